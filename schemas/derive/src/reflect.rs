@@ -1,0 +1,92 @@
+//! Expands `#[derive(Reflect)]`. A struct is handled as an enum of one variant.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Attribute, Data, DeriveInput, Fields, Ident};
+
+use crate::field::{Options, docs};
+
+struct Variant {
+    /// Its `Record` description.
+    record: TokenStream,
+    /// An expression that builds it from its fields' defaults.
+    fresh: TokenStream,
+    pattern: TokenStream,
+    /// Match arms from `(self, index)` to a field.
+    children: TokenStream,
+}
+
+fn variant(path: &TokenStream, name: &Ident, attributes: &[Attribute], fields: &Fields) -> syn::Result<Variant> {
+    let (mut described, mut defaults, mut children) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (member, field)) in fields.members().zip(fields).enumerate() {
+        let Options { default, hidden, .. } = Options::of(field)?;
+        let (name, docs) = (member.to_token_stream().to_string(), docs(&field.attrs));
+        described.push(quote!(Field { name: #name, docs: #docs, hidden: #hidden }));
+        defaults.push(quote!(#member: #default));
+        children.push(quote!((#path { #member: child, .. }, #index) => Some(child),));
+    }
+    let (name, docs) = (name.to_string(), docs(attributes));
+    Ok(Variant {
+        record: quote!(Record { name: #name, docs: #docs, fields: &[#(#described),*] }),
+        fresh: quote!(#path { #(#defaults),* }),
+        pattern: quote!(#path { .. }),
+        children: quote!(#(#children)*),
+    })
+}
+
+pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let name = &input.ident;
+    let variants = match &input.data {
+        Data::Struct(record) => vec![variant(&quote!(Self), name, &input.attrs, &record.fields)?],
+        Data::Enum(choice) if !choice.variants.is_empty() => (choice.variants.iter())
+            .map(|syn::Variant { ident, attrs, fields, .. }| variant(&quote!(Self::#ident), ident, attrs, fields))
+            .collect::<syn::Result<_>>()?,
+        _ => return Err(syn::Error::new_spanned(name, "Reflect needs a struct, or an enum with a variant")),
+    };
+    let records = variants.iter().map(|variant| &variant.record);
+    let patterns = variants.iter().map(|variant| &variant.pattern);
+    let children: Vec<_> = variants.iter().map(|variant| &variant.children).collect();
+    let fresh: Vec<_> = variants.iter().map(|variant| &variant.fresh).collect();
+    let (default, indices) = (fresh[0], (0..variants.len()).collect::<Vec<_>>());
+
+    let shape_and_change = if matches!(input.data, Data::Struct(_)) {
+        quote! {
+            fn shape(&self) -> Shape<'_> { Shape::Record(#(&#records)*) }
+        }
+    } else {
+        quote! {
+            fn shape(&self) -> Shape<'_> {
+                Shape::Choice { variants: &[#(#records),*], current: match self { #(#patterns => #indices),* } }
+            }
+
+            fn change(&mut self, change: Change) -> Option<()> {
+                *self = match change { #(Change::Variant(#indices) => #fresh,)* _ => return None };
+                Some(())
+            }
+        }
+    };
+
+    Ok(quote! {
+        const _: () = {
+            use crate::reflect::*;
+
+            #[automatically_derived]
+            impl Default for #name {
+                fn default() -> Self { #default }
+            }
+
+            #[automatically_derived]
+            impl Reflect for #name {
+                #shape_and_change
+
+                fn child(&self, index: usize) -> Option<&dyn Reflect> {
+                    match (self, index) { #(#children)* _ => None }
+                }
+
+                fn child_mut(&mut self, index: usize) -> Option<&mut dyn Reflect> {
+                    match (self, index) { #(#children)* _ => None }
+                }
+            }
+        };
+    })
+}

@@ -1,0 +1,161 @@
+//! The names that the rest of the content shares: its state, its signals, and what the game provides.
+
+use throughline_derive::content;
+
+use super::ValueType;
+use crate::Time;
+use crate::id::Id;
+
+#[content]
+pub struct Declarations {
+    #[field(required)]
+    pub id: Id<Declarations>,
+    pub variables: Vec<Variable>,
+    pub enums: Vec<Enumeration>,
+    /// Marks that the world or a player has or lacks.
+    pub tags: Vec<Tag>,
+    /// Things that happen, which quests count.
+    pub signals: Vec<Signal>,
+    /// Things that players carry.
+    pub items: Vec<Item>,
+    pub sounds: Vec<Sound>,
+    /// Camera shake presets.
+    pub shakes: Vec<Shake>,
+    /// The ways in which the game can end.
+    pub endings: Vec<Ending>,
+    /// Questions that the game's own code answers, for use in expressions.
+    pub functions: Vec<Function>,
+    /// Things that the game's own code does when asked.
+    pub scripts: Vec<Script>,
+    pub notes: String,
+}
+
+#[content]
+#[derive(Copy, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    /// One value for everyone.
+    World,
+    /// One value for each player.
+    Player,
+}
+
+#[content]
+pub struct Variable {
+    #[field(required)]
+    pub id: Id<Variable>,
+    #[field(required)]
+    pub holds: VariableType,
+    pub scope: Scope,
+    /// The game's own code sets it, so no effect has to.
+    pub set_by_game: bool,
+    pub notes: String,
+}
+
+#[content]
+pub enum VariableType {
+    /// True or false.
+    Bool {
+        default: bool,
+    },
+    /// A whole number, kept within its range.
+    Int {
+        default: i64,
+        min: Option<i64>,
+        max: Option<i64>,
+    },
+    /// Any number, kept within its range.
+    Number {
+        default: f64,
+        min: Option<f64>,
+        max: Option<f64>,
+    },
+    Text {
+        default: String,
+    },
+    /// One of an enum's cases.
+    Enum {
+        of: Id<Enumeration>,
+        default: Id<Case>,
+    },
+}
+
+#[content]
+pub struct Enumeration {
+    #[field(required)]
+    pub id: Id<Enumeration>,
+    pub cases: Vec<Case>,
+    pub notes: String,
+}
+
+#[content]
+pub struct Tag {
+    #[field(required)]
+    pub id: Id<Tag>,
+    pub scope: Scope,
+    pub notes: String,
+}
+
+macro_rules! bare_names {
+    ($($name:ident),*) => {$(
+        #[content]
+        pub struct $name {
+            #[field(required)]
+            pub id: Id<$name>,
+            pub notes: String,
+        }
+    )*};
+}
+
+bare_names!(Case, Item, Ending);
+
+#[content]
+pub struct Signal {
+    #[field(required)]
+    pub id: Id<Signal>,
+    /// The game's own code raises it, so no effect has to.
+    pub raised_by_game: bool,
+    pub notes: String,
+}
+
+#[content]
+pub struct Sound {
+    #[field(required)]
+    pub id: Id<Sound>,
+    /// A WAV or Ogg Vorbis file under the project's folder, for the editor to play and draw.
+    pub file: String,
+    pub notes: String,
+}
+
+#[content]
+pub struct Shake {
+    #[field(required)]
+    pub id: Id<Shake>,
+    /// How far the camera moves, in metres.
+    #[field(default = 0.1)]
+    pub amplitude: f64,
+    /// Swings per second.
+    #[field(default = 12.0)]
+    pub frequency: f64,
+    /// How long it takes to die down once it is no longer sustained.
+    #[field(default = Time::from_millis(400))]
+    pub fade_out: Time,
+    pub notes: String,
+}
+
+#[content]
+pub struct Function {
+    #[field(required)]
+    pub id: Id<Function>,
+    pub takes: Vec<ValueType>,
+    #[field(required)]
+    pub returns: ValueType,
+    pub notes: String,
+}
+
+#[content]
+pub struct Script {
+    #[field(required)]
+    pub id: Id<Script>,
+    pub takes: Vec<ValueType>,
+    pub notes: String,
+}

@@ -1,0 +1,250 @@
+//! A level: the rooms that players walk in, and the objects and volumes within them.
+
+use std::sync::Arc;
+
+use throughline_derive::content;
+
+use super::{Angles, Colour, Condition, Effect, Literal, Property, Vector};
+use crate::id::Id;
+
+#[content]
+pub struct Level {
+    #[field(required)]
+    pub id: Id<Level>,
+    /// The glTF file, under the project's folder, that holds the objects' meshes.
+    pub scene: String,
+    #[field(hidden)]
+    pub rooms: Vec<Room>,
+    #[field(hidden)]
+    pub doors: Vec<Door>,
+    #[field(hidden)]
+    pub spawn_points: Vec<SpawnPoint>,
+    #[field(hidden)]
+    pub objects: Vec<Arc<Object>>,
+    /// Objects that effects can spawn.
+    pub templates: Vec<Template>,
+    #[field(hidden)]
+    pub volumes: Vec<Arc<Volume>>,
+    pub notes: String,
+}
+
+#[content]
+pub struct Room {
+    #[field(required)]
+    pub id: Id<Room>,
+    /// The middle of its floor.
+    pub position: Vector,
+    #[field(default = Vector([8.0, 3.0, 8.0]))]
+    pub size: Vector,
+    pub notes: String,
+}
+
+#[content]
+pub struct Door {
+    #[field(required)]
+    pub id: Id<Door>,
+    pub from: Id<Room>,
+    pub to: Id<Room>,
+    /// The middle of its threshold, on the wall that the two rooms share.
+    pub position: Vector,
+    #[field(default = 1.4)]
+    pub width: f64,
+    pub locked: bool,
+    pub notes: String,
+}
+
+#[content]
+pub struct SpawnPoint {
+    #[field(required)]
+    pub id: Id<SpawnPoint>,
+    /// Where the player's feet are.
+    pub position: Vector,
+    pub notes: String,
+}
+
+#[content]
+pub struct Object {
+    #[field(required)]
+    pub id: Id<Object>,
+    /// What a track that looks for a name finds it by. Unlike ids, names may repeat. If empty, it is the id.
+    pub name: String,
+    /// It moves with this object.
+    pub parent: Option<Id<Object>>,
+    pub position: Vector,
+    pub rotation: Angles,
+    #[field(default = Vector::ONE)]
+    pub scale: Vector,
+    pub look: Look,
+    pub colour: Colour,
+    /// From 0, solid, to 1, unseen.
+    pub transparency: f64,
+    #[field(default = true)]
+    pub visible: bool,
+    /// What a title says.
+    pub text: String,
+    /// Values of the game's own, which timelines can animate.
+    pub attributes: Vec<Attribute>,
+    pub notes: String,
+}
+
+impl Object {
+    pub fn name(&self) -> &str {
+        if self.name.is_empty() { &self.id } else { &self.name }
+    }
+
+    /// The value that a property has before any timeline runs.
+    pub fn get(&self, property: &Property) -> Option<Literal> {
+        Some(match property {
+            Property::Position => Literal::Vector(self.position),
+            Property::Rotation => Literal::Rotation(self.rotation),
+            Property::Scale => Literal::Vector(self.scale),
+            Property::Colour => Literal::Colour(self.colour),
+            Property::Transparency => Literal::Number(self.transparency),
+            Property::Visible => Literal::Bool(self.visible),
+            Property::Text => Literal::Text(self.text.clone()),
+            Property::Attribute(name) => self.attributes.iter().find(|it| it.name == *name)?.value.clone(),
+        })
+    }
+
+    /// Returns `None`, with nothing changed, if the value is not one that the property can have.
+    pub fn set(&mut self, property: &Property, value: Literal) -> Option<()> {
+        match (property, value) {
+            (Property::Position, Literal::Vector(position)) => self.position = position,
+            (Property::Rotation, Literal::Rotation(rotation)) => self.rotation = rotation,
+            (Property::Scale, Literal::Vector(scale)) => self.scale = scale,
+            (Property::Colour, Literal::Colour(colour)) => self.colour = colour,
+            (Property::Transparency, Literal::Number(transparency)) => self.transparency = transparency,
+            (Property::Visible, Literal::Bool(visible)) => self.visible = visible,
+            (Property::Text, Literal::Text(text)) => self.text = text,
+            (Property::Attribute(name), value) => self.attributes.iter_mut().find(|it| it.name == *name)?.value = value,
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+/// How the editor draws an object. The game draws it as it likes.
+#[content]
+#[derive(Copy)]
+pub enum Look {
+    /// Nothing: a group or a pivot.
+    Empty,
+    /// A cube of one metre.
+    Box,
+    /// A ball one metre across.
+    Sphere,
+    /// One metre across and one high.
+    Cylinder,
+    /// A mesh of the level's scene, by its index there.
+    Mesh(u32),
+    /// Its text, on the screen.
+    Title,
+    /// Its colour, over the whole screen.
+    Fade,
+}
+
+#[content]
+pub struct Attribute {
+    pub name: String,
+    #[field(required)]
+    pub value: Literal,
+}
+
+#[content]
+pub struct Template {
+    #[field(required)]
+    pub id: Id<Template>,
+    #[field(default = Look::Box)]
+    pub look: Look,
+    #[field(default = Vector::ONE)]
+    pub scale: Vector,
+    pub colour: Colour,
+    /// From 0, solid, to 1, unseen.
+    pub transparency: f64,
+    /// What a title says.
+    pub text: String,
+    pub attributes: Vec<Attribute>,
+    pub notes: String,
+}
+
+impl Template {
+    pub fn instantiate(&self, id: Id<Object>, position: Vector) -> Object {
+        let Self { id: template, look, scale, colour, transparency, text, attributes, .. } = self.clone();
+        let name = template.to_string();
+        Object { id, name, position, look, scale, colour, transparency, text, attributes, ..Object::default() }
+    }
+}
+
+#[content]
+pub struct Volume {
+    #[field(required)]
+    pub id: Id<Volume>,
+    /// It moves with this object.
+    pub parent: Option<Id<Object>>,
+    /// Its centre.
+    pub position: Vector,
+    pub rotation: Angles,
+    #[field(required)]
+    pub shape: VolumeShape,
+    /// Players can enter it when the game starts.
+    #[field(default = true)]
+    pub enabled: bool,
+    /// What happens when players come and go.
+    pub hooks: Vec<Hook>,
+    pub notes: String,
+}
+
+#[content]
+#[derive(Copy)]
+pub enum VolumeShape {
+    Box {
+        #[field(required, default = Vector([2.0; 3]))]
+        size: Vector,
+    },
+    Sphere {
+        #[field(required, default = 1.0)]
+        radius: f64,
+    },
+    Cylinder {
+        #[field(required, default = 1.0)]
+        radius: f64,
+        #[field(required, default = 2.0)]
+        height: f64,
+    },
+}
+
+impl VolumeShape {
+    /// The size of the box around it.
+    pub fn size(self) -> Vector {
+        match self {
+            Self::Box { size } => size,
+            Self::Sphere { radius } => Vector([2.0 * radius as f32; 3]),
+            Self::Cylinder { radius, height } => Vector([2.0 * radius, height, 2.0 * radius].map(|it| it as f32)),
+        }
+    }
+}
+
+#[content]
+pub struct Hook {
+    #[field(required)]
+    pub id: Id<Hook>,
+    #[field(required)]
+    pub on: Trigger,
+    /// It applies its effects only the first time that its conditions hold.
+    pub once: bool,
+    /// All of these must hold.
+    pub conditions: Vec<Condition>,
+    pub effects: Vec<Effect>,
+    /// Effects for when a condition does not hold.
+    pub rejected: Vec<Effect>,
+    pub notes: String,
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum Trigger {
+    /// A player comes in.
+    Enter,
+    /// A player goes out.
+    Exit,
+}

@@ -1,0 +1,26 @@
+//! The project's own settings, in `project.ron`.
+
+use throughline_derive::content;
+
+use super::Level;
+use crate::id::Id;
+
+pub const MANIFEST_FILE: &str = "project.ron";
+pub const FORMAT_VERSION: u32 = 1;
+
+#[content]
+pub struct Manifest {
+    #[field(required, hidden, default = FORMAT_VERSION)]
+    pub format: u32,
+    /// The game's name.
+    pub name: String,
+    /// Where players begin.
+    pub start_level: Option<Id<Level>>,
+    /// The fewest players that the game starts with.
+    #[field(default = 1)]
+    pub min_players: u32,
+    /// The most players that can join.
+    #[field(default = 1)]
+    pub max_players: u32,
+    pub notes: String,
+}

@@ -1,0 +1,64 @@
+//! The content types. Their doc comments are the inspector's tooltips, so they speak to designers.
+
+mod declarations;
+mod level;
+mod manifest;
+mod playtest;
+mod quest;
+mod timeline;
+mod values;
+mod vocabulary;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::declarations::*;
+pub use self::level::*;
+pub use self::manifest::*;
+pub use self::playtest::*;
+pub use self::quest::*;
+pub use self::timeline::*;
+pub use self::values::*;
+pub use self::vocabulary::*;
+use crate::reflect::Reflect;
+
+macro_rules! assets {
+    ($($variant:ident($type:ident),)*) => {
+        /// What one file holds.
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        pub enum Asset { $($variant(Arc<$type>)),* }
+
+        impl Asset {
+            pub fn reflect(&self) -> &dyn Reflect {
+                match self { $(Self::$variant(content) => content),* }
+            }
+
+            pub fn reflect_mut(&mut self) -> &mut dyn Reflect {
+                match self { $(Self::$variant(content) => content),* }
+            }
+        }
+
+        impl PartialEq for Asset {
+            fn eq(&self, other: &Self) -> bool {
+                match (self, other) {
+                    $((Self::$variant(a), Self::$variant(b)) => Arc::ptr_eq(a, b) || a == b,)*
+                    _ => false,
+                }
+            }
+        }
+
+        $(impl From<$type> for Asset {
+            fn from(content: $type) -> Self { Self::$variant(Arc::new(content)) }
+        })*
+    };
+}
+
+assets! {
+    Project(Manifest),
+    Declarations(Declarations),
+    Level(Level),
+    Timeline(Timeline),
+    Quest(Quest),
+    Playtest(Playtest),
+}

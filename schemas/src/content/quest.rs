@@ -1,0 +1,84 @@
+//! A quest: nodes of tasks, joined by guarded transitions.
+
+use std::sync::Arc;
+
+use throughline_derive::content;
+
+use super::{Condition, Effect, Signal};
+use crate::id::Id;
+
+#[content]
+pub struct Quest {
+    #[field(required)]
+    pub id: Id<Quest>,
+    /// What players see it called.
+    pub title: String,
+    /// The node that it begins at.
+    pub start: Id<Node>,
+    /// It starts with the game. Otherwise an effect starts it.
+    #[field(default = true)]
+    pub automatic: bool,
+    #[field(hidden)]
+    pub nodes: Vec<Arc<Node>>,
+    pub notes: String,
+    /// Kept apart from the nodes, so that tidying the graph never conflicts with a change to its logic.
+    #[field(hidden)]
+    pub layout: Vec<Placement>,
+}
+
+#[content]
+pub struct Node {
+    #[field(required)]
+    pub id: Id<Node>,
+    /// Reaching this node ends the quest.
+    pub ends: Option<Outcome>,
+    /// They show together, while this node is active.
+    pub tasks: Vec<Task>,
+    pub on_enter: Vec<Effect>,
+    /// The first that holds is taken.
+    pub transitions: Vec<Transition>,
+    pub notes: String,
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum Outcome {
+    Success,
+    /// A failure that the story intends.
+    Failure,
+}
+
+#[content]
+pub struct Task {
+    #[field(required)]
+    pub id: Id<Task>,
+    /// What players are asked to do.
+    pub text: String,
+    /// The signal that it counts.
+    pub signal: Id<Signal>,
+    /// How many complete it.
+    #[field(default = 1)]
+    pub count: u32,
+    /// Transitions do not wait for it.
+    pub optional: bool,
+    pub on_complete: Vec<Effect>,
+    pub notes: String,
+}
+
+#[content]
+pub struct Transition {
+    pub to: Id<Node>,
+    /// It is taken only while this holds.
+    pub guard: Option<Condition>,
+    /// It does not wait for the node's tasks.
+    pub interrupt: bool,
+}
+
+#[content]
+pub struct Placement {
+    pub node: Id<Node>,
+    #[field(required)]
+    pub x: i64,
+    #[field(required)]
+    pub y: i64,
+}

@@ -1,0 +1,371 @@
+//! A timeline: one timed event, as tracks of keys and cues.
+
+use std::sync::Arc;
+
+use throughline_derive::content;
+
+use super::{Angles, Argument, Colour, Effect, Literal, Object, Operand, Script, Shake, Sound, ValueType, Vector};
+use crate::Time;
+use crate::id::Id;
+
+#[content]
+pub struct Timeline {
+    #[field(required)]
+    pub id: Id<Timeline>,
+    #[field(required, default = Time::from_millis(3000))]
+    pub duration: Time,
+    /// It starts over at its end, until it is stopped.
+    pub looping: bool,
+    /// The grid that keys snap to in the editor. Playback is not tied to it.
+    #[field(default = 30)]
+    pub frame_rate: u32,
+    /// The object under which tracks look for names, unless whoever runs it gives another.
+    pub root: Option<Id<Object>>,
+    /// Where its tracks run, unless one says otherwise.
+    pub side: Side,
+    /// Only the player who set it off sees and hears its client tracks.
+    pub only_triggered_player: bool,
+    /// How long after one start the next is refused.
+    pub cooldown: Option<Cooldown>,
+    /// Values that each run can give differently.
+    pub parameters: Vec<Parameter>,
+    /// Applied before any track starts. They may set parameters.
+    pub on_start: Vec<Effect>,
+    /// Applied when its duration is over, but not when it is stopped.
+    pub on_end: Vec<Effect>,
+    #[field(hidden)]
+    pub tracks: Vec<Arc<Track>>,
+    pub notes: String,
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum Side {
+    /// Each player's own machine: for what is only seen or heard.
+    Client,
+    /// The server: for what changes the game for everyone.
+    Server,
+}
+
+#[content]
+#[derive(Copy)]
+pub struct Cooldown {
+    /// With the fewest players that the project allows.
+    #[field(required, default = Time::from_millis(5000))]
+    pub min: Time,
+    /// With the most players that the project allows.
+    #[field(required, default = Time::from_millis(5000))]
+    pub max: Time,
+    /// Each player waits on their own.
+    pub per_player: bool,
+}
+
+#[content]
+pub struct Parameter {
+    #[field(required)]
+    pub id: Id<Parameter>,
+    /// Its type, and its value where a run gives none. An object may be left unchosen.
+    #[field(required)]
+    pub default: Literal,
+    pub notes: String,
+}
+
+#[content]
+pub struct Track {
+    #[field(required)]
+    pub id: Id<Track>,
+    /// It does nothing, in the editor and in the game.
+    pub muted: bool,
+    /// Where it runs, in place of the timeline's side.
+    pub side: Option<Side>,
+    #[field(required)]
+    pub kind: TrackKind,
+    pub notes: String,
+}
+
+impl Track {
+    /// How many keys or cues it has.
+    pub fn entry_count(&self) -> usize {
+        match &self.kind {
+            TrackKind::Property(track) => track.keys.len(),
+            TrackKind::Cues(cues) => cues.len(),
+        }
+    }
+
+    /// When one of its keys or cues falls. A key that wrongly has no time is shown at the start.
+    pub fn time(&self, index: usize, duration: Time) -> Time {
+        match &self.kind {
+            TrackKind::Property(track) => track.key_time(index, duration),
+            TrackKind::Cues(cues) => cues.get(index).map(|cue| cue.time),
+        }
+        .unwrap_or_default()
+    }
+
+    pub fn keyed(&self) -> Option<&PropertyTrack> {
+        match &self.kind {
+            TrackKind::Property(track) => Some(track),
+            TrackKind::Cues(_) => None,
+        }
+    }
+}
+
+#[content]
+pub enum TrackKind {
+    /// Animates one property or attribute of an object.
+    Property(PropertyTrack),
+    /// Makes things happen at set times.
+    Cues(#[field(hidden)] Vec<Cue>),
+}
+
+#[content]
+pub struct PropertyTrack {
+    #[field(required)]
+    pub target: Target,
+    #[field(required)]
+    pub property: Property,
+    /// What becomes of the property when the run ends or is stopped.
+    pub after: After,
+    /// A rotation passes through its angles as they are typed, so 720 is two turns. Otherwise it takes the shortest arc.
+    pub literal_angles: bool,
+    #[field(hidden)]
+    pub keys: Vec<Key>,
+}
+
+#[content]
+pub enum Target {
+    /// Always this object.
+    Object(Id<Object>),
+    /// The object with this name under the run's root.
+    Named(String),
+    /// The object that a parameter holds.
+    Parameter(Id<Parameter>),
+}
+
+impl Target {
+    pub fn label(&self) -> &str {
+        match self {
+            Self::Object(id) => id,
+            Self::Named(name) => name,
+            Self::Parameter(id) => id,
+        }
+    }
+}
+
+#[content]
+#[derive(Eq, Hash)]
+pub enum Property {
+    Position,
+    Rotation,
+    Scale,
+    Colour,
+    Transparency,
+    Visible,
+    Text,
+    /// One of the object's attributes, by name.
+    Attribute(String),
+}
+
+impl Property {
+    pub const BUILT_IN: [Self; 7] =
+        [Self::Position, Self::Rotation, Self::Scale, Self::Colour, Self::Transparency, Self::Visible, Self::Text];
+
+    /// As in files and outputs. A built-in property's is also the name of the object's field.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Position => "position",
+            Self::Rotation => "rotation",
+            Self::Scale => "scale",
+            Self::Colour => "colour",
+            Self::Transparency => "transparency",
+            Self::Visible => "visible",
+            Self::Text => "text",
+            Self::Attribute(name) => name,
+        }
+    }
+
+    pub fn named(name: &str) -> Self {
+        Self::BUILT_IN.into_iter().find(|it| it.name() == name).unwrap_or_else(|| Self::Attribute(name.into()))
+    }
+
+    /// `None` for an attribute, whose type is the object's to say.
+    pub fn value_type(&self) -> Option<ValueType> {
+        Some(Object::default().get(self)?.value_type())
+    }
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum After {
+    /// It keeps the last value.
+    Hold,
+    /// It goes back to the value that it would have without this run.
+    Restore,
+}
+
+#[content]
+pub struct Key {
+    /// Without one, a first key is at the start and a last key at the end.
+    pub time: Option<Time>,
+    #[field(required)]
+    pub value: KeyValue,
+    /// How the value goes from this key to the next.
+    pub ease: Ease,
+}
+
+impl PropertyTrack {
+    /// When a key falls, or `None` for one in the middle that has no time.
+    pub fn key_time(&self, index: usize, duration: Time) -> Option<Time> {
+        let implied = if index == 0 { Some(Time::ZERO) } else { (index + 1 == self.keys.len()).then_some(duration) };
+        self.keys.get(index)?.time.or(implied)
+    }
+}
+
+#[content]
+pub enum KeyValue {
+    Number(f64),
+    Bool(bool),
+    Text(String),
+    Vector(Vector),
+    Colour(Colour),
+    Rotation(Angles),
+    /// The value of one of the timeline's parameters.
+    Parameter(Id<Parameter>),
+    /// The value that the property has when the run starts.
+    AtStart,
+}
+
+impl KeyValue {
+    pub fn literal(&self) -> Option<Literal> {
+        Some(match self.clone() {
+            Self::Number(it) => Literal::Number(it),
+            Self::Bool(it) => Literal::Bool(it),
+            Self::Text(it) => Literal::Text(it),
+            Self::Vector(it) => Literal::Vector(it),
+            Self::Colour(it) => Literal::Colour(it),
+            Self::Rotation(it) => Literal::Rotation(it),
+            Self::Parameter(_) | Self::AtStart => return None,
+        })
+    }
+
+    /// `None` for an object, which no track can animate.
+    pub fn from_literal(literal: Literal) -> Option<Self> {
+        Some(match literal {
+            Literal::Number(it) => Self::Number(it),
+            Literal::Int(it) => Self::Number(it as f64),
+            Literal::Bool(it) => Self::Bool(it),
+            Literal::Text(it) => Self::Text(it),
+            Literal::Vector(it) => Self::Vector(it),
+            Literal::Colour(it) => Self::Colour(it),
+            Literal::Rotation(it) => Self::Rotation(it),
+            Literal::Object(_) => return None,
+        })
+    }
+}
+
+#[content]
+pub enum Ease {
+    /// At a steady pace.
+    Linear,
+    /// Stays put, then jumps at the next key.
+    Step,
+    /// Starts slowly.
+    In(Easing),
+    /// Ends slowly.
+    Out(Easing),
+    /// Starts and ends slowly.
+    InOut(Easing),
+    /// A curve from (0, 0) to (1, 1) with two handles, as in CSS.
+    Bezier {
+        #[field(required, default = 0.25)]
+        x1: f64,
+        #[field(required, default = 0.0)]
+        y1: f64,
+        #[field(required, default = 0.75)]
+        x2: f64,
+        #[field(required, default = 1.0)]
+        y2: f64,
+    },
+    /// Slopes per second, one for each part of the value. Those left out are flat.
+    Hermite {
+        /// On leaving this key.
+        leave: Vec<f64>,
+        /// On arriving at the next.
+        arrive: Vec<f64>,
+    },
+}
+
+impl Ease {
+    /// Slopes belong to one pair of keys, so an ease that is passed on to another leaves them behind.
+    pub fn without_slopes(self) -> Self {
+        if matches!(self, Self::Hermite { .. }) {
+            Self::Hermite { leave: Vec::new(), arrive: Vec::new() }
+        } else {
+            self
+        }
+    }
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum Easing {
+    Sine,
+    Quad,
+    Cubic,
+    Quart,
+    Quint,
+    Expo,
+    Circ,
+    Back,
+    Elastic,
+    Bounce,
+}
+
+#[content]
+pub struct Cue {
+    #[field(required)]
+    pub time: Time,
+    #[field(required)]
+    pub action: CueAction,
+}
+
+#[content]
+pub enum CueAction {
+    /// Applies effects. They always run on the server.
+    Effects(Vec<Effect>),
+    /// Asks the game to run one of its own scripts.
+    Script { script: Id<Script>, arguments: Vec<Operand> },
+    /// Plays a sound, which may outlast the timeline.
+    Sound {
+        sound: Id<Sound>,
+        /// 1 is as recorded.
+        #[field(default = 1.0)]
+        gain: f64,
+    },
+    /// Shakes players' cameras.
+    Shake {
+        shake: Id<Shake>,
+        /// How long it stays at full strength.
+        sustain: Time,
+        reach: Reach,
+    },
+    /// Runs another timeline, which stops if this one is stopped.
+    Timeline {
+        timeline: Id<Timeline>,
+        /// Without one, it has this run's root.
+        root: Option<Id<Object>>,
+        arguments: Vec<Argument>,
+    },
+    /// Names a moment. The game is told when it passes.
+    Marker(String),
+}
+
+#[content]
+#[derive(Copy)]
+pub enum Reach {
+    /// Every player.
+    All,
+    /// The player who set the timeline off.
+    TriggeringPlayer,
+    /// Players within so many metres of the one who set it off.
+    Radius(#[field(default = 10.0)] f64),
+}

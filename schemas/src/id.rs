@@ -1,0 +1,192 @@
+//! Ids: readable names, each typed by the kind of thing that it names.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub const MAX_ID_CHARS: usize = 120;
+
+/// A type whose values are named by an [`Id`].
+pub trait Named: Send + Sync + 'static {
+    const KIND: Kind;
+
+    fn id(&self) -> &Id<Self>;
+}
+
+macro_rules! kinds {
+    ($($name:ident: $noun:literal $(in $owner:ident)?,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Kind { $($name),* }
+
+        impl Kind {
+            /// What a designer calls it.
+            pub fn noun(self) -> &'static str {
+                match self { $(Self::$name => $noun),* }
+            }
+
+            /// The kind within which these ids are unique. With none, they are unique in the project.
+            pub fn owner(self) -> Option<Kind> {
+                match self { $($(Self::$name => Some(Self::$owner),)?)* _ => None }
+            }
+        }
+
+        $(impl Named for crate::content::$name {
+            const KIND: Kind = Kind::$name;
+
+            fn id(&self) -> &Id<Self> { &self.id }
+        })*
+    };
+}
+
+kinds! {
+    Declarations: "set of declarations",
+    Variable: "variable",
+    Enumeration: "enum",
+    Case: "case" in Enumeration,
+    Tag: "tag",
+    Signal: "signal",
+    Item: "item",
+    Sound: "sound",
+    Shake: "shake",
+    Ending: "ending",
+    Function: "function",
+    Script: "script",
+    Level: "level",
+    Room: "room",
+    Door: "door",
+    Object: "object",
+    Template: "template",
+    SpawnPoint: "spawn point",
+    Volume: "volume",
+    Hook: "hook" in Volume,
+    Timeline: "timeline",
+    Parameter: "parameter" in Timeline,
+    Track: "track" in Timeline,
+    Quest: "quest",
+    Node: "node" in Quest,
+    Task: "task" in Quest,
+    Playtest: "playtest",
+}
+
+/// The name of a `T`. In a field called `id` it defines the name; anywhere else it refers to it.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct Id<T: ?Sized>(Arc<str>, #[serde(skip)] PhantomData<fn(&T)>);
+
+impl<T: ?Sized> Id<T> {
+    pub fn shared(&self) -> Arc<str> {
+        self.0.clone()
+    }
+}
+
+impl<T: ?Sized> From<&str> for Id<T> {
+    fn from(name: &str) -> Self {
+        Self(name.into(), PhantomData)
+    }
+}
+
+impl<T: ?Sized> From<String> for Id<T> {
+    fn from(name: String) -> Self {
+        Self(name.into(), PhantomData)
+    }
+}
+
+impl<T: ?Sized> Deref for Id<T> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+// Written out because deriving would demand the same traits of `T`.
+impl<T: ?Sized> Clone for Id<T> {
+    fn clone(&self) -> Self {
+        Self(self.shared(), PhantomData)
+    }
+}
+
+impl<T: ?Sized> Default for Id<T> {
+    fn default() -> Self {
+        "".into()
+    }
+}
+
+impl<T: ?Sized> PartialEq for Id<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<T: ?Sized> fmt::Display for Id<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+pub fn starts_id(c: char) -> bool {
+    unicode_ident::is_xid_start(c) || c == '_'
+}
+
+pub fn continues_id(c: char) -> bool {
+    unicode_ident::is_xid_continue(c)
+}
+
+pub fn is_well_formed(id: &str) -> bool {
+    id.starts_with(starts_id) && id.chars().all(continues_id) && id.chars().count() <= MAX_ID_CHARS
+}
+
+/// The well-formed id nearest to any text, or `None` if it holds nothing to make one from.
+pub fn from_text(text: &str) -> Option<String> {
+    let words: Vec<&str> = text.split(|c| !continues_id(c)).filter(|word| !word.is_empty()).collect();
+    let prefix = if words.first()?.starts_with(starts_id) { "" } else { "_" };
+    // Leaves room for the number that `unique` may add.
+    Some(prefix.chars().chain(words.join("_").chars()).take(MAX_ID_CHARS - 10).collect())
+}
+
+/// `wanted`, or failing that the first of `wanted_2`, `wanted_3`, … that is not taken.
+pub fn unique(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
+    let (mut id, mut number) = (wanted.to_owned(), 1);
+    while taken(&id) {
+        number += 1;
+        id = format!("{wanted}_{number}");
+    }
+    id
+}
+
+/// The candidate that `typed` is most likely a slip for.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let (typed, allowed) = (typed.to_lowercase(), typed.chars().count().div_ceil(3));
+    let distances = candidates.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_becomes_a_well_formed_id() {
+        for (text, id) in [("Cube.001", "Cube_001"), ("../x", "x"), ("3 doors", "_3_doors"), ("дверь №1", "дверь_1")]
+        {
+            assert_eq!(from_text(text).as_deref(), Some(id));
+            assert!(is_well_formed(id));
+        }
+        assert_eq!(from_text(" . "), None);
+    }
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        assert_eq!(closest("Frnot_door", ["cellar", "front_door"]), Some("front_door"));
+        assert_eq!(closest("attic", ["cellar", "front_door"]), None);
+    }
+}

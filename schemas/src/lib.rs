@@ -1,0 +1,31 @@
+//! What a Throughline project is made of, and how it is written down.
+//!
+//! Games need only what `throughline-runtime` re-exports. Everything else here is shared with the editor, and may
+//! change in any version.
+
+#[doc(hidden)]
+pub mod command;
+#[doc(hidden)]
+pub mod content;
+#[doc(hidden)]
+pub mod expression;
+#[doc(hidden)]
+pub mod id;
+#[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
+pub mod problem;
+#[doc(hidden)]
+pub mod reflect;
+#[doc(hidden)]
+pub mod rename;
+#[doc(hidden)]
+pub mod site;
+#[doc(hidden)]
+pub mod text;
+
+mod project;
+mod time;
+
+pub use project::Project;
+pub use time::Time;

@@ -1,0 +1,117 @@
+//! Every id that a project defines, and where. The compiler resolves references against this; pickers list it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::Project;
+use crate::id::{self, Kind};
+use crate::reflect::Leaf;
+use crate::site::{Site, Step};
+
+/// The set within which an id is unique: a kind, and for kinds such as a quest's nodes, the site of their owner.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Namespace {
+    pub kind: Kind,
+    pub owner: Option<Site>,
+}
+
+impl From<Kind> for Namespace {
+    fn from(kind: Kind) -> Self {
+        Self { kind, owner: None }
+    }
+}
+
+impl Namespace {
+    pub fn within(owner: &Site, kind: Kind) -> Self {
+        Self { kind, owner: Some(owner.clone()) }
+    }
+
+    /// The namespace of something of that kind that is, or would be, defined at `site`.
+    pub fn of_definition(project: &Project, site: &Site, kind: Kind) -> Self {
+        let owner = kind.owner().and_then(|owner| site.ancestors().find(|site| is_kind(project, site, owner)));
+        Self { kind, owner }
+    }
+}
+
+fn is_kind(project: &Project, site: &Site, kind: Kind) -> bool {
+    project.at(site).and_then(|value| value.identity()).is_some_and(|(found, _)| found == kind)
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Arc<str>,
+    /// The record that has the id.
+    pub site: Site,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Table {
+    /// In the order of files and then of fields, with duplicates. The compiler numbers things in this same order.
+    definitions: Vec<Definition>,
+    first: HashMap<Arc<str>, usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    tables: HashMap<Namespace, Table>,
+}
+
+impl Names {
+    pub fn of(project: &Project) -> Self {
+        let mut names = Self::default();
+        for (file, asset) in &project.assets {
+            asset.reflect().for_each_leaf(&mut |path, leaf| {
+                if let (Leaf::Id(kind, name), [record @ .., Step::Field("id")]) = (leaf, path) {
+                    let site = Site { file: file.clone(), path: record.to_vec() };
+                    names.define(Namespace::of_definition(project, &site, kind), &name, site);
+                }
+            });
+        }
+        names
+    }
+
+    pub fn define(&mut self, namespace: Namespace, name: &str, site: Site) {
+        let (table, name) = (self.tables.entry(namespace).or_default(), Arc::<str>::from(name));
+        table.first.entry(name.clone()).or_insert(table.definitions.len());
+        table.definitions.push(Definition { name, site });
+    }
+
+    pub fn namespaces(&self) -> impl Iterator<Item = &Namespace> {
+        self.tables.keys()
+    }
+
+    pub fn all(&self, namespace: &Namespace) -> &[Definition] {
+        self.tables.get(namespace).map_or(&[], |table| &table.definitions)
+    }
+
+    /// The position among [`Self::all`] of the first definition of a name.
+    pub fn position(&self, namespace: &Namespace, name: &str) -> Option<usize> {
+        self.tables.get(namespace)?.first.get(name).copied()
+    }
+
+    pub fn site(&self, namespace: &Namespace, name: &str) -> Option<&Site> {
+        Some(&self.all(namespace)[self.position(namespace, name)?].site)
+    }
+
+    /// `wanted`, with a number added if it is taken.
+    pub fn free_id(&self, namespace: &Namespace, wanted: &str) -> String {
+        id::unique(wanted, |name| self.position(namespace, name).is_some())
+    }
+
+    /// The namespace in which the reference at `site` is looked up. For an owned kind, the owner is the one that the
+    /// same record names, as in `QuestAt(quest, node)`, or that an argument list is for; otherwise the one around it.
+    pub fn namespace_of_reference(&self, project: &Project, site: &Site, kind: Kind) -> Namespace {
+        let Some(owner_kind) = kind.owner() else { return kind.into() };
+        let record = match site.path[..] {
+            [.., Step::Field("arguments"), Step::Index(_), _] => site.truncated(site.path.len() - 3),
+            _ => site.parent(),
+        };
+        let mut fields = project.at(&record).into_iter().flat_map(|record| record.children());
+        let named =
+            fields.find_map(|(step, field)| field.as_id().filter(|id| id.0 == owner_kind && step != "id".into()));
+        match named {
+            Some((_, owner)) => Namespace { kind, owner: self.site(&owner_kind.into(), owner).cloned() },
+            None => Namespace::of_definition(project, site, kind),
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Finds the references to an id, in fields, expressions and commands, and rewrites them.
+
+use std::ops::Range;
+
+use crate::Project;
+use crate::command::Command;
+use crate::expression::{self, Form, Syntax};
+use crate::id::{Kind, is_well_formed};
+use crate::names::{Names, Namespace};
+use crate::reflect::{Change, Leaf, Shape};
+use crate::site::{Site, Step};
+
+/// One mention of an id: bytes of the text at a site.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Usage {
+    pub site: Site,
+    pub range: Range<usize>,
+}
+
+/// Every reference to a name, in the order of the files.
+pub fn usages(project: &Project, names: &Names, namespace: &Namespace, name: &str) -> Vec<Usage> {
+    let mut found = Vec::new();
+    for (file, asset) in &project.assets {
+        asset.reflect().for_each_leaf(&mut |path, leaf| {
+            if leaf.text().is_some_and(|text| text.contains(name)) && path.last() != Some(&Step::Field("id")) {
+                let site = Site { file: file.clone(), path: path.to_vec() };
+                let mentions = Mentions { project, names, site: &site, list: Vec::new() }.of(&leaf);
+                let text = leaf.text().unwrap_or_default();
+                let hits =
+                    mentions.into_iter().filter(|(within, range)| within == namespace && text[range.clone()] == *name);
+                found.extend(hits.map(|(_, range)| Usage { site: site.clone(), range }));
+            }
+        });
+    }
+    found
+}
+
+/// Gives the record at `site` a new id. References follow it, unless the old id or the new one is shared with another
+/// record or malformed: then nobody could tell afterwards what they meant, so they stay as they are.
+pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
+    let names = Names::of(project);
+    let (kind, old) = project.at(site)?.identity()?;
+    let namespace = Namespace::of_definition(project, site, kind);
+    let shared = names.all(&namespace).iter().any(|it| it.site != *site && [old, new].contains(&&*it.name));
+    let follow = !shared && !old.is_empty() && is_well_formed(new);
+    let usages = if follow { usages(project, &names, &namespace, old) } else { Vec::new() };
+
+    project.change(&site.join("id"), Change::Set(Leaf::Id(kind, new.to_owned().into())))?;
+    // Backwards, so that a splice does not shift the ranges still to come.
+    for Usage { site, range } in usages.into_iter().rev() {
+        let Shape::Leaf(leaf) = project.at(&site)?.shape() else { return None };
+        let mut text = leaf.text()?.to_owned();
+        text.replace_range(range, new);
+        let change = Change::Set(leaf.with_text(text));
+        project.change(&site, change)?;
+    }
+    Some(())
+}
+
+struct Mentions<'a> {
+    project: &'a Project,
+    names: &'a Names,
+    site: &'a Site,
+    list: Vec<(Namespace, Range<usize>)>,
+}
+
+impl Mentions<'_> {
+    fn of(mut self, leaf: &Leaf) -> Vec<(Namespace, Range<usize>)> {
+        match leaf {
+            Leaf::Id(kind, name) => {
+                self.list.push((self.names.namespace_of_reference(self.project, self.site, *kind), 0..name.len()));
+            }
+            Leaf::Expression(text) => expression::parse(text).iter().for_each(|syntax| self.expression(syntax)),
+            Leaf::Command(line) => {
+                if let Some((name, kinds)) = Command::parse(line).ok().and_then(|command| command.reference()) {
+                    let start = name.as_ptr().addr() - line.as_ptr().addr();
+                    self.first_defined(kinds.iter().map(|kind| (*kind).into()), name, start..start + name.len());
+                }
+            }
+            _ => {}
+        }
+        self.list
+    }
+
+    fn first_defined(&mut self, namespaces: impl IntoIterator<Item = Namespace>, name: &str, range: Range<usize>) {
+        let found = namespaces.into_iter().find(|namespace| self.names.position(namespace, name).is_some());
+        self.list.extend(found.map(|namespace| (namespace, range)));
+    }
+
+    fn expression(&mut self, syntax: &Syntax) {
+        match &syntax.form {
+            Form::Name(name) => {
+                let parameters = Namespace::of_definition(self.project, self.site, Kind::Parameter);
+                self.first_defined([parameters, Kind::Variable.into()], name, syntax.span.clone());
+            }
+            Form::Case { enumeration, case } => {
+                let owner = self.names.site(&Kind::Enumeration.into(), enumeration.text).cloned();
+                self.list.push((Kind::Enumeration.into(), enumeration.span.clone()));
+                self.list.push((Namespace { kind: Kind::Case, owner }, case.span.clone()));
+            }
+            Form::Call { function, arguments } => {
+                let declared = self.names.position(&Kind::Function.into(), function.text).is_some();
+                self.list.push((Kind::Function.into(), function.span.clone()));
+                match (expression::id_argument(function.text), &arguments[..]) {
+                    (Some(kind), [argument]) if !declared => self.list.push((kind.into(), argument.span.clone())),
+                    _ => arguments.iter().for_each(|argument| self.expression(argument)),
+                }
+            }
+            Form::Not(inner) | Form::Negate(inner) => self.expression(inner),
+            Form::Binary(_, sides) => sides.iter().for_each(|side| self.expression(side)),
+            Form::Bool(_) | Form::Int(_) | Form::Number(_) | Form::Text(_) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text;
+
+    fn project() -> Project {
+        Project::load([
+            (
+                "d.ron",
+                r#"Declarations(id: "d", variables: [(id: "n", holds: Int()), (id: "m", holds: Int())], tags: [(id: "n")])"#,
+            ),
+            ("a.ron", r#"Quest(id: "a", start: "x", nodes: [(id: "x")])"#),
+            ("b.ron", r#"Quest(id: "b", start: "x", nodes: [(id: "x")])"#),
+            (
+                "p.ron",
+                r#"Playtest(id: "p", steps: [Do("set  n 1"), Expect(Expression("(n)+n > 1 and has_tag(n)")),
+                   Expect(QuestAt(quest: "a", node: "x")), Expect(QuestAt(quest: "b", node: "x"))])"#,
+            ),
+        ])
+    }
+
+    fn renamed(file: &str, list: &'static str, new: &str) -> String {
+        let mut project = project();
+        rename(&mut project, &Site::of(&file.into()).item(list, 0), new).unwrap();
+        project.assets.values().map(|asset| text::write(asset).unwrap()).collect()
+    }
+
+    #[test]
+    fn a_rename_splices_expressions_and_commands_and_spares_other_kinds() {
+        let text = renamed("d.ron", "variables", "count");
+        assert!(text.contains("set  count 1") && text.contains("(count)+count > 1 and has_tag(n)"), "{text}");
+    }
+
+    #[test]
+    fn a_node_is_renamed_only_within_its_own_quest() {
+        let text = renamed("a.ron", "nodes", "y");
+        assert!(text.contains(r#"quest: "a", node: "y""#) && text.contains(r#"quest: "b", node: "x""#), "{text}");
+        assert_eq!(text.matches(r#"start: "y""#).count(), 1);
+    }
+
+    #[test]
+    fn references_do_not_follow_into_an_id_that_is_taken() {
+        assert!(renamed("d.ron", "variables", "m").contains("(n)+n > 1"));
+    }
+}

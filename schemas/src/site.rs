@@ -1,0 +1,87 @@
+//! Addresses within a project. They name fields rather than lines, so they hold for unsaved content too.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// A file's path under the project's folder, with `/` between its parts.
+pub type FilePath = Arc<str>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    Field(&'static str),
+    Index(usize),
+}
+
+impl Step {
+    /// The one unnamed field of a variant such as `Not(condition)`.
+    pub const PAYLOAD: Self = Self::Field("0");
+}
+
+impl From<&'static str> for Step {
+    fn from(name: &'static str) -> Self {
+        Self::Field(name)
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+/// An asset, or a value within one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    pub file: FilePath,
+    pub path: Vec<Step>,
+}
+
+impl Site {
+    pub fn of(file: &FilePath) -> Self {
+        Self { file: file.clone(), path: Vec::new() }
+    }
+
+    pub fn join(&self, step: impl Into<Step>) -> Self {
+        Self { file: self.file.clone(), path: [&self.path[..], &[step.into()]].concat() }
+    }
+
+    /// An entry of one of this value's lists.
+    pub fn item(&self, list: &'static str, index: usize) -> Self {
+        Self { file: self.file.clone(), path: [&self.path[..], &[list.into(), index.into()]].concat() }
+    }
+
+    pub fn truncated(&self, steps: usize) -> Self {
+        Self { file: self.file.clone(), path: self.path[..steps.min(self.path.len())].to_vec() }
+    }
+
+    pub fn parent(&self) -> Self {
+        self.truncated(self.path.len().saturating_sub(1))
+    }
+
+    /// This site, then each one that holds it, out to the asset.
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> {
+        (0..=self.path.len()).rev().map(|steps| self.truncated(steps))
+    }
+
+    /// Its position, if it is an entry of a list.
+    pub fn index(&self) -> Option<usize> {
+        match self.path.last() {
+            Some(Step::Index(index)) => Some(*index),
+            _ => None,
+        }
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.file == other.file && other.path.starts_with(&self.path)
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.file)?;
+        self.path.iter().filter(|step| **step != Step::PAYLOAD).try_for_each(|step| match step {
+            Step::Field(name) => write!(f, " › {name}"),
+            Step::Index(index) => write!(f, " {}", index + 1),
+        })
+    }
+}

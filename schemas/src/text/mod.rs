@@ -1,0 +1,190 @@
+//! An asset's file: RON, laid out so that a change of one value is a change of one line.
+
+mod locate;
+
+use std::borrow::Cow;
+
+use ron::error::SpannedError;
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+
+pub use self::locate::{Locator, Position};
+use crate::content::{Asset, FORMAT_VERSION, MANIFEST_FILE};
+use crate::problem::{Code, Problem, suggestion};
+use crate::site::{FilePath, Site};
+
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+fn dialect() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+}
+
+/// The text of a file, and whether some of its bytes were not text.
+pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text, malformed)
+}
+
+pub fn read(file: &FilePath, bytes: &[u8]) -> Result<Asset, Box<Problem>> {
+    let syntax = |message: String| Problem::new(Code::SYNTAX, Site::of(file), message);
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(syntax(format!("this file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)).into());
+    }
+    let (text, malformed) = decode(bytes);
+    if malformed {
+        let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        return Err(syntax("this is not UTF-8 text: save the file as UTF-8".into()).within(at..at).into());
+    }
+
+    let is_manifest = **file == *MANIFEST_FILE;
+    if is_manifest && let Some(format) = format_version(&text).filter(|format| *format > FORMAT_VERSION) {
+        let message = format!(
+            "this project has format {format}, and this version reads up to {FORMAT_VERSION}: update Throughline"
+        );
+        return Err(Problem::new(Code::NEWER_FORMAT, Site::of(file), message).into());
+    }
+
+    // RON wants a line break after a last comment.
+    let text = if text.ends_with('\n') { text } else { text + "\n" };
+    let asset: Asset = dialect().from_str(&text).map_err(|error| {
+        let (message, at) = explain(&text, &error);
+        syntax(message).within(at..at)
+    })?;
+    if is_manifest != matches!(asset, Asset::Project(_)) {
+        return Err(syntax(format!("`Project(…)` belongs in {MANIFEST_FILE}, and nothing else does")).into());
+    }
+
+    let mut not_finite = None;
+    asset.reflect().for_each_leaf(&mut |path, leaf| {
+        if !leaf.is_finite() {
+            not_finite.get_or_insert_with(|| Site { file: file.clone(), path: path.to_vec() });
+        }
+    });
+    match not_finite {
+        Some(site) => Err(Problem::new(Code::INVALID_VALUE, site, "a number cannot be NaN or infinite").into()),
+        None => Ok(asset),
+    }
+}
+
+/// Read on its own, because the rest of a newer file may mean nothing to this version.
+fn format_version(manifest: &str) -> Option<u32> {
+    #[derive(serde::Deserialize)]
+    struct Project {
+        format: u32,
+    }
+    dialect().from_str::<Project>(manifest).ok().map(|project| project.format)
+}
+
+fn explain(text: &str, error: &SpannedError) -> (String, usize) {
+    if let Some(at) = text.match_indices("<<<<<<<").map(|(at, _)| at).find(|at| *at == 0 || text[..*at].ends_with('\n'))
+    {
+        return ("this file has Git conflict markers: resolve the conflict".into(), at);
+    }
+    let unknown = |what: &str, found: &str, expected: &[&str]| match suggestion(found, expected.iter().copied()) {
+        hint if hint.is_empty() => format!("unknown {what} `{found}`; expected one of: {}", expected.join(", ")),
+        hint => format!("unknown {what} `{found}`{hint}"),
+    };
+    let message = match &error.code {
+        ron::Error::NoSuchStructField { expected, found, .. } => unknown("field", found, expected),
+        ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown("variant", found, expected),
+        other => other.to_string(),
+    };
+    (message, Position { line: error.span.start.line, column: error.span.start.col }.offset(text))
+}
+
+pub fn write(asset: &Asset) -> Result<String, ron::Error> {
+    // The depth of the smallest things that are lists' entries (keys, effects, tasks' fields), which get a line each.
+    let depth = match asset {
+        Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) => 2,
+        Asset::Timeline(_) => 5,
+        Asset::Level(_) | Asset::Quest(_) => 6,
+    };
+    let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
+    Ok(dialect().to_string_pretty(asset, layout)? + "\n")
+}
+
+/// Whether the text that `asset` was read from holds a comment, which rewriting it would lose.
+pub fn has_comments(text: &str, asset: &Asset) -> bool {
+    // Outside strings, RON uses a slash for nothing else.
+    let mut in_strings = 0;
+    asset.reflect().for_each_leaf(&mut |_, leaf| in_strings += leaf.text().map_or(0, |text| text.matches('/').count()));
+    text.matches('/').count() > in_strings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FADE: &str = r#"Timeline(
+    id: "fade",
+    duration: 3.0,
+    tracks: [
+        (
+            id: "title",
+            kind: Property(
+                target: Object("título"),
+                property: Transparency,
+                keys: [
+                    (value: Number(1.0)),
+                    (time: 0.5, value: Number(0.0), ease: In(Bounce)),
+                ],
+            ),
+        ),
+    ],
+)
+"#;
+
+    fn read_text(text: &str) -> Result<Asset, Box<Problem>> {
+        read(&"fade.ron".into(), text.as_bytes())
+    }
+
+    #[test]
+    fn a_file_is_written_as_it_was_read_with_a_line_for_each_key() {
+        assert_eq!(write(&read_text(FADE).unwrap()).unwrap(), FADE);
+    }
+
+    #[test]
+    fn the_ways_that_people_save_and_type_a_file_all_read_the_same() {
+        let utf16: Vec<u8> = format!("\u{feff}{FADE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(read(&"fade.ron".into(), &utf16), read_text(FADE));
+        for variant in [
+            format!("\u{feff}{FADE}"),
+            FADE.replace('\n', "\r\n"),
+            format!("// a note\n{FADE}// another"),
+            FADE.replace(".0", ""),
+            FADE.replace("),\n    ],", ")\n    ]"),
+        ] {
+            assert_eq!(read_text(&variant), read_text(FADE), "{variant}");
+        }
+    }
+
+    #[test]
+    fn a_broken_file_names_its_fault_and_its_line() {
+        for (from, to, message, line) in [
+            ("duration", "duraton", "did you mean `duration`?", 3),
+            ("Transparency", "transparency", "did you mean `Transparency`?", 9),
+            ("Number(1.0)", "Number(NaN)", "NaN", 11),
+            ("0.5", "inf", "not a time", 12),
+            ("    duration", "<<<<<<< HEAD\n    duration", "conflict markers", 3),
+        ] {
+            let text = FADE.replace(from, to);
+            let problem = read_text(&text).unwrap_err();
+            assert!(problem.message.contains(message), "{problem}");
+            let span = Locator::new(&text).span(&problem.site.path, problem.range.clone());
+            assert_eq!(Position::of(&text, span.start).line, line, "{problem}");
+        }
+    }
+
+    #[test]
+    fn a_newer_format_is_named_as_such_whatever_else_it_holds() {
+        let problem = read(&MANIFEST_FILE.into(), b"Project(weather: Rain(2), format: 99)").unwrap_err();
+        assert_eq!(problem.code, Code::NEWER_FORMAT);
+    }
+
+    #[test]
+    fn slashes_in_text_are_not_a_comment() {
+        let has_comments = |text| has_comments(text, &read_text(text).unwrap());
+        assert!(!has_comments(r#"Level(id: "a", notes: "see a//b")"#));
+        assert!(has_comments(r#"Level(id: "a" /* why */)"#));
+    }
+}
