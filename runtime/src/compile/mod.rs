@@ -1,0 +1,154 @@
+//! Turns a project into a [`Program`]. This is the only place where names are resolved.
+//!
+//! It goes on past a problem, leaving out what is at fault, so that one run reports everything and the editor can
+//! still preview the rest.
+
+mod declarations;
+mod expression;
+mod level;
+mod quest;
+mod resolve;
+mod timeline;
+mod vocabulary;
+
+use std::sync::Arc;
+
+use throughline_schemas::Project;
+use throughline_schemas::content::{Enumeration, MANIFEST_FILE, Playtest, PlaytestStep};
+use throughline_schemas::names::Names;
+use throughline_schemas::problem::{Code, Problem};
+use throughline_schemas::site::{Site, Step};
+
+use crate::Cause;
+use crate::program::{Access, Compiled, Ix, Program, Slot};
+
+/// The errors that keep a project from compiling, one to a line.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(Problem::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct CompileError(Vec<Problem>);
+
+impl Program {
+    /// Resolves every name and checks every type. `throughline check` shows the same errors with their lines.
+    pub fn compile(project: &Project) -> Result<Self, CompileError> {
+        let (program, problems) = compile(project);
+        if problems.is_empty() { Ok(program) } else { Err(CompileError(problems)) }
+    }
+}
+
+#[doc(hidden)]
+pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
+    let mut compiler = Compiler {
+        project,
+        program: Compiled { names: Names::of(project), ..Compiled::default() },
+        problems: project.broken.values().cloned().collect(),
+        access: Access::default(),
+        enum_slots: Vec::new(),
+        slot_counts: [0; 2],
+    };
+    compiler.check_ids();
+    compiler.manifest();
+    compiler.declarations();
+    compiler.levels();
+    compiler.timelines();
+    compiler.quests();
+    compiler.playtests();
+
+    let Compiler { program, mut problems, .. } = compiler;
+    problems.sort_by(|a, b| a.site.cmp(&b.site));
+    (Program(Arc::new(program)), problems)
+}
+
+struct Compiler<'a> {
+    project: &'a Project,
+    program: Compiled,
+    problems: Vec<Problem>,
+    /// What the list of effects or the condition being compiled has touched so far.
+    access: Access,
+    enum_slots: Vec<(Ix<Slot>, Ix<Enumeration>)>,
+    /// How many slots the world has, and how many each player.
+    slot_counts: [usize; 2],
+}
+
+/// The entries of a list, each with its site.
+fn entries<'a, T>(site: &Site, field: &'static str, list: &'a [T]) -> impl Iterator<Item = (Site, &'a T)> + use<'a, T> {
+    entries_at(&site.join(field), list)
+}
+
+fn entries_at<'a, T>(site: &Site, list: &'a [T]) -> impl Iterator<Item = (Site, &'a T)> + use<'a, T> {
+    let site = site.clone();
+    list.iter().enumerate().map(move |(index, entry)| (site.join(index), entry))
+}
+
+impl Compiler<'_> {
+    /// Always `None`, so that a caller can report and give up in one step.
+    fn report<T>(&mut self, code: Code, site: Site, message: impl Into<String>) -> Option<T> {
+        self.problems.push(Problem::new(code, site, message));
+        None
+    }
+
+    fn require(&mut self, holds: bool, site: Site, message: &str) -> Option<()> {
+        if holds { Some(()) } else { self.report(Code::INVALID_VALUE, site, message) }
+    }
+
+    fn cause(&self, site: &Site) -> Cause {
+        let asset = self.project.at(&site.truncated(0)).and_then(|asset| asset.identity());
+        Cause::new(asset.map_or("", |(_, id)| id).into(), site.clone())
+    }
+
+    fn manifest(&mut self) {
+        let (Some(manifest), site) = (self.project.manifest(), Site::of(&MANIFEST_FILE.into())) else { return };
+        self.resolve_optional(&manifest.start_level, &site.join("start_level"));
+        let players = manifest.min_players..=manifest.max_players;
+        self.require(manifest.min_players > 0, site.join("min_players"), "a game needs at least one player");
+        self.require(!players.is_empty(), site.join("max_players"), "the most players is less than the fewest");
+        self.program.players = Some(players);
+    }
+
+    fn playtests(&mut self) {
+        for (site, playtest) in self.project.all::<Playtest>() {
+            for (site, step) in entries(&site, "steps", &playtest.steps) {
+                match step {
+                    PlaytestStep::Do(line) => drop(self.command(&line.0, &site.join(Step::PAYLOAD))),
+                    PlaytestStep::Expect(condition) => {
+                        let guard = self.guard(condition, &site.join(Step::PAYLOAD));
+                        self.program.expectations.insert(site, guard);
+                    }
+                    PlaytestStep::ExpectProperty { object, .. } => drop(self.resolve(object, &site.join("object"))),
+                }
+            }
+        }
+    }
+}
+
+/// A member of each cycle in a graph of `count` vertices: the edge, as (from, to), that closes it.
+fn closing_edges(count: usize, successors: impl Fn(usize) -> Vec<usize>) -> Vec<(usize, usize)> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Mark {
+        New,
+        Open,
+        Done,
+    }
+    let (mut marks, mut edges) = (vec![Mark::New; count], Vec::new());
+    for root in 0..count {
+        if marks[root] != Mark::New {
+            continue;
+        }
+        marks[root] = Mark::Open;
+        let mut path = vec![(root, successors(root).into_iter())];
+        while let Some((from, rest)) = path.last_mut() {
+            match rest.next() {
+                Some(to) if marks[to] == Mark::Open => edges.push((*from, to)),
+                Some(to) if marks[to] == Mark::New => {
+                    marks[to] = Mark::Open;
+                    path.push((to, successors(to).into_iter()));
+                }
+                Some(_) => {}
+                None => {
+                    marks[*from] = Mark::Done;
+                    path.pop();
+                }
+            }
+        }
+    }
+    edges
+}

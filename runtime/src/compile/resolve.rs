@@ -1,0 +1,165 @@
+//! Ids and references. A slot can be had only from `read` and `write`, so the recorded sets are always whole.
+
+use std::sync::Arc;
+
+use throughline_schemas::command::Command;
+use throughline_schemas::content::Scope;
+use throughline_schemas::id::{self, Id, Kind, MAX_ID_CHARS, Named};
+use throughline_schemas::names::Namespace;
+use throughline_schemas::problem::{Code, Problem, suggestion};
+use throughline_schemas::site::Site;
+
+use super::Compiler;
+use crate::Value;
+use crate::program::{Domain, Ix, Resource, Role, Slot};
+
+impl Compiler<'_> {
+    pub fn check_ids(&mut self) {
+        let names = &self.program.names;
+        for namespace in names.namespaces() {
+            let noun = namespace.kind.noun();
+            for definition in names.all(namespace) {
+                let (name, site) = (&definition.name, definition.site.join("id"));
+                if name.is_empty() {
+                    self.problems.push(Problem::new(Code::MALFORMED_ID, site, format!("this {noun} has no id")));
+                } else if !id::is_well_formed(name) {
+                    let rule = format!("use up to {MAX_ID_CHARS} letters, digits and `_`, and start with no digit");
+                    self.problems.push(Problem::new(
+                        Code::MALFORMED_ID,
+                        site,
+                        format!("`{name}` is not an id: {rule}"),
+                    ));
+                } else if let Some(first) = names.site(namespace, name).filter(|first| **first != definition.site) {
+                    let problem =
+                        Problem::new(Code::DUPLICATE_ID, site, format!("there is another {noun} called `{name}`"));
+                    self.problems.push(Problem { related: Some(first.join("id")), ..problem });
+                }
+            }
+        }
+    }
+
+    pub fn resolve<T: Named>(&mut self, id: &Id<T>, site: &Site) -> Option<Ix<T>> {
+        let namespace = self.program.names.namespace_of_reference(self.project, site, T::KIND);
+        let position = self.program.names.position(&namespace, id).filter(|_| !id.is_empty());
+        if position.is_none() {
+            let problem = self.unknown(&[namespace], id, site);
+            self.problems.extend(problem);
+        }
+        position.map(Ix::new)
+    }
+
+    pub fn resolve_optional<T: Named>(&mut self, id: &Option<Id<T>>, site: &Site) -> Option<Ix<T>> {
+        self.resolve(id.as_ref()?, site)
+    }
+
+    /// The problem for a name that none of the namespaces has. There is none while a file is unreadable: it may well
+    /// define the name, and one mistake should give one problem.
+    pub fn unknown(&self, namespaces: &[Namespace], name: &str, site: &Site) -> Option<Problem> {
+        let kind = namespaces.first()?.kind;
+        let noun = if namespaces.len() > 2 { "place" } else { kind.noun() };
+        let message = match (name, kind.owner(), &namespaces[0].owner) {
+            ("", ..) => format!("no {noun} is chosen"),
+            (_, Some(owner), None) => format!("`{name}` must be a {noun} of a {}, and none is at hand", owner.noun()),
+            _ => {
+                let known = namespaces.iter().flat_map(|namespace| self.program.names.all(namespace));
+                format!("there is no {noun} called `{name}`{}", suggestion(name, known.map(|known| &*known.name)))
+            }
+        };
+        self.project.broken.is_empty().then(|| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message))
+    }
+
+    /// The content that a resolved id names.
+    pub fn content<T: Named>(&self, index: Ix<T>) -> Option<&T> {
+        self.project.get(&self.program.names.all(&T::KIND.into())[index.position()].site)
+    }
+
+    pub fn command(&mut self, line: &str, site: &Site) -> Option<()> {
+        let command = match Command::parse(line) {
+            Ok(command) => command,
+            Err(message) => return self.report(Code::SYNTAX, site.clone(), message),
+        };
+        let (name, kinds) = command.reference()?;
+        let namespaces: Vec<Namespace> = kinds.iter().copied().map(Kind::into).collect();
+        if namespaces.iter().all(|namespace| self.program.names.position(namespace, name).is_none()) {
+            self.problems.push(self.unknown(&namespaces, name, site)?);
+        }
+        Some(())
+    }
+
+    pub fn new_slot(&mut self, name: Arc<str>, role: Role, scope: Scope, domain: Domain, initial: Value) -> Ix<Slot> {
+        let offset = self.slot_counts[scope as usize];
+        self.slot_counts[scope as usize] += 1;
+        self.program.slots.push(Slot { name, role, scope, offset, initial, domain })
+    }
+
+    pub fn new_flag(&mut self, name: Arc<str>, role: Role, initial: bool) -> Ix<Slot> {
+        self.new_slot(name, role, Scope::World, Domain::Bool, initial.into())
+    }
+
+    pub fn read<T: Stateful>(&mut self, index: Ix<T>) -> T::Handle {
+        let (resource, handle) = self.touch(index);
+        self.access.reads.insert(resource);
+        handle
+    }
+
+    pub fn write<T: Stateful>(&mut self, index: Ix<T>) -> T::Handle {
+        let (resource, handle) = self.touch(index);
+        self.access.writes.insert(resource);
+        handle
+    }
+
+    fn touch<T: Stateful>(&mut self, index: Ix<T>) -> (Resource, T::Handle) {
+        let (resource, handle) = T::state(index, &self.program);
+        if let Resource::Slot(slot) = resource {
+            self.access.needs_player |= self.program.slots[slot].scope == Scope::Player;
+        }
+        (resource, handle)
+    }
+
+    pub fn resolve_to_read<T: Stateful>(&mut self, id: &Id<T>, site: &Site) -> Option<T::Handle> {
+        self.resolve(id, site).map(|index| self.read(index))
+    }
+
+    pub fn resolve_to_write<T: Stateful>(&mut self, id: &Id<T>, site: &Site) -> Option<T::Handle> {
+        self.resolve(id, site).map(|index| self.write(index))
+    }
+}
+
+/// Content that has state while the game runs.
+pub trait Stateful: Named + Sized {
+    /// What compiled code holds to reach that state.
+    type Handle;
+
+    fn state(index: Ix<Self>, program: &crate::program::Compiled) -> (Resource, Self::Handle);
+}
+
+macro_rules! stateful {
+    (slots { $($slotted:ident: |$program:ident, $index:ident| $slot:expr,)* } own { $($own:ident),* }) => {
+        $(impl Stateful for throughline_schemas::content::$slotted {
+            type Handle = Ix<Slot>;
+
+            fn state($index: Ix<Self>, $program: &crate::program::Compiled) -> (Resource, Ix<Slot>) {
+                (Resource::Slot($slot), $slot)
+            }
+        })*
+
+        $(impl Stateful for throughline_schemas::content::$own {
+            type Handle = Ix<Self>;
+
+            fn state(index: Ix<Self>, _: &crate::program::Compiled) -> (Resource, Ix<Self>) {
+                (Resource::$own(index), index)
+            }
+        })*
+    };
+}
+
+stateful! {
+    slots {
+        Variable: |program, index| program.variables[index],
+        Tag: |program, index| program.tags[index],
+        Item: |program, index| program.items[index],
+        Door: |program, index| program.doors[index],
+        Volume: |program, index| program.volumes[index].enabled,
+    }
+    own { Signal, Quest, Timeline, Ending, Function }
+}

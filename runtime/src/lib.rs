@@ -1,0 +1,58 @@
+//! Runs Throughline content in a game. The editor's preview runs this same code.
+//!
+//! Load a [`Project`], compile it once to a [`Program`], and start a [`Session`]. Tell the session what happens with
+//! [`Input`]s, let time pass, and act on its [`Output`]s. The runtime has no clock, thread, file or global of its own.
+//!
+//! ```
+//! use throughline_runtime::{Input, PlayerId, Program, Project, Session, Time};
+//!
+//! let project = Project::load([
+//!     ("project.ron", "Project(format: 1)"),
+//!     ("cave.ron", r#"Level(id: "cave", volumes: [(id: "mouth", shape: Sphere(radius: 2))])"#),
+//! ]);
+//! let mut session = Session::new(&Program::compile(&project)?, 7);
+//!
+//! session.apply(Input::join(PlayerId(1), [9.0, 0.0, 0.0]))?;
+//! session.apply(Input::walk(PlayerId(1), [1.0, 0.0, 0.0]))?;
+//! session.advance(Time::from_millis(16))?;
+//!
+//! let log: Vec<_> = session.take_outputs().map(|output| output.event.to_string()).collect();
+//! assert_eq!(log, ["player 1 joined", "player 1 entered mouth"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![warn(missing_docs)]
+
+mod compile;
+mod input;
+mod logic;
+mod oracle;
+mod output;
+mod presentation;
+#[allow(missing_docs, reason = "what is public there is public only through `internal`")]
+mod program;
+mod rehearsal;
+mod session;
+mod space;
+mod value;
+
+pub use throughline_schemas::{Project, Time};
+
+pub use crate::compile::CompileError;
+pub use crate::input::{Input, InputError, Receipt};
+pub use crate::oracle::{Oracle, Question};
+pub use crate::output::{Audience, Cause, Event, Output};
+pub use crate::presentation::Animated;
+pub use crate::program::Program;
+pub use crate::session::Session;
+pub use crate::value::{PlayerId, RunId, Value};
+
+/// What the editor's crates need beyond a game's API. It may change in any version.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::compile::compile;
+    pub use crate::logic::{Logic, Move, QuestState};
+    pub use crate::presentation::{Curve, ease};
+    pub use crate::program::{Access, Compiled, Ix, Resource};
+    pub use crate::rehearsal::Rehearsal;
+    pub use crate::space::Solid;
+}

@@ -1,0 +1,176 @@
+//! Works out expressions.
+
+use std::cmp::Ordering;
+
+use throughline_schemas::content::{Function, ValueType};
+use throughline_schemas::expression::Operator;
+
+use super::{Context, Turn};
+use crate::program::{BuiltIn, Expr, Guard, Ix, Slot};
+use crate::value::whole;
+use crate::{Question, Value};
+
+/// Keeps `name = name + name` from taking all the memory there is.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+/// Why an expression has no value, and so why its effect changes nothing.
+pub enum Fault {
+    Error(String),
+    /// What was under way for a player who has left comes to nothing, and that is nobody's mistake.
+    PlayerLeft,
+}
+
+impl From<&str> for Fault {
+    fn from(message: &str) -> Self {
+        Self::Error(message.into())
+    }
+}
+
+const OVERFLOW: &str = "the result is too large";
+
+impl Turn<'_> {
+    pub(super) fn report_fault(&mut self, fault: Fault) {
+        if let Fault::Error(message) = fault {
+            self.report(message);
+        }
+    }
+
+    /// A condition that cannot be worked out is reported, and does not hold.
+    pub fn holds(&mut self, guard: Ix<Guard>, context: &Context) -> bool {
+        let guard = &self.program.guards[guard];
+        self.cause = Some(&guard.cause);
+        self.evaluate(&guard.expr, context).map_err(|fault| self.report_fault(fault)).is_ok_and(|value| value.is_true())
+    }
+
+    pub(super) fn evaluate(&mut self, expr: &Expr, context: &Context) -> Result<Value, Fault> {
+        Ok(match expr {
+            Expr::Constant(value) => value.clone(),
+            Expr::Slot(slot) => {
+                let slot = &self.program.slots[*slot];
+                self.logic.value(slot, context.player).ok_or_else(|| no_player(slot, context))?.clone()
+            }
+            Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
+            Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
+            Expr::QuestAt(quest, node) => (self.logic.quests[*quest].node == Some(*node)).into(),
+            Expr::Not(inner) => (!self.evaluate(inner, context)?.is_true()).into(),
+            Expr::All(parts) => (!self.finds(false, parts, context)?).into(),
+            Expr::Any(parts) => self.finds(true, parts, context)?.into(),
+            Expr::Binary(operator, sides) => {
+                binary(*operator, &self.evaluate(&sides[0], context)?, &self.evaluate(&sides[1], context)?)?
+            }
+            Expr::BuiltIn(function, arguments) => {
+                let arguments = arguments.iter().map(|it| self.evaluate(it, context)).collect::<Result<Vec<_>, _>>()?;
+                self.built_in(*function, &arguments)?
+            }
+            Expr::Ask(function, arguments) => {
+                let function = &self.program.functions[*function];
+                let arguments = self.evaluate_as(arguments, &function.takes, context)?;
+                self.call_game(function, &arguments)?
+            }
+        })
+    }
+
+    pub(super) fn evaluate_to(&mut self, expr: &Expr, wanted: ValueType, context: &Context) -> Result<Value, Fault> {
+        self.evaluate(expr, context)?
+            .into_type(wanted)
+            .ok_or_else(|| Fault::Error(format!("this is not {}", wanted.noun())))
+    }
+
+    pub(super) fn evaluate_as(
+        &mut self,
+        exprs: &[Expr],
+        types: &[ValueType],
+        context: &Context,
+    ) -> Result<Vec<Value>, Fault> {
+        exprs.iter().zip(types).map(|(expr, wanted)| self.evaluate_to(expr, *wanted, context)).collect()
+    }
+
+    /// Stops at the first part with that truth, so later parts roll no dice and ask nothing.
+    fn finds(&mut self, truth: bool, parts: &[Expr], context: &Context) -> Result<bool, Fault> {
+        for part in parts {
+            if self.evaluate(part, context)?.is_true() == truth {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn call_game(&mut self, function: &Function, arguments: &[Value]) -> Result<Value, Fault> {
+        let name = &*function.id;
+        let answer = self.oracle.answer(Question::Function { name, arguments });
+        let answer = answer.ok_or_else(|| Fault::Error(format!("the game did not answer `{name}`")))?;
+        let wrong = || Fault::Error(format!("the game's answer to `{name}` is not {}", function.returns.noun()));
+        answer.into_type(function.returns).ok_or_else(wrong)
+    }
+
+    fn roll(&mut self, sides: i64) -> Result<Value, Fault> {
+        let sides =
+            u32::try_from(sides).ok().filter(|sides| *sides > 0).ok_or("dice have from 1 to 4294967295 sides")?;
+        match self.oracle.answer(Question::Dice { sides }) {
+            None => Ok(self.logic.dice.roll(sides).into()),
+            Some(Value::Int(roll)) if (1..=sides.into()).contains(&roll) => Ok(roll.into()),
+            Some(other) => Err(Fault::Error(format!("dice with {sides} sides cannot roll {other}"))),
+        }
+    }
+
+    fn built_in(&mut self, function: BuiltIn, arguments: &[Value]) -> Result<Value, Fault> {
+        let rounded = |number: f64| whole(number).map(Value::Int).ok_or(OVERFLOW);
+        Ok(match (function, arguments) {
+            (BuiltIn::PlayerCount, _) => (self.logic.players.len() as i64).into(),
+            (BuiltIn::Dice, [Value::Int(sides)]) => self.roll(*sides)?,
+            (BuiltIn::Min, [a, b]) => if compare(a, b) == Some(Ordering::Greater) { b } else { a }.clone(),
+            (BuiltIn::Max, [a, b]) => if compare(a, b) == Some(Ordering::Less) { b } else { a }.clone(),
+            (BuiltIn::Abs, [Value::Int(number)]) => number.checked_abs().ok_or(OVERFLOW)?.into(),
+            (BuiltIn::Abs, [Value::Number(number)]) => number.abs().into(),
+            (BuiltIn::Floor, [Value::Number(number)]) => rounded(number.floor())?,
+            (BuiltIn::Ceil, [Value::Number(number)]) => rounded(number.ceil())?,
+            (BuiltIn::Round, [Value::Number(number)]) => rounded(number.round())?,
+            (_, [already_whole @ Value::Int(_)]) => already_whole.clone(),
+            _ => return Err("these are not the function's arguments".into()),
+        })
+    }
+}
+
+pub(super) fn no_player(slot: &Slot, context: &Context) -> Fault {
+    match context.player {
+        Some(_) => Fault::PlayerLeft,
+        None => Fault::Error(format!("each player has their own `{}`, and no player is involved here", slot.name)),
+    }
+}
+
+fn compare(a: &Value, b: &Value) -> Option<Ordering> {
+    match (a, b, a.as_number().zip(b.as_number())) {
+        (Value::Int(a), Value::Int(b), _) => Some(a.cmp(b)),
+        (.., Some((a, b))) => a.partial_cmp(&b),
+        _ => (a == b).then_some(Ordering::Equal),
+    }
+}
+
+fn binary(operator: Operator, a: &Value, b: &Value) -> Result<Value, Fault> {
+    use Operator::*;
+    let ordered = |test: fn(Ordering) -> bool| Ok(compare(a, b).is_some_and(test).into());
+    let arithmetic = |int: fn(i64, i64) -> Option<i64>, float: fn(f64, f64) -> f64| match (a, b) {
+        (Value::Int(a), Value::Int(b)) if operator != Divide => int(*a, *b).map(Value::Int),
+        _ => Some(float(a.as_number()?, b.as_number()?)).filter(|result| result.is_finite()).map(Value::Number),
+    };
+    let result = match operator {
+        Equal => return ordered(Ordering::is_eq),
+        NotEqual => Some((compare(a, b) != Some(Ordering::Equal)).into()),
+        Less => return ordered(Ordering::is_lt),
+        LessOrEqual => return ordered(Ordering::is_le),
+        Greater => return ordered(Ordering::is_gt),
+        GreaterOrEqual => return ordered(Ordering::is_ge),
+        And => Some((a.is_true() && b.is_true()).into()),
+        Or => Some((a.is_true() || b.is_true()).into()),
+        Add if matches!((a, b), (Value::Text(_), _) | (_, Value::Text(_))) => {
+            Some(format!("{a}{b}")).filter(|text| text.len() <= MAX_TEXT_BYTES).map(|text| text.as_str().into())
+        }
+        Divide | Remainder if b.as_number() == Some(0.0) => return Err("division by zero".into()),
+        Add => arithmetic(i64::checked_add, |a, b| a + b),
+        Subtract => arithmetic(i64::checked_sub, |a, b| a - b),
+        Multiply => arithmetic(i64::checked_mul, |a, b| a * b),
+        Divide => arithmetic(i64::checked_div, |a, b| a / b),
+        Remainder => arithmetic(i64::checked_rem, |a, b| a % b),
+    };
+    result.ok_or(OVERFLOW.into())
+}

@@ -1,0 +1,129 @@
+//! Carries out effects: one arm for each.
+
+use std::sync::Arc;
+
+use throughline_schemas::content::Scope;
+
+use super::evaluate::{Fault, no_player};
+use super::timers::Alarm;
+use super::turn::Happening;
+use super::{Context, Start, Turn};
+use crate::program::{Block, Ix, Op, Role, Slot};
+use crate::{Event, PlayerId, Value};
+
+impl Turn<'_> {
+    pub(super) fn run_block(&mut self, block: Ix<Block>, context: &mut Context) {
+        let block = &self.program.blocks[block];
+        self.cause = Some(&block.cause);
+        self.actor = context.player.or(self.actor);
+        self.execute_all(&block.ops, context);
+    }
+
+    pub(super) fn queue_block(&mut self, block: Ix<Block>, context: Context) {
+        if !self.program.blocks[block].ops.is_empty() {
+            self.pending.push_back(Happening::Effects(block, context));
+        }
+    }
+
+    fn execute_all(&mut self, ops: &[Op], context: &mut Context) {
+        for op in ops {
+            let skipped = self.logic.rehearsing && !matches!(op, Op::Spawn { .. } | Op::SetParameter(..) | Op::If(..));
+            if !skipped && let Err(fault) = self.execute(op, context) {
+                self.report_fault(fault);
+            }
+        }
+    }
+
+    fn execute(&mut self, op: &Op, context: &mut Context) -> Result<(), Fault> {
+        match op {
+            Op::Set(slot, expr) => {
+                let value = self.evaluate(expr, context)?;
+                self.set(*slot, value, context)?;
+            }
+            Op::Signal { signal, reverted } => self.signal(*signal, *reverted, context.player),
+            Op::Run { call, then } => {
+                let start = Start { then: then.map(|then| (then, context.clone())), ..self.prepare(call, context)? };
+                self.pending.push_back(Happening::Start(start));
+            }
+            // Queued, as starts are, so that the two keep their order.
+            Op::Stop(timeline) => self.pending.push_back(Happening::StopAll(*timeline)),
+            Op::StartQuest(quest) => self.start_quest(*quest),
+            Op::Sound { sound, gain } => {
+                self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain })
+            }
+            Op::Script(script, arguments) => {
+                let script = &self.program.scripts[*script];
+                let arguments = self.evaluate_as(arguments, &script.takes, context)?;
+                self.emit_to(self.audience, Event::Script { script: script.id.shared(), arguments });
+            }
+            Op::Spawn { template, position, into } => {
+                let template = self.program.templates[*template].id.shared();
+                self.logic.objects_spawned += 1;
+                // No authored id can hold a `#`.
+                let object: Arc<str> = format!("{template}#{}", self.logic.objects_spawned).into();
+                self.logic.spawned.push(object.clone());
+                if let Some(into) = into {
+                    Arc::make_mut(&mut context.parameters)[*into] = Value::Object(object.clone());
+                }
+                self.emit(Event::Spawned { object, template, position: *position });
+            }
+            Op::Despawn(parameter) => {
+                let held = context.parameters.get(*parameter).and_then(Value::as_object);
+                let position = self.logic.spawned.iter().position(|object| Some(object) == held);
+                let object = self.logic.spawned.remove(position.ok_or("the parameter holds no spawned object")?);
+                self.emit(Event::Despawned { object });
+            }
+            Op::SetParameter(parameter, wanted, expr) => {
+                Arc::make_mut(&mut context.parameters)[*parameter] = self.evaluate_to(expr, *wanted, context)?;
+            }
+            Op::If(condition, then, otherwise) => {
+                let branch = if self.evaluate(condition, context)?.is_true() { then } else { otherwise };
+                self.execute_all(branch, context);
+            }
+            Op::After(delay, block) => {
+                self.logic.timers.set(self.logic.now + *delay, Alarm::Effects(*block, context.clone()))
+            }
+            Op::End(ending) => {
+                if self.logic.ending.is_none() {
+                    self.logic.ending = Some(*ending);
+                    self.emit(Event::Ending { ending: self.program.id(*ending) });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets a variable for the game.
+    pub fn assign(&mut self, slot: Ix<Slot>, value: Value, player: Option<PlayerId>) -> Result<(), String> {
+        self.actor = player;
+        self.set(slot, value, &Context::of(player)).map_err(|fault| match fault {
+            Fault::Error(message) => message,
+            Fault::PlayerLeft => "that player is not in the game".into(),
+        })
+    }
+
+    pub(super) fn set(&mut self, slot: Ix<Slot>, value: Value, context: &Context) -> Result<(), Fault> {
+        let slot = &self.program.slots[slot];
+        let value =
+            slot.domain.admit(value).map_err(|wanted| Fault::Error(format!("`{}` takes {wanted}", slot.name)))?;
+        let stored = self.logic.value_mut(slot, context.player).ok_or_else(|| no_player(slot, context))?;
+        if std::mem::replace(stored, value.clone()) == value {
+            return Ok(());
+        }
+
+        let (name, player, on) =
+            (slot.name.clone(), context.player.filter(|_| slot.scope == Scope::Player), value.is_true());
+        match (slot.role, player, value) {
+            (Role::Variable, _, value) => self.emit(Event::Variable { variable: name, player, value }),
+            (Role::Tag, ..) => self.emit(Event::Tag { tag: name, player, present: on }),
+            (Role::Item, Some(player), Value::Int(count)) => self.emit(Event::Item { item: name, player, count }),
+            (Role::Lock, ..) => self.emit(Event::Door { door: name, locked: on }),
+            (Role::Enabled(volume), ..) => {
+                self.emit(Event::Volume { volume: name, enabled: on });
+                self.empty(volume);
+            }
+            (Role::Item | Role::Spent, ..) => {}
+        }
+        Ok(())
+    }
+}

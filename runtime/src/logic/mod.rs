@@ -1,0 +1,160 @@
+//! The game's rules and their state: variables, machines, inventories, locks and timers.
+//!
+//! Logic knows nothing of positions or of track values, so it also runs alone, as the prover needs it to.
+
+mod evaluate;
+mod execute;
+mod hooks;
+mod machine;
+mod proof;
+mod runs;
+mod timers;
+mod turn;
+
+use std::sync::Arc;
+
+use throughline_schemas::Time;
+use throughline_schemas::content::{Ending, Quest, Scope, Volume};
+
+pub use self::machine::QuestState;
+pub use self::proof::Move;
+use self::runs::Run;
+pub(crate) use self::runs::Start;
+use self::timers::Timers;
+pub(crate) use self::turn::{Notice, Turn};
+use crate::oracle::Dice;
+use crate::program::{Compiled, Ix, Slot, Table};
+use crate::{PlayerId, RunId, Value};
+
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Logic {
+    now: Time,
+    world: Vec<Value>,
+    /// In the order of their ids.
+    players: Vec<Player>,
+    quests: Table<Quest, QuestState>,
+    /// In the order of their ids.
+    runs: Vec<Run>,
+    timers: Timers,
+    spawned: Vec<Arc<str>>,
+    ending: Option<Ix<Ending>>,
+    dice: Dice,
+    runs_started: u64,
+    objects_spawned: u64,
+    started: bool,
+    /// While a timeline is scrubbed: only what decides its tracks' values is carried out, and its run never ends.
+    rehearsing: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Player {
+    id: PlayerId,
+    values: Vec<Value>,
+    /// In order.
+    inside: Vec<Ix<Volume>>,
+}
+
+/// Who and what a condition or an effect is about. Delays and timelines keep a copy.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Context {
+    pub player: Option<PlayerId>,
+    pub source: Option<Arc<str>>,
+    pub parameters: Arc<[Value]>,
+}
+
+impl Context {
+    pub fn of(player: Option<PlayerId>) -> Self {
+        Self { player, ..Self::default() }
+    }
+}
+
+fn initial_values(program: &Compiled, scope: Scope) -> Vec<Value> {
+    program.slots.values().filter(|slot| slot.scope == scope).map(|slot| slot.initial.clone()).collect()
+}
+
+impl Logic {
+    pub fn new(program: &Compiled, seed: u64) -> Self {
+        Self {
+            now: Time::ZERO,
+            world: initial_values(program, Scope::World),
+            players: Vec::new(),
+            quests: program.quests.values().map(|_| QuestState::default()).collect(),
+            runs: Vec::new(),
+            timers: Timers::default(),
+            spawned: Vec::new(),
+            ending: None,
+            dice: Dice(seed),
+            runs_started: 0,
+            objects_spawned: 0,
+            started: false,
+            rehearsing: false,
+        }
+    }
+
+    pub(crate) fn rehearse(&mut self) {
+        (self.started, self.rehearsing) = (true, true);
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn ending(&self) -> Option<Ix<Ending>> {
+        self.ending
+    }
+
+    pub fn quest(&self, quest: Ix<Quest>) -> &QuestState {
+        &self.quests[quest]
+    }
+
+    pub fn players(&self) -> impl ExactSizeIterator<Item = PlayerId> {
+        self.players.iter().map(|player| player.id)
+    }
+
+    fn seat(&self, player: PlayerId) -> Option<usize> {
+        self.players.binary_search_by_key(&player, |player| player.id).ok()
+    }
+
+    pub fn has_player(&self, player: PlayerId) -> bool {
+        self.seat(player).is_some()
+    }
+
+    pub(crate) fn has_spawned(&self, object: &str) -> bool {
+        self.spawned.iter().any(|id| **id == *object)
+    }
+
+    /// The volumes that a player is in, in order.
+    pub fn inside(&self, player: PlayerId) -> &[Ix<Volume>] {
+        self.seat(player).map_or(&[], |seat| &self.players[seat].inside)
+    }
+
+    /// `None` if each player has the slot and there is no such player.
+    pub fn value(&self, slot: &Slot, player: Option<PlayerId>) -> Option<&Value> {
+        match slot.scope {
+            Scope::World => self.world.get(slot.offset),
+            Scope::Player => self.players[self.seat(player?)?].values.get(slot.offset),
+        }
+    }
+
+    fn value_mut(&mut self, slot: &Slot, player: Option<PlayerId>) -> Option<&mut Value> {
+        match slot.scope {
+            Scope::World => self.world.get_mut(slot.offset),
+            Scope::Player => self.seat(player?).and_then(|seat| self.players[seat].values.get_mut(slot.offset)),
+        }
+    }
+
+    /// Whether a flag that the world has is set.
+    pub fn flag(&self, program: &Compiled, slot: Ix<Slot>) -> bool {
+        self.value(&program.slots[slot], None).is_some_and(Value::is_true)
+    }
+
+    pub fn can_enter(&self, program: &Compiled, volume: Ix<Volume>) -> bool {
+        program.volumes[volume].in_play && self.flag(program, program.volumes[volume].enabled)
+    }
+
+    /// Each run, with its timeline and how far into its lap it is.
+    pub fn runs(&self) -> impl Iterator<Item = (RunId, Ix<throughline_schemas::content::Timeline>, Time)> {
+        self.runs.iter().map(|run| (run.id, run.timeline, self.now - run.lap_start))
+    }
+}

@@ -1,0 +1,165 @@
+//! Carries one stimulus, an input or a deadline, through to the point where nothing more follows from it.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use throughline_schemas::Time;
+use throughline_schemas::content::{Timeline, Trigger, Volume};
+
+use super::timers::Alarm;
+use super::{Context, Logic, Start};
+use crate::program::{Block, Compiled, Ix};
+use crate::{Audience, Cause, Event, Oracle, Output, PlayerId};
+
+/// How many things can follow from one stimulus within one instant.
+pub const CASCADE_LIMIT: u32 = 10_000;
+/// How many of the last steps before the limit are named as the loop.
+const LOOP_SAMPLE: u32 = 200;
+
+/// What the logic has to say.
+#[derive(Clone, Debug)]
+pub enum Notice {
+    Output(Output),
+    /// For each player within so many metres of one of them. Only Space can tell who that is.
+    Near(Output, PlayerId, f32),
+}
+
+/// Something that an effect or an input has raised, and that waits its turn.
+pub enum Happening {
+    Effects(Ix<Block>, Context),
+    Hooks(Ix<Volume>, Trigger, PlayerId),
+    Start(Start),
+    StopAll(Ix<Timeline>),
+}
+
+pub struct Turn<'a> {
+    pub(super) program: &'a Compiled,
+    pub logic: &'a mut Logic,
+    pub(super) oracle: &'a mut dyn Oracle,
+    notices: &'a mut Vec<Notice>,
+    pub(super) pending: VecDeque<Happening>,
+    /// The content that is being carried out.
+    pub(super) cause: Option<&'a Cause>,
+    /// Who the sounds and scripts of that content are for.
+    pub(super) audience: Audience,
+    /// The last player that something was done for. A quest's effects are for them.
+    pub(super) actor: Option<PlayerId>,
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(
+        program: &'a Compiled,
+        logic: &'a mut Logic,
+        oracle: &'a mut dyn Oracle,
+        notices: &'a mut Vec<Notice>,
+    ) -> Self {
+        Self {
+            program,
+            logic,
+            oracle,
+            notices,
+            pending: VecDeque::new(),
+            cause: None,
+            audience: Audience::All,
+            actor: None,
+        }
+    }
+
+    pub(super) fn output(&self, event: Event, audience: Audience) -> Output {
+        Output { event, time: self.logic.now, audience, cause: self.cause.cloned() }
+    }
+
+    pub(super) fn notify(&mut self, notice: Notice) {
+        self.notices.push(notice);
+    }
+
+    pub(super) fn emit_to(&mut self, audience: Audience, event: Event) {
+        self.notify(Notice::Output(self.output(event, audience)));
+    }
+
+    pub(super) fn emit(&mut self, event: Event) {
+        self.emit_to(Audience::All, event);
+    }
+
+    pub fn report(&mut self, message: String) {
+        self.emit_to(Audience::Server, Event::Error { message });
+    }
+
+    /// Starts the game, if it has not started.
+    pub fn begin(&mut self) {
+        if !std::mem::replace(&mut self.logic.started, true) {
+            for (quest, _) in self.program.quests.iter().filter(|(_, machine)| machine.automatic) {
+                self.start_quest(quest);
+            }
+            self.settle();
+        }
+    }
+
+    /// Lets time pass up to the next deadline, or up to `limit` if that is sooner.
+    pub fn pass_time(&mut self, limit: Time) {
+        match self.logic.timers.next_due().filter(|due| *due <= limit) {
+            Some(due) => {
+                self.logic.now = due;
+                self.settle();
+            }
+            None => self.logic.now = limit,
+        }
+    }
+
+    /// Works off what was raised, first in first out; then quests' transitions; then the timers that are due.
+    pub fn settle(&mut self) {
+        let first_own_timer = self.logic.timers.next_serial;
+        let (mut steps, mut suspects) = (0, BTreeSet::new());
+        while steps < CASCADE_LIMIT {
+            self.audience = Audience::All;
+            if let Some(happening) = self.pending.pop_front() {
+                self.happen(happening);
+            } else if !self.take_transition() {
+                let Some(timer) = self.logic.timers.take_due(self.logic.now) else { return self.cause = None };
+                if timer.serial < first_own_timer {
+                    // It was set at an earlier moment, so it is a stimulus of its own.
+                    steps = 0;
+                }
+                self.ring(timer.alarm);
+            }
+            steps += 1;
+            if steps > CASCADE_LIMIT - LOOP_SAMPLE {
+                suspects.extend(self.cause.map(Cause::asset));
+            }
+        }
+        self.break_loop(first_own_timer, &suspects);
+    }
+
+    fn break_loop(&mut self, first_own_timer: u64, suspects: &BTreeSet<&str>) {
+        let suspects = suspects.iter().map(|asset| format!("`{asset}`")).collect::<Vec<_>>().join(", ");
+        self.report(format!("a loop through {suspects} did not settle in {CASCADE_LIMIT} steps, and was cut short"));
+        let now = self.logic.now;
+        let in_loop = |timer: &super::timers::Timer| timer.due <= now && timer.serial >= first_own_timer;
+        let runs = self.logic.timers.iter().filter(|timer| in_loop(timer)).filter_map(|timer| match timer.alarm {
+            Alarm::Run(run) => Some(run),
+            _ => None,
+        });
+        for run in runs.collect::<Vec<_>>() {
+            self.stop(run);
+        }
+        self.logic.timers.cancel(in_loop);
+        self.pending.clear();
+        self.cause = None;
+    }
+
+    fn happen(&mut self, happening: Happening) {
+        match happening {
+            Happening::Effects(block, mut context) => self.run_block(block, &mut context),
+            Happening::Hooks(volume, trigger, player) => self.run_hooks(volume, trigger, player),
+            Happening::Start(start) => drop(self.start(start)),
+            Happening::StopAll(timeline) => self.stop_all(timeline),
+        }
+    }
+
+    fn ring(&mut self, alarm: Alarm) {
+        match alarm {
+            Alarm::Run(run) => self.continue_run(run),
+            Alarm::Effects(block, mut context) => self.run_block(block, &mut context),
+            Alarm::Cooldown(..) => {}
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! What a session tells the game.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use throughline_schemas::Time;
+use throughline_schemas::site::Site;
+
+use crate::{PlayerId, RunId, Value};
+
+/// One thing that happened. It serialises as one flat object whose `event` field names the variant.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Output {
+    /// What happened.
+    #[serde(flatten)]
+    pub event: Event,
+    /// The exact time of it, which may lie anywhere within the last `advance`.
+    pub time: Time,
+    /// Whose machines need to know.
+    pub audience: Audience,
+    /// The content that brought it about. There is none where the game's own input did.
+    pub cause: Option<Cause>,
+}
+
+/// Who an output is for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Audience {
+    /// Every player.
+    All,
+    /// One player.
+    Player(PlayerId),
+    /// The server, which passes on to players whatever comes of it.
+    Server,
+}
+
+impl Audience {
+    /// Whether that player's client gets it.
+    pub fn includes(self, player: PlayerId) -> bool {
+        self == Self::All || self == Self::Player(player)
+    }
+}
+
+/// A place in the content. It serialises as its asset's id.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause(Arc<(Arc<str>, Site)>);
+
+impl Cause {
+    pub(crate) fn new(asset: Arc<str>, site: Site) -> Self {
+        Self(Arc::new((asset, site)))
+    }
+
+    /// The id of the level, timeline or quest.
+    pub fn asset(&self) -> &str {
+        &self.0.0
+    }
+
+    #[doc(hidden)]
+    pub fn site(&self) -> &Site {
+        &self.0.1
+    }
+}
+
+impl Serialize for Cause {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.asset().serialize(serializer)
+    }
+}
+
+/// What happened. A text field named after a kind of content holds its id.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Event {
+    /// A player joined.
+    #[non_exhaustive]
+    Joined { player: PlayerId },
+    /// A player left.
+    #[non_exhaustive]
+    Left { player: PlayerId },
+    /// A player came into a volume. Exactly one `Exited` follows.
+    #[non_exhaustive]
+    Entered { player: PlayerId, volume: Arc<str> },
+    /// A player is no longer in a volume.
+    #[non_exhaustive]
+    Exited { player: PlayerId, volume: Arc<str> },
+    /// A signal was raised, or taken back.
+    #[non_exhaustive]
+    Signal { signal: Arc<str>, reverted: bool },
+    /// A variable changed. `player` is its owner, if each player has one.
+    #[non_exhaustive]
+    Variable { variable: Arc<str>, player: Option<PlayerId>, value: Value },
+    /// The world, or a player, gained or lost a tag.
+    #[non_exhaustive]
+    Tag { tag: Arc<str>, player: Option<PlayerId>, present: bool },
+    /// A player now carries `count` of an item.
+    #[non_exhaustive]
+    Item { item: Arc<str>, player: PlayerId, count: i64 },
+    /// A door was locked or unlocked.
+    #[non_exhaustive]
+    Door { door: Arc<str>, locked: bool },
+    /// A volume was turned on or off.
+    #[non_exhaustive]
+    Volume { volume: Arc<str>, enabled: bool },
+    /// A timeline started. This is all that it takes to evaluate its tracks.
+    #[non_exhaustive]
+    TimelineStarted {
+        timeline: Arc<str>,
+        run: RunId,
+        player: Option<PlayerId>,
+        root: Option<Arc<str>>,
+        parameters: BTreeMap<Arc<str>, Value>,
+    },
+    /// A run reached its end, or was stopped before it.
+    #[non_exhaustive]
+    TimelineEnded { timeline: Arc<str>, run: RunId, stopped: bool },
+    /// A timeline did not start.
+    #[non_exhaustive]
+    TimelineRefused { timeline: Arc<str>, reason: String },
+    /// A run passed one of its markers.
+    #[non_exhaustive]
+    Marker { run: RunId, name: Arc<str> },
+    /// The game is to play a sound. A `gain` of 1 is as recorded.
+    #[non_exhaustive]
+    Sound { sound: Arc<str>, gain: f64 },
+    /// The game is to shake the camera by `amplitude` metres, `frequency` times a second: at full strength for
+    /// `sustain`, then dying down over `fade_out`.
+    #[non_exhaustive]
+    Shake { shake: Arc<str>, amplitude: f64, frequency: f64, sustain: Time, fade_out: Time },
+    /// The game is to run one of its scripts.
+    #[non_exhaustive]
+    Script { script: Arc<str>, arguments: Vec<Value> },
+    /// The game is to make an object from a template. Other outputs will call it `object`.
+    #[non_exhaustive]
+    Spawned { object: Arc<str>, template: Arc<str>, position: [f32; 3] },
+    /// The game is to remove a spawned object.
+    #[non_exhaustive]
+    Despawned { object: Arc<str> },
+    /// A quest reached a node.
+    #[non_exhaustive]
+    QuestNode { quest: Arc<str>, node: Arc<str> },
+    /// A task appeared, or its count changed. It is complete when `count` equals `needed`.
+    #[non_exhaustive]
+    Task { quest: Arc<str>, task: Arc<str>, text: Arc<str>, count: u32, needed: u32 },
+    /// A quest ended, in success or in an intended failure.
+    #[non_exhaustive]
+    QuestEnded { quest: Arc<str>, success: bool },
+    /// The game reached one of its endings.
+    #[non_exhaustive]
+    Ending { ending: Arc<str> },
+    /// Something in the content could not be done, and changed nothing.
+    #[non_exhaustive]
+    Error { message: String },
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pick = |flag: &bool, yes, no| -> &str { if *flag { yes } else { no } };
+        let owner = |player: &Option<PlayerId>| player.map(|player| format!(" for {player}")).unwrap_or_default();
+        match self {
+            Self::Joined { player } => write!(f, "{player} joined"),
+            Self::Left { player } => write!(f, "{player} left"),
+            Self::Entered { player, volume } => write!(f, "{player} entered {volume}"),
+            Self::Exited { player, volume } => write!(f, "{player} exited {volume}"),
+            Self::Signal { signal, reverted } => write!(f, "signal {signal} {}", pick(reverted, "reverted", "raised")),
+            Self::Variable { variable, player, value } => write!(f, "{variable} = {value}{}", owner(player)),
+            Self::Tag { tag, player, present } => {
+                write!(f, "tag {tag} {}{}", pick(present, "added", "removed"), owner(player))
+            }
+            Self::Item { item, player, count } => write!(f, "{player} carries {count} {item}"),
+            Self::Door { door, locked } => write!(f, "door {door} {}", pick(locked, "locked", "unlocked")),
+            Self::Volume { volume, enabled } => write!(f, "volume {volume} {}", pick(enabled, "enabled", "disabled")),
+            Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
+            Self::TimelineEnded { timeline, stopped, .. } => {
+                write!(f, "timeline {timeline} {}", pick(stopped, "stopped", "ended"))
+            }
+            Self::TimelineRefused { timeline, reason } => write!(f, "timeline {timeline} refused: {reason}"),
+            Self::Marker { name, .. } => write!(f, "marker {name}"),
+            Self::Sound { sound, .. } => write!(f, "sound {sound}"),
+            Self::Shake { shake, .. } => write!(f, "shake {shake}"),
+            Self::Script { script, arguments } => {
+                write!(f, "script {script}({})", arguments.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Self::Spawned { object, .. } => write!(f, "{object} spawned"),
+            Self::Despawned { object } => write!(f, "{object} despawned"),
+            Self::QuestNode { quest, node } => write!(f, "quest {quest} reached {node}"),
+            Self::Task { task, count, needed, .. } => write!(f, "task {task} {count}/{needed}"),
+            Self::QuestEnded { quest, success } => write!(f, "quest {quest} {}", pick(success, "succeeded", "failed")),
+            Self::Ending { ending } => write!(f, "ending {ending}"),
+            Self::Error { message } => write!(f, "error: {message}"),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds each track's object and values when a run starts.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use throughline_schemas::Time;
+use throughline_schemas::content::{KeyValue, Object, Property, PropertyTrack, Target};
+
+use super::channel::{Channel, Driver};
+use super::{Curve, Presentation};
+use crate::program::{Compiled, Timeline, Track};
+use crate::{Audience, Event, Output, PlayerId, Value};
+
+/// What a run was started with.
+pub struct Casting<'a> {
+    pub program: &'a Compiled,
+    pub timeline: &'a Timeline,
+    pub player: Option<PlayerId>,
+    pub root: Option<&'a str>,
+    pub parameters: &'a BTreeMap<Arc<str>, Value>,
+    pub time: Time,
+}
+
+/// A track with its object and its curve.
+pub struct Bound {
+    pub object: Arc<str>,
+    pub property: Property,
+    pub curve: Arc<Curve>,
+    viewer: Option<PlayerId>,
+    rest: Value,
+}
+
+impl<'a> Casting<'a> {
+    /// `None` unless the output is the start of a run.
+    pub fn of(program: &'a Compiled, output: &'a Output) -> Option<Self> {
+        let Event::TimelineStarted { timeline, player, root, parameters, .. } = &output.event else { return None };
+        let timeline = &program.timelines[program.find(timeline)?];
+        Some(Self { program, timeline, player: *player, root: root.as_deref(), parameters, time: output.time })
+    }
+
+    /// The nearest object of that name at or under the root, or with no root, the first in the project.
+    fn named(&self, name: &str) -> Option<&'a Object> {
+        let objects = &self.program.objects;
+        let Some(root) = self.root else {
+            return objects.values().map(|placed| &*placed.content).find(|object| object.name() == name);
+        };
+        let mut queue = VecDeque::from([self.program.find(root)?]);
+        while let Some(placed) = queue.pop_front().map(|index| &objects[index]) {
+            if placed.content.name() == name {
+                return Some(&placed.content);
+            }
+            queue.extend(&placed.children);
+        }
+        None
+    }
+}
+
+impl Presentation {
+    pub(super) fn bind(&mut self, program: &Compiled, started: &Output, outputs: &mut Vec<Output>) {
+        let (Some(casting), Event::TimelineStarted { run, .. }) = (Casting::of(program, started), &started.event)
+        else {
+            return;
+        };
+        let Timeline { duration, looping, .. } = *casting.timeline;
+        for (track, keyed) in casting.timeline.tracks.iter().filter_map(|track| Some((track, track.content.keyed()?))) {
+            match self.cast(&casting, track, keyed) {
+                Ok(bound) => {
+                    // A player's own channel is found by way of the shared one.
+                    self.open(&bound, None);
+                    let driver = Driver {
+                        run: *run,
+                        curve: bound.curve.clone(),
+                        start: casting.time,
+                        duration,
+                        looping,
+                        after: keyed.after,
+                    };
+                    self.open(&bound, bound.viewer).drive(driver);
+                }
+                Err(reason) => outputs.push(Output {
+                    event: Event::Error {
+                        message: format!("track `{}` of `{}` {reason}", track.content.id, casting.timeline.id),
+                    },
+                    time: casting.time,
+                    audience: Audience::Server,
+                    cause: Some(track.cause.clone()),
+                }),
+            }
+        }
+    }
+
+    fn open(&mut self, bound: &Bound, viewer: Option<PlayerId>) -> &mut Channel {
+        let position = self.position(&bound.object, &bound.property, viewer).unwrap_or_else(|| {
+            self.by_object.entry(bound.object.clone()).or_default().push(self.channels.len());
+            self.channels.push(Channel::new(bound.object.clone(), bound.property.clone(), viewer, bound.rest.clone()));
+            self.channels.len() - 1
+        });
+        &mut self.channels[position]
+    }
+
+    pub fn cast(&self, casting: &Casting, track: &Track, keyed: &PropertyTrack) -> Result<Bound, String> {
+        let object = match &keyed.target {
+            Target::Object(id) => self.object(casting.program, id).ok_or_else(|| format!("cannot find `{id}`"))?,
+            Target::Named(name) => casting.named(name).ok_or_else(|| {
+                format!(
+                    "finds no object named `{name}`{}",
+                    casting.root.map(|root| format!(" under `{root}`")).unwrap_or_default()
+                )
+            })?,
+            Target::Parameter(parameter) => (casting.parameters.get(&**parameter).and_then(Value::as_object))
+                .and_then(|id| self.object(casting.program, id))
+                .ok_or_else(|| format!("finds no object in the parameter `{parameter}`"))?,
+        };
+        let property = &keyed.property;
+        let rest = object
+            .get(property)
+            .ok_or_else(|| format!("finds no attribute `{}` on `{}`", property.name(), object.id))?;
+        let viewer = match casting.timeline.audience(track.side, casting.player) {
+            Audience::Player(player) => Some(player),
+            _ => None,
+        };
+
+        let value_of = |key: &KeyValue| match key {
+            KeyValue::Parameter(parameter) => casting.parameters.get(&**parameter).map(Value::to_literal),
+            KeyValue::AtStart => {
+                Some(self.value(&object.id, property, viewer, casting.time).map_or(rest.clone(), |it| it.to_literal()))
+            }
+            literal => literal.literal(),
+        };
+        let curve =
+            track.curve.clone().or_else(|| Curve::new(keyed, casting.timeline.duration, value_of).map(Arc::new));
+        let fits = |curve: &Arc<Curve>| curve.at(Time::ZERO).into_type(rest.value_type().animated()).is_some();
+        let curve = curve.filter(fits).ok_or_else(|| format!("needs keys that hold {}", rest.value_type().noun()))?;
+        Ok(Bound {
+            object: object.id.shared(),
+            property: property.clone(),
+            curve,
+            viewer,
+            rest: Value::from_literal(&rest),
+        })
+    }
+}

@@ -1,0 +1,172 @@
+//! Compiled conditions and effects, and the state that they act on.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use throughline_schemas::Time;
+use throughline_schemas::content::{
+    Ending, Function, Node, Object, Quest, Scope, Script, Signal, Template, Timeline, ValueType, Volume,
+};
+use throughline_schemas::expression::Operator;
+
+use super::Ix;
+use crate::{Cause, Value};
+
+/// One value of the logic's state: a variable, a tag, an item's count, a lock.
+#[derive(Debug)]
+pub struct Slot {
+    pub name: Arc<str>,
+    pub role: Role,
+    pub scope: Scope,
+    /// Its position among the world's values, or among each player's.
+    pub offset: usize,
+    pub initial: Value,
+    pub domain: Domain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Variable,
+    Tag,
+    Item,
+    Lock,
+    Enabled(Ix<Volume>),
+    Spent,
+}
+
+/// The values that a slot can hold.
+#[derive(Clone, Debug)]
+pub enum Domain {
+    Bool,
+    Int(i64, i64),
+    Number(f64, f64),
+    Text,
+    Cases(Vec<Arc<str>>),
+}
+
+impl Domain {
+    /// The value, clamped to the range, or what was wanted in its place.
+    pub fn admit(&self, value: Value) -> Result<Value, String> {
+        let wanted = match self {
+            Self::Bool => ValueType::Bool,
+            Self::Int(..) => ValueType::Int,
+            Self::Number(..) => ValueType::Number,
+            Self::Text | Self::Cases(_) => ValueType::Text,
+        };
+        Ok(match (self, value.into_type(wanted)) {
+            (Self::Cases(cases), Some(Value::Text(case))) if cases.contains(&case) => Value::Text(case),
+            (Self::Cases(cases), _) => return Err(format!("one of {}", cases.join(", "))),
+            (Self::Int(min, max), Some(Value::Int(number))) => Value::Int(number.max(*min).min(*max)),
+            (Self::Number(min, max), Some(Value::Number(number))) => Value::Number(number.max(*min).min(*max) + 0.0),
+            (_, value) => value.ok_or(wanted.noun())?,
+        })
+    }
+}
+
+/// Something that a condition or an effect can depend on, or change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Resource {
+    Slot(Ix<Slot>),
+    Signal(Ix<Signal>),
+    Quest(Ix<Quest>),
+    Timeline(Ix<Timeline>),
+    Ending(Ix<Ending>),
+    Function(Ix<Function>),
+    Players,
+    Chance,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    pub reads: BTreeSet<Resource>,
+    pub writes: BTreeSet<Resource>,
+    /// It touches something that each player has, so it makes no sense without a player.
+    pub needs_player: bool,
+}
+
+impl Access {
+    pub fn include(&mut self, other: &Self) {
+        self.reads.extend(&other.reads);
+        self.writes.extend(&other.writes);
+        self.needs_player |= other.needs_player;
+    }
+}
+
+/// A list of effects.
+#[derive(Debug)]
+pub struct Block {
+    pub cause: Cause,
+    pub ops: Vec<Op>,
+    /// Includes what it sets up for later, such as delayed effects.
+    pub access: Access,
+}
+
+/// A condition.
+#[derive(Debug)]
+pub struct Guard {
+    pub cause: Cause,
+    pub expr: Expr,
+    pub access: Access,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expr {
+    Constant(Value),
+    Slot(Ix<Slot>),
+    Parameter(usize),
+    Source,
+    QuestAt(Ix<Quest>, Ix<Node>),
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
+    BuiltIn(BuiltIn, Vec<Expr>),
+    Ask(Ix<Function>, Vec<Expr>),
+}
+
+impl Expr {
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary(operator, Box::new([left, right]))
+    }
+
+    pub fn constant(value: impl Into<Value>) -> Self {
+        Self::Constant(value.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BuiltIn {
+    Min,
+    Max,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Dice,
+    PlayerCount,
+}
+
+#[derive(Debug)]
+pub enum Op {
+    Set(Ix<Slot>, Expr),
+    Signal { signal: Ix<Signal>, reverted: bool },
+    Run { call: Call, then: Option<Ix<Block>> },
+    Stop(Ix<Timeline>),
+    StartQuest(Ix<Quest>),
+    Sound { sound: Arc<str>, gain: f64 },
+    Script(Ix<Script>, Vec<Expr>),
+    Spawn { template: Ix<Template>, position: [f32; 3], into: Option<usize> },
+    Despawn(usize),
+    SetParameter(usize, ValueType, Expr),
+    If(Expr, Vec<Op>, Vec<Op>),
+    After(Time, Ix<Block>),
+    End(Ix<Ending>),
+}
+
+/// A timeline with what one caller gives it.
+#[derive(Debug)]
+pub struct Call {
+    pub timeline: Ix<Timeline>,
+    pub root: Option<Ix<Object>>,
+    pub arguments: Vec<(usize, Expr)>,
+}

@@ -1,0 +1,101 @@
+//! Compiled content: immutable, shared between sessions, with every name resolved to a position.
+
+mod code;
+mod machine;
+mod table;
+mod timeline;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use glam::Affine3A;
+use throughline_schemas::content::{self, Object, Trigger, VolumeShape};
+use throughline_schemas::id::Named;
+use throughline_schemas::names::Names;
+use throughline_schemas::site::Site;
+
+pub use self::code::*;
+pub use self::machine::*;
+pub use self::table::{Ix, Table};
+pub use self::timeline::*;
+
+/// A compiled project. Cloning it is cheap, and any number of sessions can share it.
+#[derive(Clone, Debug)]
+pub struct Program(pub(crate) Arc<Compiled>);
+
+impl Program {
+    #[doc(hidden)]
+    pub fn compiled(&self) -> &Compiled {
+        &self.0
+    }
+}
+
+#[doc(hidden)]
+#[derive(Debug, Default)]
+pub struct Compiled {
+    pub names: Names,
+    pub players: Option<RangeInclusive<u32>>,
+    pub slots: Table<Slot>,
+    pub blocks: Table<Block>,
+    pub guards: Table<Guard>,
+    pub variables: Table<content::Variable, Ix<Slot>>,
+    pub tags: Table<content::Tag, Ix<Slot>>,
+    pub items: Table<content::Item, Ix<Slot>>,
+    pub doors: Table<content::Door, Ix<Slot>>,
+    pub functions: Table<content::Function>,
+    pub scripts: Table<content::Script>,
+    pub shakes: Table<content::Shake>,
+    pub templates: Table<content::Template>,
+    pub objects: Table<Object, PlacedObject>,
+    pub volumes: Table<content::Volume, Volume>,
+    pub timelines: Table<content::Timeline, Timeline>,
+    pub quests: Table<content::Quest, Machine>,
+    /// The conditions that playtests expect, by the site of their step.
+    pub expectations: BTreeMap<Site, Ix<Guard>>,
+}
+
+impl Compiled {
+    pub fn find<T: Named>(&self, id: &str) -> Option<Ix<T>> {
+        self.names.position(&T::KIND.into(), id).map(Ix::new)
+    }
+
+    pub fn id<T: Named>(&self, index: Ix<T>) -> Arc<str> {
+        self.names.all(&T::KIND.into())[index.position()].name.clone()
+    }
+
+    /// Every list of effects and every condition, with what it reads and writes.
+    pub fn accesses(&self) -> impl Iterator<Item = (&Site, &Access)> {
+        let blocks = self.blocks.values().map(|block| (block.cause.site(), &block.access));
+        blocks.chain(self.guards.values().map(|guard| (guard.cause.site(), &guard.access)))
+    }
+}
+
+#[derive(Debug)]
+pub struct PlacedObject {
+    pub content: Arc<Object>,
+    pub parent: Option<Ix<Object>>,
+    pub children: Vec<Ix<Object>>,
+}
+
+#[derive(Debug)]
+pub struct Volume {
+    pub id: Arc<str>,
+    /// Whether it is in the level that is played. The others' volumes are never entered.
+    pub in_play: bool,
+    pub parent: Option<Ix<Object>>,
+    pub local: Affine3A,
+    pub shape: VolumeShape,
+    pub enabled: Ix<Slot>,
+    pub hooks: Vec<Hook>,
+}
+
+#[derive(Debug)]
+pub struct Hook {
+    pub on: Trigger,
+    /// Holds whether a hook that fires once has fired.
+    pub spent: Option<Ix<Slot>>,
+    pub conditions: Vec<Ix<Guard>>,
+    pub effects: Ix<Block>,
+    pub rejected: Ix<Block>,
+}

@@ -1,0 +1,131 @@
+//! Checks the game's inputs and hands them to the logic.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use throughline_schemas::content::{Object, Timeline};
+use throughline_schemas::id::Named;
+use throughline_schemas::problem::suggestion;
+
+use super::Session;
+use crate::input::Action;
+use crate::logic::{Context, Start, Turn};
+use crate::program::Ix;
+use crate::{Input, InputError, Oracle, PlayerId, Receipt, Value};
+
+impl Session {
+    /// Tells the session what happened. All that follows from it at this instant is among the outputs on return.
+    pub fn apply(&mut self, input: Input) -> Result<Receipt, InputError> {
+        self.apply_with(input, &mut ())
+    }
+
+    /// As [`apply`](Self::apply), for content that calls the game's own functions.
+    pub fn apply_with(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, InputError> {
+        self.turn(oracle, |turn| turn.begin());
+        let receipt = self.accept(input, oracle).map_err(InputError)?;
+        self.recheck(oracle);
+        Ok(receipt)
+    }
+
+    fn accept(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, String> {
+        let Input { action, player, root, arguments } = input;
+        player.map_or(Ok(()), |player| self.require_player(player))?;
+        if !matches!(action, Action::Run(_)) && (root.is_some() || !arguments.is_empty()) {
+            return Err("only a run takes a root or parameters".into());
+        }
+        match action {
+            Action::Join(player, at) => {
+                let at = self.require_seat(player).and(position(at))?;
+                self.space.place(player, at);
+                self.settled(oracle, |turn| turn.join(player));
+                self.travel(player, at, at, oracle);
+            }
+            Action::Leave(player) => {
+                self.require_player(player)?;
+                self.settled(oracle, |turn| turn.leave(player));
+                self.space.remove(player);
+            }
+            Action::Move { player, to, swept } => {
+                let to = self.require_player(player).and(position(to))?;
+                let from = self.space.place(player, to).filter(|_| swept).unwrap_or(to);
+                self.travel(player, from, to, oracle);
+            }
+            Action::Signal(signal) => {
+                let signal = self.find(&signal)?;
+                self.settled(oracle, |turn| turn.signal(signal, false, player));
+            }
+            Action::Set(variable, value) => {
+                let slot = self.program.0.variables[self.find(&variable)?];
+                self.turn(oracle, |turn| turn.assign(slot, value, player).map(|()| turn.settle()))?;
+            }
+            Action::Run(timeline) => {
+                let start = self.start(self.find(&timeline)?, player, root, arguments)?;
+                return Ok(Receipt { run: self.settled(oracle, |turn| turn.start(start)) });
+            }
+            Action::Stop(run) => {
+                self.turn(oracle, |turn| turn.stop(run).then(|| turn.settle())).ok_or("that run has ended already")?;
+            }
+        }
+        Ok(Receipt::default())
+    }
+
+    fn settled<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {
+        self.turn(oracle, |turn| {
+            let result = act(turn);
+            turn.settle();
+            result
+        })
+    }
+
+    fn find<T: Named>(&self, id: &str) -> Result<Ix<T>, String> {
+        self.program.0.find(id).ok_or_else(|| {
+            let known = self.program.0.names.all(&T::KIND.into()).iter().map(|known| &*known.name);
+            format!("there is no {} called `{id}`{}", T::KIND.noun(), suggestion(id, known))
+        })
+    }
+
+    fn require_player(&self, player: PlayerId) -> Result<(), String> {
+        if self.logic.has_player(player) { Ok(()) } else { Err(format!("{player} is not in the game")) }
+    }
+
+    fn require_seat(&self, player: PlayerId) -> Result<(), String> {
+        let most = self.program.0.players.as_ref().map_or(1, |players| *players.end());
+        if self.logic.has_player(player) {
+            Err(format!("{player} is in the game already"))
+        } else if self.logic.players().len() >= most as usize {
+            Err(format!("the game is full: the project's max_players is {most}"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn require_object(&self, id: &str) -> Result<(), String> {
+        if self.logic.has_spawned(id) { Ok(()) } else { self.find::<Object>(id).map(drop) }
+    }
+
+    fn start(
+        &self,
+        timeline: Ix<Timeline>,
+        player: Option<PlayerId>,
+        root: Option<Arc<str>>,
+        arguments: Vec<(Arc<str>, Value)>,
+    ) -> Result<Start, String> {
+        root.as_ref().map_or(Ok(()), |root| self.require_object(root))?;
+        let compiled = &self.program.0.timelines[timeline];
+        let mut parameters: Vec<_> = compiled.parameters.iter().map(|parameter| parameter.default.clone()).collect();
+        for (name, value) in arguments {
+            let position = compiled.parameters.iter().position(|parameter| parameter.id == name);
+            let position = position.ok_or_else(|| format!("`{}` has no parameter called `{name}`", compiled.id))?;
+            let wanted = compiled.parameters[position].value_type;
+            parameters[position] =
+                value.into_type(wanted).ok_or_else(|| format!("`{name}` takes {}", wanted.noun()))?;
+            parameters[position].as_object().map_or(Ok(()), |object| self.require_object(object))?;
+        }
+        let context = Context { player, source: root, parameters: parameters.into() };
+        Ok(Start { timeline, context, parent: None, then: None })
+    }
+}
+
+fn position(parts: [f32; 3]) -> Result<Vec3, String> {
+    Some(Vec3::from(parts)).filter(|position| position.is_finite()).ok_or_else(|| "a position must be finite".into())
+}

@@ -1,0 +1,146 @@
+//! One running game: the logic, the space that feeds it, and the presentation that it feeds.
+
+mod inputs;
+mod queries;
+
+use std::mem;
+
+use glam::Vec3;
+use throughline_schemas::Time;
+
+use crate::logic::{Logic, Notice, Turn};
+use crate::presentation::Presentation;
+use crate::space::{Crossing, Space};
+use crate::{Audience, Event, InputError, Oracle, Output, PlayerId, Program};
+
+/// Bounds the work of one call.
+const LONGEST_ADVANCE: Time = Time::from_millis(24 * 60 * 60 * 1000);
+/// How often in one instant volumes that turn on can let players in, and so turn on more.
+const MAX_RECHECKS: usize = 100;
+
+/// One running game. It is plain data: clone it to keep a moment, and send it to any thread.
+///
+/// The same program, seed and inputs always give the same outputs, however time is cut into calls of `advance`.
+#[derive(Clone, Debug)]
+pub struct Session {
+    program: Program,
+    pub(crate) logic: Logic,
+    space: Space,
+    presentation: Presentation,
+    pub(crate) outputs: Vec<Output>,
+    /// Volumes have moved or turned on since players were last tested against them.
+    stale: bool,
+    // Kept between calls for their capacity, so that a steady `advance` does not allocate.
+    notices: Vec<Notice>,
+    crossings: Vec<Crossing>,
+}
+
+impl Session {
+    /// A game that starts with the first input or `advance`. The seed decides every roll of chance.
+    pub fn new(program: &Program, seed: u64) -> Self {
+        let presentation = Presentation::default();
+        Self {
+            program: program.clone(),
+            logic: Logic::new(&program.0, seed),
+            space: Space::new(&program.0, |object| presentation.world_of(&program.0, object, Time::ZERO)),
+            presentation,
+            outputs: Vec::new(),
+            stale: false,
+            notices: Vec::new(),
+            crossings: Vec::new(),
+        }
+    }
+
+    /// Lets up to a day pass. Everything that falls due happens at its own exact time.
+    pub fn advance(&mut self, elapsed: Time) -> Result<(), InputError> {
+        self.advance_with(elapsed, &mut ())
+    }
+
+    /// As [`advance`](Self::advance), for content that calls the game's own functions.
+    pub fn advance_with(&mut self, elapsed: Time, oracle: &mut dyn Oracle) -> Result<(), InputError> {
+        if !(Time::ZERO..=LONGEST_ADVANCE).contains(&elapsed) {
+            return Err(InputError(format!("time passes by 0 to {LONGEST_ADVANCE} at once, not by {elapsed}")));
+        }
+        self.pass_time(self.now() + elapsed, oracle);
+        Ok(())
+    }
+
+    /// Takes the outputs so far, oldest first.
+    pub fn take_outputs(&mut self) -> impl Iterator<Item = Output> {
+        self.outputs.drain(..)
+    }
+
+    pub(crate) fn pass_time(&mut self, until: Time, oracle: &mut dyn Oracle) {
+        self.turn(oracle, |turn| turn.begin());
+        while self.now() < until {
+            let step = self.space.next_step(self.now()).filter(|step| *step <= until);
+            self.turn(oracle, |turn| turn.pass_time(step.unwrap_or(until)));
+            if step == Some(self.now()) {
+                let (program, now) = (&*self.program.0, self.now());
+                self.space.step(program, |object| self.presentation.world_of(program, object, now));
+                self.stale = true;
+            }
+            self.recheck(oracle);
+        }
+    }
+
+    /// Lets the logic act, and passes on what it has to say.
+    fn turn<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {
+        let result = act(&mut Turn::new(&self.program.0, &mut self.logic, oracle, &mut self.notices));
+        for notice in self.notices.drain(..) {
+            match notice {
+                Notice::Output(output) => {
+                    self.stale |= matches!(output.event, Event::Volume { enabled: true, .. });
+                    self.presentation.observe(&self.program.0, &output, &mut self.outputs);
+                    self.outputs.push(output);
+                }
+                Notice::Near(output, centre, radius) => {
+                    let Some(centre) = self.space.positions().get(&centre) else { continue };
+                    let near = self.space.positions().iter().filter(|(_, at)| at.distance(*centre) <= radius);
+                    self.outputs.extend(
+                        near.map(|(player, _)| Output { audience: Audience::Player(*player), ..output.clone() }),
+                    );
+                }
+            }
+        }
+        result
+    }
+
+    fn travel(&mut self, player: PlayerId, from: Vec3, to: Vec3, oracle: &mut dyn Oracle) {
+        let mut crossings = mem::take(&mut self.crossings);
+        self.space.crossings(from, to, self.logic.inside(player), &mut crossings);
+        for Crossing { volume, trigger, .. } in crossings.drain(..) {
+            self.turn(oracle, |turn| {
+                if turn.cross(player, volume, trigger) {
+                    turn.settle();
+                }
+            });
+        }
+        self.crossings = crossings;
+    }
+
+    /// Tests players who stand still against volumes that have changed.
+    fn recheck(&mut self, oracle: &mut dyn Oracle) {
+        for _ in 0..MAX_RECHECKS {
+            if !mem::take(&mut self.stale) {
+                return;
+            }
+            let mut next = self.space.positions().first_key_value();
+            while let Some((&player, &position)) = next {
+                self.travel(player, position, position, oracle);
+                next = self.space.positions().range(player..).nth(1);
+            }
+        }
+        if mem::take(&mut self.stale) {
+            let turned_on = self.outputs.iter().rev().find_map(|output| match &output.event {
+                Event::Volume { volume, enabled: true } => Some(volume.clone()),
+                _ => None,
+            });
+            let volume = turned_on.unwrap_or_default();
+            let message = format!(
+                "a loop that turns `{volume}` on and off did not settle in {MAX_RECHECKS} rounds, and was cut short"
+            );
+            self.turn(oracle, |turn| turn.report(message));
+        }
+    }
+}
