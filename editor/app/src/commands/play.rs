@@ -1,0 +1,104 @@
+//! `throughline play`
+
+use std::io::{BufRead, IsTerminal, Write};
+use std::path::PathBuf;
+
+use serde_json::json;
+use throughline_runtime::{Oracle, Output, Question, Value};
+use throughline_schemas::command::{Command, VERBS};
+use throughline_schemas::text;
+use throughline_stage::{Stage, value_from_json};
+
+use crate::exit::{Outcome, Stop, say, say_json};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project's folder
+    project: PathBuf,
+    /// Print each output as one JSON object on a line
+    #[arg(long)]
+    json: bool,
+    /// Decides every roll of chance
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+}
+
+pub fn run(Arguments { project, json, seed }: Arguments) -> Outcome {
+    let (_, analysis) = super::open_sound(&project)?;
+    let (mut stage, mut console) = (Stage::new(&analysis.project, &analysis.program, seed), Console { json });
+    stage.open(&mut console).map_err(Stop::content)?;
+    // A program gets what happened at the start along with its first command's outputs.
+    if !json {
+        console.show(&stage.take_outputs());
+    }
+
+    while let Some(line) = console.read_line() {
+        let result = match Command::parse(&line) {
+            _ if line.trim().is_empty() => Ok(()),
+            Ok(Command::Help) => {
+                console.help();
+                Ok(())
+            }
+            command => command.and_then(|command| stage.perform(&command, &mut console)),
+        };
+        let shown =
+            console.show(&stage.take_outputs()) && result.map_or_else(|message| console.error(&message), |()| true);
+        if !shown || (json && !say_json(&json!({"event": "ready"}))) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// The person or the program at the other end. Printing returns whether they are still there.
+struct Console {
+    json: bool,
+}
+
+impl Console {
+    fn read_line(&self) -> Option<String> {
+        if !self.json && std::io::stdin().is_terminal() {
+            write!(std::io::stderr(), "> ").ok()?;
+        }
+        let mut bytes = Vec::new();
+        let length = std::io::stdin().lock().read_until(b'\n', &mut bytes).ok()?;
+        (length > 0).then(|| text::decode(&bytes).0.into_owned())
+    }
+
+    fn show(&self, outputs: &[Output]) -> bool {
+        let show = |output: &Output| {
+            if self.json { say_json(output) } else { say(format!("{:7.2}  {}", output.time, output.event)) }
+        };
+        outputs.iter().all(show)
+    }
+
+    fn error(&self, message: &str) -> bool {
+        if self.json {
+            say_json(&json!({"event": "error", "message": message}))
+        } else {
+            say(format!("error: {message}"))
+        }
+    }
+
+    fn help(&self) {
+        let lines = VERBS.iter().map(|(verb, takes, does)| format!("{:16}{does}", format!("{verb} {takes}")));
+        let text = lines.collect::<Vec<_>>().join("\n");
+        let _ = if self.json { say_json(&json!({"event": "help", "text": text})) } else { say(text) };
+    }
+}
+
+impl Oracle for Console {
+    fn answer(&mut self, question: Question<'_>) -> Option<Value> {
+        let Question::Function { name, arguments, .. } = question else { return None };
+        if self.json {
+            say_json(&json!({"event": "ask", "function": name, "args": arguments}));
+        } else {
+            let arguments: Vec<_> = arguments.iter().map(Value::to_string).collect();
+            say(format!("the game is asked {name}({}): reply with `answer JSON`", arguments.join(", ")));
+        }
+        match Command::parse(&self.read_line()?) {
+            Ok(Command::Answer(json)) => value_from_json(json),
+            _ => None,
+        }
+    }
+}

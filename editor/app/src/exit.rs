@@ -1,0 +1,73 @@
+//! How a command ends, and how it prints.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use throughline_document::FileError;
+
+pub const HELP: &str = "Exit status: 0 fine; 1 the content is at fault; 2 a wrong call or an unreadable path.";
+
+pub type Outcome = Result<(), Stop>;
+
+pub struct Stop {
+    status: u8,
+    message: String,
+}
+
+impl Stop {
+    /// The content is at fault.
+    pub fn content(message: impl Display) -> Self {
+        Self { status: 1, message: message.to_string() }
+    }
+
+    /// The call is wrong, or a path cannot be read.
+    pub fn call(message: impl Display) -> Self {
+        Self { status: 2, message: message.to_string() }
+    }
+}
+
+impl From<FileError> for Stop {
+    fn from(error: FileError) -> Self {
+        match error {
+            FileError::HasComments(_) => Self::content(format!("{error}: move them to `notes`, or pass --force")),
+            _ => Self::call(error),
+        }
+    }
+}
+
+pub fn conclude(outcome: Outcome) -> ExitCode {
+    let Err(Stop { status, message }) = outcome else { return ExitCode::SUCCESS };
+    note(format!("error: {message}"));
+    status.into()
+}
+
+/// Authors' text with its control characters spelt out, so that a terminal shows them rather than obeys them.
+pub fn inert(text: impl Display) -> String {
+    let spell = |c: char| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.to_string() };
+    text.to_string().chars().map(spell).collect()
+}
+
+/// Writes a line as it is. Returns whether anyone is still reading: a closed pipe is no error.
+pub fn write_line(line: impl Display) -> bool {
+    writeln!(io::stdout(), "{line}").is_ok()
+}
+
+/// Prints a result.
+pub fn say(text: impl Display) -> bool {
+    write_line(inert(text))
+}
+
+pub fn say_json(value: &impl serde::Serialize) -> bool {
+    serde_json::to_string(value).is_ok_and(write_line)
+}
+
+/// Prints something that is not a result.
+pub fn note(text: impl Display) {
+    writeln!(io::stderr(), "{}", inert(text)).ok();
+}
+
+/// "1 error", "2 errors".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

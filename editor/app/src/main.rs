@@ -1,0 +1,72 @@
+//! The `throughline` command: the editor, and the tools that need no window.
+
+mod commands;
+mod exit;
+mod report;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{check, eval, fmt, import, new, play, test};
+use crate::exit::Outcome;
+
+/// Author, validate and play a game's events, quests and triggers.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = exit::HELP)]
+struct Arguments {
+    /// The project to open in the editor. Without one, the editor opens on its welcome screen
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a new project: a room and a spawn point, or a sample
+    New(new::Arguments),
+    /// Validate a project
+    Check(check::Arguments),
+    /// Rewrite a project's files in the editor's own layout
+    Fmt(fmt::Arguments),
+    /// Run playtests, and report what content they covered
+    Test(test::Arguments),
+    /// Play in the terminal, or as a pipe for another program
+    Play(play::Arguments),
+    /// Print the value of each of a timeline's tracks at some times
+    Eval(eval::Arguments),
+    /// Bring other tools' files into a project
+    #[command(subcommand)]
+    Import(import::Source),
+}
+
+fn main() -> ExitCode {
+    let Arguments { project, command } = Arguments::parse();
+    exit::conclude(match command {
+        Some(Command::New(arguments)) => new::run(arguments),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Fmt(arguments)) => fmt::run(arguments),
+        Some(Command::Test(arguments)) => test::run(arguments),
+        Some(Command::Play(arguments)) => play::run(arguments),
+        Some(Command::Eval(arguments)) => eval::run(arguments),
+        Some(Command::Import(source)) => import::run(source),
+        None => open_editor(project),
+    })
+}
+
+#[cfg(feature = "window")]
+fn open_editor(project: Option<PathBuf>) -> Outcome {
+    if let Some(missing) = project.as_ref().filter(|path| !path.exists()) {
+        return Err(exit::Stop::call(format!(
+            "`{}` is neither a project nor a command: see --help",
+            missing.display()
+        )));
+    }
+    throughline_ui::run(project).map_err(|error| exit::Stop::call(format!("cannot open a window: {error}")))
+}
+
+#[cfg(not(feature = "window"))]
+fn open_editor(_: Option<PathBuf>) -> Outcome {
+    Err(exit::Stop::call("this build has no window: see --help for its commands"))
+}

@@ -1,0 +1,63 @@
+//! A task counts a signal that nothing raises, so it can never be completed.
+
+use std::collections::BTreeSet;
+
+use throughline_runtime::internal::Resource;
+use throughline_schemas::content::{Quest, Signal};
+use throughline_schemas::id::Kind;
+use throughline_schemas::problem::{Code, Problem};
+
+use crate::Analysis;
+
+const CODE: Code = Code::warning("signal-never-raised");
+
+pub fn check(analysis: &Analysis) -> Vec<Problem> {
+    let program = analysis.program.compiled();
+    let written: BTreeSet<_> = program.accesses().flat_map(|(_, access)| &access.writes).collect();
+    let is_never_raised = |id: &str| {
+        let declared =
+            analysis.names().site(&Kind::Signal.into(), id).and_then(|site| analysis.project.get::<Signal>(site));
+        let by_effect = program.find(id).is_some_and(|signal| written.contains(&Resource::Signal(signal)));
+        declared.is_some_and(|signal| !signal.raised_by_game) && !by_effect
+    };
+
+    let mut problems = Vec::new();
+    for (site, quest) in analysis.project.all::<Quest>() {
+        for (node, tasks) in quest.nodes.iter().map(|node| &node.tasks).enumerate() {
+            for (index, task) in tasks.iter().enumerate().filter(|(_, task)| is_never_raised(&task.signal)) {
+                let message = format!(
+                    "nothing raises `{}`: add an effect that does, or mark it as raised by the game",
+                    task.signal
+                );
+                problems.push(Problem::new(
+                    CODE,
+                    site.item("nodes", node).item("tasks", index).join("signal"),
+                    message,
+                ));
+            }
+        }
+    }
+    problems
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::problems;
+
+    const QUEST: &str = r#"Quest(id: "q", start: "n", nodes: [(id: "n", tasks: [(id: "t", signal: "bell")])])"#;
+    const BELL: &str = r#"Declarations(id: "d", signals: [(id: "bell")])"#;
+
+    #[test]
+    fn a_counted_signal_needs_an_effect_or_the_game_to_raise_it() {
+        assert_eq!(problems(&[QUEST, BELL]), ["signal-never-raised at 0.ron › nodes 1 › tasks 1 › signal"]);
+
+        let ringer = r#"Timeline(id: "t", duration: 1, on_end: [After(delay: 1, effects: [RaiseSignal("bell")])])"#;
+        assert_eq!(problems(&[QUEST, BELL, ringer]), [""; 0]);
+        assert_eq!(problems(&[QUEST, &BELL.replace(r#""bell""#, r#""bell", raised_by_game: true"#)]), [""; 0]);
+    }
+
+    #[test]
+    fn an_undeclared_signal_is_one_problem_not_two() {
+        assert_eq!(problems(&[QUEST]), ["unknown-reference at 0.ron › nodes 1 › tasks 1 › signal"]);
+    }
+}

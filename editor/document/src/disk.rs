@@ -1,0 +1,229 @@
+//! A project's folder: reading it, and writing to it so that no file is ever half there.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use tempfile::NamedTempFile;
+use throughline_schemas::content::{Asset, MANIFEST_FILE};
+use throughline_schemas::problem::{Code, Problem};
+use throughline_schemas::site::{FilePath, Site};
+use throughline_schemas::{Project, text};
+use walkdir::WalkDir;
+
+use crate::history::Change;
+use crate::{Draft, Progress, is_inside_folder};
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("{}: {error}", path.display())]
+    Io { path: PathBuf, error: io::Error },
+    #[error("{} is not a project: it has no {MANIFEST_FILE}", .0.display())]
+    NotAProject(PathBuf),
+    #[error("{} is not empty: a new project needs a folder of its own", .0.display())]
+    Occupied(PathBuf),
+    #[error("`{0}` is not a path under the project's folder")]
+    Outside(String),
+    #[error("{0} was changed by something else since it was read")]
+    ChangedOutside(FilePath),
+    #[error("{0} has comments, which saving it would remove")]
+    HasComments(FilePath),
+    #[error("{0} was not saved, because it would not read back: {1}")]
+    WouldNotReadBack(FilePath, String),
+    #[error("this project is from a newer Throughline, so this one does not write to it")]
+    NewerFormat,
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl FileError {
+    /// Whether saving again with [`Overwrite::Anything`] gets past it.
+    pub fn needs_consent(&self) -> bool {
+        matches!(self, Self::ChangedOutside(_) | Self::HasComments(_))
+    }
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> FileError {
+    let path = path.to_owned();
+    move |error| FileError::Io { path, error }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Overwrite {
+    /// Refuses to lose comments, or changes made outside.
+    Carefully,
+    /// The author has agreed to lose them.
+    Anything,
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+    /// Each file as it was last read or written.
+    known: BTreeMap<FilePath, Arc<[u8]>>,
+}
+
+/// Reads one byte past the limit, which is enough for the file to be refused.
+fn read_limited(path: &Path) -> io::Result<Arc<[u8]>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(text::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes.into())
+}
+
+impl Folder {
+    pub fn vacant(path: &Path) -> Result<Self, FileError> {
+        let is_visible =
+            |entry: io::Result<fs::DirEntry>| entry.is_ok_and(|it| !it.file_name().to_string_lossy().starts_with('.'));
+        if path.exists() && fs::read_dir(path).map_err(at(path))?.any(is_visible) {
+            return Err(FileError::Occupied(path.into()));
+        }
+        Ok(Self { path: std::path::absolute(path).map_err(at(path))?, known: BTreeMap::new() })
+    }
+
+    pub fn read(given: &Path, progress: &Progress) -> Result<(Self, Project), FileError> {
+        let mut path = std::path::absolute(given).map_err(at(given))?;
+        if fs::metadata(&path).map_err(at(given))?.is_file() && path.ends_with(MANIFEST_FILE) {
+            path.pop();
+        }
+        if !path.join(MANIFEST_FILE).is_file() {
+            return Err(FileError::NotAProject(given.into()));
+        }
+
+        let files = asset_files(&path)?;
+        progress.expect(files.len());
+        let read = |(file, full): (FilePath, PathBuf)| {
+            let bytes = read_limited(&full);
+            let asset = match &bytes {
+                Ok(bytes) => text::read(&file, bytes),
+                Err(error) => {
+                    Err(Problem::new(Code::SYNTAX, Site::of(&file), format!("cannot read this file: {error}")).into())
+                }
+            };
+            progress.step().then(|| ((file.clone(), bytes.unwrap_or_default()), (file, asset)))
+        };
+        let files: Vec<_> = files.into_par_iter().map(read).collect::<Option<_>>().ok_or(FileError::Cancelled)?;
+        let (known, assets): (_, Vec<_>) = files.into_iter().unzip();
+        Ok((Self { path, known }, Project::assemble(assets)))
+    }
+
+    pub fn read_media(folder: &Path, file: &str) -> Result<Arc<[u8]>, FileError> {
+        if !is_inside_folder(file) {
+            return Err(FileError::Outside(file.into()));
+        }
+        fs::read(folder.join(file)).map(Arc::from).map_err(at(Path::new(file)))
+    }
+
+    pub fn source(&self, file: &str) -> Option<&[u8]> {
+        self.known.get(file).map(|bytes| &**bytes)
+    }
+
+    /// Checks and writes every file beside its place before any is renamed into it. Old files go last.
+    /// `saved` follows file by file, so that it stays true whatever fails.
+    pub fn save(
+        &mut self,
+        saved: &mut Draft,
+        content: &Draft,
+        also: &[FilePath],
+        overwrite: Overwrite,
+    ) -> Result<(), FileError> {
+        let (changed, mut wanted) =
+            Change::between("", saved, content).map(|it| (it.assets.0, it.media.0)).unwrap_or_default();
+        for file in changed.iter().map(|(file, _)| file).chain(also).collect::<BTreeSet<_>>() {
+            wanted.push((file.clone(), content.assets.get(file).map(|asset| faithful_text(file, asset)).transpose()?));
+        }
+        if !wanted.is_empty() && content.broken.values().any(|problem| problem.code == Code::NEWER_FORMAT) {
+            return Err(FileError::NewerFormat);
+        }
+        wanted.sort_by_key(|(_, bytes)| bytes.is_none());
+
+        if overwrite == Overwrite::Carefully {
+            wanted
+                .iter()
+                .try_for_each(|(file, bytes)| self.guard(file, saved.assets.get(file).filter(|_| bytes.is_some())))?;
+        }
+        let staged =
+            wanted.iter().map(|(file, bytes)| bytes.as_ref().map(|bytes| stage(&self.path.join(file.as_ref()), bytes)));
+        let staged: Vec<_> = staged.map(Option::transpose).collect::<Result<_, _>>()?;
+
+        for ((file, bytes), temporary) in wanted.into_iter().zip(staged) {
+            let path = self.path.join(&*file);
+            match temporary {
+                Some(temporary) => temporary.persist(&path).map_err(|error| at(&path)(error.error))?,
+                None if path.exists() => fs::remove_file(&path).map_err(at(&path))?,
+                None => {}
+            }
+            set(&mut saved.project.assets, &file, content.assets.get(&file).cloned());
+            set(&mut saved.media, &file, content.media.get(&file).cloned());
+            set(&mut self.known, &file, bytes);
+        }
+        Ok(())
+    }
+
+    /// Refuses if replacing a file would lose something that the document does not hold.
+    fn guard(&self, file: &FilePath, rewritten: Option<&Asset>) -> Result<(), FileError> {
+        let path = self.path.join(&**file);
+        if !path.exists() {
+            return Ok(());
+        }
+        let on_disk = fs::read(&path).map_err(at(&path))?;
+        if self.source(file) != Some(&on_disk) {
+            Err(FileError::ChangedOutside(file.clone()))
+        } else if rewritten.is_some_and(|asset| text::has_comments(&text::decode(&on_disk).0, asset)) {
+            Err(FileError::HasComments(file.clone()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn set<T>(files: &mut BTreeMap<FilePath, T>, file: &FilePath, content: Option<T>) {
+    match content {
+        Some(content) => files.insert(file.clone(), content),
+        None => files.remove(file),
+    };
+}
+
+/// Every `.ron` file under a folder, apart from what is hidden, such as `.git`.
+fn asset_files(folder: &Path) -> Result<Vec<(FilePath, PathBuf)>, FileError> {
+    let mut files = Vec::new();
+    let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_visible) {
+        let path =
+            entry.map_err(|error| at(error.path().unwrap_or(folder))(io::Error::other(error.to_string())))?.into_path();
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) && path.is_file() {
+            let parts: Vec<_> =
+                path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
+            files.push((parts.join("/").into(), path));
+        }
+    }
+    Ok(files)
+}
+
+fn faithful_text(file: &FilePath, asset: &Asset) -> Result<Arc<[u8]>, FileError> {
+    let fault = |reason: String| FileError::WouldNotReadBack(file.clone(), reason);
+    let written = text::write(asset).map_err(|error| fault(error.to_string()))?;
+    match text::read(file, written.as_bytes()) {
+        Ok(read) if read == *asset => Ok(written.into_bytes().into()),
+        Ok(_) => Err(fault("it would come back changed".into())),
+        Err(problem) => Err(fault(problem.message)),
+    }
+}
+
+/// Writes a hidden file beside `path`, all the way to the disk. It is deleted if it is dropped.
+fn stage(path: &Path, bytes: &[u8]) -> Result<tempfile::TempPath, FileError> {
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        fs::create_dir_all(folder)?;
+        // Made by hand so that it gets an ordinary file's permissions, and not a temporary file's.
+        let mut file: NamedTempFile = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        file.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        Ok(file.into_temp_path())
+    };
+    write().map_err(at(path))
+}

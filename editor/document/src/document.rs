@@ -1,0 +1,169 @@
+//! The open project. Every write goes through [`Document::transact`], or through a gesture, which ends in it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use throughline_schemas::site::FilePath;
+use throughline_schemas::{Project, text};
+
+use crate::disk::{FileError, Folder, Overwrite};
+use crate::history::Change;
+use crate::{Draft, Progress};
+
+const UNDO_LIMIT: usize = 1000;
+
+pub struct Document {
+    folder: Folder,
+    content: Draft,
+    /// The content as the folder has it.
+    saved: Draft,
+    history: undo::Record<Change>,
+    gesture: Option<Gesture>,
+    revision: u64,
+    dirty: bool,
+}
+
+/// An edit that is under way, such as a drag. It shows as it goes, and becomes one undo step or none.
+struct Gesture {
+    label: String,
+    before: Draft,
+}
+
+impl Document {
+    fn new(folder: Folder, content: Draft) -> Self {
+        let history = undo::Record::builder().limit(UNDO_LIMIT).build();
+        Self { folder, saved: content.clone(), content, history, gesture: None, revision: 0, dirty: false }
+    }
+
+    /// Opens a project by its folder or its `project.ron`. A file that cannot be read does not stop it from opening.
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self, FileError> {
+        let (folder, project) = Folder::read(path, progress)?;
+        Ok(Self::new(folder, Draft { project, ..Draft::default() }))
+    }
+
+    /// A project that is to be saved in a folder that is missing or empty. Nothing is written until then.
+    pub fn create(path: &Path, content: Draft) -> Result<Self, FileError> {
+        let mut document = Self::new(Folder::vacant(path)?, Draft::default());
+        document.content = content;
+        document.touch();
+        Ok(document)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder.path
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.content.project
+    }
+
+    /// Changes whenever the content does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn is_dirty(&self) -> bool {
+        self.dirty
+    }
+
+    /// An asset's file as it was last read or written.
+    pub fn source(&self, file: &str) -> Option<&[u8]> {
+        self.folder.source(file)
+    }
+
+    /// Reads models and sounds by their paths under the project's folder, saved or not. It can go to another thread.
+    pub fn media_reader(&self) -> impl Fn(&str) -> Result<Arc<[u8]>, FileError> + Send + use<> {
+        let (folder, unsaved) = (self.folder.path.clone(), self.content.media.clone());
+        move |file| unsaved.get(file).cloned().map_or_else(|| Folder::read_media(&folder, file), Ok)
+    }
+
+    fn touch(&mut self) {
+        self.revision += 1;
+        self.dirty = Change::between("", &self.saved, &self.content).is_some();
+    }
+
+    /// Runs an edit on a copy, which replaces the content as one undo step only if the edit returns `Some`.
+    pub fn transact<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Option<T>) -> Option<T> {
+        self.commit();
+        let mut draft = self.content.clone();
+        let result = edit(&mut draft)?;
+        if let Some(change) = Change::between(label, &self.content, &draft) {
+            self.history.edit(&mut self.content, change);
+            self.touch();
+        }
+        Some(result)
+    }
+
+    pub fn begin(&mut self, label: &str) {
+        self.commit();
+        self.gesture = Some(Gesture { label: label.into(), before: self.content.clone() });
+    }
+
+    /// Shows the gesture as it stands. Each update starts from the content as it was at `begin`, so none builds on
+    /// another's rounding, and one that returns `None` leaves the last in place.
+    pub fn update<T>(&mut self, edit: impl FnOnce(&mut Draft) -> Option<T>) -> Option<T> {
+        let mut draft = self.gesture.as_ref()?.before.clone();
+        let result = edit(&mut draft)?;
+        if draft != self.content {
+            self.content = draft;
+            self.touch();
+        }
+        Some(result)
+    }
+
+    pub fn commit(&mut self) {
+        if let Some(Gesture { label, before }) = self.gesture.take() {
+            let after = std::mem::replace(&mut self.content, before);
+            self.transact(&label, |draft| Some(std::mem::replace(draft, after)));
+        }
+    }
+
+    pub fn cancel(&mut self) {
+        if let Some(gesture) = self.gesture.take() {
+            self.content = gesture.before;
+            self.touch();
+        }
+    }
+
+    pub fn undo_label(&self) -> Option<String> {
+        self.gesture.as_ref().map(|gesture| gesture.label.clone()).or_else(|| self.history.undo_string())
+    }
+
+    pub fn redo_label(&self) -> Option<String> {
+        self.history.redo_string()
+    }
+
+    pub fn undo(&mut self) {
+        self.commit();
+        self.history.undo(&mut self.content);
+        self.touch();
+    }
+
+    pub fn redo(&mut self) {
+        self.commit();
+        self.history.redo(&mut self.content);
+        self.touch();
+    }
+
+    /// Writes what has changed. If it fails, what was not written is still unsaved.
+    pub fn save(&mut self, overwrite: Overwrite) -> Result<(), FileError> {
+        self.rewrite(&[], overwrite)
+    }
+
+    /// The saved assets whose files are not laid out as saving would write them, line endings apart.
+    pub fn untidy_files(&self) -> Vec<FilePath> {
+        let is_tidy = |file: &str, asset| {
+            let source = text::decode(self.source(file).unwrap_or_default()).0.replace("\r\n", "\n");
+            text::write(asset).is_ok_and(|tidy| tidy == source)
+        };
+        self.saved.assets.iter().filter(|(file, asset)| !is_tidy(file, asset)).map(|(file, _)| file.clone()).collect()
+    }
+
+    /// Saves, and writes these assets too although they have not changed.
+    pub fn rewrite(&mut self, files: &[FilePath], overwrite: Overwrite) -> Result<(), FileError> {
+        self.commit();
+        let result = self.folder.save(&mut self.saved, &self.content, files, overwrite);
+        self.dirty = Change::between("", &self.saved, &self.content).is_some();
+        result
+    }
+}

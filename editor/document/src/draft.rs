@@ -1,0 +1,93 @@
+//! The copy of a document's content that an edit works on.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use throughline_schemas::Project;
+use throughline_schemas::content::Asset;
+use throughline_schemas::id;
+use throughline_schemas::site::{FilePath, Site};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Draft {
+    pub project: Project,
+    /// The models and sounds that were brought in since the project was opened. Older ones are read from the folder.
+    pub media: BTreeMap<FilePath, Arc<[u8]>>,
+}
+
+impl Deref for Draft {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.project
+    }
+}
+
+impl DerefMut for Draft {
+    fn deref_mut(&mut self) -> &mut Project {
+        &mut self.project
+    }
+}
+
+impl Draft {
+    /// Content from files that are not in the project's folder yet, such as a sample's.
+    pub fn from_files(files: Vec<(&str, &[u8])>) -> Self {
+        let (assets, media): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| path.ends_with(".ron"));
+        Self {
+            project: Project::load(assets),
+            media: media.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
+        }
+    }
+
+    /// Adds an asset in a new file that is named after its id.
+    pub fn add_asset(&mut self, asset: impl Into<Asset>) -> Site {
+        let asset = asset.into();
+        let folder = match asset {
+            Asset::Project(_) | Asset::Declarations(_) => "",
+            Asset::Level(_) => "levels/",
+            Asset::Timeline(_) => "timelines/",
+            Asset::Quest(_) => "quests/",
+            Asset::Playtest(_) => "playtests/",
+        };
+        let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();
+        let stem = Self::file_stem(asset.reflect().identity().map_or("", |(_, id)| id));
+        let stem = id::unique(&stem, |stem| taken.contains(&format!("{folder}{stem}.ron")));
+        let file = FilePath::from(format!("{folder}{stem}.ron"));
+        self.assets.insert(file.clone(), asset);
+        Site::of(&file)
+    }
+
+    /// A name like that id which every file system takes, and which none confuses with another by its case.
+    pub fn file_stem(id: &str) -> String {
+        let stem: String = id::from_text(id).unwrap_or("asset".into()).to_lowercase().chars().take(50).collect();
+        let numbered_device = ["com", "lpt"].contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
+        if numbered_device || ["con", "prn", "aux", "nul"].contains(&&*stem) { stem + "_" } else { stem }
+    }
+}
+
+/// Whether a path that a file gives stays under the folder that it is relative to, on every system.
+pub fn is_inside_folder(path: &str) -> bool {
+    !path.contains([':', '\0']) && path.split(['/', '\\']).all(|part| !part.is_empty() && part != "..")
+}
+
+#[cfg(test)]
+mod tests {
+    use throughline_schemas::content::Quest;
+
+    use super::*;
+
+    #[test]
+    fn an_id_never_becomes_a_path_unchecked() {
+        let mut draft = Draft::default();
+        let files = ["../x", "CON", "Door", "door", ""]
+            .map(|id| draft.add_asset(Quest { id: id.into(), ..Quest::default() }).file);
+        assert_eq!(files, ["x", "con_", "door", "door_2", "asset"].map(|stem| format!("quests/{stem}.ron").into()));
+    }
+
+    #[test]
+    fn a_path_cannot_leave_its_folder() {
+        assert!(is_inside_folder("./meshes/a b.bin"));
+        assert!(!["../a", "a/../../b", "/a", "C:\\a", "a\\..\\..\\b", ""].into_iter().any(is_inside_folder));
+    }
+}

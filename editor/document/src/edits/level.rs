@@ -1,0 +1,142 @@
+//! Adding things to a level, and moving and sizing them.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+use throughline_schemas::content::{Door, Hook, Level, Look, Object, Room, SpawnPoint, Vector, Volume, VolumeShape};
+use throughline_schemas::site::Site;
+
+use super::free_id;
+use crate::Draft;
+
+/// The least that a side of a volume or a room can be dragged to.
+const SMALLEST: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    Volume,
+    Object,
+    Room,
+    Door,
+    SpawnPoint,
+}
+
+fn append<T>(list: &mut Vec<T>, entry: T) -> usize {
+    list.push(entry);
+    list.len() - 1
+}
+
+/// Stands something new on a point of the floor. A door joins the two rooms that are nearest to it.
+pub fn place(draft: &mut Draft, site: &Site, piece: Piece, floor: Vec3) -> Option<Site> {
+    let lifted = |height: f32| Vector::from(floor + Vec3::Y * height);
+    Some(match piece {
+        Piece::Volume => {
+            let hooks = vec![Hook { id: "enter".into(), ..Hook::default() }];
+            let volume =
+                Volume { id: free_id(draft, site, "volume"), position: lifted(1.0), hooks, ..Volume::default() };
+            site.item("volumes", append(&mut draft.get_mut::<Level>(site)?.volumes, Arc::new(volume)))
+        }
+        Piece::Object => {
+            let object = Object {
+                id: free_id(draft, site, "object"),
+                position: lifted(0.5),
+                look: Look::Box,
+                ..Object::default()
+            };
+            site.item("objects", append(&mut draft.get_mut::<Level>(site)?.objects, Arc::new(object)))
+        }
+        Piece::Room => {
+            let room = Room { id: free_id(draft, site, "room"), position: floor.into(), ..Room::default() };
+            site.item("rooms", append(&mut draft.get_mut::<Level>(site)?.rooms, room))
+        }
+        Piece::Door => {
+            let door = Door { id: free_id(draft, site, "door"), ..door_near(draft.get(site)?, floor) };
+            site.item("doors", append(&mut draft.get_mut::<Level>(site)?.doors, door))
+        }
+        Piece::SpawnPoint => {
+            let spawn =
+                SpawnPoint { id: free_id(draft, site, "spawn"), position: floor.into(), ..SpawnPoint::default() };
+            site.item("spawn_points", append(&mut draft.get_mut::<Level>(site)?.spawn_points, spawn))
+        }
+    })
+}
+
+fn door_near(level: &Level, point: Vec3) -> Door {
+    let nearest = |room: &Room| {
+        let (centre, half) = (Vec3::from(room.position), (Vec3::from(room.size) / 2.0).with_y(0.0).abs());
+        point.clamp(centre - half, centre + half)
+    };
+    let mut rooms: Vec<_> = level.rooms.iter().collect();
+    rooms.sort_by(|a, b| nearest(a).xz().distance(point.xz()).total_cmp(&nearest(b).xz().distance(point.xz())));
+    let id = |rank: usize| rooms.get(rank).map(|room| room.id.clone()).unwrap_or_default();
+    // The nearest point of the room that the click is not in lies on the wall between the two.
+    Door {
+        from: id(0),
+        to: id(1),
+        position: rooms.get(1).map_or(point, |room| nearest(room)).into(),
+        ..Door::default()
+    }
+}
+
+/// Shifts anything that has a position, by an offset in its parent's space.
+pub fn translate(draft: &mut Draft, site: &Site, offset: Vec3) -> Option<()> {
+    let position = draft.get_mut::<Vector>(&site.join("position"))?;
+    *position = tidy(Vec3::from(*position) + offset);
+    Some(())
+}
+
+/// To a tenth of a millimetre, so that a drag leaves no float noise in the file.
+pub fn tidy(vector: Vec3) -> Vector {
+    Vector(vector.to_array().map(|part| ((f64::from(part) * 1e4).round() / 1e4 + 0.0) as f32))
+}
+
+/// Pushes out one face of a volume or a room. `face` is a unit axis of the thing itself. The opposite face stays put,
+/// except on a round side, where the radius grows.
+pub fn push_face(draft: &mut Draft, site: &Site, face: Vec3, distance: f32) -> Option<()> {
+    let stretch = |size: Vector| {
+        let grown = (Vec3::from(size) + face.abs() * distance).max(Vec3::splat(SMALLEST));
+        (tidy(grown), face * (grown - Vec3::from(size)) / 2.0)
+    };
+    if let Some(room) = draft.get_mut::<Room>(site) {
+        let (size, shift) = stretch(room.size);
+        room.size = size;
+        // A room's position is on its floor, not in its middle.
+        return translate(draft, site, shift.with_y(if face.y < 0.0 { 2.0 * shift.y } else { 0.0 }));
+    }
+    let volume = draft.get_mut::<Volume>(site)?;
+    let (stretched, mut shift) = stretch(volume.shape.size());
+    let tidy_length = |length: f64| (length * 1e4).round() / 1e4;
+    match &mut volume.shape {
+        VolumeShape::Box { size } => *size = stretched,
+        VolumeShape::Cylinder { height, .. } if face.y != 0.0 => *height = tidy_length(stretched.0[1].into()),
+        VolumeShape::Sphere { radius } | VolumeShape::Cylinder { radius, .. } => {
+            (*radius, shift) = (tidy_length((*radius + f64::from(distance)).max(SMALLEST.into())), Vec3::ZERO);
+        }
+    }
+    let shift = volume.rotation.quat() * shift;
+    translate(draft, site, shift)
+}
+
+/// The objects and volumes below an object, at any depth.
+pub fn descendants(draft: &Draft, site: &Site) -> Vec<Site> {
+    let asset = site.truncated(0);
+    let (Some(object), Some(level)) = (draft.get::<Object>(site), draft.get::<Level>(&asset)) else {
+        return Vec::new();
+    };
+    let (mut family, mut found) = (HashSet::from([&*object.id]), Vec::new());
+    loop {
+        let known = found.len();
+        for (index, child) in level.objects.iter().enumerate() {
+            if child.parent.as_deref().is_some_and(|parent| family.contains(parent)) && family.insert(&child.id) {
+                found.push(asset.item("objects", index));
+            }
+        }
+        if found.len() == known {
+            break;
+        }
+    }
+    let riders =
+        level.volumes.iter().enumerate().filter(|(_, it)| it.parent.as_deref().is_some_and(|it| family.contains(it)));
+    found.into_iter().chain(riders.map(|(index, _)| asset.item("volumes", index))).collect()
+}

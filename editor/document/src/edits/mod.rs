@@ -1,0 +1,105 @@
+//! The edits that the editor offers, as plain functions on a draft. `None` means that an edit does not apply.
+
+pub mod keys;
+pub mod level;
+pub mod quest;
+pub mod timeline;
+
+use throughline_schemas::content::{self, Asset, Declarations, Level, MANIFEST_FILE, Manifest, Playtest, Quest};
+use throughline_schemas::id::{Id, Kind, Named};
+use throughline_schemas::names::{Names, Namespace};
+use throughline_schemas::reflect::{Change, Leaf};
+use throughline_schemas::site::Site;
+
+use crate::Draft;
+
+/// An id like `wanted` that is free for something new within `site`.
+fn free_id<T: Named>(draft: &Draft, site: &Site, wanted: &str) -> Id<T> {
+    Names::of(draft).free_id(&Namespace::of_definition(draft, site, T::KIND), wanted).into()
+}
+
+/// Adds a default entry to a list. If entries have ids, it gets a free one.
+pub fn push(draft: &mut Draft, list: &Site) -> Option<Site> {
+    draft.change(list, Change::Push)?;
+    let entry = list.join(draft.at(list)?.children().count() - 1);
+    if let Some((kind, _)) = draft.at(&entry)?.identity() {
+        let id =
+            Names::of(draft).free_id(&Namespace::of_definition(draft, &entry, kind), &kind.noun().replace(' ', "_"));
+        draft.change(&entry.join("id"), Change::Set(Leaf::Id(kind, id.into())))?;
+    }
+    Some(entry)
+}
+
+/// The list of a set of declarations that holds a kind.
+fn declaration_list(kind: Kind) -> Option<&'static str> {
+    Some(match kind {
+        Kind::Variable => "variables",
+        Kind::Enumeration => "enums",
+        Kind::Tag => "tags",
+        Kind::Signal => "signals",
+        Kind::Item => "items",
+        Kind::Sound => "sounds",
+        Kind::Shake => "shakes",
+        Kind::Ending => "endings",
+        Kind::Function => "functions",
+        Kind::Script => "scripts",
+        _ => return None,
+    })
+}
+
+/// Whether [`create`] can make one from its id alone.
+pub fn can_create(kind: Kind) -> bool {
+    declaration_list(kind).is_some()
+        || matches!(kind, Kind::Level | Kind::Timeline | Kind::Quest | Kind::Playtest | Kind::Declarations)
+}
+
+/// Makes an asset in a new file, or a declaration among the project's first declarations.
+pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
+    if let Some(list) = declaration_list(kind) {
+        let existing = draft.all::<Declarations>().next().map(|(site, _)| site);
+        let declarations = existing.or_else(|| create(draft, Kind::Declarations, "declarations"))?;
+        let entry = push(draft, &declarations.join(list))?;
+        draft.change(&entry.join("id"), Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
+        return Some(entry);
+    }
+    let asset: Asset = match kind {
+        Kind::Declarations => Declarations { id: id.into(), ..Declarations::default() }.into(),
+        Kind::Level => Level { id: id.into(), ..Level::default() }.into(),
+        Kind::Timeline => content::Timeline { id: id.into(), ..content::Timeline::default() }.into(),
+        Kind::Quest => Quest { id: id.into(), ..Quest::default() }.into(),
+        Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
+        _ => return None,
+    };
+    let site = draft.add_asset(asset);
+    if kind == Kind::Quest {
+        quest::add_node(draft, &site, [0, 0])?;
+    }
+    Some(site)
+}
+
+pub fn start_here_unless_set(draft: &mut Draft, level: &Site) -> Option<()> {
+    let id = draft.get::<Level>(level)?.id.clone();
+    draft.get_mut::<Manifest>(&Site::of(&MANIFEST_FILE.into()))?.start_level.get_or_insert(id);
+    Some(())
+}
+
+/// Deletes assets and entries of lists. What refers to them is left dangling, for the problems panel to show, except
+/// for what belongs to them: an object's children, and a node's wires.
+pub fn delete(draft: &mut Draft, sites: &[Site]) -> Option<()> {
+    let mut doomed = sites.to_vec();
+    for site in sites {
+        doomed.extend(level::descendants(draft, site));
+        doomed.extend(quest::attachments(draft, site));
+    }
+    // From the back, so that no removal shifts a site that is still to go.
+    doomed.sort();
+    doomed.dedup();
+    for site in doomed.iter().rev() {
+        match site.index() {
+            Some(index) => draft.change(&site.parent(), Change::Remove(index))?,
+            None if site.path.is_empty() && *site.file != *MANIFEST_FILE => drop(draft.assets.remove(&site.file)?),
+            None => return None,
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,15 @@
+//! An open project: its edits, their undo, and its files. It knows nothing of the window.
+
+mod disk;
+mod document;
+mod draft;
+pub mod edits;
+mod history;
+mod progress;
+mod starter;
+
+pub use crate::disk::{FileError, Overwrite};
+pub use crate::document::Document;
+pub use crate::draft::{Draft, is_inside_folder};
+pub use crate::progress::Progress;
+pub use crate::starter::{empty_project, starter_project};

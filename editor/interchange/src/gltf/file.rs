@@ -1,0 +1,79 @@
+//! Opens a `.gltf` or `.glb` file and the buffers that it names.
+
+use std::sync::Arc;
+
+use data_url::DataUrl;
+use percent_encoding::percent_decode_str;
+use throughline_document::is_inside_folder;
+use throughline_schemas::text;
+
+use super::schema::Root;
+
+/// Reads a file by its path under the glTF file's folder.
+pub type ReadBeside<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;
+
+pub struct File {
+    pub root: Root,
+    pub buffers: Vec<Arc<[u8]>>,
+}
+
+/// An entry that another one refers to by its index.
+pub fn entry<'a, T>(list: &'a [T], index: usize, noun: &str) -> Result<&'a T, String> {
+    list.get(index).ok_or_else(|| format!("it refers to {noun} {index}, which it does not have"))
+}
+
+/// The path that a URI names, or `None` for a `data:` URI.
+pub fn path_of(uri: &str) -> Option<Result<String, String>> {
+    DataUrl::process(uri).is_err().then(|| {
+        let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        if is_inside_folder(&path) {
+            Ok(path)
+        } else {
+            Err(format!("`{uri}` is not a file under the glTF file's folder"))
+        }
+    })
+}
+
+impl File {
+    pub fn open(bytes: &[u8], read: &mut ReadBeside) -> Result<Self, String> {
+        let (json, embedded) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+        let json = text::decode(json).0;
+        // Some exporters pad the JSON with zeros, where the specification has spaces.
+        let root: Root = serde_json::from_str(json.trim_end_matches('\0'))
+            .map_err(|error| format!("this is not valid glTF: {error}"))?;
+        match &root.asset {
+            Some(asset) if asset.version.starts_with("2.") => {}
+            Some(asset) => return Err(format!("this is glTF {}, and only 2 can be read", asset.version)),
+            None => return Err("this is not glTF: it has no `asset`".into()),
+        }
+        if let Some(packed) = root.extensions_required.iter().find(|name| name.ends_with("_meshopt_compression")) {
+            return Err(format!("its data is packed with {packed}: export it without compression"));
+        }
+
+        let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
+            None => Ok(embedded.unwrap_or_default().into()),
+            Some(uri) => path_of(uri).map_or_else(|| decode_data(uri), |path| read(&path?)),
+        });
+        Ok(Self { buffers: buffers.collect::<Result<_, String>>()?, root })
+    }
+
+    pub fn has_draco_meshes(&self) -> bool {
+        self.root.extensions_required.iter().any(|name| name == "KHR_draco_mesh_compression")
+    }
+}
+
+fn decode_data(uri: &str) -> Result<Arc<[u8]>, String> {
+    let decoded = DataUrl::process(uri).ok().and_then(|url| Some(url.decode_to_vec().ok()?.0));
+    decoded.map(Arc::from).ok_or_else(|| "a buffer's `data:` URI is not valid base64".into())
+}
+
+/// A binary file's JSON and its buffer. After a header of 12 bytes, each chunk is its length, its type and its data.
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
+    let chunk = |start: usize, kind: &[u8]| {
+        let (length, rest) = bytes.get(start..)?.split_first_chunk()?;
+        Some(rest.strip_prefix(kind)?.get(..u32::from_le_bytes(*length) as usize))
+    };
+    let cut_short = || "this .glb file is cut short, or is not version 2".to_owned();
+    let json = chunk(12, b"JSON").flatten().ok_or_else(cut_short)?;
+    Ok((json, chunk(20 + json.len(), b"BIN\0").map(|data| data.ok_or_else(cut_short)).transpose()?))
+}

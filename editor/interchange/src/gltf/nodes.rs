@@ -1,0 +1,70 @@
+//! A scene's nodes as objects.
+
+use glam::{Mat4, Quat};
+use throughline_schemas::content::{Angles, Look, Object, Vector};
+
+use super::file::{File, entry};
+use super::schema::Node;
+
+pub struct SceneNode {
+    /// Its id is still to be chosen, and so is its parent's.
+    pub object: Object,
+    pub parent: Option<usize>,
+}
+
+impl File {
+    /// Every node, whichever scene it is in, since an animation may move any of them.
+    pub fn nodes(&self) -> Result<Vec<SceneNode>, String> {
+        let mut parents = vec![None; self.root.nodes.len()];
+        for (index, node) in self.root.nodes.iter().enumerate() {
+            for child in &node.children {
+                if entry(&parents, *child, "node")?.is_some() {
+                    return Err(format!("node {child} has two parents"));
+                }
+                parents[*child] = Some(index);
+            }
+        }
+        let mut rooted: Vec<_> = (0..parents.len()).filter(|node| parents[*node].is_none()).collect();
+        let mut visited = 0;
+        while let Some(node) = rooted.get(visited) {
+            rooted.extend(&self.root.nodes[*node].children);
+            visited += 1;
+        }
+        if rooted.len() < parents.len() {
+            return Err("a node is its own ancestor".into());
+        }
+        self.root
+            .nodes
+            .iter()
+            .zip(parents)
+            .map(|(node, parent)| Ok(SceneNode { object: self.object(node)?, parent }))
+            .collect()
+    }
+
+    fn object(&self, node: &Node) -> Result<Object, String> {
+        let (scale, rotation, position) = match node.matrix {
+            Some(matrix) => {
+                let (scale, rotation, position) = Mat4::from_cols_array(&matrix).to_scale_rotation_translation();
+                (scale.into(), rotation, position.into())
+            }
+            None => (
+                node.scale.unwrap_or([1.0; 3]),
+                node.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+                node.translation.unwrap_or_default(),
+            ),
+        };
+        if !scale.iter().chain(&position).all(|part: &f32| part.is_finite()) {
+            return Err("a node's transform is not finite".into());
+        }
+        node.mesh.map(|mesh| entry(&self.root.meshes, mesh as usize, "mesh")).transpose()?;
+        Ok(Object {
+            name: node.name.clone().unwrap_or_default(),
+            position: Vector(position),
+            // A matrix that is scaled flat has no rotation to find.
+            rotation: Angles::from_quat(Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W))),
+            scale: Vector(scale),
+            look: node.mesh.map_or(Look::Empty, Look::Mesh),
+            ..Object::default()
+        })
+    }
+}

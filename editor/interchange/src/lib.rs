@@ -1,0 +1,3 @@
+//! Importers and exporters.
+
+pub mod gltf;

@@ -1,0 +1,50 @@
+//! Which content some runs reached.
+
+use std::collections::BTreeSet;
+
+use throughline_runtime::{Event, Output, Program};
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::Definition;
+use throughline_schemas::site::Site;
+
+const COUNTED: [Kind; 4] = [Kind::Volume, Kind::Timeline, Kind::Node, Kind::Ending];
+
+#[derive(Clone, Debug, Default)]
+pub struct Coverage {
+    reached: BTreeSet<Site>,
+}
+
+pub struct Tally<'a> {
+    pub kind: Kind,
+    pub total: usize,
+    pub missed: Vec<&'a Definition>,
+}
+
+impl Coverage {
+    pub fn add(&mut self, program: &Program, outputs: &[Output]) {
+        let defined = |kind: Kind, id: &str| program.compiled().names.site(&kind.into(), id).cloned();
+        self.reached.extend(outputs.iter().filter_map(|output| match &output.event {
+            Event::Entered { volume, .. } => defined(Kind::Volume, volume),
+            Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
+            Event::Ending { ending, .. } => defined(Kind::Ending, ending),
+            Event::QuestNode { .. } => output.cause.as_ref().map(|cause| cause.site().clone()),
+            _ => None,
+        }));
+    }
+
+    /// One for each kind of content that is counted and that the project has.
+    pub fn tallies<'a>(&self, program: &'a Program) -> Vec<Tally<'a>> {
+        let names = &program.compiled().names;
+        let tally = |kind| {
+            let mut all: Vec<_> =
+                names.namespaces().filter(|it| it.kind == kind).flat_map(|it| names.all(it)).collect();
+            all.sort_by_key(|definition| &definition.site);
+            Tally {
+                kind,
+                total: all.len(),
+                missed: all.into_iter().filter(|it| !self.reached.contains(&it.site)).collect(),
+            }
+        };
+        COUNTED.into_iter().map(tally).filter(|tally| tally.total > 0).collect()
+    }
+}

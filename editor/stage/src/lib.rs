@@ -1,0 +1,14 @@
+//! The stand-in game. It owns what the runtime leaves to a game, such as where players are and where they can walk,
+//! so that the preview, `play` and `test` have something to run the content in.
+
+mod answers;
+mod coverage;
+mod floor;
+mod playtest;
+mod stage;
+
+pub use crate::answers::value_from_json;
+pub use crate::coverage::{Coverage, Tally};
+pub use crate::floor::{DOOR_HEIGHT, Doorway};
+pub use crate::playtest::{Failure, Report, run_playtest};
+pub use crate::stage::{PLAYER_HEIGHT, Stage};

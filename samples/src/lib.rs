@@ -1,0 +1,35 @@
+//! The sample projects, embedded so that an installed `throughline` has them.
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+pub struct Sample {
+    pub name: &'static str,
+    pub summary: &'static str,
+    folder: Dir<'static>,
+}
+
+pub static SAMPLES: &[Sample] = &[Sample {
+    name: "manor",
+    summary: "A hall, and a pantry that grows when you walk in",
+    folder: include_dir!("$CARGO_MANIFEST_DIR/manor"),
+}];
+
+impl Sample {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Each file's path under the project's folder, and its bytes.
+    pub fn files(&self) -> Vec<(&'static str, &'static [u8])> {
+        let (mut files, mut pending) = (Vec::new(), vec![self.folder.entries()]);
+        while let Some(entries) = pending.pop() {
+            for entry in entries {
+                match entry {
+                    DirEntry::Dir(folder) => pending.push(folder.entries()),
+                    DirEntry::File(file) => files.extend(file.path().to_str().map(|path| (path, file.contents()))),
+                }
+            }
+        }
+        files
+    }
+}
