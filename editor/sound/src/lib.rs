@@ -1,0 +1,17 @@
+//! Sounds for the editor: a [`Clip`] to draw as a waveform, and a [`Speaker`] to hear it on.
+
+mod clip;
+mod mixer;
+mod speaker;
+
+pub use clip::Clip;
+pub use speaker::Speaker;
+
+/// Frames a second. Every clip is converted as it is decoded, so that mixing is only adding.
+const RATE: u32 = 48_000;
+
+/// The left and the right sample of one instant.
+type Frame = [i16; 2];
+
+/// The size of the loudest sample in a [`Frame`].
+const FULL_SCALE: f32 = 32_768.0;
