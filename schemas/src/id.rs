@@ -163,6 +163,11 @@ pub fn unique(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     id
 }
 
+/// An id without the number that [`unique`] gave it, so that a copy of `crate_2` is not `crate_2_2`.
+pub fn stem(id: &str) -> &str {
+    id.rsplit_once('_').filter(|(stem, number)| !stem.is_empty() && number.parse::<u32>().is_ok()).map_or(id, |it| it.0)
+}
+
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (typed, allowed) = (typed.to_lowercase(), typed.chars().count().div_ceil(3));

@@ -72,7 +72,7 @@ impl Document {
     }
 
     /// Reads models and sounds by their paths under the project's folder, saved or not. It can go to another thread.
-    pub fn media_reader(&self) -> impl Fn(&str) -> Result<Arc<[u8]>, FileError> + Send + use<> {
+    pub fn media_reader(&self) -> impl Fn(&str) -> Result<Arc<[u8]>, FileError> + Send + Sync + use<> {
         let (folder, unsaved) = (self.folder.path.clone(), self.content.media.clone());
         move |file| unsaved.get(file).cloned().map_or_else(|| Folder::read_media(&folder, file), Ok)
     }

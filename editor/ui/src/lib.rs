@@ -1,1 +1,29 @@
-//! The editor's window.
+//! The editor's window. Panels draw from the document and return actions, which the workspace carries out afterwards.
+
+mod action;
+mod commands;
+mod graph;
+mod jobs;
+mod level;
+mod media;
+mod panels;
+mod preview;
+mod shell;
+mod theme;
+mod timeline;
+mod widgets;
+mod workspace;
+
+use std::path::PathBuf;
+
+pub use crate::shell::Editor;
+
+/// Opens the window, and returns when it is closed.
+pub fn run(project: Option<PathBuf>) -> eframe::Result {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("throughline")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([900.0, 560.0]);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native("Throughline", options, Box::new(|context| Ok(Box::new(Editor::new(context, project)))))
+}

@@ -38,6 +38,22 @@ pub struct Timeline {
     pub notes: String,
 }
 
+impl Timeline {
+    /// The time of a frame, counted from 0.
+    pub fn at_frame(&self, frame: f64) -> Time {
+        Time::from_seconds(frame / f64::from(self.frame_rate.max(1)))
+    }
+
+    pub fn frame(&self) -> Time {
+        self.at_frame(1.0)
+    }
+
+    /// The time of the frame that is so many on from the one nearest to `time`.
+    pub fn frames_from(&self, time: Time, frames: i32) -> Time {
+        self.at_frame((time.seconds() * f64::from(self.frame_rate.max(1))).round() + f64::from(frames))
+    }
+}
+
 #[content]
 #[derive(Copy, Eq)]
 pub enum Side {

@@ -2,9 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Change, Reflect, Shape};
+use super::{Change, Record, Reflect, Shape};
 
-impl<T: Reflect + Default> Reflect for Vec<T> {
+impl<T: Reflect + Default + Clone> Reflect for Vec<T> {
+    fn entry_variants(&self) -> &'static [Record] {
+        if let Shape::Choice { variants, .. } = T::default().shape() { variants } else { &[] }
+    }
+
+    fn push_copy(&mut self, entry: &dyn Reflect) -> Option<()> {
+        self.push(entry.downcast::<T>()?.clone());
+        Some(())
+    }
+
     fn shape(&self) -> Shape<'_> {
         Shape::List(self.len())
     }

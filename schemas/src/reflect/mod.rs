@@ -29,6 +29,16 @@ pub trait Reflect: Any + Send + Sync {
         self.wrapped_mut()?.change(change)
     }
 
+    /// For a list of choices, what a new entry can be.
+    fn entry_variants(&self) -> &'static [Record] {
+        &[]
+    }
+
+    /// Adds to a list a copy of an entry from another list of the same type.
+    fn push_copy(&mut self, _entry: &dyn Reflect) -> Option<()> {
+        None
+    }
+
     /// What an `Option`, `Box` or `Arc` holds. They take no step in a path.
     fn wrapped(&self) -> Option<&dyn Reflect> {
         None

@@ -3,8 +3,12 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
-use throughline_schemas::content::{Door, Hook, Level, Look, Object, Room, SpawnPoint, Vector, Volume, VolumeShape};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+use throughline_schemas::Project;
+use throughline_schemas::content::{
+    Angles, Door, Hook, Level, Look, Object, Room, SpawnPoint, Vector, Volume, VolumeShape, affine,
+};
+use throughline_schemas::id::Id;
 use throughline_schemas::site::Site;
 
 use super::free_id;
@@ -119,9 +123,9 @@ pub fn push_face(draft: &mut Draft, site: &Site, face: Vec3, distance: f32) -> O
 }
 
 /// The objects and volumes below an object, at any depth.
-pub fn descendants(draft: &Draft, site: &Site) -> Vec<Site> {
+pub fn descendants(project: &Project, site: &Site) -> Vec<Site> {
     let asset = site.truncated(0);
-    let (Some(object), Some(level)) = (draft.get::<Object>(site), draft.get::<Level>(&asset)) else {
+    let (Some(object), Some(level)) = (project.get::<Object>(site), project.get::<Level>(&asset)) else {
         return Vec::new();
     };
     let (mut family, mut found) = (HashSet::from([&*object.id]), Vec::new());
@@ -139,4 +143,63 @@ pub fn descendants(draft: &Draft, site: &Site) -> Vec<Site> {
     let riders =
         level.volumes.iter().enumerate().filter(|(_, it)| it.parent.as_deref().is_some_and(|it| family.contains(it)));
     found.into_iter().chain(riders.map(|(index, _)| asset.item("volumes", index))).collect()
+}
+
+/// An object's place in the world. A missing parent, or a chain that runs in a circle, counts as none.
+fn world_of(level: &Level, id: Option<&Id<Object>>) -> Affine3A {
+    let find = |id: Option<&Id<Object>>| level.objects.iter().find(|object| Some(&object.id) == id);
+    let chain = std::iter::successors(find(id), |object| find(object.parent.as_ref())).take(level.objects.len());
+    chain.fold(Affine3A::IDENTITY, |below, object| affine(object.position, object.rotation, object.scale) * below)
+}
+
+/// Gives objects and volumes another parent, or none, and keeps them where they are in the world.
+pub fn reparent(draft: &mut Draft, children: &[Site], parent: Option<&Site>) -> Option<()> {
+    let parent_id = parent.and_then(|parent| Some(draft.get::<Object>(parent)?.id.clone()));
+    for child in children {
+        if parent.is_some_and(|parent| parent == child || descendants(draft, child).contains(parent)) {
+            return None;
+        }
+        let Some(old) = draft.get::<Option<Id<Object>>>(&child.join("parent")).filter(|old| **old != parent_id) else {
+            continue;
+        };
+        let level = draft.get::<Level>(&child.truncated(0))?;
+        let change = world_of(level, parent_id.as_ref()).inverse() * world_of(level, old.as_ref());
+        let scale = draft.get(&child.join("scale")).copied().unwrap_or(Vector::ONE);
+        let local = change * affine(*draft.get(&child.join("position"))?, *draft.get(&child.join("rotation"))?, scale);
+        let (scale, rotation, position) = Some(local).filter(Affine3A::is_finite)?.to_scale_rotation_translation();
+
+        *draft.get_mut(&child.join("parent"))? = parent_id.clone();
+        *draft.get_mut(&child.join("position"))? = tidy(position);
+        *draft.get_mut(&child.join("rotation"))? = Angles::from_quat(rotation);
+        match draft.get_mut::<Volume>(child) {
+            Some(volume) => volume.shape = scaled(volume.shape, scale.abs()),
+            None => *draft.get_mut(&child.join("scale"))? = tidy(scale),
+        }
+    }
+    Some(())
+}
+
+/// A volume has no scale of its own, so its shape takes it up, as far as it can.
+pub fn scaled(shape: VolumeShape, by: Vec3) -> VolumeShape {
+    let size = tidy((Vec3::from(shape.size()) * by).max(Vec3::splat(SMALLEST)));
+    let half = |axis: usize| (f64::from(size.0[axis]) * 5e3).round() / 1e4;
+    let most_changed = |by: Vec3| (by - 1.0).abs().max_position();
+    match shape {
+        VolumeShape::Box { .. } => VolumeShape::Box { size },
+        VolumeShape::Sphere { .. } => VolumeShape::Sphere { radius: half(most_changed(by)) },
+        VolumeShape::Cylinder { .. } => {
+            VolumeShape::Cylinder { radius: half(most_changed(by.with_y(1.0))), height: 2.0 * half(1) }
+        }
+    }
+}
+
+/// Gives a volume or a room that was just placed the stretch of floor between two corners.
+pub fn spread(draft: &mut Draft, site: &Site, from: Vec3, to: Vec3) -> Option<()> {
+    let footprint = (to - from).abs().max(Vec3::splat(SMALLEST));
+    let size = match draft.get_mut::<Volume>(site) {
+        Some(Volume { shape: VolumeShape::Box { size }, .. }) => size,
+        _ => &mut draft.get_mut::<Room>(site)?.size,
+    };
+    *size = tidy(footprint.with_y(size.0[1]));
+    translate(draft, site, (to - from).with_y(0.0) / 2.0)
 }

@@ -1,5 +1,7 @@
 //! The edits that the editor offers, as plain functions on a draft. `None` means that an edit does not apply.
 
+pub mod clipboard;
+pub mod curves;
 pub mod keys;
 pub mod level;
 pub mod quest;

@@ -53,3 +53,41 @@ pub fn set_key(draft: &mut Draft, track: &Site, time: Time, value: Literal) -> O
     };
     keys::insert(draft, track, Entry::Key(Key { time: Some(time), value: KeyValue::from_literal(value)?, ease }))
 }
+
+/// Moves tracks, keeping their order, to just before another, or with an index past the last, to the end.
+pub fn reorder(draft: &mut Draft, site: &Site, moved: &[usize], before: usize) -> Option<Vec<Site>> {
+    let tracks = &mut draft.get_mut::<Timeline>(site)?.tracks;
+    let mut ranked: Vec<_> = tracks.drain(..).enumerate().collect();
+    ranked.sort_by_key(|(index, _)| if moved.contains(index) { (before, 0) } else { (*index, 1) });
+    let sites =
+        ranked.iter().enumerate().filter(|(_, (old, _))| moved.contains(old)).map(|(new, _)| site.item("tracks", new));
+    let sites = sites.collect();
+    tracks.extend(ranked.into_iter().map(|(_, track)| track));
+    Some(sites)
+}
+
+/// Makes the stretch from `start` to `end` last `length` instead, on the given tracks and in the duration. What lay
+/// within a stretch that shrinks to nothing goes with it, except for what is on its far edge.
+pub fn resize_stretch(
+    draft: &mut Draft,
+    site: &Site,
+    tracks: &[usize],
+    [start, end]: [Time; 2],
+    length: Time,
+) -> Option<Vec<Site>> {
+    let (shift, duration) = (length - (end - start), draft.get::<Timeline>(site)?.duration);
+    let all: Vec<_> = tracks
+        .iter()
+        .map(|track| site.item("tracks", *track))
+        .map(|it| Some((keys::entries(draft, &it)?, it)))
+        .collect::<Option<_>>()?;
+    draft.get_mut::<Timeline>(site)?.duration = if duration >= end { duration + shift } else { duration.min(start) };
+    for (entries, track) in all {
+        // What is right at the start of inserted time stays before it, so that a track goes on from the same value.
+        let (staying, mut later): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.time() <= start);
+        later.retain(|entry| entry.time() >= end);
+        later.iter_mut().for_each(|entry| entry.set_time(entry.time() + shift));
+        keys::rearrange(draft, &track, staying, later)?;
+    }
+    Some(Vec::new())
+}

@@ -1,0 +1,199 @@
+//! Copy, paste and duplicate, for keys and for anything that has an id.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use throughline_schemas::content::{KeyValue, Level, Node, Quest, Timeline, Track, TrackKind, Vector};
+use throughline_schemas::id::{self, Kind};
+use throughline_schemas::names::{Names, Namespace};
+use throughline_schemas::reflect::{Change, Leaf};
+use throughline_schemas::site::{Site, Step};
+use throughline_schemas::{Project, Time};
+
+use super::keys::{self, Entry};
+use super::{level, quest};
+use crate::Draft;
+
+/// What was copied. It keeps the project as it was then, which shares nearly everything with the live one.
+#[derive(Clone)]
+pub struct Clipping {
+    from: Project,
+    sites: Vec<Site>,
+}
+
+pub struct Destination {
+    /// The assets that are on show, the likeliest first. Each thing goes in the first that can hold it.
+    pub assets: Vec<Site>,
+    /// The track that takes keys which all came from one track.
+    pub track: Option<Site>,
+    /// Where the first key lands.
+    pub time: Time,
+}
+
+/// Copies things beside themselves. Keys follow on a frame after the last of them.
+pub fn duplicate(draft: &mut Draft, sites: &[Site]) -> Option<Vec<Site>> {
+    let asset = sites.first()?.truncated(0);
+    let frame = draft.get::<Timeline>(&asset).map(Timeline::frame).unwrap_or_default();
+    let time = keys::span(draft, sites).map_or(Time::ZERO, |(_, last)| last + frame);
+    Clipping::of(draft, sites)?.paste(draft, &Destination { assets: vec![asset], track: None, time })
+}
+
+impl Clipping {
+    /// An object comes with all that is below it.
+    pub fn of(project: &Project, selection: &[Site]) -> Option<Self> {
+        let mut sites: Vec<_> =
+            selection.iter().flat_map(|site| level::descendants(project, site)).chain(selection.to_vec()).collect();
+        sites.sort();
+        sites.dedup_by(|inner, outer| outer.contains(inner));
+        (!sites.is_empty()).then(|| Self { from: project.clone(), sites })
+    }
+
+    /// Returns the copies.
+    pub fn paste(&self, draft: &mut Draft, to: &Destination) -> Option<Vec<Site>> {
+        let (entries, records): (Vec<_>, Vec<_>) =
+            self.sites.iter().cloned().partition(|site| keys::locate(site).is_some());
+        let mut copies = self.paste_records(draft, &records, to)?;
+        if !entries.is_empty() {
+            copies.extend(self.paste_keys(draft, &entries, to)?);
+        }
+        Some(copies)
+    }
+
+    fn paste_keys(&self, draft: &mut Draft, sites: &[Site], to: &Destination) -> Option<Vec<Site>> {
+        let timeline = to.assets.iter().find(|asset| draft.get::<Timeline>(asset).is_some())?;
+        let (shift, parts) = (to.time - keys::span(&self.from, sites)?.0, keys::split(&self.from, sites)?);
+        let chosen = to.track.as_ref().filter(|_| parts.len() == 1);
+        let mut copies = Vec::new();
+        for (source, _, mut picked) in parts {
+            let source = self.from.get::<Track>(&source)?;
+            let track = match chosen.filter(|chosen| draft.get(chosen).is_some_and(|track| accepts(track, &picked))) {
+                Some(chosen) => chosen.clone(),
+                None => counterpart(draft, timeline, source)?,
+            };
+            picked.iter_mut().for_each(|entry| entry.set_time(entry.time() + shift));
+            let staying = keys::entries(draft, &track)?;
+            copies.extend(keys::rearrange(draft, &track, staying, picked)?);
+        }
+        Some(copies)
+    }
+
+    /// Each copy gets a free id, and references from one copy to another are kept among the copies.
+    fn paste_records(&self, draft: &mut Draft, sites: &[Site], to: &Destination) -> Option<Vec<Site>> {
+        let (mut names, mut renamed, mut copies) = (Names::of(draft), HashMap::new(), Vec::new());
+        for site in sites {
+            let copy = self.insert_copy(draft, site, to)?;
+            for record in records_with_ids(draft, &copy) {
+                let (kind, old) = draft.at(&record)?.identity().map(|(kind, old)| (kind, old.to_owned()))?;
+                let namespace = Namespace::of_definition(draft, &record, kind);
+                let new = if names.position(&namespace, &old).is_some() {
+                    names.free_id(&namespace, id::stem(&old))
+                } else {
+                    old.clone()
+                };
+                names.define(namespace.clone(), &new, record.clone());
+                draft.change(&record.join("id"), Change::Set(Leaf::Id(kind, new.clone().into())))?;
+                renamed.insert((namespace, old), new);
+            }
+            copies.push(copy);
+        }
+        for copy in &copies {
+            relink(draft, &names, copy, &renamed)?;
+        }
+        for (site, copy) in sites.iter().zip(&copies) {
+            self.set_apart(draft, site, copy, &copies);
+        }
+        Some(copies)
+    }
+
+    fn insert_copy(&self, draft: &mut Draft, site: &Site, to: &Destination) -> Option<Site> {
+        let [list @ Step::Field(_), Step::Index(_)] = site.path[..] else {
+            let mut asset = self.from.assets.get(&site.file).filter(|_| site.path.is_empty())?.clone();
+            // Its id is settled first, since its file is named after it.
+            let (kind, old) = asset.reflect().identity()?;
+            let id = Names::of(draft).free_id(&kind.into(), id::stem(old));
+            asset.reflect_mut().at_mut(&["id".into()])?.change(Change::Set(Leaf::Id(kind, id.into())))?;
+            return Some(draft.add_asset(asset));
+        };
+        let original = self.from.at(site)?;
+        to.assets.iter().find_map(|asset| {
+            let list = asset.join(list);
+            let index = draft.at(&list)?.children().count();
+            draft.at_mut(&list)?.push_copy(original).map(|()| list.join(index))
+        })
+    }
+
+    /// Moves a copy a little, so that it does not hide what it was copied from.
+    fn set_apart(&self, draft: &mut Draft, site: &Site, copy: &Site, copies: &[Site]) -> Option<()> {
+        if let Some(node) = self.from.get::<Node>(site) {
+            let placement = self.from.get::<Quest>(&site.truncated(0))?.layout.iter().find(|it| it.node == node.id)?;
+            return quest::move_node(draft, copy, [placement.x + 32, placement.y + 96]);
+        }
+        draft.get::<Level>(&copy.truncated(0)).and(draft.get::<Vector>(&copy.join("position")))?;
+        let parent = draft.at(&copy.join("parent")).and_then(|parent| parent.as_id());
+        let rides_on_a_copy =
+            parent.is_some() && copies.iter().any(|other| draft.at(other).and_then(|it| it.identity()) == parent);
+        if rides_on_a_copy { None } else { level::translate(draft, copy, glam::Vec3::X) }
+    }
+}
+
+fn records_with_ids(project: &Project, root: &Site) -> Vec<Site> {
+    let mut records = Vec::new();
+    project.at(root).into_iter().for_each(|root_value| {
+        root_value.for_each_leaf(&mut |path, _| {
+            if let [record @ .., Step::Field("id")] = path {
+                records.push(record.iter().fold(root.clone(), |site, step| site.join(*step)));
+            }
+        });
+    });
+    // An asset's own id is settled already.
+    records.retain(|record| !record.path.is_empty());
+    records
+}
+
+fn relink(draft: &mut Draft, names: &Names, copy: &Site, renamed: &HashMap<(Namespace, String), String>) -> Option<()> {
+    let mut links: Vec<(Site, Kind, String)> = Vec::new();
+    draft.at(copy)?.for_each_leaf(&mut |path, leaf| {
+        if let (Leaf::Id(kind, name), false) = (leaf, path.last() == Some(&"id".into())) {
+            links.push((path.iter().fold(copy.clone(), |site, step| site.join(*step)), kind, name.into()));
+        }
+    });
+    for (site, kind, name) in links {
+        if let Some(new) = renamed.get(&(names.namespace_of_reference(draft, &site, kind), name)) {
+            draft.change(&site, Change::Set(Leaf::Id(kind, new.clone().into())))?;
+        }
+    }
+    Some(())
+}
+
+/// Whether a track can hold those keys or cues.
+fn accepts(track: &Track, entries: &[Entry]) -> bool {
+    let type_of = |value: &KeyValue| Some(value.literal()?.value_type());
+    entries.iter().all(|entry| match (entry, track.keyed()) {
+        (Entry::Cue(_), keyed) => keyed.is_none(),
+        (Entry::Key(_), None) => false,
+        (Entry::Key(key), Some(track)) => {
+            let held = track.property.value_type().or_else(|| track.keys.iter().find_map(|key| type_of(&key.value)));
+            held.zip(type_of(&key.value)).is_none_or(|(held, found)| held == found)
+        }
+    })
+}
+
+/// The track of a timeline that does the same job as one from elsewhere. If there is none, an empty one is made.
+fn counterpart(draft: &mut Draft, timeline: &Site, source: &Track) -> Option<Site> {
+    let same_job = |track: &Track| match (track.keyed(), source.keyed()) {
+        (Some(a), Some(b)) => (&a.target, &a.property) == (&b.target, &b.property),
+        (a, b) => a.or(b).is_none() && track.id == source.id,
+    };
+    let tracks = &mut draft.get_mut::<Timeline>(timeline)?.tracks;
+    let index = tracks.iter().position(|track| same_job(track)).unwrap_or_else(|| {
+        let mut track =
+            Track { id: id::unique(&source.id, |id| tracks.iter().any(|it| *it.id == *id)).into(), ..source.clone() };
+        match &mut track.kind {
+            TrackKind::Property(track) => track.keys.clear(),
+            TrackKind::Cues(cues) => cues.clear(),
+        }
+        tracks.push(Arc::new(track));
+        tracks.len() - 1
+    });
+    Some(timeline.item("tracks", index))
+}

@@ -1,0 +1,205 @@
+//! The one table of commands. Menus, toolbars, shortcuts and the palette all read it.
+
+use egui::{Event, Key, KeyboardShortcut, Modifiers};
+
+use crate::theme::icon;
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const ALT: Modifiers = Modifiers::ALT;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+macro_rules! commands {
+    ($($menu:literal { $([$($name:ident $label:literal $icon:ident $(($modifiers:ident $key:ident))?,)*])* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Command { $($($($name,)*)*)* }
+
+        /// Each menu's title, and its commands in groups.
+        pub const MENUS: &[(&str, &[&[Command]])] = &[$(($menu, &[$(&[$(Command::$name),*]),*])),*];
+
+        impl Command {
+            pub fn label(self) -> &'static str {
+                match self { $($($(Self::$name => $label,)*)*)* }
+            }
+
+            pub fn icon(self) -> &'static str {
+                match self { $($($(Self::$name => icon::$icon,)*)*)* }
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self { $($($($(Self::$name => Some(KeyboardShortcut::new($modifiers, Key::$key)),)?)*)*)* _ => None }
+            }
+        }
+    };
+}
+
+commands! {
+    "File" {
+        [
+            NewProject "New project…" FOLDER_PLUS (CTRL N),
+            OpenProject "Open project…" FOLDER_OPEN (CTRL O),
+            Save "Save" FLOPPY_DISK (CTRL S),
+        ]
+        [ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,]
+        [CloseProject "Close project" X, Quit "Quit" SIGN_OUT (CTRL Q),]
+    }
+    "Edit" {
+        [Undo "Undo" ARROW_COUNTER_CLOCKWISE (CTRL Z), Redo "Redo" ARROW_CLOCKWISE (CTRL_SHIFT Z),]
+        [
+            Cut "Cut" SCISSORS (CTRL X),
+            Copy "Copy" COPY (CTRL C),
+            Paste "Paste" CLIPBOARD (CTRL V),
+            Duplicate "Duplicate" COPY_SIMPLE (CTRL D),
+            Delete "Delete" TRASH (PLAIN Delete),
+        ]
+        [Rename "Rename" PENCIL_SIMPLE (PLAIN F2), SelectAll "Select all" SELECTION_ALL (CTRL A),]
+    }
+    "Asset" {
+        [
+            NewLevel "New level…" MAP_TRIFOLD,
+            NewTimeline "New timeline…" FILM_STRIP,
+            NewQuest "New quest…" FLOW_ARROW,
+            NewPlaytest "New playtest…" FLASK,
+            NewDeclarations "New declarations…" LIST_BULLETS,
+        ]
+    }
+    "Level" {
+        [
+            MoveTool "Move" ARROWS_OUT_CARDINAL (PLAIN W),
+            RotateTool "Rotate" ARROWS_CLOCKWISE (PLAIN E),
+            ScaleTool "Scale" ARROWS_OUT_SIMPLE (PLAIN R),
+        ]
+        [
+            PlaceVolume "Place volume" BOUNDING_BOX (PLAIN V),
+            PlaceObject "Place object" CUBE,
+            PlaceRoom "Place room" SQUARE,
+            PlaceDoor "Place door" DOOR,
+            PlaceSpawnPoint "Place spawn point" MAP_PIN,
+        ]
+        [
+            Perspective "Perspective view" PERSPECTIVE (PLAIN Num1),
+            TopView "Top view" ARROW_LINE_DOWN (PLAIN Num2),
+            FrontView "Front view" ARROW_LINE_UP (PLAIN Num3),
+            SideView "Side view" ARROW_LINE_LEFT (PLAIN Num4),
+        ]
+        [SnapToGrid "Snap to grid" GRID_FOUR,]
+    }
+    "Timeline" {
+        [
+            PlayTimeline "Play timeline" PLAY (PLAIN Space),
+            GoToStart "Go to start" SKIP_BACK (PLAIN Home),
+            GoToEnd "Go to end" SKIP_FORWARD (PLAIN End),
+            PreviousFrame "Previous frame" CARET_LEFT (PLAIN ArrowLeft),
+            NextFrame "Next frame" CARET_RIGHT (PLAIN ArrowRight),
+            PreviousKey "Previous key" CARET_LINE_LEFT (PLAIN Comma),
+            NextKey "Next key" CARET_LINE_RIGHT (PLAIN Period),
+        ]
+        [
+            AddKey "Add key" DIAMOND (PLAIN K),
+            AddMarker "Add marker" BOOKMARK_SIMPLE (PLAIN M),
+            NudgeEarlier "Nudge keys earlier" ARROW_LEFT (ALT ArrowLeft),
+            NudgeLater "Nudge keys later" ARROW_RIGHT (ALT ArrowRight),
+            InsertTime "Insert time" ARROWS_OUT_LINE_HORIZONTAL,
+            RemoveTime "Remove time" ARROWS_IN_LINE_HORIZONTAL,
+        ]
+        [
+            RangeStart "Start the loop range here" BRACKETS_SQUARE (PLAIN I),
+            RangeEnd "End the loop range here" BRACKETS_SQUARE (PLAIN O),
+            ClearRange "Clear the loop range" X,
+            LoopPlayback "Loop playback" REPEAT,
+        ]
+        [
+            ShowInLevel "Show timeline in level" EYE,
+            AutoKey "Auto-key" RECORD,
+            SnapKeys "Snap keys" MAGNET,
+            ShowCurves "Curves" BEZIER_CURVE (PLAIN C),
+            ShowFrames "Ruler in frames" RULER,
+        ]
+    }
+    "Play" {
+        [Play "Play" PLAY (PLAIN F5), Pause "Pause" PAUSE (PLAIN F6), Stop "Stop" STOP (SHIFT F5),]
+    }
+    "View" {
+        [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]
+        [Frame "Frame" FRAME_CORNERS (PLAIN F),]
+        [LightTheme "Light theme" SUN, ResetLayout "Reset layout" LAYOUT,]
+    }
+}
+
+/// Whether a command can run now, and whether what it turns on is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Unavailable,
+    Available,
+    On,
+}
+
+impl Status {
+    pub fn when(available: bool) -> Self {
+        if available { Self::Available } else { Self::Unavailable }
+    }
+
+    pub fn toggle(available: bool, on: bool) -> Self {
+        if available && on { Self::On } else { Self::when(available) }
+    }
+}
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
+    }
+
+    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
+        self.shortcut().map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+    }
+
+    /// The other shortcuts mean something else in a text field.
+    fn works_while_typing(self) -> bool {
+        use Command::*;
+        matches!(self, NewProject | OpenProject | Save | Quit | Undo | Redo | Play | Pause | Stop | GoTo | Palette)
+    }
+
+    fn of_event(event: &Event) -> Option<Self> {
+        match event {
+            // The window system hands over the clipboard's shortcuts as events of their own.
+            Event::Cut => Some(Self::Cut),
+            Event::Copy => Some(Self::Copy),
+            Event::Paste(_) => Some(Self::Paste),
+            Event::Key { key: Key::Backspace, pressed: true, .. } => Some(Self::Delete),
+            Event::Key { key, modifiers, pressed: true, .. } => Self::all().find(|command| {
+                command.shortcut().is_some_and(|it| it.logical_key == *key && modifiers.matches_exact(it.modifiers))
+            }),
+            _ => None,
+        }
+    }
+
+    /// Takes this frame's shortcuts out of the input, so that no widget acts on them too.
+    pub fn take_pressed(ctx: &egui::Context, is_available: impl Fn(Self) -> bool) -> Vec<Self> {
+        let (typing, mut pressed) = (ctx.text_edit_focused() || ctx.any_popup_open(), Vec::new());
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let command =
+                    Self::of_event(event).filter(|it| is_available(*it) && (!typing || it.works_while_typing()));
+                pressed.extend(command);
+                command.is_none()
+            });
+        });
+        pressed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_label_or_a_shortcut() {
+        for a in Command::all() {
+            for b in Command::all().filter(|b| *b != a) {
+                assert_ne!(a.label(), b.label());
+                assert!(a.shortcut().is_none() || a.shortcut() != b.shortcut(), "{a:?} and {b:?}");
+            }
+        }
+    }
+}

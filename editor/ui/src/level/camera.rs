@@ -1,0 +1,179 @@
+//! Where a level is seen from, and the way between the screen and the world.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use egui::{Pos2, Rect};
+use glam::camera::rh::proj::directx;
+use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3, Vec4Swizzles};
+
+const FIELD_OF_VIEW: f32 = FRAC_PI_4;
+/// How far a flat view sees, in front of what it looks at and behind.
+const FLAT_DEPTH: f32 = 2000.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum View {
+    #[default]
+    Perspective,
+    Top,
+    Front,
+    Side,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub target: Vec3,
+    pub distance: f32,
+    pub yaw: f32,
+    pub pitch: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { target: Vec3::ZERO, distance: 16.0, yaw: 0.75, pitch: -0.68 }
+    }
+}
+
+impl Camera {
+    pub fn lens(&self, view: View, rect: Rect) -> Lens {
+        let (yaw, pitch) = match view {
+            View::Perspective => (self.yaw, self.pitch),
+            View::Top => (0.0, -FRAC_PI_2),
+            View::Front => (0.0, 0.0),
+            View::Side => (FRAC_PI_2, 0.0),
+        };
+        let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
+        let flat = (view != View::Perspective).then_some(self.distance * (FIELD_OF_VIEW / 2.0).tan());
+        let back = if flat.is_some() { FLAT_DEPTH / 2.0 } else { self.distance };
+        Lens::new(self.target + rotation * Vec3::Z * back, rotation, flat, (self.distance / 100.0).max(0.02), rect)
+    }
+
+    pub fn orbit(&mut self, points: egui::Vec2) {
+        self.yaw -= points.x * 0.006;
+        self.pitch = (self.pitch - points.y * 0.006).clamp(-1.55, 1.4);
+    }
+
+    pub fn pan(&mut self, lens: &Lens, points: egui::Vec2) {
+        self.target += lens.rotation * Vec3::new(-points.x, points.y, 0.0) * lens.metres_per_point(self.target);
+    }
+
+    /// What is under the pointer stays there.
+    pub fn zoom(&mut self, lens: &Lens, pointer: Pos2, factor: f32) {
+        let distance = (self.distance / factor).clamp(0.2, 5000.0);
+        let anchor = lens.ray(pointer).on_plane(self.target, lens.forward()).unwrap_or(self.target);
+        self.target = anchor.lerp(self.target, distance / self.distance);
+        self.distance = distance;
+    }
+
+    /// Comes as near as it can with all the points in view.
+    pub fn frame(&mut self, view: View, rect: Rect, points: &[Vec3]) {
+        let Some((low, high)) = points.iter().map(|point| (*point, *point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        else {
+            return;
+        };
+        self.target = (low + high) / 2.0;
+        let (to_view, slope) = (self.lens(view, rect).rotation.inverse(), (FIELD_OF_VIEW / 2.0).tan() * 0.92);
+        let needed = points.iter().map(|point| {
+            let offset = to_view * (*point - self.target);
+            (offset.x.abs() / rect.aspect_ratio()).max(offset.y.abs()) / slope
+                + if view == View::Perspective { offset.z } else { 0.0 }
+        });
+        self.distance = needed.fold(3.0, f32::max).min(5000.0);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
+impl Ray {
+    pub fn at(&self, distance: f32) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+
+    pub fn on_plane(&self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let slope = self.direction.dot(normal);
+        let distance = (point - self.origin).dot(normal) / slope;
+        (slope.abs() > 1e-3 && distance > 0.0).then(|| self.at(distance))
+    }
+
+    /// How far along a line its point nearest to this ray is. `None` if the ray runs along it.
+    pub fn along_line(&self, point: Vec3, axis: Vec3) -> Option<f32> {
+        let across = axis - self.direction * self.direction.dot(axis);
+        (across.length_squared() > 1e-3).then(|| (self.origin - point).dot(across) / across.length_squared())
+    }
+}
+
+/// A camera as it is for one frame and one rectangle.
+#[derive(Clone, Copy, Debug)]
+pub struct Lens {
+    pub eye: Vec3,
+    pub rotation: Quat,
+    pub rect: Rect,
+    pub to_clip: Mat4,
+    /// Half the height of what is seen, if there is no perspective.
+    flat: Option<f32>,
+}
+
+impl Lens {
+    /// Depth runs from 1 nearest to 0 furthest, where floats have the most precision to spare.
+    pub fn new(eye: Vec3, rotation: Quat, flat: Option<f32>, near: f32, rect: Rect) -> Self {
+        let aspect = rect.aspect_ratio();
+        let projection = match flat {
+            Some(half) => directx::orthographic(-half * aspect, half * aspect, -half, half, FLAT_DEPTH, 0.0),
+            None => directx::perspective_infinite_reverse(FIELD_OF_VIEW, aspect, near),
+        };
+        let to_clip = projection * Mat4::from(Affine3A::from_rotation_translation(rotation, eye).inverse());
+        Self { eye, rotation, rect, to_clip, flat }
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.flat.is_some()
+    }
+
+    /// `None` for a point behind the eye.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let clip = self.to_clip * point.extend(1.0);
+        let unit = clip.xy() / clip.w;
+        (clip.w > 1e-3 && unit.is_finite())
+            .then(|| self.rect.center() + egui::vec2(unit.x, -unit.y) * self.rect.size() / 2.0)
+    }
+
+    pub fn ray(&self, pointer: Pos2) -> Ray {
+        let offset = (pointer - self.rect.center()) / (self.rect.height() / 2.0);
+        let across = self.rotation * Vec3::new(offset.x, -offset.y, 0.0);
+        match self.flat {
+            Some(half) => Ray { origin: self.eye + across * half, direction: self.forward() },
+            None => {
+                Ray { origin: self.eye, direction: (self.forward() + across * (FIELD_OF_VIEW / 2.0).tan()).normalize() }
+            }
+        }
+    }
+
+    pub fn metres_per_point(&self, at: Vec3) -> f32 {
+        let half =
+            self.flat.unwrap_or_else(|| (at - self.eye).dot(self.forward()).max(0.01) * (FIELD_OF_VIEW / 2.0).tan());
+        half / (self.rect.height() / 2.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ray_through_a_projected_point_comes_back_to_it_in_every_view() {
+        let (rect, point) =
+            (Rect::from_min_size(egui::pos2(40.0, 20.0), egui::vec2(800.0, 500.0)), Vec3::new(2.0, 1.0, -3.0));
+        for view in [View::Perspective, View::Top, View::Front, View::Side] {
+            let lens = Camera::default().lens(view, rect);
+            let found = lens.ray(lens.project(point).unwrap()).on_plane(point, lens.forward()).unwrap();
+            assert!(found.distance(point) < 1e-3, "{view:?}: {found}");
+        }
+    }
+}

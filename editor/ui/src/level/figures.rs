@@ -1,0 +1,186 @@
+//! The solid shapes that stand for a level's things.
+
+use egui::Color32;
+use glam::{Affine3A, Vec3};
+use throughline_schemas::content::{Look, Room, VolumeShape};
+use throughline_schemas::id::Kind;
+use throughline_stage::{DOOR_HEIGHT, Doorway, PLAYER_HEIGHT};
+
+use super::camera::Lens;
+use super::render::{Figure, Finish, Form};
+use super::scene::{Body, Scene, Thing};
+use crate::preview::Preview;
+use crate::theme::Palette;
+
+const WALL_THICKNESS: f32 = 0.12;
+/// From above, walls are solid only this high, so that they never hide a room.
+const SILL: f32 = 0.45;
+
+fn tinted(colour: Color32, alpha: f32) -> [f32; 4] {
+    let [red, green, blue, _] = colour.to_normalized_gamma_f32();
+    [red, green, blue, alpha]
+}
+
+/// A box that stands on a point.
+fn block(foot: Vec3, size: Vec3) -> Affine3A {
+    Affine3A::from_translation(foot + Vec3::Y * size.y / 2.0) * Affine3A::from_scale(size)
+}
+
+pub struct Figures<'a> {
+    pub palette: &'a Palette,
+    pub lens: &'a Lens,
+    pub preview: Option<&'a Preview>,
+    pub list: Vec<Figure>,
+}
+
+impl Figures<'_> {
+    fn add(&mut self, form: Form, transform: Affine3A, colour: [f32; 4], finish: Finish) {
+        self.list.push(Figure { form, transform, colour, finish });
+    }
+
+    pub fn of(mut self, scene: &Scene) -> Vec<Figure> {
+        let ground = Affine3A::from_translation(self.lens.eye.with_y(-0.03).round().with_y(-0.03))
+            * Affine3A::from_scale(Vec3::new(4000.0, 0.001, 4000.0));
+        let backdrop = Affine3A::from_scale_rotation_translation(
+            Vec3::new(8000.0, 8000.0, 0.001),
+            self.lens.rotation,
+            self.lens.eye + self.lens.forward() * 1900.0,
+        );
+        self.add(
+            Form::Cube,
+            if self.lens.is_flat() { backdrop } else { ground },
+            tinted(self.palette.wall, 0.3),
+            Finish::GridOnly,
+        );
+
+        let doorways = scene
+            .things
+            .iter()
+            .filter_map(|thing| if let Body::Door(_, doorway) = thing.body { Some(doorway) } else { None });
+        let doorways: Vec<_> = doorways.collect();
+        for thing in scene.things.iter().filter(|thing| thing.is_solid()) {
+            self.thing(thing, &doorways);
+        }
+        for (feet, is_current) in self.preview.into_iter().flat_map(Preview::bodies) {
+            self.pawn(
+                feet,
+                PLAYER_HEIGHT,
+                tinted(if is_current { self.palette.running } else { self.palette.weak }, 1.0),
+            );
+        }
+        self.list
+    }
+
+    fn thing(&mut self, thing: &Thing, doorways: &[Doorway]) {
+        let hue = self.palette.kind(thing.kind());
+        match &thing.body {
+            Body::Room(room) => self.room(room, doorways),
+            Body::Door(door, doorway) => {
+                let locked =
+                    self.preview.and_then(|preview| preview.session().is_locked(&door.id)).unwrap_or(door.locked);
+                self.door(thing, doorway, locked);
+            }
+            Body::Spawn if self.preview.is_none() => self.pawn(thing.origin(), 1.0, tinted(hue, 1.0)),
+            Body::Spawn => {}
+            Body::Volume(volume) => {
+                let form = match volume.shape {
+                    VolumeShape::Box { .. } => Form::Cube,
+                    VolumeShape::Sphere { .. } => Form::Sphere,
+                    VolumeShape::Cylinder { .. } => Form::Cylinder,
+                };
+                let (colour, strength) = volume_look(self.palette, self.preview, thing);
+                self.add(form, thing.box_transform(), tinted(colour, 0.11 * strength), Finish::Flat);
+            }
+            Body::Object(object) => {
+                let form = match object.look {
+                    Look::Sphere => Form::Sphere,
+                    Look::Cylinder => Form::Cylinder,
+                    Look::Mesh(mesh) => Form::Model(mesh),
+                    _ => Form::Cube,
+                };
+                let [red, green, blue, alpha] = object.colour.0;
+                self.add(
+                    form,
+                    thing.world,
+                    [red, green, blue, alpha * (1.0 - object.transparency as f32).clamp(0.0, 1.0)],
+                    Finish::Lit,
+                );
+            }
+        }
+    }
+
+    fn pawn(&mut self, feet: Vec3, height: f32, colour: [f32; 4]) {
+        self.add(Form::Cylinder, block(feet, Vec3::new(0.27, 0.72, 0.27) * height), colour, Finish::Lit);
+        self.add(Form::Sphere, block(feet + Vec3::Y * 0.75 * height, Vec3::splat(0.25 * height)), colour, Finish::Lit);
+    }
+
+    fn door(&mut self, thing: &Thing, doorway: &Doorway, locked: bool) {
+        let (side, frame) = (Vec3::Y.cross(doorway.facing).abs(), tinted(self.palette.wall, 1.0));
+        for post in [-0.5, 0.5] {
+            self.add(
+                Form::Cube,
+                block(doorway.position + side * doorway.width * post, Vec3::new(0.16, DOOR_HEIGHT, 0.16)),
+                frame,
+                Finish::Lit,
+            );
+        }
+        let lintel = Vec3::splat(0.16) + side * doorway.width;
+        self.add(Form::Cube, block(doorway.position + Vec3::Y * DOOR_HEIGHT, lintel), frame, Finish::Lit);
+        if locked {
+            self.add(Form::Cube, thing.box_transform(), tinted(self.palette.error, 0.55), Finish::Lit);
+        }
+    }
+
+    fn room(&mut self, room: &Room, doorways: &[Doorway]) {
+        let (centre, size) = (Vec3::from(room.position), Vec3::from(room.size));
+        self.add(
+            Form::Cube,
+            block(centre - Vec3::Y * 0.1, size.with_y(0.1)),
+            tinted(self.palette.floor, 1.0),
+            Finish::Floor,
+        );
+        let from_within = self.preview.is_some_and(Preview::is_first_person);
+        for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
+            let (middle, along) = (centre + outward * (size - WALL_THICKNESS) / 2.0, Vec3::Y.cross(outward).abs());
+            let half = size.dot(along) / 2.0;
+            let is_on_wall = |it: &&Doorway| {
+                let offset = it.position - middle;
+                it.facing.dot(outward) != 0.0
+                    && offset.dot(outward).abs() < 0.6
+                    && offset.dot(along).abs() < half
+                    && offset.y.abs() < 1.0
+            };
+            let gap = |it: &Doorway| [-0.5, 0.5].map(|edge| (it.position - middle).dot(along) + edge * it.width);
+            let mut gaps: Vec<_> = doorways.iter().filter(is_on_wall).map(gap).collect();
+            gaps.sort_by(|a, b| a[0].total_cmp(&b[0]));
+
+            let is_behind = self.lens.ray(self.lens.project(middle).unwrap_or_default()).direction.dot(outward) > 0.01;
+            let mut from = -half;
+            for [to, next] in gaps.into_iter().chain([[half, half]]) {
+                let (foot, footprint) =
+                    (middle + along * (from + to) / 2.0, along * (to - from).max(0.0) + outward.abs() * WALL_THICKNESS);
+                let solid = if from_within { size.y } else { SILL.min(size.y) };
+                self.add(Form::Cube, block(foot, footprint.with_y(solid)), tinted(self.palette.wall, 1.0), Finish::Lit);
+                if is_behind && solid < size.y {
+                    self.add(
+                        Form::Cube,
+                        block(foot + Vec3::Y * solid, footprint.with_y(size.y - solid)),
+                        tinted(self.palette.wall, 0.1),
+                        Finish::Flat,
+                    );
+                }
+                from = from.max(next);
+            }
+        }
+    }
+}
+
+/// A volume's colour and how strongly it shows: faint while it is off, and lit while a player is in it.
+pub fn volume_look(palette: &Palette, preview: Option<&Preview>, thing: &Thing) -> (Color32, f32) {
+    let authored = matches!(thing.body, Body::Volume(volume) if volume.enabled);
+    match preview.and_then(|preview| preview.volume_state(thing.id)).unwrap_or((authored, false)) {
+        (_, true) => (palette.running, 1.0),
+        (true, _) => (palette.kind(Kind::Volume), 1.0),
+        (false, _) => (palette.kind(Kind::Volume), 0.35),
+    }
+}

@@ -1,0 +1,214 @@
+//! What is drawn flat over a level's picture: outlines, labels, motion paths, and what a game shows on its screen.
+
+use std::f32::consts::TAU;
+
+use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
+use glam::Vec3;
+use throughline_schemas::Time;
+use throughline_schemas::content::{Look, Property, Timeline, VolumeShape};
+use throughline_schemas::id::Kind;
+
+use super::camera::Lens;
+use super::figures::volume_look;
+use super::pointer::Sight;
+use super::scene::{Body, Scene, Thing};
+use crate::action::Cx;
+use crate::theme::{self, RADIUS, kind_icon, palette};
+use crate::widgets::landmark;
+
+/// Further ones are left to their shapes alone.
+const MOST_OUTLINES: usize = 300;
+const MOST_LABELS: usize = 60;
+
+pub fn polyline(ui: &Ui, lens: &Lens, points: impl IntoIterator<Item = Vec3>, stroke: Stroke) {
+    let projected: Vec<_> = points.into_iter().map(|point| lens.project(point)).collect();
+    for visible in projected.split(Option::is_none).filter(|run| run.len() > 1) {
+        ui.painter().line(visible.iter().flatten().copied().collect(), stroke);
+    }
+}
+
+pub fn outline(ui: &Ui, lens: &Lens, thing: &Thing, stroke: Stroke) {
+    let to_world = thing.box_transform();
+    let line = |points: Vec<Vec3>| {
+        polyline(ui, lens, points.into_iter().map(|point| to_world.transform_point3(point / 2.0)), stroke)
+    };
+    let circle = |centre: Vec3, u: Vec3, v: Vec3| {
+        line((0..=40).map(|step| step as f32 * TAU / 40.0).map(|it| centre + u * it.cos() + v * it.sin()).collect())
+    };
+    match thing.body {
+        Body::Volume(volume) if matches!(volume.shape, VolumeShape::Sphere { .. }) => {
+            (0..3).for_each(|axis| circle(Vec3::ZERO, Vec3::AXES[axis], Vec3::AXES[(axis + 1) % 3]));
+        }
+        Body::Volume(volume) if matches!(volume.shape, VolumeShape::Cylinder { .. }) => {
+            [Vec3::Y, Vec3::NEG_Y].into_iter().for_each(|cap| circle(cap, Vec3::X, Vec3::Z));
+            let side = to_world.inverse().transform_vector3(lens.rotation * Vec3::X).with_y(0.0).normalize_or(Vec3::X);
+            [side, -side].into_iter().for_each(|side| line(vec![side + Vec3::Y, side - Vec3::Y]));
+        }
+        _ => {
+            let corners = thing.corners();
+            for (corner, bit) in
+                (0..8).flat_map(|corner| [1, 2, 4].map(|bit| (corner, bit))).filter(|(corner, bit)| corner & bit == 0)
+            {
+                polyline(ui, lens, [corners[corner], corners[corner | bit]], stroke);
+            }
+        }
+    }
+}
+
+/// Outlines the nearest volumes and what is selected, and names as much as there is room for.
+pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
+    let (palette, lens) = (palette(ui), &sight.lens);
+    let in_view = |thing: &Thing| lens.project(thing.origin()).filter(|point| lens.rect.expand(100.0).contains(*point));
+    let landmarks = sight.scene.things.iter().filter(|thing| !thing.hidden && thing.kind() != Kind::Object);
+    let mut near: Vec<_> =
+        landmarks.filter_map(|thing| Some((thing, in_view(thing)?.distance_sq(lens.rect.center())))).collect();
+    if near.len() > MOST_OUTLINES {
+        near.select_nth_unstable_by(MOST_OUTLINES, |a, b| a.1.total_cmp(&b.1));
+        near.truncate(MOST_OUTLINES);
+    }
+
+    for (volume, _) in near.iter().filter(|(thing, _)| thing.kind() == Kind::Volume) {
+        let (colour, strength) = volume_look(palette, cx.preview.as_deref(), volume);
+        outline(ui, lens, volume, Stroke::new(1.0, colour.gamma_multiply(0.75 * strength)));
+    }
+    hovered
+        .into_iter()
+        .for_each(|thing| outline(ui, lens, thing, Stroke::new(1.0, palette.strong.gamma_multiply(0.6))));
+    sight
+        .selected
+        .iter()
+        .take(MOST_OUTLINES)
+        .for_each(|thing| outline(ui, lens, thing, Stroke::new(1.5, palette.accent)));
+
+    // Who gets a label where two would overlap.
+    let rank = |thing: &Thing| {
+        [Kind::Volume, Kind::Room, Kind::Door].iter().position(|kind| *kind == thing.kind()).unwrap_or(3)
+    };
+    near.sort_by(|a, b| rank(a.0).cmp(&rank(b.0)).then(a.0.id.cmp(b.0.id)));
+    let others =
+        near.iter().map(|(thing, _)| *thing).filter(|thing| cx.preview.is_none() || thing.kind() == Kind::Volume);
+    let wanted = sight
+        .selected
+        .iter()
+        .copied()
+        .take(MOST_LABELS)
+        .chain(hovered)
+        .map(|it| (it, true))
+        .chain(others.map(|it| (it, false)));
+    let mut taken = Vec::new();
+    for (thing, prominent) in wanted {
+        if taken.len() < MOST_LABELS {
+            label(ui, lens, thing, prominent, &mut taken);
+        }
+    }
+}
+
+fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<Rect>) -> Option<()> {
+    let palette = palette(ui);
+    let corners = thing.corners().map(|corner| lens.project(corner));
+    let anchor = match thing.kind() {
+        Kind::Room => lens.project(thing.box_transform().transform_point3(Vec3::new(0.25, -0.5, 0.35)))?,
+        _ => {
+            let top = corners.iter().flatten().map(|corner| corner.y).reduce(f32::min)?;
+            egui::pos2(lens.project(thing.box_transform().translation.into())?.x, top - 12.0)
+        }
+    };
+    let text = ui.painter().layout_no_wrap(
+        thing.id.into(),
+        theme::small(),
+        if prominent { palette.strong } else { palette.text },
+    );
+    let rect = Rect::from_center_size(anchor, text.size() + vec2(26.0, 5.0));
+    if !lens.rect.contains_rect(rect) || taken.iter().any(|other| other.expand(2.0).intersects(rect)) {
+        return None;
+    }
+    taken.push(rect);
+    ui.painter().rect_filled(
+        rect,
+        RADIUS,
+        if prominent { palette.selected } else { palette.window.gamma_multiply(0.75) },
+    );
+    ui.painter().text(
+        rect.left_center() + vec2(11.0, 0.0),
+        Align2::CENTER_CENTER,
+        kind_icon(thing.kind()),
+        theme::icons(12.0),
+        palette.kind(thing.kind()),
+    );
+    ui.painter().galley(rect.left_center() + vec2(20.0, -text.size().y / 2.0), text, palette.text);
+    let middle = lens.project(if thing.kind() == Kind::Room {
+        thing.origin()
+    } else {
+        thing.box_transform().translation.into()
+    })?;
+    landmark(ui, (thing.kind(), thing.id), Rect::from_center_size(middle, vec2(2.0, 2.0)), || {
+        format!("{} {}", thing.kind().noun(), thing.id)
+    });
+    Some(())
+}
+
+/// The way that each selected object goes in the open timeline, with a dot for each key.
+pub fn motion_paths(ui: &Ui, cx: &Cx, sight: &Sight) -> Option<()> {
+    let (hue, timeline) = (palette(ui).kind(Kind::Timeline), cx.project.get::<Timeline>(&cx.animator.site()?)?);
+    let keyed = cx.selection.iter().filter_map(|site| cx.animator.object_of(&site.truncated(2)));
+    let objects =
+        keyed.take(1).filter_map(|id| sight.scene.find(Kind::Object, id)).chain(sight.selected.iter().copied());
+    let keying = cx.animator.keying();
+    for thing in objects.filter(|thing| thing.kind() == Kind::Object).take(20) {
+        let Some(site) = keying.track_for(cx.project, thing.id, &Property::Position) else { continue };
+        let (Some(curve), Some(track)) =
+            (cx.animator.curve(cx.project, &site), cx.project.get::<throughline_schemas::content::Track>(&site))
+        else {
+            continue;
+        };
+        let at = |time| match curve.at(time) {
+            throughline_runtime::Value::Vector(position) => thing.parent.transform_point3(position.into()),
+            _ => thing.origin(),
+        };
+        let samples =
+            (0..=200).map(|step| at(Time::from_seconds(timeline.duration.seconds() * f64::from(step) / 200.0)));
+        polyline(ui, &sight.lens, samples, Stroke::new(1.5, hue));
+        let keys = (0..track.entry_count()).step_by(track.entry_count().div_ceil(200).max(1));
+        for point in keys.filter_map(|key| sight.lens.project(at(track.time(key, timeline.duration)))) {
+            ui.painter().circle(point, 3.5, hue, (1.0, Color32::from_black_alpha(160)));
+        }
+        landmark(
+            ui,
+            ("path", thing.id),
+            Rect::from_center_size(sight.lens.project(at(Time::ZERO))?, vec2(2.0, 2.0)),
+            || format!("Motion path of {}", thing.id),
+        );
+    }
+    Some(())
+}
+
+/// Fades, and the titles on top of them.
+pub fn screen(ui: &Ui, scene: &Scene, rect: Rect) {
+    let objects = scene.things.iter().filter(|thing| !thing.hidden).filter_map(|thing| match &thing.body {
+        Body::Object(object) if object.transparency < 1.0 => Some(object),
+        _ => None,
+    });
+    for (wanted, object) in
+        [Look::Fade, Look::Title].into_iter().flat_map(|look| objects.clone().map(move |object| (look, object)))
+    {
+        let [red, green, blue, alpha] = object.colour.0.map(|part| (part * 255.0) as u8);
+        let opacity = (1.0 - object.transparency as f32).clamp(0.0, 1.0);
+        let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha).gamma_multiply(opacity);
+        match object.look {
+            look if look != wanted => {}
+            Look::Fade => _ = ui.painter().rect_filled(rect, 0, colour),
+            _ => {
+                let (middle, font) = (rect.lerp_inside(vec2(0.5, 0.3)), theme::bold(36.0));
+                ui.painter().text(
+                    middle + vec2(0.0, 2.0),
+                    Align2::CENTER_CENTER,
+                    &object.text,
+                    font.clone(),
+                    Color32::BLACK.gamma_multiply(0.5 * opacity),
+                );
+                let area = ui.painter().text(middle, Align2::CENTER_CENTER, &object.text, font, colour);
+                landmark(ui, ("title", &*object.id), area, || object.text.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! What the pointer does in a level's view: looking around, selecting, placing and dragging.
+
+use std::rc::Rc;
+
+use egui::{PointerButton, Pos2, Rect, Response, Ui};
+use glam::Vec3;
+use throughline_document::edits::level::{Piece, place, spread};
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
+
+use super::camera::{Lens, View};
+use super::drag::{Drag, Grip, Subject, snap};
+use super::gizmo::{self, Handle};
+use super::scene::{Body, Scene, Thing};
+use super::{LevelView, Tools};
+use crate::action::{Cx, adds_to_selection};
+use crate::widgets::{paint_marquee, sentence};
+
+pub enum Gesture {
+    Transform(Rc<Drag>),
+    /// A volume or a room is drawn out from this corner.
+    Draw(Piece, Vec3),
+    /// From this corner, on top of what was selected before.
+    Marquee(Pos2, Vec<Site>),
+}
+
+/// What one frame of the view has worked out.
+pub struct Sight<'a> {
+    pub site: &'a Site,
+    pub scene: &'a Scene<'a>,
+    pub lens: Lens,
+    pub selected: &'a [&'a Thing<'a>],
+    pub handles: &'a [Handle],
+}
+
+fn label(piece: Piece) -> String {
+    format!("Place {}", sentence(&format!("{piece:?}")).to_lowercase())
+}
+
+impl Sight<'_> {
+    /// The spot on the floor under a point of the screen. A view from the side has no floor to aim at, so there it is
+    /// the spot below the pointer.
+    pub fn floor(&self, pointer: Pos2, grid: Option<f32>) -> Option<Vec3> {
+        let ray = self.lens.ray(pointer);
+        let edge_on = || {
+            ray.on_plane(Vec3::ZERO, self.lens.forward()).filter(|_| self.lens.is_flat()).map(|spot| spot.with_y(0.0))
+        };
+        let spot = self.scene.floor_under(&ray).or_else(edge_on)?;
+        Some(throughline_document::edits::level::tidy(spot.map(|part| snap(part, grid)).with_y(spot.y)).into())
+    }
+
+    fn drag(&self, cx: &Cx, things: &[&Thing], grip: Grip, anchor: Vec3, pointer: Pos2) -> Gesture {
+        // What rides on another of them moves with that one.
+        let ids: std::collections::HashSet<_> =
+            things.iter().filter(|it| it.kind() == Kind::Object).map(|it| it.id).collect();
+        let parent_of = |thing: &Thing| match &thing.body {
+            Body::Object(object) => object.parent.clone(),
+            Body::Volume(volume) => volume.parent.clone(),
+            _ => None,
+        };
+        let is_carried = |thing: &Thing| {
+            let above = std::iter::successors(parent_of(thing), |id| parent_of(self.scene.find(Kind::Object, id)?));
+            ids.len() + usize::from(thing.kind() != Kind::Object) > 1
+                && above.take(self.scene.things.len()).any(|id| ids.contains(&*id))
+        };
+        let subjects = things.iter().filter(|thing| !is_carried(thing)).filter_map(|thing| {
+            Some(Subject { site: self.scene.site_of(thing)?, parent: thing.parent, placement: thing.placement() })
+        });
+        let (start, keying) = (self.lens.ray(pointer), cx.animator.keying());
+        Gesture::Transform(Rc::new(Drag { grip, anchor, start, subjects: subjects.collect(), keying }))
+    }
+
+    fn begin(&self, ui: &Ui, cx: &mut Cx, tools: &Tools, pointer: Pos2) -> Option<Gesture> {
+        if let Some(piece) = tools.placing {
+            return Some(Gesture::Draw(piece, self.floor(pointer, tools.grid(ui))?));
+        }
+        if let Some(handle) = gizmo::under(self.handles, pointer) {
+            return Some(self.drag(cx, self.selected, handle.grip, handle.anchor, pointer));
+        }
+        let (ray, adding) = (self.lens.ray(pointer), adds_to_selection(ui));
+        let is_selected = |thing: &Thing| self.selected.iter().any(|it| std::ptr::eq(*it, thing));
+        let hits = self.scene.under(&ray);
+        // A room is most of the picture, so dragging on one that is not selected draws a box instead.
+        let grabbed = hits
+            .iter()
+            .find(|(thing, _)| is_selected(thing))
+            .or(hits.first().filter(|(it, _)| it.kind() != Kind::Room));
+        let Some((thing, distance)) = grabbed.filter(|_| !ui.input(|input| input.modifiers.shift)) else {
+            return Some(Gesture::Marquee(pointer, if adding { cx.selection.to_vec() } else { Vec::new() }));
+        };
+        let grip = Grip::Glide(if self.lens.is_flat() { self.lens.forward() } else { Vec3::Y });
+        if is_selected(thing) {
+            return Some(self.drag(cx, self.selected, grip, ray.at(*distance), pointer));
+        }
+        cx.select(self.scene.site_of(thing).into_iter().collect());
+        Some(self.drag(cx, &[thing], grip, ray.at(*distance), pointer))
+    }
+
+    /// Clicking again where several things overlap goes on to the next.
+    fn pick(&self, cx: &Cx, pointer: Pos2, cycle: bool) -> Option<Site> {
+        let hits = self.scene.under(&self.lens.ray(pointer));
+        let sites: Vec<_> = hits.iter().filter_map(|(thing, _)| self.scene.site_of(thing)).collect();
+        let current = sites.iter().position(|site| cycle && cx.selection == std::slice::from_ref(site));
+        sites.get(current.map_or(0, |index| (index + 1) % sites.len())).cloned()
+    }
+}
+
+impl LevelView {
+    pub(super) fn look_around(&mut self, ui: &Ui, response: &Response, lens: &Lens, view: View) {
+        let orbiting = response.dragged_by(PointerButton::Secondary);
+        if orbiting && view == View::Perspective {
+            self.camera.orbit(response.drag_delta());
+        } else if orbiting || response.dragged_by(PointerButton::Middle) {
+            self.camera.pan(lens, response.drag_delta());
+        }
+        if let Some(pointer) = response.hover_pos() {
+            self.camera.zoom(
+                lens,
+                pointer,
+                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp()),
+            );
+        }
+    }
+
+    pub(super) fn edit_by_pointer(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx,
+        tools: &mut Tools,
+        response: &Response,
+        sight: &Sight,
+    ) {
+        if response.drag_started_by(PointerButton::Primary) {
+            self.gesture =
+                ui.input(|input| input.pointer.press_origin()).and_then(|origin| sight.begin(ui, cx, tools, origin));
+        }
+        if !response.dragged_by(PointerButton::Primary)
+            && let Some(Gesture::Draw(..)) = self.gesture.take()
+        {
+            tools.placing = None;
+        }
+        let Some(pointer) = response.interact_pointer_pos() else { return };
+        let (level, grid, ray) = (sight.site.clone(), tools.grid(ui), sight.lens.ray(pointer));
+        match &self.gesture {
+            Some(Gesture::Transform(drag)) => {
+                let drag = drag.clone();
+                cx.gesture(response.id, drag.grip.verb(), move |draft| drag.apply(draft, ray, grid));
+            }
+            &Some(Gesture::Draw(piece, from)) => {
+                let to = ray.on_plane(from, Vec3::Y).map_or(from, |to| to.map(|part| snap(part, grid)).with_y(from.y));
+                cx.gesture(response.id, label(piece), move |draft| match piece {
+                    Piece::Volume | Piece::Room => {
+                        place(draft, &level, piece, from).filter(|site| spread(draft, site, from, to).is_some())
+                    }
+                    _ => place(draft, &level, piece, to),
+                });
+            }
+            Some(Gesture::Marquee(corner, before)) => {
+                let area = Rect::from_two_pos(*corner, pointer);
+                paint_marquee(ui, area);
+                let is_within = |point| sight.lens.project(point).is_some_and(|point| area.contains(point));
+                let enclosed = sight.scene.things.iter().filter(|it| it.is_solid() && !it.locked).filter(|thing| {
+                    match thing.kind() {
+                        Kind::Room => thing.corners().into_iter().all(is_within),
+                        _ => is_within(thing.box_transform().translation.into()),
+                    }
+                });
+                cx.select(enclosed.filter_map(|thing| sight.scene.site_of(thing)).chain(before.clone()).collect());
+            }
+            None if response.clicked() => match tools.placing.take() {
+                Some(piece) => sight.floor(pointer, grid).into_iter().zip([level]).for_each(|(spot, level)| {
+                    cx.edit(label(piece), move |draft| place(draft, &level, piece, spot));
+                }),
+                None if gizmo::under(sight.handles, pointer).is_some() && !adds_to_selection(ui) => {}
+                None => cx.click_select(ui, sight.pick(cx, pointer, !adds_to_selection(ui)).into_iter().collect()),
+            },
+            None if response.secondary_clicked() => {
+                sight
+                    .pick(cx, pointer, false)
+                    .filter(|site| !cx.is_selected(site))
+                    .into_iter()
+                    .for_each(|site| cx.select(vec![site]));
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What a scrubbed timeline or a running preview lays over the level.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+use throughline_runtime::{Animated, Event, Output, Time, Value};
+use throughline_schemas::content::{Object, Property};
+
+#[derive(Default)]
+pub struct Pose {
+    values: HashMap<String, Vec<(Property, Value)>>,
+    pub spawned: Vec<Arc<Object>>,
+    /// How far the camera is thrown, along its own axes.
+    pub shake: Vec3,
+}
+
+impl Pose {
+    pub fn new<'a>(
+        animated: impl Iterator<Item = Animated<'a>>,
+        spawned: impl Iterator<Item = &'a Arc<Object>>,
+    ) -> Self {
+        let mut pose = Self { spawned: spawned.cloned().collect(), ..Self::default() };
+        animated.for_each(|it| pose.set(it.object, it.property, it.value));
+        pose
+    }
+
+    pub fn set(&mut self, object: &str, property: &str, value: Value) {
+        self.values.entry(object.into()).or_default().push((Property::named(property), value));
+    }
+
+    /// Adds up the shakes among some outputs that have not died down by `now`.
+    pub fn shaken<'a>(mut self, outputs: impl Iterator<Item = &'a Output>, now: Time) -> Self {
+        for output in outputs {
+            let Event::Shake { amplitude, frequency, sustain, fade_out, .. } = output.event else { continue };
+            let elapsed = (now - output.time).seconds();
+            let strength = (1.0 - (elapsed - sustain.seconds()) / fade_out.seconds().max(1e-3)).clamp(0.0, 1.0);
+            // Rates that share no period, so that the path does not look like a line or a circle.
+            let swing = DVec3::new(1.0, 1.37, 0.0).map(|rate| (elapsed * frequency * rate * TAU).sin());
+            self.shake += (swing * amplitude * strength).as_vec3();
+        }
+        self
+    }
+
+    pub fn apply<'a>(&self, object: &'a Object) -> Cow<'a, Object> {
+        let mut posed = Cow::Borrowed(object);
+        for (property, value) in self.values.get(&*object.id).into_iter().flatten() {
+            posed.to_mut().set(property, value.to_literal());
+        }
+        posed
+    }
+}

@@ -1,0 +1,243 @@
+//! A level as it is to be shown this frame: each thing with its place in the world.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use glam::{Affine3A, Vec3};
+use throughline_runtime::internal::Solid;
+use throughline_schemas::content::{Angles, Door, Level, Look, Object, Room, Vector, Volume, VolumeShape, affine};
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
+use throughline_stage::{DOOR_HEIGHT, Doorway};
+
+use super::camera::Ray;
+use super::{Models, Pose, Tools};
+
+pub enum Body<'a> {
+    Room(&'a Room),
+    Door(&'a Door, Doorway),
+    Spawn,
+    Volume(&'a Volume),
+    Object(Cow<'a, Object>),
+}
+
+pub struct Thing<'a> {
+    /// Its list in the level and its position there. What was spawned has none.
+    entry: Option<(&'static str, usize)>,
+    pub id: &'a str,
+    pub body: Body<'a>,
+    pub parent: Affine3A,
+    /// From its own axes, at its own origin, to the world.
+    pub world: Affine3A,
+    /// The centre and the size of the box around it, in its own axes.
+    pub bounds: (Vec3, Vec3),
+    pub hidden: bool,
+    pub locked: bool,
+}
+
+pub struct Scene<'a> {
+    site: &'a Site,
+    pub things: Vec<Thing<'a>>,
+}
+
+impl Thing<'_> {
+    pub fn kind(&self) -> Kind {
+        match self.body {
+            Body::Room(_) => Kind::Room,
+            Body::Door(..) => Kind::Door,
+            Body::Spawn => Kind::SpawnPoint,
+            Body::Volume(_) => Kind::Volume,
+            Body::Object(_) => Kind::Object,
+        }
+    }
+
+    pub fn origin(&self) -> Vec3 {
+        self.world.translation.into()
+    }
+
+    /// From a cube of one metre to the box around it.
+    pub fn box_transform(&self) -> Affine3A {
+        self.world * Affine3A::from_translation(self.bounds.0) * Affine3A::from_scale(self.bounds.1)
+    }
+
+    pub fn corners(&self) -> [Vec3; 8] {
+        let to_world = self.box_transform();
+        std::array::from_fn(|bits| {
+            to_world.transform_point3(Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 })))
+        })
+    }
+
+    /// Whether it has a body to see and to click. Groups and what is drawn on the screen have none.
+    pub fn is_solid(&self) -> bool {
+        !self.hidden
+            && !matches!(&self.body, Body::Object(it) if matches!(it.look, Look::Empty | Look::Title | Look::Fade))
+    }
+
+    /// How far along a ray it is hit. A room is hit on its floor alone.
+    pub fn hit(&self, ray: &Ray) -> Option<f32> {
+        let (shape, world) = match &self.body {
+            Body::Volume(volume) => (volume.shape, self.world),
+            Body::Room(_) => (VolumeShape::Box { size: self.bounds.1.with_y(0.05).into() }, self.world),
+            _ => (VolumeShape::Box { size: Vector::ONE }, self.box_transform()),
+        };
+        let (enter, exit) = Solid::new(shape, world).crossing(ray.origin, ray.at(1.0))?;
+        (exit > 0.0).then_some(if enter > 0.0 { enter } else { exit })
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(site: &'a Site, level: &'a Level, pose: &'a Pose, models: Option<&Models>, tools: &Tools) -> Self {
+        let mut scene = Self { site, things: Vec::new() };
+        let mut add = |list, index, id: &'a str, body, position: Vector, bounds| {
+            let (parent, world) = (Affine3A::IDENTITY, Affine3A::from_translation(position.into()));
+            scene.things.push(Thing {
+                entry: Some((list, index)),
+                id,
+                body,
+                parent,
+                world,
+                bounds,
+                hidden: false,
+                locked: false,
+            });
+        };
+        let standing = |size: Vec3| (Vec3::Y * size.y / 2.0, size);
+        for (index, room) in level.rooms.iter().enumerate() {
+            add("rooms", index, &room.id, Body::Room(room), room.position, standing(room.size.into()));
+        }
+        for (index, door) in level.doors.iter().enumerate() {
+            let room = level.rooms.iter().find(|room| room.id == door.from);
+            let doorway = Doorway::new(door, room.unwrap_or(&Room::default()));
+            let size = (Vec3::splat(doorway.width) - doorway.facing.abs() * (doorway.width - 0.2)).with_y(DOOR_HEIGHT);
+            add("doors", index, &door.id, Body::Door(door, doorway), door.position, standing(size));
+        }
+        for (index, spawn) in level.spawn_points.iter().enumerate() {
+            add("spawn_points", index, &spawn.id, Body::Spawn, spawn.position, standing(Vec3::new(0.5, 1.0, 0.5)));
+        }
+        for thing in &mut scene.things {
+            (thing.hidden, thing.locked) = tools.flags(thing.kind(), thing.id);
+        }
+        scene.add_hierarchy(level, pose, models, tools);
+        scene
+    }
+
+    /// Objects, each after its parent, and then the volumes, which may ride on them.
+    fn add_hierarchy(&mut self, level: &'a Level, pose: &'a Pose, models: Option<&Models>, tools: &Tools) {
+        let placed = level.objects.iter().enumerate().map(|(index, object)| (Some(("objects", index)), &**object));
+        let mut waiting: HashMap<Option<&str>, Vec<_>> = HashMap::new();
+        for (entry, object) in placed.chain(pose.spawned.iter().map(|object| (None, &**object))) {
+            waiting.entry(object.parent.as_deref()).or_default().push((entry, object));
+        }
+
+        let mut added: HashMap<&str, usize> = HashMap::new();
+        // What has a missing parent, or is its own ancestor, is shown as if it had none.
+        while let Some(first) = waiting.keys().min().copied() {
+            let mut ready = vec![first];
+            while let Some(parent) = ready.pop() {
+                for (entry, object) in waiting.remove(&parent).unwrap_or_default() {
+                    let posed = pose.apply(object);
+                    let bounds = match posed.look {
+                        Look::Mesh(mesh) => models.and_then(|models| models.bounds(mesh)),
+                        Look::Empty | Look::Title | Look::Fade => Some((Vec3::ZERO, Vec3::splat(0.2))),
+                        _ => None,
+                    };
+                    let (local, visible) = (affine(posed.position, posed.rotation, posed.scale), posed.visible);
+                    let above = parent.and_then(|parent| added.get(parent).copied());
+                    let thing = self.child(above, entry, &object.id, Body::Object(posed), local, tools);
+                    self.things.push(Thing {
+                        hidden: thing.hidden || !visible,
+                        bounds: bounds.unwrap_or(thing.bounds),
+                        ..thing
+                    });
+                    added.entry(&object.id).or_insert(self.things.len() - 1);
+                    ready.push(Some(&object.id));
+                }
+            }
+        }
+
+        for (index, volume) in level.volumes.iter().enumerate() {
+            let above = volume.parent.as_deref().and_then(|parent| added.get(parent).copied());
+            let local = affine(volume.position, volume.rotation, Vector::ONE);
+            let thing = self.child(above, Some(("volumes", index)), &volume.id, Body::Volume(volume), local, tools);
+            self.things.push(Thing { bounds: (Vec3::ZERO, volume.shape.size().into()), ..thing });
+        }
+    }
+
+    fn child(
+        &self,
+        above: Option<usize>,
+        entry: Option<(&'static str, usize)>,
+        id: &'a str,
+        body: Body<'a>,
+        local: Affine3A,
+        tools: &Tools,
+    ) -> Thing<'a> {
+        let above = above.map(|index| &self.things[index]);
+        let parent = above.map_or(Affine3A::IDENTITY, |above| above.world);
+        let mut thing = Thing {
+            entry,
+            id,
+            body,
+            parent,
+            world: parent * local,
+            bounds: (Vec3::ZERO, Vec3::ONE),
+            hidden: false,
+            locked: false,
+        };
+        let (hidden, locked) = tools.flags(thing.kind(), id);
+        (thing.hidden, thing.locked) =
+            (hidden || above.is_some_and(|it| it.hidden), locked || above.is_some_and(|it| it.locked));
+        thing
+    }
+
+    pub fn site_of(&self, thing: &Thing) -> Option<Site> {
+        thing.entry.map(|(list, index)| self.site.item(list, index))
+    }
+
+    /// Those of some sites that are things in this level.
+    pub fn among(&self, sites: &[Site]) -> Vec<&Thing<'a>> {
+        let is_ours = |site: &Site| site.file == self.site.file && site.path.len() == 2;
+        let wanted: std::collections::HashSet<_> =
+            sites.iter().filter(|site| is_ours(site)).map(|site| (site.path[0], site.path[1])).collect();
+        let is_wanted = |(list, index): (&'static str, usize)| wanted.contains(&(list.into(), index.into()));
+        self.things.iter().filter(|thing| !wanted.is_empty() && thing.entry.is_some_and(is_wanted)).collect()
+    }
+
+    pub fn find(&self, kind: Kind, id: &str) -> Option<&Thing<'a>> {
+        self.things.iter().find(|thing| thing.id == id && thing.kind() == kind)
+    }
+
+    /// All that a ray hits and that can be picked, nearest first, except that rooms come last.
+    pub fn under(&self, ray: &Ray) -> Vec<(&Thing<'a>, f32)> {
+        let pickable = self.things.iter().filter(|thing| thing.is_solid() && !thing.locked);
+        let mut hits: Vec<_> = pickable.filter_map(|thing| Some((thing, thing.hit(ray)?))).collect();
+        hits.sort_by(|(a, near), (b, far)| {
+            (a.kind() == Kind::Room).cmp(&(b.kind() == Kind::Room)).then(near.total_cmp(far))
+        });
+        hits
+    }
+
+    /// Where a ray meets the nearest room's floor, or else the ground.
+    pub fn floor_under(&self, ray: &Ray) -> Option<Vec3> {
+        let rooms = self.things.iter().filter(|thing| thing.kind() == Kind::Room && !thing.hidden);
+        let nearest = rooms.filter_map(|room| Some((room.origin(), room.hit(ray)?))).min_by(|a, b| a.1.total_cmp(&b.1));
+        ray.on_plane(nearest.map_or(Vec3::ZERO, |(floor, _)| floor), Vec3::Y)
+    }
+}
+
+/// A thing's own transform, as far as it has one.
+pub struct Placement {
+    pub position: Vector,
+    pub rotation: Option<Angles>,
+    pub scale: Option<Vector>,
+}
+
+impl Thing<'_> {
+    pub fn placement(&self) -> Placement {
+        match &self.body {
+            Body::Object(it) => Placement { position: it.position, rotation: Some(it.rotation), scale: Some(it.scale) },
+            Body::Volume(it) => Placement { position: it.position, rotation: Some(it.rotation), scale: None },
+            _ => Placement { position: self.origin().into(), rotation: None, scale: None },
+        }
+    }
+}

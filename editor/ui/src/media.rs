@@ -1,0 +1,110 @@
+//! Models and sounds, each read in the background when it is first wanted.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use throughline_check::Analysis;
+use throughline_document::Document;
+use throughline_schemas::content::Sound;
+use throughline_schemas::id::Kind;
+use throughline_sound::{Clip, Speaker};
+
+use crate::jobs::Job;
+use crate::level::Models;
+
+type Reader = Arc<dyn Fn(&str) -> Result<Arc<[u8]>, String> + Send + Sync>;
+
+struct Entry<T> {
+    job: Option<Job<Result<T, String>>>,
+    result: Option<Result<T, String>>,
+}
+
+struct Cache<T>(HashMap<String, Entry<T>>);
+
+impl<T: Clone + Send + 'static> Cache<T> {
+    fn get(
+        &mut self,
+        ctx: &egui::Context,
+        file: &str,
+        load: impl FnOnce(&str) -> Result<T, String> + Send + 'static,
+    ) -> Option<Result<T, String>> {
+        let entry = self.0.entry(file.into()).or_insert_with_key(|file| {
+            let file = file.clone();
+            Entry { job: Some(Job::spawn(ctx, move |_| load(&file))), result: None }
+        });
+        entry.result.clone()
+    }
+
+    fn collect(&mut self) {
+        for entry in self.0.values_mut() {
+            entry.result = Job::finish(&mut entry.job).or(entry.result.take());
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        self.0.values().any(|entry| entry.job.is_some())
+    }
+}
+
+pub struct Media {
+    ctx: egui::Context,
+    read: Reader,
+    models: Cache<Arc<Models>>,
+    sounds: Cache<Clip>,
+    pub speaker: Speaker,
+}
+
+fn reader(document: &Document) -> Reader {
+    let read = document.media_reader();
+    Arc::new(move |file| read(file).map_err(|error| error.to_string()))
+}
+
+impl Media {
+    pub fn new(ctx: &egui::Context, document: &Document) -> Self {
+        let (models, sounds) = (Cache(HashMap::new()), Cache(HashMap::new()));
+        Self { ctx: ctx.clone(), read: reader(document), models, sounds, speaker: Speaker::default() }
+    }
+
+    /// Forgets all that was read, because files have come or gone.
+    pub fn refresh(&mut self, document: &Document) {
+        self.read = reader(document);
+        self.models.0.clear();
+        self.sounds.0.clear();
+    }
+
+    pub fn collect(&mut self) {
+        self.models.collect();
+        self.sounds.collect();
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.models.is_busy() || self.sounds.is_busy()
+    }
+
+    /// `None` while it is being read.
+    pub fn models(&mut self, file: &str) -> Option<Result<Arc<Models>, String>> {
+        let read = self.read.clone();
+        self.models.get(&self.ctx, file, move |file| Models::read(file, &*read).map(Arc::new))
+    }
+
+    /// A declared sound's recording. `None` while it is being read, and for a sound that has no file.
+    pub fn sound(&mut self, analysis: &Analysis, id: &str) -> Option<Result<Clip, String>> {
+        let site = analysis.names().site(&Kind::Sound.into(), id)?;
+        let file = &analysis.project.get::<Sound>(site).filter(|it| !it.file.is_empty())?.file;
+        let read = self.read.clone();
+        self.sounds.get(&self.ctx, file, move |file| Clip::decode(read(file)?))
+    }
+
+    /// Starts reading every sound, so that none is late when it is first played.
+    pub fn preload_sounds(&mut self, analysis: &Analysis) {
+        for sound in analysis.names().all(&Kind::Sound.into()) {
+            self.sound(analysis, &sound.name);
+        }
+    }
+
+    pub fn play(&mut self, analysis: &Analysis, sound: &str, gain: f64, from_seconds: f64) {
+        if let Some(Ok(clip)) = self.sound(analysis, sound) {
+            self.speaker.play(&clip, gain as f32, from_seconds as f32);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The project's assets, by kind.
+
+use egui::{Align, Layout, ScrollArea, Sense, Ui, vec2};
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::{FilePath, Site};
+
+use crate::action::Cx;
+use crate::commands::Command;
+use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
+use crate::widgets::{self, ListRow, filter_field, matches_filter, menu_items, toolbar};
+
+const SECTIONS: &[(Kind, &str, Command)] = &[
+    (Kind::Level, "Levels", Command::NewLevel),
+    (Kind::Timeline, "Timelines", Command::NewTimeline),
+    (Kind::Quest, "Quests", Command::NewQuest),
+    (Kind::Playtest, "Playtests", Command::NewPlaytest),
+    (Kind::Declarations, "Declarations", Command::NewDeclarations),
+];
+
+#[derive(Default)]
+pub struct Assets {
+    filter: String,
+}
+
+enum Row<'a> {
+    Section(&'static str, Command),
+    /// With no kind, it is the manifest or a file that could not be read.
+    File(&'a FilePath, Option<Kind>, &'a str),
+}
+
+impl Assets {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        toolbar(ui, |ui| filter_field(ui, &mut self.filter, "Filter assets", f32::INFINITY));
+        let project = cx.project;
+        let files = project.assets.iter().map(|(file, asset)| match asset.reflect().identity() {
+            Some((kind, id)) => (file, Some(kind), id),
+            None => (file, None, "Project settings"),
+        });
+        let broken = project.broken.keys().map(|file| (file, None, &**file));
+        let files: Vec<_> = files.chain(broken).filter(|(.., name)| matches_filter(name, &self.filter)).collect();
+        let of_kind = |wanted| {
+            files
+                .iter()
+                .filter(move |(_, kind, _)| *kind == wanted)
+                .map(|(file, kind, name)| Row::File(file, *kind, name))
+        };
+
+        let mut rows: Vec<_> = of_kind(None).collect();
+        for (kind, title, command) in SECTIONS {
+            if self.filter.is_empty() || of_kind(Some(*kind)).next().is_some() {
+                rows.push(Row::Section(title, *command));
+                rows.extend(of_kind(Some(*kind)));
+            }
+        }
+        widgets::rows(ui, ScrollArea::vertical(), rows.len(), |ui, index| match rows[index] {
+            Row::Section(title, command) => section(ui, cx, title, command),
+            Row::File(file, kind, name) => asset(ui, cx, file, kind, name),
+        });
+    }
+}
+
+fn section(ui: &mut Ui, cx: &mut Cx, title: &str, command: Command) {
+    let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+    widgets::paint_text(ui, rect.shrink2(vec2(GAP + 1.0, 0.0)), title, theme::bold(11.0), palette(ui).weak);
+    if widgets::icon_button(
+        &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)),
+        icon::PLUS,
+        command.label(),
+    )
+    .clicked()
+    {
+        cx.run(command);
+    }
+}
+
+fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &str) {
+    let (site, palette) = (Site::of(file), palette(ui));
+    let unkinded = if cx.project.broken.contains_key(file) { icon::FILE_X } else { icon::GEAR_SIX };
+    let (glyph, tint) = kind.map_or((unkinded, palette.weak), |kind| (kind_icon(kind), palette.kind(kind)));
+    let worst = cx.analysis.problems.iter().find(|problem| problem.site.file == *file);
+    let margins = [0.0, if worst.is_some() { 2.0 * GAP } else { 0.0 }];
+    let row = ListRow { selected: cx.is_selected(&site), margins, ..ListRow::new(glyph, tint, name) }
+        .show(ui, Sense::click());
+    if let Some((glyph, tint)) = worst.map(|problem| palette.severity(problem.code.severity)) {
+        widgets::paint_icon(ui, row.rect.right_center() - vec2(15.0, 0.0), glyph, tint);
+    }
+    if row.clicked() {
+        cx.reveal(site);
+    } else if row.secondary_clicked() {
+        cx.select(vec![site]);
+    }
+    row.on_hover_text(&**file)
+        .context_menu(|ui| menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]));
+}

@@ -1,0 +1,292 @@
+//! A form for any content: one row for each field, nested as the content is.
+
+use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, vec2};
+use throughline_document::edits;
+use throughline_schemas::content::{Ease, Object, Property};
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::Namespace;
+use throughline_schemas::problem::Problem;
+use throughline_schemas::reflect::{Change, Leaf, Record, Reflect, Shape};
+use throughline_schemas::rename::rename;
+use throughline_schemas::site::{Site, Step};
+
+use super::leaf_field;
+use crate::action::Cx;
+use crate::theme::{self, GAP, ROW, icon, palette};
+use crate::timeline;
+use crate::widgets::{self, Choice, Picked, dropdown, icon_button, named, reference_picker, search_popup, sentence};
+
+/// A small button at the end of a row, with its gap.
+pub const BUTTON: f32 = ROW + 2.0;
+/// Room for a variant's name where its value shares the row.
+const VARIANT_SHARE: f32 = 0.45;
+
+pub struct Form<'a, 'c> {
+    pub cx: &'a mut Cx<'c>,
+    root: Site,
+    pub focus: Option<Site>,
+    problems: Vec<&'c Problem>,
+}
+
+pub fn variant_choices(ui: &Ui, variants: &[Record]) -> Vec<Choice<usize>> {
+    let choice = |(index, variant): (usize, &Record)| {
+        Choice::new(icon::DOT, palette(ui).weak, sentence(variant.name), index).remark(variant.docs)
+    };
+    variants.iter().enumerate().map(choice).collect()
+}
+
+impl<'a, 'c> Form<'a, 'c> {
+    pub fn new(cx: &'a mut Cx<'c>, root: &Site, focus: Option<Site>) -> Self {
+        let problems = cx.analysis.problems.iter().filter(|problem| root.contains(&problem.site)).collect();
+        Self { cx, root: root.clone(), focus, problems }
+    }
+
+    /// A field's name from the root down, for screen readers: "Hooks 1 Effects 2 Timeline".
+    pub fn name(&self, site: &Site) -> String {
+        let words = site.path[self.root.path.len()..].iter().map(|step| match *step {
+            Step::PAYLOAD => "Value".into(),
+            Step::Field(name) => sentence(name),
+            Step::Index(index) => (index + 1).to_string(),
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn change(&mut self, label: String, site: &Site, change: Change) {
+        let site = site.clone();
+        self.cx.edit(label, move |draft| draft.change(&site, change));
+    }
+
+    /// Takes the focus if this is the field that was asked for.
+    pub fn claim_focus(&mut self, ui: &Ui, site: &Site, response: &Response) {
+        if self.focus.take_if(|wanted| wanted == site).is_some() {
+            response.request_focus();
+            response.scroll_to_me(Some(Align::Center));
+            widgets::select_text(ui, response.id);
+        }
+    }
+
+    pub fn problems_at(&self, ui: &mut Ui, site: &Site) {
+        for problem in self.problems.iter().filter(|problem| problem.site == *site) {
+            let (_, tint) = palette(ui).severity(problem.code.severity);
+            ui.add(egui::Label::new(RichText::new(&problem.message).small().color(tint)).wrap());
+        }
+    }
+
+    pub fn fields(&mut self, ui: &mut Ui, site: &Site, value: &dyn Reflect) {
+        let Some(record) = value.shape().record() else { return };
+        for (field, (step, child)) in record.fields.iter().zip(value.children()).filter(|(field, _)| !field.hidden) {
+            let site = site.join(step);
+            match (step, child.shape()) {
+                (Step::PAYLOAD, Shape::Record(_)) => self.fields(ui, &site, child),
+                (Step::PAYLOAD, Shape::List(_)) => self.list(ui, &site, child, record.name, record.docs),
+                (Step::PAYLOAD, _) => self.value(ui, &site, child, None, record.docs, &mut |_, _| {}),
+                _ => self.value(ui, &site, child, Some(&sentence(field.name)), field.docs, &mut |_, _| {}),
+            }
+        }
+    }
+
+    /// One value's row, and the rows of its parts. `buttons` go at the row's end, from the right.
+    pub fn value(
+        &mut self,
+        ui: &mut Ui,
+        site: &Site,
+        value: &dyn Reflect,
+        label: Option<&str>,
+        docs: &str,
+        buttons: &mut dyn FnMut(&mut Self, &mut Ui),
+    ) {
+        let shape = value.shape();
+        if let Shape::List(_) = shape {
+            return self.list(ui, site, value, label.unwrap_or_default(), docs);
+        }
+        // A variant that holds one small value shows it beside its name.
+        let inline = value.at(&[Step::PAYLOAD]).filter(|it| match it.shape() {
+            Shape::Leaf(Leaf::Bool(_) | Leaf::Int(_) | Leaf::Number(_) | Leaf::Colour(_)) => true,
+            Shape::Leaf(Leaf::Id(..)) => label.is_none() && ui.available_width() > 330.0,
+            _ => false,
+        });
+
+        ui.push_id(site, |ui| {
+            ui.horizontal(|ui| {
+                label.into_iter().for_each(|label| row_label(ui, label, docs));
+                let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    buttons(self, ui);
+                    self.row_buttons(ui, site, value);
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        let width = ui.available_width();
+                        self.widget(ui, if inline.is_some() { width * VARIANT_SHARE } else { width }, site, value);
+                        inline.into_iter().for_each(|payload| {
+                            self.widget(ui, ui.available_width(), &site.join(Step::PAYLOAD), payload)
+                        });
+                    });
+                });
+                self.claim_focus(ui, site, &end.response);
+            });
+            self.problems_at(ui, site);
+
+            let has_own_picker = value.downcast::<Ease>().is_some() && value.at(&[Step::PAYLOAD]).is_some();
+            if inline.is_some() {
+                self.problems_at(ui, &site.join(Step::PAYLOAD));
+            } else if shape.record().is_some_and(|record| record.fields.iter().any(|field| !field.hidden))
+                && !has_own_picker
+            {
+                let indent = if label.is_some() { GAP as i8 + 4 } else { 0 };
+                Frame::new()
+                    .inner_margin(Margin { left: indent, ..Margin::ZERO })
+                    .show(ui, |ui| self.fields(ui, site, value));
+            }
+        });
+    }
+
+    fn row_buttons(&mut self, ui: &mut Ui, site: &Site, value: &dyn Reflect) {
+        let name = self.name(site);
+        let is_set = !matches!(value.shape(), Shape::Absent(_) | Shape::Leaf(Leaf::Id(..)));
+        if value.is_optional() && is_set && named(icon_button(ui, icon::X, "Clear"), &format!("Clear {name}")).clicked()
+        {
+            self.change(format!("Clear {}", last_word(site)), site, Change::Clear);
+        }
+        if let Some(property) = self.animatable(site) {
+            timeline::key_button(ui, self.cx, &self.root, &property);
+        }
+    }
+
+    /// The property that a field is, if the form is an object's.
+    fn animatable(&self, site: &Site) -> Option<Property> {
+        let object = self.cx.project.get::<Object>(&self.root)?;
+        match site.path[self.root.path.len()..] {
+            [Step::Field(field)] => Property::BUILT_IN.into_iter().find(|property| property.name() == field),
+            [Step::Field("attributes"), Step::Index(index), Step::Field("value")] => {
+                Some(Property::Attribute(object.attributes.get(index)?.name.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn widget(&mut self, ui: &mut Ui, width: f32, site: &Site, value: &dyn Reflect) {
+        let (name, label) = (self.name(site), format!("Change {}", last_word(site)));
+        let response = match value.shape() {
+            Shape::Leaf(Leaf::Id(kind, current)) if site.path.last() != Some(&"id".into()) => {
+                self.reference(ui, width, site, kind, &current, value.is_optional())
+            }
+            Shape::Absent(Some(kind)) => self.reference(ui, width, site, kind, "", true),
+            Shape::Absent(None) => {
+                let button =
+                    ui.add(egui::Button::new(RichText::new("Not set").weak()).min_size(vec2(width, ROW - 2.0)));
+                if button.clicked() {
+                    self.change(label, site, Change::Fill);
+                }
+                named(button.on_hover_text("Click to set it"), &name)
+            }
+            Shape::Leaf(leaf) => {
+                let (response, new) = leaf_field(ui, width, egui::Id::new(site), &name, &leaf);
+                new.into_iter().for_each(|new| self.set(response.id, site, new));
+                response
+            }
+            Shape::Choice { variants, current } => {
+                let site = site.clone();
+                if let Some(ease) = value.downcast::<Ease>() {
+                    let (button, chosen) = timeline::ease_picker(ui, width, ease);
+                    chosen.into_iter().zip([site]).for_each(|(ease, site)| {
+                        self.cx.edit("Change ease", move |draft| draft.get_mut(&site).map(|it| *it = ease))
+                    });
+                    named(button, &name)
+                } else {
+                    let button =
+                        named(dropdown(ui, width, None, &sentence(variants[current].name), palette(ui).strong), &name);
+                    if let Some(chosen) =
+                        search_popup(&button, |_| variant_choices(ui, variants)).filter(|it| *it != current)
+                    {
+                        self.change(label, &site, Change::Variant(chosen));
+                    }
+                    if variants[current].docs.is_empty() {
+                        button
+                    } else {
+                        button.on_hover_text(variants[current].docs)
+                    }
+                }
+            }
+            Shape::Record(_) | Shape::List(_) => ui.allocate_response(vec2(width, ROW - 2.0), Sense::hover()),
+        };
+        self.claim_focus(ui, site, &response);
+    }
+
+    fn set(&mut self, widget: egui::Id, site: &Site, leaf: Leaf<'static>) {
+        let (site, root) = (site.clone(), self.root.clone());
+        let label = format!("Change {}", last_word(&site));
+        let property = self.animatable(&site).or_else(|| self.animatable(&site.parent()));
+        let keying = self.cx.animator.keying();
+        match (leaf, property) {
+            (Leaf::Id(_, new), _) => {
+                self.cx.gesture(widget, "Rename", move |draft| rename(draft, &site.parent(), new.trim()))
+            }
+            (leaf, Some(property)) => self.cx.gesture(widget, label, move |draft| {
+                let mut object = draft.get::<Object>(&root)?.clone();
+                (&mut object as &mut dyn Reflect).at_mut(&site.path[root.path.len()..])?.change(Change::Set(leaf))?;
+                keying.write(draft, &root, &property, object.get(&property)?)
+            }),
+            (Leaf::Time(time), _)
+                if site.path.last() == Some(&"time".into()) && edits::keys::locate(&root).is_some() =>
+            {
+                self.cx.gesture(widget, "Move keys", move |draft| edits::keys::retime(draft, &[root], |_| time));
+            }
+            (leaf, None) => self.cx.gesture(widget, label, move |draft| draft.change(&site, Change::Set(leaf))),
+        }
+    }
+
+    fn reference(
+        &mut self,
+        ui: &mut Ui,
+        width: f32,
+        site: &Site,
+        kind: Kind,
+        current: &str,
+        optional: bool,
+    ) -> Response {
+        let names = self.cx.analysis.names();
+        let namespace: Namespace = names.namespace_of_reference(self.cx.project, site, kind);
+        let (target, name) = (names.site(&namespace, current), self.name(site));
+        let (button, picked) =
+            reference_picker(ui, width - target.map_or(0.0, |_| BUTTON), names, &namespace, current, optional);
+        if let Some(target) = target
+            && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {current}")).clicked()
+        {
+            let in_own_view = crate::workspace::item_of(self.cx.project, target) == *target;
+            self.cx.reveal(if in_own_view { target.clone() } else { target.join("id") });
+        }
+        if let Some(picked) = picked {
+            let site = site.clone();
+            self.cx.edit(format!("Choose {}", kind.noun()), move |draft| {
+                let id = match picked {
+                    Picked::Nothing => return draft.change(&site, Change::Clear),
+                    Picked::Existing(id) => id,
+                    Picked::New(id) => edits::create(draft, kind, &id).map(|_| id)?,
+                };
+                draft.change(&site, Change::Set(Leaf::Id(kind, id.into())))
+            });
+        }
+        named(button, &name)
+    }
+}
+
+/// The name of the innermost field of a site, for an undo step's label.
+pub fn last_word(site: &Site) -> String {
+    let named = site.path.iter().rev().find_map(|step| match *step {
+        Step::Field(name) if *step != Step::PAYLOAD => Some(name),
+        _ => None,
+    });
+    named.unwrap_or_default().replace('_', " ")
+}
+
+fn row_label(ui: &mut Ui, label: &str, docs: &str) {
+    // Measured from the panel's edge, so that fields line up however deep their rows are nested.
+    let panel = ui.clip_rect();
+    let width = (panel.left() + (panel.width() * 0.34).clamp(84.0, 150.0) - ui.cursor().left()).max(64.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::hover());
+    widgets::paint_text(ui, rect, label, theme::body(), palette(ui).weak);
+    response.on_hover_ui(|ui| {
+        ui.strong(label);
+        if !docs.is_empty() {
+            ui.label(docs);
+        }
+    });
+}

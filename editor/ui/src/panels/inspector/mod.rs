@@ -1,0 +1,95 @@
+//! The fields of what is selected. Its forms come from `Reflect`, so it knows no content type by name but a few.
+
+mod form;
+mod leaves;
+mod lists;
+
+use egui::{Frame, Margin, RichText, ScrollArea, Ui};
+use throughline_document::edits::keys;
+use throughline_schemas::content::Object;
+use throughline_schemas::problem::Problem;
+use throughline_schemas::reflect::Reflect;
+use throughline_schemas::site::Site;
+use throughline_schemas::text::{Locator, Position};
+
+use self::form::Form;
+pub use self::leaves::leaf_field;
+use super::problems::breadcrumbs;
+use crate::action::Cx;
+use crate::theme::{self, GAP, icon, kind_icon, palette};
+use crate::widgets::{empty_state, icon_text, sentence, toolbar};
+use crate::workspace::item_of;
+
+#[derive(Default)]
+pub struct Inspector {
+    /// A field to scroll to and focus.
+    pub focus: Option<Site>,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (project, focus) = (cx.project, self.focus.take());
+        let Some(site) = cx.selection.last().map(|last| item_of(project, last)) else {
+            return empty_state(ui, icon::CURSOR_CLICK, "Select something to edit its fields.", |_| {});
+        };
+        let Some(value) = project.at(&site) else {
+            return project.broken.get(&site.file).into_iter().for_each(|problem| unreadable(ui, cx, problem));
+        };
+        header(ui, cx, &site, value);
+
+        // While a timeline shows in the level, so do its values here.
+        let posed =
+            value.downcast::<Object>().map(|object| cx.animator.keying().posed(project, object, cx.animator.pose()));
+        let value = posed.as_ref().map_or(value, |posed| posed);
+        ScrollArea::vertical().id_salt(&site).auto_shrink(false).show(ui, |ui| {
+            Frame::new().inner_margin(Margin { left: GAP as i8, right: GAP as i8, top: 0, bottom: GAP as i8 }).show(
+                ui,
+                |ui| {
+                    ui.spacing_mut().item_spacing.y = 3.0;
+                    Form::new(cx, &site, focus).fields(ui, &site, value);
+                },
+            );
+        });
+    }
+}
+
+fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
+    let palette = palette(ui);
+    let (glyph, tint, title) = match value.identity() {
+        Some((kind, _)) => (kind_icon(kind), palette.kind(kind), sentence(kind.noun())),
+        None if keys::locate(site).is_some() => {
+            (icon::DIAMOND, palette.accent, value.shape().record().map_or("", |it| it.name).into())
+        }
+        None => (icon::GEAR_SIX, palette.weak, "Project settings".into()),
+    };
+    toolbar(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        ui.label(icon_text(glyph, tint));
+        ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
+        if cx.selection.len() > 1 {
+            ui.weak(format!("the last of {} selected", cx.selection.len()));
+        } else if !site.path.is_empty() {
+            let owner = item_of(cx.project, &site.parent());
+            let text = RichText::new(format!("in {}", breadcrumbs(cx.project, &owner))).weak();
+            if ui.add(egui::Button::new(text).frame(false).truncate()).on_hover_text("Select it").clicked() {
+                cx.select(vec![owner]);
+            }
+        }
+    });
+}
+
+fn unreadable(ui: &mut Ui, cx: &Cx, problem: &Problem) {
+    let place = cx.document.source(&problem.site.file).map(|bytes| {
+        let text = throughline_schemas::text::decode(bytes).0;
+        let Position { line, column } =
+            Position::of(&text, Locator::new(&text).span(&problem.site.path, problem.range.clone()).start);
+        format!(":{line}:{column}")
+    });
+    let text = format!(
+        "{}{}\n{}\n\nMend it in a text editor, then open the project again. Until then it is left as it is.",
+        problem.site.file,
+        place.unwrap_or_default(),
+        problem.message
+    );
+    empty_state(ui, icon::FILE_X, &text, |_| {});
+}

@@ -1,0 +1,13 @@
+//! The panels around the views.
+
+mod assets;
+pub mod inspector;
+mod log;
+mod outliner;
+mod problems;
+
+pub use self::assets::Assets;
+pub use self::inspector::Inspector;
+pub use self::log::Log;
+pub use self::outliner::Outliner;
+pub use self::problems::Problems;

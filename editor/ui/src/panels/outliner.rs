@@ -1,0 +1,159 @@
+//! Everything in a level as a tree. Dragging one thing onto an object parents it.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::{Align, Layout, Response, ScrollArea, Sense, Ui};
+use throughline_document::edits::level::reparent;
+use throughline_schemas::content::Level;
+use throughline_schemas::id::Kind;
+use throughline_schemas::reflect::Reflect;
+use throughline_schemas::site::Site;
+
+use crate::action::{Cx, adds_to_selection};
+use crate::commands::Command;
+use crate::level::Tools;
+use crate::theme::{RADIUS, ROW, icon, kind_icon, palette};
+use crate::widgets::{self, ListRow, empty_state, filter_field, icon_toggle, matches_filter, menu_items, toolbar};
+
+const INDENT: f32 = 12.0;
+const LISTS: [&str; 5] = ["rooms", "doors", "spawn_points", "volumes", "objects"];
+
+#[derive(Default)]
+pub struct Outliner {
+    filter: String,
+    folded: HashSet<String>,
+}
+
+struct Row<'a> {
+    list: &'static str,
+    index: usize,
+    kind: Kind,
+    id: &'a str,
+    parent: Option<&'a str>,
+    depth: usize,
+    has_children: bool,
+}
+
+/// What is being dragged.
+struct Carried(Vec<Site>);
+
+impl Outliner {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, tools: &mut Tools, level: Option<(&Level, Site)>) {
+        let Some((level, site)) = level else {
+            return empty_state(ui, icon::TREE_VIEW, "Open a level to see what is in it.", |_| {});
+        };
+        toolbar(ui, |ui| filter_field(ui, &mut self.filter, "Search the level", f32::INFINITY));
+        let rows = self.rows(level);
+        if rows.is_empty() && self.filter.is_empty() {
+            return empty_state(ui, icon::TREE_VIEW, "Place a room or an object from the level's toolbar.", |_| {});
+        }
+        // The first line stands for the level itself: what is dropped on it has no parent.
+        widgets::rows(ui, ScrollArea::vertical(), rows.len() + 1, |ui, line| match line.checked_sub(1) {
+            Some(index) => self.row(ui, cx, tools, &site, &rows[index]),
+            None => {
+                let root = ListRow::new(kind_icon(Kind::Level), palette(ui).kind(Kind::Level), &level.id);
+                let root = ListRow { selected: cx.is_selected(&site), ..root }.show(ui, Sense::click());
+                accept_drop(ui, cx, &root, None);
+                if root.clicked() {
+                    cx.select(vec![site.clone()]);
+                }
+            }
+        });
+    }
+
+    fn rows<'a>(&self, level: &'a Level) -> Vec<Row<'a>> {
+        let entries = LISTS.into_iter().flat_map(|list| {
+            let entries = (level as &dyn Reflect).at(&[list.into()]).into_iter().flat_map(|it| it.children());
+            entries.enumerate().filter_map(move |(index, (_, entry))| {
+                let ((kind, id), parent) =
+                    (entry.identity()?, entry.at(&["parent".into()]).and_then(|it| Some(it.as_id()?.1)));
+                Some(Row { list, index, kind, id, parent, depth: 0, has_children: false })
+            })
+        });
+        if !self.filter.is_empty() {
+            return entries.filter(|row| matches_filter(row.id, &self.filter)).collect();
+        }
+
+        let mut children: HashMap<Option<&str>, Vec<Row>> = HashMap::new();
+        entries.for_each(|row| children.entry(row.parent).or_default().push(row));
+        let mut rows = Vec::new();
+        // What has a missing parent, or is its own ancestor, comes last, at the top level.
+        while let Some(first) = children.keys().min().copied() {
+            let mut pending: Vec<_> =
+                children.remove(&first).into_iter().flatten().rev().map(|row| (row, true)).collect();
+            while let Some((mut row, shown)) = pending.pop() {
+                let below = if row.kind == Kind::Object {
+                    children.remove(&Some(row.id)).unwrap_or_default()
+                } else {
+                    Vec::new()
+                };
+                row.has_children = !below.is_empty();
+                let open = shown && !self.folded.contains(row.id);
+                pending.extend(below.into_iter().rev().map(|child| (Row { depth: row.depth + 1, ..child }, open)));
+                rows.extend(shown.then_some(row));
+            }
+        }
+        rows
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, tools: &mut Tools, level: &Site, row: &Row) {
+        let (site, palette, key) = (level.item(row.list, row.index), palette(ui), (row.kind, row.id.to_owned()));
+        let indent = row.depth.min(12) as f32 * INDENT;
+        let (hidden, locked) = (tools.hidden.contains(&key), tools.locked.contains(&key));
+        let hovered =
+            ui.rect_contains_pointer(egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), ROW)));
+        let margins = [indent + INDENT + 2.0, if hovered || hidden || locked { 2.0 * ROW - 8.0 } else { 0.0 }];
+        let line = ListRow::new(kind_icon(row.kind), palette.kind(row.kind), row.id);
+        let line =
+            ListRow { selected: cx.is_selected(&site), dim: hidden, margins, ..line }.show(ui, Sense::click_and_drag());
+
+        if row.has_children {
+            let mut start = widgets::overlay(ui, &line, Layout::left_to_right(Align::Center));
+            start.add_space(indent);
+            let folded = self.folded.contains(row.id);
+            if widgets::fold_button(&mut start, folded, row.id) {
+                widgets::flip(&mut self.folded, row.id.to_owned());
+            }
+        }
+        let mut end = widgets::overlay(ui, &line, Layout::right_to_left(Align::Center));
+        for (set, on, glyphs, verb) in [
+            (&mut tools.locked, locked, [icon::LOCK_SIMPLE_OPEN, icon::LOCK_SIMPLE], "Lock"),
+            (&mut tools.hidden, hidden, [icon::EYE, icon::EYE_SLASH], "Hide"),
+        ] {
+            if !hovered && !on {
+                end.add_space(ROW - 2.0);
+            } else if icon_toggle(&mut end, glyphs[usize::from(on)], &format!("{verb} {}", row.id), None)
+                .on_hover_text(verb)
+                .clicked()
+            {
+                widgets::flip(set, key.clone());
+            }
+        }
+
+        if line.double_clicked() {
+            cx.reveal(site.clone());
+        } else if line.clicked() || (line.secondary_clicked() && !cx.is_selected(&site) && !adds_to_selection(ui)) {
+            cx.click_select(ui, vec![site.clone()]);
+        }
+        if line.drag_started() && matches!(row.kind, Kind::Object | Kind::Volume) {
+            line.dnd_set_drag_payload(Carried(if cx.is_selected(&site) {
+                cx.selection.to_vec()
+            } else {
+                vec![site.clone()]
+            }));
+        }
+        if row.kind == Kind::Object {
+            accept_drop(ui, cx, &line, Some(site));
+        }
+        line.context_menu(|ui| menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]));
+    }
+}
+
+fn accept_drop(ui: &Ui, cx: &mut Cx, row: &Response, parent: Option<Site>) {
+    if row.dnd_hover_payload::<Carried>().is_some() {
+        ui.painter().rect_stroke(row.rect.shrink(1.0), RADIUS, ui.visuals().selection.stroke, egui::StrokeKind::Inside);
+    }
+    if let Some(carried) = row.dnd_release_payload::<Carried>() {
+        cx.edit("Change parent", move |draft| reparent(draft, &carried.0, parent.as_ref()));
+    }
+}

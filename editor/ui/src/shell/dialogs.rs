@@ -1,0 +1,240 @@
+//! The questions that stop the window until they are answered.
+
+use std::path::PathBuf;
+
+use egui::{Align2, Frame, Key, Modal, Ui, vec2};
+use throughline_document::{Overwrite, edits};
+use throughline_samples::Sample;
+use throughline_schemas::id::{self, Kind};
+
+use super::palette::search_names;
+use super::{Departure, Editor};
+use crate::action::Action;
+use crate::jobs::Job;
+use crate::theme::{GAP, ROW};
+use crate::widgets::{from_the_right, named, primary_button, text_edit};
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Create(Option<&'static Sample>),
+    Open,
+    Import,
+}
+
+pub enum Dialog {
+    /// The path can be typed as well as browsed for, because not every desktop has a file chooser.
+    Path {
+        purpose: Purpose,
+        text: String,
+        browsing: Option<Job<Option<PathBuf>>>,
+    },
+    Name {
+        kind: Kind,
+        text: String,
+    },
+    Unsaved(Departure),
+    Overwrite {
+        reason: String,
+        then: Option<Departure>,
+    },
+    Message {
+        title: &'static str,
+        text: String,
+    },
+    Commands,
+    GoTo,
+}
+
+impl Dialog {
+    pub fn path(purpose: Purpose) -> Self {
+        let home = std::env::home_dir().unwrap_or_default().join("Throughline");
+        let text = match purpose {
+            Purpose::Create(sample) => {
+                let name = id::unique(sample.map_or("my_game", |sample| sample.name), |name| home.join(name).exists());
+                home.join(name).to_string_lossy().into_owned()
+            }
+            Purpose::Open | Purpose::Import => String::new(),
+        };
+        Self::Path { purpose, text, browsing: None }
+    }
+
+    pub fn message(title: &'static str, text: impl Into<String>) -> Self {
+        Self::Message { title, text: text.into() }
+    }
+}
+
+/// A path as people paste it: perhaps in quotes, perhaps from `~`.
+fn typed_path(text: &str) -> PathBuf {
+    let path = PathBuf::from(text.trim().trim_matches(['"', '\'']));
+    path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.clone(), |(rest, home)| home.join(rest))
+}
+
+fn browse(purpose: Purpose) -> Option<PathBuf> {
+    match purpose {
+        Purpose::Import => rfd::FileDialog::new().add_filter("glTF", &["gltf", "glb"]).pick_file(),
+        Purpose::Create(_) | Purpose::Open => rfd::FileDialog::new().pick_folder(),
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str, text: &str) {
+    ui.heading(title);
+    ui.label(text);
+}
+
+/// The field of a dialog that has only one.
+fn field(ui: &mut Ui, text: &mut String, name: &str) {
+    let response = named(ui.add(text_edit(text).desired_width(f32::INFINITY)), name);
+    if ui.memory(|memory| memory.focused().is_none()) && !ui.is_sizing_pass() {
+        response.request_focus();
+    }
+}
+
+/// The row of buttons at the foot. Returns whether the main one was chosen, which Enter does too.
+fn footer(ui: &mut Ui, confirm: &str, enabled: bool, others: impl FnOnce(&mut Ui)) -> bool {
+    ui.add_space(GAP / 2.0);
+    let row = ui.horizontal(|ui| {
+        from_the_right(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 1.5 * GAP;
+            let clicked = primary_button(ui, confirm, enabled).clicked();
+            others(ui);
+            clicked
+        })
+    });
+    let on_a_button = ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
+    let confirmed = row.inner || (enabled && !on_a_button && ui.input(|input| input.key_pressed(Key::Enter)));
+    if confirmed {
+        ui.close();
+    }
+    confirmed
+}
+
+/// A button that ends the dialog.
+fn way_out(ui: &mut Ui, text: &str) -> bool {
+    let clicked = ui.button(text).clicked();
+    if clicked {
+        ui.close();
+    }
+    clicked
+}
+
+impl Editor {
+    pub(super) fn show_dialog(&mut self, actions: &mut Vec<Action>) {
+        let ctx = self.ctx.clone();
+        let modal = |name| Modal::new(egui::Id::new(name)).frame(Frame::window(&ctx.global_style()));
+        if let Some(job) = &self.loading {
+            let shown = modal("loading").show(&ctx, |ui| {
+                ui.set_width(280.0);
+                ui.spacing_mut().item_spacing.y = GAP;
+                ui.heading("Reading…");
+                ui.add(egui::ProgressBar::new(job.fraction()).desired_height(4.0));
+                ui.button("Cancel").clicked()
+            });
+            ctx.request_repaint_after_secs(0.05);
+            self.loading.take_if(|_| shown.inner);
+        }
+
+        let Some(mut dialog) = self.dialog.take() else { return };
+        let modal = match dialog {
+            Dialog::Commands | Dialog::GoTo => {
+                let area = Modal::default_area("palette".into()).anchor(Align2::CENTER_TOP, vec2(0.0, 4.0 * ROW));
+                modal("palette").area(area).frame(Frame::menu(&ctx.global_style()).inner_margin(GAP))
+            }
+            _ => modal("dialog"),
+        };
+        let shown = modal.show(&ctx, |ui| {
+            ui.set_width(460.0);
+            ui.spacing_mut().item_spacing = vec2(GAP, GAP);
+            self.dialog_contents(ui, &mut dialog, actions);
+        });
+        if shown.should_close() {
+            ctx.request_repaint();
+        } else {
+            self.dialog.get_or_insert(dialog);
+        }
+    }
+
+    fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog, actions: &mut Vec<Action>) {
+        match dialog {
+            Dialog::Path { purpose, text, browsing } => self.path_dialog(ui, *purpose, text, browsing),
+            Dialog::Name { kind, text } => self.name_dialog(ui, *kind, text),
+            Dialog::Unsaved(departure) => {
+                heading(ui, "Save your changes?", "What is not saved will be lost.");
+                let mut discard = false;
+                if footer(ui, "Save", true, |ui| discard = !way_out(ui, "Cancel") && way_out(ui, "Don't save")) {
+                    self.save(Overwrite::Carefully, Some(departure.clone()));
+                } else if discard {
+                    self.depart(departure.clone());
+                }
+            }
+            Dialog::Overwrite { reason, then } => {
+                heading(ui, "Nothing was saved", &format!("{reason}."));
+                let mut overwrite = false;
+                footer(ui, "Leave the files as they are", true, |ui| overwrite = way_out(ui, "Save over them"));
+                if overwrite {
+                    self.save(Overwrite::Anything, then.take());
+                }
+            }
+            Dialog::Message { title, text } => {
+                heading(ui, title, text);
+                footer(ui, "OK", true, |_| {});
+            }
+            Dialog::Commands => actions.extend(self.search_commands(ui).inspect(|_| ui.close())),
+            Dialog::GoTo => {
+                let found = self.workspace.as_ref().and_then(|workspace| search_names(ui, workspace.analysis.names()));
+                actions.extend(found.inspect(|_| ui.close()));
+            }
+        }
+    }
+
+    fn path_dialog(
+        &mut self,
+        ui: &mut Ui,
+        purpose: Purpose,
+        text: &mut String,
+        browsing: &mut Option<Job<Option<PathBuf>>>,
+    ) {
+        let (title, explanation, confirm) = match purpose {
+            Purpose::Create(None) => ("New project", "It goes in this folder, which must be new or empty.", "Create"),
+            Purpose::Create(Some(_)) => ("Open a sample", "Your own copy of it goes in this folder.", "Open"),
+            Purpose::Open => ("Open project", "The folder that holds its project.ron.", "Open"),
+            Purpose::Import => {
+                ("Import glTF", "A .gltf or .glb file. It becomes a level, and its animations timelines.", "Import")
+            }
+        };
+        heading(ui, title, explanation);
+        if let Some(Some(path)) = Job::finish(browsing) {
+            *text = path.to_string_lossy().into_owned();
+        }
+        field(ui, text, "Path");
+        let confirmed = footer(ui, confirm, !text.trim().is_empty(), |ui| {
+            way_out(ui, "Cancel");
+            if ui.add_enabled(browsing.is_none(), egui::Button::new("Browse…")).clicked() {
+                *browsing = Some(Job::spawn(ui.ctx(), move |_| browse(purpose)));
+            }
+        });
+        match (purpose, typed_path(text)) {
+            _ if !confirmed => {}
+            (Purpose::Create(sample), path) => self.ask_then_depart(Departure::Create(path, sample)),
+            (Purpose::Open, path) => self.ask_then_depart(Departure::Open(path)),
+            (Purpose::Import, path) => self.import(vec![path]),
+        }
+    }
+
+    fn name_dialog(&mut self, ui: &mut Ui, kind: Kind, text: &mut String) {
+        let Some(workspace) = &mut self.workspace else { return };
+        let title = format!("New {}", kind.noun());
+        ui.heading(&title);
+        field(ui, text, "Name");
+        let id = id::from_text(text);
+        let taken = id.as_ref().is_some_and(|id| workspace.analysis.names().position(&kind.into(), id).is_some());
+        match &id {
+            Some(id) if taken => ui
+                .colored_label(ui.visuals().error_fg_color, format!("There is already a {} called {id}.", kind.noun())),
+            Some(id) => ui.weak(format!("Its id will be {id}.")),
+            None => ui.weak("Type a name."),
+        };
+        if footer(ui, "Create", id.is_some() && !taken, |ui| _ = way_out(ui, "Cancel")) {
+            workspace.create(&title, |draft| edits::create(draft, kind, &id?));
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! The window as a whole: which project is open, and whatever opens, creates or closes one.
+
+mod dialogs;
+mod menus;
+mod palette;
+mod welcome;
+
+use std::path::{Path, PathBuf};
+
+use egui::ViewportCommand;
+use throughline_check::Analysis;
+use throughline_document::{Document, Draft, FileError, Overwrite, starter_project};
+use throughline_interchange::gltf::{Import, ImportError};
+use throughline_runtime::Session;
+use throughline_samples::Sample;
+use throughline_schemas::id::Kind;
+
+use self::dialogs::{Dialog, Purpose};
+use crate::action::Action;
+use crate::commands::{Command, Status};
+use crate::jobs::Job;
+use crate::level::Gpu;
+use crate::theme;
+use crate::workspace::Workspace;
+
+const RECENT_KEY: &str = "recent";
+const RECENT_LIMIT: usize = 8;
+
+/// Something that leaves the open project behind.
+#[derive(Clone)]
+enum Departure {
+    Open(PathBuf),
+    Create(PathBuf, Option<&'static Sample>),
+    Close,
+    Quit,
+}
+
+enum Loaded {
+    Project(Box<Result<(Document, Analysis), FileError>>),
+    Scenes(Result<Vec<Import>, ImportError>),
+}
+
+pub struct Editor {
+    ctx: egui::Context,
+    gpu: Option<Gpu>,
+    workspace: Option<Workspace>,
+    dialog: Option<Dialog>,
+    loading: Option<Job<Loaded>>,
+    recent: Vec<PathBuf>,
+    title: String,
+    quitting: bool,
+}
+
+impl Editor {
+    pub fn new(context: &eframe::CreationContext, project: Option<PathBuf>) -> Self {
+        theme::install(&context.egui_ctx);
+        context.egui_ctx.options_mut(|options| options.fallback_theme = egui::Theme::Dark);
+        let mut editor = Self {
+            ctx: context.egui_ctx.clone(),
+            gpu: context.wgpu_render_state.clone().map(Gpu::new),
+            workspace: None,
+            dialog: None,
+            loading: None,
+            recent: context.storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
+            title: String::new(),
+            quitting: false,
+        };
+        project.into_iter().for_each(|project| editor.depart(Departure::Open(project)));
+        editor
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        Some(&self.workspace.as_ref()?.document)
+    }
+
+    /// The game that is being previewed.
+    pub fn session(&self) -> Option<&Session> {
+        Some(self.workspace.as_ref()?.preview.as_ref()?.session())
+    }
+
+    /// Whether anything is being loaded or checked in the background.
+    pub fn is_busy(&self) -> bool {
+        self.loading.is_some() || self.workspace.as_ref().is_some_and(Workspace::is_busy)
+    }
+
+    fn status(&self, command: Command) -> Status {
+        match command {
+            Command::NewProject | Command::OpenProject | Command::Quit | Command::Palette => Status::Available,
+            Command::LightTheme => Status::toggle(true, self.ctx.theme() == egui::Theme::Light),
+            _ => self.workspace.as_ref().map_or(Status::Unavailable, |workspace| workspace.status(command)),
+        }
+    }
+
+    fn run(&mut self, command: Command) {
+        match command {
+            Command::NewProject => self.dialog = Some(Dialog::path(Purpose::Create(None))),
+            Command::OpenProject => self.dialog = Some(Dialog::path(Purpose::Open)),
+            Command::ImportGltf => self.dialog = Some(Dialog::path(Purpose::Import)),
+            Command::Save => self.save(Overwrite::Carefully, None),
+            Command::CloseProject => self.ask_then_depart(Departure::Close),
+            Command::Quit => self.ask_then_depart(Departure::Quit),
+            Command::NewLevel => self.ask_for_name(Kind::Level),
+            Command::NewTimeline => self.ask_for_name(Kind::Timeline),
+            Command::NewQuest => self.ask_for_name(Kind::Quest),
+            Command::NewPlaytest => self.ask_for_name(Kind::Playtest),
+            Command::NewDeclarations => self.ask_for_name(Kind::Declarations),
+            Command::GoTo => self.dialog = Some(Dialog::GoTo),
+            Command::Palette => self.dialog = Some(Dialog::Commands),
+            Command::LightTheme if self.status(command) == Status::On => self.ctx.set_theme(egui::Theme::Dark),
+            Command::LightTheme => self.ctx.set_theme(egui::Theme::Light),
+            _ => self.workspace.iter_mut().for_each(|workspace| workspace.run(command)),
+        }
+    }
+
+    fn dispatch(&mut self, actions: Vec<Action>) {
+        if !actions.is_empty() {
+            self.ctx.request_repaint();
+        }
+        for action in actions {
+            match (action, &mut self.workspace) {
+                (Action::Command(command), _) => self.run(command),
+                (action, Some(workspace)) => workspace.dispatch(action),
+                (_, None) => {}
+            }
+        }
+    }
+
+    fn ask_for_name(&mut self, kind: Kind) {
+        self.dialog = Some(Dialog::Name { kind, text: String::new() });
+    }
+
+    fn save(&mut self, overwrite: Overwrite, then: Option<Departure>) {
+        match self.workspace.as_mut().map_or(Ok(()), |workspace| workspace.save(overwrite)) {
+            Ok(()) => then.into_iter().for_each(|departure| self.depart(departure)),
+            Err(error) if error.needs_consent() => {
+                self.dialog = Some(Dialog::Overwrite { reason: error.to_string(), then })
+            }
+            Err(error) => {
+                self.dialog =
+                    Some(Dialog::message("Not saved", format!("{error}\n\nYour changes are still open here.")))
+            }
+        }
+    }
+
+    fn ask_then_depart(&mut self, departure: Departure) {
+        if self.document().is_some_and(Document::is_dirty) {
+            self.dialog = Some(Dialog::Unsaved(departure));
+        } else {
+            self.depart(departure);
+        }
+    }
+
+    fn depart(&mut self, departure: Departure) {
+        match departure {
+            Departure::Open(path) => self.load(move |progress| Document::open(&path, progress)),
+            Departure::Create(path, sample) => self.load(move |_| {
+                let content = sample.map_or_else(|| starter_project(&path), |sample| Draft::from_files(sample.files()));
+                let mut document = Document::create(&path, content)?;
+                document.save(Overwrite::Carefully).map(|()| document)
+            }),
+            Departure::Close => self.workspace = None,
+            Departure::Quit => {
+                self.quitting = true;
+                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn load(
+        &mut self,
+        open: impl FnOnce(&throughline_document::Progress) -> Result<Document, FileError> + Send + 'static,
+    ) {
+        self.loading = Some(Job::spawn(&self.ctx, |progress| {
+            let analysed = open(progress).map(|document| (Analysis::of(document.project().clone()), document));
+            Loaded::Project(Box::new(analysed.map(|(analysis, document)| (document, analysis))))
+        }));
+    }
+
+    fn import(&mut self, paths: Vec<PathBuf>) {
+        let read_all =
+            move |progress: &_| Loaded::Scenes(paths.iter().map(|path| Import::read(path, progress)).collect());
+        self.loading = Some(Job::spawn(&self.ctx, read_all));
+    }
+
+    fn finish_loading(&mut self) {
+        match Job::finish(&mut self.loading) {
+            Some(Loaded::Project(result)) => match *result {
+                Ok((document, analysis)) => {
+                    self.recent.retain(|known| known != document.folder());
+                    self.recent.insert(0, document.folder().into());
+                    self.recent.truncate(RECENT_LIMIT);
+                    self.workspace = Some(Workspace::new(&self.ctx, document, analysis));
+                }
+                Err(error) => self.dialog = Some(Dialog::message("The project did not open", error.to_string())),
+            },
+            Some(Loaded::Scenes(Ok(imports))) => {
+                let left_out: Vec<_> =
+                    imports.iter().flat_map(|import| &import.left_out).map(|what| format!("\n•  {what}")).collect();
+                self.workspace.iter_mut().zip([imports]).for_each(|(workspace, imports)| workspace.import(imports));
+                if !left_out.is_empty() {
+                    self.dialog =
+                        Some(Dialog::message("Imported", format!("These were not imported:\n{}", left_out.concat())));
+                }
+            }
+            Some(Loaded::Scenes(Err(error))) => {
+                self.dialog = Some(Dialog::message("Nothing was imported", error.to_string()))
+            }
+            None => {}
+        }
+    }
+
+    fn take_dropped_files(&mut self) {
+        let dropped: Vec<PathBuf> =
+            self.ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        let has_extension = |path: &Path, wanted: &[&str]| {
+            path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
+        };
+        let (scenes, others): (Vec<_>, Vec<_>) =
+            dropped.into_iter().partition(|path| has_extension(path, &["gltf", "glb"]));
+        let (sounds, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|path| has_extension(path, &["wav", "ogg"]));
+        match &mut self.workspace {
+            _ if scenes.is_empty() && sounds.is_empty() => {
+                others.into_iter().take(1).for_each(|project| self.ask_then_depart(Departure::Open(project)));
+            }
+            None => {
+                self.dialog =
+                    Some(Dialog::message("No project is open", "Open or create a project, then drop the file again."))
+            }
+            Some(workspace) => {
+                if let Err(reason) = sounds.iter().try_for_each(|sound| workspace.import_sound(sound)) {
+                    self.dialog = Some(Dialog::message("The sound was not imported", reason));
+                }
+                if !scenes.is_empty() {
+                    self.import(scenes);
+                }
+            }
+        }
+    }
+
+    fn guard_close(&mut self) {
+        let unsaved = self.document().is_some_and(Document::is_dirty);
+        if unsaved && !self.quitting && self.ctx.input(|input| input.viewport().close_requested()) {
+            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.dialog = Some(Dialog::Unsaved(Departure::Quit));
+        }
+    }
+
+    fn update_title(&mut self) {
+        let title = self.workspace.as_ref().map_or("Throughline".into(), |workspace| {
+            format!("{}{} – Throughline", workspace.name(), if workspace.document.is_dirty() { " •" } else { "" })
+        });
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.finish_loading();
+        self.guard_close();
+        self.take_dropped_files();
+        let modal = self.dialog.is_some() || self.loading.is_some();
+        if !modal {
+            let pressed = Command::take_pressed(ui.ctx(), |command| self.status(command) != Status::Unavailable);
+            self.dispatch(pressed.into_iter().map(Action::Command).collect());
+        }
+
+        let mut actions = Vec::new();
+        self.workspace.iter_mut().for_each(|workspace| workspace.begin_frame(modal));
+        self.menu_bar(ui, &mut actions);
+        match &mut self.workspace {
+            Some(workspace) => workspace.show(ui, self.gpu.as_mut(), &mut actions),
+            None => self.welcome(ui),
+        }
+        self.show_dialog(&mut actions);
+        self.dispatch(actions);
+        self.workspace.iter_mut().for_each(Workspace::end_frame);
+        self.update_title();
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, RECENT_KEY, &self.recent);
+    }
+}

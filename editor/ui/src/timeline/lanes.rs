@@ -1,0 +1,326 @@
+//! Paints the dope sheet: keys, gradients, sustains and waveforms.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use egui::{Color32, Mesh, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
+use throughline_document::edits::keys;
+use throughline_runtime::Value;
+use throughline_schemas::Time;
+use throughline_schemas::content::{
+    Cue, CueAction, Ease, KeyValue, Property, PropertyTrack, Shake, Timeline, Track, TrackKind,
+};
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
+
+use super::Sheet;
+use super::headers::cue_icon;
+use super::rows::{Row, full_name};
+use crate::action::Cx;
+use crate::theme::{self, GAP, RADIUS, palette};
+use crate::widgets::{landmark, paint_icon, paint_text, summary};
+
+pub const KEY_RADIUS: f32 = 5.5;
+/// Keys that are closer than this are painted as one.
+const CROWDED: f32 = 3.0;
+/// A screen reader is told of single keys only on lanes with no more than this many in view.
+const MOST_LANDMARKS: usize = 40;
+const CUE_WIDTH: f32 = 20.0;
+
+pub fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32, rim: Color32) {
+    let corners =
+        [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|corner| centre + corner * radius);
+    ui.painter().add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, rim)));
+}
+
+/// The first of a track's keys that is not before a time.
+fn first_from(track: &Track, duration: Time, time: Time) -> usize {
+    let (mut low, mut high) = (0, track.entry_count());
+    while low < high {
+        let middle = low.midpoint(high);
+        if track.time(middle, duration) < time { low = middle + 1 } else { high = middle }
+    }
+    low
+}
+
+impl Sheet<'_> {
+    /// The keys of a track between two places on the screen. Cues may be in any order, so for them it is all.
+    pub fn entries_within(&self, track: &Track, left: f32, right: f32) -> Range<usize> {
+        let first = |x| first_from(track, self.timeline.duration, self.axis.time(x));
+        if track.keyed().is_some() { first(left)..first(right) } else { 0..track.entry_count() }
+    }
+
+    pub fn x_of(&self, track: &Track, index: usize) -> f32 {
+        self.axis.x(track.time(index, self.timeline.duration))
+    }
+
+    /// A cue's bar: as long as what it starts lasts.
+    pub fn cue_rect(&self, cx: &mut Cx, cue: &Cue, lane: Rect) -> Rect {
+        let length = match &cue.action {
+            CueAction::Sound { sound, .. } => cx
+                .media
+                .sound(cx.analysis, sound)
+                .and_then(Result::ok)
+                .map(|it| Time::from_seconds(it.seconds().into())),
+            CueAction::Shake { shake, sustain, .. } => {
+                Some(*sustain + preset(cx, shake).map_or(Time::ZERO, |it| it.fade_out))
+            }
+            CueAction::Timeline { timeline, .. } => {
+                cx.project.find::<Timeline>(timeline).map(|(_, inner)| inner.duration)
+            }
+            _ => None,
+        };
+        let (left, right) = (self.axis.x(cue.time), self.axis.x(cue.time + length.unwrap_or_default()));
+        Rect::from_x_y_ranges(left..=right.max(left + CUE_WIDTH), lane.shrink(2.5).y_range())
+    }
+}
+
+fn preset<'a>(cx: &Cx<'a>, shake: &str) -> Option<&'a Shake> {
+    cx.analysis.project.get(cx.analysis.names().site(&Kind::Shake.into(), shake)?)
+}
+
+/// The ground of both the dope sheet and the curves: grid lines, the loop range, and the time outside the timeline.
+pub fn background(ui: &Ui, cx: &Cx, sheet: &Sheet, in_frames: bool) {
+    let (palette, area, axis) = (palette(ui), sheet.area, sheet.axis);
+    let between = |from: f32, to: f32, colour| {
+        ui.painter().rect_filled(Rect::from_x_y_ranges(from..=to, area.y_range()), 0, colour)
+    };
+    between(area.left(), area.right(), palette.window);
+    between(axis.x(Time::ZERO), axis.x(sheet.timeline.duration), palette.canvas);
+    if let Some([start, end]) = cx.animator.range {
+        between(axis.x(start), axis.x(end), palette.accent.gamma_multiply(0.06));
+    }
+    let (step, _) = axis.steps(in_frames.then_some(sheet.timeline.frame_rate));
+    for line in (axis.start / step).ceil().max(0.0) as u64..=(axis.seconds(area.right()) / step) as u64 {
+        ui.painter().vline(
+            axis.x(Time::from_seconds(line as f64 * step)),
+            area.y_range(),
+            (1.0, palette.line.gamma_multiply(0.55)),
+        );
+    }
+}
+
+pub fn show(ui: &Ui, cx: &mut Cx, sheet: &Sheet) {
+    let selected = cx.selection.iter().filter(|site| site.file == sheet.site.file).filter_map(keys::locate);
+    let selected: HashSet<_> = selected.filter_map(|(track, index)| Some((track.index()?, index))).collect();
+    for row in sheet.visible_rows() {
+        let lane = sheet.row_rect(row);
+        match &sheet.rows[row] {
+            Row::Group { tracks, .. } => summary_lane(ui, sheet, lane, tracks, &selected),
+            &Row::Track(index) => {
+                let (track, site) = (&*sheet.timeline.tracks[index], sheet.site.item("tracks", index));
+                if cx.is_selected(&site) {
+                    ui.painter().rect_filled(lane, 0, palette(ui).selected.gamma_multiply(0.3));
+                }
+                landmark(ui, ("lane", index), lane, || format!("Lane {}", full_name(track)));
+                let strength = if cx.animator.is_heard(track) && !cx.animator.is_locked(track) { 1.0 } else { 0.4 };
+                let lane = Lane {
+                    ui,
+                    sheet,
+                    rect: lane,
+                    track,
+                    site,
+                    strength,
+                    is_selected: &|entry| selected.contains(&(index, entry)),
+                };
+                match &track.kind {
+                    TrackKind::Property(keyed) => lane.keys(cx, keyed),
+                    TrackKind::Cues(cues) => cues.iter().enumerate().for_each(|(index, cue)| lane.cue(cx, index, cue)),
+                }
+            }
+        }
+    }
+}
+
+/// A group's row has a mark wherever one of its tracks has a key.
+fn summary_lane(ui: &Ui, sheet: &Sheet, lane: Rect, tracks: &[usize], selected: &HashSet<(usize, usize)>) {
+    let palette = palette(ui);
+    ui.painter().rect_filled(lane, 0, palette.raised.gamma_multiply(0.5));
+    let mut marks = vec![None; (lane.width() / CROWDED) as usize + 1];
+    for (position, track) in tracks.iter().map(|position| (*position, &sheet.timeline.tracks[*position])) {
+        for index in sheet.entries_within(track, lane.left(), lane.right()) {
+            let x = sheet.x_of(track, index);
+            if let Some(mark) = marks.get_mut(((x - lane.left()) / CROWDED) as usize).filter(|_| x >= lane.left()) {
+                *mark = Some((x, mark.is_some_and(|(_, lit)| lit) || selected.contains(&(position, index))));
+            }
+        }
+    }
+    for (x, lit) in marks.into_iter().flatten() {
+        ui.painter().rect_filled(
+            Rect::from_center_size(pos2(x, lane.center().y), vec2(3.0, 10.0)),
+            0,
+            if lit { palette.accent } else { palette.weak },
+        );
+    }
+}
+
+struct Lane<'a> {
+    ui: &'a Ui,
+    sheet: &'a Sheet<'a>,
+    rect: Rect,
+    track: &'a Track,
+    site: Site,
+    /// Less than 1 for a track that is muted or locked.
+    strength: f32,
+    is_selected: &'a dyn Fn(usize) -> bool,
+}
+
+impl Lane<'_> {
+    fn announce(&self, index: usize, noun: &str, at: Pos2) {
+        let time = self.track.time(index, self.sheet.timeline.duration);
+        landmark(self.ui, (&self.site, index), Rect::from_center_size(at, vec2(2.0, 2.0)), || {
+            format!("{noun} {} at {time}", full_name(self.track))
+        });
+    }
+
+    fn keys(&self, cx: &Cx, keyed: &PropertyTrack) {
+        let (palette, painter, middle) = (palette(self.ui), self.ui.painter(), self.rect.center().y);
+        let hue = palette.kind(Kind::Timeline).gamma_multiply(self.strength);
+        let is_colour = keyed.property == Property::Colour
+            || matches!(keyed.keys.first().map(|it| &it.value), Some(KeyValue::Colour(_)));
+        if is_colour {
+            self.gradient(cx);
+        }
+        let visible =
+            self.sheet.entries_within(self.track, self.rect.left() - KEY_RADIUS, self.rect.right() + KEY_RADIUS);
+        let crowded = visible.len() as f32 > self.rect.width() / (2.0 * KEY_RADIUS);
+        // A bar joins two keys between which the value moves.
+        for from in (visible.start.saturating_sub(1)..visible.end).filter(|_| !is_colour && !crowded) {
+            if keyed.keys.get(from + 1).is_some_and(|to| to.value != keyed.keys[from].value)
+                && keyed.keys[from].ease != Ease::Step
+            {
+                painter.hline(
+                    self.sheet.x_of(self.track, from)..=self.sheet.x_of(self.track, from + 1),
+                    middle,
+                    (3.0, hue.gamma_multiply(0.3)),
+                );
+            }
+        }
+
+        let mut last_x = f32::MIN;
+        for index in visible.clone() {
+            let (at, selected) = (pos2(self.sheet.x_of(self.track, index), middle), (self.is_selected)(index));
+            if at.x - last_x < CROWDED && !(selected && at.x - last_x >= 1.0) {
+                continue;
+            }
+            last_x = at.x;
+            let (fill, rim) = if selected { (palette.strong, palette.accent) } else { (hue, palette.canvas) };
+            match (&keyed.keys[index].ease, keyed.keys[index].value.literal()) {
+                _ if crowded => _ = painter.rect_filled(Rect::from_center_size(at, vec2(2.0, 10.0)), 0, fill),
+                (_, None) => diamond(self.ui, at, KEY_RADIUS - 0.5, palette.canvas, fill),
+                (Ease::Linear, _) => diamond(self.ui, at, KEY_RADIUS + 0.5, fill, rim),
+                (Ease::Step, _) => {
+                    _ = painter.rect(
+                        Rect::from_center_size(at, vec2(8.0, 8.0)),
+                        1,
+                        fill,
+                        (1.0, rim),
+                        egui::StrokeKind::Outside,
+                    )
+                }
+                _ => _ = painter.circle(at, KEY_RADIUS - 0.5, fill, (1.0, rim)),
+            }
+            if visible.len() <= MOST_LANDMARKS {
+                self.announce(index, "Key", at);
+            }
+        }
+    }
+
+    fn gradient(&self, cx: &Cx) -> Option<()> {
+        let (curve, axis) = (cx.animator.curve(cx.project, &self.site)?, self.sheet.axis);
+        let (left, right) =
+            (axis.x(Time::ZERO).max(self.rect.left()), axis.x(self.sheet.timeline.duration).min(self.rect.right()));
+        let (mut mesh, steps) = (Mesh::default(), ((right - left) / 3.0).ceil().max(1.0) as u32);
+        for step in 0..=steps {
+            let x = egui::lerp(left..=right, step as f32 / steps as f32);
+            let Value::Colour(parts) = curve.at(axis.time(x)) else { return None };
+            let [red, green, blue, alpha] = parts.map(|part| (part * 255.0) as u8);
+            let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha).gamma_multiply(self.strength);
+            [self.rect.top() + 6.0, self.rect.bottom() - 6.0]
+                .into_iter()
+                .for_each(|y| mesh.colored_vertex(pos2(x, y), colour));
+            if step > 0 {
+                mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| 2 * step - 2 + corner));
+            }
+        }
+        self.ui.painter().add(mesh);
+        landmark(self.ui, (&self.site, "gradient"), self.rect, || format!("Gradient of {}", full_name(self.track)));
+        Some(())
+    }
+
+    fn cue(&self, cx: &mut Cx, index: usize, cue: &Cue) {
+        let (palette, bar) = (palette(self.ui), self.sheet.cue_rect(cx, cue, self.rect));
+        if !bar.expand2(vec2(200.0, 0.0)).intersects(self.rect) {
+            return;
+        }
+        let kind = if matches!(cue.action, CueAction::Sound { .. } | CueAction::Shake { .. }) {
+            Kind::Sound
+        } else {
+            Kind::Timeline
+        };
+        let hue = palette.kind(kind).gamma_multiply(self.strength);
+        let rim = if (self.is_selected)(index) { Stroke::new(1.5, palette.accent) } else { Stroke::NONE };
+        self.ui.painter().rect(
+            bar,
+            RADIUS - 1,
+            palette.canvas.blend(hue.gamma_multiply(0.16)),
+            rim,
+            egui::StrokeKind::Inside,
+        );
+
+        let (name, fault) = match &cue.action {
+            CueAction::Sound { sound, gain } => {
+                let clip = cx.media.sound(cx.analysis, sound);
+                clip.iter().flatten().for_each(|clip| {
+                    self.envelope(bar, cue, hue, "Waveform", |from, to| clip.peak(from, to) * *gain as f32)
+                });
+                (sound.to_string(), clip.and_then(Result::err))
+            }
+            CueAction::Shake { shake, sustain, .. } => {
+                let (held, fade) =
+                    (sustain.seconds() as f32, preset(cx, shake).map_or(0.0, |it| it.fade_out.seconds() as f32));
+                self.envelope(bar, cue, hue, "Sustain", |from, _| {
+                    0.8 * (1.0 - (from - held) / fade.max(1e-3)).clamp(0.0, 1.0)
+                });
+                (shake.to_string(), None)
+            }
+            CueAction::Marker(name) => (name.clone(), None),
+            CueAction::Timeline { timeline, .. } => (timeline.to_string(), None),
+            CueAction::Script { script, .. } => (script.to_string(), None),
+            CueAction::Effects(effects) => (summary(effects), None),
+        };
+        paint_icon(
+            self.ui,
+            bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0),
+            cue_icon(&cue.action),
+            palette.strong.gamma_multiply(self.strength),
+        );
+        let following =
+            (0..self.track.entry_count()).map(|other| self.sheet.x_of(self.track, other)).filter(|x| *x > bar.left());
+        let space = bar
+            .with_min_x(bar.left() + CUE_WIDTH + 3.0)
+            .with_max_x(following.fold(bar.left() + 400.0, f32::min) - GAP / 2.0);
+        if space.width() > 2.0 * GAP {
+            let (text, colour) =
+                fault.map_or((name.clone(), palette.strong), |fault| (format!("{name}: {fault}"), palette.warning));
+            paint_text(self.ui, space, &text, theme::small(), colour.gamma_multiply(self.strength));
+        }
+        self.announce(index, "Cue", bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0));
+    }
+
+    /// Fills a bar to a height, from 0 to 1, that is asked for each stretch of seconds since its cue.
+    fn envelope(&self, bar: Rect, cue: &Cue, hue: Color32, noun: &str, height: impl Fn(f32, f32) -> f32) {
+        let since = |x: f32| (self.sheet.axis.seconds(x) - cue.time.seconds()) as f32;
+        let mut mesh = Mesh::default();
+        for x in (bar.left().max(self.rect.left()) as i32..bar.right().min(self.rect.right()) as i32).map(|x| x as f32)
+        {
+            let size = vec2(1.0, (height(since(x), since(x + 1.0)).clamp(0.0, 1.0) * bar.height()).max(1.0));
+            mesh.add_colored_rect(
+                Rect::from_center_size(pos2(x + 0.5, bar.center().y), size),
+                hue.gamma_multiply(0.36),
+            );
+        }
+        self.ui.painter().add(mesh);
+        landmark(self.ui, (&self.site, noun, cue.time), bar, || format!("{noun} at {}", cue.time));
+    }
+}

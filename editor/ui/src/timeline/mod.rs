@@ -1,0 +1,240 @@
+//! The timeline panel: tracks on the left, and beside them a dope sheet or curves under one ruler.
+
+mod add_track;
+mod animator;
+mod axis;
+mod commands;
+mod curves;
+mod ease_picker;
+mod headers;
+mod keying;
+mod lanes;
+mod parameters;
+mod rows;
+mod ruler;
+mod sheet;
+mod toolbar;
+
+use std::collections::HashSet;
+
+use egui::{Rect, Sense, Ui, UiBuilder, vec2};
+use throughline_document::edits::keys;
+use throughline_schemas::Time;
+use throughline_schemas::content::Timeline;
+use throughline_schemas::site::{FilePath, Site};
+
+pub use self::animator::Animator;
+use self::axis::{Axis, Magnets};
+pub use self::commands::{run, status};
+pub use self::ease_picker::ease_picker;
+pub use self::keying::{Keying, key_button};
+use self::rows::Rows;
+use crate::action::Cx;
+use crate::commands::Command;
+use crate::theme::{GAP, ROW, icon, palette};
+use crate::widgets::{empty_state, filter_field, text_button};
+
+const RULER_HEIGHT: f32 = 34.0;
+const PARAMETERS_WIDTH: f32 = 250.0;
+
+pub struct TimelineView {
+    /// The timeline that the rest of this is about.
+    file: Option<FilePath>,
+    /// `None` until it is fitted to the panel.
+    axis: Option<Axis>,
+    scroll: f32,
+    filter: String,
+    folded: HashSet<String>,
+    show_curves: bool,
+    show_frames: bool,
+    show_parameters: bool,
+    snapping: bool,
+    sheet_drag: Option<sheet::Drag>,
+    ruler_drag: Option<ruler::Drag>,
+    curves: curves::Curves,
+    /// A track or a key to scroll to.
+    pub wanted: Option<Site>,
+}
+
+impl Default for TimelineView {
+    fn default() -> Self {
+        Self {
+            file: None,
+            axis: None,
+            scroll: 0.0,
+            filter: String::new(),
+            folded: HashSet::new(),
+            show_curves: false,
+            show_frames: false,
+            show_parameters: false,
+            snapping: true,
+            sheet_drag: None,
+            ruler_drag: None,
+            curves: curves::Curves::default(),
+            wanted: None,
+        }
+    }
+}
+
+/// What one frame of the panel has worked out.
+struct Sheet<'a> {
+    site: &'a Site,
+    timeline: &'a Timeline,
+    axis: Axis,
+    rows: &'a Rows<'a>,
+    /// Where the keys are.
+    area: Rect,
+    scroll: f32,
+    /// Holding Ctrl does the opposite of the setting.
+    snapping: bool,
+}
+
+impl Sheet<'_> {
+    fn snap(&self, time: Time, magnets: &Magnets) -> Time {
+        if self.snapping { magnets.snap(time, &self.axis, self.timeline) } else { time.max(Time::ZERO) }
+    }
+
+    /// The times of every key, cue and marker that is not being dragged, and of the end.
+    fn magnets(&self, dragged: &[Site], others: &[Time]) -> Magnets {
+        let dragged: HashSet<_> =
+            dragged.iter().filter_map(keys::locate).map(|(track, index)| (track.index(), index)).collect();
+        let times = self.timeline.tracks.iter().enumerate().flat_map(|(position, track)| {
+            let still = (0..track.entry_count()).filter(|index| !dragged.contains(&(Some(position), *index)));
+            still.map(|index| track.time(index, self.timeline.duration)).collect::<Vec<_>>()
+        });
+        Magnets::new(times.chain(others.iter().copied()).collect())
+    }
+
+    fn row_rect(&self, row: usize) -> Rect {
+        Rect::from_min_size(self.area.min + vec2(0.0, row as f32 * ROW - self.scroll), vec2(self.area.width(), ROW))
+    }
+
+    fn row_at(&self, y: f32) -> usize {
+        ((y - self.area.top() + self.scroll) / ROW).max(0.0) as usize
+    }
+
+    fn visible_rows(&self) -> std::ops::Range<usize> {
+        self.row_at(self.area.top()).min(self.rows.len())..(self.row_at(self.area.bottom()) + 1).min(self.rows.len())
+    }
+}
+
+/// The keys and cues of the open timeline that are selected, and whose tracks are not locked.
+fn selected_keys(project: &throughline_schemas::Project, animator: &Animator, selection: &[Site]) -> Vec<Site> {
+    let Some((site, timeline)) = animator.timeline(project) else { return Vec::new() };
+    let is_open = |key: &&Site| {
+        let track = keys::locate(key).and_then(|(track, _)| timeline.tracks.get(track.index()?));
+        key.file == site.file && track.is_some_and(|track| !animator.is_locked(track))
+    };
+    selection.iter().filter(is_open).cloned().collect()
+}
+
+fn part(ui: &mut Ui, salt: &str, rect: Rect) -> Ui {
+    let mut part = ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect));
+    part.shrink_clip_rect(rect);
+    part
+}
+
+/// Returns a hint for the status bar.
+pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) -> &'static str {
+    let Some((site, timeline)) = cx.animator.timeline(cx.project) else {
+        empty_state(ui, icon::FILM_STRIP, "Open a timeline from the assets, or make one.", |ui| {
+            if text_button(ui, icon::PLUS, "Make a timeline").clicked() {
+                cx.run(Command::NewTimeline);
+            }
+        });
+        return "";
+    };
+    if view.file.replace(site.file.clone()).as_ref() != Some(&site.file) {
+        (view.scroll, view.folded) = Default::default();
+        view.frame();
+    }
+    ui.spacing_mut().item_spacing.y = 0.0;
+    toolbar::show(ui, cx, view, &site, timeline);
+
+    let (mut whole, _) =
+        ui.allocate_exact_size(ui.available_size().max(vec2(200.0, RULER_HEIGHT + ROW)), Sense::hover());
+    if view.show_parameters {
+        let panel;
+        (whole, panel) = whole.split_left_right_at_x(whole.right() - PARAMETERS_WIDTH.min(whole.width() / 3.0));
+        parameters::show(&mut part(ui, "parameters", panel), cx, timeline);
+    }
+    let (left, right) = whole.split_left_right_at_x(whole.left() + (whole.width() * 0.26).clamp(120.0, 270.0));
+    let ((corner, headers), (ruler, area)) = (
+        left.split_top_bottom_at_y(left.top() + RULER_HEIGHT),
+        right.split_top_bottom_at_y(right.top() + RULER_HEIGHT),
+    );
+    part(ui, "corner", corner.shrink2(vec2(GAP, 5.0))).horizontal(|ui| {
+        add_track::button(ui, cx, &site, timeline);
+        filter_field(ui, &mut view.filter, "Filter tracks", f32::INFINITY);
+    });
+
+    let rows = Rows::new(timeline, &view.filter, &view.folded);
+    let axis = view.navigate(ui, cx, timeline, &rows, headers, right);
+    let snapping = view.snapping != ui.input(|input| input.modifiers.command);
+    let sheet = Sheet { site: &site, timeline, axis, rows: &rows, area, scroll: view.scroll, snapping };
+    headers::show(&mut part(ui, "headers", headers), cx, &mut view.folded, &sheet);
+
+    let lanes = &mut part(ui, "lanes", area);
+    lanes::background(lanes, cx, &sheet, view.show_frames);
+    if view.show_curves {
+        view.curves.show(lanes, cx, &sheet);
+    } else {
+        lanes::show(lanes, cx, &sheet);
+        sheet::interact(lanes, cx, &mut view.sheet_drag, &sheet);
+    }
+    if timeline.tracks.is_empty() {
+        empty_state(
+            lanes,
+            icon::DIAMOND,
+            "Add a track, or select an object and click the diamond beside a property.",
+            |_| {},
+        );
+    }
+    lanes.painter().vline(axis.x(cx.animator.time()), area.y_range(), (1.0, palette(ui).accent));
+    ruler::show(&mut part(ui, "ruler", ruler), cx, &mut view.ruler_drag, &sheet, view.show_frames);
+    "Double-click adds a key  ·  drag the ruler to scrub, with Shift for a loop range  ·  the wheel zooms  ·  Ctrl skips snapping"
+}
+
+impl TimelineView {
+    pub fn frame(&mut self) {
+        self.axis = None;
+        self.curves.frame();
+    }
+
+    /// The wheel zooms over the keys, and scrolls over the tracks' names. The middle button pans.
+    fn navigate(&mut self, ui: &Ui, cx: &Cx, timeline: &Timeline, rows: &Rows, headers: Rect, keys: Rect) -> Axis {
+        let axis = self.axis.get_or_insert_with(|| {
+            let chosen = keys::span(cx.project, &selected_keys(cx.project, cx.animator, cx.selection))
+                .filter(|(first, last)| first < last);
+            let (first, last) = chosen.unwrap_or((Time::ZERO, timeline.duration.max(Time::from_millis(100))));
+            let scale = f64::from((keys.width() - 8.0 * GAP).max(GAP)) / (last - first).seconds();
+            Axis { left: 0.0, start: first.seconds() - f64::from(3.0 * GAP) / scale, scale }
+        });
+        axis.left = keys.left();
+        let (wheel, pinch, middle) = ui.input(|it| {
+            (it.smooth_scroll_delta, it.zoom_delta(), it.pointer.middle_down().then(|| it.pointer.delta()))
+        });
+        let alt = ui.input(|input| input.modifiers.alt);
+        if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(keys)) {
+            let pan = middle.unwrap_or_default() + vec2(wheel.x, 0.0);
+            axis.zoom(pointer.x, pinch * if alt { 1.0 } else { (wheel.y / 300.0).exp() });
+            axis.start = (axis.start - f64::from(pan.x) / axis.scale).max(-f64::from(keys.width()) / 4.0 / axis.scale);
+            self.scroll -= if self.show_curves { 0.0 } else { pan.y };
+        } else if ui.rect_contains_pointer(headers) {
+            self.scroll -= wheel.y;
+        }
+        if cx.animator.is_playing() && !keys.x_range().contains(axis.x(cx.animator.time())) {
+            axis.start = cx.animator.time().seconds() - f64::from(3.0 * GAP) / axis.scale;
+        }
+        if let Some(row) = self
+            .wanted
+            .take()
+            .filter(|it| Some(&it.file) == self.file.as_ref())
+            .and_then(|it| rows.of_track(it.truncated(2).index()?))
+        {
+            self.scroll = self.scroll.min(row as f32 * ROW).max((row + 1) as f32 * ROW - headers.height());
+        }
+        self.scroll = self.scroll.min((rows.len() + 1) as f32 * ROW - headers.height()).max(0.0);
+        *axis
+    }
+}

@@ -1,0 +1,255 @@
+//! The small parts that panels are built from.
+
+mod picker;
+mod search;
+mod words;
+
+use egui::{
+    Align, Align2, Color32, Layout, Pos2, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+};
+
+pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
+pub use self::search::{Choice, search_list, search_popup};
+pub use self::words::{count, sentence, summary};
+use crate::action::Cx;
+use crate::commands::{Command, Status};
+use crate::theme::{self, GAP, RADIUS, ROW, palette};
+
+/// Gives a widget the name that a screen reader says.
+pub fn named(response: Response, name: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// Tells a screen reader of something that is painted on a canvas. The name is made only if one is listening.
+pub fn landmark(ui: &Ui, salt: impl egui::AsIdSalt, rect: Rect, name: impl Fn() -> String) {
+    let response = ui.interact(rect, ui.id().with(salt), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name()));
+}
+
+pub fn icon_text(glyph: &str, colour: Color32) -> RichText {
+    RichText::new(glyph).font(theme::icons(14.0)).color(colour)
+}
+
+pub fn paint_icon(ui: &Ui, centre: Pos2, glyph: &str, colour: Color32) {
+    ui.painter().text(centre, Align2::CENTER_CENTER, glyph, theme::icons(14.0), colour);
+}
+
+/// Paints one line of text in a rectangle, cut short with an ellipsis. Returns its width.
+pub fn paint_text(ui: &Ui, rect: Rect, text: &str, font: egui::FontId, colour: Color32) -> f32 {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.into(), font, colour);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(rect.width().max(0.0));
+    let galley = ui.painter().layout_job(job);
+    let size = galley.size();
+    ui.painter().galley(rect.left_center() - vec2(0.0, size.y / 2.0), galley, colour);
+    size.x
+}
+
+/// A flat square button. With a colour it is shown as on.
+pub fn icon_toggle(ui: &mut Ui, glyph: &str, name: &str, on: Option<Color32>) -> Response {
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(ROW - 2.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, ui.is_enabled(), on.is_some(), name));
+    let palette = palette(ui);
+    let hovered = (response.hovered() || response.has_focus()).then_some(palette.hovered);
+    ui.painter().rect_filled(rect, RADIUS, on.map(|on| on.gamma_multiply(0.2)).or(hovered).unwrap_or_default());
+    paint_icon(ui, rect.center(), glyph, on.unwrap_or(if hovered.is_some() { palette.strong } else { palette.weak }));
+    response
+}
+
+pub fn icon_button(ui: &mut Ui, glyph: &str, name: &str) -> Response {
+    icon_toggle(ui, glyph, name, None).on_hover_text(name)
+}
+
+pub fn text_button(ui: &mut Ui, glyph: &str, text: &str) -> Response {
+    named(ui.add(egui::Button::new((icon_text(glyph, palette(ui).text), text))), text)
+}
+
+pub fn primary_button(ui: &mut Ui, text: &str, enabled: bool) -> Response {
+    let palette = palette(ui);
+    let text = RichText::new(text).font(theme::bold(12.5)).color(palette.on_accent);
+    ui.add_enabled(enabled, egui::Button::new(text).fill(palette.accent))
+}
+
+/// A command as an icon, with its name and its shortcut in the tooltip.
+pub fn command_button(ui: &mut Ui, cx: &mut Cx, command: Command) {
+    let (status, palette) = (cx.status(command), palette(ui));
+    let lit = match command {
+        Command::AutoKey => palette.error,
+        Command::Play => palette.running,
+        _ => palette.accent,
+    };
+    let glyph =
+        if (command, status) == (Command::PlayTimeline, Status::On) { theme::icon::PAUSE } else { command.icon() };
+    let button = |ui: &mut Ui| icon_toggle(ui, glyph, command.label(), (status == Status::On).then_some(lit));
+    let response = ui.add_enabled(status != Status::Unavailable, button);
+    let tooltip = |ui: &mut Ui| {
+        ui.horizontal(|ui| (ui.label(command.label()), ui.weak(command.shortcut_text(ui.ctx()))));
+    };
+    if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
+        cx.run(command);
+    }
+}
+
+pub fn command_buttons(ui: &mut Ui, cx: &mut Cx, commands: &[Command]) {
+    commands.iter().for_each(|command| command_button(ui, cx, *command));
+}
+
+/// A command as a line of a menu. Returns whether it was chosen.
+pub fn menu_item(ui: &mut Ui, command: Command, label: &str, status: Status) -> bool {
+    let palette = palette(ui);
+    let glyph = icon_text(command.icon(), if status == Status::On { palette.accent } else { palette.weak });
+    let button = egui::Button::new((glyph, label)).gap(GAP).shortcut_text(command.shortcut_text(ui.ctx()));
+    let button = button.selected(status == Status::On).wrap_mode(egui::TextWrapMode::Extend);
+    named(ui.add_enabled(status != Status::Unavailable, button), label).clicked()
+}
+
+pub fn menu_items(ui: &mut Ui, cx: &mut Cx, commands: &[Command]) {
+    for command in commands {
+        if menu_item(ui, *command, command.label(), cx.status(*command)) {
+            cx.run(*command);
+        }
+    }
+}
+
+pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + GAP), Sense::hover());
+    let mut bar = ui.new_child(
+        UiBuilder::new().max_rect(rect.shrink2(vec2(GAP, 4.0))).layout(Layout::left_to_right(Align::Center)),
+    );
+    bar.spacing_mut().item_spacing.x = 2.0;
+    contents(&mut bar)
+}
+
+pub fn divider(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(GAP + 1.0, 14.0), Sense::hover());
+    ui.painter().vline(rect.center().x, rect.y_range(), (1.0, palette(ui).hovered));
+}
+
+pub fn from_the_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+pub fn filter_field(ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) -> Response {
+    let glass = icon_text(theme::icon::MAGNIFYING_GLASS, palette(ui).weak);
+    named(ui.add(text_edit(text).prefix(glass).hint_text(hint).desired_width(width)), hint)
+}
+
+pub fn text_edit(text: &mut String) -> egui::TextEdit<'_> {
+    egui::TextEdit::singleline(text).margin(vec2(6.0, 3.5)).vertical_align(Align::Center)
+}
+
+pub fn matches_filter(text: &str, filter: &str) -> bool {
+    filter.is_empty() || {
+        let text = text.to_lowercase();
+        filter.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
+
+/// What a panel shows when it has nothing: what to do next.
+pub fn empty_state(ui: &mut Ui, glyph: &str, text: &str, buttons: impl FnOnce(&mut Ui)) {
+    ui.vertical_centered(|ui| {
+        ui.add_space((ui.available_height() / 2.0 - 48.0).clamp(GAP, 160.0));
+        ui.set_max_width((ui.available_width() - 2.0 * GAP).min(380.0));
+        ui.label(icon_text(glyph, palette(ui).weak).size(22.0));
+        ui.weak(text);
+        ui.add_space(GAP / 2.0);
+        buttons(ui);
+    });
+}
+
+/// One line of a list: an icon, a name, and a remark in weaker text.
+pub struct ListRow<'a> {
+    pub glyph: &'a str,
+    pub tint: Color32,
+    pub text: &'a str,
+    pub remark: &'a str,
+    pub selected: bool,
+    pub dim: bool,
+    /// Room that is left free at each end, for the caller's own buttons.
+    pub margins: [f32; 2],
+}
+
+impl<'a> ListRow<'a> {
+    pub fn new(glyph: &'a str, tint: Color32, text: &'a str) -> Self {
+        Self { glyph, tint, text, remark: "", selected: false, dim: false, margins: [0.0; 2] }
+    }
+
+    pub fn show(self, ui: &mut Ui, sense: Sense) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), sense);
+        response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, self.selected, self.text));
+        let palette = palette(ui);
+        if self.selected || response.contains_pointer() {
+            ui.painter().rect_filled(
+                rect.shrink2(vec2(4.0, 0.0)),
+                RADIUS,
+                if self.selected { palette.selected } else { palette.control },
+            );
+        }
+        let left = rect.left() + GAP + self.margins[0];
+        paint_icon(
+            ui,
+            egui::pos2(left + GAP, rect.center().y),
+            self.glyph,
+            self.tint.gamma_multiply(if self.dim { 0.45 } else { 1.0 }),
+        );
+        let colour = if self.selected {
+            palette.strong
+        } else if self.dim {
+            palette.weak
+        } else {
+            palette.text
+        };
+        let space = rect.with_min_x(left + ROW - 2.0).with_max_x(rect.right() - GAP - self.margins[1]);
+        let width = paint_text(ui, space, self.text, theme::body(), colour);
+        if space.width() > width + 40.0 {
+            paint_text(ui, space.with_min_x(space.left() + width + GAP), self.remark, theme::small(), palette.weak);
+        }
+        response
+    }
+}
+
+/// A place for buttons on top of a row that has been drawn.
+pub fn overlay(ui: &mut Ui, row: &Response, layout: Layout) -> Ui {
+    let mut overlay =
+        ui.new_child(UiBuilder::new().id_salt(row.id).max_rect(row.rect.shrink2(vec2(4.0, 0.0))).layout(layout));
+    overlay.spacing_mut().item_spacing.x = 0.0;
+    overlay
+}
+
+/// A list that draws only the rows that are in view.
+pub fn rows(ui: &mut Ui, area: egui::ScrollArea, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    area.auto_shrink(false).show_rows(ui, ROW, count, |ui, range| range.for_each(|index| row(ui, index)));
+}
+
+/// The arrow that folds something away. Returns whether it was clicked.
+pub fn fold_button(ui: &mut Ui, folded: bool, name: &str) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(2.0 * GAP, ROW - 2.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, folded, format!("Fold {name}")));
+    let glyph = if folded { theme::icon::CARET_RIGHT } else { theme::icon::CARET_DOWN };
+    let colour = if response.hovered() { palette(ui).strong } else { palette(ui).weak };
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, theme::icons(11.0), colour);
+    response.clicked()
+}
+
+/// Puts something in a set, or takes it out if it is there.
+pub fn flip<T: Eq + std::hash::Hash>(set: &mut std::collections::HashSet<T>, member: T) {
+    if !set.remove(&member) {
+        set.insert(member);
+    }
+}
+
+/// Selects all of a text field's text, so that typing replaces it.
+pub fn select_text(ui: &Ui, field: egui::Id) {
+    use egui::text::{CCursor, CCursorRange};
+    if let Some(mut state) = egui::TextEdit::load_state(ui.ctx(), field) {
+        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(u32::MAX as usize))));
+        state.store(ui.ctx(), field);
+    }
+}
+
+/// The box that is dragged to select what is in it.
+pub fn paint_marquee(ui: &Ui, area: Rect) {
+    let accent = palette(ui).accent;
+    ui.painter().rect(area, 0, accent.gamma_multiply(0.12), (1.0, accent), egui::StrokeKind::Inside);
+}

@@ -1,0 +1,92 @@
+//! Choosing an id. A reference is never typed blind.
+
+use egui::{Color32, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use throughline_document::edits::can_create;
+use throughline_schemas::id;
+use throughline_schemas::names::{Names, Namespace};
+
+use super::{Choice, paint_icon, paint_text, search_popup};
+use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
+
+pub enum Picked {
+    Existing(String),
+    /// Something of that name is to be made first.
+    New(String),
+    Nothing,
+}
+
+/// A button that shows what is chosen, and looks as if it opens.
+pub fn dropdown(ui: &mut Ui, width: f32, glyph: Option<(&str, Color32)>, text: &str, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click());
+    response.widget_info(|| WidgetInfo {
+        current_text_value: Some(text.into()),
+        ..WidgetInfo::labeled(WidgetType::ComboBox, true, text)
+    });
+    let palette = palette(ui);
+    let outline = if response.has_focus() { ui.visuals().selection.stroke } else { egui::Stroke::NONE };
+    ui.painter().rect(
+        rect,
+        RADIUS,
+        if response.hovered() { palette.hovered } else { palette.control },
+        outline,
+        egui::StrokeKind::Inside,
+    );
+    let mut space = rect.shrink2(vec2(6.0, 0.0)).with_max_x(rect.right() - 2.0 * GAP);
+    if let Some((glyph, tint)) = glyph {
+        paint_icon(ui, space.left_center() + vec2(7.0, 0.0), glyph, tint);
+        space.min.x += 19.0;
+    }
+    paint_text(ui, space, text, theme::body(), colour);
+    ui.painter().text(
+        rect.right_center() - vec2(10.0, 0.0),
+        egui::Align2::CENTER_CENTER,
+        icon::CARET_DOWN,
+        theme::icons(10.0),
+        palette.weak,
+    );
+    response
+}
+
+/// Every id of a namespace, as choices.
+pub fn reference_list<T>(ui: &Ui, names: &Names, namespace: &Namespace, value: impl Fn(&str) -> T) -> Vec<Choice<T>> {
+    let (glyph, tint) = (kind_icon(namespace.kind), palette(ui).kind(namespace.kind));
+    names.all(namespace).iter().map(|known| Choice::new(glyph, tint, &*known.name, value(&known.name))).collect()
+}
+
+pub fn reference_picker(
+    ui: &mut Ui,
+    width: f32,
+    names: &Names,
+    namespace: &Namespace,
+    current: &str,
+    optional: bool,
+) -> (Response, Option<Picked>) {
+    let (kind, palette) = (namespace.kind, palette(ui));
+    let prompt = if optional { "None".into() } else { format!("Choose {}…", kind.noun()) };
+    let (text, colour) = match names.position(namespace, current) {
+        _ if current.is_empty() => (&*prompt, palette.weak),
+        Some(_) => (current, palette.text),
+        None => (current, palette.error),
+    };
+    let button =
+        dropdown(ui, width, (!current.is_empty()).then(|| (kind_icon(kind), palette.kind(kind))), text, colour);
+    let picked = search_popup(&button, |typed| {
+        let mut choices = reference_list(ui, names, namespace, |name| Picked::Existing(name.into()));
+        if optional {
+            choices.insert(0, Choice::new(icon::PROHIBIT, palette.weak, "None", Picked::Nothing));
+        }
+        let wanted = id::from_text(typed).unwrap_or_else(|| names.free_id(namespace, &kind.noun().replace(' ', "_")));
+        if can_create(kind) && names.position(namespace, &wanted).is_none() {
+            let text = format!("New {} “{}”", kind.noun(), if typed.is_empty() { &wanted } else { typed });
+            choices.push(
+                Choice::new(icon::PLUS, palette.accent, text, Picked::New(wanted)).remark(if typed.is_empty() {
+                    "or type a name"
+                } else {
+                    ""
+                }),
+            );
+        }
+        choices
+    });
+    (button, picked)
+}

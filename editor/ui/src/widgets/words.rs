@@ -1,0 +1,58 @@
+//! Content in words.
+
+use throughline_schemas::content::{Angles, Vector};
+use throughline_schemas::reflect::{Leaf, Reflect, Shape};
+
+/// `RaiseSignal` and `raise_signal` both become "Raise signal".
+pub fn sentence(name: &str) -> String {
+    let mut text = String::new();
+    for c in name.chars() {
+        match c {
+            _ if text.is_empty() => text.extend(c.to_uppercase()),
+            '_' => text.push(' '),
+            _ if c.is_uppercase() => text.extend([' ', c.to_ascii_lowercase()]),
+            _ => text.push(c),
+        }
+    }
+    text
+}
+
+/// "1 key", "2 keys".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Any condition, effect or value in one short line: "Raise signal bell".
+pub fn summary(value: &dyn Reflect) -> String {
+    let parts = |separator| {
+        value
+            .children()
+            .map(|(_, part)| summary(part))
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(separator)
+    };
+    let number = |number: f64| ((number * 1e3).round() / 1e3 + 0.0).to_string();
+    match value.shape() {
+        Shape::Choice { variants, current } if ["Expression", "Value", "Effects"].contains(&variants[current].name) => {
+            parts(" ")
+        }
+        Shape::Choice { variants, current } => {
+            format!("{} {}", sentence(variants[current].name), parts(" ")).trim_end().into()
+        }
+        Shape::Record(_) => parts(" "),
+        Shape::List(_) => parts(", "),
+        Shape::Absent(_) => String::new(),
+        Shape::Leaf(leaf) => match leaf {
+            Leaf::Bool(truth) => truth.to_string(),
+            Leaf::Int(whole) => whole.to_string(),
+            Leaf::Number(value) => number(value),
+            Leaf::Time(time) => time.to_string(),
+            Leaf::Vector(Vector(parts)) | Leaf::Angles(Angles(parts)) => {
+                parts.map(|part| number(part.into())).join(", ")
+            }
+            Leaf::Colour(colour) => colour.0.map(|part| number(part.into())).join(", "),
+            text => text.text().unwrap_or_default().into(),
+        },
+    }
+}

@@ -1,0 +1,60 @@
+//! The workspace's part of the bar at the top, and the status bar.
+
+use egui::{Frame, Margin, RichText, Ui};
+use throughline_schemas::problem::Severity;
+
+use super::Workspace;
+use super::dock::Tab;
+use crate::action::Action;
+use crate::preview;
+use crate::theme::{GAP, icon, palette};
+use crate::widgets::{count, from_the_right, icon_text, named};
+
+const NOTICE_SECONDS: f64 = 6.0;
+
+impl Workspace {
+    pub fn play_controls(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        preview::controls(ui, &mut self.split(actions).0);
+        from_the_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            ui.label(self.name());
+            if self.document.is_dirty() {
+                ui.weak("Unsaved changes");
+            }
+        });
+    }
+
+    pub(super) fn status_bar(&mut self, ui: &mut Ui) {
+        let palette = palette(ui);
+        let frame = Frame::new().fill(palette.window).inner_margin(Margin::symmetric(GAP as i8, 1));
+        egui::Panel::bottom("status bar").frame(frame).show_separator_line(false).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                let errors = self.analysis.errors().count();
+                let warnings = self.analysis.problems.len() - errors;
+                let ((glyph, tint), text) = match (errors, warnings) {
+                    (0, 0) => ((icon::CHECK_CIRCLE, palette.weak), "No problems".into()),
+                    (0, _) => (palette.severity(Severity::Warning), count(warnings, "warning")),
+                    _ => (
+                        palette.severity(Severity::Error),
+                        format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+                    ),
+                };
+                let button = egui::Button::new((icon_text(glyph, tint), RichText::new(&text).small())).frame(false);
+                if named(ui.add(button), &text).on_hover_text("Show the problems").clicked() {
+                    self.open_tab(Tab::Problems);
+                }
+
+                let now = ui.input(|input| input.time);
+                self.notice.take_if(|(_, since)| now - *since > NOTICE_SECONDS);
+                if let Some((text, since)) = &self.notice {
+                    ui.label(RichText::new(text).small().color(palette.strong));
+                    ui.ctx().request_repaint_after_secs((since + NOTICE_SECONDS - now) as f32 + 0.1);
+                }
+                from_the_right(ui, |ui| {
+                    ui.add(egui::Label::new(RichText::new(self.views.hint).small().weak()).truncate())
+                });
+            });
+        });
+    }
+}

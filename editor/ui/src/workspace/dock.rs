@@ -1,0 +1,231 @@
+//! The panels, and where they are docked.
+
+use std::collections::HashMap;
+
+use egui::{Frame, Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use throughline_schemas::content::{Asset, Level};
+use throughline_schemas::site::{FilePath, Site};
+
+use super::Workspace;
+use crate::action::{Action, Cx};
+use crate::commands::Command;
+use crate::graph::{self, Canvas};
+use crate::level::{self, Gpu, LevelView};
+use crate::panels::{Assets, Inspector, Log, Outliner, Problems};
+use crate::theme::{self, icon, kind_icon, palette};
+use crate::timeline::{self, TimelineView};
+use crate::widgets::{empty_state, text_button};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Tab {
+    Assets,
+    Outliner,
+    /// A level or a graph.
+    Asset(FilePath),
+    /// Keeps the middle's place while no asset is open there.
+    Start,
+    Inspector,
+    Timeline,
+    Problems,
+    Log,
+}
+
+/// What each panel remembers. None of it is saved in the project.
+#[derive(Default)]
+pub struct Views {
+    assets: Assets,
+    outliner: Outliner,
+    pub inspector: Inspector,
+    problems: Problems,
+    log: Log,
+    pub timeline: TimelineView,
+    pub level_tools: level::Tools,
+    pub levels: HashMap<FilePath, LevelView>,
+    pub graphs: HashMap<FilePath, Canvas>,
+    /// The level that was last on show, which the outliner lists.
+    pub level: Option<FilePath>,
+    /// The view that the pointer was last in, which commands such as Frame are for.
+    pub active: Option<Tab>,
+    /// What the pointer can do in that view.
+    pub hint: &'static str,
+}
+
+impl Views {
+    pub fn bring_into_view(&mut self, item: &Site) {
+        if !item.path.is_empty() {
+            self.timeline.wanted = Some(item.clone());
+            self.graphs.entry(item.file.clone()).or_default().wanted = Some(item.clone());
+            self.levels.entry(item.file.clone()).or_default().wanted = Some(item.clone());
+        }
+    }
+}
+
+pub fn default_layout() -> DockState<Tab> {
+    let mut dock = DockState::new(vec![Tab::Start]);
+    let tree = dock.main_surface_mut();
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.765, vec![Tab::Inspector]);
+    let [top, _] = tree.split_below(rest, 0.63, vec![Tab::Timeline, Tab::Problems, Tab::Log]);
+    tree.split_left(top, 0.215, vec![Tab::Assets, Tab::Outliner]);
+    dock
+}
+
+impl Workspace {
+    pub fn show(&mut self, ui: &mut Ui, gpu: Option<&mut Gpu>, actions: &mut Vec<Action>) {
+        self.status_bar(ui);
+        let project = self.document.project().clone();
+        self.close_tabs(|file| !matches!(project.assets.get(file), Some(Asset::Level(_) | Asset::Quest(_))));
+
+        let (cx, dock, views) = self.split(actions);
+        let mut viewer = Viewer { cx, views, gpu, closed: None };
+        egui::CentralPanel::default().frame(Frame::new().fill(palette(ui).window)).show(ui, |ui| {
+            let area = DockArea::new(dock).style(theme::dock_style(ui)).tab_context_menus(false);
+            area.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false).show_inside(ui, &mut viewer);
+        });
+        if let Some(closed) = viewer.closed {
+            self.close_tabs(|file| *file == closed);
+        }
+    }
+
+    pub(super) fn open_tab(&mut self, tab: Tab) {
+        if self.dock.find_tab(&tab).is_none() {
+            let middle = self.dock.find_tab_from(|tab| matches!(tab, Tab::Asset(_) | Tab::Start));
+            match middle.and_then(|middle| self.dock.leaf_mut(middle.node_path()).ok()) {
+                Some(leaf) => leaf.append_tab(tab.clone()),
+                None => self.dock.push_to_first_leaf(tab.clone()),
+            }
+            self.dock.find_tab(&Tab::Start).and_then(|start| self.dock.remove_tab(start));
+        }
+        self.dock.find_tab(&tab).and_then(|path| self.dock.set_active_tab(path).ok());
+        if matches!(tab, Tab::Asset(_) | Tab::Timeline) {
+            self.views.active = Some(tab);
+        }
+    }
+
+    fn close_tabs(&mut self, unwanted: impl Fn(&FilePath) -> bool) {
+        while let Some(path) = self.dock.find_tab_from(|tab| matches!(tab, Tab::Asset(file) if unwanted(file))) {
+            let is_last = self.dock.iter_all_tabs().filter(|(_, tab)| matches!(tab, Tab::Asset(_))).count() == 1;
+            if is_last && let Ok(leaf) = self.dock.leaf_mut(path.node_path()) {
+                leaf.append_tab(Tab::Start);
+            }
+            self.dock.remove_tab(path);
+        }
+    }
+
+    pub(super) fn reset_layout(&mut self) {
+        let old = std::mem::replace(&mut self.dock, default_layout());
+        old.iter_all_tabs()
+            .filter(|(_, tab)| matches!(tab, Tab::Asset(_)))
+            .for_each(|(_, tab)| self.open_tab(tab.clone()));
+    }
+}
+
+struct Viewer<'a> {
+    cx: Cx<'a>,
+    views: &'a mut Views,
+    gpu: Option<&'a mut Gpu>,
+    closed: Option<FilePath>,
+}
+
+impl Viewer<'_> {
+    fn name(&self, tab: &Tab) -> String {
+        match (tab, self.cx.analysis.problems.len()) {
+            (Tab::Asset(file), _) => {
+                self.cx.project.at(&Site::of(file)).and_then(|it| it.identity()).map_or("", |(_, id)| id).into()
+            }
+            (Tab::Problems, count @ 1..) => format!("Problems ({count})"),
+            (other, _) => format!("{other:?}"),
+        }
+    }
+
+    fn asset(&mut self, ui: &mut Ui, file: &FilePath) -> &'static str {
+        let (cx, views, site) = (&mut self.cx, &mut *self.views, Site::of(file));
+        match cx.project.assets.get(file) {
+            Some(Asset::Level(content)) => {
+                views.level = Some(file.clone());
+                let view = views.levels.entry(file.clone()).or_default();
+                view.show(ui, cx, &mut views.level_tools, self.gpu.as_deref_mut(), &site, content)
+            }
+            Some(Asset::Quest(quest)) => {
+                graph::show_quest(ui, cx, views.graphs.entry(file.clone()).or_default(), &site, quest)
+            }
+            _ => "",
+        }
+    }
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::new(&*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        let mut title = egui::text::LayoutJob::default();
+        let format =
+            |font_id, color| egui::TextFormat { font_id, color, valign: egui::Align::Center, ..Default::default() };
+        if let Tab::Asset(file) = tab
+            && let Some((kind, _)) = self.cx.project.at(&Site::of(file)).and_then(|asset| asset.identity())
+        {
+            title.append(kind_icon(kind), 0.0, format(theme::icons(14.0), egui::Color32::PLACEHOLDER));
+        }
+        title.append(&self.name(tab), 4.0, format(theme::body(), egui::Color32::PLACEHOLDER));
+        title.into()
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", self.name(tab)))
+        });
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let (cx, views) = (&mut self.cx, &mut *self.views);
+        let hint = match tab {
+            Tab::Asset(file) => self.asset(ui, file),
+            Tab::Timeline => timeline::show(ui, cx, &mut views.timeline),
+            Tab::Assets => return views.assets.show(ui, cx),
+            Tab::Inspector => return views.inspector.show(ui, cx),
+            Tab::Problems => return views.problems.show(ui, cx),
+            Tab::Log => return views.log.show(ui, cx),
+            Tab::Outliner => {
+                let level =
+                    views.level.as_ref().map(Site::of).and_then(|site| Some((cx.project.get::<Level>(&site)?, site)));
+                return views.outliner.show(ui, cx, &mut views.level_tools, level);
+            }
+            Tab::Start => {
+                return empty_state(
+                    ui,
+                    icon::MAP_TRIFOLD,
+                    "Open a level or a quest from the assets, or make one.",
+                    |ui| {
+                        if text_button(ui, icon::PLUS, "Make a level").clicked() {
+                            cx.run(Command::NewLevel);
+                        }
+                    },
+                );
+            }
+        };
+        let over_it =
+            ui.input(|input| input.pointer.hover_pos().is_some_and(|pointer| ui.max_rect().contains(pointer)));
+        if over_it && !ui.ctx().any_popup_open() {
+            (self.views.active, self.views.hint) = (Some(tab.clone()), hint);
+        }
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        matches!(tab, Tab::Asset(_))
+    }
+
+    fn on_close(&mut self, tab: &mut Tab) -> egui_dock::tab_viewer::OnCloseResponse {
+        if let Tab::Asset(file) = tab {
+            self.closed = Some(file.clone());
+        }
+        egui_dock::tab_viewer::OnCloseResponse::Ignore
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}

@@ -1,0 +1,104 @@
+//! Carries out panels' actions, and gives gestures their ends.
+
+use egui::{Key, Modifiers};
+use throughline_document::Draft;
+use throughline_schemas::site::Site;
+
+use super::Workspace;
+use crate::action::{Action, Aftermath, Edit};
+
+pub struct Gesture {
+    widget: egui::Id,
+    selection_before: Vec<Site>,
+    /// After Esc, the rest of the drag is ignored.
+    cancelled: bool,
+}
+
+impl Workspace {
+    pub fn dispatch(&mut self, action: Action) {
+        match action {
+            Action::Command(command) => self.run(command),
+            Action::Edit(edit) => self.edit(edit),
+            Action::Gesture(widget, edit) => self.continue_gesture(widget, edit),
+            Action::Select(sites) => self.select(sites),
+            Action::Reveal(site) => self.reveal(&site),
+            Action::Notice(text) => self.notify(text),
+        }
+    }
+
+    pub(super) fn edit(&mut self, Edit { label, apply }: Edit) {
+        self.end_gesture();
+        let aftermath = self.document.transact(&label, apply);
+        self.follow(aftermath);
+    }
+
+    /// Makes something, and goes to it.
+    pub fn create(&mut self, label: &str, make: impl FnOnce(&mut Draft) -> Option<Site>) {
+        self.end_gesture();
+        if let Some(site) = self.document.transact(label, make) {
+            self.reveal(&site);
+        }
+    }
+
+    fn continue_gesture(&mut self, widget: egui::Id, Edit { label, apply }: Edit) {
+        match &self.gesture {
+            Some(gesture) if gesture.cancelled => return,
+            Some(gesture) if gesture.widget == widget => {}
+            _ => {
+                self.document.begin(&label);
+                self.gesture = Some(Gesture { widget, selection_before: self.selection.clone(), cancelled: false });
+            }
+        }
+        let aftermath = self.document.update(apply);
+        self.follow(aftermath);
+    }
+
+    pub(super) fn end_gesture(&mut self) {
+        self.gesture = None;
+        self.document.commit();
+    }
+
+    pub(super) fn commit_finished_gesture(&mut self) {
+        let is_held = |gesture: &Gesture| {
+            let typing = self.ctx.text_edit_focused() && self.ctx.memory(|memory| memory.has_focus(gesture.widget));
+            typing || self.ctx.input(|input| input.pointer.any_down())
+        };
+        if self.gesture.as_ref().is_some_and(|gesture| !is_held(gesture)) {
+            self.end_gesture();
+        }
+    }
+
+    /// Esc takes back the gesture that is under way. With none, it puts down the level's tool.
+    pub(super) fn handle_escape(&mut self) {
+        if self.ctx.any_popup_open() || !self.ctx.input(|input| input.key_pressed(Key::Escape)) {
+            return;
+        }
+        self.ctx.stop_dragging();
+        self.views.level_tools.placing = None;
+        if let Some(gesture) = self.gesture.as_mut().filter(|gesture| !gesture.cancelled) {
+            self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+            gesture.cancelled = true;
+            self.selection = std::mem::take(&mut gesture.selection_before);
+            self.document.cancel();
+        }
+    }
+
+    fn follow(&mut self, aftermath: Option<Aftermath>) {
+        match aftermath {
+            Some(Aftermath::Select(sites)) => self.select(sites),
+            _ => self.forget_what_is_gone(),
+        }
+    }
+
+    pub(super) fn select(&mut self, sites: Vec<Site>) {
+        self.selection = sites;
+        self.selection.sort();
+        self.selection.dedup();
+        self.forget_what_is_gone();
+    }
+
+    pub(super) fn forget_what_is_gone(&mut self) {
+        let project = self.document.project();
+        self.selection.retain(|site| project.at(site).is_some() || project.broken.contains_key(&site.file));
+    }
+}

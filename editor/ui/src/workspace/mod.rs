@@ -1,0 +1,152 @@
+//! An open project in the window: its document, what is known about it, and what each panel is looking at.
+
+mod bars;
+mod commands;
+mod dock;
+mod editing;
+mod imports;
+mod navigation;
+
+use std::collections::HashMap;
+
+use egui_dock::DockState;
+use throughline_check::Analysis;
+use throughline_document::edits::clipboard::Clipping;
+use throughline_document::{Document, FileError, Overwrite};
+use throughline_schemas::site::Site;
+
+use self::dock::{Tab, Views};
+use self::editing::Gesture;
+pub use self::navigation::item_of;
+use crate::action::{Action, Cx};
+use crate::commands::{Command, Status};
+use crate::jobs::Job;
+use crate::media::Media;
+use crate::preview::Preview;
+use crate::timeline::Animator;
+
+pub struct Workspace {
+    ctx: egui::Context,
+    pub document: Document,
+    pub analysis: Analysis,
+    checker: Checker,
+    /// In order, and with no repeats.
+    selection: Vec<Site>,
+    gesture: Option<Gesture>,
+    clipboard: Option<Clipping>,
+    animator: Animator,
+    pub preview: Option<Preview>,
+    media: Media,
+    dock: DockState<Tab>,
+    views: Views,
+    statuses: HashMap<Command, Status>,
+    /// A remark for the status bar, and when it was made.
+    notice: Option<(String, f64)>,
+}
+
+/// Keeps the analysis up with the document. Edits that come while it is at work are checked together afterwards.
+struct Checker {
+    job: Option<Job<Analysis>>,
+    /// The revision of the analysis that is under way, or else of the last one.
+    revision: u64,
+}
+
+impl Workspace {
+    pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis) -> Self {
+        let mut workspace = Self {
+            ctx: ctx.clone(),
+            checker: Checker { job: None, revision: document.revision() },
+            media: Media::new(ctx, &document),
+            document,
+            analysis,
+            selection: Vec::new(),
+            gesture: None,
+            clipboard: None,
+            animator: Animator::default(),
+            preview: None,
+            dock: dock::default_layout(),
+            views: Views::default(),
+            statuses: HashMap::new(),
+            notice: None,
+        };
+        workspace.open_first_views();
+        workspace
+    }
+
+    pub fn name(&self) -> String {
+        let named =
+            self.document.project().manifest().map(|manifest| manifest.name.clone()).filter(|name| !name.is_empty());
+        named.unwrap_or_else(|| self.document.folder().file_name().unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_checking() || self.media.is_busy()
+    }
+
+    fn is_checking(&self) -> bool {
+        self.checker.job.is_some() || self.checker.revision != self.document.revision()
+    }
+
+    pub fn save(&mut self, overwrite: Overwrite) -> Result<(), FileError> {
+        self.end_gesture();
+        self.document.save(overwrite).map(|()| self.notify("Saved"))
+    }
+
+    fn notify(&mut self, text: impl Into<String>) {
+        self.notice = Some((text.into(), self.ctx.input(|input| input.time)));
+    }
+
+    fn adopt(&mut self, analysis: Analysis) {
+        self.analysis = analysis;
+        self.animator.invalidate();
+    }
+
+    /// For what must act on the document as it is this instant.
+    fn check_now(&mut self) {
+        if self.is_checking() {
+            self.checker = Checker { job: None, revision: self.document.revision() };
+            self.adopt(Analysis::of(self.document.project().clone()));
+        }
+    }
+
+    /// `modal` is whether a dialog has the keyboard.
+    pub fn begin_frame(&mut self, modal: bool) {
+        if let Some(analysis) = Job::finish(&mut self.checker.job) {
+            self.adopt(analysis);
+        }
+        self.media.collect();
+        if !modal {
+            self.handle_escape();
+        }
+        self.animator.tick(&self.ctx, &self.analysis, &mut self.media);
+        if let Some(preview) = &mut self.preview {
+            preview.tick(&self.ctx, &self.analysis, &mut self.media);
+        }
+        self.statuses = Command::all().map(|command| (command, self.status(command))).collect();
+    }
+
+    pub fn end_frame(&mut self) {
+        self.commit_finished_gesture();
+        if self.checker.job.is_none() && self.checker.revision != self.document.revision() {
+            let project = self.document.project().clone();
+            let job = Job::spawn(&self.ctx, |_| Analysis::of(project));
+            self.checker = Checker { job: Some(job), revision: self.document.revision() };
+        }
+    }
+
+    /// What panels are given, with the parts of the workspace that they are not.
+    fn split<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> (Cx<'a>, &'a mut DockState<Tab>, &'a mut Views) {
+        let cx = Cx {
+            document: &self.document,
+            project: self.document.project(),
+            analysis: &self.analysis,
+            selection: &self.selection,
+            statuses: &self.statuses,
+            animator: &mut self.animator,
+            preview: self.preview.as_mut(),
+            media: &mut self.media,
+            actions,
+        };
+        (cx, &mut self.dock, &mut self.views)
+    }
+}

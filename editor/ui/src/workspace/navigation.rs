@@ -1,0 +1,58 @@
+//! Going to a place in the project: opening the view that shows it, selecting it, and focusing its field.
+
+use throughline_schemas::Project;
+use throughline_schemas::content::{Asset, Timeline};
+use throughline_schemas::reflect::Shape;
+use throughline_schemas::site::{Site, Step};
+
+use super::Workspace;
+use super::dock::Tab;
+
+/// The thing that is selected in order to see a site: the nearest entry of a list that has a view of its own, such as a
+/// volume or a key, and otherwise the asset.
+pub fn item_of(project: &Project, site: &Site) -> Site {
+    let has_own_view = |entry: &Site| {
+        let [.., Step::Field(list), Step::Index(_)] = entry.path[..] else { return false };
+        let owner = project.at(&entry.parent().parent()).map(|owner| owner.shape());
+        owner
+            .as_ref()
+            .and_then(Shape::record)
+            .is_some_and(|owner| owner.fields.iter().any(|it| it.name == list && it.hidden))
+    };
+    site.ancestors().find(|it| has_own_view(it) && project.at(it).is_some()).unwrap_or(site.truncated(0))
+}
+
+impl Workspace {
+    pub(super) fn open_first_views(&mut self) {
+        let project = self.document.project();
+        let level = project.start_level().map(|(site, _)| site);
+        if let Some((timeline, _)) = project.all::<Timeline>().next() {
+            self.animator.open(&timeline.file);
+        }
+        level.iter().for_each(|level| self.open_tab(Tab::Asset(level.file.clone())));
+        if self.analysis.errors().next().is_some() {
+            self.open_tab(Tab::Problems);
+        }
+    }
+
+    pub(super) fn reveal(&mut self, site: &Site) {
+        let item = item_of(self.document.project(), site);
+        match self.document.project().assets.get(&site.file) {
+            Some(Asset::Level(_) | Asset::Quest(_)) => self.open_tab(Tab::Asset(site.file.clone())),
+            Some(Asset::Timeline(_)) => {
+                self.animator.open(&site.file);
+                // The problems share the timeline's place, and must stay in view while they are worked through.
+                if item == *site {
+                    self.open_tab(Tab::Timeline);
+                }
+            }
+            _ => {}
+        }
+        if item != *site {
+            self.open_tab(Tab::Inspector);
+            self.views.inspector.focus = Some(site.clone());
+        }
+        self.views.bring_into_view(&item);
+        self.select(vec![item]);
+    }
+}
