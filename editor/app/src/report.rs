@@ -76,7 +76,8 @@ impl Place<'_> {
 impl Located<'_> {
     pub fn human(&self) -> String {
         let level = if self.problem.is_error() { Level::ERROR } else { Level::WARNING };
-        let title = level.primary_title(inert(&self.problem.message)).id(self.problem.code.name);
+        // A line of the author's own could pass for a command to the CI that reads this.
+        let title = level.primary_title(inert(self.problem.message.replace('\n', "\\n"))).id(self.problem.code.name);
         let group = Group::with_title(title)
             .element(self.place.snippet(AnnotationKind::Primary, None))
             .elements(self.related.iter().map(|place| place.snippet(AnnotationKind::Context, Some("first used here"))));

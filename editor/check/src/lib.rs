@@ -8,6 +8,8 @@ use throughline_schemas::Project;
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::Problem;
 
+pub use crate::rules::node_gone::CODE as NODE_GONE;
+
 /// All that is known about one state of a project.
 #[derive(Clone, Debug)]
 pub struct Analysis {

@@ -31,6 +31,8 @@ pub enum FileError {
     ChangedOutside(FilePath),
     #[error("{0} has comments, which saving it would remove")]
     HasComments(FilePath),
+    #[error("{0} could not be read, so it is not written over: mend it, or remove it")]
+    Broken(FilePath),
     #[error("{0} was not saved, because it would not read back: {1}")]
     WouldNotReadBack(FilePath, String),
     #[error("this project is from a newer Throughline, so this one does not write to it")]
@@ -115,6 +117,13 @@ impl Folder {
         fs::read(folder.join(file)).map(Arc::from).map_err(at(Path::new(file)))
     }
 
+    /// Reads a file that is about to be replaced, so that saving takes it as known.
+    pub fn reread_media(&mut self, file: &FilePath) -> Option<Arc<[u8]>> {
+        let bytes = Self::read_media(&self.path, file).ok()?;
+        self.known.insert(file.clone(), bytes.clone());
+        Some(bytes)
+    }
+
     pub fn source(&self, file: &str) -> Option<&[u8]> {
         self.known.get(file).map(|bytes| &**bytes)
     }
@@ -135,6 +144,13 @@ impl Folder {
         }
         if !wanted.is_empty() && content.broken.values().any(|problem| problem.code == Code::NEWER_FORMAT) {
             return Err(FileError::NewerFormat);
+        }
+        for (file, _) in &wanted {
+            if content.broken.contains_key(file) {
+                return Err(FileError::Broken(file.clone()));
+            } else if !self.known.contains_key(file) && !is_inside_folder(file) {
+                return Err(FileError::Outside(file.to_string()));
+            }
         }
         wanted.sort_by_key(|(_, bytes)| bytes.is_none());
 

@@ -73,7 +73,9 @@ impl Document {
 
     /// Reads models and sounds by their paths under the project's folder, saved or not. It can go to another thread.
     pub fn media_reader(&self) -> impl Fn(&str) -> Result<Arc<[u8]>, FileError> + Send + Sync + use<> {
-        let (folder, unsaved) = (self.folder.path.clone(), self.content.media.clone());
+        let (folder, mut unsaved) = (self.folder.path.clone(), self.content.media.clone());
+        // Once a file is saved, the artist may change it in the folder.
+        unsaved.retain(|file, bytes| self.saved.media.get(file).is_none_or(|saved| !Arc::ptr_eq(saved, bytes)));
         move |file| unsaved.get(file).cloned().map_or_else(|| Folder::read_media(&folder, file), Ok)
     }
 
@@ -87,11 +89,22 @@ impl Document {
         self.commit();
         let mut draft = self.content.clone();
         let result = edit(&mut draft)?;
+        draft.replaced.iter().for_each(|file| self.hold_media(file));
         if let Some(change) = Change::between(label, &self.content, &draft) {
             self.history.edit(&mut self.content, change);
             self.touch();
         }
         Some(result)
+    }
+
+    /// Takes a file of the folder into the content, so that an edit which replaces it has something to undo to.
+    fn hold_media(&mut self, file: &FilePath) {
+        if let Some(bytes) = self.folder.reread_media(file) {
+            if self.content.media.get(file) == self.saved.media.get(file) {
+                self.content.media.insert(file.clone(), bytes.clone());
+            }
+            self.saved.media.insert(file.clone(), bytes);
+        }
     }
 
     pub fn begin(&mut self, label: &str) {

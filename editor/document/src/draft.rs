@@ -14,6 +14,8 @@ pub struct Draft {
     pub project: Project,
     /// The models and sounds that were brought in since the project was opened. Older ones are read from the folder.
     pub media: BTreeMap<FilePath, Arc<[u8]>>,
+    /// The media that the edit under way means to replace.
+    pub(crate) replaced: Vec<FilePath>,
 }
 
 impl Deref for Draft {
@@ -37,7 +39,14 @@ impl Draft {
         Self {
             project: Project::load(assets),
             media: media.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
+            replaced: Vec::new(),
         }
+    }
+
+    /// Brings in a model or a sound, knowingly in place of any that the folder has there. Undo brings that one back.
+    pub fn replace_media(&mut self, file: FilePath, bytes: Arc<[u8]>) {
+        self.replaced.push(file.clone());
+        self.media.insert(file, bytes);
     }
 
     /// Adds an asset in a new file that is named after its id.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Angles, Colour, Condition, Effect, Literal, Property, Vector};
+use super::{Angles, Colour, Condition, Effect, Literal, Property, SceneLink, Vector};
 use crate::id::Id;
 
 #[content]
@@ -26,6 +26,8 @@ pub struct Level {
     #[field(hidden)]
     pub volumes: Vec<Arc<Volume>>,
     pub notes: String,
+    #[field(hidden)]
+    pub link: SceneLink,
 }
 
 #[content]

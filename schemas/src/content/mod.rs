@@ -2,6 +2,7 @@
 
 mod declarations;
 mod level;
+mod link;
 mod manifest;
 mod playtest;
 mod quest;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::declarations::*;
 pub use self::level::*;
+pub use self::link::*;
 pub use self::manifest::*;
 pub use self::playtest::*;
 pub use self::quest::*;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use throughline_document::{Document, Overwrite, Progress};
 
-use crate::exit::{Outcome, Stop, count, note, say};
+use crate::exit::{Outcome, Stop, count, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,11 +26,8 @@ pub fn run(Arguments { project, check, force }: Arguments) -> Outcome {
     }
     untidy.iter().all(say);
 
-    let broken = &document.project().broken;
-    broken.values().for_each(note);
-    if !broken.is_empty() {
-        Err(Stop::content(format!("{} could not be read", count(broken.len(), "file"))))
-    } else if check && !untidy.is_empty() {
+    super::require_readable(&document)?;
+    if check && !untidy.is_empty() {
         Err(Stop::content(format!("{} would change", count(untidy.len(), "file"))))
     } else {
         Ok(())

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use throughline_document::{Document, Overwrite, Progress, empty_project};
-use throughline_interchange::gltf::{Import, ImportError, Imported};
-use throughline_schemas::content::MANIFEST_FILE;
+use throughline_document::{Document, Draft, Overwrite, Progress, empty_project};
+use throughline_interchange::gltf::{Edited, Import, ImportError, Imported};
+use throughline_schemas::content::{Level, MANIFEST_FILE};
+use throughline_schemas::site::Site;
 
 use crate::exit::{Outcome, Stop, count, note, say, say_json};
 
 #[derive(clap::Subcommand)]
 pub enum Source {
-    /// Import each glTF scene as a level, and each of its animations as a timeline
+    /// Import each glTF scene as a level, and each of its animations as a timeline, or import it again
     Gltf(Arguments),
 }
 
@@ -23,10 +24,13 @@ pub struct Arguments {
     /// The project, which is created if it is missing
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
+    /// The level to update or to add. Without it, the one that is linked to the file, or else a new one
+    #[arg(long, value_name = "ID")]
+    level: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Go ahead even if comments in a file would be lost
+    /// Replace edited keys and an edited copy of the file, and go ahead even if comments would be lost
     #[arg(long)]
     force: bool,
 }
@@ -36,7 +40,11 @@ fn open_or_create(path: &Path) -> Result<Document, Stop> {
     Ok(if exists { Document::open(path, &Progress::default()) } else { Document::create(path, empty_project(path)) }?)
 }
 
-pub fn run(Source::Gltf(Arguments { files, into, json, force }): Source) -> Outcome {
+pub fn run(Source::Gltf(arguments): Source) -> Outcome {
+    let Arguments { files, into, level, json, force } = &arguments;
+    if level.is_some() && files.len() > 1 {
+        return Err(Stop::call("--level takes one file, since a level has one scene"));
+    }
     let read = |file: &PathBuf| {
         Import::read(file, &Progress::default()).map_err(|error| match error {
             ImportError::Unreadable { .. } => Stop::call(error),
@@ -44,24 +52,55 @@ pub fn run(Source::Gltf(Arguments { files, into, json, force }): Source) -> Outc
         })
     };
     let imports: Vec<_> = files.iter().map(read).collect::<Result<_, _>>()?;
-    let left_out: Vec<_> = imports.iter().map(|import| import.left_out.clone()).collect();
 
-    let mut document = open_or_create(&into)?;
-    let folder = document.folder().to_owned();
-    let apply_all = |draft: &mut _| Some(imports.into_iter().map(|import| import.apply(draft, &folder)).collect());
-    let results: Vec<Imported> = document.transact("Import glTF", apply_all).unwrap_or_default();
-    document.save(if force { Overwrite::Anything } else { Overwrite::Carefully })?;
+    let mut document = open_or_create(into)?;
+    // A broken file may be the linked level, or hold ids that the import would use again.
+    super::require_readable(&document)?;
+    let (folder, mut outcome) = (document.folder().to_owned(), Ok(Vec::new()));
+    document.transact("Import glTF", |draft| {
+        outcome = apply(draft, &folder, &imports, &arguments);
+        outcome.is_ok().then_some(())
+    });
+    let results = outcome?;
+    document.save(if *force { Overwrite::Anything } else { Overwrite::Carefully })?;
 
-    for ((file, Imported { level, objects, timelines }), left_out) in files.iter().zip(&results).zip(&left_out) {
+    for ((file, result), import) in files.iter().map(|file| file.display()).zip(&results).zip(&imports) {
+        let Imported { level, objects, added, gone, timelines, kept } = result;
         if !json {
             let (objects, timelines) = (count(*objects, "object"), count(timelines.len(), "timeline"));
-            say(format!("{}: {objects} in {}, and {timelines}", file.display(), level.file));
+            say(format!("{file}: {objects} ({added} new) in {}, and {timelines}", level.file));
         }
-        left_out.iter().for_each(|what| note(format!("{}: not imported: {what}", file.display())));
+        import.left_out.iter().for_each(|what| note(format!("{file}: not imported: {what}")));
+        gone.iter().for_each(|id| note(format!("{file}: `{id}` is no longer in it, and stays for you to rebind")));
+        kept.iter().for_each(|id| note(format!("{file}: `{id}` was edited or deleted, so only --force updates it")));
     }
-    if json {
-        let timelines: Vec<_> = results.iter().flat_map(|result| &result.timelines).collect();
-        say_json(&json!({"timelines": timelines, "not_imported": left_out.concat()}));
+    if *json {
+        say_json(&json!({
+            "timelines": results.iter().flat_map(|result| &result.timelines).collect::<Vec<_>>(),
+            "kept": results.iter().flat_map(|result| &result.kept).collect::<Vec<_>>(),
+            "gone": results.iter().flat_map(|result| &result.gone).collect::<Vec<_>>(),
+            "not_imported": imports.iter().flat_map(|import| &import.left_out).collect::<Vec<_>>(),
+        }));
     }
     Ok(())
+}
+
+fn apply(draft: &mut Draft, folder: &Path, imports: &[Import], arguments: &Arguments) -> Result<Vec<Imported>, Stop> {
+    let edited = if arguments.force { Edited::Replace } else { Edited::Keep };
+    let mut results = Vec::<Imported>::new();
+    for import in imports {
+        // Two files of one name in one call are two scenes.
+        let is_free = |level: &Site| results.iter().all(|result| result.level != *level);
+        let level = match &arguments.level {
+            Some(id) => draft.find::<Level>(id).map(|(site, _)| site),
+            None => import.linked_levels(draft, folder).into_iter().find(is_free),
+        };
+        let edited_copy = level.as_ref().and_then(|level| import.edited_copy(draft, folder, level));
+        if let Some(copy) = edited_copy.filter(|_| !arguments.force) {
+            return Err(Stop::content(format!("{copy} was edited since it was copied: pass --force to replace it")));
+        }
+        let updated = level.and_then(|level| import.update(draft, folder, &level, edited));
+        results.push(updated.unwrap_or_else(|| import.add(draft, folder, arguments.level.as_deref())));
+    }
+    Ok(results)
 }

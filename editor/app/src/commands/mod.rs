@@ -23,6 +23,15 @@ fn analyse(path: &Path) -> Result<(Document, Analysis), Stop> {
     Ok((document, analysis))
 }
 
+fn require_readable(document: &Document) -> Result<(), Stop> {
+    let broken: Vec<_> = document.project().broken.values().cloned().collect();
+    if broken.is_empty() {
+        return Ok(());
+    }
+    writeln!(std::io::stderr(), "{}", report::human(document, &broken)).ok();
+    Err(Stop::content(format!("{} could not be read", count(broken.len(), "file"))))
+}
+
 /// Opens a project to run it, which it cannot be while it has errors.
 fn open_sound(path: &Path) -> Result<(Document, Analysis), Stop> {
     let (document, analysis) = analyse(path)?;

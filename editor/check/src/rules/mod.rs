@@ -1,6 +1,7 @@
 //! One file for each rule.
 
 mod no_spawn_point;
+pub mod node_gone;
 mod past_the_end;
 mod signal_never_raised;
 
@@ -9,7 +10,7 @@ use throughline_schemas::problem::Problem;
 use crate::Analysis;
 
 pub const ALL: &[fn(&Analysis) -> Vec<Problem>] =
-    &[no_spawn_point::check, past_the_end::check, signal_never_raised::check];
+    &[no_spawn_point::check, node_gone::check, past_the_end::check, signal_never_raised::check];
 
 /// The problems of a project of these assets, each as its code and its site.
 #[cfg(test)]

@@ -11,7 +11,7 @@ use super::schema::{Animation, Interpolation, Sampler};
 const MAX_KEYS: usize = 2_000_000;
 
 pub struct Clip {
-    pub name: Option<String>,
+    pub name: String,
     pub duration: Time,
     /// A node, its property, and the keys.
     pub tracks: Vec<(usize, Property, Vec<Key>)>,
@@ -30,7 +30,8 @@ pub fn property(path: &str) -> Option<Property> {
 impl File {
     /// `total` counts keys across the file's animations.
     pub fn clip(&self, animation: &Animation, total: &mut usize) -> Result<Clip, String> {
-        let mut clip = Clip { name: animation.name.clone(), duration: Time::ZERO, tracks: Vec::new() };
+        let mut clip =
+            Clip { name: animation.name.clone().unwrap_or_default(), duration: Time::ZERO, tracks: Vec::new() };
         for channel in &animation.channels {
             let sampler = entry(&animation.samplers, channel.sampler, "sampler")?;
             let times =

@@ -50,8 +50,9 @@ impl File {
             return Err(format!("its data is packed with {packed}: export it without compression"));
         }
 
+        let embedded: Arc<[u8]> = embedded.unwrap_or_default().into();
         let buffers = root.buffers.iter().map(|buffer| match &buffer.uri {
-            None => Ok(embedded.unwrap_or_default().into()),
+            None => Ok(embedded.clone()),
             Some(uri) => path_of(uri).map_or_else(|| decode_data(uri), |path| read(&path?)),
         });
         Ok(Self { buffers: buffers.collect::<Result<_, String>>()?, root })

@@ -5,6 +5,9 @@ use std::sync::Arc;
 use super::file::{File, entry};
 use super::schema::Primitive;
 
+/// Vertices and corners together. Accessors can be shared, so a small file could otherwise ask for any number.
+const MAX_ELEMENTS: usize = 100_000_000;
+
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
@@ -39,6 +42,12 @@ impl Primitive {
 
 impl File {
     pub fn meshes(&self) -> Result<Vec<Mesh>, String> {
+        let primitives = self.root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+        let accessors = primitives.flat_map(|it| it.attributes.get("POSITION").into_iter().chain(&it.indices));
+        let counts = accessors.filter_map(|index| Some(self.root.accessors.get(*index)?.count));
+        if counts.fold(0, usize::saturating_add) > MAX_ELEMENTS {
+            return Err(format!("its meshes have more than the limit of {MAX_ELEMENTS} vertices and indices"));
+        }
         let meshes = self.root.meshes.iter().map(|source| {
             let mut mesh = Mesh::default();
             let mut drawable = source.primitives.iter().filter(|it| it.is_surface() && !self.has_draco_meshes());

@@ -1,36 +1,43 @@
-//! Imports a glTF 2.0 file as a level and its timelines.
+//! Imports a glTF 2.0 file as a level and its timelines, and imports it again when the artist has changed it.
 //!
 //! Reading and applying are apart: all that can fail happens in [`Import::read`], before the project is touched.
 
 mod accessor;
 mod animations;
 mod file;
+mod matching;
 mod meshes;
+mod namer;
 mod nodes;
+mod objects;
+mod rebind;
+mod scene;
 mod schema;
+mod timelines;
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
-use throughline_document::{Draft, Progress, edits};
-use throughline_schemas::content::{Level, Object, PropertyTrack, Target, Timeline, Track, TrackKind};
-use throughline_schemas::id::{self, Id, Named};
+use throughline_document::{Draft, Progress, edits, is_inside_folder};
+use throughline_schemas::content::{Level, NodeLink, Object, Timeline};
+use throughline_schemas::id::Id;
 use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 use self::animations::Clip;
 use self::file::{File, path_of};
 pub use self::meshes::{Mesh, Vertex, read_meshes};
-use self::nodes::SceneNode;
+use self::namer::Namer;
+pub use self::rebind::{rebind, replacements, unlink};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
     #[error("{}: {error}", path.display())]
-    Unreadable { path: PathBuf, error: std::io::Error },
+    Unreadable { path: PathBuf, error: io::Error },
     #[error("{}: {reason}", path.display())]
     Invalid { path: PathBuf, reason: String },
 }
@@ -38,7 +45,7 @@ pub enum ImportError {
 /// A file that has been read and found sound.
 pub struct Import {
     path: PathBuf,
-    nodes: Vec<SceneNode>,
+    nodes: Vec<NodeLink>,
     clips: Vec<Clip>,
     /// The file and those that it names, by their paths under its folder.
     files: BTreeMap<String, Arc<[u8]>>,
@@ -46,18 +53,44 @@ pub struct Import {
     pub left_out: Vec<String>,
 }
 
-pub struct Imported {
-    pub level: Site,
-    pub objects: usize,
-    /// One for each animation, in the file's order.
-    pub timelines: Vec<Id<Timeline>>,
+/// What importing again does to a timeline whose imported keys the author has edited.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edited {
+    Keep,
+    /// The author has agreed to lose those edits.
+    Replace,
 }
 
-fn read_file(path: &Path) -> std::io::Result<Arc<[u8]>> {
+#[derive(Debug)]
+pub struct Imported {
+    pub level: Site,
+    /// How many nodes the file has.
+    pub objects: usize,
+    /// How many objects are new to the level.
+    pub added: usize,
+    /// Objects whose nodes are gone, and which stay because the author has built on them.
+    pub gone: Vec<Id<Object>>,
+    /// One for each animation, in the file's order.
+    pub timelines: Vec<Id<Timeline>>,
+    /// Those of them that do not follow the file, because the author has edited or deleted them.
+    pub kept: Vec<Id<Timeline>>,
+}
+
+fn read_file(path: &Path) -> io::Result<Arc<[u8]>> {
     match fs::metadata(path)? {
-        about if !about.is_file() => Err(std::io::Error::other("this is not a file")),
-        about if about.len() > MAX_FILE_BYTES => Err(std::io::Error::other("this is larger than the limit of 1 GiB")),
+        about if !about.is_file() => Err(io::Error::other("this is not a file")),
+        about if about.len() > MAX_FILE_BYTES => Err(io::Error::other("this is larger than the limit of 1 GiB")),
         _ => fs::read(path).map(Arc::from),
+    }
+}
+
+/// Reads a file that a glTF file names. It will be copied into the project, so a symbolic link must not lead it astray.
+fn read_beside(gltf: &Path, name: &str) -> io::Result<Arc<[u8]>> {
+    let folder = std::path::absolute(gltf)?.with_file_name("").canonicalize()?;
+    match folder.join(name).canonicalize()? {
+        path if !path.starts_with(&folder) => Err(io::Error::other("it leads out of the glTF file's folder")),
+        _ if name.to_lowercase().ends_with(".ron") => Err(io::Error::other("it would be taken for an asset")),
+        path => read_file(&path),
     }
 }
 
@@ -71,17 +104,29 @@ impl Import {
         Self::parse(path, bytes, progress).map_err(|reason| ImportError::Invalid { path: path.into(), reason })
     }
 
+    /// Reads the file that a level of the project in `folder` is linked to, for [`Self::update`].
+    pub fn read_linked(folder: &Path, level: &Level, progress: &Progress) -> Result<Self, ImportError> {
+        if !is_inside_folder(&level.scene) {
+            let reason = "this is not a file under the project's folder".into();
+            return Err(ImportError::Invalid { path: level.scene.clone().into(), reason });
+        }
+        Self::read(&folder.join(&level.scene), progress)
+    }
+
     fn parse(path: &Path, bytes: Arc<[u8]>, progress: &Progress) -> Result<Self, String> {
         let mut files = BTreeMap::from([(file_name(path), bytes.clone())]);
-        let mut read_beside = |name: &str| {
-            let bytes =
-                read_file(&path.with_file_name(name)).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-            Ok(files.entry(name.into()).or_insert(bytes).clone())
+        let mut read = |name: &str| {
+            let name = name.split('/').filter(|part| *part != ".").collect::<Vec<_>>().join("/");
+            if !files.contains_key(&name) {
+                let bytes = read_beside(path, &name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+                files.insert(name.clone(), bytes);
+            }
+            Ok(files[&name].clone())
         };
-        let file = File::open(&bytes, &mut read_beside)?;
+        let file = File::open(&bytes, &mut read)?;
         // Textures come along so that the copy is whole for the game, but one that is missing stops nothing.
         let textures = file.root.images.iter().filter_map(|image| path_of(image.uri.as_ref()?));
-        let missing = textures.filter_map(|path| path.and_then(|path| read_beside(&path)).err());
+        let missing = textures.filter_map(|path| path.and_then(|path| read(&path)).err());
         let left_out =
             left_out(&file).into_iter().chain(missing.map(|reason| format!("a texture ({reason})"))).collect();
 
@@ -93,83 +138,43 @@ impl Import {
         Ok(Self { path: path.into(), clips: clips.collect::<Result<_, _>>()?, nodes: file.nodes()?, files, left_out })
     }
 
-    /// Adds a level and its timelines to the project that is kept in `folder`.
+    /// Updates the level that is linked to this file, or else adds one, in the project that is kept in `folder`.
     pub fn apply(self, draft: &mut Draft, folder: &Path) -> Imported {
-        let names = Names::of(draft);
+        let linked = self.linked_levels(draft, folder).into_iter().next();
+        let updated = linked.and_then(|level| self.update(draft, folder, &level, Edited::Keep));
+        updated.unwrap_or_else(|| self.add(draft, folder, None))
+    }
+
+    /// Adds a level and its timelines. Without a `name`, the level has the file's.
+    pub fn add(&self, draft: &mut Draft, folder: &Path, name: Option<&str>) -> Imported {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let level: Id<Level> = Namer::new(&names).name(&stem, || "scene".into());
-        let scene = self.link(draft, folder, &level);
-
-        let mut namer = Namer::new(&names);
-        let numbered = self.nodes.iter().enumerate();
-        let ids: Vec<Id<Object>> =
-            numbered.map(|(index, node)| namer.name(&node.object.name, || format!("node_{index}"))).collect();
-        let objects = self.nodes.into_iter().zip(&ids).map(|(SceneNode { object, parent }, id)| {
-            let name = if object.name == **id { String::new() } else { object.name };
-            Arc::new(Object { id: id.clone(), name, parent: parent.map(|parent| ids[parent].clone()), ..object })
-        });
+        let id = Namer::new(&Names::of(draft), []).name(name.unwrap_or(&stem), "scene");
         let had_level = draft.start_level().is_some();
-        let level = draft.add_asset(Level { id: level, scene, objects: objects.collect(), ..Level::default() });
+        let level = Level { id, ..Level::default() };
+        let site = draft.add_asset(level.clone());
         if !had_level {
-            edits::start_here_unless_set(draft, &level);
+            edits::start_here_unless_set(draft, &site);
         }
-
-        let mut namer = Namer::new(&names);
-        let timelines = self.clips.into_iter().enumerate().map(|(index, clip)| {
-            let id = namer.name(clip.name.as_deref().unwrap_or_default(), || format!("animation_{index}"));
-            draft.add_asset(timeline(id.clone(), clip, &ids));
-            id
-        });
-        Imported { timelines: timelines.collect(), level, objects: ids.len() }
+        self.merge(draft, folder, site, level, Edited::Keep)
     }
 
-    /// The file's path under the project's folder. One from elsewhere is copied in, so that the project stands alone.
-    fn link(&self, draft: &mut Draft, folder: &Path, level: &str) -> String {
-        let within = || Some(self.path.canonicalize().ok()?.strip_prefix(folder.canonicalize().ok()?).ok()?.to_owned());
-        if let Some(path) = within() {
-            return path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-        }
-        let is_taken = |name: &str| {
-            let prefix = format!("models/{name}/");
-            folder.join(&prefix).exists() || draft.media.keys().any(|path| path.starts_with(&prefix))
-        };
-        let home = id::unique(&Draft::file_stem(level), is_taken);
-        draft
-            .media
-            .extend(self.files.iter().map(|(name, bytes)| (format!("models/{home}/{name}").into(), bytes.clone())));
-        format!("models/{home}/{}", file_name(&self.path))
-    }
-}
-
-/// Hands out ids that neither the project nor an earlier call has.
-struct Namer<'a> {
-    names: &'a Names,
-    given: HashSet<String>,
-}
-
-impl<'a> Namer<'a> {
-    fn new(names: &'a Names) -> Self {
-        Self { names, given: HashSet::new() }
+    /// Links a level to this file, and brings it and its timelines up to date. What the author has done stays.
+    pub fn update(&self, draft: &mut Draft, folder: &Path, level: &Site, edited: Edited) -> Option<Imported> {
+        let content = draft.get::<Level>(level)?.clone();
+        Some(self.merge(draft, folder, level.clone(), content, edited))
     }
 
-    fn name<T: Named>(&mut self, wanted: &str, unnamed: impl FnOnce() -> String) -> Id<T> {
-        let taken = |id: &str| self.given.contains(id) || self.names.position(&T::KIND.into(), id).is_some();
-        let id = id::unique(&id::from_text(wanted).unwrap_or_else(unnamed), taken);
-        self.given.insert(id.clone());
-        id.into()
+    fn merge(&self, draft: &mut Draft, folder: &Path, site: Site, mut level: Level, edited: Edited) -> Imported {
+        let old = level.link.clone();
+        self.link(draft, folder, &mut level);
+        let added = objects::update(&mut level, &self.nodes, &Names::of(draft));
+        let (animations, kept) = timelines::update(draft, &level, &old, &self.clips, edited);
+        let timelines = animations.iter().map(|link| link.timeline.clone()).collect();
+        level.link.animations = animations;
+        draft.assets.insert(site.file.clone(), level.into());
+        let gone = objects::drop_gone(draft, &site).unwrap_or_default();
+        Imported { level: site, objects: self.nodes.len(), added, gone, timelines, kept }
     }
-}
-
-fn timeline(id: Id<Timeline>, clip: Clip, objects: &[Id<Object>]) -> Timeline {
-    let no_names = Names::default();
-    let mut namer = Namer::new(&no_names);
-    let tracks = clip.tracks.into_iter().map(|(node, property, keys)| {
-        let id = namer.name(&format!("{}_{}", objects[node], property.name()), String::new);
-        let track =
-            PropertyTrack { target: Target::Object(objects[node].clone()), property, keys, ..PropertyTrack::default() };
-        Arc::new(Track { id, kind: TrackKind::Property(track), ..Track::default() })
-    });
-    Timeline { id, duration: clip.duration, tracks: tracks.collect(), ..Timeline::default() }
 }
 
 fn left_out(file: &File) -> Vec<String> {

@@ -1,20 +1,19 @@
-//! A scene's nodes as objects.
+//! A scene's nodes as a level remembers them.
 
 use glam::{Mat4, Quat};
-use throughline_schemas::content::{Angles, Look, Object, Vector};
+use throughline_schemas::content::{Angles, Look, NodeLink, Object, Vector};
+use throughline_schemas::id::Id;
 
 use super::file::{File, entry};
-use super::schema::Node;
 
-pub struct SceneNode {
-    /// Its id is still to be chosen, and so is its parent's.
-    pub object: Object,
-    pub parent: Option<usize>,
+/// Stands in for the id of a node's object until that is chosen, and is that id if the node has no name.
+fn numbered(index: usize) -> Id<Object> {
+    format!("node_{index}").into()
 }
 
 impl File {
     /// Every node, whichever scene it is in, since an animation may move any of them.
-    pub fn nodes(&self) -> Result<Vec<SceneNode>, String> {
+    pub fn nodes(&self) -> Result<Vec<NodeLink>, String> {
         let mut parents = vec![None; self.root.nodes.len()];
         for (index, node) in self.root.nodes.iter().enumerate() {
             for child in &node.children {
@@ -33,15 +32,11 @@ impl File {
         if rooted.len() < parents.len() {
             return Err("a node is its own ancestor".into());
         }
-        self.root
-            .nodes
-            .iter()
-            .zip(parents)
-            .map(|(node, parent)| Ok(SceneNode { object: self.object(node)?, parent }))
-            .collect()
+        parents.into_iter().enumerate().map(|(index, parent)| self.node(index, parent)).collect()
     }
 
-    fn object(&self, node: &Node) -> Result<Object, String> {
+    fn node(&self, index: usize, parent: Option<usize>) -> Result<NodeLink, String> {
+        let node = &self.root.nodes[index];
         let (scale, rotation, position) = match node.matrix {
             Some(matrix) => {
                 let (scale, rotation, position) = Mat4::from_cols_array(&matrix).to_scale_rotation_translation();
@@ -57,14 +52,16 @@ impl File {
             return Err("a node's transform is not finite".into());
         }
         node.mesh.map(|mesh| entry(&self.root.meshes, mesh as usize, "mesh")).transpose()?;
-        Ok(Object {
+        Ok(NodeLink {
+            object: numbered(index),
+            parent: parent.map(numbered),
             name: node.name.clone().unwrap_or_default(),
             position: Vector(position),
             // A matrix that is scaled flat has no rotation to find.
             rotation: Angles::from_quat(Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W))),
             scale: Vector(scale),
             look: node.mesh.map_or(Look::Empty, Look::Mesh),
-            ..Object::default()
+            gone: false,
         })
     }
 }
