@@ -1,1 +1,3 @@
 //! Tests through what users touch: the binary and the window.
+
+mod cli;

@@ -1,0 +1,93 @@
+//! The command line, run as a script would run it.
+
+// Clippy allows `unwrap` in a test, but not in the functions that tests share.
+#![allow(clippy::unwrap_used)]
+
+mod check;
+mod gltf;
+mod import;
+mod projects;
+mod reimport;
+mod running;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder to work in. Its name has a space and letters beyond ASCII, so that every test covers such paths.
+struct Desk(TempDir);
+
+struct Ran {
+    out: String,
+    err: String,
+}
+
+impl Desk {
+    fn new() -> Self {
+        Self(TempDir::with_prefix("стол 机 ").unwrap())
+    }
+
+    /// With a new project in `game`.
+    fn with_game() -> Self {
+        let desk = Self::new();
+        desk.run(0, "new game");
+        desk
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        fs::write(self.path(file), content).unwrap();
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    /// Replaces the first `from` in a file.
+    #[track_caller]
+    fn edit(&self, file: &str, from: &str, to: &str) {
+        let text = self.read(file);
+        assert!(text.contains(from), "no `{from}` in {text}");
+        self.write(file, text.replacen(from, to, 1));
+    }
+
+    /// Every file under a folder, with its bytes.
+    fn snapshot(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let files = walkdir::WalkDir::new(self.path(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+        files.filter(|path| path.is_file()).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_throughline"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    /// Runs a command that must end with that status.
+    #[track_caller]
+    fn run(&self, status: i32, arguments: &str) -> Ran {
+        let output = self.command(arguments).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "throughline {arguments}\n{out}{err}");
+        Ran { out, err }
+    }
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no `{part}` in:\n{text}");
+}
