@@ -34,6 +34,17 @@ fn a_buffer_may_be_in_a_glb_or_a_data_uri() {
 }
 
 #[test]
+fn the_rarer_spellings_that_the_specification_allows_read_the_same() {
+    let desk = Desk::new();
+    cube().lifting("up", 0, 4.0).save(&desk, "art");
+    desk.edit("art/scene.gltf", r#""count":2"#, r#""count":9,"count":2.0"#);
+    desk.edit("art/scene.gltf", "5126", "5.126e3");
+    desk.edit("art/scene.gltf", "the%20data.bin", "./unused/../the data.bin");
+    desk.run(0, "import gltf art/scene.gltf --into game");
+    desk.assert_value("up", 1.0, &[0.0, 2.0, 0.0]);
+}
+
+#[test]
 fn step_linear_and_cubic_keys_play_as_the_specification_says() {
     let (desk, mut file) = (Desk::new(), cube());
     let output = file.floats(3, &[1.0, 1.0, 1.0, 3.0, 3.0, 3.0]);
@@ -116,6 +127,7 @@ fn a_broken_file_changes_nothing_even_beside_a_sound_one() {
         (text.as_bytes()[..40].to_vec(), "not valid glTF"),
         (sound.glb()[..60].to_vec(), "cut short"),
         (changed("2.0", "1.0"), "only 2"),
+        (changed(r#""version""#, r#""minVersion":"2.1","version""#), "needs glTF 2.1"),
         (changed("the%20data", "lost"), "lost.bin"),
         (changed(r#""count":2"#, r#""count":3"#), "past the end"),
         (changed(r#""count":2"#, r#""count":4000000000"#), "limit"),
@@ -135,7 +147,7 @@ fn a_uri_cannot_leave_the_files_folder() {
     cube().lifting("up", 0, 1.0).save(&desk, "art");
     std::fs::copy(desk.path("art/the data.bin"), desk.path("private.bin")).unwrap();
     let absolute = desk.path("private.bin").display().to_string();
-    let mut uris = vec!["../private.bin".into(), "%2E%2E%2Fprivate.bin".into(), "..\\private.bin".into()];
+    let mut uris = vec!["../private.bin".into(), "%2E%2E%2Fprivate.bin".into(), "a/../..\\private.bin".into()];
     uris.extend([format!("file://{absolute}"), absolute]);
     #[cfg(unix)]
     {

@@ -74,6 +74,13 @@ fn a_closed_pipe_changes_no_status() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_result_that_cannot_be_written_is_status_2() {
+    let (desk, full) = (Desk::with_game(), std::fs::File::options().write(true).open("/dev/full").unwrap());
+    assert_eq!(desk.command("check game --format json").stdout(full).output().unwrap().status.code(), Some(2));
+}
+
+#[test]
 fn fmt_check_names_the_untidy_file_and_fmt_mends_it() {
     let desk = Desk::with_game();
     let tidy = desk.snapshot("game");

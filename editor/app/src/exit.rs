@@ -49,8 +49,15 @@ pub fn inert(text: impl Display) -> String {
 }
 
 /// Writes a line as it is. Returns whether anyone is still reading: a closed pipe is no error.
+/// Any other failure, such as a full disk, ends the process, since a script must not trust half a result.
 pub fn write_line(line: impl Display) -> bool {
-    writeln!(io::stdout(), "{line}").is_ok()
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            note(format!("error: cannot write the result: {error}"));
+            std::process::exit(2)
+        }
+        result => result.is_ok(),
+    }
 }
 
 /// Prints a result.

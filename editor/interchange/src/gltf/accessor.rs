@@ -5,6 +5,8 @@ use super::file::{File, entry};
 /// Far above real use. A count is only a number in the JSON, so it must not be trusted with memory.
 const MAX_ELEMENTS: usize = 1 << 24;
 
+type Decode = fn(&[u8]) -> f32;
+
 /// How elements lie in a buffer view.
 struct Layout {
     view: usize,
@@ -48,7 +50,7 @@ impl File {
     }
 
     fn read(&self, layout: &Layout) -> Result<Vec<[f32; 4]>, String> {
-        let (size, unit, component): (usize, f32, fn(&[u8]) -> f32) = match layout.component_type {
+        let (size, unit, component): (usize, f32, Decode) = match layout.component_type {
             5120 => (1, 127.0, |b| f32::from(b[0] as i8)),
             5121 => (1, 255.0, |b| f32::from(b[0])),
             5122 => (2, 32767.0, |b| f32::from(i16::from_le_bytes([b[0], b[1]]))),

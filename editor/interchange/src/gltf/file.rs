@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
+use serde_json::Value;
 use throughline_document::is_inside_folder;
 use throughline_schemas::text;
 
-use super::schema::Root;
+use super::schema::{Asset, Root};
 
 /// Reads a file by its path under the glTF file's folder.
 pub type ReadBeside<'a> = dyn FnMut(&str) -> Result<Arc<[u8]>, String> + 'a;
@@ -25,7 +26,16 @@ pub fn entry<'a, T>(list: &'a [T], index: usize, noun: &str) -> Result<&'a T, St
 /// The path that a URI names, or `None` for a `data:` URI.
 pub fn path_of(uri: &str) -> Option<Result<String, String>> {
     DataUrl::process(uri).is_err().then(|| {
-        let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+        let decoded = percent_decode_str(uri.trim()).decode_utf8_lossy();
+        let mut parts = Vec::new();
+        for part in decoded.split(['/', '\\']).filter(|part| *part != ".") {
+            if part == ".." && parts.last().is_some_and(|last| !["", ".."].contains(last)) {
+                parts.pop();
+            } else {
+                parts.push(part);
+            }
+        }
+        let path = parts.join("/");
         if is_inside_folder(&path) {
             Ok(path)
         } else {
@@ -39,9 +49,11 @@ impl File {
         let (json, embedded) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
         let json = text::decode(json).0;
         // Some exporters pad the JSON with zeros, where the specification has spaces.
-        let root: Root = serde_json::from_str(json.trim_end_matches('\0'))
-            .map_err(|error| format!("this is not valid glTF: {error}"))?;
+        let root = parse(json.trim_end_matches('\0')).map_err(|error| format!("this is not valid glTF: {error}"))?;
         match &root.asset {
+            Some(Asset { min_version: Some(least), .. }) if least != "2.0" => {
+                return Err(format!("this needs glTF {least}, and only 2.0 can be read"));
+            }
             Some(asset) if asset.version.starts_with("2.") => {}
             Some(asset) => return Err(format!("this is glTF {}, and only 2 can be read", asset.version)),
             None => return Err("this is not glTF: it has no `asset`".into()),
@@ -60,6 +72,28 @@ impl File {
 
     pub fn has_draco_meshes(&self) -> bool {
         self.root.extensions_required.iter().any(|name| name == "KHR_draco_mesh_compression")
+    }
+}
+
+/// The specification lets an integer be written as `1.0` or `1e2`, and a key be repeated, which serde does not. Few
+/// files do so, and the direct way is faster and knows the line of a fault.
+fn parse(json: &str) -> serde_json::Result<Root> {
+    serde_json::from_str(json).or_else(|error| {
+        let mut value = serde_json::from_str(json)?;
+        make_whole(&mut value);
+        serde_json::from_value(value).map_err(|_| error)
+    })
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(list) => list.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|number| f64::from(*number as u32) == *number) {
+                *value = (number as u32).into();
+            }
+        }
     }
 }
 

@@ -116,12 +116,11 @@ impl Import {
     fn parse(path: &Path, bytes: Arc<[u8]>, progress: &Progress) -> Result<Self, String> {
         let mut files = BTreeMap::from([(file_name(path), bytes.clone())]);
         let mut read = |name: &str| {
-            let name = name.split('/').filter(|part| *part != ".").collect::<Vec<_>>().join("/");
-            if !files.contains_key(&name) {
-                let bytes = read_beside(path, &name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-                files.insert(name.clone(), bytes);
+            if !files.contains_key(name) {
+                let bytes = read_beside(path, name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+                files.insert(name.into(), bytes);
             }
-            Ok(files[&name].clone())
+            Ok(files[name].clone())
         };
         let file = File::open(&bytes, &mut read)?;
         // Textures come along so that the copy is whole for the game, but one that is missing stops nothing.
