@@ -65,7 +65,7 @@ impl Gltf {
     }
 
     /// Saves `scene.gltf` in a folder, with its buffer beside it.
-    pub fn save(&self, desk: &Desk, folder: &str) {
+    pub(super) fn save(&self, desk: &Desk, folder: &str) {
         desk.write(&format!("{folder}/scene.gltf"), self.text(json!({"uri": "the%20data.bin"})));
         desk.write(&format!("{folder}/the data.bin"), &self.data);
     }

@@ -1,10 +1,7 @@
 //! The command line, run as a script would run it.
 
-// Clippy allows `unwrap` in a test, but not in the functions that tests share.
-#![allow(clippy::unwrap_used)]
-
 mod check;
-mod gltf;
+pub mod gltf;
 mod import;
 mod projects;
 mod reimport;

@@ -90,7 +90,8 @@ impl Document {
         let mut draft = self.content.clone();
         let result = edit(&mut draft)?;
         draft.replaced.iter().for_each(|file| self.hold_media(file));
-        if let Some(change) = Change::between(label, &self.content, &draft) {
+        if let Some(mut change) = Change::between(label, &self.content, &draft) {
+            change.serial = self.revision;
             self.history.edit(&mut self.content, change);
             self.touch();
         }
@@ -136,6 +137,11 @@ impl Document {
             self.content = gesture.before;
             self.touch();
         }
+    }
+
+    /// Tells the places in the undo history apart. It is the same again whenever undo or redo comes back here.
+    pub fn place_in_history(&self) -> Option<u64> {
+        Some(self.history.get_entry(self.history.head().checked_sub(1)?)?.as_ref().serial)
     }
 
     pub fn undo_label(&self) -> Option<String> {

@@ -32,6 +32,8 @@ impl<T: Clone> Difference<T> {
 
 pub struct Change {
     label: String,
+    /// The document's revision when it was made.
+    pub serial: u64,
     pub assets: Difference<Asset>,
     pub media: Difference<Arc<[u8]>>,
 }
@@ -41,7 +43,7 @@ impl Change {
     pub fn between(label: &str, from: &Draft, to: &Draft) -> Option<Self> {
         let assets = Difference::between(&from.assets, &to.assets, Asset::eq);
         let media = Difference::between(&from.media, &to.media, Arc::ptr_eq);
-        (!assets.0.is_empty() || !media.0.is_empty()).then(|| Self { label: label.into(), assets, media })
+        (!assets.0.is_empty() || !media.0.is_empty()).then(|| Self { label: label.into(), serial: 0, assets, media })
     }
 }
 

@@ -12,7 +12,7 @@ use super::{Adapter, Card, Exit};
 use crate::action::{Action, Cx};
 use crate::commands::Command;
 use crate::theme::{GAP, icon, palette};
-use crate::widgets::{self, Choice, named, search_list};
+use crate::widgets::{self, Choice, search_list};
 
 const MARGIN: f32 = 48.0;
 
@@ -32,6 +32,7 @@ pub struct Canvas {
 /// What happened among the nodes in one frame.
 #[derive(Default)]
 struct Happenings {
+    to_screen: egui::emath::TSTransform,
     pointer: Option<Pos2>,
     wire_ended: Option<Option<(usize, usize)>>,
     wire_clicked: Option<Site>,
@@ -79,11 +80,15 @@ impl Canvas {
         let mut happenings = Happenings::default();
         let response = widget.selected_nodes(selected.clone()).show(&mut view, ui, |ui, show| {
             let to_graph = ui.ctx().layer_transform_from_global(ui.layer_id()).unwrap_or_default();
+            happenings.to_screen = to_graph.inverse();
             happenings.pointer = ui.input(|input| input.pointer.latest_pos()).map(|pointer| to_graph * pointer);
             let show = show.nodes(ui, |nodes, ui| self.nodes(ui, nodes, &cards, &mut happenings));
             show.edges(ui, |edges, ui| wires(ui, cx, edges, &cards, &mut happenings));
         });
         self.visible = Some(view.scene_rect);
+        for (card, rect) in cards.iter().zip(&rects).filter(|(_, rect)| rect.intersects(view.scene_rect)) {
+            card.announce(ui, rect.min, happenings.to_screen);
+        }
 
         if let Some(wire) = happenings.wire_clicked.take() {
             cx.select(vec![wire]);
@@ -137,9 +142,6 @@ impl Canvas {
             let node =
                 node.socket_color(palette(ui).weak).socket_radius(4.0).animation_time(0.0).max_width(card.size().x);
             let response = node.show_or_cull(nodes, ui, |node| card.show(node));
-            for (exit, socket) in response.sockets().outputs() {
-                named(socket.clone(), &format!("Exit {} of {}", exit + 1, card.title));
-            }
             match response.edge_event() {
                 Some(EdgeEvent::Started { kind, index: socket }) => self.wire = Some((index, kind, socket)),
                 Some(EdgeEvent::Ended { index: socket, .. }) => happenings.wire_ended = Some(Some((index, socket))),

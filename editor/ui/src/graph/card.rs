@@ -1,6 +1,7 @@
 //! Draws one node.
 
-use egui::{Frame, Margin, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use egui::emath::TSTransform;
+use egui::{Frame, Margin, Pos2, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use egui_graph::{FramedResponse, NodeCtx};
 
 use super::Card;
@@ -10,6 +11,10 @@ use crate::widgets::{landmark, paint_icon, paint_text};
 const WIDTH: f32 = 192.0;
 const HEADER: f32 = ROW + 4.0;
 const LINE: f32 = ROW - 2.0;
+
+fn row(corner: Pos2, index: usize) -> Rect {
+    Rect::from_min_size(corner + vec2(0.0, HEADER + GAP / 2.0 + index as f32 * LINE), vec2(WIDTH, LINE))
+}
 
 impl Card {
     pub fn exits(&self) -> usize {
@@ -21,6 +26,19 @@ impl Card {
         vec2(WIDTH, HEADER + rows as f32 * LINE + if rows == 0 { 0.0 } else { GAP })
     }
 
+    /// Tells a screen reader of the node and its exits. Within the canvas they would be reported before its transform.
+    pub fn announce(&self, ui: &Ui, at: Pos2, to_screen: TSTransform) {
+        let name = || format!("Node {}{}", self.title, if self.running { ", running" } else { "" });
+        landmark(ui, &self.site, to_screen * Rect::from_min_size(at, vec2(WIDTH, HEADER)), name);
+        for exit in 0..self.exits() {
+            let socket = Rect::from_center_size(
+                row(at, self.lines.len() + exit).right_center() + vec2(3.0, 0.0),
+                Vec2::splat(2.0),
+            );
+            landmark(ui, (&self.site, exit), to_screen * socket, || format!("Exit {} of {}", exit + 1, self.title));
+        }
+    }
+
     pub fn show(&self, node: NodeCtx) -> FramedResponse<()> {
         let selected = node.interaction().selected || node.interaction().in_selection_rect;
         node.framed_with(Frame::new().inner_margin(Margin::ZERO), |ui, sockets| {
@@ -28,19 +46,10 @@ impl Card {
             let header = rect.with_max_y(rect.top() + HEADER);
             self.paint_frame(ui, rect, header, selected);
             sockets.input(0, header);
-            landmark(ui, "card", header, || {
-                format!("Node {}{}", self.title, if self.running { ", running" } else { "" })
-            });
 
             let palette = palette(ui);
-            let row = |index: usize| {
-                Rect::from_min_size(
-                    header.left_bottom() + vec2(0.0, GAP / 2.0 + index as f32 * LINE),
-                    vec2(WIDTH, LINE),
-                )
-            };
             for (index, line) in self.lines.iter().enumerate() {
-                let row = row(index).shrink2(vec2(GAP, 0.0));
+                let row = row(rect.min, index).shrink2(vec2(GAP, 0.0));
                 paint_icon(
                     ui,
                     row.left_center() + vec2(GAP, 0.0),
@@ -63,7 +72,7 @@ impl Card {
                 );
             }
             for exit in 0..self.exits() {
-                let row = row(self.lines.len() + exit);
+                let row = row(rect.min, self.lines.len() + exit);
                 sockets.output(exit, row);
                 let (glyph, label, colour) = match self.wires.get(exit) {
                     Some(wire) => {

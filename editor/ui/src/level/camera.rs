@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use egui::{Pos2, Rect};
 use glam::camera::rh::proj::directx;
-use glam::{Affine3A, EulerRot, Mat4, Quat, Vec3, Vec4Swizzles};
+use glam::{Affine3A, EulerRot, Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
 
 const FIELD_OF_VIEW: f32 = FRAC_PI_4;
 /// How far a flat view sees, in front of what it looks at and behind.
@@ -29,7 +29,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::ZERO, distance: 16.0, yaw: 0.75, pitch: -0.68 }
+        Self { target: Vec3::ZERO, distance: 16.0, yaw: 1.0, pitch: -0.72 }
     }
 }
 
@@ -71,13 +71,16 @@ impl Camera {
             return;
         };
         self.target = (low + high) / 2.0;
-        let (to_view, slope) = (self.lens(view, rect).rotation.inverse(), (FIELD_OF_VIEW / 2.0).tan() * 0.92);
-        let needed = points.iter().map(|point| {
-            let offset = to_view * (*point - self.target);
-            (offset.x.abs() / rect.aspect_ratio()).max(offset.y.abs()) / slope
-                + if view == View::Perspective { offset.z } else { 0.0 }
+        let (rotation, slope) = (self.lens(view, rect).rotation, (FIELD_OF_VIEW / 2.0).tan() * 0.9);
+        let slopes = Vec2::new(slope * rect.aspect_ratio(), slope);
+        let seen = points.iter().map(|point| rotation.inverse() * (*point - self.target));
+        // How far each side of the view has to reach, at the target's depth. What is nearer needs more.
+        let room = |offset: Vec3| if view == View::Perspective { slopes * offset.z } else { Vec2::ZERO };
+        let (low, high) = seen.fold((Vec2::MAX, Vec2::MIN), |(low, high), offset| {
+            (low.min(offset.truncate() - room(offset)), high.max(offset.truncate() + room(offset)))
         });
-        self.distance = needed.fold(3.0, f32::max).min(5000.0);
+        self.target += rotation * ((low + high) / 2.0).extend(0.0);
+        self.distance = ((high - low) / 2.0 / slopes).max_element().clamp(3.0, 5000.0);
     }
 }
 

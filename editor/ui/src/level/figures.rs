@@ -49,7 +49,7 @@ impl Figures<'_> {
         self.add(
             Form::Cube,
             if self.lens.is_flat() { backdrop } else { ground },
-            tinted(self.palette.wall, 0.3),
+            tinted(self.palette.wall, 0.22),
             Finish::GridOnly,
         );
 

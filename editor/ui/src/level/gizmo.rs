@@ -93,6 +93,11 @@ impl Handle {
         self.line.last().copied().unwrap_or_default()
     }
 
+    /// The part of the screen that labels keep off.
+    pub fn footprint(&self) -> Rect {
+        Rect::from_center_size(self.knob(), egui::Vec2::splat(1.5 * REACH))
+    }
+
     /// A knob counts as nearer than a line that passes under it.
     fn distance(&self, pointer: Pos2) -> f32 {
         let to_line = self.line.windows(2).map(|pair| distance_to_segment(pointer, pair[0], pair[1]) + REACH / 2.0);

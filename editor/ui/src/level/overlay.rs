@@ -1,5 +1,6 @@
 //! What is drawn flat over a level's picture: outlines, labels, motion paths, and what a game shows on its screen.
 
+use std::collections::HashSet;
 use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
@@ -10,6 +11,7 @@ use throughline_schemas::id::Kind;
 
 use super::camera::Lens;
 use super::figures::volume_look;
+use super::gizmo::Handle;
 use super::pointer::Sight;
 use super::scene::{Body, Scene, Thing};
 use crate::action::Cx;
@@ -95,11 +97,21 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         .chain(hovered)
         .map(|it| (it, true))
         .chain(others.map(|it| (it, false)));
-    let mut taken = Vec::new();
+    let mut taken: Vec<_> = sight.handles.iter().map(Handle::footprint).collect();
+    let mut named = HashSet::new();
     for (thing, prominent) in wanted {
-        if taken.len() < MOST_LABELS {
+        if taken.len() < MOST_LABELS && named.insert((thing.kind(), thing.id)) {
             label(ui, lens, thing, prominent, &mut taken);
+            announce(ui, lens, thing);
         }
+    }
+}
+
+fn announce(ui: &Ui, lens: &Lens, thing: &Thing) {
+    let middle = if thing.kind() == Kind::Room { thing.origin() } else { thing.box_transform().translation.into() };
+    if let Some(point) = lens.project(middle) {
+        let name = || format!("{} {}", thing.kind().noun(), thing.id);
+        landmark(ui, (thing.kind(), thing.id), Rect::from_center_size(point, vec2(2.0, 2.0)), name);
     }
 }
 
@@ -118,11 +130,13 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
         theme::small(),
         if prominent { palette.strong } else { palette.text },
     );
-    let rect = Rect::from_center_size(anchor, text.size() + vec2(26.0, 5.0));
-    if !lens.rect.contains_rect(rect) || taken.iter().any(|other| other.expand(2.0).intersects(rect)) {
-        return None;
-    }
+    // What is selected or pointed at moves its label up out of the way, rather than go without.
+    let rises = (0..if prominent { 8 } else { 1 }).map(|step| vec2(0.0, -10.0 * step as f32));
+    let mut places = rises.map(|rise| Rect::from_center_size(anchor + rise, text.size() + vec2(26.0, 5.0)));
+    let rect = places
+        .find(|rect| lens.rect.contains_rect(*rect) && !taken.iter().any(|it| it.expand(2.0).intersects(*rect)))?;
     taken.push(rect);
+    landmark(ui, ("label", thing.kind(), thing.id), rect, || format!("Label {}", thing.id));
     ui.painter().rect_filled(
         rect,
         RADIUS,

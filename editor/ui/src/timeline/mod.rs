@@ -42,6 +42,7 @@ pub struct TimelineView {
     file: Option<FilePath>,
     /// `None` until it is fitted to the panel.
     axis: Option<Axis>,
+    width: Option<f32>,
     scroll: f32,
     filter: String,
     folded: HashSet<String>,
@@ -61,6 +62,7 @@ impl Default for TimelineView {
         Self {
             file: None,
             axis: None,
+            width: None,
             scroll: 0.0,
             filter: String::new(),
             folded: HashSet::new(),
@@ -197,7 +199,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) -> &'static str {
 
 impl TimelineView {
     pub fn frame(&mut self) {
-        self.axis = None;
+        (self.axis, self.width) = (None, None);
         self.curves.frame();
     }
 
@@ -210,6 +212,8 @@ impl TimelineView {
             let scale = f64::from((keys.width() - 8.0 * GAP).max(GAP)) / (last - first).seconds();
             Axis { left: 0.0, start: first.seconds() - f64::from(3.0 * GAP) / scale, scale }
         });
+        // A panel that is resized goes on showing the same stretch of time.
+        axis.scale *= f64::from(keys.width() / self.width.replace(keys.width()).unwrap_or(keys.width()));
         axis.left = keys.left();
         let (wheel, pinch, middle) = ui.input(|it| {
             (it.smooth_scroll_delta, it.zoom_delta(), it.pointer.middle_down().then(|| it.pointer.delta()))

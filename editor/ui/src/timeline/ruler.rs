@@ -123,7 +123,7 @@ fn ticks(ui: &Ui, sheet: &Sheet, rect: Rect, in_frames: bool) {
         let (time, is_labelled) = (Time::from_seconds(tick as f64 * small), tick % u64::from(parts) == 0);
         ui.painter().vline(axis.x(time), foot - if is_labelled { 14.0 } else { 4.0 }..=foot, (1.0, palette.hovered));
         if is_labelled {
-            let text = time_text(time, sheet.timeline, in_frames) + if in_frames { "" } else { " s" };
+            let text = time_text(time, sheet.timeline, in_frames);
             ui.painter().text(
                 pos2(axis.x(time) + 4.0, foot - 11.0),
                 Align2::LEFT_CENTER,

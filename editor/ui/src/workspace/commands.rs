@@ -1,5 +1,6 @@
 //! When each of the workspace's commands can run, and what it does.
 
+use throughline_document::Document;
 use throughline_document::edits::clipboard::{self, Clipping, Destination};
 use throughline_document::edits::{self, keys};
 use throughline_schemas::content::{MANIFEST_FILE, Timeline};
@@ -39,16 +40,8 @@ impl Workspace {
     pub fn run(&mut self, command: Command) {
         let selection = self.selection.clone();
         match command {
-            Command::Undo | Command::Redo => {
-                self.end_gesture();
-                self.ctx.memory_mut(egui::Memory::stop_text_input);
-                if command == Command::Undo {
-                    self.document.undo()
-                } else {
-                    self.document.redo()
-                }
-                self.forget_what_is_gone();
-            }
+            Command::Undo => self.time_travel(Document::undo),
+            Command::Redo => self.time_travel(Document::redo),
             Command::Copy => self.copy(),
             Command::Cut => {
                 self.copy();

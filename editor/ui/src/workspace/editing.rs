@@ -1,7 +1,7 @@
 //! Carries out panels' actions, and gives gestures their ends.
 
 use egui::{Key, Modifiers};
-use throughline_document::Draft;
+use throughline_document::{Document, Draft};
 use throughline_schemas::site::Site;
 
 use super::Workspace;
@@ -27,14 +27,14 @@ impl Workspace {
     }
 
     pub(super) fn edit(&mut self, Edit { label, apply }: Edit) {
-        self.end_gesture();
+        self.before_step();
         let aftermath = self.document.transact(&label, apply);
         self.follow(aftermath);
     }
 
     /// Makes something, and goes to it.
     pub fn create(&mut self, label: &str, make: impl FnOnce(&mut Draft) -> Option<Site>) {
-        self.end_gesture();
+        self.before_step();
         if let Some(site) = self.document.transact(label, make) {
             self.reveal(&site);
         }
@@ -45,12 +45,28 @@ impl Workspace {
             Some(gesture) if gesture.cancelled => return,
             Some(gesture) if gesture.widget == widget => {}
             _ => {
+                self.before_step();
                 self.document.begin(&label);
                 self.gesture = Some(Gesture { widget, selection_before: self.selection.clone(), cancelled: false });
             }
         }
         let aftermath = self.document.update(apply);
         self.follow(aftermath);
+    }
+
+    /// Notes what is selected at this place in the history, for when undo or redo comes back to it.
+    pub(super) fn before_step(&mut self) {
+        self.end_gesture();
+        self.past_selections.insert(self.document.place_in_history(), self.selection.clone());
+    }
+
+    pub(super) fn time_travel(&mut self, step: fn(&mut Document)) {
+        self.before_step();
+        self.ctx.memory_mut(egui::Memory::stop_text_input);
+        step(&mut self.document);
+        let past = self.past_selections.remove(&self.document.place_in_history());
+        self.select(past.unwrap_or_default());
+        self.selection.first().cloned().iter().for_each(|site| self.open_view(site));
     }
 
     pub(super) fn end_gesture(&mut self) {
@@ -97,7 +113,7 @@ impl Workspace {
         self.forget_what_is_gone();
     }
 
-    pub(super) fn forget_what_is_gone(&mut self) {
+    fn forget_what_is_gone(&mut self) {
         let project = self.document.project();
         self.selection.retain(|site| project.at(site).is_some() || project.broken.contains_key(&site.file));
     }

@@ -14,7 +14,7 @@ use crate::widgets::count;
 
 impl Workspace {
     pub fn import(&mut self, imports: Vec<Import>) {
-        self.end_gesture();
+        self.before_step();
         let folder = self.document.folder().to_owned();
         let apply_all =
             |draft: &mut Draft| Some(imports.into_iter().map(|import| import.apply(draft, &folder)).collect());

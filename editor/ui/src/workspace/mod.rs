@@ -32,6 +32,7 @@ pub struct Workspace {
     checker: Checker,
     /// In order, and with no repeats.
     selection: Vec<Site>,
+    past_selections: HashMap<Option<u64>, Vec<Site>>,
     gesture: Option<Gesture>,
     clipboard: Option<Clipping>,
     animator: Animator,
@@ -60,6 +61,7 @@ impl Workspace {
             document,
             analysis,
             selection: Vec::new(),
+            past_selections: HashMap::new(),
             gesture: None,
             clipboard: None,
             animator: Animator::default(),

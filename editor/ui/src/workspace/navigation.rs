@@ -35,18 +35,20 @@ impl Workspace {
         }
     }
 
-    pub(super) fn reveal(&mut self, site: &Site) {
-        let item = item_of(self.document.project(), site);
+    pub(super) fn open_view(&mut self, site: &Site) {
         match self.document.project().assets.get(&site.file) {
             Some(Asset::Level(_) | Asset::Quest(_)) => self.open_tab(Tab::Asset(site.file.clone())),
-            Some(Asset::Timeline(_)) => {
-                self.animator.open(&site.file);
-                // The problems share the timeline's place, and must stay in view while they are worked through.
-                if item == *site {
-                    self.open_tab(Tab::Timeline);
-                }
-            }
+            Some(Asset::Timeline(_)) => self.animator.open(&site.file),
             _ => {}
+        }
+    }
+
+    pub(super) fn reveal(&mut self, site: &Site) {
+        let item = item_of(self.document.project(), site);
+        self.open_view(site);
+        // The problems share the timeline's place, and must stay in view while their fields are worked through.
+        if item == *site && self.animator.site().is_some_and(|timeline| timeline.contains(site)) {
+            self.open_tab(Tab::Timeline);
         }
         if item != *site {
             self.open_tab(Tab::Inspector);

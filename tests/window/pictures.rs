@@ -1,0 +1,85 @@
+//! What the window looks like. These need a graphics adapter, so they run only when asked for with `--ignored`.
+//!
+//! The manual's pictures are the expected images. `UPDATE_SNAPSHOTS=force` draws them anew.
+
+use egui::{Key, vec2};
+use egui_kittest::SnapshotOptions;
+use serde_json::json;
+use throughline_samples::Sample;
+
+use super::driver::{PLAIN, Window};
+use crate::cli::gltf::Gltf;
+
+fn drawn(files: &[(&str, &[u8])]) -> Window {
+    let mut window = Window::start(Window::builder().with_size([1440.0, 900.0]).wgpu(), files);
+    window.harness.ctx.set_theme(egui::Theme::Dark);
+    window.settle();
+    window
+}
+
+fn manor() -> Window {
+    drawn(&Sample::named("manor").unwrap().files())
+}
+
+impl Window {
+    fn matches_picture(&mut self, name: &str) {
+        self.harness.remove_cursor();
+        self.wait(0.5);
+        // Adapters differ a little in how they smooth edges.
+        let options = SnapshotOptions::new().output_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/images"));
+        self.harness.snapshot_options(name, &options.threshold(4.0).max_failed_pixels(1500));
+    }
+
+    fn scrub_to(&mut self, share: f32) {
+        self.click_at(self.at("Timeline start").lerp(self.at("Timeline end"), share) - vec2(0.0, 14.0));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_editor() {
+    let mut window = manor();
+    window.scrub_to(0.5);
+    window.go_to("pantry_entrance");
+    window.matches_picture("editor");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_timeline() {
+    let mut window = manor();
+    let above = window.at("Timeline tab") + vec2(500.0, -15.0);
+    window.drag(above, above - vec2(0.0, 90.0));
+    window.press(PLAIN, Key::F);
+    window.scrub_to(0.4);
+    window.click("Key back_wall position at 0 s");
+    window.matches_picture("timeline");
+
+    window.press(PLAIN, Key::C);
+    window.click("Ease of the selected keys");
+    window.click("Bézier");
+    window.matches_picture("curves");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn an_imported_mesh_hides_what_is_behind_it_whatever_their_order() {
+    for depths in [[1.0, -1.0], [-1.0, 1.0]] {
+        let mut scene = Gltf::new(
+            json!([{"mesh": 0, "translation": [0, 0, depths[0]]}, {"mesh": 1, "translation": [0, 0, depths[1]]}]),
+        );
+        let corners = scene.floats(3, &[-2.0, -1.0, 0.0, 2.0, -1.0, 0.0, 0.0, 2.0, 0.0]);
+        for colour in [[1, 0, 0, 1], [0, 0, 1, 1]] {
+            let material = scene.push("materials", json!({"pbrMetallicRoughness": {"baseColorFactor": colour}}));
+            scene.push("meshes", json!({"primitives": [{"attributes": {"POSITION": corners}, "material": material}]}));
+        }
+        let mut window = drawn(&[("project.ron", b"Project(format: 1)")]);
+        window.drop_file(window.write("flats.glb", scene.glb()));
+        window.press(PLAIN, Key::Num3);
+
+        let middle = window.at("Level view");
+        let [red, _, blue, _] = window.harness.render().unwrap().get_pixel(middle.x as u32, middle.y as u32).0;
+        assert!(red.max(blue) > 150 && red.min(blue) < 20, "{red} {blue}");
+        assert_eq!(red > blue, depths[0] > depths[1]);
+    }
+}

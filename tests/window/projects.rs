@@ -1,0 +1,101 @@
+//! Opening, importing into and leaving a project.
+
+use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
+use serde_json::json;
+use throughline_schemas::content::{Level, Timeline};
+
+use super::driver::{CTRL, Window};
+use crate::cli::gltf::Gltf;
+
+fn rename_the_chest(window: &mut Window) {
+    window.go_to("chest");
+    window.fill("Id", "trunk");
+}
+
+#[test]
+fn a_sample_opens_from_the_welcome_screen_as_a_copy_with_no_problems() {
+    let mut window = Window::welcome();
+    window.click("Manor");
+    window.enter(window.path("game").to_str().unwrap());
+    assert!(window.shows("room pantry") && window.shows("No problems"));
+    assert_eq!(window.on_disk(), window.project());
+}
+
+#[test]
+fn a_folder_that_is_no_project_is_named_and_the_open_project_stays() {
+    let mut window = Window::manor();
+    window.press(CTRL, Key::O);
+    window.enter(window.path("").to_str().unwrap());
+    assert!(window.shows("it has no project.ron"));
+    assert!(window.project().find::<Level>("house").is_some());
+}
+
+#[test]
+fn closing_the_window_with_unsaved_work_asks_first() {
+    for (answer, saved) in [("Save", true), ("Don't save", false)] {
+        let mut window = Window::manor();
+        rename_the_chest(&mut window);
+        window.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+        window.harness.step();
+        assert!(
+            window.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose)
+        );
+        window.settle();
+        window.click(answer);
+        assert_eq!(window.read("game/levels/house.ron").contains("trunk"), saved);
+    }
+}
+
+#[test]
+fn a_file_changed_outside_is_saved_over_only_if_the_author_says_so() {
+    let mut window = Window::manor();
+    rename_the_chest(&mut window);
+    let theirs = window.read("game/levels/house.ron").replace("rug", "carpet");
+    window.write("game/levels/house.ron", &theirs);
+    window.press(CTRL, Key::S);
+    window.click("Leave the files as they are");
+    assert!(window.document().is_dirty() && window.read("game/levels/house.ron") == theirs);
+
+    window.press(CTRL, Key::S);
+    window.click("Save over them");
+    assert_eq!(window.on_disk(), window.project());
+}
+
+#[test]
+fn a_broken_file_is_a_problem_with_its_line_and_the_rest_opens() {
+    let mut window = Window::with(&[r#"Level(id: "yard")"#, "Quest(\n    id: \"q\",\n    strat: \"a\",\n)"]);
+    window.click("unknown field `strat`; did you mean `start`?");
+    assert!(window.shows("1.ron:3:5") && window.shows("yard tab"));
+}
+
+#[test]
+fn a_gltf_file_comes_in_by_the_menu_or_by_a_drop_as_one_undo_step() {
+    let mut window = Window::manor();
+    let mut scene = Gltf::new(json!([{"name": "Lift", "children": [1]}, {}])).lifting("Rise", 0, 4.0);
+    scene.push("skins", json!({"joints": [1]}));
+    let [first, second] = ["first.glb", "second.glb"].map(|name| window.write(name, scene.glb()));
+
+    window.one_step(|window| {
+        window.click("File");
+        window.click("Import glTF…");
+        window.enter(first.to_str().unwrap());
+        assert!(window.shows("skins (1)"));
+        window.click("OK");
+    });
+    assert_eq!(window.asset::<Level>("first").objects[1].parent.as_deref(), Some("Lift"));
+    assert_eq!(window.asset::<Timeline>("Rise").tracks.len(), 1);
+
+    window.drop_file(second);
+    window.click("OK");
+    assert!(window.shows("second tab"));
+    window.press(CTRL, Key::S);
+    assert!(window.path("game/models/second/second.glb").is_file());
+}
+
+#[test]
+fn a_broken_gltf_file_says_why_and_changes_nothing() {
+    let mut window = Window::manor();
+    window.drop_file(window.write("cut.glb", &Gltf::new(json!([{}])).glb()[..30]));
+    assert!(window.shows("Nothing was imported") && window.shows("cut short"));
+    assert!(!window.document().is_dirty());
+}
