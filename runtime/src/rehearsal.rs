@@ -19,8 +19,7 @@ pub struct Rehearsal {
 impl Rehearsal {
     pub fn new(program: &Program, run: Input) -> Result<Self, InputError> {
         let mut session = Session::new(program, 0);
-        session.logic.rehearse();
-        session.apply(run)?;
+        session.rehearse(run)?;
 
         // Cast against the level as it was before the run, as the run itself was.
         let (mut before, mut tracks, mut duration) = (Presentation::default(), Vec::new(), Time::ZERO);
@@ -38,13 +37,13 @@ impl Rehearsal {
         Ok(Self { at_start: session.clone(), session, duration, tracks })
     }
 
-    /// The session at that time. Its outputs hold what has happened since the start, such as shakes and errors.
+    /// The session at that time. Its outputs hold what there is to show since the start: shakes, spawns and errors.
     pub fn seek(&mut self, time: Time) -> &Session {
         let time = time.clamp(Time::ZERO, self.duration);
-        if time < self.session.now() {
+        if time < self.session.unchanged_since() {
             self.session = self.at_start.clone();
         }
-        self.session.pass_time(time, &mut ());
+        self.session.scrub(time);
         &self.session
     }
 

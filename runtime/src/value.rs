@@ -25,6 +25,8 @@ pub struct RunId(pub(crate) u64);
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
+// A wide tag lines every payload up, so that a value moves as whole words.
+#[repr(u64)]
 pub enum Value {
     /// True or false.
     Bool(bool),

@@ -1,10 +1,8 @@
 //! Compiles timelines: checks their keys, and merges their cues into one ordered list.
 
-use std::sync::Arc;
-
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    self, Ease, KeyValue, Object, Property, PropertyTrack, Side, Target, TrackKind, ValueType,
+    self, Ease, KeyValue, Object, Property, PropertyTrack, Reach, Side, Target, TrackKind, ValueType,
 };
 use throughline_schemas::problem::{Code, suggestion};
 use throughline_schemas::site::{Site, Step};
@@ -52,7 +50,7 @@ impl Compiler<'_> {
                 }
                 TrackKind::Property(keyed) => {
                     if self.check_keys(keyed, duration, &body).is_some() && !track.muted && !keyed.keys.is_empty() {
-                        let curve = Curve::new(keyed, duration, KeyValue::literal).map(Arc::new);
+                        let curve = Curve::new(keyed, duration, KeyValue::literal);
                         tracks.push(Track { cause: self.cause(&site), side, content: track.clone(), curve });
                     }
                 }
@@ -90,11 +88,14 @@ impl Compiler<'_> {
                 self.block_of(site, |this| this.script(script, arguments, site).into_iter().collect()),
             ),
             content::CueAction::Sound { sound, gain } => {
+                self.require(*gain >= 0.0, site.join("gain"), "a gain cannot be negative");
                 self.resolve(sound, &site.join("sound"))?;
                 CueAction::Effects(self.block_of(site, |_| vec![Op::Sound { sound: sound.shared(), gain: *gain }]))
             }
             content::CueAction::Shake { shake, sustain, reach } => {
                 self.require_duration(*sustain, site.join("sustain"));
+                let inverted = matches!(reach, Reach::Radius(radius) if *radius < 0.0);
+                self.require(!inverted, site.join("reach"), "a radius cannot be negative");
                 CueAction::Shake { shake: self.resolve(shake, &site.join("shake"))?, sustain: *sustain, reach: *reach }
             }
             content::CueAction::Timeline { timeline, root, arguments } => {

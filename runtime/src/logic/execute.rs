@@ -27,7 +27,8 @@ impl Turn<'_> {
 
     fn execute_all(&mut self, ops: &[Op], context: &mut Context) {
         for op in ops {
-            let skipped = self.logic.rehearsing && !matches!(op, Op::Spawn { .. } | Op::SetParameter(..) | Op::If(..));
+            let skipped = self.logic.rehearsing
+                && !matches!(op, Op::Spawn { .. } | Op::Despawn(_) | Op::SetParameter(..) | Op::If(..));
             if !skipped && let Err(fault) = self.execute(op, context) {
                 self.report_fault(fault);
             }

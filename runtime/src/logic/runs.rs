@@ -8,7 +8,7 @@ use throughline_schemas::content::{self, Cooldown, Reach, Shake, Side};
 use super::evaluate::Fault;
 use super::timers::Alarm;
 use super::turn::{Happening, Notice};
-use super::{Context, Turn};
+use super::{Context, Logic, Turn};
 use crate::program::{Block, Call, Cue, CueAction, Ix, Timeline};
 use crate::{Audience, Event, PlayerId, RunId};
 
@@ -44,6 +44,13 @@ impl Timeline {
             (Side::Client, Some(player)) if self.only_triggered_player => Audience::Player(player),
             (Side::Client, _) => Audience::All,
         }
+    }
+}
+
+impl Logic {
+    /// Only for scrubbing, over a stretch in which nothing happened.
+    pub(crate) fn rewind(&mut self, to: Time) {
+        self.now = to;
     }
 }
 
@@ -150,7 +157,12 @@ impl Turn<'_> {
         } else if timeline.looping {
             (run.lap_start, run.next_cue) = (self.logic.now, 0);
         } else {
-            let Run { mut context, then, .. } = self.remove(position, false);
+            let Run { mut context, then, parent, .. } = self.remove(position, false);
+            // Nested runs that outlast it still stop with the run around it.
+            self.logic.runs[position..]
+                .iter_mut()
+                .filter(|run| run.parent == Some(id))
+                .for_each(|run| run.parent = parent);
             self.audience = timeline.audience(Side::Client, context.player);
             self.run_block(timeline.on_end, &mut context);
             return then.into_iter().for_each(|(block, context)| self.queue_block(block, context));
@@ -160,7 +172,7 @@ impl Turn<'_> {
 
     fn fire(&mut self, cue: &Cue, run: RunId, context: &Context) -> Result<(), Fault> {
         match &cue.action {
-            CueAction::Effects(_) if self.logic.rehearsing => {}
+            CueAction::Effects(_) | CueAction::Marker(_) if self.logic.rehearsing => {}
             CueAction::Effects(block) => self.run_block(*block, &mut context.clone()),
             CueAction::Marker(name) => self.emit_to(self.audience, Event::Marker { run, name: name.clone() }),
             CueAction::Shake { shake, sustain, reach } => self.shake(*shake, *sustain, *reach, context.player)?,

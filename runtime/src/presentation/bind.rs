@@ -25,7 +25,7 @@ pub struct Casting<'a> {
 pub struct Bound {
     pub object: Arc<str>,
     pub property: Property,
-    pub curve: Arc<Curve>,
+    pub curve: Curve,
     viewer: Option<PlayerId>,
     rest: Value,
 }
@@ -66,7 +66,7 @@ impl Presentation {
             match self.cast(&casting, track, keyed) {
                 Ok(bound) => {
                     // A player's own channel is found by way of the shared one.
-                    self.open(&bound, None);
+                    let shared = self.open(&bound, None);
                     let driver = Driver {
                         run: *run,
                         curve: bound.curve.clone(),
@@ -75,7 +75,10 @@ impl Presentation {
                         looping,
                         after: keyed.after,
                     };
-                    self.open(&bound, bound.viewer).drive(driver);
+                    let position = bound.viewer.map_or(shared, |_| self.open(&bound, bound.viewer));
+                    self.channels[position].drive(driver);
+                    self.cache.expire(position);
+                    self.by_run.entry(*run).or_default().push(position);
                 }
                 Err(reason) => outputs.push(Output {
                     event: Event::Error {
@@ -89,24 +92,31 @@ impl Presentation {
         }
     }
 
-    fn open(&mut self, bound: &Bound, viewer: Option<PlayerId>) -> &mut Channel {
-        let position = self.position(&bound.object, &bound.property, viewer).unwrap_or_else(|| {
+    fn open(&mut self, bound: &Bound, viewer: Option<PlayerId>) -> usize {
+        self.position(&bound.object, &bound.property, viewer).unwrap_or_else(|| {
             self.by_object.entry(bound.object.clone()).or_default().push(self.channels.len());
+            self.viewers.extend(viewer);
             self.channels.push(Channel::new(bound.object.clone(), bound.property.clone(), viewer, bound.rest.clone()));
             self.channels.len() - 1
-        });
-        &mut self.channels[position]
+        })
+    }
+
+    /// A spawned object has no children, so as a root it can offer only itself.
+    fn spawned_root(&self, casting: &Casting, name: &str) -> Option<&Object> {
+        self.spawned.get(casting.root?).map(|root| &**root).filter(|root| root.name() == name)
     }
 
     pub fn cast(&self, casting: &Casting, track: &Track, keyed: &PropertyTrack) -> Result<Bound, String> {
         let object = match &keyed.target {
             Target::Object(id) => self.object(casting.program, id).ok_or_else(|| format!("cannot find `{id}`"))?,
-            Target::Named(name) => casting.named(name).ok_or_else(|| {
-                format!(
-                    "finds no object named `{name}`{}",
-                    casting.root.map(|root| format!(" under `{root}`")).unwrap_or_default()
-                )
-            })?,
+            Target::Named(name) => {
+                casting.named(name).or_else(|| self.spawned_root(casting, name)).ok_or_else(|| {
+                    format!(
+                        "finds no object named `{name}`{}",
+                        casting.root.map(|root| format!(" under `{root}`")).unwrap_or_default()
+                    )
+                })?
+            }
             Target::Parameter(parameter) => (casting.parameters.get(&**parameter).and_then(Value::as_object))
                 .and_then(|id| self.object(casting.program, id))
                 .ok_or_else(|| format!("finds no object in the parameter `{parameter}`"))?,
@@ -127,9 +137,8 @@ impl Presentation {
             }
             literal => literal.literal(),
         };
-        let curve =
-            track.curve.clone().or_else(|| Curve::new(keyed, casting.timeline.duration, value_of).map(Arc::new));
-        let fits = |curve: &Arc<Curve>| curve.at(Time::ZERO).into_type(rest.value_type().animated()).is_some();
+        let curve = track.curve.clone().or_else(|| Curve::new(keyed, casting.timeline.duration, value_of));
+        let fits = |curve: &Curve| curve.at(Time::ZERO).into_type(rest.value_type().animated()).is_some();
         let curve = curve.filter(fits).ok_or_else(|| format!("needs keys that hold {}", rest.value_type().noun()))?;
         Ok(Bound {
             object: object.id.shared(),

@@ -6,13 +6,14 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{After, Property};
 
 use super::Curve;
+use super::segment::{NEVER, Segment};
 use crate::{PlayerId, RunId, Value};
 
 /// One track of one run.
 #[derive(Clone, Debug)]
 pub struct Driver {
     pub run: RunId,
-    pub curve: Arc<Curve>,
+    pub curve: Curve,
     pub start: Time,
     pub duration: Time,
     pub looping: bool,
@@ -20,55 +21,104 @@ pub struct Driver {
 }
 
 impl Driver {
+    /// How far into its lap it is.
+    #[inline(always)]
+    fn playhead(&self, now: Time) -> Time {
+        let (elapsed, duration) = (now.micros() - self.start.micros(), self.duration.micros());
+        Time::from_micros(if self.looping { elapsed % duration } else { elapsed.min(duration) })
+    }
+
+    #[inline(always)]
     fn at(&self, now: Time) -> Value {
-        let elapsed = now - self.start;
-        let lap = || Time::from_micros(elapsed.micros() % self.duration.micros());
-        self.curve.at(if self.looping { lap() } else { elapsed.min(self.duration) })
+        self.curve.at(self.playhead(now))
+    }
+
+    /// Its segment on the session's clock, and when that expires.
+    fn segment(&self, now: Time) -> (Segment, Time) {
+        let playhead = self.playhead(now);
+        let (segment, lap_start) = (self.curve.segment(playhead), now - playhead);
+        let expires = lap_start + segment.end.min(self.duration);
+        (Segment { start: lap_start + segment.start, end: lap_start + segment.end, ..segment }, expires)
     }
 }
 
+/// A game reads every channel on every frame, so only what that takes is kept inline.
 #[derive(Clone, Debug)]
 pub struct Channel {
     pub object: Arc<str>,
-    pub property: Property,
+    /// The property's name.
+    pub name: Arc<str>,
     /// The one player who sees it. Everyone else sees the channel that has none.
     pub viewer: Option<PlayerId>,
-    /// Its value while nothing drives it.
+    /// The driver that started last, and so wins.
+    leader: Option<Driver>,
+    beneath: Box<Beneath>,
+}
+
+#[derive(Clone, Debug)]
+struct Beneath {
+    property: Property,
+    /// The value while nothing drives it.
     rest: Value,
     /// The run that left it that value.
     held_by: Option<RunId>,
-    /// In the order of their starts. The last one wins.
-    drivers: Vec<Driver>,
+    /// The drivers that the leader overrides, in the order of their starts.
+    overridden: Vec<Driver>,
 }
 
 impl Channel {
     pub fn new(object: Arc<str>, property: Property, viewer: Option<PlayerId>, rest: Value) -> Self {
-        Self { object, property, viewer, rest, held_by: None, drivers: Vec::new() }
+        let name = property.name().into();
+        let beneath = Box::new(Beneath { property, rest, held_by: None, overridden: Vec::new() });
+        Self { object, name, viewer, leader: None, beneath }
     }
 
+    pub fn property(&self) -> &Property {
+        &self.beneath.property
+    }
+
+    /// In the order of their starts.
+    pub fn drivers(&self) -> impl Iterator<Item = &Driver> {
+        self.beneath.overridden.iter().chain(&self.leader)
+    }
+
+    #[inline(always)]
     pub fn at(&self, now: Time) -> Value {
-        self.drivers.last().map_or_else(|| self.rest.clone(), |driver| driver.at(now))
+        match &self.leader {
+            Some(leader) => leader.at(now),
+            None => self.beneath.rest.clone(),
+        }
+    }
+
+    /// The segment that gives its values from now on, and when that expires.
+    pub fn segment(&self, now: Time) -> (Segment, Time) {
+        let Some(leader) = &self.leader else { return (Segment::still(self.beneath.rest.clone()), NEVER) };
+        leader.segment(now)
     }
 
     /// The run that its value comes from.
     pub fn author(&self) -> Option<RunId> {
-        self.drivers.last().map(|driver| driver.run).or(self.held_by)
+        self.leader.as_ref().map(|leader| leader.run).or(self.beneath.held_by)
     }
 
     pub fn drive(&mut self, driver: Driver) {
-        self.drivers.push(driver);
+        self.beneath.overridden.extend(self.leader.replace(driver));
+    }
+
+    pub fn play_once(&mut self, run: RunId) {
+        let drivers = self.beneath.overridden.iter_mut().chain(&mut self.leader);
+        drivers.filter(|driver| driver.run == run).for_each(|driver| driver.looping = false);
     }
 
     pub fn release(&mut self, run: RunId, now: Time) {
-        let Some(position) = self.drivers.iter().rposition(|driver| driver.run == run) else { return };
-        let driver = &self.drivers[position];
-        match driver.after {
-            After::Restore => self.drivers.retain(|driver| driver.run != run),
-            After::Hold => {
-                (self.rest, self.held_by) = (driver.at(now), Some(run));
-                // What it holds goes on winning over the runs that started before it.
-                self.drivers.drain(..=position);
-            }
+        let Beneath { rest, held_by, overridden: drivers, .. } = &mut *self.beneath;
+        drivers.extend(self.leader.take());
+        if let Some(holder) = drivers.iter().rposition(|driver| driver.run == run && driver.after == After::Hold) {
+            (*rest, *held_by) = (drivers[holder].at(now), Some(run));
+            // What it holds goes on winning over the runs that started before it.
+            drivers.drain(..=holder);
         }
+        drivers.retain(|driver| driver.run != run);
+        self.leader = drivers.pop();
     }
 }

@@ -1,112 +1,146 @@
 //! A track's keys as a function of time.
 
-use glam::{DVec4, Vec3, Vec4};
-use throughline_schemas::Time;
-use throughline_schemas::content::{Angles, Ease, KeyValue, Literal, PropertyTrack, ValueType};
+use std::sync::Arc;
 
-use super::ease;
+use glam::Vec3;
+use throughline_schemas::Time;
+use throughline_schemas::content::{Ease, KeyValue, Literal, PropertyTrack, ValueType};
+
+use super::segment::{Blend, Ends, Progress, Segment};
 use crate::Value;
 
+/// Up to this many keys are counted rather than searched, since no step of a count waits for the one before.
+const SHORT_TRACK: usize = 16;
+
+/// Cloning it is cheap. Its keys are one allocation, so a seek follows one pointer.
 #[doc(hidden)]
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Curve {
-    times: Vec<Time>,
-    eases: Vec<Ease>,
     keys: Keys,
+    /// Absent if every key is linear.
+    eases: Option<Arc<[Option<Arc<Ease>>]>>,
+}
+
+#[derive(Clone, Debug)]
+enum Keys {
+    Stepped(Arc<[Key<Value>]>),
+    Numbers(Arc<[Key<f64>]>),
+    Lanes(Blend, Arc<[Key<[f32; 4]>]>),
 }
 
 #[derive(Debug)]
-enum Keys {
-    Stepped(Vec<Value>),
-    Blended(Blend, Vec<DVec4>),
+struct Key<T> {
+    time: Time,
+    value: T,
 }
 
-/// What the four lanes of a key mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Blend {
-    Number,
-    Vector,
-    Colour,
-    Quaternion,
-    Angles,
-}
-
-impl Blend {
-    fn value(self, lanes: DVec4) -> Value {
-        match self {
-            Self::Number => Value::Number(lanes.x),
-            Self::Vector => Value::Vector(lanes.truncate().as_vec3().into()),
-            Self::Colour => Value::Colour(lanes.as_vec4().clamp(Vec4::ZERO, Vec4::ONE).into()),
-            Self::Quaternion => Value::Rotation(lanes.normalize_or(DVec4::W).as_vec4().into()),
-            Self::Angles => Value::Rotation(Angles(lanes.truncate().as_vec3().into()).quat().to_array()),
+impl Keys {
+    fn new(keys: &[Key<Literal>], literal_angles: bool) -> Option<Self> {
+        fn convert<T>(keys: &[Key<Literal>], value: impl Fn(&Literal) -> Option<T>) -> Option<Arc<[Key<T>]>> {
+            keys.iter().map(|key| Some(Key { time: key.time, value: value(&key.value)? })).collect()
         }
+        let blend = match keys.first()?.value.value_type() {
+            kind @ (ValueType::Bool | ValueType::Text | ValueType::Object) => {
+                return convert(keys, |it| (it.value_type() == kind).then(|| Value::from_literal(it)))
+                    .map(Self::Stepped);
+            }
+            ValueType::Number | ValueType::Int => {
+                return convert(keys, |it| Value::from_literal(it).as_number()).map(Self::Numbers);
+            }
+            ValueType::Vector => Blend::Vector,
+            ValueType::Colour => Blend::Colour,
+            ValueType::Rotation if literal_angles => Blend::Angles,
+            ValueType::Rotation => Blend::Quaternion,
+        };
+        let lanes = convert(keys, |literal| match (blend, literal) {
+            (Blend::Vector, Literal::Vector(vector)) => Some(Vec3::from(vector.0).extend(0.0).into()),
+            (Blend::Colour, Literal::Colour(colour)) => Some(colour.0),
+            (Blend::Quaternion, Literal::Rotation(angles)) => Some(angles.quat().into()),
+            (Blend::Angles, Literal::Rotation(angles)) => Some(Vec3::from(angles.0).extend(0.0).into()),
+            _ => None,
+        });
+        Some(Self::Lanes(blend, lanes?))
     }
+}
 
-    fn lanes(self, literal: &Literal) -> Option<DVec4> {
-        let spread = |parts: [f32; 3]| Vec3::from(parts).extend(0.0).as_dvec4();
-        Some(match (self, literal) {
-            (Self::Number, number) => DVec4::X * Value::from_literal(number).as_number()?,
-            (Self::Vector, Literal::Vector(vector)) => spread(vector.0),
-            (Self::Colour, Literal::Colour(colour)) => Vec4::from(colour.0).as_dvec4(),
-            (Self::Quaternion, Literal::Rotation(angles)) => angles.quat().as_dquat().into(),
-            (Self::Angles, Literal::Rotation(angles)) => spread(angles.0),
-            _ => return None,
-        })
+/// Where a moment falls among a track's keys.
+enum Place<'a, T> {
+    /// Before the first key, or from the last one on.
+    Outside(&'a Key<T>),
+    /// With the position of the earlier key.
+    Between(usize, &'a Key<T>, &'a Key<T>),
+}
+
+#[inline(always)]
+fn place<T>(keys: &[Key<T>], time: Time) -> Place<'_, T> {
+    let is_past = |key: &Key<T>| key.time <= time;
+    let passed = if keys.len() <= SHORT_TRACK {
+        keys.iter().filter(|key| is_past(key)).count()
+    } else {
+        keys.partition_point(is_past)
+    };
+    let position = passed.saturating_sub(1);
+    match keys.get(position..passed + 1) {
+        Some([from, to]) => Place::Between(position, from, to),
+        _ => Place::Outside(&keys[position]),
     }
 }
 
 impl Curve {
     /// `None` if the track has no keys, or if one has no time, is out of order, or has no value of the track's type.
     pub fn new(track: &PropertyTrack, duration: Time, value_of: impl Fn(&KeyValue) -> Option<Literal>) -> Option<Self> {
-        let times: Vec<_> =
-            (0..track.keys.len()).map(|index| track.key_time(index, duration)).collect::<Option<_>>()?;
-        let literals: Vec<_> = track.keys.iter().map(|key| value_of(&key.value)).collect::<Option<_>>()?;
-        let blend = match literals.first()?.value_type() {
-            ValueType::Number | ValueType::Int => Some(Blend::Number),
-            ValueType::Vector => Some(Blend::Vector),
-            ValueType::Colour => Some(Blend::Colour),
-            ValueType::Rotation => Some(if track.literal_angles { Blend::Angles } else { Blend::Quaternion }),
-            ValueType::Bool | ValueType::Text | ValueType::Object => None,
-        };
-        let keys = match blend {
-            Some(blend) => Keys::Blended(blend, literals.iter().map(|it| blend.lanes(it)).collect::<Option<_>>()?),
-            None => Keys::Stepped(literals.iter().map(Value::from_literal).collect()),
-        };
-        times.is_sorted().then(|| Self { times, eases: track.keys.iter().map(|key| key.ease.clone()).collect(), keys })
+        let keys = (track.keys.iter().enumerate())
+            .map(|(index, key)| Some(Key { time: track.key_time(index, duration)?, value: value_of(&key.value)? }));
+        let keys = keys.collect::<Option<Vec<_>>>().filter(|keys| keys.is_sorted_by_key(|key| key.time))?;
+        let eases = track.keys.iter().map(|key| (key.ease != Ease::Linear).then(|| Arc::new(key.ease.clone())));
+        let is_eased = track.keys.iter().any(|key| key.ease != Ease::Linear);
+        Some(Self { keys: Keys::new(&keys, track.literal_angles)?, eases: is_eased.then(|| eases.collect()) })
     }
 
     /// Before the first key it is that key's value, and from the last key on it is the last's.
+    #[inline(always)]
     pub fn at(&self, time: Time) -> Value {
-        let passed = self.times.partition_point(|key| *key <= time);
-        let key = passed.saturating_sub(1);
+        let progress = |key, start, end| Progress::new(start, end, time, self.ease(key).map(|ease| &**ease));
         match &self.keys {
-            Keys::Stepped(values) => values[key].clone(),
-            Keys::Blended(blend, lanes) if passed == 0 || passed == lanes.len() => blend.value(lanes[key]),
-            Keys::Blended(blend, lanes) => {
-                let span = (self.times[passed] - self.times[key]).seconds();
-                let t = (time - self.times[key]).seconds() / span;
-                blend.value(between(lanes[key], lanes[passed], *blend, &self.eases[key], t, span))
-            }
+            Keys::Stepped(keys) => match place(keys, time) {
+                Place::Outside(key) | Place::Between(_, key, _) => key.value.clone(),
+            },
+            Keys::Numbers(keys) => match place(keys, time) {
+                Place::Outside(key) => Value::Number(key.value),
+                Place::Between(key, from, to) => progress(key, from.time, to.time).number(from.value, to.value),
+            },
+            Keys::Lanes(blend, keys) => match place(keys, time) {
+                Place::Outside(key) => blend.value(key.value.into()),
+                Place::Between(key, from, to) => progress(key, from.time, to.time).lanes(*blend, from.value, to.value),
+            },
         }
     }
-}
 
-fn between(from: DVec4, to: DVec4, blend: Blend, shape: &Ease, t: f64, seconds: f64) -> DVec4 {
-    let share = ease(shape, t);
-    match shape {
-        Ease::Hermite { leave, arrive } => {
-            let slope =
-                |parts: &[f64]| DVec4::from(std::array::from_fn(|lane| parts.get(lane).copied().unwrap_or(0.0)));
-            from.lerp(to, share) + (slope(leave) * (1.0 - t) - slope(arrive) * t) * (seconds * t * (1.0 - t))
+    /// The segment that gives the same values as [`at`](Self::at) from `time` until its end.
+    #[inline]
+    pub(super) fn segment(&self, time: Time) -> Segment {
+        match &self.keys {
+            Keys::Stepped(keys) => self.cut(keys, time, |from, _| Ends::Still(from.clone())),
+            Keys::Numbers(keys) => self.cut(keys, time, |from, to| Ends::Numbers(*from, *to)),
+            Keys::Lanes(blend, keys) => self.cut(keys, time, |from, to| Ends::Lanes(*blend, *from, *to)),
         }
-        _ if blend == Blend::Quaternion => shortest_arc(from.normalize(), to.normalize(), share),
-        _ => from + (to - from) * share,
     }
-}
 
-/// Half a turn is as short one way as the other. It goes the way that its keys' angles do, whatever the rounding.
-fn shortest_arc(from: DVec4, to: DVec4, share: f64) -> DVec4 {
-    let to = if from.dot(to) < -1e-5 { -to } else { to };
-    let angle = from.dot(to).min(1.0).acos();
-    if angle < 1e-6 { from } else { from * (angle * (1.0 - share)).sin() + to * (angle * share).sin() }
+    fn cut<T>(&self, keys: &[Key<T>], time: Time, ends: impl Fn(&T, &T) -> Ends) -> Segment {
+        match place(keys, time) {
+            Place::Outside(key) if time < key.time => Segment { end: key.time, ..Segment::still(self.at(time)) },
+            Place::Outside(_) => Segment::still(self.at(time)),
+            Place::Between(key, from, to) => Segment {
+                start: from.time,
+                end: to.time,
+                ends: ends(&from.value, &to.value),
+                ease: self.ease(key).cloned(),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn ease(&self, key: usize) -> Option<&Arc<Ease>> {
+        self.eases.as_ref()?[key].as_ref()
+    }
 }

@@ -1,11 +1,13 @@
 //! The values of tracks: pure functions of time, set up from the logic's outputs alone. No condition can read them.
 
 mod bind;
+mod cache;
 mod channel;
 mod curve;
 mod easing;
+mod segment;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat};
@@ -13,6 +15,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Object, Property, Vector};
 
 pub use self::bind::{Bound, Casting};
+use self::cache::Cache;
 use self::channel::Channel;
 pub use self::curve::Curve;
 pub use self::easing::ease;
@@ -37,6 +40,11 @@ pub struct Presentation {
     /// In the order in which they were first driven.
     channels: Vec<Channel>,
     by_object: HashMap<Arc<str>, Vec<usize>>,
+    /// For each run, the channel of each of its tracks.
+    by_run: BTreeMap<RunId, Vec<usize>>,
+    /// The players who have channels of their own.
+    viewers: BTreeSet<PlayerId>,
+    cache: Cache,
     spawned: BTreeMap<Arc<str>, Arc<Object>>,
 }
 
@@ -56,20 +64,42 @@ impl Presentation {
                 self.spawned.remove(object);
                 self.forget(|channel| channel.object == *object);
             }
-            Event::Left { player } => self.forget(|channel| channel.viewer == Some(*player)),
+            Event::Left { player } => {
+                self.viewers.remove(player);
+                self.forget(|channel| channel.viewer == Some(*player));
+            }
             _ => {}
         }
     }
 
+    /// Readies every channel for reading at `now` and soon after. The clock must not go back afterwards.
+    pub fn catch_up(&mut self, now: Time) {
+        self.cache.refresh(&self.channels, now);
+    }
+
+    /// Makes a looping run stay at its end, so that scrubbing can show its last keys.
+    pub fn play_once(&mut self, run: RunId) {
+        self.by_run.get(&run).into_iter().flatten().for_each(|position| self.channels[*position].play_once(run));
+    }
+
     fn release(&mut self, run: RunId, now: Time) {
-        self.channels.iter_mut().for_each(|channel| channel.release(run, now));
+        for position in self.by_run.remove(&run).into_iter().flatten() {
+            self.channels[position].release(run, now);
+            self.cache.expire(position);
+        }
     }
 
     fn forget(&mut self, unwanted: impl Fn(&Channel) -> bool) {
+        if !self.channels.iter().any(&unwanted) {
+            return;
+        }
         self.channels.retain(|channel| !unwanted(channel));
         self.by_object.clear();
+        self.by_run.clear();
+        self.cache = Cache::default();
         for (position, channel) in self.channels.iter().enumerate() {
             self.by_object.entry(channel.object.clone()).or_default().push(position);
+            channel.drivers().for_each(|driver| self.by_run.entry(driver.run).or_default().push(position));
         }
     }
 
@@ -82,26 +112,39 @@ impl Presentation {
     }
 
     fn position(&self, object: &str, property: &Property, viewer: Option<PlayerId>) -> Option<usize> {
-        let is_it = |channel: &Channel| channel.property == *property && channel.viewer == viewer;
+        let is_it = |channel: &Channel| channel.property() == property && channel.viewer == viewer;
         self.by_object.get(object)?.iter().copied().find(|position| is_it(&self.channels[*position]))
     }
 
-    /// What a viewer sees of a channel that everyone has: their own, if a later run drives that.
-    fn seen<'a>(&'a self, shared: &'a Channel, viewer: Option<PlayerId>) -> &'a Channel {
-        let own = viewer.and_then(|_| self.position(&shared.object, &shared.property, viewer));
-        own.map(|own| &self.channels[own]).filter(|own| own.author() > shared.author()).unwrap_or(shared)
+    /// Which channel a viewer sees in place of one that everyone has: their own, if a later run drives that.
+    fn seen(&self, shared: usize, viewer: Option<PlayerId>) -> usize {
+        let channel = &self.channels[shared];
+        let own = viewer.and_then(|_| self.position(&channel.object, channel.property(), viewer));
+        own.filter(|own| self.channels[*own].author() > channel.author()).unwrap_or(shared)
+    }
+
+    #[inline(always)]
+    fn read(&self, position: usize, now: Time) -> Value {
+        match self.cache.get(position, now) {
+            Some(segment) => segment.at(now),
+            None => self.channels[position].at(now),
+        }
     }
 
     /// `None` if no timeline has touched the property.
     pub fn value(&self, object: &str, property: &Property, viewer: Option<PlayerId>, now: Time) -> Option<Value> {
-        Some(self.seen(&self.channels[self.position(object, property, None)?], viewer).at(now))
+        Some(self.read(self.seen(self.position(object, property, None)?, viewer), now))
     }
 
+    #[inline]
     pub fn animated(&self, viewer: Option<PlayerId>, now: Time) -> impl Iterator<Item = Animated<'_>> {
-        self.channels.iter().filter(|channel| channel.viewer.is_none()).map(move |channel| Animated {
+        let all_shared = self.viewers.is_empty();
+        let viewer = viewer.filter(|viewer| self.viewers.contains(viewer));
+        let shared = self.channels.iter().enumerate().filter(move |(_, it)| all_shared || it.viewer.is_none());
+        shared.map(move |(position, channel)| Animated {
             object: &channel.object,
-            property: channel.property.name(),
-            value: self.seen(channel, viewer).at(now),
+            property: &channel.name,
+            value: self.read(if viewer.is_some() { self.seen(position, viewer) } else { position }, now),
         })
     }
 

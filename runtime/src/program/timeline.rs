@@ -58,5 +58,5 @@ pub struct Track {
     /// Always a property track.
     pub content: Arc<content::Track>,
     /// Built here once, unless a key's value is known only when a run starts.
-    pub curve: Option<Arc<Curve>>,
+    pub curve: Option<Curve>,
 }

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod queries;
+mod scrub;
 
 use std::mem;
 
@@ -62,6 +63,7 @@ impl Session {
             return Err(InputError(format!("time passes by 0 to {LONGEST_ADVANCE} at once, not by {elapsed}")));
         }
         self.pass_time(self.now() + elapsed, oracle);
+        self.presentation.catch_up(self.now());
         Ok(())
     }
 

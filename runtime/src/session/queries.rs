@@ -36,6 +36,7 @@ impl Session {
 
     /// Every property that a timeline has set, as a player sees it now. With no viewer, it is as the server has it.
     /// A property that was restored is still listed, with its own value again.
+    #[inline]
     pub fn animated(&self, viewer: Option<PlayerId>) -> impl Iterator<Item = Animated<'_>> {
         self.presentation.animated(viewer, self.now())
     }
