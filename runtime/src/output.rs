@@ -113,6 +113,8 @@ pub enum Event {
         timeline: Arc<str>,
         run: RunId,
         player: Option<PlayerId>,
+        /// The one player who sees its client tracks, unless all do.
+        only_for: Option<PlayerId>,
         root: Option<Arc<str>>,
         parameters: BTreeMap<Arc<str>, Value>,
     },

@@ -59,8 +59,12 @@ impl Turn<'_> {
                 binary(*operator, &self.evaluate(&sides[0], context)?, &self.evaluate(&sides[1], context)?)?
             }
             Expr::BuiltIn(function, arguments) => {
-                let arguments = arguments.iter().map(|it| self.evaluate(it, context)).collect::<Result<Vec<_>, _>>()?;
-                self.built_in(*function, &arguments)?
+                // None takes more than two, and a guard that is tried on every frame must not allocate.
+                let mut values = [Value::Int(0), Value::Int(0)];
+                for (value, argument) in values.iter_mut().zip(arguments) {
+                    *value = self.evaluate(argument, context)?;
+                }
+                self.built_in(*function, &values[..arguments.len()])?
             }
             Expr::Ask(function, arguments) => {
                 let function = &self.program.functions[*function];

@@ -9,7 +9,7 @@ use super::evaluate::Fault;
 use super::timers::Alarm;
 use super::turn::{Happening, Notice};
 use super::{Context, Logic, Turn};
-use crate::program::{Block, Call, Cue, CueAction, Ix, Timeline};
+use crate::program::{Block, Call, Cue, CueAction, Ix};
 use crate::{Audience, Event, PlayerId, RunId};
 
 /// Far above real use. It stops timelines that multiply over time, which no single instant would show as a loop.
@@ -23,6 +23,8 @@ pub struct Run {
     pub next_cue: usize,
     /// Its source is the run's root.
     pub context: Context,
+    /// The one player who gets its client tracks, and those of the runs nested in it.
+    pub only_for: Option<PlayerId>,
     pub parent: Option<RunId>,
     /// The caller's callback, with the caller's own context.
     pub then: Option<(Ix<Block>, Context)>,
@@ -36,13 +38,12 @@ pub struct Start {
     pub then: Option<(Ix<Block>, Context)>,
 }
 
-impl Timeline {
-    /// Who sees and hears one of its tracks.
-    pub(crate) fn audience(&self, side: Side, player: Option<PlayerId>) -> Audience {
-        match (side, player) {
-            (Side::Server, _) => Audience::Server,
-            (Side::Client, Some(player)) if self.only_triggered_player => Audience::Player(player),
-            (Side::Client, _) => Audience::All,
+impl Audience {
+    /// Who sees and hears a track of a run that is for one player, or for all.
+    pub(crate) fn of(side: Side, only_for: Option<PlayerId>) -> Self {
+        match side {
+            Side::Server => Self::Server,
+            Side::Client => only_for.map_or(Self::All, Self::Player),
         }
     }
 }
@@ -77,7 +78,9 @@ impl Turn<'_> {
 
         let own_root = timeline.root.map(|root| self.program.objects[root].content.id.shared());
         context.source = context.source.or(own_root);
-        self.audience = timeline.audience(Side::Client, context.player);
+        let inherited = parent.and_then(|parent| self.logic.runs[self.position(parent)?].only_for);
+        let only_for = context.player.filter(|_| timeline.only_triggered_player).or(inherited);
+        self.audience = Audience::of(Side::Client, only_for);
         self.run_block(timeline.on_start, &mut context);
 
         self.logic.runs_started += 1;
@@ -88,6 +91,7 @@ impl Turn<'_> {
             timeline: timeline.id.clone(),
             run: id,
             player: context.player,
+            only_for,
             root: context.source.clone(),
             parameters: names.zip(context.parameters.iter().cloned()).collect(),
         });
@@ -97,6 +101,7 @@ impl Turn<'_> {
             lap_start: self.logic.now,
             next_cue: 0,
             context,
+            only_for,
             parent,
             then,
         });
@@ -148,22 +153,22 @@ impl Turn<'_> {
         if !rest.is_empty() {
             let due = &rest[..rest.partition_point(|cue| cue.time <= elapsed)];
             run.next_cue += due.len();
-            let context = run.context.clone();
+            let (context, only_for) = (run.context.clone(), run.only_for);
             for cue in due {
                 self.cause = Some(&cue.cause);
-                self.audience = timeline.audience(cue.side, context.player);
+                self.audience = Audience::of(cue.side, only_for);
                 self.fire(cue, id, &context).unwrap_or_else(|fault| self.report_fault(fault));
             }
         } else if timeline.looping {
             (run.lap_start, run.next_cue) = (self.logic.now, 0);
         } else {
-            let Run { mut context, then, parent, .. } = self.remove(position, false);
+            let Run { mut context, only_for, then, parent, .. } = self.remove(position, false);
             // Nested runs that outlast it still stop with the run around it.
             self.logic.runs[position..]
                 .iter_mut()
                 .filter(|run| run.parent == Some(id))
                 .for_each(|run| run.parent = parent);
-            self.audience = timeline.audience(Side::Client, context.player);
+            self.audience = Audience::of(Side::Client, only_for);
             self.run_block(timeline.on_end, &mut context);
             return then.into_iter().for_each(|(block, context)| self.queue_block(block, context));
         }

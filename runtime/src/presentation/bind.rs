@@ -15,7 +15,7 @@ use crate::{Audience, Event, Output, PlayerId, Value};
 pub struct Casting<'a> {
     pub program: &'a Compiled,
     pub timeline: &'a Timeline,
-    pub player: Option<PlayerId>,
+    pub only_for: Option<PlayerId>,
     pub root: Option<&'a str>,
     pub parameters: &'a BTreeMap<Arc<str>, Value>,
     pub time: Time,
@@ -33,9 +33,9 @@ pub struct Bound {
 impl<'a> Casting<'a> {
     /// `None` unless the output is the start of a run.
     pub fn of(program: &'a Compiled, output: &'a Output) -> Option<Self> {
-        let Event::TimelineStarted { timeline, player, root, parameters, .. } = &output.event else { return None };
+        let Event::TimelineStarted { timeline, only_for, root, parameters, .. } = &output.event else { return None };
         let timeline = &program.timelines[program.find(timeline)?];
-        Some(Self { program, timeline, player: *player, root: root.as_deref(), parameters, time: output.time })
+        Some(Self { program, timeline, only_for: *only_for, root: root.as_deref(), parameters, time: output.time })
     }
 
     /// The nearest object of that name at or under the root, or with no root, the first in the project.
@@ -125,7 +125,7 @@ impl Presentation {
         let rest = object
             .get(property)
             .ok_or_else(|| format!("finds no attribute `{}` on `{}`", property.name(), object.id))?;
-        let viewer = match casting.timeline.audience(track.side, casting.player) {
+        let viewer = match Audience::of(track.side, casting.only_for) {
             Audience::Player(player) => Some(player),
             _ => None,
         };

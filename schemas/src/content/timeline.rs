@@ -23,7 +23,7 @@ pub struct Timeline {
     pub root: Option<Id<Object>>,
     /// Where its tracks run, unless one says otherwise.
     pub side: Side,
-    /// Only the player who set it off sees and hears its client tracks.
+    /// Only the player who set it off sees and hears its client tracks, and those of the timelines nested in it.
     pub only_triggered_player: bool,
     /// How long after one start the next is refused.
     pub cooldown: Option<Cooldown>,

@@ -1,0 +1,15 @@
+//! The runtime's rules, as a game meets them.
+#![expect(clippy::unwrap_used, reason = "a failed step fails its test")]
+
+mod audiences;
+mod cues;
+mod expressions;
+mod game;
+mod keys;
+mod overlaps;
+mod proof;
+mod quests;
+mod runs;
+mod scrubbing;
+mod slicing;
+mod targets;
