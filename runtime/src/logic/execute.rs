@@ -50,7 +50,7 @@ impl Turn<'_> {
             Op::Stop(timeline) => self.pending.push_back(Happening::StopAll(*timeline)),
             Op::StartQuest(quest) => self.start_quest(*quest),
             Op::Sound { sound, gain } => {
-                self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain })
+                self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain });
             }
             Op::Script(script, arguments) => {
                 let script = &self.program.scripts[*script];
@@ -82,7 +82,7 @@ impl Turn<'_> {
                 self.execute_all(branch, context);
             }
             Op::After(delay, block) => {
-                self.logic.timers.set(self.logic.now + *delay, Alarm::Effects(*block, context.clone()))
+                self.logic.timers.set(self.logic.now + *delay, Alarm::Effects(*block, context.clone()));
             }
             Op::End(ending) => {
                 if self.logic.ending.is_none() {

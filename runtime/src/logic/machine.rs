@@ -34,7 +34,7 @@ impl<'a> Turn<'a> {
         self.emit(Event::QuestNode { quest: machine.id.clone(), node: state.id.clone() });
         match state.ends {
             Some(outcome) => {
-                self.emit(Event::QuestEnded { quest: machine.id.clone(), success: outcome == Outcome::Success })
+                self.emit(Event::QuestEnded { quest: machine.id.clone(), success: outcome == Outcome::Success });
             }
             None => (0..state.tasks.len()).for_each(|task| self.show_task(quest, state, task)),
         }

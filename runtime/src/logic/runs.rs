@@ -201,7 +201,7 @@ impl Turn<'_> {
         };
         match (self.audience, reach, player) {
             (Audience::Player(only), ..) | (_, Reach::TriggeringPlayer, Some(only)) => {
-                self.emit_to(Audience::Player(only), event)
+                self.emit_to(Audience::Player(only), event);
             }
             (_, Reach::Radius(radius), Some(centre)) => {
                 self.notify(Notice::Near(self.output(event, Audience::All), centre, radius as f32));
