@@ -69,6 +69,7 @@ fn an_imported_mesh_hides_what_is_behind_it_whatever_their_order() {
             json!([{"mesh": 0, "translation": [0, 0, depths[0]]}, {"mesh": 1, "translation": [0, 0, depths[1]]}]),
         );
         let corners = scene.floats(3, &[-2.0, -1.0, 0.0, 2.0, -1.0, 0.0, 0.0, 2.0, 0.0]);
+        let corners = scene.push("accessors", corners);
         for colour in [[1, 0, 0, 1], [0, 0, 1, 1]] {
             let material = scene.push("materials", json!({"pbrMetallicRoughness": {"baseColorFactor": colour}}));
             scene.push("meshes", json!({"primitives": [{"attributes": {"POSITION": corners}, "material": material}]}));

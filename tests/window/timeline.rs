@@ -279,6 +279,9 @@ fn in_the_curve_view_keys_and_handles_are_dragged_and_an_ease_is_picked_by_its_p
         window.click("Bounce out");
     });
     assert_eq!(window.key_of(0, 1).ease, Ease::Out(Easing::Bounce));
+
+    window.click("Curves of Y");
+    assert!(!window.shows("Point door position 2") && window.shows("Point door position 3"));
 }
 
 #[test]

@@ -36,9 +36,11 @@ impl From<Vec<Site>> for Aftermath {
     }
 }
 
+type Apply = dyn FnOnce(&mut Draft) -> Option<Aftermath>;
+
 pub struct Edit {
     pub label: String,
-    pub apply: Box<dyn FnOnce(&mut Draft) -> Option<Aftermath>>,
+    pub apply: Box<Apply>,
 }
 
 impl Edit {

@@ -64,7 +64,7 @@ impl Clipping {
         let (shift, parts) = (to.time - keys::span(&self.from, sites)?.0, keys::split(&self.from, sites)?);
         let chosen = to.track.as_ref().filter(|_| parts.len() == 1);
         let mut copies = Vec::new();
-        for (source, _, mut picked) in parts {
+        for keys::Parted { track: source, mut picked, .. } in parts {
             let source = self.from.get::<Track>(&source)?;
             let track = match chosen.filter(|chosen| draft.get(chosen).is_some_and(|track| accepts(track, &picked))) {
                 Some(chosen) => chosen.clone(),

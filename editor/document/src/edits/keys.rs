@@ -114,8 +114,15 @@ pub fn insert(draft: &mut Draft, track: &Site, entry: Entry) -> Option<Site> {
     rearrange(draft, track, staying, vec![entry])?.pop()
 }
 
-/// For each track that has some of the chosen: its site, the entries that are not chosen, and those that are.
-pub fn split(project: &Project, chosen: &[Site]) -> Option<Vec<(Site, Vec<Entry>, Vec<Entry>)>> {
+/// One track's entries, parted into those that are chosen and the rest.
+pub struct Parted {
+    pub track: Site,
+    pub picked: Vec<Entry>,
+    pub others: Vec<Entry>,
+}
+
+/// One for each track that has some of the chosen.
+pub fn split(project: &Project, chosen: &[Site]) -> Option<Vec<Parted>> {
     let mut by_track: BTreeMap<Site, Vec<usize>> = BTreeMap::new();
     chosen.iter().filter_map(locate).for_each(|(track, index)| by_track.entry(track).or_default().push(index));
     let split_track = |(track, mut indices): (Site, Vec<usize>)| {
@@ -124,7 +131,7 @@ pub fn split(project: &Project, chosen: &[Site]) -> Option<Vec<(Site, Vec<Entry>
         for (index, entry) in entries(project, &track)?.into_iter().enumerate() {
             if indices.binary_search(&index).is_ok() { picked.push(entry) } else { others.push(entry) }
         }
-        Some((track, others, picked))
+        Some(Parted { track, picked, others })
     };
     by_track.into_iter().map(split_track).collect()
 }
@@ -132,7 +139,7 @@ pub fn split(project: &Project, chosen: &[Site]) -> Option<Vec<(Site, Vec<Entry>
 /// Gives the chosen new times, none before the start, and returns their new sites.
 pub fn retime(draft: &mut Draft, chosen: &[Site], new_time: impl Fn(Time) -> Time) -> Option<Vec<Site>> {
     let mut sites = Vec::new();
-    for (track, others, mut picked) in split(draft, chosen)? {
+    for Parted { track, mut picked, others } in split(draft, chosen)? {
         picked.iter_mut().for_each(|entry| entry.set_time(new_time(entry.time()).max(Time::ZERO)));
         sites.extend(rearrange(draft, &track, others, picked)?);
     }

@@ -150,14 +150,6 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
         palette.kind(thing.kind()),
     );
     ui.painter().galley(rect.left_center() + vec2(20.0, -text.size().y / 2.0), text, palette.text);
-    let middle = lens.project(if thing.kind() == Kind::Room {
-        thing.origin()
-    } else {
-        thing.box_transform().translation.into()
-    })?;
-    landmark(ui, (thing.kind(), thing.id), Rect::from_center_size(middle, vec2(2.0, 2.0)), || {
-        format!("{} {}", thing.kind().noun(), thing.id)
-    });
     Some(())
 }
 

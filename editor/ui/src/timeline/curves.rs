@@ -20,7 +20,7 @@ use super::rows::full_name;
 use super::{Sheet, selected_keys};
 use crate::action::{Cx, adds_to_selection};
 use crate::theme::{self, icon, palette};
-use crate::widgets::{empty_state, landmark, paint_marquee};
+use crate::widgets::{empty_state, landmark, named, paint_marquee};
 
 const MOST_TRACKS: usize = 12;
 /// On one curve. With more in view, zooming in brings them back.
@@ -35,6 +35,8 @@ pub struct Curves {
     fitted: Vec<usize>,
     /// The tracks that were last chosen by name. With none, all are shown.
     chosen: Vec<usize>,
+    /// Which parts of values are left out, for where their curves lie on top of each other.
+    hidden: [bool; 4],
     drag: Option<Drag>,
 }
 
@@ -147,6 +149,23 @@ impl Curves {
         value_labels(ui, &shown.transform);
         let points: Vec<_> = traced.iter().flat_map(|traced| points(ui, cx, sheet, traced, &shown.transform)).collect();
         self.interact(ui, cx, sheet, &shown.response, &shown.transform, &points);
+        self.legend(ui, sheet, traced.iter().map(|traced| traced.lines.len()).max().unwrap_or_default());
+    }
+
+    fn legend(&mut self, ui: &mut Ui, sheet: &Sheet, parts: usize) {
+        let corner = egui::UiBuilder::new().max_rect(sheet.area.shrink2(vec2(40.0, 4.0)));
+        let mut row = ui.new_child(corner.layout(egui::Layout::right_to_left(egui::Align::Min)));
+        for (part, name) in
+            ["X", "Y", "Z", "Alpha"].into_iter().enumerate().take(if parts > 1 { parts } else { 0 }).rev()
+        {
+            let colour =
+                if self.hidden[part] { palette(ui).weak.gamma_multiply(0.6) } else { colour_of(ui, part, parts) };
+            let button =
+                named(row.button(egui::RichText::new(name).small().color(colour)), &format!("Curves of {name}"));
+            if button.on_hover_text("Show or hide this part of each value").clicked() {
+                (self.hidden[part], self.range) = (!self.hidden[part], None);
+            }
+        }
     }
 
     fn traced<'a>(&mut self, cx: &Cx, sheet: &Sheet<'a>) -> Vec<Traced<'a>> {
@@ -164,7 +183,10 @@ impl Curves {
         let shown = if self.chosen.is_empty() { listed.copied().collect() } else { self.chosen.clone() };
         let traced = shown.into_iter().filter_map(|index| {
             let (site, track) = (sheet.site.item("tracks", index), &*sheet.timeline.tracks[index]);
-            let lines = trace(sheet, track, &cx.animator.curve(cx.project, &site)?);
+            let mut lines = trace(sheet, track, &cx.animator.curve(cx.project, &site)?);
+            if lines.len() > 1 {
+                lines.iter_mut().zip(self.hidden).filter(|(_, hidden)| *hidden).for_each(|(line, _)| line.clear());
+            }
             (!lines.is_empty()).then_some(Traced { site, track, lines })
         });
         traced.take(MOST_TRACKS).collect()
@@ -296,7 +318,9 @@ fn points(ui: &Ui, cx: &Cx, sheet: &Sheet, traced: &Traced, plot: &PlotTransform
         let (key, time) = (keys::site(site, track, index), track.time(index, sheet.timeline.duration));
         let (values, selected) =
             (keyed.keys[index].value.literal().map(|it| parts(&it)).unwrap_or_default(), cx.is_selected(&key));
-        for (part, value) in values.into_iter().enumerate() {
+        for (part, value) in
+            values.into_iter().enumerate().filter(|(part, _)| lines.get(*part).is_some_and(|line| !line.is_empty()))
+        {
             let (at, colour) = (on_screen(DVec2::new(time.seconds(), value)), colour_of(ui, part, lines.len()));
             let mut add = |noun: &str, key: Site, end, at: Pos2| {
                 let name = || format!("{noun} {} {} at {time}", full_name(track), part + 1);

@@ -47,7 +47,7 @@ struct Handle {
 pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet, in_frames: bool) {
     let rect = ui.max_rect();
     let response = named(ui.interact(rect, ui.id().with("scrub"), Sense::click_and_drag()), "Ruler");
-    ticks(ui, sheet, rect, in_frames);
+    ticks(ui, sheet, rect, in_frames, sheet.axis.x(cx.animator.time()));
     let handles = handles(ui, cx, sheet, rect);
     markers(ui, sheet, rect);
     playhead(ui, cx.animator.time(), sheet, rect, in_frames);
@@ -115,14 +115,14 @@ pub fn time_text(time: Time, timeline: &Timeline, in_frames: bool) -> String {
     }
 }
 
-fn ticks(ui: &Ui, sheet: &Sheet, rect: Rect, in_frames: bool) {
+fn ticks(ui: &Ui, sheet: &Sheet, rect: Rect, in_frames: bool, playhead_x: f32) {
     let (palette, axis) = (palette(ui), sheet.axis);
     let (step, parts) = axis.steps(in_frames.then_some(sheet.timeline.frame_rate));
     let (small, foot) = (step / f64::from(parts), rect.bottom() - STRIP);
     for tick in ((axis.start - step) / small).max(0.0) as u64..=(axis.seconds(rect.right()) / small) as u64 {
         let (time, is_labelled) = (Time::from_seconds(tick as f64 * small), tick % u64::from(parts) == 0);
         ui.painter().vline(axis.x(time), foot - if is_labelled { 14.0 } else { 4.0 }..=foot, (1.0, palette.hovered));
-        if is_labelled {
+        if is_labelled && !(-44.0..20.0).contains(&(axis.x(time) - playhead_x)) {
             let text = time_text(time, sheet.timeline, in_frames);
             ui.painter().text(
                 pos2(axis.x(time) + 4.0, foot - 11.0),

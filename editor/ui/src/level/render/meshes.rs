@@ -15,7 +15,7 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn read(file: &str, read: &dyn Fn(&str) -> Result<Arc<[u8]>, String>) -> Result<Self, String> {
+    pub fn read(file: &str, read: impl Fn(&str) -> Result<Arc<[u8]>, String>) -> Result<Self, String> {
         let meshes = read_meshes(file, read)?;
         let bounds = meshes.iter().map(|mesh| {
             let points = mesh.vertices.iter().map(|vertex| (Vec3::from(vertex.position), Vec3::from(vertex.position)));
