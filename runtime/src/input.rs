@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use throughline_schemas::content::Verb;
+
+use crate::logic::Mark;
 use crate::{PlayerId, RunId, Value};
 
 /// Something that happened in the game, or that it wants done.
@@ -18,13 +21,25 @@ pub(crate) enum Action {
     Join(PlayerId, [f32; 3]),
     Leave(PlayerId),
     Move { player: PlayerId, to: [f32; 3], swept: bool },
+    Pose(Arc<str>, [f32; 3]),
+    Handle(PlayerId, Handling),
     Signal(Arc<str>),
     Set(Arc<str>, Value),
     Run(Arc<str>),
     Stop(RunId),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Handling {
+    Aimed(Arc<str>, Verb),
+    Held(Verb),
+    Grab(Arc<str>, [f32; 3]),
+    Paint { object: Arc<str>, mark: Mark, erase: bool },
+    Show(Arc<str>, Option<Arc<str>>),
+}
+
 impl Input {
+    #[inline]
     fn new(action: Action) -> Self {
         Self { action, player: None, root: None, arguments: Vec::new() }
     }
@@ -34,12 +49,13 @@ impl Input {
         Self::new(Action::Join(player, at))
     }
 
-    /// A player leaves. They exit their volumes first, and what was delayed for them is dropped.
+    /// A player leaves. They first exit their volumes and give back what they hold, and what was delayed for them is dropped.
     pub fn leave(player: PlayerId) -> Self {
         Self::new(Action::Leave(player))
     }
 
     /// A player moves in a straight line, and crosses every volume on the way.
+    #[inline]
     pub fn walk(player: PlayerId, to: [f32; 3]) -> Self {
         Self::new(Action::Move { player, to, swept: true })
     }
@@ -47,6 +63,64 @@ impl Input {
     /// A player moves at once, and crosses nothing on the way.
     pub fn teleport(player: PlayerId, to: [f32; 3]) -> Self {
         Self::new(Action::Move { player, to, swept: false })
+    }
+
+    /// The game has moved an object's origin to a point of the world. Its volumes follow at their next step.
+    pub fn pose(object: &str, position: [f32; 3]) -> Self {
+        Self::new(Action::Pose(object.into(), position))
+    }
+
+    /// A player clicks an object. Here and below, give what the game's ray hit first, even if it is a mere part.
+    pub fn click(player: PlayerId, object: &str) -> Self {
+        Self::new(Action::Handle(player, Handling::Aimed(object.into(), Verb::Click)))
+    }
+
+    /// A player tries to push an object.
+    pub fn push(player: PlayerId, object: &str) -> Self {
+        Self::new(Action::Handle(player, Handling::Aimed(object.into(), Verb::Push)))
+    }
+
+    /// A player reaches for an object at a point of the world. [`Session::grip`](crate::Session::grip) says how near
+    /// they must be.
+    pub fn grab(player: PlayerId, object: &str, at: [f32; 3]) -> Self {
+        Self::new(Action::Handle(player, Handling::Grab(object.into(), at)))
+    }
+
+    /// A player uses what they hold on an object.
+    pub fn use_on(player: PlayerId, object: &str) -> Self {
+        Self::new(Action::Handle(player, Handling::Aimed(object.into(), Verb::Use)))
+    }
+
+    /// A player lets go of what they hold.
+    pub fn release(player: PlayerId) -> Self {
+        Self::new(Action::Handle(player, Handling::Held(Verb::Release)))
+    }
+
+    /// A player tries to throw what they hold.
+    pub fn throw(player: PlayerId) -> Self {
+        Self::new(Action::Handle(player, Handling::Held(Verb::Throw)))
+    }
+
+    /// A player makes a round mark on a surface, whose sides run from 0 to 1.
+    pub fn paint(player: PlayerId, object: &str, at: [f32; 2], radius: f32) -> Self {
+        let mark = Mark { at, radius };
+        Self::new(Action::Handle(player, Handling::Paint { object: object.into(), mark, erase: false }))
+    }
+
+    /// A player wipes a round spot of a surface.
+    pub fn erase(player: PlayerId, object: &str, at: [f32; 2], radius: f32) -> Self {
+        let mark = Mark { at, radius };
+        Self::new(Action::Handle(player, Handling::Paint { object: object.into(), mark, erase: true }))
+    }
+
+    /// A player opens one of a terminal's files, in place of any other.
+    pub fn open(player: PlayerId, terminal: &str, file: &str) -> Self {
+        Self::new(Action::Handle(player, Handling::Show(terminal.into(), Some(file.into()))))
+    }
+
+    /// A player closes the file that a terminal shows.
+    pub fn close(player: PlayerId, terminal: &str) -> Self {
+        Self::new(Action::Handle(player, Handling::Show(terminal.into(), None)))
     }
 
     /// Raises a signal.

@@ -31,6 +31,7 @@ mod presentation;
 #[allow(missing_docs, reason = "what is public there is public only through `internal`")]
 mod program;
 mod rehearsal;
+mod save;
 mod session;
 mod space;
 mod value;
@@ -43,14 +44,15 @@ pub use crate::oracle::{Oracle, Question};
 pub use crate::output::{Audience, Cause, Event, Output};
 pub use crate::presentation::Animated;
 pub use crate::program::Program;
-pub use crate::session::Session;
+pub use crate::save::{Save, SaveError};
+pub use crate::session::{FileEntry, Grip, Prompt, Session};
 pub use crate::value::{PlayerId, RunId, Value};
 
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::compile;
-    pub use crate::logic::{Logic, Move, QuestState};
+    pub use crate::logic::{Canvas, Link, Logic, Move, QuestState, Unmet, Verdict, Zone};
     pub use crate::presentation::{Curve, ease};
     pub use crate::program::{Access, Compiled, Ix, Resource};
     pub use crate::rehearsal::Rehearsal;

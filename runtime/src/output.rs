@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use throughline_schemas::Time;
 use throughline_schemas::site::Site;
 
+use crate::logic::{Link, Verdict};
 use crate::{PlayerId, RunId, Value};
 
 /// One thing that happened. It serialises as one flat object whose `event` field names the variant.
@@ -23,6 +24,16 @@ pub struct Output {
     pub audience: Audience,
     /// The content that brought it about. There is none where the game's own input did.
     pub cause: Option<Cause>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub link: Option<Link>,
+}
+
+impl Output {
+    /// For everyone, and with no cause.
+    pub(crate) fn plain(event: Event, time: Time) -> Self {
+        Self { event, time, audience: Audience::All, cause: None, link: None }
+    }
 }
 
 /// Who an output is for.
@@ -54,7 +65,7 @@ impl Cause {
         Self(Arc::new((asset, site)))
     }
 
-    /// The id of the level, timeline or quest.
+    /// The id of the level, rule set, timeline or quest.
     pub fn asset(&self) -> &str {
         &self.0.0
     }
@@ -89,6 +100,36 @@ pub enum Event {
     /// A player is no longer in a volume.
     #[non_exhaustive]
     Exited { player: PlayerId, volume: Arc<str> },
+    /// The game is to move a player at once, feet at `position`, and to report it with `Input::teleport`.
+    #[non_exhaustive]
+    Teleport { player: PlayerId, spawn_point: Arc<str>, position: [f32; 3] },
+    /// A player clicked an object.
+    #[non_exhaustive]
+    Clicked { player: PlayerId, object: Arc<str> },
+    /// The game is to let a player push an object.
+    #[non_exhaustive]
+    Pushed { player: PlayerId, object: Arc<str> },
+    /// The game is to put an object in a player's hand, held at `grip` in the object's own space.
+    #[non_exhaustive]
+    Grabbed { player: PlayerId, object: Arc<str>, grip: [f32; 3] },
+    /// An object left a player's hand. If it is `returned`, the game is to put it back where the level has it.
+    #[non_exhaustive]
+    Released { player: PlayerId, object: Arc<str>, returned: bool },
+    /// The game is to send flying the object that a player has just released.
+    #[non_exhaustive]
+    Thrown { player: PlayerId, object: Arc<str> },
+    /// A player used the object that they hold on another.
+    #[non_exhaustive]
+    Used { player: PlayerId, held: Arc<str>, object: Arc<str> },
+    /// The game is to draw or wipe a round mark. `coverage` is the share of the surface that is now painted.
+    #[non_exhaustive]
+    Painted { player: PlayerId, object: Arc<str>, at: [f32; 2], radius: f32, erased: bool, coverage: f64 },
+    /// A terminal shows one of its files, or with none, its list.
+    #[non_exhaustive]
+    Terminal { player: PlayerId, object: Arc<str>, file: Option<Arc<str>> },
+    /// While tracing: what came of a hook or an interaction of the volume or object `owner`.
+    #[doc(hidden)]
+    Hook { owner: Arc<str>, hook: Arc<str>, player: PlayerId, verdict: Verdict },
     /// A signal was raised, or taken back.
     #[non_exhaustive]
     Signal { signal: Arc<str>, reverted: bool },
@@ -169,6 +210,21 @@ impl fmt::Display for Event {
             Self::Left { player } => write!(f, "{player} left"),
             Self::Entered { player, volume } => write!(f, "{player} entered {volume}"),
             Self::Exited { player, volume } => write!(f, "{player} exited {volume}"),
+            Self::Teleport { player, spawn_point, .. } => write!(f, "{player} is sent to {spawn_point}"),
+            Self::Clicked { player, object } => write!(f, "{player} clicked {object}"),
+            Self::Pushed { player, object } => write!(f, "{player} pushed {object}"),
+            Self::Grabbed { player, object, .. } => write!(f, "{player} grabbed {object}"),
+            Self::Released { player, object, returned } => {
+                write!(f, "{player} {} {object}", pick(returned, "gave back", "released"))
+            }
+            Self::Thrown { player, object } => write!(f, "{player} threw {object}"),
+            Self::Used { player, held, object } => write!(f, "{player} used {held} on {object}"),
+            Self::Painted { player, object, erased, coverage, .. } => {
+                write!(f, "{player} {} {object}: {:.0}% covered", pick(erased, "wiped", "painted"), coverage * 100.0)
+            }
+            Self::Terminal { player, object, file: Some(file) } => write!(f, "{player} opened {file} on {object}"),
+            Self::Terminal { player, object, file: None } => write!(f, "{player} closed the file on {object}"),
+            Self::Hook { owner, hook, player, verdict } => write!(f, "{owner}.{hook} for {player} {verdict}"),
             Self::Signal { signal, reverted } => write!(f, "signal {signal} {}", pick(reverted, "reverted", "raised")),
             Self::Variable { variable, player, value } => write!(f, "{variable} = {value}{}", owner(player)),
             Self::Tag { tag, player, present } => {

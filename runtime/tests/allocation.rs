@@ -30,7 +30,9 @@ unsafe impl GlobalAlloc for Counting {
 const LEVEL: &str = r#"Level(
     id: "yard",
     objects: [(id: "cart")],
-    volumes: [(id: "load", parent: "cart", shape: Sphere(radius: 1))],
+    volumes: [(id: "load", parent: "cart", shape: Sphere(radius: 1)), (id: "all", shape: Sphere(radius: 9), hooks: [
+        (id: "tick", on: Tick(interval: 0.1), cooldown: 0.2, delay: 0.05, conditions: [Expression("player_count() > 0")]),
+    ])],
 )"#;
 
 const QUEST: &str = r#"Quest(id: "wait", start: "a", nodes: [

@@ -2,6 +2,7 @@
 
 use crate::Time;
 use crate::id::Kind;
+use crate::names::{Names, Namespace};
 use crate::problem::suggestion;
 
 /// What `goto` looks for, in the order that settles a name shared between kinds.
@@ -10,9 +11,37 @@ pub const PLACES: &[Kind] = &[Kind::Volume, Kind::Room, Kind::Door, Kind::SpawnP
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command<'a> {
     Goto(&'a str),
+    Walk([f32; 3]),
+    Steer([f32; 2]),
+    Teleport([f32; 3]),
+    Click(&'a str),
+    Push(&'a str),
+    Grab {
+        object: &'a str,
+        at: Option<[f32; 3]>,
+    },
+    Use(&'a str),
+    Release,
+    Throw,
+    Paint {
+        object: &'a str,
+        at: [f32; 2],
+        radius: f32,
+        erase: bool,
+    },
+    Open {
+        terminal: &'a str,
+        file: &'a str,
+    },
+    Close(&'a str),
+    /// Never holds another `Start`.
+    Start(Box<Command<'a>>),
     Wait(Time),
     Signal(&'a str),
-    Set { variable: &'a str, value: &'a str },
+    Set {
+        variable: &'a str,
+        value: &'a str,
+    },
     Run(&'a str),
     Stop(&'a str),
     Join,
@@ -26,6 +55,20 @@ pub enum Command<'a> {
 /// Each command's verb, what follows it, and what it does.
 pub const VERBS: &[(&str, &str, &str)] = &[
     ("goto", "TARGET", "walk to a volume, room, door, spawn point or object"),
+    ("walk", "X Y Z", "walk to the floor nearest to a point"),
+    ("steer", "X Z", "keep walking in a direction; `steer 0 0` stops"),
+    ("teleport", "X Y Z", "move at once to the floor nearest to a point"),
+    ("click", "OBJECT", "walk up to an object and click it"),
+    ("push", "OBJECT", "walk up to an object and push it"),
+    ("grab", "OBJECT [X Y Z]", "walk up to an object and pick it up, near a point of the level"),
+    ("use", "OBJECT", "walk up to an object and use what is held on it"),
+    ("release", "", "put down what is held"),
+    ("throw", "", "throw what is held"),
+    ("paint", "OBJECT [U V RADIUS]", "mark a surface, whose sides run from 0 to 1, or cover all of it"),
+    ("erase", "OBJECT [U V RADIUS]", "wipe a spot of a surface, or all of it"),
+    ("open", "OBJECT FILE", "show one of a terminal's files"),
+    ("close", "OBJECT", "show a terminal's list again"),
+    ("start", "COMMAND", "begin a command that takes a walk, and do not wait for its end"),
     ("wait", "SECONDS", "let time pass"),
     ("signal", "NAME", "raise a signal"),
     ("set", "NAME VALUE", "set a variable"),
@@ -44,6 +87,28 @@ fn first_word(text: &str) -> (&str, &str) {
     (word, rest.trim())
 }
 
+/// `None` unless the text is exactly so many finite numbers.
+fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
+    let number = |word: &str| word.parse().ok().filter(|number: &f32| number.is_finite());
+    text.split_whitespace().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// An id that a command names.
+pub struct Reference<'a> {
+    /// A slice of the command's line.
+    pub name: &'a str,
+    kinds: &'static [Kind],
+    owner: Option<&'a str>,
+}
+
+impl Reference<'_> {
+    /// Where to look for it, in order.
+    pub fn namespaces(&self, names: &Names) -> Vec<Namespace> {
+        let owner = |kind: Kind| names.site(&kind.owner()?.into(), self.owner?).cloned();
+        self.kinds.iter().map(|&kind| Namespace { kind, owner: owner(kind) }).collect()
+    }
+}
+
 impl<'a> Command<'a> {
     pub fn parse(line: &'a str) -> Result<Self, String> {
         let (typed, rest) = first_word(line);
@@ -54,11 +119,29 @@ impl<'a> Command<'a> {
         let counted = |text: &str| {
             text.parse().ok().filter(|number| *number > 0).ok_or_else(|| format!("`{text}` is not a number from 1 up"))
         };
+        let usage = || format!("write `{}`", format!("{verb} {takes}").trim_end());
         Ok(match (*verb, first_word(rest)) {
             ("join", ("", _)) => Self::Join,
             ("leave", ("", _)) => Self::Leave,
             ("help", ("", _)) => Self::Help,
-            (_, ("", _)) => return Err(format!("write `{verb} {takes}`")),
+            ("release", ("", _)) => Self::Release,
+            ("throw", ("", _)) => Self::Throw,
+            (_, ("", _)) => return Err(usage()),
+            ("walk", _) => Self::Walk(numbers(rest).ok_or_else(usage)?),
+            ("steer", _) => Self::Steer(numbers(rest).ok_or_else(usage)?),
+            ("teleport", _) => Self::Teleport(numbers(rest).ok_or_else(usage)?),
+            ("click", (object, "")) => Self::Click(object),
+            ("push", (object, "")) => Self::Push(object),
+            ("grab", (object, "")) => Self::Grab { object, at: None },
+            ("grab", (object, at)) => Self::Grab { object, at: Some(numbers(at).ok_or_else(usage)?) },
+            ("use", (object, "")) => Self::Use(object),
+            ("paint" | "erase", (object, mark)) => {
+                let [u, v, radius] = if mark.is_empty() { [0.5, 0.5, 1.0] } else { numbers(mark).ok_or_else(usage)? };
+                Self::Paint { object, at: [u, v], radius, erase: *verb == "erase" }
+            }
+            ("open", (terminal, file)) if file.split_whitespace().count() == 1 => Self::Open { terminal, file },
+            ("close", (terminal, "")) => Self::Close(terminal),
+            ("start", (next, _)) if !next.eq_ignore_ascii_case(verb) => Self::Start(Box::new(Self::parse(rest)?)),
             ("goto", (target, "")) => Self::Goto(target),
             ("wait", (seconds, "")) => Self::Wait(seconds.parse()?),
             ("signal", (signal, "")) => Self::Signal(signal),
@@ -68,18 +151,32 @@ impl<'a> Command<'a> {
             ("as", (player, "")) => Self::As(counted(player)?),
             ("roll", (outcome, "")) => Self::Roll(counted(outcome)?),
             ("answer", _) => Self::Answer(rest),
-            _ => return Err(format!("write `{}`", format!("{verb} {takes}").trim_end())),
+            _ => return Err(usage()),
         })
     }
 
-    /// The id that the command names, as a slice of its line, and the kinds that it may be of.
-    pub fn reference(&self) -> Option<(&'a str, &'static [Kind])> {
+    /// The ids that the command names, from left to right.
+    pub fn references(&self) -> Vec<Reference<'a>> {
+        let named = |name, kinds| Reference { name, kinds, owner: None };
         match *self {
-            Self::Goto(name) => Some((name, PLACES)),
-            Self::Signal(name) => Some((name, &[Kind::Signal])),
-            Self::Set { variable, .. } => Some((variable, &[Kind::Variable])),
-            Self::Run(name) | Self::Stop(name) => Some((name, &[Kind::Timeline])),
-            _ => None,
+            Self::Goto(name) => vec![named(name, PLACES)],
+            Self::Signal(name) => vec![named(name, &[Kind::Signal])],
+            Self::Set { variable, .. } => vec![named(variable, &[Kind::Variable])],
+            Self::Run(name) | Self::Stop(name) => vec![named(name, &[Kind::Timeline])],
+            Self::Click(object)
+            | Self::Push(object)
+            | Self::Use(object)
+            | Self::Close(object)
+            | Self::Grab { object, .. }
+            | Self::Paint { object, .. } => vec![named(object, &[Kind::Object])],
+            Self::Open { terminal, file } => {
+                vec![
+                    named(terminal, &[Kind::Object]),
+                    Reference { owner: Some(terminal), ..named(file, &[Kind::File]) },
+                ]
+            }
+            Self::Start(ref command) => command.references(),
+            _ => Vec::new(),
         }
     }
 }
@@ -102,5 +199,7 @@ mod tests {
         assert_eq!(Command::parse("join now").unwrap_err(), "write `join`");
         assert!(Command::parse("wiat 1").unwrap_err().contains("did you mean `wait`?"));
         assert!(Command::parse("wait NaN").is_err());
+        assert_eq!(Command::parse("walk 1 inf 3").unwrap_err(), "write `walk X Y Z`");
+        assert_eq!(Command::parse("start start join").unwrap_err(), "write `start COMMAND`");
     }
 }

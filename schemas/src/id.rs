@@ -22,6 +22,8 @@ macro_rules! kinds {
         pub enum Kind { $($name),* }
 
         impl Kind {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
             /// What a designer calls it.
             pub fn noun(self) -> &'static str {
                 match self { $(Self::$name => $noun),* }
@@ -62,6 +64,9 @@ kinds! {
     SpawnPoint: "spawn point",
     Volume: "volume",
     Hook: "hook" in Volume,
+    Interaction: "interaction" in Object,
+    File: "file" in Object,
+    RuleSet: "rule set",
     Timeline: "timeline",
     Parameter: "parameter" in Timeline,
     Track: "track" in Timeline,

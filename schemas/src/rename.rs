@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::Project;
 use crate::command::Command;
+use crate::content::{MANIFEST_FILE, Manifest, Rename};
 use crate::expression::{self, Form, Syntax};
 use crate::id::{Kind, is_well_formed};
 use crate::names::{Names, Namespace};
@@ -44,6 +45,12 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     let shared = names.all(&namespace).iter().any(|it| it.site != *site && [old, new].contains(&&*it.name));
     let follow = !shared && !old.is_empty() && is_well_formed(new);
     let usages = if follow { usages(project, &names, &namespace, old) } else { Vec::new() };
+    let owner = namespace.owner.as_ref().and_then(|owner| project.at(owner)?.identity());
+    let within = owner.map_or("", |(_, id)| id).into();
+    let record = Rename { kind: kind.noun().into(), within, from: old.into(), to: new.into() };
+    if follow && old != new && is_saved(kind) {
+        remember(project, record);
+    }
 
     project.change(&site.join("id"), Change::Set(Leaf::Id(kind, new.to_owned().into())))?;
     // Backwards, so that a splice does not shift the ranges still to come.
@@ -55,6 +62,26 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
         project.change(&site, change)?;
     }
     Some(())
+}
+
+/// Whether a save game can hold an id of that kind.
+fn is_saved(kind: Kind) -> bool {
+    use Kind::*;
+    !matches!(kind, Declarations | Signal | Sound | Shake | Function | Script | Level | Room | SpawnPoint | Playtest)
+}
+
+fn remember(project: &mut Project, rename: Rename) {
+    let Some(Manifest { renames, .. }) = project.get_mut(&Site::of(&MANIFEST_FILE.into())) else { return };
+    if renames.pop_if(|last| last.reversed() == rename).is_none() {
+        renames.push(rename);
+    }
+}
+
+impl Rename {
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        Self { from: self.to.clone(), to: self.from.clone(), ..self.clone() }
+    }
 }
 
 struct Mentions<'a> {
@@ -72,9 +99,9 @@ impl Mentions<'_> {
             }
             Leaf::Expression(text) => expression::parse(text).iter().for_each(|syntax| self.expression(syntax)),
             Leaf::Command(line) => {
-                if let Some((name, kinds)) = Command::parse(line).ok().and_then(|command| command.reference()) {
-                    let start = name.as_ptr().addr() - line.as_ptr().addr();
-                    self.first_defined(kinds.iter().map(|kind| (*kind).into()), name, start..start + name.len());
+                for reference in Command::parse(line).iter().flat_map(Command::references) {
+                    let (name, start) = (reference.name, reference.name.as_ptr().addr() - line.as_ptr().addr());
+                    self.first_defined(reference.namespaces(self.names), name, start..start + name.len());
                 }
             }
             _ => {}

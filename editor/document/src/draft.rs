@@ -56,6 +56,7 @@ impl Draft {
             Asset::Project(_) | Asset::Declarations(_) => "",
             Asset::Level(_) => "levels/",
             Asset::Timeline(_) => "timelines/",
+            Asset::RuleSet(_) => "rules/",
             Asset::Quest(_) => "quests/",
             Asset::Playtest(_) => "playtests/",
         };

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use throughline_runtime::internal::Verdict;
 use throughline_runtime::{Event, Output, Program};
+use throughline_schemas::Project;
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
 use throughline_schemas::site::Site;
 
-const COUNTED: [Kind; 4] = [Kind::Volume, Kind::Timeline, Kind::Node, Kind::Ending];
+const COUNTED: [Kind; 6] = [Kind::Volume, Kind::Hook, Kind::Interaction, Kind::Timeline, Kind::Node, Kind::Ending];
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
@@ -24,12 +26,20 @@ impl Coverage {
     pub fn add(&mut self, program: &Program, outputs: &[Output]) {
         let defined = |kind: Kind, id: &str| program.compiled().names.site(&kind.into(), id).cloned();
         self.reached.extend(outputs.iter().filter_map(|output| match &output.event {
-            Event::Entered { volume, .. } => defined(Kind::Volume, volume),
+            Event::Entered { volume, .. } => defined(Kind::Volume, volume.split('#').next()?),
             Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
             Event::Ending { ending, .. } => defined(Kind::Ending, ending),
-            Event::QuestNode { .. } => output.cause.as_ref().map(|cause| cause.site().clone()),
+            Event::QuestNode { .. } | Event::Hook { verdict: Verdict::Fired, .. } => {
+                output.cause.as_ref().map(|cause| cause.site().clone())
+            }
             _ => None,
         }));
+    }
+
+    /// Whether the nearest thing at or around a site that is counted was reached. `None` if there is no such thing.
+    pub fn reached(&self, project: &Project, site: &Site) -> Option<bool> {
+        let is_counted = |site: &Site| Some(COUNTED.contains(&project.at(site)?.identity()?.0));
+        site.ancestors().find(|site| is_counted(site) == Some(true)).map(|site| self.reached.contains(&site))
     }
 
     /// One for each kind of content that is counted and that the project has.

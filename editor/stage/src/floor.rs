@@ -113,6 +113,18 @@ impl Floor {
         spots.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(Footing { position: point, area: 0 })
     }
 
+    /// As [`Self::nearest`], except that someone who stands in a doorway stays there.
+    pub fn under(&self, feet: Vec3) -> Footing {
+        let standing = self.areas.iter().position(|area| area.nearest(feet).abs_diff_eq(feet, 1e-4));
+        standing.map_or_else(|| self.nearest(feet), |area| Footing { position: feet, area })
+    }
+
+    /// Where something that slides along the floor comes to rest.
+    pub fn slide(&self, from: Footing, by: Vec3, is_locked: &impl Fn(&str) -> bool) -> Vec3 {
+        let steps = (by.length() / (OVERLAP / 2.0)).ceil();
+        (0..steps as u32).fold(from, |at, _| self.step(at, at.position + by / steps, is_locked)).position
+    }
+
     fn open_neighbours(&self, area: usize, is_locked: &impl Fn(&str) -> bool) -> impl Iterator<Item = usize> {
         let is_open = |next: &usize| self.areas[*next].door.as_ref().is_none_or(|door| !is_locked(door));
         self.areas[area].neighbours.iter().copied().filter(is_open)

@@ -5,10 +5,12 @@ mod answers;
 mod coverage;
 mod floor;
 mod playtest;
+mod recording;
 mod stage;
 
 pub use crate::answers::value_from_json;
 pub use crate::coverage::{Coverage, Tally};
 pub use crate::floor::{DOOR_HEIGHT, Doorway};
 pub use crate::playtest::{Failure, Report, run_playtest};
+pub use crate::recording::{Breakpoint, Recording};
 pub use crate::stage::{PLAYER_HEIGHT, Stage};

@@ -11,6 +11,7 @@ use crate::Stage;
 const TOLERANCE: f32 = 1e-3;
 
 pub struct Report {
+    /// With their explanations.
     pub outputs: Vec<Output>,
     pub failure: Option<Failure>,
 }
@@ -25,33 +26,40 @@ pub struct Failure {
 
 /// Stops at the first step that fails. An error in the content, such as a division by zero, fails its step too.
 pub fn run_playtest(project: &Project, program: &Program, site: &Site, playtest: &Playtest) -> Report {
-    let (mut stage, mut outputs) = (Stage::new(project, program, playtest.seed.into()), Vec::new());
-    let mut conclude = |stage: &mut Stage, site: Site, result: Result<(), String>| {
+    let mut stage =
+        Stage::new(project, program, playtest.seed.into()).traced().starting_at(playtest.start.map(Into::into));
+    let mut outputs = Vec::new();
+    let mut result = stage.open(&mut ());
+    let (mut site, mut steps) = (site.clone(), playtest.steps.iter().enumerate());
+    loop {
         let new = stage.take_outputs();
         let error = new.iter().find_map(|output| match &output.event {
             Event::Error { message, .. } => Some(message.clone()),
             _ => None,
         });
         outputs.extend(new);
-        error.or(result.err()).map(|message| Failure { site, time: stage.session().now(), message })
-    };
-
-    let opened = stage.open(&mut ());
-    let failure = conclude(&mut stage, site.clone(), opened).or_else(|| {
-        playtest.steps.iter().enumerate().find_map(|(index, step)| {
-            let site = site.item("steps", index);
-            let result = take_step(&mut stage, step, &site);
-            conclude(&mut stage, site, result)
-        })
-    });
-    Report { outputs, failure }
+        let failure =
+            error.or(result.err()).map(|message| Failure { site: site.clone(), time: stage.session().now(), message });
+        let (None, Some((index, step))) = (&failure, steps.next()) else { return Report { outputs, failure } };
+        site = site.truncated(0).item("steps", index);
+        result = take_step(&mut stage, step, &site, &outputs);
+    }
 }
 
-fn take_step(stage: &mut Stage, step: &PlaytestStep, site: &Site) -> Result<(), String> {
+pub(crate) fn times_said(outputs: &[Output], says: &str) -> u32 {
+    outputs.iter().filter(|output| output.event.to_string() == says.trim()).count() as u32
+}
+
+fn take_step(stage: &mut Stage, step: &PlaytestStep, site: &Site, outputs: &[Output]) -> Result<(), String> {
     match step {
         PlaytestStep::Do(line) => stage.perform(&Command::parse(&line.0)?, &mut ()),
         PlaytestStep::Expect(_) if stage.session().meets(site, stage.current(), &mut ()) => Ok(()),
         PlaytestStep::Expect(_) => Err("this does not hold".into()),
+        PlaytestStep::ExpectOutput { says, times } => match times_said(outputs, says) {
+            found if found >= *times => Ok(()),
+            0 => Err(format!("the log never said \"{says}\"")),
+            found => Err(format!("the log said \"{says}\" only {found} of {times} times")),
+        },
         PlaytestStep::ExpectProperty { object, property, value } => {
             let (name, expected) = (property.name(), Value::from_literal(value));
             match stage.session().property(object, name, stage.current()) {

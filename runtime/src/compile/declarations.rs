@@ -65,6 +65,6 @@ impl Compiler<'_> {
 
         let slot = self.new_slot(variable.id.shared(), Role::Variable, variable.scope, domain, initial);
         self.program.variables.push(slot);
-        self.enum_slots.extend(enumeration.map(|enumeration| (slot, enumeration)));
+        self.program.enum_slots.extend(enumeration.map(|enumeration| (slot, enumeration)));
     }
 }

@@ -46,7 +46,7 @@ impl Compiler<'_> {
             Domain::Int(..) => INT,
             Domain::Number(..) => NUMBER,
             Domain::Text => TEXT,
-            Domain::Cases(_) => Type::Enum(self.enum_slots.iter().find(|(it, _)| *it == slot)?.1),
+            Domain::Cases(_) => Type::Enum(self.program.enum_slots.iter().find(|(it, _)| *it == slot)?.1),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Compiles levels: the objects' hierarchy, doors' locks, and volumes with their hooks.
+//! Compiles levels: the objects' hierarchy, doors' locks, and volumes.
 
 use throughline_schemas::content::{self, Level, Object, Vector, affine};
 use throughline_schemas::id::Id;
@@ -6,7 +6,7 @@ use throughline_schemas::problem::Code;
 use throughline_schemas::site::Site;
 
 use super::{Compiler, closing_edges, entries};
-use crate::program::{Hook, Ix, PlacedObject, Role, Volume};
+use crate::program::{Ix, Mount, PlacedObject, Role, Volume};
 
 impl Compiler<'_> {
     pub fn levels(&mut self) {
@@ -23,27 +23,34 @@ impl Compiler<'_> {
                 let slot = self.new_flag(door.id.shared(), Role::Lock, door.locked);
                 self.program.doors.push(slot);
             }
+            let in_play = played.as_ref() == Some(&site);
             for (site, object) in entries(&site, "objects", &level.objects) {
                 let parent = self.parent(&object.parent, &site);
-                self.program.objects.push(PlacedObject { content: object.clone(), parent, children: Vec::new() });
+                self.program.objects.push(PlacedObject {
+                    content: object.clone(),
+                    in_play,
+                    parent,
+                    ..PlacedObject::default()
+                });
+                self.require(object.reach > 0.0, site.join("reach"), "a reach must be greater than 0");
                 object_sites.push(site);
             }
-            for template in &level.templates {
-                self.program.templates.push(template.clone());
+            for (site, template) in entries(&site, "templates", &level.templates) {
+                let index = self.program.templates.push(template.clone());
+                let volumes = entries(&site, "volumes", &template.volumes).map(|(site, volume)| {
+                    let message = "a template's volume moves with the spawned object, and has no other parent";
+                    self.require(volume.parent.is_none(), site.join("parent"), message);
+                    self.volume(volume, &site, Mount::Template(index), true)
+                });
+                let volumes = volumes.collect();
+                self.program.carried.push(volumes);
             }
-            let in_play = played.as_ref() == Some(&site);
             for (site, volume) in entries(&site, "volumes", &level.volumes) {
-                self.volume(volume, &site, in_play);
+                let mount = self.parent(&volume.parent, &site).map_or(Mount::Level, Mount::Object);
+                self.volume(volume, &site, mount, in_play);
             }
         }
         self.link_objects(&object_sites);
-
-        // Only now does every door and volume have the slot that a hook may name.
-        let volumes = self.project.all::<Level>().flat_map(|(site, level)| entries(&site, "volumes", &level.volumes));
-        for (position, (site, volume)) in volumes.enumerate() {
-            let hooks = entries(&site, "hooks", &volume.hooks).map(|(site, hook)| self.hook(hook, volume, &site));
-            self.program.volumes[Ix::new(position)].hooks = hooks.collect();
-        }
     }
 
     fn require_size(&mut self, size: Vector, site: Site) {
@@ -51,7 +58,10 @@ impl Compiler<'_> {
     }
 
     fn parent(&mut self, parent: &Option<Id<Object>>, child: &Site) -> Option<Ix<Object>> {
-        self.resolve_optional(parent, &child.join("parent"))
+        let site = child.join("parent");
+        let parent = self.resolve_optional(parent, &site)?;
+        let same_level = self.site_of(parent).file == child.file;
+        self.require(same_level, site, "a parent must be in the same level").map(|()| parent)
     }
 
     fn link_objects(&mut self, sites: &[Site]) {
@@ -67,28 +77,19 @@ impl Compiler<'_> {
         }
     }
 
-    fn volume(&mut self, volume: &content::Volume, site: &Site, in_play: bool) {
+    fn volume(&mut self, volume: &content::Volume, site: &Site, mount: Mount, in_play: bool) -> Ix<content::Volume> {
         self.require_size(volume.shape.size(), site.join("shape"));
         let index = Ix::new(self.program.volumes.values().len());
         let compiled = Volume {
             id: volume.id.shared(),
             in_play,
-            parent: self.parent(&volume.parent, site),
+            mount,
             local: affine(volume.position, volume.rotation, Vector::ONE),
             shape: volume.shape,
             enabled: self.new_flag(volume.id.shared(), Role::Enabled(index), volume.enabled),
+            tags: volume.tags.clone(),
             hooks: Vec::new(),
         };
-        self.program.volumes.push(compiled);
-    }
-
-    fn hook(&mut self, hook: &content::Hook, volume: &content::Volume, site: &Site) -> Hook {
-        Hook {
-            on: hook.on,
-            spent: hook.once.then(|| self.new_flag(format!("{}.{}", volume.id, hook.id).into(), Role::Spent, false)),
-            conditions: entries(site, "conditions", &hook.conditions).map(|(site, it)| self.guard(it, &site)).collect(),
-            effects: self.block(&hook.effects, &site.join("effects")),
-            rejected: self.block(&hook.rejected, &site.join("rejected")),
-        }
+        self.program.volumes.push(compiled)
     }
 }

@@ -5,6 +5,7 @@
 
 mod declarations;
 mod expression;
+mod hooks;
 mod level;
 mod quest;
 mod resolve;
@@ -14,13 +15,13 @@ mod vocabulary;
 use std::sync::Arc;
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Enumeration, MANIFEST_FILE, Playtest, PlaytestStep};
+use throughline_schemas::content::{MANIFEST_FILE, Playtest, PlaytestStep};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
 use crate::Cause;
-use crate::program::{Access, Compiled, Ix, Program, Slot};
+use crate::program::{Access, Compiled, Program};
 
 /// The errors that keep a project from compiling, one to a line.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -42,13 +43,13 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
         program: Compiled { names: Names::of(project), ..Compiled::default() },
         problems: project.broken.values().cloned().collect(),
         access: Access::default(),
-        enum_slots: Vec::new(),
         slot_counts: [0; 2],
     };
     compiler.check_ids();
     compiler.manifest();
     compiler.declarations();
     compiler.levels();
+    compiler.hooks();
     compiler.timelines();
     compiler.quests();
     compiler.playtests();
@@ -64,7 +65,6 @@ struct Compiler<'a> {
     problems: Vec<Problem>,
     /// What the list of effects or the condition being compiled has touched so far.
     access: Access,
-    enum_slots: Vec<(Ix<Slot>, Ix<Enumeration>)>,
     /// How many slots the world has, and how many each player.
     slot_counts: [usize; 2],
 }
@@ -102,6 +102,7 @@ impl Compiler<'_> {
         self.require(manifest.min_players > 0, site.join("min_players"), "a game needs at least one player");
         self.require(!players.is_empty(), site.join("max_players"), "the most players is less than the fewest");
         self.program.players = Some(players);
+        self.program.renames = manifest.renames.clone();
     }
 
     fn playtests(&mut self) {
@@ -114,6 +115,10 @@ impl Compiler<'_> {
                         self.program.expectations.insert(site, guard);
                     }
                     PlaytestStep::ExpectProperty { object, .. } => drop(self.resolve(object, &site.join("object"))),
+                    PlaytestStep::ExpectOutput { says, times } => {
+                        self.require(!says.trim().is_empty(), site.join("says"), "give what the log is to say");
+                        self.require(*times > 0, site.join("times"), "expect it at least once");
+                    }
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_schemas::command::Command;
 use throughline_schemas::content::Scope;
-use throughline_schemas::id::{self, Id, Kind, MAX_ID_CHARS, Named};
+use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::{Code, Problem, suggestion};
 use throughline_schemas::site::Site;
@@ -13,7 +13,7 @@ use super::Compiler;
 use crate::Value;
 use crate::program::{Domain, Ix, Resource, Role, Slot};
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     pub fn check_ids(&mut self) {
         let names = &self.program.names;
         for namespace in names.namespaces() {
@@ -68,9 +68,13 @@ impl Compiler<'_> {
         self.project.broken.is_empty().then(|| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message))
     }
 
+    pub fn site_of<T: Named>(&self, index: Ix<T>) -> &Site {
+        &self.program.names.all(&T::KIND.into())[index.position()].site
+    }
+
     /// The content that a resolved id names.
-    pub fn content<T: Named>(&self, index: Ix<T>) -> Option<&T> {
-        self.project.get(&self.program.names.all(&T::KIND.into())[index.position()].site)
+    pub fn content<T: Named>(&self, index: Ix<T>) -> Option<&'a T> {
+        self.project.get(self.site_of(index))
     }
 
     pub fn command(&mut self, line: &str, site: &Site) -> Option<()> {
@@ -78,10 +82,12 @@ impl Compiler<'_> {
             Ok(command) => command,
             Err(message) => return self.report(Code::SYNTAX, site.clone(), message),
         };
-        let (name, kinds) = command.reference()?;
-        let namespaces: Vec<Namespace> = kinds.iter().copied().map(Kind::into).collect();
-        if namespaces.iter().all(|namespace| self.program.names.position(namespace, name).is_none()) {
-            self.problems.push(self.unknown(&namespaces, name, site)?);
+        for reference in command.references() {
+            let namespaces = reference.namespaces(&self.program.names);
+            if namespaces.iter().all(|namespace| self.program.names.position(namespace, reference.name).is_none()) {
+                self.problems.extend(self.unknown(&namespaces, reference.name, site));
+                return None;
+            }
         }
         Some(())
     }

@@ -8,16 +8,17 @@ use throughline_schemas::content::{
 };
 use throughline_schemas::expression::Operator;
 use throughline_schemas::id::{Id, Kind};
-use throughline_schemas::problem::Code;
+use throughline_schemas::problem::{Code, suggestion};
 use throughline_schemas::site::{Site, Step};
 
 use super::expression::{BOOL, Type, wrong_count};
 use super::{Compiler, entries, entries_at};
 use crate::Value;
-use crate::program::{Access, Block, Call, Expr, Guard, Ix, Op};
+use crate::program::{Access, Block, Call, Deferred, Expr, Guard, Ix, Op, Resource};
+use crate::save::{Address, fingerprint};
 
 impl Compiler<'_> {
-    fn recording<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (T, Access) {
+    pub fn recording<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (T, Access) {
         let outer = mem::take(&mut self.access);
         let compiled = compile(self);
         let inner = mem::replace(&mut self.access, outer);
@@ -44,6 +45,8 @@ impl Compiler<'_> {
     fn later_block(&mut self, effects: &[Effect], site: &Site) -> Ix<Block> {
         let block = self.block(effects, site);
         self.access.include(&self.program.blocks[block].access);
+        let owner = Address::around(self.project, site);
+        self.program.deferred.push(Deferred { block, owner, fingerprint: fingerprint(effects) });
         block
     }
 
@@ -61,6 +64,11 @@ impl Compiler<'_> {
                 self.resolve(node, &site.join("node"))?,
             ),
             Condition::DoorLocked(door) => Expr::Slot(self.resolve_to_read(door, payload)?),
+            Condition::Holding(object) => {
+                self.access.reads.insert(Resource::Hands);
+                self.access.needs_player = true;
+                Expr::Holding(self.resolve(object, payload)?)
+            }
             Condition::All(conditions) => Expr::All(self.conditions(conditions, payload)),
             Condition::Any(conditions) => Expr::Any(self.conditions(conditions, payload)),
             Condition::Not(condition) => Expr::Not(Box::new(self.condition(condition, payload)?)),
@@ -107,6 +115,20 @@ impl Compiler<'_> {
             Effect::UnlockDoor(door) => Op::Set(self.resolve_to_write(door, payload)?, Expr::constant(false)),
             Effect::EnableVolume(volume) => Op::Set(self.resolve_to_write(volume, payload)?, Expr::constant(true)),
             Effect::DisableVolume(volume) => Op::Set(self.resolve_to_write(volume, payload)?, Expr::constant(false)),
+            Effect::EnableTagged(tag) => self.switch_tagged(tag, true, payload)?,
+            Effect::DisableTagged(tag) => self.switch_tagged(tag, false, payload)?,
+            Effect::Teleport(spawn_point) => {
+                let position = self.resolve(spawn_point, payload).and_then(|index| self.content(index))?.position.0;
+                self.access.writes.insert(Resource::Positions);
+                self.access.needs_player = true;
+                self.program.teleports = true;
+                Op::Teleport { spawn_point: spawn_point.shared(), position }
+            }
+            Effect::Release => {
+                self.access.writes.insert(Resource::Hands);
+                self.access.needs_player = true;
+                Op::Release
+            }
             Effect::PlaySound(sound) => {
                 self.resolve(sound, payload).map(|_| Op::Sound { sound: sound.shared(), gain: 1.0 })?
             }
@@ -116,9 +138,15 @@ impl Compiler<'_> {
                     self.require_start_effect(site)?;
                     self.object_parameter(into, &site.join("into"))
                 });
-                Op::Spawn { template: self.resolve(template, &site.join("template"))?, position: position.0, into }
+                let template = self.resolve(template, &site.join("template"))?;
+                self.access.writes.extend(self.program.carried[template].first().map(|_| Resource::Carriers));
+                Op::Spawn { template, position: position.0, into }
             }
-            Effect::Despawn(parameter) => Op::Despawn(self.object_parameter(parameter, payload)?),
+            Effect::Despawn(parameter) => {
+                let parameter = self.object_parameter(parameter, payload)?;
+                self.despawn(Expr::Parameter(parameter))
+            }
+            Effect::DespawnSource => self.despawn(Expr::Source),
             Effect::SetParameter { parameter, to } => {
                 self.require_start_effect(site)?;
                 let (position, wanted) = self.parameter(parameter, &site.join("parameter"))?;
@@ -136,6 +164,22 @@ impl Compiler<'_> {
             }
             Effect::EndGame(ending) => Op::End(self.resolve_to_write(ending, payload)?),
         })
+    }
+
+    fn switch_tagged(&mut self, tag: &str, on: bool, site: &Site) -> Option<Op> {
+        let volumes: Vec<_> = self.program.tagged(tag).collect();
+        if volumes.is_empty() && self.project.broken.is_empty() {
+            let hint = suggestion(tag, self.program.volumes.values().flat_map(|it| &it.tags).map(String::as_str));
+            return self.report(Code::UNKNOWN_REFERENCE, site.clone(), format!("no volume is tagged `{tag}`{hint}"));
+        }
+        let switches = volumes.into_iter().map(|volume| Op::Set(self.write(volume), Expr::constant(on))).collect();
+        Some(Op::If(Expr::constant(true), switches, Vec::new()))
+    }
+
+    /// Which object goes is known only at run time, so it may be any that carries a volume.
+    fn despawn(&mut self, object: Expr) -> Op {
+        self.access.writes.extend(self.program.carried.values().flatten().next().map(|_| Resource::Carriers));
+        Op::Despawn(object)
     }
 
     pub fn require_duration(&mut self, duration: Time, site: Site) -> Option<()> {

@@ -8,7 +8,7 @@ use throughline_schemas::expression::Operator;
 use super::{Context, Turn};
 use crate::program::{BuiltIn, Expr, Guard, Ix, Slot};
 use crate::value::whole;
-use crate::{Question, Value};
+use crate::{PlayerId, Question, Value};
 
 /// Keeps `name = name + name` from taking all the memory there is.
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -43,7 +43,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr, context: &Context) -> Result<Value, Fault> {
-        Ok(match expr {
+        let value = match expr {
             Expr::Constant(value) => value.clone(),
             Expr::Slot(slot) => {
                 let slot = &self.program.slots[*slot];
@@ -52,6 +52,7 @@ impl Turn<'_> {
             Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
             Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
             Expr::QuestAt(quest, node) => (self.logic.quests[*quest].node == Some(*node)).into(),
+            Expr::Holding(object) => (self.logic.held(self.involved(context)?) == Some(*object)).into(),
             Expr::Not(inner) => (!self.evaluate(inner, context)?.is_true()).into(),
             Expr::All(parts) => (!self.finds(false, parts, context)?).into(),
             Expr::Any(parts) => self.finds(true, parts, context)?.into(),
@@ -71,7 +72,17 @@ impl Turn<'_> {
                 let arguments = self.evaluate_as(arguments, &function.takes, context)?;
                 self.call_game(function, &arguments)?
             }
-        })
+        };
+        if self.readings.is_some() {
+            self.note_reading(expr, &value, context);
+        }
+        Ok(value)
+    }
+
+    /// The player of something that makes no sense without one.
+    pub(super) fn involved(&self, context: &Context) -> Result<PlayerId, Fault> {
+        let player = context.player.ok_or("this is about a player, and no player is involved here")?;
+        if self.logic.has_player(player) { Ok(player) } else { Err(Fault::PlayerLeft) }
     }
 
     pub(super) fn evaluate_to(&mut self, expr: &Expr, wanted: ValueType, context: &Context) -> Result<Value, Fault> {

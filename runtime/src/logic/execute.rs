@@ -7,8 +7,8 @@ use throughline_schemas::content::Scope;
 use super::evaluate::{Fault, no_player};
 use super::timers::Alarm;
 use super::turn::Happening;
-use super::{Context, Start, Turn};
-use crate::program::{Block, Ix, Op, Role, Slot};
+use super::{Context, Spawned, Start, Turn};
+use crate::program::{Block, Ix, Op, Resource, Role, Slot};
 use crate::{Event, PlayerId, Value};
 
 impl Turn<'_> {
@@ -16,6 +16,7 @@ impl Turn<'_> {
         let block = &self.program.blocks[block];
         self.cause = Some(&block.cause);
         self.actor = context.player.or(self.actor);
+        self.because = context.because;
         self.execute_all(&block.ops, context);
     }
 
@@ -47,7 +48,7 @@ impl Turn<'_> {
                 self.pending.push_back(Happening::Start(start));
             }
             // Queued, as starts are, so that the two keep their order.
-            Op::Stop(timeline) => self.pending.push_back(Happening::StopAll(*timeline)),
+            Op::Stop(timeline) => self.pending.push_back(Happening::StopAll(*timeline, self.because)),
             Op::StartQuest(quest) => self.start_quest(*quest),
             Op::Sound { sound, gain } => {
                 self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain });
@@ -58,22 +59,24 @@ impl Turn<'_> {
                 self.emit_to(self.audience, Event::Script { script: script.id.shared(), arguments });
             }
             Op::Spawn { template, position, into } => {
-                let template = self.program.templates[*template].id.shared();
                 self.logic.objects_spawned += 1;
-                // No authored id can hold a `#`.
-                let object: Arc<str> = format!("{template}#{}", self.logic.objects_spawned).into();
-                self.logic.spawned.push(object.clone());
+                let spawned = Spawned::new(self.program, *template, self.logic.objects_spawned);
+                let (object, template) = (spawned.id.clone(), self.program.templates[*template].id.shared());
+                self.logic.spawned.push(spawned);
                 if let Some(into) = into {
                     Arc::make_mut(&mut context.parameters)[*into] = Value::Object(object.clone());
                 }
                 self.emit(Event::Spawned { object, template, position: *position });
             }
-            Op::Despawn(parameter) => {
-                let held = context.parameters.get(*parameter).and_then(Value::as_object);
-                let position = self.logic.spawned.iter().position(|object| Some(object) == held);
-                let object = self.logic.spawned.remove(position.ok_or("the parameter holds no spawned object")?);
-                self.emit(Event::Despawned { object });
+            Op::Despawn(object) => {
+                let object = self.evaluate(object, context)?;
+                self.despawn(&object)?;
             }
+            Op::Teleport { spawn_point, position } => {
+                let player = self.involved(context)?;
+                self.emit(Event::Teleport { player, spawn_point: spawn_point.clone(), position: *position });
+            }
+            Op::Release => self.let_go(self.involved(context)?, false),
             Op::SetParameter(parameter, wanted, expr) => {
                 Arc::make_mut(&mut context.parameters)[*parameter] = self.evaluate_to(expr, *wanted, context)?;
             }
@@ -94,6 +97,17 @@ impl Turn<'_> {
         Ok(())
     }
 
+    fn despawn(&mut self, object: &Value) -> Result<(), Fault> {
+        let position = self.logic.spawned.iter().position(|spawned| Some(&spawned.id) == object.as_object());
+        let position = position.ok_or("there is no spawned object here to despawn")?;
+        let serial = self.logic.spawned[position].serial;
+        self.empty(|zone| zone.copy == serial);
+        self.logic.timers.cancel(|timer| matches!(timer.alarm, Alarm::Hook(_, firing) if firing.copy == serial));
+        let object = self.logic.spawned.remove(position).id;
+        self.emit(Event::Despawned { object });
+        Ok(())
+    }
+
     /// Sets a variable for the game.
     pub fn assign(&mut self, slot: Ix<Slot>, value: Value, player: Option<PlayerId>) -> Result<(), String> {
         self.actor = player;
@@ -104,7 +118,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn set(&mut self, slot: Ix<Slot>, value: Value, context: &Context) -> Result<(), Fault> {
-        let slot = &self.program.slots[slot];
+        let (resource, slot) = (Resource::Slot(slot), &self.program.slots[slot]);
         let value =
             slot.domain.admit(value).map_err(|wanted| Fault::Error(format!("`{}` takes {wanted}", slot.name)))?;
         let stored = self.logic.value_mut(slot, context.player).ok_or_else(|| no_player(slot, context))?;
@@ -121,10 +135,11 @@ impl Turn<'_> {
             (Role::Lock, ..) => self.emit(Event::Door { door: name, locked: on }),
             (Role::Enabled(volume), ..) => {
                 self.emit(Event::Volume { volume: name, enabled: on });
-                self.empty(volume);
+                self.empty(|zone| zone.volume == volume);
             }
             (Role::Item | Role::Spent, ..) => {}
         }
+        self.note_change(resource);
         Ok(())
     }
 }

@@ -1,80 +1,164 @@
-//! Players coming and going, in the game and in its volumes, and the hooks that this sets off.
+//! The one mechanism behind volumes' hooks and objects' interactions: who, once, cooldown, conditions, delay, effects.
 
-use throughline_schemas::content::{Scope, Trigger, Volume};
+use std::sync::Arc;
 
-use super::timers::Alarm;
+use throughline_schemas::Time;
+use throughline_schemas::content::Trigger;
+
+use super::timers::{Alarm, Wait};
 use super::turn::Happening;
-use super::{Context, Player, Turn, initial_values};
-use crate::program::Ix;
-use crate::{Event, PlayerId};
+use super::{Context, Logic, Turn, Verdict, Zone};
+use crate::PlayerId;
+use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
+
+/// One hook, set off by one player.
+#[derive(Clone, Copy, Debug)]
+pub struct Firing {
+    pub hook: Ix<Hook>,
+    /// The serial of the spawned object that has the hook, or 0.
+    pub copy: u64,
+    pub player: PlayerId,
+    /// While tracing, the output that led here.
+    pub because: Option<u64>,
+}
+
+impl Firing {
+    pub fn is(self, other: Self) -> bool {
+        (self.hook, self.copy, self.player) == (other.hook, other.copy, other.player)
+    }
+}
+
+impl Logic {
+    pub(super) fn is_spent(&self, program: &Compiled, hook: Ix<Hook>, copy: u64) -> bool {
+        match self.carrier(copy) {
+            Some(carrier) => self.spawned[carrier].spent.contains(&hook),
+            None => program.hooks[hook].spent.is_some_and(|spent| self.flag(program, spent)),
+        }
+    }
+
+    pub(super) fn spend(&mut self, program: &Compiled, hook: Ix<Hook>, copy: u64) {
+        let Some(slot) = program.hooks[hook].spent else { return };
+        if copy == 0 {
+            self.world[program.slots[slot].offset] = true.into();
+        } else if let Some(carrier) = self.carrier(copy) {
+            let spent = &mut self.spawned[carrier].spent;
+            spent.insert(spent.partition_point(|other| *other < hook), hook);
+        }
+    }
+
+    fn cooldown_left(&self, hook: &Hook, firing: Firing) -> Option<Time> {
+        let applies = |set: &Firing| {
+            (set.hook, set.copy) == (firing.hook, firing.copy)
+                && (!hook.cooldown_per_player || set.player == firing.player)
+        };
+        let mut timers = self.timers.iter().take_while(|_| hook.cooldown > Time::ZERO).filter(|it| it.due > self.now);
+        Some(
+            timers.find(|timer| matches!(&timer.alarm, Alarm::Hook(Wait::Cooldown, set) if applies(set)))?.due
+                - self.now,
+        )
+    }
+}
 
 impl Turn<'_> {
-    pub fn join(&mut self, id: PlayerId) {
-        let seat = self.logic.players.partition_point(|player| player.id < id);
-        let values = initial_values(self.program, Scope::Player);
-        self.logic.players.insert(seat, Player { id, values, inside: Vec::new() });
-        self.actor = Some(id);
-        self.emit(Event::Joined { player: id });
-    }
-
-    pub fn leave(&mut self, player: PlayerId) {
-        for volume in self.logic.inside(player).to_vec() {
-            self.cross(player, volume, Trigger::Exit);
-        }
-        // Their exit hooks run while they are still there.
-        self.settle();
-        self.logic.timers.cancel(|timer| match &timer.alarm {
-            Alarm::Effects(_, context) => context.player == Some(player),
-            Alarm::Cooldown(_, waiting) => *waiting == Some(player),
-            Alarm::Run(_) => false,
-        });
-        self.logic.players.retain(|other| other.id != player);
-        self.actor = None;
-        self.emit(Event::Left { player });
-    }
-
-    /// Returns whether it changed which side the player is on. If not it does nothing, so each enter has one exit.
-    pub fn cross(&mut self, player: PlayerId, volume: Ix<Volume>, trigger: Trigger) -> bool {
-        let Some(seat) = self.logic.seat(player) else { return false };
-        let (open, id) = (self.logic.can_enter(self.program, volume), self.program.volumes[volume].id.clone());
-        let inside = &mut self.logic.players[seat].inside;
-        let event = match (trigger, inside.binary_search(&volume)) {
-            (Trigger::Enter, Err(position)) if open => {
-                inside.insert(position, volume);
-                Event::Entered { player, volume: id }
-            }
-            (Trigger::Exit, Ok(position)) => {
-                inside.remove(position);
-                Event::Exited { player, volume: id }
-            }
-            _ => return false,
+    pub(super) fn source(&self, firing: Firing) -> Option<Arc<str>> {
+        let object = match self.program.hooks[firing.hook].on {
+            Occasion::Object(object, _) => object,
+            Occasion::Volume(volume, _) => match self.program.volumes[volume].mount {
+                Mount::Level => return None,
+                Mount::Object(object) => object,
+                Mount::Template(_) => return Some(self.logic.spawned[self.logic.carrier(firing.copy)?].id.clone()),
+            },
         };
-        self.emit(event);
-        if self.program.volumes[volume].hooks.iter().any(|hook| hook.on == trigger) {
-            self.pending.push_back(Happening::Hooks(volume, trigger, player));
-        }
-        true
+        Some(self.program.objects[object].content.id.shared())
     }
 
-    pub(super) fn empty(&mut self, volume: Ix<Volume>) {
-        for seat in 0..self.logic.players.len() {
-            self.cross(self.logic.players[seat].id, volume, Trigger::Exit);
+    pub(super) fn wait(&mut self, wait: Wait, time: Time, firing: Firing) {
+        self.logic.timers.set(self.logic.now + time, Alarm::Hook(wait, firing));
+    }
+
+    pub(super) fn queue_hook(&mut self, firing: Firing) {
+        self.pending.push_back(Happening::Hook(firing, self.source(firing)));
+    }
+
+    pub(super) fn run_hook(&mut self, firing: Firing, source: Option<Arc<str>>) {
+        let context = Context { source, ..Context::of(Some(firing.player)) };
+        if self.passes(firing, &context) {
+            self.set_off(firing, context);
         }
     }
 
-    pub(super) fn run_hooks(&mut self, volume: Ix<Volume>, trigger: Trigger, player: PlayerId) {
-        let volume = &self.program.volumes[volume];
-        let source = volume.parent.map(|parent| self.program.objects[parent].content.id.shared());
-        let mut context = Context { source, ..Context::of(Some(player)) };
-        for hook in volume.hooks.iter().filter(|hook| hook.on == trigger) {
-            if hook.spent.is_some_and(|spent| self.logic.flag(self.program, spent)) {
-                continue;
+    /// Whether the hook is to fire. If a condition stands in the way, this applies the rejection effects.
+    pub(super) fn passes(&mut self, firing: Firing, context: &Context) -> bool {
+        let hook = &self.program.hooks[firing.hook];
+        self.because = firing.because;
+        let verdict = if let Some(unmet) = hook.who.and_then(|who| self.unmet(who, context)) {
+            Verdict::Filtered(unmet)
+        } else if self.logic.is_spent(self.program, firing.hook, firing.copy) {
+            Verdict::Spent
+        } else if let Some(left) = self.logic.cooldown_left(hook, firing) {
+            Verdict::CoolingDown(left)
+        } else if let Some(unmet) = hook.conditions.iter().find_map(|condition| self.unmet(*condition, context)) {
+            self.explain(firing, Verdict::Rejected(unmet));
+            self.run_blocks(&hook.rejected, context.clone());
+            return false;
+        } else {
+            return true;
+        };
+        self.explain(firing, verdict);
+        false
+    }
+
+    /// Starts the cooldown of a hook that has passed, and applies its effects now or later.
+    pub(super) fn set_off(&mut self, firing: Firing, context: Context) {
+        let hook = &self.program.hooks[firing.hook];
+        if hook.cooldown > Time::ZERO {
+            self.wait(Wait::Cooldown, hook.cooldown, firing);
+        }
+        if hook.delay == Time::ZERO {
+            self.apply_hook(firing, context);
+        } else if self.has_lapsed(firing) {
+            self.explain(firing, Verdict::Cancelled);
+        } else {
+            self.explain(firing, Verdict::Delayed(hook.delay));
+            self.wait(Wait::Delay, hook.delay, firing);
+        }
+    }
+
+    /// An earlier hook of this instant may have despawned its object, or turned off its volume.
+    fn has_lapsed(&self, Firing { hook, copy, player, .. }: Firing) -> bool {
+        let hook = &self.program.hooks[hook];
+        let Occasion::Volume(volume, _) = hook.on else { return false };
+        (copy != 0 && self.logic.carrier(copy).is_none())
+            || (hook.cancel_on_exit && !self.logic.inside(player).contains(&Zone { volume, copy }))
+    }
+
+    /// A hook is spent only here, so that a cancelled delay leaves it its one time.
+    fn apply_hook(&mut self, firing: Firing, context: Context) {
+        self.logic.spend(self.program, firing.hook, firing.copy);
+        self.explain(firing, Verdict::Fired);
+        self.run_blocks(&self.program.hooks[firing.hook].effects, context);
+    }
+
+    /// Runs the effects that follow from the last output.
+    pub(super) fn run_blocks(&mut self, blocks: &[Ix<Block>], context: Context) {
+        let mut context = Context { because: self.logic.traced, ..context };
+        blocks.iter().for_each(|block| self.run_block(*block, &mut context));
+    }
+
+    pub(super) fn hook_due(&mut self, wait: Wait, firing: Firing) {
+        match (wait, self.program.hooks[firing.hook].on) {
+            (Wait::Tick, Occasion::Volume(_, Trigger::Tick { interval })) => {
+                // Set first, so that an exit which the tick itself brings about finds it to cancel.
+                self.wait(Wait::Tick, interval, firing);
+                self.run_hook(firing, self.source(firing));
             }
-            let holds = hook.conditions.iter().all(|condition| self.holds(*condition, &context));
-            if holds && let Some(spent) = hook.spent {
-                self.logic.world[self.program.slots[spent].offset] = true.into();
+            (Wait::Delay, _) if self.logic.is_spent(self.program, firing.hook, firing.copy) => {
+                self.explain(firing, Verdict::Spent);
             }
-            self.run_block(if holds { hook.effects } else { hook.rejected }, &mut context);
+            (Wait::Delay, _) => {
+                self.apply_hook(firing, Context { source: self.source(firing), ..Context::of(Some(firing.player)) });
+            }
+            (Wait::Tick | Wait::Cooldown, _) => {}
         }
     }
 }

@@ -3,7 +3,7 @@
 use throughline_schemas::content::{Node, Outcome, Quest, Signal};
 
 use super::{Context, Turn};
-use crate::program::{Ix, State, Transition};
+use crate::program::{Ix, Resource, State, Transition};
 use crate::{Event, PlayerId};
 
 #[doc(hidden)]
@@ -32,14 +32,16 @@ impl<'a> Turn<'a> {
         let outer = self.cause.replace(&state.cause);
         self.logic.quests[quest] = QuestState { node: Some(node), counts: vec![0; state.tasks.len()] };
         self.emit(Event::QuestNode { quest: machine.id.clone(), node: state.id.clone() });
+        let because = std::mem::replace(&mut self.because, self.logic.traced);
+        self.note_change(Resource::Quest(quest));
         match state.ends {
             Some(outcome) => {
                 self.emit(Event::QuestEnded { quest: machine.id.clone(), success: outcome == Outcome::Success });
             }
             None => (0..state.tasks.len()).for_each(|task| self.show_task(quest, state, task)),
         }
-        self.queue_block(state.on_enter, Context::of(self.actor));
-        self.cause = outer;
+        self.queue_block(state.on_enter, Context { because: self.because, ..Context::of(self.actor) });
+        (self.cause, self.because) = (outer, because);
     }
 
     fn show_task(&mut self, quest: Ix<Quest>, state: &State, position: usize) {
@@ -52,6 +54,7 @@ impl<'a> Turn<'a> {
     pub fn signal(&mut self, signal: Ix<Signal>, reverted: bool, player: Option<PlayerId>) {
         self.actor = player.or(self.actor);
         self.emit(Event::Signal { signal: self.program.id(signal), reverted });
+        let outer = std::mem::replace(&mut self.because, self.logic.traced);
         for (quest, _) in self.program.quests.iter() {
             let Some(state) = self.active(quest) else { continue };
             for (position, task) in state.tasks.iter().enumerate().filter(|(_, task)| task.signal == Some(signal)) {
@@ -59,12 +62,17 @@ impl<'a> Turn<'a> {
                 let next = if reverted { count.saturating_sub(1) } else { count.saturating_add(1).min(task.needed) };
                 if std::mem::replace(count, next) != next {
                     self.show_task(quest, state, position);
+                    self.note_change(Resource::Quest(quest));
                     if next == task.needed {
-                        self.queue_block(task.on_complete, Context::of(player));
+                        self.queue_block(
+                            task.on_complete,
+                            Context { because: self.logic.traced, ..Context::of(player) },
+                        );
                     }
                 }
             }
         }
+        self.because = outer;
     }
 
     /// Takes the first transition that is open, in the order of quests and then as written.
@@ -74,6 +82,7 @@ impl<'a> Turn<'a> {
             let mut progress = state.tasks.iter().zip(&self.logic.quests[quest].counts);
             let done = progress.all(|(task, count)| task.optional || *count >= task.needed);
             if let Some(transition) = state.transitions.iter().find(|it| (done || it.interrupt) && self.is_open(it)) {
+                self.because = self.last_change(quest, transition.guard);
                 self.enter(quest, transition.to);
                 return true;
             }

@@ -2,28 +2,39 @@
 //!
 //! Logic knows nothing of positions or of track values, so it also runs alone, as the prover needs it to.
 
+mod devices;
 mod evaluate;
 mod execute;
 mod hooks;
+mod interactions;
 mod machine;
+mod presence;
 mod proof;
+mod restore;
 mod runs;
+mod save;
 mod timers;
+mod trace;
 mod turn;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Ending, Quest, Scope, Volume};
+use throughline_schemas::content::{Ending, File, Object, Quest, Scope, Template};
 
+pub use self::devices::{Canvas, Mark};
 pub use self::machine::QuestState;
+pub use self::presence::Zone;
 pub use self::proof::Move;
 use self::runs::Run;
 pub(crate) use self::runs::Start;
 use self::timers::Timers;
+pub(crate) use self::timers::Wait;
+pub use self::trace::{Link, Unmet, Verdict};
 pub(crate) use self::turn::{Notice, Turn};
 use crate::oracle::Dice;
-use crate::program::{Compiled, Ix, Slot, Table};
+use crate::program::{Compiled, Hook, Ix, Slot, Table};
 use crate::{PlayerId, RunId, Value};
 
 #[doc(hidden)]
@@ -37,7 +48,12 @@ pub struct Logic {
     /// In the order of their ids.
     runs: Vec<Run>,
     timers: Timers,
-    spawned: Vec<Arc<str>>,
+    /// In the order of their serials.
+    spawned: Vec<Spawned>,
+    /// The surfaces that have been painted on.
+    canvases: BTreeMap<Ix<Object>, Canvas>,
+    /// The file that each terminal shows, if it shows one.
+    screens: BTreeMap<Ix<Object>, Ix<File>>,
     ending: Option<Ix<Ending>>,
     dice: Dice,
     runs_started: u64,
@@ -45,6 +61,8 @@ pub struct Logic {
     started: bool,
     /// While a timeline is scrubbed: only what decides its tracks' values is carried out, and its run never ends.
     rehearsing: bool,
+    /// How many outputs have been numbered, if it explains itself.
+    pub(crate) traced: Option<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +70,24 @@ struct Player {
     id: PlayerId,
     values: Vec<Value>,
     /// In order.
-    inside: Vec<Ix<Volume>>,
+    inside: Vec<Zone>,
+    held: Option<Ix<Object>>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Spawned {
+    pub id: Arc<str>,
+    pub serial: u64,
+    pub template: Ix<Template>,
+    /// The hooks of its own volumes that fire once, and have. In order.
+    spent: Vec<Ix<Hook>>,
+}
+
+impl Spawned {
+    fn new(program: &Compiled, template: Ix<Template>, serial: u64) -> Self {
+        // No authored id can hold a `#`.
+        Self { id: format!("{}#{serial}", program.templates[template].id).into(), serial, template, spent: Vec::new() }
+    }
 }
 
 /// Who and what a condition or an effect is about. Delays and timelines keep a copy.
@@ -61,6 +96,8 @@ pub(crate) struct Context {
     pub player: Option<PlayerId>,
     pub source: Option<Arc<str>>,
     pub parameters: Arc<[Value]>,
+    /// While tracing, the output that led here.
+    pub because: Option<u64>,
 }
 
 impl Context {
@@ -83,12 +120,15 @@ impl Logic {
             runs: Vec::new(),
             timers: Timers::default(),
             spawned: Vec::new(),
+            canvases: BTreeMap::new(),
+            screens: BTreeMap::new(),
             ending: None,
             dice: Dice(seed),
             runs_started: 0,
             objects_spawned: 0,
             started: false,
             rehearsing: false,
+            traced: None,
         }
     }
 
@@ -112,7 +152,7 @@ impl Logic {
         self.players.iter().map(|player| player.id)
     }
 
-    fn seat(&self, player: PlayerId) -> Option<usize> {
+    pub(crate) fn seat(&self, player: PlayerId) -> Option<usize> {
         self.players.binary_search_by_key(&player, |player| player.id).ok()
     }
 
@@ -120,13 +160,38 @@ impl Logic {
         self.seat(player).is_some()
     }
 
+    pub(crate) fn spawned(&self) -> &[Spawned] {
+        &self.spawned
+    }
+
+    /// The spawned objects' copies of their templates' volumes.
+    pub fn copies(&self, program: &Compiled) -> impl Iterator<Item = Zone> {
+        self.spawned.iter().flat_map(|spawned| {
+            program.carried[spawned.template].iter().map(|&volume| Zone { volume, copy: spawned.serial })
+        })
+    }
+
     pub(crate) fn has_spawned(&self, object: &str) -> bool {
-        self.spawned.iter().any(|id| **id == *object)
+        self.spawned.iter().any(|spawned| *spawned.id == *object)
+    }
+
+    /// The position among the spawned objects of the one with that serial.
+    fn carrier(&self, serial: u64) -> Option<usize> {
+        self.spawned.binary_search_by_key(&serial, |spawned| spawned.serial).ok()
+    }
+
+    /// When the next timer goes off.
+    pub fn next_due(&self) -> Option<Time> {
+        self.timers.next_due()
     }
 
     /// The volumes that a player is in, in order.
-    pub fn inside(&self, player: PlayerId) -> &[Ix<Volume>] {
+    pub fn inside(&self, player: PlayerId) -> &[Zone] {
         self.seat(player).map_or(&[], |seat| &self.players[seat].inside)
+    }
+
+    pub(crate) fn seated(&self, seat: usize) -> (PlayerId, &[Zone]) {
+        (self.players[seat].id, &self.players[seat].inside)
     }
 
     /// `None` if each player has the slot and there is no such player.
@@ -149,8 +214,9 @@ impl Logic {
         self.value(&program.slots[slot], None).is_some_and(Value::is_true)
     }
 
-    pub fn can_enter(&self, program: &Compiled, volume: Ix<Volume>) -> bool {
-        program.volumes[volume].in_play && self.flag(program, program.volumes[volume].enabled)
+    pub fn can_enter(&self, program: &Compiled, zone: Zone) -> bool {
+        let volume = &program.volumes[zone.volume];
+        volume.in_play && self.flag(program, volume.enabled) && (zone.copy == 0 || self.carrier(zone.copy).is_some())
     }
 
     /// Each run, with its timeline and how far into its lap it is.

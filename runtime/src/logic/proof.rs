@@ -1,11 +1,11 @@
 //! What a search over the game's states needs: the moves that are possible, and a key that tells states apart.
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Trigger, Volume};
+use throughline_schemas::content::{File, Object, Trigger, Verb};
 
-use super::timers::{Alarm, Timer};
-use super::{Context, Logic, Turn};
-use crate::program::{Compiled, Ix};
+use super::timers::{Alarm, Timer, Wait};
+use super::{Canvas, Context, Logic, Turn, Zone};
+use crate::program::{Compiled, Ix, Mount};
 use crate::{Oracle, PlayerId, Value};
 
 /// Something that a player can do, with no regard to where things are.
@@ -13,7 +13,11 @@ use crate::{Oracle, PlayerId, Value};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Move {
     Join(PlayerId),
-    Cross(PlayerId, Ix<Volume>, Trigger),
+    Cross(PlayerId, Zone, Trigger),
+    Interact(PlayerId, Ix<Object>, Verb),
+    /// Covers a whole surface, or wipes it.
+    Paint(PlayerId, Ix<Object>, bool),
+    Open(PlayerId, Ix<Object>, Ix<File>),
     /// Waits for the next deadline.
     Wait,
 }
@@ -24,7 +28,7 @@ impl Logic {
         self.timers.iter().filter(|timer| match timer.alarm {
             Alarm::Run(id) => (self.runs.iter().find(|run| run.id == id))
                 .is_some_and(|run| run.then.is_some() || !program.timelines[run.timeline].cosmetic),
-            Alarm::Effects(..) | Alarm::Cooldown(..) => true,
+            Alarm::Effects(..) | Alarm::Cooldown(..) | Alarm::Hook(..) => true,
         })
     }
 
@@ -41,13 +45,29 @@ impl Logic {
         if self.players.len() < program.players.as_ref().map_or(1, |players| *players.start()) as usize {
             return vec![Move::Join(PlayerId(self.players.last().map_or(1, |last| last.id.0 + 1)))];
         }
-        let crossings = self.players.iter().flat_map(|player| {
-            program.volumes.iter().filter(|(volume, _)| self.can_enter(program, *volume)).map(|(volume, _)| {
-                let trigger = if player.inside.contains(&volume) { Trigger::Exit } else { Trigger::Enter };
-                Move::Cross(player.id, volume, trigger)
-            })
-        });
-        crossings.chain(self.next_deadline(program).map(|_| Move::Wait)).collect()
+        let placed = program.volumes.iter().filter(|(_, volume)| !matches!(volume.mount, Mount::Template(_)));
+        let zones = placed.map(|(volume, _)| Zone::from(volume)).chain(self.copies(program));
+        let zones: Vec<_> = zones.filter(|zone| self.can_enter(program, *zone)).collect();
+
+        let mut moves = Vec::new();
+        for player in &self.players {
+            moves.extend(zones.iter().map(|zone| {
+                Move::Cross(player.id, *zone, if player.inside.contains(zone) { Trigger::Exit } else { Trigger::Enter })
+            }));
+            for (object, _) in program.objects.iter().filter(|(_, placed)| placed.in_play) {
+                self.handlings(program, player.id, object, &mut moves);
+            }
+        }
+        moves.extend(self.next_deadline(program).map(|_| Move::Wait));
+        moves
+    }
+
+    fn handlings(&self, program: &Compiled, player: PlayerId, object: Ix<Object>, moves: &mut Vec<Move>) {
+        let verbs = self.verbs(program, player, object);
+        moves.extend(verbs.map(|verb| Move::Interact(player, object, verb)));
+        let placed = &program.objects[object];
+        moves.extend(placed.surface.map(|_| Move::Paint(player, object, !self.is_covered(program, object))));
+        moves.extend(placed.files.iter().map(|(file, _)| Move::Open(player, object, file)));
     }
 
     /// Makes a move, and drops what the logic has to say about it.
@@ -57,7 +77,10 @@ impl Logic {
         turn.begin();
         match chosen {
             Move::Join(player) => turn.join(player),
-            Move::Cross(player, volume, trigger) => _ = turn.cross(player, volume, trigger),
+            Move::Cross(player, zone, trigger) => _ = turn.cross(player, zone, trigger),
+            Move::Interact(player, object, verb) => turn.interact(player, object, verb, None),
+            Move::Paint(player, object, cover) => turn.paint(player, object, Canvas::WHOLE, !cover),
+            Move::Open(player, object, file) => turn.show(player, object, Some(file)),
             Move::Wait => {
                 let until = turn.logic.now + turn.logic.next_deadline(program).unwrap_or_default();
                 while turn.logic.now < until {
@@ -69,9 +92,20 @@ impl Logic {
     }
 
     /// Equal for two states from which the same things can follow. It holds times remaining and never the clock, and
-    /// leaves out the dice, the counters behind ids, and objects, none of which a condition can read.
+    /// leaves out the dice, the counters behind ids, and what no rule depends on: single marks of paint, the file that
+    /// a terminal shows, and objects that carry no volume.
     pub fn key(&self, program: &Compiled) -> Vec<u8> {
-        let mut key = Key(Vec::new());
+        let carriers = || self.spawned.iter().filter(|spawned| !program.carried[spawned.template].is_empty());
+        let mut key = Key { bytes: Vec::new(), carriers: carriers().map(|it| (it.serial, &*it.id)).collect() };
+        key.count(key.carriers.len());
+        for carrier in carriers() {
+            key.count(carrier.template.position());
+            key.count(carrier.spent.len());
+            carrier.spent.iter().for_each(|hook| key.count(hook.position()));
+        }
+        let covered = || self.canvases.keys().filter(|object| self.is_covered(program, **object));
+        key.count(covered().count());
+        covered().for_each(|object| key.count(object.position()));
         key.count(usize::from(self.started));
         key.optional(self.ending.map(Ix::position));
         key.values(&self.world);
@@ -80,7 +114,11 @@ impl Logic {
             key.count(player.id.0 as usize);
             key.values(&player.values);
             key.count(player.inside.len());
-            player.inside.iter().for_each(|volume| key.count(volume.position()));
+            for zone in &player.inside {
+                key.count(zone.volume.position());
+                key.copy(zone.copy);
+            }
+            key.optional(player.held.map(Ix::position));
         }
         for quest in self.quests.values() {
             key.optional(quest.node.map(Ix::position));
@@ -90,7 +128,7 @@ impl Logic {
             key.number((timer.due - self.now).micros() as u64);
             self.alarm_key(program, &timer.alarm, &mut key);
         }
-        key.0
+        key.bytes
     }
 
     fn alarm_key(&self, program: &Compiled, alarm: &Alarm, key: &mut Key) {
@@ -104,6 +142,13 @@ impl Logic {
                 key.count(1);
                 key.count(timeline.position());
                 key.optional(player.map(|player| player.0 as usize));
+            }
+            Alarm::Hook(wait, firing) => {
+                key.count(3 + *wait as usize);
+                key.count(firing.hook.position());
+                key.copy(firing.copy);
+                let shared = *wait == Wait::Cooldown && !program.hooks[firing.hook].cooldown_per_player;
+                key.optional((!shared).then_some(firing.player.0 as usize));
             }
             Alarm::Run(id) => {
                 let Some(run) = self.runs.iter().find(|run| run.id == *id) else { return };
@@ -121,16 +166,20 @@ impl Logic {
 }
 
 /// Lengths and types that the program fixes are left out.
-struct Key(Vec<u8>);
+struct Key<'a> {
+    bytes: Vec<u8>,
+    /// The serials and ids of the spawned objects that matter. The key holds their ranks.
+    carriers: Vec<(u64, &'a str)>,
+}
 
-impl Key {
+impl Key<'_> {
     /// Seven bits to a byte, so that the usual small numbers take one.
     fn number(&mut self, mut number: u64) {
         while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
+            self.bytes.push(number as u8 | 0x80);
             number >>= 7;
         }
-        self.0.push(number as u8);
+        self.bytes.push(number as u8);
     }
 
     fn count(&mut self, count: usize) {
@@ -141,8 +190,21 @@ impl Key {
         self.count(count.map_or(0, |count| count + 1));
     }
 
+    fn copy(&mut self, serial: u64) {
+        if !self.carriers.is_empty() {
+            self.optional(self.carriers.iter().position(|carrier| carrier.0 == serial));
+        }
+    }
+
+    fn object(&mut self, id: &str) {
+        if !self.carriers.is_empty() {
+            self.optional(self.carriers.iter().position(|carrier| carrier.1 == id));
+        }
+    }
+
     fn context(&mut self, context: &Context) {
         self.optional(context.player.map(|player| player.0 as usize));
+        self.object(context.source.as_deref().unwrap_or_default());
         self.values(&context.parameters);
     }
 
@@ -154,9 +216,10 @@ impl Key {
                 Value::Number(number) => self.number(number.to_bits().swap_bytes()),
                 Value::Text(text) => {
                     self.count(text.len());
-                    self.0.extend(text.as_bytes());
+                    self.bytes.extend(text.as_bytes());
                 }
-                Value::Vector(_) | Value::Colour(_) | Value::Rotation(_) | Value::Object(_) => {}
+                Value::Object(id) => self.object(id),
+                Value::Vector(_) | Value::Colour(_) | Value::Rotation(_) => {}
             }
         }
     }

@@ -63,7 +63,7 @@ impl Turn<'_> {
             parameters[*position] = self.evaluate_to(expr, timeline.parameters[*position].value_type, caller)?;
         }
         let source = call.root.map(|root| self.program.objects[root].content.id.shared());
-        let context = Context { player: caller.player, source, parameters: parameters.into() };
+        let context = Context { player: caller.player, source, parameters: parameters.into(), because: self.because };
         Ok(Start { timeline: call.timeline, context, parent: None, then: None })
     }
 

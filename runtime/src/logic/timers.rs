@@ -4,6 +4,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::Timeline;
 
 use super::Context;
+use super::hooks::Firing;
 use crate::program::{Block, Ix};
 use crate::{PlayerId, RunId};
 
@@ -14,6 +15,16 @@ pub enum Alarm {
     Effects(Ix<Block>, Context),
     /// A timeline is refused, to one player or to all, for as long as this is queued.
     Cooldown(Ix<Timeline>, Option<PlayerId>),
+    /// A step in the life of a hook, for one player.
+    Hook(Wait, Firing),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Wait {
+    Tick,
+    Delay,
+    /// The hook does not fire for as long as this is queued.
+    Cooldown,
 }
 
 #[derive(Clone, Debug)]

@@ -1,14 +1,16 @@
 //! Carries one stimulus, an input or a deadline, through to the point where nothing more follows from it.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Timeline, Trigger, Volume};
+use throughline_schemas::content::Timeline;
 
+use super::hooks::Firing;
 use super::timers::Alarm;
 use super::{Context, Logic, Start};
-use crate::program::{Block, Compiled, Ix};
-use crate::{Audience, Cause, Event, Oracle, Output, PlayerId};
+use crate::program::{Block, Compiled, Ix, Resource};
+use crate::{Audience, Cause, Event, Oracle, Output, PlayerId, Value};
 
 /// How many things can follow from one stimulus within one instant.
 pub const CASCADE_LIMIT: u32 = 10_000;
@@ -26,9 +28,10 @@ pub enum Notice {
 /// Something that an effect or an input has raised, and that waits its turn.
 pub enum Happening {
     Effects(Ix<Block>, Context),
-    Hooks(Ix<Volume>, Trigger, PlayerId),
+    /// It holds the source, which may be despawned before its turn comes.
+    Hook(Firing, Option<Arc<str>>),
     Start(Start),
-    StopAll(Ix<Timeline>),
+    StopAll(Ix<Timeline>, Option<u64>),
 }
 
 pub struct Turn<'a> {
@@ -43,6 +46,12 @@ pub struct Turn<'a> {
     pub(super) audience: Audience,
     /// The last player that something was done for. A quest's effects are for them.
     pub(super) actor: Option<PlayerId>,
+    /// While tracing, the output that led to what is being carried out.
+    pub(super) because: Option<u64>,
+    /// While tracing, what has changed so far, each with the output that says so.
+    pub(super) changes: Vec<(Resource, u64)>,
+    /// While a condition is traced, what it has read so far.
+    pub(super) readings: Option<Vec<(Arc<str>, Value)>>,
 }
 
 impl<'a> Turn<'a> {
@@ -61,14 +70,19 @@ impl<'a> Turn<'a> {
             cause: None,
             audience: Audience::All,
             actor: None,
+            because: None,
+            changes: Vec::new(),
+            readings: None,
         }
     }
 
     pub(super) fn output(&self, event: Event, audience: Audience) -> Output {
-        Output { event, time: self.logic.now, audience, cause: self.cause.cloned() }
+        Output { event, time: self.logic.now, audience, cause: self.cause.cloned(), link: None }
     }
 
-    pub(super) fn notify(&mut self, notice: Notice) {
+    pub(super) fn notify(&mut self, mut notice: Notice) {
+        let (Notice::Output(output) | Notice::Near(output, ..)) = &mut notice;
+        output.link = self.next_link();
         self.notices.push(notice);
     }
 
@@ -114,7 +128,9 @@ impl<'a> Turn<'a> {
             if let Some(happening) = self.pending.pop_front() {
                 self.happen(happening);
             } else if !self.take_transition() {
-                let Some(timer) = self.logic.timers.take_due(self.logic.now) else { return self.cause = None };
+                let Some(timer) = self.logic.timers.take_due(self.logic.now) else {
+                    return (self.cause, self.because) = (None, None);
+                };
                 if timer.serial < first_own_timer {
                     // It was set at an earlier moment, so it is a stimulus of its own.
                     steps = 0;
@@ -149,15 +165,22 @@ impl<'a> Turn<'a> {
     fn happen(&mut self, happening: Happening) {
         match happening {
             Happening::Effects(block, mut context) => self.run_block(block, &mut context),
-            Happening::Hooks(volume, trigger, player) => self.run_hooks(volume, trigger, player),
-            Happening::Start(start) => drop(self.start(start)),
-            Happening::StopAll(timeline) => self.stop_all(timeline),
+            Happening::Hook(firing, source) => self.run_hook(firing, source),
+            Happening::Start(start) => drop(self.start_traced(start)),
+            Happening::StopAll(timeline, because) => {
+                self.because = because;
+                self.stop_all(timeline);
+            }
         }
     }
 
     fn ring(&mut self, alarm: Alarm) {
         match alarm {
-            Alarm::Run(run) => self.continue_run(run),
+            Alarm::Run(run) => {
+                self.because = self.start_of(run);
+                self.continue_run(run);
+            }
+            Alarm::Hook(wait, firing) => self.hook_due(wait, firing),
             Alarm::Effects(block, mut context) => self.run_block(block, &mut context),
             Alarm::Cooldown(..) => {}
         }

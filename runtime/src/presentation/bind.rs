@@ -9,12 +9,13 @@ use throughline_schemas::content::{KeyValue, Object, Property, PropertyTrack, Ta
 use super::channel::{Channel, Driver};
 use super::{Curve, Presentation};
 use crate::program::{Compiled, Timeline, Track};
-use crate::{Audience, Event, Output, PlayerId, Value};
+use crate::{Audience, Event, Output, PlayerId, RunId, Value};
 
 /// What a run was started with.
 pub struct Casting<'a> {
     pub program: &'a Compiled,
     pub timeline: &'a Timeline,
+    pub run: RunId,
     pub only_for: Option<PlayerId>,
     pub root: Option<&'a str>,
     pub parameters: &'a BTreeMap<Arc<str>, Value>,
@@ -26,16 +27,26 @@ pub struct Bound {
     pub object: Arc<str>,
     pub property: Property,
     pub curve: Curve,
-    viewer: Option<PlayerId>,
-    rest: Value,
+    pub(super) viewer: Option<PlayerId>,
+    pub(super) rest: Value,
 }
 
 impl<'a> Casting<'a> {
     /// `None` unless the output is the start of a run.
     pub fn of(program: &'a Compiled, output: &'a Output) -> Option<Self> {
-        let Event::TimelineStarted { timeline, only_for, root, parameters, .. } = &output.event else { return None };
+        let Event::TimelineStarted { timeline, run, only_for, root, parameters, .. } = &output.event else {
+            return None;
+        };
         let timeline = &program.timelines[program.find(timeline)?];
-        Some(Self { program, timeline, only_for: *only_for, root: root.as_deref(), parameters, time: output.time })
+        Some(Self {
+            program,
+            timeline,
+            run: *run,
+            only_for: *only_for,
+            root: root.as_deref(),
+            parameters,
+            time: output.time,
+        })
     }
 
     /// The nearest object of that name at or under the root, or with no root, the first in the project.
@@ -65,6 +76,7 @@ impl Presentation {
         for (track, keyed) in casting.timeline.tracks.iter().filter_map(|track| Some((track, track.content.keyed()?))) {
             match self.cast(&casting, track, keyed) {
                 Ok(bound) => {
+                    self.keep_opening(&casting, track, &bound);
                     // A player's own channel is found by way of the shared one.
                     let shared = self.open(&bound, None);
                     let driver = Driver {
@@ -87,16 +99,27 @@ impl Presentation {
                     time: casting.time,
                     audience: Audience::Server,
                     cause: Some(track.cause.clone()),
+                    link: None,
                 }),
             }
         }
     }
 
     fn open(&mut self, bound: &Bound, viewer: Option<PlayerId>) -> usize {
-        self.position(&bound.object, &bound.property, viewer).unwrap_or_else(|| {
-            self.by_object.entry(bound.object.clone()).or_default().push(self.channels.len());
+        self.open_channel(&bound.object, &bound.property, viewer, &bound.rest)
+    }
+
+    pub(super) fn open_channel(
+        &mut self,
+        object: &Arc<str>,
+        property: &Property,
+        viewer: Option<PlayerId>,
+        rest: &Value,
+    ) -> usize {
+        self.position(object, property, viewer).unwrap_or_else(|| {
+            self.by_object.entry(object.clone()).or_default().push(self.channels.len());
             self.viewers.extend(viewer);
-            self.channels.push(Channel::new(bound.object.clone(), bound.property.clone(), viewer, bound.rest.clone()));
+            self.channels.push(Channel::new(object.clone(), property.clone(), viewer, rest.clone()));
             self.channels.len() - 1
         })
     }
@@ -133,7 +156,9 @@ impl Presentation {
         let value_of = |key: &KeyValue| match key {
             KeyValue::Parameter(parameter) => casting.parameters.get(&**parameter).map(Value::to_literal),
             KeyValue::AtStart => {
-                Some(self.value(&object.id, property, viewer, casting.time).map_or(rest.clone(), |it| it.to_literal()))
+                let found =
+                    self.opening(casting, track).or_else(|| self.value(&object.id, property, viewer, casting.time));
+                Some(found.map_or(rest.clone(), |it| it.to_literal()))
             }
             literal => literal.literal(),
         };

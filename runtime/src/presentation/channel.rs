@@ -105,6 +105,18 @@ impl Channel {
         self.beneath.overridden.extend(self.leader.replace(driver));
     }
 
+    /// The run that ended and left it a value, and that value.
+    pub fn held(&self) -> Option<(RunId, &Value)> {
+        Some((self.beneath.held_by?, &self.beneath.rest))
+    }
+
+    /// As if that run had just ended on that value.
+    pub fn hold(&mut self, run: RunId, value: Value) {
+        (self.beneath.rest, self.beneath.held_by) = (value, Some(run));
+        self.beneath.overridden.retain(|driver| driver.run > run);
+        self.leader.take_if(|leader| leader.run <= run);
+    }
+
     pub fn play_once(&mut self, run: RunId) {
         let drivers = self.beneath.overridden.iter_mut().chain(&mut self.leader);
         drivers.filter(|driver| driver.run == run).for_each(|driver| driver.looping = false);

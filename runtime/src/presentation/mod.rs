@@ -5,6 +5,7 @@ mod cache;
 mod channel;
 mod curve;
 mod easing;
+mod save;
 mod segment;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -45,6 +46,8 @@ pub struct Presentation {
     /// The players who have channels of their own.
     viewers: BTreeSet<PlayerId>,
     cache: Cache,
+    /// For each run, the value that each track with an `AtStart` key found.
+    openings: BTreeMap<RunId, Vec<(Arc<str>, Value)>>,
     spawned: BTreeMap<Arc<str>, Arc<Object>>,
 }
 
@@ -83,6 +86,7 @@ impl Presentation {
     }
 
     fn release(&mut self, run: RunId, now: Time) {
+        self.openings.remove(&run);
         for position in self.by_run.remove(&run).into_iter().flatten() {
             self.channels[position].release(run, now);
             self.cache.expire(position);
@@ -154,7 +158,7 @@ impl Presentation {
         chain.fold(Affine3A::IDENTITY, |below, placed| self.local(&placed.content, now) * below)
     }
 
-    fn local(&self, object: &Object, now: Time) -> Affine3A {
+    pub fn local(&self, object: &Object, now: Time) -> Affine3A {
         let vector = |property, rest: Vector| match self.value(&object.id, property, None, now) {
             Some(Value::Vector(parts)) => parts.into(),
             _ => rest.into(),

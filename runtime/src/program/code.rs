@@ -10,6 +10,7 @@ use throughline_schemas::content::{
 use throughline_schemas::expression::Operator;
 
 use super::Ix;
+use crate::save::Address;
 use crate::{Cause, Value};
 
 /// One value of the logic's state: a variable, a tag, an item's count, a lock.
@@ -73,6 +74,12 @@ pub enum Resource {
     Ending(Ix<Ending>),
     Function(Ix<Function>),
     Players,
+    /// What players hold.
+    Hands,
+    /// Where players are.
+    Positions,
+    /// The spawned objects that carry volumes.
+    Carriers,
     Chance,
 }
 
@@ -101,6 +108,16 @@ pub struct Block {
     pub access: Access,
 }
 
+/// A list of effects that waits for a delay or for a run's end. It has no id, so a save game finds it by these.
+#[derive(Debug)]
+pub struct Deferred {
+    pub block: Ix<Block>,
+    /// The nearest record around it that has an id.
+    pub owner: Address,
+    /// Of the effects as written.
+    pub fingerprint: u64,
+}
+
 /// A condition.
 #[derive(Debug)]
 pub struct Guard {
@@ -116,6 +133,7 @@ pub enum Expr {
     Parameter(usize),
     Source,
     QuestAt(Ix<Quest>, Ix<Node>),
+    Holding(Ix<Object>),
     Not(Box<Expr>),
     All(Vec<Expr>),
     Any(Vec<Expr>),
@@ -156,7 +174,9 @@ pub enum Op {
     Sound { sound: Arc<str>, gain: f64 },
     Script(Ix<Script>, Vec<Expr>),
     Spawn { template: Ix<Template>, position: [f32; 3], into: Option<usize> },
-    Despawn(usize),
+    Despawn(Expr),
+    Teleport { spawn_point: Arc<str>, position: [f32; 3] },
+    Release,
     SetParameter(usize, ValueType, Expr),
     If(Expr, Vec<Op>, Vec<Op>),
     After(Time, Ix<Block>),

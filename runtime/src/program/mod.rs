@@ -1,6 +1,7 @@
 //! Compiled content: immutable, shared between sessions, with every name resolved to a position.
 
 mod code;
+mod level;
 mod machine;
 mod table;
 mod timeline;
@@ -9,13 +10,13 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::Affine3A;
-use throughline_schemas::content::{self, Object, Trigger, VolumeShape};
+use throughline_schemas::content::{self, Object, Rename};
 use throughline_schemas::id::Named;
 use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 pub use self::code::*;
+pub use self::level::*;
 pub use self::machine::*;
 pub use self::table::{Ix, Table};
 pub use self::timeline::*;
@@ -40,6 +41,8 @@ pub struct Compiled {
     pub blocks: Table<Block>,
     pub guards: Table<Guard>,
     pub variables: Table<content::Variable, Ix<Slot>>,
+    /// The slots that hold a case, each with its enum.
+    pub enum_slots: Vec<(Ix<Slot>, Ix<content::Enumeration>)>,
     pub tags: Table<content::Tag, Ix<Slot>>,
     pub items: Table<content::Item, Ix<Slot>>,
     pub doors: Table<content::Door, Ix<Slot>>,
@@ -49,6 +52,15 @@ pub struct Compiled {
     pub templates: Table<content::Template>,
     pub objects: Table<Object, PlacedObject>,
     pub volumes: Table<content::Volume, Volume>,
+    /// The volumes that each template carries.
+    pub carried: Table<content::Template, Vec<Ix<content::Volume>>>,
+    /// Those of volumes and those of objects.
+    pub hooks: Table<Hook>,
+    /// Whether any effect can ask for a teleport.
+    pub teleports: bool,
+    /// The lists of effects that a timer or a run can hold, in the order of their sites within each owner.
+    pub deferred: Vec<Deferred>,
+    pub renames: Vec<Rename>,
     pub timelines: Table<content::Timeline, Timeline>,
     pub quests: Table<content::Quest, Machine>,
     /// The conditions that playtests expect, by the site of their step.
@@ -64,38 +76,10 @@ impl Compiled {
         self.names.all(&T::KIND.into())[index.position()].name.clone()
     }
 
-    /// Every list of effects and every condition, with what it reads and writes.
+    /// Every list of effects, hook and condition, with what it reads and writes.
     pub fn accesses(&self) -> impl Iterator<Item = (&Site, &Access)> {
         let blocks = self.blocks.values().map(|block| (block.cause.site(), &block.access));
-        blocks.chain(self.guards.values().map(|guard| (guard.cause.site(), &guard.access)))
+        let hooks = self.hooks.values().map(|hook| (hook.cause.site(), &hook.access));
+        blocks.chain(hooks).chain(self.guards.values().map(|guard| (guard.cause.site(), &guard.access)))
     }
-}
-
-#[derive(Debug)]
-pub struct PlacedObject {
-    pub content: Arc<Object>,
-    pub parent: Option<Ix<Object>>,
-    pub children: Vec<Ix<Object>>,
-}
-
-#[derive(Debug)]
-pub struct Volume {
-    pub id: Arc<str>,
-    /// Whether it is in the level that is played. The others' volumes are never entered.
-    pub in_play: bool,
-    pub parent: Option<Ix<Object>>,
-    pub local: Affine3A,
-    pub shape: VolumeShape,
-    pub enabled: Ix<Slot>,
-    pub hooks: Vec<Hook>,
-}
-
-#[derive(Debug)]
-pub struct Hook {
-    pub on: Trigger,
-    /// Holds whether a hook that fires once has fired.
-    pub spent: Option<Ix<Slot>>,
-    pub conditions: Vec<Ix<Guard>>,
-    pub effects: Ix<Block>,
-    pub rejected: Ix<Block>,
 }

@@ -21,7 +21,15 @@ impl Session {
 
     /// As [`apply`](Self::apply), for content that calls the game's own functions.
     pub fn apply_with(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, InputError> {
-        self.turn(oracle, |turn| turn.begin());
+        self.catch_up(oracle);
+        // Nearly every input is a step, so that goes the short way.
+        if let Input { action: Action::Move { player, to, swept }, player: None, root: None, arguments } = &input
+            && arguments.is_empty()
+        {
+            self.travel(self.seat(*player).map_err(InputError)?, position(*to).map_err(InputError)?, *swept, oracle);
+            self.recheck(oracle);
+            return Ok(Receipt::default());
+        }
         let receipt = self.accept(input, oracle).map_err(InputError)?;
         self.recheck(oracle);
         Ok(receipt)
@@ -36,19 +44,20 @@ impl Session {
         match action {
             Action::Join(player, at) => {
                 let at = self.require_seat(player).and(position(at))?;
-                self.space.place(player, at);
+                self.space.add(player, at);
                 self.settled(oracle, |turn| turn.join(player));
-                self.travel(player, at, at, oracle);
+                self.travel(self.seat(player)?, at, false, oracle);
             }
             Action::Leave(player) => {
                 self.require_player(player)?;
                 self.settled(oracle, |turn| turn.leave(player));
                 self.space.remove(player);
             }
-            Action::Move { player, to, swept } => {
-                let to = self.require_player(player).and(position(to))?;
-                let from = self.space.place(player, to).filter(|_| swept).unwrap_or(to);
-                self.travel(player, from, to, oracle);
+            Action::Move { player, to, swept } => self.travel(self.seat(player)?, position(to)?, swept, oracle),
+            Action::Pose(object, at) => self.space.pose(self.find(&object)?, Some(position(at)?)),
+            Action::Handle(player, handling) => {
+                self.require_player(player)?;
+                self.handle(player, handling, oracle)?;
             }
             Action::Signal(signal) => {
                 let signal = self.find(&signal)?;
@@ -60,7 +69,7 @@ impl Session {
             }
             Action::Run(timeline) => {
                 let start = self.start(self.find(&timeline)?, player, root, arguments)?;
-                return Ok(Receipt { run: self.settled(oracle, |turn| turn.start(start)) });
+                return Ok(Receipt { run: self.settled(oracle, |turn| turn.start_traced(start)) });
             }
             Action::Stop(run) => {
                 self.turn(oracle, |turn| turn.stop(run).then(|| turn.settle())).ok_or("that run has ended already")?;
@@ -69,7 +78,7 @@ impl Session {
         Ok(Receipt::default())
     }
 
-    fn settled<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {
+    pub(super) fn settled<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {
         self.turn(oracle, |turn| {
             let result = act(turn);
             turn.settle();
@@ -77,7 +86,7 @@ impl Session {
         })
     }
 
-    fn find<T: Named>(&self, id: &str) -> Result<Ix<T>, String> {
+    pub(super) fn find<T: Named>(&self, id: &str) -> Result<Ix<T>, String> {
         self.program.0.find(id).ok_or_else(|| {
             let known = self.program.0.names.all(&T::KIND.into()).iter().map(|known| &*known.name);
             format!("there is no {} called `{id}`{}", T::KIND.noun(), suggestion(id, known))
@@ -85,7 +94,12 @@ impl Session {
     }
 
     fn require_player(&self, player: PlayerId) -> Result<(), String> {
-        if self.logic.has_player(player) { Ok(()) } else { Err(format!("{player} is not in the game")) }
+        self.seat(player).map(drop)
+    }
+
+    #[inline]
+    fn seat(&self, player: PlayerId) -> Result<usize, String> {
+        self.logic.seat(player).ok_or_else(|| format!("{player} is not in the game"))
     }
 
     fn require_seat(&self, player: PlayerId) -> Result<(), String> {
@@ -121,11 +135,12 @@ impl Session {
                 value.into_type(wanted).ok_or_else(|| format!("`{name}` takes {}", wanted.noun()))?;
             parameters[position].as_object().map_or(Ok(()), |object| self.require_object(object))?;
         }
-        let context = Context { player, source: root, parameters: parameters.into() };
+        let context = Context { player, source: root, parameters: parameters.into(), because: None };
         Ok(Start { timeline, context, parent: None, then: None })
     }
 }
 
-fn position(parts: [f32; 3]) -> Result<Vec3, String> {
+#[inline]
+pub(super) fn position(parts: [f32; 3]) -> Result<Vec3, String> {
     Some(Vec3::from(parts)).filter(|position| position.is_finite()).ok_or_else(|| "a position must be finite".into())
 }

@@ -1,7 +1,10 @@
 //! One running game: the logic, the space that feeds it, and the presentation that it feeds.
 
+mod handling;
 mod inputs;
+mod places;
 mod queries;
+mod saving;
 mod scrub;
 
 use std::mem;
@@ -9,6 +12,7 @@ use std::mem;
 use glam::Vec3;
 use throughline_schemas::Time;
 
+pub use self::handling::{FileEntry, Grip, Prompt};
 use crate::logic::{Logic, Notice, Turn};
 use crate::presentation::Presentation;
 use crate::space::{Crossing, Space};
@@ -31,6 +35,8 @@ pub struct Session {
     pub(crate) outputs: Vec<Output>,
     /// Volumes have moved or turned on since players were last tested against them.
     stale: bool,
+    /// It has had no input and no `advance` yet.
+    fresh: bool,
     // Kept between calls for their capacity, so that a steady `advance` does not allocate.
     notices: Vec<Notice>,
     crossings: Vec<Crossing>,
@@ -47,6 +53,7 @@ impl Session {
             presentation,
             outputs: Vec::new(),
             stale: false,
+            fresh: true,
             notices: Vec::new(),
             crossings: Vec::new(),
         }
@@ -73,15 +80,22 @@ impl Session {
     }
 
     pub(crate) fn pass_time(&mut self, until: Time, oracle: &mut dyn Oracle) {
-        self.turn(oracle, |turn| turn.begin());
+        self.catch_up(oracle);
         while self.now() < until {
             let step = self.space.next_step(self.now()).filter(|step| *step <= until);
             self.turn(oracle, |turn| turn.pass_time(step.unwrap_or(until)));
             if step == Some(self.now()) {
-                let (program, now) = (&*self.program.0, self.now());
-                self.space.step(program, |object| self.presentation.world_of(program, object, now));
-                self.stale = true;
+                self.move_carriers();
             }
+            self.recheck(oracle);
+        }
+    }
+
+    /// Does what a new or a restored session has had to put off, for want of an oracle.
+    #[inline]
+    fn catch_up(&mut self, oracle: &mut dyn Oracle) {
+        if mem::take(&mut self.fresh) {
+            self.turn(oracle, |turn| turn.begin());
             self.recheck(oracle);
         }
     }
@@ -89,31 +103,47 @@ impl Session {
     /// Lets the logic act, and passes on what it has to say.
     fn turn<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {
         let result = act(&mut Turn::new(&self.program.0, &mut self.logic, oracle, &mut self.notices));
-        for notice in self.notices.drain(..) {
-            match notice {
-                Notice::Output(output) => {
-                    self.stale |= matches!(output.event, Event::Volume { enabled: true, .. });
-                    self.presentation.observe(&self.program.0, &output, &mut self.outputs);
-                    self.outputs.push(output);
-                }
-                Notice::Near(output, centre, radius) => {
-                    let Some(centre) = self.space.positions().get(&centre) else { continue };
-                    let near = self.space.positions().iter().filter(|(_, at)| at.distance(*centre) <= radius);
-                    self.outputs.extend(
-                        near.map(|(player, _)| Output { audience: Audience::Player(*player), ..output.clone() }),
-                    );
-                }
-            }
+        if !self.notices.is_empty() {
+            self.pass_on();
         }
         result
     }
 
-    fn travel(&mut self, player: PlayerId, from: Vec3, to: Vec3, oracle: &mut dyn Oracle) {
+    fn pass_on(&mut self) {
+        let mut notices = mem::take(&mut self.notices);
+        for notice in notices.drain(..) {
+            match notice {
+                Notice::Output(output) => {
+                    self.presentation.observe(&self.program.0, &output, &mut self.outputs);
+                    self.keep_space_in_step(&output.event);
+                    self.outputs.push(output);
+                }
+                Notice::Near(output, centre, radius) => {
+                    let Some(centre) = self.space.position(centre) else { continue };
+                    let near = self.space.positions().filter(|(_, at)| at.distance(centre) <= radius);
+                    self.outputs.extend(
+                        near.map(|(player, _)| Output { audience: Audience::Player(player), ..output.clone() }),
+                    );
+                }
+            }
+        }
+        self.notices = notices;
+    }
+
+    #[inline]
+    fn travel(&mut self, seat: usize, to: Vec3, swept: bool, oracle: &mut dyn Oracle) {
+        let (player, inside) = self.logic.seated(seat);
+        self.space.travel(seat, to, swept, inside, &mut self.crossings);
+        if !self.crossings.is_empty() {
+            self.cross(player, oracle);
+        }
+    }
+
+    fn cross(&mut self, player: PlayerId, oracle: &mut dyn Oracle) {
         let mut crossings = mem::take(&mut self.crossings);
-        self.space.crossings(from, to, self.logic.inside(player), &mut crossings);
-        for Crossing { volume, trigger, .. } in crossings.drain(..) {
+        for Crossing { zone, trigger, .. } in crossings.drain(..) {
             self.turn(oracle, |turn| {
-                if turn.cross(player, volume, trigger) {
+                if turn.cross(player, zone, trigger) {
                     turn.settle();
                 }
             });
@@ -122,20 +152,28 @@ impl Session {
     }
 
     /// Tests players who stand still against volumes that have changed.
+    #[inline]
     fn recheck(&mut self, oracle: &mut dyn Oracle) {
+        if self.stale {
+            self.recheck_all(oracle);
+        }
+    }
+
+    fn recheck_all(&mut self, oracle: &mut dyn Oracle) {
         for _ in 0..MAX_RECHECKS {
             if !mem::take(&mut self.stale) {
                 return;
             }
-            let mut next = self.space.positions().first_key_value();
-            while let Some((&player, &position)) = next {
-                self.travel(player, position, position, oracle);
-                next = self.space.positions().range(player..).nth(1);
+            let seats = self.logic.players().len();
+            for seat in 0..seats {
+                let position = self.space.position(self.logic.seated(seat).0).unwrap_or_default();
+                self.travel(seat, position, false, oracle);
             }
         }
         if mem::take(&mut self.stale) {
             let turned_on = self.outputs.iter().rev().find_map(|output| match &output.event {
                 Event::Volume { volume, enabled: true } => Some(volume.clone()),
+                Event::Spawned { template, .. } => Some(template.clone()),
                 _ => None,
             });
             let volume = turned_on.unwrap_or_default();

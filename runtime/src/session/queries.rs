@@ -28,6 +28,11 @@ impl Session {
         Some(self.logic.flag(program, program.doors[program.find(door)?]))
     }
 
+    /// The ids of the volumes with a tag, such as `arena` or `map=castle`. A key alone stands for any of its values.
+    pub fn volumes_tagged<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a str> {
+        self.program.0.tagged(tag).map(|volume| &*self.program.0.volumes[volume].id)
+    }
+
     /// The id of the node that a quest is at, once it has started.
     pub fn quest_node(&self, quest: &str) -> Option<&str> {
         let quest = self.program.0.find(quest)?;
@@ -64,17 +69,9 @@ impl Session {
         self.presentation.spawned()
     }
 
-    /// Where an object's origin is in the world.
-    pub fn world_position(&self, object: &str) -> Option<[f32; 3]> {
-        let world = self.presentation.world_of(&self.program.0, self.program.0.find(object)?, self.now());
-        Some(world.translation.into())
-    }
-
-    /// Where a volume's centre is in the world.
-    pub fn volume_centre(&self, volume: &str) -> Option<[f32; 3]> {
-        let volume = &self.program.0.volumes[self.program.0.find(volume)?];
-        let parent = volume.parent.map(|parent| self.presentation.world_of(&self.program.0, parent, self.now()));
-        Some((parent.unwrap_or_default() * volume.local).translation.into())
+    /// From now on, outputs also say what came of each hook, and each is linked to the one that led to it.
+    pub fn trace(&mut self) {
+        self.logic.traced.get_or_insert(0);
     }
 
     /// Whether the condition that a playtest expects at that step holds. It is tried on a copy, to roll no dice.

@@ -1,90 +1,232 @@
 //! Turns players' positions and volumes' shapes into enters and exits.
 
+mod grid;
 mod solid;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Object, Trigger};
+use throughline_schemas::content::{Object, Trigger, Volume};
 
+use self::grid::{Bounds, Grid};
 pub use self::solid::Solid;
 use crate::PlayerId;
-use crate::program::{Compiled, Ix, Table, Volume};
+use crate::logic::Zone;
+use crate::program::{Compiled, Ix, Mount, Table};
 
 /// Volumes that ride on objects move in steps of this length, whatever the game's frame rate.
 const STEP: Time = Time::from_millis(20);
+/// How far, in metres, a player can go before the index is asked again.
+const MARGIN: f32 = 2.5;
 
 #[derive(Clone, Debug)]
 pub struct Space {
-    positions: BTreeMap<PlayerId, Vec3>,
-    solids: Table<content::Volume, Solid>,
-    /// The volumes that have a parent.
-    riders: Vec<Ix<content::Volume>>,
+    /// In the order of the players' ids, as the logic has them.
+    bodies: Vec<Body>,
+    /// Where the game has put objects.
+    poses: BTreeMap<Ix<Object>, Vec3>,
+    placed: Arc<Placed>,
+    /// The volumes that have since moved or been spawned, in order. They are few, and so need no index.
+    moved: Vec<(Zone, Bounds, Solid)>,
+    carriers: Vec<Carrier>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// The level's volumes as they were placed. Clones of a session share it.
+#[derive(Debug)]
+struct Placed {
+    solids: Table<Volume, Solid>,
+    grid: Grid<Ix<Volume>>,
+}
+
+#[derive(Clone, Debug)]
+struct Body {
+    player: PlayerId,
+    position: Vec3,
+    surroundings: Bounds,
+    /// The placed volumes that reach into the surroundings.
+    nearby: Vec<(Bounds, Ix<Volume>)>,
+}
+
+/// An object that volumes ride on.
+#[derive(Clone, Debug)]
+pub struct Carrier {
+    pub id: Arc<str>,
+    /// `None` if it was spawned.
+    pub object: Option<Ix<Object>>,
+    /// As of the last step.
+    pub world: Affine3A,
+    zones: Arc<[Zone]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crossing {
     /// How far along the path, from 0 to 1.
     along: f32,
-    pub volume: Ix<content::Volume>,
+    pub zone: Zone,
     pub trigger: Trigger,
-}
-
-fn solid(volume: &Volume, world_of: impl Fn(Ix<Object>) -> Affine3A) -> Solid {
-    Solid::new(volume.shape, volume.parent.map_or(volume.local, |parent| world_of(parent) * volume.local))
 }
 
 impl Space {
     pub fn new(program: &Compiled, world_of: impl Fn(Ix<Object>) -> Affine3A) -> Self {
-        let riders = program.volumes.iter().filter(|(_, volume)| volume.in_play && volume.parent.is_some());
+        let (mut riders, mut solids, mut boxes) = (BTreeMap::<_, Vec<_>>::new(), Table::default(), Vec::new());
+        for (index, volume) in program.volumes.iter() {
+            let mut world = volume.local;
+            if let (Mount::Object(parent), true) = (volume.mount, volume.in_play) {
+                riders.entry(parent).or_default().push(Zone::from(index));
+                world = world_of(parent) * world;
+            }
+            solids.push(Solid::new(volume.shape, world));
+            if volume.in_play && !matches!(volume.mount, Mount::Template(_)) {
+                boxes.push((Solid::bounds(volume.shape, world), index));
+            }
+        }
+        let carriers = riders.into_iter().map(|(object, zones)| Carrier {
+            id: program.objects[object].content.id.shared(),
+            object: Some(object),
+            world: world_of(object),
+            zones: zones.into(),
+        });
         Self {
-            positions: BTreeMap::new(),
-            solids: program.volumes.values().map(|volume| solid(volume, &world_of)).collect(),
-            riders: riders.map(|(index, _)| index).collect(),
+            bodies: Vec::new(),
+            poses: BTreeMap::new(),
+            placed: Arc::new(Placed { solids, grid: Grid::new(boxes.into_iter()) }),
+            moved: Vec::new(),
+            carriers: carriers.collect(),
         }
     }
 
-    pub fn positions(&self) -> &BTreeMap<PlayerId, Vec3> {
-        &self.positions
+    /// In the order of the players' ids.
+    pub fn positions(&self) -> impl Iterator<Item = (PlayerId, Vec3)> {
+        self.bodies.iter().map(|body| (body.player, body.position))
     }
 
-    /// Returns where the player was.
-    pub fn place(&mut self, player: PlayerId, position: Vec3) -> Option<Vec3> {
-        self.positions.insert(player, position)
+    pub fn position(&self, player: PlayerId) -> Option<Vec3> {
+        Some(self.bodies[self.seat(player).ok()?].position)
+    }
+
+    fn seat(&self, player: PlayerId) -> Result<usize, usize> {
+        self.bodies.binary_search_by_key(&player, |body| body.player)
+    }
+
+    pub fn add(&mut self, player: PlayerId, position: Vec3) {
+        if let Err(seat) = self.seat(player) {
+            self.bodies.insert(seat, Body { player, position, surroundings: Bounds::NOWHERE, nearby: Vec::new() });
+        }
     }
 
     pub fn remove(&mut self, player: PlayerId) {
-        self.positions.remove(&player);
+        self.bodies.retain(|body| body.player != player);
+    }
+
+    pub fn poses(&self) -> &BTreeMap<Ix<Object>, Vec3> {
+        &self.poses
+    }
+
+    /// With no position, the object is back where the level and its timelines have it.
+    pub fn pose(&mut self, object: Ix<Object>, position: Option<Vec3>) {
+        match position {
+            Some(position) => self.poses.insert(object, position),
+            None => self.poses.remove(&object),
+        };
+    }
+
+    pub fn carriers(&self) -> &[Carrier] {
+        &self.carriers
+    }
+
+    pub fn add_carrier(&mut self, program: &Compiled, id: Arc<str>, zones: Arc<[Zone]>, world: Affine3A) {
+        self.carriers.push(Carrier { id, object: None, world, zones });
+        self.move_carrier(program, self.carriers.len() - 1, world);
+    }
+
+    pub fn remove_carrier(&mut self, id: &str) {
+        for carrier in self.carriers.extract_if(.., |carrier| *carrier.id == *id) {
+            self.moved.retain(|(zone, ..)| !carrier.zones.contains(zone));
+        }
+    }
+
+    pub fn move_carrier(&mut self, program: &Compiled, carrier: usize, world: Affine3A) {
+        self.carriers[carrier].world = world;
+        for &zone in self.carriers[carrier].zones.iter() {
+            let volume = &program.volumes[zone.volume];
+            let world = world * volume.local;
+            let entry = (zone, Solid::bounds(volume.shape, world), Solid::new(volume.shape, world));
+            match find(&self.moved, zone) {
+                Ok(position) => self.moved[position] = entry,
+                Err(position) => self.moved.insert(position, entry),
+            }
+        }
     }
 
     /// When volumes next move, if any can.
     pub fn next_step(&self, now: Time) -> Option<Time> {
-        (!self.riders.is_empty()).then(|| Time::from_micros((now.micros() / STEP.micros() + 1) * STEP.micros()))
+        (!self.carriers.is_empty()).then(|| Time::from_micros((now.micros() / STEP.micros() + 1) * STEP.micros()))
     }
 
-    pub fn step(&mut self, program: &Compiled, world_of: impl Fn(Ix<Object>) -> Affine3A) {
-        for rider in &self.riders {
-            self.solids[*rider] = solid(&program.volumes[*rider], &world_of);
+    /// Moves the player who is at that place among [`Self::positions`], and who is `inside` those volumes. Finds the
+    /// enters and exits in the order in which they come. At the same point, they go by volume, except that leaving one
+    /// comes before entering another.
+    pub fn travel(&mut self, seat: usize, to: Vec3, swept: bool, inside: &[Zone], found: &mut Vec<Crossing>) {
+        let (Placed { solids, grid }, moved, body) = (&*self.placed, &self.moved, &mut self.bodies[seat]);
+        let from = Some(std::mem::replace(&mut body.position, to)).filter(|_| swept).unwrap_or(to);
+        let path = Bounds { min: Vec3A::from(from).min(to.into()), max: Vec3A::from(from).max(to.into()) };
+        if !body.surroundings.holds(&path) {
+            body.look_around(grid, &path);
         }
-    }
 
-    /// The enters and exits on a straight path, for a player who is `inside` those volumes, in the order in which they
-    /// come. At the same point, they go by volume, except that leaving one comes before entering another.
-    pub fn crossings(&self, from: Vec3, to: Vec3, inside: &[Ix<content::Volume>], found: &mut Vec<Crossing>) {
-        for (volume, solid) in self.solids.iter() {
-            let (was_in, is_in) = (inside.binary_search(&volume).is_ok(), solid.contains(to));
+        let stretch = |solid: &Solid| {
             let met = (from != to).then(|| solid.crossing(from, to)).flatten();
-            let (enter, exit) = met.map_or((1.0, 0.0), |(enter, exit)| (enter.clamp(0.0, 1.0), exit.clamp(0.0, 1.0)));
-            let passes = !was_in && !is_in && enter < exit;
-            if (is_in && !was_in) || passes {
-                found.push(Crossing { along: enter, volume, trigger: Trigger::Enter });
-            }
-            if (was_in && !is_in) || passes {
-                found.push(Crossing { along: exit, volume, trigger: Trigger::Exit });
+            met.map_or((1.0, 0.0), |(enter, exit)| (enter.clamp(0.0, 1.0), exit.clamp(0.0, 1.0)))
+        };
+        for &zone in inside {
+            let solid = find(moved, zone).map_or(&solids[zone.volume], |position| &moved[position].2);
+            if !solid.contains(to) {
+                found.push(Crossing { along: stretch(solid).1, zone, trigger: Trigger::Exit });
             }
         }
-        let tie = |crossing: &Crossing| (crossing.trigger == Trigger::Enter, crossing.volume);
-        found.sort_unstable_by(|a, b| a.along.total_cmp(&b.along).then(tie(a).cmp(&tie(b))));
+        let mut approach = |zone: Zone, solid: &Solid| {
+            let (is_in, (enter, exit)) = (solid.contains(to), stretch(solid));
+            if is_in || enter < exit {
+                found.push(Crossing { along: enter, zone, trigger: Trigger::Enter });
+            }
+            if !is_in && enter < exit {
+                found.push(Crossing { along: exit, zone, trigger: Trigger::Exit });
+            }
+        };
+        for (bounds, volume) in &body.nearby {
+            let zone = Zone::from(*volume);
+            if bounds.meets(&path) && !inside.contains(&zone) && find(moved, zone).is_err() {
+                approach(zone, &solids[*volume]);
+            }
+        }
+        for (zone, bounds, solid) in moved {
+            if bounds.meets(&path) && !inside.contains(zone) {
+                approach(*zone, solid);
+            }
+        }
+
+        if found.len() > 1 {
+            let tie = |crossing: &Crossing| (crossing.trigger == Trigger::Enter, crossing.zone);
+            found.sort_unstable_by(|a, b| a.along.total_cmp(&b.along).then(tie(a).cmp(&tie(b))));
+        }
+    }
+}
+
+fn find(moved: &[(Zone, Bounds, Solid)], zone: Zone) -> Result<usize, usize> {
+    moved.binary_search_by_key(&zone, |(zone, ..)| *zone)
+}
+
+impl Body {
+    #[cold]
+    fn look_around(&mut self, grid: &Grid<Ix<Volume>>, path: &Bounds) {
+        let around = Bounds { min: path.min - MARGIN, max: path.max + MARGIN };
+        self.nearby.clear();
+        grid.visit(&around, |entry| self.nearby.push(*entry));
+        self.nearby.sort_unstable_by_key(|(_, volume)| *volume);
+        self.nearby.dedup_by_key(|(_, volume)| *volume);
+        // All that lay along a long path is too much to go through on each step that follows.
+        self.surroundings = if (path.max - path.min).max_element() <= MARGIN { around } else { Bounds::NOWHERE };
     }
 }

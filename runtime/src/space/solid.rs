@@ -1,7 +1,9 @@
 //! A volume's shape at its place in the world, and how a straight path meets it.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 use throughline_schemas::content::VolumeShape;
+
+use super::Bounds;
 
 #[doc(hidden)]
 #[derive(Clone, Debug)]
@@ -21,7 +23,21 @@ impl Solid {
         Self { shape, to_unit: (world * Affine3A::from_scale(Vec3::from(shape.size()) / 2.0)).inverse() }
     }
 
+    /// A box around the shape, a little large so that rounding never leaves out a point that `contains` takes in.
+    pub(super) fn bounds(shape: VolumeShape, world: Affine3A) -> Bounds {
+        let unit = world * Affine3A::from_scale(Vec3::from(shape.size()) / 2.0);
+        let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, centre) = (unit.matrix3, unit.translation);
+        let half = match shape {
+            VolumeShape::Box { .. } => x.abs() + y.abs() + z.abs(),
+            VolumeShape::Sphere { .. } => (x * x + y * y + z * z).map(f32::sqrt),
+            VolumeShape::Cylinder { .. } => (x * x + z * z).map(f32::sqrt) + y.abs(),
+        };
+        let half = half + (half + centre.abs()).max_element() * 1e-5;
+        Bounds { min: centre - half, max: centre + half }
+    }
+
     /// A shape that is scaled flat has no inverse, and then every comparison here fails, as it should.
+    #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
         let point = self.to_unit.transform_point3a(point.into());
         match self.shape {

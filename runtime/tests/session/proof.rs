@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use throughline_runtime::internal::{Logic, Move, Resource};
+use throughline_runtime::internal::{Logic, Move, Resource, Zone};
 use throughline_runtime::{Input, Program, Time};
 use throughline_schemas::content::Trigger;
 
@@ -31,7 +31,7 @@ fn counting(id: &str, seconds: f64) -> String {
 #[test]
 fn logic_runs_alone_through_the_moves_that_it_offers() {
     let program = with_plate(r#"After(delay: 5, effects: [EndGame("end")])"#, &[]);
-    let (program, plate) = (program.compiled(), program.compiled().find("plate").unwrap());
+    let (program, plate) = (program.compiled(), Zone::from(program.compiled().find("plate").unwrap()));
     let mut logic = Logic::new(program, 0);
     let (enter, exit) = (Move::Cross(ANN, plate, Trigger::Enter), Move::Cross(ANN, plate, Trigger::Exit));
     for offered in [&[Move::Join(ANN)][..], &[enter], &[exit, Move::Wait]] {

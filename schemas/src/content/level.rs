@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Angles, Colour, Condition, Effect, Literal, Property, SceneLink, Vector};
+use super::{Angles, Colour, Hook, Interaction, Literal, Property, SceneLink, Surface, Terminal, Vector};
 use crate::id::Id;
 
 #[content]
@@ -86,6 +86,17 @@ pub struct Object {
     pub text: String,
     /// Values of the game's own, which timelines can animate.
     pub attributes: Vec<Attribute>,
+    /// What players can do with it, or with any of its children.
+    pub interactions: Vec<Interaction>,
+    /// How near, in metres, a player must be to handle it.
+    #[field(default = 2.0)]
+    pub reach: f64,
+    /// The points on it that a hand can hold. The one nearest to where the player points is taken.
+    pub grab_hints: Vec<Vector>,
+    /// Players can paint on it.
+    pub surface: Option<Surface>,
+    /// Players can read files on it.
+    pub terminal: Option<Terminal>,
     pub notes: String,
 }
 
@@ -166,6 +177,8 @@ pub struct Template {
     /// What a title says.
     pub text: String,
     pub attributes: Vec<Attribute>,
+    /// Each spawned object gets its own copy of these, which moves with it.
+    pub volumes: Vec<Volume>,
     pub notes: String,
 }
 
@@ -191,9 +204,20 @@ pub struct Volume {
     /// Players can enter it when the game starts.
     #[field(default = true)]
     pub enabled: bool,
+    /// Words such as `arena`, or pairs such as `map=castle`, by which effects and the game find volumes.
+    pub tags: Vec<String>,
     /// What happens when players come and go.
     pub hooks: Vec<Hook>,
     pub notes: String,
+}
+
+/// Whether a volume's tag is the wanted one. A key alone, such as `map`, stands for any of its values.
+pub fn tag_matches(tag: &str, wanted: &str) -> bool {
+    fn parts(tag: &str) -> (&str, Option<&str>) {
+        tag.split_once('=').map_or((tag.trim(), None), |(key, value)| (key.trim(), Some(value.trim())))
+    }
+    let ((key, value), (wanted_key, wanted_value)) = (parts(tag), parts(wanted));
+    key == wanted_key && (wanted_value.is_none() || value == wanted_value)
 }
 
 #[content]
@@ -224,29 +248,4 @@ impl VolumeShape {
             Self::Cylinder { radius, height } => Vector([2.0 * radius, height, 2.0 * radius].map(|it| it as f32)),
         }
     }
-}
-
-#[content]
-pub struct Hook {
-    #[field(required)]
-    pub id: Id<Hook>,
-    #[field(required)]
-    pub on: Trigger,
-    /// It applies its effects only the first time that its conditions hold.
-    pub once: bool,
-    /// All of these must hold.
-    pub conditions: Vec<Condition>,
-    pub effects: Vec<Effect>,
-    /// Effects for when a condition does not hold.
-    pub rejected: Vec<Effect>,
-    pub notes: String,
-}
-
-#[content]
-#[derive(Copy, Eq)]
-pub enum Trigger {
-    /// A player comes in.
-    Enter,
-    /// A player goes out.
-    Exit,
 }

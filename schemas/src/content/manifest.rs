@@ -23,4 +23,16 @@ pub struct Manifest {
     #[field(default = 1)]
     pub max_players: u32,
     pub notes: String,
+    /// Every change of an id, oldest first, so that save games can follow.
+    #[field(hidden)]
+    pub renames: Vec<Rename>,
+}
+
+#[content]
+pub struct Rename {
+    pub kind: String,
+    /// The id that its owner had then, for such kinds as a quest's nodes.
+    pub within: String,
+    pub from: String,
+    pub to: String,
 }

@@ -1,6 +1,7 @@
 //! The content types. Their doc comments are the inspector's tooltips, so they speak to designers.
 
 mod declarations;
+mod hooks;
 mod level;
 mod link;
 mod manifest;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::declarations::*;
+pub use self::hooks::*;
 pub use self::level::*;
 pub use self::link::*;
 pub use self::manifest::*;
@@ -61,6 +63,7 @@ assets! {
     Declarations(Declarations),
     Level(Level),
     Timeline(Timeline),
+    RuleSet(RuleSet),
     Quest(Quest),
     Playtest(Playtest),
 }

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{CommandText, Condition, Literal, Object, Property};
+use super::{CommandText, Condition, Literal, Object, Property, Vector};
 use crate::id::Id;
 
 #[content]
@@ -11,6 +11,8 @@ pub struct Playtest {
     pub id: Id<Playtest>,
     /// Decides every roll of chance.
     pub seed: u32,
+    /// Where players join, in place of the spawn points.
+    pub start: Option<Vector>,
     pub steps: Vec<PlaytestStep>,
     pub notes: String,
 }
@@ -28,5 +30,12 @@ pub enum PlaytestStep {
         property: Property,
         #[field(required)]
         value: Literal,
+    },
+    /// The playtest fails unless the log has said this by now, such as `player 1 entered pantry`.
+    ExpectOutput {
+        says: String,
+        /// At least so many times.
+        #[field(default = 1)]
+        times: u32,
     },
 }

@@ -3,8 +3,8 @@
 use throughline_derive::content;
 
 use super::{
-    Door, Ending, Expression, Item, Literal, Node, Object, Parameter, Quest, Script, Signal, Sound, Tag, Template,
-    Timeline, Variable, Vector, Volume,
+    Door, Ending, Expression, Item, Literal, Node, Object, Parameter, Quest, Script, Signal, Sound, SpawnPoint, Tag,
+    Template, Timeline, Variable, Vector, Volume,
 };
 use crate::Time;
 use crate::id::Id;
@@ -25,6 +25,8 @@ pub enum Condition {
     QuestAt { quest: Id<Quest>, node: Id<Node> },
     /// A door is locked.
     DoorLocked(Id<Door>),
+    /// The player has an object in their hand.
+    Holding(Id<Object>),
     /// Every one of these holds.
     All(Vec<Condition>),
     /// At least one of these holds.
@@ -78,6 +80,14 @@ pub enum Effect {
     EnableVolume(Id<Volume>),
     /// Turns a volume off. Players within it exit it.
     DisableVolume(Id<Volume>),
+    /// Turns on every volume with a tag, such as `arena` or `map=castle`.
+    EnableTagged(String),
+    /// Turns off every volume with a tag, such as `arena` or `map=castle`.
+    DisableTagged(String),
+    /// Asks the game to move the player to a spawn point, crossing nothing on the way.
+    Teleport(Id<SpawnPoint>),
+    /// Makes the player let go of what they hold.
+    Release,
     /// Asks the game to play a sound.
     PlaySound(Id<Sound>),
     /// Asks the game to run one of its own scripts.
@@ -91,6 +101,8 @@ pub enum Effect {
     },
     /// Removes the spawned object that a timeline's parameter holds.
     Despawn(Id<Parameter>),
+    /// Removes the spawned object that set this off, such as the one whose volume was entered.
+    DespawnSource,
     /// Among a timeline's start effects: changes one of its parameters.
     SetParameter { parameter: Id<Parameter>, to: Operand },
     /// Chooses between two lists of effects.
@@ -119,6 +131,6 @@ pub enum Operand {
     Value(Literal),
     /// Worked out when it is needed. Within a timeline, the name of one of its parameters passes that on.
     Expression(Expression),
-    /// The object that set this off: a volume's parent, or a timeline's root.
+    /// The object that set this off: a volume's parent, the object that was handled, or a timeline's root.
     Source,
 }

@@ -95,7 +95,7 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
 pub fn write(asset: &Asset) -> Result<String, ron::Error> {
     // The depth of the smallest things that are lists' entries (keys, effects, tasks' fields), which get a line each.
     let depth = match asset {
-        Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) => 2,
+        Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) | Asset::RuleSet(_) => 2,
         Asset::Timeline(_) => 5,
         Asset::Level(_) | Asset::Quest(_) => 6,
     };

@@ -81,7 +81,7 @@ impl Console {
     }
 
     fn help(&self) {
-        let lines = VERBS.iter().map(|(verb, takes, does)| format!("{:16}{does}", format!("{verb} {takes}")));
+        let lines = VERBS.iter().map(|(verb, takes, does)| format!("{:27}{does}", format!("{verb} {takes}")));
         let text = lines.collect::<Vec<_>>().join("\n");
         let _ = if self.json { say_json(&json!({"event": "help", "text": text})) } else { say(text) };
     }

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use throughline_schemas::Project;
 use throughline_schemas::content::Playtest;
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::Definition;
 use throughline_schemas::problem::{Code, Problem, suggestion};
 use throughline_stage::{Coverage, Failure, Tally, run_playtest};
 
@@ -18,6 +21,14 @@ pub struct Arguments {
     /// The playtests to run. Without any, all of them
     #[arg(value_name = "NAME")]
     names: Vec<String>,
+}
+
+/// Many volumes have a hook of the same name, so a hook goes by its owner's too.
+fn full_name(project: &Project, definition: &Definition) -> String {
+    match definition.site.ancestors().skip(1).find_map(|site| project.at(&site)?.identity()) {
+        Some((Kind::Volume | Kind::Object, owner)) => format!("{owner}.{}", definition.name),
+        _ => definition.name.to_string(),
+    }
 }
 
 pub fn run(Arguments { project, names }: Arguments) -> Outcome {
@@ -44,7 +55,7 @@ pub fn run(Arguments { project, names }: Arguments) -> Outcome {
 
     say(format!("\n{passed} passed, {failed} failed"));
     for Tally { kind, total, missed } in coverage.tallies(&analysis.program) {
-        let names: Vec<_> = missed.iter().map(|definition| &*definition.name).collect();
+        let names: Vec<_> = missed.iter().map(|definition| full_name(&analysis.project, definition)).collect();
         let detail = if names.is_empty() { String::new() } else { format!("; not {}", names.join(", ")) };
         say(format!("reached {} of {}{detail}", total - missed.len(), count(total, kind.noun())));
     }

@@ -52,7 +52,10 @@ fn declaration_list(kind: Kind) -> Option<&'static str> {
 /// Whether [`create`] can make one from its id alone.
 pub fn can_create(kind: Kind) -> bool {
     declaration_list(kind).is_some()
-        || matches!(kind, Kind::Level | Kind::Timeline | Kind::Quest | Kind::Playtest | Kind::Declarations)
+        || matches!(
+            kind,
+            Kind::Level | Kind::Timeline | Kind::RuleSet | Kind::Quest | Kind::Playtest | Kind::Declarations
+        )
 }
 
 /// Makes an asset in a new file, or a declaration among the project's first declarations.
@@ -68,6 +71,7 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         Kind::Declarations => Declarations { id: id.into(), ..Declarations::default() }.into(),
         Kind::Level => Level { id: id.into(), ..Level::default() }.into(),
         Kind::Timeline => content::Timeline { id: id.into(), ..content::Timeline::default() }.into(),
+        Kind::RuleSet => content::RuleSet { id: id.into(), ..content::RuleSet::default() }.into(),
         Kind::Quest => Quest { id: id.into(), ..Quest::default() }.into(),
         Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
         _ => return None,

@@ -1,0 +1,99 @@
+//! From a recording to a playtest, and back.
+
+use throughline_runtime::{Program, Project, Time, Value};
+use throughline_schemas::content::{CommandText, Condition, Expression, Playtest, PlaytestStep, Variable};
+use throughline_schemas::site::Site;
+
+use super::{Deed, Recording, Walk};
+use crate::playtest::times_said;
+use crate::{Failure, Stage, run_playtest};
+
+impl Recording {
+    /// Adds an expectation at this moment. It keeps the later part of a rewound run.
+    pub fn expect(&mut self, step: PlaytestStep) {
+        self.record(Deed::Expect(step));
+    }
+
+    /// Expects that by now the log says what one of its entries does, as often as it did up to that entry.
+    pub fn expect_entry(&mut self, entry: usize) -> Option<()> {
+        let says = self.log.get(entry)?.event.to_string();
+        self.expect(PlaytestStep::ExpectOutput { times: times_said(&self.log[..=entry], &says), says });
+        Some(())
+    }
+
+    /// Expects the value that a variable has now, for the current player.
+    pub fn expect_variable(&mut self, id: &str) -> Option<()> {
+        let program = self.stage.session().program().compiled();
+        let slot = program.variables[program.find::<Variable>(id)?];
+        let enumeration = program.enum_slots.iter().find(|(it, _)| *it == slot).map(|(_, of)| program.id(*of));
+        let text = match (self.stage.session().variable(id, self.stage.current())?, enumeration) {
+            (Value::Bool(true), _) => id.into(),
+            (Value::Bool(false), _) => format!("not {id}"),
+            (case, Some(enumeration)) => format!("{id} == {enumeration}.{case}"),
+            (Value::Text(text), _) => format!("{id} == \"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            (Value::Number(number), _) if number.fract() == 0.0 => format!("{id} == {number:.1}"),
+            (number, _) => format!("{id} == {number}"),
+        };
+        self.expect(PlaytestStep::Expect(Condition::Expression(Expression(text))));
+        Some(())
+    }
+
+    /// The run up to now. If the content was edited on the way, the playtest has the edits from its start.
+    pub fn to_playtest(&self, id: &str) -> Playtest {
+        let command = |line: String| PlaytestStep::Do(CommandText(line));
+        let (mut steps, mut clock, entries) = (Vec::new(), Time::ZERO, &self.entries[..self.played]);
+        let wait = |steps: &mut Vec<_>, clock: &mut Time, until: Time| {
+            while *clock < until {
+                let time = (until - *clock).min(Stage::LONGEST_WAIT);
+                steps.push(command(format!("wait {}", time.seconds())));
+                *clock += time;
+            }
+        };
+        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.deed, Deed::Reload(..))) {
+            wait(&mut steps, &mut clock, entry.time);
+            let next = entries.get(index + 1).map_or(self.now(), |next| next.time);
+            steps.extend(match &entry.deed {
+                Deed::Command { line, walk: Walk::None } => Some(command(line.clone())),
+                Deed::Command { line, walk: Walk::Done(time) } if *time <= next => {
+                    clock = *time;
+                    Some(command(line.clone()))
+                }
+                Deed::Command { line, .. } => Some(command(format!("start {line}"))),
+                Deed::Expect(step) => Some(step.clone()),
+                Deed::Reload(..) => None,
+            });
+        }
+        wait(&mut steps, &mut clock, self.now());
+        Playtest { id: id.into(), seed: self.seed, start: self.start.map(Into::into), steps, notes: String::new() }
+    }
+
+    /// Plays a playtest up to the moment of its failure, or else to its end.
+    pub fn of_playtest(
+        project: &Project,
+        program: &Program,
+        site: &Site,
+        playtest: &Playtest,
+    ) -> (Self, Option<Failure>) {
+        let failure = run_playtest(project, program, site, playtest).failure;
+        let taken = failure.as_ref().map_or(playtest.steps.len(), |it| it.site.index().map_or(0, |index| index + 1));
+        let mut recording = Self::new(project, program, playtest.seed, playtest.start.map(Into::into));
+        for step in &playtest.steps[..taken] {
+            let PlaytestStep::Do(CommandText(line)) = step else {
+                recording.expect(step.clone());
+                continue;
+            };
+            let before = recording.played;
+            if recording.command(line).is_ok() && recording.played > before {
+                recording.finish_walk();
+            }
+        }
+        recording.notes.clear();
+        (recording, failure)
+    }
+
+    fn finish_walk(&mut self) {
+        while let Some(Deed::Command { walk: Walk::Open(_), .. }) = self.entries.last().map(|entry| &entry.deed) {
+            self.advance(self.stage.next_step() - self.now());
+        }
+    }
+}

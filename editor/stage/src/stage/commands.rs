@@ -1,0 +1,133 @@
+//! The commands that direct the stage.
+
+use glam::Vec3;
+use throughline_runtime::{Input, Oracle, PlayerId, Value};
+use throughline_schemas::command::{Command, PLACES};
+use throughline_schemas::content::{Level, Variable};
+use throughline_schemas::problem::suggestion;
+
+use super::walking::Walker;
+use super::{Stage, middle};
+use crate::answers::value_from_json;
+
+impl Stage {
+    /// Carries out a command to its end, which for one that takes a walk is the player's arrival and what they do there.
+    pub fn perform(&mut self, command: &Command, oracle: &mut dyn Oracle) -> Result<(), String> {
+        if !self.begin(command, oracle)? {
+            return Ok(());
+        }
+        let player = self.player()?;
+        while self.is_on_errand(player) {
+            self.advance(self.next_step() - self.session.now(), oracle)?;
+        }
+        self.take_setback(player).map_or(Ok(()), Err)
+    }
+
+    /// Returns whether it sent the current player on an errand that `perform` would wait for.
+    pub(crate) fn begin(&mut self, command: &Command, oracle: &mut dyn Oracle) -> Result<bool, String> {
+        match *command {
+            Command::Goto(target) => return self.go(self.place(target)?, &format!("`{target}`")).map(|()| true),
+            Command::Walk(point) => return self.go(point.into(), "that point").map(|()| true),
+            Command::Click(object) => {
+                return self.handle("click", object, Input::click(self.player()?, object), oracle);
+            }
+            Command::Push(object) => return self.handle("push", object, Input::push(self.player()?, object), oracle),
+            Command::Use(object) => return self.handle("use", object, Input::use_on(self.player()?, object), oracle),
+            Command::Grab { object, at } => return self.grab(object, at.map(Vec3::from), oracle),
+            Command::Paint { object, at, radius, erase } => {
+                let mark = if erase { Input::erase } else { Input::paint };
+                return self.handle("paint", object, mark(self.player()?, object, at, radius), oracle);
+            }
+            Command::Open { terminal, file } => {
+                return self.handle("open", terminal, Input::open(self.player()?, terminal, file), oracle);
+            }
+            Command::Close(terminal) => self.apply(Input::close(self.player()?, terminal), oracle)?,
+            Command::Release => self.apply(Input::release(self.player()?), oracle)?,
+            Command::Throw => self.apply(Input::throw(self.player()?), oracle)?,
+            Command::Start(ref command) => _ = self.begin(command, oracle)?,
+            Command::Steer([x, z]) => self.player().map(|_| self.steer(Vec3::new(x, 0.0, z)))?,
+            Command::Teleport(point) => {
+                self.put(self.player()?, point.into(), oracle).and_then(|()| self.obey(oracle))?
+            }
+            Command::Wait(time) => self.advance(time, oracle)?,
+            Command::Signal(signal) => self.act(Input::signal(signal), oracle)?,
+            Command::Set { variable, value } => {
+                self.act(Input::set(variable, self.typed_value(variable, value)), oracle)?;
+            }
+            Command::Run(timeline) => self.act(Input::run(timeline), oracle)?,
+            Command::Stop(timeline) => self.stop(timeline, oracle)?,
+            Command::Join => self.join(oracle)?,
+            Command::Leave => {
+                let player = self.player()?;
+                self.walkers.remove(&player);
+                self.current = self.walkers.keys().next().copied();
+                self.apply(Input::leave(player), oracle)?;
+            }
+            Command::As(number) => {
+                let player = Some(PlayerId(number)).filter(|player| self.walkers.contains_key(player));
+                self.current = Some(player.ok_or_else(|| format!("player {number} is not in the game"))?);
+            }
+            Command::Answer(json) => {
+                let value =
+                    value_from_json(json).ok_or("an answer is true, false, a number, or text in double quotes")?;
+                self.pinned.results.push_back(value);
+            }
+            Command::Roll(outcome) => self.pinned.rolls.push_back(i64::from(outcome).into()),
+            Command::Help => {}
+        }
+        Ok(false)
+    }
+
+    /// Text needs no quotes, even where it looks like a number.
+    fn typed_value(&self, variable: &str, typed: &str) -> Value {
+        let program = self.session.program().compiled();
+        let slot = program.find::<Variable>(variable).map(|variable| &program.slots[program.variables[variable]]);
+        let holds_text = slot.is_some_and(|slot| matches!(slot.initial, Value::Text(_)));
+        value_from_json(typed).filter(|value| !holds_text || matches!(value, Value::Text(_))).unwrap_or(typed.into())
+    }
+
+    fn act(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.apply(self.current.into_iter().fold(input, Input::by), oracle)
+    }
+
+    pub(super) fn join(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let player = (1..).map(PlayerId).find(|player| !self.walkers.contains_key(player)).unwrap_or(PlayerId(0));
+        let spawn = self.level.spawn_points.iter().cycle().nth(player.0 as usize - 1);
+        let footing = self.floor.nearest(self.start.or(spawn.map(|spawn| spawn.position.into())).unwrap_or_default());
+        self.tell(Input::join(player, middle(footing.position)), oracle)?;
+        self.walkers.insert(player, Walker::new(footing));
+        self.current = Some(player);
+        self.obey(oracle)
+    }
+
+    fn stop(&mut self, timeline: &str, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let timeline = self.session.program().compiled().find(timeline);
+        let runs: Vec<_> = self.session.logic().runs().filter(|(_, of, _)| Some(*of) == timeline).collect();
+        if runs.is_empty() {
+            return Err("no such timeline is running".into());
+        }
+        runs.into_iter().try_for_each(|(run, ..)| self.apply(Input::stop(run), oracle))
+    }
+
+    /// A template's volume stands for the oldest copy of it.
+    fn volume_centre(&self, name: &str) -> Option<[f32; 3]> {
+        let program = self.session.program().compiled();
+        let volume = program.find(name).filter(|volume| program.volumes[*volume].in_play)?;
+        let copy = self.session.logic().copies(program).find(|zone| zone.volume == volume);
+        self.session.volume_centre(&copy.unwrap_or(volume.into()).id(program))
+    }
+
+    fn place(&self, name: &str) -> Result<Vec3, String> {
+        let Level { rooms, doors, spawn_points, objects, .. } = &*self.level;
+        let found = (self.volume_centre(name))
+            .or_else(|| Some(rooms.iter().find(|it| *it.id == *name)?.position.0))
+            .or_else(|| Some(doors.iter().find(|it| *it.id == *name)?.position.0))
+            .or_else(|| Some(spawn_points.iter().find(|it| *it.id == *name)?.position.0))
+            .or_else(|| objects.iter().find(|it| *it.id == *name).and_then(|_| self.session.world_position(name)));
+        found.map(Vec3::from).ok_or_else(|| {
+            let names = &self.session.program().compiled().names;
+            let known = PLACES.iter().flat_map(|kind| names.all(&(*kind).into())).map(|known| &*known.name);
+            format!("this level has no place called `{name}`{}", suggestion(name, known.filter(|known| *known != name)))
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! Players on a level's floor: the stage's state, its clock, and what it does about the session's outputs.
+
+mod commands;
+mod handling;
+mod walking;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::mem;
+use std::sync::Arc;
+
+use glam::Vec3;
+use throughline_runtime::{Event, Input, Oracle, Output, PlayerId, Program, Project, Session, Time};
+use throughline_schemas::content::Level;
+
+use self::walking::Walker;
+use crate::answers::{Answers, Pinned};
+use crate::floor::Floor;
+
+pub const PLAYER_HEIGHT: f32 = 1.8;
+/// Players move on this grid, so a run is the same at any frame rate.
+const STEP: Time = Time::from_millis(20);
+
+#[derive(Clone, Debug)]
+pub struct Stage {
+    session: Session,
+    level: Arc<Level>,
+    floor: Arc<Floor>,
+    start: Option<Vec3>,
+    walkers: BTreeMap<PlayerId, Walker>,
+    current: Option<PlayerId>,
+    pinned: Pinned,
+    outputs: Vec<Output>,
+    /// The outputs that ask something of the game, and that it has yet to do.
+    orders: VecDeque<Event>,
+}
+
+fn middle(feet: Vec3) -> [f32; 3] {
+    (feet + Vec3::Y * PLAYER_HEIGHT / 2.0).into()
+}
+
+fn played_level(project: &Project) -> Arc<Level> {
+    Arc::new(project.start_level().map(|(_, level)| level.clone()).unwrap_or_default())
+}
+
+impl Stage {
+    /// As long as the session lets pass at once.
+    pub(crate) const LONGEST_WAIT: Time = Time::from_millis(24 * 60 * 60 * 1000);
+
+    /// A stage with nobody on it. [`Self::open`] starts the game.
+    pub fn new(project: &Project, program: &Program, seed: u64) -> Self {
+        let level = played_level(project);
+        Self {
+            session: Session::new(program, seed),
+            floor: Arc::new(Floor::of(&level)),
+            level,
+            start: None,
+            walkers: BTreeMap::new(),
+            current: None,
+            pinned: Pinned::default(),
+            outputs: Vec::new(),
+            orders: VecDeque::new(),
+        }
+    }
+
+    /// Makes its outputs explain themselves.
+    #[must_use]
+    pub fn traced(mut self) -> Self {
+        self.session.trace();
+        self
+    }
+
+    /// Makes players join at the floor nearest to a point, in place of the spawn points.
+    #[must_use]
+    pub fn starting_at(self, start: Option<Vec3>) -> Self {
+        Self { start, ..self }
+    }
+
+    /// Lets in the fewest players that the project allows, and plays as the first.
+    pub fn open(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let fewest = self.session.program().compiled().players.as_ref().map_or(1, |players| *players.start());
+        (0..fewest).try_for_each(|_| self.join(oracle))?;
+        self.current = self.walkers.keys().next().copied();
+        Ok(())
+    }
+
+    /// Goes on in edited content, and returns what of the state no longer has a place in it.
+    pub fn reload(&mut self, project: &Project, program: &Program, oracle: &mut dyn Oracle) -> Vec<String> {
+        self.level = played_level(project);
+        self.floor = Arc::new(Floor::of(&self.level));
+        let lost = self.with_session(oracle, |session, answers| session.reload(program, answers));
+        for player in self.walkers.keys().copied().collect::<Vec<_>>() {
+            self.find_footing(player, oracle);
+        }
+        lost
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn current(&self) -> Option<PlayerId> {
+        self.current
+    }
+
+    pub fn take_outputs(&mut self) -> Vec<Output> {
+        mem::take(&mut self.outputs)
+    }
+
+    fn player(&self) -> Result<PlayerId, String> {
+        self.current.ok_or_else(|| "nobody is in the game: `join` first".into())
+    }
+
+    fn with_session<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Session, &mut Answers) -> T) -> T {
+        let result = act(&mut self.session, &mut Answers { pinned: &mut self.pinned, otherwise: oracle });
+        for output in self.session.take_outputs() {
+            use Event::{Grabbed, Pushed, Released, Teleport, Thrown};
+            if let Teleport { .. } | Grabbed { .. } | Released { .. } | Pushed { .. } | Thrown { .. } = output.event {
+                self.orders.push_back(output.event.clone());
+            }
+            self.outputs.push(output);
+        }
+        result
+    }
+
+    fn tell(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.with_session(oracle, |session, answers| {
+            session.apply_with(input, answers).map(drop).map_err(|it| it.to_string())
+        })
+    }
+
+    fn apply(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.tell(input, oracle)?;
+        self.obey(oracle)
+    }
+
+    /// What follows from obeying waits for the next step, so two pads that send to each other cannot hang the stage.
+    fn obey(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+        mem::take(&mut self.orders).into_iter().try_for_each(|order| match order {
+            Event::Teleport { player, position, .. } => self.put(player, position.into(), oracle),
+            other => self.move_object(&other, oracle),
+        })
+    }
+
+    /// When players next move.
+    pub(crate) fn next_step(&self) -> Time {
+        Time::from_micros((self.session.now().micros() / STEP.micros() + 1) * STEP.micros())
+    }
+
+    /// Whether an order can come, or a player move, with nothing but time passing.
+    fn is_lively(&self) -> bool {
+        self.session.program().compiled().teleports
+            || !self.orders.is_empty()
+            || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())
+    }
+
+    pub fn advance(&mut self, elapsed: Time, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let (until, is_possible) = (self.session.now() + elapsed, elapsed <= Self::LONGEST_WAIT);
+        loop {
+            let step = Some(self.next_step()).filter(|step| is_possible && *step <= until && self.is_lively());
+            let elapsed = step.unwrap_or(until) - self.session.now();
+            self.with_session(oracle, |session, answers| session.advance_with(elapsed, answers))
+                .map_err(|it| it.to_string())?;
+            if step.is_none() {
+                return Ok(());
+            }
+            self.obey(oracle)?;
+            let mut next = self.walkers.keys().next().copied();
+            while let Some(player) = next {
+                self.walk_on(player, oracle)?;
+                next = self.walkers.range(player..).nth(1).map(|(player, _)| *player);
+            }
+        }
+    }
+}

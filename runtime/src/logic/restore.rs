@@ -1,0 +1,264 @@
+//! Reads the logic's state back into content that may have changed. What does not fit is reported and left out.
+
+use throughline_schemas::Time;
+use throughline_schemas::content::{self, Object, Parameter, Scope, Task, Trigger, Verb, Volume};
+use throughline_schemas::id::Kind;
+
+use super::hooks::Firing;
+use super::runs::Run;
+use super::save::timeline_of;
+use super::timers::{Alarm, Wait};
+use super::{Context, Logic, Player, QuestState, Spawned, Zone, initial_values};
+use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
+use crate::save::{self, Address, Finder, State};
+use crate::{Event, Output, PlayerId, RunId, Value};
+
+impl Logic {
+    /// Adds to `ended` an event for each thing that the game takes to be under way, and that no longer can be.
+    pub(crate) fn restore(state: &State, finder: &mut Finder, ended: &mut Vec<Event>) -> Self {
+        let program = finder.program;
+        let State { now, runs_started, objects_spawned, .. } = *state;
+        let mut logic =
+            Self { now: now.max(Time::ZERO), runs_started, objects_spawned, ..Self::new(program, state.dice) };
+        logic.ending = state.ending.as_ref().and_then(|ending| finder.find(ending));
+        logic.world = values(&state.world, Scope::World, finder);
+
+        for saved in &state.spawned {
+            let in_order = (logic.spawned.last().map_or(0, |it| it.serial), objects_spawned);
+            match finder.find(&saved.template).filter(|_| in_order.0 < saved.serial && saved.serial <= in_order.1) {
+                Some(template) => logic.spawned.push(Spawned::new(program, template, saved.serial)),
+                None => ended.push(Event::Despawned { object: format!("{}#{}", saved.template, saved.serial).into() }),
+            }
+        }
+        for (address, copy) in &state.spent {
+            hook(address, finder).into_iter().for_each(|hook| logic.spend(program, hook, *copy));
+        }
+        state.players.iter().for_each(|player| logic.restore_player(player, finder, ended));
+        state.quests.iter().for_each(|quest| _ = logic.restore_quest(quest, finder));
+        for run in &state.runs {
+            if logic.restore_run(run, finder).is_none() {
+                ended.push(Event::TimelineEnded { timeline: run.timeline.clone(), run: RunId(run.id), stopped: true });
+            }
+        }
+        state.timers.iter().for_each(|(due, alarm)| _ = logic.restore_timer(*due, alarm, finder));
+        logic.start_new_ticks(program);
+
+        logic
+            .canvases
+            .extend(state.canvases.iter().filter_map(|(id, canvas)| Some((finder.find(id)?, canvas.clone()))));
+        let open_file = |file| Some((Ix::new(finder.position(file)?), finder.owner::<Object>(file)?));
+        let open_files = state.open_files.iter().filter(|file| file.kind() == Some(Kind::File)).filter_map(open_file);
+        logic.screens.extend(open_files.map(|(file, terminal)| (terminal, file)));
+
+        // Starting again starts the automatic quests that are new, and changes nothing else.
+        let is_due =
+            |(quest, machine): (_, &crate::program::Machine)| machine.automatic && logic.quests[quest].node.is_none();
+        logic.started = state.started && !program.quests.iter().any(is_due);
+        logic
+    }
+
+    /// For each run, an output like the one that told of its start.
+    pub(crate) fn starts(&self, program: &Compiled) -> impl Iterator<Item = Output> {
+        self.runs.iter().map(|run| {
+            let (timeline, Context { player, source, parameters, .. }) =
+                (&program.timelines[run.timeline], &run.context);
+            let parameters =
+                timeline.parameters.iter().map(|it| it.id.clone()).zip(parameters.iter().cloned()).collect();
+            let event = Event::TimelineStarted {
+                timeline: timeline.id.clone(),
+                run: run.id,
+                player: *player,
+                only_for: run.only_for,
+                root: source.clone(),
+                parameters,
+            };
+            Output::plain(event, run.lap_start)
+        })
+    }
+
+    /// Makes the next input or `advance` try every quest's transitions, as edited guards need.
+    pub(crate) fn start_again(&mut self) {
+        self.started = false;
+    }
+
+    fn restore_player(&mut self, saved: &save::Player, finder: &mut Finder, ended: &mut Vec<Event>) {
+        let (program, id) = (finder.program, PlayerId(saved.id));
+        let mut inside = Vec::new();
+        for (name, copy) in &saved.inside {
+            let zone = finder.find(name).map(|volume| Zone { volume, copy: *copy });
+            match zone.filter(|zone| self.has_zone(program, *zone) && self.can_enter(program, *zone)) {
+                Some(zone) => inside.push(zone),
+                None if *copy == 0 => ended.push(Event::Exited { player: id, volume: name.clone() }),
+                None => ended.push(Event::Exited { player: id, volume: format!("{name}#{copy}").into() }),
+            }
+        }
+        inside.sort();
+        inside.dedup();
+
+        let held = saved.held.as_ref().and_then(|held| finder.find(held));
+        let held =
+            held.filter(|held| program.objects[*held].in_play && program.model(*held, Verb::Grab) == Some(*held));
+        if let (Some(object), None) = (&saved.held, held) {
+            ended.push(Event::Released { player: id, object: object.clone(), returned: false });
+        }
+        if let Err(seat) = self.players.binary_search_by_key(&id, |player| player.id) {
+            self.players
+                .insert(seat, Player { id, values: values(&saved.values, Scope::Player, finder), inside, held });
+        }
+    }
+
+    fn has_zone(&self, program: &Compiled, zone: Zone) -> bool {
+        match program.volumes[zone.volume].mount {
+            Mount::Template(template) => {
+                self.carrier(zone.copy).is_some_and(|it| self.spawned[it].template == template)
+            }
+            Mount::Level | Mount::Object(_) => zone.copy == 0,
+        }
+    }
+
+    fn restore_quest(&mut self, saved: &save::Quest, finder: &mut Finder) -> Option<()> {
+        let (quest, node) = (finder.find(&saved.id)?, finder.find_in(&saved.id, &saved.node)?);
+        let tasks = &finder.program.quests[quest].states[node].tasks;
+        let mut counts = vec![0; tasks.len()];
+        for (id, count) in &saved.counts {
+            let today =
+                finder.find_in::<Task>(&saved.id, id).map(|_| finder.follow(&Address::new(Kind::Task, &saved.id, id)));
+            if let Some(position) = today.and_then(|today| tasks.iter().position(|task| *task.id == today.id)) {
+                counts[position] = tasks[position].needed.min(*count);
+            }
+        }
+        self.quests[quest] = QuestState { node: Some(node), counts };
+        Some(())
+    }
+
+    fn restore_run(&mut self, saved: &save::Run, finder: &mut Finder) -> Option<()> {
+        let (id, index) = (RunId(saved.id), finder.find(&saved.timeline)?);
+        (self.runs.last().is_none_or(|last| last.id < id) && saved.id <= self.runs_started).then_some(())?;
+        let timeline = &finder.program.timelines[index];
+        let mut elapsed = self.now - saved.lap_start.clamp(Time::ZERO, self.now);
+        if timeline.looping {
+            elapsed = Time::from_micros(elapsed.micros() % timeline.duration.micros());
+        }
+        self.runs.push(Run {
+            id,
+            timeline: index,
+            lap_start: self.now - elapsed,
+            next_cue: timeline.cues.partition_point(|cue| cue.time <= elapsed),
+            context: context(&saved.context, Some(&saved.timeline), finder),
+            only_for: saved.only_for.map(PlayerId),
+            parent: saved.parent.map(RunId),
+            then: saved.then.as_ref().and_then(|(effects, context)| deferred(effects, context, finder)),
+        });
+        Some(())
+    }
+
+    fn restore_timer(&mut self, mut due: Time, saved: &save::Alarm, finder: &mut Finder) -> Option<()> {
+        let program = finder.program;
+        let alarm = match saved {
+            save::Alarm::Run(id) => {
+                let run = self.runs.iter().find(|run| run.id.0 == *id)?;
+                let timeline = &program.timelines[run.timeline];
+                due = run.lap_start + timeline.cues.get(run.next_cue).map_or(timeline.duration, |cue| cue.time);
+                Alarm::Run(run.id)
+            }
+            save::Alarm::Effects(effects, context) => {
+                deferred(effects, context, finder).map(|(block, context)| Alarm::Effects(block, context))?
+            }
+            save::Alarm::Cooldown { timeline, player } => Alarm::Cooldown(finder.find(timeline)?, player.map(PlayerId)),
+            save::Alarm::Hook { wait, hook: address, copy, player } => {
+                let firing =
+                    Firing { hook: hook(address, finder)?, copy: *copy, player: PlayerId(*player), because: None };
+                let Hook { on, cancel_on_exit, .. } = program.hooks[firing.hook];
+                if let Occasion::Volume(volume, _) = on {
+                    let (zone, needs_player) =
+                        (Zone { volume, copy: *copy }, *wait == Wait::Tick || (*wait == Wait::Delay && cancel_on_exit));
+                    (self.has_zone(program, zone) && (!needs_player || self.inside(firing.player).contains(&zone)))
+                        .then_some(())?;
+                }
+                Alarm::Hook(*wait, firing)
+            }
+        };
+        self.timers.set(due.max(self.now), alarm);
+        Some(())
+    }
+
+    /// For tick hooks that were added to a volume while someone stood in it.
+    fn start_new_ticks(&mut self, program: &Compiled) {
+        for (player, zone) in self.players.iter().flat_map(|player| player.inside.iter().map(|zone| (player.id, zone)))
+        {
+            for &hook in &program.volumes[zone.volume].hooks {
+                let firing = Firing { hook, copy: zone.copy, player, because: None };
+                if let Occasion::Volume(_, Trigger::Tick { interval }) = program.hooks[hook].on
+                    && !self
+                        .timers
+                        .iter()
+                        .any(|timer| matches!(timer.alarm, Alarm::Hook(Wait::Tick, it) if it.is(firing)))
+                {
+                    self.timers.set(self.now + interval, Alarm::Hook(Wait::Tick, firing));
+                }
+            }
+        }
+    }
+}
+
+fn values(settings: &[save::Setting], scope: Scope, finder: &mut Finder) -> Vec<Value> {
+    let mut values = initial_values(finder.program, scope);
+    for (offset, value) in settings.iter().filter_map(|saved| setting(saved, scope, finder)) {
+        values[offset] = value;
+    }
+    values
+}
+
+fn setting(saved: &save::Setting, scope: Scope, finder: &mut Finder) -> Option<(usize, Value)> {
+    let (program, position) = (finder.program, finder.position(&saved.of)?);
+    let slot = &program.slots[match saved.of.kind()? {
+        Kind::Variable => program.variables[Ix::new(position)],
+        Kind::Tag => program.tags[Ix::new(position)],
+        Kind::Item => program.items[Ix::new(position)],
+        Kind::Door => program.doors[Ix::new(position)],
+        Kind::Volume => program.volumes[Ix::new(position)].enabled,
+        _ => return None,
+    }];
+    let value = match (&saved.value.0, &saved.case_of) {
+        (Value::Text(case), Some(of)) => finder.follow(&Address::new(Kind::Case, of, case)).id.as_str().into(),
+        (value, _) => value.clone(),
+    };
+    let fitting = slot.domain.admit(value).ok().filter(|_| slot.scope == scope).map(|value| (slot.offset, value));
+    fitting.or_else(|| finder.lose(format!("the {} can no longer hold {}", saved.of, saved.value.0)))
+}
+
+fn hook(address: &Address, finder: &mut Finder) -> Option<Ix<Hook>> {
+    let position = finder.position(address)?;
+    let hooks = match address.kind()? {
+        Kind::Hook => &finder.program.volumes[finder.owner::<Volume>(address)?].hooks,
+        Kind::Interaction => &finder.program.objects[finder.owner::<Object>(address)?].hooks,
+        _ => return None,
+    };
+    hooks.get(position).copied()
+}
+
+fn context(saved: &save::Context, timeline: Option<&str>, finder: &mut Finder) -> Context {
+    let (program, found) = (finder.program, timeline.and_then(|id| finder.find::<content::Timeline>(id)));
+    let declared = found.map_or(&[][..], |timeline| &program.timelines[timeline].parameters);
+    let mut parameters: Vec<_> = declared.iter().map(|parameter| parameter.default.clone()).collect();
+    for (name, save::Kept(value)) in timeline.and(found).iter().flat_map(|_| &saved.parameters) {
+        let Some(position) = finder.find_in::<Parameter>(timeline.unwrap_or_default(), name).map(Ix::position) else {
+            continue;
+        };
+        let value = value.as_object().map_or(value.clone(), |id| Value::Object(finder.object(id).unwrap_or_default()));
+        value.into_type(declared[position].value_type).into_iter().for_each(|value| parameters[position] = value);
+    }
+    let source = saved.source.as_ref().and_then(|source| finder.object(source));
+    Context { player: saved.player.map(PlayerId), source, parameters: parameters.into(), because: None }
+}
+
+fn deferred(saved: &save::Effects, held: &save::Context, finder: &mut Finder) -> Option<(Ix<Block>, Context)> {
+    let (program, owner) = (finder.program, finder.follow(&saved.owner));
+    let siblings: Vec<_> = program.deferred.iter().filter(|it| it.owner == owner).collect();
+    let in_place = siblings.get(saved.rank).filter(|_| siblings.len() == saved.of);
+    let unchanged = in_place.into_iter().chain(&siblings).find(|it| it.fingerprint == saved.fingerprint);
+    match unchanged.or(in_place) {
+        Some(found) => Some((found.block, context(held, timeline_of(&saved.owner), finder))),
+        None => finder.lose(format!("the effects that the {} had put off no longer exist", saved.owner)),
+    }
+}

@@ -1,0 +1,143 @@
+//! Explanations for the editor's log: why a hook did or did not fire, and which output led to which.
+//! Unless a session is asked to trace, nothing here is gathered or said.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use throughline_schemas::Time;
+use throughline_schemas::content::Quest;
+
+use super::hooks::Firing;
+use super::{Context, Start, Turn};
+use crate::program::{BuiltIn, Expr, Guard, Ix, Resource};
+use crate::{Audience, Cause, Event, RunId, Value};
+
+/// An output's place in the chain of causes.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// Counts up from 1.
+    pub number: u64,
+    pub because: Option<u64>,
+}
+
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Fired,
+    Delayed(Time),
+    Cancelled,
+    Spent,
+    CoolingDown(Time),
+    Filtered(Unmet),
+    Rejected(Unmet),
+}
+
+/// A condition that did not hold.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Unmet {
+    pub condition: Cause,
+    /// What it read, in order, each by what a designer calls it.
+    pub values: Vec<(Arc<str>, Value)>,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fired => write!(f, "fired"),
+            Self::Delayed(delay) => write!(f, "fires in {delay}"),
+            Self::Cancelled => write!(f, "did not fire: its delay was cancelled"),
+            Self::Spent => write!(f, "did not fire: it fires only once"),
+            Self::CoolingDown(left) => write!(f, "did not fire: it is cooling down for another {left}"),
+            Self::Filtered(unmet) => write!(f, "did not fire: it is not for this player{unmet}"),
+            Self::Rejected(unmet) => write!(f, "did not fire: a condition does not hold{unmet}"),
+        }
+    }
+}
+
+impl fmt::Display for Unmet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values: Vec<_> = self.values.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        if values.is_empty() { Ok(()) } else { write!(f, " ({})", values.join(", ")) }
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn next_link(&mut self) -> Option<Link> {
+        let count = self.logic.traced.as_mut()?;
+        *count += 1;
+        Some(Link { number: *count, because: self.because })
+    }
+
+    pub(super) fn explain(&mut self, firing: Firing, verdict: Verdict) {
+        if self.logic.traced.is_some() {
+            let hook = &self.program.hooks[firing.hook];
+            let outer = (self.cause.replace(&hook.cause), std::mem::replace(&mut self.because, firing.because));
+            let event =
+                Event::Hook { owner: hook.owner.clone(), hook: hook.id.clone(), player: firing.player, verdict };
+            self.emit_to(Audience::Server, event);
+            (self.cause, self.because) = outer;
+        }
+    }
+
+    /// `None` if the condition holds.
+    pub(super) fn unmet(&mut self, guard: Ix<Guard>, context: &Context) -> Option<Unmet> {
+        self.readings = self.logic.traced.map(|_| Vec::new());
+        let holds = self.holds(guard, context);
+        let values = self.readings.take().unwrap_or_default();
+        (!holds).then(|| Unmet { condition: self.program.guards[guard].cause.clone(), values })
+    }
+
+    #[cold]
+    pub(super) fn note_reading(&mut self, expr: &Expr, value: &Value, context: &Context) {
+        let program = self.program;
+        let or_none = |id: Option<Arc<str>>, none: &str| Value::Text(id.unwrap_or_else(|| none.into()));
+        let reading = match expr {
+            Expr::Slot(slot) => (program.slots[*slot].name.clone(), value.clone()),
+            Expr::Ask(function, _) => (program.id(*function), value.clone()),
+            Expr::BuiltIn(BuiltIn::Dice, _) => ("dice".into(), value.clone()),
+            Expr::BuiltIn(BuiltIn::PlayerCount, _) => ("player_count".into(), value.clone()),
+            Expr::QuestAt(quest, _) => {
+                let node = self.logic.quests[*quest].node.map(|node| program.quests[*quest].states[node].id.clone());
+                (program.id(*quest), or_none(node, "not started"))
+            }
+            Expr::Holding(_) => {
+                let held = context.player.and_then(|player| self.logic.held(player));
+                ("held".into(), or_none(held.map(|held| program.id(held)), "nothing"))
+            }
+            _ => return,
+        };
+        self.readings
+            .iter_mut()
+            .filter(|known| !known.contains(&reading))
+            .for_each(|known| known.push(reading.clone()));
+    }
+
+    /// Notes that the last output tells of a change.
+    pub(super) fn note_change(&mut self, resource: Resource) {
+        self.changes.extend(self.logic.traced.map(|number| (resource, number)));
+    }
+
+    /// The output that opened a transition: the last about its quest, or about something that its guard reads.
+    pub(super) fn last_change(&self, quest: Ix<Quest>, guard: Option<Ix<Guard>>) -> Option<u64> {
+        let is_read = |resource| guard.is_some_and(|guard| self.program.guards[guard].access.reads.contains(resource));
+        let mut changes = self.changes.iter().rev();
+        changes.find(|(resource, _)| *resource == Resource::Quest(quest) || is_read(resource)).map(|change| change.1)
+    }
+
+    /// Starts a run, and makes the output that says so the cause of all that the run does.
+    pub fn start_traced(&mut self, start: Start) -> Option<RunId> {
+        self.because = start.context.because;
+        let id = self.start(start)?;
+        self.logic.runs.last_mut()?.context.because = self.logic.traced;
+        Some(id)
+    }
+
+    pub(super) fn start_of(&self, run: RunId) -> Option<u64> {
+        self.logic.traced?;
+        self.logic.runs.iter().find(|it| it.id == run)?.context.because
+    }
+}

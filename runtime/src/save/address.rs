@@ -1,0 +1,127 @@
+//! How a save game names content, and how those names are found again after renames and deletions.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use throughline_schemas::Project;
+use throughline_schemas::content::{Effect, Rename};
+use throughline_schemas::id::{Kind, Named};
+use throughline_schemas::names::Namespace;
+use throughline_schemas::site::Site;
+
+use crate::program::{Compiled, Ix};
+
+/// An id, with its kind's noun and the id of its owner, if it has one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Address {
+    kind: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    within: String,
+    pub id: String,
+}
+
+impl Address {
+    pub fn new(kind: Kind, within: &str, id: &str) -> Self {
+        Self { kind: kind.noun().into(), within: within.into(), id: id.into() }
+    }
+
+    /// Of the nearest record around a site that has an id.
+    pub fn around(project: &Project, site: &Site) -> Self {
+        let mut records = site.ancestors().filter_map(|site| project.at(&site)?.identity());
+        let Some((kind, id)) = records.next() else { return Self::default() };
+        Self::new(kind, records.find(|(owner, _)| Some(*owner) == kind.owner()).map_or("", |(_, id)| id), id)
+    }
+
+    pub fn kind(&self) -> Option<Kind> {
+        Kind::ALL.iter().copied().find(|kind| kind.noun() == self.kind)
+    }
+
+    pub fn within(&self) -> &str {
+        &self.within
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} `{}`", self.kind, self.id)?;
+        if self.within.is_empty() { Ok(()) } else { write!(f, " of `{}`", self.within) }
+    }
+}
+
+/// FNV-1a of the effects as a file has them. Written out because saves depend on it, so no update may change it.
+pub fn fingerprint(effects: &[Effect]) -> u64 {
+    let text = ron::to_string(effects).unwrap_or_default();
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// Looks up a save's names in today's content, and lists those that are gone.
+pub struct Finder<'a> {
+    pub program: &'a Compiled,
+    /// From the ids of the save to those of the program.
+    steps: Vec<Rename>,
+    pub lost: Vec<String>,
+}
+
+impl<'a> Finder<'a> {
+    /// A rename that only the save knows has since been undone, or merged in another order.
+    pub fn new(program: &'a Compiled, known: &[Rename]) -> Self {
+        let shared = known.iter().zip(&program.renames).take_while(|(a, b)| a == b).count();
+        let undone = known[shared..].iter().rev().map(Rename::reversed);
+        Self { program, steps: undone.chain(program.renames[shared..].iter().cloned()).collect(), lost: Vec::new() }
+    }
+
+    pub fn follow(&self, address: &Address) -> Address {
+        let owner = address.kind().and_then(Kind::owner).map(Kind::noun);
+        self.steps.iter().fold(address.clone(), |mut address, step| {
+            if (&step.kind, &step.within, &step.from) == (&address.kind, &address.within, &address.id) {
+                address.id.clone_from(&step.to);
+            } else if Some(&*step.kind) == owner && step.from == address.within {
+                address.within.clone_from(&step.to);
+            }
+            address
+        })
+    }
+
+    /// Always `None`, so that a caller can report and give up in one step.
+    pub fn lose<T>(&mut self, message: String) -> Option<T> {
+        if !self.lost.contains(&message) {
+            self.lost.push(message);
+        }
+        None
+    }
+
+    /// Its position within its namespace.
+    pub fn position(&mut self, address: &Address) -> Option<usize> {
+        let (names, today) = (&self.program.names, self.follow(address));
+        let found = today.kind().and_then(|kind| {
+            let owner = kind.owner().and_then(|owner| names.site(&owner.into(), &today.within)).cloned();
+            names.position(&Namespace { kind, owner }, &today.id)
+        });
+        found.or_else(|| self.lose(format!("the {address} no longer exists")))
+    }
+
+    pub fn find<T: Named>(&mut self, id: &str) -> Option<Ix<T>> {
+        self.find_in("", id)
+    }
+
+    pub fn find_in<T: Named>(&mut self, owner: &str, id: &str) -> Option<Ix<T>> {
+        self.position(&Address::new(T::KIND, owner, id)).map(Ix::new)
+    }
+
+    /// The owner of something that was found.
+    pub fn owner<T: Named>(&self, address: &Address) -> Option<Ix<T>> {
+        self.program.find(&self.follow(address).within)
+    }
+
+    /// Today's id of a placed or a spawned object.
+    pub fn object(&mut self, id: &str) -> Option<Arc<str>> {
+        use throughline_schemas::content::{Object, Template};
+        match id.split_once('#') {
+            None => self.find::<Object>(id).map(|object| self.program.id(object)),
+            Some((template, serial)) => {
+                self.find::<Template>(template).map(|it| format!("{}#{serial}", self.program.id(it)).into())
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! A save game: a session's state with ids in place of positions, so that it outlives edits to the content.
+
+mod address;
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use throughline_schemas::Time;
+use throughline_schemas::content::{Property, Rename};
+
+pub(crate) use self::address::{Address, Finder, fingerprint};
+use crate::Value;
+use crate::logic::{Canvas, Wait};
+
+const VERSION: u32 = 1;
+
+/// A moment of a game. `to_string` writes it as text, and `parse` reads that back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Save(pub(crate) Box<State>);
+
+/// Why text is not a [`Save`].
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct SaveError(String);
+
+impl fmt::Display for Save {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let layout = ron::ser::PrettyConfig::new().new_line("\n").depth_limit(2);
+        ron::ser::to_writer_pretty(f, &self.0, layout).map_err(|_| fmt::Error)
+    }
+}
+
+impl FromStr for Save {
+    type Err = SaveError;
+
+    fn from_str(text: &str) -> Result<Self, SaveError> {
+        /// Read on its own, because the rest of a newer save may mean nothing to this version.
+        #[derive(Deserialize)]
+        struct Header {
+            version: u32,
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        match ron::from_str(text) {
+            Ok(Header { version }) if version > VERSION => {
+                Err(SaveError(format!("this save game has version {version}, and this game reads up to {VERSION}")))
+            }
+            _ => ron::from_str(text).map(Self).map_err(|error| SaveError(format!("this is not a save game: {error}"))),
+        }
+    }
+}
+
+type Name = Arc<str>;
+
+/// Values are there only where they differ from the content's own, so that an edited default takes effect.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    pub version: u32,
+    /// The project's renames up to then.
+    pub renames: Vec<Rename>,
+    pub now: Time,
+    pub started: bool,
+    pub dice: u64,
+    pub runs_started: u64,
+    pub objects_spawned: u64,
+    pub ending: Option<Name>,
+    pub world: Vec<Setting>,
+    /// Each with the serial of its spawned object, or 0.
+    pub spent: Vec<(Address, u64)>,
+    pub players: Vec<Player>,
+    pub quests: Vec<Quest>,
+    pub spawned: Vec<Spawned>,
+    pub runs: Vec<Run>,
+    /// In the order in which they go off.
+    pub timers: Vec<(Time, Alarm)>,
+    pub canvases: Vec<(Name, Canvas)>,
+    pub open_files: Vec<Address>,
+    pub poses: Vec<(Name, [f32; 3])>,
+    /// Where the volumes on each moving object were at their last step.
+    pub carriers: Vec<(Name, [f32; 12])>,
+    pub channels: Vec<Channel>,
+}
+
+impl State {
+    pub fn new() -> Self {
+        Self { version: VERSION, ..Self::default() }
+    }
+}
+
+macro_rules! records {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        $item
+    )*};
+}
+
+records! {
+    pub(crate) struct Setting {
+        pub of: Address,
+        pub value: Kept,
+        /// The enum that the value is a case of.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub case_of: Option<Name>,
+    }
+
+    pub(crate) struct Player {
+        pub id: u32,
+        pub position: [f32; 3],
+        pub values: Vec<Setting>,
+        /// Each with the serial of its spawned object, or 0.
+        pub inside: Vec<(Name, u64)>,
+        pub held: Option<Name>,
+    }
+
+    pub(crate) struct Quest {
+        pub id: Name,
+        pub node: Name,
+        pub counts: Vec<(Name, u32)>,
+    }
+
+    pub(crate) struct Spawned {
+        pub template: Name,
+        pub serial: u64,
+        pub position: [f32; 3],
+    }
+
+    pub(crate) struct Run {
+        pub id: u64,
+        pub timeline: Name,
+        pub lap_start: Time,
+        pub context: Context,
+        pub only_for: Option<u32>,
+        pub parent: Option<u64>,
+        pub then: Option<(Effects, Context)>,
+        /// For each track with a key that takes the value at the start, that value.
+        pub openings: Vec<(Name, Kept)>,
+    }
+
+    pub(crate) struct Context {
+        pub player: Option<u32>,
+        pub source: Option<Name>,
+        pub parameters: Vec<(Name, Kept)>,
+    }
+
+    /// A list of effects that waits. It is told from its owner's other lists by its content, or if that was edited,
+    /// by being the `rank`th `of` as many as before.
+    pub(crate) struct Effects {
+        pub owner: Address,
+        pub fingerprint: u64,
+        pub rank: usize,
+        pub of: usize,
+    }
+
+    pub(crate) enum Alarm {
+        Run(u64),
+        Effects(Effects, Context),
+        Cooldown { timeline: Name, player: Option<u32> },
+        Hook { wait: Wait, hook: Address, copy: u64, player: u32 },
+    }
+
+    pub(crate) struct Channel {
+        pub object: Name,
+        pub property: Property,
+        pub viewer: Option<u32>,
+        /// The run that ended and left it a value, and that value.
+        pub held: Option<(u64, Kept)>,
+    }
+
+    /// A value with its type, which the plain form that outputs use would lose.
+    #[serde(transparent)]
+    pub(crate) struct Kept(#[serde(with = "Tagged")] pub Value);
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Value")]
+enum Tagged {
+    Bool(bool),
+    Int(i64),
+    Number(f64),
+    Text(Name),
+    Vector([f32; 3]),
+    Colour([f32; 4]),
+    Rotation([f32; 4]),
+    Object(Name),
+}

@@ -1,0 +1,193 @@
+//! The game's side of interactions: what to offer a player, and whether what they try is possible.
+
+use glam::Vec3;
+use throughline_schemas::content::{Object, Verb};
+use throughline_schemas::problem::suggestion;
+
+use super::Session;
+use super::inputs::position;
+use crate::input::Handling;
+use crate::logic::{Canvas, Turn};
+use crate::program::{Ix, PlacedObject};
+use crate::{Oracle, PlayerId};
+
+/// Something that a player is offered.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prompt<'a> {
+    /// `use`, `click`, `grab`, `push`, `throw`, `release`, `paint` or `open`.
+    pub verb: &'static str,
+    /// The object to highlight: the one that was asked about, or the model that it is part of.
+    pub object: &'a str,
+    /// The author's words. They may be empty.
+    pub text: &'a str,
+}
+
+/// Where a hand would take hold of an object.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Grip {
+    /// The point in the world.
+    pub at: [f32; 3],
+    /// How near to it the player must be.
+    pub reach: f32,
+}
+
+/// One of a terminal's files.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FileEntry<'a> {
+    /// What [`Input::open`](crate::Input::open) takes.
+    pub id: &'a str,
+    /// What the list calls it.
+    pub title: &'a str,
+    /// What it says.
+    pub text: &'a str,
+    /// Whether it is the one that the terminal shows.
+    pub open: bool,
+}
+
+fn word(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Click => "click",
+        Verb::Push => "push",
+        Verb::Grab => "grab",
+        Verb::Release => "release",
+        Verb::Throw => "throw",
+        Verb::Use => "use",
+    }
+}
+
+impl Session {
+    /// What a player can try on the object that their ray hits, or that they hold, with the likeliest first.
+    pub fn prompts(&self, player: PlayerId, object: &str) -> Vec<Prompt<'_>> {
+        let program = &*self.program.0;
+        let (Ok(part), true) = (self.in_play(object), self.logic.has_player(player)) else { return Vec::new() };
+        let (mut prompts, mut copy) = (Vec::<Prompt>::new(), None);
+        for model in program.lineage(part) {
+            let PlacedObject { content, hooks, .. } = &program.objects[model];
+            let mut offer = |verb, text| {
+                if prompts.iter().all(|prompt| prompt.verb != verb) {
+                    prompts.push(Prompt { verb, object: &content.id, text });
+                }
+            };
+            for verb in self.logic.verbs(program, player, model) {
+                // Filters are tried on a copy, to roll no dice.
+                let logic = copy.get_or_insert_with(|| self.logic.clone());
+                let mut own = hooks.iter().zip(&content.interactions).filter(|(_, it)| it.on == verb);
+                let found =
+                    own.find(|(hook, _)| Turn::new(program, logic, &mut (), &mut Vec::new()).offers(**hook, player));
+                if verb == Verb::Release
+                    || (found.is_some() && (verb == Verb::Throw || program.model(part, verb) == Some(model)))
+                {
+                    offer(word(verb), found.map_or("", |(_, interaction)| &interaction.prompt));
+                }
+            }
+            content.surface.iter().for_each(|surface| offer("paint", &surface.prompt));
+            content.terminal.iter().for_each(|terminal| offer("open", &terminal.prompt));
+        }
+        prompts
+    }
+
+    /// Where a grab at that point of the world takes hold: at the nearest grab hint, or with none, at the point.
+    pub fn grip(&self, object: &str, at: [f32; 3]) -> Option<Grip> {
+        let model = self.program.0.model(self.program.0.find(object)?, Verb::Grab)?;
+        let (content, world, at) = (&self.program.0.objects[model].content, self.world_of(model), Vec3::from(at));
+        let hints = content.grab_hints.iter().map(|hint| world.transform_point3((*hint).into()));
+        let nearest = hints.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+        Some(Grip { at: nearest.unwrap_or(at).into(), reach: content.reach as f32 })
+    }
+
+    /// The id of the object that a player holds.
+    pub fn held(&self, player: PlayerId) -> Option<&str> {
+        Some(&self.program.0.objects[self.logic.held(player)?].content.id)
+    }
+
+    /// The share of a surface that is painted, from 0 to 1.
+    pub fn coverage(&self, object: &str) -> Option<f64> {
+        let surface = self.program.0.find(object).filter(|it| self.program.0.objects[*it].surface.is_some())?;
+        Some(self.logic.canvas(surface).map_or(0.0, Canvas::coverage))
+    }
+
+    /// A terminal's files, in the author's order.
+    pub fn files(&self, terminal: &str) -> Vec<FileEntry<'_>> {
+        let Some(terminal) = self.program.0.find(terminal) else { return Vec::new() };
+        let entries = self.program.0.files(terminal).iter().enumerate().map(|(position, file)| FileEntry {
+            id: &file.id,
+            title: &file.title,
+            text: &file.text,
+            open: self.logic.shown(terminal) == Some(Ix::new(position)),
+        });
+        entries.collect()
+    }
+
+    fn in_play(&self, object: &str) -> Result<Ix<Object>, String> {
+        let index = self.find::<Object>(object)?;
+        self.program.0.objects[index].in_play.then_some(index).ok_or_else(|| format!("`{object}` is in another level"))
+    }
+
+    /// The nearest object in a part's lineage that passes a test.
+    fn device(&self, part: &str, noun: &str, test: fn(&Object) -> bool) -> Result<Ix<Object>, String> {
+        let found = self.program.0.lineage(self.in_play(part)?).find(|it| test(&self.program.0.objects[*it].content));
+        found.ok_or_else(|| format!("`{part}` is not a {noun}"))
+    }
+
+    fn target(&self, player: PlayerId, part: &str, verb: Verb) -> Result<Ix<Object>, String> {
+        let model = self.program.0.model(self.in_play(part)?, verb);
+        let model = model.ok_or_else(|| format!("`{part}` has no {} interaction", word(verb)))?;
+        self.logic.hindrance(&self.program.0, player, model, verb).map_or(Ok(model), Err)
+    }
+
+    pub(super) fn handle(
+        &mut self,
+        player: PlayerId,
+        handling: Handling,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        match handling {
+            Handling::Aimed(part, verb) => {
+                let object = self.target(player, &part, verb)?;
+                self.settled(oracle, |turn| turn.interact(player, object, verb, None));
+            }
+            Handling::Held(verb) => {
+                let held = self.logic.held(player).ok_or_else(|| format!("{player} holds nothing"))?;
+                if !self.logic.verbs(&self.program.0, player, held).any(|possible| possible == verb) {
+                    return Err(format!("`{}` has no {} interaction", self.program.0.id(held), word(verb)));
+                }
+                self.settled(oracle, |turn| turn.interact(player, held, verb, None));
+            }
+            Handling::Grab(part, at) => {
+                let object = position(at).and(self.target(player, &part, Verb::Grab))?;
+                let is_near = |grip: &Grip| {
+                    self.space.position(player).is_some_and(|at| at.distance(grip.at.into()) <= grip.reach)
+                };
+                let grip = self.grip(&part, at).filter(is_near).ok_or_else(|| format!("`{part}` is out of reach"))?;
+                let local = position(self.world_of(object).inverse().transform_point3(grip.at.into()).into());
+                self.settled(oracle, |turn| turn.interact(player, object, Verb::Grab, local.ok().map(Vec3::into)));
+            }
+            Handling::Paint { object, mark, erase } => {
+                let object = self.device(&object, "surface", |object| object.surface.is_some())?;
+                if !(mark.at.iter().all(|part| (0.0..=1.0).contains(part))
+                    && mark.radius > 0.0
+                    && mark.radius.is_finite())
+                {
+                    return Err("a mark lies between 0 and 1 on both sides, and has a radius above 0".into());
+                }
+                self.settled(oracle, |turn| turn.paint(player, object, mark, erase));
+            }
+            Handling::Show(name, file) => {
+                let (program, terminal) =
+                    (&self.program.0, self.device(&name, "terminal", |it| it.terminal.is_some())?);
+                let file = file.map(|file| {
+                    let hint = || suggestion(&file, program.files(terminal).iter().map(|known| &*known.id));
+                    program
+                        .file(terminal, &file)
+                        .ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))
+                });
+                let file = file.transpose()?;
+                self.settled(oracle, |turn| turn.show(player, terminal, file));
+            }
+        }
+        Ok(())
+    }
+}

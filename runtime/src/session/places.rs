@@ -1,0 +1,106 @@
+//! Where objects are, between the level, its timelines and the game; and keeping their volumes with them.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3A};
+use throughline_schemas::content::{Object, Template, VolumeShape};
+
+use super::Session;
+use crate::Event;
+use crate::logic::Zone;
+use crate::program::{Ix, Mount};
+use crate::space::Carrier;
+
+impl Session {
+    /// A pose that the game gave moves an object and its children, and leaves their turn and scale as they are.
+    pub(super) fn world_of(&self, object: Ix<Object>) -> Affine3A {
+        let animated = |object| self.presentation.world_of(&self.program.0, object, self.now());
+        let mut world = animated(object);
+        if let Some((posed, at)) = self.program.0.lineage(object).find_map(|it| self.space.poses().get_key_value(&it)) {
+            world.translation = Vec3A::from(*at) + (world.translation - animated(*posed).translation);
+        }
+        world
+    }
+
+    fn world_of_spawned(&self, id: &str) -> Option<Affine3A> {
+        Some(self.presentation.local(self.presentation.object(&self.program.0, id)?, self.now()))
+    }
+
+    pub(super) fn world_of_carrier(&self, carrier: &Carrier) -> Affine3A {
+        let placed = carrier.object.map(|object| self.world_of(object));
+        placed.or_else(|| self.world_of_spawned(&carrier.id)).unwrap_or(carrier.world)
+    }
+
+    pub(super) fn move_carriers(&mut self) {
+        for position in 0..self.space.carriers().len() {
+            let carrier = &self.space.carriers()[position];
+            let world = self.world_of_carrier(carrier);
+            if world != carrier.world {
+                self.space.move_carrier(&self.program.0, position, world);
+                self.stale = true;
+            }
+        }
+    }
+
+    pub(super) fn keep_space_in_step(&mut self, event: &Event) {
+        match event {
+            Event::Volume { enabled: true, .. } => self.stale = true,
+            Event::Spawned { object, .. } => {
+                // One that is despawned within the same instant is gone already.
+                let found = self.logic.spawned().iter().rfind(|spawned| spawned.id == *object);
+                if let Some((template, serial)) = found.map(|spawned| (spawned.template, spawned.serial)) {
+                    self.add_carrier(object, template, serial);
+                }
+            }
+            Event::Despawned { object } => self.space.remove_carrier(object),
+            Event::Released { object, returned: true, .. } => {
+                self.program.0.find(object).into_iter().for_each(|object| self.space.pose(object, None));
+            }
+            _ => {}
+        }
+    }
+
+    fn add_carrier(&mut self, id: &Arc<str>, template: Ix<Template>, copy: u64) {
+        let volumes = &self.program.0.carried[template];
+        if let (false, Some(world)) = (volumes.is_empty(), self.world_of_spawned(id)) {
+            let zones = volumes.iter().map(|&volume| Zone { volume, copy }).collect();
+            self.space.add_carrier(&self.program.0, id.clone(), zones, world);
+            self.stale = true;
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Session {
+    /// Where a placed or a spawned object is in the world that all players share.
+    pub fn world_transform(&self, object: &str) -> Option<Affine3A> {
+        self.program.0.find(object).map(|object| self.world_of(object)).or_else(|| self.world_of_spawned(object))
+    }
+
+    /// Where an object's origin is in the world.
+    pub fn world_position(&self, object: &str) -> Option<[f32; 3]> {
+        Some(self.world_transform(object)?.translation.into())
+    }
+
+    /// The objects that the game has moved, each with where its origin is in the world.
+    pub fn poses(&self) -> impl Iterator<Item = (&str, [f32; 3])> {
+        self.space.poses().iter().map(|(object, at)| (&*self.program.0.objects[*object].content.id, at.to_array()))
+    }
+
+    /// The shape and the place of a volume, by the id that outputs give it.
+    pub fn volume_place(&self, id: &str) -> Option<(VolumeShape, Affine3A)> {
+        let (id, copy) = id.split_once('#').unwrap_or((id, ""));
+        let volume = &self.program.0.volumes[self.program.0.find(id)?];
+        let mount = match volume.mount {
+            Mount::Level => Affine3A::IDENTITY,
+            Mount::Object(parent) => self.world_of(parent),
+            Mount::Template(template) => self.world_of_spawned(&format!("{}#{copy}", self.program.0.id(template)))?,
+        };
+        Some((volume.shape, mount * volume.local))
+    }
+
+    /// Where a volume's centre is in the world.
+    pub fn volume_centre(&self, volume: &str) -> Option<[f32; 3]> {
+        Some(self.volume_place(volume)?.1.translation.into())
+    }
+}

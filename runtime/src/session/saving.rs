@@ -1,0 +1,83 @@
+//! Save games, and hot reloading by way of one.
+
+use glam::{Affine3A, Vec3};
+
+use super::Session;
+use crate::logic::Logic;
+use crate::save::{Finder, State};
+use crate::{Event, Output, PlayerId, Program, Save};
+
+impl Session {
+    /// This moment of the game, without the outputs that are still to be taken.
+    pub fn save(&self) -> Save {
+        let program = &*self.program.0;
+        let mut state = self.logic.save(program);
+        for (player, (_, position)) in state.players.iter_mut().zip(self.space.positions()) {
+            player.position = position.to_array();
+        }
+        for (saved, spawned) in state.spawned.iter_mut().zip(self.logic.spawned()) {
+            saved.position = self.presentation.object(program, &spawned.id).map_or([0.0; 3], |it| it.position.0);
+        }
+        state.poses = self.poses().map(|(object, position)| (object.into(), position)).collect();
+        let lagging = self.space.carriers().iter().filter(|carrier| carrier.world != self.world_of_carrier(carrier));
+        state.carriers = lagging.map(|carrier| (carrier.id.clone(), carrier.world.to_cols_array())).collect();
+        self.presentation.save(&mut state);
+        Save(Box::new(state))
+    }
+
+    /// Goes on from a save, in the same content or in a later version of it. Renamed ids are followed.
+    ///
+    /// The list says, in a line each, what the save holds that no longer exists. The first outputs end what was under
+    /// way there: players exit removed volumes, and runs of removed timelines stop.
+    pub fn restore(program: &Program, save: &Save) -> (Self, Vec<String>) {
+        let (state, mut ended) = (&*save.0, Vec::new());
+        let mut finder = Finder::new(&program.0, &state.renames);
+        let logic = Logic::restore(state, &mut finder, &mut ended);
+        let mut session = Self { logic, stale: true, ..Self::new(program, 0) };
+        session.restore_spawned(state);
+        let starts: Vec<_> = session.logic.starts(&program.0).collect();
+        session.presentation.restore(state, &starts, &mut finder);
+        session.restore_space(state, &mut finder);
+        session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
+        (session, finder.lost)
+    }
+
+    fn restore_spawned(&mut self, state: &State) {
+        for spawned in self.logic.spawned().to_vec() {
+            let saved = state.spawned.iter().find(|saved| saved.serial == spawned.serial);
+            let (template, position) = (self.program.0.id(spawned.template), saved.map_or([0.0; 3], |it| it.position));
+            let output = Output::plain(Event::Spawned { object: spawned.id, template, position }, self.now());
+            self.presentation.observe(&self.program.0, &output, &mut Vec::new());
+            self.keep_space_in_step(&output.event);
+        }
+    }
+
+    fn restore_space(&mut self, state: &State, finder: &mut Finder) {
+        let finite = |parts: [f32; 3]| Some(Vec3::from(parts)).filter(|position| position.is_finite());
+        for player in &state.players {
+            self.space.add(PlayerId(player.id), finite(player.position).unwrap_or_default());
+        }
+        for (object, position) in &state.poses {
+            finder.find(object).into_iter().for_each(|object| self.space.pose(object, finite(*position)));
+        }
+        self.move_carriers();
+        for (id, world) in &state.carriers {
+            let id = finder.object(id);
+            if let Some(carrier) = self.space.carriers().iter().position(|it| Some(&it.id) == id.as_ref()) {
+                self.space.move_carrier(&self.program.0, carrier, Affine3A::from_cols_array(world));
+            }
+        }
+    }
+
+    /// Restores this very moment into edited content. Outputs not yet taken stay, and tracing goes on.
+    #[doc(hidden)]
+    pub fn reload(&mut self, program: &Program, oracle: &mut dyn crate::Oracle) -> Vec<String> {
+        let (mut session, lost) = Self::restore(program, &self.save());
+        session.logic.traced = self.logic.traced;
+        session.logic.start_again();
+        session.outputs.splice(..0, self.outputs.drain(..));
+        session.catch_up(oracle);
+        *self = session;
+        lost
+    }
+}
