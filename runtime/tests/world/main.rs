@@ -1,0 +1,11 @@
+//! Volumes, interactions, save games and their explanations, as a game sees them.
+#![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
+
+mod explanations;
+mod hooks;
+mod interactions;
+mod pairing;
+mod proof;
+mod saves;
+mod volumes;
+mod world;
