@@ -1,12 +1,13 @@
 //! Finds the references to an id, in fields, expressions and commands, and rewrites them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::Project;
 use crate::command::Command;
 use crate::content::{MANIFEST_FILE, Manifest, Rename};
 use crate::expression::{self, Form, Syntax};
-use crate::id::{Kind, is_well_formed};
+use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
 use crate::reflect::{Change, Leaf, Shape};
 use crate::site::{Site, Step};
@@ -18,18 +19,27 @@ pub struct Usage {
     pub range: Range<usize>,
 }
 
-/// Every reference to a name, in the order of the files.
-pub fn usages(project: &Project, names: &Names, namespace: &Namespace, name: &str) -> Vec<Usage> {
+/// Every reference to some records, in the order of the files.
+pub fn usages_of(project: &Project, names: &Names, records: &[Site]) -> Vec<Usage> {
+    let identities = records.iter().filter_map(|site| Some((site, project.at(site)?.identity()?)));
+    let wanted: HashSet<_> =
+        identities.map(|(site, (kind, id))| (Namespace::of_definition(project, site, kind), id)).collect();
+    let ids: HashSet<_> = wanted.iter().map(|(_, id)| *id).collect();
+    let may_mention =
+        |text: &str| ids.contains(text) || text.split(|c| !continues_id(c)).any(|word| ids.contains(word));
+
     let mut found = Vec::new();
-    for (file, asset) in &project.assets {
+    for (file, asset) in project.assets.iter().take_while(|_| !wanted.is_empty()) {
         asset.reflect().for_each_leaf(&mut |path, leaf| {
-            if leaf.text().is_some_and(|text| text.contains(name)) && path.last() != Some(&Step::Field("id")) {
-                let site = Site { file: file.clone(), path: path.to_vec() };
-                let mentions = Mentions { project, names, site: &site, list: Vec::new() }.of(&leaf);
-                let text = leaf.text().unwrap_or_default();
-                let hits =
-                    mentions.into_iter().filter(|(within, range)| within == namespace && text[range.clone()] == *name);
-                found.extend(hits.map(|(_, range)| Usage { site: site.clone(), range }));
+            let Some(text) = leaf.text().filter(|text| may_mention(text) && path.last() != Some(&Step::Field("id")))
+            else {
+                return;
+            };
+            let site = Site { file: file.clone(), path: path.to_vec() };
+            for (namespace, range) in (Mentions { project, names, site: &site, list: Vec::new() }).of(&leaf) {
+                if wanted.contains(&(namespace, &text[range.clone()])) {
+                    found.push(Usage { site: site.clone(), range });
+                }
             }
         });
     }
@@ -44,7 +54,7 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     let namespace = Namespace::of_definition(project, site, kind);
     let shared = names.all(&namespace).iter().any(|it| it.site != *site && [old, new].contains(&&*it.name));
     let follow = !shared && !old.is_empty() && is_well_formed(new);
-    let usages = if follow { usages(project, &names, &namespace, old) } else { Vec::new() };
+    let usages = if follow { usages_of(project, &names, std::slice::from_ref(site)) } else { Vec::new() };
     let owner = namespace.owner.as_ref().and_then(|owner| project.at(owner)?.identity());
     let within = owner.map_or("", |(_, id)| id).into();
     let record = Rename { kind: kind.noun().into(), within, from: old.into(), to: new.into() };

@@ -153,3 +153,27 @@ fn labels_never_overlap_however_many_volumes_there_are() {
     assert!(labels.len() > 10);
     assert!((0..labels.len()).all(|index| labels[..index].iter().all(|other| !other.intersects(labels[index]))));
 }
+
+#[test]
+fn rooms_doors_spawn_points_and_templates_are_made_from_the_toolbar_and_the_menu() {
+    let (mut window, metre) = from_above();
+    let centre = window.at("room lawn");
+    let spot = move |x: f32, z: f32| centre + vec2(x, z) * metre;
+    window.click("Place room");
+    window.one_step(|window| window.drag(spot(8.0, -2.0), spot(10.0, 2.0)));
+    window.click("Place door");
+    window.one_step(|window| window.click_at(spot(7.5, 1.0)));
+    window.click("Place spawn point");
+    window.one_step(|window| window.click_at(spot(9.0, -1.0)));
+    window.go_to("cart");
+    window.one_step(|window| window.command("make a template"));
+
+    let yard = window.asset::<Level>("yard");
+    assert_eq!((yard.rooms[1].position, yard.rooms[1].size), (Vector([9.0, 0.0, 0.0]), Vector([2.0, 3.0, 4.0])));
+    assert_eq!(
+        (&*yard.doors[0].from, &*yard.doors[0].to, yard.doors[0].position),
+        ("lawn", "room", Vector([8.0, 0.0, 1.0]))
+    );
+    assert_eq!((yard.spawn_points[1].position, &*yard.templates[0].id), (Vector([9.0, 0.0, -1.0]), "cart"));
+    assert!(window.shows("No problems"));
+}

@@ -5,5 +5,6 @@ mod end_to_end;
 mod graph;
 mod level;
 mod pictures;
+mod preview;
 mod projects;
 mod timeline;

@@ -84,3 +84,26 @@ fn an_imported_mesh_hides_what_is_behind_it_whatever_their_order() {
         assert_eq!(red > blue, depths[0] > depths[1]);
     }
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_level() {
+    let mut window = manor();
+    window.click("Outliner tab");
+    window.press(PLAIN, Key::Num2);
+    window.go_to("back_wall");
+    window.click("Show every arrow");
+    window.matches_picture("level");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_preview() {
+    let mut window = manor();
+    window.press(PLAIN, Key::F8);
+    window.click("Open walk_to_the_jar in the preview");
+    window.click("Log tab");
+    window.fill("Filter the log", "timeline");
+    window.click("timeline pantry_expands started");
+    window.matches_picture("preview");
+}

@@ -99,3 +99,26 @@ fn a_broken_gltf_file_says_why_and_changes_nothing() {
     assert!(window.shows("Nothing was imported") && window.shows("cut short"));
     assert!(!window.document().is_dirty());
 }
+
+#[test]
+fn a_level_follows_its_gltf_file_and_a_node_that_is_gone_can_be_rebound() {
+    let save = |window: &Window, nodes| window.write("art/barn.glb", Gltf::new(nodes).glb());
+    let mut window = Window::with(&[]);
+    window.drop_file(save(&window, json!([{"name": "Door"}, {"name": "Roof"}])));
+    window.go_to("Door");
+    window.fill("Notes", "It creaks.");
+
+    save(&window, json!([{"name": "Roof", "translation": [0, 4, 0]}, {"name": "Gate", "translation": [1, 0, 0]}]));
+    window.wait_until(|window| window.shows("1 warning"));
+    let object =
+        |window: &Window, id: &str| window.asset::<Level>("barn").objects.iter().find(|it| *it.id == *id).cloned();
+    assert_eq!(object(&window, "Roof").unwrap().position.0, [0.0, 4.0, 0.0]);
+
+    window.click("Problems tab");
+    window.one_step(|window| window.fill("Rebind…", "gate"));
+    let door = object(&window, "Door").unwrap();
+    assert!(
+        door.notes.starts_with("It creaks.") && door.position.0 == [1.0, 0.0, 0.0] && object(&window, "Gate").is_none()
+    );
+    assert!(window.shows("No problems"));
+}

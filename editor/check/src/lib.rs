@@ -1,5 +1,6 @@
 //! Validation: what the compiler refuses, and the rules about content that compiles but cannot be what was meant.
 
+mod links;
 mod rules;
 
 use throughline_runtime::Program;
@@ -9,6 +10,8 @@ use throughline_schemas::names::Names;
 use throughline_schemas::problem::Problem;
 
 pub use crate::rules::node_gone::CODE as NODE_GONE;
+
+pub use crate::links::Links;
 
 /// All that is known about one state of a project.
 #[derive(Clone, Debug)]

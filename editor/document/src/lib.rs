@@ -7,9 +7,11 @@ pub mod edits;
 mod history;
 mod progress;
 mod starter;
+mod watcher;
 
 pub use crate::disk::{FileError, Overwrite};
 pub use crate::document::Document;
 pub use crate::draft::{Draft, is_inside_folder};
 pub use crate::progress::Progress;
 pub use crate::starter::{empty_project, starter_project};
+pub use crate::watcher::Watcher;

@@ -9,7 +9,7 @@ use throughline_schemas::site::Site;
 
 use crate::commands::{Command, Status};
 use crate::media::Media;
-use crate::preview::Preview;
+use crate::preview::{Preview, Testing};
 use crate::timeline::Animator;
 
 /// What becomes of the selection after an edit.
@@ -61,6 +61,8 @@ pub enum Action {
     Select(Vec<Site>),
     /// Opens the view that holds a site, selects it, and if it is a field, puts the focus there.
     Reveal(Site),
+    /// Opens a playtest in the preview.
+    Replay(Site),
     /// A passing remark in the status bar.
     Notice(String),
 }
@@ -72,9 +74,10 @@ pub struct Cx<'a> {
     pub analysis: &'a Analysis,
     pub selection: &'a [Site],
     pub statuses: &'a HashMap<Command, Status>,
-    // These three are not the document: changing them dirties no file, and is not undone.
+    // These four are not the document: changing them dirties no file, and is not undone.
     pub animator: &'a mut Animator,
     pub preview: Option<&'a mut Preview>,
+    pub testing: &'a mut Testing,
     pub media: &'a mut Media,
     pub actions: &'a mut Vec<Action>,
 }

@@ -41,7 +41,7 @@ commands! {
             OpenProject "Open project…" FOLDER_OPEN (CTRL O),
             Save "Save" FLOPPY_DISK (CTRL S),
         ]
-        [ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,]
+        [ImportGltf "Import glTF…" DOWNLOAD_SIMPLE, ImportAgain "Import the level's glTF again" ARROWS_CLOCKWISE,]
         [CloseProject "Close project" X, Quit "Quit" SIGN_OUT (CTRL Q),]
     }
     "Edit" {
@@ -60,6 +60,7 @@ commands! {
             NewLevel "New level…" MAP_TRIFOLD,
             NewTimeline "New timeline…" FILM_STRIP,
             NewQuest "New quest…" FLOW_ARROW,
+            NewRuleSet "New rule set…" LIST_CHECKS,
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
         ]
@@ -83,7 +84,8 @@ commands! {
             FrontView "Front view" ARROW_LINE_UP (PLAIN Num3),
             SideView "Side view" ARROW_LINE_LEFT (PLAIN Num4),
         ]
-        [SnapToGrid "Snap to grid" GRID_FOUR,]
+        [MakeTemplate "Make a template of the object" STAMP,]
+        [SnapToGrid "Snap to grid" GRID_FOUR, AllArrows "Show every arrow" ARROW_BEND_UP_RIGHT,]
     }
     "Timeline" {
         [
@@ -118,7 +120,24 @@ commands! {
         ]
     }
     "Play" {
-        [Play "Play" PLAY (PLAIN F5), Pause "Pause" PAUSE (PLAIN F6), Stop "Stop" STOP (SHIFT F5),]
+        [
+            Play "Play" PLAY (PLAIN F5),
+            PlayFromHere "Play from here" MAP_PIN_AREA (ALT F5),
+            Pause "Pause" PAUSE (PLAIN F6),
+            Step "Step" SKIP_FORWARD (PLAIN F7),
+            Stop "Stop" STOP (SHIFT F5),
+        ]
+        [
+            AddPlayer "Add a player" USER_PLUS,
+            DropPlayer "Drop this player" USER_MINUS,
+            NextPlayer "Next player" USER_SWITCH (PLAIN N),
+            PlayerCamera "Player's camera" VIDEO_CAMERA (PLAIN P),
+        ]
+        [
+            SavePlaytest "Save the run as a playtest…" FLASK,
+            RunPlaytests "Run all playtests" CHECKS (PLAIN F8),
+            ShadeUnreached "Shade what no playtest reached" CIRCLE_HALF,
+        ]
     }
     "View" {
         [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]
@@ -157,7 +176,10 @@ impl Command {
     /// The other shortcuts mean something else in a text field.
     fn works_while_typing(self) -> bool {
         use Command::*;
-        matches!(self, NewProject | OpenProject | Save | Quit | Undo | Redo | Play | Pause | Stop | GoTo | Palette)
+        matches!(
+            self,
+            NewProject | OpenProject | Save | Quit | Undo | Redo | Play | Pause | Step | Stop | GoTo | Palette
+        )
     }
 
     fn of_event(event: &Event) -> Option<Self> {

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use throughline_schemas::Project;
 use throughline_schemas::content::{
-    Angles, Door, Hook, Level, Look, Object, Room, SpawnPoint, Vector, Volume, VolumeShape, affine,
+    Angles, Door, Hook, Level, Look, Object, Room, SpawnPoint, Template, Vector, Volume, VolumeShape, affine,
 };
-use throughline_schemas::id::Id;
+use throughline_schemas::id::{Id, Kind};
+use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 use super::free_id;
@@ -202,4 +203,20 @@ pub fn spread(draft: &mut Draft, site: &Site, from: Vec3, to: Vec3) -> Option<()
     };
     *size = tidy(footprint.with_y(size.0[1]));
     translate(draft, site, (to - from).with_y(0.0) / 2.0)
+}
+
+/// Adds a template that is like an object, with copies of the volumes that ride on it.
+pub fn make_template(draft: &mut Draft, site: &Site) -> Option<Site> {
+    let (asset, names) = (site.truncated(0), Names::of(draft));
+    let Object { id, look, scale, colour, transparency, text, attributes, .. } = draft.get::<Object>(site)?.clone();
+    let level = draft.get_mut::<Level>(&asset)?;
+    let riders = level.volumes.iter().filter(|volume| volume.parent.as_ref() == Some(&id));
+    let copy = |volume: &Arc<Volume>| Volume {
+        id: names.free_id(&Kind::Volume.into(), &volume.id).into(),
+        parent: None,
+        ..(**volume).clone()
+    };
+    let (id, volumes) = (names.free_id(&Kind::Template.into(), &id).into(), riders.map(copy).collect());
+    let template = Template { id, look, scale, colour, transparency, text, attributes, volumes, ..Template::default() };
+    Some(asset.item("templates", append(&mut level.templates, template)))
 }

@@ -104,6 +104,10 @@ impl Import {
         Self::parse(path, bytes, progress).map_err(|reason| ImportError::Invalid { path: path.into(), reason })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Reads the file that a level of the project in `folder` is linked to, for [`Self::update`].
     pub fn read_linked(folder: &Path, level: &Level, progress: &Progress) -> Result<Self, ImportError> {
         if !is_inside_folder(&level.scene) {

@@ -46,6 +46,16 @@ impl Breakpoint {
     }
 }
 
+impl std::fmt::Display for Breakpoint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Hook { owner, hook } => write!(f, "{owner} › {hook}"),
+            Self::Node { quest, node } => write!(f, "{quest} › {node}"),
+            Self::Variable(variable) => variable.fmt(f),
+        }
+    }
+}
+
 impl Recording {
     /// Every output up to now, oldest first.
     pub fn log(&self) -> &[Output] {

@@ -44,7 +44,14 @@ impl Camera {
         let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
         let flat = (view != View::Perspective).then_some(self.distance * (FIELD_OF_VIEW / 2.0).tan());
         let back = if flat.is_some() { FLAT_DEPTH / 2.0 } else { self.distance };
-        Lens::new(self.target + rotation * Vec3::Z * back, rotation, flat, (self.distance / 100.0).max(0.02), rect)
+        Lens::new(
+            self.target + rotation * Vec3::Z * back,
+            rotation,
+            flat,
+            FIELD_OF_VIEW,
+            (self.distance / 100.0).max(0.02),
+            rect,
+        )
     }
 
     pub fn orbit(&mut self, points: egui::Vec2) {
@@ -117,18 +124,25 @@ pub struct Lens {
     pub to_clip: Mat4,
     /// Half the height of what is seen, if there is no perspective.
     flat: Option<f32>,
+    /// Half the height of what is seen a metre away, if there is.
+    slope: f32,
 }
 
 impl Lens {
     /// Depth runs from 1 nearest to 0 furthest, where floats have the most precision to spare.
-    pub fn new(eye: Vec3, rotation: Quat, flat: Option<f32>, near: f32, rect: Rect) -> Self {
+    fn new(eye: Vec3, rotation: Quat, flat: Option<f32>, field_of_view: f32, near: f32, rect: Rect) -> Self {
         let aspect = rect.aspect_ratio();
         let projection = match flat {
             Some(half) => directx::orthographic(-half * aspect, half * aspect, -half, half, FLAT_DEPTH, 0.0),
-            None => directx::perspective_infinite_reverse(FIELD_OF_VIEW, aspect, near),
+            None => directx::perspective_infinite_reverse(field_of_view, aspect, near),
         };
         let to_clip = projection * Mat4::from(Affine3A::from_rotation_translation(rotation, eye).inverse());
-        Self { eye, rotation, rect, to_clip, flat }
+        Self { eye, rotation, rect, to_clip, flat, slope: (field_of_view / 2.0).tan() }
+    }
+
+    /// A player's, which sees wider than the editor's.
+    pub fn of_eyes(eye: Vec3, rotation: Quat, rect: Rect) -> Self {
+        Self::new(eye, rotation, None, 1.15, 0.05, rect)
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -152,15 +166,12 @@ impl Lens {
         let across = self.rotation * Vec3::new(offset.x, -offset.y, 0.0);
         match self.flat {
             Some(half) => Ray { origin: self.eye + across * half, direction: self.forward() },
-            None => {
-                Ray { origin: self.eye, direction: (self.forward() + across * (FIELD_OF_VIEW / 2.0).tan()).normalize() }
-            }
+            None => Ray { origin: self.eye, direction: (self.forward() + across * self.slope).normalize() },
         }
     }
 
     pub fn metres_per_point(&self, at: Vec3) -> f32 {
-        let half =
-            self.flat.unwrap_or_else(|| (at - self.eye).dot(self.forward()).max(0.01) * (FIELD_OF_VIEW / 2.0).tan());
+        let half = self.flat.unwrap_or_else(|| (at - self.eye).dot(self.forward()).max(0.01) * self.slope);
         half / (self.rect.height() / 2.0)
     }
 }

@@ -9,8 +9,9 @@ use throughline_stage::{DOOR_HEIGHT, Doorway, PLAYER_HEIGHT};
 use super::camera::Lens;
 use super::render::{Figure, Finish, Form};
 use super::scene::{Body, Scene, Thing};
-use crate::preview::Preview;
+use crate::preview::{Aim, Preview};
 use crate::theme::Palette;
+use throughline_runtime::internal::Canvas;
 
 const WALL_THICKNESS: f32 = 0.12;
 /// From above, walls are solid only this high, so that they never hide a room.
@@ -61,12 +62,14 @@ impl Figures<'_> {
         for thing in scene.things.iter().filter(|thing| thing.is_solid()) {
             self.thing(thing, &doorways);
         }
-        for (feet, is_current) in self.preview.into_iter().flat_map(Preview::bodies) {
-            self.pawn(
-                feet,
-                PLAYER_HEIGHT,
-                tinted(if is_current { self.palette.running } else { self.palette.weak }, 1.0),
-            );
+        if let Some(preview) = self.preview {
+            let stage = preview.recording.stage();
+            for (player, feet) in
+                stage.players().filter(|(player, _)| preview.gaze.is_none() || Some(*player) != stage.current())
+            {
+                let colour = if Some(player) == stage.current() { self.palette.running } else { self.palette.weak };
+                self.pawn(feet, PLAYER_HEIGHT, tinted(colour, 1.0));
+            }
         }
         self.list
     }
@@ -98,7 +101,9 @@ impl Figures<'_> {
                     Look::Mesh(mesh) => Form::Model(mesh),
                     _ => Form::Cube,
                 };
-                let [red, green, blue, alpha] = object.colour.0;
+                self.paint_marks(thing);
+                let [red, green, blue, alpha] =
+                    if thing.shaded { tinted(self.palette.canvas, 0.8) } else { object.colour.0 };
                 self.add(
                     form,
                     thing.world,
@@ -107,6 +112,26 @@ impl Figures<'_> {
                 );
             }
         }
+    }
+
+    /// The plain stand-in for paint: a slab through the surface for each run of painted cells.
+    fn paint_marks(&mut self, thing: &Thing) -> Option<()> {
+        let session =
+            self.preview.filter(|_| matches!(&thing.body, Body::Object(it) if it.surface.is_some()))?.session();
+        let canvas = session.logic().canvas(session.program().compiled().find(thing.id)?)?;
+        let ([u, v], cell) = (Aim::surface_axes(&thing.world).map(|axis| Vec3::AXES[axis]), 1.0 / Canvas::SIDE as f32);
+        let columns: Vec<_> = (0..Canvas::SIDE).collect();
+        for row in 0..Canvas::SIDE {
+            let runs = columns.chunk_by(|a, b| canvas.is_painted(*a, row) == canvas.is_painted(*b, row));
+            for run in runs.filter(|run| canvas.is_painted(run[0], row)) {
+                let (length, up) = (run.len() as f32 * cell, (row as f32 + 0.5) * cell);
+                let centre = u * (run[0] as f32 * cell + length / 2.0 - 0.5) + v * (up - 0.5);
+                let slab = Affine3A::from_translation(centre)
+                    * Affine3A::from_scale(u * length + v * cell + (1.0 - u - v) * 1.1);
+                self.add(Form::Cube, thing.world * slab, tinted(self.palette.kind(Kind::Quest), 1.0), Finish::Lit);
+            }
+        }
+        Some(())
     }
 
     fn pawn(&mut self, feet: Vec3, height: f32, colour: [f32; 4]) {
@@ -139,7 +164,7 @@ impl Figures<'_> {
             tinted(self.palette.floor, 1.0),
             Finish::Floor,
         );
-        let from_within = self.preview.is_some_and(Preview::is_first_person);
+        let from_within = self.preview.is_some_and(|preview| preview.gaze.is_some());
         for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             let (middle, along) = (centre + outward * (size - WALL_THICKNESS) / 2.0, Vec3::Y.cross(outward).abs());
             let half = size.dot(along) / 2.0;
@@ -180,6 +205,7 @@ pub fn volume_look(palette: &Palette, preview: Option<&Preview>, thing: &Thing) 
     let authored = matches!(thing.body, Body::Volume(volume) if volume.enabled);
     match preview.and_then(|preview| preview.volume_state(thing.id)).unwrap_or((authored, false)) {
         (_, true) => (palette.running, 1.0),
+        _ if thing.shaded => (palette.weak, 1.0),
         (true, _) => (palette.kind(Kind::Volume), 1.0),
         (false, _) => (palette.kind(Kind::Volume), 0.35),
     }

@@ -1,10 +1,12 @@
 //! The 3D view of a level: for editing it, for scrubbing a timeline in it, and for playing it.
 
+mod arrows;
 mod camera;
 mod drag;
 mod figures;
 mod gizmo;
 mod overlay;
+mod playing;
 mod pointer;
 mod pose;
 mod render;
@@ -28,6 +30,7 @@ use self::scene::{Scene, Thing};
 pub use self::tools::Tools;
 use crate::action::Cx;
 use crate::commands::Command;
+use crate::preview::Aim;
 use crate::theme::{GAP, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{icon_button, icon_text, menu_items};
 
@@ -37,6 +40,11 @@ pub struct LevelView {
     target: Option<Target>,
     gesture: Option<Gesture>,
     has_been_framed: bool,
+    /// The spot of the floor that the open menu is about.
+    menu_spot: Option<Vec3>,
+    /// What the open menu offers the player.
+    offered: Option<Aim>,
+    last_feet: Option<Vec3>,
     /// The selection, or else everything, is to fill the view.
     pub framing: bool,
     /// Something to turn to if it is out of sight.
@@ -69,16 +77,25 @@ impl LevelView {
             Some(preview) if is_played => preview.pose(),
             _ => cx.animator.pose().clone(),
         };
-        let scene = Scene::new(site, level, &pose, models.as_deref(), tools);
+        let mut scene = Scene::new(site, level, &pose, models.as_deref(), tools);
+        if cx.testing.shading {
+            scene.shade(|site| cx.testing.is_shaded(cx.project, site));
+        }
         let selected: Vec<_> = scene.among(cx.selection).into_iter().filter(|thing| !thing.locked).collect();
 
-        self.look_around(ui, &response, &self.camera.lens(tools.view, rect), tools.view);
-        if loaded.is_some() {
-            self.aim(&scene, &selected, tools, rect);
-        }
-        let steady = self.camera.lens(tools.view, rect);
-        let lens =
-            Camera { target: self.camera.target + steady.rotation * pose.shake, ..self.camera }.lens(tools.view, rect);
+        let own_eyes = cx
+            .preview
+            .as_deref_mut()
+            .filter(|_| is_played)
+            .and_then(|it| self.follow(it, &response, tools, pose.shake));
+        let lens = own_eyes.unwrap_or_else(|| {
+            self.look_around(ui, &response, &self.camera.lens(tools.view, rect), tools.view);
+            if loaded.is_some() {
+                self.aim(&scene, &selected, tools, rect);
+            }
+            let thrown = self.camera.lens(tools.view, rect).rotation * pose.shake;
+            Camera { target: self.camera.target + thrown, ..self.camera }.lens(tools.view, rect)
+        });
 
         let (palette, preview) = (palette(ui), cx.preview.as_deref().filter(|_| is_played));
         ui.painter().rect_filled(rect, 0, palette.canvas);
@@ -89,56 +106,82 @@ impl LevelView {
             ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
 
-        let handles = if tools.placing.is_some() { Vec::new() } else { gizmo::handles(&selected, tools.mode, &lens) };
+        let has_handles = tools.placing.is_none() && own_eyes.is_none();
+        let handles = if has_handles { gizmo::handles(&selected, tools.mode, &lens) } else { Vec::new() };
         let sight = Sight { site, scene: &scene, lens, selected: &selected, handles: &handles };
-        let pointer = response.hover_pos().filter(|_| self.gesture.is_none());
-        let handle = pointer.and_then(|pointer| gizmo::under(&handles, pointer));
-        let aim = pointer.filter(|_| handle.is_none() && tools.placing.is_none() && !is_played);
-        let hovered = aim
-            .and_then(|pointer| Some(scene.under(&lens.ray(pointer)).first()?.0))
-            .filter(|it| it.kind() != Kind::Room);
-
-        overlay::annotate(ui, cx, &sight, hovered);
-        overlay::motion_paths(ui, cx, &sight);
+        if own_eyes.is_none() {
+            self.designers_marks(ui, cx, tools, &sight, response.hover_pos(), is_played);
+        }
         if is_played || cx.animator.is_showing() {
             overlay::screen(ui, &scene, rect);
         }
-        let gripped =
-            if let Some(Gesture::Transform(drag)) = &self.gesture { Some(drag.grip) } else { handle.map(|it| it.grip) };
-        handles.iter().for_each(|handle| handle.paint(ui, Some(handle.grip) == gripped));
-        if let Some(spot) =
-            pointer.filter(|_| tools.placing.is_some()).and_then(|it| lens.project(sight.floor(it, tools.grid(ui))?))
-        {
-            ui.painter().circle(spot, 4.0, palette.accent, (1.5, palette.strong));
-            ui.set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
 
-        let walk_to = response.interact_pointer_pos().filter(|_| response.clicked() && tools.placing.is_none());
-        match (&mut cx.preview, walk_to) {
-            (Some(preview), Some(pointer)) if is_played => {
-                let refusal = sight.floor(pointer, None).and_then(|spot| preview.walk_to(spot).err());
-                refusal.into_iter().for_each(|reason| cx.notify(reason));
-            }
-            _ => self.edit_by_pointer(ui, cx, tools, &response, &sight),
+        let is_players = is_played && tools.placing.is_none() && self.play_by_pointer(ui, cx, &response, &sight);
+        if !is_players && own_eyes.is_none() {
+            self.edit_by_pointer(ui, cx, tools, &response, &sight);
         }
-        response.context_menu(|ui| {
-            menu_items(
-                ui,
-                cx,
-                &[Command::Cut, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete, Command::Frame],
-            );
-        });
+        self.context_menu(cx, &response, &sight);
 
         if let Some(preview) = cx.preview.as_deref_mut().filter(|_| is_played) {
-            preview.steer_by_keys(ui, &steady);
+            preview.steer_by_keys(ui, &lens);
             preview.heads_up_display(ui, cx.project, rect);
-            return "W, A, S, D or a click walks  ·  right-drag orbits";
+            return playing::HINT;
         }
+        (self.offered, self.last_feet) = (None, None);
         banners(ui, cx, rect, loaded.and_then(Result::err), scene.things.is_empty());
         match tools.placing {
             Some(_) => "Click to place it, or drag to draw a volume or a room  ·  Esc cancels",
             None => "Right-drag orbits  ·  middle-drag pans  ·  the wheel zooms  ·  F frames  ·  Ctrl skips snapping",
         }
+    }
+
+    /// What a player would not see: outlines, labels, arrows, paths and handles.
+    fn designers_marks(
+        &self,
+        ui: &Ui,
+        cx: &Cx,
+        tools: &Tools,
+        sight: &Sight,
+        pointer: Option<egui::Pos2>,
+        is_played: bool,
+    ) {
+        let pointer = pointer.filter(|_| self.gesture.is_none());
+        let handle = pointer.and_then(|pointer| gizmo::under(sight.handles, pointer));
+        let aim = pointer.filter(|_| handle.is_none() && tools.placing.is_none() && !is_played);
+        let hovered = aim
+            .and_then(|it| Some(sight.scene.under(&sight.lens.ray(it)).first()?.0))
+            .filter(|it| it.kind() != Kind::Room);
+
+        arrows::show(ui, cx, sight, hovered, tools.all_arrows);
+        overlay::annotate(ui, cx, sight, hovered);
+        overlay::motion_paths(ui, cx, sight);
+        let gripped =
+            if let Some(Gesture::Transform(drag)) = &self.gesture { Some(drag.grip) } else { handle.map(|it| it.grip) };
+        sight.handles.iter().for_each(|handle| handle.paint(ui, Some(handle.grip) == gripped));
+        let spot = pointer.filter(|_| tools.placing.is_some()).and_then(|pointer| sight.floor(pointer, tools.grid(ui)));
+        if let Some(spot) = spot.and_then(|spot| sight.lens.project(spot)) {
+            ui.painter().circle(spot, 4.0, palette(ui).accent, (1.5, palette(ui).strong));
+            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
+        }
+    }
+
+    fn context_menu(&mut self, cx: &mut Cx, response: &egui::Response, sight: &Sight) {
+        if response.secondary_clicked() {
+            self.menu_spot = response.interact_pointer_pos().and_then(|pointer| sight.floor(pointer, None));
+        }
+        if self.offered.is_none() {
+            let menu = response.context_menu(|ui| {
+                menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame]);
+                ui.separator();
+                menu_items(ui, cx, &[Command::Cut, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete]);
+            });
+            self.menu_spot.take_if(|_| menu.is_none());
+        }
+    }
+
+    /// Where the open menu was asked for, or else what the camera looks at.
+    pub fn here(&self) -> Vec3 {
+        self.menu_spot.unwrap_or(self.camera.target)
     }
 
     fn aim(&mut self, scene: &Scene, selected: &[&Thing], tools: &Tools, rect: Rect) {

@@ -61,7 +61,8 @@ pub fn outline(ui: &Ui, lens: &Lens, thing: &Thing, stroke: Stroke) {
 pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     let (palette, lens) = (palette(ui), &sight.lens);
     let in_view = |thing: &Thing| lens.project(thing.origin()).filter(|point| lens.rect.expand(100.0).contains(*point));
-    let landmarks = sight.scene.things.iter().filter(|thing| !thing.hidden && thing.kind() != Kind::Object);
+    let landmarks =
+        sight.scene.things.iter().filter(|thing| !thing.hidden && (thing.kind() != Kind::Object || thing.shaded));
     let mut near: Vec<_> =
         landmarks.filter_map(|thing| Some((thing, in_view(thing)?.distance_sq(lens.rect.center())))).collect();
     if near.len() > MOST_OUTLINES {
@@ -126,7 +127,7 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
         }
     };
     let text = ui.painter().layout_no_wrap(
-        thing.id.into(),
+        if thing.shaded { format!("{} (not reached)", thing.id) } else { thing.id.into() },
         theme::small(),
         if prominent { palette.strong } else { palette.text },
     );
@@ -136,7 +137,7 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
     let rect = places
         .find(|rect| lens.rect.contains_rect(*rect) && !taken.iter().any(|it| it.expand(2.0).intersects(*rect)))?;
     taken.push(rect);
-    landmark(ui, ("label", thing.kind(), thing.id), rect, || format!("Label {}", thing.id));
+    landmark(ui, ("label", thing.kind(), thing.id), rect, || format!("Label {}", text.text()));
     ui.painter().rect_filled(
         rect,
         RADIUS,
@@ -151,6 +152,15 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
     );
     ui.painter().galley(rect.left_center() + vec2(20.0, -text.size().y / 2.0), text, palette.text);
     Some(())
+}
+
+/// A word or two on a plate.
+pub fn tag(ui: &Ui, centre: egui::Pos2, text: &str, colour: Color32) {
+    let galley = ui.painter().layout_no_wrap(text.into(), theme::bold(12.0), colour);
+    let plate = Rect::from_center_size(centre, galley.size() + vec2(14.0, 6.0));
+    ui.painter().rect_filled(plate, RADIUS, palette(ui).window.gamma_multiply(0.9));
+    ui.painter().galley(plate.center() - galley.size() / 2.0, galley, colour);
+    landmark(ui, ("tag", text), plate, || text.into());
 }
 
 /// The way that each selected object goes in the open timeline, with a dot for each key.

@@ -13,6 +13,8 @@ use throughline_schemas::content::{Object, Property};
 pub struct Pose {
     values: HashMap<String, Vec<(Property, Value)>>,
     pub spawned: Vec<Arc<Object>>,
+    /// Where in the world the objects are that players have carried, pushed or thrown.
+    pub moved: HashMap<String, Vec3>,
     /// How far the camera is thrown, along its own axes.
     pub shake: Vec3,
 }

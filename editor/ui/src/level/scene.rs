@@ -1,7 +1,7 @@
 //! A level as it is to be shown this frame: each thing with its place in the world.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{Affine3A, Vec3};
 use throughline_runtime::internal::Solid;
@@ -33,6 +33,8 @@ pub struct Thing<'a> {
     pub bounds: (Vec3, Vec3),
     pub hidden: bool,
     pub locked: bool,
+    /// No playtest reached it, and that is being shown.
+    pub shaded: bool,
 }
 
 pub struct Scene<'a> {
@@ -73,6 +75,10 @@ impl Thing<'_> {
             && !matches!(&self.body, Body::Object(it) if matches!(it.look, Look::Empty | Look::Title | Look::Fade))
     }
 
+    pub fn is_on_screen(&self) -> bool {
+        matches!(&self.body, Body::Object(it) if matches!(it.look, Look::Title | Look::Fade))
+    }
+
     /// How far along a ray it is hit. A room is hit on its floor alone.
     pub fn hit(&self, ray: &Ray) -> Option<f32> {
         let (shape, world) = match &self.body {
@@ -99,6 +105,7 @@ impl<'a> Scene<'a> {
                 bounds,
                 hidden: false,
                 locked: false,
+                shaded: false,
             });
         };
         let standing = |size: Vec3| (Vec3::Y * size.y / 2.0, size);
@@ -143,7 +150,9 @@ impl<'a> Scene<'a> {
                     };
                     let (local, visible) = (affine(posed.position, posed.rotation, posed.scale), posed.visible);
                     let above = parent.and_then(|parent| added.get(parent).copied());
-                    let thing = self.child(above, entry, &object.id, Body::Object(posed), local, tools);
+                    let mut thing = self.child(above, entry, &object.id, Body::Object(posed), local, tools);
+                    thing.world.translation =
+                        pose.moved.get(&*object.id).map_or(thing.world.translation, |at| (*at).into());
                     self.things.push(Thing {
                         hidden: thing.hidden || !visible,
                         bounds: bounds.unwrap_or(thing.bounds),
@@ -155,10 +164,16 @@ impl<'a> Scene<'a> {
             }
         }
 
-        for (index, volume) in level.volumes.iter().enumerate() {
-            let above = volume.parent.as_deref().and_then(|parent| added.get(parent).copied());
+        let placed =
+            level.volumes.iter().enumerate().map(|(index, it)| (Some(("volumes", index)), &**it, it.parent.as_deref()));
+        let copies = pose.spawned.iter().flat_map(|object| {
+            let template = level.templates.iter().find(|template| *template.id == object.name);
+            template.into_iter().flat_map(|template| &template.volumes).map(|volume| (None, volume, Some(&*object.id)))
+        });
+        for (entry, volume, parent) in placed.chain(copies) {
+            let above = parent.and_then(|parent| added.get(parent).copied());
             let local = affine(volume.position, volume.rotation, Vector::ONE);
-            let thing = self.child(above, Some(("volumes", index)), &volume.id, Body::Volume(volume), local, tools);
+            let thing = self.child(above, entry, &volume.id, Body::Volume(volume), local, tools);
             self.things.push(Thing { bounds: (Vec3::ZERO, volume.shape.size().into()), ..thing });
         }
     }
@@ -183,6 +198,7 @@ impl<'a> Scene<'a> {
             bounds: (Vec3::ZERO, Vec3::ONE),
             hidden: false,
             locked: false,
+            shaded: false,
         };
         let (hidden, locked) = tools.flags(thing.kind(), id);
         (thing.hidden, thing.locked) =
@@ -194,10 +210,23 @@ impl<'a> Scene<'a> {
         thing.entry.map(|(list, index)| self.site.item(list, index))
     }
 
+    pub fn shade(&mut self, is_unreached: impl Fn(&Site) -> bool) {
+        for index in 0..self.things.len() {
+            let (thing, site) = (&self.things[index], self.site_of(&self.things[index]));
+            self.things[index].shaded = site.is_some_and(|site| match &thing.body {
+                Body::Volume(_) => is_unreached(&site),
+                Body::Object(object) => {
+                    (0..object.interactions.len()).any(|it| is_unreached(&site.item("interactions", it)))
+                }
+                _ => false,
+            });
+        }
+    }
+
     /// Those of some sites that are things in this level.
     pub fn among(&self, sites: &[Site]) -> Vec<&Thing<'a>> {
         let is_ours = |site: &Site| site.file == self.site.file && site.path.len() == 2;
-        let wanted: std::collections::HashSet<_> =
+        let wanted: HashSet<_> =
             sites.iter().filter(|site| is_ours(site)).map(|site| (site.path[0], site.path[1])).collect();
         let is_wanted = |(list, index): (&'static str, usize)| wanted.contains(&(list.into(), index.into()));
         self.things.iter().filter(|thing| !wanted.is_empty() && thing.entry.is_some_and(is_wanted)).collect()
@@ -205,6 +234,16 @@ impl<'a> Scene<'a> {
 
     pub fn find(&self, kind: Kind, id: &str) -> Option<&Thing<'a>> {
         self.things.iter().find(|thing| thing.id == id && thing.kind() == kind)
+    }
+
+    /// An object, and every object below it.
+    pub fn family(&self, id: &'a str) -> impl Iterator<Item = &Thing<'a>> {
+        let mut members = HashSet::from([id]);
+        self.things.iter().filter(move |thing| {
+            let Body::Object(object) = &thing.body else { return false };
+            thing.id == id
+                || (object.parent.as_deref().is_some_and(|parent| members.contains(parent)) && members.insert(thing.id))
+        })
     }
 
     /// All that a ray hits and that can be picked, nearest first, except that rooms come last.

@@ -43,6 +43,7 @@ pub struct Tools {
     /// What the next click or drag puts in the level.
     pub placing: Option<Piece>,
     pub view: View,
+    pub all_arrows: bool,
     snapping: bool,
     /// Metres.
     grid: f32,
@@ -53,7 +54,16 @@ pub struct Tools {
 impl Default for Tools {
     fn default() -> Self {
         let (hidden, locked) = Default::default();
-        Self { mode: Mode::Move, placing: None, view: View::Perspective, snapping: true, grid: 0.25, hidden, locked }
+        Self {
+            mode: Mode::Move,
+            placing: None,
+            view: View::Perspective,
+            all_arrows: false,
+            snapping: true,
+            grid: 0.25,
+            hidden,
+            locked,
+        }
     }
 }
 
@@ -68,6 +78,7 @@ impl Tools {
             .map(|mode| Status::toggle(has_level && !playing, self.mode == mode && self.placing.is_none()));
         mode.or(lookup(&PIECES, command).map(|piece| Status::toggle(has_level, self.placing == Some(piece))))
             .or(lookup(&VIEWS, command).map(|view| Status::toggle(has_level, self.view == view)))
+            .or((command == Command::AllArrows).then(|| Status::toggle(has_level, self.all_arrows)))
             .or((command == Command::SnapToGrid).then(|| Status::toggle(has_level, self.snapping)))
     }
 
@@ -78,6 +89,7 @@ impl Tools {
             self.placing = Some(piece).filter(|piece| self.placing != Some(*piece));
         }
         self.view = lookup(&VIEWS, command).unwrap_or(self.view);
+        self.all_arrows ^= command == Command::AllArrows;
         self.snapping ^= command == Command::SnapToGrid;
     }
 
@@ -106,7 +118,7 @@ impl Tools {
             let grid = egui::DragValue::new(&mut self.grid).range(0.01..=10.0).speed(0.01).max_decimals(2).suffix(" m");
             widgets::named(ui.add(grid), "Grid size").on_hover_text("Grid size");
             widgets::from_the_right(ui, |ui| {
-                command_buttons(ui, cx, &[Command::Frame]);
+                command_buttons(ui, cx, &[Command::Frame, Command::AllArrows]);
                 divider(ui);
                 VIEWS.iter().rev().for_each(|(command, _)| widgets::command_button(ui, cx, *command));
             });

@@ -13,6 +13,7 @@ const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Level, "Levels", Command::NewLevel),
     (Kind::Timeline, "Timelines", Command::NewTimeline),
     (Kind::Quest, "Quests", Command::NewQuest),
+    (Kind::RuleSet, "Rule sets", Command::NewRuleSet),
     (Kind::Playtest, "Playtests", Command::NewPlaytest),
     (Kind::Declarations, "Declarations", Command::NewDeclarations),
 ];
@@ -79,8 +80,13 @@ fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &s
     let (glyph, tint) = kind.map_or((unkinded, palette.weak), |kind| (kind_icon(kind), palette.kind(kind)));
     let worst = cx.analysis.problems.iter().find(|problem| problem.site.file == *file);
     let margins = [0.0, if worst.is_some() { 2.0 * GAP } else { 0.0 }];
-    let row = ListRow { selected: cx.is_selected(&site), margins, ..ListRow::new(glyph, tint, name) }
-        .show(ui, Sense::click());
+    let row = ListRow {
+        selected: cx.is_selected(&site),
+        dim: cx.testing.is_shaded(cx.project, &site),
+        margins,
+        ..ListRow::new(glyph, tint, name)
+    }
+    .show(ui, Sense::click());
     if let Some((glyph, tint)) = worst.map(|problem| palette.severity(problem.code.severity)) {
         widgets::paint_icon(ui, row.rect.right_center() - vec2(15.0, 0.0), glyph, tint);
     }

@@ -4,10 +4,14 @@ mod assets;
 pub mod inspector;
 mod log;
 mod outliner;
+mod playtests;
 mod problems;
+mod watch;
 
 pub use self::assets::Assets;
 pub use self::inspector::Inspector;
 pub use self::log::Log;
 pub use self::outliner::Outliner;
+pub use self::playtests::show_playtests;
 pub use self::problems::Problems;
+pub use self::watch::Watch;

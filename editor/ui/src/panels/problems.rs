@@ -1,12 +1,15 @@
 //! What is wrong with the project now. A click goes to the field.
 
 use egui::{ScrollArea, Sense, Ui};
+use throughline_interchange::gltf;
 use throughline_schemas::Project;
+use throughline_schemas::id::Kind;
+use throughline_schemas::problem::Problem;
 use throughline_schemas::site::Site;
 
 use crate::action::Cx;
-use crate::theme::{icon, palette};
-use crate::widgets::{self, ListRow, empty_state, filter_field, matches_filter, toolbar};
+use crate::theme::{icon, kind_icon, palette};
+use crate::widgets::{self, Choice, ListRow, empty_state, filter_field, matches_filter, toolbar};
 
 #[derive(Default)]
 pub struct Problems {
@@ -38,12 +41,24 @@ impl Problems {
             let problem = shown[index];
             let (glyph, tint) = palette(ui).severity(problem.code.severity);
             let remark = &format!("{}  ·  {}", breadcrumbs(&analysis.project, &problem.site), problem.code.name);
-            let row = ListRow { remark, ..ListRow::new(glyph, tint, &problem.message) }.show(ui, Sense::click());
+            let row = ListRow {
+                remark,
+                margins: [0.0, if problem.code == throughline_check::NODE_GONE { 150.0 } else { 24.0 }],
+                ..ListRow::new(glyph, tint, &problem.message)
+            }
+            .show(ui, Sense::click());
             if let Some(related) = &problem.related {
                 let mut buttons = widgets::overlay(ui, &row, egui::Layout::right_to_left(egui::Align::Center));
                 if widgets::icon_button(&mut buttons, icon::ARROW_SQUARE_OUT, "Go to the other one").clicked() {
                     cx.reveal(related.clone());
                 }
+            }
+            if problem.code == throughline_check::NODE_GONE {
+                rebind_buttons(
+                    &mut widgets::overlay(ui, &row, egui::Layout::right_to_left(egui::Align::Center)),
+                    cx,
+                    &problem.site,
+                );
             }
             if row.clicked() {
                 cx.reveal(problem.site.clone());
@@ -52,6 +67,24 @@ impl Problems {
     }
 }
 
-fn searched_text(problem: &throughline_schemas::problem::Problem) -> String {
+fn searched_text(problem: &Problem) -> String {
     format!("{problem} {} {}", problem.code.name, problem.code.severity)
+}
+
+/// The fixes for an object whose node its glTF file no longer has.
+fn rebind_buttons(ui: &mut Ui, cx: &mut Cx, gone: &Site) {
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let (gone, tint) = (gone.clone(), palette(ui).kind(Kind::Object));
+    if ui.button("Keep").on_hover_text("Keep it as an object of your own").clicked() {
+        return cx.edit("Keep object", move |draft| gltf::unlink(draft, &gone));
+    }
+    let chosen = widgets::search_popup(&ui.button("Rebind…"), |_| {
+        let choice = |site: Site| {
+            Some(Choice::new(kind_icon(Kind::Object), tint, cx.project.at(&site)?.identity()?.1, site.clone()))
+        };
+        gltf::replacements(cx.project, &gone).into_iter().filter_map(choice).collect()
+    });
+    if let Some(replacement) = chosen {
+        cx.edit("Rebind object", move |draft| gltf::rebind(draft, &gone, &replacement));
+    }
 }

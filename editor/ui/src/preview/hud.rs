@@ -6,10 +6,10 @@ use throughline_schemas::content::{Outcome, Quest};
 
 use super::Preview;
 use crate::theme::{self, GAP, RADIUS, icon, palette};
-use crate::widgets::{icon_text, sentence};
+use crate::widgets::{ListRow, from_the_right, icon_button, icon_text, sentence};
 
 impl Preview {
-    pub fn heads_up_display(&self, ui: &mut Ui, project: &Project, rect: Rect) {
+    pub fn heads_up_display(&mut self, ui: &mut Ui, project: &Project, rect: Rect) {
         let palette = palette(ui);
         ui.painter().rect_stroke(
             rect,
@@ -25,6 +25,7 @@ impl Preview {
             _ = ui.horizontal(|ui| (ui.label(icon_text(glyph, tint)), ui.label(text)))
         };
 
+        self.hand_and_terminal(ui, rect, card);
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         for (index, machine) in program.quests.iter() {
             let (progress, title) =
@@ -61,6 +62,60 @@ impl Preview {
             card.show(&mut corner, |ui| {
                 line(ui, icon::FLAG_CHECKERED, palette.running, format!("Ending: {}", program.id(ending)))
             });
+        }
+    }
+
+    /// Plain stand-ins for what the player holds, and for a terminal's screen.
+    fn hand_and_terminal(&mut self, ui: &mut Ui, rect: Rect, card: Frame) {
+        if let Some(held) = self.in_hand() {
+            let foot = UiBuilder::new().max_rect(rect.shrink(GAP).with_min_y(rect.bottom() - 46.0));
+            card.show(&mut ui.new_child(foot), |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(icon_text(icon::HAND_GRABBING, palette(ui).warning));
+                    ui.label(format!("Holding {}", held.model));
+                    held.offers
+                        .iter()
+                        .filter(|(words, _)| ui.button(words).clicked())
+                        .for_each(|(_, line)| self.accept(line));
+                });
+            });
+        }
+
+        let stage = self.recording.stage();
+        let has_arrived = stage.current().is_some_and(|player| stage.route(player).next().is_none());
+        let Some(terminal) = self.terminal.clone().filter(|_| has_arrived) else { return };
+        let (files, mut line) = (self.session().files(&terminal), None);
+        let screen = Rect::from_center_size(rect.center(), egui::vec2(340.0, 240.0).min(rect.size()));
+        card.fill(palette(ui).raised).show(
+            &mut ui.new_child(UiBuilder::new().max_rect(screen).sense(egui::Sense::click())),
+            |ui| {
+                ui.set_width(ui.available_width());
+                ui.spacing_mut().item_spacing.y = 4.0;
+                let open = files.iter().find(|file| file.open);
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new(open.map_or(&*terminal, |file| file.title)).font(theme::bold(12.5)));
+                    if from_the_right(ui, |ui| icon_button(ui, icon::X, "Close the screen")).clicked() {
+                        line = Some(open.map(|_| format!("close {terminal}")));
+                    }
+                });
+                egui::ScrollArea::vertical().show(ui, |ui| match open {
+                    Some(file) => _ = ui.label(file.text),
+                    None => files.iter().for_each(|file| {
+                        let title = if file.title.is_empty() { file.id } else { file.title };
+                        if ListRow::new(icon::FILE_TEXT, palette(ui).weak, title)
+                            .show(ui, egui::Sense::click())
+                            .clicked()
+                        {
+                            line = Some(Some(format!("open {terminal} {}", file.id)));
+                        }
+                    }),
+                });
+            },
+        );
+        match line {
+            Some(Some(line)) => self.command(&line),
+            Some(None) => self.terminal = None,
+            None => {}
         }
     }
 }

@@ -1,104 +1,196 @@
 //! The game, played on the stage. It runs a compiled copy, and never writes to the document.
 
+mod controls;
+mod handling;
 mod hud;
+mod testing;
 
 use std::rc::Rc;
 
-use egui::{Key, Ui};
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_runtime::{Audience, Event, Output, Session, Time};
-use throughline_stage::Stage;
+use throughline_stage::{Breakpoint, Recording};
 
-use crate::action::Cx;
-use crate::commands::Command;
-use crate::level::{Lens, Pose};
+pub use self::controls::controls;
+pub use self::handling::Aim;
+pub use self::testing::{Testing, breakpoint_button};
+use crate::commands::{Command, Status};
+use crate::level::Pose;
 use crate::media::Media;
-use crate::theme::{GAP, palette};
-use crate::widgets::command_buttons;
 
 /// A frame that took longer than this is a stall, not game time.
 const LONGEST_FRAME: f32 = 0.25;
+const STEP: Time = Time::from_millis(100);
+/// No shake that began longer ago than this is looked for.
+const LONGEST_SHAKE: Time = Time::from_millis(120_000);
 
 pub struct Preview {
-    stage: Stage,
-    log: Vec<Output>,
+    pub recording: Recording,
     pub paused: bool,
+    speed: f64,
+    /// The yaw and the pitch of the player's own camera, while it is the one in use.
+    pub gaze: Option<[f32; 2]>,
+    /// The log entry at which a breakpoint or a failure stopped the run.
+    pub halted_at: Option<usize>,
+    /// The direction that the keys last asked for.
+    steering: Vec3,
+    /// The terminal whose screen is up.
+    terminal: Option<String>,
+    /// How much of the log has been listened to for sounds.
+    heard: usize,
+    notices: Vec<String>,
 }
 
 impl Preview {
-    pub fn start(analysis: &Analysis) -> Self {
-        let mut stage = Stage::new(&analysis.project, &analysis.program, 0);
-        stage.open(&mut ()).ok();
-        Self { stage, log: Vec::new(), paused: false }
+    pub fn new(recording: Recording, paused: bool) -> Self {
+        let heard = if paused { recording.log().len() } else { 0 };
+        Self {
+            recording,
+            paused,
+            speed: 1.0,
+            gaze: None,
+            halted_at: None,
+            steering: Vec3::ZERO,
+            terminal: None,
+            heard,
+            notices: Vec::new(),
+        }
     }
 
     pub fn session(&self) -> &Session {
-        self.stage.session()
+        self.recording.stage().session()
     }
 
-    pub fn log(&self) -> &[Output] {
-        &self.log
+    /// Whether the current player's client gets an output.
+    pub fn reaches_client(&self, output: &Output) -> bool {
+        self.recording.stage().current().is_some_and(|player| output.audience.includes(player))
     }
 
-    fn is_for_us(&self, output: &Output) -> bool {
-        output.audience == Audience::Server
-            || self.stage.current().is_some_and(|player| output.audience.includes(player))
+    /// Gives the stage a line of `play`, which is recorded.
+    pub fn command(&mut self, line: &str) {
+        match self.recording.command(line) {
+            Ok(met) => self.halt(met),
+            Err(reason) => self.notices.push(crate::widgets::capitalised(&reason)),
+        }
     }
 
-    pub fn tick(&mut self, ctx: &egui::Context, analysis: &Analysis, media: &mut Media) {
+    fn advance(&mut self, elapsed: Time) {
+        self.halted_at = None;
+        let met = self.recording.advance(elapsed);
+        self.halt(met);
+    }
+
+    fn halt(&mut self, entry: Option<usize>) {
+        if let Some(entry) = entry {
+            (self.paused, self.halted_at) = (true, Some(entry));
+            self.notices.push(format!("Stopped at a breakpoint: {}", self.recording.log()[entry].event));
+        }
+    }
+
+    pub fn rewind(&mut self, time: Time) {
+        self.recording.seek(time);
+        (self.paused, self.halted_at, self.heard) = (true, None, self.recording.log().len());
+        // The run may be in the middle of a walk by the keys, which are no longer held.
+        self.steering = Vec3::NAN;
+    }
+
+    /// Returns what the designer should be told.
+    pub fn tick(
+        &mut self,
+        ctx: &egui::Context,
+        analysis: &Analysis,
+        breakpoints: &[Breakpoint],
+        media: &mut Media,
+    ) -> Vec<String> {
+        breakpoints.clone_into(&mut self.recording.breakpoints);
         if !self.paused {
-            let elapsed = Time::from_seconds(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME).into());
-            self.stage.advance(elapsed, &mut ()).ok();
+            self.advance(Time::from_seconds(
+                f64::from(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME)) * self.speed,
+            ));
             ctx.request_repaint();
         }
-        for output in self.stage.take_outputs() {
-            if let (Event::Sound { sound, gain, .. }, true) = (&output.event, self.is_for_us(&output)) {
+        for output in self.recording.log().iter().skip(self.heard) {
+            // The stage is the server too, which would pass its sounds on.
+            if let (Event::Sound { sound, gain, .. }, true) =
+                (&output.event, self.reaches_client(output) || output.audience == Audience::Server)
+            {
                 media.play(analysis, sound, *gain, 0.0);
             }
-            self.log.push(output);
+        }
+        self.heard = self.recording.log().len();
+        self.notices
+            .drain(..)
+            .chain(self.recording.take_notes().iter().map(|note| crate::widgets::capitalised(note)))
+            .collect()
+    }
+
+    /// `None` for a command that does not need a running game.
+    pub fn status(preview: Option<&Self>, command: Command) -> Option<Status> {
+        let players = preview.map_or(0, |preview| preview.recording.stage().players().count());
+        Some(match command {
+            Command::Play => Status::toggle(true, preview.is_some_and(|preview| !preview.paused)),
+            Command::Pause => Status::toggle(preview.is_some(), preview.is_some_and(|preview| preview.paused)),
+            Command::PlayerCamera => Status::toggle(players > 0, preview.is_some_and(|preview| preview.gaze.is_some())),
+            Command::Step | Command::Stop | Command::AddPlayer | Command::SavePlaytest => {
+                Status::when(preview.is_some())
+            }
+            Command::DropPlayer => Status::when(players > 0),
+            Command::NextPlayer => Status::when(players > 1),
+            _ => return None,
+        })
+    }
+
+    pub fn run(&mut self, command: Command) {
+        let stage = self.recording.stage();
+        match command {
+            Command::Play => self.paused = false,
+            Command::Pause => self.paused ^= true,
+            Command::Step => {
+                self.paused = true;
+                self.advance(STEP);
+            }
+            Command::PlayerCamera => {
+                let facing = stage.current().and_then(|player| stage.facing(player)).unwrap_or(Vec3::NEG_Z);
+                self.gaze = self.gaze.is_none().then(|| [(-facing.x).atan2(-facing.z), -0.1]);
+            }
+            Command::AddPlayer => self.switch("join"),
+            Command::DropPlayer => self.command("leave"),
+            Command::NextPlayer => {
+                let players: Vec<_> = stage.players().map(|(player, _)| player).collect();
+                let next = players.iter().find(|player| Some(**player) > stage.current()).or(players.first());
+                next.into_iter().for_each(|player| self.switch(&format!("as {}", player.0)));
+            }
+            _ => {}
         }
     }
 
+    /// Changes who is played. The one who is left behind stands still.
+    fn switch(&mut self, line: &str) {
+        self.steer(Vec3::ZERO);
+        self.command(line);
+    }
+
+    /// The level as the current player's client shows it.
     pub fn pose(&self) -> Rc<Pose> {
         let session = self.session();
-        let pose = Pose::new(session.animated(self.stage.current()), session.spawned());
-        Rc::new(pose.shaken(self.log.iter().filter(|output| self.is_for_us(output)), session.now()))
+        let mut pose = Pose::new(session.animated(self.recording.stage().current()), session.spawned());
+        pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();
+        let recent = self.recording.log().iter().rev().take_while(|output| session.now() - output.time < LONGEST_SHAKE);
+        Rc::new(pose.shaken(recent.filter(|output| self.reaches_client(output)), session.now()))
     }
 
-    /// Where each player's feet are, and whether that is the one being played.
-    pub fn bodies(&self) -> impl Iterator<Item = (Vec3, bool)> {
-        self.stage.players().map(|(player, feet)| (feet, Some(player) == self.stage.current()))
-    }
-
-    pub fn is_first_person(&self) -> bool {
-        false
+    /// Where the current player's feet are.
+    pub fn feet(&self) -> Option<Vec3> {
+        let stage = self.recording.stage();
+        stage.players().find(|(player, _)| Some(*player) == stage.current()).map(|(_, feet)| feet)
     }
 
     /// Whether a volume is on, and whether a player is in it.
     pub fn volume_state(&self, id: &str) -> Option<(bool, bool)> {
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         let volume = program.find(id)?;
-        Some((logic.can_enter(program, volume), logic.players().any(|player| logic.inside(player).contains(&volume))))
-    }
-
-    pub fn walk_to(&mut self, spot: Vec3) -> Result<(), String> {
-        self.stage.walk_to(spot)
-    }
-
-    /// W is away from the camera, or up the screen when it looks straight down.
-    pub fn steer_by_keys(&mut self, ui: &Ui, lens: &Lens) {
-        let typing = ui.ctx().text_edit_focused();
-        let held = |key| f32::from(!typing && ui.input(|input| input.key_down(key) && !input.modifiers.command));
-        let right = lens.rotation * Vec3::X;
-        self.stage.steer(Vec3::Y.cross(right) * (held(Key::W) - held(Key::S)) + right * (held(Key::D) - held(Key::A)));
-    }
-}
-
-pub fn controls(ui: &mut Ui, cx: &mut Cx) {
-    command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Stop]);
-    if let Some(preview) = &cx.preview {
-        ui.add_space(GAP);
-        ui.colored_label(palette(ui).running, format!("{:.1}", preview.session().now()));
+        let occupied = logic.players().any(|player| logic.inside(player).iter().any(|zone| zone.volume == volume));
+        Some((logic.can_enter(program, volume.into()), occupied))
     }
 }

@@ -31,6 +31,8 @@ pub enum Dialog {
     Name {
         kind: Kind,
         text: String,
+        /// It is a playtest of what has been played.
+        from_run: bool,
     },
     Unsaved(Departure),
     Overwrite {
@@ -156,7 +158,7 @@ impl Editor {
     fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog, actions: &mut Vec<Action>) {
         match dialog {
             Dialog::Path { purpose, text, browsing } => self.path_dialog(ui, *purpose, text, browsing),
-            Dialog::Name { kind, text } => self.name_dialog(ui, *kind, text),
+            Dialog::Name { kind, text, from_run } => self.name_dialog(ui, *kind, text, *from_run),
             Dialog::Unsaved(departure) => {
                 heading(ui, "Save your changes?", "What is not saved will be lost.");
                 let mut discard = false;
@@ -220,7 +222,7 @@ impl Editor {
         }
     }
 
-    fn name_dialog(&mut self, ui: &mut Ui, kind: Kind, text: &mut String) {
+    fn name_dialog(&mut self, ui: &mut Ui, kind: Kind, text: &mut String, from_run: bool) {
         let Some(workspace) = &mut self.workspace else { return };
         let title = format!("New {}", kind.noun());
         ui.heading(&title);
@@ -234,7 +236,11 @@ impl Editor {
             None => ui.weak("Type a name."),
         };
         if footer(ui, "Create", id.is_some() && !taken, |ui| _ = way_out(ui, "Cancel")) {
-            workspace.create(&title, |draft| edits::create(draft, kind, &id?));
+            let recorded = id.as_ref().filter(|_| from_run).and_then(|id| workspace.recorded_playtest(id));
+            workspace.create(&title, |draft| match recorded {
+                Some(playtest) => Some(draft.add_asset(playtest)),
+                None => edits::create(draft, kind, &id?),
+            });
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::commands::{Command, MENUS};
 use crate::theme::{GAP, ROW, palette};
 use crate::widgets::menu_item;
 
-const PLAY_CONTROLS_WIDTH: f32 = 150.0;
+/// They grow to the right while the game is played, so they start this far left of the middle.
+const PLAY_CONTROLS_OFFSET: f32 = 260.0;
 
 impl Editor {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
@@ -22,7 +23,7 @@ impl Editor {
                 }
                 if let Some(workspace) = &mut self.workspace {
                     let bar = ui.max_rect();
-                    let left = (bar.center().x - PLAY_CONTROLS_WIDTH / 2.0).max(ui.cursor().left() + GAP);
+                    let left = (bar.center().x - PLAY_CONTROLS_OFFSET).max(ui.cursor().left() + GAP);
                     let rect = Rect::from_min_size(egui::pos2(left, bar.top()), vec2(bar.right() - left, ROW - 2.0));
                     let mut controls =
                         ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));

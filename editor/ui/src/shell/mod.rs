@@ -102,6 +102,14 @@ impl Editor {
             Command::NewLevel => self.ask_for_name(Kind::Level),
             Command::NewTimeline => self.ask_for_name(Kind::Timeline),
             Command::NewQuest => self.ask_for_name(Kind::Quest),
+            Command::NewRuleSet => self.ask_for_name(Kind::RuleSet),
+            Command::SavePlaytest => {
+                self.workspace
+                    .iter_mut()
+                    .flat_map(|workspace| &mut workspace.preview)
+                    .for_each(|preview| preview.paused = true);
+                self.dialog = Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), from_run: true });
+            }
             Command::NewPlaytest => self.ask_for_name(Kind::Playtest),
             Command::NewDeclarations => self.ask_for_name(Kind::Declarations),
             Command::GoTo => self.dialog = Some(Dialog::GoTo),
@@ -126,7 +134,7 @@ impl Editor {
     }
 
     fn ask_for_name(&mut self, kind: Kind) {
-        self.dialog = Some(Dialog::Name { kind, text: String::new() });
+        self.dialog = Some(Dialog::Name { kind, text: String::new(), from_run: false });
     }
 
     fn save(&mut self, overwrite: Overwrite, then: Option<Departure>) {

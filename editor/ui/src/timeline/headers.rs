@@ -88,7 +88,7 @@ fn group(ui: &mut Ui, cx: &mut Cx, name: &str, target: Option<&Target>, tracks: 
     let fault = cx
         .animator
         .fault_of(&tracks[0])
-        .map(sentence)
+        .map(widgets::capitalised)
         .or(is_missing.then(|| format!("There is no object called {name}")));
     let (glyph, tint) = if fault.is_some() { (icon::LINK_BREAK, palette.error) } else { (glyph, tint) };
     let line = ListRow { remark, margins: [GAP + 4.0, ROW], ..ListRow::new(glyph, tint, name) }

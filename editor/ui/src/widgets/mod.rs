@@ -10,7 +10,7 @@ use egui::{
 
 pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
 pub use self::search::{Choice, search_list, search_popup};
-pub use self::words::{count, sentence, summary};
+pub use self::words::{capitalised, count, sentence, summary};
 use crate::action::Cx;
 use crate::commands::{Command, Status};
 use crate::theme::{self, GAP, RADIUS, ROW, palette};

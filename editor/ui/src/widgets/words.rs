@@ -17,6 +17,12 @@ pub fn sentence(name: &str) -> String {
     text
 }
 
+/// A message as it starts a line.
+pub fn capitalised(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// "1 key", "2 keys".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -17,8 +17,8 @@ impl Workspace {
         preview::controls(ui, &mut self.split(actions).0);
         from_the_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = GAP;
-            ui.label(self.name());
-            if self.document.is_dirty() {
+            ui.add(egui::Label::new(self.name()).truncate());
+            if self.document.is_dirty() && ui.available_width() > 110.0 {
                 ui.weak("Unsaved changes");
             }
         });

@@ -3,7 +3,7 @@
 use throughline_document::Document;
 use throughline_document::edits::clipboard::{self, Clipping, Destination};
 use throughline_document::edits::{self, keys};
-use throughline_schemas::content::{MANIFEST_FILE, Timeline};
+use throughline_schemas::content::{Level, MANIFEST_FILE, Object, Playtest, Timeline};
 use throughline_schemas::site::Site;
 
 use super::dock::Tab;
@@ -17,7 +17,8 @@ use crate::widgets::count;
 impl Workspace {
     pub fn status(&self, command: Command) -> Status {
         let project = self.document.project();
-        let has_level = self.views.level.as_ref().is_some_and(|file| project.assets.contains_key(file));
+        let level = self.views.level.as_ref().and_then(|file| project.get::<Level>(&Site::of(file)));
+        let has_level = level.is_some();
         let removable = |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file);
         let has_selection = self.selection.first().is_some_and(removable);
         match command {
@@ -28,11 +29,16 @@ impl Workspace {
             Command::Rename => Status::when(
                 matches!(&self.selection[..], [one] if project.at(one).and_then(|it| it.identity()).is_some()),
             ),
-            Command::Play => Status::toggle(true, self.preview.is_some()),
-            Command::Pause => Status::toggle(self.preview.is_some(), self.preview.as_ref().is_some_and(|it| it.paused)),
-            Command::Stop => Status::when(self.preview.is_some()),
+            Command::PlayFromHere => Status::when(has_level),
+            Command::RunPlaytests => Status::when(project.all::<Playtest>().next().is_some()),
+            Command::ShadeUnreached => Status::toggle(true, self.testing.shading),
+            Command::ImportAgain => Status::when(level.is_some_and(|level| !level.scene.is_empty())),
+            Command::MakeTemplate => {
+                Status::when(matches!(&self.selection[..], [one] if project.get::<Object>(one).is_some()))
+            }
             _ => (self.views.level_tools.status(command, has_level, self.preview.is_some()))
                 .or_else(|| timeline::status(command, project, &self.animator, &self.views.timeline, &self.selection))
+                .or_else(|| Preview::status(self.preview.as_ref(), command))
                 .unwrap_or(Status::Available),
         }
     }
@@ -64,14 +70,27 @@ impl Workspace {
                 _ => self.views.timeline.frame(),
             },
             Command::ResetLayout => self.reset_layout(),
-            Command::Play if self.preview.is_none() => self.play(),
-            Command::Play => self.preview.iter_mut().for_each(|preview| preview.paused = false),
-            Command::Pause => self.preview.iter_mut().for_each(|preview| preview.paused ^= true),
+            Command::ImportAgain => {
+                self.views.level.iter().for_each(|level| self.scenes.import_again(&self.document, level))
+            }
+            Command::MakeTemplate => self.create("Make template", |draft| {
+                edits::level::make_template(draft, selection.first()?).map(|it| it.join("id"))
+            }),
+            Command::Play if self.preview.is_none() => self.play(None),
+            Command::PlayFromHere => {
+                self.play(self.views.level.as_ref().and_then(|level| Some(self.views.levels.get(level)?.here())))
+            }
+            Command::RunPlaytests if self.is_runnable() => {
+                self.testing.run_all(&self.ctx, &self.analysis);
+                self.open_tab(Tab::Playtests);
+            }
+            Command::ShadeUnreached => self.testing.shading ^= true,
             Command::Stop => {
                 self.preview = None;
                 self.media.speaker.stop_all();
             }
             _ => {
+                self.preview.iter_mut().for_each(|preview| preview.run(command));
                 let mut actions = Vec::new();
                 let (mut cx, _, views) = self.split(&mut actions);
                 views.level_tools.run(command);
@@ -134,22 +153,5 @@ impl Workspace {
         sites
             .filter(|site| item_of(project, site) == *site && self.views.level_tools.is_pickable(project, site))
             .collect()
-    }
-
-    fn play(&mut self) {
-        self.end_gesture();
-        self.check_now();
-        let errors = self.analysis.errors().count();
-        if errors > 0 {
-            self.open_tab(Tab::Problems);
-            return self.notify(format!("Mend {} before playing", count(errors, "error")));
-        }
-        self.animator.hide(&self.media);
-        self.media.preload_sounds(&self.analysis);
-        self.preview = Some(Preview::start(&self.analysis));
-        self.views.level_tools.placing = None;
-        if let Some((level, _)) = self.document.project().start_level() {
-            self.open_tab(Tab::Asset(level.file));
-        }
     }
 }

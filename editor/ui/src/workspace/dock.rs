@@ -12,7 +12,7 @@ use crate::action::{Action, Cx};
 use crate::commands::Command;
 use crate::graph::{self, Canvas};
 use crate::level::{self, Gpu, LevelView};
-use crate::panels::{Assets, Inspector, Log, Outliner, Problems};
+use crate::panels::{Assets, Inspector, Log, Outliner, Problems, Watch, show_playtests};
 use crate::theme::{self, icon, kind_icon, palette};
 use crate::timeline::{self, TimelineView};
 use crate::widgets::{empty_state, text_button};
@@ -29,6 +29,8 @@ pub enum Tab {
     Timeline,
     Problems,
     Log,
+    Watch,
+    Playtests,
 }
 
 /// What each panel remembers. None of it is saved in the project.
@@ -39,6 +41,7 @@ pub struct Views {
     pub inspector: Inspector,
     problems: Problems,
     log: Log,
+    watch: Watch,
     pub timeline: TimelineView,
     pub level_tools: level::Tools,
     pub levels: HashMap<FilePath, LevelView>,
@@ -65,7 +68,8 @@ pub fn default_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Start]);
     let tree = dock.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.765, vec![Tab::Inspector]);
-    let [top, _] = tree.split_below(rest, 0.63, vec![Tab::Timeline, Tab::Problems, Tab::Log]);
+    let [top, _] =
+        tree.split_below(rest, 0.63, vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests]);
     tree.split_left(top, 0.215, vec![Tab::Assets, Tab::Outliner]);
     dock
 }
@@ -189,6 +193,8 @@ impl TabViewer for Viewer<'_> {
             Tab::Inspector => return views.inspector.show(ui, cx),
             Tab::Problems => return views.problems.show(ui, cx),
             Tab::Log => return views.log.show(ui, cx),
+            Tab::Watch => return views.watch.show(ui, cx),
+            Tab::Playtests => return show_playtests(ui, cx),
             Tab::Outliner => {
                 let level =
                     views.level.as_ref().map(Site::of).and_then(|site| Some((cx.project.get::<Level>(&site)?, site)));

@@ -16,11 +16,14 @@ impl Workspace {
     pub fn import(&mut self, imports: Vec<Import>) {
         self.before_step();
         let folder = self.document.folder().to_owned();
+        let paths: Vec<_> = imports.iter().map(|import| import.path().to_owned()).collect();
         let apply_all =
             |draft: &mut Draft| Some(imports.into_iter().map(|import| import.apply(draft, &folder)).collect());
         let results: Vec<_> = self.document.transact("Import glTF", apply_all).unwrap_or_default();
         self.media.refresh(&self.document);
 
+        results.iter().zip(&paths).for_each(|(result, path)| self.scenes.remember_origin(&result.level.file, path));
+        self.scenes.watch(&self.document);
         let Some(last) = results.last() else { return };
         let timeline = last.timelines.first().and_then(|id| self.document.project().find::<Timeline>(id));
         timeline.map(|(site, _)| site).iter().chain([&last.level]).for_each(|site| self.reveal(site));

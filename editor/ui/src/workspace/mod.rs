@@ -6,6 +6,8 @@ mod dock;
 mod editing;
 mod imports;
 mod navigation;
+mod playing;
+mod scenes;
 
 use std::collections::HashMap;
 
@@ -18,11 +20,12 @@ use throughline_schemas::site::Site;
 use self::dock::{Tab, Views};
 use self::editing::Gesture;
 pub use self::navigation::item_of;
+use self::scenes::Scenes;
 use crate::action::{Action, Cx};
 use crate::commands::{Command, Status};
 use crate::jobs::Job;
 use crate::media::Media;
-use crate::preview::Preview;
+use crate::preview::{Preview, Testing};
 use crate::timeline::Animator;
 
 pub struct Workspace {
@@ -37,6 +40,8 @@ pub struct Workspace {
     clipboard: Option<Clipping>,
     animator: Animator,
     pub preview: Option<Preview>,
+    testing: Testing,
+    scenes: Scenes,
     media: Media,
     dock: DockState<Tab>,
     views: Views,
@@ -66,12 +71,15 @@ impl Workspace {
             clipboard: None,
             animator: Animator::default(),
             preview: None,
+            testing: Testing::default(),
+            scenes: Scenes::new(ctx),
             dock: dock::default_layout(),
             views: Views::default(),
             statuses: HashMap::new(),
             notice: None,
         };
         workspace.open_first_views();
+        workspace.scenes.watch(&workspace.document);
         workspace
     }
 
@@ -82,7 +90,11 @@ impl Workspace {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.is_checking() || self.media.is_busy()
+        self.is_checking()
+            || self.media.is_busy()
+            || self.scenes.is_busy()
+            || self.testing.job.is_some()
+            || self.views.inspector.links.is_busy()
     }
 
     fn is_checking(&self) -> bool {
@@ -91,7 +103,10 @@ impl Workspace {
 
     pub fn save(&mut self, overwrite: Overwrite) -> Result<(), FileError> {
         self.end_gesture();
-        self.document.save(overwrite).map(|()| self.notify("Saved"))
+        self.document.save(overwrite)?;
+        self.scenes.watch(&self.document);
+        self.notify("Saved");
+        Ok(())
     }
 
     fn notify(&mut self, text: impl Into<String>) {
@@ -101,6 +116,8 @@ impl Workspace {
     fn adopt(&mut self, analysis: Analysis) {
         self.analysis = analysis;
         self.animator.invalidate();
+        self.testing.stale = true;
+        self.reload_preview();
     }
 
     /// For what must act on the document as it is this instant.
@@ -121,8 +138,12 @@ impl Workspace {
             self.handle_escape();
         }
         self.animator.tick(&self.ctx, &self.analysis, &mut self.media);
+        self.testing.tick(&self.ctx, &self.analysis);
+        self.views.inspector.links.collect();
+        self.keep_up_with_scenes();
         if let Some(preview) = &mut self.preview {
-            preview.tick(&self.ctx, &self.analysis, &mut self.media);
+            let notices = preview.tick(&self.ctx, &self.analysis, &self.testing.breakpoints, &mut self.media);
+            notices.into_iter().for_each(|notice| self.notify(notice));
         }
         self.statuses = Command::all().map(|command| (command, self.status(command))).collect();
     }
@@ -146,6 +167,7 @@ impl Workspace {
             statuses: &self.statuses,
             animator: &mut self.animator,
             preview: self.preview.as_mut(),
+            testing: &mut self.testing,
             media: &mut self.media,
             actions,
         };

@@ -57,7 +57,7 @@ fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let normal = select(given, -given, dot(given, facet) * dot(facet, to_eye) < 0.0);
 
     let lines = max(0.55 * grid(in.world, pixel, normal), grid(in.world / 10.0, pixel / 10.0, normal));
-    let light = 0.42 + 0.12 * normal.y + 0.5 * max(dot(normal, vec3(0.35, 0.78, 0.52)), 0.0) + 0.18 * abs(dot(normal, to_eye));
+    let light = 0.3 + 0.12 * normal.y + 0.42 * max(dot(normal, vec3(0.35, 0.78, 0.52)), 0.0) + 0.16 * abs(dot(normal, to_eye));
     var colour = in.colour;
     switch in.finish {
         case LIT: { colour = vec4(colour.rgb * light, colour.a); }

@@ -6,6 +6,7 @@ use throughline_schemas::reflect::{Change, Reflect, Shape};
 use throughline_schemas::site::Site;
 
 use super::form::{Form, last_word, variant_choices};
+use crate::preview::breakpoint_button;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{fold_button, from_the_right, icon_button, icon_text, named, search_popup, sentence, text_button};
 
@@ -79,6 +80,10 @@ impl Form<'_, '_> {
                     identity.map_or_else(|| format!("{} {}", sentence(record.name), index + 1), |(_, id)| id.into());
                 from_the_right(ui, |ui| {
                     buttons(self, ui);
+                    breakpoint_button(ui, self.cx, site, &title);
+                    if identity.is_some() && self.cx.testing.is_shaded(self.cx.project, site) {
+                        ui.label(RichText::new("not reached").small().color(palette.warning));
+                    }
                     ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                         ui.add(egui::Label::new(RichText::new(title).color(palette.strong)).truncate())
                     });

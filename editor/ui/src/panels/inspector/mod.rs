@@ -2,6 +2,7 @@
 
 mod form;
 mod leaves;
+mod links;
 mod lists;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
@@ -14,6 +15,7 @@ use throughline_schemas::text::{Locator, Position};
 
 use self::form::Form;
 pub use self::leaves::leaf_field;
+use self::links::LinkFinder;
 use super::problems::breadcrumbs;
 use crate::action::Cx;
 use crate::theme::{self, GAP, icon, kind_icon, palette};
@@ -24,6 +26,7 @@ use crate::workspace::item_of;
 pub struct Inspector {
     /// A field to scroll to and focus.
     pub focus: Option<Site>,
+    pub links: LinkFinder,
 }
 
 impl Inspector {
@@ -49,6 +52,7 @@ impl Inspector {
                     Form::new(cx, &site, focus).fields(ui, &site, value);
                 },
             );
+            self.links.show(ui, cx, &site);
         });
     }
 }
@@ -66,6 +70,7 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.label(icon_text(glyph, tint));
         ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
+        crate::preview::breakpoint_button(ui, cx, site, value.identity().map_or("", |(_, id)| id));
         if cx.selection.len() > 1 {
             ui.weak(format!("the last of {} selected", cx.selection.len()));
         } else if !site.path.is_empty() {

@@ -1,0 +1,115 @@
+//! The level's view while the game is played in it.
+
+use egui::{PointerButton, Rect, Response, Stroke, Ui, vec2};
+use glam::{EulerRot, Quat, Vec3};
+use throughline_schemas::id::Kind;
+use throughline_stage::PLAYER_HEIGHT;
+
+use super::camera::Lens;
+use super::overlay::{outline, polyline, tag};
+use super::pointer::Sight;
+use super::{LevelView, Tools};
+use crate::action::Cx;
+use crate::preview::{Aim, Preview};
+use crate::theme::{icon, palette};
+use crate::widgets::text_button;
+
+pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-click for more  ·  Alt-click selects  ·  right-drag looks around";
+
+impl LevelView {
+    /// The player's own camera, if that is the one in use. Otherwise the overview is kept on them.
+    pub(super) fn follow(
+        &mut self,
+        preview: &mut Preview,
+        response: &Response,
+        tools: &Tools,
+        shake: Vec3,
+    ) -> Option<Lens> {
+        let (feet, rect) = (preview.feet()?, response.rect);
+        let Some([yaw, pitch]) = &mut preview.gaze else {
+            let moved = self.last_feet.replace(feet).map_or(Vec3::INFINITY, |last| feet - last);
+            let seen = self.camera.lens(tools.view, rect).project(feet);
+            if moved != Vec3::ZERO && !seen.is_some_and(|point| rect.scale_from_center(0.7).contains(point)) {
+                // After a jump it starts afresh, and otherwise it keeps pace.
+                let jumped = !seen.is_some_and(|point| rect.contains(point)) || !moved.is_finite();
+                self.camera.target = if jumped { feet } else { self.camera.target + moved };
+            }
+            return None;
+        };
+        if response.dragged_by(PointerButton::Secondary) {
+            *yaw -= response.drag_delta().x * 0.005;
+            *pitch = (*pitch - response.drag_delta().y * 0.005).clamp(-1.4, 1.4);
+        }
+        let rotation = Quat::from_euler(EulerRot::YXZ, *yaw, *pitch, 0.0);
+        Some(Lens::of_eyes(feet + Vec3::Y * (PLAYER_HEIGHT - 0.15) + rotation * shake, rotation, rect))
+    }
+
+    /// Returns whether the pointer was the player's, rather than the designer's.
+    pub(super) fn play_by_pointer(&mut self, ui: &mut Ui, cx: &mut Cx, response: &Response, sight: &Sight) -> bool {
+        let Some(preview) = cx.preview.as_deref_mut() else { return false };
+        routes_and_names(ui, preview, &sight.lens);
+        let pointer = response.hover_pos().or(response.interact_pointer_pos());
+        let aim = pointer.and_then(|pointer| {
+            let ray = sight.lens.ray(pointer);
+            let (thing, distance) =
+                sight.scene.under(&ray).into_iter().find(|(thing, _)| thing.kind() == Kind::Object)?;
+            preview.aim(thing.id, ray.at(distance))
+        });
+        if let (Some(aim), Some(pointer)) = (&aim, pointer) {
+            highlight(ui, sight, aim, pointer);
+        }
+
+        let selecting = ui.input(|input| input.modifiers.alt);
+        match (&aim, pointer) {
+            _ if !response.clicked() || selecting => {}
+            (Some(aim), _) => preview.accept(&aim.offers[0].1),
+            (None, pointer) => {
+                pointer.and_then(|it| sight.floor(it, None)).into_iter().for_each(|spot| preview.walk_to(spot))
+            }
+        }
+        if response.secondary_clicked() {
+            self.offered = aim;
+        }
+        if let Some(aim) = &self.offered {
+            response.context_menu(|ui| {
+                let chosen: Vec<_> = aim
+                    .offers
+                    .iter()
+                    .filter(|(words, _)| text_button(ui, icon::HAND_POINTING, words).clicked())
+                    .collect();
+                chosen.into_iter().for_each(|(_, line)| preview.accept(line));
+            });
+        }
+        !selecting && !response.dragged() && !response.drag_stopped()
+    }
+}
+
+fn highlight(ui: &Ui, sight: &Sight, aim: &Aim, pointer: egui::Pos2) {
+    let palette = palette(ui);
+    sight
+        .scene
+        .family(&aim.model)
+        .filter(|part| part.is_solid())
+        .for_each(|part| outline(ui, &sight.lens, part, Stroke::new(1.5, palette.warning)));
+    let more = if aim.offers.len() > 1 { "  ·  right-click for more" } else { "" };
+    tag(ui, pointer + vec2(0.0, -26.0), &format!("{}{more}", aim.offers[0].0), palette.warning);
+    ui.set_cursor_icon(egui::CursorIcon::PointingHand);
+}
+
+fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
+    let (palette, stage) = (palette(ui), preview.recording.stage());
+    for (player, feet) in stage.players() {
+        let is_current = Some(player) == stage.current();
+        let colour = if is_current { palette.running } else { palette.weak };
+        polyline(ui, lens, [feet].into_iter().chain(stage.route(player)), Stroke::new(1.5, colour.gamma_multiply(0.6)));
+        let head = lens.project(feet + Vec3::Y * PLAYER_HEIGHT).filter(|_| !(is_current && preview.gaze.is_some()));
+        if let Some(head) = head.filter(|_| stage.players().count() > 1) {
+            tag(ui, head - vec2(0.0, 14.0), &player.0.to_string(), colour);
+        }
+        if let Some(point) = lens.project(feet) {
+            crate::widgets::landmark(ui, player, Rect::from_center_size(point, vec2(2.0, 2.0)), || {
+                format!("Body of {player}")
+            });
+        }
+    }
+}

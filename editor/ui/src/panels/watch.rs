@@ -1,0 +1,171 @@
+//! The preview's variables: their values, which can be changed, and their history. Also every breakpoint.
+
+use egui::{Align, Layout, ScrollArea, Sense, Ui, UiBuilder};
+use egui_plot::{Line, Plot};
+use throughline_runtime::Value;
+use throughline_schemas::content::{Scope, Variable, VariableType};
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::Namespace;
+use throughline_schemas::reflect::{Leaf, Reflect, Shape};
+use throughline_schemas::site::Site;
+use throughline_stage::Breakpoint;
+
+use super::inspector::leaf_field;
+use crate::action::Cx;
+use crate::preview::{Preview, breakpoint_button};
+use crate::theme::{GAP, ROW, icon, kind_icon, palette};
+use crate::widgets::{
+    self, ListRow, Picked, empty_state, filter_field, icon_button, matches_filter, named, reference_picker, toolbar,
+};
+
+const FIELD_WIDTH: f32 = 110.0;
+
+#[derive(Default)]
+pub struct Watch {
+    filter: String,
+    plotted: Option<String>,
+}
+
+impl Watch {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (analysis, project) = (cx.analysis, cx.project);
+        let all = analysis.names().all(&Kind::Variable.into());
+        if all.is_empty() && cx.testing.breakpoints.is_empty() {
+            return empty_state(
+                ui,
+                icon::BINOCULARS,
+                "Declare variables, and watch and change them here while the game is played.",
+                |_| {},
+            );
+        }
+        let (list, chart) = ui
+            .available_rect_before_wrap()
+            .split_left_right_at_x(ui.max_rect().left() + (ui.available_width() * 0.45).clamp(300.0, 460.0));
+        let left = &mut ui.new_child(UiBuilder::new().id_salt("list").max_rect(list));
+        toolbar(left, |ui| filter_field(ui, &mut self.filter, "Filter variables", f32::INFINITY));
+        let shown = all.iter().filter(|it| matches_filter(&it.name, &self.filter));
+        let shown: Vec<(&Site, &Variable)> = shown.filter_map(|it| Some((&it.site, project.get(&it.site)?))).collect();
+        let plotted = self.plotted.clone().or_else(|| Some(shown.first()?.1.id.to_string())).unwrap_or_default();
+        let others: Vec<_> =
+            cx.testing.breakpoints.iter().filter(|it| !matches!(it, Breakpoint::Variable(_))).cloned().collect();
+
+        widgets::rows(left, ScrollArea::vertical(), shown.len() + others.len(), |ui, index| match shown.get(index) {
+            Some((site, variable)) => self.variable(ui, cx, site, variable, *variable.id == plotted),
+            None => breakpoint(ui, cx, &others[index - shown.len()]),
+        });
+        let right = &mut ui.new_child(UiBuilder::new().id_salt("chart").max_rect(chart.shrink(GAP)));
+        match &cx.preview {
+            Some(preview) => history(right, preview, &plotted),
+            None => empty_state(right, icon::CHART_LINE, "Press Play to see a variable's history.", |_| {}),
+        }
+    }
+
+    fn variable(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, variable: &Variable, selected: bool) {
+        let (id, remark) = (&*variable.id, if variable.scope == Scope::Player { "this player's" } else { "" });
+        let row = ListRow::new(kind_icon(Kind::Variable), palette(ui).kind(Kind::Variable), id);
+        let row = ListRow { selected, remark, margins: [0.0, FIELD_WIDTH + 2.0 * ROW], ..row }.show(ui, Sense::click());
+        if row.clicked() {
+            self.plotted = Some(id.into());
+        }
+        let ui = &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center));
+        breakpoint_button(ui, cx, site, id);
+        let names = cx.analysis.names();
+        let Some(preview) = cx.preview.as_deref_mut() else { return };
+        let Some(value) = preview.session().variable(id, preview.recording.stage().current()).cloned() else { return };
+        let expected =
+            named(icon_button(ui, icon::FLASK, "Expect this value in the playtest"), &format!("Expect {id}")).clicked();
+        if expected {
+            preview.recording.expect_variable(id);
+        }
+
+        let (literal, name) = (value.to_literal(), format!("Value of {id}"));
+        let new = ui.allocate_ui_with_layout(
+            egui::vec2(FIELD_WIDTH, ROW - 2.0),
+            Layout::left_to_right(Align::Center),
+            |ui| match (&variable.holds, literal.child(0)?.shape()) {
+                (VariableType::Enum { of, .. }, _) => {
+                    let cases = Namespace::within(names.site(&Kind::Enumeration.into(), of)?, Kind::Case);
+                    let (button, picked) = reference_picker(ui, FIELD_WIDTH, names, &cases, &value.to_string(), false);
+                    named(button, &name);
+                    if let Picked::Existing(case) = picked? { Some(Value::from(&*case)) } else { None }
+                }
+                (_, Shape::Leaf(leaf)) => Some(match leaf_field(ui, FIELD_WIDTH, ui.id().with(id), &name, &leaf).1? {
+                    Leaf::Bool(truth) => truth.into(),
+                    Leaf::Int(number) => number.into(),
+                    Leaf::Number(number) => number.into(),
+                    other => other.text()?.into(),
+                }),
+                _ => None,
+            },
+        );
+        if let Some(json) = new.inner.and_then(|value| serde_json::to_string(&value).ok()) {
+            preview.command(&format!("set {id} {json}"));
+        }
+        if expected {
+            cx.notify(format!("The playtest will expect: {id} = {value}"));
+        }
+    }
+}
+
+fn breakpoint(ui: &mut Ui, cx: &mut Cx, breakpoint: &Breakpoint) {
+    let text = &breakpoint.to_string();
+    let row =
+        ListRow { remark: "breakpoint", margins: [0.0, ROW], ..ListRow::new(icon::HAND_PALM, palette(ui).error, text) }
+            .show(ui, Sense::hover());
+    let remove = icon_button(
+        &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)),
+        icon::X,
+        "Remove the breakpoint",
+    );
+    if remove.clicked() {
+        cx.testing.breakpoints.retain(|set| set != breakpoint);
+    }
+}
+
+/// Truth is plotted as 0 and 1, and text by the order in which its values first came.
+fn history(ui: &mut Ui, preview: &Preview, id: &str) {
+    let (changes, mut texts) = (preview.recording.history(id, preview.recording.stage().current()), Vec::new());
+    let mut points: Vec<[f64; 2]> = Vec::new();
+    for (time, value) in &changes {
+        let height = value.as_number().unwrap_or_else(|| {
+            if let Value::Bool(_) = value {
+                texts = vec!["false".to_owned(), "true".to_owned()];
+            }
+            texts.iter().position(|text| *text == value.to_string()).unwrap_or_else(|| {
+                texts.push(value.to_string());
+                texts.len() - 1
+            }) as f64
+        });
+        points.extend(points.last().map(|[_, before]| [time.seconds(), *before]));
+        points.push([time.seconds(), height]);
+    }
+    points.extend(points.last().map(|[_, last]| [preview.recording.now().seconds(), *last]));
+
+    widgets::landmark(ui, "history", ui.max_rect(), || {
+        format!("History of {id}: {}", changes.iter().map(|(_, it)| it.to_string()).collect::<Vec<_>>().join(", "))
+    });
+    let label = move |mark: egui_plot::GridMark, _: &_| match texts.get(mark.value as usize) {
+        _ if texts.is_empty() => ((mark.value * 1e3).round() / 1e3).to_string(),
+        Some(text) if mark.value.fract() == 0.0 && mark.value >= 0.0 => text.clone(),
+        _ => String::new(),
+    };
+    let (line, first) = (
+        Line::new(id, points.clone()).color(palette(ui).kind(Kind::Variable)).width(1.5),
+        points.first().map_or(0.0, |[_, it]| *it),
+    );
+    let plot = Plot::new(("history", id))
+        .show_background(false)
+        .grid_color(palette(ui).hovered)
+        .grid_spacing(20.0..=200.0)
+        .y_axis_formatter(label);
+    let plot = plot
+        .x_axis_formatter(|mark, _| format!("{} s", (mark.value * 1e3).round() / 1e3))
+        .include_x(1.0)
+        .include_y(first)
+        .include_y(first + 1.0);
+    plot.allow_drag(false)
+        .allow_scroll(false)
+        .allow_zoom(false)
+        .allow_boxed_zoom(false)
+        .show(ui, |plot| plot.line(line));
+}

@@ -1,0 +1,51 @@
+//! The play controls: transport, the slider that rewinds, and the players.
+
+use egui::{DragValue, RichText, Sense, Ui, vec2};
+use throughline_runtime::Time;
+
+use super::Preview;
+use crate::action::Cx;
+use crate::commands::Command;
+use crate::theme::{GAP, ROW, palette};
+use crate::widgets::{command_buttons, divider, named};
+
+pub fn controls(ui: &mut Ui, cx: &mut Cx) {
+    command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
+    let Some(preview) = cx.preview.as_deref_mut() else { return };
+    let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
+    named(ui.add(speed), "Game speed").on_hover_text("Game speed");
+    rewind_slider(ui, preview);
+    let clock = RichText::new(format!("{:.1}", preview.recording.now())).color(palette(ui).running);
+    ui.add_sized([46.0, ROW - 2.0], egui::Label::new(clock));
+    divider(ui);
+
+    let stage = preview.recording.stage();
+    let (players, current): (Vec<_>, _) = (stage.players().map(|(player, _)| player).collect(), stage.current());
+    for player in players {
+        let chip =
+            named(ui.selectable_label(Some(player) == current, player.0.to_string()), &format!("Play as {player}"));
+        if chip.on_hover_text(format!("Play as {player}, and see what their client gets")).clicked() {
+            preview.switch(&format!("as {}", player.0));
+        }
+    }
+    command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer, Command::PlayerCamera]);
+    divider(ui);
+    command_buttons(ui, cx, &[Command::SavePlaytest]);
+}
+
+fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
+    let width = (ui.available_width() - 420.0).clamp(80.0, 320.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click_and_drag());
+    let (palette, track, end) =
+        (palette(ui), rect.shrink2(vec2(GAP, 0.0)), preview.recording.end().seconds().max(1e-6));
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let share = egui::remap_clamp(pointer.x, track.x_range(), 0.0..=1.0);
+        preview.rewind(Time::from_seconds(f64::from(share) * end));
+        ui.ctx().request_repaint();
+    }
+    let now = track.lerp_inside(vec2((preview.recording.now().seconds() / end) as f32, 0.5));
+    ui.painter().hline(track.x_range(), now.y, (3.0, palette.hovered));
+    ui.painter().hline(track.left()..=now.x, now.y, (3.0, palette.running.gamma_multiply(0.6)));
+    ui.painter().circle_filled(now, if response.hovered() { 6.0 } else { 5.0 }, palette.running);
+    named(response, "Rewind").on_hover_text("Drag back through the run. Play goes on from there.");
+}

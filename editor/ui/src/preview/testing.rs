@@ -1,0 +1,77 @@
+//! What outlasts one preview: breakpoints, and the results of the playtests.
+
+use std::collections::BTreeMap;
+
+use egui::Ui;
+use throughline_check::Analysis;
+use throughline_schemas::Project;
+use throughline_schemas::content::Playtest;
+use throughline_schemas::site::Site;
+use throughline_stage::{Breakpoint, Coverage, Failure, run_playtest};
+
+use crate::action::Cx;
+use crate::jobs::Job;
+use crate::theme::{icon, palette};
+use crate::widgets::icon_toggle;
+
+#[derive(Default)]
+pub struct Testing {
+    pub breakpoints: Vec<Breakpoint>,
+    /// Whether what no playtest reached is shaded. While it is, the playtests run again after each edit.
+    pub shading: bool,
+    pub results: Option<Results>,
+    pub job: Option<Job<Results>>,
+    /// The project has changed since the playtests were last started.
+    pub stale: bool,
+}
+
+pub struct Results {
+    pub analysis: Analysis,
+    /// By the playtests' ids.
+    pub failures: BTreeMap<String, Option<Failure>>,
+    pub coverage: Coverage,
+}
+
+impl Testing {
+    pub fn run_all(&mut self, ctx: &egui::Context, analysis: &Analysis) {
+        let analysis = analysis.clone();
+        self.stale = false;
+        self.job = Some(Job::spawn(ctx, |progress| {
+            let (mut failures, mut coverage) = (BTreeMap::new(), Coverage::default());
+            progress.expect(analysis.project.all::<Playtest>().count());
+            for (site, playtest) in analysis.project.all::<Playtest>().take_while(|_| progress.step()) {
+                let report = run_playtest(&analysis.project, &analysis.program, &site, playtest);
+                coverage.add(&analysis.program, &report.outputs);
+                failures.insert(playtest.id.to_string(), report.failure);
+            }
+            Results { analysis, failures, coverage }
+        }));
+    }
+
+    pub fn tick(&mut self, ctx: &egui::Context, analysis: &Analysis) {
+        self.results = Job::finish(&mut self.job).or(self.results.take());
+        let is_due = self.stale || self.results.is_none();
+        if self.shading && is_due && self.job.is_none() && analysis.errors().next().is_none() {
+            self.run_all(ctx, analysis);
+        }
+    }
+
+    /// Whether something is to be shaded, because no playtest reached it.
+    pub fn is_shaded(&self, project: &Project, site: &Site) -> bool {
+        self.shading
+            && self.results.as_ref().is_some_and(|results| results.coverage.reached(project, site) == Some(false))
+    }
+}
+
+/// Does nothing for a site that cannot have a breakpoint.
+pub fn breakpoint_button(ui: &mut Ui, cx: &mut Cx, site: &Site, name: &str) {
+    let Some(breakpoint) = Breakpoint::at(cx.project, site) else { return };
+    let position = cx.testing.breakpoints.iter().position(|set| *set == breakpoint);
+    let button = icon_toggle(ui, icon::HAND_PALM, &format!("Break at {name}"), position.map(|_| palette(ui).error));
+    if button.on_hover_text("Pause the preview here").clicked() {
+        match position {
+            Some(position) => drop(cx.testing.breakpoints.remove(position)),
+            None => cx.testing.breakpoints.push(breakpoint),
+        }
+    }
+}
