@@ -114,7 +114,7 @@ fn a_level_follows_its_gltf_file_and_a_node_that_is_gone_can_be_rebound() {
         |window: &Window, id: &str| window.asset::<Level>("barn").objects.iter().find(|it| *it.id == *id).cloned();
     assert_eq!(object(&window, "Roof").unwrap().position.0, [0.0, 4.0, 0.0]);
 
-    window.click("Problems tab");
+    window.click("Problems (1) tab");
     window.one_step(|window| window.fill("Rebind…", "gate"));
     let door = object(&window, "Door").unwrap();
     assert!(

@@ -66,7 +66,7 @@ impl Analysis {
             site.clone()
         };
         let mut links = Links { other_uses: self.users(std::slice::from_ref(&subject)), ..Links::default() };
-        links.other_uses.retain(|site| !acts(&self.project, site));
+        links.other_uses.retain(|site| !acts(&self.project, site) && site.path.last() != Some(&"parent".into()));
         self.trace_back(&subject, 0, &mut BTreeSet::from([subject.clone()]), &mut links.fired_by);
         links
     }

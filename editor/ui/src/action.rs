@@ -61,6 +61,8 @@ pub enum Action {
     Select(Vec<Site>),
     /// Opens the view that holds a site, selects it, and if it is a field, puts the focus there.
     Reveal(Site),
+    /// As `Reveal`, from a panel that shares the timeline's place and must stay in view.
+    Inspect(Site),
     /// Opens a playtest in the preview.
     Replay(Site),
     /// A passing remark in the status bar.
@@ -115,6 +117,10 @@ impl Cx<'_> {
 
     pub fn reveal(&mut self, site: Site) {
         self.actions.push(Action::Reveal(site));
+    }
+
+    pub fn inspect(&mut self, site: Site) {
+        self.actions.push(Action::Inspect(site));
     }
 
     pub fn notify(&mut self, text: impl Into<String>) {

@@ -39,6 +39,10 @@ impl Figures<'_> {
         self.list.push(Figure { form, transform, colour, finish });
     }
 
+    fn is_from_within(&self) -> bool {
+        self.preview.is_some_and(|preview| preview.gaze.is_some())
+    }
+
     pub fn of(mut self, scene: &Scene) -> Vec<Figure> {
         let ground = Affine3A::from_translation(self.lens.eye.with_y(-0.03).round().with_y(-0.03))
             * Affine3A::from_scale(Vec3::new(4000.0, 0.001, 4000.0));
@@ -85,6 +89,7 @@ impl Figures<'_> {
             }
             Body::Spawn if self.preview.is_none() => self.pawn(thing.origin(), 1.0, tinted(hue, 1.0)),
             Body::Spawn => {}
+            Body::Volume(_) if self.is_from_within() => {}
             Body::Volume(volume) => {
                 let form = match volume.shape {
                     VolumeShape::Box { .. } => Form::Cube,
@@ -164,7 +169,7 @@ impl Figures<'_> {
             tinted(self.palette.floor, 1.0),
             Finish::Floor,
         );
-        let from_within = self.preview.is_some_and(|preview| preview.gaze.is_some());
+        let from_within = self.is_from_within();
         for outward in [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z] {
             let (middle, along) = (centre + outward * (size - WALL_THICKNESS) / 2.0, Vec3::Y.cross(outward).abs());
             let half = size.dot(along) / 2.0;
@@ -192,6 +197,18 @@ impl Figures<'_> {
                         block(foot + Vec3::Y * solid, footprint.with_y(size.y - solid)),
                         tinted(self.palette.wall, 0.1),
                         Finish::Flat,
+                    );
+                }
+                if from_within && size.y > DOOR_HEIGHT {
+                    let (head, span) = (
+                        middle + along * to.midpoint(next) + Vec3::Y * DOOR_HEIGHT,
+                        along * (next - to) + outward.abs() * WALL_THICKNESS,
+                    );
+                    self.add(
+                        Form::Cube,
+                        block(head, span.with_y(size.y - DOOR_HEIGHT)),
+                        tinted(self.palette.wall, 1.0),
+                        Finish::Lit,
                     );
                 }
                 from = from.max(next);

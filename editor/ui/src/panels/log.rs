@@ -121,7 +121,7 @@ impl Log {
             let because = preview.recording.because(entry).map(|cause| format!("because {}", log[cause].event));
             if entry_row(ui, output, &because.unwrap_or_default(), chosen == Some(entry)).clicked() {
                 self.chosen = Some(entry);
-                source(output).into_iter().for_each(|site| cx.reveal(site.clone()));
+                source(output).into_iter().for_each(|site| cx.inspect(site.clone()));
             }
         });
     }
@@ -163,7 +163,7 @@ impl Log {
                 let Some(output) = preview.recording.log().get(link) else { continue };
                 let place = source(output).map(|site| breadcrumbs(cx.project, site)).unwrap_or_default();
                 let row = widgets::named(entry_row(ui, output, &place, false), &format!("Cause: {}", output.event));
-                source(output).filter(|_| row.clicked()).into_iter().for_each(|site| cx.reveal(site.clone()));
+                source(output).filter(|_| row.clicked()).into_iter().for_each(|site| cx.inspect(site.clone()));
             }
         });
     }

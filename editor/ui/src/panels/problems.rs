@@ -50,7 +50,7 @@ impl Problems {
             if let Some(related) = &problem.related {
                 let mut buttons = widgets::overlay(ui, &row, egui::Layout::right_to_left(egui::Align::Center));
                 if widgets::icon_button(&mut buttons, icon::ARROW_SQUARE_OUT, "Go to the other one").clicked() {
-                    cx.reveal(related.clone());
+                    cx.inspect(related.clone());
                 }
             }
             if problem.code == throughline_check::NODE_GONE {
@@ -61,7 +61,7 @@ impl Problems {
                 );
             }
             if row.clicked() {
-                cx.reveal(problem.site.clone());
+                cx.inspect(problem.site.clone());
             }
         });
     }

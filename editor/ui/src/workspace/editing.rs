@@ -22,6 +22,7 @@ impl Workspace {
             Action::Gesture(widget, edit) => self.continue_gesture(widget, edit),
             Action::Select(sites) => self.select(sites),
             Action::Reveal(site) => self.reveal(&site),
+            Action::Inspect(site) => self.inspect(&site),
             Action::Replay(site) => drop(self.replay(&site)),
             Action::Notice(text) => self.notify(text),
         }

@@ -44,12 +44,15 @@ impl Workspace {
     }
 
     pub(super) fn reveal(&mut self, site: &Site) {
-        let item = item_of(self.document.project(), site);
-        self.open_view(site);
-        // The problems share the timeline's place, and must stay in view while their fields are worked through.
-        if item == *site && self.animator.site().is_some_and(|timeline| timeline.contains(site)) {
+        self.inspect(site);
+        if self.animator.site().is_some_and(|timeline| timeline.contains(site)) {
             self.open_tab(Tab::Timeline);
         }
+    }
+
+    pub(super) fn inspect(&mut self, site: &Site) {
+        let item = item_of(self.document.project(), site);
+        self.open_view(site);
         if item != *site {
             self.open_tab(Tab::Inspector);
             self.views.inspector.focus = Some(site.clone());

@@ -108,7 +108,9 @@ impl<'a, 'c> Form<'a, 'c> {
 
         ui.push_id(site, |ui| {
             ui.horizontal(|ui| {
-                label.into_iter().for_each(|label| row_label(ui, label, docs));
+                label
+                    .into_iter()
+                    .for_each(|label| row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_)))));
                 let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     buttons(self, ui);
                     self.row_buttons(ui, site, value);
@@ -277,11 +279,17 @@ pub fn last_word(site: &Site) -> String {
     named.unwrap_or_default().replace('_', " ")
 }
 
-fn row_label(ui: &mut Ui, label: &str, docs: &str) {
+/// Beside a check box there is room for the whole of a long label.
+fn row_label(ui: &mut Ui, label: &str, docs: &str, whole: bool) {
     // Measured from the panel's edge, so that fields line up however deep their rows are nested.
     let panel = ui.clip_rect();
     let width = (panel.left() + (panel.width() * 0.34).clamp(84.0, 150.0) - ui.cursor().left()).max(64.0);
-    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::hover());
+    let needed = if whole {
+        ui.painter().layout_no_wrap(label.into(), theme::body(), Default::default()).size().x + 4.0
+    } else {
+        0.0
+    };
+    let (rect, response) = ui.allocate_exact_size(vec2(width.max(needed), ROW - 2.0), Sense::hover());
     widgets::paint_text(ui, rect, label, theme::body(), palette(ui).weak);
     response.on_hover_ui(|ui| {
         ui.strong(label);
