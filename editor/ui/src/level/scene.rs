@@ -13,6 +13,7 @@ use throughline_stage::{DOOR_HEIGHT, Doorway};
 use super::camera::Ray;
 use super::{Models, Pose, Tools};
 
+#[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation for each object in each frame")]
 pub enum Body<'a> {
     Room(&'a Room),
     Door(&'a Door, Doorway),
