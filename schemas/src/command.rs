@@ -44,6 +44,14 @@ pub enum Command<'a> {
     },
     Run(&'a str),
     Stop(&'a str),
+    /// To a quest's node or a flow's state, or with none, to a mission's start.
+    Jump {
+        graph: &'a str,
+        node: Option<&'a str>,
+    },
+    Cheat(&'a str),
+    Reply(&'a str),
+    Stall(bool),
     Join,
     Leave,
     As(u32),
@@ -74,6 +82,10 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("set", "NAME VALUE", "set a variable"),
     ("run", "TIMELINE", "start a timeline"),
     ("stop", "TIMELINE", "stop every run of a timeline"),
+    ("jump", "NAME [NODE]", "go straight to a quest's node or a flow's state, or start a mission"),
+    ("cheat", "MISSION", "finish a mission that allows cheats"),
+    ("stall", "on|off", "keep the stage from replying to flows for the current player, or let it again"),
+    ("reply", "NAME", "give a reply for the current player"),
     ("join", "", "add a player, and play as them"),
     ("leave", "", "take the current player out of the game"),
     ("as", "PLAYER", "play as another player, by number"),
@@ -105,7 +117,9 @@ impl Reference<'_> {
     /// Where to look for it, in order.
     pub fn namespaces(&self, names: &Names) -> Vec<Namespace> {
         let owner = |kind: Kind| names.site(&kind.owner()?.into(), self.owner?).cloned();
-        self.kinds.iter().map(|&kind| Namespace { kind, owner: owner(kind) }).collect()
+        let mut namespaces: Vec<_> = self.kinds.iter().map(|&kind| Namespace { kind, owner: owner(kind) }).collect();
+        namespaces.sort_by_key(|namespace| namespace.owner.is_none());
+        namespaces
     }
 }
 
@@ -148,6 +162,12 @@ impl<'a> Command<'a> {
             ("set", (variable, value)) if !value.is_empty() => Self::Set { variable, value },
             ("run", (timeline, "")) => Self::Run(timeline),
             ("stop", (timeline, "")) => Self::Stop(timeline),
+            ("jump", (graph, "")) => Self::Jump { graph, node: None },
+            ("jump", (graph, node)) if first_word(node).1.is_empty() => Self::Jump { graph, node: Some(node) },
+            ("cheat", (mission, "")) => Self::Cheat(mission),
+            ("reply", (reply, "")) => Self::Reply(reply),
+            ("stall", (switch, "")) if switch.eq_ignore_ascii_case("on") => Self::Stall(true),
+            ("stall", (switch, "")) if switch.eq_ignore_ascii_case("off") => Self::Stall(false),
             ("as", (player, "")) => Self::As(counted(player)?),
             ("roll", (outcome, "")) => Self::Roll(counted(outcome)?),
             ("answer", _) => Self::Answer(rest),
@@ -175,6 +195,12 @@ impl<'a> Command<'a> {
                     Reference { owner: Some(terminal), ..named(file, &[Kind::File]) },
                 ]
             }
+            Self::Jump { graph, node: Some(node) } => vec![
+                named(graph, &[Kind::Quest, Kind::Flow]),
+                Reference { owner: Some(graph), ..named(node, &[Kind::Node, Kind::FlowState]) },
+            ],
+            Self::Jump { graph: mission, node: None } | Self::Cheat(mission) => vec![named(mission, &[Kind::Mission])],
+            Self::Reply(reply) => vec![named(reply, &[Kind::Reply])],
             Self::Start(ref command) => command.references(),
             _ => Vec::new(),
         }

@@ -56,6 +56,7 @@ kinds! {
     Ending: "ending",
     Function: "function",
     Script: "script",
+    Reply: "reply",
     Level: "level",
     Room: "room",
     Door: "door",
@@ -73,6 +74,11 @@ kinds! {
     Quest: "quest",
     Node: "node" in Quest,
     Task: "task" in Quest,
+    Flow: "flow",
+    FlowState: "state" in Flow,
+    FlowParameter: "flow parameter" in Flow,
+    Missions: "set of missions",
+    Mission: "mission",
     Playtest: "playtest",
 }
 

@@ -31,6 +31,12 @@ impl Namespace {
         let owner = kind.owner().and_then(|owner| site.ancestors().find(|site| is_kind(project, site, owner)));
         Self { kind, owner }
     }
+
+    /// The parameters that an expression at `site` can name: those of the flow or the timeline around it.
+    pub fn of_parameters(project: &Project, site: &Site) -> Self {
+        let in_flow = is_kind(project, &site.truncated(0), Kind::Flow);
+        Self::of_definition(project, site, if in_flow { Kind::FlowParameter } else { Kind::Parameter })
+    }
 }
 
 fn is_kind(project: &Project, site: &Site, kind: Kind) -> bool {

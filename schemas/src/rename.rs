@@ -77,7 +77,10 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
 /// Whether a save game can hold an id of that kind.
 fn is_saved(kind: Kind) -> bool {
     use Kind::*;
-    !matches!(kind, Declarations | Signal | Sound | Shake | Function | Script | Level | Room | SpawnPoint | Playtest)
+    !matches!(
+        kind,
+        Declarations | Signal | Sound | Shake | Function | Script | Level | Room | SpawnPoint | Missions | Playtest
+    )
 }
 
 fn remember(project: &mut Project, rename: Rename) {
@@ -127,7 +130,7 @@ impl Mentions<'_> {
     fn expression(&mut self, syntax: &Syntax) {
         match &syntax.form {
             Form::Name(name) => {
-                let parameters = Namespace::of_definition(self.project, self.site, Kind::Parameter);
+                let parameters = Namespace::of_parameters(self.project, self.site);
                 self.first_defined([parameters, Kind::Variable.into()], name, syntax.span.clone());
             }
             Form::Case { enumeration, case } => {

@@ -58,6 +58,8 @@ impl Draft {
             Asset::Timeline(_) => "timelines/",
             Asset::RuleSet(_) => "rules/",
             Asset::Quest(_) => "quests/",
+            Asset::Flow(_) => "flows/",
+            Asset::Missions(_) => "missions/",
             Asset::Playtest(_) => "playtests/",
         };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();

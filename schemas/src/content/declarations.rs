@@ -27,6 +27,8 @@ pub struct Declarations {
     pub functions: Vec<Function>,
     /// Things that the game's own code does when asked.
     pub scripts: Vec<Script>,
+    /// What the game can tell a flow that waits for it, such as that a player has loaded a room.
+    pub replies: Vec<Reply>,
     pub notes: String,
 }
 
@@ -106,7 +108,7 @@ macro_rules! bare_names {
     )*};
 }
 
-bare_names!(Case, Item, Ending);
+bare_names!(Case, Item, Ending, Reply);
 
 #[content]
 pub struct Signal {

@@ -38,6 +38,8 @@ pub struct Room {
     pub position: Vector,
     #[field(default = Vector([8.0, 3.0, 8.0]))]
     pub size: Vector,
+    /// The colour of the light that a player in it sees by.
+    pub lighting: Colour,
     pub notes: String,
 }
 
@@ -86,6 +88,10 @@ pub struct Object {
     pub text: String,
     /// Values of the game's own, which timelines can animate.
     pub attributes: Vec<Attribute>,
+    /// Words by which missions find their pieces and slots.
+    pub tags: Vec<String>,
+    /// It is there for testing, and is not for a released game.
+    pub debug: bool,
     /// What players can do with it, or with any of its children.
     pub interactions: Vec<Interaction>,
     /// How near, in metres, a player must be to handle it.
@@ -103,6 +109,10 @@ pub struct Object {
 impl Object {
     pub fn name(&self) -> &str {
         if self.name.is_empty() { &self.id } else { &self.name }
+    }
+
+    pub fn has_tag(&self, wanted: &str) -> bool {
+        self.tags.iter().any(|tag| tag_matches(tag, wanted))
     }
 
     /// The value that a property has before any timeline runs.
@@ -211,7 +221,7 @@ pub struct Volume {
     pub notes: String,
 }
 
-/// Whether a volume's tag is the wanted one. A key alone, such as `map`, stands for any of its values.
+/// Whether a tag is the wanted one. A key alone, such as `map`, stands for any of its values.
 pub fn tag_matches(tag: &str, wanted: &str) -> bool {
     fn parts(tag: &str) -> (&str, Option<&str>) {
         tag.split_once('=').map_or((tag.trim(), None), |(key, value)| (key.trim(), Some(value.trim())))

@@ -1,10 +1,13 @@
 //! The content types. Their doc comments are the inspector's tooltips, so they speak to designers.
 
 mod declarations;
+mod flow;
+mod graph;
 mod hooks;
 mod level;
 mod link;
 mod manifest;
+mod missions;
 mod playtest;
 mod quest;
 mod timeline;
@@ -16,10 +19,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::declarations::*;
+pub use self::flow::*;
+pub use self::graph::*;
 pub use self::hooks::*;
 pub use self::level::*;
 pub use self::link::*;
 pub use self::manifest::*;
+pub use self::missions::*;
 pub use self::playtest::*;
 pub use self::quest::*;
 pub use self::timeline::*;
@@ -65,5 +71,7 @@ assets! {
     Timeline(Timeline),
     RuleSet(RuleSet),
     Quest(Quest),
+    Flow(Flow),
+    Missions(Missions),
     Playtest(Playtest),
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Condition, Effect, Signal};
+use super::{CommentFrame, Condition, Effect, Owner, Placement, Signal};
+use crate::Time;
 use crate::id::Id;
 
 #[content]
@@ -13,6 +14,8 @@ pub struct Quest {
     pub id: Id<Quest>,
     /// What players see it called.
     pub title: String,
+    /// Whether players share it, or each has their own.
+    pub owner: Owner,
     /// The node that it begins at.
     pub start: Id<Node>,
     /// It starts with the game. Otherwise an effect starts it.
@@ -24,6 +27,8 @@ pub struct Quest {
     /// Kept apart from the nodes, so that tidying the graph never conflicts with a change to its logic.
     #[field(hidden)]
     pub layout: Vec<Placement>,
+    #[field(hidden)]
+    pub comments: Vec<CommentFrame>,
 }
 
 #[content]
@@ -59,6 +64,10 @@ pub struct Task {
     /// How many complete it.
     #[field(default = 1)]
     pub count: u32,
+    /// Further steps, each of which shows once the one before it is done. The last completes the task.
+    pub stages: Vec<TaskStage>,
+    /// It shows, and counts, only while these tasks of the same node are complete.
+    pub depends_on: Vec<Id<Task>>,
     /// Transitions do not wait for it.
     pub optional: bool,
     pub on_complete: Vec<Effect>,
@@ -66,19 +75,23 @@ pub struct Task {
 }
 
 #[content]
+pub struct TaskStage {
+    /// What players are asked to do.
+    pub text: String,
+    /// The signal that it counts.
+    pub signal: Id<Signal>,
+    /// How many complete it.
+    #[field(default = 1)]
+    pub count: u32,
+}
+
+#[content]
 pub struct Transition {
     pub to: Id<Node>,
+    /// It is taken only once the node has been active for this long.
+    pub after: Time,
     /// It is taken only while this holds.
     pub guard: Option<Condition>,
     /// It does not wait for the node's tasks.
     pub interrupt: bool,
-}
-
-#[content]
-pub struct Placement {
-    pub node: Id<Node>,
-    #[field(required)]
-    pub x: i64,
-    #[field(required)]
-    pub y: i64,
 }

@@ -3,8 +3,8 @@
 use throughline_derive::content;
 
 use super::{
-    Door, Ending, Expression, Item, Literal, Node, Object, Parameter, Quest, Script, Signal, Sound, SpawnPoint, Tag,
-    Template, Timeline, Variable, Vector, Volume,
+    Door, Ending, Expression, Flow, FlowArgument, FlowState, Item, Literal, Mission, MissionStage, Node, Object,
+    Parameter, Quest, Script, Signal, Sound, SpawnPoint, Tag, Template, Timeline, Variable, Vector, Volume,
 };
 use crate::Time;
 use crate::id::Id;
@@ -23,6 +23,12 @@ pub enum Condition {
     },
     /// A quest is at one of its nodes.
     QuestAt { quest: Id<Quest>, node: Id<Node> },
+    /// A run of a flow is in one of its states.
+    FlowAt { flow: Id<Flow>, state: Id<FlowState> },
+    /// A mission is at a stage.
+    MissionAt { mission: Id<Mission>, stage: MissionStage },
+    /// A mission is at a stage, or past it.
+    MissionReached { mission: Id<Mission>, stage: MissionStage },
     /// A door is locked.
     DoorLocked(Id<Door>),
     /// The player has an object in their hand.
@@ -72,6 +78,17 @@ pub enum Effect {
     },
     /// Starts a quest that has not started yet.
     StartQuest(Id<Quest>),
+    /// Starts a run of a flow.
+    RunFlow {
+        flow: Id<Flow>,
+        arguments: Vec<FlowArgument>,
+        /// Effects for when it reaches an end state.
+        then: Vec<Effect>,
+    },
+    /// Starts a mission that is available.
+    StartMission(Id<Mission>),
+    /// Finishes a mission that allows cheats.
+    CheatMission(Id<Mission>),
     /// Locks a door.
     LockDoor(Id<Door>),
     /// Unlocks a door.
@@ -86,6 +103,8 @@ pub enum Effect {
     DisableTagged(String),
     /// Asks the game to move the player to a spawn point, crossing nothing on the way.
     Teleport(Id<SpawnPoint>),
+    /// Asks the game to move every player, each to one of an object's children.
+    SendPlayers(Operand),
     /// Makes the player let go of what they hold.
     Release,
     /// Asks the game to play a sound.
@@ -129,7 +148,7 @@ pub struct Argument {
 pub enum Operand {
     /// A fixed value.
     Value(Literal),
-    /// Worked out when it is needed. Within a timeline, the name of one of its parameters passes that on.
+    /// Worked out when it is needed. Within a timeline or a flow, the name of one of its parameters passes that on.
     Expression(Expression),
     /// The object that set this off: a volume's parent, the object that was handled, or a timeline's root.
     Source,

@@ -66,6 +66,7 @@ pub fn id_argument(function: &str) -> Option<Kind> {
     match function {
         "has_tag" => Some(Kind::Tag),
         "has_item" | "item_count" => Some(Kind::Item),
+        "progress" => Some(Kind::Quest),
         _ => None,
     }
 }

@@ -98,6 +98,7 @@ pub fn write(asset: &Asset) -> Result<String, ron::Error> {
         Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) | Asset::RuleSet(_) => 2,
         Asset::Timeline(_) => 5,
         Asset::Level(_) | Asset::Quest(_) => 6,
+        Asset::Flow(_) | Asset::Missions(_) => 4,
     };
     let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
     Ok(dialect().to_string_pretty(asset, layout)? + "\n")

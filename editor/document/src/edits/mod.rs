@@ -45,6 +45,7 @@ fn declaration_list(kind: Kind) -> Option<&'static str> {
         Kind::Ending => "endings",
         Kind::Function => "functions",
         Kind::Script => "scripts",
+        Kind::Reply => "replies",
         _ => return None,
     })
 }
@@ -54,7 +55,14 @@ pub fn can_create(kind: Kind) -> bool {
     declaration_list(kind).is_some()
         || matches!(
             kind,
-            Kind::Level | Kind::Timeline | Kind::RuleSet | Kind::Quest | Kind::Playtest | Kind::Declarations
+            Kind::Level
+                | Kind::Timeline
+                | Kind::RuleSet
+                | Kind::Quest
+                | Kind::Flow
+                | Kind::Missions
+                | Kind::Playtest
+                | Kind::Declarations
         )
 }
 
@@ -73,6 +81,8 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         Kind::Timeline => content::Timeline { id: id.into(), ..content::Timeline::default() }.into(),
         Kind::RuleSet => content::RuleSet { id: id.into(), ..content::RuleSet::default() }.into(),
         Kind::Quest => Quest { id: id.into(), ..Quest::default() }.into(),
+        Kind::Flow => content::Flow { id: id.into(), ..content::Flow::default() }.into(),
+        Kind::Missions => content::Missions { id: id.into(), ..content::Missions::default() }.into(),
         Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
         _ => return None,
     };
