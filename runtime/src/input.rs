@@ -27,6 +27,10 @@ pub(crate) enum Action {
     Set(Arc<str>, Value),
     Run(Arc<str>),
     Stop(RunId),
+    RunFlow(Arc<str>),
+    Reply(Arc<str>),
+    Cheat(Arc<str>),
+    Jump(Arc<str>, Option<Arc<str>>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -143,7 +147,28 @@ impl Input {
         Self::new(Action::Stop(run))
     }
 
-    /// Names the player behind a signal, a variable or a run.
+    /// Starts a run of a flow.
+    pub fn run_flow(flow: &str) -> Self {
+        Self::new(Action::RunFlow(flow.into()))
+    }
+
+    /// Answers [`Event::Awaiting`](crate::Event::Awaiting): for the player given with [`by`](Self::by), or else for all.
+    pub fn reply(reply: &str) -> Self {
+        Self::new(Action::Reply(reply.into()))
+    }
+
+    /// Finishes a mission that allows cheats.
+    pub fn cheat(mission: &str) -> Self {
+        Self::new(Action::Cheat(mission.into()))
+    }
+
+    /// Goes straight to a quest's node or a flow's state. With neither, it starts a mission, even a locked one.
+    #[doc(hidden)]
+    pub fn jump(graph: &str, node: Option<&str>) -> Self {
+        Self::new(Action::Jump(graph.into(), node.map(Into::into)))
+    }
+
+    /// Names the player behind a signal, a variable, a run, a reply or a cheat.
     #[must_use]
     pub fn by(self, player: PlayerId) -> Self {
         Self { player: Some(player), ..self }

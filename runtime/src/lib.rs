@@ -45,16 +45,17 @@ pub use crate::output::{Audience, Cause, Event, Output};
 pub use crate::presentation::Animated;
 pub use crate::program::Program;
 pub use crate::save::{Save, SaveError};
-pub use crate::session::{FileEntry, Grip, Prompt, Session};
+pub use crate::session::{Counter, FileEntry, Grip, Heading, Prompt, Session};
 pub use crate::value::{PlayerId, RunId, Value};
 
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::compile;
-    pub use crate::logic::{Canvas, Link, Logic, Move, QuestState, Unmet, Verdict, Zone};
+    pub use crate::logic::{Canvas, Link, Logic, Move, Unmet, Verdict, Zone};
     pub use crate::presentation::{Curve, ease};
-    pub use crate::program::{Access, Compiled, Ix, Resource};
+    pub use crate::program::{Access, Awaited, Compiled, Graph, Ix, Machine, Resource, State, Transition};
     pub use crate::rehearsal::Rehearsal;
+    pub use crate::session::Standing;
     pub use crate::space::Solid;
 }

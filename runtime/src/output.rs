@@ -65,7 +65,7 @@ impl Cause {
         Self(Arc::new((asset, site)))
     }
 
-    /// The id of the level, rule set, timeline or quest.
+    /// The id of the level, rule set, timeline, quest, flow or set of missions.
     pub fn asset(&self) -> &str {
         &self.0.0
     }
@@ -101,8 +101,9 @@ pub enum Event {
     #[non_exhaustive]
     Exited { player: PlayerId, volume: Arc<str> },
     /// The game is to move a player at once, feet at `position`, and to report it with `Input::teleport`.
+    /// Where they are sent to a pose, `spawn_point` is that object, and `facing` the level direction to turn them in.
     #[non_exhaustive]
-    Teleport { player: PlayerId, spawn_point: Arc<str>, position: [f32; 3] },
+    Teleport { player: PlayerId, spawn_point: Arc<str>, position: [f32; 3], facing: Option<[f32; 3]> },
     /// A player clicked an object.
     #[non_exhaustive]
     Clicked { player: PlayerId, object: Arc<str> },
@@ -184,15 +185,60 @@ pub enum Event {
     /// The game is to remove a spawned object.
     #[non_exhaustive]
     Despawned { object: Arc<str> },
-    /// A quest reached a node.
+    /// A quest reached a node. Here and below, `player` is its owner, if each player has one.
     #[non_exhaustive]
-    QuestNode { quest: Arc<str>, node: Arc<str> },
-    /// A task appeared, or its count changed. It is complete when `count` equals `needed`.
+    QuestNode {
+        quest: Arc<str>,
+        node: Arc<str>,
+        player: Option<PlayerId>,
+        /// The transition that led there.
+        #[doc(hidden)]
+        #[serde(skip)]
+        via: Option<Cause>,
+    },
+    /// A task appeared, or its count or its stage changed. It is complete when `count` equals `needed`.
     #[non_exhaustive]
-    Task { quest: Arc<str>, task: Arc<str>, text: Arc<str>, count: u32, needed: u32 },
+    Task { quest: Arc<str>, task: Arc<str>, text: Arc<str>, count: u32, needed: u32, player: Option<PlayerId> },
     /// A quest ended, in success or in an intended failure.
     #[non_exhaustive]
-    QuestEnded { quest: Arc<str>, success: bool },
+    QuestEnded { quest: Arc<str>, success: bool, player: Option<PlayerId> },
+    /// A run of a flow entered a state.
+    #[non_exhaustive]
+    FlowState {
+        flow: Arc<str>,
+        state: Arc<str>,
+        /// The transition that led there.
+        #[doc(hidden)]
+        #[serde(skip)]
+        via: Option<Cause>,
+    },
+    /// A run of a flow reached an end state.
+    #[non_exhaustive]
+    FlowEnded { flow: Arc<str> },
+    /// A flow waits for the game to give `Input::reply` for each player.
+    #[non_exhaustive]
+    Awaiting { reply: Arc<str> },
+    /// The game replied for one player, or for all.
+    #[non_exhaustive]
+    Replied { reply: Arc<str>, player: Option<PlayerId> },
+    /// A mission is now `locked`, `available`, `running`, `solved`, `seal_held` or `seal_placed`.
+    #[non_exhaustive]
+    MissionStage { mission: Arc<str>, stage: Arc<str>, player: Option<PlayerId> },
+    /// A mission's objective appeared, or its counter changed.
+    #[non_exhaustive]
+    Objective { mission: Arc<str>, text: Arc<str>, count: u32, needed: u32, player: Option<PlayerId> },
+    /// The game is to fix a piece, a key or a seal where the object `at` is.
+    #[non_exhaustive]
+    Placed { object: Arc<str>, at: Arc<str> },
+    /// The game is to make its copy of a corrupt room. Players are about to be sent there.
+    #[non_exhaustive]
+    RoomCloned { room: Arc<str> },
+    /// The game is to remove its copy of a corrupt room.
+    #[non_exhaustive]
+    RoomDestroyed { room: Arc<str> },
+    /// A player came into a room whose light, in sRGB, differs from the last.
+    #[non_exhaustive]
+    Lighting { player: PlayerId, room: Arc<str>, colour: [f32; 4] },
     /// The game reached one of its endings.
     #[non_exhaustive]
     Ending { ending: Arc<str> },
@@ -246,9 +292,27 @@ impl fmt::Display for Event {
             }
             Self::Spawned { object, .. } => write!(f, "{object} spawned"),
             Self::Despawned { object } => write!(f, "{object} despawned"),
-            Self::QuestNode { quest, node } => write!(f, "quest {quest} reached {node}"),
-            Self::Task { task, count, needed, .. } => write!(f, "task {task} {count}/{needed}"),
-            Self::QuestEnded { quest, success } => write!(f, "quest {quest} {}", pick(success, "succeeded", "failed")),
+            Self::QuestNode { quest, node, player, .. } => write!(f, "quest {quest} reached {node}{}", owner(player)),
+            Self::Task { task, count, needed, player, .. } => {
+                write!(f, "task {task} {count}/{needed}{}", owner(player))
+            }
+            Self::QuestEnded { quest, success, player } => {
+                write!(f, "quest {quest} {}{}", pick(success, "succeeded", "failed"), owner(player))
+            }
+            Self::FlowState { flow, state, .. } => write!(f, "flow {flow} entered {state}"),
+            Self::FlowEnded { flow } => write!(f, "flow {flow} ended"),
+            Self::Awaiting { reply } => write!(f, "waiting for {reply}"),
+            Self::Replied { reply, player } => write!(f, "reply {reply}{}", owner(player)),
+            Self::MissionStage { mission, stage, player } => {
+                write!(f, "mission {mission} reached {stage}{}", owner(player))
+            }
+            Self::Objective { mission, count, needed, player, .. } => {
+                write!(f, "objective {mission} {count}/{needed}{}", owner(player))
+            }
+            Self::Placed { object, at } => write!(f, "{object} placed at {at}"),
+            Self::RoomCloned { room } => write!(f, "room {room} cloned"),
+            Self::RoomDestroyed { room } => write!(f, "room {room} destroyed"),
+            Self::Lighting { player, room, .. } => write!(f, "{player} sees the light of {room}"),
             Self::Ending { ending } => write!(f, "ending {ending}"),
             Self::Error { message } => write!(f, "error: {message}"),
         }

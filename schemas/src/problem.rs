@@ -35,6 +35,7 @@ impl Code {
     pub const UNKNOWN_REFERENCE: Self = Self::error("unknown-reference");
     pub const TYPE_MISMATCH: Self = Self::error("type-mismatch");
     pub const INVALID_VALUE: Self = Self::error("invalid-value");
+    pub const NO_START: Self = Self::error("no-start");
     pub const CYCLE: Self = Self::error("cycle");
 
     pub const fn error(name: &'static str) -> Self {

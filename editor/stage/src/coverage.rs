@@ -5,11 +5,21 @@ use std::collections::BTreeSet;
 use throughline_runtime::internal::Verdict;
 use throughline_runtime::{Event, Output, Program};
 use throughline_schemas::Project;
+use throughline_schemas::content::MissionStage;
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
 use throughline_schemas::site::Site;
 
-const COUNTED: [Kind; 6] = [Kind::Volume, Kind::Hook, Kind::Interaction, Kind::Timeline, Kind::Node, Kind::Ending];
+const COUNTED: [Kind; 8] = [
+    Kind::Volume,
+    Kind::Hook,
+    Kind::Interaction,
+    Kind::Timeline,
+    Kind::Node,
+    Kind::FlowState,
+    Kind::Mission,
+    Kind::Ending,
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
@@ -29,7 +39,10 @@ impl Coverage {
             Event::Entered { volume, .. } => defined(Kind::Volume, volume.split('#').next()?),
             Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
             Event::Ending { ending, .. } => defined(Kind::Ending, ending),
-            Event::QuestNode { .. } | Event::Hook { verdict: Verdict::Fired, .. } => {
+            Event::MissionStage { mission, stage, .. } if **stage == *MissionStage::Solved.id() => {
+                defined(Kind::Mission, mission)
+            }
+            Event::QuestNode { .. } | Event::FlowState { .. } | Event::Hook { verdict: Verdict::Fired, .. } => {
                 output.cause.as_ref().map(|cause| cause.site().clone())
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use throughline_schemas::content::{Enumeration, Expression, Function, Item, Parameter, Tag, ValueType, Variable};
+use throughline_schemas::content::{Enumeration, Expression, Function, Item, Literal, Quest, Tag, ValueType, Variable};
 use throughline_schemas::expression::{Form, Operator, Syntax, Word, id_argument, parse};
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
@@ -10,7 +10,7 @@ use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use super::Compiler;
-use crate::program::{BuiltIn, Domain, Expr, Ix, Resource, Slot};
+use crate::program::{BuiltIn, Domain, Expr, Graph, Ix, Resource, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -59,10 +59,10 @@ impl Compiler<'_> {
         format!("this is {}, where {} is needed{hint}", noun(found), noun(wanted))
     }
 
-    /// The type of a parameter of the timeline that `namespace` belongs to.
+    /// The type of a parameter of the timeline or the flow that `namespace` belongs to.
     pub fn parameter_type(&self, namespace: &Namespace, position: usize) -> Option<ValueType> {
-        let parameter: &Parameter = self.project.get(&self.program.names.all(namespace).get(position)?.site)?;
-        Some(parameter.default.value_type())
+        let site = &self.program.names.all(namespace).get(position)?.site;
+        Some(self.project.get::<Literal>(&site.join("default"))?.value_type())
     }
 }
 
@@ -119,7 +119,7 @@ impl Typer<'_, '_> {
     }
 
     fn name(&mut self, word: &Word) -> Option<Typed> {
-        let parameters = Namespace::of_definition(self.compiler.project, self.site, Kind::Parameter);
+        let parameters = Namespace::of_parameters(self.compiler.project, self.site);
         if let Some(position) = self.compiler.program.names.position(&parameters, word.text) {
             return Some((
                 Expr::Parameter(position),
@@ -224,6 +224,11 @@ impl Typer<'_, '_> {
         if kind == Kind::Tag {
             let tag = self.resolve::<Tag>(&word)?;
             return Some((Expr::Slot(self.compiler.read(tag)), BOOL));
+        }
+        if kind == Kind::Quest {
+            let quest = self.resolve::<Quest>(&word)?;
+            self.compiler.program.counted.insert(Graph::Quest(quest));
+            return Some((Expr::Progress(self.compiler.read(quest)), INT));
         }
         let item = self.resolve::<Item>(&word)?;
         let count = Expr::Slot(self.compiler.read(item));

@@ -76,7 +76,7 @@ impl Compiler<'_> {
             self.require(possible, site.join("on"), "nobody can hold this object: give it a Grab interaction too");
             let compiled =
                 self.hook(interaction.rules(), &content.id, Occasion::Object(object, interaction.on), sets, &site);
-            let index = self.program.hooks.push(compiled);
+            let index = self.program.hooks.push(Hook { prompt: interaction.prompt.as_str().into(), ..compiled });
             self.program.objects[object].hooks.push(index);
         }
     }
@@ -103,6 +103,7 @@ impl Compiler<'_> {
             owner: owner.into(),
             cause: self.cause(site),
             on,
+            prompt: "".into(),
             who: rules.who.as_ref().map(|who| self.guard(who, &site.join("who"))),
             spent,
             cooldown: rules.cooldown,
@@ -116,7 +117,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn record_occasion(&mut self, on: Occasion) {
+    pub fn record_occasion(&mut self, on: Occasion) {
         match on {
             Occasion::Volume(volume, _) => {
                 self.read(volume);

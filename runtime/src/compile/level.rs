@@ -1,6 +1,6 @@
 //! Compiles levels: the objects' hierarchy, doors' locks, and volumes.
 
-use throughline_schemas::content::{self, Level, Object, Vector, affine};
+use throughline_schemas::content::{self, Colour, Level, Object, Vector, affine};
 use throughline_schemas::id::Id;
 use throughline_schemas::problem::Code;
 use throughline_schemas::site::Site;
@@ -24,6 +24,9 @@ impl Compiler<'_> {
                 self.program.doors.push(slot);
             }
             let in_play = played.as_ref() == Some(&site);
+            if in_play && level.rooms.iter().any(|room| room.lighting != Colour::default()) {
+                self.program.lit_rooms.clone_from(&level.rooms);
+            }
             for (site, object) in entries(&site, "objects", &level.objects) {
                 let parent = self.parent(&object.parent, &site);
                 self.program.objects.push(PlacedObject {

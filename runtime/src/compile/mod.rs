@@ -5,8 +5,11 @@
 
 mod declarations;
 mod expression;
+mod flow;
 mod hooks;
 mod level;
+mod missions;
+mod objectives;
 mod quest;
 mod resolve;
 mod timeline;
@@ -52,6 +55,8 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
     compiler.hooks();
     compiler.timelines();
     compiler.quests();
+    compiler.flows();
+    compiler.missions();
     compiler.playtests();
 
     let Compiler { program, mut problems, .. } = compiler;

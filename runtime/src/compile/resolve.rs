@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use throughline_schemas::command::Command;
-use throughline_schemas::content::Scope;
+use throughline_schemas::content::{Owner, Scope};
 use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::{Code, Problem, suggestion};
@@ -11,7 +11,7 @@ use throughline_schemas::site::Site;
 
 use super::Compiler;
 use crate::Value;
-use crate::program::{Domain, Ix, Resource, Role, Slot};
+use crate::program::{Domain, Ix, Resource, Role, Slot, State};
 
 impl<'a> Compiler<'a> {
     pub fn check_ids(&mut self) {
@@ -68,6 +68,19 @@ impl<'a> Compiler<'a> {
         self.project.broken.is_empty().then(|| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message))
     }
 
+    /// A quest's node or a flow's state, as a state of its machine.
+    pub fn resolve_state<T: Named>(&mut self, id: &Id<T>, site: &Site) -> Option<Ix<State>> {
+        self.resolve(id, site).map(|index| Ix::new(index.position()))
+    }
+
+    pub fn start<T: Named>(&mut self, id: &Id<T>, graph: &Site) -> Option<Ix<State>> {
+        if id.is_empty() {
+            let message = format!("this has no start: choose the {} that it begins at", T::KIND.noun());
+            return self.report(Code::NO_START, graph.join("start"), message);
+        }
+        self.resolve_state(id, &graph.join("start"))
+    }
+
     pub fn site_of<T: Named>(&self, index: Ix<T>) -> &Site {
         &self.program.names.all(&T::KIND.into())[index.position()].site
     }
@@ -116,9 +129,12 @@ impl<'a> Compiler<'a> {
 
     fn touch<T: Stateful>(&mut self, index: Ix<T>) -> (Resource, T::Handle) {
         let (resource, handle) = T::state(index, &self.program);
-        if let Resource::Slot(slot) = resource {
-            self.access.needs_player |= self.program.slots[slot].scope == Scope::Player;
-        }
+        self.access.needs_player |= match resource {
+            Resource::Slot(slot) => self.program.slots[slot].scope == Scope::Player,
+            Resource::Quest(quest) => self.content(quest).is_some_and(|it| it.owner == Owner::Player),
+            Resource::Mission(mission) => self.content(mission).is_some_and(|it| it.owner == Owner::Player),
+            _ => false,
+        };
         (resource, handle)
     }
 
@@ -167,5 +183,5 @@ stateful! {
         Door: |program, index| program.doors[index],
         Volume: |program, index| program.volumes[index].enabled,
     }
-    own { Signal, Quest, Timeline, Ending, Function }
+    own { Signal, Quest, Flow, Mission, Reply, Timeline, Ending, Function }
 }

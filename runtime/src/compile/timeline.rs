@@ -1,8 +1,10 @@
 //! Compiles timelines: checks their keys, and merges their cues into one ordered list.
 
+use std::sync::Arc;
+
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    self, Ease, KeyValue, Object, Property, PropertyTrack, Reach, Side, Target, TrackKind, ValueType,
+    self, Ease, KeyValue, Literal, Object, Property, PropertyTrack, Reach, Side, Target, TrackKind, ValueType,
 };
 use throughline_schemas::problem::{Code, suggestion};
 use throughline_schemas::site::{Site, Step};
@@ -58,11 +60,8 @@ impl Compiler<'_> {
         }
         cues.sort_by_key(|cue| cue.time);
 
-        let parameters = entries(site, "parameters", &timeline.parameters).map(|(site, parameter)| Parameter {
-            id: parameter.id.shared(),
-            value_type: parameter.default.value_type(),
-            default: self.literal(&parameter.default, &site.join("default")).unwrap_or(Value::Object("".into())),
-        });
+        let parameters = entries(site, "parameters", &timeline.parameters)
+            .map(|(site, it)| self.declare(it.id.shared(), &it.default, &site));
         Timeline {
             parameters: parameters.collect(),
             id: timeline.id.shared(),
@@ -78,6 +77,11 @@ impl Compiler<'_> {
             tracks,
             cosmetic: true,
         }
+    }
+
+    pub fn declare(&mut self, id: Arc<str>, default: &Literal, site: &Site) -> Parameter {
+        let value = self.literal(default, &site.join("default")).unwrap_or(Value::Object("".into()));
+        Parameter { id, value_type: default.value_type(), default: value }
     }
 
     fn cue(&mut self, cue: &content::Cue, side: Side, cue_site: &Site) -> Option<Cue> {

@@ -4,17 +4,17 @@ use std::mem;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Argument, Condition, Effect, Literal, Object, Operand, Parameter, Script, Timeline, ValueType,
+    Argument, Condition, Effect, Literal, Object, Operand, Script, Timeline, ValueType,
 };
 use throughline_schemas::expression::Operator;
-use throughline_schemas::id::{Id, Kind};
+use throughline_schemas::id::{Id, Named};
 use throughline_schemas::problem::{Code, suggestion};
 use throughline_schemas::site::{Site, Step};
 
 use super::expression::{BOOL, Type, wrong_count};
 use super::{Compiler, entries, entries_at};
 use crate::Value;
-use crate::program::{Access, Block, Call, Deferred, Expr, Guard, Ix, Op, Resource};
+use crate::program::{Access, Block, Call, Deferred, Expr, Graph, Guard, Ix, Op, Resource};
 use crate::save::{Address, fingerprint};
 
 impl Compiler<'_> {
@@ -26,7 +26,11 @@ impl Compiler<'_> {
     }
 
     pub fn guard(&mut self, condition: &Condition, site: &Site) -> Ix<Guard> {
-        let (expr, access) = self.recording(|this| this.condition(condition, site));
+        self.guard_of(site, |this| this.condition(condition, site))
+    }
+
+    pub fn guard_of(&mut self, site: &Site, compile: impl FnOnce(&mut Self) -> Option<Expr>) -> Ix<Guard> {
+        let (expr, access) = self.recording(compile);
         let guard = Guard { cause: self.cause(site), expr: expr.unwrap_or(Expr::constant(false)), access };
         self.program.guards.push(guard)
     }
@@ -59,27 +63,39 @@ impl Compiler<'_> {
                 let carried = Expr::Slot(self.resolve_to_read(item, &site.join("item"))?);
                 Expr::binary(Operator::GreaterOrEqual, carried, Expr::constant(i64::from(*count)))
             }
-            Condition::QuestAt { quest, node } => Expr::QuestAt(
-                self.resolve_to_read(quest, &site.join("quest"))?,
-                self.resolve(node, &site.join("node"))?,
+            Condition::QuestAt { quest, node } => Expr::At(
+                Graph::Quest(self.resolve_to_read(quest, &site.join("quest"))?),
+                self.resolve_state(node, &site.join("node"))?,
             ),
-            Condition::DoorLocked(door) => Expr::Slot(self.resolve_to_read(door, payload)?),
-            Condition::Holding(object) => {
-                self.access.reads.insert(Resource::Hands);
-                self.access.needs_player = true;
-                Expr::Holding(self.resolve(object, payload)?)
+            Condition::FlowAt { flow, state } => Expr::At(
+                Graph::Flow(self.resolve_to_read(flow, &site.join("flow"))?),
+                self.resolve_state(state, &site.join("state"))?,
+            ),
+            Condition::MissionAt { mission, stage } => {
+                Expr::At(Graph::Mission(self.mission_with(mission, *stage, site)?), (*stage).into())
             }
+            Condition::MissionReached { mission, stage } => {
+                Expr::Reached(self.mission_with(mission, *stage, site)?, *stage)
+            }
+            Condition::DoorLocked(door) => Expr::Slot(self.resolve_to_read(door, payload)?),
+            Condition::Holding(object) => self.resolve(object, payload).map(|object| self.holding(object))?,
             Condition::All(conditions) => Expr::All(self.conditions(conditions, payload)),
             Condition::Any(conditions) => Expr::Any(self.conditions(conditions, payload)),
             Condition::Not(condition) => Expr::Not(Box::new(self.condition(condition, payload)?)),
         })
     }
 
+    pub fn holding(&mut self, object: Ix<Object>) -> Expr {
+        self.access.reads.insert(Resource::Hands);
+        self.access.needs_player = true;
+        Expr::Holding(object)
+    }
+
     fn conditions(&mut self, conditions: &[Condition], site: &Site) -> Vec<Expr> {
         entries_at(site, conditions).filter_map(|(site, condition)| self.condition(condition, &site)).collect()
     }
 
-    fn effects(&mut self, effects: &[Effect], site: &Site) -> Vec<Op> {
+    pub fn effects(&mut self, effects: &[Effect], site: &Site) -> Vec<Op> {
         entries_at(site, effects).filter_map(|(site, effect)| self.effect(effect, &site)).collect()
     }
 
@@ -111,6 +127,23 @@ impl Compiler<'_> {
                 Op::Set(self.write(item), Expr::binary(operator, carried, Expr::constant(i64::from(*count))))
             }
             Effect::StartQuest(quest) => Op::StartQuest(self.resolve_to_write(quest, payload)?),
+            Effect::RunFlow { flow, arguments, then } => {
+                let then = (!then.is_empty()).then(|| self.later_block(then, &site.join("then")));
+                let flow = self.resolve_to_write(flow, &site.join("flow"))?;
+                let arguments = entries(site, "arguments", arguments)
+                    .filter_map(|(site, argument)| self.argument(&argument.parameter, &argument.value, &site));
+                Op::RunFlow { flow, arguments: arguments.collect(), then }
+            }
+            Effect::StartMission(mission) => {
+                let mission = self.resolve_to_write(mission, payload)?;
+                self.free(mission);
+                Op::StartMission(mission)
+            }
+            Effect::CheatMission(mission) => {
+                self.access.writes.insert(Resource::Hands);
+                Op::Cheat(self.resolve_to_write(mission, payload)?)
+            }
+            Effect::SendPlayers(poses) => self.operand(poses, payload, ValueType::Object).map(|it| self.send(it))?,
             Effect::LockDoor(door) => Op::Set(self.resolve_to_write(door, payload)?, Expr::constant(true)),
             Effect::UnlockDoor(door) => Op::Set(self.resolve_to_write(door, payload)?, Expr::constant(false)),
             Effect::EnableVolume(volume) => Op::Set(self.resolve_to_write(volume, payload)?, Expr::constant(true)),
@@ -188,19 +221,23 @@ impl Compiler<'_> {
 
     /// Parameters are fixed once tracks start, so only start effects that apply at once may set them.
     fn require_start_effect(&mut self, site: &Site) -> Option<()> {
-        let deferred =
-            |outer| matches!(self.project.get(&outer), Some(Effect::After { .. } | Effect::RunTimeline { .. }));
+        let deferred = |outer| {
+            matches!(
+                self.project.get(&outer),
+                Some(Effect::After { .. } | Effect::RunTimeline { .. } | Effect::RunFlow { .. })
+            )
+        };
         let allowed = site.path.first() == Some(&"on_start".into()) && !site.ancestors().any(deferred);
         self.require(allowed, site.clone(), "only a timeline's start effects can set its parameters")
     }
 
-    pub fn parameter(&mut self, id: &Id<Parameter>, site: &Site) -> Option<(usize, ValueType)> {
+    pub fn parameter<T: Named>(&mut self, id: &Id<T>, site: &Site) -> Option<(usize, ValueType)> {
         let position = self.resolve(id, site)?.position();
-        let namespace = self.program.names.namespace_of_reference(self.project, site, Kind::Parameter);
+        let namespace = self.program.names.namespace_of_reference(self.project, site, T::KIND);
         Some((position, self.parameter_type(&namespace, position)?))
     }
 
-    pub fn object_parameter(&mut self, id: &Id<Parameter>, site: &Site) -> Option<usize> {
+    pub fn object_parameter<T: Named>(&mut self, id: &Id<T>, site: &Site) -> Option<usize> {
         let (position, found) = self.parameter(id, site)?;
         self.require_type(found, ValueType::Object, site).map(|()| position)
     }
@@ -223,7 +260,7 @@ impl Compiler<'_> {
         Some(Value::from_literal(literal))
     }
 
-    fn operand(&mut self, operand: &Operand, site: &Site, wanted: ValueType) -> Option<Expr> {
+    pub fn operand(&mut self, operand: &Operand, site: &Site, wanted: ValueType) -> Option<Expr> {
         let payload = &site.join(Step::PAYLOAD);
         match operand {
             Operand::Value(literal) => {
@@ -259,10 +296,13 @@ impl Compiler<'_> {
     ) -> Option<Call> {
         let root = self.resolve_optional(root, &site.join("root"));
         let timeline = self.resolve_to_write(timeline, &site.join("timeline"))?;
-        let arguments = entries(site, "arguments", arguments).filter_map(|(site, argument)| {
-            let (position, wanted) = self.parameter(&argument.parameter, &site.join("parameter"))?;
-            Some((position, self.operand(&argument.value, &site.join("value"), wanted)?))
-        });
+        let arguments = entries(site, "arguments", arguments)
+            .filter_map(|(site, argument)| self.argument(&argument.parameter, &argument.value, &site));
         Some(Call { timeline, root, arguments: arguments.collect() })
+    }
+
+    fn argument<T: Named>(&mut self, parameter: &Id<T>, value: &Operand, site: &Site) -> Option<(usize, Expr)> {
+        let (position, wanted) = self.parameter(parameter, &site.join("parameter"))?;
+        Some((position, self.operand(value, &site.join("value"), wanted)?))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use throughline_schemas::content::{Function, ValueType};
+use throughline_schemas::content::{Function, Owner, ValueType};
 use throughline_schemas::expression::Operator;
 
-use super::{Context, Turn};
-use crate::program::{BuiltIn, Expr, Guard, Ix, Slot};
+use super::{Context, Instance, Turn};
+use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Parameter, Slot};
 use crate::value::whole;
 use crate::{PlayerId, Question, Value};
 
@@ -51,7 +51,21 @@ impl Turn<'_> {
             }
             Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
             Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
-            Expr::QuestAt(quest, node) => (self.logic.quests[*quest].node == Some(*node)).into(),
+            Expr::At(graph @ Graph::Flow(_), state) => {
+                self.logic.instances.iter().any(|it| (it.graph, it.state) == (*graph, *state)).into()
+            }
+            Expr::At(graph, state) => self.ask(*graph, context, |it| it.state == *state)?.into(),
+            Expr::Reached(mission, stage) => {
+                self.ask(Graph::Mission(*mission), context, |it| it.has_reached(*stage))?.into()
+            }
+            Expr::Progress(quest) => {
+                i64::from(self.ask(Graph::Quest(*quest), context, |it| it.progress(self.program))?).into()
+            }
+            Expr::Used(mission, object) => {
+                self.ask(Graph::Mission(*mission), context, |it| it.used.contains(object))?.into()
+            }
+            Expr::Cloned(mission) => self.ask(Graph::Mission(*mission), context, |it| it.cloned)?.into(),
+            Expr::Free(mission) => self.logic.is_free(self.program, *mission).into(),
             Expr::Holding(object) => (self.logic.held(self.involved(context)?) == Some(*object)).into(),
             Expr::Not(inner) => (!self.evaluate(inner, context)?.is_true()).into(),
             Expr::All(parts) => (!self.finds(false, parts, context)?).into(),
@@ -83,6 +97,32 @@ impl Turn<'_> {
     pub(super) fn involved(&self, context: &Context) -> Result<PlayerId, Fault> {
         let player = context.player.ok_or("this is about a player, and no player is involved here")?;
         if self.logic.has_player(player) { Ok(player) } else { Err(Fault::PlayerLeft) }
+    }
+
+    /// The position of the party's quest or mission, or of the involved player's own, once it has started.
+    pub(super) fn instance(&self, graph: Graph, context: &Context) -> Result<Option<usize>, Fault> {
+        if self.program.machine(graph).owner == Owner::Player {
+            self.involved(context)?;
+        }
+        Ok(self.logic.instance(graph, context.player))
+    }
+
+    fn ask<T: Default>(&self, graph: Graph, context: &Context, read: impl Fn(&Instance) -> T) -> Result<T, Fault> {
+        Ok(self.instance(graph, context)?.map(|position| read(&self.logic.instances[position])).unwrap_or_default())
+    }
+
+    /// A callee's parameters: its defaults, and over them the caller's arguments.
+    pub(super) fn bind(
+        &mut self,
+        declared: &[Parameter],
+        arguments: &[(usize, Expr)],
+        caller: &Context,
+    ) -> Result<Context, Fault> {
+        let mut parameters: Vec<_> = declared.iter().map(|parameter| parameter.default.clone()).collect();
+        for (position, expr) in arguments {
+            parameters[*position] = self.evaluate_to(expr, declared[*position].value_type, caller)?;
+        }
+        Ok(Context { player: caller.player, source: None, parameters: parameters.into(), because: self.because })
     }
 
     pub(super) fn evaluate_to(&mut self, expr: &Expr, wanted: ValueType, context: &Context) -> Result<Value, Fault> {

@@ -8,7 +8,7 @@ use super::evaluate::{Fault, no_player};
 use super::timers::Alarm;
 use super::turn::Happening;
 use super::{Context, Spawned, Start, Turn};
-use crate::program::{Block, Ix, Op, Resource, Role, Slot};
+use crate::program::{Block, Call, Graph, Ix, Op, Resource, Role, Slot};
 use crate::{Event, PlayerId, Value};
 
 impl Turn<'_> {
@@ -49,7 +49,40 @@ impl Turn<'_> {
             }
             // Queued, as starts are, so that the two keep their order.
             Op::Stop(timeline) => self.pending.push_back(Happening::StopAll(*timeline, self.because)),
-            Op::StartQuest(quest) => self.start_quest(*quest),
+            Op::Cue(timeline) => {
+                let mut start =
+                    self.prepare(&Call { timeline: *timeline, root: None, arguments: Vec::new() }, context)?;
+                start.context.source.clone_from(&context.source);
+                self.pending.push_back(Happening::Start(start));
+            }
+            Op::StartQuest(quest) => {
+                self.instance(Graph::Quest(*quest), context)?;
+                self.start_once(Graph::Quest(*quest), context.player);
+            }
+            Op::RunFlow { flow, arguments, then } => {
+                let own = self.bind(&self.program.flows[*flow].parameters, arguments, context)?;
+                let own = Context { source: context.source.clone(), ..own };
+                self.run_flow(*flow, own, then.map(|then| (then, context.clone())));
+            }
+            Op::StartMission(mission) => self.start_mission(*mission, context)?,
+            Op::Cheat(mission) => {
+                self.instance(Graph::Mission(*mission), context)?;
+                self.cheat(*mission, context.player);
+            }
+            Op::CloneRoom(mission) => _ = self.clone_room(*mission),
+            Op::Place(mission, at) => {
+                let held = self.logic.held(self.involved(context)?);
+                if let Some((position, held)) = self.instance(Graph::Mission(*mission), context)?.zip(held) {
+                    self.place(position, held, *at);
+                }
+            }
+            Op::Mark(mission, target) => {
+                self.instance(Graph::Mission(*mission), context)?.into_iter().for_each(|it| self.mark(it, *target));
+            }
+            Op::SendPlayers(group) => {
+                let group = self.evaluate(group, context)?;
+                self.send_players(&group)?;
+            }
             Op::Sound { sound, gain } => {
                 self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain });
             }
@@ -74,7 +107,12 @@ impl Turn<'_> {
             }
             Op::Teleport { spawn_point, position } => {
                 let player = self.involved(context)?;
-                self.emit(Event::Teleport { player, spawn_point: spawn_point.clone(), position: *position });
+                self.emit(Event::Teleport {
+                    player,
+                    spawn_point: spawn_point.clone(),
+                    position: *position,
+                    facing: None,
+                });
             }
             Op::Release => self.let_go(self.involved(context)?, false),
             Op::SetParameter(parameter, wanted, expr) => {

@@ -15,7 +15,7 @@ impl Logic {
     }
 
     /// Who has that object in their hand, or one that it is part of, or a part of it.
-    fn holder(&self, program: &Compiled, object: Ix<Object>) -> Option<PlayerId> {
+    pub(super) fn holder(&self, program: &Compiled, object: Ix<Object>) -> Option<PlayerId> {
         let is_part = |part, whole| program.lineage(part).any(|it| it == whole);
         let has_it = |held| is_part(object, held) || is_part(held, object);
         self.players.iter().find(|player| player.held.is_some_and(has_it)).map(|player| player.id)
@@ -33,6 +33,9 @@ impl Logic {
         match (verb, self.held(player)) {
             (Verb::Click, _) => None,
             (Verb::Grab, Some(held)) => Some(format!("{player} holds `{}` already", name(held))),
+            (Verb::Grab | Verb::Push, _) if self.is_fixed(program, object) => {
+                Some(format!("`{}` is fixed in its place", name(object)))
+            }
             (Verb::Grab | Verb::Push, _) => {
                 self.holder(program, object).map(|holder| format!("{holder} holds `{}`", name(object)))
             }

@@ -5,14 +5,18 @@
 mod devices;
 mod evaluate;
 mod execute;
+mod flows;
 mod hooks;
 mod interactions;
 mod machine;
+mod missions;
 mod presence;
 mod proof;
 mod restore;
+mod restore_machines;
 mod runs;
 mod save;
+mod tasks;
 mod timers;
 mod trace;
 mod turn;
@@ -21,10 +25,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Ending, File, Object, Quest, Scope, Template};
+use throughline_schemas::content::{Ending, File, Object, Scope, Template};
 
 pub use self::devices::{Canvas, Mark};
-pub use self::machine::QuestState;
+pub(crate) use self::machine::Instance;
 pub use self::presence::Zone;
 pub use self::proof::Move;
 use self::runs::Run;
@@ -34,7 +38,7 @@ pub(crate) use self::timers::Wait;
 pub use self::trace::{Link, Unmet, Verdict};
 pub(crate) use self::turn::{Notice, Turn};
 use crate::oracle::Dice;
-use crate::program::{Compiled, Hook, Ix, Slot, Table};
+use crate::program::{Compiled, Hook, Ix, Slot};
 use crate::{PlayerId, RunId, Value};
 
 #[doc(hidden)]
@@ -44,7 +48,8 @@ pub struct Logic {
     world: Vec<Value>,
     /// In the order of their ids.
     players: Vec<Player>,
-    quests: Table<Quest, QuestState>,
+    /// In the order of their machines, then of their owners, then of their starts.
+    instances: Vec<Instance>,
     /// In the order of their ids.
     runs: Vec<Run>,
     timers: Timers,
@@ -56,6 +61,7 @@ pub struct Logic {
     screens: BTreeMap<Ix<Object>, Ix<File>>,
     ending: Option<Ix<Ending>>,
     dice: Dice,
+    instances_started: u64,
     runs_started: u64,
     objects_spawned: u64,
     started: bool,
@@ -116,7 +122,7 @@ impl Logic {
             now: Time::ZERO,
             world: initial_values(program, Scope::World),
             players: Vec::new(),
-            quests: program.quests.values().map(|_| QuestState::default()).collect(),
+            instances: Vec::new(),
             runs: Vec::new(),
             timers: Timers::default(),
             spawned: Vec::new(),
@@ -124,6 +130,7 @@ impl Logic {
             screens: BTreeMap::new(),
             ending: None,
             dice: Dice(seed),
+            instances_started: 0,
             runs_started: 0,
             objects_spawned: 0,
             started: false,
@@ -142,10 +149,6 @@ impl Logic {
 
     pub fn ending(&self) -> Option<Ix<Ending>> {
         self.ending
-    }
-
-    pub fn quest(&self, quest: Ix<Quest>) -> &QuestState {
-        &self.quests[quest]
     }
 
     pub fn players(&self) -> impl ExactSizeIterator<Item = PlayerId> {

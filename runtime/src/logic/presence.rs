@@ -40,6 +40,7 @@ impl Turn<'_> {
         self.logic.players.insert(seat, Player { id, values, inside: Vec::new(), held: None });
         self.actor = Some(id);
         self.emit(Event::Joined { player: id });
+        self.start_automatic();
     }
 
     pub fn leave(&mut self, player: PlayerId) {
@@ -54,8 +55,10 @@ impl Turn<'_> {
             Alarm::Cooldown(_, waiting) => *waiting == Some(player),
             Alarm::Hook(Wait::Cooldown, firing) if !self.program.hooks[firing.hook].cooldown_per_player => false,
             Alarm::Hook(_, firing) => firing.player == player,
-            Alarm::Run(_) => false,
+            Alarm::Run(_) | Alarm::Wake(_) => false,
         });
+        self.discard(|instance| instance.owner == Some(player));
+        self.logic.instances.iter_mut().for_each(|instance| instance.replies.retain(|it| it.1 != Some(player)));
         self.logic.players.retain(|other| other.id != player);
         self.actor = None;
         self.emit(Event::Left { player });

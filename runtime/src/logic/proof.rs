@@ -1,12 +1,14 @@
 //! What a search over the game's states needs: the moves that are possible, and a key that tells states apart.
 
+use std::collections::BTreeSet;
+
 use throughline_schemas::Time;
-use throughline_schemas::content::{File, Object, Trigger, Verb};
+use throughline_schemas::content::{File, Object, Reply, Trigger, Verb};
 
 use super::timers::{Alarm, Timer, Wait};
-use super::{Canvas, Context, Logic, Turn, Zone};
-use crate::program::{Compiled, Ix, Mount};
-use crate::{Oracle, PlayerId, Value};
+use super::{Canvas, Context, Instance, Logic, Turn, Zone};
+use crate::program::{Awaited, Compiled, Ix, Mount};
+use crate::{Oracle, PlayerId, RunId, Value};
 
 /// Something that a player can do, with no regard to where things are.
 #[doc(hidden)]
@@ -18,6 +20,8 @@ pub enum Move {
     /// Covers a whole surface, or wipes it.
     Paint(PlayerId, Ix<Object>, bool),
     Open(PlayerId, Ix<Object>, Ix<File>),
+    /// The game gives a reply that a flow waits for.
+    Reply(PlayerId, Ix<Reply>),
     /// Waits for the next deadline.
     Wait,
 }
@@ -26,10 +30,16 @@ impl Logic {
     /// The timers that can change the state. The others belong to runs that are only seen and heard.
     fn deadlines<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Timer> {
         self.timers.iter().filter(|timer| match timer.alarm {
-            Alarm::Run(id) => (self.runs.iter().find(|run| run.id == id))
-                .is_some_and(|run| run.then.is_some() || !program.timelines[run.timeline].cosmetic),
-            Alarm::Effects(..) | Alarm::Cooldown(..) | Alarm::Hook(..) => true,
+            Alarm::Run(id) => (self.runs.iter().find(|run| run.id == id)).is_some_and(|run| {
+                run.then.is_some() || !program.timelines[run.timeline].cosmetic || self.is_awaited(program, id)
+            }),
+            Alarm::Effects(..) | Alarm::Cooldown(..) | Alarm::Hook(..) | Alarm::Wake(_) => true,
         })
+    }
+
+    fn is_awaited(&self, program: &Compiled, run: RunId) -> bool {
+        let mut players = self.instances.iter().filter(|instance| instance.playing == Some(run));
+        players.any(|instance| instance.at(program).transitions.iter().any(|it| it.awaits == Awaited::Timeline))
     }
 
     /// How long until the state next changes by itself.
@@ -57,6 +67,8 @@ impl Logic {
             for (object, _) in program.objects.iter().filter(|(_, placed)| placed.in_play) {
                 self.handlings(program, player.id, object, &mut moves);
             }
+            let awaited: BTreeSet<_> = self.instances.iter().flat_map(|it| it.awaited(program, player.id)).collect();
+            moves.extend(awaited.into_iter().map(|reply| Move::Reply(player.id, reply)));
         }
         moves.extend(self.next_deadline(program).map(|_| Move::Wait));
         moves
@@ -81,6 +93,7 @@ impl Logic {
             Move::Interact(player, object, verb) => turn.interact(player, object, verb, None),
             Move::Paint(player, object, cover) => turn.paint(player, object, Canvas::WHOLE, !cover),
             Move::Open(player, object, file) => turn.show(player, object, Some(file)),
+            Move::Reply(player, reply) => turn.reply(reply, Some(player)),
             Move::Wait => {
                 let until = turn.logic.now + turn.logic.next_deadline(program).unwrap_or_default();
                 while turn.logic.now < until {
@@ -120,15 +133,35 @@ impl Logic {
             }
             key.optional(player.held.map(Ix::position));
         }
-        for quest in self.quests.values() {
-            key.optional(quest.node.map(Ix::position));
-            quest.counts.iter().for_each(|count| key.count(*count as usize));
-        }
+        key.count(self.instances.len());
+        self.instances.iter().for_each(|instance| self.instance_key(program, instance, &mut key));
         for timer in self.deadlines(program) {
             key.number((timer.due - self.now).micros() as u64);
             self.alarm_key(program, &timer.alarm, &mut key);
         }
         key.bytes
+    }
+
+    /// The time in a state is left to the timers: it matters only while one of them is still to go off.
+    fn instance_key(&self, program: &Compiled, instance: &Instance, key: &mut Key) {
+        let (kind, position) = instance.graph.parts();
+        let fixed = [kind as usize, position, instance.state.position(), instance.cloned.into()];
+        fixed.into_iter().for_each(|part| key.count(part));
+        instance.counts.iter().for_each(|count| key.count(*count as usize));
+        let is_read = program.counted.contains(&instance.graph);
+        key.optional(is_read.then_some(instance.completed as usize));
+        key.context(&instance.context);
+        key.optional(instance.then.as_ref().map(|(block, _)| block.position()));
+        instance.then.iter().for_each(|(_, context)| key.context(context));
+        let is_its_run = |timer: &Timer| matches!(timer.alarm, Alarm::Run(run) if Some(run) == instance.playing);
+        key.optional(instance.playing.and_then(|_| self.deadlines(program).position(is_its_run)));
+        key.count(instance.replies.len());
+        for (reply, player) in &instance.replies {
+            key.count(reply.position());
+            key.optional(player.map(|player| player.0 as usize));
+        }
+        key.count(instance.used.len());
+        instance.used.iter().for_each(|object| key.count(object.position()));
     }
 
     fn alarm_key(&self, program: &Compiled, alarm: &Alarm, key: &mut Key) {
@@ -149,6 +182,10 @@ impl Logic {
                 key.copy(firing.copy);
                 let shared = *wait == Wait::Cooldown && !program.hooks[firing.hook].cooldown_per_player;
                 key.optional((!shared).then_some(firing.player.0 as usize));
+            }
+            Alarm::Wake(serial) => {
+                key.count(6);
+                key.optional(self.instances.iter().position(|instance| instance.serial == *serial));
             }
             Alarm::Run(id) => {
                 let Some(run) = self.runs.iter().find(|run| run.id == *id) else { return };

@@ -1,14 +1,14 @@
 //! Reads the logic's state back into content that may have changed. What does not fit is reported and left out.
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Object, Parameter, Scope, Task, Trigger, Verb, Volume};
+use throughline_schemas::content::{Object, Scope, Trigger, Verb, Volume};
 use throughline_schemas::id::Kind;
 
 use super::hooks::Firing;
 use super::runs::Run;
-use super::save::timeline_of;
+use super::save::{declared, parameters_of};
 use super::timers::{Alarm, Wait};
-use super::{Context, Logic, Player, QuestState, Spawned, Zone, initial_values};
+use super::{Context, Logic, Player, Spawned, Zone, initial_values};
 use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
 use crate::save::{self, Address, Finder, State};
 use crate::{Event, Output, PlayerId, RunId, Value};
@@ -34,13 +34,13 @@ impl Logic {
             hook(address, finder).into_iter().for_each(|hook| logic.spend(program, hook, *copy));
         }
         state.players.iter().for_each(|player| logic.restore_player(player, finder, ended));
-        state.quests.iter().for_each(|quest| _ = logic.restore_quest(quest, finder));
         for run in &state.runs {
             if logic.restore_run(run, finder).is_none() {
                 ended.push(Event::TimelineEnded { timeline: run.timeline.clone(), run: RunId(run.id), stopped: true });
             }
         }
         state.timers.iter().for_each(|(due, alarm)| _ = logic.restore_timer(*due, alarm, finder));
+        state.machines.iter().for_each(|machine| _ = logic.restore_machine(machine, finder));
         logic.start_new_ticks(program);
 
         logic
@@ -50,10 +50,8 @@ impl Logic {
         let open_files = state.open_files.iter().filter(|file| file.kind() == Some(Kind::File)).filter_map(open_file);
         logic.screens.extend(open_files.map(|(file, terminal)| (terminal, file)));
 
-        // Starting again starts the automatic quests that are new, and changes nothing else.
-        let is_due =
-            |(quest, machine): (_, &crate::program::Machine)| machine.automatic && logic.quests[quest].node.is_none();
-        logic.started = state.started && !program.quests.iter().any(is_due);
+        // Starting again starts the automatic machines that are new, and changes nothing else.
+        logic.started = state.started && logic.unstarted(program).is_empty();
         logic
     }
 
@@ -76,7 +74,7 @@ impl Logic {
         })
     }
 
-    /// Makes the next input or `advance` try every quest's transitions, as edited guards need.
+    /// Makes the next input or `advance` try every machine's transitions, as edited guards need.
     pub(crate) fn start_again(&mut self) {
         self.started = false;
     }
@@ -116,21 +114,6 @@ impl Logic {
         }
     }
 
-    fn restore_quest(&mut self, saved: &save::Quest, finder: &mut Finder) -> Option<()> {
-        let (quest, node) = (finder.find(&saved.id)?, finder.find_in(&saved.id, &saved.node)?);
-        let tasks = &finder.program.quests[quest].states[node].tasks;
-        let mut counts = vec![0; tasks.len()];
-        for (id, count) in &saved.counts {
-            let today =
-                finder.find_in::<Task>(&saved.id, id).map(|_| finder.follow(&Address::new(Kind::Task, &saved.id, id)));
-            if let Some(position) = today.and_then(|today| tasks.iter().position(|task| *task.id == today.id)) {
-                counts[position] = tasks[position].needed.min(*count);
-            }
-        }
-        self.quests[quest] = QuestState { node: Some(node), counts };
-        Some(())
-    }
-
     fn restore_run(&mut self, saved: &save::Run, finder: &mut Finder) -> Option<()> {
         let (id, index) = (RunId(saved.id), finder.find(&saved.timeline)?);
         (self.runs.last().is_none_or(|last| last.id < id) && saved.id <= self.runs_started).then_some(())?;
@@ -144,8 +127,8 @@ impl Logic {
             timeline: index,
             lap_start: self.now - elapsed,
             next_cue: timeline.cues.partition_point(|cue| cue.time <= elapsed),
-            context: context(&saved.context, Some(&saved.timeline), finder),
             only_for: saved.only_for.map(PlayerId),
+            context: context(&saved.context, &Address::new(Kind::Timeline, "", &saved.timeline), finder),
             parent: saved.parent.map(RunId),
             then: saved.then.as_ref().and_then(|(effects, context)| deferred(effects, context, finder)),
         });
@@ -237,14 +220,12 @@ fn hook(address: &Address, finder: &mut Finder) -> Option<Ix<Hook>> {
     hooks.get(position).copied()
 }
 
-fn context(saved: &save::Context, timeline: Option<&str>, finder: &mut Finder) -> Context {
-    let (program, found) = (finder.program, timeline.and_then(|id| finder.find::<content::Timeline>(id)));
-    let declared = found.map_or(&[][..], |timeline| &program.timelines[timeline].parameters);
+pub(super) fn context(saved: &save::Context, owner: &Address, finder: &mut Finder) -> Context {
+    let declared = declared(finder.program, &finder.follow(owner));
     let mut parameters: Vec<_> = declared.iter().map(|parameter| parameter.default.clone()).collect();
-    for (name, save::Kept(value)) in timeline.and(found).iter().flat_map(|_| &saved.parameters) {
-        let Some(position) = finder.find_in::<Parameter>(timeline.unwrap_or_default(), name).map(Ix::position) else {
-            continue;
-        };
+    for (name, save::Kept(value)) in &saved.parameters {
+        let address = parameters_of(owner).map(|(kind, within)| Address::new(kind, within, name));
+        let Some(position) = address.and_then(|address| finder.position(&address)) else { continue };
         let value = value.as_object().map_or(value.clone(), |id| Value::Object(finder.object(id).unwrap_or_default()));
         value.into_type(declared[position].value_type).into_iter().for_each(|value| parameters[position] = value);
     }
@@ -252,13 +233,17 @@ fn context(saved: &save::Context, timeline: Option<&str>, finder: &mut Finder) -
     Context { player: saved.player.map(PlayerId), source, parameters: parameters.into(), because: None }
 }
 
-fn deferred(saved: &save::Effects, held: &save::Context, finder: &mut Finder) -> Option<(Ix<Block>, Context)> {
+pub(super) fn deferred(
+    saved: &save::Effects,
+    held: &save::Context,
+    finder: &mut Finder,
+) -> Option<(Ix<Block>, Context)> {
     let (program, owner) = (finder.program, finder.follow(&saved.owner));
     let siblings: Vec<_> = program.deferred.iter().filter(|it| it.owner == owner).collect();
     let in_place = siblings.get(saved.rank).filter(|_| siblings.len() == saved.of);
     let unchanged = in_place.into_iter().chain(&siblings).find(|it| it.fingerprint == saved.fingerprint);
     match unchanged.or(in_place) {
-        Some(found) => Some((found.block, context(held, timeline_of(&saved.owner), finder))),
+        Some(found) => Some((found.block, context(held, &saved.owner, finder))),
         None => finder.lose(format!("the effects that the {} had put off no longer exist", saved.owner)),
     }
 }

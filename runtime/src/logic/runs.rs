@@ -57,13 +57,9 @@ impl Logic {
 
 impl Turn<'_> {
     pub(super) fn prepare(&mut self, call: &Call, caller: &Context) -> Result<Start, Fault> {
-        let timeline = &self.program.timelines[call.timeline];
-        let mut parameters: Vec<_> = timeline.parameters.iter().map(|parameter| parameter.default.clone()).collect();
-        for (position, expr) in &call.arguments {
-            parameters[*position] = self.evaluate_to(expr, timeline.parameters[*position].value_type, caller)?;
-        }
         let source = call.root.map(|root| self.program.objects[root].content.id.shared());
-        let context = Context { player: caller.player, source, parameters: parameters.into(), because: self.because };
+        let declared = &self.program.timelines[call.timeline].parameters;
+        let context = Context { source, ..self.bind(declared, &call.arguments, caller)? };
         Ok(Start { timeline: call.timeline, context, parent: None, then: None })
     }
 

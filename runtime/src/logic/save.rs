@@ -1,12 +1,12 @@
 //! Writes the logic's state down by ids.
 
-use throughline_schemas::content::{self, Scope};
+use throughline_schemas::content::Scope;
 use throughline_schemas::id::Kind;
 
 use super::timers::Alarm;
-use super::{Context, Logic};
+use super::{Context, Instance, Logic};
 use crate::Value;
-use crate::program::{Block, Compiled, Hook, Ix, Occasion, Role};
+use crate::program::{Block, Compiled, Hook, Ix, Occasion, Parameter, Role};
 use crate::save::{self, Address, Kept, State};
 
 impl Logic {
@@ -19,11 +19,6 @@ impl Logic {
             inside: player.inside.iter().map(|zone| (program.id(zone.volume), zone.copy)).collect(),
             held: player.held.map(|held| program.id(held)),
         });
-        let quests = program.quests.values().zip(self.quests.values()).filter_map(|(machine, quest)| {
-            let state = &machine.states[quest.node?];
-            let counts = state.tasks.iter().map(|task| task.id.clone()).zip(quest.counts.iter().copied());
-            Some(save::Quest { id: machine.id.clone(), node: state.id.clone(), counts: counts.collect() })
-        });
         let spawned = self.spawned.iter().map(|spawned| save::Spawned {
             template: program.id(spawned.template),
             serial: spawned.serial,
@@ -33,8 +28,8 @@ impl Logic {
             id: run.id.0,
             timeline: program.id(run.timeline),
             lap_start: run.lap_start,
-            context: context(program, Some(run.timeline), &run.context),
             only_for: run.only_for.map(|player| player.0),
+            context: context(&program.timelines[run.timeline].parameters, &run.context),
             parent: run.parent.map(|parent| parent.0),
             then: run.then.as_ref().and_then(|(block, context)| deferred(program, *block, context)),
             openings: Vec::new(),
@@ -57,7 +52,7 @@ impl Logic {
             world: settings(program, Scope::World, &self.world),
             spent: spent.chain(spent_copies).map(|(hook, copy)| (address(&program.hooks[hook]), copy)).collect(),
             players: players.collect(),
-            quests: quests.collect(),
+            machines: self.instances.iter().map(|instance| machine(program, instance)).collect(),
             spawned: spawned.collect(),
             runs: runs.collect(),
             timers: self.timers.iter().filter_map(|timer| Some((timer.due, alarm(program, &timer.alarm)?))).collect(),
@@ -94,8 +89,26 @@ fn address(hook: &Hook) -> Address {
     Address::new(kind, &hook.owner, &hook.id)
 }
 
-fn context(program: &Compiled, timeline: Option<Ix<content::Timeline>>, context: &Context) -> save::Context {
-    let names = timeline.iter().flat_map(|it| &program.timelines[*it].parameters).map(|it| it.id.clone());
+fn machine(program: &Compiled, instance: &Instance) -> save::Machine {
+    let (machine, state) = (program.machine(instance.graph), instance.at(program));
+    save::Machine {
+        of: Address::new(instance.graph.parts().0, "", &machine.id),
+        owner: instance.owner.map(|player| player.0),
+        state: state.id.clone(),
+        entered: instance.entered,
+        counts: state.tasks.iter().map(|task| task.id.clone()).zip(instance.counts.iter().copied()).collect(),
+        completed: instance.completed,
+        context: context(&machine.parameters, &instance.context),
+        then: instance.then.as_ref().and_then(|(block, context)| deferred(program, *block, context)),
+        playing: instance.playing.map(|run| run.0),
+        replies: instance.replies.iter().map(|(reply, by)| (program.id(*reply), by.map(|it| it.0))).collect(),
+        used: instance.used.iter().map(|object| program.id(*object)).collect(),
+        cloned: instance.cloned,
+    }
+}
+
+fn context(declared: &[Parameter], context: &Context) -> save::Context {
+    let names = declared.iter().map(|it| it.id.clone());
     save::Context {
         player: context.player.map(|player| player.0),
         source: context.source.clone(),
@@ -103,13 +116,24 @@ fn context(program: &Compiled, timeline: Option<Ix<content::Timeline>>, context:
     }
 }
 
-/// The id of the timeline whose parameters the effects of that owner have, if they are a timeline's.
-pub(super) fn timeline_of(owner: &Address) -> Option<&str> {
+/// The timeline or the flow whose parameters the effects of that owner have: their kind, and its id.
+pub(super) fn parameters_of(owner: &Address) -> Option<(Kind, &str)> {
     match owner.kind()? {
-        Kind::Timeline => Some(&owner.id),
-        Kind::Track => Some(owner.within()),
+        Kind::Timeline => Some((Kind::Parameter, &owner.id)),
+        Kind::Track => Some((Kind::Parameter, owner.within())),
+        Kind::Flow => Some((Kind::FlowParameter, &owner.id)),
+        Kind::FlowState => Some((Kind::FlowParameter, owner.within())),
         _ => None,
     }
+}
+
+/// The parameters of an owner that is named as it is today.
+pub(super) fn declared<'a>(program: &'a Compiled, owner: &Address) -> &'a [Parameter] {
+    let found = parameters_of(owner).and_then(|(kind, id)| match kind {
+        Kind::Parameter => program.find(id).map(|timeline| &program.timelines[timeline].parameters),
+        _ => program.find(id).map(|flow| &program.flows[flow].parameters),
+    });
+    found.map_or(&[], Vec::as_slice)
 }
 
 fn deferred(program: &Compiled, block: Ix<Block>, held: &Context) -> Option<(save::Effects, save::Context)> {
@@ -117,11 +141,13 @@ fn deferred(program: &Compiled, block: Ix<Block>, held: &Context) -> Option<(sav
     let siblings = || program.deferred.iter().filter(|it| it.owner == own.owner);
     let (rank, of) = (siblings().position(|it| it.block == block)?, siblings().count());
     let effects = save::Effects { owner: own.owner.clone(), fingerprint: own.fingerprint, rank, of };
-    Some((effects, context(program, timeline_of(&own.owner).and_then(|id| program.find(id)), held)))
+    Some((effects, context(declared(program, &own.owner), held)))
 }
 
 fn alarm(program: &Compiled, alarm: &Alarm) -> Option<save::Alarm> {
     Some(match alarm {
+        // It follows from when its state was entered, and so takes an edited time.
+        Alarm::Wake(_) => return None,
         Alarm::Run(run) => save::Alarm::Run(run.0),
         Alarm::Effects(block, held) => deferred(program, *block, held).map(|it| save::Alarm::Effects(it.0, it.1))?,
         Alarm::Cooldown(timeline, player) => {

@@ -15,6 +15,8 @@ pub enum Alarm {
     Effects(Ix<Block>, Context),
     /// A timeline is refused, to one player or to all, for as long as this is queued.
     Cooldown(Ix<Timeline>, Option<PlayerId>),
+    /// The time of a transition is up, for the instance with that serial.
+    Wake(u64),
     /// A step in the life of a hook, for one player.
     Hook(Wait, Firing),
 }

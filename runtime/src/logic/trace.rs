@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use throughline_schemas::Time;
-use throughline_schemas::content::Quest;
 
 use super::hooks::Firing;
 use super::{Context, Start, Turn};
-use crate::program::{BuiltIn, Expr, Guard, Ix, Resource};
+use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Resource};
 use crate::{Audience, Cause, Event, RunId, Value};
 
 /// An output's place in the chain of causes.
@@ -95,15 +94,18 @@ impl Turn<'_> {
     pub(super) fn note_reading(&mut self, expr: &Expr, value: &Value, context: &Context) {
         let program = self.program;
         let or_none = |id: Option<Arc<str>>, none: &str| Value::Text(id.unwrap_or_else(|| none.into()));
+        let at = |graph| {
+            let instance = self.logic.instance(graph, context.player).map(|position| &self.logic.instances[position]);
+            (program.machine(graph).id.clone(), or_none(instance.map(|it| it.at(program).id.clone()), "not started"))
+        };
         let reading = match expr {
             Expr::Slot(slot) => (program.slots[*slot].name.clone(), value.clone()),
             Expr::Ask(function, _) => (program.id(*function), value.clone()),
             Expr::BuiltIn(BuiltIn::Dice, _) => ("dice".into(), value.clone()),
             Expr::BuiltIn(BuiltIn::PlayerCount, _) => ("player_count".into(), value.clone()),
-            Expr::QuestAt(quest, _) => {
-                let node = self.logic.quests[*quest].node.map(|node| program.quests[*quest].states[node].id.clone());
-                (program.id(*quest), or_none(node, "not started"))
-            }
+            Expr::At(graph, _) => at(*graph),
+            Expr::Reached(mission, _) => at(Graph::Mission(*mission)),
+            Expr::Progress(quest) => (format!("progress({})", program.id(*quest)).into(), value.clone()),
             Expr::Holding(_) => {
                 let held = context.player.and_then(|player| self.logic.held(player));
                 ("held".into(), or_none(held.map(|held| program.id(held)), "nothing"))
@@ -121,11 +123,11 @@ impl Turn<'_> {
         self.changes.extend(self.logic.traced.map(|number| (resource, number)));
     }
 
-    /// The output that opened a transition: the last about its quest, or about something that its guard reads.
-    pub(super) fn last_change(&self, quest: Ix<Quest>, guard: Option<Ix<Guard>>) -> Option<u64> {
+    /// The output that opened a transition: the last about its machine, or about something that its guard reads.
+    pub(super) fn last_change(&self, graph: Graph, guard: Option<Ix<Guard>>) -> Option<u64> {
         let is_read = |resource| guard.is_some_and(|guard| self.program.guards[guard].access.reads.contains(resource));
         let mut changes = self.changes.iter().rev();
-        changes.find(|(resource, _)| *resource == Resource::Quest(quest) || is_read(resource)).map(|change| change.1)
+        changes.find(|(resource, _)| *resource == graph.resource() || is_read(resource)).map(|change| change.1)
     }
 
     /// Starts a run, and makes the output that says so the cause of all that the run does.

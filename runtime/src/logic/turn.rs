@@ -9,7 +9,7 @@ use throughline_schemas::content::Timeline;
 use super::hooks::Firing;
 use super::timers::Alarm;
 use super::{Context, Logic, Start};
-use crate::program::{Block, Compiled, Ix, Resource};
+use crate::program::{Block, Compiled, Graph, Ix, Resource, State};
 use crate::{Audience, Cause, Event, Oracle, Output, PlayerId, Value};
 
 /// How many things can follow from one stimulus within one instant.
@@ -31,6 +31,8 @@ pub enum Happening {
     /// It holds the source, which may be despawned before its turn comes.
     Hook(Firing, Option<Arc<str>>),
     Start(Start),
+    /// The timeline of a state, for the instance with that serial.
+    Play(u64, Ix<State>, Option<u64>),
     StopAll(Ix<Timeline>, Option<u64>),
 }
 
@@ -101,9 +103,7 @@ impl<'a> Turn<'a> {
     /// Starts the game, if it has not started.
     pub fn begin(&mut self) {
         if !std::mem::replace(&mut self.logic.started, true) {
-            for (quest, _) in self.program.quests.iter().filter(|(_, machine)| machine.automatic) {
-                self.start_quest(quest);
-            }
+            self.start_automatic();
             self.settle();
         }
     }
@@ -119,7 +119,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Works off what was raised, first in first out; then quests' transitions; then the timers that are due.
+    /// Works off what was raised, first in first out; then machines' transitions; then the timers that are due.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial;
         let (mut steps, mut suspects) = (0, BTreeSet::new());
@@ -146,8 +146,8 @@ impl<'a> Turn<'a> {
     }
 
     fn break_loop(&mut self, first_own_timer: u64, suspects: &BTreeSet<&str>) {
-        let suspects = suspects.iter().map(|asset| format!("`{asset}`")).collect::<Vec<_>>().join(", ");
-        self.report(format!("a loop through {suspects} did not settle in {CASCADE_LIMIT} steps, and was cut short"));
+        let names = suspects.iter().map(|asset| format!("`{asset}`")).collect::<Vec<_>>().join(", ");
+        self.report(format!("a loop through {names} did not settle in {CASCADE_LIMIT} steps, and was cut short"));
         let now = self.logic.now;
         let in_loop = |timer: &super::timers::Timer| timer.due <= now && timer.serial >= first_own_timer;
         let runs = self.logic.timers.iter().filter(|timer| in_loop(timer)).filter_map(|timer| match timer.alarm {
@@ -158,6 +158,12 @@ impl<'a> Turn<'a> {
             self.stop(run);
         }
         self.logic.timers.cancel(in_loop);
+        // A flow that goes round would do so again on every later turn.
+        let program = self.program;
+        self.discard(|it| {
+            let goes_on = matches!(it.graph, Graph::Flow(_)) && it.at(program).ends.is_none();
+            goes_on && it.entered == now && suspects.contains(&*program.machine(it.graph).id)
+        });
         self.pending.clear();
         self.cause = None;
     }
@@ -167,6 +173,10 @@ impl<'a> Turn<'a> {
             Happening::Effects(block, mut context) => self.run_block(block, &mut context),
             Happening::Hook(firing, source) => self.run_hook(firing, source),
             Happening::Start(start) => drop(self.start_traced(start)),
+            Happening::Play(serial, state, because) => {
+                self.because = because;
+                self.play(serial, state);
+            }
             Happening::StopAll(timeline, because) => {
                 self.because = because;
                 self.stop_all(timeline);
@@ -182,7 +192,7 @@ impl<'a> Turn<'a> {
             }
             Alarm::Hook(wait, firing) => self.hook_due(wait, firing),
             Alarm::Effects(block, mut context) => self.run_block(block, &mut context),
-            Alarm::Cooldown(..) => {}
+            Alarm::Cooldown(..) | Alarm::Wake(_) => {}
         }
     }
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Ending, Function, Node, Object, Quest, Scope, Script, Signal, Template, Timeline, ValueType, Volume,
+    Ending, Flow, Function, Mission, MissionStage, Object, Quest, Reply, Scope, Script, Signal, Template, Timeline,
+    ValueType, Volume,
 };
 use throughline_schemas::expression::Operator;
 
-use super::Ix;
+use super::{Graph, Ix, State};
 use crate::save::Address;
 use crate::{Cause, Value};
 
@@ -70,6 +71,9 @@ pub enum Resource {
     Slot(Ix<Slot>),
     Signal(Ix<Signal>),
     Quest(Ix<Quest>),
+    Flow(Ix<Flow>),
+    Mission(Ix<Mission>),
+    Reply(Ix<Reply>),
     Timeline(Ix<Timeline>),
     Ending(Ix<Ending>),
     Function(Ix<Function>),
@@ -132,7 +136,15 @@ pub enum Expr {
     Slot(Ix<Slot>),
     Parameter(usize),
     Source,
-    QuestAt(Ix<Quest>, Ix<Node>),
+    At(Graph, Ix<State>),
+    Reached(Ix<Mission>, MissionStage),
+    /// How many of a quest's tasks are complete.
+    Progress(Ix<Quest>),
+    /// A mission has taken that piece, key or seal, or had that target clicked.
+    Used(Ix<Mission>, Ix<Object>),
+    Cloned(Ix<Mission>),
+    /// Nothing keeps the players from a mission's corrupt room.
+    Free(Ix<Mission>),
     Holding(Ix<Object>),
     Not(Box<Expr>),
     All(Vec<Expr>),
@@ -167,15 +179,46 @@ pub enum BuiltIn {
 #[derive(Debug)]
 pub enum Op {
     Set(Ix<Slot>, Expr),
-    Signal { signal: Ix<Signal>, reverted: bool },
-    Run { call: Call, then: Option<Ix<Block>> },
+    Signal {
+        signal: Ix<Signal>,
+        reverted: bool,
+    },
+    Run {
+        call: Call,
+        then: Option<Ix<Block>>,
+    },
+    /// Runs a timeline with the source as its root.
+    Cue(Ix<Timeline>),
     Stop(Ix<Timeline>),
     StartQuest(Ix<Quest>),
-    Sound { sound: Arc<str>, gain: f64 },
+    RunFlow {
+        flow: Ix<Flow>,
+        arguments: Vec<(usize, Expr)>,
+        then: Option<Ix<Block>>,
+    },
+    StartMission(Ix<Mission>),
+    Cheat(Ix<Mission>),
+    CloneRoom(Ix<Mission>),
+    /// Gives a mission what the player holds, to rest at an object.
+    Place(Ix<Mission>, Ix<Object>),
+    /// Marks a mission's target as clicked.
+    Mark(Ix<Mission>, Ix<Object>),
+    SendPlayers(Expr),
+    Sound {
+        sound: Arc<str>,
+        gain: f64,
+    },
     Script(Ix<Script>, Vec<Expr>),
-    Spawn { template: Ix<Template>, position: [f32; 3], into: Option<usize> },
+    Spawn {
+        template: Ix<Template>,
+        position: [f32; 3],
+        into: Option<usize>,
+    },
     Despawn(Expr),
-    Teleport { spawn_point: Arc<str>, position: [f32; 3] },
+    Teleport {
+        spawn_point: Arc<str>,
+        position: [f32; 3],
+    },
     Release,
     SetParameter(usize, ValueType, Expr),
     If(Expr, Vec<Op>, Vec<Op>),

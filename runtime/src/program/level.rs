@@ -65,6 +65,8 @@ pub struct Hook {
     pub owner: Arc<str>,
     pub cause: Cause,
     pub on: Occasion,
+    /// What a player is offered.
+    pub prompt: Arc<str>,
     pub who: Option<Ix<Guard>>,
     /// Holds whether a hook that fires once has fired. A spawned object keeps that for its own hooks itself.
     pub spent: Option<Ix<Slot>>,

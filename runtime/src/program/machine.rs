@@ -1,18 +1,67 @@
-//! The state machine that a quest compiles to.
+//! The one state machine that quests, flows and missions compile to.
 
 use std::sync::Arc;
 
-use throughline_schemas::content::{Node, Outcome, Signal};
+use throughline_schemas::Time;
+use throughline_schemas::content::{self, Flow, MissionStage, Object, Outcome, Owner, Quest, Reply, Signal};
+use throughline_schemas::id::Kind;
 
-use super::{Block, Guard, Ix, Table};
+use super::{Access, Block, Call, Compiled, Guard, Ix, Parameter, Resource, Table};
 use crate::Cause;
+
+/// Names a machine. Their order is the one in which transitions are tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Graph {
+    Quest(Ix<Quest>),
+    Flow(Ix<Flow>),
+    Mission(Ix<content::Mission>),
+}
+
+impl Graph {
+    pub fn new(kind: Kind, position: usize) -> Option<Self> {
+        match kind {
+            Kind::Quest => Some(Self::Quest(Ix::new(position))),
+            Kind::Flow => Some(Self::Flow(Ix::new(position))),
+            Kind::Mission => Some(Self::Mission(Ix::new(position))),
+            _ => None,
+        }
+    }
+
+    pub fn parts(self) -> (Kind, usize) {
+        match self {
+            Self::Quest(quest) => (Kind::Quest, quest.position()),
+            Self::Flow(flow) => (Kind::Flow, flow.position()),
+            Self::Mission(mission) => (Kind::Mission, mission.position()),
+        }
+    }
+
+    pub fn resource(self) -> Resource {
+        match self {
+            Self::Quest(quest) => Resource::Quest(quest),
+            Self::Flow(flow) => Resource::Flow(flow),
+            Self::Mission(mission) => Resource::Mission(mission),
+        }
+    }
+}
 
 #[derive(Debug)]
 pub struct Machine {
     pub id: Arc<str>,
-    pub start: Option<Ix<Node>>,
+    pub title: Arc<str>,
+    pub cause: Cause,
+    pub owner: Owner,
+    pub start: Option<Ix<State>>,
     pub automatic: bool,
-    pub states: Table<Node, State>,
+    pub parameters: Vec<Parameter>,
+    pub states: Table<State>,
+    /// What it depends on and changes, apart from its guards and effects.
+    pub access: Access,
+}
+
+impl Machine {
+    pub fn state(&self, id: &str) -> Option<Ix<State>> {
+        self.states.iter().find(|(_, state)| *state.id == *id).map(|(index, _)| index)
+    }
 }
 
 #[derive(Debug)]
@@ -21,23 +70,121 @@ pub struct State {
     pub cause: Cause,
     pub ends: Option<Outcome>,
     pub on_enter: Ix<Block>,
+    pub on_exit: Option<Ix<Block>>,
+    pub plays: Option<Call>,
     pub tasks: Vec<Task>,
     pub transitions: Vec<Transition>,
 }
 
+impl State {
+    /// The replies that its transitions wait for.
+    pub fn replies(&self) -> impl Iterator<Item = Ix<Reply>> {
+        let reply = |transition: &Transition| match transition.awaits {
+            Awaited::Reply(reply) => Some(reply),
+            _ => None,
+        };
+        let is_first = move |(position, wanted): &(usize, _)| {
+            !self.transitions[..*position].iter().any(|it| reply(it) == Some(*wanted))
+        };
+        let all = self.transitions.iter().enumerate().filter_map(move |(position, it)| Some((position, reply(it)?)));
+        all.filter(is_first).map(|(_, reply)| reply)
+    }
+}
+
+impl From<MissionStage> for Ix<State> {
+    fn from(stage: MissionStage) -> Self {
+        Self::new(stage as usize)
+    }
+}
+
+/// A quest's task, or a mission's objective. One count runs through all of its stages.
 #[derive(Debug)]
 pub struct Task {
     pub id: Arc<str>,
+    /// Never empty.
+    pub stages: Vec<Stage>,
+    /// An objective's count is how many of these hold.
+    pub parts: Vec<Ix<Guard>>,
+    /// Positions among its state's tasks.
+    pub depends_on: Vec<usize>,
+    pub optional: bool,
+    pub on_complete: Option<Ix<Block>>,
+}
+
+#[derive(Debug)]
+pub struct Stage {
     pub text: Arc<str>,
     pub signal: Option<Ix<Signal>>,
     pub needed: u32,
-    pub optional: bool,
-    pub on_complete: Ix<Block>,
+}
+
+impl Task {
+    pub fn needed(&self) -> u32 {
+        self.stages.iter().fold(0, |sum, stage| sum.saturating_add(stage.needed))
+    }
+
+    /// The stage that the task is in at a count, and how far into it. A complete task stays in its last.
+    pub fn stage(&self, mut count: u32) -> (&Stage, u32) {
+        let last = self.stages.len() - 1;
+        for stage in &self.stages[..last] {
+            if count < stage.needed {
+                return (stage, count);
+            }
+            count -= stage.needed;
+        }
+        (&self.stages[last], count)
+    }
 }
 
 #[derive(Debug)]
 pub struct Transition {
-    pub to: Ix<Node>,
+    pub to: Ix<State>,
+    pub cause: Cause,
+    /// How long its state must have been active.
+    pub after: Time,
+    pub awaits: Awaited,
     pub guard: Option<Ix<Guard>>,
-    pub interrupt: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Awaited {
+    Nothing,
+    Tasks,
+    Timeline,
+    Reply(Ix<Reply>),
+}
+
+/// What a mission has beyond its life cycle.
+#[derive(Debug)]
+pub struct Mission {
+    pub machine: Machine,
+    pub last_stage: MissionStage,
+    /// The objects that stay where they are once they are used.
+    pub pieces: Vec<Ix<Object>>,
+    /// The seal, and the object at which it comes to rest.
+    pub seal: Option<(Ix<Object>, Ix<Object>)>,
+    /// Its corrupt room, and the poses that players come back to.
+    pub room: Option<(Arc<str>, Ix<Object>)>,
+    pub has_doors: bool,
+    pub cheat: bool,
+}
+
+impl Compiled {
+    pub fn machine(&self, graph: Graph) -> &Machine {
+        match graph {
+            Graph::Quest(quest) => &self.quests[quest],
+            Graph::Flow(flow) => &self.flows[flow],
+            Graph::Mission(mission) => &self.missions[mission].machine,
+        }
+    }
+
+    pub fn machines(&self) -> impl Iterator<Item = (Graph, &Machine)> {
+        let quests = self.quests.iter().map(|(quest, machine)| (Graph::Quest(quest), machine));
+        let flows = self.flows.iter().map(|(flow, machine)| (Graph::Flow(flow), machine));
+        quests.chain(flows).chain(self.missions.iter().map(|(index, it)| (Graph::Mission(index), &it.machine)))
+    }
+
+    pub fn graph(&self, kind: Kind, id: &str) -> Option<Graph> {
+        Graph::new(kind, self.names.position(&kind.into(), id)?)
+    }
 }

@@ -6,7 +6,7 @@ mod machine;
 mod table;
 mod timeline;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -58,11 +58,19 @@ pub struct Compiled {
     pub hooks: Table<Hook>,
     /// Whether any effect can ask for a teleport.
     pub teleports: bool,
+    /// Whether any flow can wait for the game.
+    pub awaits_replies: bool,
     /// The lists of effects that a timer or a run can hold, in the order of their sites within each owner.
     pub deferred: Vec<Deferred>,
     pub renames: Vec<Rename>,
     pub timelines: Table<content::Timeline, Timeline>,
     pub quests: Table<content::Quest, Machine>,
+    pub flows: Table<content::Flow, Machine>,
+    pub missions: Table<content::Mission, Mission>,
+    /// The quests whose progress an expression reads.
+    pub counted: BTreeSet<Graph>,
+    /// The rooms of the level that is played, if any of them has lighting of its own.
+    pub lit_rooms: Vec<content::Room>,
     /// The conditions that playtests expect, by the site of their step.
     pub expectations: BTreeMap<Site, Ix<Guard>>,
 }
@@ -80,6 +88,7 @@ impl Compiled {
     pub fn accesses(&self) -> impl Iterator<Item = (&Site, &Access)> {
         let blocks = self.blocks.values().map(|block| (block.cause.site(), &block.access));
         let hooks = self.hooks.values().map(|hook| (hook.cause.site(), &hook.access));
-        blocks.chain(hooks).chain(self.guards.values().map(|guard| (guard.cause.site(), &guard.access)))
+        let machines = self.machines().map(|(_, machine)| (machine.cause.site(), &machine.access));
+        blocks.chain(hooks).chain(machines).chain(self.guards.values().map(|guard| (guard.cause.site(), &guard.access)))
     }
 }

@@ -70,7 +70,7 @@ pub(crate) struct State {
     /// Each with the serial of its spawned object, or 0.
     pub spent: Vec<(Address, u64)>,
     pub players: Vec<Player>,
-    pub quests: Vec<Quest>,
+    pub machines: Vec<Machine>,
     pub spawned: Vec<Spawned>,
     pub runs: Vec<Run>,
     /// In the order in which they go off.
@@ -115,10 +115,20 @@ records! {
         pub held: Option<Name>,
     }
 
-    pub(crate) struct Quest {
-        pub id: Name,
-        pub node: Name,
+    /// A quest, a mission, or one run of a flow.
+    pub(crate) struct Machine {
+        pub of: Address,
+        pub owner: Option<u32>,
+        pub state: Name,
+        pub entered: Time,
         pub counts: Vec<(Name, u32)>,
+        pub completed: u32,
+        pub context: Context,
+        pub then: Option<(Effects, Context)>,
+        pub playing: Option<u64>,
+        pub replies: Vec<(Name, Option<u32>)>,
+        pub used: Vec<Name>,
+        pub cloned: bool,
     }
 
     pub(crate) struct Spawned {

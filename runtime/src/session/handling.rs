@@ -8,7 +8,7 @@ use super::Session;
 use super::inputs::position;
 use crate::input::Handling;
 use crate::logic::{Canvas, Turn};
-use crate::program::{Ix, PlacedObject};
+use crate::program::Ix;
 use crate::{Oracle, PlayerId};
 
 /// Something that a player is offered.
@@ -65,7 +65,7 @@ impl Session {
         let (Ok(part), true) = (self.in_play(object), self.logic.has_player(player)) else { return Vec::new() };
         let (mut prompts, mut copy) = (Vec::<Prompt>::new(), None);
         for model in program.lineage(part) {
-            let PlacedObject { content, hooks, .. } = &program.objects[model];
+            let content = &program.objects[model].content;
             let mut offer = |verb, text| {
                 if prompts.iter().all(|prompt| prompt.verb != verb) {
                     prompts.push(Prompt { verb, object: &content.id, text });
@@ -74,13 +74,12 @@ impl Session {
             for verb in self.logic.verbs(program, player, model) {
                 // Filters are tried on a copy, to roll no dice.
                 let logic = copy.get_or_insert_with(|| self.logic.clone());
-                let mut own = hooks.iter().zip(&content.interactions).filter(|(_, it)| it.on == verb);
-                let found =
-                    own.find(|(hook, _)| Turn::new(program, logic, &mut (), &mut Vec::new()).offers(**hook, player));
+                let mut own = program.interactions(model, verb);
+                let found = own.find(|hook| Turn::new(program, logic, &mut (), &mut Vec::new()).offers(*hook, player));
                 if verb == Verb::Release
                     || (found.is_some() && (verb == Verb::Throw || program.model(part, verb) == Some(model)))
                 {
-                    offer(word(verb), found.map_or("", |(_, interaction)| &interaction.prompt));
+                    offer(word(verb), found.map_or("", |hook| &program.hooks[hook].prompt));
                 }
             }
             content.surface.iter().for_each(|surface| offer("paint", &surface.prompt));

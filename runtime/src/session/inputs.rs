@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_schemas::content::{Object, Timeline};
+use throughline_schemas::content::Object;
 use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use crate::input::Action;
 use crate::logic::{Context, Start, Turn};
-use crate::program::Ix;
+use crate::program::{Ix, Parameter};
 use crate::{Input, InputError, Oracle, PlayerId, Receipt, Value};
 
 impl Session {
@@ -38,7 +38,7 @@ impl Session {
     fn accept(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, String> {
         let Input { action, player, root, arguments } = input;
         player.map_or(Ok(()), |player| self.require_player(player))?;
-        if !matches!(action, Action::Run(_)) && (root.is_some() || !arguments.is_empty()) {
+        if !matches!(action, Action::Run(_) | Action::RunFlow(_)) && (root.is_some() || !arguments.is_empty()) {
             return Err("only a run takes a root or parameters".into());
         }
         match action {
@@ -46,6 +46,7 @@ impl Session {
                 let at = self.require_seat(player).and(position(at))?;
                 self.space.add(player, at);
                 self.settled(oracle, |turn| turn.join(player));
+                self.relight(player, None, at);
                 self.travel(self.seat(player)?, at, false, oracle);
             }
             Action::Leave(player) => {
@@ -67,8 +68,28 @@ impl Session {
                 let slot = self.program.0.variables[self.find(&variable)?];
                 self.turn(oracle, |turn| turn.assign(slot, value, player).map(|()| turn.settle()))?;
             }
-            Action::Run(timeline) => {
-                let start = self.start(self.find(&timeline)?, player, root, arguments)?;
+            Action::RunFlow(id) => {
+                let flow = self.find(&id)?;
+                let context = self.bind((&id, &self.program.0.flows[flow].parameters), player, root, arguments)?;
+                self.settled(oracle, |turn| turn.run_flow(flow, context, None));
+            }
+            Action::Reply(reply) => {
+                let reply = self.find(&reply)?;
+                self.settled(oracle, |turn| turn.reply(reply, player));
+            }
+            Action::Cheat(mission) => {
+                let mission = self.cheatable(&mission, player)?;
+                self.settled(oracle, |turn| turn.cheat(mission, player));
+            }
+            Action::Jump(graph, node) => {
+                let (graph, state) = self.destination(&graph, node.as_deref(), player)?;
+                self.settled(oracle, |turn| turn.jump(graph, state, player));
+            }
+            Action::Run(id) => {
+                let timeline = self.find(&id)?;
+                let context =
+                    self.bind((&id, &self.program.0.timelines[timeline].parameters), player, root, arguments)?;
+                let start = Start { timeline, context, parent: None, then: None };
                 return Ok(Receipt { run: self.settled(oracle, |turn| turn.start_traced(start)) });
             }
             Action::Stop(run) => {
@@ -117,26 +138,24 @@ impl Session {
         if self.logic.has_spawned(id) { Ok(()) } else { self.find::<Object>(id).map(drop) }
     }
 
-    fn start(
+    fn bind(
         &self,
-        timeline: Ix<Timeline>,
+        (callee, declared): (&str, &[Parameter]),
         player: Option<PlayerId>,
         root: Option<Arc<str>>,
         arguments: Vec<(Arc<str>, Value)>,
-    ) -> Result<Start, String> {
+    ) -> Result<Context, String> {
         root.as_ref().map_or(Ok(()), |root| self.require_object(root))?;
-        let compiled = &self.program.0.timelines[timeline];
-        let mut parameters: Vec<_> = compiled.parameters.iter().map(|parameter| parameter.default.clone()).collect();
+        let mut parameters: Vec<_> = declared.iter().map(|parameter| parameter.default.clone()).collect();
         for (name, value) in arguments {
-            let position = compiled.parameters.iter().position(|parameter| parameter.id == name);
-            let position = position.ok_or_else(|| format!("`{}` has no parameter called `{name}`", compiled.id))?;
-            let wanted = compiled.parameters[position].value_type;
+            let position = declared.iter().position(|parameter| parameter.id == name);
+            let position = position.ok_or_else(|| format!("`{callee}` has no parameter called `{name}`"))?;
+            let wanted = declared[position].value_type;
             parameters[position] =
                 value.into_type(wanted).ok_or_else(|| format!("`{name}` takes {}", wanted.noun()))?;
             parameters[position].as_object().map_or(Ok(()), |object| self.require_object(object))?;
         }
-        let context = Context { player, source: root, parameters: parameters.into(), because: None };
-        Ok(Start { timeline, context, parent: None, then: None })
+        Ok(Context { player, source: root, parameters: parameters.into(), because: None })
     }
 }
 

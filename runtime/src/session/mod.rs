@@ -1,7 +1,9 @@
 //! One running game: the logic, the space that feeds it, and the presentation that it feeds.
 
+mod graphs;
 mod handling;
 mod inputs;
+mod lighting;
 mod places;
 mod queries;
 mod saving;
@@ -12,6 +14,7 @@ use std::mem;
 use glam::Vec3;
 use throughline_schemas::Time;
 
+pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
 use crate::logic::{Logic, Notice, Turn};
 use crate::presentation::Presentation;
@@ -132,6 +135,10 @@ impl Session {
 
     #[inline]
     fn travel(&mut self, seat: usize, to: Vec3, swept: bool, oracle: &mut dyn Oracle) {
+        if !self.program.0.lit_rooms.is_empty() {
+            let (player, _) = self.logic.seated(seat);
+            self.relight(player, self.space.position(player), to);
+        }
         let (player, inside) = self.logic.seated(seat);
         self.space.travel(seat, to, swept, inside, &mut self.crossings);
         if !self.crossings.is_empty() {

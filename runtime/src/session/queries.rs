@@ -33,12 +33,6 @@ impl Session {
         self.program.0.tagged(tag).map(|volume| &*self.program.0.volumes[volume].id)
     }
 
-    /// The id of the node that a quest is at, once it has started.
-    pub fn quest_node(&self, quest: &str) -> Option<&str> {
-        let quest = self.program.0.find(quest)?;
-        Some(&self.program.0.quests[quest].states[self.logic.quest(quest).node?].id)
-    }
-
     /// Every property that a timeline has set, as a player sees it now. With no viewer, it is as the server has it.
     /// A property that was restored is still listed, with its own value again.
     #[inline]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use throughline_runtime::internal::Verdict;
-use throughline_runtime::{Event, Output, PlayerId, Project, Time, Value};
+use throughline_runtime::{Cause, Event, Output, PlayerId, Project, Time, Value};
 use throughline_schemas::content::Variable;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -17,18 +17,24 @@ pub enum Breakpoint {
     Hook { owner: Arc<str>, hook: Arc<str> },
     /// A quest reaches a node.
     Node { quest: Arc<str>, node: Arc<str> },
+    /// A run of a flow enters a state.
+    State { flow: Arc<str>, state: Arc<str> },
+    /// A mission reaches any stage.
+    Mission(Arc<str>),
     /// A variable changes.
     Variable(Arc<str>),
 }
 
 impl Breakpoint {
-    /// `None` unless the site is a hook, an interaction, a quest's node or a variable.
+    /// `None` unless the site is a hook, an interaction, a quest's node, a flow's state, a mission or a variable.
     pub fn at(project: &Project, site: &Site) -> Option<Self> {
         let (kind, id) = project.at(site)?.identity()?;
         let owner = || Some(site.ancestors().skip(1).find_map(|site| project.at(&site)?.identity())?.1.into());
         match kind {
             Kind::Hook | Kind::Interaction => Some(Self::Hook { owner: owner()?, hook: id.into() }),
             Kind::Node => Some(Self::Node { quest: owner()?, node: id.into() }),
+            Kind::FlowState => Some(Self::State { flow: owner()?, state: id.into() }),
+            Kind::Mission => Some(Self::Mission(id.into())),
             Kind::Variable => Some(Self::Variable(id.into())),
             _ => None,
         }
@@ -40,6 +46,8 @@ impl Breakpoint {
                 Self::Hook { owner: owner.clone(), hook: hook.clone() }
             }
             Event::QuestNode { quest, node, .. } => Self::Node { quest: quest.clone(), node: node.clone() },
+            Event::FlowState { flow, state, .. } => Self::State { flow: flow.clone(), state: state.clone() },
+            Event::MissionStage { mission, .. } => Self::Mission(mission.clone()),
             Event::Variable { variable, .. } => Self::Variable(variable.clone()),
             _ => return None,
         })
@@ -51,7 +59,8 @@ impl std::fmt::Display for Breakpoint {
         match self {
             Self::Hook { owner, hook } => write!(f, "{owner} › {hook}"),
             Self::Node { quest, node } => write!(f, "{quest} › {node}"),
-            Self::Variable(variable) => variable.fmt(f),
+            Self::State { flow, state } => write!(f, "{flow} › {state}"),
+            Self::Mission(id) | Self::Variable(id) => id.fmt(f),
         }
     }
 }
@@ -66,6 +75,15 @@ impl Recording {
     pub fn because(&self, entry: usize) -> Option<usize> {
         let number = self.log.get(entry)?.link?.because?;
         self.log[..entry].iter().rposition(|output| output.link.is_some_and(|link| link.number == number))
+    }
+
+    /// The sites of the quests' and flows' transitions that have been taken, oldest first, for the party or a player.
+    pub fn path(&self, player: Option<PlayerId>) -> impl Iterator<Item = &Site> {
+        self.log.iter().filter_map(move |output| match &output.event {
+            Event::QuestNode { player: Some(owner), .. } if Some(*owner) != player => None,
+            Event::QuestNode { via, .. } | Event::FlowState { via, .. } => via.as_ref().map(Cause::site),
+            _ => None,
+        })
     }
 
     /// The values that a variable has had, each with the time from which it had it. A shared one ignores the player.

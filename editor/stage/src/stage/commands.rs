@@ -56,6 +56,10 @@ impl Stage {
             }
             Command::Run(timeline) => self.act(Input::run(timeline), oracle)?,
             Command::Stop(timeline) => self.stop(timeline, oracle)?,
+            Command::Jump { graph, node } => self.act(Input::jump(graph, node), oracle)?,
+            Command::Cheat(mission) => self.act(Input::cheat(mission), oracle)?,
+            Command::Reply(reply) => self.act(Input::reply(reply), oracle)?,
+            Command::Stall(stalled) => _ = self.walkers.entry(self.player()?).and_modify(|it| it.stalled = stalled),
             Command::Join => self.join(oracle)?,
             Command::Leave => {
                 let player = self.player()?;

@@ -2,6 +2,7 @@
 
 mod commands;
 mod handling;
+mod replies;
 mod walking;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -113,8 +114,10 @@ impl Stage {
     fn with_session<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Session, &mut Answers) -> T) -> T {
         let result = act(&mut self.session, &mut Answers { pinned: &mut self.pinned, otherwise: oracle });
         for output in self.session.take_outputs() {
-            use Event::{Grabbed, Pushed, Released, Teleport, Thrown};
-            if let Teleport { .. } | Grabbed { .. } | Released { .. } | Pushed { .. } | Thrown { .. } = output.event {
+            use Event::{Grabbed, Placed, Pushed, Released, Teleport, Thrown};
+            if let Teleport { .. } | Grabbed { .. } | Released { .. } | Pushed { .. } | Thrown { .. } | Placed { .. } =
+                output.event
+            {
                 self.orders.push_back(output.event.clone());
             }
             self.outputs.push(output);
@@ -136,7 +139,18 @@ impl Stage {
     /// What follows from obeying waits for the next step, so two pads that send to each other cannot hang the stage.
     fn obey(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         mem::take(&mut self.orders).into_iter().try_for_each(|order| match order {
-            Event::Teleport { player, position, .. } => self.put(player, position.into(), oracle),
+            Event::Teleport { player, position, facing, .. } => {
+                self.walkers
+                    .get_mut(&player)
+                    .into_iter()
+                    .zip(facing)
+                    .for_each(|(walker, to)| walker.facing = to.into());
+                self.put(player, position.into(), oracle)
+            }
+            Event::Placed { object, at, .. } => {
+                let position = self.session.world_position(&at).unwrap_or_default();
+                self.tell(Input::pose(&object, position), oracle)
+            }
             other => self.move_object(&other, oracle),
         })
     }
@@ -148,7 +162,9 @@ impl Stage {
 
     /// Whether an order can come, or a player move, with nothing but time passing.
     fn is_lively(&self) -> bool {
-        self.session.program().compiled().teleports
+        let program = self.session.program().compiled();
+        program.teleports
+            || program.awaits_replies
             || !self.orders.is_empty()
             || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())
     }
@@ -166,6 +182,7 @@ impl Stage {
             self.obey(oracle)?;
             let mut next = self.walkers.keys().next().copied();
             while let Some(player) = next {
+                self.reply_for(player, oracle)?;
                 self.walk_on(player, oracle)?;
                 next = self.walkers.range(player..).nth(1).map(|(player, _)| *player);
             }

@@ -16,6 +16,8 @@ pub struct Walker {
     pub footing: Footing,
     /// The way that they last walked or reached.
     pub facing: Vec3,
+    /// The stage gives no replies for them.
+    pub stalled: bool,
     /// A direction to keep walking in, or zero.
     heading: Vec3,
     errand: Option<Errand>,
@@ -47,7 +49,7 @@ impl Deed {
 
 impl Walker {
     pub fn new(footing: Footing) -> Self {
-        Self { footing, facing: Vec3::NEG_Z, heading: Vec3::ZERO, errand: None, setback: None }
+        Self { footing, facing: Vec3::NEG_Z, stalled: false, heading: Vec3::ZERO, errand: None, setback: None }
     }
 
     pub fn is_moving(&self) -> bool {
