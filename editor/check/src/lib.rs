@@ -1,5 +1,6 @@
 //! Validation: what the compiler refuses, and the rules about content that compiles but cannot be what was meant.
 
+mod graphs;
 mod links;
 mod rules;
 

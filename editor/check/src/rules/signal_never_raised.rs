@@ -24,16 +24,17 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (site, quest) in analysis.project.all::<Quest>() {
         for (node, tasks) in quest.nodes.iter().map(|node| &node.tasks).enumerate() {
-            for (index, task) in tasks.iter().enumerate().filter(|(_, task)| is_never_raised(&task.signal)) {
-                let message = format!(
-                    "nothing raises `{}`: add an effect that does, or mark it as raised by the game",
-                    task.signal
-                );
-                problems.push(Problem::new(
-                    CODE,
-                    site.item("nodes", node).item("tasks", index).join("signal"),
-                    message,
-                ));
+            for (index, task) in tasks.iter().enumerate() {
+                let site = site.item("nodes", node).item("tasks", index);
+                let stages = task.stages.iter().enumerate().map(|(index, it)| (site.item("stages", index), &it.signal));
+                for (site, signal) in [(site.clone(), &task.signal)].into_iter().chain(stages) {
+                    if is_never_raised(signal) {
+                        let message = format!(
+                            "nothing raises `{signal}`: add an effect that does, or mark it as raised by the game"
+                        );
+                        problems.push(Problem::new(CODE, site.join("signal"), message));
+                    }
+                }
             }
         }
     }
@@ -44,7 +45,9 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
 mod tests {
     use crate::rules::problems;
 
-    const QUEST: &str = r#"Quest(id: "q", start: "n", nodes: [(id: "n", tasks: [(id: "t", signal: "bell")])])"#;
+    const QUEST: &str = r#"Quest(id: "q", start: "n", nodes: [
+        (id: "n", tasks: [(id: "t", signal: "bell")], transitions: [(to: "end")]), (id: "end", ends: Success),
+    ])"#;
     const BELL: &str = r#"Declarations(id: "d", signals: [(id: "bell")])"#;
 
     #[test]
@@ -54,6 +57,14 @@ mod tests {
         let ringer = r#"Timeline(id: "t", duration: 1, on_end: [After(delay: 1, effects: [RaiseSignal("bell")])])"#;
         assert_eq!(problems(&[QUEST, BELL, ringer]), [""; 0]);
         assert_eq!(problems(&[QUEST, &BELL.replace(r#""bell""#, r#""bell", raised_by_game: true"#)]), [""; 0]);
+    }
+
+    #[test]
+    fn a_later_stage_needs_its_signal_raised_too() {
+        let quest = QUEST.replace(r#"signal: "bell""#, r#"signal: "gong", stages: [(signal: "bell")]"#);
+        let gong = r#"Declarations(id: "e", signals: [(id: "gong", raised_by_game: true)])"#;
+        let expected = "signal-never-raised at 0.ron › nodes 1 › tasks 1 › stages 1 › signal";
+        assert_eq!(problems(&[&quest, BELL, gong]), [expected]);
     }
 
     #[test]
