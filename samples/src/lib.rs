@@ -8,11 +8,18 @@ pub struct Sample {
     folder: Dir<'static>,
 }
 
-pub static SAMPLES: &[Sample] = &[Sample {
-    name: "manor",
-    summary: "A hall, and a pantry that grows when you walk in",
-    folder: include_dir!("$CARGO_MANIFEST_DIR/manor"),
-}];
+pub static SAMPLES: &[Sample] = &[
+    Sample {
+        name: "manor",
+        summary: "Seven missions in a haunted house, for up to four players",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/manor"),
+    },
+    Sample {
+        name: "contract",
+        summary: "A night of odd jobs, as one branching quest",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/contract"),
+    },
+];
 
 impl Sample {
     pub fn named(name: &str) -> Option<&'static Self> {
