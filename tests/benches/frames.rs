@@ -38,7 +38,8 @@ impl Rig {
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         self.time += 1.0 / 120.0;
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let input = RawInput { screen_rect, time: Some(self.time), predicted_dt: 1.0 / 120.0, events, ..RawInput::default() };
+        let input =
+            RawInput { screen_rect, time: Some(self.time), predicted_dt: 1.0 / 120.0, events, ..RawInput::default() };
         let started = Instant::now();
         let mut output = self.ctx.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
         std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
@@ -57,7 +58,11 @@ impl Rig {
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.settle([true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into());
+        self.settle(
+            [true, false]
+                .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+                .into(),
+        );
     }
 
     fn go_to(&mut self, id: &str) {
@@ -68,11 +73,16 @@ impl Rig {
 
     /// The 95th percentile while the pointer circles from the middle, with a button down or none.
     fn circle(&mut self, button: Option<PointerButton>) -> f64 {
-        let event = |pos, pressed| button.map(|button| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
-        let at = |frame: usize| MIDDLE + (egui::Vec2::angled(frame as f32 / FRAMES as f32 * std::f32::consts::TAU) - vec2(1.0, 0.0)) * 120.0;
+        let event = |pos, pressed| {
+            button.map(|button| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
+        };
+        let at = |frame: usize| {
+            MIDDLE + (egui::Vec2::angled(frame as f32 / FRAMES as f32 * std::f32::consts::TAU) - vec2(1.0, 0.0)) * 120.0
+        };
         self.settle(vec![Event::PointerMoved(MIDDLE)]);
         self.frame(event(MIDDLE, true).into_iter().collect());
-        let mut times: Vec<_> = (1..FRAMES - 40).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])).collect();
+        let mut times: Vec<_> =
+            (1..FRAMES - 40).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])).collect();
         let end = if button == Some(PointerButton::Middle) { MIDDLE } else { at(FRAMES - 40) };
         self.frame(vec![Event::PointerMoved(end)]);
         self.settle(event(end, false).into_iter().collect());
@@ -100,7 +110,11 @@ fn main() -> std::io::Result<()> {
         rig.settle(vec![Event::Zoom(zoom)]);
         let panning = rig.circle(Some(PointerButton::Middle));
         let dragging = rig.circle(Some(PointerButton::Primary));
-        assert_eq!(rig.editor.document().and_then(|it| it.undo_label()).as_deref(), Some("Move nodes"), "nothing was dragged");
+        assert_eq!(
+            rig.editor.document().and_then(|it| it.undo_label()).as_deref(),
+            Some("Move nodes"),
+            "nothing was dragged"
+        );
         rig.press(Modifiers::COMMAND, Key::Z);
 
         rig.press(Modifiers::NONE, Key::F5);

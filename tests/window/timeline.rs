@@ -306,6 +306,7 @@ fn tracks_whose_object_is_gone_are_rebound_together() {
     let mut window = open(&[]);
     window.go_to("door");
     window.press(PLAIN, Key::Delete);
+    window.click("Delete anyway");
     assert!(window.shows("2 errors"));
     window.one_step(|window| window.fill("Rebind door", "left_leaf"));
     assert!(window.shows("No problems") && window.shows("Lane left_leaf transparency"));

@@ -1,5 +1,6 @@
 //! Validation: what the compiler refuses, and the rules about content that compiles but cannot be what was meant.
 
+mod completion;
 mod graphs;
 mod links;
 mod rules;
@@ -12,6 +13,7 @@ use throughline_schemas::problem::Problem;
 
 pub use crate::rules::node_gone::CODE as NODE_GONE;
 
+pub use crate::completion::Completion;
 pub use crate::links::Links;
 
 /// All that is known about one state of a project.

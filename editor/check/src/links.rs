@@ -14,7 +14,7 @@ use throughline_schemas::site::{Site, Step};
 use crate::Analysis;
 
 /// Assets that do nothing by themselves, and pass on what their user starts.
-const RELAYS: [Kind; 2] = [Kind::Timeline, Kind::RuleSet];
+const RELAYS: [Kind; 3] = [Kind::Timeline, Kind::RuleSet, Kind::Flow];
 const MAX_DEPTH: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,7 +52,8 @@ impl Analysis {
         let is_bookkeeping = |site: &Site| matches!(site.path.first(), Some(Step::Field("layout" | "link")));
         let mut sites: Vec<_> =
             usages_of(&self.project, self.names(), records).into_iter().map(|usage| usage.site).collect();
-        sites.retain(|site| !is_bookkeeping(site) && !records.iter().any(|record| record.contains(site)));
+        let within: BTreeSet<_> = records.iter().collect();
+        sites.retain(|site| !is_bookkeeping(site) && !site.ancestors().any(|outer| within.contains(&outer)));
         sites.dedup();
         sites
     }
@@ -60,11 +61,7 @@ impl Analysis {
     pub fn links(&self, site: &Site) -> Links {
         // What is in a timeline is fired by whatever runs the timeline.
         let asset = site.truncated(0);
-        let subject = if kind_of(&self.project, &asset).is_some_and(|kind| RELAYS.contains(&kind)) {
-            asset
-        } else {
-            site.clone()
-        };
+        let subject = if kind_of(&self.project, &asset) == Some(Kind::Timeline) { asset } else { site.clone() };
         let mut links = Links { other_uses: self.users(std::slice::from_ref(&subject)), ..Links::default() };
         links.other_uses.retain(|site| !acts(&self.project, site) && site.path.last() != Some(&"parent".into()));
         self.trace_back(&subject, 0, &mut BTreeSet::from([subject.clone()]), &mut links.fired_by);

@@ -60,6 +60,8 @@ commands! {
             NewLevel "New level…" MAP_TRIFOLD,
             NewTimeline "New timeline…" FILM_STRIP,
             NewQuest "New quest…" FLOW_ARROW,
+            NewFlow "New flow…" ARROWS_SPLIT,
+            NewMissions "New missions…" PUZZLE_PIECE,
             NewRuleSet "New rule set…" LIST_CHECKS,
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
@@ -118,6 +120,15 @@ commands! {
             ShowCurves "Curves" BEZIER_CURVE (PLAIN C),
             ShowFrames "Ruler in frames" RULER,
         ]
+    }
+    "Graph" {
+        [Find "Find in the graph" MAGNIFYING_GLASS (CTRL F), AddComment "Add a comment frame" CHAT_TEXT (SHIFT C),]
+        [
+            LayOut "Lay out automatically" TREE_STRUCTURE (SHIFT L),
+            AlignColumn "Align in a column" ALIGN_LEFT (SHIFT V),
+            AlignRow "Align in a row" ALIGN_TOP (SHIFT H),
+        ]
+        [StartHere "Start this node" PLAY_CIRCLE (CTRL Enter), CheatMission "Finish this mission by a cheat" FAST_FORWARD,]
     }
     "Play" {
         [

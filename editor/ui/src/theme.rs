@@ -103,6 +103,8 @@ fn look(kind: Kind) -> (&'static str, f32) {
     const VOLUME: f32 = 22.0;
     const TIMELINE: f32 = 265.0;
     const QUEST: f32 = 325.0;
+    const FLOW: f32 = 218.0;
+    const MISSION: f32 = 355.0;
     const DECLARED: f32 = 55.0;
     match kind {
         Kind::Level => (icon::MAP_TRIFOLD, LEVEL),
@@ -122,6 +124,12 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Quest => (icon::FLOW_ARROW, QUEST),
         Kind::Node => (icon::CIRCLE, QUEST),
         Kind::Task => (icon::CHECK_SQUARE, QUEST),
+        Kind::Flow => (icon::ARROWS_SPLIT, FLOW),
+        Kind::FlowState => (icon::CIRCLE, FLOW),
+        Kind::FlowParameter => (icon::SLIDERS_HORIZONTAL, FLOW),
+        Kind::Missions => (icon::PUZZLE_PIECE, MISSION),
+        Kind::Mission => (icon::TARGET, MISSION),
+        Kind::Reply => (icon::CHAT_CENTERED_DOTS, DECLARED),
         Kind::Playtest => (icon::FLASK, 110.0),
         Kind::Declarations => (icon::LIST_BULLETS, DECLARED),
         Kind::Variable => (icon::BRACKETS_CURLY, DECLARED),

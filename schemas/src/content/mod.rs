@@ -49,6 +49,16 @@ macro_rules! assets {
             }
         }
 
+        impl Asset {
+            /// Whether the two share their content. That is quick to tell, and means that they are equal.
+            pub fn is_same_as(&self, other: &Self) -> bool {
+                match (self, other) {
+                    $((Self::$variant(a), Self::$variant(b)) => Arc::ptr_eq(a, b),)*
+                    _ => false,
+                }
+            }
+        }
+
         impl PartialEq for Asset {
             fn eq(&self, other: &Self) -> bool {
                 match (self, other) {

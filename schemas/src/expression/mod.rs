@@ -61,6 +61,21 @@ pub struct SyntaxError {
     pub span: Range<usize>,
 }
 
+pub const BUILT_INS: &[&str] = &[
+    "has_tag",
+    "has_item",
+    "item_count",
+    "progress",
+    "min",
+    "max",
+    "abs",
+    "floor",
+    "ceil",
+    "round",
+    "dice",
+    "player_count",
+];
+
 /// The kind of id that a built-in takes in place of a value, as in `has_tag(forgiven)`.
 pub fn id_argument(function: &str) -> Option<Kind> {
     match function {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use throughline_schemas::content::{KeyValue, Level, Node, Quest, Timeline, Track, TrackKind, Vector};
+use throughline_schemas::content::{KeyValue, Level, Timeline, Track, TrackKind, Vector};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -11,7 +11,7 @@ use throughline_schemas::site::{Site, Step};
 use throughline_schemas::{Project, Time};
 
 use super::keys::{self, Entry};
-use super::{level, quest};
+use super::{graph, level, records_with_ids};
 use crate::Draft;
 
 /// What was copied. It keeps the project as it was then, which shares nearly everything with the live one.
@@ -82,7 +82,8 @@ impl Clipping {
         let (mut names, mut renamed, mut copies) = (Names::of(draft), HashMap::new(), Vec::new());
         for site in sites {
             let copy = self.insert_copy(draft, site, to)?;
-            for record in records_with_ids(draft, &copy) {
+            // An asset's own id is settled already.
+            for record in records_with_ids(draft, &copy).into_iter().filter(|record| !record.path.is_empty()) {
                 let (kind, old) = draft.at(&record)?.identity().map(|(kind, old)| (kind, old.to_owned()))?;
                 let namespace = Namespace::of_definition(draft, &record, kind);
                 let new = if names.position(&namespace, &old).is_some() {
@@ -124,9 +125,9 @@ impl Clipping {
 
     /// Moves a copy a little, so that it does not hide what it was copied from.
     fn set_apart(&self, draft: &mut Draft, site: &Site, copy: &Site, copies: &[Site]) -> Option<()> {
-        if let Some(node) = self.from.get::<Node>(site) {
-            let placement = self.from.get::<Quest>(&site.truncated(0))?.layout.iter().find(|it| it.node == node.id)?;
-            return quest::move_node(draft, copy, [placement.x + 32, placement.y + 96]);
+        if let Some(graph) = graph::of(&self.from, site) {
+            let [x, y] = *graph.placements().get(self.from.at(site)?.identity()?.1)?;
+            return graph::place(draft, &copy.truncated(0), &[(copy.index()?, [x + 32, y + 128])]);
         }
         draft.get::<Level>(&copy.truncated(0)).and(draft.get::<Vector>(&copy.join("position")))?;
         let parent = draft.at(&copy.join("parent")).and_then(|parent| parent.as_id());
@@ -134,20 +135,6 @@ impl Clipping {
             parent.is_some() && copies.iter().any(|other| draft.at(other).and_then(|it| it.identity()) == parent);
         if rides_on_a_copy { None } else { level::translate(draft, copy, glam::Vec3::X) }
     }
-}
-
-fn records_with_ids(project: &Project, root: &Site) -> Vec<Site> {
-    let mut records = Vec::new();
-    project.at(root).into_iter().for_each(|root_value| {
-        root_value.for_each_leaf(&mut |path, _| {
-            if let [record @ .., Step::Field("id")] = path {
-                records.push(record.iter().fold(root.clone(), |site, step| site.join(*step)));
-            }
-        });
-    });
-    // An asset's own id is settled already.
-    records.retain(|record| !record.path.is_empty());
-    records
 }
 
 fn relink(draft: &mut Draft, names: &Names, copy: &Site, renamed: &HashMap<(Namespace, String), String>) -> Option<()> {

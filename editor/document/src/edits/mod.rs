@@ -2,16 +2,17 @@
 
 pub mod clipboard;
 pub mod curves;
+pub mod graph;
 pub mod keys;
 pub mod level;
-pub mod quest;
 pub mod timeline;
 
+use throughline_schemas::Project;
 use throughline_schemas::content::{self, Asset, Declarations, Level, MANIFEST_FILE, Manifest, Playtest, Quest};
 use throughline_schemas::id::{Id, Kind, Named};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 use crate::Draft;
 
@@ -26,7 +27,7 @@ pub fn push(draft: &mut Draft, list: &Site) -> Option<Site> {
     let entry = list.join(draft.at(list)?.children().count() - 1);
     if let Some((kind, _)) = draft.at(&entry)?.identity() {
         let id =
-            Names::of(draft).free_id(&Namespace::of_definition(draft, &entry, kind), &kind.noun().replace(' ', "_"));
+            Names::of(draft).free_id(&Namespace::of_definition(draft, &entry, kind), kind.noun().rsplit(' ').next()?);
         draft.change(&entry.join("id"), Change::Set(Leaf::Id(kind, id.into())))?;
     }
     Some(entry)
@@ -87,8 +88,8 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         _ => return None,
     };
     let site = draft.add_asset(asset);
-    if kind == Kind::Quest {
-        quest::add_node(draft, &site, [0, 0])?;
+    if matches!(kind, Kind::Quest | Kind::Flow) {
+        graph::add_node(draft, &site, [0, 0])?;
     }
     Some(site)
 }
@@ -99,17 +100,35 @@ pub fn start_here_unless_set(draft: &mut Draft, level: &Site) -> Option<()> {
     Some(())
 }
 
-/// Deletes assets and entries of lists. What refers to them is left dangling, for the problems panel to show, except
-/// for what belongs to them: an object's children, and a node's wires.
+/// Everything at or within a site that has an id, the outer before the inner.
+pub fn records_with_ids(project: &Project, root: &Site) -> Vec<Site> {
+    let mut records = Vec::new();
+    project.at(root).into_iter().for_each(|content| {
+        content.for_each_leaf(&mut |path, _| {
+            if let [record @ .., Step::Field("id")] = path {
+                records.push(record.iter().fold(root.clone(), |site, step| site.join(*step)));
+            }
+        });
+    });
+    records
+}
+
+/// Those sites and all that belongs to them, in order: an object's children, and a node's wires.
+pub fn with_belongings(project: &Project, sites: &[Site]) -> Vec<Site> {
+    let mut all = sites.to_vec();
+    all.sort();
+    all.extend(graph::attachments(project, &all));
+    all.extend(sites.iter().flat_map(|site| level::descendants(project, site)));
+    all.sort();
+    all.dedup();
+    all
+}
+
+/// Deletes assets and entries of lists, with what belongs to them. Whatever else refers to them is left dangling, for
+/// the problems panel to show.
 pub fn delete(draft: &mut Draft, sites: &[Site]) -> Option<()> {
-    let mut doomed = sites.to_vec();
-    for site in sites {
-        doomed.extend(level::descendants(draft, site));
-        doomed.extend(quest::attachments(draft, site));
-    }
+    let doomed = with_belongings(draft, sites);
     // From the back, so that no removal shifts a site that is still to go.
-    doomed.sort();
-    doomed.dedup();
     for site in doomed.iter().rev() {
         match site.index() {
             Some(index) => draft.change(&site.parent(), Change::Remove(index))?,

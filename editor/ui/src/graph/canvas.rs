@@ -1,256 +1,250 @@
-//! The canvas that shows any graph. It is the only file but `card` that knows `egui_graph`, whose API changes often.
+//! The canvas that shows any graph: what is in view, and what the pointer's doings there come to.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use egui::{Key, Popup, PopupCloseBehavior, Pos2, Rect, Stroke, Ui, Vec2, vec2};
-use egui_graph::edge::{Edge, EdgeShape};
-use egui_graph::node::{EdgeEvent, Node};
-use egui_graph::{Graph, NodeId, SocketKind, View};
-use throughline_schemas::site::Site;
+use egui::emath::TSTransform;
+use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
+use throughline_document::edits::graph::{self, Point};
+use throughline_runtime::internal::Standing;
+use throughline_schemas::problem::Severity;
+use throughline_schemas::site::{Site, Step};
 
-use super::{Adapter, Card, Exit};
-use crate::action::{Action, Cx};
+use super::plan::{Plan, on_grid};
+use super::{Adapter, NodeKind, close_up, comments, far_off, minimap, toolbar};
+use crate::action::Cx;
 use crate::commands::Command;
-use crate::theme::{GAP, icon, palette};
-use crate::widgets::{self, Choice, search_list};
+use crate::theme::{Palette, palette};
+use crate::widgets::landmark;
 
-const MARGIN: f32 = 48.0;
+pub const ZOOM_RANGE: egui::Rangef = egui::Rangef { min: 0.01, max: 1.0 };
+/// Further out than this, text cannot be read, and too many nodes are in view to be widgets.
+const CLOSE_UP_ZOOM: f32 = 0.5;
+const MARGIN: f32 = 40.0;
 
 #[derive(Default)]
 pub struct Canvas {
-    /// The part of the graph that is in view.
-    visible: Option<Rect>,
-    /// The socket that a wire is being drawn from.
-    wire: Option<(usize, SocketKind, usize)>,
-    /// Where the search for a node to add is open: on the screen, and in the graph.
-    adding: Option<(Pos2, Pos2)>,
-    pub framing: bool,
+    plan: Plan,
+    pub(super) state: State,
+    /// A command that is for this graph.
+    pub asked: Option<Command>,
     /// A node to move to if it is out of sight.
     pub wanted: Option<Site>,
 }
 
-/// What happened among the nodes in one frame.
 #[derive(Default)]
-struct Happenings {
-    to_screen: egui::emath::TSTransform,
-    pointer: Option<Pos2>,
-    wire_ended: Option<Option<(usize, usize)>>,
-    wire_clicked: Option<Site>,
+pub(super) struct State {
+    /// The point of the graph in the middle of the view, and the zoom. `None` until it is first framed.
+    pub view: Option<(Pos2, f32)>,
+    pub wire: Option<close_up::Wire>,
+    pub drag: Option<far_off::Drag>,
+    pub comment: Option<comments::Drag>,
+    pub search: toolbar::Search,
+    /// The drag that is under way began while some nodes had no place of their own.
+    settling: bool,
 }
 
-fn node_id(index: usize) -> NodeId {
-    NodeId(index as u64)
+/// What one frame of the canvas has worked out.
+pub(super) struct Sight<'a> {
+    pub site: &'a Site,
+    pub graph: &'a dyn Adapter,
+    pub plan: &'a Plan,
+    pub ids: Vec<&'a str>,
+    pub area: Rect,
+    pub to_screen: TSTransform,
+    pub tint: Color32,
+    pub selected: BTreeSet<usize>,
+    pub found: BTreeSet<usize>,
+    pub problems: HashMap<usize, Severity>,
+    pub shaded: HashSet<usize>,
+    pub standings: HashMap<usize, Standing<'a>>,
+    /// The links that the preview has gone along, as they are stored.
+    pub taken: HashSet<(usize, usize)>,
 }
 
-fn automatic_layout(cards: &[Card]) -> Vec<Pos2> {
-    let sizes = cards.iter().enumerate().map(|(index, card)| (node_id(index), card.size()));
-    let wires = cards
-        .iter()
-        .enumerate()
-        .flat_map(|(from, card)| card.wires.iter().filter_map(move |wire| Some((node_id(from), node_id(wire.to?)))));
-    let layout = egui_graph::layout_from_sizes(sizes, wires, egui::Direction::LeftToRight);
-    (0..cards.len()).map(|index| layout.get(&node_id(index)).copied().unwrap_or_default()).collect()
+/// What the pointer did.
+pub(super) enum Deed {
+    Select(BTreeSet<usize>),
+    SelectOther(Site),
+    /// The selected nodes are this far from where the document has them now.
+    Move(egui::Id, Vec2),
+    Connect {
+        from: usize,
+        exit: usize,
+        to: usize,
+    },
+    /// A node of a kind, perhaps wired from a node's exit.
+    Add {
+        kind: &'static NodeKind,
+        at: Pos2,
+        from: Option<(usize, usize)>,
+    },
+}
+
+impl Sight<'_> {
+    pub fn node_site(&self, node: usize) -> Site {
+        self.site.item(self.graph.form().nodes, node)
+    }
+
+    /// The part of the graph that is in view.
+    pub fn visible(&self) -> Rect {
+        self.to_screen.inverse() * self.area
+    }
+
+    pub fn pointer(&self, ui: &Ui) -> Option<Pos2> {
+        ui.input(|input| input.pointer.latest_pos()).map(|pointer| self.to_screen.inverse() * pointer)
+    }
+
+    pub fn is_running(&self, node: usize) -> bool {
+        self.standings.get(&node).is_some_and(|standing| self.graph.is_running(standing))
+    }
+
+    /// The colour that a node stands out in, if it does.
+    pub fn rim(&self, palette: &Palette, node: usize, selected: bool) -> Option<Color32> {
+        let marks = [
+            (selected, palette.accent),
+            (self.is_running(node), palette.running),
+            (self.found.contains(&node), palette.warning),
+        ];
+        marks.into_iter().find(|(on, _)| *on).map(|(_, colour)| colour)
+    }
 }
 
 impl Canvas {
+    /// Returns a hint for the status bar.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, graph: &dyn Adapter) -> &'static str {
-        let cards = graph.cards();
-        let placed: Option<Vec<_>> = cards.iter().map(|card| card.position).collect();
-        let positions = placed.unwrap_or_else(|| {
-            cards.iter().zip(automatic_layout(&cards)).map(|(card, at)| card.position.unwrap_or(at)).collect()
-        });
-        let rects: Vec<_> =
-            cards.iter().zip(&positions).map(|(card, at)| Rect::from_min_size(*at, card.size())).collect();
-        let selected: HashSet<_> =
-            (0..cards.len()).filter(|index| cx.is_selected(&cards[*index].site)).map(node_id).collect();
-
+        cx.project.assets.get(&site.file).into_iter().for_each(|asset| self.plan.update(asset, graph));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let add_clicked = toolbar(ui, cx, graph, &cards);
-        let area = ui.available_rect_before_wrap();
-        ui.painter().rect_filled(area, 0, palette(ui).canvas);
-        widgets::landmark(ui, "graph", area, || "Graph view".into());
-        let scene_rect = self.aim(area.size(), &cards, &rects, &selected);
-        let mut view = View {
-            scene_rect,
-            layout: positions.iter().enumerate().map(|(index, at)| (node_id(index), *at)).collect(),
+        let node_of = |within: &Site| match within.path[..] {
+            [Step::Field(list), Step::Index(node), ..] if within.file == site.file && list == graph.form().nodes => {
+                Some(node).filter(|node| *node < self.plan.rects.len())
+            }
+            _ => None,
         };
-        zoom_with_the_wheel(ui, area, &mut view.scene_rect);
+        let selected: BTreeSet<_> = cx.selection.iter().filter(|it| it.path.len() == 2).filter_map(node_of).collect();
+        let mut deeds = Vec::new();
+        self.state.search.wanted = self.asked.take_if(|asked| *asked == Command::Find).is_some();
+        let next_found = toolbar::show(ui, cx, &mut self.state, graph, &selected);
+        deeds.extend(next_found.map(|node| Deed::Select([node].into())));
 
-        let widget = Graph::new(site).background(false).dot_grid_step(2.0 * GAP).snap_step(GAP).zoom_range(0.1..=1.0);
-        let mut happenings = Happenings::default();
-        let response = widget.selected_nodes(selected.clone()).show(&mut view, ui, |ui, show| {
-            let to_graph = ui.ctx().layer_transform_from_global(ui.layer_id()).unwrap_or_default();
-            happenings.to_screen = to_graph.inverse();
-            happenings.pointer = ui.input(|input| input.pointer.latest_pos()).map(|pointer| to_graph * pointer);
-            let show = show.nodes(ui, |nodes, ui| self.nodes(ui, nodes, &cards, &mut happenings));
-            show.edges(ui, |edges, ui| wires(ui, cx, edges, &cards, &mut happenings));
-        });
-        self.visible = Some(view.scene_rect);
-        for (card, rect) in cards.iter().zip(&rects).filter(|(_, rect)| rect.intersects(view.scene_rect)) {
-            card.announce(ui, rect.min, happenings.to_screen);
-        }
+        let area = ui.available_rect_before_wrap();
+        let wanted = next_found.or(self.wanted.take().as_ref().and_then(node_of));
+        let framing = self.asked.take_if(|asked| *asked == Command::Frame).is_some();
+        let to_screen = self.state.aim(ui, area, &self.plan, framing.then_some(&selected), wanted);
+        ui.painter().rect_filled(area, 0, palette(ui).canvas);
+        landmark(ui, "graph", area, || "Graph view".into());
 
-        if let Some(wire) = happenings.wire_clicked.take() {
-            cx.select(vec![wire]);
-        } else if let Some(now) = response.selection_changed.filter(|now| *now != selected) {
-            cx.select(now.iter().filter_map(|id| Some(cards.get(id.0 as usize)?.site.clone())).collect());
-        }
-        let dragging = ui.input(|input| input.pointer.primary_down() && input.pointer.is_decidedly_dragging());
-        let now_at = |index: usize| view.layout.get(&node_id(index)).copied().unwrap_or(positions[index]);
-        let is_moved = |index: usize| selected.contains(&node_id(index)) && now_at(index) != positions[index];
-        if dragging && (0..cards.len()).any(is_moved) {
-            // Every node is placed, so that those with no position of their own stay where they were shown.
-            let all = cards.iter().enumerate().map(|(index, card)| {
-                (card.site.clone(), if is_moved(index) { now_at(index) } else { positions[index] })
-            });
-            cx.actions.push(Action::Gesture(response.response.id, graph.place(all.collect())));
-        }
-        self.finish_wire(cx, graph, &rects, &happenings);
+        let preview = cx.preview.take();
+        let (stage, nodes) = (preview.as_ref().map(|it| it.recording.stage()), 0..self.plan.rects.len());
+        let path = preview.iter().flat_map(|it| it.recording.path(it.recording.stage().current()));
+        let is_shaded = |node: &usize| cx.testing.is_shaded(cx.project, &site.item(graph.form().nodes, *node));
+        let sight = Sight {
+            site,
+            graph,
+            plan: &self.plan,
+            ids: graph.ids(),
+            area,
+            to_screen,
+            tint: palette(ui).kind(graph.form().node),
+            found: self.state.search.found.clone(),
+            problems: cx
+                .analysis
+                .problems
+                .iter()
+                .rev()
+                .filter_map(|it| Some((node_of(&it.site)?, it.code.severity)))
+                .collect(),
+            shaded: nodes.take_while(|_| cx.testing.shading).filter(is_shaded).collect(),
+            standings: stage.map(|it| graph.standings(it.session(), it.current())).into_iter().flatten().collect(),
+            taken: path.filter_map(|link| Some((node_of(link)?, link.truncated(4).index()?))).collect(),
+            selected,
+        };
 
-        let over_it = ui.input(|input| input.pointer.hover_pos()).filter(|pointer| area.contains(*pointer));
-        let by_tab = over_it.is_some()
-            && !ui.ctx().text_edit_focused()
-            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Tab));
-        let just_asked = add_clicked.is_some() || by_tab || response.response.secondary_clicked();
-        if let Some(button) = add_clicked {
-            self.adding = Some((button, free_spot(&rects, view.scene_rect.center())));
-        } else if just_asked {
-            self.adding = over_it.zip(happenings.pointer);
-        }
-        self.add_menu(ui, cx, graph, just_asked);
+        let show = if to_screen.scaling >= CLOSE_UP_ZOOM { close_up::show } else { far_off::show };
+        let response = show(ui, cx, &mut self.state, &sight, &mut deeds);
+        minimap::show(ui, &mut self.state, &sight);
+        toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut deeds);
+        self.state.settling =
+            ui.input(|input| input.pointer.primary_down()) && (self.state.settling || self.plan.is_improvised);
+        deeds.into_iter().for_each(|deed| carry_out(cx, &sight, deed, self.state.settling));
+        let line = self.asked.take().and_then(|command| toolbar::run(cx, &sight, command));
+
+        cx.preview = preview;
+        cx.preview.iter_mut().zip(line).for_each(|(preview, line)| preview.command(&line));
         "Right-click or Tab adds a node  ·  drag from a node's edge to link it  ·  middle-drag pans  ·  the wheel zooms"
     }
+}
 
-    fn aim(&mut self, size: Vec2, cards: &[Card], rects: &[Rect], selected: &HashSet<NodeId>) -> Rect {
-        let mut visible = self.visible.filter(|_| !std::mem::take(&mut self.framing)).unwrap_or_else(|| {
-            let chosen = rects.iter().enumerate().filter(|(index, _)| {
-                self.visible.is_none() || selected.is_empty() || selected.contains(&node_id(*index))
-            });
-            let bounds = chosen.map(|(_, rect)| *rect).reduce(Rect::union).unwrap_or(Rect::ZERO).expand(MARGIN);
-            Rect::from_center_size(bounds.center(), size * (bounds.size() / size).max_elem().max(1.0))
+impl State {
+    /// `framing` holds the nodes that are to fill the view. With none of them, all do.
+    fn aim(
+        &mut self,
+        ui: &Ui,
+        area: Rect,
+        plan: &Plan,
+        framing: Option<&BTreeSet<usize>>,
+        wanted: Option<usize>,
+    ) -> TSTransform {
+        let (mut middle, mut zoom) = self.view.filter(|_| framing.is_none()).unwrap_or_else(|| {
+            let chosen = plan.bounds(framing.into_iter().flatten().copied());
+            let bounds = chosen.or(plan.bounds(0..plan.rects.len())).unwrap_or(Rect::ZERO).expand(MARGIN);
+            (bounds.center(), ZOOM_RANGE.clamp((area.size() / bounds.size()).min_elem()))
         });
-        let wanted = self.wanted.take().and_then(|wanted| cards.iter().position(|card| card.site == wanted));
-        if let Some(rect) = wanted.map(|index| rects[index]).filter(|rect| !visible.contains_rect(*rect)) {
-            visible.set_center(rect.center());
-        }
-        visible
-    }
-
-    fn nodes(&mut self, ui: &mut Ui, nodes: &mut egui_graph::NodesCtx, cards: &[Card], happenings: &mut Happenings) {
-        for (index, card) in cards.iter().enumerate() {
-            let node = Node::from_id(node_id(index)).inputs(1).outputs(card.exits()).flow(egui::Direction::LeftToRight);
-            let node =
-                node.socket_color(palette(ui).weak).socket_radius(4.0).animation_time(0.0).max_width(card.size().x);
-            let response = node.show_or_cull(nodes, ui, |node| card.show(node));
-            match response.edge_event() {
-                Some(EdgeEvent::Started { kind, index: socket }) => self.wire = Some((index, kind, socket)),
-                Some(EdgeEvent::Ended { index: socket, .. }) => happenings.wire_ended = Some(Some((index, socket))),
-                Some(EdgeEvent::Cancelled) => _ = happenings.wire_ended.get_or_insert(None),
-                None => {}
-            }
-        }
-        self.wire.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
-    }
-
-    /// A wire can be dropped anywhere on a node. Dropped on nothing, it makes one.
-    fn finish_wire(&mut self, cx: &mut Cx, graph: &dyn Adapter, rects: &[Rect], happenings: &Happenings) -> Option<()> {
-        let (ended, pointer) = happenings.wire_ended.zip(happenings.pointer)?;
-        let (node, kind, index) = self.wire.take()?;
-        let under = rects.iter().rposition(|rect| rect.expand(2.0 * GAP).contains(pointer));
-        let result = match (kind, ended, under) {
-            (SocketKind::Input, Some((from, index)), _) => graph.connect(Exit { node: from, index }, node),
-            (SocketKind::Input, None, _) => return None,
-            (SocketKind::Output, None, Some(to)) if to == node => return None,
-            (SocketKind::Output, Some((to, _)), _) | (SocketKind::Output, None, Some(to)) => {
-                graph.connect(Exit { node, index }, to)
-            }
-            (SocketKind::Output, None, None) => Ok(graph.add(0, pointer - vec2(0.0, 14.0), Some(Exit { node, index }))),
+        let is_legible = |rect: &Rect| {
+            zoom >= CLOSE_UP_ZOOM && Rect::from_center_size(middle, area.size() / zoom).contains_rect(*rect)
         };
-        cx.actions.push(result.map_or_else(|reason| Action::Notice(reason.into()), Action::Edit));
-        Some(())
-    }
-
-    fn add_menu(&mut self, ui: &Ui, cx: &mut Cx, graph: &dyn Adapter, just_asked: bool) {
-        let Some((on_screen, in_graph)) = self.adding else { return };
-        let (mut open, tint) = (true, palette(ui).weak);
-        let closing =
-            if just_asked { PopupCloseBehavior::IgnoreClicks } else { PopupCloseBehavior::CloseOnClickOutside };
-        let popup = Popup::new(ui.id().with("add"), ui.ctx().clone(), on_screen, ui.layer_id())
-            .open_bool(&mut open)
-            .close_behavior(closing);
-        let chosen = popup.show(|ui| {
-            ui.set_width(220.0);
-            let kinds = graph.node_kinds().iter().enumerate();
-            search_list(ui, |_| kinds.map(|(kind, (glyph, name))| Choice::new(glyph, tint, *name, kind)).collect())
-                .inspect(|_| ui.close())
-        });
-        cx.actions
-            .extend(chosen.and_then(|shown| shown.inner).map(|kind| Action::Edit(graph.add(kind, in_graph, None))));
-        self.adding.take_if(|_| !open);
-    }
-}
-
-/// Returns where to open the search for a node, if its button was clicked.
-fn toolbar(ui: &mut Ui, cx: &mut Cx, graph: &dyn Adapter, cards: &[Card]) -> Option<Pos2> {
-    widgets::toolbar(ui, |ui| {
-        let add = widgets::text_button(ui, icon::PLUS, "Add node");
-        widgets::divider(ui);
-        if widgets::icon_button(ui, icon::TREE_STRUCTURE, "Lay out automatically").clicked() {
-            cx.actions.push(Action::Edit(
-                graph.place(cards.iter().map(|card| card.site.clone()).zip(automatic_layout(cards)).collect()),
-            ));
+        if let Some(rect) = wanted.map(|node| plan.rects[node]).filter(|rect| !is_legible(rect)) {
+            (middle, zoom) = (rect.center(), zoom.max(0.8));
         }
-        widgets::from_the_right(ui, |ui| widgets::command_button(ui, cx, Command::Frame));
-        add.clicked().then(|| add.rect.left_bottom())
-    })
+
+        // Pressing a node puts its own layer under the pointer, so the view's place is what counts, and not its layer.
+        let over_it =
+            ui.input(|input| input.pointer.hover_pos()).filter(|it| area.contains(*it) && !ui.ctx().any_popup_open());
+        if let Some(pointer) = over_it.filter(|_| ui.memory(|memory| memory.top_modal_layer().is_none())) {
+            let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+            let pan =
+                ui.input(|input| if input.pointer.middle_down() { input.pointer.delta() } else { vec2(wheel.x, 0.0) });
+            let (offset, zoomed) = (pointer - area.center(), ZOOM_RANGE.clamp(zoom * pinch * (wheel.y / 300.0).exp()));
+            (middle, zoom) = (middle + offset / zoom - (offset + pan) / zoomed, zoomed);
+        }
+        self.view = Some((middle, zoom));
+        TSTransform::new(area.center().to_vec2() - middle.to_vec2() * zoom, zoom)
+    }
 }
 
-fn wires(ui: &mut Ui, cx: &Cx, edges: &mut egui_graph::EdgesCtx, cards: &[Card], happenings: &mut Happenings) {
-    let (palette, shape) = (palette(ui), EdgeShape::bezier(0.5));
-    for (from, card) in cards.iter().enumerate() {
-        for (exit, (wire, to)) in
-            card.wires.iter().enumerate().filter_map(|(exit, wire)| Some((exit, (wire, wire.to?))))
-        {
-            let mut selected = cx.is_selected(&wire.site);
-            let edge = Edge::new((node_id(from), exit), (node_id(to), 0), &mut selected)
-                .shape(shape)
-                .stroke(Stroke::new(1.5, palette.weak));
-            let response = edge
-                .hovered_stroke(Stroke::new(2.0, palette.strong))
-                .selected_stroke(Stroke::new(2.5, palette.accent))
-                .show(edges, ui);
-            if response.changed() && selected {
-                happenings.wire_clicked = Some(wire.site.clone());
-            }
+/// New places for some nodes. With `everything`, the rest are pinned where they are shown, so that none jumps.
+pub(super) fn placing(
+    sight: &Sight,
+    moved: impl Iterator<Item = (usize, Pos2)>,
+    everything: bool,
+) -> Vec<(usize, Point)> {
+    let pinned = sight.plan.rects.iter().map(|rect| rect.min).enumerate().take_while(|_| everything);
+    let all: std::collections::BTreeMap<_, _> = pinned.chain(moved).collect();
+    all.into_iter().map(|(node, at)| (node, [at.x, at.y].map(|part| part.round() as i64))).collect()
+}
+
+fn carry_out(cx: &mut Cx, sight: &Sight, deed: Deed, settling: bool) {
+    let asset = sight.site.clone();
+    match deed {
+        Deed::Select(nodes) => cx.select(nodes.into_iter().map(|node| sight.node_site(node)).collect()),
+        Deed::SelectOther(site) => cx.select(vec![site]),
+        Deed::Move(widget, by) => {
+            let places =
+                placing(sight, sight.selected.iter().map(|node| (*node, sight.plan.rects[*node].min + by)), settling);
+            cx.gesture(widget, "Move nodes", move |draft| graph::place(draft, &asset, &places));
+        }
+        Deed::Connect { from, exit, to } => match graph::refusal(sight.graph, from, to) {
+            Some(reason) => cx.notify(reason),
+            None => cx.edit("Link nodes", move |draft| graph::connect(draft, &asset, from, exit, to)),
+        },
+        Deed::Add { kind, at, from } => {
+            let pinned = placing(sight, std::iter::empty(), sight.plan.is_improvised);
+            cx.edit("Add node", move |draft| {
+                graph::place(draft, &asset, &pinned)?;
+                let node = graph::add_node(draft, &asset, on_grid(at))?;
+                (kind.shape)(draft, &node)?;
+                from.map_or(Some(()), |(from, exit)| graph::connect(draft, &asset, from, exit, node.index()?))?;
+                Some(node)
+            });
         }
     }
-    edges
-        .in_progress(ui)
-        .into_iter()
-        .for_each(|wire| wire.show_styled(ui, Some(Stroke::new(2.0, palette.accent)), shape));
-}
-
-/// egui's scene pans with the wheel. Here it zooms at the pointer, as in the other views.
-fn zoom_with_the_wheel(ui: &Ui, area: Rect, visible: &mut Rect) {
-    let pointer = ui
-        .input(|input| input.pointer.hover_pos())
-        .filter(|pointer| area.contains(*pointer) && !ui.ctx().any_popup_open());
-    let Some(pointer) = pointer else { return };
-    let wheel = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta.y));
-    if wheel != 0.0 {
-        let scale = area.width() / visible.width();
-        let factor = scale / (scale * (wheel / 300.0).exp()).clamp(0.1, 1.0);
-        let anchor = visible.lerp_inside((pointer - area.min) / area.size());
-        *visible = Rect::from_min_size(anchor + (visible.min - anchor) * factor, visible.size() * factor);
-    }
-}
-
-/// The first place at or below a point where a new node covers no other.
-fn free_spot(rects: &[Rect], middle: Pos2) -> Pos2 {
-    let size = vec2(192.0, 64.0);
-    let mut spot = Rect::from_center_size(middle, size);
-    while let Some(taken) = rects.iter().find(|rect| rect.intersects(spot)) {
-        spot = Rect::from_min_size(egui::pos2(spot.left(), taken.bottom() + 3.0 * GAP), size);
-    }
-    spot.min
 }

@@ -1,65 +1,68 @@
 //! Node graphs. Every kind of graph is shown by the one canvas, through an adapter.
 
+mod adapters;
 mod canvas;
 mod card;
-mod quest;
+mod close_up;
+mod comments;
+mod far_off;
+mod minimap;
+mod plan;
+mod toolbar;
+mod wires;
 
-use egui::{Color32, Pos2};
-use throughline_schemas::problem::Severity;
+use throughline_document::Draft;
+use throughline_document::edits::graph::Graph;
+use throughline_runtime::internal::Standing;
+use throughline_runtime::{PlayerId, Session};
 use throughline_schemas::site::Site;
 
+pub use self::adapters::adapter;
 pub use self::canvas::Canvas;
-pub use self::quest::show_quest;
-use crate::action::Edit;
 
-/// What the canvas needs of a graph. It keeps no copy: it asks again each frame, and edits go to the document.
-pub trait Adapter {
-    fn cards(&self) -> Vec<Card>;
+/// What the canvas needs of a kind of graph, beyond how it is stored. It asks only about the nodes that are in view.
+pub trait Adapter: Graph {
+    /// How many lines and how many exits a node's card has. This must be quick: it is asked of every node.
+    fn rows(&self, node: usize) -> [usize; 2];
 
-    /// The kinds of node that can be added, each as an icon and a name.
-    fn node_kinds(&self) -> &'static [(&'static str, &'static str)];
+    fn card(&self, node: usize, standing: Option<&Standing>) -> Card;
 
-    /// Adds a node, wired from an exit if one is given.
-    fn add(&self, kind: usize, at: Pos2, from: Option<Exit>) -> Edit;
+    /// The kinds of node that can be added. A wire that is dropped on nothing makes the first.
+    fn node_kinds(&self) -> &'static [NodeKind];
 
-    fn place(&self, positions: Vec<(Site, Pos2)>) -> Edit;
+    /// The nodes that a running game has something to say about.
+    fn standings<'a>(&self, session: &'a Session, player: Option<PlayerId>) -> Vec<(usize, Standing<'a>)>;
 
-    /// The edit that makes a wire, or why there cannot be one.
-    fn connect(&self, from: Exit, to: usize) -> Result<Edit, &'static str>;
+    /// Whether a node is the one that the game is at.
+    fn is_running(&self, _: &Standing) -> bool {
+        true
+    }
+
+    /// The line of `play` that starts a node directly.
+    fn jump(&self, node: usize) -> String;
 }
 
-/// One of a node's outputs. The one past its last wire starts a new wire.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Exit {
-    pub node: usize,
-    pub index: usize,
-}
-
-/// A node as it is drawn.
-pub struct Card {
-    pub site: Site,
+pub struct NodeKind {
     pub glyph: &'static str,
-    pub tint: Color32,
-    pub title: String,
-    pub position: Option<Pos2>,
-    pub lines: Vec<Line>,
-    pub wires: Vec<Wire>,
-    /// More wires can leave it.
-    pub open_ended: bool,
-    pub running: bool,
-    pub problem: Option<Severity>,
+    pub name: &'static str,
+    /// Makes a new node one of this kind.
+    pub shape: fn(&mut Draft, &Site) -> Option<()>,
 }
 
+/// What a node shows.
+pub struct Card {
+    pub glyph: &'static str,
+    pub remark: String,
+    pub lines: Vec<Line>,
+    pub exits: Vec<Line>,
+}
+
+#[derive(Default)]
 pub struct Line {
     pub glyph: &'static str,
-    pub done: bool,
     pub text: String,
     pub remark: String,
-}
-
-pub struct Wire {
-    pub site: Site,
-    pub label: String,
-    /// `None` if it leads to a node that does not exist.
-    pub to: Option<usize>,
+    pub done: bool,
+    /// It offers something, rather than says what is there.
+    pub faint: bool,
 }

@@ -1,7 +1,7 @@
 //! The solid shapes that stand for a level's things.
 
 use egui::Color32;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec4};
 use throughline_schemas::content::{Look, Room, VolumeShape};
 use throughline_schemas::id::Kind;
 use throughline_stage::{DOOR_HEIGHT, Doorway, PLAYER_HEIGHT};
@@ -31,11 +31,18 @@ pub struct Figures<'a> {
     pub palette: &'a Palette,
     pub lens: &'a Lens,
     pub preview: Option<&'a Preview>,
+    /// What the colours of lit things are multiplied by.
+    pub light: Vec4,
     pub list: Vec<Figure>,
 }
 
 impl Figures<'_> {
     fn add(&mut self, form: Form, transform: Affine3A, colour: [f32; 4], finish: Finish) {
+        let colour = if matches!(finish, Finish::Lit | Finish::Floor) {
+            (Vec4::from(colour) * self.light).into()
+        } else {
+            colour
+        };
         self.list.push(Figure { form, transform, colour, finish });
     }
 

@@ -100,7 +100,11 @@ impl LevelView {
         let (palette, preview) = (palette(ui), cx.preview.as_deref().filter(|_| is_played));
         ui.painter().rect_filled(rect, 0, palette.canvas);
         if let Some(gpu) = gpu {
-            let figures = Figures { palette, lens: &lens, preview, list: Vec::new() }.of(&scene);
+            let light =
+                preview.and_then(|it| Some(it.session().lighting(it.recording.stage().current()?))).unwrap_or([1.0; 4]);
+            let figures =
+                Figures { palette, lens: &lens, preview, light: glam::Vec4::from(light).with_w(1.0), list: Vec::new() }
+                    .of(&scene);
             let picture =
                 gpu.render(&mut self.target, &lens, ui.pixels_per_point(), palette.canvas, figures, models.as_ref());
             ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
@@ -124,7 +128,7 @@ impl LevelView {
 
         if let Some(preview) = cx.preview.as_deref_mut().filter(|_| is_played) {
             preview.steer_by_keys(ui, &lens);
-            preview.heads_up_display(ui, cx.project, rect);
+            preview.heads_up_display(ui, rect);
             return playing::HINT;
         }
         (self.offered, self.last_feet) = (None, None);

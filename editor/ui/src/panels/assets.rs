@@ -13,6 +13,8 @@ const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Level, "Levels", Command::NewLevel),
     (Kind::Timeline, "Timelines", Command::NewTimeline),
     (Kind::Quest, "Quests", Command::NewQuest),
+    (Kind::Flow, "Flows", Command::NewFlow),
+    (Kind::Missions, "Missions", Command::NewMissions),
     (Kind::RuleSet, "Rule sets", Command::NewRuleSet),
     (Kind::Playtest, "Playtests", Command::NewPlaytest),
     (Kind::Declarations, "Declarations", Command::NewDeclarations),

@@ -1,15 +1,14 @@
 //! What a game would show its player: the tasks at hand, and the ending.
 
 use egui::{Align, Frame, Layout, Rect, RichText, Ui, UiBuilder};
-use throughline_schemas::Project;
-use throughline_schemas::content::{Outcome, Quest};
+use throughline_runtime::Counter;
 
 use super::Preview;
 use crate::theme::{self, GAP, RADIUS, icon, palette};
 use crate::widgets::{ListRow, from_the_right, icon_button, icon_text, sentence};
 
 impl Preview {
-    pub fn heads_up_display(&mut self, ui: &mut Ui, project: &Project, rect: Rect) {
+    pub fn heads_up_display(&mut self, ui: &mut Ui, rect: Rect) {
         let palette = palette(ui);
         ui.painter().rect_stroke(
             rect,
@@ -27,34 +26,27 @@ impl Preview {
 
         self.hand_and_terminal(ui, rect, card);
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
-        for (index, machine) in program.quests.iter() {
-            let (progress, title) =
-                (logic.quest(index), project.find::<Quest>(&machine.id).map(|(_, quest)| &quest.title));
-            let Some(state) =
-                progress.node.map(|node| &machine.states[node]).filter(|_| corner.available_height() > 0.0)
-            else {
-                continue;
-            };
+        for heading in self.recording.stage().current().map(|player| self.session().hud(player)).unwrap_or_default() {
             card.show(&mut corner, |ui| {
-                let title = title.filter(|title| !title.is_empty()).cloned().unwrap_or_else(|| sentence(&machine.id));
+                let title = if heading.title.is_empty() { sentence(heading.id) } else { heading.title.into() };
                 ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
-                match state.ends {
-                    Some(Outcome::Success) => line(ui, icon::CHECK_CIRCLE, palette.running, "Complete".into()),
-                    Some(Outcome::Failure) => line(ui, icon::X_CIRCLE, palette.weak, "Failed".into()),
-                    None => state.tasks.iter().zip(&progress.counts).for_each(|(task, count)| {
-                        let (glyph, tint) = if *count >= task.needed {
-                            (icon::CHECK_SQUARE, palette.running)
-                        } else {
-                            (icon::SQUARE, palette.weak)
-                        };
-                        let text = if task.text.is_empty() { sentence(&task.id) } else { task.text.to_string() };
-                        line(
-                            ui,
-                            glyph,
-                            tint,
-                            if task.needed > 1 { format!("{text}  {count}/{}", task.needed) } else { text },
-                        );
-                    }),
+                for Counter { id, text, count, needed, optional, .. } in heading.counters.iter().cloned() {
+                    let (glyph, tint) = if count >= needed {
+                        (icon::CHECK_SQUARE, palette.running)
+                    } else {
+                        (icon::SQUARE, palette.weak)
+                    };
+                    let mut text = if text.is_empty() { sentence(id) } else { text.into() };
+                    text.extend(
+                        (needed > 1)
+                            .then(|| format!("  {count}/{needed}"))
+                            .into_iter()
+                            .chain(optional.then(|| "  (optional)".into())),
+                    );
+                    line(ui, glyph, tint, text);
+                }
+                if heading.counters.is_empty() {
+                    ui.weak(sentence(heading.at));
                 }
             });
         }

@@ -10,9 +10,12 @@ use throughline_schemas::id::{self, Kind};
 use super::palette::search_names;
 use super::{Departure, Editor};
 use crate::action::Action;
+use crate::commands::Command;
 use crate::jobs::Job;
+use crate::panels::inspector::usage_row;
 use crate::theme::{GAP, ROW};
-use crate::widgets::{from_the_right, named, primary_button, text_edit};
+use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit};
+use throughline_schemas::site::Site;
 
 #[derive(Clone, Copy)]
 pub enum Purpose {
@@ -35,6 +38,8 @@ pub enum Dialog {
         from_run: bool,
     },
     Unsaved(Departure),
+    /// What is about to be deleted is mentioned in these places.
+    InUse(Vec<Site>),
     Overwrite {
         reason: String,
         then: Option<Departure>,
@@ -176,6 +181,7 @@ impl Editor {
                     self.save(Overwrite::Anything, then.take());
                 }
             }
+            Dialog::InUse(users) => self.in_use_dialog(ui, users, actions),
             Dialog::Message { title, text } => {
                 heading(ui, title, text);
                 footer(ui, "OK", true, |_| {});
@@ -219,6 +225,30 @@ impl Editor {
             (Purpose::Create(sample), path) => self.ask_then_depart(Departure::Create(path, sample)),
             (Purpose::Open, path) => self.ask_then_depart(Departure::Open(path)),
             (Purpose::Import, path) => self.import(vec![path]),
+        }
+    }
+
+    fn in_use_dialog(&mut self, ui: &mut Ui, users: &[Site], actions: &mut Vec<Action>) {
+        let Some(workspace) = &mut self.workspace else { return };
+        let text =
+            format!("It is used in {}, which will be problems until you mend them.", count(users.len(), "place"));
+        heading(ui, "Delete what is in use?", &text);
+        let height = users.len().min(8) as f32 * ROW;
+        ui.scope(|ui| {
+            rows(
+                ui,
+                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height),
+                users.len(),
+                |ui, index| {
+                    if usage_row(ui, workspace.document.project(), &users[index], 0).clicked() {
+                        actions.push(Action::Reveal(users[index].clone()));
+                        ui.close();
+                    }
+                },
+            );
+        });
+        if footer(ui, "Delete anyway", true, |ui| _ = way_out(ui, "Cancel")) {
+            workspace.run(Command::Delete);
         }
     }
 

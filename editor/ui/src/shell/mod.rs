@@ -102,6 +102,9 @@ impl Editor {
             Command::NewLevel => self.ask_for_name(Kind::Level),
             Command::NewTimeline => self.ask_for_name(Kind::Timeline),
             Command::NewQuest => self.ask_for_name(Kind::Quest),
+            Command::NewFlow => self.ask_for_name(Kind::Flow),
+            Command::NewMissions => self.ask_for_name(Kind::Missions),
+            Command::Delete => self.ask_then_delete(),
             Command::NewRuleSet => self.ask_for_name(Kind::RuleSet),
             Command::SavePlaytest => {
                 self.workspace
@@ -130,6 +133,14 @@ impl Editor {
                 (action, Some(workspace)) => workspace.dispatch(action),
                 (_, None) => {}
             }
+        }
+    }
+
+    fn ask_then_delete(&mut self) {
+        let Some(workspace) = &mut self.workspace else { return };
+        match workspace.users_of_selection() {
+            users if users.is_empty() => workspace.run(Command::Delete),
+            users => self.dialog = Some(Dialog::InUse(users)),
         }
     }
 

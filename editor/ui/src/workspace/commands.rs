@@ -3,7 +3,7 @@
 use throughline_document::Document;
 use throughline_document::edits::clipboard::{self, Clipping, Destination};
 use throughline_document::edits::{self, keys};
-use throughline_schemas::content::{Level, MANIFEST_FILE, Object, Playtest, Timeline};
+use throughline_schemas::content::{Level, MANIFEST_FILE, Mission, Object, Playtest, Timeline};
 use throughline_schemas::site::Site;
 
 use super::dock::Tab;
@@ -19,6 +19,10 @@ impl Workspace {
         let project = self.document.project();
         let level = self.views.level.as_ref().and_then(|file| project.get::<Level>(&Site::of(file)));
         let has_level = level.is_some();
+        let graph = self.views.graph.as_ref();
+        let is_node =
+            |site: &&Site| Some(&site.file) == graph && site.path.len() == 2 && site.path[0] != "comments".into();
+        let nodes = || self.selection.iter().filter(is_node).take(2).count();
         let removable = |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file);
         let has_selection = self.selection.first().is_some_and(removable);
         match command {
@@ -29,6 +33,12 @@ impl Workspace {
             Command::Rename => Status::when(
                 matches!(&self.selection[..], [one] if project.at(one).and_then(|it| it.identity()).is_some()),
             ),
+            Command::Find | Command::AddComment | Command::LayOut => Status::when(graph.is_some()),
+            Command::AlignColumn | Command::AlignRow => Status::when(nodes() > 1),
+            Command::StartHere => Status::when(nodes() == 1),
+            Command::CheatMission => {
+                Status::when(nodes() == 1 && self.selection.iter().any(|it| project.get::<Mission>(it).is_some()))
+            }
             Command::PlayFromHere => Status::when(has_level),
             Command::RunPlaytests => Status::when(project.all::<Playtest>().next().is_some()),
             Command::ShadeUnreached => Status::toggle(true, self.testing.shading),
@@ -65,10 +75,20 @@ impl Workspace {
             Command::Frame => match &self.views.active {
                 Some(Tab::Asset(file)) => {
                     self.views.levels.entry(file.clone()).or_default().framing = true;
-                    self.views.graphs.entry(file.clone()).or_default().framing = true;
+                    self.views.graphs.entry(file.clone()).or_default().asked = Some(command);
                 }
                 _ => self.views.timeline.frame(),
             },
+            Command::Find | Command::AddComment | Command::LayOut | Command::AlignColumn | Command::AlignRow => {
+                self.ask_graph(command)
+            }
+            Command::StartHere | Command::CheatMission => {
+                if let (None, Some(graph)) = (&self.preview, self.views.graph.clone()) {
+                    self.play(None);
+                    self.open_tab(Tab::Asset(graph));
+                }
+                self.ask_graph(command);
+            }
             Command::ResetLayout => self.reset_layout(),
             Command::ImportAgain => {
                 self.views.level.iter().for_each(|level| self.scenes.import_again(&self.document, level))
@@ -98,6 +118,25 @@ impl Workspace {
                 actions.into_iter().for_each(|action| self.dispatch(action));
             }
         }
+    }
+
+    fn ask_graph(&mut self, command: Command) {
+        self.views
+            .graph
+            .iter()
+            .for_each(|file| self.views.graphs.entry(file.clone()).or_default().asked = Some(command));
+    }
+
+    /// The places that would be left dangling if the selection were deleted.
+    pub fn users_of_selection(&mut self) -> Vec<Site> {
+        self.end_gesture();
+        self.check_now();
+        let doomed = edits::with_belongings(self.document.project(), &self.selection);
+        let records: Vec<_> =
+            doomed.iter().flat_map(|site| edits::records_with_ids(self.document.project(), site)).collect();
+        let mut users = self.analysis.users(&records);
+        users.retain(|user| !user.ancestors().any(|outer| doomed.binary_search(&outer).is_ok()));
+        users
     }
 
     fn copy(&mut self) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use egui::{Frame, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use throughline_schemas::Project;
 use throughline_schemas::content::{Asset, Level};
 use throughline_schemas::site::{FilePath, Site};
 
@@ -48,6 +49,8 @@ pub struct Views {
     pub graphs: HashMap<FilePath, Canvas>,
     /// The level that was last on show, which the outliner lists.
     pub level: Option<FilePath>,
+    /// The graph that is on show.
+    pub graph: Option<FilePath>,
     /// The view that the pointer was last in, which commands such as Frame are for.
     pub active: Option<Tab>,
     /// What the pointer can do in that view.
@@ -64,6 +67,11 @@ impl Views {
     }
 }
 
+/// Whether an asset is shown in the middle of the window.
+pub fn has_tab(project: &Project, file: &FilePath) -> bool {
+    project.get::<Level>(&Site::of(file)).is_some() || graph::adapter(project, &Site::of(file)).is_some()
+}
+
 pub fn default_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Start]);
     let tree = dock.main_surface_mut();
@@ -78,8 +86,9 @@ impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, gpu: Option<&mut Gpu>, actions: &mut Vec<Action>) {
         self.status_bar(ui);
         let project = self.document.project().clone();
-        self.close_tabs(|file| !matches!(project.assets.get(file), Some(Asset::Level(_) | Asset::Quest(_))));
+        self.close_tabs(|file| !has_tab(&project, file));
 
+        self.views.graph = None;
         let (cx, dock, views) = self.split(actions);
         let mut viewer = Viewer { cx, views, gpu, closed: None };
         egui::CentralPanel::default().frame(Frame::new().fill(palette(ui).window)).show(ui, |ui| {
@@ -150,10 +159,10 @@ impl Viewer<'_> {
                 let view = views.levels.entry(file.clone()).or_default();
                 view.show(ui, cx, &mut views.level_tools, self.gpu.as_deref_mut(), &site, content)
             }
-            Some(Asset::Quest(quest)) => {
-                graph::show_quest(ui, cx, views.graphs.entry(file.clone()).or_default(), &site, quest)
-            }
-            _ => "",
+            _ => graph::adapter(cx.project, &site).map_or("", |graph| {
+                views.graph = Some(file.clone());
+                views.graphs.entry(file.clone()).or_default().show(ui, cx, &site, graph)
+            }),
         }
     }
 }

@@ -6,18 +6,17 @@ use throughline_schemas::reflect::Shape;
 use throughline_schemas::site::{Site, Step};
 
 use super::Workspace;
-use super::dock::Tab;
+use super::dock::{Tab, has_tab};
 
 /// The thing that is selected in order to see a site: the nearest entry of a list that has a view of its own, such as a
-/// volume or a key, and otherwise the asset.
+/// volume or a key, or a declaration, and otherwise the asset.
 pub fn item_of(project: &Project, site: &Site) -> Site {
     let has_own_view = |entry: &Site| {
         let [.., Step::Field(list), Step::Index(_)] = entry.path[..] else { return false };
         let owner = project.at(&entry.parent().parent()).map(|owner| owner.shape());
-        owner
-            .as_ref()
-            .and_then(Shape::record)
-            .is_some_and(|owner| owner.fields.iter().any(|it| it.name == list && it.hidden))
+        owner.as_ref().and_then(Shape::record).is_some_and(|owner| {
+            owner.name == "Declarations" || owner.fields.iter().any(|it| it.name == list && it.hidden)
+        })
     };
     site.ancestors().find(|it| has_own_view(it) && project.at(it).is_some()).unwrap_or(site.truncated(0))
 }
@@ -37,7 +36,7 @@ impl Workspace {
 
     pub(super) fn open_view(&mut self, site: &Site) {
         match self.document.project().assets.get(&site.file) {
-            Some(Asset::Level(_) | Asset::Quest(_)) => self.open_tab(Tab::Asset(site.file.clone())),
+            _ if has_tab(self.document.project(), &site.file) => self.open_tab(Tab::Asset(site.file.clone())),
             Some(Asset::Timeline(_)) => self.animator.open(&site.file),
             _ => {}
         }

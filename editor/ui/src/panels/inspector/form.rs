@@ -10,6 +10,7 @@ use throughline_schemas::reflect::{Change, Leaf, Record, Reflect, Shape};
 use throughline_schemas::rename::rename;
 use throughline_schemas::site::{Site, Step};
 
+use super::expression::expression_field;
 use super::leaf_field;
 use crate::action::Cx;
 use crate::theme::{self, GAP, ROW, icon, palette};
@@ -178,6 +179,11 @@ impl<'a, 'c> Form<'a, 'c> {
                     self.change(label, site, Change::Fill);
                 }
                 named(button.on_hover_text("Click to set it"), &name)
+            }
+            Shape::Leaf(Leaf::Expression(text)) => {
+                let (response, new) = expression_field(ui, self.cx, width, site, &name, &text);
+                new.into_iter().for_each(|new| self.set(response.id, site, Leaf::Expression(new.into())));
+                response
             }
             Shape::Leaf(leaf) => {
                 let (response, new) = leaf_field(ui, width, egui::Id::new(site), &name, &leaf);

@@ -32,7 +32,6 @@ pub fn leaf_field(ui: &mut Ui, width: f32, id: egui::Id, name: &str, leaf: &Leaf
         Leaf::Text(_) | Leaf::Expression(_) | Leaf::Command(_) | Leaf::Id(..) => {
             let mut text = leaf.text().unwrap_or_default().to_owned();
             let field = match leaf {
-                Leaf::Expression(_) => text_edit(&mut text).font(egui::TextStyle::Monospace).hint_text("expression"),
                 Leaf::Command(_) => text_edit(&mut text).font(egui::TextStyle::Monospace).hint_text("goto hall"),
                 _ if name.ends_with("Notes") => {
                     egui::TextEdit::multiline(&mut text).desired_rows(1).margin(vec2(6.0, 3.5))

@@ -9,6 +9,7 @@ use super::form::{Form, last_word, variant_choices};
 use crate::preview::breakpoint_button;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{fold_button, from_the_right, icon_button, icon_text, named, search_popup, sentence, text_button};
+use crate::workspace::item_of;
 
 /// In a longer list, entries start folded.
 const OPEN_UP_TO: usize = 3;
@@ -80,6 +81,11 @@ impl Form<'_, '_> {
                     identity.map_or_else(|| format!("{} {}", sentence(record.name), index + 1), |(_, id)| id.into());
                 from_the_right(ui, |ui| {
                     buttons(self, ui);
+                    if item_of(self.cx.project, site) == *site
+                        && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Open {title}")).clicked()
+                    {
+                        self.cx.select(vec![site.clone()]);
+                    }
                     breakpoint_button(ui, self.cx, site, &title);
                     if identity.is_some() && self.cx.testing.is_shaded(self.cx.project, site) {
                         ui.label(RichText::new("not reached").small().color(palette.warning));

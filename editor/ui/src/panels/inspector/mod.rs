@@ -1,5 +1,6 @@
 //! The fields of what is selected. Its forms come from `Reflect`, so it knows no content type by name but a few.
 
+mod expression;
 mod form;
 mod leaves;
 mod links;
@@ -16,6 +17,7 @@ use throughline_schemas::text::{Locator, Position};
 use self::form::Form;
 pub use self::leaves::leaf_field;
 use self::links::LinkFinder;
+pub use self::links::usage_row;
 use super::problems::breadcrumbs;
 use crate::action::Cx;
 use crate::theme::{self, GAP, icon, kind_icon, palette};
@@ -64,6 +66,7 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         None if keys::locate(site).is_some() => {
             (icon::DIAMOND, palette.accent, value.shape().record().map_or("", |it| it.name).into())
         }
+        None if !site.path.is_empty() => (icon::CHAT_TEXT, palette.weak, "Comment".into()),
         None => (icon::GEAR_SIX, palette.weak, "Project settings".into()),
     };
     toolbar(ui, |ui| {

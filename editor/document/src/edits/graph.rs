@@ -1,0 +1,225 @@
+//! Editing quests, flows and missions as graphs.
+
+use std::collections::{HashMap, HashSet};
+
+use throughline_schemas::Project;
+use throughline_schemas::content::{
+    Asset, CommentFrame, Flow, MissionPlacement, Missions, Placement, Quest, StatePlacement,
+};
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::{Names, Namespace};
+use throughline_schemas::reflect::{Change, Leaf, Reflect};
+use throughline_schemas::site::Site;
+
+use crate::Draft;
+
+pub type Point = [i64; 2];
+
+/// How a kind of graph is stored, and what it allows.
+pub struct Form {
+    pub node: Kind,
+    /// The asset's list of nodes, and each node's list of links.
+    pub nodes: &'static str,
+    links: &'static str,
+    /// A node lists what comes before it, rather than what comes after.
+    backwards: bool,
+    /// Why it can have no cycle, if it cannot.
+    no_cycles: Option<&'static str>,
+}
+
+pub trait Graph: Reflect {
+    fn form(&self) -> &'static Form;
+
+    fn ids(&self) -> Vec<&str>;
+
+    /// Visits each entry of each node's list of links: the node, the entry, and the id that it names.
+    fn for_each_link(&self, visit: &mut dyn FnMut(usize, usize, &str));
+
+    fn is_end(&self, node: usize) -> bool;
+
+    fn placements(&self) -> HashMap<&str, Point>;
+
+    fn place(&mut self, positions: &[(usize, Point)]);
+
+    fn comments(&self) -> &[CommentFrame];
+}
+
+macro_rules! graph {
+    ($asset:ident, $placement:ident, $nodes:ident: $kind:ident, $links:ident $(.$to:ident)?, $backwards:expr, $no_cycles:expr, $is_end:expr) => {
+        impl Graph for $asset {
+            fn form(&self) -> &'static Form {
+                &Form {
+                    node: Kind::$kind,
+                    nodes: stringify!($nodes),
+                    links: stringify!($links),
+                    backwards: $backwards,
+                    no_cycles: $no_cycles,
+                }
+            }
+
+            fn ids(&self) -> Vec<&str> {
+                self.$nodes.iter().map(|node| &*node.id).collect()
+            }
+
+            fn for_each_link(&self, visit: &mut dyn FnMut(usize, usize, &str)) {
+                for (index, node) in self.$nodes.iter().enumerate() {
+                    node.$links.iter().enumerate().for_each(|(entry, link)| visit(index, entry, &link$(.$to)?));
+                }
+            }
+
+            fn is_end(&self, node: usize) -> bool {
+                self.$nodes.get(node).map(|node| &**node).is_some_and($is_end)
+            }
+
+            fn placements(&self) -> HashMap<&str, Point> {
+                self.layout.iter().map(|placement| (&*placement.node, [placement.x, placement.y])).collect()
+            }
+
+            fn place(&mut self, positions: &[(usize, Point)]) {
+                let nodes = positions.iter().filter_map(|(index, at)| Some((&self.$nodes.get(*index)?.id, *at)));
+                let mut wanted: HashMap<&str, _> = nodes.clone().map(|(id, at)| (&**id, at)).collect();
+                for placement in &mut self.layout {
+                    [placement.x, placement.y] = wanted.remove(&*placement.node).unwrap_or([placement.x, placement.y]);
+                }
+                let new = nodes.filter(|(id, _)| wanted.remove(&***id).is_some());
+                self.layout.extend(new.map(|(id, [x, y])| $placement { node: id.clone(), x, y }));
+            }
+
+            fn comments(&self) -> &[CommentFrame] {
+                &self.comments
+            }
+        }
+    };
+}
+
+const NO_RETURN: Option<&str> = Some("A quest never returns to a node that it has left");
+const NO_MUTUAL_WAIT: Option<&str> = Some("These missions would each wait for the other");
+
+graph!(Quest, Placement, nodes: Node, transitions.to, false, NO_RETURN, |node| node.ends.is_some());
+graph!(Flow, StatePlacement, states: FlowState, transitions.to, false, None, |state| state.ends);
+graph!(Missions, MissionPlacement, missions: Mission, prerequisites, true, NO_MUTUAL_WAIT, |_| false);
+
+/// The graph that a site is in.
+pub fn of<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Graph> {
+    match project.assets.get(&site.file)? {
+        Asset::Quest(quest) => Some(&**quest),
+        Asset::Flow(flow) => Some(&**flow),
+        Asset::Missions(missions) => Some(&**missions),
+        _ => None,
+    }
+}
+
+/// Gives nodes, by their positions in the list, their places on the canvas.
+pub fn place(draft: &mut Draft, asset: &Site, positions: &[(usize, Point)]) -> Option<()> {
+    let graph: &mut dyn Graph = match draft.assets.get(&asset.file)? {
+        Asset::Quest(_) => draft.get_mut::<Quest>(asset)?,
+        Asset::Flow(_) => draft.get_mut::<Flow>(asset)?,
+        _ => draft.get_mut::<Missions>(asset)?,
+    };
+    graph.place(positions);
+    Some(())
+}
+
+/// A wire, from one of a node's exits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub from: usize,
+    pub exit: usize,
+    pub to: usize,
+    /// The node whose list it is in, and its entry there.
+    pub stored: (usize, usize),
+}
+
+impl Link {
+    pub fn site(&self, asset: &Site, form: &Form) -> Site {
+        asset.item(form.nodes, self.stored.0).item(form.links, self.stored.1)
+    }
+}
+
+/// Those that name a node which does not exist are left out.
+pub fn links(graph: &dyn Graph) -> Vec<Link> {
+    let (ids, mut links) = (graph.ids(), Vec::new());
+    let positions: HashMap<_, _> = ids.iter().enumerate().rev().map(|(index, id)| (*id, index)).collect();
+    graph.for_each_link(&mut |node, entry, named| {
+        let link = |other| match graph.form().backwards {
+            true => Link { from: other, exit: 0, to: node, stored: (node, entry) },
+            false => Link { from: node, exit: entry, to: other, stored: (node, entry) },
+        };
+        links.extend(positions.get(named).copied().map(link));
+    });
+    links
+}
+
+/// The first node becomes the start, where the graph has one.
+pub fn add_node(draft: &mut Draft, asset: &Site, at: Point) -> Option<Site> {
+    let Form { node: kind, nodes, .. } = *of(draft, asset)?.form();
+    let node = super::push(draft, &asset.join(nodes))?;
+    if node.index() == Some(0) && draft.at(&asset.join("start")).is_some() {
+        let id = Names::of(draft).free_id(&Namespace::within(asset, kind), "start");
+        for field in [node.join("id"), asset.join("start")] {
+            draft.change(&field, Change::Set(Leaf::Id(kind, id.clone().into())))?;
+        }
+    }
+    place(draft, asset, &[(node.index()?, at)]).map(|()| node)
+}
+
+/// Why a wire from one node to another is not allowed, if it is not.
+pub fn refusal(graph: &dyn Graph, from: usize, to: usize) -> Option<&'static str> {
+    let links = links(graph);
+    if graph.is_end(from) {
+        return Some("An end leads nowhere");
+    } else if graph.form().backwards && links.iter().any(|link| (link.from, link.to) == (from, to)) {
+        return Some("It waits for that one already");
+    }
+    let reason = graph.form().no_cycles?;
+    let mut onward: HashMap<usize, Vec<usize>> = HashMap::new();
+    links.iter().for_each(|link| onward.entry(link.from).or_default().push(link.to));
+    let mut pending = vec![to];
+    while let Some(node) = pending.pop() {
+        if node == from {
+            return Some(reason);
+        }
+        pending.extend(onward.remove(&node).unwrap_or_default());
+    }
+    None
+}
+
+/// Points one of a node's exits at another node. An exit past the last is a new link.
+pub fn connect(draft: &mut Draft, asset: &Site, from: usize, exit: usize, to: usize) -> Option<()> {
+    let graph = of(draft, asset)?;
+    let form = graph.form();
+    let (holder, named) = if form.backwards { (to, from) } else { (from, to) };
+    let id = Leaf::Id(form.node, graph.ids().get(named)?.to_string().into());
+    let list = asset.item(form.nodes, holder).join(form.links);
+    let existing = Some(list.join(exit)).filter(|entry| !form.backwards && draft.at(entry).is_some());
+    let entry = existing.or_else(|| super::push(draft, &list))?;
+    draft.change(&if form.backwards { entry } else { entry.join("to") }, Change::Set(id))
+}
+
+pub fn add_comment(draft: &mut Draft, asset: &Site, [x, y]: Point, [width, height]: Point) -> Option<Site> {
+    let site = super::push(draft, &asset.join("comments"))?;
+    *draft.get_mut(&site)? = CommentFrame { text: "Comment".into(), x, y, width, height };
+    Some(site)
+}
+
+/// The links that name some of these nodes, and the nodes' places on the canvas.
+pub fn attachments(project: &Project, sites: &[Site]) -> Vec<Site> {
+    let mut found = Vec::new();
+    for sites in sites.chunk_by(|a, b| a.file == b.file) {
+        let (asset, Some(graph)) = (sites[0].truncated(0), of(project, &sites[0])) else { continue };
+        let form = graph.form();
+        let is_doomed = |node| sites.binary_search(&asset.item(form.nodes, node)).is_ok();
+        // An id that another node shares keeps what is attached to it.
+        let staying: HashSet<_> =
+            graph.ids().into_iter().enumerate().filter(|(node, _)| !is_doomed(*node)).map(|it| it.1).collect();
+        let gone: HashSet<_> = graph.ids().into_iter().filter(|id| !staying.contains(id)).collect();
+        graph.for_each_link(&mut |node, entry, named| {
+            found.extend(gone.contains(named).then(|| asset.item(form.nodes, node).item(form.links, entry)));
+        });
+        let placed = project.at(&asset.join("layout")).into_iter().flat_map(|layout| layout.children());
+        let orphans =
+            placed.filter(|(_, it)| it.child(0).and_then(|node| node.as_id()).is_some_and(|(_, id)| gone.contains(id)));
+        found.extend(orphans.map(|(step, _)| asset.join("layout").join(step)));
+    }
+    found
+}

@@ -1,0 +1,152 @@
+//! The canvas close up, where nodes are widgets of `egui_graph`. It is fed only those in view.
+
+use std::collections::BTreeSet;
+
+use egui::emath::TSTransform;
+use egui::{Frame, Key, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
+use egui_graph::edge::EdgeShape;
+use egui_graph::node::{EdgeEvent, Node};
+use egui_graph::{Graph, NodeId, NodesCtx, SocketKind, View};
+
+use super::canvas::{Deed, Sight, State};
+use super::{card, comments, wires};
+use crate::action::Cx;
+use crate::theme::{GAP, palette};
+use crate::widgets::landmark;
+
+/// Only nodes that lie on top of each other come to so many.
+const MOST_NODES: usize = 250;
+
+/// The socket that a wire is being drawn from.
+#[derive(Clone, Copy)]
+pub struct Wire {
+    node: usize,
+    kind: SocketKind,
+    socket: usize,
+}
+
+fn id(node: usize) -> NodeId {
+    NodeId(node as u64)
+}
+
+pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &mut Vec<Deed>) -> Response {
+    let (rects, visible) = (&sight.plan.rects, sight.visible());
+    let in_view = (0..rects.len()).filter(|node| rects[*node].intersects(visible.expand(GAP))).take(MOST_NODES);
+    let fed: BTreeSet<_> = in_view.chain(state.wire.map(|wire| wire.node).filter(|node| *node < rects.len())).collect();
+    let fed_selected = || fed.intersection(&sight.selected).copied();
+    let mut view = View { scene_rect: visible, layout: fed.iter().map(|node| (id(*node), rects[*node].min)).collect() };
+
+    // The canvas owns the view, so that it behaves the same at every zoom.
+    let zoom = sight.to_screen.scaling;
+    let widget = Graph::new(sight.site).background(false).dot_grid_step(2.0 * GAP).snap_step(GAP).auto_pan(None);
+    let widget = widget.zoom_range(zoom..=zoom).resize_behavior(egui_graph::ResizeBehavior::MaintainView);
+    let mut ended = None;
+    let shown = widget.selected_nodes(fed_selected().map(id).collect()).show(&mut view, ui, |ui, show| {
+        ui.ctx().set_transform_layer(ui.layer_id(), sight.to_screen);
+        comments::show(ui, cx, state, sight, TSTransform::IDENTITY);
+        wires::paint_curves(ui, cx, sight);
+        let show = show.nodes(ui, |nodes, ui| {
+            fed.iter().for_each(|node| ended = ended.max(show_node(ui, nodes, state, sight, *node)))
+        });
+        show.edges(ui, |edges, ui| {
+            let stroke = Stroke::new(2.0, palette(ui).accent);
+            edges
+                .in_progress(ui)
+                .into_iter()
+                .for_each(|wire| wire.show_styled(ui, Some(stroke), EdgeShape::bezier(0.5)));
+        });
+    });
+    fed.iter().for_each(|node| announce(ui, sight, *node));
+    comments::announce(ui, sight);
+    state.wire.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
+
+    let link = sight.pointer(ui).filter(|_| shown.response.clicked()).and_then(|pointer| wires::under(sight, pointer));
+    if let Some(link) = link {
+        deeds.push(Deed::SelectOther(link.site(sight.site, sight.graph.form())));
+    } else if let Some(now) = shown.selection_changed {
+        let mut now: BTreeSet<_> = now.iter().map(|node| node.0 as usize).collect();
+        if ui.input(|input| input.modifiers.shift) {
+            now.extend(&sight.selected);
+        }
+        deeds.extend(now.iter().copied().ne(fed_selected()).then_some(Deed::Select(now)));
+    } else if shown.response.clicked() && !ui.input(|input| input.modifiers.any()) {
+        deeds.push(Deed::SelectOther(sight.site.clone()));
+    }
+
+    let dragging = ui.input(|input| input.pointer.primary_down() && input.pointer.is_decidedly_dragging());
+    let moved = fed_selected()
+        .filter_map(|node| Some(*view.layout.get(&id(node))? - rects[node].min))
+        .find(|by| *by != Vec2::ZERO);
+    deeds.extend(moved.filter(|_| dragging && state.comment.is_none()).map(|by| Deed::Move(shown.response.id, by)));
+    deeds.extend(ended.and_then(|socket| finish_wire(ui, sight, state.wire.take()?, socket)));
+    shown.response
+}
+
+/// Returns `Some` if a wire ended: on a node's socket, or on none.
+fn show_node(
+    ui: &mut Ui,
+    nodes: &mut NodesCtx,
+    state: &mut State,
+    sight: &Sight,
+    node: usize,
+) -> Option<Option<(usize, usize)>> {
+    let (card, size) = (sight.graph.card(node, sight.standings.get(&node)), sight.plan.rects[node].size());
+    let widget = Node::from_id(id(node)).inputs(1).outputs(card.exits.len()).flow(egui::Direction::LeftToRight);
+    let widget = widget.socket_color(palette(ui).weak).socket_radius(4.0).animation_time(0.0).max_width(size.x);
+    let response = widget.show(nodes, ui, |widget| {
+        let selected = widget.interaction().selected || widget.interaction().in_selection_rect;
+        widget.framed_with(Frame::new(), |ui, sockets| {
+            let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+            card.paint(ui, sight, node, rect, selected);
+            sockets.input(0, card::header(rect));
+            (0..card.exits.len()).for_each(|exit| sockets.output(exit, card::row(rect, card.lines.len() + exit)));
+        })
+    });
+    if response.hovered() && !card.text().is_empty() {
+        response.clone().on_hover_text(card.text());
+    }
+    match response.edge_event()? {
+        EdgeEvent::Started { kind, index } => state.wire.replace(Wire { node, kind, socket: index }).and(None),
+        EdgeEvent::Ended { index, .. } => Some(Some((node, index))),
+        EdgeEvent::Cancelled => Some(None),
+    }
+}
+
+/// A wire can be dropped anywhere on a node. Dropped on nothing, it makes one.
+fn finish_wire(ui: &Ui, sight: &Sight, wire: Wire, socket: Option<(usize, usize)>) -> Option<Deed> {
+    let (pointer, from, exit) = (sight.pointer(ui)?, wire.node, wire.socket);
+    match (wire.kind, socket.map(|(node, _)| node).or(sight.plan.node_at(pointer, 2.0 * GAP))) {
+        (SocketKind::Input, _) => socket.map(|(from, exit)| Deed::Connect { from, exit, to: wire.node }),
+        (SocketKind::Output, Some(to)) => (to != from || socket.is_some()).then_some(Deed::Connect { from, exit, to }),
+        (SocketKind::Output, None) => Some(Deed::Add {
+            kind: sight.graph.node_kinds().first()?,
+            at: pointer - vec2(0.0, 14.0),
+            from: Some((from, exit)),
+        }),
+    }
+}
+
+/// Tells a screen reader of a node and its exits. From within the canvas they would be placed before its transform.
+fn announce(ui: &Ui, sight: &Sight, node: usize) {
+    let (id, rect) = (sight.ids[node], sight.plan.rects[node]);
+    landmark(ui, ("node", node), sight.to_screen * card::header(rect), || {
+        let marks = [
+            (sight.is_running(node), ", running"),
+            (sight.shaded.contains(&node), ", not reached"),
+            (sight.problems.contains_key(&node), ", has a problem"),
+        ];
+        let marks: String = marks.into_iter().filter(|(on, _)| *on).map(|(_, mark)| mark).collect();
+        format!("Node {id}{marks}: {}", sight.graph.card(node, sight.standings.get(&node)).text())
+    });
+    for exit in 0..sight.plan.exits(node) {
+        let socket = Rect::from_center_size(sight.plan.exit(node, exit) + vec2(3.0, 0.0), Vec2::splat(2.0));
+        landmark(ui, ("exit", node, exit), sight.to_screen * socket, || format!("Exit {} of {id}", exit + 1));
+    }
+    for link in sight.plan.links.iter().filter(|link| link.from == node) {
+        let middle = Rect::from_center_size(wires::curve(sight, link).sample(0.5), Vec2::splat(2.0));
+        let taken = if sight.is_taken(link) { ", taken" } else { "" };
+        landmark(ui, ("wire", link.stored), sight.to_screen * middle, || {
+            format!("Wire from {id} to {}{taken}", sight.ids[link.to])
+        });
+    }
+}

@@ -1,0 +1,194 @@
+//! The graph's toolbar and menus: adding, arranging and finding nodes, and starting one in the preview.
+
+use std::collections::BTreeSet;
+
+use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui, pos2, vec2};
+use throughline_document::edits::graph;
+use throughline_schemas::reflect::{Leaf, Reflect, Shape};
+
+use super::Adapter;
+use super::canvas::{Deed, Sight, State, placing};
+use super::plan::{on_grid, position};
+use crate::action::Cx;
+use crate::commands::Command;
+use crate::theme::{GAP, ROW, icon, palette};
+use crate::widgets::{self, Choice, command_buttons, divider, filter_field, matches_filter, menu_items, search_list};
+
+#[derive(Default)]
+pub struct Search {
+    text: String,
+    pub found: BTreeSet<usize>,
+    /// What `found` is the answer to, and among how many nodes.
+    searched: (String, usize),
+    /// The field is to take the focus.
+    pub wanted: bool,
+    /// The Add node button was clicked, and its menu goes here.
+    button: Option<Pos2>,
+    menu: Option<Menu>,
+}
+
+#[derive(Clone, Copy)]
+struct Menu {
+    on_screen: Pos2,
+    /// Where a node is to be added. With none, the menu is about the selected nodes.
+    spot: Option<Pos2>,
+}
+
+/// Returns the node that a search has just gone on to.
+pub fn show(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    state: &mut State,
+    graph: &dyn Adapter,
+    selected: &BTreeSet<usize>,
+) -> Option<usize> {
+    let search = &mut state.search;
+    widgets::toolbar(ui, |ui| {
+        let add = widgets::text_button(ui, icon::PLUS, "Add node");
+        search.button = add.clicked().then(|| add.rect.left_bottom());
+        command_buttons(ui, cx, &[Command::AddComment]);
+        divider(ui);
+        command_buttons(ui, cx, &[Command::LayOut, Command::AlignColumn, Command::AlignRow]);
+        divider(ui);
+        command_buttons(ui, cx, &[Command::StartHere]);
+        widgets::from_the_right(ui, |ui| {
+            command_buttons(ui, cx, &[Command::Frame]);
+            let field = filter_field(ui, &mut search.text, "Find in the graph", 150.0);
+            search.update(graph);
+            if !search.text.is_empty() {
+                ui.weak(format!("{} found ", search.found.len()));
+            }
+            let next = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            if next || std::mem::take(&mut search.wanted) {
+                field.request_focus();
+            }
+            let after = search.found.iter().find(|node| Some(*node) > selected.last());
+            after.or(search.found.first()).copied().filter(|_| next)
+        })
+    })
+}
+
+impl Search {
+    /// A node is found by any text in it: its id, its tasks, its guards, its notes.
+    fn update(&mut self, graph: &dyn Adapter) {
+        let nodes = (graph as &dyn Reflect).at(&[graph.form().nodes.into()]);
+        let length = if let Some(Shape::List(length)) = nodes.map(|it| it.shape()) { length } else { 0 };
+        if self.searched != (self.text.clone(), length) {
+            self.searched = (self.text.clone(), length);
+            self.found.clear();
+            for (index, (_, node)) in
+                nodes.into_iter().flat_map(|it| it.children()).enumerate().filter(|_| !self.text.trim().is_empty())
+            {
+                node.for_each_leaf(&mut |path, leaf| {
+                    let names_another =
+                        matches!(path, [.., last] if *last == "to".into()) && matches!(leaf, Leaf::Id(..));
+                    self.found.extend(
+                        leaf.text().filter(|text| !names_another && matches_filter(text, &self.text)).map(|_| index),
+                    );
+                });
+            }
+        }
+    }
+}
+
+pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas: &Response, deeds: &mut Vec<Deed>) {
+    let is_free = !ui.ctx().text_edit_focused()
+        && !ui.ctx().any_popup_open()
+        && ui.memory(|memory| memory.top_modal_layer().is_none());
+    let pointer =
+        ui.input(|input| input.pointer.hover_pos()).filter(|pointer| sight.area.contains(*pointer) && is_free);
+    let by_tab = pointer.is_some() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
+    let by_click = pointer.is_some() && ui.input(|input| input.pointer.secondary_clicked());
+    let asked = if let Some(on_screen) = state.search.button.take() {
+        Some(Menu { on_screen, spot: Some(free_spot(sight)) })
+    } else {
+        pointer.zip(sight.pointer(ui)).filter(|_| by_tab || by_click).map(|(on_screen, spot)| {
+            let node = sight.plan.node_at(spot, 0.0).filter(|_| by_click);
+            deeds.extend(node.filter(|node| !sight.selected.contains(node)).map(|node| Deed::Select([node].into())));
+            Menu { on_screen, spot: node.is_none().then_some(spot) }
+        })
+    };
+    state.search.menu = asked.or(state.search.menu);
+
+    let (Some(Menu { on_screen, spot }), mut open) = (state.search.menu, true) else { return };
+    let closing = match spot {
+        _ if asked.is_some() => PopupCloseBehavior::IgnoreClicks,
+        Some(_) => PopupCloseBehavior::CloseOnClickOutside,
+        None => PopupCloseBehavior::CloseOnClick,
+    };
+    let popup =
+        Popup::new(canvas.id.with(spot.is_some()), ui.ctx().clone(), on_screen, ui.layer_id()).open_bool(&mut open);
+    popup
+        .close_behavior(closing)
+        .style(egui::containers::menu::menu_style)
+        .layout(egui::Layout::top_down_justified(egui::Align::Min))
+        .show(|ui| {
+            ui.set_width(220.0);
+            let Some(at) = spot else {
+                menu_items(ui, cx, &[Command::StartHere, Command::CheatMission]);
+                ui.separator();
+                return menu_items(
+                    ui,
+                    cx,
+                    &[Command::Rename, Command::Copy, Command::Duplicate, Command::Delete, Command::AddComment],
+                );
+            };
+            let choices = sight
+                .graph
+                .node_kinds()
+                .iter()
+                .map(|kind| Choice::new(kind.glyph, palette(ui).weak, kind.name, kind))
+                .collect();
+            deeds.extend(search_list(ui, |_| choices).inspect(|_| ui.close()).map(|kind| Deed::Add {
+                kind,
+                at,
+                from: None,
+            }));
+        });
+    state.search.menu.take_if(|_| !open);
+}
+
+/// The first place at or below the middle of the view where a new node covers no other.
+fn free_spot(sight: &Sight) -> Pos2 {
+    let mut spot = Rect::from_center_size(sight.visible().center(), vec2(192.0, 64.0));
+    while let Some(taken) = sight.plan.rects.iter().find(|rect| rect.intersects(spot)) {
+        spot = Rect::from_min_size(pos2(spot.left(), taken.bottom() + 3.0 * GAP), spot.size());
+    }
+    spot.min
+}
+
+/// Returns a line for the preview, if that is what the command comes to.
+pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
+    let (asset, rects, bounds) =
+        (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
+    let places = match command {
+        Command::StartHere => return Some(sight.graph.jump(*sight.selected.first()?)),
+        Command::CheatMission => return Some(format!("cheat {}", sight.ids[*sight.selected.first()?])),
+        Command::AddComment => {
+            let around = bounds.map(|bounds| bounds.expand(2.0 * GAP).with_min_y(bounds.top() - ROW - 2.0 * GAP));
+            let frame = around.unwrap_or(Rect::from_center_size(sight.visible().center(), vec2(320.0, 200.0)));
+            cx.edit("Add comment", move |draft| {
+                graph::add_comment(draft, &asset, on_grid(frame.min), on_grid(frame.size().to_pos2()))
+            });
+            return None;
+        }
+        Command::LayOut => sight.plan.automatic_layout().into_iter().enumerate().collect(),
+        Command::AlignColumn | Command::AlignRow => {
+            // They line up with the first of them, and move apart along the line wherever they would overlap.
+            let (across, along) = if command == Command::AlignColumn { (0, 1) } else { (1, 0) };
+            let (mut nodes, mut free): (Vec<_>, _) = (sight.selected.iter().copied().collect(), f32::MIN);
+            nodes.sort_by(|a, b| rects[*a].min[along].total_cmp(&rects[*b].min[along]));
+            let line = bounds?.min[across];
+            let moved = nodes.into_iter().map(|node| {
+                let mut corner = rects[node].min;
+                (corner[across], corner[along]) = (line, corner[along].max(free));
+                free = position(on_grid(corner + rects[node].size()))[along] + 3.0 * GAP;
+                (node, corner)
+            });
+            placing(sight, moved, sight.plan.is_improvised)
+        }
+        _ => return None,
+    };
+    cx.edit(command.label(), move |draft| graph::place(draft, &asset, &places));
+    None
+}

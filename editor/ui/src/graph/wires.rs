@@ -1,0 +1,84 @@
+//! Draws a graph's wires, which may lead to nodes far out of view, and finds the one under the pointer.
+
+use egui::epaint::CubicBezierShape;
+use egui::{Color32, Mesh, Pos2, Rect, Stroke, Ui, vec2};
+use throughline_document::edits::graph::Link;
+
+use super::canvas::Sight;
+use crate::action::Cx;
+use crate::theme::palette;
+
+const REACH: f32 = 6.0;
+/// The furthest that a wire swings out from a socket.
+const SWING: f32 = 160.0;
+
+impl Sight<'_> {
+    /// A transition that was taken, or a prerequisite that is finished.
+    pub fn is_taken(&self, link: &Link) -> bool {
+        self.taken.contains(&link.stored)
+            || (link.stored.0 != link.from && self.standings.get(&link.from).is_some_and(|it| it.ended))
+    }
+
+    fn ends(&self, link: &Link) -> [Pos2; 2] {
+        [self.plan.exit(link.from, link.exit), self.plan.entrance(link.to)]
+    }
+
+    fn links_in_view(&self) -> impl Iterator<Item = &Link> {
+        let visible = self.visible().expand(SWING);
+        self.plan.links.iter().filter(move |link| Rect::from_points(&self.ends(link)).intersects(visible))
+    }
+}
+
+pub fn curve(sight: &Sight, link: &Link) -> CubicBezierShape {
+    let [from, to] = sight.ends(link);
+    // One that leads back sags below the nodes that it passes, rather than hide behind them.
+    let swing = if to.x > from.x { vec2(((to.x - from.x) / 2.0).clamp(24.0, SWING), 0.0) } else { vec2(SWING, SWING) };
+    CubicBezierShape::from_points_stroke(
+        [from, from + swing, to + vec2(-swing.x, swing.y), to],
+        false,
+        Color32::TRANSPARENT,
+        Stroke::NONE,
+    )
+}
+
+pub fn under<'a>(sight: &'a Sight, pointer: Pos2) -> Option<&'a Link> {
+    sight.links_in_view().find(|link| {
+        let curve = curve(sight, link);
+        let steps = (curve.points[0].distance(curve.points[3]) / 2.0).clamp(100.0, 2000.0);
+        let is_near = |step: u32| curve.sample(step as f32 / steps).distance(pointer) <= REACH;
+        Rect::from_points(&curve.points).expand(REACH).contains(pointer) && (0..=steps as u32).any(is_near)
+    })
+}
+
+pub fn paint_curves(ui: &Ui, cx: &Cx, sight: &Sight) {
+    let palette = palette(ui);
+    let has_selected_wire = cx.selection.iter().any(|site| site.path.len() == 4);
+    for link in sight.links_in_view() {
+        let stroke = match link {
+            _ if has_selected_wire && cx.is_selected(&link.site(sight.site, sight.graph.form())) => {
+                Stroke::new(2.5, palette.accent)
+            }
+            _ if sight.is_taken(link) => Stroke::new(2.5, palette.running),
+            _ if sight.selected.contains(&link.from) || sight.selected.contains(&link.to) => {
+                Stroke::new(1.5, palette.strong)
+            }
+            _ => Stroke::new(1.5, palette.weak),
+        };
+        ui.painter().add(CubicBezierShape { stroke: stroke.into(), ..curve(sight, link) });
+    }
+}
+
+/// Straight, and all in one mesh.
+pub fn paint_lines(ui: &Ui, sight: &Sight) {
+    let (palette, mut mesh) = (palette(ui), Mesh::default());
+    for link in sight.links_in_view() {
+        let [from, to] = sight.ends(link).map(|end| sight.to_screen * end);
+        let (side, first) = ((to - from).normalized().rot90() * 0.6, mesh.vertices.len() as u32);
+        let colour = if sight.is_taken(link) { palette.running } else { palette.weak.gamma_multiply(0.7) };
+        [from + side, from - side, to + side, to - side]
+            .into_iter()
+            .for_each(|corner| mesh.colored_vertex(corner, colour));
+        mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| first + corner));
+    }
+    ui.painter().add(mesh);
+}
