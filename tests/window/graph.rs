@@ -139,7 +139,10 @@ fn a_large_flow_is_an_overview_in_which_find_and_the_minimap_lead_the_way() {
 
     let view = window.rect("Graph view");
     window.drag(view.min + Vec2::splat(12.0), view.center());
-    window.one_step(|window| window.press(PLAIN, Key::Delete));
+    window.one_step(|window| {
+        window.press(PLAIN, Key::Delete);
+        window.click("Delete anyway");
+    });
     assert!((200..240).contains(&window.asset::<Flow>("maze").states.len()), "about a quarter was in the box");
     window.undo();
 

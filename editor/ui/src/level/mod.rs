@@ -45,6 +45,8 @@ pub struct LevelView {
     /// What the open menu offers the player.
     offered: Option<Aim>,
     last_feet: Option<Vec3>,
+    /// The camera as it was before play began.
+    editing_camera: Option<Camera>,
     /// The selection, or else everything, is to fill the view.
     pub framing: bool,
     /// Something to turn to if it is out of sight.
@@ -132,6 +134,7 @@ impl LevelView {
             return playing::HINT;
         }
         (self.offered, self.last_feet) = (None, None);
+        self.camera = self.editing_camera.take().unwrap_or(self.camera);
         banners(ui, cx, rect, loaded.and_then(Result::err), scene.things.is_empty());
         match tools.placing {
             Some(_) => "Click to place it, or drag to draw a volume or a room  ·  Esc cancels",

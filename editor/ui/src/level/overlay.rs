@@ -102,7 +102,9 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     let mut named = HashSet::new();
     for (thing, prominent) in wanted {
         if taken.len() < MOST_LABELS && named.insert((thing.kind(), thing.id)) {
-            label(ui, lens, thing, prominent, &mut taken);
+            if prominent || cx.preview.is_none() {
+                label(ui, lens, thing, prominent, &mut taken);
+            }
             announce(ui, lens, thing);
         }
     }

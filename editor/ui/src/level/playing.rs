@@ -16,6 +16,10 @@ use crate::widgets::text_button;
 
 pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-click for more  ·  Alt-click selects  ·  right-drag looks around";
 
+/// A camera that is further off than this when play begins comes in to the player, until play ends.
+const FARTHEST_START: f32 = 28.0;
+const PLAY_DISTANCE: f32 = 16.0;
+
 impl LevelView {
     /// The player's own camera, if that is the one in use. Otherwise the overview is kept on them.
     pub(super) fn follow(
@@ -27,6 +31,11 @@ impl LevelView {
     ) -> Option<Lens> {
         let (feet, rect) = (preview.feet()?, response.rect);
         let Some([yaw, pitch]) = &mut preview.gaze else {
+            if self.editing_camera.is_none() && self.camera.distance > FARTHEST_START {
+                self.editing_camera = Some(self.camera);
+                (self.camera.target, self.camera.distance) = (feet, PLAY_DISTANCE);
+            }
+            self.editing_camera.get_or_insert(self.camera);
             let moved = self.last_feet.replace(feet).map_or(Vec3::INFINITY, |last| feet - last);
             let seen = self.camera.lens(tools.view, rect).project(feet);
             if moved != Vec3::ZERO && !seen.is_some_and(|point| rect.scale_from_center(0.7).contains(point)) {

@@ -8,7 +8,7 @@ use throughline_document::edits::keys;
 use throughline_runtime::Value;
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Cue, CueAction, Ease, KeyValue, Property, PropertyTrack, Shake, Timeline, Track, TrackKind,
+    Cue, CueAction, Ease, Key, KeyValue, Property, PropertyTrack, Shake, Timeline, Track, TrackKind,
 };
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -73,6 +73,11 @@ impl Sheet<'_> {
         let (left, right) = (self.axis.x(cue.time), self.axis.x(cue.time + length.unwrap_or_default()));
         Rect::from_x_y_ranges(left..=right.max(left + CUE_WIDTH), lane.shrink(2.5).y_range())
     }
+}
+
+/// Truth and text step, whatever their ease.
+fn shown_ease(key: &Key) -> &Ease {
+    if matches!(key.value, KeyValue::Bool(_) | KeyValue::Text(_)) { &Ease::Step } else { &key.ease }
 }
 
 fn preset<'a>(cx: &Cx<'a>, shake: &str) -> Option<&'a Shake> {
@@ -187,7 +192,7 @@ impl Lane<'_> {
         // A bar joins two keys between which the value moves.
         for from in (visible.start.saturating_sub(1)..visible.end).filter(|_| !is_colour && !crowded) {
             if keyed.keys.get(from + 1).is_some_and(|to| to.value != keyed.keys[from].value)
-                && keyed.keys[from].ease != Ease::Step
+                && *shown_ease(&keyed.keys[from]) != Ease::Step
             {
                 painter.hline(
                     self.sheet.x_of(self.track, from)..=self.sheet.x_of(self.track, from + 1),
@@ -205,7 +210,7 @@ impl Lane<'_> {
             }
             last_x = at.x;
             let (fill, rim) = if selected { (palette.strong, palette.accent) } else { (hue, palette.canvas) };
-            match (&keyed.keys[index].ease, keyed.keys[index].value.literal()) {
+            match (shown_ease(&keyed.keys[index]), keyed.keys[index].value.literal()) {
                 _ if crowded => _ = painter.rect_filled(Rect::from_center_size(at, vec2(2.0, 10.0)), 0, fill),
                 (_, None) => diamond(self.ui, at, KEY_RADIUS - 0.5, palette.canvas, fill),
                 (Ease::Linear, _) => diamond(self.ui, at, KEY_RADIUS + 0.5, fill, rim),
