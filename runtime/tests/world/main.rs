@@ -2,10 +2,14 @@
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
 mod explanations;
+mod flows;
 mod hooks;
 mod interactions;
+mod missions;
+mod objectives;
 mod pairing;
 mod proof;
 mod saves;
+mod tasks;
 mod volumes;
 mod world;

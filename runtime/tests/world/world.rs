@@ -1,6 +1,7 @@
 //! Short ways to write a level and to play it.
 
 use throughline_runtime::{Input, PlayerId, Program, Project, Session, Time};
+use throughline_schemas::id::Kind;
 
 pub const ANN: PlayerId = PlayerId(1);
 pub const BOB: PlayerId = PlayerId(2);
@@ -93,6 +94,28 @@ impl World {
 
     pub fn timed_log(&mut self) -> Vec<String> {
         self.0.take_outputs().map(|output| format!("{} {}", output.time.seconds(), output.event)).collect()
+    }
+
+    /// Where a quest or a mission is for a player, or each run of a flow.
+    pub fn at(&self, kind: Kind, id: &str, player: PlayerId) -> Vec<&str> {
+        self.0.standings(kind, id, Some(player)).map(|standing| standing.at).collect()
+    }
+
+    /// Each line of a player's HUD.
+    pub fn hud(&self, player: PlayerId) -> Vec<String> {
+        let counters = self.0.hud(player).into_iter().flat_map(|heading| heading.counters);
+        counters.map(|it| format!("{} {}/{}", it.text, it.count, it.needed)).collect()
+    }
+
+    /// Goes on from the text of a save, in some content, and returns what was lost.
+    pub fn reopen(&mut self, project: &Project) -> Vec<String> {
+        let lost;
+        (self.0, lost) = Session::restore(&compiled(project), &self.0.save().to_string().parse().unwrap());
+        lost
+    }
+
+    pub fn key(&self) -> Vec<u8> {
+        self.0.logic().key(self.0.program().compiled())
     }
 
     pub fn number(&self, variable: &str) -> i64 {

@@ -96,9 +96,9 @@ pub fn write(asset: &Asset) -> Result<String, ron::Error> {
     // The depth of the smallest things that are lists' entries (keys, effects, tasks' fields), which get a line each.
     let depth = match asset {
         Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) | Asset::RuleSet(_) => 2,
-        Asset::Timeline(_) => 5,
+        Asset::Timeline(_) | Asset::Missions(_) => 5,
         Asset::Level(_) | Asset::Quest(_) => 6,
-        Asset::Flow(_) | Asset::Missions(_) => 4,
+        Asset::Flow(_) => 4,
     };
     let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
     Ok(dialect().to_string_pretty(asset, layout)? + "\n")

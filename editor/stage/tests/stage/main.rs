@@ -4,3 +4,4 @@
 mod commands;
 mod house;
 mod recording;
+mod samples;

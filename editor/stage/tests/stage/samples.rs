@@ -1,0 +1,120 @@
+//! Quests, flows and missions on the stage, in the sample games.
+
+use throughline_check::Analysis;
+use throughline_runtime::{Event, PlayerId, Program, Project, Time};
+use throughline_samples::{SAMPLES, Sample};
+use throughline_schemas::command::Command;
+use throughline_schemas::content::{Playtest, PlaytestStep};
+use throughline_schemas::id::Kind;
+use throughline_schemas::text;
+use throughline_stage::{Breakpoint, Coverage, Recording, Stage, run_playtest};
+
+fn load(name: &str) -> (Project, Program) {
+    let project = Project::load(Sample::named(name).unwrap().files());
+    let program = Program::compile(&project).unwrap();
+    (project, program)
+}
+
+fn manor() -> Recording {
+    let (project, program) = load("manor");
+    Recording::new(&project, &program, 0, None)
+}
+
+fn play(recording: &mut Recording, lines: &[&str]) {
+    lines.iter().for_each(|line| _ = recording.command(line).unwrap());
+}
+
+fn teleport_state(recording: &Recording) -> &str {
+    recording.stage().session().standings(Kind::Flow, "teleport", None).last().unwrap().at
+}
+
+#[test]
+fn the_samples_have_no_problem_and_are_tidy() {
+    for sample in SAMPLES {
+        let analysis = Analysis::of(Project::load(sample.files()));
+        assert_eq!(analysis.problems, []);
+        for (path, bytes) in sample.files() {
+            let written = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+            assert_eq!(text::write(&analysis.project.assets[path]).unwrap(), written, "{path}");
+        }
+    }
+}
+
+#[test]
+fn the_samples_playtests_reach_every_node_state_mission_and_ending() {
+    for (project, program) in SAMPLES.iter().map(|sample| load(sample.name)) {
+        let mut coverage = Coverage::default();
+        for (site, playtest) in project.all::<Playtest>() {
+            coverage.add(&program, &run_playtest(&project, &program, &site, playtest).outputs);
+        }
+        for kind in [Kind::Node, Kind::FlowState, Kind::Mission, Kind::Ending] {
+            let missed = |coverage: &Coverage| {
+                coverage.tallies(&program).iter().find(|it| it.kind == kind).map(|it| it.missed.len())
+            };
+            assert_eq!(missed(&coverage), missed(&Coverage::default()).map(|_| 0), "{kind:?}");
+        }
+    }
+}
+
+#[test]
+fn reloading_after_every_command_changes_nothing_that_happens() {
+    for (name, playtest) in [("manor", "slow_to_load"), ("contract", "honest_work")] {
+        let (project, program) = load(name);
+        let [plain, reloaded] = [false, true].map(|reloads| {
+            let mut stage = Stage::new(&project, &program, 0);
+            stage.open(&mut ()).unwrap();
+            for step in &project.find::<Playtest>(playtest).unwrap().1.steps {
+                let PlaytestStep::Do(line) = step else { continue };
+                stage.perform(&Command::parse(&line.0).unwrap(), &mut ()).unwrap();
+                assert!(!reloads || stage.reload(&project, &program, &mut ()).is_empty());
+            }
+            stage.take_outputs()
+        });
+        assert!(plain.iter().any(|output| matches!(output.event, Event::Ending { .. })));
+        assert_eq!(plain, reloaded);
+    }
+}
+
+#[test]
+fn the_stage_replies_after_a_moment_unless_it_is_stalled() {
+    let mut recording = manor();
+    play(&mut recording, &["jump teleport in_flight", "wait 0.48"]);
+    assert_eq!(teleport_state(&recording), "in_flight");
+    play(&mut recording, &["wait 0.02"]);
+    assert_eq!(teleport_state(&recording), "cool_down");
+
+    play(&mut recording, &["stall on", "jump teleport in_flight", "wait 5"]);
+    assert_eq!(teleport_state(&recording), "in_flight");
+    play(&mut recording, &["reply ready"]);
+    assert_eq!(teleport_state(&recording), "cool_down");
+}
+
+#[test]
+fn the_stage_obeys_poses_and_placements() {
+    let mut recording = manor();
+    play(&mut recording, &["jump the_study", "wait 2"]);
+    let (stage, player) = (recording.stage(), PlayerId(1));
+    let pose = stage.session().world_position("twisted_study_poses_1").unwrap();
+    assert!(stage.players().next().unwrap().1.abs_diff_eq(pose.into(), 1e-3));
+    assert!(stage.facing(player).unwrap().z > 0.99);
+
+    play(&mut recording, &["cheat the_study"]);
+    let session = recording.stage().session();
+    assert_eq!(session.world_position("study_seal"), session.world_position("study_socket_rest"));
+}
+
+#[test]
+fn a_breakpoint_stops_at_a_state_or_a_mission_and_the_path_lists_the_transitions_taken() {
+    let (project, _) = load("manor");
+    let mut recording = manor();
+    let sites = [("flows/teleport.ron", "states", 2), ("missions/seals.ron", "missions", 1)];
+    let sites = sites.map(|(file, list, index)| throughline_schemas::site::Site::of(&file.into()).item(list, index));
+    recording.breakpoints.extend(sites.iter().map(|site| Breakpoint::at(&project, site).unwrap()));
+
+    let met = recording.command("jump the_kitchen").unwrap().unwrap();
+    assert_eq!(recording.log()[met].event.to_string(), "mission the_kitchen reached running");
+    let met = recording.advance(Time::from_millis(9000)).unwrap();
+    assert_eq!(recording.log()[recording.because(met).unwrap()].event.to_string(), "reply ready for player 1");
+    let path: Vec<_> = recording.path(None).map(ToString::to_string).collect();
+    assert_eq!(path, [1, 2].map(|state| format!("flows/teleport.ron › states {state} › transitions 1")));
+}
