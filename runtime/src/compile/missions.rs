@@ -118,7 +118,7 @@ impl<'a> Compiler<'a> {
             parameters: Vec::new(),
             access: self.recording(|this| this.write(index)).1,
         };
-        let room = content.corrupt_room.as_ref().zip(plan.poses).map(|(it, [_, back])| (it.room.shared(), back));
+        let room = content.corrupt_room.as_ref().zip(plan.poses).map(|(it, poses)| (it.room.shared(), poses));
         let (last_stage, has_doors) = (content.last_stage(), !plan.doors.is_empty());
         Mission { machine, last_stage, pieces, seal, room, has_doors, cheat: content.cheat }
     }

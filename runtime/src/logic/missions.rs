@@ -32,13 +32,18 @@ impl Logic {
         })
     }
 
+    /// The poses of the mission that has the party in its corrupt room, or locked in with its seal, if one does.
+    fn confinement(&self, program: &Compiled) -> Option<Ix<Object>> {
+        self.missions(program).find_map(|(instance, mission)| {
+            let (_, [there, back]) = mission.room.as_ref()?;
+            let locks_in = mission.has_doors && mission.seal.is_some() && instance.state == Solved.into();
+            if instance.state == Running.into() { Some(*there) } else { (instance.cloned || locks_in).then_some(*back) }
+        })
+    }
+
     /// The party is in one corrupt room at a time, and never leaves a seal behind doors that only it would unlock.
     pub(crate) fn is_free(&self, program: &Compiled, mission: Ix<Mission>) -> bool {
-        let holds_party = |(instance, other): (&Instance, &program::Mission)| {
-            let locks_in = other.has_doors && other.seal.is_some() && instance.state == Solved.into();
-            other.room.is_some() && (instance.cloned || instance.state == Running.into() || locks_in)
-        };
-        program.missions[mission].room.is_none() || !self.missions(program).any(holds_party)
+        program.missions[mission].room.is_none() || self.confinement(program).is_none()
     }
 }
 
@@ -94,24 +99,33 @@ impl Turn<'_> {
     }
 
     /// Players take the poses in the order of their ids, and share them if there are too few.
+    fn send(&mut self, seat: usize, group: Ix<Object>) {
+        let program = self.program;
+        let pose = program.objects[group].children.iter().cycle().nth(seat).copied().unwrap_or(group);
+        let lineage = program.lineage(pose).map(|object| &program.objects[object].content);
+        let world = lineage.fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
+        self.emit(Event::Teleport {
+            player: self.logic.players[seat].id,
+            spawn_point: program.id(pose),
+            position: world.translation.into(),
+            facing: world.transform_vector3(Vec3::NEG_Z).with_y(0.0).try_normalize().map(Into::into),
+        });
+    }
+
+    /// A newcomer could not otherwise reach the party, nor finish its mission should the others leave.
+    pub(super) fn send_to_party(&mut self, seat: usize) {
+        if let Some(group) = self.logic.confinement(self.program) {
+            self.send(seat, group);
+        }
+    }
+
     pub(super) fn send_players(&mut self, group: &Value) -> Result<(), Fault> {
         let program = self.program;
         let group: Ix<Object> =
             group.as_object().and_then(|id| program.find(id)).ok_or("no group of poses is chosen")?;
-        let poses = Some(&program.objects[group].children[..]).filter(|it| !it.is_empty());
-        for (seat, pose) in (0..self.logic.players.len()).zip(poses.unwrap_or(&[group]).iter().cycle()) {
-            let lineage = program.lineage(*pose).map(|object| &program.objects[object].content);
-            let world =
-                lineage.fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
-            self.emit(Event::Teleport {
-                player: self.logic.players[seat].id,
-                spawn_point: program.id(*pose),
-                position: world.translation.into(),
-                facing: world.transform_vector3(Vec3::NEG_Z).with_y(0.0).try_normalize().map(Into::into),
-            });
-        }
+        (0..self.logic.players.len()).for_each(|seat| self.send(seat, group));
         for (index, mission) in program.missions.iter() {
-            if let Some((room, _)) = mission.room.as_ref().filter(|(_, back)| *back == group)
+            if let Some((room, _)) = mission.room.as_ref().filter(|(_, [_, back])| *back == group)
                 && let Some(position) = self.logic.instance(Graph::Mission(index), None)
                 && let instance = &mut self.logic.instances[position]
                 && instance.cloned

@@ -40,6 +40,7 @@ impl Turn<'_> {
         self.logic.players.insert(seat, Player { id, values, inside: Vec::new(), held: None });
         self.actor = Some(id);
         self.emit(Event::Joined { player: id });
+        self.send_to_party(seat);
         self.start_automatic();
     }
 

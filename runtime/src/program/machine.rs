@@ -163,8 +163,8 @@ pub struct Mission {
     pub pieces: Vec<Ix<Object>>,
     /// The seal, and the object at which it comes to rest.
     pub seal: Option<(Ix<Object>, Ix<Object>)>,
-    /// Its corrupt room, and the poses that players come back to.
-    pub room: Option<(Arc<str>, Ix<Object>)>,
+    /// Its corrupt room, and the groups of poses there and back.
+    pub room: Option<(Arc<str>, [Ix<Object>; 2])>,
     pub has_doors: bool,
     pub cheat: bool,
 }

@@ -139,6 +139,17 @@ fn no_corrupt_room_takes_the_party_away_from_a_seal_that_is_locked_in() {
 }
 
 #[test]
+fn a_player_who_joins_is_sent_to_where_a_mission_holds_the_party() {
+    let mut world = World::of(&game(&format!("{SEAL}, {ROOM}"), ""));
+    let seen = finishing().map(|input| {
+        let mut world = world.apply(input).clone();
+        world.apply(Input::leave(ANN)).log();
+        world.apply(Input::join(ANN, HERE)).log()[1..].concat()
+    });
+    assert_eq!(seen, ["player 1 is sent to left", "player 1 is sent to back", "", ""]);
+}
+
+#[test]
 fn a_cheat_finishes_a_mission_that_allows_it_through_every_hook() {
     let mut world = World::of(&game(&format!("cheat: true, {SEAL}, {ROOM}, {}", counting_hooks()), ""));
     assert_eq!(world.refusal(Input::cheat("n")), "`n` allows no cheat");
