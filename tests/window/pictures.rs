@@ -30,6 +30,12 @@ impl Window {
         self.harness.snapshot_options(name, &options.threshold(4.0).max_failed_pixels(1500));
     }
 
+    fn frame_in_level(&mut self, id: &str) {
+        self.go_to(id);
+        self.hover(self.at("Level view"));
+        self.press(PLAIN, Key::F);
+    }
+
     fn scrub_to(&mut self, share: f32) {
         self.click_at(self.at("Timeline start").lerp(self.at("Timeline end"), share) - vec2(0.0, 14.0));
     }
@@ -39,7 +45,9 @@ impl Window {
 #[ignore = "needs a graphics adapter"]
 fn the_editor() {
     let mut window = manor();
+    window.go_to("pantry_expands");
     window.scrub_to(0.5);
+    window.frame_in_level("pantry");
     window.go_to("pantry_entrance");
     window.matches_picture("editor");
 }
@@ -48,6 +56,8 @@ fn the_editor() {
 #[ignore = "needs a graphics adapter"]
 fn the_timeline() {
     let mut window = manor();
+    window.frame_in_level("pantry");
+    window.go_to("pantry_expands");
     let above = window.at("Timeline tab") + vec2(500.0, -15.0);
     window.drag(above, above - vec2(0.0, 90.0));
     window.press(PLAIN, Key::F);
@@ -91,6 +101,7 @@ fn the_level() {
     let mut window = manor();
     window.click("Outliner tab");
     window.press(PLAIN, Key::Num2);
+    window.frame_in_level("pantry");
     window.go_to("back_wall");
     window.click("Show every arrow");
     window.matches_picture("level");
@@ -106,4 +117,14 @@ fn the_preview() {
     window.fill("Filter the log", "timeline");
     window.click("timeline pantry_expands started");
     window.matches_picture("preview");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_graph() {
+    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    window.press(PLAIN, Key::F8);
+    window.click("Open honest_work in the preview");
+    window.go_to("night_shift");
+    window.matches_picture("graph");
 }
