@@ -31,6 +31,10 @@ pub(crate) enum Action {
     Reply(Arc<str>),
     Cheat(Arc<str>),
     Jump(Arc<str>, Option<Arc<str>>),
+    Queue(PlayerId, Arc<str>),
+    Withdraw(PlayerId),
+    Vote(PlayerId, Arc<str>),
+    Hit { player: PlayerId, victim: PlayerId },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -132,7 +136,7 @@ impl Input {
         Self::new(Action::Signal(signal.into()))
     }
 
-    /// Sets a variable. One that each player has needs [`by`](Self::by).
+    /// Sets a variable. One that each player or each match has needs [`by`](Self::by).
     pub fn set(variable: &str, value: impl Into<Value>) -> Self {
         Self::new(Action::Set(variable.into(), value.into()))
     }
@@ -160,6 +164,26 @@ impl Input {
     /// Finishes a mission that allows cheats.
     pub fn cheat(mission: &str) -> Self {
         Self::new(Action::Cheat(mission.into()))
+    }
+
+    /// A player joins a minigame's queue, as from a menu.
+    pub fn queue(player: PlayerId, minigame: &str) -> Self {
+        Self::new(Action::Queue(player, minigame.into()))
+    }
+
+    /// A player leaves their queue, or their match.
+    pub fn withdraw(player: PlayerId) -> Self {
+        Self::new(Action::Withdraw(player))
+    }
+
+    /// A queued player votes for a map, such as `castle` or `castle/night`.
+    pub fn vote(player: PlayerId, map: &str) -> Self {
+        Self::new(Action::Vote(player, map.into()))
+    }
+
+    /// A player hits another of their match. `AwardKillScore` credits the last opponent to have done so.
+    pub fn hit(player: PlayerId, victim: PlayerId) -> Self {
+        Self::new(Action::Hit { player, victim })
     }
 
     /// Goes straight to a quest's node or a flow's state. With neither, it starts a mission, even a locked one.

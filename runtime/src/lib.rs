@@ -41,11 +41,11 @@ pub use throughline_schemas::{Project, Time};
 pub use crate::compile::CompileError;
 pub use crate::input::{Input, InputError, Receipt};
 pub use crate::oracle::{Oracle, Question};
-pub use crate::output::{Audience, Cause, Event, Output};
+pub use crate::output::{Arena, Audience, Cause, Event, MatchChange, Output, QueueChange};
 pub use crate::presentation::Animated;
 pub use crate::program::Program;
 pub use crate::save::{Save, SaveError};
-pub use crate::session::{Counter, FileEntry, Grip, Heading, Prompt, Session};
+pub use crate::session::{Contestant, Counter, FileEntry, Grip, Heading, Prompt, Queue, Scoreboard, Session};
 pub use crate::value::{PlayerId, RunId, Value};
 
 /// What the editor's crates need beyond a game's API. It may change in any version.
@@ -54,7 +54,10 @@ pub mod internal {
     pub use crate::compile::compile;
     pub use crate::logic::{Canvas, Link, Logic, Move, Unmet, Verdict, Zone};
     pub use crate::presentation::{Curve, ease};
-    pub use crate::program::{Access, Awaited, Compiled, Graph, Ix, Machine, Resource, State, Transition};
+    pub use crate::program::{
+        Access, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map, MatchOp,
+        Mount, Occasion, Op, QueueOp, Reading, Resource, Role, Serves, Slot, State, Transition,
+    };
     pub use crate::rehearsal::Rehearsal;
     pub use crate::session::Standing;
     pub use crate::space::Solid;

@@ -19,6 +19,11 @@ pub static SAMPLES: &[Sample] = &[
         summary: "A night of odd jobs, as one branching quest",
         folder: include_dir!("$CARGO_MANIFEST_DIR/contract"),
     },
+    Sample {
+        name: "arena",
+        summary: "Two teams, two rounds, and a vote on the map",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/arena"),
+    },
 ];
 
 impl Sample {

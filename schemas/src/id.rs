@@ -79,6 +79,10 @@ kinds! {
     FlowParameter: "flow parameter" in Flow,
     Missions: "set of missions",
     Mission: "mission",
+    Minigame: "minigame",
+    Team: "team",
+    MatchTimer: "timer",
+    MatchObjective: "objective",
     Playtest: "playtest",
 }
 
@@ -152,13 +156,18 @@ pub fn continues_id(c: char) -> bool {
     unicode_ident::is_xid_continue(c)
 }
 
+/// The stretches of a text that could be ids.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !continues_id(c)).filter(|word| !word.is_empty())
+}
+
 pub fn is_well_formed(id: &str) -> bool {
     id.starts_with(starts_id) && id.chars().all(continues_id) && id.chars().count() <= MAX_ID_CHARS
 }
 
 /// The well-formed id nearest to any text, or `None` if it holds nothing to make one from.
 pub fn from_text(text: &str) -> Option<String> {
-    let words: Vec<&str> = text.split(|c| !continues_id(c)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = words(text).collect();
     let prefix = if words.first()?.starts_with(starts_id) { "" } else { "_" };
     // Leaves room for the number that `unique` may add.
     Some(prefix.chars().chain(words.join("_").chars()).take(MAX_ID_CHARS - 10).collect())
@@ -182,7 +191,9 @@ pub fn stem(id: &str) -> &str {
 /// The candidate that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let (typed, allowed) = (typed.to_lowercase(), typed.chars().count().div_ceil(3));
-    let distances = candidates.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    let length = typed.chars().count();
+    let alike_in_length = candidates.into_iter().filter(|name| name.chars().count().abs_diff(length) <= allowed);
+    let distances = alike_in_length.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
     distances.filter(|(distance, _)| *distance <= allowed).min().map(|(_, name)| name)
 }
 

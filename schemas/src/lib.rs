@@ -26,6 +26,7 @@ pub mod text;
 
 mod project;
 mod time;
+mod unread;
 
 pub use project::Project;
 pub use time::Time;

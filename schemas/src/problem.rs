@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::site::Site;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     Error,
     Warning,
@@ -56,15 +56,27 @@ pub struct Problem {
     pub range: Option<Range<usize>>,
     /// Another place that is involved, such as the first use of a duplicated id.
     pub related: Option<Site>,
+    /// What the text at `site`, or its `range`, is most likely a slip for.
+    pub meant: Option<String>,
 }
 
 impl Problem {
     pub fn new(code: Code, site: Site, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), site, range: None, related: None }
+        Self { code, message: message.into(), site, range: None, related: None, meant: None }
     }
 
     pub fn within(self, range: Range<usize>) -> Self {
         Self { range: Some(range), ..self }
+    }
+
+    pub fn related_to(self, other: Site) -> Self {
+        Self { related: Some(other), ..self }
+    }
+
+    /// Asks "did you mean", if one of the candidates is close to what was typed.
+    pub fn suggesting<'a>(self, typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        let meant = crate::id::closest(typed, candidates);
+        Self { message: self.message + &suggestion(typed, meant), meant: meant.map(String::from), ..self }
     }
 
     pub fn is_error(&self) -> bool {

@@ -9,6 +9,7 @@ use crate::problem::{Code, Problem};
 use crate::reflect::{Change, Reflect};
 use crate::site::{FilePath, Site};
 use crate::text;
+use crate::unread::Unread;
 
 /// A project's content, read from its files but not yet compiled.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +19,7 @@ pub struct Project {
     /// The files that could not be read, each with the reason.
     #[doc(hidden)]
     pub broken: BTreeMap<FilePath, Problem>,
+    unread: Unread,
 }
 
 impl Project {
@@ -27,7 +29,7 @@ impl Project {
         Self::assemble(files.into_iter().map(|(path, bytes)| {
             let path = FilePath::from(path.as_ref());
             let asset = text::read(&path, bytes.as_ref());
-            (path, asset)
+            (path, bytes, asset)
         }))
     }
 }
@@ -35,12 +37,18 @@ impl Project {
 #[doc(hidden)]
 impl Project {
     /// Gathers files that were read one by one.
-    pub fn assemble(files: impl IntoIterator<Item = (FilePath, Result<Asset, Box<Problem>>)>) -> Self {
+    pub fn assemble(
+        files: impl IntoIterator<Item = (FilePath, impl AsRef<[u8]>, Result<Asset, Box<Problem>>)>,
+    ) -> Self {
         let mut project = Self::default();
-        for (path, result) in files {
+        for (path, bytes, result) in files {
             match result {
                 Ok(asset) => drop(project.assets.insert(path, asset)),
-                Err(problem) => drop(project.broken.insert(path, *problem)),
+                Err(problem) => {
+                    // Nothing is known of how a newer format defines names.
+                    project.unread.add(if problem.code == Code::NEWER_FORMAT { &[] } else { bytes.as_ref() });
+                    project.broken.insert(path, *problem);
+                }
             }
         }
         if !project.has_file(MANIFEST_FILE) {
@@ -49,6 +57,11 @@ impl Project {
             project.broken.insert(path, problem);
         }
         project
+    }
+
+    /// Whether a file that could not be read may define a name, or a tag.
+    pub fn may_hide(&self, name: &str) -> bool {
+        self.unread.may_define(name)
     }
 
     fn has_file(&self, path: &str) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::Project;
 use crate::command::Command;
-use crate::content::{MANIFEST_FILE, Manifest, Rename};
+use crate::content::{MANIFEST_FILE, MINIGAME_TAG, Manifest, Rename, Volume, WAIVERS, Waiver, tag_value};
 use crate::expression::{self, Form, Syntax};
 use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
@@ -58,7 +58,11 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     let owner = namespace.owner.as_ref().and_then(|owner| project.at(owner)?.identity());
     let within = owner.map_or("", |(_, id)| id).into();
     let record = Rename { kind: kind.noun().into(), within, from: old.into(), to: new.into() };
-    if follow && old != new && is_saved(kind) {
+    let is_saved = old != new && is_saved(kind);
+    if follow && let Some(waivers) = project.get_mut::<Vec<Waiver>>(&site.truncated(0).join(WAIVERS)) {
+        waivers.iter_mut().filter(|waiver| waiver.only == record.from).for_each(|waiver| waiver.only = new.into());
+    }
+    if follow && is_saved {
         remember(project, record);
     }
 
@@ -77,10 +81,7 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
 /// Whether a save game can hold an id of that kind.
 fn is_saved(kind: Kind) -> bool {
     use Kind::*;
-    !matches!(
-        kind,
-        Declarations | Signal | Sound | Shake | Function | Script | Level | Room | SpawnPoint | Missions | Playtest
-    )
+    !matches!(kind, Declarations | Signal | Sound | Shake | Function | Script | Level | Room | Missions | Playtest)
 }
 
 fn remember(project: &mut Project, rename: Rename) {
@@ -116,6 +117,9 @@ impl Mentions<'_> {
                     let (name, start) = (reference.name, reference.name.as_ptr().addr() - line.as_ptr().addr());
                     self.first_defined(reference.namespaces(self.names), name, start..start + name.len());
                 }
+            }
+            Leaf::Text(tag) if self.project.get::<Volume>(&self.site.parent().parent()).is_some() => {
+                self.list.extend(tag_value(tag, MINIGAME_TAG).map(|value| (Kind::Minigame.into(), value)));
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! The command line, run as a script would run it.
 
+mod arena;
 mod check;
 pub mod gltf;
 mod import;

@@ -42,6 +42,26 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
+/// What the editor keeps for its user between runs.
+#[derive(Default)]
+struct Preferences(BTreeMap<String, String>);
+
+impl eframe::Storage for Preferences {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.into(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
+
 fn write(path: &Path, bytes: &[u8]) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, bytes).unwrap();
@@ -63,12 +83,27 @@ impl Window {
         window
     }
 
+    /// Quits, and opens the project again as the same user.
+    pub fn restart(&mut self) {
+        let (preferences, project) = (Box::leak(Box::<Preferences>::default()), self.path("game"));
+        eframe::App::save(self.harness.state_mut(), preferences);
+        self.harness = Self::builder().build_eframe(|context| {
+            context.storage = Some(&*preferences);
+            Editor::new(context, Some(project))
+        });
+        self.settle();
+    }
+
     pub fn welcome() -> Self {
         Self::start(Self::builder(), &[])
     }
 
+    pub fn sample(name: &str) -> Self {
+        Self::start(Self::builder(), &Sample::named(name).unwrap().files())
+    }
+
     pub fn manor() -> Self {
-        Self::start(Self::builder(), &Sample::named("manor").unwrap().files())
+        Self::sample("manor")
     }
 
     /// A project of these assets.
@@ -266,6 +301,11 @@ impl Window {
     pub fn type_text(&mut self, text: &str) {
         self.frame([Event::Text(text.into())]);
         self.settle();
+    }
+
+    /// Types a letter at a time, so that the window sees all that lies on the way.
+    pub fn type_each(&mut self, text: &str) {
+        text.chars().for_each(|letter| self.type_text(&letter.to_string()));
     }
 
     /// Types into whatever has the focus, in place of what is there, and presses Enter.

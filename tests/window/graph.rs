@@ -17,6 +17,8 @@ const STATE: &str = r#"Declarations(id: "state", variables: [(id: "evilness", ho
 
 const FARM: &str = r#"Level(id: "farm", rooms: [(id: "yard", size: (12, 3, 8))], spawn_points: [(id: "gate")],
     objects: [(id: "bell", position: (2, 0.5, 0), look: Box), (id: "gong", position: (-2, 0.5, 0), look: Box),
+        (id: "oven", position: (4, 0.5, 3), look: Box, interactions: [(id: "bake", on: Click,
+            conditions: [Expression("evilness < 9 or has_tag(forgiven)")], effects: [RaiseSignal("baked"), AddTag("forgiven")])]),
         (id: "nest", position: (0, 0.5, 2), look: Box, interactions: [(id: "rob", on: Click, effects: [RaiseSignal("egg"), SetVariable(variable: "evilness", to: "evilness + 1")])])])"#;
 
 fn open() -> Window {

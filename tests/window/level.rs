@@ -1,7 +1,7 @@
 //! The level view and the outliner.
 
 use egui::{Key, Vec2, vec2};
-use throughline_schemas::content::{Angles, Effect, Level, Object, Vector, Volume, VolumeShape};
+use throughline_schemas::content::{Angles, Effect, Level, Look, Object, Vector, Volume, VolumeShape};
 
 use super::driver::{CTRL, PLAIN, SHIFT, Window};
 
@@ -176,4 +176,42 @@ fn rooms_doors_spawn_points_and_templates_are_made_from_the_toolbar_and_the_menu
     );
     assert_eq!((yard.spawn_points[1].position, &*yard.templates[0].id), (Vector([9.0, 0.0, -1.0]), "cart"));
     assert!(window.shows("No problems"));
+}
+
+#[test]
+fn from_the_front_or_the_side_a_volume_is_drawn_upright() {
+    for (key, position, size) in
+        [(Key::Num3, [2.5, 1.5, 0.0], [3.0, 1.0, 2.0]), (Key::Num4, [0.0, 1.5, -4.5], [2.0, 1.0, 3.0])]
+    {
+        let (mut window, metre) = from_above();
+        window.press(PLAIN, key);
+        let corner = window.at("volume bed") + vec2(metre, 0.0);
+        window.press(PLAIN, Key::V);
+        window.one_step(|window| window.drag(corner, corner + vec2(3.0, -1.0) * metre));
+        let drawn = volume(&window, "volume");
+        assert_eq!((drawn.position, drawn.shape), (Vector(position), VolumeShape::Box { size: Vector(size) }));
+    }
+}
+
+#[test]
+fn what_is_cut_is_pasted_where_it_was_and_a_second_copy_beside_it() {
+    let (mut window, _) = from_above();
+    window.go_to("cart");
+    window.press(CTRL, Key::X);
+    window.press(CTRL, Key::V);
+    window.press(CTRL, Key::V);
+    assert_eq!(["cart", "cart_2"].map(|id| object(&window, id).position.0[0]), [-4.0, -3.0]);
+}
+
+#[test]
+fn a_mesh_that_is_pasted_into_a_level_with_another_scene_becomes_a_box_and_says_so() {
+    let barn = r#"Level(id: "barn", scene: "barn.glb", objects: [(id: "plough", look: Mesh(1))])"#;
+    let mut window = Window::with(&[YARD, barn]);
+    window.go_to("plough");
+    window.press(CTRL, Key::C);
+    window.press(CTRL, Key::V);
+    assert!(window.asset::<Level>("barn").objects[1].look == Look::Mesh(1) && !window.shows("Made a box"));
+    window.go_to("yard");
+    window.one_step(|window| window.press(CTRL, Key::V));
+    assert!(object(&window, "plough_3").look == Look::Box && window.shows("Made a box of 1 object"));
 }

@@ -2,9 +2,14 @@
 
 mod driver;
 mod end_to_end;
+mod fields;
 mod graph;
+mod layout;
 mod level;
+mod locks;
+mod minigame;
 mod pictures;
 mod preview;
+mod problems;
 mod projects;
 mod timeline;

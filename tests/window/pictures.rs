@@ -56,11 +56,10 @@ fn the_editor() {
 #[ignore = "needs a graphics adapter"]
 fn the_timeline() {
     let mut window = manor();
-    window.frame_in_level("pantry");
-    window.go_to("pantry_expands");
     let above = window.at("Timeline tab") + vec2(500.0, -15.0);
     window.drag(above, above - vec2(0.0, 90.0));
-    window.press(PLAIN, Key::F);
+    window.frame_in_level("pantry");
+    window.go_to("pantry_expands");
     window.scrub_to(0.4);
     window.click("Key back_wall position at 0 s");
     window.matches_picture("timeline");
@@ -127,4 +126,16 @@ fn the_graph() {
     window.click("Open honest_work in the preview");
     window.go_to("night_shift");
     window.matches_picture("graph");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_minigame() {
+    let mut window = drawn(&Sample::named("arena").unwrap().files());
+    window.press(PLAIN, Key::F8);
+    window.click("Open two_maps_at_once in the preview");
+    window.matches_picture("match");
+    window.go_to("high_ground");
+    window.click("Map quarry");
+    window.matches_picture("minigame");
 }

@@ -6,7 +6,7 @@ use egui::{Key, vec2};
 use throughline_runtime::{PlayerId, Value};
 use throughline_schemas::content::Playtest;
 
-use super::driver::{CTRL, PLAIN, SHIFT, Window};
+use super::driver::{ALT, CTRL, PLAIN, SHIFT, Window};
 
 const STATE: &str = r#"Declarations(id: "state", variables: [(id: "coins", holds: Int()), (id: "visits", holds: Int())],
     signals: [(id: "painted"), (id: "read")])"#;
@@ -147,6 +147,23 @@ fn a_watched_variable_is_edited_plotted_and_stops_the_run_at_its_breakpoint() {
 }
 
 #[test]
+fn a_watched_variable_is_set_once_when_the_typing_ends() {
+    let (mut window, _) = playing();
+    window.click("Watch tab");
+    window.click("Value of coins");
+    window.type_each("125");
+    assert_eq!(window.number("coins"), 0);
+    window.click("Log tab");
+    window.click("Watch tab");
+    assert!(window.number("coins") == 125 && window.shows("History of coins: 0, 125"));
+
+    window.click("Value of coins");
+    window.type_each("7");
+    window.press(PLAIN, Key::Escape);
+    assert_eq!(window.number("coins"), 125);
+}
+
+#[test]
 fn a_locked_door_stops_a_walk_until_the_key_is_carried_to_its_lock() {
     let (mut window, spot) = playing();
     window.click_at(spot(&window, 8.0, 0.0));
@@ -207,6 +224,17 @@ fn play_from_here_starts_at_the_spot_that_was_right_clicked() {
         (window.at("Body of player 1") - window.at("volume mat")).x
             > 2.0 * (window.at("volume mat") - window.at("volume toll")).x
     );
+}
+
+#[test]
+fn play_from_here_is_only_for_the_level_that_is_played() {
+    let mut window = Window::with(&[STATE, SHOP, GREET, r#"Level(id: "yard")"#]);
+    window.go_to("yard");
+    window.press(ALT, Key::F5);
+    assert!(window.harness.state().session().is_none());
+    window.go_to("shop");
+    window.press(ALT, Key::F5);
+    assert!(window.harness.state().session().is_some());
 }
 
 #[test]

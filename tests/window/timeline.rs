@@ -5,19 +5,20 @@ use throughline_schemas::content::{Ease, Easing, KeyValue, Level, Target, Timeli
 
 use super::driver::{ALT, CTRL, PLAIN, SHIFT, Window};
 
-const STAGE: &str = r#"Level(id: "stage", rooms: [(id: "floor", size: (16, 3, 10))], spawn_points: [(id: "wings", position: (-6, 0, 4))],
+pub const STAGE: &str = r#"Level(id: "stage", rooms: [(id: "floor", size: (16, 3, 10))], spawn_points: [(id: "wings", position: (-6, 0, 4))],
     objects: [(id: "door", look: Box), (id: "lamp", position: (0, 1, 3), look: Sphere), (id: "card", look: Title, text: "Act one", transparency: 1),
         (id: "left", position: (-4, 0, -3)), (id: "left_leaf", name: "leaf", parent: "left", look: Box),
         (id: "right", position: (4, 0, -3)), (id: "right_leaf", name: "leaf", parent: "right", look: Box)])"#;
 
-const SHOW: &str = r#"Timeline(id: "show", duration: 4, frame_rate: 10, tracks: [
+const SHOW: &str = r#"Timeline(id: "show", duration: 4, frame_rate: 10,
+    waivers: [(code: "unused-asset", reason: "The game runs it.")], tracks: [
     (id: "slide", kind: Property(target: Object("door"), property: Position, keys: [
         (time: 0, value: Vector(0, 0, 0)), (time: 1, value: Vector(2, 0, 0)), (time: 2, value: Vector(6, 0, 0))])),
     (id: "fade", kind: Property(target: Object("door"), property: Transparency, keys: [
         (time: 0.55, value: Number(0)), (time: 3, value: Number(0.5))])),
     (id: "lift", kind: Property(target: Object("lamp"), property: Position, keys: [(time: 0, value: Vector(0, 1, 3)), (time: 3, value: Vector(3, 1, 3))]))])"#;
 
-fn open(more: &[&str]) -> Window {
+pub fn open(more: &[&str]) -> Window {
     let mut window = Window::with(&[&[STAGE, SHOW], more].concat());
     window.press(PLAIN, Key::Num2);
     window
@@ -29,22 +30,22 @@ impl Window {
         (self.at("Timeline end") - self.at("Timeline start")) * seconds / duration
     }
 
-    fn on_lane(&self, lane: &str, seconds: f32) -> Pos2 {
+    pub fn on_lane(&self, lane: &str, seconds: f32) -> Pos2 {
         pos2((self.at("Timeline start") + self.seconds(seconds, 4.0)).x, self.at(&format!("Lane {lane}")).y)
     }
 
-    fn on_ruler(&self, seconds: f32) -> Pos2 {
+    pub fn on_ruler(&self, seconds: f32) -> Pos2 {
         self.at("Timeline start") + self.seconds(seconds, 4.0) - vec2(0.0, 14.0)
     }
 
-    fn times(&self, timeline: &str, track: usize) -> Vec<f64> {
+    pub fn times(&self, timeline: &str, track: usize) -> Vec<f64> {
         let timeline = self.asset::<Timeline>(timeline);
         (0..timeline.tracks[track].entry_count())
             .map(|key| timeline.tracks[track].time(key, timeline.duration).seconds())
             .collect()
     }
 
-    fn key_of(&self, track: usize, key: usize) -> &throughline_schemas::content::Key {
+    pub fn key_of(&self, track: usize, key: usize) -> &throughline_schemas::content::Key {
         &self.asset::<Timeline>("show").tracks[track].keyed().unwrap().keys[key]
     }
 
@@ -53,7 +54,7 @@ impl Window {
     }
 
     /// How far right of the room's middle an object is shown, in metres.
-    fn shown_x(&mut self, object: &str) -> f32 {
+    pub fn shown_x(&mut self, object: &str) -> f32 {
         self.go_to(object);
         let metre = (self.at("room floor").x - self.at("spawn point wings").x) / 6.0;
         ((self.at(&format!("object {object}")).x - self.at("room floor").x) / metre * 10.0).round() / 10.0
@@ -356,4 +357,123 @@ fn lanes_show_gradients_sustains_and_waveforms_and_scrubbing_shows_titles_and_sh
     assert!(window.shows("Act one") && window.at("room floor").distance(steady) > 5.0);
     window.click_at(window.on_ruler(3.5));
     assert_eq!(window.at("room floor"), steady);
+}
+
+#[test]
+fn deleting_the_open_timeline_ends_its_playback_and_auto_key() {
+    let mut window = open(&[]);
+    window.click("Auto-key");
+    window.press(PLAIN, Key::Space);
+    window.click("Timeline settings");
+    window.press(PLAIN, Key::Delete);
+    window.go_to("door");
+    window.fill("Position X", "2");
+    assert_eq!(window.asset::<Level>("stage").objects[0].position, Vector([2.0, 0.0, 0.0]));
+    window.undo();
+    window.undo();
+    assert!(window.shows("Lane door position") && !window.shows("Show the level as it starts"));
+}
+
+#[test]
+fn the_timelines_shortcuts_wait_while_it_is_hidden_or_the_game_is_played() {
+    let mut window = open(&[]);
+    let strike_keys = |window: &mut Window| {
+        [Key::ArrowRight, Key::K, Key::M, Key::Space].into_iter().for_each(|key| window.press(PLAIN, key));
+    };
+    window.click("Problems tab");
+    strike_keys(&mut window);
+    window.click("Timeline tab");
+    window.press(PLAIN, Key::F5);
+    strike_keys(&mut window);
+    assert!(window.shows("Playhead at 0 s") && !window.document().is_dirty());
+
+    window.click_at(window.on_ruler(1.5));
+    window.go_to("door");
+    window.fill("Position Z", "1");
+    assert_eq!(window.times("show", 0), [0.0, 1.0, 2.0], "the level shows the game, so an edit is no key");
+}
+
+#[test]
+fn a_command_does_not_cut_into_a_drag() {
+    let mut window = open(&[]);
+    let (from, to) = (window.at("Key door position at 1 s"), window.on_lane("door position", 1.5));
+    window.one_step(|window| {
+        window.pull(from, to);
+        window.press(PLAIN, Key::Delete);
+        window.press(CTRL, Key::D);
+        window.undo();
+        window.release(to);
+    });
+    assert_eq!(window.times("show", 0), [0.0, 1.5, 2.0]);
+}
+
+#[test]
+fn during_play_a_drag_never_saves_where_the_game_has_moved_an_object() {
+    let trigger = r#"volumes: [(id: "cue", position: (-6, 1, 4), shape: Sphere(radius: 1), hooks: [(id: "go", on: Enter, effects: [RunTimeline(timeline: "show")])])], objects:"#;
+    let mut window = Window::with(&[&STAGE.replace("objects:", trigger), SHOW]);
+    window.press(PLAIN, Key::Num2);
+    window.press(PLAIN, Key::F5);
+    window.wait(2.5);
+    window.go_to("door");
+    assert_eq!(window.session().world_position("door"), Some([6.0, 0.0, 0.0]));
+    window.drag_by("Move Z", vec2(0.0, 60.0));
+    assert!(window.shows("The position of door is being animated") && !window.document().is_dirty());
+
+    window.go_to("left");
+    window.one_step(|window| window.drag_by("Move Z", vec2(0.0, 60.0)));
+}
+
+#[test]
+fn adding_a_key_where_a_cue_is_does_not_double_it() {
+    let mut window = open(&[]);
+    window.click_at(window.on_ruler(2.5));
+    window.press(PLAIN, Key::M);
+    window.press(PLAIN, Key::K);
+    assert_eq!(window.times("show", 3), [2.5]);
+    window.press(PLAIN, Key::ArrowRight);
+    window.one_step(|window| window.press(PLAIN, Key::K));
+    assert_eq!(window.times("show", 3), [2.5, 2.6]);
+}
+
+#[test]
+fn a_key_button_that_is_pressed_twice_leaves_no_empty_track() {
+    let mut window = open(&[]);
+    let before = window.project();
+    window.go_to("left");
+    window.one_step(|window| window.click("Key scale"));
+    window.one_step(|window| window.click("Key scale"));
+    assert_eq!(window.project(), before);
+}
+
+#[test]
+fn a_long_list_of_tracks_is_scrolled_by_its_bar_and_to_a_new_track() {
+    let tracks: Vec<_> = (0..60).map(|index| format!(r#"(id: "t{index}", kind: Cues([]))"#)).collect();
+    let mut window = open(&[&format!(r#"Timeline(id: "long", duration: 4, tracks: [{}])"#, tracks.join(","))]);
+    window.click("long");
+    let bar = window.rect("Scroll the tracks");
+    window.drag(bar.center_top() + vec2(0.0, 5.0), bar.center_bottom());
+    assert!(window.shows("Lane t59") && !window.shows("Lane t0"));
+    window.click_at(bar.center_top() + vec2(0.0, 5.0));
+    assert!(window.shows("Lane t0") && !window.document().is_dirty());
+
+    window.fill("Add track", "door scale");
+    assert!(bar.y_range().contains(window.at("Lane door scale").y));
+}
+
+#[test]
+fn a_sound_comes_in_by_the_menu_and_its_track_says_when_its_file_is_gone() {
+    let mut window = open(&[]);
+    let file = window.write("thunder.wav", wav(|_| 128));
+    window.one_step(|window| {
+        window.command("import sound");
+        window.enter(file.to_str().unwrap());
+    });
+    window.fill("Add track", "sound");
+    window.fill("Action Sound", "thunder");
+    assert!(window.shows("Waveform at 0 s") && !window.shows("is missing"));
+
+    window.press(CTRL, Key::S);
+    std::fs::remove_file(window.path("game/sounds/thunder.wav")).unwrap();
+    window.restart();
+    assert!(window.shows("thunder: sounds/thunder.wav is missing"));
 }

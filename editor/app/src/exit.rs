@@ -27,6 +27,12 @@ impl Stop {
     }
 }
 
+impl Display for Stop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 impl From<FileError> for Stop {
     fn from(error: FileError) -> Self {
         match error {
@@ -46,6 +52,11 @@ pub fn conclude(outcome: Outcome) -> ExitCode {
 pub fn inert(text: impl Display) -> String {
     let spell = |c: char| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.to_string() };
     text.to_string().chars().map(spell).collect()
+}
+
+/// The same, and with no line break, since a line of the author's own could pass for a command to the CI that reads it.
+pub fn one_line(text: &str) -> String {
+    inert(text.replace('\n', "\\n"))
 }
 
 /// Writes a line as it is. Returns whether anyone is still reading: a closed pipe is no error.

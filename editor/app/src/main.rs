@@ -2,6 +2,7 @@
 
 mod commands;
 mod exit;
+mod mend;
 mod report;
 
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, eval, fmt, import, new, play, test};
+use crate::commands::{check, eval, explain, fmt, import, new, play, test};
 use crate::exit::Outcome;
 
 /// Author, validate and play a game's events, quests and triggers.
@@ -28,6 +29,8 @@ enum Command {
     New(new::Arguments),
     /// Validate a project
     Check(check::Arguments),
+    /// Say why a rule exists, and how to satisfy it
+    Explain(explain::Arguments),
     /// Rewrite a project's files in the editor's own layout
     Fmt(fmt::Arguments),
     /// Run playtests, and report what content they covered
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
     exit::conclude(match command {
         Some(Command::New(arguments)) => new::run(arguments),
         Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Explain(arguments)) => explain::run(arguments),
         Some(Command::Fmt(arguments)) => fmt::run(arguments),
         Some(Command::Test(arguments)) => test::run(arguments),
         Some(Command::Play(arguments)) => play::run(arguments),

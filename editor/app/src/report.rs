@@ -5,17 +5,24 @@ use std::io::IsTerminal;
 use std::ops::Range;
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use serde_json::json;
+use throughline_check::{Fix, Rule};
 use throughline_document::Document;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::site::{FilePath, Site};
 use throughline_schemas::text::{self, Locator, Position};
 
-use crate::exit::inert;
+use crate::exit::one_line;
 
 /// The text of each file that some problems are in.
-pub struct Sources(BTreeMap<FilePath, String>);
+pub struct Sources(BTreeMap<FilePath, Source>);
+
+struct Source {
+    text: String,
+    /// So that a problem costs no more in a long file than in a short one.
+    line_starts: Vec<usize>,
+}
 
 pub struct Located<'a> {
     problem: &'a Problem,
@@ -25,27 +32,26 @@ pub struct Located<'a> {
 
 struct Place<'a> {
     file: &'a str,
-    text: &'a str,
+    position: Position,
+    line: &'a str,
+    /// Within the line.
     span: Range<usize>,
 }
 
 impl Sources {
     pub fn of(document: &Document, problems: &[Problem]) -> Self {
-        let mut texts = BTreeMap::new();
+        let mut sources = BTreeMap::new();
         for site in problems.iter().flat_map(|problem| [&problem.site].into_iter().chain(&problem.related)) {
-            let read = || text::decode(document.source(&site.file).unwrap_or_default()).0.into_owned();
-            texts.entry(site.file.clone()).or_insert_with(read);
+            let read = || Source::new(text::decode(document.source(&site.file).unwrap_or_default()).0.into_owned());
+            sources.entry(site.file.clone()).or_insert_with(read);
         }
-        Self(texts)
+        Self(sources)
     }
 
     pub fn locate<'a>(&'a self, problems: &'a [Problem]) -> Vec<Located<'a>> {
-        let locators: BTreeMap<_, _> = self.0.iter().map(|(file, text)| (file, Locator::new(text))).collect();
-        let place = |site: &'a Site, range| Place {
-            file: &site.file,
-            text: &self.0[&site.file],
-            span: locators[&site.file].span(&site.path, range),
-        };
+        let locators: BTreeMap<_, _> = self.0.iter().map(|(file, it)| (file, Locator::new(&it.text))).collect();
+        let place =
+            |site: &'a Site, range| self.0[&site.file].place(&site.file, locators[&site.file].span(&site.path, range));
         let locate = |problem: &'a Problem| Located {
             problem,
             place: place(&problem.site, problem.range.clone()),
@@ -55,41 +61,54 @@ impl Sources {
     }
 }
 
+impl Source {
+    fn new(text: String) -> Self {
+        Self { line_starts: [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect(), text }
+    }
+
+    fn place<'a>(&'a self, file: &'a str, span: Range<usize>) -> Place<'a> {
+        let number = self.line_starts.partition_point(|start| *start <= span.start);
+        let start = self.line_starts[number - 1];
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        let [from, to] = [span.start, span.end].map(|offset| line.floor_char_boundary(offset - start));
+        Place { file, position: Position { line: number, ..Position::of(line, from) }, line, span: from..to }
+    }
+}
+
 impl Place<'_> {
-    fn position(&self) -> Position {
-        Position::of(self.text, self.span.start)
-    }
-
     fn json(&self) -> serde_json::Value {
-        json!({"file": self.file, "line": self.position().line, "column": self.position().column})
+        json!({"file": self.file, "line": self.position.line, "column": self.position.column})
     }
 
-    fn snippet(
-        &self,
-        kind: AnnotationKind,
-        label: Option<&'static str>,
-    ) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
-        Snippet::source(self.text).path(inert(self.file)).annotation(kind.span(self.span.clone()).label(label))
+    fn snippet(&self, kind: AnnotationKind, label: Option<&'static str>) -> Snippet<'_, Annotation<'_>> {
+        let line = Snippet::source(self.line).line_start(self.position.line).path(one_line(self.file));
+        line.annotation(kind.span(self.span.clone()).label(label))
     }
 }
 
 impl Located<'_> {
-    pub fn human(&self) -> String {
+    fn related(&self) -> Option<(&Place<'_>, &'static str)> {
+        Some((self.related.as_ref()?, Rule::named(self.problem.code.name)?.related))
+    }
+
+    pub fn human(&self, fix: Option<&Fix>) -> String {
         let level = if self.problem.is_error() { Level::ERROR } else { Level::WARNING };
-        // A line of the author's own could pass for a command to the CI that reads this.
-        let title = level.primary_title(inert(self.problem.message.replace('\n', "\\n"))).id(self.problem.code.name);
+        let title = level.primary_title(one_line(&self.problem.message)).id(self.problem.code.name);
+        let offer = fix.filter(|fix| fix.safe).map(|fix| one_line(&format!("--fix can mend this: {}", fix.label)));
         let group = Group::with_title(title)
             .element(self.place.snippet(AnnotationKind::Primary, None))
-            .elements(self.related.iter().map(|place| place.snippet(AnnotationKind::Context, Some("first used here"))));
+            .elements(self.related().map(|(place, label)| place.snippet(AnnotationKind::Context, Some(label))))
+            .elements(offer.map(|offer| Level::HELP.message(offer)));
         let styled = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         if styled { Renderer::styled() } else { Renderer::plain() }.render(&[group]) + "\n"
     }
 
-    pub fn json(&self) -> serde_json::Value {
-        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.place.position());
+    pub fn json(&self, fix: Option<&Fix>) -> serde_json::Value {
+        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.place.position);
         json!({
             "code": code.name, "severity": code.severity.to_string(), "message": message,
             "file": self.place.file, "line": line, "column": column, "related": self.related.as_ref().map(Place::json),
+            "fix": fix.map(|fix| json!({"label": fix.label, "safe": fix.safe})),
         })
     }
 
@@ -97,12 +116,16 @@ impl Located<'_> {
     pub fn github(&self, folder: &Path) -> String {
         let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.place.position());
-        let file = property(&folder.join(self.place.file).to_string_lossy());
-        format!("::{} file={file},line={line},col={column},title={}::{}", code.severity, code.name, data(message))
+        let path = |place: &Place| folder.join(place.file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.place.position);
+        let other = self
+            .related()
+            .map(|(it, label)| format!("\n{}:{}:{}: {label}", path(it), it.position.line, it.position.column));
+        let (file, message) = (property(&path(&self.place)), data(&format!("{message}{}", other.unwrap_or_default())));
+        format!("::{} file={file},line={line},col={column},title={}::{message}", code.severity, code.name)
     }
 }
 
 pub fn human(document: &Document, problems: &[Problem]) -> String {
-    Sources::of(document, problems).locate(problems).iter().map(Located::human).collect::<Vec<_>>().join("\n")
+    Sources::of(document, problems).locate(problems).iter().map(|it| it.human(None)).collect::<Vec<_>>().join("\n")
 }

@@ -108,7 +108,8 @@ mod tests {
     fn every_built_in_that_is_offered_exists() {
         for name in BUILT_INS {
             let problems = analysis(&format!("{name}(1, 2, 3)")).problems;
-            assert!(problems.iter().all(|problem| problem.code.name == "type-mismatch"), "{problems:?}");
+            let mut errors = problems.iter().filter(|problem| problem.is_error());
+            assert!(errors.all(|problem| problem.code.name == "type-mismatch"), "{problems:?}");
         }
     }
 }

@@ -10,9 +10,7 @@ impl Analysis {
     /// The quests and flows that compiled whole. In the others, what is missing would look like a second mistake.
     pub(crate) fn sound_graphs(&self) -> impl Iterator<Item = &Machine> {
         let drawn = self.program.compiled().machines().filter(|(graph, _)| !matches!(graph, Graph::Mission(_)));
-        drawn
-            .map(|(_, machine)| machine)
-            .filter(|it| self.errors().all(|error| error.site.file != it.cause.site().file))
+        drawn.map(|(_, machine)| machine).filter(|machine| !self.has_error(machine.cause.site()))
     }
 
     pub(crate) fn missions(&self) -> impl Iterator<Item = (Site, &Mission)> {

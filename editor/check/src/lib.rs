@@ -1,20 +1,43 @@
 //! Validation: what the compiler refuses, and the rules about content that compiles but cannot be what was meant.
 
 mod completion;
+mod doubts;
+mod fix;
 mod graphs;
+mod lifecycle;
 mod links;
+mod mentions;
+mod playerless;
+mod rooms;
+mod rule;
 mod rules;
+mod satisfy;
+#[cfg(test)]
+mod testing;
+mod usage;
+mod waivers;
 
 use throughline_runtime::Program;
 use throughline_runtime::internal::compile;
 use throughline_schemas::Project;
+use throughline_schemas::content::MANIFEST_FILE;
 use throughline_schemas::names::Names;
-use throughline_schemas::problem::Problem;
-
-pub use crate::rules::node_gone::CODE as NODE_GONE;
+use throughline_schemas::problem::{Code, Problem, Severity};
+use throughline_schemas::site::Site;
 
 pub use crate::completion::Completion;
+use crate::doubts::Doubts;
+pub use crate::fix::Fix;
+pub use crate::lifecycle::Driver;
 pub use crate::links::Links;
+use crate::mentions::Mentions;
+pub use crate::rule::Rule;
+pub use crate::waivers::{Waived, waive};
+
+pub const MISSING_ACTIVE_PHASE: Code = rules::missing_active_phase::RULE.code;
+pub const ROUNDS_NEVER_START: Code = rules::rounds_never_start::RULE.code;
+pub const NODE_GONE: Code = rules::node_gone::RULE.code;
+pub const PLAYTEST_FAILED: Code = rules::playtest_failed::RULE.code;
 
 /// All that is known about one state of a project.
 #[derive(Clone, Debug)]
@@ -22,21 +45,29 @@ pub struct Analysis {
     pub project: Project,
     /// Lacks whatever an error is about.
     pub program: Program,
-    /// Errors first, and then in the order of their sites.
+    /// Errors first, and then in the order of their sites. While the rules run, these are the compiler's.
     pub problems: Vec<Problem>,
+    pub waived: Vec<Waived>,
+    doubts: Doubts,
+    mentions: Mentions,
 }
 
 impl Analysis {
     pub fn of(project: Project) -> Self {
         let (program, problems) = compile(&project);
-        let mut analysis = Self { project, program, problems };
-        // The rules reason from what is absent, and an unreadable file may hold anything.
-        if analysis.project.broken.is_empty() {
-            let found: Vec<_> = rules::ALL.iter().flat_map(|rule| rule(&analysis)).collect();
-            analysis.problems.extend(found);
-        }
-        analysis.problems.sort_by(|a, b| (a.code.severity, &a.site).cmp(&(b.code.severity, &b.site)));
+        let (doubts, mentions) = (Doubts::of(&project, &problems), Mentions::of(&project));
+        let mut analysis = Self { project, program, problems, waived: Vec::new(), doubts, mentions };
+        analysis.sort_problems();
+        let found: Vec<_> = rules::ALL.iter().flat_map(|rule| rule.find(&analysis)).collect();
+        analysis.problems.extend(found);
+        analysis.apply_waivers();
+        analysis.sort_problems();
         analysis
+    }
+
+    fn sort_problems(&mut self) {
+        let start = |problem: &Problem| problem.range.as_ref().map(|range| range.start);
+        self.problems.sort_by(|a, b| (a.code.severity, &a.site, start(a)).cmp(&(b.code.severity, &b.site, start(b))));
     }
 
     pub fn names(&self) -> &Names {
@@ -45,5 +76,27 @@ impl Analysis {
 
     pub fn errors(&self) -> impl Iterator<Item = &Problem> {
         self.problems.iter().filter(|problem| problem.is_error())
+    }
+
+    /// The errors that keep the project from being played. A map that cannot start is the runtime's to refuse.
+    pub fn blockers(&self) -> impl Iterator<Item = &Problem> {
+        self.errors().filter(|problem| problem.code != MISSING_ACTIVE_PHASE)
+    }
+
+    /// The first of the gravest problems at or within a site. It is quick however many there are.
+    pub fn worst(&self, site: &Site) -> Option<&Problem> {
+        [Severity::Error, Severity::Warning].into_iter().find_map(|severity| {
+            let first = self.problems.partition_point(|it| (it.code.severity, &it.site) < (severity, site));
+            self.problems.get(first).filter(|it| it.code.severity == severity && site.contains(&it.site))
+        })
+    }
+
+    /// Otherwise all that is in it would seem to be missing.
+    fn knows_the_played_level(&self) -> bool {
+        !self.has_error(&Site::of(&MANIFEST_FILE.into()).join("start_level"))
+    }
+
+    fn has_error(&self, site: &Site) -> bool {
+        self.worst(site).is_some_and(Problem::is_error)
     }
 }

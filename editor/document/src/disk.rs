@@ -103,7 +103,8 @@ impl Folder {
                     Err(Problem::new(Code::SYNTAX, Site::of(&file), format!("cannot read this file: {error}")).into())
                 }
             };
-            progress.step().then(|| ((file.clone(), bytes.unwrap_or_default()), (file, asset)))
+            let bytes = bytes.unwrap_or_default();
+            progress.step().then(|| ((file.clone(), bytes.clone()), (file, bytes, asset)))
         };
         let files: Vec<_> = files.into_par_iter().map(read).collect::<Option<_>>().ok_or(FileError::Cancelled)?;
         let (known, assets): (_, Vec<_>) = files.into_iter().unzip();

@@ -60,6 +60,7 @@ impl Draft {
             Asset::Quest(_) => "quests/",
             Asset::Flow(_) => "flows/",
             Asset::Missions(_) => "missions/",
+            Asset::Minigame(_) => "minigames/",
             Asset::Playtest(_) => "playtests/",
         };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();

@@ -75,6 +75,8 @@ pub struct Cx<'a> {
     /// It may be a few frames behind `project`.
     pub analysis: &'a Analysis,
     pub selection: &'a [Site],
+    /// The widget whose gesture is under way, and what was selected when that began.
+    pub under_way: Option<(egui::Id, &'a [Site])>,
     pub statuses: &'a HashMap<Command, Status>,
     // These four are not the document: changing them dirties no file, and is not undone.
     pub animator: &'a mut Animator,
@@ -109,6 +111,11 @@ impl Cx<'_> {
         apply: impl FnOnce(&mut Draft) -> Option<T> + 'static,
     ) {
         self.actions.push(Action::Gesture(widget, Edit::new(label, apply)));
+    }
+
+    /// The selection in the content that a widget's gesture is given.
+    pub fn selection_before(&self, widget: egui::Id) -> &[Site] {
+        self.under_way.filter(|(owner, _)| *owner == widget).map_or(self.selection, |(_, before)| before)
     }
 
     pub fn select(&mut self, sites: Vec<Site>) {

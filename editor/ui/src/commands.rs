@@ -41,7 +41,11 @@ commands! {
             OpenProject "Open project…" FOLDER_OPEN (CTRL O),
             Save "Save" FLOPPY_DISK (CTRL S),
         ]
-        [ImportGltf "Import glTF…" DOWNLOAD_SIMPLE, ImportAgain "Import the level's glTF again" ARROWS_CLOCKWISE,]
+        [
+            ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,
+            ImportAgain "Import the level's glTF again" ARROWS_CLOCKWISE,
+            ImportSound "Import sound…" SPEAKER_HIGH,
+        ]
         [CloseProject "Close project" X, Quit "Quit" SIGN_OUT (CTRL Q),]
     }
     "Edit" {
@@ -62,6 +66,7 @@ commands! {
             NewQuest "New quest…" FLOW_ARROW,
             NewFlow "New flow…" ARROWS_SPLIT,
             NewMissions "New missions…" PUZZLE_PIECE,
+            NewMinigame "New minigame…" TROPHY,
             NewRuleSet "New rule set…" LIST_CHECKS,
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
@@ -142,6 +147,7 @@ commands! {
             AddPlayer "Add a player" USER_PLUS,
             DropPlayer "Drop this player" USER_MINUS,
             NextPlayer "Next player" USER_SWITCH (PLAIN N),
+            FillQueue "Fill the queue with stand-in players" USERS_THREE,
             PlayerCamera "Player's camera" VIDEO_CAMERA (PLAIN P),
         ]
         [
@@ -208,16 +214,16 @@ impl Command {
     }
 
     /// Takes this frame's shortcuts out of the input, so that no widget acts on them too.
-    pub fn take_pressed(ctx: &egui::Context, is_available: impl Fn(Self) -> bool) -> Vec<Self> {
-        let (typing, mut pressed) = (ctx.text_edit_focused() || ctx.any_popup_open(), Vec::new());
-        ctx.input_mut(|input| {
-            input.events.retain(|event| {
-                let command =
-                    Self::of_event(event).filter(|it| is_available(*it) && (!typing || it.works_while_typing()));
-                pressed.extend(command);
-                command.is_none()
-            });
-        });
+    pub fn take_pressed(ctx: &egui::Context, is_meant: impl Fn(Self) -> bool) -> Vec<Self> {
+        // A drag goes on from the content and the view as they were when it began, which a command would change.
+        if ctx.dragged_id().is_some() && ctx.input(|input| input.pointer.primary_down()) {
+            return Vec::new();
+        }
+        let typing = ctx.text_edit_focused() || ctx.any_popup_open();
+        let mut pressed: Vec<_> = ctx.input(|input| input.events.iter().filter_map(Self::of_event).collect());
+        // Not while the input is borrowed, because `is_meant` may ask the context too.
+        pressed.retain(|command| is_meant(*command) && (!typing || command.works_while_typing()));
+        ctx.input_mut(|input| input.events.retain(|it| Self::of_event(it).is_none_or(|it| !pressed.contains(&it))));
         pressed
     }
 }

@@ -6,6 +6,7 @@ mod graph;
 mod jobs;
 mod level;
 mod media;
+mod minigame;
 mod panels;
 mod preview;
 mod shell;

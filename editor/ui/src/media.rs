@@ -1,10 +1,11 @@
 //! Models and sounds, each read in the background when it is first wanted.
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 use std::sync::Arc;
 
 use throughline_check::Analysis;
-use throughline_document::Document;
+use throughline_document::{Document, FileError};
 use throughline_schemas::content::Sound;
 use throughline_schemas::id::Kind;
 use throughline_sound::{Clip, Speaker};
@@ -56,7 +57,12 @@ pub struct Media {
 
 fn reader(document: &Document) -> Reader {
     let read = document.media_reader();
-    Arc::new(move |file| read(file).map_err(|error| error.to_string()))
+    Arc::new(move |file| {
+        read(file).map_err(|error| match error {
+            FileError::Io { error, .. } if error.kind() == ErrorKind::NotFound => format!("{file} is missing"),
+            other => other.to_string(),
+        })
+    })
 }
 
 impl Media {

@@ -105,6 +105,7 @@ fn look(kind: Kind) -> (&'static str, f32) {
     const QUEST: f32 = 325.0;
     const FLOW: f32 = 218.0;
     const MISSION: f32 = 355.0;
+    const MINIGAME: f32 = 150.0;
     const DECLARED: f32 = 55.0;
     match kind {
         Kind::Level => (icon::MAP_TRIFOLD, LEVEL),
@@ -129,6 +130,10 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::FlowParameter => (icon::SLIDERS_HORIZONTAL, FLOW),
         Kind::Missions => (icon::PUZZLE_PIECE, MISSION),
         Kind::Mission => (icon::TARGET, MISSION),
+        Kind::Minigame => (icon::TROPHY, MINIGAME),
+        Kind::MatchTimer => (icon::TIMER, MINIGAME),
+        Kind::MatchObjective => (icon::CHECK_SQUARE, MINIGAME),
+        Kind::Team => (icon::USERS_THREE, DECLARED),
         Kind::Reply => (icon::CHAT_CENTERED_DOTS, DECLARED),
         Kind::Playtest => (icon::FLASK, 110.0),
         Kind::Declarations => (icon::LIST_BULLETS, DECLARED),

@@ -1,7 +1,7 @@
 //! Compiles rule sets, volumes' hooks and objects' interactions. It runs once everything has the slot that they may name.
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Condition, Object, RuleSet, Rules, Signal, Trigger, Verb};
+use throughline_schemas::content::{self, Condition, MINIGAME_TAG, Object, RuleSet, Rules, Signal, Trigger, Verb};
 use throughline_schemas::id::Id;
 use throughline_schemas::site::Site;
 
@@ -57,10 +57,14 @@ impl Compiler<'_> {
                     self.require(interval >= SHORTEST_TICK, site, "an interval is at least 0.01 s");
                     Trigger::Tick { interval: interval.max(SHORTEST_TICK) }
                 }
-                crossing => crossing,
+                other => other,
             };
-            let message = "an exit hook has no later exit to be cancelled by";
-            self.require(!hook.cancel_on_exit || on != Trigger::Exit, site.join("cancel_on_exit"), message);
+            let is_inside = matches!(on, Trigger::Enter | Trigger::Tick { .. });
+            let message = "this hook has no later exit to be cancelled by";
+            self.require(!hook.cancel_on_exit || is_inside, site.join("cancel_on_exit"), message);
+            let is_in_a_minigame = content.tags_with(MINIGAME_TAG).next().is_some();
+            let message = "no match sets this off: tag the volume `minigame=ID`";
+            self.require(is_in_a_minigame || !on.is_of_a_match(), site.join("on"), message);
 
             let compiled = self.hook(hook.rules(), &content.id, Occasion::Volume(volume, on), sets, &site);
             let index = self.program.hooks.push(Hook { cancel_on_exit: hook.cancel_on_exit, ..compiled });
@@ -119,6 +123,10 @@ impl Compiler<'_> {
 
     pub fn record_occasion(&mut self, on: Occasion) {
         match on {
+            Occasion::Volume(volume, trigger) if trigger.is_of_a_match() => {
+                self.read(volume);
+                self.access.reads.insert(Resource::Matches);
+            }
             Occasion::Volume(volume, _) => {
                 self.read(volume);
                 let is_carried = matches!(self.program.volumes[volume].mount, Mount::Template(_));

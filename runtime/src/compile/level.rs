@@ -6,7 +6,7 @@ use throughline_schemas::problem::Code;
 use throughline_schemas::site::Site;
 
 use super::{Compiler, closing_edges, entries};
-use crate::program::{Ix, Mount, PlacedObject, Role, Volume};
+use crate::program::{Ix, Mount, PlacedObject, Role, Serves, Volume};
 
 impl Compiler<'_> {
     pub fn levels(&mut self) {
@@ -22,6 +22,9 @@ impl Compiler<'_> {
                 self.require(door.width > 0.0, site.join("width"), "a width must be greater than 0");
                 let slot = self.new_flag(door.id.shared(), Role::Lock, door.locked);
                 self.program.doors.push(slot);
+            }
+            for spawn_point in &level.spawn_points {
+                self.program.spawn_points.push(spawn_point.position.0);
             }
             let in_play = played.as_ref() == Some(&site);
             if in_play && level.rooms.iter().any(|room| room.lighting != Colour::default()) {
@@ -91,6 +94,7 @@ impl Compiler<'_> {
             shape: volume.shape,
             enabled: self.new_flag(volume.id.shared(), Role::Enabled(index), volume.enabled),
             tags: volume.tags.clone(),
+            serves: Serves::Any,
             hooks: Vec::new(),
         };
         self.program.volumes.push(compiled)

@@ -8,6 +8,8 @@ mod expression;
 mod flow;
 mod hooks;
 mod level;
+mod match_vocabulary;
+mod minigames;
 mod missions;
 mod objectives;
 mod quest;
@@ -46,13 +48,15 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
         program: Compiled { names: Names::of(project), ..Compiled::default() },
         problems: project.broken.values().cloned().collect(),
         access: Access::default(),
-        slot_counts: [0; 2],
+        slot_counts: [0; 3],
     };
     compiler.check_ids();
     compiler.manifest();
     compiler.declarations();
     compiler.levels();
+    compiler.maps();
     compiler.hooks();
+    compiler.minigames();
     compiler.timelines();
     compiler.quests();
     compiler.flows();
@@ -70,8 +74,8 @@ struct Compiler<'a> {
     problems: Vec<Problem>,
     /// What the list of effects or the condition being compiled has touched so far.
     access: Access,
-    /// How many slots the world has, and how many each player.
-    slot_counts: [usize; 2],
+    /// How many slots each scope has.
+    slot_counts: [usize; 3],
 }
 
 /// The entries of a list, each with its site.

@@ -6,12 +6,15 @@ use throughline_schemas::command::Command;
 use throughline_schemas::content::{Owner, Scope};
 use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
 use throughline_schemas::names::Namespace;
-use throughline_schemas::problem::{Code, Problem, suggestion};
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use super::Compiler;
 use crate::Value;
 use crate::program::{Domain, Ix, Resource, Role, Slot, State};
+
+/// A suggestion searches every name of its kind, so past this many problems there are none.
+const MOST_SUGGESTIONS: usize = 500;
 
 impl<'a> Compiler<'a> {
     pub fn check_ids(&mut self) {
@@ -32,7 +35,7 @@ impl<'a> Compiler<'a> {
                 } else if let Some(first) = names.site(namespace, name).filter(|first| **first != definition.site) {
                     let problem =
                         Problem::new(Code::DUPLICATE_ID, site, format!("there is another {noun} called `{name}`"));
-                    self.problems.push(Problem { related: Some(first.join("id")), ..problem });
+                    self.problems.push(problem.related_to(first.join("id")));
                 }
             }
         }
@@ -52,20 +55,31 @@ impl<'a> Compiler<'a> {
         self.resolve(id.as_ref()?, site)
     }
 
-    /// The problem for a name that none of the namespaces has. There is none while a file is unreadable: it may well
-    /// define the name, and one mistake should give one problem.
+    /// `None` only if an id is given and unknown.
+    pub fn resolve_if_given<T: Named>(&mut self, id: &Option<Id<T>>, site: &Site) -> Option<Option<Ix<T>>> {
+        id.as_ref().map_or(Some(None), |id| self.resolve(id, site).map(Some))
+    }
+
+    /// The problem for a name that none of the namespaces has. There is none if an unreadable file may define the name,
+    /// or if a malformed id is what it stands for, since one mistake should give one problem.
     pub fn unknown(&self, namespaces: &[Namespace], name: &str, site: &Site) -> Option<Problem> {
         let kind = namespaces.first()?.kind;
         let noun = if namespaces.len() > 2 { "place" } else { kind.noun() };
-        let message = match (name, kind.owner(), &namespaces[0].owner) {
-            ("", ..) => format!("no {noun} is chosen"),
-            (_, Some(owner), None) => format!("`{name}` must be a {noun} of a {}, and none is at hand", owner.noun()),
-            _ => {
-                let known = namespaces.iter().flat_map(|namespace| self.program.names.all(namespace));
-                format!("there is no {noun} called `{name}`{}", suggestion(name, known.map(|known| &*known.name)))
+        let problem = |message: String| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message);
+        match (name, kind.owner(), &namespaces[0].owner) {
+            ("", ..) => Some(problem(format!("no {noun} is chosen"))),
+            _ if self.project.may_hide(name) => None,
+            (_, Some(owner), None) => {
+                Some(problem(format!("`{name}` must be a {noun} of a {}, and none is at hand", owner.noun())))
             }
-        };
-        self.project.broken.is_empty().then(|| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message))
+            _ => {
+                let searched = namespaces.iter().filter(|_| self.problems.len() < MOST_SUGGESTIONS);
+                let known = searched.flat_map(|namespace| self.program.names.all(namespace)).map(|it| &*it.name);
+                let problem = problem(format!("there is no {noun} called `{name}`")).suggesting(name, known);
+                let mends_to_it = |meant: &str| !id::is_well_formed(meant) && id::words(meant).eq(name.split('_'));
+                (!problem.meant.as_deref().is_some_and(mends_to_it)).then_some(problem)
+            }
+        }
     }
 
     /// A quest's node or a flow's state, as a state of its machine.
@@ -98,7 +112,9 @@ impl<'a> Compiler<'a> {
         for reference in command.references() {
             let namespaces = reference.namespaces(&self.program.names);
             if namespaces.iter().all(|namespace| self.program.names.position(namespace, reference.name).is_none()) {
-                self.problems.extend(self.unknown(&namespaces, reference.name, site));
+                let start = reference.name.as_ptr().addr() - line.as_ptr().addr();
+                let problem = self.unknown(&namespaces, reference.name, site);
+                self.problems.extend(problem.map(|it| it.within(start..start + reference.name.len())));
                 return None;
             }
         }
@@ -135,6 +151,8 @@ impl<'a> Compiler<'a> {
             Resource::Mission(mission) => self.content(mission).is_some_and(|it| it.owner == Owner::Player),
             _ => false,
         };
+        self.access.needs_match |=
+            matches!(resource, Resource::Slot(slot) if self.program.slots[slot].scope == Scope::Instance);
         (resource, handle)
     }
 

@@ -6,7 +6,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{
     self, Ease, KeyValue, Literal, Object, Property, PropertyTrack, Reach, Side, Target, TrackKind, ValueType,
 };
-use throughline_schemas::problem::{Code, suggestion};
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
 use super::{Compiler, closing_edges, entries, entries_at};
@@ -134,9 +134,10 @@ impl Compiler<'_> {
         if let Some(value) = object.get(&track.property) {
             return Some(Some(value.value_type()));
         }
-        let hint = suggestion(name, object.attributes.iter().map(|attribute| attribute.name.as_str()));
-        let message = format!("`{}` has no attribute called `{name}`{hint}", object.id);
-        self.report(Code::UNKNOWN_REFERENCE, site.join("property").join(Step::PAYLOAD), message)
+        let message = format!("`{}` has no attribute called `{name}`", object.id);
+        let problem = Problem::new(Code::UNKNOWN_REFERENCE, site.join("property").join(Step::PAYLOAD), message);
+        self.problems.push(problem.suggesting(name, object.attributes.iter().map(|it| it.name.as_str())));
+        None
     }
 
     fn check_keys(&mut self, track: &PropertyTrack, duration: Time, site: &Site) -> Option<()> {

@@ -4,17 +4,20 @@ use std::mem;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Argument, Condition, Effect, Literal, Object, Operand, Script, Timeline, ValueType,
+    Argument, Condition, Effect, Literal, Object, Operand, Phase, Script, Timeline, ValueType,
 };
 use throughline_schemas::expression::Operator;
 use throughline_schemas::id::{Id, Named};
-use throughline_schemas::problem::{Code, suggestion};
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
 use super::expression::{BOOL, Type, wrong_count};
 use super::{Compiler, entries, entries_at};
 use crate::Value;
-use crate::program::{Access, Block, Call, Deferred, Expr, Graph, Guard, Ix, Op, Resource};
+use crate::program::{
+    Access, Block, Call, Deferred, Expr, Graph, Guard, InventoryOp, Ix, MatchOp, Op, Purpose, QueueOp, Reading,
+    Resource, TeamReading,
+};
 use crate::save::{Address, fingerprint};
 
 impl Compiler<'_> {
@@ -79,6 +82,32 @@ impl Compiler<'_> {
             }
             Condition::DoorLocked(door) => Expr::Slot(self.resolve_to_read(door, payload)?),
             Condition::Holding(object) => self.resolve(object, payload).map(|object| self.holding(object))?,
+            Condition::MinigamePhase(phase) => self.reading(Reading::Phase(*phase)),
+            Condition::PlayerInMinigame { minigame } => {
+                let minigame = self.resolve_if_given(minigame, &site.join("minigame"))?;
+                self.reading(Reading::TakesPart(minigame))
+            }
+            Condition::PlayerStatus(status) => self.reading(Reading::Status(*status)),
+            Condition::PlayerScore(is) => self.compare_reading(Reading::Score, is, payload)?,
+            Condition::TeamScore { team, is } => {
+                let team = self.resolve_if_given(team, &site.join("team"))?;
+                self.compare_reading(Reading::Team(team, TeamReading::Score), is, &site.join("is"))?
+            }
+            Condition::Counter { counter, is } => {
+                let counter = self.counter(counter, site).map(|counter| Expr::Slot(self.read(counter)))?;
+                self.compare(counter, is, &site.join("is"))?
+            }
+            Condition::CurrentRound(is) => self.compare_reading(Reading::Round, is, payload)?,
+            Condition::PlayerLives(is) => self.compare_reading(Reading::Lives, is, payload)?,
+            Condition::TeamCondition { team, test } => self.team_condition(team, test, site)?,
+            Condition::TimerElapsed(timer) => {
+                self.resolve(timer, payload).map(|timer| self.reading(Reading::TimerElapsed(timer)))?
+            }
+            Condition::ObjectiveStatus { objective, status } => {
+                let objective = self.resolve(objective, &site.join("objective"))?;
+                self.reading(Reading::Objective(objective, *status))
+            }
+            Condition::WinConditionMet => self.reading(Reading::WinConditionMet),
             Condition::All(conditions) => Expr::All(self.conditions(conditions, payload)),
             Condition::Any(conditions) => Expr::Any(self.conditions(conditions, payload)),
             Condition::Not(condition) => Expr::Not(Box::new(self.condition(condition, payload)?)),
@@ -96,7 +125,16 @@ impl Compiler<'_> {
     }
 
     pub fn effects(&mut self, effects: &[Effect], site: &Site) -> Vec<Op> {
-        entries_at(site, effects).filter_map(|(site, effect)| self.effect(effect, &site)).collect()
+        entries_at(site, effects).filter_map(|(site, effect)| self.noted_effect(effect, site)).collect()
+    }
+
+    /// Notes whether this one effect needs a player, which its list's record tells only of them all.
+    fn noted_effect(&mut self, effect: &Effect, site: Site) -> Option<Op> {
+        let earlier = mem::take(&mut self.access.needs_player);
+        let op = self.effect(effect, &site);
+        self.program.needing_player.extend(self.access.needs_player.then_some(site));
+        self.access.needs_player |= earlier;
+        op
     }
 
     fn effect(&mut self, effect: &Effect, site: &Site) -> Option<Op> {
@@ -151,11 +189,10 @@ impl Compiler<'_> {
             Effect::EnableTagged(tag) => self.switch_tagged(tag, true, payload)?,
             Effect::DisableTagged(tag) => self.switch_tagged(tag, false, payload)?,
             Effect::Teleport(spawn_point) => {
-                let position = self.resolve(spawn_point, payload).and_then(|index| self.content(index))?.position.0;
-                self.access.writes.insert(Resource::Positions);
+                let spawn_point = self.resolve(spawn_point, payload)?;
+                self.moves_players();
                 self.access.needs_player = true;
-                self.program.teleports = true;
-                Op::Teleport { spawn_point: spawn_point.shared(), position }
+                Op::Teleport(spawn_point)
             }
             Effect::Release => {
                 self.access.writes.insert(Resource::Hands);
@@ -188,7 +225,9 @@ impl Compiler<'_> {
             Effect::If { condition, then, otherwise } => {
                 let then = self.effects(then, &site.join("then"));
                 let otherwise = self.effects(otherwise, &site.join("otherwise"));
-                Op::If(self.condition(condition, &site.join("condition"))?, then, otherwise)
+                let test = self.condition(condition, &site.join("condition"))?;
+                self.program.branch_conditions.push((site.join("condition"), test.clone()));
+                Op::If(test, then, otherwise)
             }
             Effect::After { delay, effects } => {
                 let block = self.later_block(effects, &site.join("effects"));
@@ -196,14 +235,96 @@ impl Compiler<'_> {
                 Op::After(*delay, block)
             }
             Effect::EndGame(ending) => Op::End(self.resolve_to_write(ending, payload)?),
+            Effect::JoinMinigameQueue(minigame) => QueueOp::Join(self.resolve(minigame, payload)?).recorded(self),
+            Effect::LeaveMinigameQueue => QueueOp::Leave.recorded(self),
+            Effect::VoteForMap(map) => {
+                QueueOp::Vote(self.map(None, map, payload).map(|_| map.trim().into())?).recorded(self)
+            }
+            Effect::StartQueuedMinigame(minigame) => QueueOp::Launch(self.resolve(minigame, payload)?).recorded(self),
+            Effect::StartMinigame { minigame, map } => {
+                let minigame = self.resolve(minigame, &site.join("minigame"))?;
+                let map = if map.is_empty() { None } else { Some(self.map(Some(minigame), map, &site.join("map"))?) };
+                QueueOp::Open(minigame, map).recorded(self)
+            }
+            Effect::SetMinigamePhase(phase) => {
+                self.require(
+                    *phase != Phase::WaitingForPlayers,
+                    payload.clone(),
+                    "a match never goes back to waiting",
+                )?;
+                MatchOp::SetPhase(*phase).recorded(self)
+            }
+            Effect::EndMinigame { winner } => MatchOp::End(self.winner(winner, &site.join("winner"))?).recorded(self),
+            Effect::ResetMinigame => MatchOp::SetPhase(Phase::Resetting).recorded(self),
+            Effect::SetRound(by) => MatchOp::Round(self.adjustment(by, payload)?).recorded(self),
+            Effect::ForEachPlayer(effects) => {
+                let (ops, access) = self.recording(|this| this.effects(effects, payload));
+                self.access.include(&Access { needs_player: false, ..access });
+                MatchOp::ForEachPlayer(ops).recorded(self)
+            }
+            Effect::AssignTeam { team } => {
+                MatchOp::AssignTeam(self.resolve_if_given(team, &site.join("team"))?).recorded(self)
+            }
+            Effect::SetPlayerStatus(status) => MatchOp::Status(*status).recorded(self),
+            Effect::ModifyScore { of, by } => {
+                let (of, by) = (self.whom(of, &site.join("of")), self.adjustment(by, &site.join("by")));
+                MatchOp::Score(of?, by?).recorded(self)
+            }
+            Effect::AwardKillScore { points } => MatchOp::Kill(*points).recorded(self),
+            Effect::ResetScores => MatchOp::ResetScores.recorded(self),
+            Effect::ModifyLives(by) => MatchOp::Lives(self.adjustment(by, payload)?).recorded(self),
+            Effect::ModifyCounter { counter, by } => self.modify_counter(counter, by, site)?,
+            Effect::StartTimer(timer) | Effect::StopTimer(timer) => {
+                let running = matches!(effect, Effect::StartTimer(_));
+                MatchOp::Timer { timer: self.resolve(timer, payload)?, running }.recorded(self)
+            }
+            Effect::SetObjectiveStatus { objective, status } => {
+                MatchOp::ObjectiveStatus(self.resolve(objective, &site.join("objective"))?, *status).recorded(self)
+            }
+            Effect::ModifyObjectiveProgress { objective, by } => {
+                let (objective, by) =
+                    (self.resolve(objective, &site.join("objective")), self.adjustment(by, &site.join("by")));
+                MatchOp::ObjectiveProgress(objective?, by?).recorded(self)
+            }
+            Effect::SetSpawnPoint { of, spawn_point } => {
+                let (of, at) = (self.whom(of, &site.join("of")), self.resolve(spawn_point, &site.join("spawn_point")));
+                MatchOp::SpawnPoint(of?, at?).recorded(self)
+            }
+            Effect::RespawnPlayer => MatchOp::Respawn.recorded(self),
+            Effect::SendMinigameMessage { to, text } => {
+                MatchOp::Message(self.whom(to, &site.join("to"))?, text.as_str().into()).recorded(self)
+            }
+            Effect::SaveInventory => self.inventory(InventoryOp::Save),
+            Effect::RestoreInventory => self.inventory(InventoryOp::Restore),
+            Effect::ClearInventory => self.inventory(InventoryOp::Clear),
+            Effect::SpawnItem { item, count, template, at } => {
+                let purpose = self.resolve(item, &site.join("item")).map(|item| Purpose::Pickup(item, *count));
+                self.prop(template, at, purpose, site)?
+            }
+            Effect::SpawnNpc { template, at, team } => {
+                let purpose = self.resolve_if_given(team, &site.join("team")).map(Purpose::Npc);
+                self.prop(template, at, purpose, site)?
+            }
+            Effect::MountPlayer { template, at } => self.prop(template, at, Some(Purpose::Mount), site)?,
+            Effect::PlaceBlocks { volume, block } => {
+                let block = Some(block.trim()).filter(|block| !block.is_empty()).map(Into::into);
+                MatchOp::Blocks(self.resolve(volume, &site.join("volume"))?, block).recorded(self)
+            }
         })
+    }
+
+    pub fn moves_players(&mut self) {
+        self.access.writes.insert(Resource::Positions);
+        self.program.teleports = true;
     }
 
     fn switch_tagged(&mut self, tag: &str, on: bool, site: &Site) -> Option<Op> {
         let volumes: Vec<_> = self.program.tagged(tag).collect();
-        if volumes.is_empty() && self.project.broken.is_empty() {
-            let hint = suggestion(tag, self.program.volumes.values().flat_map(|it| &it.tags).map(String::as_str));
-            return self.report(Code::UNKNOWN_REFERENCE, site.clone(), format!("no volume is tagged `{tag}`{hint}"));
+        if volumes.is_empty() && !self.project.may_hide(tag) {
+            let known = self.program.volumes.values().flat_map(|it| &it.tags).map(String::as_str);
+            let problem = Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), format!("no volume is tagged `{tag}`"));
+            self.problems.push(problem.suggesting(tag, known));
+            return None;
         }
         let switches = volumes.into_iter().map(|volume| Op::Set(self.write(volume), Expr::constant(on))).collect();
         Some(Op::If(Expr::constant(true), switches, Vec::new()))

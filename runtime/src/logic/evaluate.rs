@@ -2,13 +2,13 @@
 
 use std::cmp::Ordering;
 
-use throughline_schemas::content::{Function, Owner, ValueType};
+use throughline_schemas::content::{Function, Owner, Scope, ValueType};
 use throughline_schemas::expression::Operator;
 
 use super::{Context, Instance, Turn};
 use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Parameter, Slot};
 use crate::value::whole;
-use crate::{PlayerId, Question, Value};
+use crate::{Audience, Event, PlayerId, Question, Value};
 
 /// Keeps `name = name + name` from taking all the memory there is.
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -18,6 +18,8 @@ pub enum Fault {
     Error(String),
     /// What was under way for a player who has left comes to nothing, and that is nobody's mistake.
     PlayerLeft,
+    /// Nor is it one when, say, a passer-by sets off an effect that is for the players of a match.
+    Ignored(&'static str),
 }
 
 impl From<&str> for Fault {
@@ -26,12 +28,16 @@ impl From<&str> for Fault {
     }
 }
 
-const OVERFLOW: &str = "the result is too large";
+pub const OVERFLOW: &str = "the result is too large";
 
 impl Turn<'_> {
     pub(super) fn report_fault(&mut self, fault: Fault) {
-        if let Fault::Error(message) = fault {
-            self.report(message);
+        match fault {
+            Fault::Error(message) => self.report(message),
+            Fault::Ignored(reason) if self.logic.traced.is_some() => {
+                self.emit_to(Audience::Server, Event::Ignored { reason });
+            }
+            Fault::Ignored(_) | Fault::PlayerLeft => {}
         }
     }
 
@@ -47,7 +53,10 @@ impl Turn<'_> {
             Expr::Constant(value) => value.clone(),
             Expr::Slot(slot) => {
                 let slot = &self.program.slots[*slot];
-                self.logic.value(slot, context.player).ok_or_else(|| no_player(slot, context))?.clone()
+                match self.stored(slot, context) {
+                    Err(Fault::Ignored(_)) => slot.initial.clone(),
+                    stored => stored?.clone(),
+                }
             }
             Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
             Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
@@ -67,6 +76,7 @@ impl Turn<'_> {
             Expr::Cloned(mission) => self.ask(Graph::Mission(*mission), context, |it| it.cloned)?.into(),
             Expr::Free(mission) => self.logic.is_free(self.program, *mission).into(),
             Expr::Holding(object) => (self.logic.held(self.involved(context)?) == Some(*object)).into(),
+            Expr::Match(reading) => self.read(*reading, context)?,
             Expr::Not(inner) => (!self.evaluate(inner, context)?.is_true()).into(),
             Expr::All(parts) => (!self.finds(false, parts, context)?).into(),
             Expr::Any(parts) => self.finds(true, parts, context)?.into(),
@@ -91,6 +101,18 @@ impl Turn<'_> {
             self.note_reading(expr, &value, context);
         }
         Ok(value)
+    }
+
+    pub(super) fn stored(&mut self, slot: &Slot, context: &Context) -> Result<&mut Value, Fault> {
+        let values = match slot.scope {
+            Scope::World => &mut self.logic.world,
+            Scope::Player => {
+                let seat = context.player.and_then(|it| self.logic.seat(it)).ok_or_else(|| no_player(slot, context))?;
+                &mut self.logic.players[seat].values
+            }
+            Scope::Instance => self.require_match(context).map(|at| &mut self.logic.matches[at].values)?,
+        };
+        Ok(&mut values[slot.offset])
     }
 
     /// The player of something that makes no sense without one.
@@ -122,7 +144,8 @@ impl Turn<'_> {
         for (position, expr) in arguments {
             parameters[*position] = self.evaluate_to(expr, declared[*position].value_type, caller)?;
         }
-        Ok(Context { player: caller.player, source: None, parameters: parameters.into(), because: self.because })
+        let Context { player, instance, .. } = *caller;
+        Ok(Context { player, instance, source: None, parameters: parameters.into(), because: self.because })
     }
 
     pub(super) fn evaluate_to(&mut self, expr: &Expr, wanted: ValueType, context: &Context) -> Result<Value, Fault> {
@@ -158,12 +181,12 @@ impl Turn<'_> {
         answer.into_type(function.returns).ok_or_else(wrong)
     }
 
-    fn roll(&mut self, sides: i64) -> Result<Value, Fault> {
+    pub(super) fn roll(&mut self, sides: i64) -> Result<i64, Fault> {
         let sides =
             u32::try_from(sides).ok().filter(|sides| *sides > 0).ok_or("dice have from 1 to 4294967295 sides")?;
         match self.oracle.answer(Question::Dice { sides }) {
-            None => Ok(self.logic.dice.roll(sides).into()),
-            Some(Value::Int(roll)) if (1..=sides.into()).contains(&roll) => Ok(roll.into()),
+            None => Ok(self.logic.dice.roll(sides)),
+            Some(Value::Int(roll)) if (1..=sides.into()).contains(&roll) => Ok(roll),
             Some(other) => Err(Fault::Error(format!("dice with {sides} sides cannot roll {other}"))),
         }
     }
@@ -172,7 +195,7 @@ impl Turn<'_> {
         let rounded = |number: f64| whole(number).map(Value::Int).ok_or(OVERFLOW);
         Ok(match (function, arguments) {
             (BuiltIn::PlayerCount, _) => (self.logic.players.len() as i64).into(),
-            (BuiltIn::Dice, [Value::Int(sides)]) => self.roll(*sides)?,
+            (BuiltIn::Dice, [Value::Int(sides)]) => self.roll(*sides)?.into(),
             (BuiltIn::Min, [a, b]) => if compare(a, b) == Some(Ordering::Greater) { b } else { a }.clone(),
             (BuiltIn::Max, [a, b]) => if compare(a, b) == Some(Ordering::Less) { b } else { a }.clone(),
             (BuiltIn::Abs, [Value::Int(number)]) => number.checked_abs().ok_or(OVERFLOW)?.into(),
@@ -186,7 +209,7 @@ impl Turn<'_> {
     }
 }
 
-pub(super) fn no_player(slot: &Slot, context: &Context) -> Fault {
+fn no_player(slot: &Slot, context: &Context) -> Fault {
     match context.player {
         Some(_) => Fault::PlayerLeft,
         None => Fault::Error(format!("each player has their own `{}`, and no player is involved here", slot.name)),

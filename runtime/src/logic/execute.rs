@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use throughline_schemas::content::Scope;
+use throughline_schemas::content::{Scope, SpawnPoint, Template};
 
-use super::evaluate::{Fault, no_player};
+use super::evaluate::Fault;
 use super::timers::Alarm;
 use super::turn::Happening;
-use super::{Context, Spawned, Start, Turn};
+use super::{Context, Prop, Spawned, Start, Turn};
 use crate::program::{Block, Call, Graph, Ix, Op, Resource, Role, Slot};
 use crate::{Event, PlayerId, Value};
 
@@ -26,7 +26,7 @@ impl Turn<'_> {
         }
     }
 
-    fn execute_all(&mut self, ops: &[Op], context: &mut Context) {
+    pub(super) fn execute_all(&mut self, ops: &[Op], context: &mut Context) {
         for op in ops {
             let skipped = self.logic.rehearsing
                 && !matches!(op, Op::Spawn { .. } | Op::Despawn(_) | Op::SetParameter(..) | Op::If(..));
@@ -92,28 +92,17 @@ impl Turn<'_> {
                 self.emit_to(self.audience, Event::Script { script: script.id.shared(), arguments });
             }
             Op::Spawn { template, position, into } => {
-                self.logic.objects_spawned += 1;
-                let spawned = Spawned::new(self.program, *template, self.logic.objects_spawned);
-                let (object, template) = (spawned.id.clone(), self.program.templates[*template].id.shared());
-                self.logic.spawned.push(spawned);
+                let object = self.spawn(*template, *position, None);
                 if let Some(into) = into {
-                    Arc::make_mut(&mut context.parameters)[*into] = Value::Object(object.clone());
+                    Arc::make_mut(&mut context.parameters)[*into] = Value::Object(object);
                 }
-                self.emit(Event::Spawned { object, template, position: *position });
             }
             Op::Despawn(object) => {
                 let object = self.evaluate(object, context)?;
-                self.despawn(&object)?;
+                let spawned = self.logic.spawned.iter().find(|spawned| Some(&spawned.id) == object.as_object());
+                self.remove_spawned(spawned.ok_or("there is no spawned object here to despawn")?.serial);
             }
-            Op::Teleport { spawn_point, position } => {
-                let player = self.involved(context)?;
-                self.emit(Event::Teleport {
-                    player,
-                    spawn_point: spawn_point.clone(),
-                    position: *position,
-                    facing: None,
-                });
-            }
+            Op::Teleport(spawn_point) => self.teleport(self.involved(context)?, *spawn_point),
             Op::Release => self.let_go(self.involved(context)?, false),
             Op::SetParameter(parameter, wanted, expr) => {
                 Arc::make_mut(&mut context.parameters)[*parameter] = self.evaluate_to(expr, *wanted, context)?;
@@ -131,44 +120,56 @@ impl Turn<'_> {
                     self.emit(Event::Ending { ending: self.program.id(*ending) });
                 }
             }
+            Op::Inventory(op) => self.handle_inventory(self.involved(context)?, *op),
+            Op::Queue(op) => self.execute_on_queue(op, context)?,
+            Op::Match(op) => self.execute_on_match(op, context)?,
         }
         Ok(())
     }
 
-    fn despawn(&mut self, object: &Value) -> Result<(), Fault> {
-        let position = self.logic.spawned.iter().position(|spawned| Some(&spawned.id) == object.as_object());
-        let position = position.ok_or("there is no spawned object here to despawn")?;
-        let serial = self.logic.spawned[position].serial;
+    pub(super) fn teleport(&mut self, player: PlayerId, to: Ix<SpawnPoint>) {
+        let (spawn_point, position) = (self.program.id(to), self.program.spawn_points[to]);
+        self.emit(Event::Teleport { player, spawn_point, position, facing: None });
+    }
+
+    pub(super) fn spawn(&mut self, template: Ix<Template>, position: [f32; 3], prop: Option<Prop>) -> Arc<str> {
+        self.logic.objects_spawned += 1;
+        let spawned = Spawned::new(self.program, template, self.logic.objects_spawned, prop);
+        let object = spawned.id.clone();
+        self.logic.spawned.push(spawned);
+        self.emit(Event::Spawned { object: object.clone(), template: self.program.id(template), position });
+        object
+    }
+
+    pub(super) fn remove_spawned(&mut self, serial: u64) {
+        let Some(position) = self.logic.carrier(serial) else { return };
         self.empty(|zone| zone.copy == serial);
         self.logic.timers.cancel(|timer| matches!(timer.alarm, Alarm::Hook(_, firing) if firing.copy == serial));
         let object = self.logic.spawned.remove(position).id;
         self.emit(Event::Despawned { object });
-        Ok(())
     }
 
     /// Sets a variable for the game.
-    pub fn assign(&mut self, slot: Ix<Slot>, value: Value, player: Option<PlayerId>) -> Result<(), String> {
+    pub fn assign(&mut self, slot: Ix<Slot>, value: Value, player: Option<PlayerId>) -> Result<(), Fault> {
         self.actor = player;
-        self.set(slot, value, &Context::of(player)).map_err(|fault| match fault {
-            Fault::Error(message) => message,
-            Fault::PlayerLeft => "that player is not in the game".into(),
-        })
+        self.set(slot, value, &Context::of(player))
     }
 
     pub(super) fn set(&mut self, slot: Ix<Slot>, value: Value, context: &Context) -> Result<(), Fault> {
         let (resource, slot) = (Resource::Slot(slot), &self.program.slots[slot]);
         let value =
             slot.domain.admit(value).map_err(|wanted| Fault::Error(format!("`{}` takes {wanted}", slot.name)))?;
-        let stored = self.logic.value_mut(slot, context.player).ok_or_else(|| no_player(slot, context))?;
-        if std::mem::replace(stored, value.clone()) == value {
+        if std::mem::replace(self.stored(slot, context)?, value.clone()) == value {
             return Ok(());
         }
 
         let (name, player, on) =
             (slot.name.clone(), context.player.filter(|_| slot.scope == Scope::Player), value.is_true());
+        let game = (slot.scope == Scope::Instance).then(|| self.logic.match_at_hand(context)).flatten();
+        let arena = game.map(|at| self.program.maps[self.logic.matches[at].map].arena.clone());
         match (slot.role, player, value) {
-            (Role::Variable, _, value) => self.emit(Event::Variable { variable: name, player, value }),
-            (Role::Tag, ..) => self.emit(Event::Tag { tag: name, player, present: on }),
+            (Role::Variable, _, value) => self.emit(Event::Variable { variable: name, player, arena, value }),
+            (Role::Tag, ..) => self.emit(Event::Tag { tag: name, player, arena, present: on }),
             (Role::Item, Some(player), Value::Int(count)) => self.emit(Event::Item { item: name, player, count }),
             (Role::Lock, ..) => self.emit(Event::Door { door: name, locked: on }),
             (Role::Enabled(volume), ..) => {

@@ -7,22 +7,32 @@ use throughline_schemas::content::Trigger;
 
 use super::timers::{Alarm, Wait};
 use super::turn::Happening;
-use super::{Context, Logic, Turn, Verdict, Zone};
+use super::{Context, Logic, MatchId, Turn, Verdict, Zone};
 use crate::PlayerId;
 use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
 
-/// One hook, set off by one player.
+/// One hook, set off by one player or by one match.
 #[derive(Clone, Copy, Debug)]
 pub struct Firing {
     pub hook: Ix<Hook>,
     /// The serial of the spawned object that has the hook, or 0.
     pub copy: u64,
-    pub player: PlayerId,
+    pub player: Option<PlayerId>,
+    /// The match that it is about. For a player, that is settled when the hook is tried.
+    pub instance: Option<MatchId>,
     /// While tracing, the output that led here.
     pub because: Option<u64>,
 }
 
 impl Firing {
+    pub fn by(player: PlayerId, hook: Ix<Hook>, copy: u64, because: Option<u64>) -> Self {
+        Self { hook, copy, player: Some(player), instance: None, because }
+    }
+
+    pub fn context(self, source: Option<Arc<str>>) -> Context {
+        Context { source, instance: self.instance, ..Context::of(self.player) }
+    }
+
     pub fn is(self, other: Self) -> bool {
         (self.hook, self.copy, self.player) == (other.hook, other.copy, other.player)
     }
@@ -81,10 +91,22 @@ impl Turn<'_> {
     }
 
     pub(super) fn run_hook(&mut self, firing: Firing, source: Option<Arc<str>>) {
-        let context = Context { source, ..Context::of(Some(firing.player)) };
+        // A volume that is off has no players, and hears nothing of matches either.
+        if let (None, Occasion::Volume(volume, _)) = (firing.player, self.program.hooks[firing.hook].on)
+            && !self.logic.can_enter(self.program, volume.into())
+        {
+            return;
+        }
+        let firing = self.in_its_match(firing);
+        let context = firing.context(source);
         if self.passes(firing, &context) {
             self.set_off(firing, context);
         }
+    }
+
+    pub(super) fn in_its_match(&self, firing: Firing) -> Firing {
+        let served = |player| self.logic.match_served(self.program, self.program.serves(firing.hook), player);
+        Firing { instance: firing.player.map_or(firing.instance, served), ..firing }
     }
 
     /// Whether the hook is to fire. If a condition stands in the way, this applies the rejection effects.
@@ -129,7 +151,7 @@ impl Turn<'_> {
         let hook = &self.program.hooks[hook];
         let Occasion::Volume(volume, _) = hook.on else { return false };
         (copy != 0 && self.logic.carrier(copy).is_none())
-            || (hook.cancel_on_exit && !self.logic.inside(player).contains(&Zone { volume, copy }))
+            || (hook.cancel_on_exit && player.is_some_and(|it| !self.logic.inside(it).contains(&Zone { volume, copy })))
     }
 
     /// A hook is spent only here, so that a cancelled delay leaves it its one time.
@@ -155,9 +177,7 @@ impl Turn<'_> {
             (Wait::Delay, _) if self.logic.is_spent(self.program, firing.hook, firing.copy) => {
                 self.explain(firing, Verdict::Spent);
             }
-            (Wait::Delay, _) => {
-                self.apply_hook(firing, Context { source: self.source(firing), ..Context::of(Some(firing.player)) });
-            }
+            (Wait::Delay, _) => self.apply_hook(firing, firing.context(self.source(firing))),
             (Wait::Tick | Wait::Cooldown, _) => {}
         }
     }

@@ -70,8 +70,8 @@ impl Turn<'_> {
         }
         let (mut done, mut because) = (false, None);
         for hook in self.program.interactions(object, verb) {
-            let firing = Firing { hook, copy: 0, player, because };
-            let context = Context { source: self.source(firing), ..Context::of(Some(player)) };
+            let firing = self.in_its_match(Firing::by(player, hook, 0, because));
+            let context = firing.context(self.source(firing));
             if self.passes(firing, &context) {
                 if !std::mem::replace(&mut done, true) {
                     self.cause = Some(&self.program.hooks[hook].cause);
@@ -110,7 +110,7 @@ impl Turn<'_> {
         self.emit(Event::Released { player, object: self.program.id(held), returned });
         self.note_change(Resource::Hands);
         for hook in self.program.interactions(held, Verb::Release) {
-            self.queue_hook(Firing { hook, copy: 0, player, because: self.logic.traced });
+            self.queue_hook(Firing::by(player, hook, 0, self.logic.traced));
         }
     }
 }

@@ -247,11 +247,13 @@ impl<'a> Turn<'a> {
         false
     }
 
-    /// A guard about a player is about the instance's own. With none, it holds if it does for any player, and the
+    /// A guard about a player, or about their match, is about the instance's own. With none, it holds if it does for any player, and the
     /// machine then goes on for that player.
     pub(super) fn holds_for(&mut self, position: usize, guard: Ix<Guard>) -> bool {
         let own = self.logic.instances[position].context.clone();
-        if !self.program.guards[guard].access.needs_player || own.player.is_some_and(|it| self.logic.has_player(it)) {
+        let access = &self.program.guards[guard].access;
+        let needs_player = access.needs_player || (access.needs_match && own.instance.is_none());
+        if !needs_player || own.player.is_some_and(|it| self.logic.has_player(it)) {
             return self.holds(guard, &own);
         }
         (0..self.logic.players.len()).any(|seat| {

@@ -8,7 +8,10 @@ mod execute;
 mod flows;
 mod hooks;
 mod interactions;
+mod inventory;
+mod key;
 mod machine;
+mod minigame;
 mod missions;
 mod presence;
 mod proof;
@@ -28,7 +31,10 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Ending, File, Object, Scope, Template};
 
 pub use self::devices::{Canvas, Mark};
+pub(crate) use self::evaluate::Fault;
 pub(crate) use self::machine::Instance;
+pub(crate) use self::minigame::{Clock, Match};
+use self::minigame::{MatchId, Prop, Queued};
 pub use self::presence::Zone;
 pub use self::proof::Move;
 use self::runs::Run;
@@ -52,6 +58,10 @@ pub struct Logic {
     instances: Vec<Instance>,
     /// In the order of their ids.
     runs: Vec<Run>,
+    /// In the order of their maps.
+    matches: Vec<Match>,
+    /// Of every minigame, in the order in which they came.
+    queue: Vec<Queued>,
     timers: Timers,
     /// In the order of their serials.
     spawned: Vec<Spawned>,
@@ -63,6 +73,7 @@ pub struct Logic {
     dice: Dice,
     instances_started: u64,
     runs_started: u64,
+    matches_opened: u64,
     objects_spawned: u64,
     started: bool,
     /// While a timeline is scrubbed: only what decides its tracks' values is carried out, and its run never ends.
@@ -78,6 +89,8 @@ struct Player {
     /// In order.
     inside: Vec<Zone>,
     held: Option<Ix<Object>>,
+    /// A count for each item.
+    saved_items: Option<Vec<Value>>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,12 +100,19 @@ pub(crate) struct Spawned {
     pub template: Ix<Template>,
     /// The hooks of its own volumes that fire once, and have. In order.
     spent: Vec<Ix<Hook>>,
+    prop: Option<Prop>,
 }
 
 impl Spawned {
-    fn new(program: &Compiled, template: Ix<Template>, serial: u64) -> Self {
+    fn new(program: &Compiled, template: Ix<Template>, serial: u64, prop: Option<Prop>) -> Self {
         // No authored id can hold a `#`.
-        Self { id: format!("{}#{serial}", program.templates[template].id).into(), serial, template, spent: Vec::new() }
+        Self {
+            id: format!("{}#{serial}", program.templates[template].id).into(),
+            serial,
+            template,
+            spent: Vec::new(),
+            prop,
+        }
     }
 }
 
@@ -101,6 +121,8 @@ impl Spawned {
 pub(crate) struct Context {
     pub player: Option<PlayerId>,
     pub source: Option<Arc<str>>,
+    /// The match that it is about. With none, that is whichever its player is in.
+    pub instance: Option<MatchId>,
     pub parameters: Arc<[Value]>,
     /// While tracing, the output that led here.
     pub because: Option<u64>,
@@ -124,6 +146,8 @@ impl Logic {
             players: Vec::new(),
             instances: Vec::new(),
             runs: Vec::new(),
+            matches: Vec::new(),
+            queue: Vec::new(),
             timers: Timers::default(),
             spawned: Vec::new(),
             canvases: BTreeMap::new(),
@@ -132,6 +156,7 @@ impl Logic {
             dice: Dice(seed),
             instances_started: 0,
             runs_started: 0,
+            matches_opened: 0,
             objects_spawned: 0,
             started: false,
             rehearsing: false,
@@ -197,18 +222,12 @@ impl Logic {
         (self.players[seat].id, &self.players[seat].inside)
     }
 
-    /// `None` if each player has the slot and there is no such player.
+    /// `None` if each player or each match has the slot, and there is no such player, or they are in no match.
     pub fn value(&self, slot: &Slot, player: Option<PlayerId>) -> Option<&Value> {
         match slot.scope {
             Scope::World => self.world.get(slot.offset),
             Scope::Player => self.players[self.seat(player?)?].values.get(slot.offset),
-        }
-    }
-
-    fn value_mut(&mut self, slot: &Slot, player: Option<PlayerId>) -> Option<&mut Value> {
-        match slot.scope {
-            Scope::World => self.world.get_mut(slot.offset),
-            Scope::Player => self.seat(player?).and_then(|seat| self.players[seat].values.get_mut(slot.offset)),
+            Scope::Instance => self.matches[self.match_of(player?)?].values.get(slot.offset),
         }
     }
 

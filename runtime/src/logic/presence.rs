@@ -6,6 +6,7 @@ use throughline_schemas::content::{Scope, Trigger, Volume};
 
 use super::hooks::Firing;
 use super::timers::{Alarm, Wait};
+use super::turn::Happening;
 use super::{Player, Turn, Verdict, initial_values};
 use crate::program::{Compiled, Ix, Occasion};
 use crate::{Event, PlayerId};
@@ -37,7 +38,7 @@ impl Turn<'_> {
     pub fn join(&mut self, id: PlayerId) {
         let seat = self.logic.players.partition_point(|player| player.id < id);
         let values = initial_values(self.program, Scope::Player);
-        self.logic.players.insert(seat, Player { id, values, inside: Vec::new(), held: None });
+        self.logic.players.insert(seat, Player { id, values, inside: Vec::new(), held: None, saved_items: None });
         self.actor = Some(id);
         self.emit(Event::Joined { player: id });
         self.send_to_party(seat);
@@ -51,12 +52,15 @@ impl Turn<'_> {
         self.let_go(player, true);
         // Their last hooks run while they are still there.
         self.settle();
+        if self.withdraw(player, false).is_ok() {
+            self.settle();
+        }
         self.logic.timers.cancel(|timer| match &timer.alarm {
             Alarm::Effects(_, context) => context.player == Some(player),
             Alarm::Cooldown(_, waiting) => *waiting == Some(player),
             Alarm::Hook(Wait::Cooldown, firing) if !self.program.hooks[firing.hook].cooldown_per_player => false,
-            Alarm::Hook(_, firing) => firing.player == player,
-            Alarm::Run(_) | Alarm::Wake(_) => false,
+            Alarm::Hook(_, firing) => firing.player == Some(player),
+            Alarm::Run(_) | Alarm::Wake(_) | Alarm::Match(..) | Alarm::Vote(_) => false,
         });
         self.discard(|instance| instance.owner == Some(player));
         self.logic.instances.iter_mut().for_each(|instance| instance.replies.retain(|it| it.1 != Some(player)));
@@ -83,7 +87,7 @@ impl Turn<'_> {
         }
         let because = self.logic.traced;
         for &hook in &self.program.volumes[zone.volume].hooks {
-            let firing = Firing { hook, copy: zone.copy, player, because };
+            let firing = Firing::by(player, hook, zone.copy, because);
             let Occasion::Volume(_, on) = self.program.hooks[hook].on else { continue };
             match (on, trigger) {
                 _ if on == trigger => self.queue_hook(firing),
@@ -91,6 +95,9 @@ impl Turn<'_> {
                 (_, Trigger::Exit) => self.call_off(firing),
                 _ => {}
             }
+        }
+        if trigger == Trigger::Enter && zone.copy != 0 {
+            self.pending.push_back(Happening::PickUp(player, zone.copy));
         }
         true
     }

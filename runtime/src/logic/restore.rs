@@ -1,14 +1,16 @@
 //! Reads the logic's state back into content that may have changed. What does not fit is reported and left out.
 
+use std::sync::Arc;
+
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Scope, Trigger, Verb, Volume};
+use throughline_schemas::content::{Item, Object, Scope, Trigger, Verb, Volume};
 use throughline_schemas::id::Kind;
 
 use super::hooks::Firing;
 use super::runs::Run;
 use super::save::{declared, parameters_of};
 use super::timers::{Alarm, Wait};
-use super::{Context, Logic, Player, Spawned, Zone, initial_values};
+use super::{Clock, Context, Logic, MatchId, Player, Prop, Spawned, Zone, initial_values};
 use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
 use crate::save::{self, Address, Finder, State};
 use crate::{Event, Output, PlayerId, RunId, Value};
@@ -26,13 +28,17 @@ impl Logic {
         for saved in &state.spawned {
             let in_order = (logic.spawned.last().map_or(0, |it| it.serial), objects_spawned);
             match finder.find(&saved.template).filter(|_| in_order.0 < saved.serial && saved.serial <= in_order.1) {
-                Some(template) => logic.spawned.push(Spawned::new(program, template, saved.serial)),
+                Some(template) => {
+                    let prop = saved.prop.as_ref().and_then(|prop| Prop::restore(prop, finder));
+                    logic.spawned.push(Spawned::new(program, template, saved.serial, prop));
+                }
                 None => ended.push(Event::Despawned { object: format!("{}#{}", saved.template, saved.serial).into() }),
             }
         }
         for (address, copy) in &state.spent {
             hook(address, finder).into_iter().for_each(|hook| logic.spend(program, hook, *copy));
         }
+        logic.restore_matches(state, finder, ended);
         state.players.iter().for_each(|player| logic.restore_player(player, finder, ended));
         for run in &state.runs {
             if logic.restore_run(run, finder).is_none() {
@@ -100,8 +106,9 @@ impl Logic {
             ended.push(Event::Released { player: id, object: object.clone(), returned: false });
         }
         if let Err(seat) = self.players.binary_search_by_key(&id, |player| player.id) {
-            self.players
-                .insert(seat, Player { id, values: values(&saved.values, Scope::Player, finder), inside, held });
+            let values = values(&saved.values, Scope::Player, finder);
+            let saved_items = saved.saved_items.as_ref().map(|counts| items(counts, finder));
+            self.players.insert(seat, Player { id, values, inside, held, saved_items });
         }
     }
 
@@ -148,18 +155,24 @@ impl Logic {
                 deferred(effects, context, finder).map(|(block, context)| Alarm::Effects(block, context))?
             }
             save::Alarm::Cooldown { timeline, player } => Alarm::Cooldown(finder.find(timeline)?, player.map(PlayerId)),
-            save::Alarm::Hook { wait, hook: address, copy, player } => {
-                let firing =
-                    Firing { hook: hook(address, finder)?, copy: *copy, player: PlayerId(*player), because: None };
+            save::Alarm::Hook { wait, hook: address, copy, player, instance } => {
+                let (player, instance) = (player.map(PlayerId), instance.map(MatchId));
+                let firing = Firing { hook: hook(address, finder)?, copy: *copy, player, instance, because: None };
                 let Hook { on, cancel_on_exit, .. } = program.hooks[firing.hook];
                 if let Occasion::Volume(volume, _) = on {
                     let (zone, needs_player) =
                         (Zone { volume, copy: *copy }, *wait == Wait::Tick || (*wait == Wait::Delay && cancel_on_exit));
-                    (self.has_zone(program, zone) && (!needs_player || self.inside(firing.player).contains(&zone)))
-                        .then_some(())?;
+                    (self.has_zone(program, zone)
+                        && (!needs_player || player.is_some_and(|it| self.inside(it).contains(&zone))))
+                    .then_some(())?;
                 }
                 Alarm::Hook(*wait, firing)
             }
+            save::Alarm::Match(id, clock) => self
+                .match_with(MatchId(*id))
+                .and(Clock::restore(clock, finder))
+                .map(|it| Alarm::Match(MatchId(*id), it))?,
+            save::Alarm::Vote(minigame) => Alarm::Vote(finder.find(minigame)?),
         };
         self.timers.set(due.max(self.now), alarm);
         Some(())
@@ -170,7 +183,7 @@ impl Logic {
         for (player, zone) in self.players.iter().flat_map(|player| player.inside.iter().map(|zone| (player.id, zone)))
         {
             for &hook in &program.volumes[zone.volume].hooks {
-                let firing = Firing { hook, copy: zone.copy, player, because: None };
+                let firing = Firing::by(player, hook, zone.copy, None);
                 if let Occasion::Volume(_, Trigger::Tick { interval }) = program.hooks[hook].on
                     && !self
                         .timers
@@ -184,7 +197,15 @@ impl Logic {
     }
 }
 
-fn values(settings: &[save::Setting], scope: Scope, finder: &mut Finder) -> Vec<Value> {
+fn items(saved: &[(Arc<str>, save::Kept)], finder: &mut Finder) -> Vec<Value> {
+    let mut counts = vec![Value::Int(0); finder.program.items.values().len()];
+    for (item, save::Kept(count)) in saved.iter().filter(|(_, count)| count.0 != Value::Int(0)) {
+        finder.find::<Item>(item).into_iter().for_each(|item| counts[item.position()] = count.clone());
+    }
+    counts
+}
+
+pub(super) fn values(settings: &[save::Setting], scope: Scope, finder: &mut Finder) -> Vec<Value> {
     let mut values = initial_values(finder.program, scope);
     for (offset, value) in settings.iter().filter_map(|saved| setting(saved, scope, finder)) {
         values[offset] = value;
@@ -230,7 +251,8 @@ pub(super) fn context(saved: &save::Context, owner: &Address, finder: &mut Finde
         value.into_type(declared[position].value_type).into_iter().for_each(|value| parameters[position] = value);
     }
     let source = saved.source.as_ref().and_then(|source| finder.object(source));
-    Context { player: saved.player.map(PlayerId), source, parameters: parameters.into(), because: None }
+    let (player, instance) = (saved.player.map(PlayerId), saved.instance.map(MatchId));
+    Context { player, instance, source, parameters: parameters.into(), because: None }
 }
 
 pub(super) fn deferred(

@@ -18,10 +18,14 @@ impl Logic {
             values: settings(program, Scope::Player, &player.values),
             inside: player.inside.iter().map(|zone| (program.id(zone.volume), zone.copy)).collect(),
             held: player.held.map(|held| program.id(held)),
+            saved_items: player.saved_items.as_ref().map(|counts| {
+                program.items.iter().map(|(item, _)| program.id(item)).zip(counts.iter().cloned().map(Kept)).collect()
+            }),
         });
         let spawned = self.spawned.iter().map(|spawned| save::Spawned {
             template: program.id(spawned.template),
             serial: spawned.serial,
+            prop: spawned.prop.map(|prop| prop.save(program)),
             position: [0.0; 3],
         });
         let runs = self.runs.iter().map(|run| save::Run {
@@ -53,6 +57,9 @@ impl Logic {
             spent: spent.chain(spent_copies).map(|(hook, copy)| (address(&program.hooks[hook]), copy)).collect(),
             players: players.collect(),
             machines: self.instances.iter().map(|instance| machine(program, instance)).collect(),
+            matches_opened: self.matches_opened,
+            matches: self.matches.iter().map(|game| game.save(program)).collect(),
+            queue: self.queue.iter().map(|queued| queued.save(program)).collect(),
             spawned: spawned.collect(),
             runs: runs.collect(),
             timers: self.timers.iter().filter_map(|timer| Some((timer.due, alarm(program, &timer.alarm)?))).collect(),
@@ -63,7 +70,7 @@ impl Logic {
     }
 }
 
-fn settings(program: &Compiled, scope: Scope, values: &[Value]) -> Vec<save::Setting> {
+pub(super) fn settings(program: &Compiled, scope: Scope, values: &[Value]) -> Vec<save::Setting> {
     let changed = program.slots.iter().filter(|(_, slot)| slot.scope == scope && values[slot.offset] != slot.initial);
     let settings = changed.filter_map(|(index, slot)| {
         let kind = match slot.role {
@@ -112,6 +119,7 @@ fn context(declared: &[Parameter], context: &Context) -> save::Context {
     save::Context {
         player: context.player.map(|player| player.0),
         source: context.source.clone(),
+        instance: context.instance.map(|id| id.0),
         parameters: names.zip(context.parameters.iter().cloned().map(Kept)).collect(),
     }
 }
@@ -155,7 +163,10 @@ fn alarm(program: &Compiled, alarm: &Alarm) -> Option<save::Alarm> {
         }
         Alarm::Hook(wait, firing) => {
             let hook = address(&program.hooks[firing.hook]);
-            save::Alarm::Hook { wait: *wait, hook, copy: firing.copy, player: firing.player.0 }
+            let (player, instance) = (firing.player.map(|player| player.0), firing.instance.map(|id| id.0));
+            save::Alarm::Hook { wait: *wait, hook, copy: firing.copy, player, instance }
         }
+        Alarm::Match(id, clock) => save::Alarm::Match(id.0, clock.save(program)),
+        Alarm::Vote(minigame) => save::Alarm::Vote(program.id(*minigame)),
     })
 }

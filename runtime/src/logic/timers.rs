@@ -1,10 +1,10 @@
 //! The one ordered queue of everything that happens at a set time.
 
 use throughline_schemas::Time;
-use throughline_schemas::content::Timeline;
+use throughline_schemas::content::{Minigame, Timeline};
 
-use super::Context;
 use super::hooks::Firing;
+use super::{Clock, Context, MatchId};
 use crate::program::{Block, Ix};
 use crate::{PlayerId, RunId};
 
@@ -17,8 +17,11 @@ pub enum Alarm {
     Cooldown(Ix<Timeline>, Option<PlayerId>),
     /// The time of a transition is up, for the instance with that serial.
     Wake(u64),
-    /// A step in the life of a hook, for one player.
+    /// A step in the life of a hook.
     Hook(Wait, Firing),
+    Match(MatchId, Clock),
+    /// The vote is open for as long as this is queued.
+    Vote(Ix<Minigame>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

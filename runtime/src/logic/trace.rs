@@ -106,6 +106,7 @@ impl Turn<'_> {
             Expr::At(graph, _) => at(*graph),
             Expr::Reached(mission, _) => at(Graph::Mission(*mission)),
             Expr::Progress(quest) => (format!("progress({})", program.id(*quest)).into(), value.clone()),
+            Expr::Match(reading) => (reading.name(program), self.found(*reading, value, context)),
             Expr::Holding(_) => {
                 let held = context.player.and_then(|player| self.logic.held(player));
                 ("held".into(), or_none(held.map(|held| program.id(held)), "nothing"))
@@ -128,6 +129,10 @@ impl Turn<'_> {
         let is_read = |resource| guard.is_some_and(|guard| self.program.guards[guard].access.reads.contains(resource));
         let mut changes = self.changes.iter().rev();
         changes.find(|(resource, _)| *resource == graph.resource() || is_read(resource)).map(|change| change.1)
+    }
+
+    pub(super) fn last_change_to_matches(&self) -> Option<u64> {
+        self.changes.iter().rfind(|(resource, _)| *resource == Resource::Matches).map(|change| change.1)
     }
 
     /// Starts a run, and makes the output that says so the cause of all that the run does.

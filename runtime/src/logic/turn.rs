@@ -30,6 +30,8 @@ pub enum Happening {
     Effects(Ix<Block>, Context),
     /// It holds the source, which may be despawned before its turn comes.
     Hook(Firing, Option<Arc<str>>),
+    /// A player has entered a volume of the spawned object with that serial.
+    PickUp(PlayerId, u64),
     Start(Start),
     /// The timeline of a state, for the instance with that serial.
     Play(u64, Ix<State>, Option<u64>),
@@ -104,6 +106,7 @@ impl<'a> Turn<'a> {
     pub fn begin(&mut self) {
         if !std::mem::replace(&mut self.logic.started, true) {
             self.start_automatic();
+            self.resume_minigames();
             self.settle();
         }
     }
@@ -119,7 +122,7 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Works off what was raised, first in first out; then machines' transitions; then the timers that are due.
+    /// Works off what was raised, first in first out; then machines' transitions, matches' results, and the timers that are due.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial;
         let (mut steps, mut suspects) = (0, BTreeSet::new());
@@ -127,7 +130,7 @@ impl<'a> Turn<'a> {
             self.audience = Audience::All;
             if let Some(happening) = self.pending.pop_front() {
                 self.happen(happening);
-            } else if !self.take_transition() {
+            } else if !self.take_transition() && !self.judge_matches() {
                 let Some(timer) = self.logic.timers.take_due(self.logic.now) else {
                     return (self.cause, self.because) = (None, None);
                 };
@@ -172,6 +175,7 @@ impl<'a> Turn<'a> {
         match happening {
             Happening::Effects(block, mut context) => self.run_block(block, &mut context),
             Happening::Hook(firing, source) => self.run_hook(firing, source),
+            Happening::PickUp(player, serial) => _ = self.pick_up(player, serial),
             Happening::Start(start) => drop(self.start_traced(start)),
             Happening::Play(serial, state, because) => {
                 self.because = because;
@@ -192,6 +196,8 @@ impl<'a> Turn<'a> {
             }
             Alarm::Hook(wait, firing) => self.hook_due(wait, firing),
             Alarm::Effects(block, mut context) => self.run_block(block, &mut context),
+            Alarm::Match(id, clock) => self.clock_due(id, clock),
+            Alarm::Vote(minigame) => self.vote_due(minigame),
             Alarm::Cooldown(..) | Alarm::Wake(_) => {}
         }
     }

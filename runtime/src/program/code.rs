@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Ending, Flow, Function, Mission, MissionStage, Object, Quest, Reply, Scope, Script, Signal, Template, Timeline,
-    ValueType, Volume,
+    Ending, Flow, Function, Mission, MissionStage, Object, Phase, Quest, Reply, Scope, Script, Signal, SpawnPoint,
+    Template, Timeline, ValueType, Volume,
 };
 use throughline_schemas::expression::Operator;
 
-use super::{Graph, Ix, State};
+use super::{Graph, Ix, MatchOp, QueueOp, Reading, State};
 use crate::save::Address;
 use crate::{Cause, Value};
 
@@ -20,7 +20,7 @@ pub struct Slot {
     pub name: Arc<str>,
     pub role: Role,
     pub scope: Scope,
-    /// Its position among the world's values, or among each player's.
+    /// Its position among the values of its scope.
     pub offset: usize,
     pub initial: Value,
     pub domain: Domain,
@@ -84,6 +84,12 @@ pub enum Resource {
     Positions,
     /// The spawned objects that carry volumes.
     Carriers,
+    /// Every minigame's queue and matches.
+    Matches,
+    /// The part of that which is a match's reaching a phase.
+    Phase(Phase),
+    /// The part of that which is a match's round.
+    Round,
     Chance,
 }
 
@@ -93,6 +99,8 @@ pub struct Access {
     pub writes: BTreeSet<Resource>,
     /// It touches something that each player has, so it makes no sense without a player.
     pub needs_player: bool,
+    /// It is about a match: that of its volume, or else its player's.
+    pub needs_match: bool,
 }
 
 impl Access {
@@ -100,6 +108,7 @@ impl Access {
         self.reads.extend(&other.reads);
         self.writes.extend(&other.writes);
         self.needs_player |= other.needs_player;
+        self.needs_match |= other.needs_match;
     }
 }
 
@@ -110,6 +119,20 @@ pub struct Block {
     pub ops: Vec<Op>,
     /// Includes what it sets up for later, such as delayed effects.
     pub access: Access,
+}
+
+impl Block {
+    /// Looks within branches and loops too, but not at what is put off, which is a block of its own.
+    pub fn any_op(&self, test: impl Fn(&Op) -> bool) -> bool {
+        fn within(ops: &[Op], test: &dyn Fn(&Op) -> bool) -> bool {
+            ops.iter().any(|op| match op {
+                Op::If(_, then, otherwise) => within(then, test) || within(otherwise, test),
+                Op::Match(MatchOp::ForEachPlayer(ops)) => within(ops, test),
+                op => test(op),
+            })
+        }
+        within(&self.ops, &test)
+    }
 }
 
 /// A list of effects that waits for a delay or for a run's end. It has no id, so a save game finds it by these.
@@ -146,6 +169,7 @@ pub enum Expr {
     /// Nothing keeps the players from a mission's corrupt room.
     Free(Ix<Mission>),
     Holding(Ix<Object>),
+    Match(Reading),
     Not(Box<Expr>),
     All(Vec<Expr>),
     Any(Vec<Expr>),
@@ -215,15 +239,22 @@ pub enum Op {
         into: Option<usize>,
     },
     Despawn(Expr),
-    Teleport {
-        spawn_point: Arc<str>,
-        position: [f32; 3],
-    },
+    Teleport(Ix<SpawnPoint>),
     Release,
     SetParameter(usize, ValueType, Expr),
     If(Expr, Vec<Op>, Vec<Op>),
     After(Time, Ix<Block>),
     End(Ix<Ending>),
+    Inventory(InventoryOp),
+    Queue(QueueOp),
+    Match(MatchOp),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum InventoryOp {
+    Save,
+    Restore,
+    Clear,
 }
 
 /// A timeline with what one caller gives it.

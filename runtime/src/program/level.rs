@@ -6,7 +6,7 @@ use glam::Affine3A;
 use throughline_schemas::Time;
 use throughline_schemas::content::{self, File, Object, Template, Trigger, Verb, VolumeShape, tag_matches};
 
-use super::{Access, Block, Compiled, Guard, Ix, Slot, Table};
+use super::{Access, Block, Compiled, Guard, Ix, Serves, Slot, Table};
 use crate::Cause;
 
 #[derive(Debug, Default)]
@@ -39,6 +39,7 @@ pub struct Volume {
     pub shape: VolumeShape,
     pub enabled: Ix<Slot>,
     pub tags: Vec<String>,
+    pub serves: Serves,
     pub hooks: Vec<Ix<Hook>>,
 }
 

@@ -3,6 +3,7 @@
 mod code;
 mod level;
 mod machine;
+mod minigame;
 mod table;
 mod timeline;
 
@@ -18,6 +19,7 @@ use throughline_schemas::site::Site;
 pub use self::code::*;
 pub use self::level::*;
 pub use self::machine::*;
+pub use self::minigame::*;
 pub use self::table::{Ix, Table};
 pub use self::timeline::*;
 
@@ -62,11 +64,23 @@ pub struct Compiled {
     pub awaits_replies: bool,
     /// The lists of effects that a timer or a run can hold, in the order of their sites within each owner.
     pub deferred: Vec<Deferred>,
+    /// The effects that make no sense without a player, and those that hold one such.
+    pub needing_player: BTreeSet<Site>,
+    /// The conditions of `If` effects. Every other condition is among the guards.
+    pub branch_conditions: Vec<(Site, Expr)>,
     pub renames: Vec<Rename>,
     pub timelines: Table<content::Timeline, Timeline>,
     pub quests: Table<content::Quest, Machine>,
     pub flows: Table<content::Flow, Machine>,
     pub missions: Table<content::Mission, Mission>,
+    pub spawn_points: Table<content::SpawnPoint, [f32; 3]>,
+    pub minigames: Table<content::Minigame, Minigame>,
+    /// Those of every minigame, in the order of their first volumes.
+    pub maps: Table<Map>,
+    pub match_timers: Table<content::MatchTimer, Countdown>,
+    pub match_objectives: Table<content::MatchObjective, (Ix<content::Minigame>, content::MatchObjective)>,
+    /// Whether any effect depends on who hit whom.
+    pub credits_kills: bool,
     /// The quests whose progress an expression reads.
     pub counted: BTreeSet<Graph>,
     /// The rooms of the level that is played, if any of them has lighting of its own.
@@ -89,6 +103,8 @@ impl Compiled {
         let blocks = self.blocks.values().map(|block| (block.cause.site(), &block.access));
         let hooks = self.hooks.values().map(|hook| (hook.cause.site(), &hook.access));
         let machines = self.machines().map(|(_, machine)| (machine.cause.site(), &machine.access));
-        blocks.chain(hooks).chain(machines).chain(self.guards.values().map(|guard| (guard.cause.site(), &guard.access)))
+        let minigames = self.minigames.values().map(|minigame| (minigame.cause.site(), &minigame.access));
+        let guards = self.guards.values().map(|guard| (guard.cause.site(), &guard.access));
+        blocks.chain(hooks).chain(machines).chain(minigames).chain(guards)
     }
 }

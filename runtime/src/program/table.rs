@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -44,6 +45,12 @@ impl<K> Ord for Ix<K> {
 impl<K> PartialOrd for Ix<K> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
+    }
+}
+
+impl<K> Hash for Ix<K> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.position().hash(state);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A save game: a session's state with ids in place of positions, so that it outlives edits to the content.
 
 mod address;
+mod minigame;
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,6 +12,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Property, Rename};
 
 pub(crate) use self::address::{Address, Finder, fingerprint};
+pub(crate) use self::minigame::*;
 use crate::Value;
 use crate::logic::{Canvas, Wait};
 
@@ -65,12 +67,15 @@ pub(crate) struct State {
     pub dice: u64,
     pub runs_started: u64,
     pub objects_spawned: u64,
+    pub matches_opened: u64,
     pub ending: Option<Name>,
     pub world: Vec<Setting>,
     /// Each with the serial of its spawned object, or 0.
     pub spent: Vec<(Address, u64)>,
     pub players: Vec<Player>,
     pub machines: Vec<Machine>,
+    pub matches: Vec<Match>,
+    pub queue: Vec<Queued>,
     pub spawned: Vec<Spawned>,
     pub runs: Vec<Run>,
     /// In the order in which they go off.
@@ -97,6 +102,8 @@ macro_rules! records {
     )*};
 }
 
+use records;
+
 records! {
     pub(crate) struct Setting {
         pub of: Address,
@@ -113,6 +120,7 @@ records! {
         /// Each with the serial of its spawned object, or 0.
         pub inside: Vec<(Name, u64)>,
         pub held: Option<Name>,
+        pub saved_items: Option<Vec<(Name, Kept)>>,
     }
 
     /// A quest, a mission, or one run of a flow.
@@ -135,6 +143,8 @@ records! {
         pub template: Name,
         pub serial: u64,
         pub position: [f32; 3],
+        /// The match that it is there for, and what for.
+        pub prop: Option<(u64, Purpose)>,
     }
 
     pub(crate) struct Run {
@@ -152,6 +162,7 @@ records! {
     pub(crate) struct Context {
         pub player: Option<u32>,
         pub source: Option<Name>,
+        pub instance: Option<u64>,
         pub parameters: Vec<(Name, Kept)>,
     }
 
@@ -168,7 +179,9 @@ records! {
         Run(u64),
         Effects(Effects, Context),
         Cooldown { timeline: Name, player: Option<u32> },
-        Hook { wait: Wait, hook: Address, copy: u64, player: u32 },
+        Hook { wait: Wait, hook: Address, copy: u64, player: Option<u32>, instance: Option<u64> },
+        Match(u64, Clock),
+        Vote(Name),
     }
 
     pub(crate) struct Channel {

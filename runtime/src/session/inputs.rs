@@ -9,7 +9,7 @@ use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use crate::input::Action;
-use crate::logic::{Context, Start, Turn};
+use crate::logic::{Context, Fault, Start, Turn};
 use crate::program::{Ix, Parameter};
 use crate::{Input, InputError, Oracle, PlayerId, Receipt, Value};
 
@@ -66,7 +66,7 @@ impl Session {
             }
             Action::Set(variable, value) => {
                 let slot = self.program.0.variables[self.find(&variable)?];
-                self.turn(oracle, |turn| turn.assign(slot, value, player).map(|()| turn.settle()))?;
+                self.attempt(oracle, |turn| turn.assign(slot, value, player))?;
             }
             Action::RunFlow(id) => {
                 let flow = self.find(&id)?;
@@ -85,6 +85,16 @@ impl Session {
                 let (graph, state) = self.destination(&graph, node.as_deref(), player)?;
                 self.settled(oracle, |turn| turn.jump(graph, state, player));
             }
+            Action::Queue(player, minigame) => {
+                let minigame = self.require_player(player).and(self.find(&minigame))?;
+                self.attempt(oracle, |turn| turn.enqueue(player, minigame))?;
+            }
+            Action::Withdraw(player) => self.attempt(oracle, |turn| turn.withdraw(player, true))?,
+            Action::Vote(player, map) => {
+                self.require_ballot(player, &map)?;
+                self.attempt(oracle, |turn| turn.vote(player, &map))?;
+            }
+            Action::Hit { player, victim } => self.attempt(oracle, |turn| turn.hit(player, victim))?,
             Action::Run(id) => {
                 let timeline = self.find(&id)?;
                 let context =
@@ -104,6 +114,19 @@ impl Session {
             let result = act(turn);
             turn.settle();
             result
+        })
+    }
+
+    /// What an effect would pass over is an error in an input.
+    fn attempt(
+        &mut self,
+        oracle: &mut dyn Oracle,
+        act: impl FnOnce(&mut Turn) -> Result<(), Fault>,
+    ) -> Result<(), String> {
+        self.turn(oracle, |turn| act(turn).map(|()| turn.settle())).map_err(|fault| match fault {
+            Fault::Error(message) => message,
+            Fault::Ignored(reason) => reason.into(),
+            Fault::PlayerLeft => "that player is not in the game".into(),
         })
     }
 
@@ -155,7 +178,7 @@ impl Session {
                 value.into_type(wanted).ok_or_else(|| format!("`{name}` takes {}", wanted.noun()))?;
             parameters[position].as_object().map_or(Ok(()), |object| self.require_object(object))?;
         }
-        Ok(Context { player, source: root, parameters: parameters.into(), because: None })
+        Ok(Context { player, source: root, parameters: parameters.into(), ..Context::default() })
     }
 }
 

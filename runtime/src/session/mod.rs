@@ -4,6 +4,7 @@ mod graphs;
 mod handling;
 mod inputs;
 mod lighting;
+mod minigames;
 mod places;
 mod queries;
 mod saving;
@@ -16,6 +17,7 @@ use throughline_schemas::Time;
 
 pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
+pub use self::minigames::{Contestant, Queue, Scoreboard};
 use crate::logic::{Logic, Notice, Turn};
 use crate::presentation::Presentation;
 use crate::space::{Crossing, Space};

@@ -16,7 +16,7 @@ impl Session {
         self.logic.now()
     }
 
-    /// A variable's value. One that each player has needs the player.
+    /// A variable's value. One that each player has needs the player, and one that each match has, a player of it.
     pub fn variable(&self, id: &str, player: Option<PlayerId>) -> Option<&Value> {
         let program = &self.program.0;
         self.logic.value(&program.slots[program.variables[program.find(id)?]], player)

@@ -1,14 +1,19 @@
 //! Volumes, interactions, save games and their explanations, as a game sees them.
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod duel;
 mod explanations;
 mod flows;
 mod hooks;
 mod interactions;
+mod match_conditions;
+mod match_effects;
+mod matches;
 mod missions;
 mod objectives;
 mod pairing;
 mod proof;
+mod queues;
 mod saves;
 mod tasks;
 mod volumes;

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::ValueType;
+use super::{Team, ValueType, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -18,6 +18,8 @@ pub struct Declarations {
     pub signals: Vec<Signal>,
     /// Things that players carry.
     pub items: Vec<Item>,
+    /// The sides that minigames can have.
+    pub teams: Vec<Team>,
     pub sounds: Vec<Sound>,
     /// Camera shake presets.
     pub shakes: Vec<Shake>,
@@ -30,6 +32,8 @@ pub struct Declarations {
     /// What the game can tell a flow that waits for it, such as that a player has loaded a room.
     pub replies: Vec<Reply>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
 }
 
 #[content]
@@ -39,6 +43,8 @@ pub enum Scope {
     World,
     /// One value for each player.
     Player,
+    /// One value for each match of a minigame.
+    Instance,
 }
 
 #[content]

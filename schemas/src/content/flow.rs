@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Argument, CommentFrame, Condition, Effect, Literal, Object, Operand, Reply, StatePlacement, Timeline};
+use super::{
+    Argument, CommentFrame, Condition, Effect, Literal, Object, Operand, Reply, StatePlacement, Timeline, Waiver,
+};
 use crate::Time;
 use crate::id::Id;
 
@@ -21,6 +23,8 @@ pub struct Flow {
     #[field(hidden)]
     pub states: Vec<Arc<FlowState>>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
     #[field(hidden)]
     pub layout: Vec<StatePlacement>,
     #[field(hidden)]

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{Condition, Effect, Signal};
+use super::{Condition, Effect, Phase, Signal, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -17,6 +17,8 @@ pub struct RuleSet {
     /// Effects for when a condition does not hold.
     pub rejected: Vec<Effect>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
 }
 
 /// What hooks and interactions have in common.
@@ -99,6 +101,17 @@ pub enum Trigger {
         #[field(required, default = Time::from_millis(1000))]
         interval: Time,
     },
+    /// A match on its map reaches a phase. It fires once, for no player.
+    PhaseStart(Phase),
+    /// A match on its map begins a round. It fires once, for no player.
+    RoundStart,
+}
+
+impl Trigger {
+    /// Whether a match sets it off, and not a player.
+    pub fn is_of_a_match(self) -> bool {
+        matches!(self, Self::PhaseStart(_) | Self::RoundStart)
+    }
 }
 
 #[content]

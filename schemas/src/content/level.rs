@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Angles, Colour, Hook, Interaction, Literal, Property, SceneLink, Surface, Terminal, Vector};
+use super::{Angles, Colour, Hook, Interaction, Literal, Property, SceneLink, Surface, Terminal, Vector, Waiver};
 use crate::id::Id;
 
 #[content]
@@ -26,6 +26,8 @@ pub struct Level {
     #[field(hidden)]
     pub volumes: Vec<Arc<Volume>>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
     #[field(hidden)]
     pub link: SceneLink,
 }
@@ -63,6 +65,9 @@ pub struct SpawnPoint {
     pub id: Id<SpawnPoint>,
     /// Where the player's feet are.
     pub position: Vector,
+    /// Players who join the game can begin here. Otherwise only effects send them here.
+    #[field(default = true)]
+    pub entrance: bool,
     pub notes: String,
 }
 

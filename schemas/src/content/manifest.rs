@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::Level;
+use super::{Level, Waiver};
 use crate::id::Id;
 
 pub const MANIFEST_FILE: &str = "project.ron";
@@ -23,6 +23,8 @@ pub struct Manifest {
     #[field(default = 1)]
     pub max_players: u32,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
     /// Every change of an id, oldest first, so that save games can follow.
     #[field(hidden)]
     pub renames: Vec<Rename>,

@@ -6,6 +6,7 @@ use throughline_derive::content;
 
 use super::{
     CommentFrame, Condition, Door, Effect, Flow, FlowParameter, MissionPlacement, Object, Owner, Room, Sound, Timeline,
+    Waiver,
 };
 use crate::id::Id;
 
@@ -18,6 +19,8 @@ pub struct Missions {
     #[field(hidden)]
     pub missions: Vec<Arc<Mission>>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
     #[field(hidden)]
     pub layout: Vec<MissionPlacement>,
     #[field(hidden)]

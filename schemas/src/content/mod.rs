@@ -7,12 +7,14 @@ mod hooks;
 mod level;
 mod link;
 mod manifest;
+mod minigame;
 mod missions;
 mod playtest;
 mod quest;
 mod timeline;
 mod values;
 mod vocabulary;
+mod waiver;
 
 use std::sync::Arc;
 
@@ -25,12 +27,14 @@ pub use self::hooks::*;
 pub use self::level::*;
 pub use self::link::*;
 pub use self::manifest::*;
+pub use self::minigame::*;
 pub use self::missions::*;
 pub use self::playtest::*;
 pub use self::quest::*;
 pub use self::timeline::*;
 pub use self::values::*;
 pub use self::vocabulary::*;
+pub use self::waiver::*;
 use crate::reflect::Reflect;
 
 macro_rules! assets {
@@ -83,5 +87,6 @@ assets! {
     Quest(Quest),
     Flow(Flow),
     Missions(Missions),
+    Minigame(Minigame),
     Playtest(Playtest),
 }

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{CommandText, Condition, Literal, Object, Property, Vector};
+use super::{CommandText, Condition, Literal, Object, Property, Vector, Waiver};
 use crate::id::Id;
 
 #[content]
@@ -15,6 +15,8 @@ pub struct Playtest {
     pub start: Option<Vector>,
     pub steps: Vec<PlaytestStep>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
 }
 
 #[content]

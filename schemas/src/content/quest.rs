@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{CommentFrame, Condition, Effect, Owner, Placement, Signal};
+use super::{CommentFrame, Condition, Effect, Owner, Placement, Signal, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -24,6 +24,8 @@ pub struct Quest {
     #[field(hidden)]
     pub nodes: Vec<Arc<Node>>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
     /// Kept apart from the nodes, so that tidying the graph never conflicts with a change to its logic.
     #[field(hidden)]
     pub layout: Vec<Placement>,

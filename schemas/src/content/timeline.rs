@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Angles, Argument, Colour, Effect, Literal, Object, Operand, Script, Shake, Sound, ValueType, Vector};
+use super::{
+    Angles, Argument, Colour, Effect, Literal, Object, Operand, Script, Shake, Sound, ValueType, Vector, Waiver,
+};
 use crate::Time;
 use crate::id::Id;
 
@@ -36,6 +38,8 @@ pub struct Timeline {
     #[field(hidden)]
     pub tracks: Vec<Arc<Track>>,
     pub notes: String,
+    /// The warnings about it that you accept.
+    pub waivers: Vec<Waiver>,
 }
 
 impl Timeline {

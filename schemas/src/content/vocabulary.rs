@@ -3,8 +3,9 @@
 use throughline_derive::content;
 
 use super::{
-    Door, Ending, Expression, Flow, FlowArgument, FlowState, Item, Literal, Mission, MissionStage, Node, Object,
-    Parameter, Quest, Script, Signal, Sound, SpawnPoint, Tag, Template, Timeline, Variable, Vector, Volume,
+    Adjustment, Comparison, Door, Ending, Expression, Flow, FlowArgument, FlowState, Item, Literal, MatchObjective,
+    MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus, Parameter, Phase, PlayerStatus, Quest,
+    Script, Signal, Sound, SpawnPoint, Tag, Team, TeamTest, Template, Timeline, Variable, Vector, Volume, Whom, Winner,
 };
 use crate::Time;
 use crate::id::Id;
@@ -33,6 +34,51 @@ pub enum Condition {
     DoorLocked(Id<Door>),
     /// The player has an object in their hand.
     Holding(Id<Object>),
+    /// The match is in a phase.
+    MinigamePhase(Phase),
+    /// The player is in the match.
+    PlayerInMinigame {
+        /// Any match of this minigame will do.
+        minigame: Option<Id<Minigame>>,
+    },
+    /// The player has a status in the match.
+    PlayerStatus(PlayerStatus),
+    /// Tests the player's score in the match.
+    PlayerScore(Comparison),
+    /// Tests a team's score in the match.
+    TeamScore {
+        /// With none, the player's own.
+        team: Option<Id<Team>>,
+        #[field(required)]
+        is: Comparison,
+    },
+    /// Tests a variable that holds a whole number. With the scope `Instance`, each match has its own.
+    Counter {
+        counter: Id<Variable>,
+        #[field(required)]
+        is: Comparison,
+    },
+    /// Tests the match's round, which is 0 until a `SetRound`.
+    CurrentRound(Comparison),
+    /// Tests how many lives the player has left in the match.
+    PlayerLives(Comparison),
+    /// Tests who is on a team, or whether it leads.
+    TeamCondition {
+        /// With none, the player's own.
+        team: Option<Id<Team>>,
+        #[field(required)]
+        test: TeamTest,
+    },
+    /// One of the match's timers has run out, and has not been started again.
+    TimerElapsed(Id<MatchTimer>),
+    /// One of the match's objectives has a status.
+    ObjectiveStatus {
+        objective: Id<MatchObjective>,
+        #[field(required)]
+        status: ObjectiveStatus,
+    },
+    /// One of the minigame's win conditions is met in the match.
+    WinConditionMet,
     /// Every one of these holds.
     All(Vec<Condition>),
     /// At least one of these holds.
@@ -134,6 +180,113 @@ pub enum Effect {
     },
     /// Reaches one of the game's endings.
     EndGame(Id<Ending>),
+    /// Puts the player in a minigame's queue, and takes them out of any other.
+    JoinMinigameQueue(Id<Minigame>),
+    /// Takes the player out of their queue, or out of their match.
+    LeaveMinigameQueue,
+    /// Casts the queued player's vote for a map, such as `castle` or `castle/night`.
+    VoteForMap(String),
+    /// Opens a match for the queue now, if it has enough players, by the votes so far.
+    StartQueuedMinigame(Id<Minigame>),
+    /// Opens a match for the player, with no vote. It waits for enough players, and takes them from the queue.
+    StartMinigame {
+        minigame: Id<Minigame>,
+        /// Such as `castle` or `castle/night`. If empty, the first that is free.
+        map: String,
+    },
+    /// Moves the match on to a later phase. Nothing else makes it ACTIVE, and this does only while it is STARTING.
+    SetMinigamePhase(Phase),
+    /// Ends the match: items are restored, and rewards are given.
+    EndMinigame { winner: Winner },
+    /// Cleans up the match's map and lets its players go. A match that has not ended gives no rewards.
+    ResetMinigame,
+    /// Begins a round, with its timer. Going past the last round ends it.
+    SetRound(Adjustment),
+    /// Applies effects for each player of the match in turn.
+    ForEachPlayer(Vec<Effect>),
+    /// Moves the player to a team.
+    AssignTeam {
+        /// With none, the smallest.
+        team: Option<Id<Team>>,
+    },
+    /// Changes the player's status in the match.
+    SetPlayerStatus(PlayerStatus),
+    /// Changes a score. A player's points count for their team too.
+    ModifyScore {
+        of: Whom,
+        #[field(required)]
+        by: Adjustment,
+    },
+    /// Gives points to the opponent who last hit the player, if there is one.
+    AwardKillScore {
+        #[field(default = 1)]
+        points: u32,
+    },
+    /// Sets every score of the match to 0.
+    ResetScores,
+    /// Changes the player's lives. With none left they are eliminated, and with one more they play again.
+    ModifyLives(Adjustment),
+    /// Changes a variable that holds a whole number. With the scope `Instance`, each match has its own.
+    ModifyCounter {
+        counter: Id<Variable>,
+        #[field(required)]
+        by: Adjustment,
+    },
+    /// Starts one of the match's timers from its full length.
+    StartTimer(Id<MatchTimer>),
+    /// Stops one of the match's timers before it runs out.
+    StopTimer(Id<MatchTimer>),
+    /// Changes the status of one of the match's objectives.
+    SetObjectiveStatus {
+        objective: Id<MatchObjective>,
+        #[field(required)]
+        status: ObjectiveStatus,
+    },
+    /// Changes the progress of an active objective, which completes it at what it needs.
+    ModifyObjectiveProgress {
+        objective: Id<MatchObjective>,
+        #[field(required)]
+        by: Adjustment,
+    },
+    /// Says where players of the match respawn. A player's own comes before their team's, and that before everyone's.
+    SetSpawnPoint { of: Whom, spawn_point: Id<SpawnPoint> },
+    /// Sends the player to their spawn point in the match.
+    RespawnPlayer,
+    /// Shows a message to players of the match.
+    SendMinigameMessage {
+        #[field(default = Whom::Everyone)]
+        to: Whom,
+        text: String,
+    },
+    /// Keeps a copy of the player's items, unless one is kept already.
+    SaveInventory,
+    /// Gives the player the items that were saved, in place of those that they have.
+    RestoreInventory,
+    /// Takes all of the player's items.
+    ClearInventory,
+    /// Spawns a pickup, which goes to the first player of the match who enters one of its template's volumes.
+    SpawnItem {
+        item: Id<Item>,
+        #[field(default = 1)]
+        count: u32,
+        template: Id<Template>,
+        at: Id<SpawnPoint>,
+    },
+    /// Spawns an object that the game is to bring to life, for as long as the match lasts.
+    SpawnNpc {
+        template: Id<Template>,
+        at: Id<SpawnPoint>,
+        /// The team that it fights for.
+        team: Option<Id<Team>>,
+    },
+    /// Spawns an object, and asks the game to seat the player on it until they respawn or the match is over.
+    MountPlayer { template: Id<Template>, at: Id<SpawnPoint> },
+    /// Asks the game to fill a volume with blocks until the match is over.
+    PlaceBlocks {
+        volume: Id<Volume>,
+        /// The game's own name for the kind of block. If empty, those that were placed are removed.
+        block: String,
+    },
 }
 
 /// A value for one of a timeline's parameters.

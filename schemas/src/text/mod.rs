@@ -48,7 +48,8 @@ pub fn read(file: &FilePath, bytes: &[u8]) -> Result<Asset, Box<Problem>> {
     let text = if text.ends_with('\n') { text } else { text + "\n" };
     let asset: Asset = dialect().from_str(&text).map_err(|error| {
         let (message, at) = explain(&text, &error);
-        syntax(message).within(at..at)
+        let lacks_id = matches!(error.code, ron::Error::MissingStructField { field: "id", .. });
+        Problem::new(if lacks_id { Code::MALFORMED_ID } else { Code::SYNTAX }, Site::of(file), message).within(at..at)
     })?;
     if is_manifest != matches!(asset, Asset::Project(_)) {
         return Err(syntax(format!("`Project(…)` belongs in {MANIFEST_FILE}, and nothing else does")).into());
@@ -87,6 +88,7 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
     let message = match &error.code {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown("field", found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown("variant", found, expected),
+        ron::Error::MissingStructField { field: "id", .. } => "what ends here has no id: give it an `id`".into(),
         other => other.to_string(),
     };
     (message, Position { line: error.span.start.line, column: error.span.start.col }.offset(text))
@@ -98,7 +100,7 @@ pub fn write(asset: &Asset) -> Result<String, ron::Error> {
         Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) | Asset::RuleSet(_) => 2,
         Asset::Timeline(_) | Asset::Missions(_) => 5,
         Asset::Level(_) | Asset::Quest(_) => 6,
-        Asset::Flow(_) => 4,
+        Asset::Flow(_) | Asset::Minigame(_) => 4,
     };
     let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
     Ok(dialect().to_string_pretty(asset, layout)? + "\n")

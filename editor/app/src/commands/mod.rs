@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod eval;
+pub mod explain;
 pub mod fmt;
 pub mod import;
 pub mod new;
@@ -35,7 +36,7 @@ fn require_readable(document: &Document) -> Result<(), Stop> {
 /// Opens a project to run it, which it cannot be while it has errors.
 fn open_sound(path: &Path) -> Result<(Document, Analysis), Stop> {
     let (document, analysis) = analyse(path)?;
-    let errors: Vec<_> = analysis.errors().cloned().collect();
+    let errors: Vec<_> = analysis.blockers().cloned().collect();
     if errors.is_empty() {
         return Ok((document, analysis));
     }

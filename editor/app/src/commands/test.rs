@@ -6,13 +6,11 @@ use throughline_schemas::Project;
 use throughline_schemas::content::Playtest;
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
-use throughline_schemas::problem::{Code, Problem, suggestion};
+use throughline_schemas::problem::{Problem, suggestion};
 use throughline_stage::{Coverage, Failure, Tally, run_playtest};
 
 use crate::exit::{Outcome, Stop, count, say, write_line};
 use crate::report;
-
-const FAILED: Code = Code::error("playtest-failed");
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,7 +44,10 @@ pub fn run(Arguments { project, names }: Arguments) -> Outcome {
         say(format!("{} {}", if report.failure.is_some() { "FAILED" } else { "ok    " }, playtest.id));
         match report.failure {
             Some(Failure { site, time, message }) => {
-                write_line(report::human(&document, &[Problem::new(FAILED, site, format!("at {time}: {message}"))]));
+                write_line(report::human(
+                    &document,
+                    &[Problem::new(throughline_check::PLAYTEST_FAILED, site, format!("at {time}: {message}"))],
+                ));
                 failed += 1;
             }
             None => passed += 1,

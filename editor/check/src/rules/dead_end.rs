@@ -1,16 +1,22 @@
-//! A node or a state ends nothing and leads nowhere, so whoever reaches it stays there for good.
-
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::Analysis;
 use crate::graphs::dead_ends;
+use crate::rule::{Check, Rule};
 
-const CODE: Code = Code::warning("dead-end");
+pub const RULE: Rule = Rule {
+    code: Code::warning("dead-end"),
+    summary: "A node or a state ends nothing and leads nowhere.",
+    why: "Whoever reaches it stays there for good.",
+    remedy: "Give it a transition, or make it an end.",
+    check: Check::Global(check),
+    ..Rule::BASE
+};
 
-pub fn check(analysis: &Analysis) -> Vec<Problem> {
+fn check(analysis: &Analysis) -> Vec<Problem> {
     let problems = analysis.sound_graphs().flat_map(dead_ends).map(|state| {
         let message = format!("nothing follows `{}`: give it a transition, or make it an end", state.id);
-        Problem::new(CODE, state.cause.site().join("transitions"), message)
+        Problem::new(RULE.code, state.cause.site().join("transitions"), message)
     });
     problems.collect()
 }

@@ -1,33 +1,54 @@
-//! A mission needs a piece, a slot, a key or a seal that players will not find, so it can never be finished.
+use std::collections::{BTreeSet, HashSet};
 
-use throughline_schemas::content::{Mission, Object, Objective};
+use throughline_schemas::content::{Mission, Object, Objective, tag_matches};
 use throughline_schemas::id::{Id, Kind};
-use throughline_schemas::problem::{Code, Problem, suggestion};
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
-use crate::Analysis;
+use crate::rule::{Check, Fixer, Rule};
+use crate::{Analysis, Fix};
 
-const CODE: Code = Code::error("missing-mission-part");
+pub const RULE: Rule = Rule {
+    code: Code::error("missing-mission-part"),
+    summary: "A mission needs a piece, a slot, a key or a seal that players will not find.",
+    why: "It is in no level that is played, or is a debug object, so the mission can never be finished.",
+    remedy: "Place the object in the level that is played, give it the tag, or clear `debug` on it and its parents.",
+    check: Check::Global(check),
+    fixer: Some(Fixer {
+        does: "Changes a tag to the one that is suggested. `--fix` does so where only capitals differ.",
+        make: Fix::respelling,
+    }),
+    ..Rule::BASE
+};
 
 enum Part<'a> {
     Named(&'a Id<Object>),
     Tagged(&'a str),
 }
 
-pub fn check(analysis: &Analysis) -> Vec<Problem> {
-    let objects: Vec<_> = analysis.shipped_objects().collect();
-    let lack = |part| match part {
+fn check(analysis: &Analysis) -> Vec<Problem> {
+    let ids: HashSet<&str> = analysis.shipped_objects().map(|it| &*it.id).collect();
+    let tags: BTreeSet<&str> = analysis.shipped_objects().flat_map(|it| &it.tags).map(String::as_str).collect();
+    let lack = |(site, part)| match part {
         // An id that names nothing at all is the compiler's to report.
-        Part::Named(id) => (analysis.names().site(&Kind::Object.into(), id).is_some()
-            && objects.iter().all(|it| it.id != *id))
-        .then(|| format!("`{id}` is a debug object, or is not in the level that is played")),
-        Part::Tagged(tag) => objects.iter().all(|it| !it.has_tag(tag)).then(|| {
-            let known = objects.iter().flat_map(|it| &it.tags).map(String::as_str);
-            format!("no object of the level that is played is tagged `{tag}`{}", suggestion(tag, known))
-        }),
+        Part::Named(id) => {
+            (analysis.names().site(&Kind::Object.into(), id).is_some() && !ids.contains(&**id)).then(|| {
+                Problem::new(
+                    RULE.code,
+                    site,
+                    format!("`{id}` is a debug object, or is not in the level that is played"),
+                )
+            })
+        }
+        Part::Tagged(wanted) => {
+            (!tags.contains(wanted) && !tags.iter().any(|tag| tag_matches(tag, wanted))).then(|| {
+                let message = format!("no object of the level that is played is tagged `{wanted}`");
+                Problem::new(RULE.code, site, message).suggesting(wanted, tags.iter().copied())
+            })
+        }
     };
-    let all = analysis.missions().flat_map(|(site, mission)| parts(mission, &site));
-    all.filter_map(|(site, part)| Some(Problem::new(CODE, site, lack(part)?))).collect()
+    let missions = analysis.missions().filter(|_| analysis.knows_the_played_level());
+    missions.flat_map(|(site, mission)| parts(mission, &site)).filter_map(lack).collect()
 }
 
 fn parts<'a>(mission: &'a Mission, site: &Site) -> Vec<(Site, Part<'a>)> {

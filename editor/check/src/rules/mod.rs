@@ -1,35 +1,76 @@
-//! One file for each rule.
+//! One file for each code. Each opens with its `RULE`, which says what the file is about.
 
+mod ambiguous_name;
+mod cycle;
 mod dead_end;
+mod duplicate_id;
+mod invalid_value;
+pub mod invalid_waiver;
+mod keys_at_one_time;
+mod malformed_id;
+mod misplaced_door;
+pub mod missing_active_phase;
 mod missing_mission_part;
+mod needs_player;
+mod never_holds;
+mod newer_format;
 mod no_spawn_point;
+mod no_start;
 pub mod node_gone;
 mod past_the_end;
+pub mod playtest_failed;
+pub mod rounds_never_start;
 mod shadowed_transition;
 mod signal_never_raised;
+mod spawn_outside_rooms;
+mod syntax;
+mod teleport_into_trigger;
 mod too_few_poses;
+mod type_mismatch;
+mod unknown_reference;
 mod unreachable;
+mod unused_asset;
+mod unused_declaration;
+pub mod unused_waiver;
+mod variable_never_read;
+mod variable_never_set;
 
-use throughline_schemas::problem::Problem;
-
-use crate::Analysis;
-
-pub const ALL: &[fn(&Analysis) -> Vec<Problem>] = &[
-    dead_end::check,
-    missing_mission_part::check,
-    no_spawn_point::check,
-    node_gone::check,
-    past_the_end::check,
-    shadowed_transition::check,
-    signal_never_raised::check,
-    too_few_poses::check,
-    unreachable::check,
-];
-
-/// The problems of a project of these assets, each as its code and its site.
 #[cfg(test)]
-fn problems(assets: &[&str]) -> Vec<String> {
-    let files = assets.iter().enumerate().map(|(index, text)| (format!("{index}.ron"), *text));
-    let project = throughline_schemas::Project::load(files.chain([("project.ron".into(), "Project(format: 1)")]));
-    Analysis::of(project).problems.iter().map(|problem| format!("{} at {}", problem.code.name, problem.site)).collect()
-}
+use crate::testing::{all_problems, analysed, fixed, problems};
+
+pub static ALL: &[crate::Rule] = &[
+    ambiguous_name::RULE,
+    cycle::RULE,
+    dead_end::RULE,
+    duplicate_id::RULE,
+    invalid_value::RULE,
+    invalid_waiver::RULE,
+    keys_at_one_time::RULE,
+    malformed_id::RULE,
+    misplaced_door::RULE,
+    missing_active_phase::RULE,
+    missing_mission_part::RULE,
+    needs_player::RULE,
+    never_holds::RULE,
+    newer_format::RULE,
+    no_spawn_point::RULE,
+    no_start::RULE,
+    node_gone::RULE,
+    past_the_end::RULE,
+    playtest_failed::RULE,
+    rounds_never_start::RULE,
+    shadowed_transition::RULE,
+    signal_never_raised::RULE,
+    spawn_outside_rooms::RULE,
+    syntax::RULE,
+    teleport_into_trigger::RULE,
+    too_few_poses::RULE,
+    type_mismatch::RULE,
+    unknown_reference::RULE,
+    unreachable::RULE,
+    unused_asset::RULE,
+    unused_declaration::RULE,
+    unused_waiver::RULE,
+    variable_never_read::RULE,
+    variable_never_set::RULE,
+];

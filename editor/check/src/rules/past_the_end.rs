@@ -1,14 +1,22 @@
-//! A key or a cue lies beyond its timeline's duration, where no run gets to.
-
-use throughline_schemas::content::{Timeline, TrackKind};
+use throughline_schemas::Time;
+use throughline_schemas::content::{Timeline, Track, TrackKind};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Step;
 
-use crate::Analysis;
+use crate::rule::{Check, Fixer, Rule};
+use crate::{Analysis, Fix};
 
-const CODE: Code = Code::warning("past-the-end");
+pub const RULE: Rule = Rule {
+    code: Code::warning("past-the-end"),
+    summary: "A key or a cue lies beyond its timeline's duration.",
+    why: "No run gets there, so the cue never fires and the key is never reached.",
+    remedy: "Move it, or make the timeline longer.",
+    check: Check::Local(check),
+    fixer: Some(Fixer { does: "Lengthens the timeline to the track's last key or cue.", make: fix }),
+    ..Rule::BASE
+};
 
-pub fn check(analysis: &Analysis) -> Vec<Problem> {
+fn check(analysis: &Analysis) -> Vec<Problem> {
     let mut problems = Vec::new();
     for (site, Timeline { duration, tracks, .. }) in analysis.project.all() {
         for (index, track) in tracks.iter().enumerate() {
@@ -25,7 +33,7 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
             };
             problems.extend(late.map(|(noun, site)| {
                 Problem::new(
-                    CODE,
+                    RULE.code,
                     site.join("time"),
                     format!("this {noun} is never reached: the timeline ends at {duration}"),
                 )
@@ -35,14 +43,25 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
     problems
 }
 
+fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
+    let (site, track) = (problem.site.truncated(0), analysis.project.get::<Track>(&problem.site.truncated(2))?);
+    let last = (0..track.entry_count()).map(|index| track.time(index, Time::ZERO)).max()?;
+    Some(Fix::new(problem, format!("Lengthen the timeline to {last}"), move |project| {
+        let duration = &mut project.get_mut::<Timeline>(&site)?.duration;
+        *duration = last.max(*duration);
+        Some(())
+    }))
+}
+
 #[cfg(test)]
 mod tests {
-    use crate::rules::problems;
+    use crate::rules::{fixed, problems};
 
     #[test]
     fn a_cue_may_be_at_the_end_but_not_after_it() {
         let timeline = r#"Timeline(id: "t", duration: 2, tracks: [(id: "m", kind: Cues([
             (time: 2, action: Marker("last")), (time: 2.1, action: Marker("late"))]))])"#;
         assert_eq!(problems(&[timeline]), ["past-the-end at 0.ron › tracks 1 › kind 2 › time"]);
+        assert!(fixed(&[timeline]).contains("duration:2.1"));
     }
 }

@@ -1,14 +1,22 @@
-//! A transition is never taken: an earlier one is open whenever it is, or it leads out of an end.
-
 use throughline_runtime::internal::{Awaited, Resource, State, Transition};
 use throughline_schemas::content::Condition;
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::Analysis;
+use crate::rule::{Check, Rule};
 
-const CODE: Code = Code::warning("shadowed-transition");
+pub const RULE: Rule = Rule {
+    code: Code::warning("shadowed-transition"),
+    summary: "A transition is never taken.",
+    why: "Transitions are tried in their order, and an earlier one is open whenever this one is. Or it leads out of \
+        an end, which is never left.",
+    remedy: "Move it above the other, give the other a guard, or delete it.",
+    related: "this one is taken first",
+    check: Check::Global(check),
+    ..Rule::BASE
+};
 
-pub fn check(analysis: &Analysis) -> Vec<Problem> {
+fn check(analysis: &Analysis) -> Vec<Problem> {
     let mut problems = Vec::new();
     for state in analysis.sound_graphs().flat_map(|machine| machine.states.values()) {
         for (position, transition) in state.transitions.iter().enumerate() {
@@ -16,16 +24,13 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
             let mut earlier = state.transitions[..position].iter();
             if state.ends.is_some() {
                 problems.push(Problem::new(
-                    CODE,
+                    RULE.code,
                     site.clone(),
                     format!("this is never taken: `{}` is an end", state.id),
                 ));
             } else if let Some(winner) = earlier.find(|earlier| shadows(analysis, state, earlier, transition)) {
                 let message = "this is never taken: an earlier transition is open whenever it is; move it up";
-                problems.push(Problem {
-                    related: Some(winner.cause.site().clone()),
-                    ..Problem::new(CODE, site.clone(), message)
-                });
+                problems.push(Problem::new(RULE.code, site.clone(), message).related_to(winner.cause.site().clone()));
             }
         }
     }

@@ -1,13 +1,20 @@
-//! A corrupt room has fewer poses, there or back, than the game has players, so some would land on one another.
-
 use throughline_schemas::content::Object;
+use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::Analysis;
+use crate::rule::{Check, Rule};
 
-const CODE: Code = Code::warning("too-few-poses");
+pub const RULE: Rule = Rule {
+    code: Code::warning("too-few-poses"),
+    summary: "A corrupt room has fewer poses, there or back, than the game has players.",
+    why: "Each player is sent to one child of the group, so some would land on one another.",
+    remedy: "Give the group a child for each of `max_players`.",
+    check: Check::Global(check),
+    ..Rule::BASE
+};
 
-pub fn check(analysis: &Analysis) -> Vec<Problem> {
+fn check(analysis: &Analysis) -> Vec<Problem> {
     let program = analysis.program.compiled();
     let players = program.players.as_ref().map_or(1, |players| *players.end() as usize);
     let rooms =
@@ -17,7 +24,7 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
         // An object with no children is a pose itself.
         let poses = program.objects[program.find::<Object>(group)?].children.len().max(1);
         let message = format!("{players} can play, and `{group}` has a pose for {poses}: give it a child for each");
-        (poses < players).then(|| Problem::new(CODE, site, message))
+        (poses < players && !analysis.doubts.cover(Kind::Object, group)).then(|| Problem::new(RULE.code, site, message))
     });
     problems.collect()
 }

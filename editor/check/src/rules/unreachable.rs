@@ -1,15 +1,22 @@
-//! No way leads from the start to a node or a state. Of a whole branch that is cut off, only the first is named.
-
 use std::collections::BTreeSet;
 
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::Analysis;
 use crate::graphs::{dead_ends, mark_from, reachable};
+use crate::rule::{Check, Rule};
 
-const CODE: Code = Code::warning("unreachable");
+pub const RULE: Rule = Rule {
+    code: Code::warning("unreachable"),
+    summary: "No way leads from the start to a node or a state.",
+    why: "What it holds never happens. Of a branch that is cut off only the first is named, and none is while the \
+        graph has a dead end, which is most likely where the missing transition belongs.",
+    remedy: "Add a transition to it, or delete it.",
+    check: Check::Global(check),
+    ..Rule::BASE
+};
 
-pub fn check(analysis: &Analysis) -> Vec<Problem> {
+fn check(analysis: &Analysis) -> Vec<Problem> {
     let mut problems = Vec::new();
     // A dead end is most likely where the missing wire belongs, and is reported there.
     for machine in analysis.sound_graphs().filter(|machine| dead_ends(machine).next().is_none()) {
@@ -19,7 +26,7 @@ pub fn check(analysis: &Analysis) -> Vec<Problem> {
         for (index, state) in states {
             if !explained[index.position()] {
                 let message = format!("nothing leads from the start to `{}`", state.id);
-                problems.push(Problem::new(CODE, state.cause.site().join("id"), message));
+                problems.push(Problem::new(RULE.code, state.cause.site().join("id"), message));
                 mark_from(machine, Some(index), &mut explained);
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use throughline_schemas::content::{KeyValue, Level, Timeline, Track, TrackKind, Vector};
+use throughline_schemas::content::{KeyValue, Level, Look, Timeline, Track, TrackKind, Vector};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -30,12 +30,20 @@ pub struct Destination {
     pub time: Time,
 }
 
-/// Copies things beside themselves. Keys follow on a frame after the last of them.
-pub fn duplicate(draft: &mut Draft, sites: &[Site]) -> Option<Vec<Site>> {
-    let asset = sites.first()?.truncated(0);
-    let frame = draft.get::<Timeline>(&asset).map(Timeline::frame).unwrap_or_default();
-    let time = keys::span(draft, sites).map_or(Time::ZERO, |(_, last)| last + frame);
-    Clipping::of(draft, sites)?.paste(draft, &Destination { assets: vec![asset], track: None, time })
+impl Destination {
+    /// Where duplicates go: in the same asset, and if they are keys, a frame after the last of them.
+    pub fn beside(project: &Project, sites: &[Site]) -> Option<Self> {
+        let asset = sites.first()?.truncated(0);
+        let frame = project.get::<Timeline>(&asset).map(Timeline::frame).unwrap_or_default();
+        let time = keys::span(project, sites).map_or(Time::ZERO, |(_, last)| last + frame);
+        Some(Self { assets: vec![asset], track: None, time })
+    }
+}
+
+pub struct Pasted {
+    pub copies: Vec<Site>,
+    /// How many of them became boxes, because their meshes are in another level's scene.
+    pub lost_meshes: usize,
 }
 
 impl Clipping {
@@ -48,15 +56,16 @@ impl Clipping {
         (!sites.is_empty()).then(|| Self { from: project.clone(), sites })
     }
 
-    /// Returns the copies.
-    pub fn paste(&self, draft: &mut Draft, to: &Destination) -> Option<Vec<Site>> {
+    pub fn paste(&self, draft: &mut Draft, to: &Destination) -> Option<Pasted> {
         let (entries, records): (Vec<_>, Vec<_>) =
             self.sites.iter().cloned().partition(|site| keys::locate(site).is_some());
         let mut copies = self.paste_records(draft, &records, to)?;
+        let lost_meshes =
+            records.iter().zip(&copies).filter_map(|(site, copy)| self.drop_mesh(draft, site, copy)).count();
         if !entries.is_empty() {
             copies.extend(self.paste_keys(draft, &entries, to)?);
         }
-        Some(copies)
+        Some(Pasted { copies, lost_meshes })
     }
 
     fn paste_keys(&self, draft: &mut Draft, sites: &[Site], to: &Destination) -> Option<Vec<Site>> {
@@ -100,8 +109,13 @@ impl Clipping {
         for copy in &copies {
             relink(draft, &names, copy, &renamed)?;
         }
+        // After a cut, or in another asset, there is no original for a copy to hide.
+        let is_beside_original = sites.iter().zip(&copies).any(|(site, copy)| {
+            site.file == copy.file
+                && self.from.at(site).and_then(|it| it.identity()) != draft.at(copy).and_then(|it| it.identity())
+        });
         for (site, copy) in sites.iter().zip(&copies) {
-            self.set_apart(draft, site, copy, &copies);
+            self.position(draft, site, copy, &copies, is_beside_original);
         }
         Some(copies)
     }
@@ -123,17 +137,25 @@ impl Clipping {
         })
     }
 
-    /// Moves a copy a little, so that it does not hide what it was copied from.
-    fn set_apart(&self, draft: &mut Draft, site: &Site, copy: &Site, copies: &[Site]) -> Option<()> {
+    /// In another scene a mesh's number means another mesh, or none. Returns `Some` if the copy had to become a box.
+    fn drop_mesh(&self, draft: &mut Draft, site: &Site, copy: &Site) -> Option<()> {
+        let scenes = [self.from.get::<Level>(&site.truncated(0))?, draft.get(&copy.truncated(0))?].map(|it| &it.scene);
+        let is_lost = scenes[0] != scenes[1] && matches!(draft.get(&copy.join("look"))?, Look::Mesh(_));
+        is_lost.then(|| draft.get_mut(&copy.join("look")).map(|look| *look = Look::Box))?
+    }
+
+    /// Puts a copy where its original was, or a little apart, so that it does not hide that.
+    fn position(&self, draft: &mut Draft, site: &Site, copy: &Site, copies: &[Site], apart: bool) -> Option<()> {
         if let Some(graph) = graph::of(&self.from, site) {
             let [x, y] = *graph.placements().get(self.from.at(site)?.identity()?.1)?;
-            return graph::place(draft, &copy.truncated(0), &[(copy.index()?, [x + 32, y + 128])]);
+            let at = if apart { [x + 32, y + 128] } else { [x, y] };
+            return graph::place(draft, &copy.truncated(0), &[(copy.index()?, at)]);
         }
         draft.get::<Level>(&copy.truncated(0)).and(draft.get::<Vector>(&copy.join("position")))?;
         let parent = draft.at(&copy.join("parent")).and_then(|parent| parent.as_id());
         let rides_on_a_copy =
             parent.is_some() && copies.iter().any(|other| draft.at(other).and_then(|it| it.identity()) == parent);
-        if rides_on_a_copy { None } else { level::translate(draft, copy, glam::Vec3::X) }
+        if rides_on_a_copy || !apart { None } else { level::translate(draft, copy, glam::Vec3::X) }
     }
 }
 

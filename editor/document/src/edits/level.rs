@@ -194,15 +194,19 @@ pub fn scaled(shape: VolumeShape, by: Vec3) -> VolumeShape {
     }
 }
 
-/// Gives a volume or a room that was just placed the stretch of floor between two corners.
-pub fn spread(draft: &mut Draft, site: &Site, from: Vec3, to: Vec3) -> Option<()> {
-    let footprint = (to - from).abs().max(Vec3::splat(SMALLEST));
-    let size = match draft.get_mut::<Volume>(site) {
-        Some(Volume { shape: VolumeShape::Box { size }, .. }) => size,
-        _ => &mut draft.get_mut::<Room>(site)?.size,
-    };
-    *size = tidy(footprint.with_y(size.0[1]));
-    translate(draft, site, (to - from).with_y(0.0) / 2.0)
+/// Stretches a volume or a room that was just placed between two corners. Along `normal`, an axis, it stays as it is.
+pub fn spread(draft: &mut Draft, site: &Site, [from, to]: [Vec3; 2], normal: Vec3) -> Option<()> {
+    let drawn = |old: &mut Vector, new: Vec3| *old = tidy(Vec3::select(normal.cmpeq(Vec3::ZERO), new, (*old).into()));
+    let (extent, middle) = ((to - from).abs().max(Vec3::splat(SMALLEST)), from.midpoint(to));
+    if let Some(Volume { shape: VolumeShape::Box { size }, position, .. }) = draft.get_mut::<Volume>(site) {
+        drawn(size, extent);
+        drawn(position, middle);
+    } else {
+        let room = draft.get_mut::<Room>(site)?;
+        drawn(&mut room.size, extent);
+        drawn(&mut room.position, middle.with_y(from.y.min(to.y)));
+    }
+    Some(())
 }
 
 /// Adds a template that is like an object, with copies of the volumes that ride on it.

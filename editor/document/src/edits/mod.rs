@@ -47,6 +47,7 @@ fn declaration_list(kind: Kind) -> Option<&'static str> {
         Kind::Function => "functions",
         Kind::Script => "scripts",
         Kind::Reply => "replies",
+        Kind::Team => "teams",
         _ => return None,
     })
 }
@@ -62,6 +63,7 @@ pub fn can_create(kind: Kind) -> bool {
                 | Kind::Quest
                 | Kind::Flow
                 | Kind::Missions
+                | Kind::Minigame
                 | Kind::Playtest
                 | Kind::Declarations
         )
@@ -84,6 +86,7 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         Kind::Quest => Quest { id: id.into(), ..Quest::default() }.into(),
         Kind::Flow => content::Flow { id: id.into(), ..content::Flow::default() }.into(),
         Kind::Missions => content::Missions { id: id.into(), ..content::Missions::default() }.into(),
+        Kind::Minigame => content::Minigame { id: id.into(), ..content::Minigame::default() }.into(),
         Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
         _ => return None,
     };

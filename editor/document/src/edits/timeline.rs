@@ -54,6 +54,13 @@ pub fn set_key(draft: &mut Draft, track: &Site, time: Time, value: Literal) -> O
     keys::insert(draft, track, Entry::Key(Key { time: Some(time), value: KeyValue::from_literal(value)?, ease }))
 }
 
+/// Removes a key, and with a track's only one, the track.
+pub fn remove_key(draft: &mut Draft, key: &Site) -> Option<()> {
+    let (track, _) = keys::locate(key)?;
+    let is_the_only_one = draft.get::<Track>(&track)?.entry_count() == 1;
+    super::delete(draft, &[if is_the_only_one { track } else { key.clone() }])
+}
+
 /// Moves tracks, keeping their order, to just before another, or with an index past the last, to the end.
 pub fn reorder(draft: &mut Draft, site: &Site, moved: &[usize], before: usize) -> Option<Vec<Site>> {
     let tracks = &mut draft.get_mut::<Timeline>(site)?.tracks;

@@ -64,7 +64,7 @@ impl Recording {
             });
         }
         wait(&mut steps, &mut clock, self.now());
-        Playtest { id: id.into(), seed: self.seed, start: self.start.map(Into::into), steps, notes: String::new() }
+        Playtest { id: id.into(), seed: self.seed, start: self.start.map(Into::into), steps, ..Playtest::default() }
     }
 
     /// Plays a playtest up to the moment of its failure, or else to its end.

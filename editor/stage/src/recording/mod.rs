@@ -80,6 +80,11 @@ impl Recording {
         &self.stage
     }
 
+    /// The content that is being played.
+    pub fn project(&self) -> &Project {
+        &self.content.0
+    }
+
     pub fn now(&self) -> Time {
         self.stage.session().now()
     }

@@ -60,6 +60,10 @@ impl Stage {
             Command::Cheat(mission) => self.act(Input::cheat(mission), oracle)?,
             Command::Reply(reply) => self.act(Input::reply(reply), oracle)?,
             Command::Stall(stalled) => _ = self.walkers.entry(self.player()?).and_modify(|it| it.stalled = stalled),
+            Command::Queue(minigame) => self.apply(Input::queue(self.player()?, minigame), oracle)?,
+            Command::Withdraw => self.apply(Input::withdraw(self.player()?), oracle)?,
+            Command::Vote(map) => self.apply(Input::vote(self.player()?, map), oracle)?,
+            Command::Hit(victim) => self.apply(Input::hit(self.player()?, PlayerId(victim)), oracle)?,
             Command::Join => self.join(oracle)?,
             Command::Leave => {
                 let player = self.player()?;
@@ -96,7 +100,7 @@ impl Stage {
 
     pub(super) fn join(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         let player = (1..).map(PlayerId).find(|player| !self.walkers.contains_key(player)).unwrap_or(PlayerId(0));
-        let spawn = self.level.spawn_points.iter().cycle().nth(player.0 as usize - 1);
+        let spawn = self.level.spawn_points.iter().filter(|it| it.entrance).cycle().nth(player.0 as usize - 1);
         let footing = self.floor.nearest(self.start.or(spawn.map(|spawn| spawn.position.into())).unwrap_or_default());
         self.tell(Input::join(player, middle(footing.position)), oracle)?;
         self.walkers.insert(player, Walker::new(footing));

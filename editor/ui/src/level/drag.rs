@@ -41,6 +41,17 @@ impl Grip {
             Self::Face { .. } => "Resize",
         }
     }
+
+    /// What it sets on each of that many objects. Several turn about their common middle, which moves them too.
+    pub fn properties(self, objects: usize) -> &'static [Property] {
+        match self {
+            Self::Slide(_) | Self::Glide(_) => &[Property::Position],
+            Self::Turn(_) if objects > 1 => &[Property::Position, Property::Rotation],
+            Self::Turn(_) => &[Property::Rotation],
+            Self::Stretch { .. } => &[Property::Scale],
+            Self::Face { .. } => &[],
+        }
+    }
 }
 
 /// One of the things that are dragged, as it was shown when the drag began.

@@ -79,7 +79,7 @@ impl Figures<'_> {
                 stage.players().filter(|(player, _)| preview.gaze.is_none() || Some(*player) != stage.current())
             {
                 let colour = if Some(player) == stage.current() { self.palette.running } else { self.palette.weak };
-                self.pawn(feet, PLAYER_HEIGHT, tinted(colour, 1.0));
+                self.pawn(feet, PLAYER_HEIGHT, tinted(preview.colour_of(player).unwrap_or(colour), 1.0));
             }
         }
         self.list
@@ -96,7 +96,6 @@ impl Figures<'_> {
             }
             Body::Spawn if self.preview.is_none() => self.pawn(thing.origin(), 1.0, tinted(hue, 1.0)),
             Body::Spawn => {}
-            Body::Volume(_) if self.is_from_within() => {}
             Body::Volume(volume) => {
                 let form = match volume.shape {
                     VolumeShape::Box { .. } => Form::Cube,
@@ -104,7 +103,11 @@ impl Figures<'_> {
                     VolumeShape::Cylinder { .. } => Form::Cylinder,
                 };
                 let (colour, strength) = volume_look(self.palette, self.preview, thing);
-                self.add(form, thing.box_transform(), tinted(colour, 0.11 * strength), Finish::Flat);
+                if self.preview.is_some_and(|preview| preview.is_filled(thing.id)) {
+                    self.add(form, thing.box_transform(), tinted(self.palette.kind(Kind::Minigame), 0.7), Finish::Lit);
+                } else if !self.is_from_within() {
+                    self.add(form, thing.box_transform(), tinted(colour, 0.11 * strength), Finish::Flat);
+                }
             }
             Body::Object(object) => {
                 let form = match object.look {

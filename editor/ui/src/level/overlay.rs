@@ -8,6 +8,7 @@ use glam::Vec3;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Look, Property, Timeline, VolumeShape};
 use throughline_schemas::id::Kind;
+use throughline_schemas::problem::Problem;
 
 use super::camera::Lens;
 use super::figures::volume_look;
@@ -16,7 +17,7 @@ use super::pointer::Sight;
 use super::scene::{Body, Scene, Thing};
 use crate::action::Cx;
 use crate::theme::{self, RADIUS, kind_icon, palette};
-use crate::widgets::landmark;
+use crate::widgets::{landmark, problem_badge};
 
 /// Further ones are left to their shapes alone.
 const MOST_OUTLINES: usize = 300;
@@ -83,11 +84,12 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         .take(MOST_OUTLINES)
         .for_each(|thing| outline(ui, lens, thing, Stroke::new(1.5, palette.accent)));
 
+    let worst = |thing: &Thing| cx.analysis.worst(&sight.scene.site_of(thing)?);
     // Who gets a label where two would overlap.
     let rank = |thing: &Thing| {
         [Kind::Volume, Kind::Room, Kind::Door].iter().position(|kind| *kind == thing.kind()).unwrap_or(3)
     };
-    near.sort_by(|a, b| rank(a.0).cmp(&rank(b.0)).then(a.0.id.cmp(b.0.id)));
+    near.sort_by_cached_key(|(thing, _)| (worst(thing).is_none(), rank(thing), thing.id));
     let others =
         near.iter().map(|(thing, _)| *thing).filter(|thing| cx.preview.is_none() || thing.kind() == Kind::Volume);
     let wanted = sight
@@ -103,7 +105,7 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     for (thing, prominent) in wanted {
         if taken.len() < MOST_LABELS && named.insert((thing.kind(), thing.id)) {
             if prominent || cx.preview.is_none() {
-                label(ui, lens, thing, prominent, &mut taken);
+                label(ui, lens, thing, worst(thing), prominent, &mut taken);
             }
             announce(ui, lens, thing);
         }
@@ -118,7 +120,14 @@ fn announce(ui: &Ui, lens: &Lens, thing: &Thing) {
     }
 }
 
-fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<Rect>) -> Option<()> {
+fn label(
+    ui: &Ui,
+    lens: &Lens,
+    thing: &Thing,
+    worst: Option<&Problem>,
+    prominent: bool,
+    taken: &mut Vec<Rect>,
+) -> Option<()> {
     let palette = palette(ui);
     let corners = thing.corners().map(|corner| lens.project(corner));
     let anchor = match thing.kind() {
@@ -135,7 +144,8 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
     );
     // What is selected or pointed at moves its label up out of the way, rather than go without.
     let rises = (0..if prominent { 8 } else { 1 }).map(|step| vec2(0.0, -10.0 * step as f32));
-    let mut places = rises.map(|rise| Rect::from_center_size(anchor + rise, text.size() + vec2(26.0, 5.0)));
+    let mut places = rises
+        .map(|rise| Rect::from_center_size(anchor + rise, text.size() + vec2(26.0 + worst.map_or(0.0, |_| 16.0), 5.0)));
     let rect = places
         .find(|rect| lens.rect.contains_rect(*rect) && !taken.iter().any(|it| it.expand(2.0).intersects(*rect)))?;
     taken.push(rect);
@@ -153,6 +163,7 @@ fn label(ui: &Ui, lens: &Lens, thing: &Thing, prominent: bool, taken: &mut Vec<R
         palette.kind(thing.kind()),
     );
     ui.painter().galley(rect.left_center() + vec2(20.0, -text.size().y / 2.0), text, palette.text);
+    worst.into_iter().for_each(|problem| problem_badge(ui, rect.right_center() - vec2(11.0, 0.0), problem, thing.id));
     Some(())
 }
 

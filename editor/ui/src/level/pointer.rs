@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use egui::{PointerButton, Pos2, Rect, Response, Ui};
 use glam::Vec3;
-use throughline_document::edits::level::{Piece, place, spread};
+use throughline_document::edits::level::{Piece, place, spread, tidy};
+use throughline_schemas::content::{Object, Property};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -14,6 +15,7 @@ use super::gizmo::{self, Handle};
 use super::scene::{Body, Scene, Thing};
 use super::{LevelView, Tools};
 use crate::action::{Cx, adds_to_selection};
+use crate::timeline::Keying;
 use crate::widgets::{paint_marquee, sentence};
 
 pub enum Gesture {
@@ -41,15 +43,33 @@ impl Sight<'_> {
     /// The spot on the floor under a point of the screen. A view from the side has no floor to aim at, so there it is
     /// the spot below the pointer.
     pub fn floor(&self, pointer: Pos2, grid: Option<f32>) -> Option<Vec3> {
-        let ray = self.lens.ray(pointer);
-        let edge_on = || {
-            ray.on_plane(Vec3::ZERO, self.lens.forward()).filter(|_| self.lens.is_flat()).map(|spot| spot.with_y(0.0))
-        };
-        let spot = self.scene.floor_under(&ray).or_else(edge_on)?;
-        Some(throughline_document::edits::level::tidy(spot.map(|part| snap(part, grid)).with_y(spot.y)).into())
+        if self.drawing_plane() != Vec3::Y {
+            return Some(self.corner(pointer, Vec3::ZERO, grid)?.with_y(0.0));
+        }
+        self.corner(pointer, self.scene.floor_under(&self.lens.ray(pointer))?, grid)
     }
 
-    fn drag(&self, cx: &Cx, things: &[&Thing], grip: Grip, anchor: Vec3, pointer: Pos2) -> Gesture {
+    /// The axis that is left out of what is drawn: the height, or in a view from the front or the side, the depth.
+    fn drawing_plane(&self) -> Vec3 {
+        if self.lens.is_flat() { self.lens.forward().abs().round() } else { Vec3::Y }
+    }
+
+    /// The spot under a point of the screen, in the drawing plane that goes through another.
+    fn corner(&self, pointer: Pos2, through: Vec3, grid: Option<f32>) -> Option<Vec3> {
+        let normal = self.drawing_plane();
+        let spot = self.lens.ray(pointer).on_plane(through, normal)?.map(|part| snap(part, grid));
+        Some(tidy(Vec3::select(normal.cmpeq(Vec3::ONE), through, spot)).into())
+    }
+
+    /// Whether something other than a track that takes keys has changed how an object is shown. A drag would then save
+    /// a passing pose as the way that it starts.
+    fn is_driven(&self, cx: &Cx, keying: &Keying, thing: &Thing, property: &Property) -> bool {
+        let stored = self.scene.site_of(thing).and_then(|site| cx.project.get::<Object>(&site));
+        let (Body::Object(shown), Some(stored)) = (&thing.body, stored) else { return false };
+        shown.get(property) != stored.get(property) && !keying.takes(cx.project, thing.id, property)
+    }
+
+    fn drag(&self, cx: &mut Cx, things: &[&Thing], grip: Grip, anchor: Vec3, pointer: Pos2) -> Option<Gesture> {
         // What rides on another of them moves with that one.
         let ids: std::collections::HashSet<_> =
             things.iter().filter(|it| it.kind() == Kind::Object).map(|it| it.id).collect();
@@ -63,19 +83,29 @@ impl Sight<'_> {
             ids.len() + usize::from(thing.kind() != Kind::Object) > 1
                 && above.take(self.scene.things.len()).any(|id| ids.contains(&*id))
         };
-        let subjects = things.iter().filter(|thing| !is_carried(thing)).filter_map(|thing| {
+        let (moved, keying): (Vec<_>, _) = (things.iter().filter(|it| !is_carried(it)).collect(), cx.animator.keying());
+        for property in grip.properties(things.len()) {
+            if let Some(thing) = moved.iter().find(|thing| self.is_driven(cx, &keying, thing, property)) {
+                let remedy =
+                    if cx.preview.is_some() { "Stop the game" } else { "Turn on auto-key, or close the banner," };
+                cx.notify(format!("The {} of {} is being animated. {remedy} to change it", property.name(), thing.id));
+                return None;
+            }
+        }
+        let subjects = moved.into_iter().filter_map(|thing| {
             Some(Subject { site: self.scene.site_of(thing)?, parent: thing.parent, placement: thing.placement() })
         });
-        let (start, keying) = (self.lens.ray(pointer), cx.animator.keying());
-        Gesture::Transform(Rc::new(Drag { grip, anchor, start, subjects: subjects.collect(), keying }))
+        let start = self.lens.ray(pointer);
+        Some(Gesture::Transform(Rc::new(Drag { grip, anchor, start, subjects: subjects.collect(), keying })))
     }
 
     fn begin(&self, ui: &Ui, cx: &mut Cx, tools: &Tools, pointer: Pos2) -> Option<Gesture> {
         if let Some(piece) = tools.placing {
-            return Some(Gesture::Draw(piece, self.floor(pointer, tools.grid(ui))?));
+            let floor = self.floor(pointer, tools.grid(ui))?;
+            return Some(Gesture::Draw(piece, self.corner(pointer, floor, tools.grid(ui))?));
         }
         if let Some(handle) = gizmo::under(self.handles, pointer) {
-            return Some(self.drag(cx, self.selected, handle.grip, handle.anchor, pointer));
+            return self.drag(cx, self.selected, handle.grip, handle.anchor, pointer);
         }
         let (ray, adding) = (self.lens.ray(pointer), adds_to_selection(ui));
         let is_selected = |thing: &Thing| self.selected.iter().any(|it| std::ptr::eq(*it, thing));
@@ -90,10 +120,10 @@ impl Sight<'_> {
         };
         let grip = Grip::Glide(if self.lens.is_flat() { self.lens.forward() } else { Vec3::Y });
         if is_selected(thing) {
-            return Some(self.drag(cx, self.selected, grip, ray.at(*distance), pointer));
+            return self.drag(cx, self.selected, grip, ray.at(*distance), pointer);
         }
         cx.select(self.scene.site_of(thing).into_iter().collect());
-        Some(self.drag(cx, &[thing], grip, ray.at(*distance), pointer))
+        self.drag(cx, &[thing], grip, ray.at(*distance), pointer)
     }
 
     /// Clicking again where several things overlap goes on to the next.
@@ -147,12 +177,12 @@ impl LevelView {
                 cx.gesture(response.id, drag.grip.verb(), move |draft| drag.apply(draft, ray, grid));
             }
             &Some(Gesture::Draw(piece, from)) => {
-                let to = ray.on_plane(from, Vec3::Y).map_or(from, |to| to.map(|part| snap(part, grid)).with_y(from.y));
+                let (to, normal) = (sight.corner(pointer, from, grid).unwrap_or(from), sight.drawing_plane());
+                let floor = if normal == Vec3::Y { to } else { to.with_y(0.0) };
                 cx.gesture(response.id, label(piece), move |draft| match piece {
-                    Piece::Volume | Piece::Room => {
-                        place(draft, &level, piece, from).filter(|site| spread(draft, site, from, to).is_some())
-                    }
-                    _ => place(draft, &level, piece, to),
+                    Piece::Volume | Piece::Room => place(draft, &level, piece, from)
+                        .filter(|site| spread(draft, site, [from, to], normal).is_some()),
+                    _ => place(draft, &level, piece, floor),
                 });
             }
             Some(Gesture::Marquee(corner, before)) => {

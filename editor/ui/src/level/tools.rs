@@ -4,8 +4,11 @@ use std::collections::HashSet;
 
 use egui::Ui;
 use throughline_document::edits::level::Piece;
+use throughline_document::edits::with_belongings;
 use throughline_schemas::Project;
+use throughline_schemas::content::Level;
 use throughline_schemas::id::Kind;
+use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
 
 use super::camera::View;
@@ -71,6 +74,19 @@ fn lookup<T: Copy>(table: &[(Command, T)], command: Command) -> Option<T> {
     table.iter().find(|(known, _)| *known == command).map(|(_, value)| *value)
 }
 
+/// The things of every level that are in a set, with all that is below them, in order.
+fn marked_things(project: &Project, set: &HashSet<(Kind, String)>) -> Vec<Site> {
+    let mut marked = Vec::new();
+    for (site, level) in project.all::<Level>().filter(|_| !set.is_empty()) {
+        for (list, things) in (level as &dyn Reflect).children() {
+            let is_marked =
+                |thing: &dyn Reflect| thing.identity().is_some_and(|(kind, id)| set.contains(&(kind, id.into())));
+            marked.extend(things.children().filter(|(_, it)| is_marked(*it)).map(|(at, _)| site.join(list).join(at)));
+        }
+    }
+    with_belongings(project, &marked)
+}
+
 impl Tools {
     /// `None` for a command that is not the level's. While the game is played, W walks.
     pub fn status(&self, command: Command, has_level: bool, playing: bool) -> Option<Status> {
@@ -104,8 +120,20 @@ impl Tools {
         (has(&self.hidden), has(&self.locked))
     }
 
-    pub fn is_pickable(&self, project: &Project, site: &Site) -> bool {
-        project.at(site).and_then(|it| it.identity()).is_some_and(|(kind, id)| self.flags(kind, id) == (false, false))
+    pub fn locked_things(&self, project: &Project) -> Vec<Site> {
+        marked_things(project, &self.locked)
+    }
+
+    pub fn unpickable_things(&self, project: &Project) -> Vec<Site> {
+        marked_things(project, &(&self.hidden | &self.locked))
+    }
+
+    pub fn rename(&mut self, kind: Kind, old: &str, new: &str) {
+        for set in [&mut self.hidden, &mut self.locked] {
+            if set.remove(&(kind, old.into())) {
+                set.insert((kind, new.into()));
+            }
+        }
     }
 
     pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx) {

@@ -15,6 +15,7 @@ const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Quest, "Quests", Command::NewQuest),
     (Kind::Flow, "Flows", Command::NewFlow),
     (Kind::Missions, "Missions", Command::NewMissions),
+    (Kind::Minigame, "Minigames", Command::NewMinigame),
     (Kind::RuleSet, "Rule sets", Command::NewRuleSet),
     (Kind::Playtest, "Playtests", Command::NewPlaytest),
     (Kind::Declarations, "Declarations", Command::NewDeclarations),
@@ -80,7 +81,7 @@ fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &s
     let (site, palette) = (Site::of(file), palette(ui));
     let unkinded = if cx.project.broken.contains_key(file) { icon::FILE_X } else { icon::GEAR_SIX };
     let (glyph, tint) = kind.map_or((unkinded, palette.weak), |kind| (kind_icon(kind), palette.kind(kind)));
-    let worst = cx.analysis.problems.iter().find(|problem| problem.site.file == *file);
+    let worst = cx.analysis.worst(&site);
     let margins = [0.0, if worst.is_some() { 2.0 * GAP } else { 0.0 }];
     let row = ListRow {
         selected: cx.is_selected(&site),
@@ -89,8 +90,8 @@ fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &s
         ..ListRow::new(glyph, tint, name)
     }
     .show(ui, Sense::click());
-    if let Some((glyph, tint)) = worst.map(|problem| palette.severity(problem.code.severity)) {
-        widgets::paint_icon(ui, row.rect.right_center() - vec2(15.0, 0.0), glyph, tint);
+    if let Some(problem) = worst {
+        widgets::problem_badge(ui, row.rect.right_center() - vec2(15.0, 0.0), problem, name);
     }
     if row.clicked() {
         cx.reveal(site);

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Frame, Layout, Response, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use throughline_runtime::internal::{Unmet, Verdict};
-use throughline_runtime::{Event, Output};
+use throughline_runtime::{Event, Output, QueueChange};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -33,6 +33,7 @@ fn subject(event: &Event) -> Option<Kind> {
         MissionStage { .. } | Objective { .. } => Kind::Mission,
         RoomCloned { .. } | RoomDestroyed { .. } | Lighting { .. } => Kind::Room,
         Placed { .. } | Spawned { .. } | Despawned { .. } => Kind::Object,
+        Queue { .. } | Match { .. } => Kind::Minigame,
         Hook { .. } => Kind::Hook,
         Task { .. } => Kind::Task,
         Signal { .. } => Kind::Signal,
@@ -51,7 +52,8 @@ fn subject(event: &Event) -> Option<Kind> {
 fn is_miss(event: &Event) -> bool {
     match event {
         Event::Hook { verdict, .. } => !matches!(verdict, Verdict::Fired | Verdict::Delayed(_)),
-        other => matches!(other, Event::TimelineRefused { .. } | Event::Error { .. }),
+        Event::Queue { change, .. } => matches!(change, QueueChange::Refused { .. }),
+        other => matches!(other, Event::TimelineRefused { .. } | Event::Ignored { .. } | Event::Error { .. }),
     }
 }
 
@@ -109,7 +111,7 @@ impl Log {
             ui.spacing_mut().item_spacing.x = GAP / 2.0;
             filter_field(ui, &mut self.filter, "Filter the log", 160.0);
             ui.toggle_value(&mut self.misses_only, "Did not happen")
-                .on_hover_text("Only hooks that did not fire, refused runs and errors");
+                .on_hover_text("Only hooks that did not fire, effects that did nothing, refusals and errors");
             ui.toggle_value(&mut self.client_only, "This client")
                 .on_hover_text("Only what the current player's client gets");
         });

@@ -5,7 +5,7 @@ pub mod inspector;
 mod log;
 mod outliner;
 mod playtests;
-mod problems;
+pub mod problems;
 mod watch;
 
 pub use self::assets::Assets;

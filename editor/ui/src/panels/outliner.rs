@@ -102,11 +102,16 @@ impl Outliner {
         let (hidden, locked) = (tools.hidden.contains(&key), tools.locked.contains(&key));
         let hovered =
             ui.rect_contains_pointer(egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), ROW)));
-        let margins = [indent + INDENT + 2.0, if hovered || hidden || locked { 2.0 * ROW - 8.0 } else { 0.0 }];
+        let worst = cx.analysis.worst(&site);
+        let buttons = if hovered || hidden || locked { 2.0 * ROW - 8.0 } else { 0.0 };
+        let margins = [indent + INDENT + 2.0, buttons + worst.map_or(0.0, |_| ROW - 8.0)];
         let line = ListRow::new(kind_icon(row.kind), palette.kind(row.kind), row.id);
         let line =
             ListRow { selected: cx.is_selected(&site), dim: hidden, margins, ..line }.show(ui, Sense::click_and_drag());
 
+        if let Some(problem) = worst {
+            widgets::problem_badge(ui, line.rect.right_center() - egui::vec2(buttons + 15.0, 0.0), problem, row.id);
+        }
         if row.has_children {
             let mut start = widgets::overlay(ui, &line, Layout::left_to_right(Align::Center));
             start.add_space(indent);

@@ -24,6 +24,22 @@ const FIELD_WIDTH: f32 = 110.0;
 pub struct Watch {
     filter: String,
     plotted: Option<String>,
+    entry: Option<Entry>,
+}
+
+/// A value that is being typed or dragged. The game gets only the one that it ends on.
+struct Entry {
+    widget: egui::Id,
+    variable: String,
+    value: Value,
+}
+
+impl Entry {
+    fn send(self, preview: &mut Preview) {
+        if let Ok(json) = serde_json::to_string(&self.value) {
+            preview.command(&format!("set {} {json}", self.variable));
+        }
+    }
 }
 
 impl Watch {
@@ -60,8 +76,22 @@ impl Watch {
         }
     }
 
+    /// It is called whether or not the panel is on show, since a click on another tab ends the typing too.
+    pub fn send_finished_entry(&mut self, ctx: &egui::Context, preview: Option<&mut Preview>) {
+        self.entry.take_if(|_| ctx.input(|input| input.key_pressed(egui::Key::Escape)));
+        if let (Some(entry), Some(preview)) = (self.entry.take_if(|it| !widgets::is_held(ctx, it.widget)), preview) {
+            entry.send(preview);
+            ctx.request_repaint();
+        }
+    }
+
     fn variable(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, variable: &Variable, selected: bool) {
-        let (id, remark) = (&*variable.id, if variable.scope == Scope::Player { "this player's" } else { "" });
+        let id = &*variable.id;
+        let remark = match variable.scope {
+            Scope::Player => "this player's",
+            Scope::Instance => "of this player's match",
+            _ => "",
+        };
         let row = ListRow::new(kind_icon(Kind::Variable), palette(ui).kind(Kind::Variable), id);
         let row = ListRow { selected, remark, margins: [0.0, FIELD_WIDTH + 2.0 * ROW], ..row }.show(ui, Sense::click());
         if row.clicked() {
@@ -72,9 +102,11 @@ impl Watch {
         let names = cx.analysis.names();
         let Some(preview) = cx.preview.as_deref_mut() else { return };
         let Some(value) = preview.session().variable(id, preview.recording.stage().current()).cloned() else { return };
+        let value = self.entry.as_ref().filter(|it| it.variable == id).map_or(value, |entry| entry.value.clone());
         let expected =
             named(icon_button(ui, icon::FLASK, "Expect this value in the playtest"), &format!("Expect {id}")).clicked();
         if expected {
+            self.entry.take().into_iter().for_each(|entry| entry.send(preview));
             preview.recording.expect_variable(id);
         }
 
@@ -86,20 +118,25 @@ impl Watch {
                 (VariableType::Enum { of, .. }, _) => {
                     let cases = Namespace::within(names.site(&Kind::Enumeration.into(), of)?, Kind::Case);
                     let (button, picked) = reference_picker(ui, FIELD_WIDTH, names, &cases, &value.to_string(), false);
-                    named(button, &name);
-                    if let Picked::Existing(case) = picked? { Some(Value::from(&*case)) } else { None }
+                    let button = named(button, &name);
+                    if let Picked::Existing(case) = picked? { Some((button.id, Value::from(&*case))) } else { None }
                 }
-                (_, Shape::Leaf(leaf)) => Some(match leaf_field(ui, FIELD_WIDTH, ui.id().with(id), &name, &leaf).1? {
-                    Leaf::Bool(truth) => truth.into(),
-                    Leaf::Int(number) => number.into(),
-                    Leaf::Number(number) => number.into(),
-                    other => other.text()?.into(),
-                }),
+                (_, Shape::Leaf(leaf)) => {
+                    let (field, new) = leaf_field(ui, FIELD_WIDTH, egui::Id::new(("watch", id)), &name, &leaf);
+                    let value = match new? {
+                        Leaf::Bool(truth) => truth.into(),
+                        Leaf::Int(number) => number.into(),
+                        Leaf::Number(number) => number.into(),
+                        other => other.text()?.into(),
+                    };
+                    Some((field.id, value))
+                }
                 _ => None,
             },
         );
-        if let Some(json) = new.inner.and_then(|value| serde_json::to_string(&value).ok()) {
-            preview.command(&format!("set {id} {json}"));
+        if let Some((widget, value)) = new.inner {
+            let earlier = self.entry.replace(Entry { widget, variable: id.into(), value });
+            earlier.filter(|it| it.widget != widget).into_iter().for_each(|entry| entry.send(preview));
         }
         if expected {
             cx.notify(format!("The playtest will expect: {id} = {value}"));

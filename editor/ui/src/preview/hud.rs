@@ -1,11 +1,25 @@
 //! What a game would show its player: the tasks at hand, and the ending.
 
-use egui::{Align, Frame, Layout, Rect, RichText, Ui, UiBuilder};
+use egui::{Align, Color32, Frame, Layout, Rect, RichText, Ui, UiBuilder};
 use throughline_runtime::Counter;
 
 use super::Preview;
 use crate::theme::{self, GAP, RADIUS, icon, palette};
 use crate::widgets::{ListRow, from_the_right, icon_button, icon_text, sentence};
+
+fn line(ui: &mut Ui, glyph: &str, tint: Color32, text: String) {
+    ui.horizontal(|ui| (ui.label(icon_text(glyph, tint)), ui.label(text)));
+}
+
+pub(super) fn counter_line(ui: &mut Ui, &Counter { id, text, count, needed, optional, .. }: &Counter) {
+    let palette = palette(ui);
+    let (glyph, tint) =
+        if count >= needed { (icon::CHECK_SQUARE, palette.running) } else { (icon::SQUARE, palette.weak) };
+    let mut text = if text.is_empty() { sentence(id) } else { text.into() };
+    text.extend((needed > 1).then(|| format!("  {count}/{needed}")));
+    text.extend(optional.then_some("  (optional)"));
+    line(ui, glyph, tint, text);
+}
 
 impl Preview {
     pub fn heads_up_display(&mut self, ui: &mut Ui, rect: Rect) {
@@ -20,31 +34,15 @@ impl Preview {
         corner.spacing_mut().item_spacing = egui::vec2(6.0, 4.0);
         corner.spacing_mut().interact_size.y = 0.0;
         let card = Frame::new().fill(palette.window.gamma_multiply(0.85)).corner_radius(RADIUS).inner_margin(GAP);
-        let line = |ui: &mut Ui, glyph, tint, text: String| {
-            _ = ui.horizontal(|ui| (ui.label(icon_text(glyph, tint)), ui.label(text)))
-        };
 
+        self.minigames(ui, rect, card);
         self.hand_and_terminal(ui, rect, card);
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         for heading in self.recording.stage().current().map(|player| self.session().hud(player)).unwrap_or_default() {
             card.show(&mut corner, |ui| {
                 let title = if heading.title.is_empty() { sentence(heading.id) } else { heading.title.into() };
                 ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
-                for Counter { id, text, count, needed, optional, .. } in heading.counters.iter().cloned() {
-                    let (glyph, tint) = if count >= needed {
-                        (icon::CHECK_SQUARE, palette.running)
-                    } else {
-                        (icon::SQUARE, palette.weak)
-                    };
-                    let mut text = if text.is_empty() { sentence(id) } else { text.into() };
-                    text.extend(
-                        (needed > 1)
-                            .then(|| format!("  {count}/{needed}"))
-                            .into_iter()
-                            .chain(optional.then(|| "  (optional)".into())),
-                    );
-                    line(ui, glyph, tint, text);
-                }
+                heading.counters.iter().for_each(|counter| counter_line(ui, counter));
                 if heading.counters.is_empty() {
                     ui.weak(sentence(heading.at));
                 }

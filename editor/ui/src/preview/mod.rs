@@ -3,17 +3,20 @@
 mod controls;
 mod handling;
 mod hud;
+mod matches;
+mod scoreboard;
 mod testing;
 
 use std::rc::Rc;
 
 use glam::Vec3;
 use throughline_check::Analysis;
-use throughline_runtime::{Audience, Event, Output, Session, Time};
+use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time};
 use throughline_stage::{Breakpoint, Recording};
 
 pub use self::controls::controls;
 pub use self::handling::Aim;
+pub use self::scoreboard::clock;
 pub use self::testing::{Testing, breakpoint_button};
 use crate::commands::{Command, Status};
 use crate::level::Pose;
@@ -176,14 +179,20 @@ impl Preview {
         let session = self.session();
         let mut pose = Pose::new(session.animated(self.recording.stage().current()), session.spawned());
         pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();
+        let riders =
+            session.matches().flat_map(|it| it.players).filter_map(|it| Some((it.mount?, self.feet_of(it.player)?)));
+        pose.moved.extend(riders.map(|(mount, feet)| (mount.to_owned(), feet)));
         let recent = self.recording.log().iter().rev().take_while(|output| session.now() - output.time < LONGEST_SHAKE);
         Rc::new(pose.shaken(recent.filter(|output| self.reaches_client(output)), session.now()))
     }
 
     /// Where the current player's feet are.
     pub fn feet(&self) -> Option<Vec3> {
-        let stage = self.recording.stage();
-        stage.players().find(|(player, _)| Some(*player) == stage.current()).map(|(_, feet)| feet)
+        self.feet_of(self.recording.stage().current()?)
+    }
+
+    fn feet_of(&self, wanted: PlayerId) -> Option<Vec3> {
+        self.recording.stage().players().find(|(player, _)| *player == wanted).map(|(_, feet)| feet)
     }
 
     /// Whether a volume is on, and whether a player is in it.

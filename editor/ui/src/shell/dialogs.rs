@@ -8,7 +8,7 @@ use throughline_samples::Sample;
 use throughline_schemas::id::{self, Kind};
 
 use super::palette::search_names;
-use super::{Departure, Editor};
+use super::{Departure, Editor, SCENE_EXTENSIONS, SOUND_EXTENSIONS};
 use crate::action::Action;
 use crate::commands::Command;
 use crate::jobs::Job;
@@ -22,6 +22,7 @@ pub enum Purpose {
     Create(Option<&'static Sample>),
     Open,
     Import,
+    ImportSound,
 }
 
 pub enum Dialog {
@@ -60,7 +61,7 @@ impl Dialog {
                 let name = id::unique(sample.map_or("my_game", |sample| sample.name), |name| home.join(name).exists());
                 home.join(name).to_string_lossy().into_owned()
             }
-            Purpose::Open | Purpose::Import => String::new(),
+            Purpose::Open | Purpose::Import | Purpose::ImportSound => String::new(),
         };
         Self::Path { purpose, text, browsing: None }
     }
@@ -78,7 +79,8 @@ fn typed_path(text: &str) -> PathBuf {
 
 fn browse(purpose: Purpose) -> Option<PathBuf> {
     match purpose {
-        Purpose::Import => rfd::FileDialog::new().add_filter("glTF", &["gltf", "glb"]).pick_file(),
+        Purpose::Import => rfd::FileDialog::new().add_filter("glTF", SCENE_EXTENSIONS).pick_file(),
+        Purpose::ImportSound => rfd::FileDialog::new().add_filter("Sound", SOUND_EXTENSIONS).pick_file(),
         Purpose::Create(_) | Purpose::Open => rfd::FileDialog::new().pick_folder(),
     }
 }
@@ -208,6 +210,7 @@ impl Editor {
             Purpose::Import => {
                 ("Import glTF", "A .gltf or .glb file. It becomes a level, and its animations timelines.", "Import")
             }
+            Purpose::ImportSound => ("Import sound", "A .wav or .ogg file. It is copied into the project.", "Import"),
         };
         heading(ui, title, explanation);
         if let Some(Some(path)) = Job::finish(browsing) {
@@ -225,6 +228,7 @@ impl Editor {
             (Purpose::Create(sample), path) => self.ask_then_depart(Departure::Create(path, sample)),
             (Purpose::Open, path) => self.ask_then_depart(Departure::Open(path)),
             (Purpose::Import, path) => self.import(vec![path]),
+            (Purpose::ImportSound, path) => self.import_sounds(&[path]),
         }
     }
 

@@ -21,10 +21,13 @@ use crate::commands::{Command, Status};
 use crate::jobs::Job;
 use crate::level::Gpu;
 use crate::theme;
-use crate::workspace::Workspace;
+use crate::workspace::{Layout, Workspace};
 
 const RECENT_KEY: &str = "recent";
 const RECENT_LIMIT: usize = 8;
+const LAYOUT_KEY: &str = "layout";
+const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
+const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 
 /// Something that leaves the open project behind.
 #[derive(Clone)]
@@ -47,6 +50,8 @@ pub struct Editor {
     dialog: Option<Dialog>,
     loading: Option<Job<Loaded>>,
     recent: Vec<PathBuf>,
+    /// As the last project left it.
+    layout: Layout,
     title: String,
     quitting: bool,
 }
@@ -62,6 +67,7 @@ impl Editor {
             dialog: None,
             loading: None,
             recent: context.storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
+            layout: context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY)).unwrap_or_default(),
             title: String::new(),
             quitting: false,
         };
@@ -91,11 +97,16 @@ impl Editor {
         }
     }
 
+    fn takes_shortcut(&self, command: Command) -> bool {
+        self.status(command) != Status::Unavailable && self.workspace.iter().all(|it| it.takes_shortcut(command))
+    }
+
     fn run(&mut self, command: Command) {
         match command {
             Command::NewProject => self.dialog = Some(Dialog::path(Purpose::Create(None))),
             Command::OpenProject => self.dialog = Some(Dialog::path(Purpose::Open)),
             Command::ImportGltf => self.dialog = Some(Dialog::path(Purpose::Import)),
+            Command::ImportSound => self.dialog = Some(Dialog::path(Purpose::ImportSound)),
             Command::Save => self.save(Overwrite::Carefully, None),
             Command::CloseProject => self.ask_then_depart(Departure::Close),
             Command::Quit => self.ask_then_depart(Departure::Quit),
@@ -104,6 +115,7 @@ impl Editor {
             Command::NewQuest => self.ask_for_name(Kind::Quest),
             Command::NewFlow => self.ask_for_name(Kind::Flow),
             Command::NewMissions => self.ask_for_name(Kind::Missions),
+            Command::NewMinigame => self.ask_for_name(Kind::Minigame),
             Command::Delete => self.ask_then_delete(),
             Command::NewRuleSet => self.ask_for_name(Kind::RuleSet),
             Command::SavePlaytest => {
@@ -169,7 +181,14 @@ impl Editor {
         }
     }
 
+    fn note_layout(&mut self) {
+        if let Some(workspace) = &self.workspace {
+            self.layout = workspace.layout();
+        }
+    }
+
     fn depart(&mut self, departure: Departure) {
+        self.note_layout();
         match departure {
             Departure::Open(path) => self.load(move |progress| Document::open(&path, progress)),
             Departure::Create(path, sample) => self.load(move |_| {
@@ -201,6 +220,13 @@ impl Editor {
         self.loading = Some(Job::spawn(&self.ctx, read_all));
     }
 
+    fn import_sounds(&mut self, paths: &[PathBuf]) {
+        let Some(workspace) = &mut self.workspace else { return };
+        if let Err(reason) = paths.iter().try_for_each(|path| workspace.import_sound(path)) {
+            self.dialog = Some(Dialog::message("The sound was not imported", reason));
+        }
+    }
+
     fn finish_loading(&mut self) {
         match Job::finish(&mut self.loading) {
             Some(Loaded::Project(result)) => match *result {
@@ -208,7 +234,7 @@ impl Editor {
                     self.recent.retain(|known| known != document.folder());
                     self.recent.insert(0, document.folder().into());
                     self.recent.truncate(RECENT_LIMIT);
-                    self.workspace = Some(Workspace::new(&self.ctx, document, analysis));
+                    self.workspace = Some(Workspace::new(&self.ctx, document, analysis, &self.layout));
                 }
                 Err(error) => self.dialog = Some(Dialog::message("The project did not open", error.to_string())),
             },
@@ -235,10 +261,10 @@ impl Editor {
             path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
         };
         let (scenes, others): (Vec<_>, Vec<_>) =
-            dropped.into_iter().partition(|path| has_extension(path, &["gltf", "glb"]));
+            dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
         let (sounds, others): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|path| has_extension(path, &["wav", "ogg"]));
-        match &mut self.workspace {
+            others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
+        match self.workspace {
             _ if scenes.is_empty() && sounds.is_empty() => {
                 others.into_iter().take(1).for_each(|project| self.ask_then_depart(Departure::Open(project)));
             }
@@ -246,10 +272,8 @@ impl Editor {
                 self.dialog =
                     Some(Dialog::message("No project is open", "Open or create a project, then drop the file again."))
             }
-            Some(workspace) => {
-                if let Err(reason) = sounds.iter().try_for_each(|sound| workspace.import_sound(sound)) {
-                    self.dialog = Some(Dialog::message("The sound was not imported", reason));
-                }
+            Some(_) => {
+                self.import_sounds(&sounds);
                 if !scenes.is_empty() {
                     self.import(scenes);
                 }
@@ -283,7 +307,7 @@ impl eframe::App for Editor {
         self.take_dropped_files();
         let modal = self.dialog.is_some() || self.loading.is_some();
         if !modal {
-            let pressed = Command::take_pressed(ui.ctx(), |command| self.status(command) != Status::Unavailable);
+            let pressed = Command::take_pressed(ui.ctx(), |command| self.takes_shortcut(command));
             self.dispatch(pressed.into_iter().map(Action::Command).collect());
         }
 
@@ -301,6 +325,8 @@ impl eframe::App for Editor {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.note_layout();
         eframe::set_value(storage, RECENT_KEY, &self.recent);
+        eframe::set_value(storage, LAYOUT_KEY, &self.layout);
     }
 }

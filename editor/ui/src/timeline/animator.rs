@@ -95,6 +95,27 @@ impl Animator {
         self.locked.contains(&*track.id)
     }
 
+    /// In order.
+    pub fn locked_tracks(&self, project: &Project) -> Vec<Site> {
+        let Some((site, timeline)) = self.timeline(project) else { return Vec::new() };
+        let locked = timeline.tracks.iter().enumerate().filter(|(_, track)| self.is_locked(track));
+        locked.map(|(index, _)| site.item("tracks", index)).collect()
+    }
+
+    pub fn rename_track(&mut self, old: &str, new: &str) {
+        for set in [&mut self.soloed, &mut self.locked] {
+            if set.remove(old) {
+                set.insert(new.into());
+            }
+        }
+    }
+
+    /// A solo that nobody can see would silence every other track.
+    pub fn forget_deleted_tracks(&mut self, project: &Project) {
+        let tracks = self.timeline(project).map_or(&[][..], |(_, timeline)| &timeline.tracks);
+        self.soloed.retain(|id| tracks.iter().any(|track| *track.id == **id));
+    }
+
     pub fn is_heard(&self, track: &Track) -> bool {
         !track.muted && (self.soloed.is_empty() || self.soloed.contains(&*track.id))
     }
@@ -115,8 +136,10 @@ impl Animator {
     }
 
     pub fn hide(&mut self, media: &Media) {
+        if self.showing {
+            media.speaker.stop_all();
+        }
         (self.showing, self.playing, self.auto_key) = (false, false, false);
-        media.speaker.stop_all();
     }
 
     /// The program, the root or an argument has changed.
@@ -132,7 +155,6 @@ impl Animator {
         self.pose = Rc::default();
         let Some((site, timeline)) = self.timeline(&analysis.project) else { return self.rehearsal = None };
         if std::mem::take(&mut self.stale) {
-            self.soloed.retain(|id| timeline.tracks.iter().any(|track| *track.id == **id));
             self.arguments.retain(|id, value| {
                 timeline.parameters.iter().any(|it| *it.id == **id && it.default.value_type() == value.value_type())
             });

@@ -121,13 +121,15 @@ fn tracks_to_key(cx: &Cx, site: &Site, timeline: &Timeline) -> Vec<Site> {
     }
 }
 
-/// Gives each track a key with the value that it has at that time anyway, or a cue like the one before.
+/// Gives each track a key with the value that it has at that time anyway, or unless it has one there, a cue like the one
+/// before.
 pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
     let additions = tracks.into_iter().filter_map(|site| {
         let track = cx.project.get::<Track>(&site).filter(|track| !cx.animator.is_locked(track))?;
         let entries = keys::entries(cx.project, &site)?;
         let nearby = entries.iter().rfind(|entry| entry.time() <= time).or(entries.first());
         let addition = match (&track.kind, nearby) {
+            (TrackKind::Cues(_), Some(entry)) if entry.time() == time => return None,
             (TrackKind::Cues(_), Some(Entry::Cue(cue))) => Err(cue.action.clone()),
             (TrackKind::Cues(_), _) => Err(CueAction::default()),
             (TrackKind::Property(keyed), _) => {
@@ -153,6 +155,9 @@ pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
     });
     let additions: Vec<_> = additions.collect();
     cx.animator.seek(time);
+    if additions.is_empty() {
+        return;
+    }
     cx.edit("Add key", move |draft| {
         let add = |(track, addition): (Site, Result<Literal, CueAction>)| match addition {
             Ok(value) => set_key(draft, &track, time, value),
@@ -169,7 +174,8 @@ fn add_marker(cx: &mut Cx, site: Site, timeline: &Timeline, time: Time) {
             .filter_map(move |cue| if let CueAction::Marker(name) = &cue.action { Some((index, name)) } else { None })
     });
     let action = CueAction::Marker(id::unique("marker", |name| markers.clone().any(|(_, taken)| taken == name)));
-    let track = markers.clone().next().map(|(index, _)| site.item("tracks", index));
+    let unlocked = markers.clone().find(|(index, _)| !cx.animator.is_locked(&timeline.tracks[*index]));
+    let track = unlocked.map(|(index, _)| site.item("tracks", index));
     cx.edit("Add marker", move |draft| match track {
         Some(track) => keys::insert(draft, &track, Entry::Cue(Cue { time, action })),
         None => add_cue_track(draft, &site, "markers", time, action),

@@ -72,7 +72,6 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, sheet: &Shee
             menu_items(ui, cx, &[Command::AddKey, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete])
         });
     }
-    scroll_bar(ui, sheet);
 }
 
 fn group(ui: &mut Ui, cx: &mut Cx, name: &str, target: Option<&Target>, tracks: &[Site]) -> Response {
@@ -123,12 +122,13 @@ fn track(ui: &mut Ui, cx: &mut Cx, site: &Site, track: &Track) -> Response {
         TrackKind::Property(keyed) => property_icon(&keyed.property),
         TrackKind::Cues(cues) => cues.first().map_or(icon::LIGHTNING, |cue| cue_icon(&cue.action)),
     };
-    let problem = cx.analysis.problems.iter().find(|problem| site.contains(&problem.site));
+    let problem = cx.analysis.worst(site);
     let (glyph, tint) = problem.map_or((glyph, palette.weak), |problem| palette.severity(problem.code.severity));
     let (text, dim) = (sentence(track_name(track)), !cx.animator.is_heard(track));
     let line = ListRow {
         selected: cx.is_selected(site),
         dim,
+        remark: if lacks_a_sound(cx, track) { "sound missing" } else { "" },
         margins: [ROW + 2.0, 2.5 * ROW],
         ..ListRow::new(glyph, tint, &text)
     };
@@ -158,6 +158,13 @@ fn track(ui: &mut Ui, cx: &mut Cx, site: &Site, track: &Track) -> Response {
     problem.into_iter().fold(line, |line, problem| line.on_hover_text(&problem.message))
 }
 
+fn lacks_a_sound(cx: &mut Cx, track: &Track) -> bool {
+    let TrackKind::Cues(cues) = &track.kind else { return false };
+    cues.iter().any(|cue| {
+        matches!(&cue.action, CueAction::Sound { sound, .. } if matches!(cx.media.sound(cx.analysis, sound), Some(Err(_))))
+    })
+}
+
 /// Tracks land above a row or below it, whichever edge is nearer.
 fn accept_drop(ui: &Ui, cx: &mut Cx, line: &Response, timeline: &Site, here: &[usize]) -> Option<()> {
     line.dnd_hover_payload::<Carried>()?;
@@ -171,13 +178,4 @@ fn accept_drop(ui: &Ui, cx: &mut Cx, line: &Response, timeline: &Site, here: &[u
     let before = if above { *here.first()? } else { here.last()? + 1 };
     cx.edit("Reorder tracks", move |draft| reorder(draft, &timeline, &carried.0, before));
     Some(())
-}
-
-fn scroll_bar(ui: &Ui, sheet: &Sheet) {
-    let (rect, content) = (ui.max_rect(), (sheet.rows.len() + 1) as f32 * ROW);
-    if content > rect.height() + ROW {
-        let [top, bottom] =
-            [sheet.scroll, sheet.scroll + rect.height()].map(|y| rect.top() + y / content * rect.height());
-        ui.painter().vline(rect.right() - 2.0, top..=bottom.max(top + GAP), (3.0, palette(ui).hovered));
-    }
 }

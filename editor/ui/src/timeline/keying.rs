@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::Ui;
 use throughline_document::Draft;
-use throughline_document::edits::timeline::{add_property_track, set_key};
-use throughline_document::edits::{self, keys};
+use throughline_document::edits::keys;
+use throughline_document::edits::timeline::{add_property_track, remove_key, set_key};
 use throughline_schemas::content::{KeyValue, Literal, Object, Property, PropertyTrack, Target, Timeline, Track};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -63,9 +63,12 @@ impl Keying {
     }
 
     /// While the level shows a timeline, what it animates is keyed, and with auto-key so is everything else.
+    pub fn takes(&self, project: &Project, object: &str, property: &Property) -> bool {
+        self.showing && (self.auto_key || self.track_for(project, object, property).is_some())
+    }
+
     pub fn write(&self, draft: &mut Draft, object: &Site, property: &Property, value: Literal) -> Option<()> {
-        let is_animated = self.track_for(draft, &draft.get::<Object>(object)?.id, property).is_some();
-        if self.showing && (is_animated || self.auto_key) {
+        if self.takes(draft, &draft.get::<Object>(object)?.id, property) {
             self.key(draft, object, property, value).map(drop)
         } else {
             draft.get_mut::<Object>(object)?.set(property, value)
@@ -99,20 +102,35 @@ pub fn key_button(ui: &mut Ui, cx: &mut Cx, site: &Site, property: &Property) ->
         Some(keys::site(track, cx.project.get(track)?, index))
     });
 
+    let is_locked = track.as_ref().and_then(|it| cx.project.get(it)).is_some_and(|it| cx.animator.is_locked(it));
+
     let (rect, response) = ui.allocate_exact_size(egui::vec2(16.0, ROW - 2.0), egui::Sense::click());
     response.widget_info(|| {
-        egui::WidgetInfo::selected(egui::WidgetType::Button, true, key.is_some(), format!("Key {}", property.name()))
+        egui::WidgetInfo::selected(
+            egui::WidgetType::Button,
+            !is_locked,
+            key.is_some(),
+            format!("Key {}", property.name()),
+        )
     });
     let colour = if track.is_some() { palette.kind(Kind::Timeline) } else { palette.weak.gamma_multiply(0.7) };
-    let colour = if response.hovered() { palette.strong } else { colour };
+    let colour = match (is_locked, response.hovered()) {
+        (true, _) => colour.gamma_multiply(0.4),
+        (false, true) => palette.strong,
+        (false, false) => colour,
+    };
     super::lanes::diamond(ui, rect.center(), 4.5, if key.is_some() { colour } else { Default::default() }, colour);
 
+    if is_locked {
+        response.on_hover_text(format!("Its track in {} is locked", timeline.id));
+        return Some(());
+    }
     let verb = if key.is_some() { "Remove the key" } else { "Set a key" };
     if response.on_hover_text(format!("{verb} in {} at {}", timeline.id, keying.time)).clicked() {
         let (site, property) = (site.clone(), property.clone());
         cx.animator.seek(keying.time);
         match key {
-            Some(key) => cx.edit("Remove key", move |draft| edits::delete(draft, &[key])),
+            Some(key) => cx.edit("Remove key", move |draft| remove_key(draft, &key)),
             None => cx.edit("Set key", move |draft| keying.key(draft, &site, &property, value).map(drop)),
         }
     }

@@ -11,6 +11,7 @@ use throughline_schemas::content::{
     Cue, CueAction, Ease, Key, KeyValue, Property, PropertyTrack, Shake, Timeline, Track, TrackKind,
 };
 use throughline_schemas::id::Kind;
+use throughline_schemas::problem::Severity;
 use throughline_schemas::site::Site;
 
 use super::Sheet;
@@ -294,21 +295,21 @@ impl Lane<'_> {
             CueAction::Script { script, .. } => (script.to_string(), None),
             CueAction::Effects(effects) => (summary(effects), None),
         };
-        paint_icon(
-            self.ui,
-            bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0),
-            cue_icon(&cue.action),
-            palette.strong.gamma_multiply(self.strength),
-        );
+        let (glyph, colour) =
+            if fault.is_some() { palette.severity(Severity::Warning) } else { (cue_icon(&cue.action), palette.strong) };
+        let colour = colour.gamma_multiply(self.strength);
+        paint_icon(self.ui, bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0), glyph, colour);
         let following =
             (0..self.track.entry_count()).map(|other| self.sheet.x_of(self.track, other)).filter(|x| *x > bar.left());
         let space = bar
             .with_min_x(bar.left() + CUE_WIDTH + 3.0)
             .with_max_x(following.fold(bar.left() + 400.0, f32::min) - GAP / 2.0);
+        let text = fault.as_ref().map_or(name.clone(), |fault| format!("{name}: {fault}"));
         if space.width() > 2.0 * GAP {
-            let (text, colour) =
-                fault.map_or((name.clone(), palette.strong), |fault| (format!("{name}: {fault}"), palette.warning));
-            paint_text(self.ui, space, &text, theme::small(), colour.gamma_multiply(self.strength));
+            paint_text(self.ui, space, &text, theme::small(), colour);
+        }
+        if fault.is_some() {
+            landmark(self.ui, (&self.site, index, "fault"), bar, || text.clone());
         }
         self.announce(index, "Cue", bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0));
     }

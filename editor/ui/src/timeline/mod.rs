@@ -12,15 +12,17 @@ mod lanes;
 mod parameters;
 mod rows;
 mod ruler;
+mod scroll_bar;
 mod sheet;
 mod toolbar;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use egui::{Rect, Sense, Ui, UiBuilder, vec2};
 use throughline_document::edits::keys;
 use throughline_schemas::Time;
-use throughline_schemas::content::Timeline;
+use throughline_schemas::content::{Timeline, Track};
 use throughline_schemas::site::{FilePath, Site};
 
 pub use self::animator::Animator;
@@ -32,7 +34,7 @@ use self::rows::Rows;
 use crate::action::Cx;
 use crate::commands::Command;
 use crate::theme::{GAP, ROW, icon, palette};
-use crate::widgets::{empty_state, filter_field, text_button};
+use crate::widgets::{empty_state, filter_field, matches_filter, text_button};
 
 const RULER_HEIGHT: f32 = 34.0;
 const PARAMETERS_WIDTH: f32 = 250.0;
@@ -44,6 +46,8 @@ pub struct TimelineView {
     axis: Option<Axis>,
     width: Option<f32>,
     scroll: f32,
+    /// The tracks that it had when it was last drawn, by which a new one is noticed.
+    seen: Vec<Arc<Track>>,
     filter: String,
     folded: HashSet<String>,
     show_curves: bool,
@@ -64,6 +68,7 @@ impl Default for TimelineView {
             axis: None,
             width: None,
             scroll: 0.0,
+            seen: Vec::new(),
             filter: String::new(),
             folded: HashSet::new(),
             show_curves: false,
@@ -130,6 +135,11 @@ fn selected_keys(project: &throughline_schemas::Project, animator: &Animator, se
     selection.iter().filter(is_open).cloned().collect()
 }
 
+/// It leaves a row free below the last.
+fn most_scroll(rows: &Rows, headers: Rect) -> f32 {
+    (rows.len() + 1) as f32 * ROW - headers.height()
+}
+
 fn part(ui: &mut Ui, salt: &str, rect: Rect) -> Ui {
     let mut part = ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect));
     part.shrink_clip_rect(rect);
@@ -148,8 +158,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) -> &'static str {
     };
     if view.file.replace(site.file.clone()).as_ref() != Some(&site.file) {
         (view.scroll, view.folded) = Default::default();
+        view.seen.clone_from(&timeline.tracks);
         view.frame();
     }
+    view.turn_to_new_track(&site, timeline);
     ui.spacing_mut().item_spacing.y = 0.0;
     toolbar::show(ui, cx, view, &site, timeline);
 
@@ -175,6 +187,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) -> &'static str {
     let snapping = view.snapping != ui.input(|input| input.modifiers.command);
     let sheet = Sheet { site: &site, timeline, axis, rows: &rows, area, scroll: view.scroll, snapping };
     headers::show(&mut part(ui, "headers", headers), cx, &mut view.folded, &sheet);
+    scroll_bar::show(ui, headers, &mut view.scroll, most_scroll(&rows, headers));
 
     let lanes = &mut part(ui, "lanes", area);
     lanes::background(lanes, cx, &sheet, view.show_frames);
@@ -201,6 +214,20 @@ impl TimelineView {
     pub fn frame(&mut self) {
         (self.axis, self.width) = (None, None);
         self.curves.frame();
+    }
+
+    /// Whatever made it: the search, a key button, auto-key, a paste or an undo.
+    fn turn_to_new_track(&mut self, site: &Site, timeline: &Timeline) {
+        if timeline.tracks.len() > self.seen.len() {
+            let known: HashSet<&str> = self.seen.iter().map(|track| &*track.id).collect();
+            if let Some(index) = timeline.tracks.iter().position(|track| !known.contains(&*track.id)) {
+                self.wanted = Some(site.item("tracks", index));
+                if !matches_filter(&rows::full_name(&timeline.tracks[index]), &self.filter) {
+                    self.filter.clear();
+                }
+            }
+        }
+        self.seen.clone_from(&timeline.tracks);
     }
 
     /// The wheel zooms over the keys, and scrolls over the tracks' names. The middle button pans.
@@ -238,7 +265,7 @@ impl TimelineView {
         {
             self.scroll = self.scroll.min(row as f32 * ROW).max((row + 1) as f32 * ROW - headers.height());
         }
-        self.scroll = self.scroll.min((rows.len() + 1) as f32 * ROW - headers.height()).max(0.0);
+        self.scroll = self.scroll.min(most_scroll(rows, headers)).max(0.0);
         *axis
     }
 }

@@ -11,7 +11,8 @@ use crate::action::Cx;
 use crate::commands::Command;
 use crate::theme::{icon, kind_icon, palette};
 use crate::widgets::{
-    self, Choice, command_buttons, divider, dropdown, icon_button, icon_toggle, named, reference_list, search_popup,
+    self, Choice, NumberField, command_buttons, divider, dropdown, icon_button, icon_toggle, named, reference_list,
+    search_popup,
 };
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView, site: &Site, timeline: &Timeline) {
@@ -60,12 +61,12 @@ fn chooser(ui: &mut Ui, cx: &mut Cx, timeline: &Timeline) {
 }
 
 fn clock(ui: &mut Ui, cx: &mut Cx, timeline: &Timeline, in_frames: bool) {
-    let (per_second, decimals, unit) =
-        if in_frames { (timeline.frame_rate.max(1).into(), 0, " f") } else { (1.0, 2, " s") };
-    let mut shown = cx.animator.time().seconds() * per_second;
-    let field = DragValue::new(&mut shown).speed(0.01 * per_second).fixed_decimals(decimals).suffix(unit);
-    if named(ui.add_sized([60.0, ui.spacing().interact_size.y], field), "Playhead time").changed() {
-        cx.animator.seek(Time::from_seconds(shown / per_second));
+    let (per_second, steps, unit) =
+        if in_frames { (timeline.frame_rate.max(1).into(), 1.0, " f") } else { (1.0, 100.0, " s") };
+    let shown = (cx.animator.time().seconds() * per_second * steps).round() / steps;
+    let field = NumberField { least: 0.0, unit, ..NumberField::new(60.0, if in_frames { 1.0 } else { 0.01 }) };
+    if let (_, Some(new)) = field.show(ui, ui.id().with("clock"), "Playhead time", shown) {
+        cx.animator.seek(Time::from_seconds(if in_frames { new.round() } else { new } / per_second));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The small parts that panels are built from.
 
+mod number;
 mod picker;
 mod search;
 mod words;
@@ -7,7 +8,9 @@ mod words;
 use egui::{
     Align, Align2, Color32, Layout, Pos2, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
+use throughline_schemas::problem::Problem;
 
+pub use self::number::NumberField;
 pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
 pub use self::search::{Choice, search_list, search_popup};
 pub use self::words::{capitalised, count, sentence, summary};
@@ -33,6 +36,18 @@ pub fn icon_text(glyph: &str, colour: Color32) -> RichText {
 
 pub fn paint_icon(ui: &Ui, centre: Pos2, glyph: &str, colour: Color32) {
     ui.painter().text(centre, Align2::CENTER_CENTER, glyph, theme::icons(14.0), colour);
+}
+
+/// The mark of the worst problem in something, with its message as the tooltip.
+pub fn problem_badge(ui: &Ui, centre: Pos2, problem: &Problem, owner: &str) {
+    let (glyph, tint) = palette(ui).severity(problem.code.severity);
+    paint_icon(ui, centre, glyph, tint);
+    let rect = Rect::from_center_size(centre, egui::Vec2::splat(2.0 * GAP));
+    let badge = ui.interact(rect, ui.id().with(("badge", owner, &problem.site)), Sense::hover());
+    badge.widget_info(|| {
+        WidgetInfo::labeled(WidgetType::Other, true, format!("Badge on {owner}: {}", problem.code.severity))
+    });
+    badge.on_hover_text(&problem.message);
 }
 
 /// Paints one line of text in a rectangle, cut short with an ellipsis. Returns its width.
@@ -242,10 +257,15 @@ pub fn flip<T: Eq + std::hash::Hash>(set: &mut std::collections::HashSet<T>, mem
 /// Selects all of a text field's text, so that typing replaces it.
 pub fn select_text(ui: &Ui, field: egui::Id) {
     use egui::text::{CCursor, CCursorRange};
-    if let Some(mut state) = egui::TextEdit::load_state(ui.ctx(), field) {
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(u32::MAX as usize))));
-        state.store(ui.ctx(), field);
-    }
+    let mut state = egui::TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(u32::MAX as usize))));
+    state.store(ui.ctx(), field);
+}
+
+/// Whether a drag, or the typing in a field, is still under way.
+pub fn is_held(ctx: &egui::Context, widget: egui::Id) -> bool {
+    let typing = ctx.text_edit_focused() && ctx.memory(|memory| memory.has_focus(widget));
+    typing || ctx.input(|input| input.pointer.any_down())
 }
 
 /// The box that is dragged to select what is in it.

@@ -1,18 +1,15 @@
 //! When each of the workspace's commands can run, and what it does.
 
 use throughline_document::Document;
-use throughline_document::edits::clipboard::{self, Clipping, Destination};
 use throughline_document::edits::{self, keys};
-use throughline_schemas::content::{Level, MANIFEST_FILE, Mission, Object, Playtest, Timeline};
+use throughline_schemas::content::{Level, MANIFEST_FILE, Minigame, Mission, Object, Playtest, Timeline};
 use throughline_schemas::site::Site;
 
 use super::dock::Tab;
 use super::{Workspace, item_of};
-use crate::action::Edit;
 use crate::commands::{Command, Status};
 use crate::preview::Preview;
 use crate::timeline;
-use crate::widgets::count;
 
 impl Workspace {
     pub fn status(&self, command: Command) -> Status {
@@ -39,17 +36,40 @@ impl Workspace {
             Command::CheatMission => {
                 Status::when(nodes() == 1 && self.selection.iter().any(|it| project.get::<Mission>(it).is_some()))
             }
-            Command::PlayFromHere => Status::when(has_level),
+            Command::PlayFromHere => {
+                Status::when(project.start_level().is_some_and(|(start, _)| Some(start.file) == self.views.level))
+            }
+            Command::PlayTimeline | Command::ShowInLevel | Command::AutoKey if self.preview.is_some() => {
+                Status::Unavailable
+            }
             Command::RunPlaytests => Status::when(project.all::<Playtest>().next().is_some()),
+            Command::FillQueue => Status::when(project.all::<Minigame>().next().is_some()),
             Command::ShadeUnreached => Status::toggle(true, self.testing.shading),
             Command::ImportAgain => Status::when(level.is_some_and(|level| !level.scene.is_empty())),
             Command::MakeTemplate => {
                 Status::when(matches!(&self.selection[..], [one] if project.get::<Object>(one).is_some()))
             }
             _ => (self.views.level_tools.status(command, has_level, self.preview.is_some()))
-                .or_else(|| timeline::status(command, project, &self.animator, &self.views.timeline, &self.selection))
+                .or_else(|| self.timeline_status(command))
                 .or_else(|| Preview::status(self.preview.as_ref(), command))
                 .unwrap_or(Status::Available),
+        }
+    }
+
+    fn timeline_status(&self, command: Command) -> Option<Status> {
+        timeline::status(command, self.document.project(), &self.animator, &self.views.timeline, &self.selection)
+    }
+
+    /// Whether a command's keys are meant for it now. From a menu it is always meant.
+    pub fn takes_shortcut(&self, command: Command) -> bool {
+        match command {
+            // A field that is not the project's, such as a search box, has an undo of its own.
+            Command::Undo | Command::Redo if self.ctx.text_edit_focused() => {
+                let of_the_project = [self.views.inspector.in_use, self.gesture.as_ref().map(|it| it.widget)];
+                of_the_project.contains(&self.ctx.memory(|memory| memory.focused()))
+            }
+            _ if self.timeline_status(command).is_some() => self.timeline_on_show().is_some() && self.preview.is_none(),
+            _ => true,
         }
     }
 
@@ -58,18 +78,11 @@ impl Workspace {
         match command {
             Command::Undo => self.time_travel(Document::undo),
             Command::Redo => self.time_travel(Document::redo),
-            Command::Copy => self.copy(),
-            Command::Cut => {
-                self.copy();
-                self.edit(Edit::new("Cut", move |draft| edits::delete(draft, &selection).map(|()| Vec::new())));
-            }
-            Command::Delete => {
-                self.edit(Edit::new("Delete", move |draft| edits::delete(draft, &selection).map(|()| Vec::new())))
-            }
+            Command::Copy => self.copy(&selection),
+            Command::Cut => self.cut(),
+            Command::Delete => self.delete("Delete"),
             Command::Paste => self.paste(),
-            Command::Duplicate => {
-                self.edit(Edit::new("Duplicate", move |draft| clipboard::duplicate(draft, &selection)))
-            }
+            Command::Duplicate => _ = self.duplicate(),
             Command::Rename => selection.iter().for_each(|site| self.reveal(&site.join("id"))),
             Command::SelectAll => self.select(self.everything_in_view()),
             Command::Frame => match &self.views.active {
@@ -100,6 +113,7 @@ impl Workspace {
             Command::PlayFromHere => {
                 self.play(self.views.level.as_ref().and_then(|level| Some(self.views.levels.get(level)?.here())))
             }
+            Command::FillQueue => _ = self.fill_queue(),
             Command::RunPlaytests if self.is_runnable() => {
                 self.testing.run_all(&self.ctx, &self.analysis);
                 self.open_tab(Tab::Playtests);
@@ -127,49 +141,14 @@ impl Workspace {
             .for_each(|file| self.views.graphs.entry(file.clone()).or_default().asked = Some(command));
     }
 
-    /// The places that would be left dangling if the selection were deleted.
-    pub fn users_of_selection(&mut self) -> Vec<Site> {
-        self.end_gesture();
-        self.check_now();
-        let doomed = edits::with_belongings(self.document.project(), &self.selection);
-        let records: Vec<_> =
-            doomed.iter().flat_map(|site| edits::records_with_ids(self.document.project(), site)).collect();
-        let mut users = self.analysis.users(&records);
-        users.retain(|user| !user.ancestors().any(|outer| doomed.binary_search(&outer).is_ok()));
-        users
+    pub(super) fn timeline_on_show(&self) -> Option<Site> {
+        self.animator.site().filter(|_| self.is_in_front(&Tab::Timeline))
     }
 
-    fn copy(&mut self) {
-        self.clipboard = Clipping::of(self.document.project(), &self.selection);
-        if self.clipboard.is_some() {
-            let what = count(self.selection.len(), "thing");
-            // The window system reports Ctrl+V only while its own clipboard holds some text.
-            self.ctx.copy_text(format!("{what} from Throughline"));
-            self.notify(format!("Copied {what}"));
-        }
-    }
-
-    fn active_asset(&self) -> Option<Site> {
+    pub(super) fn active_asset(&self) -> Option<Site> {
         match self.views.active.as_ref()? {
             Tab::Asset(file) => Some(Site::of(file)),
-            _ => self.animator.site(),
-        }
-    }
-
-    fn paste(&mut self) {
-        let Some(clipping) = self.clipboard.clone() else { return };
-        let track = self
-            .selection
-            .first()
-            .map(|site| site.truncated(2))
-            .filter(|site| Some(site.truncated(0)) == self.animator.site());
-        let assets = [self.active_asset(), self.animator.site(), self.views.level.as_ref().map(Site::of)];
-        let destination =
-            Destination { assets: assets.into_iter().flatten().collect(), track, time: self.animator.time() };
-        let revision = self.document.revision();
-        self.edit(Edit::new("Paste", move |draft| clipping.paste(draft, &destination)));
-        if revision == self.document.revision() {
-            self.notify("Nothing was pasted: it is there already, or does not fit here");
+            _ => self.timeline_on_show(),
         }
     }
 
@@ -189,8 +168,7 @@ impl Workspace {
             content.children().filter(|(_, it)| it.identity().is_some()).map(move |(entry, _)| (list, entry))
         });
         let sites = entries.map(|(list, entry)| asset.join(list).join(entry));
-        sites
-            .filter(|site| item_of(project, site) == *site && self.views.level_tools.is_pickable(project, site))
-            .collect()
+        let unpickable = self.views.level_tools.unpickable_things(project);
+        sites.filter(|site| item_of(project, site) == *site && unpickable.binary_search(site).is_err()).collect()
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use egui::{Frame, Ui, WidgetText};
+use egui::{Frame, Rect, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use serde::{Deserialize, Serialize};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Asset, Level};
 use throughline_schemas::site::{FilePath, Site};
@@ -13,16 +14,17 @@ use crate::action::{Action, Cx};
 use crate::commands::Command;
 use crate::graph::{self, Canvas};
 use crate::level::{self, Gpu, LevelView};
+use crate::minigame::MinigameView;
 use crate::panels::{Assets, Inspector, Log, Outliner, Problems, Watch, show_playtests};
 use crate::theme::{self, icon, kind_icon, palette};
 use crate::timeline::{self, TimelineView};
 use crate::widgets::{empty_state, text_button};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Assets,
     Outliner,
-    /// A level or a graph.
+    /// A level, a graph or a minigame.
     Asset(FilePath),
     /// Keeps the middle's place while no asset is open there.
     Start,
@@ -42,11 +44,12 @@ pub struct Views {
     pub inspector: Inspector,
     problems: Problems,
     log: Log,
-    watch: Watch,
+    pub watch: Watch,
     pub timeline: TimelineView,
     pub level_tools: level::Tools,
     pub levels: HashMap<FilePath, LevelView>,
     pub graphs: HashMap<FilePath, Canvas>,
+    pub minigames: HashMap<FilePath, MinigameView>,
     /// The level that was last on show, which the outliner lists.
     pub level: Option<FilePath>,
     /// The graph that is on show.
@@ -55,6 +58,8 @@ pub struct Views {
     pub active: Option<Tab>,
     /// What the pointer can do in that view.
     pub hint: &'static str,
+    /// The active tabs, each with the width that its row had when it was scrolled into sight.
+    pub scrolled_to: Vec<(Tab, f32)>,
 }
 
 impl Views {
@@ -69,7 +74,8 @@ impl Views {
 
 /// Whether an asset is shown in the middle of the window.
 pub fn has_tab(project: &Project, file: &FilePath) -> bool {
-    project.get::<Level>(&Site::of(file)).is_some() || graph::adapter(project, &Site::of(file)).is_some()
+    matches!(project.assets.get(file), Some(Asset::Level(_) | Asset::Minigame(_)))
+        || graph::adapter(project, &Site::of(file)).is_some()
 }
 
 pub fn default_layout() -> DockState<Tab> {
@@ -82,22 +88,32 @@ pub fn default_layout() -> DockState<Tab> {
     dock
 }
 
+pub fn close_tabs(dock: &mut DockState<Tab>, unwanted: impl Fn(&FilePath) -> bool) {
+    while let Some(path) = dock.find_tab_from(|tab| matches!(tab, Tab::Asset(file) if unwanted(file))) {
+        let is_last = dock.iter_all_tabs().filter(|(_, tab)| matches!(tab, Tab::Asset(_))).count() == 1;
+        if is_last && let Ok(leaf) = dock.leaf_mut(path.node_path()) {
+            leaf.append_tab(Tab::Start);
+        }
+        dock.remove_tab(path);
+    }
+}
+
 impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, gpu: Option<&mut Gpu>, actions: &mut Vec<Action>) {
         self.status_bar(ui);
         let project = self.document.project().clone();
-        self.close_tabs(|file| !has_tab(&project, file));
+        close_tabs(&mut self.dock, |file| !has_tab(&project, file));
 
         self.views.graph = None;
         let (cx, dock, views) = self.split(actions);
-        let mut viewer = Viewer { cx, views, gpu, closed: None };
+        let mut viewer = Viewer { cx, views, gpu, closed: None, buttons: Vec::new() };
         egui::CentralPanel::default().frame(Frame::new().fill(palette(ui).window)).show(ui, |ui| {
             let area = DockArea::new(dock).style(theme::dock_style(ui)).tab_context_menus(false);
             area.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false).show_inside(ui, &mut viewer);
         });
-        if let Some(closed) = viewer.closed {
-            self.close_tabs(|file| *file == closed);
-        }
+        let Viewer { closed, buttons, .. } = viewer;
+        self.scroll_to_active_tabs(&buttons);
+        close_tabs(&mut self.dock, |file| Some(file) == closed.as_ref());
     }
 
     pub(super) fn open_tab(&mut self, tab: Tab) {
@@ -115,16 +131,6 @@ impl Workspace {
         }
     }
 
-    fn close_tabs(&mut self, unwanted: impl Fn(&FilePath) -> bool) {
-        while let Some(path) = self.dock.find_tab_from(|tab| matches!(tab, Tab::Asset(file) if unwanted(file))) {
-            let is_last = self.dock.iter_all_tabs().filter(|(_, tab)| matches!(tab, Tab::Asset(_))).count() == 1;
-            if is_last && let Ok(leaf) = self.dock.leaf_mut(path.node_path()) {
-                leaf.append_tab(Tab::Start);
-            }
-            self.dock.remove_tab(path);
-        }
-    }
-
     pub(super) fn reset_layout(&mut self) {
         let old = std::mem::replace(&mut self.dock, default_layout());
         old.iter_all_tabs()
@@ -138,6 +144,7 @@ struct Viewer<'a> {
     views: &'a mut Views,
     gpu: Option<&'a mut Gpu>,
     closed: Option<FilePath>,
+    buttons: Vec<(Tab, Rect)>,
 }
 
 impl Viewer<'_> {
@@ -159,6 +166,7 @@ impl Viewer<'_> {
                 let view = views.levels.entry(file.clone()).or_default();
                 view.show(ui, cx, &mut views.level_tools, self.gpu.as_deref_mut(), &site, content)
             }
+            Some(Asset::Minigame(_)) => views.minigames.entry(file.clone()).or_default().show(ui, cx, &site),
             _ => graph::adapter(cx.project, &site).map_or("", |graph| {
                 views.graph = Some(file.clone());
                 views.graphs.entry(file.clone()).or_default().show(ui, cx, &site, graph)
@@ -188,6 +196,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        self.buttons.push((tab.clone(), response.rect));
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", self.name(tab)))
         });

@@ -6,10 +6,11 @@ use throughline_schemas::site::Site;
 
 use super::Workspace;
 use crate::action::{Action, Aftermath, Edit};
+use crate::widgets::is_held;
 
 pub struct Gesture {
-    widget: egui::Id,
-    selection_before: Vec<Site>,
+    pub widget: egui::Id,
+    pub selection_before: Vec<Site>,
     /// After Esc, the rest of the drag is ignored.
     cancelled: bool,
 }
@@ -77,11 +78,7 @@ impl Workspace {
     }
 
     pub(super) fn commit_finished_gesture(&mut self) {
-        let is_held = |gesture: &Gesture| {
-            let typing = self.ctx.text_edit_focused() && self.ctx.memory(|memory| memory.has_focus(gesture.widget));
-            typing || self.ctx.input(|input| input.pointer.any_down())
-        };
-        if self.gesture.as_ref().is_some_and(|gesture| !is_held(gesture)) {
+        if self.gesture.as_ref().is_some_and(|gesture| !is_held(&self.ctx, gesture.widget)) {
             self.end_gesture();
         }
     }

@@ -1,10 +1,13 @@
 //! An open project in the window: its document, what is known about it, and what each panel is looking at.
 
 mod bars;
+mod clipboard;
 mod commands;
 mod dock;
 mod editing;
 mod imports;
+mod layout;
+mod marks;
 mod navigation;
 mod playing;
 mod scenes;
@@ -15,10 +18,12 @@ use egui_dock::DockState;
 use throughline_check::Analysis;
 use throughline_document::edits::clipboard::Clipping;
 use throughline_document::{Document, FileError, Overwrite};
+use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
 use self::dock::{Tab, Views};
 use self::editing::Gesture;
+pub use self::layout::Layout;
 pub use self::navigation::item_of;
 use self::scenes::Scenes;
 use crate::action::{Action, Cx};
@@ -38,6 +43,8 @@ pub struct Workspace {
     past_selections: HashMap<Option<u64>, Vec<Site>>,
     gesture: Option<Gesture>,
     clipboard: Option<Clipping>,
+    /// The revision and the content whose ids hide, lock and solo go by.
+    marked: (u64, Project),
     animator: Animator,
     pub preview: Option<Preview>,
     testing: Testing,
@@ -58,11 +65,12 @@ struct Checker {
 }
 
 impl Workspace {
-    pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis) -> Self {
+    pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis, layout: &Layout) -> Self {
         let mut workspace = Self {
             ctx: ctx.clone(),
             checker: Checker { job: None, revision: document.revision() },
             media: Media::new(ctx, &document),
+            marked: (document.revision(), document.project().clone()),
             document,
             analysis,
             selection: Vec::new(),
@@ -73,7 +81,7 @@ impl Workspace {
             preview: None,
             testing: Testing::default(),
             scenes: Scenes::new(ctx),
-            dock: dock::default_layout(),
+            dock: layout.dock(),
             views: Views::default(),
             statuses: HashMap::new(),
             notice: None,
@@ -137,6 +145,11 @@ impl Workspace {
         if !modal {
             self.handle_escape();
         }
+        self.keep_marks();
+        // The level shows either the game or a timeline, and never a timeline that is gone.
+        if self.preview.is_some() || self.animator.timeline(self.document.project()).is_none() {
+            self.animator.hide(&self.media);
+        }
         self.animator.tick(&self.ctx, &self.analysis, &mut self.media);
         self.testing.tick(&self.ctx, &self.analysis);
         self.views.inspector.links.collect();
@@ -150,6 +163,7 @@ impl Workspace {
 
     pub fn end_frame(&mut self) {
         self.commit_finished_gesture();
+        self.views.watch.send_finished_entry(&self.ctx, self.preview.as_mut());
         if self.checker.job.is_none() && self.checker.revision != self.document.revision() {
             let project = self.document.project().clone();
             let job = Job::spawn(&self.ctx, |_| Analysis::of(project));
@@ -164,6 +178,7 @@ impl Workspace {
             project: self.document.project(),
             analysis: &self.analysis,
             selection: &self.selection,
+            under_way: self.gesture.as_ref().map(|gesture| (gesture.widget, &gesture.selection_before[..])),
             statuses: &self.statuses,
             animator: &mut self.animator,
             preview: self.preview.as_mut(),

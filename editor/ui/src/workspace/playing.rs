@@ -1,7 +1,7 @@
 //! Starting, reloading and saving the preview.
 
 use glam::Vec3;
-use throughline_schemas::content::Playtest;
+use throughline_schemas::content::{Minigame, Playtest};
 use throughline_schemas::site::Site;
 use throughline_stage::Recording;
 
@@ -15,7 +15,7 @@ impl Workspace {
     pub(super) fn is_runnable(&mut self) -> bool {
         self.end_gesture();
         self.check_now();
-        let errors = self.analysis.errors().count();
+        let errors = self.analysis.blockers().count();
         if errors > 0 {
             self.open_tab(Tab::Problems);
             self.notify(format!("Mend {} before playing", count(errors, "error")));
@@ -28,6 +28,20 @@ impl Workspace {
         if self.is_runnable() {
             self.begin_preview(Recording::new(&self.analysis.project, &self.analysis.program, 0, from), false);
         }
+    }
+
+    /// It is for the minigame on show, or else the one that the player waits for, or else the first.
+    pub(super) fn fill_queue(&mut self) -> Option<()> {
+        let project = self.document.project().clone();
+        let on_show = self.active_asset().and_then(|site| project.get::<Minigame>(&site));
+        if self.preview.is_none() {
+            self.play(None);
+        }
+        let preview = self.preview.as_mut()?;
+        let awaited = preview.own_queue().and_then(|queue| project.find::<Minigame>(queue.minigame));
+        let minigame = on_show.or(awaited.or(project.all().next()).map(|(_, minigame)| minigame))?;
+        preview.fill_queue(&minigame.id);
+        Some(())
     }
 
     /// Opens a playtest in the preview, paused at its failure or else at its end.
@@ -55,7 +69,7 @@ impl Workspace {
     /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
     pub(super) fn reload_preview(&mut self) {
         match &mut self.preview {
-            Some(preview) if self.analysis.errors().next().is_none() => {
+            Some(preview) if self.analysis.blockers().next().is_none() => {
                 preview.recording.reload(&self.analysis.project, &self.analysis.program)
             }
             Some(_) => self.notify("The preview goes on without your last edits until their errors are mended"),

@@ -1,8 +1,8 @@
 //! A form for any content: one row for each field, nested as the content is.
 
-use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, vec2};
-use throughline_document::edits;
-use throughline_schemas::content::{Ease, Object, Property};
+use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, UiBuilder, vec2};
+use throughline_document::edits::{self, keys};
+use throughline_schemas::content::{Ease, Object, Property, Track};
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::Problem;
@@ -26,6 +26,8 @@ pub struct Form<'a, 'c> {
     pub cx: &'a mut Cx<'c>,
     root: Site,
     pub focus: Option<Site>,
+    /// The field that has the focus.
+    pub in_use: Option<egui::Id>,
     problems: Vec<&'c Problem>,
 }
 
@@ -36,10 +38,15 @@ pub fn variant_choices(ui: &Ui, variants: &[Record]) -> Vec<Choice<usize>> {
     variants.iter().enumerate().map(choice).collect()
 }
 
+/// Gives widgets ids that come from their site alone, so that they keep the focus as problems come and go above them.
+pub fn part_of(site: &Site, role: &str) -> UiBuilder {
+    UiBuilder::new().id(egui::Id::new((site, role)))
+}
+
 impl<'a, 'c> Form<'a, 'c> {
     pub fn new(cx: &'a mut Cx<'c>, root: &Site, focus: Option<Site>) -> Self {
         let problems = cx.analysis.problems.iter().filter(|problem| root.contains(&problem.site)).collect();
-        Self { cx, root: root.clone(), focus, problems }
+        Self { cx, root: root.clone(), focus, in_use: None, problems }
     }
 
     /// A field's name from the root down, for screen readers: "Hooks 1 Effects 2 Timeline".
@@ -62,7 +69,9 @@ impl<'a, 'c> Form<'a, 'c> {
         if self.focus.take_if(|wanted| wanted == site).is_some() {
             response.request_focus();
             response.scroll_to_me(Some(Align::Center));
-            widgets::select_text(ui, response.id);
+            if ui.ctx().text_edit_focused() {
+                widgets::select_text(ui, response.id);
+            }
         }
     }
 
@@ -107,7 +116,7 @@ impl<'a, 'c> Form<'a, 'c> {
             _ => false,
         });
 
-        ui.push_id(site, |ui| {
+        ui.scope_builder(part_of(site, "row"), |ui| {
             ui.horizontal(|ui| {
                 label
                     .into_iter()
@@ -144,13 +153,35 @@ impl<'a, 'c> Form<'a, 'c> {
     fn row_buttons(&mut self, ui: &mut Ui, site: &Site, value: &dyn Reflect) {
         let name = self.name(site);
         let is_set = !matches!(value.shape(), Shape::Absent(_) | Shape::Leaf(Leaf::Id(..)));
-        if value.is_optional() && is_set && named(icon_button(ui, icon::X, "Clear"), &format!("Clear {name}")).clicked()
-        {
+        let can_clear = value.is_optional() && is_set && !self.is_time_of_a_middle_key(site);
+        if can_clear && named(icon_button(ui, icon::X, "Clear"), &format!("Clear {name}")).clicked() {
             self.change(format!("Clear {}", last_word(site)), site, Change::Clear);
         }
         if let Some(property) = self.animatable(site) {
             timeline::key_button(ui, self.cx, &self.root, &property);
         }
+    }
+
+    fn is_time_of_a_key(&self, site: &Site) -> bool {
+        site.path[self.root.path.len()..] == ["time".into()] && keys::locate(&self.root).is_some()
+    }
+
+    /// Only a track's first and last keys can do without a time.
+    fn is_time_of_a_middle_key(&self, site: &Site) -> bool {
+        let place = keys::locate(&self.root).filter(|_| self.is_time_of_a_key(site));
+        place.is_some_and(|(track, index)| {
+            index > 0 && self.cx.project.get::<Track>(&track).is_some_and(|track| index + 1 < track.entry_count())
+        })
+    }
+
+    /// A key's site changes as it passes its neighbours, so neither this field's id nor its gesture can go by that.
+    fn key_time(&mut self, ui: &mut Ui, width: f32, name: &str) -> Response {
+        let (time, _) = keys::span(self.cx.project, std::slice::from_ref(&self.root)).unwrap_or_default();
+        let (response, new) = leaf_field(ui, width, egui::Id::new(self.root.parent()), name, &Leaf::Time(time));
+        if let (Some(Leaf::Time(time)), Some(key)) = (new, self.cx.selection_before(response.id).last().cloned()) {
+            self.cx.gesture(response.id, "Move keys", move |draft| keys::retime(draft, &[key], |_| time));
+        }
+        response
     }
 
     /// The property that a field is, if the form is an object's.
@@ -168,6 +199,7 @@ impl<'a, 'c> Form<'a, 'c> {
     fn widget(&mut self, ui: &mut Ui, width: f32, site: &Site, value: &dyn Reflect) {
         let (name, label) = (self.name(site), format!("Change {}", last_word(site)));
         let response = match value.shape() {
+            _ if self.is_time_of_a_key(site) => self.key_time(ui, width, &name),
             Shape::Leaf(Leaf::Id(kind, current)) if site.path.last() != Some(&"id".into()) => {
                 self.reference(ui, width, site, kind, &current, value.is_optional())
             }
@@ -216,6 +248,9 @@ impl<'a, 'c> Form<'a, 'c> {
             Shape::Record(_) | Shape::List(_) => ui.allocate_response(vec2(width, ROW - 2.0), Sense::hover()),
         };
         self.claim_focus(ui, site, &response);
+        if response.has_focus() {
+            self.in_use = Some(response.id);
+        }
     }
 
     fn set(&mut self, widget: egui::Id, site: &Site, leaf: Leaf<'static>) {
@@ -232,11 +267,6 @@ impl<'a, 'c> Form<'a, 'c> {
                 (&mut object as &mut dyn Reflect).at_mut(&site.path[root.path.len()..])?.change(Change::Set(leaf))?;
                 keying.write(draft, &root, &property, object.get(&property)?)
             }),
-            (Leaf::Time(time), _)
-                if site.path.last() == Some(&"time".into()) && edits::keys::locate(&root).is_some() =>
-            {
-                self.cx.gesture(widget, "Move keys", move |draft| edits::keys::retime(draft, &[root], |_| time));
-            }
             (leaf, None) => self.cx.gesture(widget, label, move |draft| draft.change(&site, Change::Set(leaf))),
         }
     }

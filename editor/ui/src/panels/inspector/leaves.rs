@@ -1,33 +1,32 @@
 //! The widget for each sort of plain value.
 
-use egui::{DragValue, Response, Ui, vec2};
+use egui::{Response, Ui, vec2};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Angles, Colour, Vector};
 use throughline_schemas::reflect::Leaf;
 
 use crate::theme::{ROW, palette};
-use crate::widgets::{named, text_edit};
+use crate::widgets::{NumberField, named, text_edit};
 
-/// Shows a value in a field of that width. With a change, the response is that of the widget which made it.
+/// Shows a value in a field of that width. Of a field with parts, the response is that of the one in use.
 pub fn leaf_field(ui: &mut Ui, width: f32, id: egui::Id, name: &str, leaf: &Leaf) -> (Response, Option<Leaf<'static>>) {
-    let number = |ui: &mut Ui, field: DragValue| named(ui.add_sized(vec2(width, ROW - 2.0), field), name);
+    let if_changed = |response: Response, new| (response.clone(), response.changed().then_some(new));
     let (response, new) = match *leaf {
-        Leaf::Bool(mut on) => (named(ui.checkbox(&mut on, ""), name), Leaf::Bool(on)),
-        Leaf::Int(mut value) => (number(ui, DragValue::new(&mut value).speed(0.1)), Leaf::Int(value)),
-        Leaf::Number(mut value) => (number(ui, decimal(&mut value, 0.01)), Leaf::Number(value)),
+        Leaf::Bool(mut on) => if_changed(named(ui.checkbox(&mut on, ""), name), Leaf::Bool(on)),
+        Leaf::Int(value) => wrap(NumberField::new(width, 0.1).show(ui, id, name, value), Leaf::Int),
+        Leaf::Number(value) => wrap(NumberField::new(width, 0.01).show(ui, id, name, value), Leaf::Number),
         Leaf::Time(time) => {
-            let mut seconds = time.seconds();
-            let field = decimal(&mut seconds, 0.01).range(0.0..=1e9).clamp_existing_to_range(false).suffix(" s");
-            (number(ui, field), Leaf::Time(Time::from_seconds(seconds)))
+            let field = NumberField { least: 0.0, unit: " s", ..NumberField::new(width, 0.01) };
+            wrap(field.show(ui, id, name, time.seconds()), |it| Leaf::Time(Time::from_seconds(it)))
         }
-        Leaf::Vector(Vector(mut parts)) => (axes(ui, width, name, &mut parts, 0.02), Leaf::Vector(Vector(parts))),
-        Leaf::Angles(Angles(mut parts)) => (axes(ui, width, name, &mut parts, 0.5), Leaf::Angles(Angles(parts))),
+        Leaf::Vector(Vector(parts)) => wrap(axes(ui, width, id, name, parts, 0.02), |it| Leaf::Vector(Vector(it))),
+        Leaf::Angles(Angles(parts)) => wrap(axes(ui, width, id, name, parts, 0.5), |it| Leaf::Angles(Angles(it))),
         Leaf::Colour(Colour(parts)) => {
             let mut bytes = parts.map(|part| (part * 255.0).round() as u8);
             ui.spacing_mut().interact_size.x = width;
             let response = named(ui.color_edit_button_srgba_unmultiplied(&mut bytes), name);
             ui.spacing_mut().interact_size.x = ROW;
-            (response, Leaf::Colour(Colour(bytes.map(|byte| (f32::from(byte) / 0.255).round() / 1000.0))))
+            if_changed(response, Leaf::Colour(Colour(bytes.map(|byte| (f32::from(byte) / 0.255).round() / 1000.0))))
         }
         Leaf::Text(_) | Leaf::Expression(_) | Leaf::Command(_) | Leaf::Id(..) => {
             let mut text = leaf.text().unwrap_or_default().to_owned();
@@ -38,32 +37,34 @@ pub fn leaf_field(ui: &mut Ui, width: f32, id: egui::Id, name: &str, leaf: &Leaf
                 }
                 _ => text_edit(&mut text),
             };
-            (named(ui.add(field.id(id).desired_width(width)), name), leaf.with_text(text))
+            if_changed(named(ui.add(field.id(id).desired_width(width)), name), leaf.with_text(text))
         }
     };
-    let changed = response.changed() && new.is_finite();
-    (response, changed.then_some(new))
+    (response, new.filter(Leaf::is_finite))
 }
 
-fn decimal<N: egui::emath::Numeric>(value: &mut N, speed: f64) -> DragValue<'_> {
-    let format = |value: f64, _| format!("{:.3}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned();
-    // A decimal comma is as good as a point.
-    DragValue::new(value)
-        .speed(speed)
-        .custom_formatter(format)
-        .custom_parser(|text| text.trim().replace(',', ".").parse().ok())
+fn wrap<T>((response, new): (Response, Option<T>), leaf: fn(T) -> Leaf<'static>) -> (Response, Option<Leaf<'static>>) {
+    (response, new.map(leaf))
 }
 
-fn axes(ui: &mut Ui, width: f32, name: &str, parts: &mut [f32; 3], speed: f64) -> Response {
-    let spacing = ui.spacing().clone();
-    (ui.spacing_mut().button_padding.x, ui.spacing_mut().item_spacing.x) = (2.0, 2.0);
-    let mut field = |axis: usize| {
-        let response = ui.add_sized(vec2((width - 4.0) / 3.0, ROW - 2.0), decimal(&mut parts[axis], speed));
+fn axes(
+    ui: &mut Ui,
+    width: f32,
+    id: egui::Id,
+    name: &str,
+    parts: [f32; 3],
+    speed: f64,
+) -> (Response, Option<[f32; 3]>) {
+    let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 2.0);
+    let mut fields = [0, 1, 2].map(|axis| {
+        let (field, name) = (NumberField::new((width - 4.0) / 3.0, speed), format!("{name} {}", ["X", "Y", "Z"][axis]));
+        let (response, new) = field.show(ui, id.with(axis), &name, parts[axis]);
         let mark = response.rect.shrink2(vec2(0.0, 6.0));
         ui.painter().vline(mark.left() + 1.0, mark.y_range(), (2.0, palette(ui).axes[axis]));
-        named(response, &format!("{name} {}", ["X", "Y", "Z"][axis]))
-    };
-    let responses = [field(0), field(1), field(2)];
-    *ui.spacing_mut() = spacing;
-    responses.iter().find(|response| response.changed()).unwrap_or(&responses[0]).clone()
+        (response, new.map(|new| std::array::from_fn(|part| if part == axis { new } else { parts[part] })))
+    });
+    ui.spacing_mut().item_spacing.x = gap;
+    fields.sort_by_key(|(response, new)| (new.is_none(), !response.has_focus()));
+    let [in_use, ..] = fields;
+    in_use
 }

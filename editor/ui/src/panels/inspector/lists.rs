@@ -5,7 +5,7 @@ use throughline_document::edits;
 use throughline_schemas::reflect::{Change, Reflect, Shape};
 use throughline_schemas::site::Site;
 
-use super::form::{Form, last_word, variant_choices};
+use super::form::{Form, last_word, part_of, variant_choices};
 use crate::preview::breakpoint_button;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{fold_button, from_the_right, icon_button, icon_text, named, search_popup, sentence, text_button};
@@ -17,7 +17,7 @@ const OPEN_UP_TO: usize = 3;
 impl Form<'_, '_> {
     pub fn list(&mut self, ui: &mut Ui, site: &Site, list: &dyn Reflect, label: &str, docs: &str) {
         let length = list.children().count();
-        ui.push_id(site, |ui| {
+        ui.scope_builder(part_of(site, "list"), |ui| {
             ui.horizontal(|ui| {
                 let palette = palette(ui);
                 let text = RichText::new(sentence(label));
@@ -33,7 +33,8 @@ impl Form<'_, '_> {
             });
             self.problems_at(ui, site);
             for (index, (_, entry)) in list.children().enumerate() {
-                self.card(ui, &site.join(index), entry, index, length);
+                let site = site.join(index);
+                ui.scope_builder(part_of(&site, "card"), |ui| self.card(ui, &site, entry, index, length));
             }
         });
     }

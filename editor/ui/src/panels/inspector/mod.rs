@@ -28,6 +28,8 @@ use crate::workspace::item_of;
 pub struct Inspector {
     /// A field to scroll to and focus.
     pub focus: Option<Site>,
+    /// The field that had the focus when the form was last drawn.
+    pub in_use: Option<egui::Id>,
     pub links: LinkFinder,
 }
 
@@ -51,7 +53,14 @@ impl Inspector {
                 ui,
                 |ui| {
                     ui.spacing_mut().item_spacing.y = 3.0;
-                    Form::new(cx, &site, focus).fields(ui, &site, value);
+                    if keys::locate(&site).is_some_and(|(track, _)| cx.animator.locked_tracks(project).contains(&track))
+                    {
+                        ui.weak("Its track is locked.");
+                        ui.disable();
+                    }
+                    let mut form = Form::new(cx, &site, focus);
+                    form.fields(ui, &site, value);
+                    self.in_use = form.in_use;
                 },
             );
             self.links.show(ui, cx, &site);

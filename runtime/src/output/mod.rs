@@ -1,13 +1,16 @@
 //! What a session tells the game.
 
+mod minigame;
+mod words;
+
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use throughline_schemas::Time;
 use throughline_schemas::site::Site;
 
+pub use self::minigame::{Arena, MatchChange, QueueChange};
 use crate::logic::{Link, Verdict};
 use crate::{PlayerId, RunId, Value};
 
@@ -65,7 +68,7 @@ impl Cause {
         Self(Arc::new((asset, site)))
     }
 
-    /// The id of the level, rule set, timeline, quest, flow or set of missions.
+    /// The id of the level, rule set, timeline, quest, flow, set of missions or minigame.
     pub fn asset(&self) -> &str {
         &self.0.0
     }
@@ -130,16 +133,31 @@ pub enum Event {
     Terminal { player: PlayerId, object: Arc<str>, file: Option<Arc<str>> },
     /// While tracing: what came of a hook or an interaction of the volume or object `owner`.
     #[doc(hidden)]
-    Hook { owner: Arc<str>, hook: Arc<str>, player: PlayerId, verdict: Verdict },
+    Hook { owner: Arc<str>, hook: Arc<str>, player: Option<PlayerId>, verdict: Verdict },
+    /// While tracing: an effect came to nothing, as it does for someone who is not in a match.
+    #[doc(hidden)]
+    Ignored { reason: &'static str },
     /// A signal was raised, or taken back.
     #[non_exhaustive]
     Signal { signal: Arc<str>, reverted: bool },
-    /// A variable changed. `player` is its owner, if each player has one.
+    /// A variable changed. `player` or `arena` is its owner, if each player or each match has one.
     #[non_exhaustive]
-    Variable { variable: Arc<str>, player: Option<PlayerId>, value: Value },
-    /// The world, or a player, gained or lost a tag.
+    Variable {
+        variable: Arc<str>,
+        player: Option<PlayerId>,
+        #[serde(flatten)]
+        arena: Option<Arena>,
+        value: Value,
+    },
+    /// The world, a player or a match gained or lost a tag.
     #[non_exhaustive]
-    Tag { tag: Arc<str>, player: Option<PlayerId>, present: bool },
+    Tag {
+        tag: Arc<str>,
+        player: Option<PlayerId>,
+        #[serde(flatten)]
+        arena: Option<Arena>,
+        present: bool,
+    },
     /// A player now carries `count` of an item.
     #[non_exhaustive]
     Item { item: Arc<str>, player: PlayerId, count: i64 },
@@ -239,82 +257,25 @@ pub enum Event {
     /// A player came into a room whose light, in sRGB, differs from the last.
     #[non_exhaustive]
     Lighting { player: PlayerId, room: Arc<str>, colour: [f32; 4] },
+    /// Something happened in a minigame's queue.
+    #[non_exhaustive]
+    Queue {
+        minigame: Arc<str>,
+        #[serde(flatten)]
+        change: QueueChange,
+    },
+    /// Something happened in a match of a minigame.
+    #[non_exhaustive]
+    Match {
+        #[serde(flatten)]
+        arena: Arena,
+        #[serde(flatten)]
+        change: MatchChange,
+    },
     /// The game reached one of its endings.
     #[non_exhaustive]
     Ending { ending: Arc<str> },
     /// Something in the content could not be done, and changed nothing.
     #[non_exhaustive]
     Error { message: String },
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pick = |flag: &bool, yes, no| -> &str { if *flag { yes } else { no } };
-        let owner = |player: &Option<PlayerId>| player.map(|player| format!(" for {player}")).unwrap_or_default();
-        match self {
-            Self::Joined { player } => write!(f, "{player} joined"),
-            Self::Left { player } => write!(f, "{player} left"),
-            Self::Entered { player, volume } => write!(f, "{player} entered {volume}"),
-            Self::Exited { player, volume } => write!(f, "{player} exited {volume}"),
-            Self::Teleport { player, spawn_point, .. } => write!(f, "{player} is sent to {spawn_point}"),
-            Self::Clicked { player, object } => write!(f, "{player} clicked {object}"),
-            Self::Pushed { player, object } => write!(f, "{player} pushed {object}"),
-            Self::Grabbed { player, object, .. } => write!(f, "{player} grabbed {object}"),
-            Self::Released { player, object, returned } => {
-                write!(f, "{player} {} {object}", pick(returned, "gave back", "released"))
-            }
-            Self::Thrown { player, object } => write!(f, "{player} threw {object}"),
-            Self::Used { player, held, object } => write!(f, "{player} used {held} on {object}"),
-            Self::Painted { player, object, erased, coverage, .. } => {
-                write!(f, "{player} {} {object}: {:.0}% covered", pick(erased, "wiped", "painted"), coverage * 100.0)
-            }
-            Self::Terminal { player, object, file: Some(file) } => write!(f, "{player} opened {file} on {object}"),
-            Self::Terminal { player, object, file: None } => write!(f, "{player} closed the file on {object}"),
-            Self::Hook { owner, hook, player, verdict } => write!(f, "{owner}.{hook} for {player} {verdict}"),
-            Self::Signal { signal, reverted } => write!(f, "signal {signal} {}", pick(reverted, "reverted", "raised")),
-            Self::Variable { variable, player, value } => write!(f, "{variable} = {value}{}", owner(player)),
-            Self::Tag { tag, player, present } => {
-                write!(f, "tag {tag} {}{}", pick(present, "added", "removed"), owner(player))
-            }
-            Self::Item { item, player, count } => write!(f, "{player} carries {count} {item}"),
-            Self::Door { door, locked } => write!(f, "door {door} {}", pick(locked, "locked", "unlocked")),
-            Self::Volume { volume, enabled } => write!(f, "volume {volume} {}", pick(enabled, "enabled", "disabled")),
-            Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
-            Self::TimelineEnded { timeline, stopped, .. } => {
-                write!(f, "timeline {timeline} {}", pick(stopped, "stopped", "ended"))
-            }
-            Self::TimelineRefused { timeline, reason } => write!(f, "timeline {timeline} refused: {reason}"),
-            Self::Marker { name, .. } => write!(f, "marker {name}"),
-            Self::Sound { sound, .. } => write!(f, "sound {sound}"),
-            Self::Shake { shake, .. } => write!(f, "shake {shake}"),
-            Self::Script { script, arguments } => {
-                write!(f, "script {script}({})", arguments.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
-            }
-            Self::Spawned { object, .. } => write!(f, "{object} spawned"),
-            Self::Despawned { object } => write!(f, "{object} despawned"),
-            Self::QuestNode { quest, node, player, .. } => write!(f, "quest {quest} reached {node}{}", owner(player)),
-            Self::Task { task, count, needed, player, .. } => {
-                write!(f, "task {task} {count}/{needed}{}", owner(player))
-            }
-            Self::QuestEnded { quest, success, player } => {
-                write!(f, "quest {quest} {}{}", pick(success, "succeeded", "failed"), owner(player))
-            }
-            Self::FlowState { flow, state, .. } => write!(f, "flow {flow} entered {state}"),
-            Self::FlowEnded { flow } => write!(f, "flow {flow} ended"),
-            Self::Awaiting { reply } => write!(f, "waiting for {reply}"),
-            Self::Replied { reply, player } => write!(f, "reply {reply}{}", owner(player)),
-            Self::MissionStage { mission, stage, player } => {
-                write!(f, "mission {mission} reached {stage}{}", owner(player))
-            }
-            Self::Objective { mission, count, needed, player, .. } => {
-                write!(f, "objective {mission} {count}/{needed}{}", owner(player))
-            }
-            Self::Placed { object, at } => write!(f, "{object} placed at {at}"),
-            Self::RoomCloned { room } => write!(f, "room {room} cloned"),
-            Self::RoomDestroyed { room } => write!(f, "room {room} destroyed"),
-            Self::Lighting { player, room, .. } => write!(f, "{player} sees the light of {room}"),
-            Self::Ending { ending } => write!(f, "ending {ending}"),
-            Self::Error { message } => write!(f, "error: {message}"),
-        }
-    }
 }

@@ -1,0 +1,141 @@
+//! Finds the effects that can run with no player involved, by following contexts as the runtime hands them on.
+//! It follows only ways that are certain to have none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use throughline_runtime::internal::{
+    Awaited, Block, Compiled, CueAction, Expr, Graph, Hook, Ix, Occasion, Op, State, Transition,
+};
+use throughline_schemas::Time;
+use throughline_schemas::content::{MissionStage, Owner, Timeline};
+use throughline_schemas::site::Site;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    Effects(Ix<Block>),
+    Timeline(Ix<Timeline>),
+    /// A quest, a mission or a run of a flow that has no player of its own, and so borrows whoever moves it on.
+    Machine(Graph),
+    /// Such a machine's state, where nobody has moved it on.
+    State(Graph, Ix<State>),
+}
+
+/// Where a way with no player begins, and when.
+pub type Origin = (Site, &'static str);
+
+const AT_THE_START: &str = "the game starts";
+const ON_TIME: &str = "a time runs out";
+pub const BY_A_MATCH: &str = "a match sets it off";
+
+/// The hooks that fire for a match as a whole.
+pub fn hooks_of_matches(program: &Compiled) -> impl Iterator<Item = &Hook> {
+    program.hooks.values().filter(|hook| matches!(hook.on, Occasion::Volume(_, trigger) if trigger.is_of_a_match()))
+}
+
+pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
+    let mut pending = Vec::new();
+    for hook in hooks_of_matches(program) {
+        let blocks = hook.effects.iter().chain(&hook.rejected);
+        pending.extend(blocks.map(|block| (Place::Effects(*block), (hook.cause.site().join("on"), BY_A_MATCH))));
+    }
+    for block in program.match_timers.values().map(|timer| timer.on_elapsed) {
+        pending.push((Place::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));
+    }
+    for (graph, machine) in program.machines().filter(|(_, machine)| machine.owner == Owner::Party) {
+        if machine.automatic {
+            pending.extend(start(program, graph).map(|place| (place, (machine.cause.site().join("id"), AT_THE_START))));
+        } else if !matches!(graph, Graph::Flow(_)) {
+            pending.push((Place::Machine(graph), (machine.cause.site().clone(), AT_THE_START)));
+        }
+    }
+
+    let mut found = BTreeMap::new();
+    while let Some((place, origin)) = pending.pop() {
+        if found.contains_key(&place) {
+            continue;
+        }
+        if let Place::Machine(graph) = place {
+            for state in program.machine(graph).states.values() {
+                for timed in open_transitions(program, state).filter(|it| it.after > Time::ZERO) {
+                    pending
+                        .extend(taking(graph, state, timed).map(|next| (next, (timed.cause.site().clone(), ON_TIME))));
+                }
+            }
+        }
+        pending.extend(successors(program, place).into_iter().map(|next| (next, origin.clone())));
+        found.insert(place, origin);
+    }
+    found
+}
+
+fn successors(program: &Compiled, place: Place) -> BTreeSet<Place> {
+    let mut next = BTreeSet::new();
+    match place {
+        Place::Effects(block) => started_by(program, &program.blocks[block].ops, &mut next),
+        Place::Timeline(timeline) => {
+            let timeline = &program.timelines[timeline];
+            next.insert(Place::Effects(timeline.on_start));
+            next.extend((!timeline.looping).then_some(Place::Effects(timeline.on_end)));
+            next.extend(timeline.cues.iter().filter_map(|cue| match &cue.action {
+                CueAction::Effects(block) => Some(Place::Effects(*block)),
+                CueAction::Nest(call) => Some(Place::Timeline(call.timeline)),
+                _ => None,
+            }));
+        }
+        Place::State(graph, state) => {
+            let state = &program.machine(graph).states[state];
+            next.insert(Place::Effects(state.on_enter));
+            next.extend(state.plays.as_ref().map(|call| Place::Timeline(call.timeline)));
+            next.extend(open_transitions(program, state).flat_map(|it| taking(graph, state, it)));
+        }
+        Place::Machine(_) => {}
+    }
+    next
+}
+
+fn started_by(program: &Compiled, ops: &[Op], next: &mut BTreeSet<Place>) {
+    for op in ops {
+        match op {
+            Op::Run { call, then } => {
+                next.extend(then.map(Place::Effects).into_iter().chain([Place::Timeline(call.timeline)]))
+            }
+            Op::RunFlow { flow, then, .. } => {
+                next.extend(start(program, Graph::Flow(*flow)).chain(then.map(Place::Effects)))
+            }
+            Op::StartQuest(quest) if program.quests[*quest].owner == Owner::Party => {
+                next.extend(start(program, Graph::Quest(*quest)))
+            }
+            Op::StartMission(mission) if program.missions[*mission].machine.owner == Owner::Party => {
+                next.insert(Place::State(Graph::Mission(*mission), MissionStage::Running.into()));
+            }
+            Op::After(_, block) => drop(next.insert(Place::Effects(*block))),
+            Op::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|ops| started_by(program, ops, next)),
+            _ => {}
+        }
+    }
+}
+
+fn start(program: &Compiled, graph: Graph) -> impl Iterator<Item = Place> + use<> {
+    program.machine(graph).start.map(|state| Place::State(graph, state)).into_iter().chain([Place::Machine(graph)])
+}
+
+fn taking(graph: Graph, from: &State, transition: &Transition) -> impl Iterator<Item = Place> + use<> {
+    from.on_exit.map(Place::Effects).into_iter().chain([Place::State(graph, transition.to)])
+}
+
+/// The transitions that are taken with no player's doing.
+fn open_transitions<'a>(program: &'a Compiled, state: &'a State) -> impl Iterator<Item = &'a Transition> {
+    state.transitions.iter().filter(move |transition| {
+        let waits_for_nobody = match transition.awaits {
+            Awaited::Nothing | Awaited::Timeline => true,
+            Awaited::Tasks => state.tasks.iter().all(|task| task.optional),
+            Awaited::Reply(_) => false,
+        };
+        // These two are the guards of a mission that has no prerequisites.
+        let is_unguarded = transition.guard.is_none_or(|guard| match &program.guards[guard].expr {
+            Expr::All(parts) => parts.is_empty(),
+            expr => matches!(expr, Expr::Free(_)),
+        });
+        state.ends.is_none() && waits_for_nobody && is_unguarded
+    })
+}

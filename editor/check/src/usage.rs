@@ -1,0 +1,32 @@
+//! What the rules about content that goes unused share.
+
+use std::collections::BTreeSet;
+
+use throughline_runtime::internal::{Access, Resource};
+use throughline_schemas::content::Variable;
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
+
+use crate::Analysis;
+
+impl Analysis {
+    /// What the compiler recorded, over the whole project.
+    pub(crate) fn touched<'a, I: IntoIterator<Item = &'a Resource>>(
+        &'a self,
+        by: impl Fn(&'a Access) -> I,
+    ) -> BTreeSet<Resource> {
+        self.program.compiled().accesses().flat_map(|(_, access)| by(access)).copied().collect()
+    }
+
+    pub(crate) fn is_unmentioned(&self, kind: Kind, id: &str) -> bool {
+        !self.mentions.include(kind, id) && !self.doubts.cover(kind, id)
+    }
+
+    /// The variables that no error casts doubt on.
+    pub(crate) fn sound_variables(&self) -> impl Iterator<Item = (&Site, &Variable, Resource)> {
+        let slots = self.program.compiled().variables.values();
+        let all = self.names().all(&Kind::Variable.into()).iter().zip(slots);
+        all.filter(|(it, _)| !self.doubts.cover(Kind::Variable, &it.name))
+            .filter_map(|(it, slot)| Some((&it.site, self.project.get(&it.site)?, Resource::Slot(*slot))))
+    }
+}

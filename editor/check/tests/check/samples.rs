@@ -1,0 +1,92 @@
+//! The samples are clean, and any one slip in them is one problem, at its line.
+
+use std::collections::BTreeMap;
+
+use throughline_check::{Analysis, Fix};
+use throughline_samples::SAMPLES;
+use throughline_schemas::content::{WAIVERS, Waiver};
+use throughline_schemas::names::Names;
+use throughline_schemas::problem::Code;
+use throughline_schemas::reflect::{Change, Shape};
+use throughline_schemas::rename::{Usage, usages_of};
+use throughline_schemas::site::{Site, Step};
+use throughline_schemas::text::{self, Locator, Position};
+use throughline_schemas::{Project, id};
+
+/// Every reference, in fields, expressions and commands. Those of layouts and imports may dangle.
+fn references(project: &Project) -> Vec<Usage> {
+    let names = Names::of(project);
+    let records: Vec<_> = names.namespaces().flat_map(|it| names.all(it)).map(|it| it.site.clone()).collect();
+    let mut usages = usages_of(project, &names, &records);
+    usages.retain(|usage| !matches!(usage.site.path.first(), Some(Step::Field("layout" | "link"))));
+    usages
+}
+
+fn misspell(project: &mut Project, Usage { site, range }: &Usage, spelling: impl Fn(&str) -> String) {
+    let Shape::Leaf(leaf) = project.at(site).unwrap().shape() else { panic!("{site} is no leaf") };
+    let mut text = leaf.text().unwrap().to_owned();
+    text.replace_range(range.clone(), &spelling(&text[range.clone()]));
+    let change = Change::Set(leaf.with_text(text));
+    project.change(site, change).unwrap();
+}
+
+/// The line of each reference, found with no help from the locator: each is given a mark, and the files are searched.
+fn lines(project: &Project, references: &[Usage]) -> BTreeMap<usize, usize> {
+    let mut marked = project.clone();
+    for (index, usage) in references.iter().enumerate().rev() {
+        misspell(&mut marked, usage, |_| format!("MARK{index}"));
+    }
+    let mut lines = BTreeMap::new();
+    for asset in marked.assets.values() {
+        for (line, text) in text::write(asset).unwrap().lines().enumerate() {
+            let marks = id::words(text).filter_map(|word| word.strip_prefix("MARK")?.parse::<usize>().ok());
+            lines.extend(marks.map(|index| (index, line + 1)));
+        }
+    }
+    lines
+}
+
+#[test]
+fn every_sample_is_free_of_warnings_and_each_of_its_assets_takes_waivers() {
+    for sample in SAMPLES {
+        let analysis = Analysis::of(Project::load(sample.files().into_iter().filter(|it| it.0.ends_with(".ron"))));
+        assert_eq!(analysis.problems, [], "{}", sample.name);
+        for file in analysis.project.assets.keys() {
+            assert!(analysis.project.get::<Vec<Waiver>>(&Site::of(file).join(WAIVERS)).is_some(), "{file}");
+        }
+    }
+}
+
+#[test]
+fn each_reference_of_each_sample_when_broken_is_one_problem_at_its_line() {
+    let mut faults = Vec::new();
+    for sample in SAMPLES {
+        let project = Project::load(sample.files().into_iter().filter(|it| it.0.ends_with(".ron")));
+        let references = references(&project);
+        let lines = lines(&project, &references);
+        let texts = BTreeMap::from_iter(project.assets.iter().map(|(file, it)| (file, text::write(it).unwrap())));
+        let locators = BTreeMap::from_iter(texts.iter().map(|(file, text)| (*file, Locator::new(text))));
+        assert!(references.len() > 20, "{}", sample.name);
+
+        for (index, usage) in references.iter().enumerate() {
+            // A slip that has a suggestion and a name that has none hold back different warnings.
+            let is_slip = index % 2 == 0;
+            let mut broken = project.clone();
+            misspell(&mut broken, usage, |name| if is_slip { format!("{name}q") } else { "zzzzzzzz".into() });
+            let analysis = Analysis::of(broken);
+            let found = analysis.problems.iter().map(|problem| {
+                let start = locators[&problem.site.file].span(&problem.site.path, problem.range.clone()).start;
+                (problem.code, &problem.site, Position::of(&texts[&problem.site.file], start).line)
+            });
+            if !found.eq([(Code::UNKNOWN_REFERENCE, &usage.site, lines[&index])]) {
+                let problems = Vec::from_iter(analysis.problems.iter().map(ToString::to_string));
+                faults.push(format!("{}/{} gives {problems:#?}", sample.name, usage.site));
+            } else if is_slip {
+                let mut mended = analysis.project.clone();
+                Fix::apply_all(Vec::from_iter(analysis.fix(&analysis.problems[0])), &mut mended).unwrap();
+                faults.extend((mended != project).then(|| format!("{}/{} is not mended", sample.name, usage.site)));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

@@ -1,0 +1,70 @@
+//! The chosen problem: its whole message, what can be done about it, and its rule's explanation.
+
+use egui::text::LayoutJob;
+use egui::{Color32, Frame, Margin, ScrollArea, TextFormat, Ui};
+use throughline_check::Rule;
+use throughline_document::edits;
+use throughline_schemas::content::Waiver;
+use throughline_schemas::site::Site;
+
+use super::{Entry, fixes};
+use crate::action::Cx;
+use crate::theme::{self, GAP, icon, palette};
+use crate::widgets::{capitalised, text_button};
+
+/// `shown` is all that the filter lets through.
+pub(super) fn show(ui: &mut Ui, cx: &mut Cx, entry: Entry, shown: &[Entry]) {
+    let (palette, rect, problem) = (palette(ui), ui.max_rect(), entry.problem);
+    ui.painter().vline(rect.left(), rect.y_range(), (1.0, palette.line));
+    ScrollArea::vertical().id_salt(problem.code.name).auto_shrink(false).show(ui, |ui| {
+        Frame::new().inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(GAP / 2.0, GAP);
+            prose(ui, &capitalised(&problem.message), palette.strong);
+            match entry.waiver {
+                Some(waiver) => waived(ui, cx, waiver),
+                None => drop(ui.horizontal_wrapped(|ui| remedies(ui, cx, entry, shown))),
+            }
+            if let Some(rule) = Rule::named(problem.code.name) {
+                prose(ui, &format!("`{}`  {} {}", rule.code.name, rule.summary, rule.why), palette.weak);
+                prose(ui, rule.remedy, palette.text);
+            }
+        });
+    });
+}
+
+fn remedies(ui: &mut Ui, cx: &mut Cx, Entry { problem, .. }: Entry, shown: &[Entry]) {
+    let Some(rule) = Rule::named(problem.code.name) else { return };
+    if cx.analysis.fix(problem).is_some_and(|fix| text_button(ui, icon::WRENCH, &fix.label).clicked()) {
+        fixes::fix(cx, &[problem]);
+    }
+    let alike = shown.iter().filter(|it| it.problem.code == problem.code && it.waiver.is_none());
+    let alike: Vec<_> = alike.map(|it| it.problem).collect();
+    if rule.quick_fix().is_some() && alike.len() > 1 {
+        let hint = format!("Of the {} that are listed, all that have a quick fix", alike.len());
+        if text_button(ui, icon::CHECKS, "Fix all of this kind").on_hover_text(hint).clicked() {
+            fixes::fix(cx, &alike);
+        }
+    }
+    if rule.can_be_waived() {
+        fixes::waive_button(ui, cx, problem);
+    }
+}
+
+fn waived(ui: &mut Ui, cx: &mut Cx, site: &Site) {
+    let Some(waiver) = cx.analysis.project.get::<Waiver>(site) else { return };
+    ui.label(format!("Waived: {}", waiver.reason));
+    if text_button(ui, icon::BELL, "Remove the waiver").clicked() {
+        let site = site.clone();
+        fixes::edit_as_checked(cx, "Remove the waiver".into(), move |draft| edits::delete(draft, &[site]));
+    }
+}
+
+/// A paragraph in which what stands between backticks is bold.
+fn prose(ui: &mut Ui, text: &str, color: Color32) {
+    let mut job = LayoutJob::default();
+    for (index, part) in text.split('`').enumerate() {
+        let font_id = if index % 2 == 0 { theme::body() } else { theme::bold(theme::body().size) };
+        job.append(part, 0.0, TextFormat { font_id, color, line_height: Some(17.0), ..TextFormat::default() });
+    }
+    ui.label(job);
+}

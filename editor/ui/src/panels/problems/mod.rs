@@ -1,0 +1,132 @@
+//! What is wrong with the project now. A click goes to the field, and shows the rule and its fixes beside the list.
+
+mod details;
+mod filter;
+pub mod fixes;
+
+use egui::{Align, Key, Layout, Modifiers, ScrollArea, Sense, Ui, UiBuilder};
+use throughline_schemas::Project;
+use throughline_schemas::problem::Problem;
+use throughline_schemas::site::Site;
+
+use self::filter::Filter;
+use crate::action::Cx;
+use crate::theme::{ROW, icon, palette};
+use crate::widgets::{self, ListRow, empty_state, toolbar};
+
+/// The share of the panel that the details take, and the most that they grow to.
+const DETAILS_SHARE: f32 = 0.45;
+const WIDEST_DETAILS: f32 = 560.0;
+
+#[derive(Default)]
+pub struct Problems {
+    filter: Filter,
+    chosen: Option<Problem>,
+}
+
+/// A line of the list.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    problem: &'a Problem,
+    waiver: Option<&'a Site>,
+}
+
+/// A site by the ids of what it lies in: `house › pantry_entrance › expand`.
+pub fn breadcrumbs(project: &Project, site: &Site) -> String {
+    let mut ids: Vec<_> = site.ancestors().filter_map(|outer| Some(project.at(&outer)?.identity()?.1)).collect();
+    ids.reverse();
+    if ids.is_empty() { site.file.to_string() } else { ids.join(" › ") }
+}
+
+impl Problems {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let analysis = cx.analysis;
+        let all_clear = "No problems. The project is checked again with every edit.";
+        if analysis.problems.is_empty() && analysis.waived.is_empty() {
+            *self = Self::default();
+            return empty_state(ui, icon::CHECK_CIRCLE, all_clear, |_| {});
+        }
+        // Taken before the filter's field can act on them.
+        let typing = ui.memory(|memory| self.filter.field.is_some_and(|field| memory.has_focus(field)));
+        let pressed = |modifiers, key| typing && ui.input_mut(|input| input.consume_key(modifiers, key));
+        let (up, down) = (pressed(Modifiers::NONE, Key::ArrowUp), pressed(Modifiers::NONE, Key::ArrowDown));
+        let (fix, go) = (pressed(Modifiers::ALT, Key::Enter), pressed(Modifiers::NONE, Key::Enter));
+        toolbar(ui, |ui| self.filter.show(ui, analysis));
+
+        let shown = self.filter.entries(analysis);
+        if shown.is_empty() {
+            let (glyph, text) = match analysis.problems.is_empty() {
+                true => (icon::CHECK_CIRCLE, all_clear),
+                false => (icon::FUNNEL, "No problem matches the filter."),
+            };
+            return empty_state(ui, glyph, text, |_| {});
+        }
+        let mut cursor = shown.iter().position(|entry| self.is_chosen(entry.problem));
+        if up || down || fix || go {
+            let next =
+                cursor.map_or(0, |at| (at + usize::from(down)).saturating_sub(usize::from(up)).min(shown.len() - 1));
+            let Entry { problem, waiver } = shown[next];
+            (cursor, self.chosen) = (Some(next), Some(problem.clone()));
+            if go {
+                cx.inspect(problem.site.clone());
+            } else if fix && waiver.is_none() {
+                fixes::fix(cx, &[problem]);
+            }
+        }
+
+        let whole = ui.available_rect_before_wrap();
+        let width = cursor.map_or(0.0, |_| (whole.width() * DETAILS_SHARE).min(WIDEST_DETAILS));
+        let (left, right) = whole.split_left_right_at_x(whole.right() - width);
+        let mut area = ScrollArea::vertical();
+        if let Some(cursor) = cursor.filter(|_| up || down) {
+            area = area.vertical_scroll_offset(((cursor as f32 + 0.5) * ROW - left.height() / 2.0).max(0.0));
+        }
+        let mut list = ui.new_child(UiBuilder::new().id_salt("list").max_rect(left));
+        widgets::rows(&mut list, area, shown.len(), |ui, index| self.row(ui, cx, shown[index], cursor == Some(index)));
+        if let Some(cursor) = cursor {
+            details::show(
+                &mut ui.new_child(UiBuilder::new().id_salt("details").max_rect(right)),
+                cx,
+                shown[cursor],
+                &shown,
+            );
+        }
+    }
+
+    /// A problem stays the same one while an edit changes its message.
+    fn is_chosen(&self, problem: &Problem) -> bool {
+        self.chosen
+            .as_ref()
+            .is_some_and(|it| (it.code, &it.site, &it.range) == (problem.code, &problem.site, &problem.range))
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, Entry { problem, waiver }: Entry, selected: bool) {
+        let (glyph, tint) = palette(ui).severity(problem.code.severity);
+        let remark = &format!("{}  ·  {}", breadcrumbs(&cx.analysis.project, &problem.site), problem.code.name);
+        let is_gone = problem.code == throughline_check::NODE_GONE;
+        let fix = cx.analysis.fix(problem).filter(|_| waiver.is_none());
+        let buttons = [fix.is_some(), problem.related.is_some()].map(f32::from).iter().sum::<f32>();
+        let margins = [0.0, if is_gone { 150.0 } else { buttons * ROW }];
+        let row =
+            ListRow { remark, selected, dim: waiver.is_some(), margins, ..ListRow::new(glyph, tint, &problem.message) };
+        let row = row.show(ui, Sense::click());
+
+        let mut end = widgets::overlay(ui, &row, Layout::right_to_left(Align::Center));
+        if fix.is_some_and(|fix| widgets::icon_button(&mut end, icon::WRENCH, &format!("Fix: {}", fix.label)).clicked())
+        {
+            fixes::fix(cx, &[problem]);
+        }
+        if let Some(related) = &problem.related
+            && widgets::icon_button(&mut end, icon::ARROW_SQUARE_OUT, "Go to the other one").clicked()
+        {
+            cx.inspect(related.clone());
+        }
+        if is_gone {
+            fixes::rebind_buttons(&mut end, cx, &problem.site);
+        }
+        if row.clicked() {
+            self.chosen = Some(problem.clone());
+            cx.inspect(problem.site.clone());
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Hide, lock and solo, which are no part of the project: what they protect, and keeping them through renames.
+
+use throughline_document::edits;
+use throughline_schemas::Project;
+use throughline_schemas::id::Kind;
+use throughline_schemas::reflect::Reflect;
+use throughline_schemas::site::Site;
+
+use super::Workspace;
+
+/// An entry of one of an asset's lists that has got another id.
+struct Renamed<'a> {
+    asset: Site,
+    kind: Kind,
+    old: &'a str,
+    new: &'a str,
+    /// Another entry has the new id too.
+    clashes: bool,
+}
+
+/// A list in which just one id differs has had a rename. Looking afterwards covers undo, redo and Esc as well.
+fn renames<'a>(before: &'a Project, after: &'a Project) -> Vec<Renamed<'a>> {
+    let ids = |list: &'a dyn Reflect| list.children().filter_map(|(_, entry)| entry.identity()).collect::<Vec<_>>();
+    let mut found = Vec::new();
+    for (file, asset) in &after.assets {
+        let Some(earlier) = before.assets.get(file).filter(|earlier| *earlier != asset) else { continue };
+        for ((_, olds), (_, news)) in earlier.reflect().children().zip(asset.reflect().children()) {
+            let (olds, news) = (ids(olds), ids(news));
+            let changed: Vec<_> = olds.iter().zip(&news).filter(|(old, new)| old != new).collect();
+            if let (&[(&(kind, old), &(_, new))], true) = (&changed[..], olds.len() == news.len()) {
+                found.push(Renamed { asset: Site::of(file), kind, old, new, clashes: olds.contains(&(kind, new)) });
+            }
+        }
+    }
+    found
+}
+
+impl Workspace {
+    pub(super) fn keep_marks(&mut self) {
+        let (project, (revision, before)) = (self.document.project(), &self.marked);
+        if *revision == self.document.revision() {
+            return;
+        }
+        let renames = renames(before, project);
+        // An id that is being typed may pass through one that is taken, whose marks must stay its own.
+        if renames.iter().any(|it| it.clashes) {
+            return;
+        }
+        for Renamed { asset, kind, old, new, .. } in renames {
+            self.views.level_tools.rename(kind, old, new);
+            if kind == Kind::Track && Some(asset) == self.animator.site() {
+                self.animator.rename_track(old, new);
+            }
+        }
+        self.animator.forget_deleted_tracks(project);
+        self.marked = (self.document.revision(), project.clone());
+    }
+
+    /// The tracks and the things of levels that are locked, in order.
+    pub(super) fn locked(&self) -> Vec<Site> {
+        let project = self.document.project();
+        let mut locked = self.views.level_tools.locked_things(project);
+        locked.extend(self.animator.locked_tracks(project));
+        locked.sort();
+        locked
+    }
+
+    /// What of the selection can be deleted without anything that is locked going too.
+    pub(super) fn deletable(&self) -> Vec<Site> {
+        let (project, locked) = (self.document.project(), self.locked());
+        let is_free = |site: &&Site| {
+            locked.is_empty() || !any_within(&edits::with_belongings(project, std::slice::from_ref(site)), &locked)
+        };
+        self.selection.iter().filter(is_free).cloned().collect()
+    }
+}
+
+/// Whether any of some sites is one of the `outer`, which are in order, or a part of one.
+pub fn any_within(sites: &[Site], outer: &[Site]) -> bool {
+    sites.iter().flat_map(Site::ancestors).any(|site| outer.binary_search(&site).is_ok())
+}

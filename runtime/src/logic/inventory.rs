@@ -1,0 +1,27 @@
+//! Saving, clearing and restoring all of a player's items at once.
+
+use super::{Context, Turn};
+use crate::PlayerId;
+use crate::program::InventoryOp;
+
+impl Turn<'_> {
+    pub(super) fn handle_inventory(&mut self, id: PlayerId, op: InventoryOp) {
+        let (program, Some(seat)) = (self.program, self.logic.seat(id)) else { return };
+        let (player, items) =
+            (&mut self.logic.players[seat], || program.items.values().map(|slot| &program.slots[*slot]));
+        let counts = match op {
+            InventoryOp::Save => {
+                // The first copy stays, or saving again after a `ClearInventory` would lose everything.
+                player
+                    .saved_items
+                    .get_or_insert_with(|| items().map(|item| player.values[item.offset].clone()).collect());
+                return;
+            }
+            InventoryOp::Restore => player.saved_items.take().unwrap_or_default(),
+            InventoryOp::Clear => items().map(|item| item.initial.clone()).collect(),
+        };
+        for (slot, count) in program.items.values().zip(counts) {
+            _ = self.set(*slot, count, &Context::of(Some(id)));
+        }
+    }
+}
