@@ -41,3 +41,8 @@ impl<T> Drop for Job<T> {
         self.progress.cancel();
     }
 }
+
+/// Frees something on another thread. A large project's program takes longer to free than a frame lasts.
+pub fn discard<T: Send + 'static>(value: T) {
+    std::thread::spawn(move || drop(value));
+}

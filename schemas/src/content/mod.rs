@@ -90,3 +90,11 @@ assets! {
     Minigame(Minigame),
     Playtest(Playtest),
 }
+
+// Content's numbers are finite, so each of these equals itself. Saying so lets `Arc` compare shared ones by address.
+impl Eq for FlowState {}
+impl Eq for Mission {}
+impl Eq for Node {}
+impl Eq for Object {}
+impl Eq for Track {}
+impl Eq for Volume {}

@@ -8,6 +8,8 @@ use egui_graph::edge::EdgeShape;
 use egui_graph::node::{EdgeEvent, Node};
 use egui_graph::{Graph, NodeId, NodesCtx, SocketKind, View};
 
+use throughline_document::edits::graph::Link;
+
 use super::canvas::{Deed, Sight, State};
 use super::{card, comments, wires};
 use crate::action::Cx;
@@ -38,7 +40,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
 
     // The canvas owns the view, so that it behaves the same at every zoom.
     let zoom = sight.to_screen.scaling;
-    let widget = Graph::new(sight.site).background(false).dot_grid_step(2.0 * GAP).snap_step(GAP).auto_pan(None);
+    // Closer together, the dots would take longer to draw than the nodes.
+    let dots = if zoom < 0.9 { 4.0 * GAP } else { 2.0 * GAP };
+    let widget = Graph::new(sight.site).background(false).dot_grid_step(dots).snap_step(GAP).auto_pan(None);
     let widget = widget.zoom_range(zoom..=zoom).resize_behavior(egui_graph::ResizeBehavior::MaintainView);
     let mut ended = None;
     let shown = widget.selected_nodes(fed_selected().map(id).collect()).show(&mut view, ui, |ui, show| {
@@ -57,6 +61,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
         });
     });
     fed.iter().for_each(|node| announce(ui, sight, *node));
+    sight.plan.links.iter().filter(|link| fed.contains(&link.from)).for_each(|link| announce_wire(ui, sight, link));
     comments::announce(ui, sight);
     state.wire.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
 
@@ -142,11 +147,12 @@ fn announce(ui: &Ui, sight: &Sight, node: usize) {
         let socket = Rect::from_center_size(sight.plan.exit(node, exit) + vec2(3.0, 0.0), Vec2::splat(2.0));
         landmark(ui, ("exit", node, exit), sight.to_screen * socket, || format!("Exit {} of {id}", exit + 1));
     }
-    for link in sight.plan.links.iter().filter(|link| link.from == node) {
-        let middle = Rect::from_center_size(wires::curve(sight, link).sample(0.5), Vec2::splat(2.0));
-        let taken = if sight.is_taken(link) { ", taken" } else { "" };
-        landmark(ui, ("wire", link.stored), sight.to_screen * middle, || {
-            format!("Wire from {id} to {}{taken}", sight.ids[link.to])
-        });
-    }
+}
+
+fn announce_wire(ui: &Ui, sight: &Sight, link: &Link) {
+    let middle = Rect::from_center_size(wires::curve(sight, link).sample(0.5), Vec2::splat(2.0));
+    let taken = if sight.is_taken(link) { ", taken" } else { "" };
+    landmark(ui, ("wire", link.stored, link.to), sight.to_screen * middle, || {
+        format!("Wire from {} to {}{taken}", sight.ids[link.from], sight.ids[link.to])
+    });
 }

@@ -28,7 +28,7 @@ pub use self::navigation::item_of;
 use self::scenes::Scenes;
 use crate::action::{Action, Cx};
 use crate::commands::{Command, Status};
-use crate::jobs::Job;
+use crate::jobs::{self, Job};
 use crate::media::Media;
 use crate::preview::{Preview, Testing};
 use crate::timeline::Animator;
@@ -122,7 +122,7 @@ impl Workspace {
     }
 
     fn adopt(&mut self, analysis: Analysis) {
-        self.analysis = analysis;
+        jobs::discard(std::mem::replace(&mut self.analysis, analysis));
         self.animator.invalidate();
         self.testing.stale = true;
         self.reload_preview();

@@ -6,7 +6,7 @@ use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
 use crate::action::Cx;
-use crate::jobs::Job;
+use crate::jobs::{self, Job};
 use crate::panels::problems::breadcrumbs;
 use crate::theme::{self, GAP, icon, kind_icon, palette};
 use crate::widgets::{ListRow, named, summary};
@@ -35,8 +35,9 @@ impl LinkFinder {
         let is_current = self.asked.as_ref().is_some_and(|(asked, program)| {
             asked == site && std::ptr::eq(program.compiled(), analysis.program.compiled())
         });
-        if !is_current && self.job.is_none() {
-            self.asked = Some((site.clone(), analysis.program.clone()));
+        // During a drag the checker has a core, and this would take the window's.
+        if !is_current && self.job.is_none() && !ctx.input(|input| input.pointer.is_decidedly_dragging()) {
+            jobs::discard(self.asked.replace((site.clone(), analysis.program.clone())));
             let (analysis, site) = (analysis.clone(), site.clone());
             self.job = Some(Job::spawn(ctx, move |_| (site.clone(), analysis.links(&site))));
         }
