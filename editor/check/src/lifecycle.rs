@@ -56,15 +56,27 @@ impl Analysis {
         Some((site, self.project.get(site)?))
     }
 
-    /// Whether mending the start level, a volume's tags or a hook's rule sets might give a map that step.
-    pub(crate) fn may_hide_driver(&self, step: Resource) -> bool {
+    /// Whether mending the start level, a volume's tags or a hook's rule sets might give the map that step.
+    pub(crate) fn may_hide_driver(&self, map: Ix<Map>, step: Resource) -> bool {
         let program = self.program.compiled();
         let has_bad_tags = |hook: &Hook| self.has_error(&hook.cause.site().parent().parent().join("tags"));
+        let hides_it = |hook: &Hook| {
+            let sets = hook.cause.site().join("rule_sets");
+            let mut slips = self.errors().filter(|error| sets.contains(&error.site));
+            self.has_error(&sets) && slips.any(|slip| slip.meant.as_ref().is_none_or(|set| self.set_writes(set, step)))
+        };
         !self.knows_the_played_level()
-            || program.hooks.iter().any(|(index, hook)| {
-                self.has_error(&hook.cause.site().join("rule_sets"))
-                    || has_bad_tags(hook) && program.hook_writes(index, step)
-            })
+            || self.hooks_of(map).any(|hook| hides_it(&program.hooks[hook]))
+            || program
+                .hooks
+                .iter()
+                .any(|(index, it)| has_bad_tags(it) && (program.hook_writes(index, step) || hides_it(it)))
+    }
+
+    fn set_writes(&self, rule_set: &str, step: Resource) -> bool {
+        let Some(set) = self.names().site(&Kind::RuleSet.into(), rule_set) else { return false };
+        let mut blocks = self.program.compiled().blocks.values();
+        blocks.any(|block| set.contains(block.cause.site()) && block.access.writes.contains(&step))
     }
 
     fn keeps_from_activating(&self, hook: &Hook) -> Option<&'static str> {

@@ -28,12 +28,15 @@ const STEP: Resource = Resource::Phase(Phase::Active);
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let maps = analysis.program.compiled().maps.iter();
-    maps.filter_map(|(map, _)| problem(analysis, map)).filter(|_| !analysis.may_hide_driver(STEP)).collect()
+    maps.filter_map(|(map, _)| problem(analysis, map)).collect()
 }
 
 fn problem(analysis: &Analysis, map: Ix<Map>) -> Option<Problem> {
     let (drivers, site) = (analysis.drivers(map, STEP), analysis.site_of_map(map));
-    if drivers.iter().any(|driver| driver.obstacle.is_none()) || analysis.has_error(&site) {
+    if drivers.iter().any(|driver| driver.obstacle.is_none())
+        || analysis.has_error(&site)
+        || analysis.may_hide_driver(map, STEP)
+    {
         return None;
     }
     let arena = &analysis.program.compiled().maps[map].arena;
@@ -145,6 +148,19 @@ mod tests {
         for level in [by_set, by_tag] {
             assert!(matches!(&messages(&level)[..], [only] if only.contains("did you mean")), "{level}");
         }
+    }
+
+    #[test]
+    fn a_slip_that_could_not_give_it_does_not_hide_it() {
+        let using = |set: &str| hooks(&format!(r#"(id: "h", on: Enter, rule_sets: ["{set}"])"#));
+        let missing = |level: String| {
+            let found = problems(&[&level, GAME, SET, r#"RuleSet(id: "scoring", effects: [ResetScores])"#]);
+            found.into_iter().filter(|it| it.starts_with("missing-active-phase")).collect::<Vec<_>>()
+        };
+        let on_another_map = level(&[(r#""map=keep""#, using("begun")), (r#""map=marsh""#, hooks(""))]);
+        assert_eq!(missing(on_another_map), ["missing-active-phase at 0.ron › volumes 2 › tags 2"]);
+        assert_eq!(missing(level(&[("", using("scorin"))])).len(), 1);
+        assert_eq!(missing(level(&[("", using("like_no_other"))])), NONE);
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let (program, mut problems) = (analysis.program.compiled(), Vec::new());
-    if analysis.may_hide_driver(Resource::Round) || is_set_for_any_map(analysis) {
+    if is_set_for_any_map(analysis) {
         return problems;
     }
     for (index, minigame) in program.minigames.iter() {
@@ -48,6 +48,7 @@ fn lacks_it(analysis: &Analysis, map: Ix<Map>) -> bool {
     let mut blocks = analysis.hooks_of(map).flat_map(|hook| &program.hooks[hook].effects);
     analysis.drivers(map, Resource::Round).iter().all(|driver| driver.obstacle.is_some())
         && !blocks.any(|block| analysis.has_error(program.blocks[*block].cause.site()))
+        && !analysis.may_hide_driver(map, Resource::Round)
 }
 
 /// An interaction, an untagged volume, a timer or a timeline acts on whichever match is at hand.
