@@ -11,7 +11,7 @@ use super::pointer::Sight;
 use super::{LevelView, Tools};
 use crate::action::Cx;
 use crate::preview::{Aim, Preview};
-use crate::theme::{icon, palette};
+use crate::theme::{ROW, icon, palette};
 use crate::widgets::text_button;
 
 pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-click for more  ·  Alt-click selects  ·  right-drag looks around";
@@ -19,6 +19,8 @@ pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-cli
 /// A camera that is further off than this when play begins comes in to the player, until play ends.
 const FARTHEST_START: f32 = 28.0;
 const PLAY_DISTANCE: f32 = 16.0;
+/// The middle part of the view, in which the player walks without moving the overview.
+const ROAMING_SHARE: f32 = 0.35;
 
 impl LevelView {
     /// The player's own camera, if that is the one in use. Otherwise the overview is kept on them.
@@ -36,12 +38,13 @@ impl LevelView {
                 (self.camera.target, self.camera.distance) = (feet, PLAY_DISTANCE);
             }
             self.editing_camera.get_or_insert(self.camera);
-            let moved = self.last_feet.replace(feet).map_or(Vec3::INFINITY, |last| feet - last);
+            let moved = self.last_feet.replace(feet).map_or(f32::INFINITY, |last| feet.distance(last));
             let seen = self.camera.lens(tools.view, rect).project(feet);
-            if moved != Vec3::ZERO && !seen.is_some_and(|point| rect.scale_from_center(0.7).contains(point)) {
-                // After a jump it starts afresh, and otherwise it keeps pace.
-                let jumped = !seen.is_some_and(|point| rect.contains(point)) || !moved.is_finite();
-                self.camera.target = if jumped { feet } else { self.camera.target + moved };
+            let is_within = |share: f32| seen.is_some_and(|point| rect.scale_from_center(share).contains(point));
+            if moved > 0.0 && !is_within(ROAMING_SHARE) {
+                // It outruns the player, so that they come back to where they can see ahead.
+                let stride = if is_within(1.0) { 2.0 * moved } else { f32::INFINITY };
+                self.camera.target = self.camera.target.move_towards(feet, stride);
             }
             return None;
         };
@@ -113,7 +116,9 @@ fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
         polyline(ui, lens, [feet].into_iter().chain(stage.route(player)), Stroke::new(1.5, colour.gamma_multiply(0.6)));
         let head = lens.project(feet + Vec3::Y * PLAYER_HEIGHT).filter(|_| !(is_current && preview.gaze.is_some()));
         if let Some(head) = head.filter(|_| stage.players().count() > 1) {
-            tag(ui, head - vec2(0.0, 14.0), &player.0.to_string(), colour);
+            // Those who join together stand on one spot.
+            let below = stage.players().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();
+            tag(ui, head - vec2(0.0, 14.0 + below as f32 * ROW), &player.0.to_string(), colour);
         }
         if let Some(point) = lens.project(feet) {
             crate::widgets::landmark(ui, player, Rect::from_center_size(point, vec2(2.0, 2.0)), || {
