@@ -58,6 +58,27 @@ fn every_sample_is_free_of_warnings_and_each_of_its_assets_takes_waivers() {
 }
 
 #[test]
+fn each_file_of_each_sample_when_unreadable_is_one_problem() {
+    let mut faults = Vec::new();
+    for sample in SAMPLES {
+        let files = Vec::from_iter(sample.files().into_iter().filter(|it| it.0.ends_with(".ron")));
+        for (broken, _) in &files {
+            let texts = Vec::from_iter(files.iter().map(|(file, bytes)| {
+                let text = std::str::from_utf8(bytes).unwrap();
+                (*file, text.replacen("(\n", if file == broken { "(!\n" } else { "(\n" }, 1))
+            }));
+            let problems =
+                Analysis::of(Project::load(texts.iter().map(|(file, text)| (*file, text.as_bytes())))).problems;
+            if !matches!(&problems[..], [only] if only.code == Code::SYNTAX) {
+                let problems = Vec::from_iter(problems.iter().take(4).map(ToString::to_string));
+                faults.push(format!("{}/{broken} gives {problems:#?}", sample.name));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
 fn each_reference_of_each_sample_when_broken_is_one_problem_at_its_line() {
     let mut faults = Vec::new();
     for sample in SAMPLES {
