@@ -20,16 +20,11 @@ pub struct Driver<'a> {
 }
 
 impl Analysis {
-    /// The hooks of a map's volumes, and of those that all its minigame's maps share.
-    pub fn hooks_of(&self, map: Ix<Map>) -> impl Iterator<Item = Ix<Hook>> {
-        let program = self.program.compiled();
-        program.maps[map].volumes.iter().flat_map(|volume| program.volumes[*volume].hooks.iter().copied())
-    }
-
-    /// Those of them that set a phase, or the round.
+    /// The hooks of a map that set a phase, or the round.
     pub fn drivers(&self, map: Ix<Map>, step: Resource) -> Vec<Driver<'_>> {
         let program = self.program.compiled();
-        let hooks = self.hooks_of(map).filter(|hook| program.hook_writes(*hook, step)).map(|hook| &program.hooks[hook]);
+        let hooks =
+            program.hooks_of(map).filter(|hook| program.hook_writes(*hook, step)).map(|hook| &program.hooks[hook]);
         let obstacle = |hook: &Hook| match (step, hook.on) {
             (Resource::Phase(Phase::Active), _) => self.keeps_from_activating(hook),
             (Resource::Round, Occasion::Volume(_, Trigger::RoundStart)) => Some("it waits for a round itself"),
@@ -47,12 +42,16 @@ impl Analysis {
         tag.unwrap_or_else(|| program.minigames[program.maps[map].minigame].cause.site().join("id"))
     }
 
+    pub(crate) fn map_at(&self, site: &Site) -> Option<&Map> {
+        self.program.compiled().maps.iter().find(|(map, _)| self.site_of_map(*map) == *site).map(|(_, map)| map)
+    }
+
     pub(crate) fn first_volume_of(&self, map: Ix<Map>) -> Option<(&Site, &Volume)> {
         let program = self.program.compiled();
         let is_own = |volume: &&Ix<Volume>| program.volumes[**volume].serves == Serves::Map(map);
         let volumes = &program.maps[map].volumes;
         let first = volumes.iter().find(is_own).or(volumes.first())?;
-        let site = &self.names().all(&Kind::Volume.into())[first.position()].site;
+        let site = &program.definition(*first).site;
         Some((site, self.project.get(site)?))
     }
 
@@ -66,7 +65,7 @@ impl Analysis {
             self.has_error(&sets) && slips.any(|slip| slip.meant.as_ref().is_none_or(|set| self.set_writes(set, step)))
         };
         !self.knows_the_played_level()
-            || self.hooks_of(map).any(|hook| hides_it(&program.hooks[hook]))
+            || program.hooks_of(map).any(|hook| hides_it(&program.hooks[hook]))
             || program
                 .hooks
                 .iter()
@@ -82,9 +81,9 @@ impl Analysis {
     fn keeps_from_activating(&self, hook: &Hook) -> Option<&'static str> {
         let program = self.program.compiled();
         let Occasion::Volume(volume, trigger) = hook.on else { return None };
-        let blocks = || hook.effects.iter().chain(&hook.rejected).map(|block| &program.blocks[*block]);
+        let mut blocks = hook.blocks().map(|block| &program.blocks[block]);
         // The compiler has left out what is at fault.
-        if self.has_error(hook.cause.site()) || blocks().any(|block| self.has_error(block.cause.site())) {
+        if self.has_error(hook.cause.site()) || blocks.any(|block| self.has_error(block.cause.site())) {
             return None;
         }
         let phases: &[Phase] = match trigger {
@@ -95,7 +94,7 @@ impl Analysis {
         if !self.is_ever_enabled(volume) {
             return Some("nothing enables its volume in time");
         }
-        let guards: Vec<_> = hook.who.iter().chain(&hook.conditions).map(|it| &program.guards[*it].expr).collect();
+        let guards: Vec<_> = hook.guards().map(|it| &program.guards[it].expr).collect();
         let activates = |blocks: &[Ix<Block>], phase| {
             self.activates(blocks.iter().flat_map(|block| &program.blocks[*block].ops), phase)
         };
@@ -114,7 +113,7 @@ impl Analysis {
     /// Whether effects that begin in a phase before ACTIVE can come to set it while the match is STARTING.
     fn activates<'a>(&'a self, ops: impl IntoIterator<Item = &'a Op>, mut phase: Phase) -> bool {
         let of_block = |block: &Ix<Block>| &self.program.compiled().blocks[*block].ops;
-        Vec::from_iter(ops).into_iter().any(|op| match op {
+        ops.into_iter().any(|op| match op {
             Op::Match(MatchOp::SetPhase(Phase::Active)) => phase == Phase::Starting,
             Op::Match(MatchOp::SetPhase(Phase::Starting)) => {
                 phase = Phase::Starting;

@@ -35,8 +35,7 @@ pub fn hooks_of_matches(program: &Compiled) -> impl Iterator<Item = &Hook> {
 pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
     let mut pending = Vec::new();
     for hook in hooks_of_matches(program) {
-        let blocks = hook.effects.iter().chain(&hook.rejected);
-        pending.extend(blocks.map(|block| (Place::Effects(*block), (hook.cause.site().join("on"), BY_A_MATCH))));
+        pending.extend(hook.blocks().map(|block| (Place::Effects(block), (hook.cause.site().join("on"), BY_A_MATCH))));
     }
     for block in program.match_timers.values().map(|timer| timer.on_elapsed) {
         pending.push((Place::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));

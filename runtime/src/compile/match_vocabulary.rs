@@ -162,10 +162,7 @@ impl Compiler<'_> {
         // A file that cannot be read, a misspelt minigame in a tag, or a misspelt start level may be why.
         let is_tag = |site: &Site| site.parent().path.last() == Some(&"tags".into());
         let is_unplayed = self.project.start_level().is_none() && self.project.all::<content::Level>().next().is_some();
-        let volumes = self.project.all::<content::Level>().flat_map(|(_, level)| &level.volumes);
-        let mut tagged = volumes.flat_map(|volume| volume.tags_with(content::MINIGAME_TAG));
-        let is_unread = self.project.may_hide(name)
-            || tagged.any(|(_, it)| self.program.find::<content::Minigame>(it).is_none() && self.project.may_hide(it));
+        let is_unread = self.has_unread_maps || self.project.may_hide(name);
         if is_unplayed || is_unread || self.problems.iter().any(|problem| is_tag(&problem.site)) {
             return None;
         }

@@ -37,6 +37,7 @@ impl<'a> Compiler<'a> {
             [MINIGAME_TAG, MAP_TAG, VARIANT_TAG].map(|key| self.only_tag(volume, content, key));
         let (site, name) = minigame?;
         let Some(minigame) = self.program.find(name).filter(|_| !name.is_empty()) else {
+            self.has_unread_maps |= self.project.may_hide(name);
             let range = tag_value(&content.tags[site.index()?], MINIGAME_TAG)?;
             self.problems.extend(self.unknown(&[Kind::Minigame.into()], name, &site).map(|it| it.within(range)));
             return None;
@@ -84,8 +85,8 @@ impl<'a> Compiler<'a> {
         }
         for map in (0..self.program.maps.values().len()).map(Ix::new) {
             let program = &self.program;
-            let hooks = program.maps[map].volumes.iter().flat_map(|volume| &program.volumes[*volume].hooks);
-            let activators = hooks.copied().filter(|hook| program.hook_writes(*hook, Resource::Phase(Phase::Active)));
+            let activators =
+                program.hooks_of(map).filter(|hook| program.hook_writes(*hook, Resource::Phase(Phase::Active)));
             self.program.maps[map].activators = activators.collect();
         }
     }

@@ -49,6 +49,7 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
         problems: project.broken.values().cloned().collect(),
         access: Access::default(),
         slot_counts: [0; 3],
+        has_unread_maps: false,
     };
     compiler.check_ids();
     compiler.manifest();
@@ -76,6 +77,8 @@ struct Compiler<'a> {
     access: Access,
     /// How many slots each scope has.
     slot_counts: [usize; 3],
+    /// Some volume is tagged for a minigame whose file may be unreadable, so its map is not known.
+    has_unread_maps: bool,
 }
 
 /// The entries of a list, each with its site.

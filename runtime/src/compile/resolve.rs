@@ -96,7 +96,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn site_of<T: Named>(&self, index: Ix<T>) -> &Site {
-        &self.program.names.all(&T::KIND.into())[index.position()].site
+        &self.program.definition(index).site
     }
 
     /// The content that a resolved id names.

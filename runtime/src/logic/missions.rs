@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use throughline_schemas::content::MissionStage::{Available, Running, Solved};
-use throughline_schemas::content::{Mission, MissionStage, Object, affine};
+use throughline_schemas::content::{Mission, MissionStage, Object};
 
 use super::evaluate::Fault;
 use super::{Context, Instance, Logic, Turn};
@@ -102,8 +102,7 @@ impl Turn<'_> {
     fn send(&mut self, seat: usize, group: Ix<Object>) {
         let program = self.program;
         let pose = program.objects[group].children.iter().cycle().nth(seat).copied().unwrap_or(group);
-        let lineage = program.lineage(pose).map(|object| &program.objects[object].content);
-        let world = lineage.fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
+        let world = program.placed_within(pose, Affine3A::IDENTITY);
         self.emit(Event::Teleport {
             player: self.logic.players[seat].id,
             spawn_point: program.id(pose),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, File, Object, Template, Trigger, Verb, VolumeShape, tag_matches};
+use throughline_schemas::content::{self, File, Object, Template, Trigger, Verb, VolumeShape, affine, tag_matches};
 
 use super::{Access, Block, Compiled, Guard, Ix, Serves, Slot, Table};
 use crate::Cause;
@@ -82,7 +82,25 @@ pub struct Hook {
     pub access: Access,
 }
 
+impl Hook {
+    /// All that must hold for it to fire.
+    pub fn guards(&self) -> impl Iterator<Item = Ix<Guard>> {
+        self.who.iter().chain(&self.conditions).copied()
+    }
+
+    /// Its effects, and those for when it is rejected.
+    pub fn blocks(&self) -> impl Iterator<Item = Ix<Block>> {
+        self.effects.iter().chain(&self.rejected).copied()
+    }
+}
+
 impl Compiled {
+    /// Where something is in the level that is at `local` within an object, before anything has moved.
+    pub fn placed_within(&self, object: Ix<Object>, local: Affine3A) -> Affine3A {
+        let lineage = self.lineage(object).map(|it| &self.objects[it].content);
+        lineage.fold(local, |inner, it| affine(it.position, it.rotation, it.scale) * inner)
+    }
+
     pub fn tagged(&self, wanted: &str) -> impl Iterator<Item = Ix<content::Volume>> {
         let has_it = move |volume: &Volume| volume.tags.iter().any(|tag| tag_matches(tag, wanted));
         self.volumes.iter().filter(move |(_, volume)| has_it(volume)).map(|(index, _)| index)

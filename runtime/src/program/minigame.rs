@@ -5,7 +5,7 @@ use std::sync::Arc;
 use throughline_schemas::Time;
 use throughline_schemas::content::{
     self, Item, MatchObjective, MatchTimer, ObjectiveStatus, Phase, PlayerStatus, Recipients, SpawnPoint, Team,
-    Template, Volume,
+    Template, Trigger, Volume,
 };
 
 use super::{Access, Block, Compiled, Expr, Hook, Ix, Occasion, Op, Resource, Slot};
@@ -156,6 +156,16 @@ impl Compiled {
         self.maps_of(minigame).find(|map| *self.maps[*map].name == *name)
     }
 
+    /// The hooks of a map's volumes, and of those that all its minigame's maps share.
+    pub fn hooks_of(&self, map: Ix<Map>) -> impl Iterator<Item = Ix<Hook>> {
+        self.maps[map].volumes.iter().flat_map(|volume| self.volumes[*volume].hooks.iter().copied())
+    }
+
+    /// Those of them that have a trigger.
+    pub fn hooks_on(&self, map: Ix<Map>, trigger: Trigger) -> impl Iterator<Item = Ix<Hook>> {
+        self.hooks_of(map).filter(move |hook| matches!(self.hooks[*hook].on, Occasion::Volume(_, on) if on == trigger))
+    }
+
     pub fn serves(&self, hook: Ix<Hook>) -> Serves {
         if let Occasion::Volume(volume, _) = self.hooks[hook].on { self.volumes[volume].serves } else { Serves::Any }
     }
@@ -170,7 +180,6 @@ impl Compiled {
 
     /// Whether any of a hook's effects, its rule sets' among them, write to something.
     pub fn hook_writes(&self, hook: Ix<Hook>, resource: Resource) -> bool {
-        let Hook { effects, rejected, .. } = &self.hooks[hook];
-        effects.iter().chain(rejected).any(|block| self.blocks[*block].access.writes.contains(&resource))
+        self.hooks[hook].blocks().any(|block| self.blocks[block].access.writes.contains(&resource))
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use throughline_schemas::content::{self, Object, Rename};
 use throughline_schemas::id::Named;
-use throughline_schemas::names::Names;
+use throughline_schemas::names::{Definition, Names};
 use throughline_schemas::site::Site;
 
 pub use self::code::*;
@@ -94,8 +94,12 @@ impl Compiled {
         self.names.position(&T::KIND.into(), id).map(Ix::new)
     }
 
+    pub fn definition<T: Named>(&self, index: Ix<T>) -> &Definition {
+        &self.names.all(&T::KIND.into())[index.position()]
+    }
+
     pub fn id<T: Named>(&self, index: Ix<T>) -> Arc<str> {
-        self.names.all(&T::KIND.into())[index.position()].name.clone()
+        self.definition(index).name.clone()
     }
 
     /// Every list of effects, hook and condition, with what it reads and writes.

@@ -79,7 +79,7 @@ impl Session {
     pub fn awaited(&self, player: PlayerId) -> impl Iterator<Item = (&str, Time)> {
         let program = &*self.program.0;
         self.logic.instances().iter().flat_map(move |instance| {
-            let id = |reply: Ix<_>| &*program.names.all(&Kind::Reply.into())[reply.position()].name;
+            let id = |reply: Ix<_>| &*program.definition(reply).name;
             instance.awaited(program, player).map(move |reply| (id(reply), self.now() - instance.entered))
         })
     }

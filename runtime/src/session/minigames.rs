@@ -104,7 +104,7 @@ impl Session {
     }
 
     fn name_of<T: Named>(&self, index: Ix<T>) -> &str {
-        &self.program.0.names.all(&T::KIND.into())[index.position()].name
+        &self.program.0.definition(index).name
     }
 
     fn scoreboard_of<'a>(&'a self, game: &'a Match) -> Scoreboard<'a> {

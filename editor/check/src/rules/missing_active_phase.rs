@@ -51,7 +51,7 @@ fn problem(analysis: &Analysis, map: Ix<Map>) -> Option<Problem> {
 
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
     let program = analysis.program.compiled();
-    let (_, map) = program.maps.iter().find(|(map, _)| analysis.site_of_map(*map) == problem.site)?;
+    let map = analysis.map_at(&problem.site)?;
     let others = program.maps.values().filter_map(|it| it.arena.map.as_deref());
     let may_be_a_slip =
         map.arena.map.as_deref().is_some_and(|own| closest(own, others.filter(|it| *it != own)).is_some());

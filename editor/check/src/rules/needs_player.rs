@@ -43,7 +43,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         found.extend(sites.into_iter().map(|site| (site, origin.clone())));
     }
     for hook in hooks_of_matches(program) {
-        let guards = hook.who.iter().chain(&hook.conditions).map(|guard| &program.guards[*guard]);
+        let guards = hook.guards().map(|guard| &program.guards[guard]);
         let needy = guards.filter(|guard| guard.access.needs_player);
         found.extend(needy.map(|guard| (guard.cause.site().clone(), (hook.cause.site().join("on"), BY_A_MATCH))));
     }

@@ -46,7 +46,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 
     let mut reported = BTreeSet::new();
     for hook in program.hooks.values() {
-        let guards: Vec<_> = hook.who.iter().chain(&hook.conditions).map(|guard| &program.guards[*guard]).collect();
+        let guards: Vec<_> = hook.guards().map(|guard| &program.guards[guard]).collect();
         let hold = |count: usize| settled.can_hold(guards[..count].iter().map(|guard| &guard.expr));
         if guards.len() < 2
             || hold(guards.len())

@@ -45,7 +45,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 fn lacks_it(analysis: &Analysis, map: Ix<Map>) -> bool {
     let program = analysis.program.compiled();
     // A `SetRound` with an error in it is left out.
-    let mut blocks = analysis.hooks_of(map).flat_map(|hook| &program.hooks[hook].effects);
+    let mut blocks = program.hooks_of(map).flat_map(|hook| &program.hooks[hook].effects);
     analysis.drivers(map, Resource::Round).iter().all(|driver| driver.obstacle.is_some())
         && !blocks.any(|block| analysis.has_error(program.blocks[*block].cause.site()))
         && !analysis.may_hide_driver(map, Resource::Round)
@@ -64,10 +64,9 @@ fn is_set_for_any_map(analysis: &Analysis) -> bool {
 }
 
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
-    let program = analysis.program.compiled();
     let arena = match analysis.project.get::<Minigame>(&problem.site.parent()) {
         Some(minigame) => Arena::of(&minigame.id, None, None),
-        None => program.maps.iter().find(|(map, _)| analysis.site_of_map(*map) == problem.site)?.1.arena.clone(),
+        None => analysis.map_at(&problem.site)?.arena.clone(),
     };
     let effect = Effect::SetRound(Adjustment::To(Expression("1".into())));
     Fix::driving_volume(analysis, problem, arena, ("first_round", Phase::Active, effect))

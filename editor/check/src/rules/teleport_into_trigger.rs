@@ -1,6 +1,6 @@
 use glam::Vec3;
 use throughline_runtime::internal::{Hook, Mount, Occasion, Resource, Solid};
-use throughline_schemas::content::{Effect, SpawnPoint, Trigger, affine};
+use throughline_schemas::content::{Effect, SpawnPoint, Trigger};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
@@ -35,15 +35,11 @@ fn problem(analysis: &Analysis, hook: &Hook) -> Option<Problem> {
     if !writes(Resource::Positions) || hook.spent.is_some() || writes(Resource::Slot(volume.enabled)) {
         return None;
     }
-    let parents = match volume.mount {
-        Mount::Level => None,
-        Mount::Object(parent) => Some(program.lineage(parent).map(|object| &program.objects[object].content)),
+    let world = match volume.mount {
+        Mount::Level => volume.local,
+        Mount::Object(parent) => program.placed_within(parent, volume.local),
         Mount::Template(_) => return None,
     };
-    let world = parents
-        .into_iter()
-        .flatten()
-        .fold(volume.local, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
     let solid = Solid::new(volume.shape, world);
 
     blocks.flat_map(|block| teleports(analysis, block.cause.site())).find_map(|(site, id)| {

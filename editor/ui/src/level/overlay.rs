@@ -220,9 +220,8 @@ pub fn screen(ui: &Ui, scene: &Scene, rect: Rect) {
     for (wanted, object) in
         [Look::Fade, Look::Title].into_iter().flat_map(|look| objects.clone().map(move |object| (look, object)))
     {
-        let [red, green, blue, alpha] = object.colour.0.map(|part| (part * 255.0) as u8);
         let opacity = (1.0 - object.transparency as f32).clamp(0.0, 1.0);
-        let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha).gamma_multiply(opacity);
+        let colour = theme::authored(object.colour.0).gamma_multiply(opacity);
         match object.look {
             look if look != wanted => {}
             Look::Fade => _ = ui.painter().rect_filled(rect, 0, colour),

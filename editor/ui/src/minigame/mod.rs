@@ -18,7 +18,7 @@ use crate::commands::Command;
 use crate::panels::problems::fixes;
 use crate::preview::clock;
 use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
-use crate::widgets::{self, capitalised, icon_text, landmark, named, summary, text_button, toolbar};
+use crate::widgets::{self, capitalised, icon_text, landmark, named, summary, toolbar};
 
 const HINT: &str =
     "Click a volume to go to its hook  ·  tag volumes minigame=ID, map=NAME and variant=NAME to make maps";
@@ -180,9 +180,7 @@ fn show_causes(ui: &mut Ui, cx: &mut Cx, step: &Step) {
 fn missing(ui: &mut Ui, cx: &mut Cx, step: &Step, problem: &Problem) {
     let words = if step.stage == Stage::Rounds { "No volume begins them" } else { "No volume drives this step" };
     ui.label(RichText::new(words).color(palette(ui).severity(problem.code.severity).1)).on_hover_text(&problem.message);
-    if cx.analysis.fix(problem).is_some_and(|fix| text_button(ui, icon::WRENCH, &fix.label).clicked()) {
-        fixes::fix(cx, &[problem]);
-    }
+    fixes::fix_button(ui, cx, problem);
 }
 
 /// A hook, as a button that goes to it.

@@ -2,7 +2,7 @@
 
 use throughline_check::{Analysis, Driver, MISSING_ACTIVE_PHASE, ROUNDS_NEVER_START};
 use throughline_runtime::Time;
-use throughline_runtime::internal::{Block, Hook, Ix, Map, Occasion, Op, QueueOp, Resource};
+use throughline_runtime::internal::{Block, Hook, Ix, Map, Op, QueueOp, Resource};
 use throughline_schemas::content::{MapSelection, Minigame, Phase, Trigger};
 use throughline_schemas::problem::{Code, Problem};
 
@@ -52,10 +52,7 @@ pub fn of(analysis: &Analysis, map: Ix<Map>) -> Vec<Step<'_>> {
             .iter()
             .find(|it| it.code == code && (it.site == site || minigame.cause.site().contains(&it.site)))
     };
-    let on = |trigger| {
-        let hooks = analysis.hooks_of(map).map(|hook| &program.hooks[hook]);
-        hooks.filter(|hook| matches!(hook.on, Occasion::Volume(_, of) if of == trigger)).collect()
-    };
+    let on = |trigger| program.hooks_on(map, trigger).map(|hook| &program.hooks[hook]).collect();
     let of_the_queue = |is_wanted: &dyn Fn(&QueueOp) -> bool| {
         let has_it =
             |block: &Ix<Block>| program.blocks[*block].any_op(|op| matches!(op, Op::Queue(op) if is_wanted(op)));

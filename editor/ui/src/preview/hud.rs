@@ -7,6 +7,11 @@ use super::Preview;
 use crate::theme::{self, GAP, RADIUS, icon, palette};
 use crate::widgets::{ListRow, from_the_right, icon_button, icon_text, sentence};
 
+/// The author's words for something, or while there are none, its id.
+pub(super) fn words_or_id(words: &str, id: &str) -> String {
+    if words.is_empty() { sentence(id) } else { words.into() }
+}
+
 fn line(ui: &mut Ui, glyph: &str, tint: Color32, text: String) {
     ui.horizontal(|ui| (ui.label(icon_text(glyph, tint)), ui.label(text)));
 }
@@ -15,7 +20,7 @@ pub(super) fn counter_line(ui: &mut Ui, &Counter { id, text, count, needed, opti
     let palette = palette(ui);
     let (glyph, tint) =
         if count >= needed { (icon::CHECK_SQUARE, palette.running) } else { (icon::SQUARE, palette.weak) };
-    let mut text = if text.is_empty() { sentence(id) } else { text.into() };
+    let mut text = words_or_id(text, id);
     text.extend((needed > 1).then(|| format!("  {count}/{needed}")));
     text.extend(optional.then_some("  (optional)"));
     line(ui, glyph, tint, text);
@@ -40,7 +45,7 @@ impl Preview {
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         for heading in self.recording.stage().current().map(|player| self.session().hud(player)).unwrap_or_default() {
             card.show(&mut corner, |ui| {
-                let title = if heading.title.is_empty() { sentence(heading.id) } else { heading.title.into() };
+                let title = words_or_id(heading.title, heading.id);
                 ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
                 heading.counters.iter().for_each(|counter| counter_line(ui, counter));
                 if heading.counters.is_empty() {

@@ -5,6 +5,7 @@ use throughline_runtime::{Event, MatchChange, PlayerId, Queue, QueueChange, Time
 use throughline_schemas::content::Declarations;
 
 use super::Preview;
+use crate::theme;
 
 /// How long a message stays on the screen.
 const MESSAGE_LENGTH: Time = Time::from_millis(4000);
@@ -58,8 +59,8 @@ impl Preview {
 
     pub(super) fn team_colour(&self, team: &str) -> Option<Color32> {
         let mut teams = self.recording.project().all::<Declarations>().flat_map(|(_, it)| &it.teams);
-        let [red, green, blue, _] = teams.find(|it| *it.id == *team)?.colour.0.map(|it| (it * 255.0) as u8);
-        Some(Color32::from_rgb(red, green, blue))
+        let [red, green, blue, _] = teams.find(|it| *it.id == *team)?.colour.0;
+        Some(theme::authored([red, green, blue, 1.0]))
     }
 
     /// That of their team, while they are on one.

@@ -5,7 +5,7 @@ use throughline_runtime::{Contestant, PlayerId, Queue, Scoreboard, Time};
 use throughline_schemas::content::PlayerStatus;
 
 use super::Preview;
-use super::hud::counter_line;
+use super::hud::{counter_line, words_or_id};
 use crate::theme::{self, GAP, RADIUS, icon, palette};
 use crate::widgets::{capitalised, from_the_right, icon_button, icon_text, named, sentence, text_button};
 
@@ -35,7 +35,7 @@ fn row(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
 }
 
 fn heading(ui: &mut Ui, title: &str, id: &str, remark: &str) {
-    let title = if title.is_empty() { sentence(id) } else { title.into() };
+    let title = words_or_id(title, id);
     let title = egui::Label::new(RichText::new(title).font(theme::bold(12.5)).color(palette(ui).strong)).truncate();
     row(ui, |ui| _ = ui.add(title), |ui| _ = ui.weak(remark));
 }

@@ -240,8 +240,7 @@ impl Lane<'_> {
         for step in 0..=steps {
             let x = egui::lerp(left..=right, step as f32 / steps as f32);
             let Value::Colour(parts) = curve.at(axis.time(x)) else { return None };
-            let [red, green, blue, alpha] = parts.map(|part| (part * 255.0) as u8);
-            let colour = Color32::from_rgba_unmultiplied(red, green, blue, alpha).gamma_multiply(self.strength);
+            let colour = theme::authored(parts).gamma_multiply(self.strength);
             [self.rect.top() + 6.0, self.rect.bottom() - 6.0]
                 .into_iter()
                 .for_each(|y| mesh.colored_vertex(pos2(x, y), colour));

@@ -8,7 +8,7 @@ use crate::logic::evaluate::Fault;
 use crate::logic::hooks::Firing;
 use crate::logic::timers::{Alarm, Wait};
 use crate::logic::{Context, Turn};
-use crate::program::{InventoryOp, Occasion, Serves};
+use crate::program::{InventoryOp, Serves};
 use crate::{MatchChange, PlayerId};
 
 fn timed(length: Time) -> Option<Time> {
@@ -56,11 +56,8 @@ impl Turn<'_> {
     fn queue_match_hooks(&mut self, at: usize, trigger: Trigger) {
         let (program, Match { id, map, .. }) = (self.program, &self.logic.matches[at]);
         let (instance, because) = (Some(*id), self.logic.traced);
-        for &volume in &program.maps[*map].volumes {
-            let hooks = program.volumes[volume].hooks.iter().copied();
-            for hook in hooks.filter(|hook| program.hooks[*hook].on == Occasion::Volume(volume, trigger)) {
-                self.queue_hook(Firing { hook, copy: 0, player: None, instance, because });
-            }
+        for hook in program.hooks_on(*map, trigger) {
+            self.queue_hook(Firing { hook, copy: 0, player: None, instance, because });
         }
     }
 
@@ -207,7 +204,7 @@ impl Turn<'_> {
     }
 
     fn close(&mut self, at: usize) {
-        let (program, Match { id, map, .. }) = (self.program, self.logic.matches[at].clone());
+        let (program, &Match { id, map, .. }) = (self.program, &self.logic.matches[at]);
         while let Some(first) = self.logic.matches[at].players.first() {
             self.let_out(at, first.id, true);
         }

@@ -34,9 +34,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, entry: Entry, shown: &[Entry]) {
 
 fn remedies(ui: &mut Ui, cx: &mut Cx, Entry { problem, .. }: Entry, shown: &[Entry]) {
     let Some(rule) = Rule::named(problem.code.name) else { return };
-    if cx.analysis.fix(problem).is_some_and(|fix| text_button(ui, icon::WRENCH, &fix.label).clicked()) {
-        fixes::fix(cx, &[problem]);
-    }
+    fixes::fix_button(ui, cx, problem);
     let alike = shown.iter().filter(|it| it.problem.code == problem.code && it.waiver.is_none());
     let alike: Vec<_> = alike.map(|it| it.problem).collect();
     if rule.quick_fix().is_some() && alike.len() > 1 {

@@ -37,6 +37,13 @@ pub fn fix(cx: &mut Cx, problems: &[&Problem]) {
     }
 }
 
+/// Shows nothing for a problem that has no quick fix.
+pub fn fix_button(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
+    if cx.analysis.fix(problem).is_some_and(|it| widgets::text_button(ui, icon::WRENCH, &it.label).clicked()) {
+        fix(cx, &[problem]);
+    }
+}
+
 pub fn waive_button(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
     let button = widgets::text_button(ui, icon::BELL_SLASH, "Waive…");
     let typed = button.id.with((&problem.site, problem.code.name));
