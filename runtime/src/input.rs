@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use throughline_schemas::content::Verb;
+use throughline_schemas::content::{Selection, Verb};
 
 use crate::logic::Mark;
 use crate::{PlayerId, RunId, Value};
@@ -29,6 +29,9 @@ pub(crate) enum Action {
     Stop(RunId),
     RunFlow(Arc<str>),
     Reply(Arc<str>),
+    Talk(Arc<str>),
+    Respond(Option<usize>),
+    Select(Selection),
     Cheat(Arc<str>),
     Jump(Arc<str>, Option<Arc<str>>),
     Queue(PlayerId, Arc<str>),
@@ -161,6 +164,28 @@ impl Input {
         Self::new(Action::Reply(reply.into()))
     }
 
+    /// Starts a conversation, in place of any that its owner is having. One that each player has needs [`by`](Self::by).
+    pub fn talk(section: &str) -> Self {
+        Self::new(Action::Talk(section.into()))
+    }
+
+    /// Goes on from a line or a command: in the own conversation of the player given with [`by`](Self::by) if they have
+    /// one, and otherwise in the party's.
+    pub fn next() -> Self {
+        Self::new(Action::Respond(None))
+    }
+
+    /// Makes a choice, by its position from 0 among those on offer. The conversation is found as for [`next`](Self::next).
+    pub fn choose(position: usize) -> Self {
+        Self::new(Action::Respond(Some(position)))
+    }
+
+    /// Overrides how every dialogue picks among alternatives.
+    #[doc(hidden)]
+    pub fn select(selection: Selection) -> Self {
+        Self::new(Action::Select(selection))
+    }
+
     /// Finishes a mission that allows cheats.
     pub fn cheat(mission: &str) -> Self {
         Self::new(Action::Cheat(mission.into()))
@@ -186,13 +211,13 @@ impl Input {
         Self::new(Action::Hit { player, victim })
     }
 
-    /// Goes straight to a quest's node or a flow's state. With neither, it starts a mission, even a locked one.
+    /// Goes straight to a quest's node or a flow's state. With neither, it starts a mission or a section, even a locked one.
     #[doc(hidden)]
     pub fn jump(graph: &str, node: Option<&str>) -> Self {
         Self::new(Action::Jump(graph.into(), node.map(Into::into)))
     }
 
-    /// Names the player behind a signal, a variable, a run, a reply or a cheat.
+    /// Names the player behind a signal, a variable, a run, a reply, a cheat or a step of a conversation.
     #[must_use]
     pub fn by(self, player: PlayerId) -> Self {
         Self { player: Some(player), ..self }

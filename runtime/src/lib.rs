@@ -41,7 +41,9 @@ pub use throughline_schemas::{Project, Time};
 pub use crate::compile::CompileError;
 pub use crate::input::{Input, InputError, Receipt};
 pub use crate::oracle::{Oracle, Question};
-pub use crate::output::{Arena, Audience, Cause, Event, MatchChange, Output, QueueChange};
+pub use crate::output::{
+    Arena, Audience, Cause, Choice, Event, Markup, MatchChange, Output, QueueChange, Said, Speech,
+};
 pub use crate::presentation::Animated;
 pub use crate::program::Program;
 pub use crate::save::{Save, SaveError};
@@ -51,12 +53,13 @@ pub use crate::value::{PlayerId, RunId, Value};
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::compile::compile;
+    pub use crate::compile::{compile, compile_translated};
     pub use crate::logic::{Canvas, Link, Logic, Move, Unmet, Verdict, Zone};
     pub use crate::presentation::{Curve, ease};
     pub use crate::program::{
-        Access, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map, MatchOp,
-        Mount, Occasion, Op, QueueOp, Reading, Resource, Role, Serves, Slot, State, Transition,
+        Access, Act, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map,
+        MatchOp, Mount, Occasion, Op, QueueOp, Reading, Resource, Role, Section, Serves, Slot, State, Target,
+        Transition,
     };
     pub use crate::rehearsal::Rehearsal;
     pub use crate::session::Standing;

@@ -1,6 +1,7 @@
 //! The words that `throughline play` reads and that a playtest holds.
 
 use crate::Time;
+use crate::content::Selection;
 use crate::id::Kind;
 use crate::names::{Names, Namespace};
 use crate::problem::suggestion;
@@ -44,11 +45,17 @@ pub enum Command<'a> {
     },
     Run(&'a str),
     Stop(&'a str),
-    /// To a quest's node or a flow's state, or with none, to a mission's start.
+    /// To a quest's node or a flow's state, or with none, to a section or a mission's start.
     Jump {
         graph: &'a str,
         node: Option<&'a str>,
     },
+    Talk(&'a str),
+    Next,
+    /// From 1.
+    Choose(u32),
+    Select(Selection),
+    Pace(bool),
     Cheat(&'a str),
     Reply(&'a str),
     Stall(bool),
@@ -86,7 +93,12 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("set", "NAME VALUE", "set a variable"),
     ("run", "TIMELINE", "start a timeline"),
     ("stop", "TIMELINE", "stop every run of a timeline"),
-    ("jump", "NAME [NODE]", "go straight to a quest's node or a flow's state, or start a mission"),
+    ("jump", "NAME [NODE]", "go straight to a section, a quest's node or a flow's state, or start a mission"),
+    ("talk", "SECTION", "start a conversation"),
+    ("choose", "N", "make one of the choices on offer, from 1"),
+    ("selection", "first|most_specific|least_recent", "decide how every dialogue picks among alternatives"),
+    ("pace", "on|off", "make conversations wait at each line, or run on to their next choice again"),
+    ("next", "", "go on from the line that a conversation waits at"),
     ("cheat", "MISSION", "finish a mission that allows cheats"),
     ("stall", "on|off", "keep the stage from replying to flows for the current player, or let it again"),
     ("reply", "NAME", "give a reply for the current player"),
@@ -111,6 +123,11 @@ fn first_word(text: &str) -> (&str, &str) {
 fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
     let number = |word: &str| word.parse().ok().filter(|number: &f32| number.is_finite());
     text.split_whitespace().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// The meaning of whichever of the words in `a|b|c` was typed.
+fn one_of<T>(typed: &str, words: &str, meanings: impl IntoIterator<Item = T>) -> Option<T> {
+    words.split('|').zip(meanings).find(|(word, _)| word.eq_ignore_ascii_case(typed)).map(|(_, meaning)| meaning)
 }
 
 /// An id that a command names.
@@ -147,6 +164,7 @@ impl<'a> Command<'a> {
             ("leave", ("", _)) => Self::Leave,
             ("help", ("", _)) => Self::Help,
             ("release", ("", _)) => Self::Release,
+            ("next", ("", _)) => Self::Next,
             ("throw", ("", _)) => Self::Throw,
             ("withdraw", ("", _)) => Self::Withdraw,
             (_, ("", _)) => return Err(usage()),
@@ -175,8 +193,14 @@ impl<'a> Command<'a> {
             ("jump", (graph, node)) if first_word(node).1.is_empty() => Self::Jump { graph, node: Some(node) },
             ("cheat", (mission, "")) => Self::Cheat(mission),
             ("reply", (reply, "")) => Self::Reply(reply),
-            ("stall", (switch, "")) if switch.eq_ignore_ascii_case("on") => Self::Stall(true),
-            ("stall", (switch, "")) if switch.eq_ignore_ascii_case("off") => Self::Stall(false),
+            ("stall", _) => Self::Stall(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
+            ("pace", _) => Self::Pace(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
+            ("talk", (section, "")) => Self::Talk(section),
+            ("choose", (choice, "")) => Self::Choose(counted(choice)?),
+            ("selection", _) => {
+                let all = [Selection::First, Selection::MostSpecific, Selection::LeastRecent];
+                Self::Select(one_of(rest, takes, all).ok_or_else(usage)?)
+            }
             ("queue", (minigame, "")) => Self::Queue(minigame),
             ("vote", _) => Self::Vote(rest),
             ("hit", (player, "")) => Self::Hit(counted(player)?),
@@ -211,7 +235,9 @@ impl<'a> Command<'a> {
                 named(graph, &[Kind::Quest, Kind::Flow]),
                 Reference { owner: Some(graph), ..named(node, &[Kind::Node, Kind::FlowState]) },
             ],
-            Self::Jump { graph: mission, node: None } | Self::Cheat(mission) => vec![named(mission, &[Kind::Mission])],
+            Self::Jump { graph, node: None } => vec![named(graph, &[Kind::Mission, Kind::Section])],
+            Self::Talk(section) => vec![named(section, &[Kind::Section])],
+            Self::Cheat(mission) => vec![named(mission, &[Kind::Mission])],
             Self::Reply(reply) => vec![named(reply, &[Kind::Reply])],
             Self::Queue(minigame) => vec![named(minigame, &[Kind::Minigame])],
             Self::Start(ref command) => command.references(),

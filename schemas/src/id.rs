@@ -46,6 +46,7 @@ macro_rules! kinds {
 kinds! {
     Declarations: "set of declarations",
     Variable: "variable",
+    Formula: "formula",
     Enumeration: "enum",
     Case: "case" in Enumeration,
     Tag: "tag",
@@ -83,6 +84,10 @@ kinds! {
     Team: "team",
     MatchTimer: "timer",
     MatchObjective: "objective",
+    Dialogue: "dialogue",
+    Section: "section",
+    Line: "line",
+    Translation: "translation",
     Playtest: "playtest",
 }
 

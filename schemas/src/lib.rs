@@ -14,6 +14,10 @@ pub mod id;
 #[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
+pub mod outline;
+#[doc(hidden)]
+pub mod phrase;
+#[doc(hidden)]
 pub mod problem;
 #[doc(hidden)]
 pub mod reflect;
@@ -21,6 +25,8 @@ pub mod reflect;
 pub mod rename;
 #[doc(hidden)]
 pub mod site;
+#[doc(hidden)]
+pub mod strings;
 #[doc(hidden)]
 pub mod text;
 

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use crate::content::{Asset, Level, MANIFEST_FILE, Manifest};
+use crate::content::{Asset, Level, MANIFEST_FILE, Manifest, Translation, same_language};
 use crate::id::Named;
 use crate::problem::{Code, Problem};
 use crate::reflect::{Change, Reflect};
@@ -70,6 +70,22 @@ impl Project {
 
     pub fn manifest(&self) -> Option<&Manifest> {
         self.assets.get(MANIFEST_FILE)?.reflect().downcast()
+    }
+
+    /// The translation into a language, or `None` if that is the one that the project is written in.
+    pub fn translation(&self, language: &str) -> Result<Option<&Translation>, String> {
+        let (own, all) = (self.language(), || self.all::<Translation>().map(|(_, translation)| translation));
+        let found = all().find(|translation| translation.is_called(language));
+        if found.is_some() || same_language(own, language) {
+            return Ok(found);
+        }
+        let known: Vec<_> = [own].into_iter().chain(all().map(|translation| &*translation.id)).collect();
+        Err(format!("the project has no translation into `{language}`; it has: {}", known.join(", ")))
+    }
+
+    /// The language that it is written in.
+    pub fn language(&self) -> &str {
+        self.manifest().map_or("en", |manifest| &manifest.language)
     }
 
     /// The level that is played: the one that the manifest names, or else the first.

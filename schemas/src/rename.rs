@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use crate::Project;
 use crate::command::Command;
 use crate::content::{MANIFEST_FILE, MINIGAME_TAG, Manifest, Rename, Volume, WAIVERS, Waiver, tag_value};
 use crate::expression::{self, Form, Syntax};
@@ -11,6 +10,7 @@ use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
 use crate::reflect::{Change, Leaf, Shape};
 use crate::site::{Site, Step};
+use crate::{Project, phrase, strings};
 
 /// One mention of an id: bytes of the text at a site.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +49,7 @@ pub fn usages_of(project: &Project, names: &Names, records: &[Site]) -> Vec<Usag
 /// Gives the record at `site` a new id. References follow it, unless the old id or the new one is shared with another
 /// record or malformed: then nobody could tell afterwards what they meant, so they stay as they are.
 pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
-    let names = Names::of(project);
+    let (names, before) = (Names::of(project), project.clone());
     let (kind, old) = project.at(site)?.identity()?;
     let namespace = Namespace::of_definition(project, site, kind);
     let shared = names.all(&namespace).iter().any(|it| it.site != *site && [old, new].contains(&&*it.name));
@@ -72,16 +72,31 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
         let Shape::Leaf(leaf) = project.at(&site)?.shape() else { return None };
         let mut text = leaf.text()?.to_owned();
         text.replace_range(range, new);
-        let change = Change::Set(leaf.with_text(text));
-        project.change(&site, change)?;
+        strings::set_text(project, &site, text)?;
     }
+    strings::follow_keys(&before, project);
     Some(())
 }
 
 /// Whether a save game can hold an id of that kind.
 fn is_saved(kind: Kind) -> bool {
     use Kind::*;
-    !matches!(kind, Declarations | Signal | Sound | Shake | Function | Script | Level | Room | Missions | Playtest)
+    !matches!(
+        kind,
+        Declarations
+            | Signal
+            | Sound
+            | Shake
+            | Function
+            | Script
+            | Level
+            | Room
+            | Missions
+            | Playtest
+            | Formula
+            | Dialogue
+            | Translation
+    )
 }
 
 fn remember(project: &mut Project, rename: Rename) {
@@ -112,6 +127,15 @@ impl Mentions<'_> {
                 self.list.push((self.names.namespace_of_reference(self.project, self.site, *kind), 0..name.len()));
             }
             Leaf::Expression(text) => expression::parse(text).iter().for_each(|syntax| self.expression(syntax)),
+            Leaf::Phrase(text) => {
+                for within in phrase::placeholders(text) {
+                    let known = self.list.len();
+                    expression::parse(&text[within.clone()]).iter().for_each(|syntax| self.expression(syntax));
+                    for (_, range) in &mut self.list[known..] {
+                        *range = within.start + range.start..within.start + range.end;
+                    }
+                }
+            }
             Leaf::Command(line) => {
                 for reference in Command::parse(line).iter().flat_map(Command::references) {
                     let (name, start) = (reference.name, reference.name.as_ptr().addr() - line.as_ptr().addr());
@@ -135,7 +159,11 @@ impl Mentions<'_> {
         match &syntax.form {
             Form::Name(name) => {
                 let parameters = Namespace::of_parameters(self.project, self.site);
-                self.first_defined([parameters, Kind::Variable.into()], name, syntax.span.clone());
+                self.first_defined(
+                    [parameters, Kind::Variable.into(), Kind::Formula.into()],
+                    name,
+                    syntax.span.clone(),
+                );
             }
             Form::Case { enumeration, case } => {
                 let owner = self.names.site(&Kind::Enumeration.into(), enumeration.text).cloned();
@@ -146,7 +174,9 @@ impl Mentions<'_> {
                 let declared = self.names.position(&Kind::Function.into(), function.text).is_some();
                 self.list.push((Kind::Function.into(), function.span.clone()));
                 match (expression::id_argument(function.text), &arguments[..]) {
-                    (Some(kind), [argument]) if !declared => self.list.push((kind.into(), argument.span.clone())),
+                    (Some(kind), [Syntax { form: Form::Name(_), span }]) if !declared => {
+                        self.list.push((kind.into(), span.clone()))
+                    }
                     _ => arguments.iter().for_each(|argument| self.expression(argument)),
                 }
             }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use throughline_document::FileError;
+use throughline_interchange::ImportError;
 
 pub const HELP: &str = "Exit status: 0 fine; 1 the content is at fault; 2 a wrong call or an unreadable path.";
 
@@ -38,6 +39,16 @@ impl From<FileError> for Stop {
         match error {
             FileError::HasComments(_) => Self::content(format!("{error}: move them to `notes`, or pass --force")),
             _ => Self::call(error),
+        }
+    }
+}
+
+impl From<ImportError> for Stop {
+    fn from(error: ImportError) -> Self {
+        match error {
+            ImportError::Unreadable { .. } => Self::call(error),
+            ImportError::Edited(_) => Self::content(format!("{error}: pass --force to replace its sections")),
+            ImportError::Invalid { .. } | ImportError::At { .. } => Self::content(error),
         }
     }
 }

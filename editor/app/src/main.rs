@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, eval, explain, fmt, import, new, play, test};
+use crate::commands::{check, eval, explain, fmt, import, new, play, strings, test};
 use crate::exit::Outcome;
 
 /// Author, validate and play a game's events, quests and triggers.
@@ -42,6 +42,9 @@ enum Command {
     /// Bring other tools' files into a project
     #[command(subcommand)]
     Import(import::Source),
+    /// Send text to translators, and take it back
+    #[command(subcommand)]
+    Strings(strings::Direction),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +58,7 @@ fn main() -> ExitCode {
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Eval(arguments)) => eval::run(arguments),
         Some(Command::Import(source)) => import::run(source),
+        Some(Command::Strings(direction)) => strings::run(direction),
         None => open_editor(project),
     })
 }

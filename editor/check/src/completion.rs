@@ -61,7 +61,12 @@ impl Analysis {
         } else {
             let parameters =
                 [Kind::Parameter, Kind::FlowParameter].map(|kind| (Namespace::of_definition(project, site, kind), ""));
-            let declared = [(Kind::Variable.into(), ""), (Kind::Enumeration.into(), "."), (Kind::Function.into(), "(")];
+            let declared = [
+                (Kind::Variable.into(), ""),
+                (Kind::Formula.into(), ""),
+                (Kind::Enumeration.into(), "."),
+                (Kind::Function.into(), "("),
+            ];
             let built_in = BUILT_INS.iter().map(|name| format!("{name}(")).chain(KEYWORDS.map(String::from));
             let named =
                 parameters.into_iter().chain(declared).flat_map(|(namespace, suffix)| listed(namespace, suffix));

@@ -14,13 +14,14 @@ mod rules;
 mod satisfy;
 #[cfg(test)]
 mod testing;
+mod translations;
 mod usage;
 mod waivers;
 
 use throughline_runtime::Program;
-use throughline_runtime::internal::compile;
+use throughline_runtime::internal::{compile, compile_translated};
 use throughline_schemas::Project;
-use throughline_schemas::content::MANIFEST_FILE;
+use throughline_schemas::content::{MANIFEST_FILE, Translation};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::{Code, Problem, Severity};
 use throughline_schemas::site::Site;
@@ -70,6 +71,12 @@ impl Analysis {
         self.problems.sort_by(|a, b| (a.code.severity, &a.site, start(a)).cmp(&(b.code.severity, &b.site, start(b))));
     }
 
+    /// The project and its program as players of another language get them.
+    pub fn translated(&self, translation: &Translation) -> (Project, Program) {
+        let (project, (program, _)) = compile_translated(&self.project, Some(translation));
+        (project, program)
+    }
+
     pub fn names(&self) -> &Names {
         &self.program.compiled().names
     }
@@ -78,9 +85,11 @@ impl Analysis {
         self.problems.iter().filter(|problem| problem.is_error())
     }
 
-    /// The errors that keep the project from being played. A map that cannot start is the runtime's to refuse.
+    /// The errors that keep the project from being played. A map that cannot start is the runtime's to refuse, and a
+    /// translation that does not fit is passed over.
     pub fn blockers(&self) -> impl Iterator<Item = &Problem> {
-        self.errors().filter(|problem| problem.code != MISSING_ACTIVE_PHASE)
+        self.errors()
+            .filter(|problem| ![MISSING_ACTIVE_PHASE, rules::placeholder_mismatch::RULE.code].contains(&problem.code))
     }
 
     /// The first of the gravest problems at or within a site. It is quick however many there are.

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use throughline_schemas::Project;
 use throughline_schemas::content::{
-    Condition, CueAction, Effect, Expression, File, Level, Surface, Target, Task, Volume, tag_matches,
+    Condition, CueAction, Destination, Effect, Expression, File, Level, Phrase, Surface, Target, Task, Volume,
+    tag_matches,
 };
 use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::Leaf;
@@ -29,11 +30,12 @@ pub struct Links {
 fn acts(project: &Project, site: &Site) -> bool {
     let holder = site.parent();
     let is_field = |name| site.path.last() == Some(&Step::Field(name));
-    let in_expression = project.get::<Expression>(site).is_some();
+    let in_expression = project.get::<Expression>(site).is_some() || project.get::<Phrase>(site).is_some();
     let in_action = site.ancestors().take_while(|it| project.get::<Condition>(it).is_none()).any(|it| {
         project.get::<Effect>(&it).is_some()
             || project.get::<CueAction>(&it).is_some()
             || project.get::<Target>(&it).is_some()
+            || project.get::<Destination>(&it).is_some()
     });
     let raises =
         is_field("signal") && (project.get::<Surface>(&holder).is_some() || project.get::<File>(&holder).is_some());

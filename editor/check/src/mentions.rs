@@ -26,12 +26,14 @@ impl Mentions {
                 (Leaf::Id(kind, name), _) if own != Some((kind, &name)) => {
                     mentions.references.entry(kind).or_default().insert(name.into());
                 }
-                (Leaf::Expression(text) | Leaf::Command(text), [holder @ .., _]) => {
+                (leaf @ (Leaf::Expression(_) | Leaf::Phrase(_) | Leaf::Command(_)), [holder @ .., _]) => {
                     let set = match asset.at(holder).and_then(|it| it.downcast()) {
                         Some(Effect::SetVariable { variable, .. }) => variable,
                         _ => "",
                     };
-                    mentions.words.extend(words(&text).filter(|word| *word != set).map(String::from));
+                    mentions
+                        .words
+                        .extend(leaf.code().into_iter().flat_map(words).filter(|word| *word != set).map(String::from));
                 }
                 _ => {}
             });

@@ -33,6 +33,10 @@ impl DerefMut for Draft {
 }
 
 impl Draft {
+    pub fn of(project: Project) -> Self {
+        Self { project, ..Self::default() }
+    }
+
     /// Content from files that are not in the project's folder yet, such as a sample's.
     pub fn from_files(files: Vec<(&str, &[u8])>) -> Self {
         let (assets, media): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| path.ends_with(".ron"));
@@ -61,6 +65,8 @@ impl Draft {
             Asset::Flow(_) => "flows/",
             Asset::Missions(_) => "missions/",
             Asset::Minigame(_) => "minigames/",
+            Asset::Dialogue(_) => "dialogue/",
+            Asset::Translation(_) => "translations/",
             Asset::Playtest(_) => "playtests/",
         };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();

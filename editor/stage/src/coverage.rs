@@ -10,7 +10,7 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
 use throughline_schemas::site::Site;
 
-const COUNTED: [Kind; 8] = [
+const COUNTED: [Kind; 9] = [
     Kind::Volume,
     Kind::Hook,
     Kind::Interaction,
@@ -18,6 +18,7 @@ const COUNTED: [Kind; 8] = [
     Kind::Node,
     Kind::FlowState,
     Kind::Mission,
+    Kind::Section,
     Kind::Ending,
 ];
 
@@ -42,9 +43,10 @@ impl Coverage {
             Event::MissionStage { mission, stage, .. } if **stage == *MissionStage::Solved.id() => {
                 defined(Kind::Mission, mission)
             }
-            Event::QuestNode { .. } | Event::FlowState { .. } | Event::Hook { verdict: Verdict::Fired, .. } => {
-                output.cause.as_ref().map(|cause| cause.site().clone())
-            }
+            Event::Section { .. }
+            | Event::QuestNode { .. }
+            | Event::FlowState { .. }
+            | Event::Hook { verdict: Verdict::Fired, .. } => output.cause.as_ref().map(|cause| cause.site().clone()),
             _ => None,
         }));
     }

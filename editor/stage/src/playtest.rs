@@ -26,8 +26,10 @@ pub struct Failure {
 
 /// Stops at the first step that fails. An error in the content, such as a division by zero, fails its step too.
 pub fn run_playtest(project: &Project, program: &Program, site: &Site, playtest: &Playtest) -> Report {
-    let mut stage =
-        Stage::new(project, program, playtest.seed.into()).traced().starting_at(playtest.start.map(Into::into));
+    let mut stage = Stage::new(project, program, playtest.seed.into())
+        .traced()
+        .paced(playtest.paced)
+        .starting_at(playtest.start.map(Into::into));
     let mut outputs = Vec::new();
     let mut result = stage.open(&mut ());
     let (mut site, mut steps) = (site.clone(), playtest.steps.iter().enumerate());

@@ -45,7 +45,9 @@ commands! {
             ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,
             ImportAgain "Import the level's glTF again" ARROWS_CLOCKWISE,
             ImportSound "Import sound…" SPEAKER_HIGH,
+            ImportYarn "Import Yarn…" CHATS,
         ]
+        [ExportStrings "Export text to translate…" EXPORT, ImportStrings "Import translated text…" TRANSLATE,]
         [CloseProject "Close project" X, Quit "Quit" SIGN_OUT (CTRL Q),]
     }
     "Edit" {
@@ -58,6 +60,7 @@ commands! {
             Delete "Delete" TRASH (PLAIN Delete),
         ]
         [Rename "Rename" PENCIL_SIMPLE (PLAIN F2), SelectAll "Select all" SELECTION_ALL (CTRL A),]
+        [FindText "Find and replace text" TEXT_AA (CTRL_SHIFT F),]
     }
     "Asset" {
         [
@@ -67,6 +70,8 @@ commands! {
             NewFlow "New flow…" ARROWS_SPLIT,
             NewMissions "New missions…" PUZZLE_PIECE,
             NewMinigame "New minigame…" TROPHY,
+            NewDialogue "New dialogue…" CHATS,
+            NewTranslation "New translation…" TRANSLATE,
             NewRuleSet "New rule set…" LIST_CHECKS,
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
@@ -133,6 +138,7 @@ commands! {
             AlignColumn "Align in a column" ALIGN_LEFT (SHIFT V),
             AlignRow "Align in a row" ALIGN_TOP (SHIFT H),
         ]
+        [Write "Write in the script" PENCIL_LINE (CTRL E), ScriptAlone "Script alone" ARTICLE (CTRL_SHIFT E),]
         [StartHere "Start this node" PLAY_CIRCLE (CTRL Enter), CheatMission "Finish this mission by a cheat" FAST_FORWARD,]
     }
     "Play" {
@@ -195,7 +201,21 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            NewProject | OpenProject | Save | Quit | Undo | Redo | Play | Pause | Step | Stop | GoTo | Palette
+            NewProject
+                | OpenProject
+                | Save
+                | Quit
+                | Undo
+                | Redo
+                | Play
+                | Pause
+                | Step
+                | Stop
+                | GoTo
+                | Palette
+                | FindText
+                | StartHere
+                | ScriptAlone
         )
     }
 

@@ -2,6 +2,7 @@
 
 mod action;
 mod commands;
+mod dialogue;
 mod graph;
 mod jobs;
 mod level;

@@ -106,6 +106,7 @@ fn look(kind: Kind) -> (&'static str, f32) {
     const FLOW: f32 = 218.0;
     const MISSION: f32 = 355.0;
     const MINIGAME: f32 = 150.0;
+    const DIALOGUE: f32 = 292.0;
     const DECLARED: f32 = 55.0;
     match kind {
         Kind::Level => (icon::MAP_TRIFOLD, LEVEL),
@@ -133,6 +134,11 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Minigame => (icon::TROPHY, MINIGAME),
         Kind::MatchTimer => (icon::TIMER, MINIGAME),
         Kind::MatchObjective => (icon::CHECK_SQUARE, MINIGAME),
+        Kind::Dialogue => (icon::CHATS, DIALOGUE),
+        Kind::Section => (icon::CHAT, DIALOGUE),
+        Kind::Line => (icon::QUOTES, DIALOGUE),
+        Kind::Translation => (icon::TRANSLATE, DIALOGUE),
+        Kind::Formula => (icon::MATH_OPERATIONS, DECLARED),
         Kind::Team => (icon::USERS_THREE, DECLARED),
         Kind::Reply => (icon::CHAT_CENTERED_DOTS, DECLARED),
         Kind::Playtest => (icon::FLASK, 110.0),
@@ -159,6 +165,13 @@ impl Palette {
         egui::ecolor::Hsva::new(look(kind).1 / 360.0, self.hue_saturation, self.hue_value, 1.0).into()
     }
 
+    /// Each speaker keeps one hue, which comes from their name.
+    pub fn speaker(&self, name: &str) -> Color32 {
+        let hue = name.chars().fold(7, |hash: u32, c| (hash * 31 + u32::from(c)) % 3_600);
+        egui::ecolor::Hsva::new((hue as f32 * 0.618_034).fract(), self.hue_saturation * 0.85, self.hue_value, 1.0)
+            .into()
+    }
+
     pub fn severity(&self, severity: Severity) -> (&'static str, Color32) {
         match severity {
             Severity::Error => (icon::X_CIRCLE, self.error),
@@ -175,6 +188,11 @@ pub fn authored(parts: [f32; 4]) -> Color32 {
 
 pub fn body() -> FontId {
     FontId::proportional(12.5)
+}
+
+/// For reading and writing at length.
+pub fn prose() -> FontId {
+    FontId::proportional(13.5)
 }
 
 pub fn small() -> FontId {
@@ -198,13 +216,15 @@ pub fn install(ctx: &egui::Context) {
 
 fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
-    let files: [(&str, &[u8]); 3] = [
+    let files: [(&str, &[u8]); 4] = [
+        ("cjk", include_bytes!("../fonts/wqy-microhei.ttc")),
         ("regular", include_bytes!("../fonts/Inter-Regular.otf")),
         ("bold", include_bytes!("../fonts/Inter-SemiBold.otf")),
         ("icons", egui_phosphor::Variant::Regular.font_bytes()),
     ];
     fonts.font_data.extend(files.map(|(name, bytes)| (name.into(), Arc::new(FontData::from_static(bytes)))));
 
+    fonts.families.values_mut().for_each(|family| family.push("cjk".into()));
     // Icons have a family of their own, because Inter has glyphs of its own at some of the same private code points.
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     let named = |name: &str| FontFamily::Name(name.into());

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use throughline_schemas::content::{Enumeration, Expression, Function, Item, Literal, Quest, Tag, ValueType, Variable};
-use throughline_schemas::expression::{Form, Operator, Syntax, Word, id_argument, parse};
+use throughline_schemas::content::{Enumeration, Expression, Literal, ValueType, Variable};
+use throughline_schemas::expression::{Form, Operator, Syntax, Word, parse};
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use super::Compiler;
-use crate::program::{BuiltIn, Domain, Expr, Graph, Ix, Resource, Slot};
+use crate::program::{Domain, Expr, Ix, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -19,9 +19,9 @@ pub enum Type {
 }
 
 pub const BOOL: Type = Type::Plain(ValueType::Bool);
-const INT: Type = Type::Plain(ValueType::Int);
-const NUMBER: Type = Type::Plain(ValueType::Number);
-const TEXT: Type = Type::Plain(ValueType::Text);
+pub const INT: Type = Type::Plain(ValueType::Int);
+pub const NUMBER: Type = Type::Plain(ValueType::Number);
+pub const TEXT: Type = Type::Plain(ValueType::Text);
 
 impl Type {
     pub fn fits(self, wanted: Self) -> bool {
@@ -29,13 +29,29 @@ impl Type {
     }
 }
 
-type Typed = (Expr, Type);
+pub type Typed = (Expr, Type);
 
-impl Compiler<'_> {
+impl<'p> Compiler<'p> {
     pub fn expression(&mut self, expression: &Expression, site: &Site, wanted: Type) -> Option<Expr> {
-        let mut typer = Typer { compiler: self, site };
-        match parse(&expression.0) {
-            Ok(syntax) => typer.expect(&syntax, wanted),
+        let (mut typer, syntax) = self.typer(&expression.0, 0..expression.0.len(), site)?;
+        typer.expect(&syntax, wanted)
+    }
+
+    /// An expression of any type, which is some bytes of the text at a site.
+    pub fn typed_expression(&mut self, text: &str, within: Range<usize>, site: &Site) -> Option<Typed> {
+        let (mut typer, syntax) = self.typer(text, within, site)?;
+        typer.typed(&syntax)
+    }
+
+    fn typer<'a, 't>(
+        &'a mut self,
+        text: &'t str,
+        within: Range<usize>,
+        site: &'a Site,
+    ) -> Option<(Typer<'a, 'p>, Syntax<'t>)> {
+        let mut typer = Typer { compiler: self, site, offset: within.start };
+        match parse(&text[within]) {
+            Ok(syntax) => Some((typer, syntax)),
             Err(error) => typer.report(Code::SYNTAX, &error.span, error.message),
         }
     }
@@ -66,40 +82,45 @@ impl Compiler<'_> {
     }
 }
 
-struct Typer<'a, 'p> {
-    compiler: &'a mut Compiler<'p>,
+pub struct Typer<'a, 'p> {
+    pub compiler: &'a mut Compiler<'p>,
     site: &'a Site,
+    /// Where in the site's text the expression starts.
+    offset: usize,
 }
 
 impl Typer<'_, '_> {
-    fn report<T>(&mut self, code: Code, span: &Range<usize>, message: String) -> Option<T> {
-        self.compiler.problems.push(Problem::new(code, self.site.clone(), message).within(span.clone()));
+    pub fn report<T>(&mut self, code: Code, span: &Range<usize>, message: String) -> Option<T> {
+        self.raise(Problem::new(code, self.site.clone(), message), span)
+    }
+
+    fn raise<T>(&mut self, problem: Problem, span: &Range<usize>) -> Option<T> {
+        self.compiler.problems.push(problem.within(self.offset + span.start..self.offset + span.end));
         None
     }
 
-    fn unknown<T>(&mut self, namespaces: &[Namespace], word: &Word) -> Option<T> {
+    pub fn unknown<T>(&mut self, namespaces: &[Namespace], word: &Word) -> Option<T> {
         let problem = self.compiler.unknown(namespaces, word.text, self.site)?;
-        self.compiler.problems.push(problem.within(word.span.clone()));
-        None
+        self.raise(problem, &word.span)
     }
 
-    fn resolve<T: Named>(&mut self, word: &Word) -> Option<Ix<T>> {
+    pub fn resolve<T: Named>(&mut self, word: &Word) -> Option<Ix<T>> {
         self.compiler.program.find(word.text).or_else(|| self.unknown(&[T::KIND.into()], word))
     }
 
-    fn check(&mut self, found: Type, wanted: Type, syntax: &Syntax) -> Option<()> {
+    pub fn check(&mut self, found: Type, wanted: Type, syntax: &Syntax) -> Option<()> {
         if found.fits(wanted) {
             return Some(());
         }
         self.report(Code::TYPE_MISMATCH, &syntax.span, self.compiler.mismatch(found, wanted))
     }
 
-    fn expect(&mut self, syntax: &Syntax, wanted: Type) -> Option<Expr> {
+    pub fn expect(&mut self, syntax: &Syntax, wanted: Type) -> Option<Expr> {
         let (expr, found) = self.typed(syntax)?;
         self.check(found, wanted, syntax).map(|()| expr)
     }
 
-    fn typed(&mut self, syntax: &Syntax) -> Option<Typed> {
+    pub fn typed(&mut self, syntax: &Syntax) -> Option<Typed> {
         Some(match &syntax.form {
             Form::Bool(truth) => (Expr::constant(*truth), BOOL),
             Form::Int(number) => (Expr::constant(*number), INT),
@@ -127,7 +148,11 @@ impl Typer<'_, '_> {
             ));
         }
         let variable = self.compiler.program.find::<Variable>(word.text);
-        let variable = variable.or_else(|| self.unknown(&[Kind::Variable.into(), parameters], word))?;
+        if let (None, Some(formula)) = (variable, self.compiler.program.find(word.text)) {
+            return Some((Expr::Formula(formula), self.compiler.read_formula(formula)?));
+        }
+        let variable =
+            variable.or_else(|| self.unknown(&[Kind::Variable.into(), parameters, Kind::Formula.into()], word))?;
         let slot = self.compiler.read(variable);
         Some((Expr::Slot(slot), self.compiler.slot_type(slot)?))
     }
@@ -166,79 +191,4 @@ impl Typer<'_, '_> {
         };
         Some((expr, result))
     }
-
-    fn arguments(&mut self, function: &Word, given: &[Syntax], takes: &[Type]) -> Option<(Vec<Expr>, Vec<Type>)> {
-        if given.len() != takes.len() {
-            return self.report(
-                Code::TYPE_MISMATCH,
-                &function.span,
-                wrong_count(function.text, takes.len(), given.len()),
-            );
-        }
-        let typed = given.iter().zip(takes).map(|(syntax, wanted)| {
-            let (expr, found) = self.typed(syntax)?;
-            self.check(found, *wanted, syntax).map(|()| (expr, found))
-        });
-        typed.collect()
-    }
-
-    fn call(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
-        // The project's own functions come first, so that a new built-in never changes what a project means.
-        if let Some(index) = self.compiler.program.find::<Function>(function.text) {
-            let Function { takes, returns, .. } = self.compiler.program.functions[index].clone();
-            let takes: Vec<_> = takes.into_iter().map(Type::Plain).collect();
-            let (arguments, _) = self.arguments(function, arguments, &takes)?;
-            return Some((Expr::Ask(self.compiler.read(index), arguments), Type::Plain(returns)));
-        }
-        if let Some(kind) = id_argument(function.text) {
-            return self.call_with_id(function, kind, arguments);
-        }
-
-        let (built_in, takes, returns): (_, &[Type], _) = match function.text {
-            "min" => (BuiltIn::Min, &[NUMBER, NUMBER], None),
-            "max" => (BuiltIn::Max, &[NUMBER, NUMBER], None),
-            "abs" => (BuiltIn::Abs, &[NUMBER], None),
-            "floor" => (BuiltIn::Floor, &[NUMBER], Some(INT)),
-            "ceil" => (BuiltIn::Ceil, &[NUMBER], Some(INT)),
-            "round" => (BuiltIn::Round, &[NUMBER], Some(INT)),
-            "dice" => (BuiltIn::Dice, &[INT], Some(INT)),
-            "player_count" => (BuiltIn::PlayerCount, &[], Some(INT)),
-            _ => return self.unknown(&[Kind::Function.into()], function),
-        };
-        self.compiler.access.reads.extend(match built_in {
-            BuiltIn::Dice => Some(Resource::Chance),
-            BuiltIn::PlayerCount => Some(Resource::Players),
-            _ => None,
-        });
-        let (arguments, types) = self.arguments(function, arguments, takes)?;
-        let widest = if types.contains(&NUMBER) { NUMBER } else { INT };
-        Some((Expr::BuiltIn(built_in, arguments), returns.unwrap_or(widest)))
-    }
-
-    fn call_with_id(&mut self, function: &Word, kind: Kind, arguments: &[Syntax]) -> Option<Typed> {
-        let [Syntax { form: Form::Name(text), span }] = arguments else {
-            let message = format!("`{}` takes the id of one {}, without quotes", function.text, kind.noun());
-            return self.report(Code::TYPE_MISMATCH, &function.span, message);
-        };
-        let word = Word { text, span: span.clone() };
-        if kind == Kind::Tag {
-            let tag = self.resolve::<Tag>(&word)?;
-            return Some((Expr::Slot(self.compiler.read(tag)), BOOL));
-        }
-        if kind == Kind::Quest {
-            let quest = self.resolve::<Quest>(&word)?;
-            self.compiler.program.counted.insert(Graph::Quest(quest));
-            return Some((Expr::Progress(self.compiler.read(quest)), INT));
-        }
-        let item = self.resolve::<Item>(&word)?;
-        let count = Expr::Slot(self.compiler.read(item));
-        Some(match function.text {
-            "item_count" => (count, INT),
-            _ => (Expr::binary(Operator::Greater, count, Expr::constant(0)), BOOL),
-        })
-    }
-}
-
-pub fn wrong_count(callee: &str, takes: usize, given: usize) -> String {
-    format!("`{callee}` takes {takes} argument{}, and is given {given}", if takes == 1 { "" } else { "s" })
 }

@@ -3,15 +3,19 @@
 //! It goes on past a problem, leaving out what is at fault, so that one run reports everything and the editor can
 //! still preview the rest.
 
+mod calls;
 mod declarations;
+mod dialogue;
 mod expression;
 mod flow;
+mod formulas;
 mod hooks;
 mod level;
 mod match_vocabulary;
 mod minigames;
 mod missions;
 mod objectives;
+mod phrase;
 mod quest;
 mod resolve;
 mod timeline;
@@ -19,11 +23,11 @@ mod vocabulary;
 
 use std::sync::Arc;
 
-use throughline_schemas::Project;
-use throughline_schemas::content::{MANIFEST_FILE, Playtest, PlaytestStep};
+use throughline_schemas::content::{MANIFEST_FILE, Playtest, PlaytestStep, Translation};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
+use throughline_schemas::{Project, strings};
 
 use crate::Cause;
 use crate::program::{Access, Compiled, Program};
@@ -36,15 +40,43 @@ pub struct CompileError(Vec<Problem>);
 impl Program {
     /// Resolves every name and checks every type. `throughline check` shows the same errors with their lines.
     pub fn compile(project: &Project) -> Result<Self, CompileError> {
-        let (program, problems) = compile(project);
-        if problems.is_empty() { Ok(program) } else { Err(CompileError(problems)) }
+        sound(compile(project))
     }
+
+    /// As [`compile`](Self::compile), with all that players read in a language such as `fr`. What has no translation
+    /// stays as it was written. To switch languages in mid-game, restore a save into the other program.
+    pub fn compile_in(project: &Project, language: &str) -> Result<Self, CompileError> {
+        let unknown = |message| {
+            CompileError(vec![Problem::new(Code::UNKNOWN_REFERENCE, Site::of(&MANIFEST_FILE.into()), message)])
+        };
+        sound(compile_translated(project, project.translation(language).map_err(unknown)?).1)
+    }
+}
+
+fn sound((program, problems): (Program, Vec<Problem>)) -> Result<Program, CompileError> {
+    if problems.is_empty() { Ok(program) } else { Err(CompileError(problems)) }
 }
 
 #[doc(hidden)]
 pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
+    compile_from(project, project, project.language())
+}
+
+/// Gives the project as translated, too.
+#[doc(hidden)]
+pub fn compile_translated(original: &Project, translation: Option<&Translation>) -> (Project, (Program, Vec<Problem>)) {
+    let project =
+        translation.map_or_else(|| original.clone(), |translation| strings::translated(original, translation));
+    let compiled = compile_from(&project, original, translation.map_or(original.language(), |it| &it.id));
+    (project, compiled)
+}
+
+fn compile_from(project: &Project, original: &Project, language: &str) -> (Program, Vec<Problem>) {
     let mut compiler = Compiler {
         project,
+        original,
+        language,
+        formulas: Vec::new(),
         program: Compiled { names: Names::of(project), ..Compiled::default() },
         problems: project.broken.values().cloned().collect(),
         access: Access::default(),
@@ -54,6 +86,7 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
     compiler.check_ids();
     compiler.manifest();
     compiler.declarations();
+    compiler.formulas();
     compiler.levels();
     compiler.maps();
     compiler.hooks();
@@ -62,6 +95,7 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
     compiler.quests();
     compiler.flows();
     compiler.missions();
+    compiler.dialogues();
     compiler.playtests();
 
     let Compiler { program, mut problems, .. } = compiler;
@@ -71,6 +105,10 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
 
 struct Compiler<'a> {
     project: &'a Project,
+    /// The same project, before it was translated into `language`.
+    original: &'a Project,
+    language: &'a str,
+    formulas: Vec<formulas::Progress>,
     program: Compiled,
     problems: Vec<Problem>,
     /// What the list of effects or the condition being compiled has touched so far.

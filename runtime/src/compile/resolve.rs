@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use throughline_schemas::command::Command;
-use throughline_schemas::content::{Owner, Scope};
+use throughline_schemas::command::{Command, PLACES};
+use throughline_schemas::content::{Dialogue, Owner, Scope};
 use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::{Code, Problem};
@@ -64,7 +64,7 @@ impl<'a> Compiler<'a> {
     /// or if a malformed id is what it stands for, since one mistake should give one problem.
     pub fn unknown(&self, namespaces: &[Namespace], name: &str, site: &Site) -> Option<Problem> {
         let kind = namespaces.first()?.kind;
-        let noun = if namespaces.len() > 2 { "place" } else { kind.noun() };
+        let noun = if namespaces.len() == PLACES.len() { "place" } else { kind.noun() };
         let problem = |message: String| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message);
         match (name, kind.owner(), &namespaces[0].owner) {
             ("", ..) => Some(problem(format!("no {noun} is chosen"))),
@@ -149,6 +149,10 @@ impl<'a> Compiler<'a> {
             Resource::Slot(slot) => self.program.slots[slot].scope == Scope::Player,
             Resource::Quest(quest) => self.content(quest).is_some_and(|it| it.owner == Owner::Player),
             Resource::Mission(mission) => self.content(mission).is_some_and(|it| it.owner == Owner::Player),
+            Resource::Section(section) => {
+                let dialogue = self.project.get::<Dialogue>(&self.site_of(section).truncated(0));
+                dialogue.is_some_and(|it| it.owner == Owner::Player)
+            }
             _ => false,
         };
         self.access.needs_match |=
@@ -201,5 +205,5 @@ stateful! {
         Door: |program, index| program.doors[index],
         Volume: |program, index| program.volumes[index].enabled,
     }
-    own { Signal, Quest, Flow, Mission, Reply, Timeline, Ending, Function }
+    own { Signal, Quest, Flow, Mission, Reply, Timeline, Ending, Function, Section }
 }

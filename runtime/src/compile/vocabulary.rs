@@ -11,7 +11,8 @@ use throughline_schemas::id::{Id, Named};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
-use super::expression::{BOOL, Type, wrong_count};
+use super::calls::wrong_count;
+use super::expression::{BOOL, Type};
 use super::{Compiler, entries, entries_at};
 use crate::Value;
 use crate::program::{
@@ -129,7 +130,7 @@ impl Compiler<'_> {
     }
 
     /// Notes whether this one effect needs a player, which its list's record tells only of them all.
-    fn noted_effect(&mut self, effect: &Effect, site: Site) -> Option<Op> {
+    pub fn noted_effect(&mut self, effect: &Effect, site: Site) -> Option<Op> {
         let earlier = mem::take(&mut self.access.needs_player);
         let op = self.effect(effect, &site);
         self.program.needing_player.extend(self.access.needs_player.then_some(site));
@@ -171,6 +172,13 @@ impl Compiler<'_> {
                 let arguments = entries(site, "arguments", arguments)
                     .filter_map(|(site, argument)| self.argument(&argument.parameter, &argument.value, &site));
                 Op::RunFlow { flow, arguments: arguments.collect(), then }
+            }
+            Effect::Talk(section) => {
+                self.program.talks = true;
+                Op::Talk(self.resolve_to_write(section, payload)?)
+            }
+            Effect::Evaluate(expression) => {
+                Op::Evaluate(self.typed_expression(&expression.0, 0..expression.0.len(), payload)?.0)
             }
             Effect::StartMission(mission) => {
                 let mission = self.resolve_to_write(mission, payload)?;

@@ -13,6 +13,9 @@ use crate::{Audience, Event, PlayerId, Question, Value};
 /// Keeps `name = name + name` from taking all the memory there is.
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
+/// How many values `random` can have.
+const RANDOM_STEPS: i64 = 1_000_000;
+
 /// Why an expression has no value, and so why its effect changes nothing.
 pub enum Fault {
     Error(String),
@@ -58,6 +61,7 @@ impl Turn<'_> {
                     stored => stored?.clone(),
                 }
             }
+            Expr::Formula(formula) => self.evaluate(&self.program.formulas[*formula].expr, context)?,
             Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
             Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
             Expr::At(graph @ Graph::Flow(_), state) => {
@@ -77,6 +81,15 @@ impl Turn<'_> {
             Expr::Free(mission) => self.logic.is_free(self.program, *mission).into(),
             Expr::Holding(object) => (self.logic.held(self.involved(context)?) == Some(*object)).into(),
             Expr::Match(reading) => self.read(*reading, context)?,
+            Expr::Section(reading, target) => self.read_section(*reading, target, context)?,
+            Expr::Pick(parts) => {
+                let holds = self.evaluate(&parts[0], context)?.is_true();
+                self.evaluate(&parts[if holds { 1 } else { 2 }], context)?
+            }
+            Expr::Raw(case, table) => {
+                let case = self.evaluate(case, context)?;
+                table.iter().find(|(it, _)| *it == case).ok_or("the enum has no such case")?.1.clone()
+            }
             Expr::Not(inner) => (!self.evaluate(inner, context)?.is_true()).into(),
             Expr::All(parts) => (!self.finds(false, parts, context)?).into(),
             Expr::Any(parts) => self.finds(true, parts, context)?.into(),
@@ -101,6 +114,15 @@ impl Turn<'_> {
             self.note_reading(expr, &value, context);
         }
         Ok(value)
+    }
+
+    /// The game need not answer a call whose value is dropped.
+    pub(super) fn evaluate_and_drop(&mut self, expr: &Expr, context: &Context) -> Result<(), Fault> {
+        let Expr::Ask(function, arguments) = expr else { return self.evaluate(expr, context).map(drop) };
+        let function = &self.program.functions[*function];
+        let arguments = &self.evaluate_as(arguments, &function.takes, context)?;
+        self.oracle.answer(Question::Function { name: &function.id, arguments });
+        Ok(())
     }
 
     pub(super) fn stored(&mut self, slot: &Slot, context: &Context) -> Result<&mut Value, Fault> {
@@ -196,6 +218,25 @@ impl Turn<'_> {
         Ok(match (function, arguments) {
             (BuiltIn::PlayerCount, _) => (self.logic.players.len() as i64).into(),
             (BuiltIn::Dice, [Value::Int(sides)]) => self.roll(*sides)?.into(),
+            (BuiltIn::Between, [Value::Int(low), Value::Int(high)]) => {
+                let sides = high.checked_sub(*low).and_then(|span| span.checked_add(1)).filter(|sides| *sides > 0);
+                (self.roll(sides.ok_or("`between` takes the lesser number first")?)? - 1 + low).into()
+            }
+            (BuiltIn::Random, _) => ((self.roll(RANDOM_STEPS)? - 1) as f64 / RANDOM_STEPS as f64).into(),
+            (BuiltIn::Number, [Value::Text(text)]) => {
+                let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+                number.ok_or_else(|| Fault::Error(format!("\"{text}\" is not a number")))?.into()
+            }
+            (BuiltIn::RoundTo, [number, Value::Int(places)]) => {
+                let scale = 10f64.powf(*places as f64);
+                number
+                    .as_number()
+                    .map(|it| (it * scale).round() / scale)
+                    .filter(|it| it.is_finite())
+                    .ok_or(OVERFLOW)?
+                    .into()
+            }
+            (BuiltIn::Trunc, [Value::Number(number)]) => rounded(number.trunc())?,
             (BuiltIn::Min, [a, b]) => if compare(a, b) == Some(Ordering::Greater) { b } else { a }.clone(),
             (BuiltIn::Max, [a, b]) => if compare(a, b) == Some(Ordering::Less) { b } else { a }.clone(),
             (BuiltIn::Abs, [Value::Int(number)]) => number.checked_abs().ok_or(OVERFLOW)?.into(),

@@ -64,6 +64,10 @@ impl Turn<'_> {
                 let own = Context { source: context.source.clone(), ..own };
                 self.run_flow(*flow, own, then.map(|then| (then, context.clone())));
             }
+            Op::Talk(section) => {
+                self.pending.push_back(Happening::Talk(*section, Context { because: self.because, ..context.clone() }))
+            }
+            Op::Evaluate(expr) => self.evaluate_and_drop(expr, context)?,
             Op::StartMission(mission) => self.start_mission(*mission, context)?,
             Op::Cheat(mission) => {
                 self.instance(Graph::Mission(*mission), context)?;

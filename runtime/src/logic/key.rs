@@ -52,11 +52,26 @@ impl Logic {
         }
         key.count(self.instances.len());
         self.instances.iter().for_each(|instance| self.instance_key(program, instance, &mut key));
+        if program.sections.values().len() > 0 {
+            self.dialogue_key(program, &mut key);
+        }
         for timer in self.deadlines(program) {
             key.number((timer.due - self.now).micros() as u64);
             self.alarm_key(program, &timer.alarm, &mut key);
         }
         key.bytes
+    }
+
+    fn dialogue_key(&self, program: &Compiled, key: &mut Key) {
+        key.optional(self.selection.map(|it| it as usize));
+        key.count(self.conversations.len());
+        for talk in &self.conversations {
+            (talk.owner, talk.at, &talk.calls, &talk.frozen).hash(key);
+            key.context(&talk.context);
+            Vec::from_iter(talk.open_choices().map(|(_, beat)| beat)).hash(key);
+        }
+        let tallies = self.tallies.iter().map(|(it, count)| (it, self.telling(program, it.1, *count)));
+        Vec::from_iter(tallies.filter(|(_, count)| *count > 0)).hash(key);
     }
 
     /// The time in a state is left to the timers: it matters only while one of them is still to go off.

@@ -3,6 +3,7 @@
 //! Logic knows nothing of positions or of track values, so it also runs alone, as the prover needs it to.
 
 mod devices;
+mod dialogue;
 mod evaluate;
 mod execute;
 mod flows;
@@ -28,9 +29,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Ending, File, Object, Scope, Template};
+use throughline_schemas::content::{Ending, File, Object, Scope, Selection, Template};
 
 pub use self::devices::{Canvas, Mark};
+use self::dialogue::{Conversation, Tally};
 pub(crate) use self::evaluate::Fault;
 pub(crate) use self::machine::Instance;
 pub(crate) use self::minigame::{Clock, Match};
@@ -62,6 +64,12 @@ pub struct Logic {
     matches: Vec<Match>,
     /// Of every minigame, in the order in which they came.
     queue: Vec<Queued>,
+    /// In the order of their owners.
+    conversations: Vec<Conversation>,
+    /// Each with the player that it is kept for, unless that is the party.
+    tallies: BTreeMap<(Option<PlayerId>, Tally), u32>,
+    /// In place of each dialogue's own.
+    pub(crate) selection: Option<Selection>,
     timers: Timers,
     /// In the order of their serials.
     spawned: Vec<Spawned>,
@@ -148,6 +156,9 @@ impl Logic {
             runs: Vec::new(),
             matches: Vec::new(),
             queue: Vec::new(),
+            conversations: Vec::new(),
+            tallies: BTreeMap::new(),
+            selection: None,
             timers: Timers::default(),
             spawned: Vec::new(),
             canvases: BTreeMap::new(),

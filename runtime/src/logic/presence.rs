@@ -65,6 +65,7 @@ impl Turn<'_> {
         self.discard(|instance| instance.owner == Some(player));
         self.logic.instances.iter_mut().for_each(|instance| instance.replies.retain(|it| it.1 != Some(player)));
         self.logic.players.retain(|other| other.id != player);
+        self.logic.forget_talker(player);
         self.actor = None;
         self.emit(Event::Left { player });
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{File, Object, Reply, Trigger, Verb};
+use throughline_schemas::content::{File, Object, Reply, Section, Trigger, Verb};
 
 use super::timers::{Alarm, Timer};
-use super::{Canvas, Logic, Turn, Zone};
+use super::{Canvas, Context, Logic, Turn, Zone};
 use crate::program::{Awaited, Compiled, Ix, Map, Mount};
 use crate::{Oracle, PlayerId, RunId};
 
@@ -25,6 +25,10 @@ pub enum Move {
     Vote(PlayerId, Ix<Map>),
     /// The first player hits the second.
     Hit(PlayerId, PlayerId),
+    /// The game starts an entry section.
+    Talk(PlayerId, Ix<Section>),
+    /// Goes on from a line or a command, or with a position, by that choice.
+    Respond(PlayerId, Option<usize>),
     /// Waits for the next deadline.
     Wait,
 }
@@ -70,6 +74,15 @@ impl Logic {
             for (object, _) in program.objects.iter().filter(|(_, placed)| placed.in_play) {
                 self.handlings(program, player.id, object, &mut moves);
             }
+            match self.conversation(Some(player.id)) {
+                Some(talk) if talk.open_choices().next().is_none() => moves.push(Move::Respond(player.id, None)),
+                Some(talk) => {
+                    moves.extend(talk.open_choices().map(|(position, _)| Move::Respond(player.id, Some(position))))
+                }
+                None => moves.extend(
+                    program.sections.iter().filter(|(_, it)| it.content.entry).map(|(it, _)| Move::Talk(player.id, it)),
+                ),
+            }
             let awaited: BTreeSet<_> = self.instances.iter().flat_map(|it| it.awaited(program, player.id)).collect();
             moves.extend(awaited.into_iter().map(|reply| Move::Reply(player.id, reply)));
         }
@@ -107,6 +120,8 @@ impl Logic {
             Move::Reply(player, reply) => turn.reply(reply, Some(player)),
             Move::Vote(player, map) => _ = turn.vote(player, &program.maps[map].name),
             Move::Hit(player, victim) => _ = turn.hit(player, victim),
+            Move::Talk(player, section) => _ = turn.talk(section, &Context::of(Some(player)), false),
+            Move::Respond(player, choice) => _ = turn.respond(Some(player), choice),
             Move::Wait => {
                 let until = turn.logic.now + turn.logic.next_deadline(program).unwrap_or_default();
                 while turn.logic.now < until {

@@ -47,6 +47,7 @@ impl Logic {
         }
         state.timers.iter().for_each(|(due, alarm)| _ = logic.restore_timer(*due, alarm, finder));
         state.machines.iter().for_each(|machine| _ = logic.restore_machine(machine, finder));
+        logic.restore_dialogue(state, finder, ended);
         logic.start_new_ticks(program);
 
         logic
@@ -56,8 +57,10 @@ impl Logic {
         let open_files = state.open_files.iter().filter(|file| file.kind() == Some(Kind::File)).filter_map(open_file);
         logic.screens.extend(open_files.map(|(file, terminal)| (terminal, file)));
 
-        // Starting again starts the automatic machines that are new, and changes nothing else.
-        logic.started = state.started && logic.unstarted(program).is_empty();
+        // Starting again starts the automatic machines that are new and says what was reworded, and changes nothing else.
+        logic.started = state.started
+            && logic.unstarted(program).is_empty()
+            && logic.conversations.iter().all(|it| it.said().is_some());
         logic
     }
 

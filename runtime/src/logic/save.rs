@@ -45,7 +45,7 @@ impl Logic {
             Address::new(Kind::File, &program.id(*terminal), &program.files(*terminal)[file.position()].id)
         });
 
-        State {
+        let mut state = State {
             renames: program.renames.clone(),
             now: self.now,
             started: self.started,
@@ -66,7 +66,9 @@ impl Logic {
             canvases: self.canvases.iter().map(|(object, canvas)| (program.id(*object), canvas.clone())).collect(),
             open_files: open_files.collect(),
             ..State::new()
-        }
+        };
+        self.save_dialogue(program, &mut state);
+        state
     }
 }
 
@@ -114,7 +116,7 @@ fn machine(program: &Compiled, instance: &Instance) -> save::Machine {
     }
 }
 
-fn context(declared: &[Parameter], context: &Context) -> save::Context {
+pub(super) fn context(declared: &[Parameter], context: &Context) -> save::Context {
     let names = declared.iter().map(|it| it.id.clone());
     save::Context {
         player: context.player.map(|player| player.0),

@@ -9,7 +9,7 @@ use throughline_schemas::Time;
 
 use super::hooks::Firing;
 use super::{Context, Start, Turn};
-use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Resource};
+use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Resource, Target};
 use crate::{Audience, Cause, Event, RunId, Value};
 
 /// An output's place in the chain of causes.
@@ -106,6 +106,10 @@ impl Turn<'_> {
             Expr::At(graph, _) => at(*graph),
             Expr::Reached(mission, _) => at(Graph::Mission(*mission)),
             Expr::Progress(quest) => (format!("progress({})", program.id(*quest)).into(), value.clone()),
+            Expr::Formula(formula) => (program.id(*formula), value.clone()),
+            Expr::Section(reading, Target::Section(section)) => {
+                (format!("{}({})", format!("{reading:?}").to_lowercase(), program.id(*section)).into(), value.clone())
+            }
             Expr::Match(reading) => (reading.name(program), self.found(*reading, value, context)),
             Expr::Holding(_) => {
                 let held = context.player.and_then(|player| self.logic.held(player));

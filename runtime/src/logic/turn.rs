@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::Timeline;
+use throughline_schemas::content::{Section, Timeline};
 
 use super::hooks::Firing;
 use super::timers::Alarm;
@@ -33,6 +33,7 @@ pub enum Happening {
     /// A player has entered a volume of the spawned object with that serial.
     PickUp(PlayerId, u64),
     Start(Start),
+    Talk(Ix<Section>, Context),
     /// The timeline of a state, for the instance with that serial.
     Play(u64, Ix<State>, Option<u64>),
     StopAll(Ix<Timeline>, Option<u64>),
@@ -56,6 +57,8 @@ pub struct Turn<'a> {
     pub(super) changes: Vec<(Resource, u64)>,
     /// While a condition is traced, what it has read so far.
     pub(super) readings: Option<Vec<(Arc<str>, Value)>>,
+    /// How many calls of `available` are being answered, one within another.
+    pub(super) asking: u8,
 }
 
 impl<'a> Turn<'a> {
@@ -77,6 +80,7 @@ impl<'a> Turn<'a> {
             because: None,
             changes: Vec::new(),
             readings: None,
+            asking: 0,
         }
     }
 
@@ -122,7 +126,8 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Works off what was raised, first in first out; then machines' transitions, matches' results, and the timers that are due.
+    /// Works off what was raised, first in first out; then machines' transitions, matches' results and the timers
+    /// that are due. Conversations come last, so that a line sees all that followed from the row before it.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial;
         let (mut steps, mut suspects) = (0, BTreeSet::new());
@@ -131,14 +136,15 @@ impl<'a> Turn<'a> {
             if let Some(happening) = self.pending.pop_front() {
                 self.happen(happening);
             } else if !self.take_transition() && !self.judge_matches() {
-                let Some(timer) = self.logic.timers.take_due(self.logic.now) else {
+                if let Some(timer) = self.logic.timers.take_due(self.logic.now) {
+                    if timer.serial < first_own_timer {
+                        // It was set at an earlier moment, so it is a stimulus of its own.
+                        steps = 0;
+                    }
+                    self.ring(timer.alarm);
+                } else if !self.converse() {
                     return (self.cause, self.because) = (None, None);
-                };
-                if timer.serial < first_own_timer {
-                    // It was set at an earlier moment, so it is a stimulus of its own.
-                    steps = 0;
                 }
-                self.ring(timer.alarm);
             }
             steps += 1;
             if steps > CASCADE_LIMIT - LOOP_SAMPLE {
@@ -167,6 +173,7 @@ impl<'a> Turn<'a> {
             let goes_on = matches!(it.graph, Graph::Flow(_)) && it.at(program).ends.is_none();
             goes_on && it.entered == now && suspects.contains(&*program.machine(it.graph).id)
         });
+        self.cut_talk_short();
         self.pending.clear();
         self.cause = None;
     }
@@ -177,6 +184,10 @@ impl<'a> Turn<'a> {
             Happening::Hook(firing, source) => self.run_hook(firing, source),
             Happening::PickUp(player, serial) => _ = self.pick_up(player, serial),
             Happening::Start(start) => drop(self.start_traced(start)),
+            Happening::Talk(section, context) => {
+                self.because = context.because;
+                self.talk(section, &context, false).unwrap_or_else(|fault| self.report_fault(fault));
+            }
             Happening::Play(serial, state, because) => {
                 self.because = because;
                 self.play(serial, state);

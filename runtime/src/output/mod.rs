@@ -1,6 +1,7 @@
 //! What a session tells the game.
 
 mod minigame;
+mod speech;
 mod words;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use throughline_schemas::Time;
 use throughline_schemas::site::Site;
 
 pub use self::minigame::{Arena, MatchChange, QueueChange};
+pub use self::speech::{Choice, Markup, Said, Speech};
 use crate::logic::{Link, Verdict};
 use crate::{PlayerId, RunId, Value};
 
@@ -68,7 +70,7 @@ impl Cause {
         Self(Arc::new((asset, site)))
     }
 
-    /// The id of the level, rule set, timeline, quest, flow, set of missions or minigame.
+    /// The id of the level, rule set, timeline, quest, flow, set of missions, minigame or dialogue.
     pub fn asset(&self) -> &str {
         &self.0.0
     }
@@ -272,6 +274,32 @@ pub enum Event {
         #[serde(flatten)]
         change: MatchChange,
     },
+    /// A conversation entered a section. Here and below, `player` is its owner, unless it is the party's.
+    #[non_exhaustive]
+    Section { section: Arc<str>, player: Option<PlayerId> },
+    /// The game is to show a line, and to give `Input::next` when it has been read.
+    #[non_exhaustive]
+    Line {
+        #[serde(flatten)]
+        line: Speech,
+        player: Option<PlayerId>,
+    },
+    /// The game is to offer choices, and to give `Input::choose`. If none is enabled, the conversation has gone on.
+    #[non_exhaustive]
+    Choices { choices: Vec<Choice>, player: Option<PlayerId> },
+    /// A choice was made.
+    #[non_exhaustive]
+    Chose {
+        #[serde(flatten)]
+        line: Speech,
+        player: Option<PlayerId>,
+    },
+    /// The game is to act on a dialogue's command, and to give `Input::next` when it has.
+    #[non_exhaustive]
+    Command { text: Arc<str>, player: Option<PlayerId> },
+    /// A conversation is over. There is none for one that another takes the place of.
+    #[non_exhaustive]
+    DialogueEnd { player: Option<PlayerId> },
     /// The game reached one of its endings.
     #[non_exhaustive]
     Ending { ending: Arc<str> },

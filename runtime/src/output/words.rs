@@ -77,6 +77,15 @@ impl fmt::Display for Event {
             Self::Lighting { player, room, .. } => write!(f, "{player} sees the light of {room}"),
             Self::Queue { minigame, change } => write!(f, "{minigame}: {change}"),
             Self::Match { arena, change } => write!(f, "{arena}: {change}"),
+            Self::Section { section, player } => write!(f, "section {section}{}", owner(player)),
+            Self::Line { line, .. } => line.fmt(f),
+            Self::Choices { choices, .. } => choices.iter().zip(1..).try_for_each(|(choice, number)| {
+                let gap = if number == 1 { "" } else { "  " };
+                write!(f, "{gap}[{number}] {}{}", choice.line, pick(&choice.enabled, "", " (disabled)"))
+            }),
+            Self::Chose { line, .. } => write!(f, "chose {line}"),
+            Self::Command { text, .. } => write!(f, "command {text}"),
+            Self::DialogueEnd { player } => write!(f, "conversation ended{}", owner(player)),
             Self::Ending { ending } => write!(f, "ending {ending}"),
             Self::Error { message } => write!(f, "error: {message}"),
         }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Ending, Flow, Function, Mission, MissionStage, Object, Phase, Quest, Reply, Scope, Script, Signal, SpawnPoint,
-    Template, Timeline, ValueType, Volume,
+    Ending, Flow, Formula, Function, Mission, MissionStage, Object, Phase, Quest, Reply, Scope, Script, Section,
+    Signal, SpawnPoint, Template, Timeline, ValueType, Volume,
 };
 use throughline_schemas::expression::Operator;
 
-use super::{Graph, Ix, MatchOp, QueueOp, Reading, State};
+use super::{Graph, Ix, MatchOp, QueueOp, Reading, SectionReading, State, Target};
 use crate::save::Address;
 use crate::{Cause, Value};
 
@@ -77,6 +77,8 @@ pub enum Resource {
     Timeline(Ix<Timeline>),
     Ending(Ix<Ending>),
     Function(Ix<Function>),
+    /// Starting a section writes it, and asking about one reads it.
+    Section(Ix<Section>),
     Players,
     /// What players hold.
     Hands,
@@ -157,6 +159,7 @@ pub struct Guard {
 pub enum Expr {
     Constant(Value),
     Slot(Ix<Slot>),
+    Formula(Ix<Formula>),
     Parameter(usize),
     Source,
     At(Graph, Ix<State>),
@@ -170,6 +173,11 @@ pub enum Expr {
     Free(Ix<Mission>),
     Holding(Ix<Object>),
     Match(Reading),
+    Section(SectionReading, Target),
+    /// The second if the first holds, and otherwise the third.
+    Pick(Box<[Expr; 3]>),
+    /// What a case stands for.
+    Raw(Box<Expr>, Arc<[(Value, Value)]>),
     Not(Box<Expr>),
     All(Vec<Expr>),
     Any(Vec<Expr>),
@@ -181,6 +189,19 @@ pub enum Expr {
 impl Expr {
     pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
         Self::Binary(operator, Box::new([left, right]))
+    }
+
+    /// The expressions directly within it.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Not(inner) | Self::Raw(inner, _) | Self::Section(_, Target::Computed(inner)) => {
+                std::slice::from_ref(inner)
+            }
+            Self::All(parts) | Self::Any(parts) | Self::BuiltIn(_, parts) | Self::Ask(_, parts) => parts,
+            Self::Binary(_, sides) => &**sides,
+            Self::Pick(parts) => &**parts,
+            _ => &[],
+        }
     }
 
     pub fn constant(value: impl Into<Value>) -> Self {
@@ -196,7 +217,12 @@ pub enum BuiltIn {
     Floor,
     Ceil,
     Round,
+    RoundTo,
+    Trunc,
+    Number,
     Dice,
+    Between,
+    Random,
     PlayerCount,
 }
 
@@ -220,6 +246,8 @@ pub enum Op {
         arguments: Vec<(usize, Expr)>,
         then: Option<Ix<Block>>,
     },
+    Talk(Ix<Section>),
+    Evaluate(Expr),
     StartMission(Ix<Mission>),
     Cheat(Ix<Mission>),
     CloneRoom(Ix<Mission>),

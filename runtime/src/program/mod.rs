@@ -1,6 +1,7 @@
 //! Compiled content: immutable, shared between sessions, with every name resolved to a position.
 
 mod code;
+mod dialogue;
 mod level;
 mod machine;
 mod minigame;
@@ -17,6 +18,7 @@ use throughline_schemas::names::{Definition, Names};
 use throughline_schemas::site::Site;
 
 pub use self::code::*;
+pub use self::dialogue::*;
 pub use self::level::*;
 pub use self::machine::*;
 pub use self::minigame::*;
@@ -45,6 +47,7 @@ pub struct Compiled {
     pub variables: Table<content::Variable, Ix<Slot>>,
     /// The slots that hold a case, each with its enum.
     pub enum_slots: Vec<(Ix<Slot>, Ix<content::Enumeration>)>,
+    pub formulas: Table<content::Formula, Guard>,
     pub tags: Table<content::Tag, Ix<Slot>>,
     pub items: Table<content::Item, Ix<Slot>>,
     pub doors: Table<content::Door, Ix<Slot>>,
@@ -73,6 +76,17 @@ pub struct Compiled {
     pub quests: Table<content::Quest, Machine>,
     pub flows: Table<content::Flow, Machine>,
     pub missions: Table<content::Mission, Mission>,
+    pub dialogues: Table<content::Dialogue, Dialogue>,
+    pub sections: Table<content::Section, Section>,
+    pub beats: Table<Beat>,
+    /// The beats that have an id.
+    pub lines: Table<content::Line, Ix<Beat>>,
+    /// What the texts and the destinations of rows touch.
+    pub row_accesses: Vec<(Site, Access)>,
+    /// Whether any effect can start a conversation.
+    pub talks: bool,
+    /// The sections whose visits an expression reads, with `None` for one that is computed.
+    pub visits_read: BTreeSet<Option<Ix<content::Section>>>,
     pub spawn_points: Table<content::SpawnPoint, [f32; 3]>,
     pub minigames: Table<content::Minigame, Minigame>,
     /// Those of every minigame, in the order of their first volumes.
@@ -109,6 +123,8 @@ impl Compiled {
         let machines = self.machines().map(|(_, machine)| (machine.cause.site(), &machine.access));
         let minigames = self.minigames.values().map(|minigame| (minigame.cause.site(), &minigame.access));
         let guards = self.guards.values().map(|guard| (guard.cause.site(), &guard.access));
-        blocks.chain(hooks).chain(machines).chain(minigames).chain(guards)
+        let rows = self.row_accesses.iter().map(|(site, access)| (site, access));
+        let guards = guards.chain(self.formulas.values().map(|formula| (formula.cause.site(), &formula.access)));
+        blocks.chain(hooks).chain(machines).chain(minigames).chain(rows).chain(guards)
     }
 }

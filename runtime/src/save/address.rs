@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Effect, Rename};
+use throughline_schemas::content::Rename;
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::site::Site;
@@ -49,9 +49,9 @@ impl fmt::Display for Address {
     }
 }
 
-/// FNV-1a of the effects as a file has them. Written out because saves depend on it, so no update may change it.
-pub fn fingerprint(effects: &[Effect]) -> u64 {
-    let text = ron::to_string(effects).unwrap_or_default();
+/// FNV-1a of content as a file has it. Written out because saves depend on it, so no update may change it.
+pub fn fingerprint(content: &(impl Serialize + ?Sized)) -> u64 {
+    let text = ron::to_string(content).unwrap_or_default();
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 

@@ -1,6 +1,7 @@
 //! A save game: a session's state with ids in place of positions, so that it outlives edits to the content.
 
 mod address;
+mod dialogue;
 mod minigame;
 
 use std::fmt;
@@ -9,9 +10,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Property, Rename};
+use throughline_schemas::content::{Property, Rename, Selection};
 
 pub(crate) use self::address::{Address, Finder, fingerprint};
+pub(crate) use self::dialogue::*;
 pub(crate) use self::minigame::*;
 use crate::Value;
 use crate::logic::{Canvas, Wait};
@@ -74,6 +76,13 @@ pub(crate) struct State {
     pub spent: Vec<(Address, u64)>,
     pub players: Vec<Player>,
     pub machines: Vec<Machine>,
+    #[serde(default)]
+    pub conversations: Vec<Conversation>,
+    /// Each with the player that it is kept for, if any, and its count.
+    #[serde(default)]
+    pub tallies: Vec<(Option<u32>, Tally, u32)>,
+    #[serde(default)]
+    pub selection: Option<Selection>,
     pub matches: Vec<Match>,
     pub queue: Vec<Queued>,
     pub spawned: Vec<Spawned>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_schemas::content::Object;
+use throughline_schemas::content::{Mission, Object};
 use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
 
@@ -80,6 +80,17 @@ impl Session {
             Action::Cheat(mission) => {
                 let mission = self.cheatable(&mission, player)?;
                 self.settled(oracle, |turn| turn.cheat(mission, player));
+            }
+            Action::Talk(section) => {
+                let section = self.find(&section)?;
+                self.attempt(oracle, |turn| turn.talk(section, &Context::of(player), false))?;
+            }
+            Action::Respond(choice) => self.attempt(oracle, |turn| turn.respond(player, choice))?,
+            Action::Select(selection) => self.logic.selection = Some(selection),
+            Action::Jump(id, None)
+                if let (None, Some(section)) = (self.program.0.find::<Mission>(&id), self.program.0.find(&id)) =>
+            {
+                self.attempt(oracle, |turn| turn.talk(section, &Context::of(player), true))?;
             }
             Action::Jump(graph, node) => {
                 let (graph, state) = self.destination(&graph, node.as_deref(), player)?;

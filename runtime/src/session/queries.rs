@@ -8,7 +8,7 @@ use throughline_schemas::site::Site;
 
 use super::Session;
 use crate::logic::{Context, Logic, Turn};
-use crate::{Animated, Oracle, PlayerId, Program, Value};
+use crate::{Animated, Oracle, PlayerId, Program, Said, Value};
 
 impl Session {
     /// The time since the session began.
@@ -20,6 +20,11 @@ impl Session {
     pub fn variable(&self, id: &str, player: Option<PlayerId>) -> Option<&Value> {
         let program = &self.program.0;
         self.logic.value(&program.slots[program.variables[program.find(id)?]], player)
+    }
+
+    /// What a player's own conversation waits at, or else the party's.
+    pub fn conversation(&self, player: Option<PlayerId>) -> Option<&Said> {
+        self.logic.conversation(player)?.said()
     }
 
     /// Whether a door is locked.
@@ -57,6 +62,12 @@ impl Session {
 
     pub fn logic(&self) -> &Logic {
         &self.logic
+    }
+
+    /// The row that a player's own conversation waits at, or else the party's, with its section's id.
+    pub fn place_in_dialogue(&self, player: Option<PlayerId>) -> Option<(&str, &Site)> {
+        let beat = &self.program.0.beats[self.logic.conversation(player)?.at];
+        Some((&self.program.0.sections[beat.section].id, beat.cause.site()))
     }
 
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {

@@ -28,7 +28,8 @@ impl Session {
     /// Goes on from a save, in the same content or in a later version of it. Renamed ids are followed.
     ///
     /// The list says, in a line each, what the save holds that no longer exists. The first outputs end what was under
-    /// way there: players exit removed volumes, and runs of removed timelines stop.
+    /// way there: players exit removed volumes, and runs of removed timelines stop. Then each conversation says again
+    /// what it waits at: at once, or if that was edited or translated, with the first input or `advance`.
     pub fn restore(program: &Program, save: &Save) -> (Self, Vec<String>) {
         let (state, mut ended) = (&*save.0, Vec::new());
         let mut finder = Finder::new(&program.0, &state.renames);
@@ -39,6 +40,7 @@ impl Session {
         session.presentation.restore(state, &starts, &mut finder);
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
+        session.outputs.extend(session.logic.repeats());
         (session, finder.lost)
     }
 
@@ -75,6 +77,11 @@ impl Session {
         let (mut session, lost) = Self::restore(program, &self.save());
         session.logic.traced = self.logic.traced;
         session.logic.start_again();
+        session.logic.offer_again();
+        // They were said already.
+        session
+            .outputs
+            .retain(|it| !matches!(it.event, Event::Line { .. } | Event::Command { .. } | Event::Choices { .. }));
         session.outputs.splice(..0, self.outputs.drain(..));
         session.catch_up(oracle);
         *self = session;

@@ -6,18 +6,21 @@ pub struct Options {
     pub default: Expr,
     pub required: bool,
     pub hidden: bool,
+    pub shown: bool,
 }
 
 impl Options {
     pub fn of(field: &Field) -> syn::Result<Self> {
-        let mut options = Self { default: parse_quote!(Default::default()), required: false, hidden: false };
+        let mut options =
+            Self { default: parse_quote!(Default::default()), required: false, hidden: false, shown: false };
         for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("field")) {
             attribute.parse_nested_meta(|meta| {
                 match meta.path.require_ident()?.to_string().as_str() {
                     "default" => options.default = meta.value()?.parse()?,
                     "required" => options.required = true,
                     "hidden" => options.hidden = true,
-                    _ => return Err(meta.error("expected `default`, `required` or `hidden`")),
+                    "shown" => options.shown = true,
+                    _ => return Err(meta.error("expected `default`, `required`, `hidden` or `shown`")),
                 }
                 Ok(())
             })?;

@@ -19,9 +19,9 @@ struct Variant {
 fn variant(path: &TokenStream, name: &Ident, attributes: &[Attribute], fields: &Fields) -> syn::Result<Variant> {
     let (mut described, mut defaults, mut children) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (member, field)) in fields.members().zip(fields).enumerate() {
-        let Options { default, hidden, .. } = Options::of(field)?;
+        let Options { default, hidden, shown, .. } = Options::of(field)?;
         let (name, docs) = (member.to_token_stream().to_string(), docs(&field.attrs));
-        described.push(quote!(Field { name: #name, docs: #docs, hidden: #hidden }));
+        described.push(quote!(Field { name: #name, docs: #docs, hidden: #hidden, shown: #shown }));
         defaults.push(quote!(#member: #default));
         children.push(quote!((#path { #member: child, .. }, #index) => Some(child),));
     }

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{Team, ValueType, Waiver};
+use super::{Expression, Literal, Team, ValueType, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -11,6 +11,8 @@ pub struct Declarations {
     #[field(required)]
     pub id: Id<Declarations>,
     pub variables: Vec<Variable>,
+    /// Derived variables: values that are worked out from others whenever they are read.
+    pub formulas: Vec<Formula>,
     pub enums: Vec<Enumeration>,
     /// Marks that the world or a player has or lacks.
     pub tags: Vec<Tag>,
@@ -88,6 +90,24 @@ pub enum VariableType {
 }
 
 #[content]
+pub struct Formula {
+    #[field(required)]
+    pub id: Id<Formula>,
+    /// What it stands for, such as `gold >= 10`.
+    pub is: Expression,
+    pub notes: String,
+}
+
+#[content]
+pub struct Case {
+    #[field(required)]
+    pub id: Id<Case>,
+    /// The number or the text that `raw` gives for it. With none, that is its position, from 0.
+    pub raw: Option<Literal>,
+    pub notes: String,
+}
+
+#[content]
 pub struct Enumeration {
     #[field(required)]
     pub id: Id<Enumeration>,
@@ -114,7 +134,7 @@ macro_rules! bare_names {
     )*};
 }
 
-bare_names!(Case, Item, Ending, Reply);
+bare_names!(Item, Ending, Reply);
 
 #[content]
 pub struct Signal {

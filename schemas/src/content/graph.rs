@@ -1,8 +1,8 @@
-//! What quests, flows and missions share: who they belong to, and how their graphs are laid out.
+//! What quests, flows, missions and dialogues share: who they belong to, and how their graphs are laid out.
 
 use throughline_derive::content;
 
-use super::{FlowState, Mission, Node};
+use super::{FlowState, Mission, Node, Section};
 use crate::id::Id;
 
 #[content]
@@ -27,7 +27,7 @@ macro_rules! placements {
     )*};
 }
 
-placements!(Placement of Node, StatePlacement of FlowState, MissionPlacement of Mission);
+placements!(Placement of Node, StatePlacement of FlowState, MissionPlacement of Mission, SectionPlacement of Section);
 
 /// A titled frame around some of a graph's nodes.
 #[content]

@@ -86,6 +86,7 @@ with_rules!(Interaction {
     #[field(required)]
     pub on: Verb,
     /// What the player is offered, such as "Light the lamp".
+    #[field(shown)]
     pub prompt: String,
 } {});
 
@@ -135,6 +136,7 @@ pub enum Verb {
 #[content]
 pub struct Surface {
     /// What the player is offered.
+    #[field(shown)]
     pub prompt: String,
     /// The share of it that must be covered, from 0 to 1.
     #[field(default = 0.5)]
@@ -147,6 +149,7 @@ pub struct Surface {
 #[content]
 pub struct Terminal {
     /// What the player is offered.
+    #[field(shown)]
     pub prompt: String,
     pub files: Vec<File>,
 }
@@ -156,7 +159,9 @@ pub struct File {
     #[field(required)]
     pub id: Id<File>,
     /// What the list calls it.
+    #[field(shown)]
     pub title: String,
+    #[field(shown)]
     pub text: String,
     /// Raised each time that it is opened.
     pub signal: Option<Id<Signal>>,

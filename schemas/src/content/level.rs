@@ -90,6 +90,7 @@ pub struct Object {
     #[field(default = true)]
     pub visible: bool,
     /// What a title says.
+    #[field(shown)]
     pub text: String,
     /// Values of the game's own, which timelines can animate.
     pub attributes: Vec<Attribute>,
@@ -190,6 +191,7 @@ pub struct Template {
     /// From 0, solid, to 1, unseen.
     pub transparency: f64,
     /// What a title says.
+    #[field(shown)]
     pub text: String,
     pub attributes: Vec<Attribute>,
     /// Each spawned object gets its own copy of these, which moves with it.

@@ -14,6 +14,9 @@ pub struct Manifest {
     pub format: u32,
     /// The game's name.
     pub name: String,
+    /// The language that it is written in, such as `en` or `pt-BR`. It decides how `plural` and `ordinal` count.
+    #[field(default = "en".into())]
+    pub language: String,
     /// Where players begin.
     pub start_level: Option<Id<Level>>,
     /// The fewest players that the game starts with.

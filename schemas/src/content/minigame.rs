@@ -13,6 +13,7 @@ pub struct Minigame {
     #[field(required)]
     pub id: Id<Minigame>,
     /// What players call it.
+    #[field(shown)]
     pub title: String,
     /// The fewest players that a match starts with.
     #[field(default = 2)]
@@ -120,6 +121,7 @@ pub struct MatchObjective {
     #[field(required)]
     pub id: Id<MatchObjective>,
     /// What players are asked to do.
+    #[field(shown)]
     pub text: String,
     /// The progress at which it is complete.
     #[field(default = 1)]

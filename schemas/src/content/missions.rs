@@ -39,8 +39,10 @@ pub struct Mission {
     #[field(required)]
     pub id: Id<Mission>,
     /// What players see it called.
+    #[field(shown)]
     pub title: String,
     /// What players are asked to do.
+    #[field(shown)]
     pub text: String,
     /// Whether players share it, or each has their own.
     pub owner: Owner,

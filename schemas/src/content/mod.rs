@@ -1,6 +1,7 @@
 //! The content types. Their doc comments are the inspector's tooltips, so they speak to designers.
 
 mod declarations;
+mod dialogue;
 mod flow;
 mod graph;
 mod hooks;
@@ -12,6 +13,7 @@ mod missions;
 mod playtest;
 mod quest;
 mod timeline;
+mod translation;
 mod values;
 mod vocabulary;
 mod waiver;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::declarations::*;
+pub use self::dialogue::*;
 pub use self::flow::*;
 pub use self::graph::*;
 pub use self::hooks::*;
@@ -32,6 +35,7 @@ pub use self::missions::*;
 pub use self::playtest::*;
 pub use self::quest::*;
 pub use self::timeline::*;
+pub use self::translation::*;
 pub use self::values::*;
 pub use self::vocabulary::*;
 pub use self::waiver::*;
@@ -88,6 +92,8 @@ assets! {
     Flow(Flow),
     Missions(Missions),
     Minigame(Minigame),
+    Dialogue(Dialogue),
+    Translation(Translation),
     Playtest(Playtest),
 }
 
@@ -96,5 +102,6 @@ impl Eq for FlowState {}
 impl Eq for Mission {}
 impl Eq for Node {}
 impl Eq for Object {}
+impl Eq for Section {}
 impl Eq for Track {}
 impl Eq for Volume {}

@@ -13,6 +13,8 @@ pub struct Playtest {
     pub seed: u32,
     /// Where players join, in place of the spawn points.
     pub start: Option<Vector>,
+    /// Conversations wait at each line for `next`, as they do in the preview.
+    pub paced: bool,
     pub steps: Vec<PlaytestStep>,
     pub notes: String,
     /// The warnings about it that you accept.

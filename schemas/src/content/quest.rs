@@ -13,6 +13,7 @@ pub struct Quest {
     #[field(required)]
     pub id: Id<Quest>,
     /// What players see it called.
+    #[field(shown)]
     pub title: String,
     /// Whether players share it, or each has their own.
     pub owner: Owner,
@@ -60,6 +61,7 @@ pub struct Task {
     #[field(required)]
     pub id: Id<Task>,
     /// What players are asked to do.
+    #[field(shown)]
     pub text: String,
     /// The signal that it counts.
     pub signal: Id<Signal>,
@@ -79,6 +81,7 @@ pub struct Task {
 #[content]
 pub struct TaskStage {
     /// What players are asked to do.
+    #[field(shown)]
     pub text: String,
     /// The signal that it counts.
     pub signal: Id<Signal>,

@@ -5,7 +5,8 @@ use throughline_derive::content;
 use super::{
     Adjustment, Comparison, Door, Ending, Expression, Flow, FlowArgument, FlowState, Item, Literal, MatchObjective,
     MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus, Parameter, Phase, PlayerStatus, Quest,
-    Script, Signal, Sound, SpawnPoint, Tag, Team, TeamTest, Template, Timeline, Variable, Vector, Volume, Whom, Winner,
+    Script, Section, Signal, Sound, SpawnPoint, Tag, Team, TeamTest, Template, Timeline, Variable, Vector, Volume,
+    Whom, Winner,
 };
 use crate::Time;
 use crate::id::Id;
@@ -131,6 +132,8 @@ pub enum Effect {
         /// Effects for when it reaches an end state.
         then: Vec<Effect>,
     },
+    /// Starts a conversation, in place of any that the party or the player is having.
+    Talk(Id<Section>),
     /// Starts a mission that is available.
     StartMission(Id<Mission>),
     /// Finishes a mission that allows cheats.
@@ -157,6 +160,8 @@ pub enum Effect {
     PlaySound(Id<Sound>),
     /// Asks the game to run one of its own scripts.
     CallScript { script: Id<Script>, arguments: Vec<Operand> },
+    /// Works out an expression and drops its value, so as to call one of the game's functions.
+    Evaluate(Expression),
     /// Makes a new object from a template.
     Spawn {
         template: Id<Template>,
@@ -256,6 +261,7 @@ pub enum Effect {
     SendMinigameMessage {
         #[field(default = Whom::Everyone)]
         to: Whom,
+        #[field(shown)]
         text: String,
     },
     /// Keeps a copy of the player's items, unless one is kept already.

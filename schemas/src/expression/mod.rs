@@ -72,7 +72,17 @@ pub const BUILT_INS: &[&str] = &[
     "floor",
     "ceil",
     "round",
+    "round_to",
+    "trunc",
+    "pick",
+    "number",
+    "raw",
     "dice",
+    "between",
+    "random",
+    "visits",
+    "plays",
+    "available",
     "player_count",
 ];
 
@@ -81,7 +91,13 @@ pub fn id_argument(function: &str) -> Option<Kind> {
     match function {
         "has_tag" => Some(Kind::Tag),
         "has_item" | "item_count" => Some(Kind::Item),
+        "visits" | "plays" | "available" => Some(Kind::Section),
         "progress" => Some(Kind::Quest),
         _ => None,
     }
+}
+
+/// The expression for a text.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -2,7 +2,7 @@
 
 use super::{Change, Leaf, Reflect, Shape};
 use crate::Time;
-use crate::content::{Angles, Colour, CommandText, Expression, Vector};
+use crate::content::{Angles, Colour, CommandText, Expression, Phrase, Vector};
 use crate::id::{Id, Named};
 
 macro_rules! leaves {
@@ -34,6 +34,7 @@ leaves! {
     Colour: Colour, |this| *this, |new| new;
     String: Text, |this| this.into(), |new| new.into();
     Expression: Expression, |this| (&this.0).into(), |new| Self(new.into());
+    Phrase: Phrase, |this| (&this.0).into(), |new| Self(new.into());
     CommandText: Command, |this| (&this.0).into(), |new| Self(new.into());
 }
 
@@ -61,8 +62,21 @@ impl Leaf<'_> {
     /// The text of a leaf that is typed as text.
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::Text(text) | Self::Expression(text) | Self::Command(text) | Self::Id(_, text) => Some(text),
+            Self::Text(text)
+            | Self::Expression(text)
+            | Self::Phrase(text)
+            | Self::Command(text)
+            | Self::Id(_, text) => Some(text),
             _ => None,
+        }
+    }
+
+    /// The parts of its text in which words can be ids.
+    pub fn code(&self) -> Vec<&str> {
+        match self {
+            Self::Expression(text) | Self::Command(text) => vec![text],
+            Self::Phrase(text) => crate::phrase::placeholders(text).into_iter().map(|range| &text[range]).collect(),
+            _ => Vec::new(),
         }
     }
 
@@ -70,6 +84,7 @@ impl Leaf<'_> {
     pub fn with_text(&self, text: String) -> Leaf<'static> {
         match self {
             Self::Expression(_) => Leaf::Expression(text.into()),
+            Self::Phrase(_) => Leaf::Phrase(text.into()),
             Self::Command(_) => Leaf::Command(text.into()),
             Self::Id(kind, _) => Leaf::Id(*kind, text.into()),
             _ => Leaf::Text(text.into()),

@@ -80,6 +80,8 @@ pub struct Field {
     pub docs: &'static str,
     /// Edited in a view of its own rather than in a form.
     pub hidden: bool,
+    /// Players read it, so it is translated.
+    pub shown: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +95,7 @@ pub enum Leaf<'a> {
     Colour(Colour),
     Text(Cow<'a, str>),
     Expression(Cow<'a, str>),
+    Phrase(Cow<'a, str>),
     Command(Cow<'a, str>),
     Id(Kind, Cow<'a, str>),
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use throughline_document::{Document, Draft, Overwrite, Progress, empty_project};
-use throughline_interchange::gltf::{Edited, Import, ImportError, Imported};
-use throughline_schemas::content::{Level, MANIFEST_FILE};
+use throughline_document::{Document, Draft, Progress, empty_project};
+use throughline_interchange::gltf::{Import, Imported};
+use throughline_interchange::{Edited, yarn};
+use throughline_schemas::content::{Dialogue, Level, MANIFEST_FILE};
 use throughline_schemas::site::Site;
 
 use crate::exit::{Outcome, Stop, count, note, say, say_json};
@@ -13,7 +14,15 @@ use crate::exit::{Outcome, Stop, count, note, say, say_json};
 #[derive(clap::Subcommand)]
 pub enum Source {
     /// Import each glTF scene as a level, and each of its animations as a timeline, or import it again
-    Gltf(Arguments),
+    Gltf {
+        #[command(flatten)]
+        arguments: Arguments,
+        /// The level to update or to add. Without it, the one that is linked to the file, or else a new one
+        #[arg(long, value_name = "ID")]
+        level: Option<String>,
+    },
+    /// Import Yarn Spinner scripts, each as a dialogue, or import them again
+    Yarn(Arguments),
 }
 
 #[derive(clap::Args)]
@@ -24,45 +33,71 @@ pub struct Arguments {
     /// The project, which is created if it is missing
     #[arg(long, value_name = "PROJECT")]
     into: PathBuf,
-    /// The level to update or to add. Without it, the one that is linked to the file, or else a new one
-    #[arg(long, value_name = "ID")]
-    level: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Replace edited keys and an edited copy of the file, and go ahead even if comments would be lost
+    /// Replace what was edited since the last import, and go ahead even if comments would be lost
     #[arg(long)]
     force: bool,
 }
 
-fn open_or_create(path: &Path) -> Result<Document, Stop> {
-    let exists = path.is_file() || path.join(MANIFEST_FILE).exists();
-    Ok(if exists { Document::open(path, &Progress::default()) } else { Document::create(path, empty_project(path)) }?)
+impl Arguments {
+    /// Makes one change to the project, and saves it.
+    fn change<T>(
+        &self,
+        change: impl FnOnce(&mut Draft, &Path, Edited) -> Result<T, Stop>,
+    ) -> Result<(Document, T), Stop> {
+        let exists = self.into.is_file() || self.into.join(MANIFEST_FILE).exists();
+        let edited = if self.force { Edited::Replace } else { Edited::Keep };
+        let mut document = match exists {
+            true => Document::open(&self.into, &Progress::default())?,
+            false => Document::create(&self.into, empty_project(&self.into))?,
+        };
+        let folder = document.folder().to_owned();
+        super::change(&mut document, self.force, |draft| change(draft, &folder, edited)).map(|it| (document, it))
+    }
 }
 
-pub fn run(Source::Gltf(arguments): Source) -> Outcome {
-    let Arguments { files, into, level, json, force } = &arguments;
+pub fn run(source: Source) -> Outcome {
+    match source {
+        Source::Gltf { arguments, level } => gltf(&arguments, level.as_deref()),
+        Source::Yarn(arguments) => yarn(&arguments),
+    }
+}
+
+fn yarn(arguments: &Arguments) -> Outcome {
+    let import = yarn::Import::read(&arguments.files, &Progress::default())?;
+    let (document, imported) = arguments.change(|draft, _, edited| Ok(import.apply(draft, edited)?))?;
+    let dialogues =
+        || imported.dialogues.iter().filter_map(|site| Some((site, document.project().get::<Dialogue>(site)?)));
+    imported.remarks.iter().for_each(note);
+    if arguments.json {
+        let entries = dialogues().flat_map(|(_, it)| &it.sections).filter(|it| it.entry).map(|it| &it.id);
+        let ids = Vec::from_iter(dialogues().map(|(_, it)| &it.id));
+        say_json(&json!({"dialogues": ids, "entries": Vec::from_iter(entries), "notes": imported.remarks}));
+        return Ok(());
+    }
+    for (file, (site, dialogue)) in import.paths().iter().zip(dialogues()) {
+        let lines = dialogue.sections.iter().flat_map(|it| &it.rows).filter_map(|row| row.is.line()).count();
+        say(format!(
+            "{}: {} and {} in {}",
+            file.display(),
+            count(dialogue.sections.len(), "section"),
+            count(lines, "line"),
+            site.file
+        ));
+    }
+    Ok(())
+}
+
+fn gltf(arguments: &Arguments, level: Option<&str>) -> Outcome {
+    let Arguments { files, json, .. } = arguments;
     if level.is_some() && files.len() > 1 {
         return Err(Stop::call("--level takes one file, since a level has one scene"));
     }
-    let read = |file: &PathBuf| {
-        Import::read(file, &Progress::default()).map_err(|error| match error {
-            ImportError::Unreadable { .. } => Stop::call(error),
-            ImportError::Invalid { .. } => Stop::content(error),
-        })
-    };
-    let imports: Vec<_> = files.iter().map(read).collect::<Result<_, _>>()?;
-
-    let mut document = open_or_create(into)?;
-    // A broken file may be the linked level, or hold ids that the import would use again.
-    super::require_readable(&document)?;
-    let (folder, mut outcome) = (document.folder().to_owned(), Ok(Vec::new()));
-    document.transact("Import glTF", |draft| {
-        outcome = apply(draft, &folder, &imports, &arguments);
-        outcome.is_ok().then_some(())
-    });
-    let results = outcome?;
-    document.save(if *force { Overwrite::Anything } else { Overwrite::Carefully })?;
+    let imports: Vec<_> =
+        files.iter().map(|file| Import::read(file, &Progress::default())).collect::<Result<_, _>>()?;
+    let (_, results) = arguments.change(|draft, folder, edited| apply(draft, folder, &imports, level, edited))?;
 
     for ((file, result), import) in files.iter().map(|file| file.display()).zip(&results).zip(&imports) {
         let Imported { level, objects, added, gone, timelines, kept } = result;
@@ -85,22 +120,27 @@ pub fn run(Source::Gltf(arguments): Source) -> Outcome {
     Ok(())
 }
 
-fn apply(draft: &mut Draft, folder: &Path, imports: &[Import], arguments: &Arguments) -> Result<Vec<Imported>, Stop> {
-    let edited = if arguments.force { Edited::Replace } else { Edited::Keep };
+fn apply(
+    draft: &mut Draft,
+    folder: &Path,
+    imports: &[Import],
+    named: Option<&str>,
+    edited: Edited,
+) -> Result<Vec<Imported>, Stop> {
     let mut results = Vec::<Imported>::new();
     for import in imports {
         // Two files of one name in one call are two scenes.
         let is_free = |level: &Site| results.iter().all(|result| result.level != *level);
-        let level = match &arguments.level {
+        let level = match named {
             Some(id) => draft.find::<Level>(id).map(|(site, _)| site),
             None => import.linked_levels(draft, folder).into_iter().find(is_free),
         };
         let edited_copy = level.as_ref().and_then(|level| import.edited_copy(draft, folder, level));
-        if let Some(copy) = edited_copy.filter(|_| !arguments.force) {
+        if let Some(copy) = edited_copy.filter(|_| edited == Edited::Keep) {
             return Err(Stop::content(format!("{copy} was edited since it was copied: pass --force to replace it")));
         }
         let updated = level.and_then(|level| import.update(draft, folder, &level, edited));
-        results.push(updated.unwrap_or_else(|| import.add(draft, folder, arguments.level.as_deref())));
+        results.push(updated.unwrap_or_else(|| import.add(draft, folder, named)));
     }
     Ok(results)
 }

@@ -7,13 +7,14 @@ pub mod fmt;
 pub mod import;
 pub mod new;
 pub mod play;
+pub mod strings;
 pub mod test;
 
 use std::io::Write;
 use std::path::Path;
 
 use throughline_check::Analysis;
-use throughline_document::{Document, Progress};
+use throughline_document::{Document, Draft, Overwrite, Progress};
 
 use crate::exit::{Stop, count};
 use crate::report;
@@ -31,6 +32,24 @@ fn require_readable(document: &Document) -> Result<(), Stop> {
     }
     writeln!(std::io::stderr(), "{}", report::human(document, &broken)).ok();
     Err(Stop::content(format!("{} could not be read", count(broken.len(), "file"))))
+}
+
+/// Makes one change, and saves it. With `force`, even if that loses comments.
+fn change<T>(
+    document: &mut Document,
+    force: bool,
+    change: impl FnOnce(&mut Draft) -> Result<T, Stop>,
+) -> Result<T, Stop> {
+    // A broken file may be the one to update, or hold ids that the change would use again.
+    require_readable(document)?;
+    let mut outcome = Err(Stop::call("nothing was done"));
+    document.transact("Import", |draft| {
+        outcome = change(draft);
+        outcome.is_ok().then_some(())
+    });
+    let result = outcome?;
+    document.save(if force { Overwrite::Anything } else { Overwrite::Carefully })?;
+    Ok(result)
 }
 
 /// Opens a project to run it, which it cannot be while it has errors.

@@ -4,7 +4,7 @@ use std::io::{BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
-use throughline_runtime::{Oracle, Output, Question, Value};
+use throughline_runtime::{Event, Oracle, Output, Question, Value};
 use throughline_schemas::command::{Command, VERBS};
 use throughline_schemas::text;
 use throughline_stage::{Stage, value_from_json};
@@ -21,11 +21,19 @@ pub struct Arguments {
     /// Decides every roll of chance
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
+    /// The translation to play in, such as fr
+    #[arg(long, value_name = "L")]
+    language: Option<String>,
 }
 
-pub fn run(Arguments { project, json, seed }: Arguments) -> Outcome {
+pub fn run(Arguments { project, json, seed, language }: Arguments) -> Outcome {
     let (_, analysis) = super::open_sound(&project)?;
-    let (mut stage, mut console) = (Stage::new(&analysis.project, &analysis.program, seed), Console { json });
+    let (project, program) =
+        match language.map(|it| analysis.project.translation(&it)).transpose().map_err(Stop::call)?.flatten() {
+            Some(translation) => analysis.translated(translation),
+            None => (analysis.project.clone(), analysis.program.clone()),
+        };
+    let (mut stage, mut console) = (Stage::new(&project, &program, seed), Console { json });
     stage.open(&mut console).map_err(Stop::content)?;
     // A program gets what happened at the start along with its first command's outputs.
     if !json {
@@ -66,8 +74,12 @@ impl Console {
     }
 
     fn show(&self, outputs: &[Output]) -> bool {
-        let show = |output: &Output| {
-            if self.json { say_json(output) } else { say(format!("{:7.2}  {}", output.time, output.event)) }
+        let show = |output: &Output| match &output.event {
+            _ if self.json => say_json(output),
+            Event::Choices { choices, .. } => choices.iter().zip(1..).all(|(choice, number)| {
+                say(format!("{:9}[{number}] {}{}", "", choice.line, if choice.enabled { "" } else { " (disabled)" }))
+            }),
+            event => say(format!("{:7.2}  {event}", output.time)),
         };
         outputs.iter().all(show)
     }

@@ -11,6 +11,7 @@ mod malformed_id;
 mod misplaced_door;
 pub mod missing_active_phase;
 mod missing_mission_part;
+mod misspelt_speaker;
 mod needs_player;
 mod never_holds;
 mod newer_format;
@@ -18,11 +19,13 @@ mod no_spawn_point;
 mod no_start;
 pub mod node_gone;
 mod past_the_end;
+pub mod placeholder_mismatch;
 pub mod playtest_failed;
 pub mod rounds_never_start;
 mod shadowed_transition;
 mod signal_never_raised;
 mod spawn_outside_rooms;
+mod stale_translation;
 mod syntax;
 mod teleport_into_trigger;
 mod too_few_poses;
@@ -50,6 +53,7 @@ pub static ALL: &[crate::Rule] = &[
     misplaced_door::RULE,
     missing_active_phase::RULE,
     missing_mission_part::RULE,
+    misspelt_speaker::RULE,
     needs_player::RULE,
     never_holds::RULE,
     newer_format::RULE,
@@ -57,11 +61,13 @@ pub static ALL: &[crate::Rule] = &[
     no_start::RULE,
     node_gone::RULE,
     past_the_end::RULE,
+    placeholder_mismatch::RULE,
     playtest_failed::RULE,
     rounds_never_start::RULE,
     shadowed_transition::RULE,
     signal_never_raised::RULE,
     spawn_outside_rooms::RULE,
+    stale_translation::RULE,
     syntax::RULE,
     teleport_into_trigger::RULE,
     too_few_poses::RULE,

@@ -1,5 +1,7 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use throughline_runtime::internal::{Act, Ix, Resource, Section, Target};
+use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::Analysis;
@@ -8,16 +10,17 @@ use crate::rule::{Check, Rule};
 
 pub const RULE: Rule = Rule {
     code: Code::warning("unreachable"),
-    summary: "No way leads from the start to a node or a state.",
+    summary: "No way leads from the start to a node, a state or a section.",
     why: "What it holds never happens. Of a branch that is cut off only the first is named, and none is while the \
-        graph has a dead end, which is most likely where the missing transition belongs.",
-    remedy: "Add a transition to it, or delete it.",
+        graph has a dead end, which is most likely where the missing transition belongs. A section is reached from an entry, \
+          from a `Talk` outside dialogue, or by a computed jump if some expression names it.",
+    remedy: "Add a transition or a jump to it, or delete it. If the game's own code starts a section, mark it as an `entry`.",
     check: Check::Global(check),
     ..Rule::BASE
 };
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
-    let mut problems = Vec::new();
+    let mut problems = sections(analysis);
     // A dead end is most likely where the missing wire belongs, and is reported there.
     for machine in analysis.sound_graphs().filter(|machine| dead_ends(machine).next().is_none()) {
         let targets: BTreeSet<_> = machine.states.values().flat_map(|it| &it.transitions).map(|it| it.to).collect();
@@ -32,6 +35,50 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         }
     }
     problems
+}
+
+fn sections(analysis: &Analysis) -> Vec<Problem> {
+    let program = analysis.program.compiled();
+    let by_site: BTreeMap<_, _> = program.sections.iter().map(|(index, it)| (it.cause.site(), index)).collect();
+    let mut onward = BTreeMap::<_, Vec<Ix<_>>>::new();
+    for (site, access) in program.accesses() {
+        let started =
+            access.writes.iter().filter_map(|it| if let Resource::Section(to) = it { Some(*to) } else { None });
+        let from = by_site.get(&site.truncated(2)).copied();
+        onward.entry(from).or_default().extend(started.flat_map(|to| &program.sections[to].candidates));
+    }
+    let computes = program
+        .beats
+        .values()
+        .any(|it| matches!(it.act, Act::Jump(Target::Computed(_)) | Act::Call(Target::Computed(_))));
+    let is_root = |it: &Section| {
+        it.content.entry
+            || analysis.doubts.cover(Kind::Section, &it.id)
+            || (computes && analysis.mentions.include_word(&it.id))
+    };
+    onward
+        .entry(None)
+        .or_default()
+        .extend(program.sections.values().filter(|it| is_root(it)).flat_map(|it| &it.candidates));
+
+    let targets: BTreeSet<_> = onward.values().flatten().copied().collect();
+    let (mut sections, mut reached) = (Vec::from_iter(program.sections.iter()), BTreeSet::new());
+    let mut reach = |from: Option<Ix<_>>| {
+        let (is_new, mut pending) = (!reached.contains(&from), vec![from]);
+        while let Some(section) = pending.pop() {
+            if reached.insert(section) {
+                let stand_ins = section.into_iter().flat_map(|it| program.sections[it].candidates.clone());
+                pending.extend(onward.remove(&section).into_iter().flatten().chain(stand_ins).map(Some));
+            }
+        }
+        is_new
+    };
+    reach(None);
+    sections.sort_by_key(|(index, it)| (it.head != *index, targets.contains(index)));
+    let unreached =
+        sections.into_iter().filter(|(index, it)| reach(Some(*index)) && !analysis.has_error(it.cause.site()));
+    let message = |id| format!("nothing leads to `{id}`: add a jump or a `Talk`, or mark it as an entry");
+    unreached.map(|(_, it)| Problem::new(RULE.code, it.cause.site().join("id"), message(&it.id))).collect()
 }
 
 #[cfg(test)]
@@ -52,6 +99,16 @@ mod tests {
             (id: "a", ends: true), (id: "b", transitions: [(to: "c")]), (id: "c", transitions: [(to: "b")]),
         ])"#;
         assert_eq!(problems(&[flow]), ["unreachable at 0.ron › states 2 › id"]);
+    }
+
+    #[test]
+    fn a_section_needs_to_be_an_entry_or_to_be_led_to() {
+        let dialogue = r#"Dialogue(id: "d", sections: [
+            (id: "tail"), (id: "other", tag: "tail"), (id: "head", rows: [(is: Jump(Section("tail")))]),
+        ])"#;
+        assert_eq!(problems(&[dialogue]), ["unreachable at 0.ron › sections 3 › id"]);
+        assert_eq!(problems(&[&dialogue.replace(r#""head","#, r#""head", entry: true,"#)]), [""; 0]);
+        assert_eq!(problems(&[dialogue, r#"RuleSet(id: "r", effects: [Talk("head")])"#]), [""; 0]);
     }
 
     #[test]

@@ -16,8 +16,9 @@ pub const RULE: Rule = Rule {
     ..Rule::BASE
 };
 
-/// These take effect by being there.
-const STANDING: [Kind; 4] = [Kind::Declarations, Kind::Level, Kind::Missions, Kind::Playtest];
+/// These take effect by being there. What is unused of a dialogue is reported as unreachable.
+const STANDING: [Kind; 6] =
+    [Kind::Dialogue, Kind::Translation, Kind::Declarations, Kind::Level, Kind::Missions, Kind::Playtest];
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let problems = analysis.project.assets.iter().filter_map(|(file, asset)| {

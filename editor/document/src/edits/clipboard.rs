@@ -22,7 +22,7 @@ pub struct Clipping {
 }
 
 pub struct Destination {
-    /// The assets that are on show, the likeliest first. Each thing goes in the first that can hold it.
+    /// The assets that are on show, the likeliest first, and any section whose script is. Each thing goes in the first that can hold it.
     pub assets: Vec<Site>,
     /// The track that takes keys which all came from one track.
     pub track: Option<Site>,
@@ -36,7 +36,7 @@ impl Destination {
         let asset = sites.first()?.truncated(0);
         let frame = project.get::<Timeline>(&asset).map(Timeline::frame).unwrap_or_default();
         let time = keys::span(project, sites).map_or(Time::ZERO, |(_, last)| last + frame);
-        Some(Self { assets: vec![asset], track: None, time })
+        Some(Self { assets: vec![asset, sites[0].truncated(2)], track: None, time })
     }
 }
 
@@ -121,7 +121,9 @@ impl Clipping {
     }
 
     fn insert_copy(&self, draft: &mut Draft, site: &Site, to: &Destination) -> Option<Site> {
-        let [list @ Step::Field(_), Step::Index(_)] = site.path[..] else {
+        let ([list @ Step::Field(_), Step::Index(_)] | [_, _, list @ Step::Field("rows"), Step::Index(_)]) =
+            site.path[..]
+        else {
             let mut asset = self.from.assets.get(&site.file).filter(|_| site.path.is_empty())?.clone();
             // Its id is settled first, since its file is named after it.
             let (kind, old) = asset.reflect().identity()?;

@@ -1,10 +1,10 @@
-//! Editing quests, flows and missions as graphs.
+//! Editing quests, flows, missions and dialogues as graphs.
 
 use std::collections::{HashMap, HashSet};
 
 use throughline_schemas::Project;
 use throughline_schemas::content::{
-    Asset, CommentFrame, Flow, MissionPlacement, Missions, Placement, Quest, StatePlacement,
+    Asset, CommentFrame, Dialogue, Flow, MissionPlacement, Missions, Placement, Quest, SectionPlacement, StatePlacement,
 };
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::{Names, Namespace};
@@ -36,6 +36,10 @@ pub trait Graph: Reflect {
     fn for_each_link(&self, visit: &mut dyn FnMut(usize, usize, &str));
 
     fn is_end(&self, node: usize) -> bool;
+    /// The nodes that can stand in for another, each with that one's id. A link to it leads to them too.
+    fn tags(&self) -> Vec<(usize, &str)> {
+        Vec::new()
+    }
 
     fn placements(&self) -> HashMap<&str, Point>;
 
@@ -45,8 +49,10 @@ pub trait Graph: Reflect {
 }
 
 macro_rules! graph {
-    ($asset:ident, $placement:ident, $nodes:ident: $kind:ident, $links:ident $(.$to:ident)?, $backwards:expr, $no_cycles:expr, $is_end:expr) => {
+    ($asset:ident, $placement:ident, $nodes:ident: $kind:ident, $links:ident: |$link:ident| $named:expr, $backwards:expr, $no_cycles:expr, $is_end:expr $(, $more:item)?) => {
         impl Graph for $asset {
+            $($more)?
+
             fn form(&self) -> &'static Form {
                 &Form {
                     node: Kind::$kind,
@@ -63,7 +69,9 @@ macro_rules! graph {
 
             fn for_each_link(&self, visit: &mut dyn FnMut(usize, usize, &str)) {
                 for (index, node) in self.$nodes.iter().enumerate() {
-                    node.$links.iter().enumerate().for_each(|(entry, link)| visit(index, entry, &link$(.$to)?));
+                    for (entry, $link) in node.$links.iter().enumerate() {
+                        $named.into_iter().for_each(|named: &str| visit(index, entry, named));
+                    }
                 }
             }
 
@@ -95,9 +103,18 @@ macro_rules! graph {
 const NO_RETURN: Option<&str> = Some("A quest never returns to a node that it has left");
 const NO_MUTUAL_WAIT: Option<&str> = Some("These missions would each wait for the other");
 
-graph!(Quest, Placement, nodes: Node, transitions.to, false, NO_RETURN, |node| node.ends.is_some());
-graph!(Flow, StatePlacement, states: FlowState, transitions.to, false, None, |state| state.ends);
-graph!(Missions, MissionPlacement, missions: Mission, prerequisites, true, NO_MUTUAL_WAIT, |_| false);
+graph!(Quest, Placement, nodes: Node, transitions: |it| Some(&*it.to), false, NO_RETURN, |node| node.ends.is_some());
+graph!(Flow, StatePlacement, states: FlowState, transitions: |it| Some(&*it.to), false, None, |state| state.ends);
+graph!(Missions, MissionPlacement, missions: Mission, prerequisites: |it| Some(&**it), true, NO_MUTUAL_WAIT, |_| false);
+
+graph!(
+    Dialogue, SectionPlacement, sections: Section,
+    rows: |row| row.is.destination().map(|to| to.section().map_or("", |id| id)),
+    false, None, |_| false,
+    fn tags(&self) -> Vec<(usize, &str)> {
+        self.sections.iter().enumerate().filter_map(|(node, it)| Some((node, &**it.tag.as_ref()?))).collect()
+    }
+);
 
 /// The graph that a site is in.
 pub fn of<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Graph> {
@@ -105,6 +122,7 @@ pub fn of<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Graph> {
         Asset::Quest(quest) => Some(&**quest),
         Asset::Flow(flow) => Some(&**flow),
         Asset::Missions(missions) => Some(&**missions),
+        Asset::Dialogue(dialogue) => Some(&**dialogue),
         _ => None,
     }
 }
@@ -114,6 +132,7 @@ pub fn place(draft: &mut Draft, asset: &Site, positions: &[(usize, Point)]) -> O
     let graph: &mut dyn Graph = match draft.assets.get(&asset.file)? {
         Asset::Quest(_) => draft.get_mut::<Quest>(asset)?,
         Asset::Flow(_) => draft.get_mut::<Flow>(asset)?,
+        Asset::Dialogue(_) => draft.get_mut::<Dialogue>(asset)?,
         _ => draft.get_mut::<Missions>(asset)?,
     };
     graph.place(positions);
@@ -140,12 +159,15 @@ impl Link {
 pub fn links(graph: &dyn Graph) -> Vec<Link> {
     let (ids, mut links) = (graph.ids(), Vec::new());
     let positions: HashMap<_, _> = ids.iter().enumerate().rev().map(|(index, id)| (*id, index)).collect();
+    let (mut exits, mut stand_ins) = (vec![0; ids.len()], HashMap::<_, Vec<_>>::new());
+    graph.tags().into_iter().for_each(|(node, tag)| stand_ins.entry(tag).or_default().push(node));
     graph.for_each_link(&mut |node, entry, named| {
-        let link = |other| match graph.form().backwards {
+        let link = |&other| match graph.form().backwards {
             true => Link { from: other, exit: 0, to: node, stored: (node, entry) },
-            false => Link { from: node, exit: entry, to: other, stored: (node, entry) },
+            false => Link { from: node, exit: exits[node], to: other, stored: (node, entry) },
         };
-        links.extend(positions.get(named).copied().map(link));
+        links.extend(positions.get(named).into_iter().chain(stand_ins.get(named).into_iter().flatten()).map(link));
+        exits[node] += 1;
     });
     links
 }
@@ -159,6 +181,9 @@ pub fn add_node(draft: &mut Draft, asset: &Site, at: Point) -> Option<Site> {
         for field in [node.join("id"), asset.join("start")] {
             draft.change(&field, Change::Set(Leaf::Id(kind, id.clone().into())))?;
         }
+    }
+    if kind == Kind::Section {
+        super::script::begin(draft, &node)?;
     }
     place(draft, asset, &[(node.index()?, at)]).map(|()| node)
 }
@@ -188,6 +213,9 @@ pub fn refusal(graph: &dyn Graph, from: usize, to: usize) -> Option<&'static str
 pub fn connect(draft: &mut Draft, asset: &Site, from: usize, exit: usize, to: usize) -> Option<()> {
     let graph = of(draft, asset)?;
     let form = graph.form();
+    if form.node == Kind::Section {
+        return super::script::lead(draft.get_mut(asset)?, from, exit, to);
+    }
     let (holder, named) = if form.backwards { (to, from) } else { (from, to) };
     let id = Leaf::Id(form.node, graph.ids().get(named)?.to_string().into());
     let list = asset.item(form.nodes, holder).join(form.links);

@@ -5,7 +5,10 @@ pub mod curves;
 pub mod graph;
 pub mod keys;
 pub mod level;
+pub mod script;
+pub mod text;
 pub mod timeline;
+pub mod typed;
 
 use throughline_schemas::Project;
 use throughline_schemas::content::{self, Asset, Declarations, Level, MANIFEST_FILE, Manifest, Playtest, Quest};
@@ -37,6 +40,7 @@ pub fn push(draft: &mut Draft, list: &Site) -> Option<Site> {
 fn declaration_list(kind: Kind) -> Option<&'static str> {
     Some(match kind {
         Kind::Variable => "variables",
+        Kind::Formula => "formulas",
         Kind::Enumeration => "enums",
         Kind::Tag => "tags",
         Kind::Signal => "signals",
@@ -64,6 +68,8 @@ pub fn can_create(kind: Kind) -> bool {
                 | Kind::Flow
                 | Kind::Missions
                 | Kind::Minigame
+                | Kind::Dialogue
+                | Kind::Translation
                 | Kind::Playtest
                 | Kind::Declarations
         )
@@ -87,11 +93,13 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         Kind::Flow => content::Flow { id: id.into(), ..content::Flow::default() }.into(),
         Kind::Missions => content::Missions { id: id.into(), ..content::Missions::default() }.into(),
         Kind::Minigame => content::Minigame { id: id.into(), ..content::Minigame::default() }.into(),
+        Kind::Dialogue => content::Dialogue { id: id.into(), ..content::Dialogue::default() }.into(),
+        Kind::Translation => content::Translation { id: id.into(), ..content::Translation::default() }.into(),
         Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
         _ => return None,
     };
     let site = draft.add_asset(asset);
-    if matches!(kind, Kind::Quest | Kind::Flow) {
+    if matches!(kind, Kind::Quest | Kind::Flow | Kind::Dialogue) {
         graph::add_node(draft, &site, [0, 0])?;
     }
     Some(site)

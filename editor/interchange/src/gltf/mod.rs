@@ -31,16 +31,9 @@ use self::file::{File, path_of};
 pub use self::meshes::{Mesh, Vertex, read_meshes};
 use self::namer::Namer;
 pub use self::rebind::{rebind, replacements, unlink};
+use crate::{Edited, ImportError};
 
 const MAX_FILE_BYTES: u64 = 1 << 30;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ImportError {
-    #[error("{}: {error}", path.display())]
-    Unreadable { path: PathBuf, error: io::Error },
-    #[error("{}: {reason}", path.display())]
-    Invalid { path: PathBuf, reason: String },
-}
 
 /// A file that has been read and found sound.
 pub struct Import {
@@ -51,14 +44,6 @@ pub struct Import {
     files: BTreeMap<String, Arc<[u8]>>,
     /// What the file has and the project will not, each as a phrase.
     pub left_out: Vec<String>,
-}
-
-/// What importing again does to a timeline whose imported keys the author has edited.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Edited {
-    Keep,
-    /// The author has agreed to lose those edits.
-    Replace,
 }
 
 #[derive(Debug)]

@@ -10,11 +10,11 @@ use throughline_schemas::content::{
 use throughline_schemas::id::{Id, Kind};
 use throughline_schemas::names::Names;
 
-use super::Edited;
 use super::animations::Clip;
 use super::matching::pair;
 use super::namer::Namer;
 use super::objects::{follow, mentions};
+use crate::Edited;
 
 /// Which node each object is. Checksums use this rather than ids, so that renaming an object is no edit of a timeline.
 struct NodeNumbers<'a>(HashMap<&'a str, usize>);

@@ -1,7 +1,8 @@
 //! From a recording to a playtest, and back.
 
-use throughline_runtime::{Program, Project, Time, Value};
+use throughline_runtime::{Event, Program, Project, Time, Value};
 use throughline_schemas::content::{CommandText, Condition, Expression, Playtest, PlaytestStep, Variable};
+use throughline_schemas::expression::quote;
 use throughline_schemas::site::Site;
 
 use super::{Deed, Recording, Walk};
@@ -30,7 +31,7 @@ impl Recording {
             (Value::Bool(true), _) => id.into(),
             (Value::Bool(false), _) => format!("not {id}"),
             (case, Some(enumeration)) => format!("{id} == {enumeration}.{case}"),
-            (Value::Text(text), _) => format!("{id} == \"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")),
+            (Value::Text(text), _) => format!("{id} == {}", quote(text)),
             (Value::Number(number), _) if number.fract() == 0.0 => format!("{id} == {number:.1}"),
             (number, _) => format!("{id} == {number}"),
         };
@@ -64,7 +65,15 @@ impl Recording {
             });
         }
         wait(&mut steps, &mut clock, self.now());
-        Playtest { id: id.into(), seed: self.seed, start: self.start.map(Into::into), steps, ..Playtest::default() }
+        let paced = self.paced && self.log.iter().any(|output| matches!(output.event, Event::Section { .. }));
+        Playtest {
+            id: id.into(),
+            paced,
+            seed: self.seed,
+            start: self.start.map(Into::into),
+            steps,
+            ..Playtest::default()
+        }
     }
 
     /// Plays a playtest up to the moment of its failure, or else to its end.
@@ -76,7 +85,8 @@ impl Recording {
     ) -> (Self, Option<Failure>) {
         let failure = run_playtest(project, program, site, playtest).failure;
         let taken = failure.as_ref().map_or(playtest.steps.len(), |it| it.site.index().map_or(0, |index| index + 1));
-        let mut recording = Self::new(project, program, playtest.seed, playtest.start.map(Into::into));
+        let mut recording =
+            Self::with_pace(project, program, playtest.seed, playtest.start.map(Into::into), playtest.paced);
         for step in &playtest.steps[..taken] {
             let PlaytestStep::Do(CommandText(line)) = step else {
                 recording.expect(step.clone());

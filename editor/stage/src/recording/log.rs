@@ -21,12 +21,14 @@ pub enum Breakpoint {
     State { flow: Arc<str>, state: Arc<str> },
     /// A mission reaches any stage.
     Mission(Arc<str>),
+    /// A conversation enters a section.
+    Section(Arc<str>),
     /// A variable changes.
     Variable(Arc<str>),
 }
 
 impl Breakpoint {
-    /// `None` unless the site is a hook, an interaction, a quest's node, a flow's state, a mission or a variable.
+    /// `None` unless the site is a hook, an interaction, a quest's node, a flow's state, a mission, a section or a variable.
     pub fn at(project: &Project, site: &Site) -> Option<Self> {
         let (kind, id) = project.at(site)?.identity()?;
         let owner = || Some(site.ancestors().skip(1).find_map(|site| project.at(&site)?.identity())?.1.into());
@@ -35,6 +37,7 @@ impl Breakpoint {
             Kind::Node => Some(Self::Node { quest: owner()?, node: id.into() }),
             Kind::FlowState => Some(Self::State { flow: owner()?, state: id.into() }),
             Kind::Mission => Some(Self::Mission(id.into())),
+            Kind::Section => Some(Self::Section(id.into())),
             Kind::Variable => Some(Self::Variable(id.into())),
             _ => None,
         }
@@ -48,6 +51,7 @@ impl Breakpoint {
             Event::QuestNode { quest, node, .. } => Self::Node { quest: quest.clone(), node: node.clone() },
             Event::FlowState { flow, state, .. } => Self::State { flow: flow.clone(), state: state.clone() },
             Event::MissionStage { mission, .. } => Self::Mission(mission.clone()),
+            Event::Section { section, .. } => Self::Section(section.clone()),
             Event::Variable { variable, .. } => Self::Variable(variable.clone()),
             _ => return None,
         })
@@ -60,7 +64,7 @@ impl std::fmt::Display for Breakpoint {
             Self::Hook { owner, hook } => write!(f, "{owner} › {hook}"),
             Self::Node { quest, node } => write!(f, "{quest} › {node}"),
             Self::State { flow, state } => write!(f, "{flow} › {state}"),
-            Self::Mission(id) | Self::Variable(id) => id.fmt(f),
+            Self::Mission(id) | Self::Section(id) | Self::Variable(id) => id.fmt(f),
         }
     }
 }

@@ -18,6 +18,7 @@ pub struct Recording {
     stage: Stage,
     seed: u32,
     start: Option<Vec3>,
+    paced: bool,
     /// In the order of their times.
     entries: Vec<Entry>,
     /// How many of them lie in the past. The rest are there again after a rewind, until the run goes on otherwise.
@@ -58,7 +59,11 @@ enum Walk {
 impl Recording {
     /// Starts a game with the fewest players, at the spawn points or else at `start`.
     pub fn new(project: &Project, program: &Program, seed: u32, start: Option<Vec3>) -> Self {
-        let mut stage = Stage::new(project, program, seed.into()).traced().starting_at(start);
+        Self::with_pace(project, program, seed, start, true)
+    }
+
+    fn with_pace(project: &Project, program: &Program, seed: u32, start: Option<Vec3>, paced: bool) -> Self {
+        let mut stage = Stage::new(project, program, seed.into()).traced().paced(paced).starting_at(start);
         let notes = stage.open(&mut ()).err().into_iter().collect();
         let log = stage.take_outputs();
         Self {
@@ -66,6 +71,7 @@ impl Recording {
             stage,
             seed,
             start,
+            paced,
             entries: Vec::new(),
             played: 0,
             end: Time::ZERO,

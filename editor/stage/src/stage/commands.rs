@@ -57,6 +57,14 @@ impl Stage {
             Command::Run(timeline) => self.act(Input::run(timeline), oracle)?,
             Command::Stop(timeline) => self.stop(timeline, oracle)?,
             Command::Jump { graph, node } => self.act(Input::jump(graph, node), oracle)?,
+            Command::Talk(section) => self.act(Input::talk(section), oracle)?,
+            Command::Next => self.act(Input::next(), oracle)?,
+            Command::Choose(number) => self.act(Input::choose(number as usize - 1), oracle)?,
+            Command::Select(selection) => self.apply(Input::select(selection), oracle)?,
+            Command::Pace(paced) => {
+                self.paced = paced;
+                self.read_on(oracle).and_then(|()| self.obey(oracle))?;
+            }
             Command::Cheat(mission) => self.act(Input::cheat(mission), oracle)?,
             Command::Reply(reply) => self.act(Input::reply(reply), oracle)?,
             Command::Stall(stalled) => _ = self.walkers.entry(self.player()?).and_modify(|it| it.stalled = stalled),

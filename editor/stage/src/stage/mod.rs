@@ -3,6 +3,7 @@
 mod commands;
 mod handling;
 mod replies;
+mod talking;
 mod walking;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -29,6 +30,7 @@ pub struct Stage {
     start: Option<Vec3>,
     walkers: BTreeMap<PlayerId, Walker>,
     current: Option<PlayerId>,
+    paced: bool,
     pinned: Pinned,
     outputs: Vec<Output>,
     /// The outputs that ask something of the game, and that it has yet to do.
@@ -57,6 +59,7 @@ impl Stage {
             start: None,
             walkers: BTreeMap::new(),
             current: None,
+            paced: false,
             pinned: Pinned::default(),
             outputs: Vec::new(),
             orders: VecDeque::new(),
@@ -128,7 +131,8 @@ impl Stage {
     fn tell(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<(), String> {
         self.with_session(oracle, |session, answers| {
             session.apply_with(input, answers).map(drop).map_err(|it| it.to_string())
-        })
+        })?;
+        self.read_on(oracle)
     }
 
     fn apply(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<(), String> {
@@ -165,6 +169,7 @@ impl Stage {
         let program = self.session.program().compiled();
         program.teleports
             || program.awaits_replies
+            || program.talks
             || !self.orders.is_empty()
             || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())
     }
@@ -176,6 +181,7 @@ impl Stage {
             let elapsed = step.unwrap_or(until) - self.session.now();
             self.with_session(oracle, |session, answers| session.advance_with(elapsed, answers))
                 .map_err(|it| it.to_string())?;
+            self.read_on(oracle)?;
             if step.is_none() {
                 return Ok(());
             }

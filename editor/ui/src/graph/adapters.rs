@@ -22,11 +22,12 @@ pub fn adapter<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Adapter>
         Asset::Quest(quest) => Some(&**quest),
         Asset::Flow(flow) => Some(&**flow),
         Asset::Missions(missions) => Some(&**missions),
+        Asset::Dialogue(dialogue) => Some(&**dialogue),
         _ => None,
     }
 }
 
-fn line(glyph: &'static str, text: impl Into<String>) -> Line {
+pub(super) fn line(glyph: &'static str, text: impl Into<String>) -> Line {
     Line { glyph, text: text.into(), ..Line::default() }
 }
 
@@ -66,7 +67,7 @@ fn counted(glyph: &'static str, id: &str, text: String, needed: Option<u32>, sta
     Line { remark: format!("{}/{}", counter.count, counter.needed), done, ..shown }
 }
 
-fn by_id<'a>(ids: &[&str], standings: impl Iterator<Item = Standing<'a>>) -> Vec<(usize, Standing<'a>)> {
+pub(super) fn by_id<'a>(ids: &[&str], standings: impl Iterator<Item = Standing<'a>>) -> Vec<(usize, Standing<'a>)> {
     standings.filter_map(|standing| Some((ids.iter().position(|id| *id == standing.at)?, standing))).collect()
 }
 

@@ -53,6 +53,8 @@ pub(super) struct Sight<'a> {
     pub to_screen: TSTransform,
     pub tint: Color32,
     pub selected: BTreeSet<usize>,
+    /// The node that holds what is selected, such as a row of its script.
+    pub holder: Option<usize>,
     pub found: BTreeSet<usize>,
     pub problems: HashMap<usize, Severity>,
     pub shaded: HashSet<usize>,
@@ -101,7 +103,7 @@ impl Sight<'_> {
     /// The colour that a node stands out in, if it does.
     pub fn rim(&self, palette: &Palette, node: usize, selected: bool) -> Option<Color32> {
         let marks = [
-            (selected, palette.accent),
+            (selected || self.holder == Some(node), palette.accent),
             (self.is_running(node), palette.running),
             (self.found.contains(&node), palette.warning),
         ];
@@ -145,6 +147,7 @@ impl Canvas {
             area,
             to_screen,
             tint: palette(ui).kind(graph.form().node),
+            holder: cx.selection.last().filter(|it| it.path.get(2) == Some(&"rows".into())).and_then(node_of),
             found: self.state.search.found.clone(),
             problems: cx
                 .analysis

@@ -8,6 +8,7 @@ mod comments;
 mod far_off;
 mod minimap;
 mod plan;
+mod sections;
 mod toolbar;
 mod wires;
 

@@ -53,7 +53,12 @@ pub fn show(
         command_buttons(ui, cx, &[Command::StartHere]);
         widgets::from_the_right(ui, |ui| {
             command_buttons(ui, cx, &[Command::Frame]);
-            let field = filter_field(ui, &mut search.text, "Find in the graph", 150.0);
+            let field = filter_field(
+                ui,
+                &mut search.text,
+                "Find in the graph",
+                (ui.available_width() - 70.0).clamp(40.0, 150.0),
+            );
             search.update(graph);
             if !search.text.is_empty() {
                 ui.weak(format!("{} found ", search.found.len()));
@@ -162,7 +167,6 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
     let (asset, rects, bounds) =
         (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
     let places = match command {
-        Command::StartHere => return Some(sight.graph.jump(*sight.selected.first()?)),
         Command::CheatMission => return Some(format!("cheat {}", sight.ids[*sight.selected.first()?])),
         Command::AddComment => {
             let around = bounds.map(|bounds| bounds.expand(2.0 * GAP).with_min_y(bounds.top() - ROW - 2.0 * GAP));

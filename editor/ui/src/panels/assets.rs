@@ -16,6 +16,8 @@ const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Flow, "Flows", Command::NewFlow),
     (Kind::Missions, "Missions", Command::NewMissions),
     (Kind::Minigame, "Minigames", Command::NewMinigame),
+    (Kind::Dialogue, "Dialogue", Command::NewDialogue),
+    (Kind::Translation, "Translations", Command::NewTranslation),
     (Kind::RuleSet, "Rule sets", Command::NewRuleSet),
     (Kind::Playtest, "Playtests", Command::NewPlaytest),
     (Kind::Declarations, "Declarations", Command::NewDeclarations),

@@ -34,6 +34,8 @@ fn subject(event: &Event) -> Option<Kind> {
         RoomCloned { .. } | RoomDestroyed { .. } | Lighting { .. } => Kind::Room,
         Placed { .. } | Spawned { .. } | Despawned { .. } => Kind::Object,
         Queue { .. } | Match { .. } => Kind::Minigame,
+        Section { .. } | DialogueEnd { .. } => Kind::Section,
+        Line { .. } | Choices { .. } | Chose { .. } => Kind::Line,
         Hook { .. } => Kind::Hook,
         Task { .. } => Kind::Task,
         Signal { .. } => Kind::Signal,
@@ -43,7 +45,7 @@ fn subject(event: &Event) -> Option<Kind> {
         Door { .. } => Kind::Door,
         Sound { .. } => Kind::Sound,
         Shake { .. } => Kind::Shake,
-        Script { .. } => Kind::Script,
+        Script { .. } | Command { .. } => Kind::Script,
         Ending { .. } => Kind::Ending,
         _ => return None,
     })

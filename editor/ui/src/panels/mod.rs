@@ -6,6 +6,7 @@ mod log;
 mod outliner;
 mod playtests;
 pub mod problems;
+mod text;
 mod watch;
 
 pub use self::assets::Assets;
@@ -14,4 +15,5 @@ pub use self::log::Log;
 pub use self::outliner::Outliner;
 pub use self::playtests::show_playtests;
 pub use self::problems::Problems;
-pub use self::watch::Watch;
+pub use self::text::Text;
+pub use self::watch::{VALUE_WIDTH, Watch, value_field};

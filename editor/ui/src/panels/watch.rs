@@ -5,7 +5,7 @@ use egui_plot::{Line, Plot};
 use throughline_runtime::Value;
 use throughline_schemas::content::{Scope, Variable, VariableType};
 use throughline_schemas::id::Kind;
-use throughline_schemas::names::Namespace;
+use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Leaf, Reflect, Shape};
 use throughline_schemas::site::Site;
 use throughline_stage::Breakpoint;
@@ -18,7 +18,7 @@ use crate::widgets::{
     self, ListRow, Picked, empty_state, filter_field, icon_button, matches_filter, named, reference_picker, toolbar,
 };
 
-const FIELD_WIDTH: f32 = 110.0;
+pub const VALUE_WIDTH: f32 = 110.0;
 
 #[derive(Default)]
 pub struct Watch {
@@ -36,9 +36,7 @@ struct Entry {
 
 impl Entry {
     fn send(self, preview: &mut Preview) {
-        if let Ok(json) = serde_json::to_string(&self.value) {
-            preview.command(&format!("set {} {json}", self.variable));
-        }
+        preview.set(&self.variable, &self.value);
     }
 }
 
@@ -93,7 +91,7 @@ impl Watch {
             _ => "",
         };
         let row = ListRow::new(kind_icon(Kind::Variable), palette(ui).kind(Kind::Variable), id);
-        let row = ListRow { selected, remark, margins: [0.0, FIELD_WIDTH + 2.0 * ROW], ..row }.show(ui, Sense::click());
+        let row = ListRow { selected, remark, margins: [0.0, VALUE_WIDTH + 2.0 * ROW], ..row }.show(ui, Sense::click());
         if row.clicked() {
             self.plotted = Some(id.into());
         }
@@ -110,31 +108,7 @@ impl Watch {
             preview.recording.expect_variable(id);
         }
 
-        let (literal, name) = (value.to_literal(), format!("Value of {id}"));
-        let new = ui.allocate_ui_with_layout(
-            egui::vec2(FIELD_WIDTH, ROW - 2.0),
-            Layout::left_to_right(Align::Center),
-            |ui| match (&variable.holds, literal.child(0)?.shape()) {
-                (VariableType::Enum { of, .. }, _) => {
-                    let cases = Namespace::within(names.site(&Kind::Enumeration.into(), of)?, Kind::Case);
-                    let (button, picked) = reference_picker(ui, FIELD_WIDTH, names, &cases, &value.to_string(), false);
-                    let button = named(button, &name);
-                    if let Picked::Existing(case) = picked? { Some((button.id, Value::from(&*case))) } else { None }
-                }
-                (_, Shape::Leaf(leaf)) => {
-                    let (field, new) = leaf_field(ui, FIELD_WIDTH, egui::Id::new(("watch", id)), &name, &leaf);
-                    let value = match new? {
-                        Leaf::Bool(truth) => truth.into(),
-                        Leaf::Int(number) => number.into(),
-                        Leaf::Number(number) => number.into(),
-                        other => other.text()?.into(),
-                    };
-                    Some((field.id, value))
-                }
-                _ => None,
-            },
-        );
-        if let Some((widget, value)) = new.inner {
+        if let Some((widget, value)) = value_field(ui, names, variable, &value, &format!("Value of {id}")) {
             let earlier = self.entry.replace(Entry { widget, variable: id.into(), value });
             earlier.filter(|it| it.widget != widget).into_iter().for_each(|entry| entry.send(preview));
         }
@@ -142,6 +116,41 @@ impl Watch {
             cx.notify(format!("The playtest will expect: {id} = {value}"));
         }
     }
+}
+
+/// Returns the widget that changed a variable's value, and the new value.
+pub fn value_field(
+    ui: &mut Ui,
+    names: &Names,
+    variable: &Variable,
+    value: &Value,
+    name: &str,
+) -> Option<(egui::Id, Value)> {
+    let literal = value.to_literal();
+    let new = ui.allocate_ui_with_layout(
+        egui::vec2(VALUE_WIDTH, ROW - 2.0),
+        Layout::left_to_right(Align::Center),
+        |ui| match (&variable.holds, literal.child(0)?.shape()) {
+            (VariableType::Enum { of, .. }, _) => {
+                let cases = Namespace::within(names.site(&Kind::Enumeration.into(), of)?, Kind::Case);
+                let (button, picked) = reference_picker(ui, VALUE_WIDTH, names, &cases, &value.to_string(), false);
+                let button = named(button, name);
+                if let Picked::Existing(case) = picked? { Some((button.id, Value::from(&*case))) } else { None }
+            }
+            (_, Shape::Leaf(leaf)) => {
+                let (field, new) = leaf_field(ui, VALUE_WIDTH, egui::Id::new(name), name, &leaf);
+                let value = match new? {
+                    Leaf::Bool(truth) => truth.into(),
+                    Leaf::Int(number) => number.into(),
+                    Leaf::Number(number) => number.into(),
+                    other => other.text()?.into(),
+                };
+                Some((field.id, value))
+            }
+            _ => None,
+        },
+    );
+    new.inner
 }
 
 fn breakpoint(ui: &mut Ui, cx: &mut Cx, breakpoint: &Breakpoint) {

@@ -2,15 +2,17 @@
 
 use egui::{DragValue, RichText, Sense, Ui, vec2};
 use throughline_runtime::Time;
+use throughline_schemas::id::Kind;
 
 use super::Preview;
 use crate::action::Cx;
 use crate::commands::Command;
-use crate::theme::{GAP, ROW, palette};
-use crate::widgets::{command_buttons, divider, named};
+use crate::theme::{GAP, ROW, kind_icon, palette};
+use crate::widgets::{Choice, command_buttons, divider, dropdown, named, search_popup};
 
 pub fn controls(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
+    language_picker(ui, cx);
     let Some(preview) = cx.preview.as_deref_mut() else { return };
     let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
     named(ui.add(speed), "Game speed").on_hover_text("Game speed");
@@ -48,4 +50,23 @@ fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
     ui.painter().hline(track.left()..=now.x, now.y, (3.0, palette.running.gamma_multiply(0.6)));
     ui.painter().circle_filled(now, if response.hovered() { 6.0 } else { 5.0 }, palette.running);
     named(response, "Rewind").on_hover_text("Drag back through the run. Play goes on from there.");
+}
+
+fn language_picker(ui: &mut Ui, cx: &mut Cx) {
+    let (own, translations) = (cx.project.language(), cx.analysis.names().all(&Kind::Translation.into()));
+    if translations.is_empty() {
+        return;
+    }
+    let (glyph, palette) = (kind_icon(Kind::Translation), palette(ui));
+    let button =
+        dropdown(ui, 72.0, Some((glyph, palette.weak)), cx.testing.language.as_deref().unwrap_or(own), palette.text);
+    let others = translations.iter().map(|it| Choice::new(glyph, palette.weak, &*it.name, Some(it.name.to_string())));
+    let all = |_: &str| {
+        [Choice::new(glyph, palette.weak, own, None).remark("as written")].into_iter().chain(others).collect()
+    };
+    if let Some(language) =
+        search_popup(&named(button, "Language of the preview").on_hover_text("Language of the preview"), all)
+    {
+        cx.testing.language = language;
+    }
 }

@@ -42,6 +42,18 @@ impl Preview {
 
         self.minigames(ui, rect, card);
         self.hand_and_terminal(ui, rect, card);
+        if self.said().is_some() {
+            let width = (rect.width() - 4.0 * GAP).min(620.0);
+            let area = egui::Area::new(ui.id().with("dialogue box"))
+                .pivot(egui::Align2::CENTER_BOTTOM)
+                .fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP));
+            area.constrain_to(rect).show(ui.ctx(), |ui| {
+                card.fill(palette.window).inner_margin(1.5 * GAP).show(ui, |ui| {
+                    ui.set_width(width - 3.0 * GAP);
+                    self.dialogue_box(ui, rect.height() * 0.6)
+                })
+            });
+        }
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         for heading in self.recording.stage().current().map(|player| self.session().hud(player)).unwrap_or_default() {
             card.show(&mut corner, |ui| {

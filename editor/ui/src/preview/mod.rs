@@ -1,6 +1,7 @@
 //! The game, played on the stage. It runs a compiled copy, and never writes to the document.
 
 mod controls;
+mod conversation;
 mod handling;
 mod hud;
 mod matches;
@@ -31,6 +32,8 @@ const LONGEST_SHAKE: Time = Time::from_millis(120_000);
 pub struct Preview {
     pub recording: Recording,
     pub paused: bool,
+    /// The translation that it was last given.
+    pub language: Option<String>,
     speed: f64,
     /// The yaw and the pitch of the player's own camera, while it is the one in use.
     pub gaze: Option<[f32; 2]>,
@@ -51,6 +54,7 @@ impl Preview {
         Self {
             recording,
             paused,
+            language: None,
             speed: 1.0,
             gaze: None,
             halted_at: None,
@@ -75,6 +79,12 @@ impl Preview {
         match self.recording.command(line) {
             Ok(met) => self.halt(met),
             Err(reason) => self.notices.push(crate::widgets::capitalised(&reason)),
+        }
+    }
+
+    pub fn set(&mut self, variable: &str, value: &throughline_runtime::Value) {
+        if let Ok(json) = serde_json::to_string(value) {
+            self.command(&format!("set {variable} {json}"));
         }
     }
 
@@ -178,6 +188,17 @@ impl Preview {
     pub fn pose(&self) -> Rc<Pose> {
         let session = self.session();
         let mut pose = Pose::new(session.animated(self.recording.stage().current()), session.spawned());
+        // The level is drawn from the document, which has only the words as they were written.
+        let translated = self
+            .language
+            .as_ref()
+            .and(self.recording.project().start_level())
+            .into_iter()
+            .flat_map(|(_, it)| &it.objects);
+        for object in translated.filter(|object| !object.text.is_empty()) {
+            let text = session.property(&object.id, "text", self.recording.stage().current());
+            text.into_iter().for_each(|text| pose.set(&object.id, "text", text));
+        }
         pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();
         let riders =
             session.matches().flat_map(|it| it.players).filter_map(|it| Some((it.mount?, self.feet_of(it.player)?)));

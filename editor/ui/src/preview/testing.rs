@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 use throughline_check::Analysis;
+use throughline_runtime::Value;
 use throughline_schemas::Project;
 use throughline_schemas::content::Playtest;
 use throughline_schemas::site::Site;
@@ -19,6 +20,10 @@ pub struct Testing {
     pub breakpoints: Vec<Breakpoint>,
     /// Whether what no playtest reached is shaded. While it is, the playtests run again after each edit.
     pub shading: bool,
+    /// What variables are set to when a section is played from.
+    pub starting_values: BTreeMap<String, Value>,
+    /// The id of the translation that the preview is in.
+    pub language: Option<String>,
     pub results: Option<Results>,
     pub job: Option<Job<Results>>,
     /// The project has changed since the playtests were last started.

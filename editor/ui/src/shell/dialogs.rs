@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use egui::{Align2, Frame, Key, Modal, Ui, vec2};
 use throughline_document::{Overwrite, edits};
+use throughline_interchange::Edited;
+use throughline_interchange::sheet::language_id;
 use throughline_samples::Sample;
 use throughline_schemas::id::{self, Kind};
 
@@ -14,7 +16,7 @@ use crate::commands::Command;
 use crate::jobs::Job;
 use crate::panels::inspector::usage_row;
 use crate::theme::{GAP, ROW};
-use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit};
+use crate::widgets::{capitalised, count, from_the_right, named, primary_button, rows, text_edit};
 use throughline_schemas::site::Site;
 
 #[derive(Clone, Copy)]
@@ -23,6 +25,9 @@ pub enum Purpose {
     Open,
     Import,
     ImportSound,
+    ImportYarn,
+    ExportStrings,
+    ImportStrings,
 }
 
 pub enum Dialog {
@@ -30,6 +35,8 @@ pub enum Dialog {
     Path {
         purpose: Purpose,
         text: String,
+        /// Where one is asked for.
+        language: Option<String>,
         browsing: Option<Job<Option<PathBuf>>>,
     },
     Name {
@@ -44,6 +51,11 @@ pub enum Dialog {
     Overwrite {
         reason: String,
         then: Option<Departure>,
+    },
+    /// Importing these scripts again would replace edits.
+    Replace {
+        reason: String,
+        paths: Vec<PathBuf>,
     },
     Message {
         title: &'static str,
@@ -61,9 +73,9 @@ impl Dialog {
                 let name = id::unique(sample.map_or("my_game", |sample| sample.name), |name| home.join(name).exists());
                 home.join(name).to_string_lossy().into_owned()
             }
-            Purpose::Open | Purpose::Import | Purpose::ImportSound => String::new(),
+            _ => String::new(),
         };
-        Self::Path { purpose, text, browsing: None }
+        Self::Path { purpose, text, language: None, browsing: None }
     }
 
     pub fn message(title: &'static str, text: impl Into<String>) -> Self {
@@ -81,7 +93,9 @@ fn browse(purpose: Purpose) -> Option<PathBuf> {
     match purpose {
         Purpose::Import => rfd::FileDialog::new().add_filter("glTF", SCENE_EXTENSIONS).pick_file(),
         Purpose::ImportSound => rfd::FileDialog::new().add_filter("Sound", SOUND_EXTENSIONS).pick_file(),
-        Purpose::Create(_) | Purpose::Open => rfd::FileDialog::new().pick_folder(),
+        Purpose::ExportStrings => rfd::FileDialog::new().add_filter("CSV", &["csv"]).save_file(),
+        Purpose::ImportStrings => rfd::FileDialog::new().add_filter("CSV", &["csv", "tsv", "txt"]).pick_file(),
+        Purpose::Create(_) | Purpose::Open | Purpose::ImportYarn => rfd::FileDialog::new().pick_folder(),
     }
 }
 
@@ -164,7 +178,19 @@ impl Editor {
 
     fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog, actions: &mut Vec<Action>) {
         match dialog {
-            Dialog::Path { purpose, text, browsing } => self.path_dialog(ui, *purpose, text, browsing),
+            Dialog::Path { purpose, text, language, browsing } => {
+                self.path_dialog(ui, *purpose, text, language.as_mut(), browsing)
+            }
+            Dialog::Replace { reason, paths } => {
+                heading(
+                    ui,
+                    "Replace your edits?",
+                    &format!("{reason}. Importing replaces its sections, and can be undone."),
+                );
+                if footer(ui, "Replace", true, |ui| _ = way_out(ui, "Cancel")) {
+                    self.import_yarn(std::mem::take(paths), Edited::Replace);
+                }
+            }
             Dialog::Name { kind, text, from_run } => self.name_dialog(ui, *kind, text, *from_run),
             Dialog::Unsaved(departure) => {
                 heading(ui, "Save your changes?", "What is not saved will be lost.");
@@ -201,6 +227,7 @@ impl Editor {
         ui: &mut Ui,
         purpose: Purpose,
         text: &mut String,
+        language: Option<&mut String>,
         browsing: &mut Option<Job<Option<PathBuf>>>,
     ) {
         let (title, explanation, confirm) = match purpose {
@@ -210,6 +237,15 @@ impl Editor {
             Purpose::Import => {
                 ("Import glTF", "A .gltf or .glb file. It becomes a level, and its animations timelines.", "Import")
             }
+            Purpose::ImportYarn => {
+                ("Import Yarn", "A .yarn file, or a folder of them. Each becomes a dialogue.", "Import")
+            }
+            Purpose::ExportStrings => {
+                ("Export text to translate", "The .csv file to write, in place of any that is there.", "Export")
+            }
+            Purpose::ImportStrings => {
+                ("Import translated text", "The .csv file that came back from the translators.", "Import")
+            }
             Purpose::ImportSound => ("Import sound", "A .wav or .ogg file. It is copied into the project.", "Import"),
         };
         heading(ui, title, explanation);
@@ -217,7 +253,13 @@ impl Editor {
             *text = path.to_string_lossy().into_owned();
         }
         field(ui, text, "Path");
-        let confirmed = footer(ui, confirm, !text.trim().is_empty(), |ui| {
+        let language = language.zip(self.document()).map_or(Ok(String::new()), |(typed, document)| {
+            ui.label("Its language, such as fr or pt-BR.");
+            field(ui, typed, "Language");
+            language_id(document.project(), typed)
+                .inspect_err(|reason| _ = (!typed.is_empty()).then(|| ui.weak(capitalised(reason))))
+        });
+        let confirmed = footer(ui, confirm, !text.trim().is_empty() && language.is_ok(), |ui| {
             way_out(ui, "Cancel");
             if ui.add_enabled(browsing.is_none(), egui::Button::new("Browse…")).clicked() {
                 *browsing = Some(Job::spawn(ui.ctx(), move |_| browse(purpose)));
@@ -228,6 +270,9 @@ impl Editor {
             (Purpose::Create(sample), path) => self.ask_then_depart(Departure::Create(path, sample)),
             (Purpose::Open, path) => self.ask_then_depart(Departure::Open(path)),
             (Purpose::Import, path) => self.import(vec![path]),
+            (Purpose::ImportYarn, path) => self.import_yarn(vec![path], Edited::Keep),
+            (Purpose::ExportStrings, path) => self.export_strings(path, language.unwrap_or_default()),
+            (Purpose::ImportStrings, path) => self.import_strings(path, language.unwrap_or_default()),
             (Purpose::ImportSound, path) => self.import_sounds(&[path]),
         }
     }
@@ -267,6 +312,7 @@ impl Editor {
             Some(id) if taken => ui
                 .colored_label(ui.visuals().error_fg_color, format!("There is already a {} called {id}.", kind.noun())),
             Some(id) => ui.weak(format!("Its id will be {id}.")),
+            None if kind == Kind::Translation => ui.weak("Type the language's code, such as fr or pt-BR."),
             None => ui.weak("Type a name."),
         };
         if footer(ui, "Create", id.is_some() && !taken, |ui| _ = way_out(ui, "Cancel")) {

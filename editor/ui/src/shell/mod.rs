@@ -4,13 +4,15 @@ mod dialogs;
 mod menus;
 mod palette;
 mod welcome;
+mod words;
 
 use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 use throughline_check::Analysis;
 use throughline_document::{Document, Draft, FileError, Overwrite, starter_project};
-use throughline_interchange::gltf::{Import, ImportError};
+use throughline_interchange::gltf::Import;
+use throughline_interchange::{Edited, ImportError};
 use throughline_runtime::Session;
 use throughline_samples::Sample;
 use throughline_schemas::id::Kind;
@@ -41,6 +43,7 @@ enum Departure {
 enum Loaded {
     Project(Box<Result<(Document, Analysis), FileError>>),
     Scenes(Result<Vec<Import>, ImportError>),
+    Words(Box<words::Outcome>),
 }
 
 pub struct Editor {
@@ -107,6 +110,11 @@ impl Editor {
             Command::OpenProject => self.dialog = Some(Dialog::path(Purpose::Open)),
             Command::ImportGltf => self.dialog = Some(Dialog::path(Purpose::Import)),
             Command::ImportSound => self.dialog = Some(Dialog::path(Purpose::ImportSound)),
+            Command::ImportYarn => self.dialog = Some(Dialog::path(Purpose::ImportYarn)),
+            Command::ExportStrings => self.ask_for_sheet(Purpose::ExportStrings),
+            Command::ImportStrings => self.ask_for_sheet(Purpose::ImportStrings),
+            Command::NewDialogue => self.ask_for_name(Kind::Dialogue),
+            Command::NewTranslation => self.ask_for_name(Kind::Translation),
             Command::Save => self.save(Overwrite::Carefully, None),
             Command::CloseProject => self.ask_then_depart(Departure::Close),
             Command::Quit => self.ask_then_depart(Departure::Quit),
@@ -154,6 +162,11 @@ impl Editor {
             users if users.is_empty() => workspace.run(Command::Delete),
             users => self.dialog = Some(Dialog::InUse(users)),
         }
+    }
+
+    fn ask_for_sheet(&mut self, purpose: Purpose) {
+        let language = Some(self.workspace.as_ref().and_then(Workspace::language).unwrap_or_default());
+        self.dialog = Some(Dialog::Path { purpose, text: String::new(), language, browsing: None });
     }
 
     fn ask_for_name(&mut self, kind: Kind) {
@@ -247,6 +260,7 @@ impl Editor {
                         Some(Dialog::message("Imported", format!("These were not imported:\n{}", left_out.concat())));
                 }
             }
+            Some(Loaded::Words(outcome)) => self.conclude(*outcome),
             Some(Loaded::Scenes(Err(error))) => {
                 self.dialog = Some(Dialog::message("Nothing was imported", error.to_string()))
             }
@@ -264,8 +278,9 @@ impl Editor {
             dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
         let (sounds, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
+        let (scripts, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|path| has_extension(path, &["yarn"]));
         match self.workspace {
-            _ if scenes.is_empty() && sounds.is_empty() => {
+            _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() => {
                 others.into_iter().take(1).for_each(|project| self.ask_then_depart(Departure::Open(project)));
             }
             None => {
@@ -276,6 +291,8 @@ impl Editor {
                 self.import_sounds(&sounds);
                 if !scenes.is_empty() {
                     self.import(scenes);
+                } else if !scripts.is_empty() {
+                    self.import_yarn(scripts, Edited::Keep);
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The small parts that panels are built from.
 
+mod completer;
 mod number;
 mod picker;
 mod search;
@@ -10,6 +11,7 @@ use egui::{
 };
 use throughline_schemas::problem::Problem;
 
+pub use self::completer::{Completer, Completions, byte_of, name_choice, place_cursor};
 pub use self::number::NumberField;
 pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
 pub use self::search::{Choice, search_list, search_popup};

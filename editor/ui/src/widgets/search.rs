@@ -7,6 +7,7 @@ use crate::theme::{GAP, ROW};
 
 const VISIBLE_ROWS: usize = 12;
 
+#[derive(Clone)]
 pub struct Choice<T> {
     pub glyph: &'static str,
     pub tint: Color32,

@@ -60,7 +60,7 @@ impl Workspace {
         let timeline = self.timeline_on_show();
         let track = self.selection.first().map(|site| site.truncated(2));
         let track = track.filter(|site| Some(site.truncated(0)) == timeline);
-        let assets = [self.active_asset(), timeline, self.views.level.as_ref().map(Site::of)];
+        let assets = [self.active_asset(), timeline, self.views.level.as_ref().map(Site::of), self.section_on_show()];
         let destination =
             Destination { assets: assets.into_iter().flatten().collect(), track, time: self.animator.time() };
         self.place_copies("Paste", &clipping, &destination);

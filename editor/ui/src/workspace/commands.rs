@@ -2,6 +2,7 @@
 
 use throughline_document::Document;
 use throughline_document::edits::{self, keys};
+use throughline_runtime::Said;
 use throughline_schemas::content::{Level, MANIFEST_FILE, Minigame, Mission, Object, Playtest, Timeline};
 use throughline_schemas::site::Site;
 
@@ -32,7 +33,9 @@ impl Workspace {
             ),
             Command::Find | Command::AddComment | Command::LayOut => Status::when(graph.is_some()),
             Command::AlignColumn | Command::AlignRow => Status::when(nodes() > 1),
-            Command::StartHere => Status::when(nodes() == 1),
+            Command::StartHere => Status::when(nodes() == 1 || self.section_on_show().is_some()),
+            Command::Write => Status::when(self.section_on_show().is_some()),
+            Command::ScriptAlone => Status::toggle(self.views.dialogue.is_some(), self.views.script_alone),
             Command::CheatMission => {
                 Status::when(nodes() == 1 && self.selection.iter().any(|it| project.get::<Mission>(it).is_some()))
             }
@@ -65,8 +68,19 @@ impl Workspace {
         match command {
             // A field that is not the project's, such as a search box, has an undo of its own.
             Command::Undo | Command::Redo if self.ctx.text_edit_focused() => {
-                let of_the_project = [self.views.inspector.in_use, self.gesture.as_ref().map(|it| it.widget)];
+                let script =
+                    self.views.dialogue.as_ref().and_then(|file| self.views.dialogues.get(file)?.script.field());
+                let of_the_project = [
+                    self.views.inspector.in_use,
+                    self.views.text.in_use,
+                    script,
+                    self.gesture.as_ref().map(|it| it.widget),
+                ];
                 of_the_project.contains(&self.ctx.memory(|memory| memory.focused()))
+            }
+            // Their digits make choices meanwhile.
+            Command::Perspective | Command::TopView | Command::FrontView | Command::SideView => {
+                !matches!(self.preview.as_ref().and_then(Preview::said), Some(Said::Choices(_)))
             }
             _ if self.timeline_status(command).is_some() => self.timeline_on_show().is_some() && self.preview.is_none(),
             _ => true,
@@ -95,12 +109,19 @@ impl Workspace {
             Command::Find | Command::AddComment | Command::LayOut | Command::AlignColumn | Command::AlignRow => {
                 self.ask_graph(command)
             }
-            Command::StartHere | Command::CheatMission => {
-                if let (None, Some(graph)) = (&self.preview, self.views.graph.clone()) {
-                    self.play(None);
-                    self.open_tab(Tab::Asset(graph));
-                }
+            Command::StartHere => _ = self.start_here(),
+            Command::CheatMission => {
+                self.play_in_place();
                 self.ask_graph(command);
+            }
+            Command::Write => {
+                let view = self.views.dialogue.as_ref().and_then(|file| self.views.dialogues.get_mut(file));
+                view.into_iter().for_each(|view| view.script.asked_to_write = true);
+            }
+            Command::ScriptAlone => self.views.script_alone ^= true,
+            Command::FindText => {
+                self.open_tab(Tab::Text);
+                self.views.text.wanted = true;
             }
             Command::ResetLayout => self.reset_layout(),
             Command::ImportAgain => {
@@ -139,6 +160,11 @@ impl Workspace {
             .graph
             .iter()
             .for_each(|file| self.views.graphs.entry(file.clone()).or_default().asked = Some(command));
+    }
+
+    /// The one whose script is open.
+    pub(super) fn section_on_show(&self) -> Option<Site> {
+        self.views.dialogues.get(self.views.dialogue.as_ref()?)?.script.section.clone()
     }
 
     pub(super) fn timeline_on_show(&self) -> Option<Site> {

@@ -12,10 +12,11 @@ use throughline_schemas::site::{FilePath, Site};
 use super::Workspace;
 use crate::action::{Action, Cx};
 use crate::commands::Command;
+use crate::dialogue::DialogueView;
 use crate::graph::{self, Canvas};
 use crate::level::{self, Gpu, LevelView};
 use crate::minigame::MinigameView;
-use crate::panels::{Assets, Inspector, Log, Outliner, Problems, Watch, show_playtests};
+use crate::panels::{Assets, Inspector, Log, Outliner, Problems, Text, Watch, show_playtests};
 use crate::theme::{self, icon, kind_icon, palette};
 use crate::timeline::{self, TimelineView};
 use crate::widgets::{empty_state, text_button};
@@ -34,6 +35,7 @@ pub enum Tab {
     Log,
     Watch,
     Playtests,
+    Text,
 }
 
 /// What each panel remembers. None of it is saved in the project.
@@ -49,6 +51,12 @@ pub struct Views {
     pub level_tools: level::Tools,
     pub levels: HashMap<FilePath, LevelView>,
     pub graphs: HashMap<FilePath, Canvas>,
+    pub dialogues: HashMap<FilePath, DialogueView>,
+    /// Dialogues are shown without their canvases.
+    pub script_alone: bool,
+    /// The dialogue that is on show.
+    pub dialogue: Option<FilePath>,
+    pub text: Text,
     pub minigames: HashMap<FilePath, MinigameView>,
     /// The level that was last on show, which the outliner lists.
     pub level: Option<FilePath>,
@@ -67,6 +75,7 @@ impl Views {
         if !item.path.is_empty() {
             self.timeline.wanted = Some(item.clone());
             self.graphs.entry(item.file.clone()).or_default().wanted = Some(item.clone());
+            self.dialogues.entry(item.file.clone()).or_default().script.wanted = Some(item.clone());
             self.levels.entry(item.file.clone()).or_default().wanted = Some(item.clone());
         }
     }
@@ -82,8 +91,11 @@ pub fn default_layout() -> DockState<Tab> {
     let mut dock = DockState::new(vec![Tab::Start]);
     let tree = dock.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.765, vec![Tab::Inspector]);
-    let [top, _] =
-        tree.split_below(rest, 0.63, vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests]);
+    let [top, _] = tree.split_below(
+        rest,
+        0.63,
+        vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests, Tab::Text],
+    );
     tree.split_left(top, 0.215, vec![Tab::Assets, Tab::Outliner]);
     dock
 }
@@ -104,7 +116,7 @@ impl Workspace {
         let project = self.document.project().clone();
         close_tabs(&mut self.dock, |file| !has_tab(&project, file));
 
-        self.views.graph = None;
+        (self.views.graph, self.views.dialogue) = (None, None);
         let (cx, dock, views) = self.split(actions);
         let mut viewer = Viewer { cx, views, gpu, closed: None, buttons: Vec::new() };
         egui::CentralPanel::default().frame(Frame::new().fill(palette(ui).window)).show(ui, |ui| {
@@ -167,6 +179,12 @@ impl Viewer<'_> {
                 view.show(ui, cx, &mut views.level_tools, self.gpu.as_deref_mut(), &site, content)
             }
             Some(Asset::Minigame(_)) => views.minigames.entry(file.clone()).or_default().show(ui, cx, &site),
+            Some(Asset::Dialogue(dialogue)) => {
+                let canvas = (!views.script_alone || dialogue.sections.is_empty())
+                    .then(|| views.graphs.entry(file.clone()).or_default());
+                (views.dialogue, views.graph) = (Some(file.clone()), canvas.as_ref().map(|_| file.clone()));
+                views.dialogues.entry(file.clone()).or_default().show(ui, cx, &site, dialogue, canvas)
+            }
             _ => graph::adapter(cx.project, &site).map_or("", |graph| {
                 views.graph = Some(file.clone());
                 views.graphs.entry(file.clone()).or_default().show(ui, cx, &site, graph)
@@ -212,6 +230,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Problems => return views.problems.show(ui, cx),
             Tab::Log => return views.log.show(ui, cx),
             Tab::Watch => return views.watch.show(ui, cx),
+            Tab::Text => return views.text.show(ui, cx),
             Tab::Playtests => return show_playtests(ui, cx),
             Tab::Outliner => {
                 let level =
@@ -222,7 +241,7 @@ impl TabViewer for Viewer<'_> {
                 return empty_state(
                     ui,
                     icon::MAP_TRIFOLD,
-                    "Open a level or a quest from the assets, or make one.",
+                    "Open a level, a quest or a dialogue from the assets, or make one.",
                     |ui| {
                         if text_button(ui, icon::PLUS, "Make a level").clicked() {
                             cx.run(Command::NewLevel);

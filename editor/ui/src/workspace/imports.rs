@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use throughline_document::{Draft, edits};
 use throughline_interchange::gltf::Import;
+use throughline_schemas::Project;
 use throughline_schemas::content::{Sound, Timeline};
 use throughline_schemas::id::{self, Kind};
+use throughline_schemas::site::Site;
 use throughline_sound::Clip;
 
 use super::Workspace;
@@ -30,6 +32,20 @@ impl Workspace {
         let (objects, timelines) =
             results.iter().fold((0, 0), |sum, it| (sum.0 + it.objects, sum.1 + it.timelines.len()));
         self.notify(format!("Imported {} and {}", count(objects, "object"), count(timelines, "timeline")));
+    }
+
+    /// Takes on the content that an import has made of this project, and goes to what is new.
+    pub fn adopt_import(&mut self, label: &str, project: Project, made: Option<Site>, notice: String) {
+        self.create(label, |draft| {
+            draft.project = project;
+            made
+        });
+        self.notify(notice);
+    }
+
+    /// The translation that is being worked on.
+    pub fn language(&self) -> Option<String> {
+        self.views.text.language.clone().or(self.testing.language.clone())
     }
 
     /// Copies a recording into the project, and declares a sound for it.

@@ -141,6 +141,9 @@ impl Workspace {
         if let Some(analysis) = Job::finish(&mut self.checker.job) {
             self.adopt(analysis);
         }
+        if self.preview.as_ref().is_some_and(|preview| preview.language != self.testing.language) {
+            self.reload_preview();
+        }
         self.media.collect();
         if !modal {
             self.handle_escape();

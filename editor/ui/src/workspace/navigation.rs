@@ -1,7 +1,7 @@
 //! Going to a place in the project: opening the view that shows it, selecting it, and focusing its field.
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Asset, Timeline};
+use throughline_schemas::content::{Asset, Dialogue, Timeline};
 use throughline_schemas::reflect::Shape;
 use throughline_schemas::site::{Site, Step};
 
@@ -28,7 +28,10 @@ impl Workspace {
         if let Some((timeline, _)) = project.all::<Timeline>().next() {
             self.animator.open(&timeline.file);
         }
-        level.iter().for_each(|level| self.open_tab(Tab::Asset(level.file.clone())));
+        let first = level.or_else(|| {
+            Some(project.all::<Dialogue>().max_by_key(|(_, it)| it.sections.iter().any(|it| &*it.id == "Start"))?.0)
+        });
+        first.iter().for_each(|first| self.open_tab(Tab::Asset(first.file.clone())));
         if self.analysis.errors().next().is_some() {
             self.open_tab(Tab::Problems);
         }
@@ -38,6 +41,10 @@ impl Workspace {
         match self.document.project().assets.get(&site.file) {
             _ if has_tab(self.document.project(), &site.file) => self.open_tab(Tab::Asset(site.file.clone())),
             Some(Asset::Timeline(_)) => self.animator.open(&site.file),
+            Some(Asset::Translation(translation)) if site.path.is_empty() => {
+                self.views.text.language = Some(translation.id.to_string());
+                self.open_tab(Tab::Text);
+            }
             _ => {}
         }
     }

@@ -1,12 +1,15 @@
 //! Starting, reloading and saving the preview.
 
 use glam::Vec3;
+use throughline_runtime::{Program, Project};
 use throughline_schemas::content::{Minigame, Playtest};
+use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_stage::Recording;
 
 use super::Workspace;
 use super::dock::Tab;
+use crate::graph;
 use crate::preview::Preview;
 use crate::widgets::count;
 
@@ -26,8 +29,41 @@ impl Workspace {
     /// With no spot, players begin at the spawn points.
     pub(super) fn play(&mut self, from: Option<Vec3>) {
         if self.is_runnable() {
-            self.begin_preview(Recording::new(&self.analysis.project, &self.analysis.program, 0, from), false);
+            let (project, program) = self.content_to_play();
+            self.begin_preview(Recording::new(&project, &program, 0, from), false);
+            self.preview.iter_mut().for_each(|preview| preview.language.clone_from(&self.testing.language));
         }
+    }
+
+    fn content_to_play(&self) -> (Project, Program) {
+        match self.testing.language.as_ref().and_then(|language| self.analysis.project.find(language)) {
+            Some((_, translation)) => self.analysis.translated(translation),
+            None => (self.analysis.project.clone(), self.analysis.program.clone()),
+        }
+    }
+
+    /// Starts the preview if it is not running, and stays on the graph that is on show.
+    pub(super) fn play_in_place(&mut self) {
+        if let (None, Some(graph)) = (&self.preview, self.views.graph.clone().or(self.views.dialogue.clone())) {
+            self.play(None);
+            self.open_tab(Tab::Asset(graph));
+        }
+    }
+
+    /// Starts the selected node, or the section whose script is open with the values that were chosen for that.
+    pub(super) fn start_here(&mut self) -> Option<()> {
+        let section = self.section_on_show();
+        let node = section.clone().or(self.selection.first().cloned())?;
+        let line = graph::adapter(self.document.project(), &node)?.jump(node.index()?);
+        self.ctx.memory_mut(egui::Memory::stop_text_input);
+        self.play_in_place();
+        self.is_runnable().then_some(())?;
+        let (preview, names) = (self.preview.as_mut()?, self.analysis.names());
+        let chosen =
+            self.testing.starting_values.iter().filter(|(id, _)| names.position(&Kind::Variable.into(), id).is_some());
+        chosen.filter(|_| section.is_some()).for_each(|(variable, value)| preview.set(variable, value));
+        preview.command(&line);
+        Some(())
     }
 
     /// It is for the minigame on show, or else the one that the player waits for, or else the first.
@@ -68,12 +104,13 @@ impl Workspace {
 
     /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
     pub(super) fn reload_preview(&mut self) {
-        match &mut self.preview {
-            Some(preview) if self.analysis.blockers().next().is_none() => {
-                preview.recording.reload(&self.analysis.project, &self.analysis.program)
-            }
-            Some(_) => self.notify("The preview goes on without your last edits until their errors are mended"),
-            None => {}
+        let content =
+            self.preview.as_ref().filter(|_| self.analysis.blockers().next().is_none()).map(|_| self.content_to_play());
+        let Some(preview) = &mut self.preview else { return };
+        preview.language.clone_from(&self.testing.language);
+        match content {
+            Some((project, program)) => preview.recording.reload(&project, &program),
+            None => self.notify("The preview goes on without your last edits until their errors are mended"),
         }
     }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use throughline_document::{Document, Watcher};
-use throughline_interchange::gltf::{Edited, Import, ImportError};
+use throughline_interchange::gltf::Import;
+use throughline_interchange::{Edited, ImportError};
 use throughline_schemas::content::Level;
 use throughline_schemas::site::{FilePath, Site};
 

@@ -28,10 +28,13 @@ pub fn leaf_field(ui: &mut Ui, width: f32, id: egui::Id, name: &str, leaf: &Leaf
             ui.spacing_mut().interact_size.x = ROW;
             if_changed(response, Leaf::Colour(Colour(bytes.map(|byte| (f32::from(byte) / 0.255).round() / 1000.0))))
         }
-        Leaf::Text(_) | Leaf::Expression(_) | Leaf::Command(_) | Leaf::Id(..) => {
+        Leaf::Text(_) | Leaf::Expression(_) | Leaf::Phrase(_) | Leaf::Command(_) | Leaf::Id(..) => {
             let mut text = leaf.text().unwrap_or_default().to_owned();
             let field = match leaf {
                 Leaf::Command(_) => text_edit(&mut text).font(egui::TextStyle::Monospace).hint_text("goto hall"),
+                Leaf::Phrase(_) => {
+                    egui::TextEdit::multiline(&mut text).return_key(None).desired_rows(1).margin(vec2(6.0, 3.5))
+                }
                 _ if name.ends_with("Notes") => {
                     egui::TextEdit::multiline(&mut text).desired_rows(1).margin(vec2(6.0, 3.5))
                 }

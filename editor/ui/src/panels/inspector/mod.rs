@@ -8,7 +8,8 @@ mod lists;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use throughline_document::edits::keys;
-use throughline_schemas::content::Object;
+use throughline_schemas::content::{Object, Row, Translated};
+use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
@@ -58,8 +59,15 @@ impl Inspector {
                         ui.weak("Its track is locked.");
                         ui.disable();
                     }
-                    let mut form = Form::new(cx, &site, focus);
-                    form.fields(ui, &site, value);
+                    // What kind of row it is, is typed in the script.
+                    let (root, value) =
+                        value.downcast::<Row>().map_or((site.clone(), value), |row| (site.join("is"), &row.is));
+                    let mut form = Form::new(cx, &root, focus);
+                    if root != site {
+                        ui.weak(value.shape().record().map_or("", |it| it.docs));
+                        form.problems_at(ui, &root);
+                    }
+                    form.fields(ui, &root, value);
                     self.in_use = form.in_use;
                 },
             );
@@ -74,6 +82,14 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         Some((kind, _)) => (kind_icon(kind), palette.kind(kind), sentence(kind.noun())),
         None if keys::locate(site).is_some() => {
             (icon::DIAMOND, palette.accent, value.shape().record().map_or("", |it| it.name).into())
+        }
+        None if let Some(row) = value.downcast::<Row>() => (
+            kind_icon(Kind::Line),
+            palette.kind(Kind::Line),
+            sentence(row.is.shape().record().map_or("", |it| it.name)),
+        ),
+        None if value.downcast::<Translated>().is_some() => {
+            (kind_icon(Kind::Translation), palette.kind(Kind::Translation), "Translated text".into())
         }
         None if !site.path.is_empty() => (icon::CHAT_TEXT, palette.weak, "Comment".into()),
         None => (icon::GEAR_SIX, palette.weak, "Project settings".into()),

@@ -1,0 +1,32 @@
+//! The stage's stand-in for players who read: unless it is paced, conversations run on to their next choice.
+
+use throughline_runtime::{Input, Oracle, Said};
+
+use super::Stage;
+
+/// A conversation that goes round with no choice in it would never hand back.
+const MOST_LINES: usize = 100_000;
+
+impl Stage {
+    /// Makes conversations wait at each line for `next`. The stage acts on commands at once all the same.
+    #[must_use]
+    pub fn paced(self, paced: bool) -> Self {
+        Self { paced, ..self }
+    }
+
+    pub(super) fn read_on(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+        for _ in 0..MOST_LINES {
+            let waiting = self.session.logic().conversations();
+            let owner = waiting
+                .filter(|(_, said)| matches!(said, Said::Command(_)) || (!self.paced && matches!(said, Said::Line(_))))
+                .map(|it| it.0)
+                .next();
+            let Some(owner) = owner else { return Ok(()) };
+            let next = owner.into_iter().fold(Input::next(), Input::by);
+            self.with_session(oracle, |session, answers| session.apply_with(next, answers))
+                .map_err(|it| it.to_string())?;
+        }
+        self.paced = true;
+        Err(format!("a conversation went on for {MOST_LINES} rows with no choice and no end, so `pace` is now on"))
+    }
+}

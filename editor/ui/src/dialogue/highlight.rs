@@ -1,0 +1,66 @@
+//! The look of a typed row: who speaks, what is said, and what is for the machine.
+
+use std::ops::Range;
+
+use egui::text::LayoutJob;
+use egui::{Color32, FontId, TextFormat, Ui};
+use throughline_document::edits::typed::{self, KEYWORDS};
+use throughline_schemas::content::Statement;
+use throughline_schemas::id::Kind;
+use throughline_schemas::phrase::{placeholders, prose};
+
+use crate::theme::{self, palette};
+
+const LINE_HEIGHT: f32 = 20.0;
+
+pub fn styled(ui: &Ui, text: &str, before: &Statement, width: f32) -> LayoutJob {
+    let (palette, mut job) = (palette(ui), LayoutJob::default());
+    job.wrap.max_width = width;
+    let mut add = |range: Range<usize>, font: FontId, colour: Color32| {
+        let format = TextFormat {
+            line_height: Some(LINE_HEIGHT),
+            valign: egui::Align::Center,
+            ..TextFormat::simple(font, colour)
+        };
+        job.append(&text[range], 0.0, format);
+    };
+    let (statement, logic) = (typed::read(text, before), palette.kind(Kind::Variable));
+    let Some(line) = statement.line() else {
+        let is_keyword =
+            KEYWORDS.iter().any(|(word, _)| text.trim_start().trim_start_matches('<').trim_start().starts_with(word));
+        let colour = match statement {
+            Statement::Note(_) => palette.weak.gamma_multiply(0.8),
+            Statement::Command { .. } => palette.weak,
+            _ if statement.destination().is_some() => palette.kind(Kind::Section),
+            _ => {
+                if is_keyword {
+                    logic
+                } else {
+                    palette.text
+                }
+            }
+        };
+        add(0..text.len(), theme::prose(), colour);
+        return job;
+    };
+    let after_spaces = |from: usize| text.len() - text[from..].trim_start().len();
+    let arrow = if matches!(statement, Statement::Say(_)) { 0 } else { after_spaces(0) + 2 };
+    let name = after_spaces(arrow);
+    let guard = text.rfind("<<").filter(|_| line.once || line.condition.is_some()).unwrap_or(text.len()).max(name);
+    let said = name + typed::speaker_length(&text[name..guard], &line.speaker.0);
+    add(0..name, theme::bold(13.5), palette.accent);
+    add(name..said, theme::bold(13.5), palette.speaker(&line.speaker.0));
+    let words = prose(&text[said..guard]).into_iter().map(|it| (it, palette.strong));
+    let mut stretches = Vec::from_iter(words.chain(placeholders(&text[said..guard]).into_iter().map(|it| (it, logic))));
+    stretches.sort_by_key(|(range, _)| range.start);
+    let mut done = said;
+    for (range, colour) in stretches {
+        let (start, end) = ((said + range.start).max(done), (said + range.end).max(done));
+        add(done..start, theme::prose(), palette.weak);
+        add(start..end, theme::prose(), colour);
+        done = end;
+    }
+    add(done..guard, theme::prose(), palette.weak);
+    add(guard..text.len(), theme::prose(), logic);
+    job
+}

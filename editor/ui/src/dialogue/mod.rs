@@ -1,0 +1,57 @@
+//! A dialogue's tab: its sections on the canvas, the script of the selected one, and while it is played, what is said.
+
+mod caret;
+mod completion;
+mod highlight;
+mod script;
+mod starting;
+
+use egui::{Frame, Panel, Ui};
+use throughline_schemas::content::Dialogue;
+use throughline_schemas::site::Site;
+
+use self::script::Script;
+use crate::action::Cx;
+use crate::graph::Canvas;
+use crate::theme::{GAP, palette};
+
+#[derive(Default)]
+pub struct DialogueView {
+    pub script: Script,
+}
+
+impl DialogueView {
+    /// Without a canvas, the script has the whole tab. Returns a hint for the status bar.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        site: &Site,
+        dialogue: &Dialogue,
+        canvas: Option<&mut Canvas>,
+    ) -> &'static str {
+        let (whole, frame) = (ui.available_rect_before_wrap(), Frame::new().fill(palette(ui).panel));
+        if let Some(preview) = cx.preview.as_deref_mut() {
+            Panel::bottom(ui.id().with("said"))
+                .frame(frame.fill(palette(ui).window).inner_margin(GAP))
+                .resizable(false)
+                .show(ui, |ui| {
+                    if !preview.dialogue_box(ui, whole.height() * 0.45) {
+                        ui.weak(
+                            "No conversation is under way. Select a section, and press Ctrl+Enter to play from it.",
+                        );
+                    }
+                });
+        }
+        let Some(canvas) = canvas else { return self.script.show(ui, cx, site, dialogue) };
+        let panel = Panel::right(ui.id().with("script")).frame(frame).default_size(whole.width() * 0.5);
+        let shown = panel
+            .size_range(240.0..=(whole.width() - 280.0).max(240.0))
+            .show(ui, |ui| self.script.show(ui, cx, site, dialogue));
+        let rest = ui.available_rect_before_wrap();
+        let mut left = ui.new_child(egui::UiBuilder::new().id_salt("canvas").max_rect(rest));
+        left.shrink_clip_rect(rest);
+        let hint = canvas.show(&mut left, cx, site, dialogue);
+        if shown.response.contains_pointer() || self.script.field().is_some() { shown.inner } else { hint }
+    }
+}

@@ -1,0 +1,89 @@
+//! What a dialogue's sections show on the canvas.
+
+use throughline_document::edits::graph::Graph;
+use throughline_document::edits::script::{LINES_ON_A_CARD, card_rows};
+use throughline_document::edits::typed::condition_of;
+use throughline_runtime::internal::Standing;
+use throughline_runtime::{PlayerId, Session, Time};
+use throughline_schemas::content::{Destination, Dialogue, Section, Statement};
+use throughline_schemas::id::Kind;
+use throughline_schemas::outline::outline;
+use throughline_schemas::phrase::plain;
+
+use super::adapters::{by_id, line};
+use super::{Adapter, Card, Line, NodeKind};
+use crate::theme::{icon, kind_icon};
+use crate::widgets::summary;
+
+fn spoken(statement: &Statement) -> Option<Line> {
+    let said = statement.line()?;
+    let speaker = Some(said.speaker.0.trim_matches(['{', '}'])).filter(|it| !it.is_empty()).map(|it| format!("{it}: "));
+    let glyph = if matches!(statement, Statement::Choice(_)) { icon::ARROW_ELBOW_DOWN_RIGHT } else { icon::QUOTES };
+    Some(line(glyph, speaker.unwrap_or_default() + &plain(&said.text.0)))
+}
+
+/// An exit is called after the choice or the condition that it lies under. One with no wire names where it leads.
+fn exits(dialogue: &Dialogue, section: &Section) -> Vec<Line> {
+    let places = outline(&section.rows);
+    let exit = |at: usize, to: &Destination| {
+        let reason = places[at].parent.map(|parent| match &section.rows[parent].is {
+            Statement::Else => "otherwise".into(),
+            other if let Some(said) = other.line() => plain(&said.text.0),
+            other => condition_of(other).map_or("once".into(), |condition| format!("if {}", summary(condition))),
+        });
+        let (name, is_here) = match to {
+            Destination::Section(id) => (id.to_string(), dialogue.sections.iter().any(|it| it.id == *id)),
+            Destination::Computed(id) => (format!("{{{}}}", id.0), false),
+        };
+        match (&section.rows[at].is, is_here) {
+            (_, false) => line(icon::ARROW_SQUARE_OUT, name),
+            (Statement::Call { .. }, _) => line(icon::ARROW_U_UP_LEFT, reason.unwrap_or(name)),
+            _ => line(icon::ARROW_RIGHT, reason.unwrap_or(name)),
+        }
+    };
+    let all = section.rows.iter().enumerate().filter_map(|(at, row)| Some(exit(at, row.is.destination()?)));
+    all.chain([Line { faint: true, ..line(icon::PLUS, "Drag to link") }]).collect()
+}
+
+impl Adapter for Dialogue {
+    fn rows(&self, node: usize) -> [usize; 2] {
+        card_rows(&self.sections[node])
+    }
+
+    fn card(&self, node: usize, _: Option<&Standing>) -> Card {
+        let section = &*self.sections[node];
+        let mut lines = Vec::from_iter(section.tag.iter().map(|tag| line(icon::TAG, &**tag)));
+        lines.extend(section.conditions.iter().map(|it| line(icon::GIT_BRANCH, format!("if {}", summary(it)))));
+        lines.extend(section.once.then(|| line(icon::NUMBER_CIRCLE_ONE, "only once")));
+        let said = Vec::from_iter(section.rows.iter().filter_map(|row| spoken(&row.is)).take(LINES_ON_A_CARD));
+        lines.extend(said.is_empty().then(|| Line { faint: true, ..line(icon::QUOTES, "No lines") }));
+        lines.extend(said);
+        let count = section.rows.iter().filter(|row| row.is.line().is_some()).count();
+        Card {
+            glyph: if section.entry { icon::PLAY_CIRCLE } else { kind_icon(Kind::Section) },
+            remark: if count > LINES_ON_A_CARD { count.to_string() } else { String::new() },
+            lines,
+            exits: exits(self, section),
+        }
+    }
+
+    fn node_kinds(&self) -> &'static [NodeKind] {
+        &[
+            NodeKind { glyph: icon::CHAT, name: "Section", shape: |_, _| Some(()) },
+            NodeKind {
+                glyph: icon::PLAY_CIRCLE,
+                name: "Entry, which the game starts",
+                shape: |draft, section| draft.get_mut::<Section>(section).map(|it| it.entry = true),
+            },
+        ]
+    }
+
+    fn standings<'a>(&self, session: &'a Session, player: Option<PlayerId>) -> Vec<(usize, Standing<'a>)> {
+        let standing = |(at, _)| Standing { at, elapsed: Time::ZERO, ended: false, counters: Vec::new() };
+        by_id(&self.ids(), session.place_in_dialogue(player).map(standing).into_iter())
+    }
+
+    fn jump(&self, node: usize) -> String {
+        format!("jump {}", self.sections[node].id)
+    }
+}

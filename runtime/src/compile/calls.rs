@@ -1,0 +1,150 @@
+//! Types the calls in an expression: of built-ins, and of the game's own functions.
+
+use throughline_schemas::content::{Function, Item, Quest, Section, Tag};
+use throughline_schemas::expression::{Form, Operator, Syntax, Word, id_argument};
+use throughline_schemas::id::Kind;
+use throughline_schemas::problem::Code;
+
+use super::expression::{BOOL, INT, NUMBER, TEXT, Type, Typed, Typer};
+use crate::Value;
+use crate::program::{BuiltIn, Expr, Graph, Resource, SectionReading, Target};
+
+impl Typer<'_, '_> {
+    fn require_count(&mut self, function: &Word, given: &[Syntax], takes: usize) -> Option<()> {
+        if given.len() == takes {
+            return Some(());
+        }
+        self.report(Code::TYPE_MISMATCH, &function.span, wrong_count(function.text, takes, given.len()))
+    }
+
+    fn arguments(&mut self, function: &Word, given: &[Syntax], takes: &[Type]) -> Option<(Vec<Expr>, Vec<Type>)> {
+        self.require_count(function, given, takes.len())?;
+        let typed = given.iter().zip(takes).map(|(syntax, wanted)| {
+            let (expr, found) = self.typed(syntax)?;
+            self.check(found, *wanted, syntax).map(|()| (expr, found))
+        });
+        typed.collect()
+    }
+
+    pub fn call(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
+        // The project's own functions come first, so that a new built-in never changes what a project means.
+        if let Some(index) = self.compiler.program.find::<Function>(function.text) {
+            let Function { takes, returns, .. } = self.compiler.program.functions[index].clone();
+            let takes: Vec<_> = takes.into_iter().map(Type::Plain).collect();
+            let (arguments, _) = self.arguments(function, arguments, &takes)?;
+            return Some((Expr::Ask(self.compiler.read(index), arguments), Type::Plain(returns)));
+        }
+        match id_argument(function.text) {
+            Some(Kind::Section) => return self.ask_of_section(function, arguments),
+            Some(kind) => return self.call_with_id(function, kind, arguments),
+            None => {}
+        }
+
+        let (built_in, takes, returns): (_, &[Type], _) = match function.text {
+            "min" => (BuiltIn::Min, &[NUMBER, NUMBER], None),
+            "max" => (BuiltIn::Max, &[NUMBER, NUMBER], None),
+            "abs" => (BuiltIn::Abs, &[NUMBER], None),
+            "floor" => (BuiltIn::Floor, &[NUMBER], Some(INT)),
+            "ceil" => (BuiltIn::Ceil, &[NUMBER], Some(INT)),
+            "round" => (BuiltIn::Round, &[NUMBER], Some(INT)),
+            "trunc" => (BuiltIn::Trunc, &[NUMBER], Some(INT)),
+            "round_to" => (BuiltIn::RoundTo, &[NUMBER, INT], Some(NUMBER)),
+            "number" => (BuiltIn::Number, &[TEXT], Some(NUMBER)),
+            "between" => (BuiltIn::Between, &[INT, INT], Some(INT)),
+            "random" => (BuiltIn::Random, &[], Some(NUMBER)),
+            "pick" => return self.pick(function, arguments),
+            "raw" => return self.raw(function, arguments),
+            "dice" => (BuiltIn::Dice, &[INT], Some(INT)),
+            "player_count" => (BuiltIn::PlayerCount, &[], Some(INT)),
+            _ => return self.unknown(&[Kind::Function.into()], function),
+        };
+        self.compiler.access.reads.extend(match built_in {
+            BuiltIn::Dice | BuiltIn::Between | BuiltIn::Random => Some(Resource::Chance),
+            BuiltIn::PlayerCount => Some(Resource::Players),
+            _ => None,
+        });
+        let (arguments, types) = self.arguments(function, arguments, takes)?;
+        let widest = if types.contains(&NUMBER) { NUMBER } else { INT };
+        Some((Expr::BuiltIn(built_in, arguments), returns.unwrap_or(widest)))
+    }
+
+    fn pick(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
+        self.require_count(function, arguments, 3)?;
+        let test = self.expect(&arguments[0], BOOL)?;
+        let ((a, a_type), (b, b_type)) = (self.typed(&arguments[1])?, self.typed(&arguments[2])?);
+        let wanted = if a_type.fits(b_type) { b_type } else { a_type };
+        self.check(b_type, wanted, &arguments[2])?;
+        Some((Expr::Pick(Box::new([test, a, b])), wanted))
+    }
+
+    fn raw(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
+        self.require_count(function, arguments, 1)?;
+        let (case, Type::Enum(enumeration)) = self.typed(&arguments[0])? else {
+            return self.report(Code::TYPE_MISMATCH, &arguments[0].span, "`raw` takes one of an enum's cases".into());
+        };
+        let cases = self.compiler.content(enumeration)?.cases.iter().zip(0..);
+        let table: Vec<_> = cases
+            .map(|(case, position)| {
+                (Value::Text(case.id.shared()), case.raw.as_ref().map_or(Value::Int(position), Value::from_literal))
+            })
+            .collect();
+        let all = |test: fn(&Value) -> bool| table.iter().all(|(_, raw)| test(raw));
+        let of = if all(|it| matches!(it, Value::Int(_))) {
+            INT
+        } else if all(|it| it.as_number().is_some()) {
+            NUMBER
+        } else if all(|it| matches!(it, Value::Text(_))) {
+            TEXT
+        } else {
+            let message = "this enum's raw values must all be numbers, or all be text";
+            return self.report(Code::TYPE_MISMATCH, &arguments[0].span, message.into());
+        };
+        Some((Expr::Raw(Box::new(case), table.into()), of))
+    }
+
+    /// A bare name is the section's id. Anything else is text that holds one.
+    fn ask_of_section(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
+        self.require_count(function, arguments, 1)?;
+        let (target, known) = match &arguments[0] {
+            Syntax { form: Form::Name(text), span } => {
+                let section = self.resolve::<Section>(&Word { text, span: span.clone() })?;
+                (Target::Section(self.compiler.read(section)), Some(section))
+            }
+            other => (Target::Computed(Box::new(self.expect(other, TEXT)?)), None),
+        };
+        let reading = match function.text {
+            "available" => return Some((Expr::Section(SectionReading::Available, target), BOOL)),
+            "visits" => SectionReading::Visits,
+            _ => SectionReading::Plays,
+        };
+        self.compiler.program.visits_read.insert(known);
+        Some((Expr::Section(reading, target), INT))
+    }
+
+    fn call_with_id(&mut self, function: &Word, kind: Kind, arguments: &[Syntax]) -> Option<Typed> {
+        let [Syntax { form: Form::Name(text), span }] = arguments else {
+            let message = format!("`{}` takes the id of one {}, without quotes", function.text, kind.noun());
+            return self.report(Code::TYPE_MISMATCH, &function.span, message);
+        };
+        let word = Word { text, span: span.clone() };
+        if kind == Kind::Tag {
+            let tag = self.resolve::<Tag>(&word)?;
+            return Some((Expr::Slot(self.compiler.read(tag)), BOOL));
+        }
+        if kind == Kind::Quest {
+            let quest = self.resolve::<Quest>(&word)?;
+            self.compiler.program.counted.insert(Graph::Quest(quest));
+            return Some((Expr::Progress(self.compiler.read(quest)), INT));
+        }
+        let item = self.resolve::<Item>(&word)?;
+        let count = Expr::Slot(self.compiler.read(item));
+        Some(match function.text {
+            "item_count" => (count, INT),
+            _ => (Expr::binary(Operator::Greater, count, Expr::constant(0)), BOOL),
+        })
+    }
+}
+
+pub fn wrong_count(callee: &str, takes: usize, given: usize) -> String {
+    format!("`{callee}` takes {takes} argument{}, and is given {given}", if takes == 1 { "" } else { "s" })
+}

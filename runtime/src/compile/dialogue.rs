@@ -1,0 +1,194 @@
+//! Compiles each section's rows to beats.
+
+use std::sync::Arc;
+
+use throughline_schemas::content::{self, Condition, Destination, Row, Statement};
+use throughline_schemas::id::Id;
+use throughline_schemas::outline::{Place, group, outline};
+use throughline_schemas::phrase::{parse, parse_without_markup};
+use throughline_schemas::site::{Site, Step};
+
+use super::expression::TEXT;
+use super::{Compiler, entries};
+use crate::program::{Act, Beat, Dialogue, Expr, Gate, Ix, Line, Section, Target, Test};
+use crate::save::fingerprint;
+
+impl Compiler<'_> {
+    pub fn dialogues(&mut self) {
+        let mut tagged = Vec::new();
+        for (site, dialogue) in self.project.all::<content::Dialogue>() {
+            let compiled = Dialogue { owner: dialogue.owner, selection: dialogue.selection, frozen: Vec::new() };
+            let index = self.program.dialogues.push(compiled);
+            for (site, section) in entries(&site, "sections", &dialogue.sections) {
+                let own = Ix::new(self.program.sections.values().len());
+                let mut script =
+                    Script { compiler: self, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
+                let compiled = script.section(section, &site);
+                self.program.sections.push(compiled);
+                tagged.extend(self.head(section, &site).filter(|head| *head != own).map(|head| (head, own)));
+            }
+        }
+        for (head, member) in tagged {
+            self.program.sections[head].candidates.push(member);
+            self.program.sections[member].head = head;
+        }
+    }
+
+    fn head(&mut self, section: &content::Section, site: &Site) -> Option<Ix<content::Section>> {
+        let head = self.resolve_optional(&section.tag, &site.join("tag"))?;
+        let (id, further) = self.content(head).map(|head| (&head.id, head.head()))?;
+        let message = format!("`{id}` is itself an alternative to `{further}`: give that as the tag");
+        self.require(id == further, site.join("tag"), &message).map(|()| head)
+    }
+}
+
+struct Script<'a, 'p> {
+    compiler: &'a mut Compiler<'p>,
+    dialogue: Ix<content::Dialogue>,
+    freezes: bool,
+    section: Ix<content::Section>,
+}
+
+/// For each row, the one that comes when it is done, with its group and all that is indented under them.
+fn sequels(places: &[Place]) -> Vec<usize> {
+    let mut after: Vec<usize> = Vec::with_capacity(places.len());
+    for (at, place) in places.iter().enumerate() {
+        after.push(if place.first < at {
+            after[place.first]
+        } else {
+            let end = group(places, at).last().map_or(place.end, |last| places[last].end);
+            place.parent.filter(|parent| places[*parent].end == end).map_or(end, |parent| after[parent])
+        });
+    }
+    after
+}
+
+/// How many times `and` or `or` joins two parts of it.
+fn joins(expr: &Expr) -> usize {
+    let own = if let Expr::All(parts) | Expr::Any(parts) = expr { parts.len().saturating_sub(1) } else { 0 };
+    own + expr.parts().iter().map(joins).sum::<usize>()
+}
+
+impl Script<'_, '_> {
+    fn section(&mut self, section: &Arc<content::Section>, site: &Site) -> Section {
+        let (first, places) = (self.compiler.program.beats.values().len(), outline(&section.rows));
+        let (after, beat) = (sequels(&places), |row: usize| Ix::new(first + row));
+        for (at, (site, Row { is, .. })) in entries(site, "rows", &section.rows).enumerate() {
+            let (place, site) = (places[at], site.join("is"));
+            let is_branch = matches!(is, Statement::If(_) | Statement::ElseIf(_) | Statement::Once { .. });
+            let is_stray = place.first == at && matches!(is, Statement::ElseIf(_) | Statement::Else);
+            self.compiler.require(!is_stray, site.clone(), "this follows no `If` or `Once` that is indented as far");
+            let (gate, act) = self.statement(is, &site);
+            let members = match act {
+                Act::Choice(_) | Act::Alternative(_) if place.first == at => group(&places, at).map(beat).collect(),
+                Act::Choice(_) | Act::Alternative(_) => self.compiler.program.beats[beat(place.first)].group.clone(),
+                _ => Arc::default(),
+            };
+            let index = self.compiler.program.beats.push(Beat {
+                cause: self.compiler.cause(&site),
+                section: self.section,
+                id: is.id().map(Id::shared),
+
+                gate,
+                act,
+                then: beat(if place.end > at + 1 { at + 1 } else { after[at] }),
+                otherwise: beat(place.next.filter(|_| is_branch).unwrap_or(after[at])),
+                group: members,
+            });
+            is.id().into_iter().for_each(|_| _ = self.compiler.program.lines.push(index));
+        }
+        let (cause, end) = (self.compiler.cause(site), beat(places.len()));
+        self.compiler.program.beats.push(Beat {
+            cause: cause.clone(),
+            section: self.section,
+            id: None,
+
+            gate: Gate::default(),
+            act: Act::Return,
+            then: end,
+            otherwise: end,
+            group: Arc::default(),
+        });
+        Section {
+            id: section.id.shared(),
+            cause,
+            dialogue: self.dialogue,
+            head: self.section,
+            candidates: vec![self.section],
+            gate: self.gate(entries(site, "conditions", &section.conditions), section.once),
+            content: section.clone(),
+            first: beat(0),
+        }
+    }
+
+    fn gate<'c>(&mut self, conditions: impl IntoIterator<Item = (Site, &'c Condition)>, once: bool) -> Gate {
+        let mut gate = Gate { tests: Vec::new(), once, specificity: once.into() };
+        for (site, condition) in conditions {
+            let test = Test {
+                guard: self.compiler.guard(condition, &site),
+                frozen: self.freezes.then(|| fingerprint(condition)),
+            };
+            self.compiler.program.dialogues[self.dialogue].frozen.extend(self.freezes.then_some(test));
+            gate.specificity += 1 + joins(&self.compiler.program.guards[test.guard].expr);
+            gate.tests.push(test);
+        }
+        gate
+    }
+
+    fn statement(&mut self, statement: &Statement, site: &Site) -> (Gate, Act) {
+        let payload = site.join(Step::PAYLOAD);
+        let (condition, once) = match statement {
+            Statement::If(condition) | Statement::ElseIf(condition) => (Some((payload.clone(), condition)), false),
+            Statement::Once { condition, .. } => (condition.as_ref().map(|it| (site.join("condition"), it)), true),
+            other if let Some(line) = other.line() => {
+                (line.condition.as_ref().map(|it| (payload.join("condition"), it)), line.once)
+            }
+            _ => (None, false),
+        };
+        let (act, access) = self.compiler.recording(|compiler| match statement {
+            Statement::Say(line) => Act::Say(compiler.line(line, &payload)),
+            Statement::Choice(line) => Act::Choice(compiler.line(line, &payload)),
+            Statement::Alternative(line) => Act::Alternative(compiler.line(line, &payload)),
+            Statement::Do(effect) => {
+                Act::Do(compiler.block_of(&payload, |this| Vec::from_iter(this.noted_effect(effect, payload.clone()))))
+            }
+            Statement::Command { words, .. } => {
+                Act::Command(compiler.phrase(words, &site.join("words"), parse_without_markup))
+            }
+            Statement::Jump(to) => compiler.destination(to, &payload).map_or(Act::End, Act::Jump),
+            Statement::Call { to, .. } => compiler.destination(to, &site.join("to")).map_or(Act::Pass, Act::Call),
+            Statement::Return => Act::Return,
+            Statement::End => Act::End,
+            Statement::If(_) | Statement::ElseIf(_) | Statement::Else | Statement::Once { .. } => Act::Pass,
+            Statement::Break | Statement::Note(_) => Act::Pass,
+        });
+        if !(access.reads.is_empty() && access.writes.is_empty()) {
+            self.compiler.program.row_accesses.push((site.clone(), access));
+        }
+        (self.gate(condition, once), act)
+    }
+}
+
+impl Compiler<'_> {
+    fn line(&mut self, line: &content::Line, site: &Site) -> Line {
+        self.resolve_optional(&line.same_as, &site.join("same_as"));
+        let tags = line.tags.iter().map(|tag| tag.as_str().into()).collect();
+        let original = self.original.get::<content::Line>(site).map(|it| &it.speaker).filter(|it| **it != line.speaker);
+        Line {
+            id: line.id.shared(),
+            tags,
+            speaker: self.phrase(&line.speaker, &site.join("speaker"), parse),
+            character: original.map(|speaker| self.phrase(speaker, &site.join("speaker"), parse)),
+            text: self.phrase(&line.text, &site.join("text"), parse),
+            hides: line.hides,
+        }
+    }
+
+    fn destination(&mut self, destination: &Destination, site: &Site) -> Option<Target> {
+        let payload = &site.join(Step::PAYLOAD);
+        Some(match destination {
+            Destination::Section(section) => Target::Section(self.resolve_to_write(section, payload)?),
+            Destination::Computed(id) => Target::Computed(Box::new(self.expression(id, payload, TEXT)?)),
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! What a conversation puts before its players.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::logic::Unmet;
+
+/// A line as players are to see it: expressions filled in, and markup taken out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Speech {
+    /// The line's id, by which a game can find its recording.
+    pub id: Arc<str>,
+    /// Who says it. There is none for narration.
+    pub speaker: Option<Arc<str>>,
+    /// The speaker as the project's own language has it, by which a game can find a portrait.
+    pub character: Option<Arc<str>>,
+    /// What is said.
+    pub text: Arc<str>,
+    /// The author's words for the game.
+    pub tags: Arc<[Arc<str>]>,
+    /// In the order in which they open.
+    pub markup: Vec<Markup>,
+}
+
+/// A stretch of a line that was marked, as `[wave size=2]so[/wave]` marks "so".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Markup {
+    /// Such as `wave`.
+    pub name: Arc<str>,
+    /// Bytes of the line's text. It is empty for a marker that closes itself, such as `[pause/]`.
+    pub range: Range<usize>,
+    /// Each name with its value.
+    pub properties: Vec<(Arc<str>, Arc<str>)>,
+}
+
+/// One of the choices on offer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// What it says.
+    #[serde(flatten)]
+    pub line: Speech,
+    /// Whether it can be chosen.
+    pub enabled: bool,
+    /// The condition that disables it, unless it is used up.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub unmet: Option<Unmet>,
+}
+
+/// What a conversation waits at.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Said {
+    /// A line, until [`Input::next`](crate::Input::next).
+    Line(Speech),
+    /// A command for the game, until [`Input::next`](crate::Input::next).
+    Command(Arc<str>),
+    /// Choices, until [`Input::choose`](crate::Input::choose).
+    Choices(Vec<Choice>),
+}
+
+impl fmt::Display for Speech {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.speaker.iter().try_for_each(|speaker| write!(f, "{speaker}: "))?;
+        f.write_str(&self.text)
+    }
+}

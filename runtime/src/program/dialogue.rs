@@ -1,0 +1,168 @@
+//! Compiled dialogue: each row is a beat that knows where to go next, so a conversation needs no stack but for calls.
+
+use std::sync::Arc;
+
+use intl_pluralrules::{PluralRuleType, PluralRules};
+use throughline_schemas::content::{self, Owner, Selection};
+use unic_langid::LanguageIdentifier;
+
+use super::{Block, Expr, Guard, Ix};
+use crate::Cause;
+
+#[derive(Debug)]
+pub struct Dialogue {
+    pub owner: Owner,
+    pub selection: Selection,
+    /// The conditions that it freezes.
+    pub frozen: Vec<Test>,
+}
+
+#[derive(Debug)]
+pub struct Section {
+    pub id: Arc<str>,
+    pub cause: Cause,
+    pub dialogue: Ix<content::Dialogue>,
+    /// Its tag, or else itself.
+    pub head: Ix<content::Section>,
+    /// Itself, and then the sections that have it as their tag.
+    pub candidates: Vec<Ix<content::Section>>,
+    pub gate: Gate,
+    pub content: Arc<content::Section>,
+    pub first: Ix<Beat>,
+}
+
+/// What must be so for something to play.
+#[derive(Debug, Default)]
+pub struct Gate {
+    pub tests: Vec<Test>,
+    pub once: bool,
+    /// How many things it asks for.
+    pub specificity: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    pub guard: Ix<Guard>,
+    /// In a dialogue that freezes its conditions, the fingerprint under which a conversation keeps the answer.
+    pub frozen: Option<u64>,
+}
+
+#[derive(Debug)]
+pub struct Beat {
+    pub cause: Cause,
+    pub section: Ix<content::Section>,
+    pub id: Option<Arc<str>>,
+    pub gate: Gate,
+    pub act: Act,
+    /// Where to go once it has played.
+    pub then: Ix<Beat>,
+    /// Where to go if it does not play, or if none of its group does.
+    pub otherwise: Ix<Beat>,
+    /// The choices or the alternatives that it is one of.
+    pub group: Arc<[Ix<Beat>]>,
+}
+
+#[derive(Debug)]
+pub enum Act {
+    Pass,
+    Say(Line),
+    Choice(Line),
+    Alternative(Line),
+    Do(Ix<Block>),
+    Command(Phrase),
+    Jump(Target),
+    Call(Target),
+    Return,
+    End,
+}
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Section(Ix<content::Section>),
+    Computed(Box<Expr>),
+}
+
+#[derive(Debug)]
+pub struct Line {
+    pub id: Arc<str>,
+    pub tags: Arc<[Arc<str>]>,
+    pub speaker: Phrase,
+    /// If it differs from the speaker.
+    pub character: Option<Phrase>,
+    pub text: Phrase,
+    pub hides: bool,
+}
+
+#[derive(Debug)]
+pub enum Phrase {
+    Plain(Arc<str>),
+    Pieces(Vec<Piece>),
+}
+
+#[derive(Debug)]
+pub enum Piece {
+    Text(Arc<str>),
+    Value(Expr),
+    /// The value of the switch around it.
+    Subject,
+    Open(Arc<str>, Vec<(Arc<str>, Vec<Piece>)>),
+    Close(Option<Arc<str>>),
+    /// The case for the value's own text, or with rules, for its plural category. Failing that, the case `other`.
+    Switch {
+        value: Vec<Piece>,
+        rules: Option<Plurals>,
+        cases: Vec<(String, Vec<Piece>)>,
+    },
+}
+
+/// How a language counts.
+#[derive(Clone)]
+pub struct Plurals(Arc<PluralRules>);
+
+impl Plurals {
+    /// `None` if the language is not known. A region falls back on its language.
+    pub fn of(language: &str, kind: PluralRuleType) -> Option<Self> {
+        let whole: LanguageIdentifier = language.parse().ok()?;
+        let bare = LanguageIdentifier::from_parts(whole.language, None, None, &[]);
+        [whole, bare].into_iter().find_map(|it| PluralRules::create(it, kind).ok()).map(|rules| Self(Arc::new(rules)))
+    }
+
+    /// `None` if the text is not a number.
+    pub fn category(&self, number: &str) -> Option<&'static str> {
+        use intl_pluralrules::PluralCategory::*;
+        Some(match self.0.select(number).ok()? {
+            ZERO => "zero",
+            ONE => "one",
+            TWO => "two",
+            FEW => "few",
+            MANY => "many",
+            OTHER => "other",
+        })
+    }
+}
+
+impl std::fmt::Debug for Plurals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Plurals({})", self.0.get_locale())
+    }
+}
+
+impl Act {
+    pub fn line(&self) -> Option<&Line> {
+        match self {
+            Self::Say(line) | Self::Choice(line) | Self::Alternative(line) => Some(line),
+            _ => None,
+        }
+    }
+}
+
+/// What an expression can ask about a section.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SectionReading {
+    /// How often it, or an alternative to it, has been left.
+    Visits,
+    /// How often that very section has.
+    Plays,
+    /// Whether it, or an alternative to it, could play now.
+    Available,
+}

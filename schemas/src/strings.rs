@@ -1,0 +1,197 @@
+//! All the text that players read, each piece with the key by which translations find it.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::Project;
+use crate::content::{Argument, Line, Parameter, Property, PropertyTrack, Translated, Translation};
+use crate::phrase::placeholders;
+use crate::reflect::{Change, Reflect, Shape};
+use crate::site::{Site, Step};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shown<'a> {
+    pub site: Site,
+    /// Texts that are translated as one, such as a speaker's name on each of their lines, share it.
+    pub key: String,
+    pub text: &'a str,
+    pub role: Role<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role<'a> {
+    Line(&'a Line),
+    Speaker,
+    /// Plain text outside dialogue, such as a task's or a prompt.
+    Label,
+}
+
+/// In the order of the files. Empty texts are left out.
+pub fn shown(project: &Project) -> Vec<Shown<'_>> {
+    let mut all = Vec::new();
+    for (file, asset) in &project.assets {
+        Walk { project, site: Site::of(file), found: &mut all }.descend(asset.reflect(), false);
+    }
+    all
+}
+
+/// What a translator gets: each text once.
+pub fn distinct(project: &Project) -> Vec<Shown<'_>> {
+    let (mut all, mut seen) = (shown(project), HashSet::new());
+    all.retain(|it| !matches!(it.role, Role::Line(line) if line.same_as.is_some()) && seen.insert(it.key.clone()));
+    all
+}
+
+struct Walk<'a, 'b> {
+    project: &'a Project,
+    site: Site,
+    found: &'b mut Vec<Shown<'a>>,
+}
+
+impl<'a> Walk<'a, '_> {
+    fn descend(&mut self, value: &'a dyn Reflect, is_shown: bool) {
+        if let Some(line) = value.downcast::<Line>() {
+            let key = line.same_as.as_ref().unwrap_or(&line.id).to_string();
+            if !crate::phrase::plain(&line.speaker.0).trim_matches('…').is_empty() {
+                self.add("speaker", format!("speaker.{}", line.speaker.0), &line.speaker.0, Role::Speaker);
+            }
+            return self.add("text", key, &line.text.0, Role::Line(line));
+        }
+        let shape = value.shape();
+        if let (Shape::Leaf(_), Some(text)) = (&shape, value.downcast::<String>().filter(|_| is_shown)) {
+            let label = Shown { site: self.site.clone(), key: self.key(), text, role: Role::Label };
+            return self.found.extend((!text.is_empty()).then_some(label));
+        }
+        // Text that reaches a title through a timeline, by way of a key or of a parameter.
+        let hands_on_text = value.downcast::<Argument>().is_some()
+            || value.downcast::<Parameter>().is_some()
+            || value.downcast::<PropertyTrack>().is_some_and(|track| track.property == Property::Text);
+        for (index, (step, child)) in value.children().enumerate() {
+            let is_marked = shape.record().is_some_and(|record| record.fields[index].shown);
+            let inherits = (is_shown || hands_on_text) && !matches!(step, Step::Field("notes" | "target"));
+            self.site.path.push(step);
+            self.descend(child, is_marked || inherits);
+            self.site.path.pop();
+        }
+    }
+
+    fn add(&mut self, field: &'static str, key: String, text: &'a str, role: Role<'a>) {
+        self.found.extend((!text.is_empty()).then(|| Shown { site: self.site.join(field), key, text, role }));
+    }
+
+    /// Such as `quest.heist.task.find_key.text`: the nearest record with an id, any owner of it, and the fields from there.
+    fn key(&self) -> String {
+        let mut records =
+            self.site.ancestors().filter_map(|site| Some((site.path.len(), self.project.at(&site)?.identity()?)));
+        let Some((depth, (kind, id))) = records.next() else { return self.site.to_string() };
+        let owner = records.map(|(_, identity)| identity).find(|(owner, _)| Some(*owner) == kind.owner());
+        let names =
+            owner.into_iter().chain([(kind, id)]).map(|(kind, id)| format!("{}.{id}", kind.noun().replace(' ', "_")));
+        let fields = self.site.path[depth..].iter().filter(|step| **step != Step::PAYLOAD).map(|step| match step {
+            Step::Field(name) => name.to_string(),
+            Step::Index(index) => (index + 1).to_string(),
+        });
+        names.chain(fields).collect::<Vec<_>>().join(".")
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Missing,
+    /// The source has changed since.
+    Stale,
+    Current,
+}
+
+impl Status {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Stale => "stale",
+            Self::Current => "translated",
+        }
+    }
+}
+
+/// One translation, ready to be looked up.
+pub struct Dictionary<'a> {
+    texts: &'a [Translated],
+    by_key: HashMap<&'a str, usize>,
+    by_source: HashMap<&'a str, usize>,
+}
+
+impl<'a> Dictionary<'a> {
+    pub fn of(translation: &'a Translation) -> Self {
+        // Backwards, so that the first of two wins.
+        let all = || translation.texts.iter().enumerate().rev().filter(|(_, it)| !it.text.0.is_empty());
+        Self {
+            texts: &translation.texts,
+            by_key: all().map(|(index, it)| (&*it.of, index)).collect(),
+            by_source: all().filter(|(_, it)| it.of.contains('.')).map(|(index, it)| (&*it.source.0, index)).collect(),
+        }
+    }
+
+    /// With its position. A label that has moved, as one in a list of effects can, is found by what it says.
+    pub fn find(&self, shown: &Shown) -> Option<(usize, &'a Translated)> {
+        let keyed = self.by_key.get(&*shown.key);
+        let moved = self.by_source.get(shown.text).filter(|_| shown.role == Role::Label);
+        let index = *keyed.filter(|index| self.texts[**index].source.0 == shown.text).or(moved).or(keyed)?;
+        Some((index, &self.texts[index]))
+    }
+
+    pub fn status(&self, shown: &Shown) -> Status {
+        match self.find(shown) {
+            None => Status::Missing,
+            Some((_, entry)) if entry.source.0 == shown.text => Status::Current,
+            Some(_) => Status::Stale,
+        }
+    }
+}
+
+impl Shown<'_> {
+    /// Why a translation cannot stand for this text, if it cannot.
+    pub fn misfit(&self, translated: &str) -> Option<String> {
+        if self.role == Role::Label {
+            return None;
+        }
+        let values =
+            |text: &str| -> Vec<String> { placeholders(text).into_iter().map(|it| text[it].trim().into()).collect() };
+        let (ours, theirs) = (values(self.text), values(translated));
+        let lacking = |a: &[String], b: &[String]| a.iter().find(|it| !b.contains(it)).cloned();
+        (crate::phrase::parse(translated).err().map(|error| error.message))
+            .or_else(|| lacking(&theirs, &ours).map(|it| format!("it has `{{{it}}}`, which the source does not")))
+            .or_else(|| lacking(&ours, &theirs).map(|it| format!("it lacks the source's `{{{it}}}`")))
+    }
+}
+
+/// The project with that translation in place of its own words. What is missing or does not fit stays as it is.
+pub fn translated(project: &Project, translation: &Translation) -> Project {
+    let (dictionary, mut result) = (Dictionary::of(translation), project.clone());
+    for shown in shown(project) {
+        if let Some((_, entry)) = dictionary.find(&shown).filter(|(_, entry)| shown.misfit(&entry.text.0).is_none()) {
+            set_text(&mut result, &shown.site, entry.text.0.clone());
+        }
+    }
+    result
+}
+
+/// Sets any leaf that is typed as text.
+pub fn set_text(project: &mut Project, site: &Site, text: String) -> Option<()> {
+    let Shape::Leaf(leaf) = project.at(site)?.shape() else { return None };
+    let change = Change::Set(leaf.with_text(text));
+    project.change(site, change)
+}
+
+/// Makes translations follow the keys that differ between two states of a project that has only had ids changed.
+pub(crate) fn follow_keys(before: &Project, after: &mut Project) {
+    let translations: Vec<_> = after.all::<Translation>().map(|(site, _)| site).collect();
+    if translations.is_empty() {
+        return;
+    }
+    let keys = shown(before).into_iter().zip(shown(after)).map(|(old, new)| (old.key, new.key));
+    let changed: HashMap<_, _> = keys.filter(|(old, new)| old != new).collect();
+    for site in translations.iter().take_while(|_| !changed.is_empty()) {
+        for entry in after.get_mut::<Translation>(site).into_iter().flat_map(|it| &mut it.texts) {
+            changed.get(&entry.of).into_iter().for_each(|key| entry.of.clone_from(key));
+        }
+    }
+}
