@@ -54,7 +54,7 @@ pub use crate::value::{PlayerId, RunId, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{compile, compile_translated};
-    pub use crate::logic::{Canvas, Link, Logic, Move, Unmet, Verdict, Zone};
+    pub use crate::logic::{Canvas, Link, Logic, Move, Obstacle, Unmet, Verdict, Zone};
     pub use crate::presentation::{Curve, ease};
     pub use crate::program::{
         Access, Act, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map,

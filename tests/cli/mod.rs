@@ -7,6 +7,8 @@ mod import;
 mod projects;
 mod reimport;
 mod running;
+mod strings;
+mod yarn;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -67,6 +69,30 @@ impl Desk {
         let mut command = Command::new(env!("CARGO_BIN_EXE_throughline"));
         command.args(arguments.split(' ')).current_dir(&self.0);
         command
+    }
+
+    /// Plays `game` by some commands, and returns what was said, offered and commanded.
+    fn heard(&self, flags: &str, commands: &str) -> Vec<String> {
+        self.write("commands", commands);
+        let output = self
+            .command(&format!("play game --json{flags}"))
+            .stdin(fs::File::open(self.path("commands")).unwrap())
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let said = |it: &Value| {
+            Some(it["speaker"].as_str().map(|name| format!("[{name}] ")).unwrap_or_default() + it["text"].as_str()?)
+        };
+        let events =
+            output.stdout.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+        let heard = events.filter_map(|event| match event["event"].as_str()? {
+            "line" => said(&event),
+            "command" => Some(format!("<<{}>>", said(&event)?)),
+            "choices" => Some(event["choices"].as_array()?.iter().filter_map(said).collect::<Vec<_>>().join(" | ")),
+            "error" => Some(event["message"].to_string()),
+            _ => None,
+        });
+        heard.collect()
     }
 
     /// Runs a command that must end with that status.

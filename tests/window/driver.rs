@@ -154,7 +154,7 @@ impl Window {
         self.harness.state().session().unwrap()
     }
 
-    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.clock += FRAME;
         self.harness.input_mut().time = Some(self.clock);
         self.harness.input_mut().events.extend(events);

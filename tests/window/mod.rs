@@ -1,5 +1,6 @@
 //! The window, driven by pointer and keyboard. Widgets are found by the names that a screen reader would say.
 
+mod dialogue;
 mod driver;
 mod end_to_end;
 mod fields;
@@ -12,4 +13,5 @@ mod pictures;
 mod preview;
 mod problems;
 mod projects;
+mod text;
 mod timeline;

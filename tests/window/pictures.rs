@@ -139,3 +139,16 @@ fn the_minigame() {
     window.click("Map quarry");
     window.matches_picture("minigame");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_dialogue() {
+    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    window.press(PLAIN, Key::F5);
+    window.press(PLAIN, Key::F6);
+    window.go_to("the_firm");
+    (0..2).for_each(|_| window.click("Continue"));
+    window.go_to("fr");
+    window.click("questions row 4");
+    window.matches_picture("dialogue");
+}

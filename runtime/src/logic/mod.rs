@@ -32,6 +32,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Ending, File, Object, Scope, Selection, Template};
 
 pub use self::devices::{Canvas, Mark};
+pub use self::dialogue::Obstacle;
 use self::dialogue::{Conversation, Tally};
 pub(crate) use self::evaluate::Fault;
 pub(crate) use self::machine::Instance;

@@ -6,8 +6,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::Unmet;
-
 /// A line as players are to see it: expressions filled in, and markup taken out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -47,10 +45,6 @@ pub struct Choice {
     pub line: Speech,
     /// Whether it can be chosen.
     pub enabled: bool,
-    /// The condition that disables it, unless it is used up.
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub unmet: Option<Unmet>,
 }
 
 /// What a conversation waits at.

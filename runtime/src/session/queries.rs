@@ -7,7 +7,7 @@ use throughline_schemas::content::{Object, Property};
 use throughline_schemas::site::Site;
 
 use super::Session;
-use crate::logic::{Context, Logic, Turn};
+use crate::logic::{Context, Logic, Obstacle, Turn};
 use crate::{Animated, Oracle, PlayerId, Program, Said, Value};
 
 impl Session {
@@ -68,6 +68,11 @@ impl Session {
     pub fn place_in_dialogue(&self, player: Option<PlayerId>) -> Option<(&str, &Site)> {
         let beat = &self.program.0.beats[self.logic.conversation(player)?.at];
         Some((&self.program.0.sections[beat.section].id, beat.cause.site()))
+    }
+
+    /// Why a choice is disabled. It is worked out on a copy, to roll no dice.
+    pub fn obstacle(&self, player: Option<PlayerId>, choice: usize) -> Option<Obstacle> {
+        Turn::new(&self.program.0, &mut self.logic.clone(), &mut (), &mut Vec::new()).obstacle(player, choice)
     }
 
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {

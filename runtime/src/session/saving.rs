@@ -77,7 +77,7 @@ impl Session {
         let (mut session, lost) = Self::restore(program, &self.save());
         session.logic.traced = self.logic.traced;
         session.logic.start_again();
-        session.logic.offer_again();
+
         // They were said already.
         session
             .outputs

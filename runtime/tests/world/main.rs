@@ -1,6 +1,7 @@
 //! Volumes, interactions, save games and their explanations, as a game sees them.
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod conversations;
 mod duel;
 mod explanations;
 mod flows;
@@ -12,9 +13,12 @@ mod matches;
 mod missions;
 mod objectives;
 mod pairing;
+mod phrases;
 mod proof;
 mod queues;
+mod resumed_talk;
 mod saves;
+mod talk;
 mod tasks;
 mod volumes;
 mod world;

@@ -12,7 +12,7 @@ const VOCABULARY_OPENING: &str = "\
 
 # Conditions and effects
 
-Hooks, interactions, timelines, quests, flows, missions and minigames all use these. In a file, one that takes named
+Hooks, interactions, timelines, quests, flows, missions, minigames and dialogue all use these. In a file, one that takes named
 fields is written `GiveItem(item: \"coin\", count: 2)`, and one that takes a single value `AddTag(\"brave\")`.
 [Expressions](language.md) are written as text. [Minigames](minigames.md#which-match) says which match is meant.
 ";

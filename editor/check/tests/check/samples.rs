@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use throughline_check::{Analysis, Fix};
 use throughline_samples::SAMPLES;
+use throughline_schemas::content::Translated;
 use throughline_schemas::content::{WAIVERS, Waiver};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::Code;
@@ -99,10 +100,16 @@ fn each_reference_of_each_sample_when_broken_is_one_problem_at_its_line() {
                 let start = locators[&problem.site.file].span(&problem.site.path, problem.range.clone()).start;
                 (problem.code, &problem.site, Position::of(&texts[&problem.site.file], start).line)
             });
-            if !found.eq([(Code::UNKNOWN_REFERENCE, &usage.site, lines[&index])]) {
+            // A translation's expressions are copies, which are held against their source.
+            let code = match (project.get::<Translated>(&usage.site.parent()), usage.site.path.last()) {
+                (Some(_), Some(Step::Field("source"))) => Code::warning("stale-translation"),
+                (Some(_), _) => Code::error("placeholder-mismatch"),
+                (None, _) => Code::UNKNOWN_REFERENCE,
+            };
+            if !found.eq([(code, &usage.site, lines[&index])]) {
                 let problems = Vec::from_iter(analysis.problems.iter().map(ToString::to_string));
                 faults.push(format!("{}/{} gives {problems:#?}", sample.name, usage.site));
-            } else if is_slip {
+            } else if is_slip && code.name != "placeholder-mismatch" {
                 let mut mended = analysis.project.clone();
                 Fix::apply_all(Vec::from_iter(analysis.fix(&analysis.problems[0])), &mut mended).unwrap();
                 faults.extend((mended != project).then(|| format!("{}/{} is not mended", sample.name, usage.site)));

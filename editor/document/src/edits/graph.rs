@@ -159,15 +159,20 @@ impl Link {
 pub fn links(graph: &dyn Graph) -> Vec<Link> {
     let (ids, mut links) = (graph.ids(), Vec::new());
     let positions: HashMap<_, _> = ids.iter().enumerate().rev().map(|(index, id)| (*id, index)).collect();
-    let (mut exits, mut stand_ins) = (vec![0; ids.len()], HashMap::<_, Vec<_>>::new());
+    let (mut exits, mut stand_ins) = (vec![Vec::<String>::new(); ids.len()], HashMap::<_, Vec<_>>::new());
     graph.tags().into_iter().for_each(|(node, tag)| stand_ins.entry(tag).or_default().push(node));
     graph.for_each_link(&mut |node, entry, named| {
+        // A section has one exit for each place that it leads to, however many of its rows do.
+        let (exit, merges) = (exits[node].len(), graph.form().node == Kind::Section);
+        if merges && exits[node].iter().any(|known| known == named) {
+            return;
+        }
+        exits[node].push(if merges { named.into() } else { String::new() });
         let link = |&other| match graph.form().backwards {
             true => Link { from: other, exit: 0, to: node, stored: (node, entry) },
-            false => Link { from: node, exit: exits[node], to: other, stored: (node, entry) },
+            false => Link { from: node, exit, to: other, stored: (node, entry) },
         };
         links.extend(positions.get(named).into_iter().chain(stand_ins.get(named).into_iter().flatten()).map(link));
-        exits[node] += 1;
     });
     links
 }

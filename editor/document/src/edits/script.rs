@@ -15,22 +15,51 @@ use super::{graph, typed};
 use crate::Draft;
 
 /// How many of its first lines a section's card shows.
-pub const LINES_ON_A_CARD: usize = 3;
+const LINES_ON_A_CARD: usize = 3;
 
 /// How many lines a section's card has, and how many exits, counting the one from which to drag another.
 pub fn card_rows(section: &Section) -> [usize; 2] {
     let asks = usize::from(section.tag.is_some()) + section.conditions.len() + usize::from(section.once);
-    let said = section.rows.iter().filter(|row| row.is.line().is_some()).take(LINES_ON_A_CARD).count();
-    [asks + said.max(1), section.rows.iter().filter(|row| row.is.destination().is_some()).count() + 1]
+    [asks + lines_on_card(section).count().max(1), exits(section).len() + 1]
 }
 
-/// Points one of a section's jumps and calls at another section. An exit past the last is a new jump, at its end.
+pub fn lines_on_card(section: &Section) -> impl Iterator<Item = &Line> {
+    section
+        .rows
+        .iter()
+        .filter(|row| !matches!(row.is, Statement::Choice(_)))
+        .filter_map(|row| row.is.line())
+        .take(LINES_ON_A_CARD)
+}
+
+/// For each place that a section leads to, the rows that lead there. All that are computed count as one.
+pub fn exits(section: &Section) -> Vec<Vec<usize>> {
+    let (mut places, mut exits) = (Vec::new(), Vec::<Vec<usize>>::new());
+    for (at, to) in section.rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.is.destination()?))) {
+        let place = to.section().map_or("", |id| id);
+        match places.iter().position(|known| *known == place) {
+            Some(exit) => exits[exit].push(at),
+            None => {
+                places.push(place);
+                exits.push(vec![at]);
+            }
+        }
+    }
+    exits
+}
+
+/// Points one of a section's exits at another section. An exit past the last is a new jump, at its end.
 pub(super) fn lead(dialogue: &mut Dialogue, from: usize, exit: usize, to: usize) -> Option<()> {
     let target = Destination::Section(dialogue.sections.get(to)?.head().clone());
-    let rows = &mut Arc::make_mut(dialogue.sections.get_mut(from)?).rows;
-    match rows.iter_mut().filter(|row| row.is.destination().is_some()).nth(exit).map(|row| &mut row.is) {
-        Some(Statement::Jump(to) | Statement::Call { to, .. }) => *to = target,
-        _ => rows.push(Row { indent: 0, is: Statement::Jump(target) }),
+    let section = Arc::make_mut(dialogue.sections.get_mut(from)?);
+    let Some(leading) = exits(section).into_iter().nth(exit) else {
+        section.rows.push(Row { indent: 0, is: Statement::Jump(target) });
+        return Some(());
+    };
+    for at in leading {
+        if let Statement::Jump(to) | Statement::Call { to, .. } = &mut section.rows[at].is {
+            to.clone_from(&target);
+        }
     }
     Some(())
 }

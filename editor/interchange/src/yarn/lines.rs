@@ -106,8 +106,9 @@ fn text(cursor: &mut Cursor) -> Parsed<Vec<Segment>> {
             Some('\\') => match cursor.character().filter(|c| r"\<>{}#/[]:".contains(*c)) {
                 Some(escaped) => push_text(&mut segments, escaped),
                 None => {
-                    return spot
-                        .refuse(r"only \ < > { } # / [ ] and : can follow a backslash: write `\\` for the sign itself");
+                    return spot.refuse(
+                        r"only \ < > { } # / [ ] and : can follow a backslash: write `\\` for the sign itself",
+                    );
                 }
             },
             Some('{') => segments.push(Segment::Value(value(cursor)?)),

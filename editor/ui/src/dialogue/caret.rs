@@ -43,7 +43,6 @@ impl Caret {
     pub fn new(ui: &Ui, row: Site, cursor: usize) -> Self {
         let field = egui::Id::new((&row, ui.ctx().cumulative_pass_nr()));
         place_cursor(ui.ctx(), field, cursor);
-        ui.memory_mut(|memory| memory.request_focus(field));
         ui.ctx().request_repaint();
         Self { row, field, text: None, cursor, has_range: false, on_edge: [true; 2], waiting: Vec::new() }
     }
@@ -75,9 +74,13 @@ impl Caret {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, name: &str, width: f32) -> egui::Response {
         let stored = cx.project.get::<Row>(&self.row).map_or(&Statement::Break, |row| &row.is);
         let is_new = self.is_new();
-        if is_new {
-            ui.memory_mut(|memory| memory.request_focus(self.field));
-        }
+        ui.memory_mut(|memory| {
+            // A field can claim Tab and the arrows only from its second frame on, and until then they would take it away.
+            memory.move_focus(egui::FocusDirection::None);
+            if is_new {
+                memory.request_focus(self.field);
+            }
+        });
         let before = self.text.take().unwrap_or_else(|| typed::write(stored));
         self.pace_keys(ui);
         let (completer, mut text) = (Completer::before(ui, self.field, &[Key::Tab]), before.clone());

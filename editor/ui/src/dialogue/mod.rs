@@ -10,7 +10,7 @@ use egui::{Frame, Panel, Ui};
 use throughline_schemas::content::Dialogue;
 use throughline_schemas::site::Site;
 
-use self::script::Script;
+pub use self::script::Script;
 use crate::action::Cx;
 use crate::graph::Canvas;
 use crate::theme::{GAP, palette};
@@ -18,6 +18,8 @@ use crate::theme::{GAP, palette};
 #[derive(Default)]
 pub struct DialogueView {
     pub script: Script,
+    /// The section that the canvas was last asked to keep in sight.
+    followed: Option<Site>,
 }
 
 impl DialogueView {
@@ -44,10 +46,15 @@ impl DialogueView {
                 });
         }
         let Some(canvas) = canvas else { return self.script.show(ui, cx, site, dialogue) };
-        let panel = Panel::right(ui.id().with("script")).frame(frame).default_size(whole.width() * 0.5);
+        let panel = Panel::right(ui.id().with("script")).frame(frame).default_size(whole.width() * 0.46);
         let shown = panel
-            .size_range(240.0..=(whole.width() - 280.0).max(240.0))
+            .size_range(240.0..=(whole.width() - 300.0).max(240.0))
             .show(ui, |ui| self.script.show(ui, cx, site, dialogue));
+        if self.followed != self.script.section {
+            self.followed.clone_from(&self.script.section);
+            // What was clicked on the canvas is in sight already, however far off.
+            canvas.wanted = canvas.wanted.take().or(self.followed.clone().filter(|it| !cx.is_selected(it)));
+        }
         let rest = ui.available_rect_before_wrap();
         let mut left = ui.new_child(egui::UiBuilder::new().id_salt("canvas").max_rect(rest));
         left.shrink_clip_rect(rest);

@@ -19,7 +19,7 @@ use crate::widgets::{self, Choice, command_buttons, empty_state, icon_text, name
 const STEP: f32 = 20.0;
 const GUTTER: f32 = 24.0;
 const PADDING: f32 = 2.0;
-const HINT: &str = "Name: a line  ·  -> a choice  ·  << conditions, jumps and effects  ·  Enter adds a row  ·  Tab indents  ·  Alt+↑↓ moves";
+const HINT: &str = "Name: a line  ·  -\u{200c}> a choice  ·  << conditions, jumps and effects  ·  Enter adds a row  ·  Tab indents  ·  Alt+↑↓ moves";
 
 /// What the toolbar offers to add, each as it is typed.
 const STARTS: &[(&str, &str, &str)] = &[
@@ -48,8 +48,6 @@ pub struct Script {
     /// The keyboard is to go to the script.
     pub asked_to_write: bool,
     caret: Option<Caret>,
-    /// Of the document, when the caret last had the focus.
-    revision: u64,
     /// Of the rows as they were last laid out, by section, so that those out of sight cost nothing.
     heights: HashMap<Site, Vec<f32>>,
     /// The row that the preview was last at.
@@ -74,7 +72,7 @@ impl Script {
             );
             return HINT;
         };
-        self.keep_caret(ui, cx);
+        self.drop_unfocused_caret(ui);
         if std::mem::take(&mut self.asked_to_write) {
             let selected = cx.selection.last().filter(|it| it.path.len() == 4 && it.truncated(2) == site).cloned();
             self.caret = Some(Caret::new(ui, selected.unwrap_or(site.item("rows", section.rows.len())), usize::MAX));
@@ -125,22 +123,12 @@ impl Script {
             self.wanted.iter().map(|it| it.truncated(2)).chain(self.section.take()).find(is_section).or(first);
     }
 
-    /// A caret that has lost the focus is put away, unless an undo took it.
-    fn keep_caret(&mut self, ui: &Ui, cx: &Cx) {
-        let (focused, revision) =
-            (ui.memory(|memory| memory.focused()), std::mem::replace(&mut self.revision, cx.document.revision()));
-        let is_pressing = ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
-        let is_gone = |caret: &mut Caret| {
-            !caret.is_new() && focused != Some(caret.field) && !(is_pressing && ui.ctx().any_popup_open())
-        };
-        if let Some(Caret { row, .. }) =
-            self.caret.take_if(is_gone).filter(|_| focused.is_none() && !is_pressing && revision != self.revision)
-        {
-            let row = cx.selection.last().filter(|it| it.parent() == row.parent()).cloned().unwrap_or(row);
-            let count = cx.project.get::<Section>(&row.truncated(2)).map(|it| it.rows.len());
-            self.caret =
-                count.map(|count| Caret::new(ui, row.parent().join(row.index().unwrap_or(0).min(count)), usize::MAX));
-        }
+    /// A press on the list of completions takes the focus only for a moment.
+    fn drop_unfocused_caret(&mut self, ui: &Ui) {
+        let is_completing =
+            ui.ctx().any_popup_open() && ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        self.caret
+            .take_if(|caret| !caret.is_new() && !is_completing && !ui.memory(|memory| memory.has_focus(caret.field)));
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, dialogue: &Dialogue) {
@@ -284,7 +272,7 @@ impl Script {
                         .on_hover_cursor(egui::CursorIcon::Text);
                     response.widget_info(|| WidgetInfo {
                         current_text_value: Some(text.clone()),
-                        ..WidgetInfo::labeled(WidgetType::Label, true, &name)
+                        ..WidgetInfo::labeled(WidgetType::Button, true, &name)
                     });
                     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
                         self.click(

@@ -1,11 +1,11 @@
 //! What a dialogue's sections show on the canvas.
 
 use throughline_document::edits::graph::Graph;
-use throughline_document::edits::script::{LINES_ON_A_CARD, card_rows};
+use throughline_document::edits::script::{self, card_rows, lines_on_card};
 use throughline_document::edits::typed::condition_of;
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session, Time};
-use throughline_schemas::content::{Destination, Dialogue, Section, Statement};
+use throughline_schemas::content::{self, Destination, Dialogue, Section, Statement};
 use throughline_schemas::id::Kind;
 use throughline_schemas::outline::outline;
 use throughline_schemas::phrase::plain;
@@ -15,18 +15,17 @@ use super::{Adapter, Card, Line, NodeKind};
 use crate::theme::{icon, kind_icon};
 use crate::widgets::summary;
 
-fn spoken(statement: &Statement) -> Option<Line> {
-    let said = statement.line()?;
+fn spoken(said: &content::Line) -> Line {
     let speaker = Some(said.speaker.0.trim_matches(['{', '}'])).filter(|it| !it.is_empty()).map(|it| format!("{it}: "));
-    let glyph = if matches!(statement, Statement::Choice(_)) { icon::ARROW_ELBOW_DOWN_RIGHT } else { icon::QUOTES };
-    Some(line(glyph, speaker.unwrap_or_default() + &plain(&said.text.0)))
+    line(icon::QUOTES, speaker.unwrap_or_default() + &plain(&said.text.0))
 }
 
-/// An exit is called after the choice or the condition that it lies under. One with no wire names where it leads.
+/// The exit of one row is called after the choice or the condition that it lies under. Any other names where it leads.
 fn exits(dialogue: &Dialogue, section: &Section) -> Vec<Line> {
     let places = outline(&section.rows);
-    let exit = |at: usize, to: &Destination| {
-        let reason = places[at].parent.map(|parent| match &section.rows[parent].is {
+    let exit = |rows: Vec<usize>| {
+        let (at, to) = (rows[0], section.rows[rows[0]].is.destination()?);
+        let reason = places[at].parent.filter(|_| rows.len() == 1).map(|parent| match &section.rows[parent].is {
             Statement::Else => "otherwise".into(),
             other if let Some(said) = other.line() => plain(&said.text.0),
             other => condition_of(other).map_or("once".into(), |condition| format!("if {}", summary(condition))),
@@ -35,13 +34,14 @@ fn exits(dialogue: &Dialogue, section: &Section) -> Vec<Line> {
             Destination::Section(id) => (id.to_string(), dialogue.sections.iter().any(|it| it.id == *id)),
             Destination::Computed(id) => (format!("{{{}}}", id.0), false),
         };
-        match (&section.rows[at].is, is_here) {
+        let exit = match (&section.rows[at].is, is_here) {
             (_, false) => line(icon::ARROW_SQUARE_OUT, name),
             (Statement::Call { .. }, _) => line(icon::ARROW_U_UP_LEFT, reason.unwrap_or(name)),
             _ => line(icon::ARROW_RIGHT, reason.unwrap_or(name)),
-        }
+        };
+        Some(Line { remark: if rows.len() > 1 { format!("×{}", rows.len()) } else { String::new() }, ..exit })
     };
-    let all = section.rows.iter().enumerate().filter_map(|(at, row)| Some(exit(at, row.is.destination()?)));
+    let all = script::exits(section).into_iter().filter_map(exit);
     all.chain([Line { faint: true, ..line(icon::PLUS, "Drag to link") }]).collect()
 }
 
@@ -55,13 +55,12 @@ impl Adapter for Dialogue {
         let mut lines = Vec::from_iter(section.tag.iter().map(|tag| line(icon::TAG, &**tag)));
         lines.extend(section.conditions.iter().map(|it| line(icon::GIT_BRANCH, format!("if {}", summary(it)))));
         lines.extend(section.once.then(|| line(icon::NUMBER_CIRCLE_ONE, "only once")));
-        let said = Vec::from_iter(section.rows.iter().filter_map(|row| spoken(&row.is)).take(LINES_ON_A_CARD));
+        let said = Vec::from_iter(lines_on_card(section).map(spoken));
         lines.extend(said.is_empty().then(|| Line { faint: true, ..line(icon::QUOTES, "No lines") }));
         lines.extend(said);
-        let count = section.rows.iter().filter(|row| row.is.line().is_some()).count();
         Card {
             glyph: if section.entry { icon::PLAY_CIRCLE } else { kind_icon(Kind::Section) },
-            remark: if count > LINES_ON_A_CARD { count.to_string() } else { String::new() },
+            remark: String::new(),
             lines,
             exits: exits(self, section),
         }

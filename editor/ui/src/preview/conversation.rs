@@ -2,6 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::{Key, Modifiers, RichText, ScrollArea, Stroke, TextFormat, Ui};
+use throughline_runtime::internal::Obstacle;
 use throughline_runtime::{Choice, Event, Said, Speech};
 
 use super::Preview;
@@ -119,13 +120,16 @@ impl Preview {
         let button = egui::Button::new(label).gap(GAP).wrap().min_size(egui::vec2(ui.available_width(), 0.0));
         let clicked = named(ui.add_enabled(choice.enabled, button), &format!("Choose {text}")).clicked();
         if !choice.enabled {
-            let condition = choice
-                .unmet
-                .as_ref()
-                .and_then(|it| Some((summary(self.recording.project().at(it.condition.site())?), it)));
-            let reason = condition.map_or("It can be chosen only once".into(), |(condition, unmet)| {
-                format!("It needs {condition}{unmet}")
-            });
+            let reason = match self.session().obstacle(self.recording.stage().current(), number - 1) {
+                Some(Obstacle::UsedUp) => "It can be chosen only once".into(),
+                Some(Obstacle::Unmet(unmet))
+                    if let Some(condition) = self.recording.project().at(unmet.condition.site()) =>
+                {
+                    format!("It needs {}{unmet}", summary(condition))
+                }
+                _ => "Its condition did not hold when it was offered".into(),
+            };
+            ui.spacing_mut().interact_size.y = 0.0;
             ui.horizontal(|ui| {
                 ui.add_space(3.0 * GAP);
                 ui.add(egui::Label::new(RichText::new(reason).small().color(palette.warning)).wrap());

@@ -9,6 +9,7 @@ use throughline_schemas::site::Site;
 use super::dock::Tab;
 use super::{Workspace, item_of};
 use crate::commands::{Command, Status};
+use crate::dialogue::Script;
 use crate::preview::Preview;
 use crate::timeline;
 
@@ -114,10 +115,7 @@ impl Workspace {
                 self.play_in_place();
                 self.ask_graph(command);
             }
-            Command::Write => {
-                let view = self.views.dialogue.as_ref().and_then(|file| self.views.dialogues.get_mut(file));
-                view.into_iter().for_each(|view| view.script.asked_to_write = true);
-            }
+            Command::Write => self.script_on_show().into_iter().for_each(|script| script.asked_to_write = true),
             Command::ScriptAlone => self.views.script_alone ^= true,
             Command::FindText => {
                 self.open_tab(Tab::Text);
@@ -160,6 +158,10 @@ impl Workspace {
             .graph
             .iter()
             .for_each(|file| self.views.graphs.entry(file.clone()).or_default().asked = Some(command));
+    }
+
+    pub(super) fn script_on_show(&mut self) -> Option<&mut Script> {
+        Some(&mut self.views.dialogues.get_mut(self.views.dialogue.as_ref()?)?.script)
     }
 
     /// The one whose script is open.

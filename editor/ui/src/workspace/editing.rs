@@ -66,6 +66,8 @@ impl Workspace {
     pub(super) fn time_travel(&mut self, step: fn(&mut Document)) {
         self.before_step();
         self.ctx.memory_mut(egui::Memory::stop_text_input);
+        // A writer goes on typing in whichever row comes to be selected.
+        self.script_on_show().into_iter().for_each(|script| script.asked_to_write = script.field().is_some());
         step(&mut self.document);
         let past = self.past_selections.remove(&self.document.place_in_history());
         self.select(past.unwrap_or_default());

@@ -34,6 +34,8 @@ impl Workspace {
         first.iter().for_each(|first| self.open_tab(Tab::Asset(first.file.clone())));
         if self.analysis.errors().next().is_some() {
             self.open_tab(Tab::Problems);
+        } else if self.animator.site().is_none() && self.document.project().all::<Dialogue>().next().is_some() {
+            self.open_tab(Tab::Text);
         }
     }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use throughline_schemas::content::{Dialogue, Owner, Section, Selection};
 
-use super::Conversation;
+use super::{Conversation, Pause};
 use crate::logic::{Context, Fault, Logic, Turn, Unmet};
-use crate::program::{Act, Beat, Compiled, Gate, Ix, SectionReading, Target};
+use crate::program::{Act, Beat, Compiled, Gate, Ix, SectionReading, Target, Test};
 use crate::{PlayerId, Value};
 
 /// `available` in a section's own condition would ask for ever.
@@ -19,6 +19,15 @@ pub(crate) enum Tally {
     Played(Ix<Beat>),
     Entered(Ix<Section>),
     Left(Ix<Section>),
+}
+
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum Obstacle {
+    UsedUp,
+    Unmet(Unmet),
+    /// Its condition holds now, but did not when it was offered, or frozen.
+    WasUnmet,
 }
 
 impl Logic {
@@ -85,39 +94,38 @@ impl Turn<'_> {
         }
     }
 
-    /// The error holds the condition that failed, and none if it is used up.
-    fn try_gate(
-        &mut self,
-        gate: &Gate,
-        plays: impl FnOnce(&Self) -> u32,
-        talk: &Conversation,
-    ) -> Result<(), Option<Unmet>> {
-        if gate.once && plays(self) > 0 {
-            return Err(None);
-        }
-        gate.tests.iter().try_for_each(|test| {
-            let unmet = match test.frozen.and_then(|fingerprint| talk.frozen.get(&fingerprint)) {
-                Some(holds) => (!holds)
-                    .then(|| Unmet { condition: self.program.guards[test.guard].cause.clone(), values: Vec::new() }),
-                None => self.unmet(test.guard, &talk.context),
-            };
-            unmet.map_or(Ok(()), |unmet| Err(Some(unmet)))
-        })
+    fn opens(&mut self, gate: &Gate, plays: impl FnOnce(&Self) -> u32, talk: &Conversation) -> bool {
+        let frozen = |test: &Test| talk.frozen.get(&test.frozen?).copied();
+        !(gate.once && plays(self) > 0)
+            && gate.tests.iter().all(|test| frozen(test).unwrap_or_else(|| self.holds(test.guard, &talk.context)))
     }
 
-    pub(super) fn try_beat(&mut self, index: Ix<Beat>, talk: &Conversation) -> Result<(), Option<Unmet>> {
+    pub(super) fn may_play(&mut self, index: Ix<Beat>, talk: &Conversation) -> bool {
         let beat = &self.program.beats[index];
-        self.try_gate(&beat.gate, |turn| turn.tally(Tally::Played(index), beat.section, talk.context.player), talk)
+        self.opens(&beat.gate, |turn| turn.tally(Tally::Played(index), beat.section, talk.context.player), talk)
+    }
+
+    /// Why one of the choices on offer is disabled.
+    pub fn obstacle(&mut self, player: Option<PlayerId>, choice: usize) -> Option<Obstacle> {
+        let Conversation { pause: Pause::Waiting(_, beats), context, .. } = self.logic.conversation(player)?.clone()
+        else {
+            return None;
+        };
+        let (index, beat) = beats.get(choice).map(|index| (*index, &self.program.beats[*index]))?;
+        if beat.gate.once && self.tally(Tally::Played(index), beat.section, context.player) > 0 {
+            return Some(Obstacle::UsedUp);
+        }
+        Some(self.unmet(beat.gate.tests.first()?.guard, &context).map_or(Obstacle::WasUnmet, Obstacle::Unmet))
     }
 
     /// The beat that the conversation is at, if it may play, or one of its alternatives.
     pub(super) fn select_beat(&mut self, talk: &Conversation) -> Option<Ix<Beat>> {
         let (program, beat) = (self.program, &self.program.beats[talk.at]);
         if beat.group.is_empty() {
-            return self.try_beat(talk.at, talk).ok().map(|()| talk.at);
+            return self.may_play(talk.at, talk).then_some(talk.at);
         }
         self.select(&beat.group, beat.section, |turn, member| {
-            turn.try_beat(member, talk).ok()?;
+            turn.may_play(member, talk).then_some(())?;
             Some((
                 turn.tally(Tally::Played(member), beat.section, talk.context.player),
                 program.beats[member].gate.specificity,
@@ -131,7 +139,7 @@ impl Turn<'_> {
             let section = &program.sections[member];
             turn.freeze(section.dialogue, talk);
             let plays = turn.tally(Tally::Entered(member), member, talk.context.player);
-            turn.try_gate(&section.gate, |_| plays, talk).ok().map(|()| (plays, section.gate.specificity))
+            turn.opens(&section.gate, |_| plays, talk).then_some((plays, section.gate.specificity))
         })
     }
 

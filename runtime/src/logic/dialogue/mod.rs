@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use throughline_schemas::content::{Owner, Section};
 
+pub use self::gates::Obstacle;
 pub(super) use self::gates::Tally;
 use super::turn::Happening;
 use super::{Context, Fault, Logic, Turn};
@@ -125,10 +126,11 @@ impl Turn<'_> {
             (_, Some(_)) => return Err("no choices are on offer".into()),
             (_, None) => None,
         };
-        let talk = &mut self.logic.conversations[position];
+        // One that began with the game, before anyone had joined, has no player of its own.
+        let (first, talk) = (self.logic.players.first().map(|it| it.id), &mut self.logic.conversations[position]);
         let played = chosen.as_ref().map_or(talk.at, |(beat, _)| *beat);
         (talk.at, talk.pause) = (self.program.beats[played].then, Pause::None);
-        talk.context.player = player.or(talk.context.player);
+        talk.context.player = player.or(talk.context.player).or(first);
         let (audience, owner, speaker) = (talk.audience(), talk.owner, talk.context.player);
         if let Some((_, line)) = chosen {
             self.count_beat(played, speaker);
@@ -226,11 +228,11 @@ impl Turn<'_> {
     fn offer(&mut self, talk: &mut Conversation) -> bool {
         let (program, mut choices, mut beats) = (self.program, Vec::new(), Vec::new());
         for &member in program.beats[talk.at].group.iter() {
-            let (beat, verdict) = (&program.beats[member], self.try_beat(member, talk));
-            if let Some(line) = beat.act.line().filter(|line| verdict.is_ok() || !line.hides) {
+            let (beat, enabled) = (&program.beats[member], self.may_play(member, talk));
+            if let Some(line) = beat.act.line().filter(|line| enabled || !line.hides) {
                 self.cause = Some(&beat.cause);
                 let line = self.speak(line, &talk.context);
-                choices.push(Choice { line, enabled: verdict.is_ok(), unmet: verdict.err().flatten() });
+                choices.push(Choice { line, enabled });
                 beats.push(member);
             }
         }

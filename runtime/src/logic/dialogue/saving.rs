@@ -58,7 +58,7 @@ impl Conversation {
             Some(save::Said::Command(text)) => Pause::Waiting(Said::Command(text), Vec::new()),
             Some(save::Said::Choices(choices)) => {
                 let beats = choices.iter().map(|(line, _)| beat(&line.id, finder)).collect::<Option<_>>()?;
-                let choices = choices.into_iter().map(|(line, enabled)| Choice { line, enabled, unmet: None });
+                let choices = choices.into_iter().map(|(line, enabled)| Choice { line, enabled });
                 Pause::Waiting(Said::Choices(choices.collect()), beats)
             }
             None => Pause::Due,
@@ -117,14 +117,5 @@ impl Logic {
                 ..Output::plain(talk.said()?.clone().into_event(talk.owner), self.now)
             })
         })
-    }
-
-    /// Has choices that a save gave back offered anew, since it does not keep why one is disabled.
-    pub(crate) fn offer_again(&mut self) {
-        for talk in &mut self.conversations {
-            if matches!(talk.said(), Some(Said::Choices(choices)) if choices.iter().any(|choice| !choice.enabled)) {
-                talk.pause = Pause::Due;
-            }
-        }
     }
 }
