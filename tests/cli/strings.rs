@@ -43,7 +43,7 @@ fn a_sheet_has_all_that_players_read_and_no_cell_that_is_a_formula() {
 
 #[test]
 fn a_sheet_reads_the_same_however_it_was_saved_again() {
-    let reordered = "Notes;Translation;ID\r\n;\"Ну, «{1}»; нет.\";a\r\n;;\r\nok;-два;b\r\n\r\n;Ида;speaker.Ida\r\n";
+    let reordered = "Notes;Translation;ID\r\n;\"Ну, «{1}»; нет.\";a\r\n;;\r\nok;-два;b\r\n\r\n; Ида ; speaker.Ida\r\n";
     let utf16 = format!("\u{feff}{}", reordered.replace(";", "\t").replace("»\t", "»;"))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)

@@ -34,20 +34,22 @@ pub fn language_id(project: &Project, language: &str) -> Result<String, String> 
 
 /// A spreadsheet would take it for a formula, a number or a date. So that it stays text, it gets an apostrophe.
 fn needs_guard(text: &str) -> bool {
-    let is_figure = text.contains(|c: char| c.is_ascii_digit())
-        && text.chars().all(|c| c.is_ascii_digit() || " .,:/-%()$eE".contains(c));
+    // Behind any apostrophes of its own, so that taking the guard off again is never in doubt.
     let bare = text.trim_start_matches('\'');
-    is_figure && bare == text
+    let is_figure = bare.contains(|c: char| c.is_ascii_digit())
+        && bare.chars().all(|c| c.is_ascii_digit() || " .,:/-%()$eE".contains(c));
+    is_figure
         || bare.starts_with(['=', '+', '-', '@', '\t', '\r'])
         || ["true", "false"].contains(&&*bare.to_lowercase())
-        || (bare != text && needs_guard(bare))
 }
 
 fn guarded(text: &str) -> Cow<'_, str> {
     if needs_guard(text) { format!("'{text}").into() } else { text.into() }
 }
 
+/// Spaces around a cell are slips of the keyboard.
 fn unguarded(cell: &str) -> String {
+    let cell = cell.trim();
     cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell).replace("\r\n", "\n")
 }
 
@@ -175,7 +177,7 @@ impl Sheet {
         for record in records(separator).skip(skipped + 1).filter(|record| *record != header) {
             let cell = |column: Option<usize>| column.map(|it| unguarded(record.get(it).unwrap_or_default()));
             let (line, text) = (line_of(&record), cell(translation).unwrap_or_default());
-            let id = cell(id).unwrap_or_default().trim().to_owned();
+            let id = cell(id).unwrap_or_default();
             if record.iter().skip(header.len()).any(|extra| !extra.trim().is_empty()) {
                 return Err(at(
                     line,
@@ -191,7 +193,7 @@ impl Sheet {
                     format!("the cell that begins `{start}` runs on over other rows: is a quote not closed?"),
                 ));
             }
-            if text.trim().is_empty() {
+            if text.is_empty() {
                 continue;
             } else if id.is_empty() {
                 return Err(at(line, "this row has a translation and no id".into()));
@@ -228,7 +230,7 @@ impl Sheet {
                 translation.texts.extend(old);
                 continue;
             };
-            let is_same = old.as_ref().is_some_and(|old| old.text.0 == row.text);
+            let is_same = old.as_ref().is_some_and(|old| old.text.0.trim() == row.text);
             // A spreadsheet may trim a cell, and that is no change to the source.
             let source =
                 row.source.as_deref().filter(|source| source.trim() != shown.text.trim()).unwrap_or(shown.text);
