@@ -5,7 +5,7 @@ use std::sync::Arc;
 use throughline_schemas::content::{Selection, Verb};
 
 use crate::logic::Mark;
-use crate::{PlayerId, RunId, Value};
+use crate::{PlayerId, RunId, Target, Value};
 
 /// Something that happened in the game, or that it wants done.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,9 @@ pub(crate) enum Action {
     Stop(RunId),
     RunFlow(Arc<str>),
     Reply(Arc<str>),
+    Agent(Arc<str>, Report),
+    Connect([Arc<str>; 2], bool),
+    Pin(Arc<str>, [f32; 2]),
     Talk(Arc<str>),
     Respond(Option<usize>),
     Select(Selection),
@@ -47,6 +50,15 @@ pub(crate) enum Handling {
     Grab(Arc<str>, [f32; 3]),
     Paint { object: Arc<str>, mark: Mark, erase: bool },
     Show(Arc<str>, Option<Arc<str>>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Report {
+    Sense(Arc<str>, Target, [f32; 3]),
+    Finish(bool),
+    Tell(Arc<str>, Value),
+    Part(Arc<str>, Option<Arc<str>>),
+    Core(Option<Arc<str>>),
 }
 
 impl Input {
@@ -186,6 +198,46 @@ impl Input {
         Self::new(Action::Select(selection))
     }
 
+    /// One of an agent's sensors has noticed something, at a point of the world. Give it again for as long as it does.
+    pub fn sense(agent: &str, sensor: &str, what: Target, at: [f32; 3]) -> Self {
+        Self::new(Action::Agent(agent.into(), Report::Sense(sensor.into(), what, at)))
+    }
+
+    /// The action that an agent was asked for is over. After a failure it plans without that one for a while.
+    pub fn finish(agent: &str, success: bool) -> Self {
+        Self::new(Action::Agent(agent.into(), Report::Finish(success)))
+    }
+
+    /// Sets one of an agent's facts.
+    pub fn tell(agent: &str, fact: &str, value: impl Into<Value>) -> Self {
+        Self::new(Action::Agent(agent.into(), Report::Tell(fact.into(), value.into())))
+    }
+
+    /// Puts a part in one of an agent's bays, or with none, empties that.
+    pub fn attach(agent: &str, bay: &str, part: Option<&str>) -> Self {
+        Self::new(Action::Agent(agent.into(), Report::Part(bay.into(), part.map(Into::into))))
+    }
+
+    /// Gives an agent a core, or with none, takes its core out.
+    pub fn set_core(agent: &str, core: Option<&str>) -> Self {
+        Self::new(Action::Agent(agent.into(), Report::Core(core.map(Into::into))))
+    }
+
+    /// Ties a string between two pieces of evidence.
+    pub fn connect(a: &str, b: &str) -> Self {
+        Self::new(Action::Connect([a.into(), b.into()], true))
+    }
+
+    /// Takes off the string between two pieces of evidence.
+    pub fn disconnect(a: &str, b: &str) -> Self {
+        Self::new(Action::Connect([a.into(), b.into()], false))
+    }
+
+    /// Pins a piece of evidence elsewhere on its board.
+    pub fn move_evidence(evidence: &str, to: [f32; 2]) -> Self {
+        Self::new(Action::Pin(evidence.into(), to))
+    }
+
     /// Finishes a mission that allows cheats.
     pub fn cheat(mission: &str) -> Self {
         Self::new(Action::Cheat(mission.into()))
@@ -217,7 +269,7 @@ impl Input {
         Self::new(Action::Jump(graph.into(), node.map(Into::into)))
     }
 
-    /// Names the player behind a signal, a variable, a run, a reply, a cheat or a step of a conversation.
+    /// Names the player behind a signal, a variable, a run, a reply, a cheat, a string or a step of a conversation.
     #[must_use]
     pub fn by(self, player: PlayerId) -> Self {
         Self { player: Some(player), ..self }

@@ -27,6 +27,7 @@ mod input;
 mod logic;
 mod oracle;
 mod output;
+mod planner;
 mod presentation;
 #[allow(missing_docs, reason = "what is public there is public only through `internal`")]
 mod program;
@@ -42,23 +43,27 @@ pub use crate::compile::CompileError;
 pub use crate::input::{Input, InputError, Receipt};
 pub use crate::oracle::{Oracle, Question};
 pub use crate::output::{
-    Arena, Audience, Cause, Choice, Event, Markup, MatchChange, Output, QueueChange, Said, Speech,
+    Activity, AgentChange, Arena, Audience, Cause, Choice, Event, Markup, MatchChange, Output, QueueChange, Said,
+    Speech, Target,
 };
 pub use crate::presentation::Animated;
 pub use crate::program::Program;
 pub use crate::save::{Save, SaveError};
-pub use crate::session::{Contestant, Counter, FileEntry, Grip, Heading, Prompt, Queue, Scoreboard, Session};
+pub use crate::session::{
+    BoardState, Contestant, Counter, FileEntry, Grip, Heading, Pinned, Prompt, Queue, Scoreboard, Session,
+};
 pub use crate::value::{PlayerId, RunId, Value};
 
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{compile, compile_translated};
-    pub use crate::logic::{Canvas, Link, Logic, Move, Obstacle, Unmet, Verdict, Zone};
+    pub use crate::logic::{Canvas, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone};
+    pub use crate::planner::{Lack, Plan};
     pub use crate::presentation::{Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map,
-        MatchOp, Mount, Occasion, Op, QueueOp, Reading, Resource, Role, Section, Serves, Slot, State, Target,
+        Access, Act, Aim, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map,
+        MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section, Serves, Slot, State, Target,
         Transition,
     };
     pub use crate::rehearsal::Rehearsal;

@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Quat;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use throughline_schemas::content::{Angles, Colour, Literal, ValueType, Vector};
 
 /// A player, by a number of the game's choosing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
 
 impl fmt::Display for PlayerId {

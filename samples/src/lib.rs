@@ -24,6 +24,16 @@ pub static SAMPLES: &[Sample] = &[
         summary: "Two teams, two rounds, and a vote on the map",
         folder: include_dir!("$CARGO_MANIFEST_DIR/arena"),
     },
+    Sample {
+        name: "robots",
+        summary: "Robots that plan, and whose parts you can swap",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/robots"),
+    },
+    Sample {
+        name: "casefile",
+        summary: "An evidence board with three questions",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/casefile"),
+    },
 ];
 
 impl Sample {

@@ -63,6 +63,23 @@ pub enum Command<'a> {
     Withdraw,
     Vote(&'a str),
     Hit(u32),
+    Connect(&'a str, &'a str, bool),
+    Move {
+        evidence: &'a str,
+        to: [f32; 2],
+    },
+    /// With no bay, it is the core. With nothing to put there, that is taken out.
+    Fit {
+        agent: &'a str,
+        bay: Option<&'a str>,
+        with: Option<&'a str>,
+    },
+    Tell {
+        agent: &'a str,
+        fact: &'a str,
+        value: &'a str,
+    },
+    Noise(f32),
     Join,
     Leave,
     As(u32),
@@ -106,6 +123,13 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("withdraw", "", "leave the queue, or the match"),
     ("vote", "MAP", "vote for a map, such as `castle` or `castle/night`"),
     ("hit", "PLAYER", "hit another player of the match, by number"),
+    ("connect", "EVIDENCE EVIDENCE", "tie a string between two pieces of evidence"),
+    ("disconnect", "EVIDENCE EVIDENCE", "take a string off"),
+    ("move", "EVIDENCE X Y", "pin a piece of evidence elsewhere on its board"),
+    ("attach", "AGENT BAY PART | AGENT CORE", "put a part in one of an agent's bays, or give it a core"),
+    ("detach", "AGENT [BAY]", "take a part out of its bay, or with no bay, take out the core"),
+    ("tell", "AGENT FACT VALUE", "set one of an agent's facts"),
+    ("noise", "LOUDNESS", "make a noise where the current player stands"),
     ("join", "", "add a player, and play as them"),
     ("leave", "", "take the current player out of the game"),
     ("as", "PLAYER", "play as another player, by number"),
@@ -159,6 +183,7 @@ impl<'a> Command<'a> {
             text.parse().ok().filter(|number| *number > 0).ok_or_else(|| format!("`{text}` is not a number from 1 up"))
         };
         let usage = || format!("write `{}`", format!("{verb} {takes}").trim_end());
+        let words = Vec::from_iter(rest.split_whitespace().take(4));
         Ok(match (*verb, first_word(rest)) {
             ("join", ("", _)) => Self::Join,
             ("leave", ("", _)) => Self::Leave,
@@ -202,6 +227,17 @@ impl<'a> Command<'a> {
                 Self::Select(one_of(rest, takes, all).ok_or_else(usage)?)
             }
             ("queue", (minigame, "")) => Self::Queue(minigame),
+            ("connect" | "disconnect", _) if let [a, b] = words[..] => Self::Connect(a, b, *verb == "connect"),
+            ("move", (evidence, to)) => Self::Move { evidence, to: numbers(to).ok_or_else(usage)? },
+            ("attach", _) if let [agent, bay, part] = words[..] => {
+                Self::Fit { agent, bay: Some(bay), with: Some(part) }
+            }
+            ("attach", _) if let [agent, core] = words[..] => Self::Fit { agent, bay: None, with: Some(core) },
+            ("detach", (agent, _)) if words.len() <= 2 => Self::Fit { agent, bay: words.get(1).copied(), with: None },
+            ("tell", (agent, rest)) if words.len() > 2 => {
+                Self::Tell { agent, fact: words[1], value: first_word(rest).1 }
+            }
+            ("noise", _) => Self::Noise(numbers::<1>(rest).ok_or_else(usage)?[0]),
             ("vote", _) => Self::Vote(rest),
             ("hit", (player, "")) => Self::Hit(counted(player)?),
             ("as", (player, "")) => Self::As(counted(player)?),
@@ -240,6 +276,14 @@ impl<'a> Command<'a> {
             Self::Cheat(mission) => vec![named(mission, &[Kind::Mission])],
             Self::Reply(reply) => vec![named(reply, &[Kind::Reply])],
             Self::Queue(minigame) => vec![named(minigame, &[Kind::Minigame])],
+            Self::Connect(a, b, _) => vec![named(a, &[Kind::Evidence]), named(b, &[Kind::Evidence])],
+            Self::Move { evidence, .. } => vec![named(evidence, &[Kind::Evidence])],
+            Self::Tell { agent, fact, .. } => vec![named(agent, &[Kind::Agent]), named(fact, &[Kind::Variable])],
+            Self::Fit { agent, bay, with } => {
+                let with = with.map(|it| named(it, if bay.is_some() { &[Kind::Part] } else { &[Kind::Core] }));
+                let bay = bay.map(|it| Reference { owner: Some(agent), ..named(it, &[Kind::Bay]) });
+                [Some(named(agent, &[Kind::Agent])), bay, with].into_iter().flatten().collect()
+            }
             Self::Start(ref command) => command.references(),
             _ => Vec::new(),
         }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::Project;
+use crate::content::{Agent, Wire};
 use crate::id::{self, Kind};
 use crate::reflect::Leaf;
 use crate::site::{Site, Step};
@@ -32,10 +33,15 @@ impl Namespace {
         Self { kind, owner }
     }
 
-    /// The parameters that an expression at `site` can name: those of the flow or the timeline around it.
+    /// The parameters that an expression at `site` can name: those of the flow or the timeline around it, or the
+    /// sockets of the part.
     pub fn of_parameters(project: &Project, site: &Site) -> Self {
-        let in_flow = is_kind(project, &site.truncated(0), Kind::Flow);
-        Self::of_definition(project, site, if in_flow { Kind::FlowParameter } else { Kind::Parameter })
+        let kind = match project.at(&site.truncated(0)).and_then(|asset| asset.identity()) {
+            Some((Kind::Flow, _)) => Kind::FlowParameter,
+            Some((Kind::Part, _)) => Kind::Socket,
+            _ => Kind::Parameter,
+        };
+        Self::of_definition(project, site, kind)
     }
 }
 
@@ -106,8 +112,19 @@ impl Names {
 
     /// The namespace in which the reference at `site` is looked up. For an owned kind, the owner is the one that the
     /// same record names, as in `QuestAt(quest, node)`, or that an argument list is for; otherwise the one around it.
+    /// A wire's plug and socket are those of the parts that its bays begin with.
     pub fn namespace_of_reference(&self, project: &Project, site: &Site, kind: Kind) -> Namespace {
         let Some(owner_kind) = kind.owner() else { return kind.into() };
+        if let (Some(wire), Some(agent)) =
+            (project.get::<Wire>(&site.parent()), project.get::<Agent>(&site.truncated(0)))
+            && owner_kind == Kind::Part
+        {
+            let bay = agent.bays.iter().find(|bay| bay.id == *if kind == Kind::Plug { &wire.from } else { &wire.to });
+            return Namespace {
+                kind,
+                owner: bay.and_then(|bay| self.site(&owner_kind.into(), bay.part.as_ref()?)).cloned(),
+            };
+        }
         let record = match site.path[..] {
             [.., Step::Field("arguments"), Step::Index(_), _] => site.truncated(site.path.len() - 3),
             _ => site.parent(),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::command::Command;
-use crate::content::{MANIFEST_FILE, MINIGAME_TAG, Manifest, Rename, Volume, WAIVERS, Waiver, tag_value};
+use crate::content::{Agent, MANIFEST_FILE, MINIGAME_TAG, Manifest, Rename, Spot, Volume, WAIVERS, Waiver, tag_value};
 use crate::expression::{self, Form, Syntax};
 use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
@@ -62,6 +62,9 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     if follow && let Some(waivers) = project.get_mut::<Vec<Waiver>>(&site.truncated(0).join(WAIVERS)) {
         waivers.iter_mut().filter(|waiver| waiver.only == record.from).for_each(|waiver| waiver.only = new.into());
     }
+    if follow {
+        move_spots(project, namespace.owner.as_ref(), [&record.from, new].map(|id| Spot::key(kind, id)));
+    }
     if follow && is_saved {
         remember(project, record);
     }
@@ -76,6 +79,16 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     }
     strings::follow_keys(&before, project);
     Some(())
+}
+
+/// Keeps a node in its place in the graphs of agents: of its owner, if it has one, or else of all.
+fn move_spots(project: &mut Project, owner: Option<&Site>, [old, new]: [String; 2]) {
+    let agents = project.all::<Agent>().filter(|(site, _)| owner.is_none_or(|owner| owner == site));
+    let spots = agents
+        .filter_map(|(site, agent)| Some(site.item("layout", agent.layout.iter().position(|it| it.node == old)?)));
+    for site in Vec::from_iter(spots) {
+        project.get_mut::<Spot>(&site).into_iter().for_each(|spot| spot.node.clone_from(&new));
+    }
 }
 
 /// Whether a save game can hold an id of that kind.

@@ -4,6 +4,7 @@ mod arena;
 mod check;
 pub mod gltf;
 mod import;
+mod plan;
 mod projects;
 mod reimport;
 mod running;

@@ -1,5 +1,7 @@
 //! The window, driven by pointer and keyboard. Widgets are found by the names that a screen reader would say.
 
+mod agents;
+mod board;
 mod dialogue;
 mod driver;
 mod end_to_end;

@@ -152,3 +152,23 @@ fn the_dialogue() {
     window.click("questions row 4");
     window.matches_picture("dialogue");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_agents() {
+    let mut window = drawn(&Sample::named("robots").unwrap().files());
+    window.go_to("guard");
+    window.click("Suppose sees_intruder");
+    window.matches_picture("plan");
+    window.press(PLAIN, Key::F8);
+    window.click("Open alarm_drone in the preview");
+    window.click("Agents tab");
+    window.click("Mind of drone");
+    window.matches_picture("agents");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_board() {
+    drawn(&Sample::named("casefile").unwrap().files()).matches_picture("board");
+}

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use throughline_document::FileError;
 use throughline_interchange::ImportError;
 
-pub const HELP: &str = "Exit status: 0 fine; 1 the content is at fault; 2 a wrong call or an unreadable path.";
+pub const HELP: &str = "Exit status: 0 fine; 1 the content is at fault; 2 a wrong call or an unreadable path; \
+    3 a budget ran out before an answer.";
 
 pub type Outcome = Result<(), Stop>;
 
@@ -20,6 +21,11 @@ impl Stop {
     /// The content is at fault.
     pub fn content(message: impl Display) -> Self {
         Self { status: 1, message: message.to_string() }
+    }
+
+    /// A budget ran out before there was an answer.
+    pub fn budget(message: impl Display) -> Self {
+        Self { status: 3, message: message.to_string() }
     }
 
     /// The call is wrong, or a path cannot be read.

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, eval, explain, fmt, import, new, play, strings, test};
+use crate::commands::{check, eval, explain, fmt, import, new, plan, play, strings, test};
 use crate::exit::Outcome;
 
 /// Author, validate and play a game's events, quests and triggers.
@@ -39,6 +39,8 @@ enum Command {
     Play(play::Arguments),
     /// Print the value of each of a timeline's tracks at some times
     Eval(eval::Arguments),
+    /// Print an agent's cheapest plan, or why it has none
+    Plan(plan::Arguments),
     /// Bring other tools' files into a project
     #[command(subcommand)]
     Import(import::Source),
@@ -57,6 +59,7 @@ fn main() -> ExitCode {
         Some(Command::Test(arguments)) => test::run(arguments),
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Eval(arguments)) => eval::run(arguments),
+        Some(Command::Plan(arguments)) => plan::run(arguments),
         Some(Command::Import(source)) => import::run(source),
         Some(Command::Strings(direction)) => strings::run(direction),
         None => open_editor(project),

@@ -59,8 +59,8 @@ impl Analysis {
         } else if word.is_empty() || word.starts_with(|first: char| first.is_ascii_digit()) {
             Vec::new()
         } else {
-            let parameters =
-                [Kind::Parameter, Kind::FlowParameter].map(|kind| (Namespace::of_definition(project, site, kind), ""));
+            let parameters = [Kind::Parameter, Kind::FlowParameter, Kind::Socket]
+                .map(|kind| (Namespace::of_definition(project, site, kind), ""));
             let declared = [
                 (Kind::Variable.into(), ""),
                 (Kind::Formula.into(), ""),

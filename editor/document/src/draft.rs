@@ -67,6 +67,10 @@ impl Draft {
             Asset::Minigame(_) => "minigames/",
             Asset::Dialogue(_) => "dialogue/",
             Asset::Translation(_) => "translations/",
+            Asset::Board(_) => "boards/",
+            Asset::Agent(_) => "agents/",
+            Asset::Core(_) => "cores/",
+            Asset::Part(_) => "parts/",
             Asset::Playtest(_) => "playtests/",
         };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
+use throughline_runtime::internal::Compiled;
 use throughline_runtime::{Oracle, Question, Value};
+use throughline_schemas::content::Variable;
 
 #[derive(Clone, Debug, Default)]
 pub struct Pinned {
@@ -32,4 +34,11 @@ pub fn value_from_json(json: &str) -> Option<Value> {
         serde_json::Value::String(text) => Some(text.as_str().into()),
         _ => None,
     }
+}
+
+/// Text needs no quotes, even where it looks like a number.
+pub fn typed_value(program: &Compiled, variable: &str, typed: &str) -> Value {
+    let slot = program.find::<Variable>(variable).map(|variable| &program.slots[program.variables[variable]]);
+    let holds_text = slot.is_some_and(|slot| matches!(slot.initial, Value::Text(_)));
+    value_from_json(typed).filter(|value| !holds_text || matches!(value, Value::Text(_))).unwrap_or(typed.into())
 }

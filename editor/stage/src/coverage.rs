@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use throughline_runtime::internal::Verdict;
-use throughline_runtime::{Event, Output, Program};
+use throughline_runtime::{AgentChange, Event, Output, Program};
 use throughline_schemas::Project;
 use throughline_schemas::content::MissionStage;
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
 use throughline_schemas::site::Site;
 
-const COUNTED: [Kind; 9] = [
+const COUNTED: [Kind; 12] = [
     Kind::Volume,
     Kind::Hook,
     Kind::Interaction,
@@ -19,6 +19,9 @@ const COUNTED: [Kind; 9] = [
     Kind::FlowState,
     Kind::Mission,
     Kind::Section,
+    Kind::Goal,
+    Kind::Action,
+    Kind::Question,
     Kind::Ending,
 ];
 
@@ -43,6 +46,11 @@ impl Coverage {
             Event::MissionStage { mission, stage, .. } if **stage == *MissionStage::Solved.id() => {
                 defined(Kind::Mission, mission)
             }
+            Event::Agent { change: AgentChange::Planned { goal, .. }, .. } => defined(Kind::Goal, goal),
+            Event::Agent { change: AgentChange::Finished { action, success: true, .. }, .. } => {
+                defined(Kind::Action, action)
+            }
+            Event::Question { question, solved: true, .. } => defined(Kind::Question, question),
             Event::Section { .. }
             | Event::QuestNode { .. }
             | Event::FlowState { .. }

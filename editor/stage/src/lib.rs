@@ -6,6 +6,8 @@ mod coverage;
 mod floor;
 mod playtest;
 mod recording;
+mod rehearsal;
+mod space;
 mod stage;
 
 pub use crate::answers::value_from_json;
@@ -13,4 +15,5 @@ pub use crate::coverage::{Coverage, Tally};
 pub use crate::floor::{DOOR_HEIGHT, Doorway};
 pub use crate::playtest::{Failure, Report, run_playtest};
 pub use crate::recording::{Breakpoint, Recording};
-pub use crate::stage::{PLAYER_HEIGHT, Stage};
+pub use crate::rehearsal::rehearse;
+pub use crate::stage::{Body, PLAYER_HEIGHT, Stage};

@@ -1,6 +1,8 @@
 //! The editor's window. Panels draw from the document and return actions, which the workspace carries out afterwards.
 
 mod action;
+mod agent;
+mod board;
 mod commands;
 mod dialogue;
 mod graph;

@@ -107,6 +107,8 @@ fn look(kind: Kind) -> (&'static str, f32) {
     const MISSION: f32 = 355.0;
     const MINIGAME: f32 = 150.0;
     const DIALOGUE: f32 = 292.0;
+    const AGENT: f32 = 95.0;
+    const BOARD: f32 = 35.0;
     const DECLARED: f32 = 55.0;
     match kind {
         Kind::Level => (icon::MAP_TRIFOLD, LEVEL),
@@ -138,6 +140,16 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Section => (icon::CHAT, DIALOGUE),
         Kind::Line => (icon::QUOTES, DIALOGUE),
         Kind::Translation => (icon::TRANSLATE, DIALOGUE),
+        Kind::Agent => (icon::ROBOT, AGENT),
+        Kind::Core => (icon::CPU, QUEST),
+        Kind::Goal => (icon::FLAG, QUEST),
+        Kind::Part | Kind::Bay => (icon::WRENCH, FLOW),
+        Kind::Action => (icon::PLAY, FLOW),
+        Kind::Sensor => (icon::EYE, LEVEL),
+        Kind::Plug | Kind::Socket => (icon::PLUG, FLOW),
+        Kind::Board => (icon::DETECTIVE, BOARD),
+        Kind::Evidence => (icon::PUSH_PIN, BOARD),
+        Kind::Question => (icon::QUESTION, BOARD),
         Kind::Formula => (icon::MATH_OPERATIONS, DECLARED),
         Kind::Team => (icon::USERS_THREE, DECLARED),
         Kind::Reply => (icon::CHAT_CENTERED_DOTS, DECLARED),

@@ -145,7 +145,7 @@ impl Script<'_, '_> {
             }
             _ => (None, false),
         };
-        let (act, access) = self.compiler.recording(|compiler| match statement {
+        let act = self.compiler.noting(site, |compiler| match statement {
             Statement::Say(line) => Act::Say(compiler.line(line, &payload)),
             Statement::Choice(line) => Act::Choice(compiler.line(line, &payload)),
             Statement::Alternative(line) => Act::Alternative(compiler.line(line, &payload)),
@@ -162,9 +162,6 @@ impl Script<'_, '_> {
             Statement::If(_) | Statement::ElseIf(_) | Statement::Else | Statement::Once { .. } => Act::Pass,
             Statement::Break | Statement::Note(_) => Act::Pass,
         });
-        if !(access.reads.is_empty() && access.writes.is_empty()) {
-            self.compiler.program.row_accesses.push((site.clone(), access));
-        }
         (self.gate(condition, once), act)
     }
 }

@@ -142,6 +142,9 @@ impl Typer<'_, '_> {
     fn name(&mut self, word: &Word) -> Option<Typed> {
         let parameters = Namespace::of_parameters(self.compiler.project, self.site);
         if let Some(position) = self.compiler.program.names.position(&parameters, word.text) {
+            if parameters.kind == Kind::Socket {
+                return self.compiler.socket(parameters.owner.as_ref()?, position);
+            }
             return Some((
                 Expr::Parameter(position),
                 Type::Plain(self.compiler.parameter_type(&parameters, position)?),

@@ -3,6 +3,8 @@
 //! It goes on past a problem, leaving out what is at fault, so that one run reports everything and the editor can
 //! still preview the rest.
 
+mod agents;
+mod boards;
 mod calls;
 mod declarations;
 mod dialogue;
@@ -15,6 +17,7 @@ mod match_vocabulary;
 mod minigames;
 mod missions;
 mod objectives;
+mod parts;
 mod phrase;
 mod quest;
 mod resolve;
@@ -80,12 +83,13 @@ fn compile_from(project: &Project, original: &Project, language: &str) -> (Progr
         program: Compiled { names: Names::of(project), ..Compiled::default() },
         problems: project.broken.values().cloned().collect(),
         access: Access::default(),
-        slot_counts: [0; 3],
+        slot_counts: [0; 4],
         has_unread_maps: false,
     };
     compiler.check_ids();
     compiler.manifest();
     compiler.declarations();
+    compiler.board_flags();
     compiler.formulas();
     compiler.levels();
     compiler.maps();
@@ -96,6 +100,9 @@ fn compile_from(project: &Project, original: &Project, language: &str) -> (Progr
     compiler.flows();
     compiler.missions();
     compiler.dialogues();
+    compiler.boards();
+    compiler.parts();
+    compiler.agents();
     compiler.playtests();
 
     let Compiler { program, mut problems, .. } = compiler;
@@ -114,7 +121,7 @@ struct Compiler<'a> {
     /// What the list of effects or the condition being compiled has touched so far.
     access: Access,
     /// How many slots each scope has.
-    slot_counts: [usize; 3],
+    slot_counts: [usize; 4],
     /// Some volume is tagged for a minigame whose file may be unreadable, so its map is not known.
     has_unread_maps: bool,
 }

@@ -202,8 +202,10 @@ stateful! {
         Variable: |program, index| program.variables[index],
         Tag: |program, index| program.tags[index],
         Item: |program, index| program.items[index],
+        Question: |program, index| program.questions[index].solved,
+        Board: |program, index| program.boards[index].won,
         Door: |program, index| program.doors[index],
         Volume: |program, index| program.volumes[index].enabled,
     }
-    own { Signal, Quest, Flow, Mission, Reply, Timeline, Ending, Function, Section }
+    own { Signal, Quest, Flow, Mission, Reply, Timeline, Ending, Function, Section, Agent }
 }

@@ -4,7 +4,7 @@ use std::mem;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Argument, Condition, Effect, Literal, Object, Operand, Phase, Script, Timeline, ValueType,
+    Argument, Asset, Condition, Effect, Literal, Object, Operand, Phase, Script, Timeline, ValueType,
 };
 use throughline_schemas::expression::Operator;
 use throughline_schemas::id::{Id, Named};
@@ -16,8 +16,8 @@ use super::expression::{BOOL, Type};
 use super::{Compiler, entries, entries_at};
 use crate::Value;
 use crate::program::{
-    Access, Block, Call, Deferred, Expr, Graph, Guard, InventoryOp, Ix, MatchOp, Op, Purpose, QueueOp, Reading,
-    Resource, TeamReading,
+    Access, AgentReading, Block, Call, Deferred, Expr, Graph, Guard, InventoryOp, Ix, MatchOp, Op, Purpose, QueueOp,
+    Reading, Refit, Resource, TeamReading,
 };
 use crate::save::{Address, fingerprint};
 
@@ -27,6 +27,15 @@ impl Compiler<'_> {
         let compiled = compile(self);
         let inner = mem::replace(&mut self.access, outer);
         (compiled, inner)
+    }
+
+    /// Records what something touches that is neither a condition nor a list of effects.
+    pub fn noting<T>(&mut self, site: &Site, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let (compiled, access) = self.recording(compile);
+        if !(access.reads.is_empty() && access.writes.is_empty()) {
+            self.program.other_accesses.push((site.clone(), access));
+        }
+        compiled
     }
 
     pub fn guard(&mut self, condition: &Condition, site: &Site) -> Ix<Guard> {
@@ -58,7 +67,7 @@ impl Compiler<'_> {
         block
     }
 
-    fn condition(&mut self, condition: &Condition, site: &Site) -> Option<Expr> {
+    pub fn condition(&mut self, condition: &Condition, site: &Site) -> Option<Expr> {
         let payload = &site.join(Step::PAYLOAD);
         Some(match condition {
             Condition::Expression(expression) => self.expression(expression, payload, BOOL)?,
@@ -109,6 +118,27 @@ impl Compiler<'_> {
                 self.reading(Reading::Objective(objective, *status))
             }
             Condition::WinConditionMet => self.reading(Reading::WinConditionMet),
+            Condition::Solved(question) => Expr::Slot(self.resolve_to_read(question, payload)?),
+            Condition::BoardWon(board) => Expr::Slot(self.resolve_to_read(board, payload)?),
+            Condition::Believes { agent, condition } => {
+                let (agent, test) =
+                    (self.resolve(agent, &site.join("agent")), self.condition(condition, &site.join("condition")));
+                let asset = self.project.assets.get(&site.file);
+                self.program.agents_pry |= matches!(asset, Some(Asset::Core(_) | Asset::Part(_)));
+                Expr::Believes(agent?, Box::new(test?))
+            }
+            Condition::Pursues { agent, goal } => {
+                let goal = self.resolve(goal, &site.join("goal"));
+                Expr::Agent(self.resolve_to_read(agent, &site.join("agent"))?, AgentReading::Pursues(goal?))
+            }
+            Condition::HasPart { agent, part } => {
+                let part = self.resolve(part, &site.join("part"));
+                Expr::Agent(self.resolve_to_read(agent, &site.join("agent"))?, AgentReading::HasPart(part?))
+            }
+            Condition::HasCore { agent, core } => {
+                let core = self.resolve(core, &site.join("core"));
+                Expr::Agent(self.resolve_to_read(agent, &site.join("agent"))?, AgentReading::HasCore(core?))
+            }
             Condition::All(conditions) => Expr::All(self.conditions(conditions, payload)),
             Condition::Any(conditions) => Expr::Any(self.conditions(conditions, payload)),
             Condition::Not(condition) => Expr::Not(Box::new(self.condition(condition, payload)?)),
@@ -243,6 +273,27 @@ impl Compiler<'_> {
                 Op::After(*delay, block)
             }
             Effect::EndGame(ending) => Op::End(self.resolve_to_write(ending, payload)?),
+            Effect::Tell { agent, effects } => {
+                let ops = self.effects(effects, &site.join("effects"));
+                Op::Tell(self.resolve(agent, &site.join("agent"))?, ops)
+            }
+            Effect::Attach { agent, bay, part } => {
+                let (part, agent) = (
+                    self.resolve_if_given(part, &site.join("part")),
+                    self.resolve_to_write(agent, &site.join("agent"))?,
+                );
+                Op::Refit(agent, Refit::Part(self.resolve(bay, &site.join("bay"))?.position(), part?))
+            }
+            Effect::SetCore { agent, core } => {
+                let core = self.resolve_if_given(core, &site.join("core"));
+                Op::Refit(self.resolve_to_write(agent, &site.join("agent"))?, Refit::Core(core?))
+            }
+            Effect::Repair(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Repair),
+            Effect::Wake(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Awake(true)),
+            Effect::Sleep(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Awake(false)),
+            Effect::PickUp => Op::Carry(true),
+            Effect::PutDown => Op::Carry(false),
+            Effect::Noise { loudness } => Op::Noise(*loudness),
             Effect::JoinMinigameQueue(minigame) => QueueOp::Join(self.resolve(minigame, payload)?).recorded(self),
             Effect::LeaveMinigameQueue => QueueOp::Leave.recorded(self),
             Effect::VoteForMap(map) => {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use throughline_schemas::content::{Function, Owner, Scope, ValueType};
 use throughline_schemas::expression::Operator;
 
-use super::{Context, Instance, Turn};
+use super::{Context, Host, Instance, Turn};
 use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Parameter, Slot};
 use crate::value::whole;
 use crate::{Audience, Event, PlayerId, Question, Value};
@@ -54,6 +54,7 @@ impl Turn<'_> {
     pub(super) fn evaluate(&mut self, expr: &Expr, context: &Context) -> Result<Value, Fault> {
         let value = match expr {
             Expr::Constant(value) => value.clone(),
+            Expr::Slot(slot) if let Some(value) = self.supposed(*slot) => value,
             Expr::Slot(slot) => {
                 let slot = &self.program.slots[*slot];
                 match self.stored(slot, context) {
@@ -63,6 +64,17 @@ impl Turn<'_> {
             }
             Expr::Formula(formula) => self.evaluate(&self.program.formulas[*formula].expr, context)?,
             Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
+            Expr::Socket(part, socket) => self.socket_value(*part, *socket, context)?,
+            Expr::Sighting(fact) => self.sighted_at(*fact, context)?,
+            Expr::Agent(agent, reading) => self.logic.mind(*agent).reads(*reading).into(),
+            Expr::Believes(agent, test) => {
+                // What is supposed is this agent's own, and no other's.
+                let own = self.supposition.take_if(|_| context.host.is_none_or(|host| host.agent != *agent));
+                let value =
+                    self.evaluate(test, &Context { host: Some(Host { agent: *agent, bay: None }), ..context.clone() });
+                self.supposition = own.or(self.supposition.take());
+                value?
+            }
             Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
             Expr::At(graph @ Graph::Flow(_), state) => {
                 self.logic.instances.iter().any(|it| (it.graph, it.state) == (*graph, *state)).into()
@@ -125,6 +137,12 @@ impl Turn<'_> {
         Ok(())
     }
 
+    #[inline]
+    fn supposed(&self, slot: Ix<Slot>) -> Option<Value> {
+        let supposition = self.supposition.as_ref().filter(|it| !it.state.is_empty())?;
+        supposition.domain.read(self.program, &supposition.state, slot)
+    }
+
     pub(super) fn stored(&mut self, slot: &Slot, context: &Context) -> Result<&mut Value, Fault> {
         let values = match slot.scope {
             Scope::World => &mut self.logic.world,
@@ -132,6 +150,7 @@ impl Turn<'_> {
                 let seat = context.player.and_then(|it| self.logic.seat(it)).ok_or_else(|| no_player(slot, context))?;
                 &mut self.logic.players[seat].values
             }
+            Scope::Agent => self.host(context).map(|host| &mut self.logic.minds[host.agent.position()].values)?,
             Scope::Instance => self.require_match(context).map(|at| &mut self.logic.matches[at].values)?,
         };
         Ok(&mut values[slot.offset])
@@ -166,8 +185,8 @@ impl Turn<'_> {
         for (position, expr) in arguments {
             parameters[*position] = self.evaluate_to(expr, declared[*position].value_type, caller)?;
         }
-        let Context { player, instance, .. } = *caller;
-        Ok(Context { player, instance, source: None, parameters: parameters.into(), because: self.because })
+        let Context { player, instance, host, .. } = *caller;
+        Ok(Context { player, instance, host, source: None, parameters: parameters.into(), because: self.because })
     }
 
     pub(super) fn evaluate_to(&mut self, expr: &Expr, wanted: ValueType, context: &Context) -> Result<Value, Fault> {

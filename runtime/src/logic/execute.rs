@@ -7,9 +7,9 @@ use throughline_schemas::content::{Scope, SpawnPoint, Template};
 use super::evaluate::Fault;
 use super::timers::Alarm;
 use super::turn::Happening;
-use super::{Context, Prop, Spawned, Start, Turn};
+use super::{Context, Host, Prop, Spawned, Start, Turn};
 use crate::program::{Block, Call, Graph, Ix, Op, Resource, Role, Slot};
-use crate::{Event, PlayerId, Value};
+use crate::{AgentChange, Event, PlayerId, Value};
 
 impl Turn<'_> {
     pub(super) fn run_block(&mut self, block: Ix<Block>, context: &mut Context) {
@@ -124,6 +124,12 @@ impl Turn<'_> {
                     self.emit(Event::Ending { ending: self.program.id(*ending) });
                 }
             }
+            Op::Tell(agent, ops) => {
+                self.execute_all(ops, &mut Context { host: Some(Host { agent: *agent, bay: None }), ..context.clone() })
+            }
+            Op::Refit(agent, refit) => self.refit(*agent, *refit),
+            Op::Carry(pick_up) => self.carry(self.host(context)?.agent, *pick_up)?,
+            Op::Noise(loudness) => self.make_noise(*loudness, context)?,
             Op::Inventory(op) => self.handle_inventory(self.involved(context)?, *op),
             Op::Queue(op) => self.execute_on_queue(op, context)?,
             Op::Match(op) => self.execute_on_match(op, context)?,
@@ -154,9 +160,9 @@ impl Turn<'_> {
     }
 
     /// Sets a variable for the game.
-    pub fn assign(&mut self, slot: Ix<Slot>, value: Value, player: Option<PlayerId>) -> Result<(), Fault> {
-        self.actor = player;
-        self.set(slot, value, &Context::of(player))
+    pub fn assign(&mut self, slot: Ix<Slot>, value: Value, context: &Context) -> Result<(), Fault> {
+        self.actor = context.player;
+        self.set(slot, value, context)
     }
 
     pub(super) fn set(&mut self, slot: Ix<Slot>, value: Value, context: &Context) -> Result<(), Fault> {
@@ -172,6 +178,12 @@ impl Turn<'_> {
         let game = (slot.scope == Scope::Instance).then(|| self.logic.match_at_hand(context)).flatten();
         let arena = game.map(|at| self.program.maps[self.logic.matches[at].map].arena.clone());
         match (slot.role, player, value) {
+            (.., value) if let (Scope::Agent, Some(Host { agent, .. })) = (slot.scope, context.host) => {
+                self.announce(agent, AgentChange::Believes { fact: name, value });
+                self.logic.stir(agent, true);
+            }
+            (Role::Solved, ..) => self.emit(Event::Question { question: name, solved: on }),
+            (Role::Won, ..) => self.emit(Event::BoardWon { board: name }),
             (Role::Variable, _, value) => self.emit(Event::Variable { variable: name, player, arena, value }),
             (Role::Tag, ..) => self.emit(Event::Tag { tag: name, player, arena, present: on }),
             (Role::Item, Some(player), Value::Int(count)) => self.emit(Event::Item { item: name, player, count }),

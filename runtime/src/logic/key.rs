@@ -2,10 +2,12 @@
 
 use std::hash::{Hash, Hasher};
 
+use throughline_schemas::Time;
+
 use super::timers::{Alarm, Timer, Wait};
-use super::{Context, Instance, Logic, Match, MatchId};
-use crate::Value;
+use super::{Context, Instance, Logic, Match, MatchId, Mind};
 use crate::program::{Compiled, Ix};
+use crate::{Target, Value};
 
 impl Logic {
     /// Equal for two states from which the same things can follow. It holds times remaining and never the clock, and
@@ -17,6 +19,7 @@ impl Logic {
         let mut key = Key {
             bytes: Vec::new(),
             carriers: ids,
+            has_agents: !self.minds.is_empty(),
             matches: (!program.maps.values().as_slice().is_empty()).then_some(&self.matches),
         };
         key.count(key.carriers.len());
@@ -55,11 +58,33 @@ impl Logic {
         if program.sections.values().len() > 0 {
             self.dialogue_key(program, &mut key);
         }
+        if !self.connections.is_empty() {
+            Vec::from_iter(self.connections.intersection(&program.telling_pairs())).hash(&mut key);
+        } else if program.boards.values().len() > 0 {
+            key.count(0);
+        }
+        self.minds.iter().for_each(|mind| self.mind_key(mind, &mut key));
         for timer in self.deadlines(program) {
             key.number((timer.due - self.now).micros() as u64);
             self.alarm_key(program, &timer.alarm, &mut key);
         }
         key.bytes
+    }
+
+    fn mind_key(&self, mind: &Mind, key: &mut Key) {
+        let left = |until: Time| (until - self.now).micros();
+        key.values(&mind.values);
+        (mind.awake, mind.core, &mind.carrying, mind.doing.as_ref().map(|(action, _)| action)).hash(key);
+        mind.pursuit.as_ref().map(|(goal, plan)| (goal, &plan.actions)).hash(key);
+        Vec::from_iter(mind.barred.iter().map(|(action, until)| (action, left(*until)))).hash(key);
+        Vec::from_iter(mind.sightings.iter().map(|it| (it.fact, left(it.until)))).hash(key);
+        for target in mind.sightings.iter().map(|it| Some(&it.target)).chain([mind.focus.as_ref()]) {
+            target.filter(|it| !matches!(it, Target::Point(_))).map(Target::to_string).hash(key);
+        }
+        for (part, sockets) in &mind.bays {
+            part.hash(key);
+            key.values(sockets);
+        }
     }
 
     fn dialogue_key(&self, program: &Compiled, key: &mut Key) {
@@ -125,6 +150,10 @@ impl Logic {
                 key.instance(Some(*id));
                 clock.hash(key);
             }
+            Alarm::Agent(agent) => {
+                key.count(9);
+                key.count(agent.position());
+            }
             Alarm::Vote(minigame) => {
                 key.count(8);
                 key.count(minigame.position());
@@ -149,6 +178,7 @@ struct Key<'a> {
     bytes: Vec<u8>,
     /// The serials and ids of the spawned objects that matter. The key holds their ranks.
     carriers: Vec<(u64, &'a str)>,
+    has_agents: bool,
     /// `None` in a game that has no minigame.
     matches: Option<&'a [Match]>,
 }
@@ -221,6 +251,9 @@ impl Key<'_> {
 
     fn context(&mut self, context: &Context) {
         self.instance(context.instance);
+        if self.has_agents {
+            context.host.hash(self);
+        }
         self.optional(context.player.map(|player| player.0 as usize));
         self.object(context.source.as_deref().unwrap_or_default());
         self.values(&context.parameters);

@@ -2,6 +2,8 @@
 //!
 //! Logic knows nothing of positions or of track values, so it also runs alone, as the prover needs it to.
 
+mod agents;
+mod boards;
 mod devices;
 mod dialogue;
 mod evaluate;
@@ -25,12 +27,14 @@ mod timers;
 mod trace;
 mod turn;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Ending, File, Object, Scope, Selection, Template};
+use throughline_schemas::content::{Agent, Ending, Evidence, File, Object, Scope, Selection, Template};
 
+pub(crate) use self::agents::Host;
+pub use self::agents::{Judgement, Mind};
 pub use self::devices::{Canvas, Mark};
 pub use self::dialogue::Obstacle;
 use self::dialogue::{Conversation, Tally};
@@ -47,7 +51,7 @@ pub(crate) use self::timers::Wait;
 pub use self::trace::{Link, Unmet, Verdict};
 pub(crate) use self::turn::{Notice, Turn};
 use crate::oracle::Dice;
-use crate::program::{Compiled, Hook, Ix, Slot};
+use crate::program::{Compiled, Hook, Ix, Pair, Slot};
 use crate::{PlayerId, RunId, Value};
 
 #[doc(hidden)]
@@ -71,6 +75,14 @@ pub struct Logic {
     tallies: BTreeMap<(Option<PlayerId>, Tally), u32>,
     /// In place of each dialogue's own.
     pub(crate) selection: Option<Selection>,
+    /// One for each agent.
+    minds: Vec<Mind>,
+    /// The agents that have yet to be given their traits, and those that have something to see to in this turn.
+    unborn: Vec<Ix<Agent>>,
+    stirred: Vec<Ix<Agent>>,
+    pub(crate) connections: BTreeSet<Pair>,
+    /// The evidence that has been moved.
+    pub(crate) pins: BTreeMap<Ix<Evidence>, [f32; 2]>,
     timers: Timers,
     /// In the order of their serials.
     spawned: Vec<Spawned>,
@@ -132,6 +144,7 @@ pub(crate) struct Context {
     pub source: Option<Arc<str>>,
     /// The match that it is about. With none, that is whichever its player is in.
     pub instance: Option<MatchId>,
+    pub host: Option<Host>,
     pub parameters: Arc<[Value]>,
     /// While tracing, the output that led here.
     pub because: Option<u64>,
@@ -160,6 +173,11 @@ impl Logic {
             conversations: Vec::new(),
             tallies: BTreeMap::new(),
             selection: None,
+            minds: agents::minds(program),
+            unborn: program.agents.iter().map(|(agent, _)| agent).collect(),
+            stirred: Vec::new(),
+            connections: BTreeSet::new(),
+            pins: BTreeMap::new(),
             timers: Timers::default(),
             spawned: Vec::new(),
             canvases: BTreeMap::new(),
@@ -235,10 +253,12 @@ impl Logic {
     }
 
     /// `None` if each player or each match has the slot, and there is no such player, or they are in no match.
+    /// An agent's fact is with its [`Mind`].
     pub fn value(&self, slot: &Slot, player: Option<PlayerId>) -> Option<&Value> {
         match slot.scope {
             Scope::World => self.world.get(slot.offset),
             Scope::Player => self.players[self.seat(player?)?].values.get(slot.offset),
+            Scope::Agent => None,
             Scope::Instance => self.matches[self.match_of(player?)?].values.get(slot.offset),
         }
     }

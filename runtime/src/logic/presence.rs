@@ -60,7 +60,7 @@ impl Turn<'_> {
             Alarm::Cooldown(_, waiting) => *waiting == Some(player),
             Alarm::Hook(Wait::Cooldown, firing) if !self.program.hooks[firing.hook].cooldown_per_player => false,
             Alarm::Hook(_, firing) => firing.player == Some(player),
-            Alarm::Run(_) | Alarm::Wake(_) | Alarm::Match(..) | Alarm::Vote(_) => false,
+            Alarm::Run(_) | Alarm::Wake(_) | Alarm::Match(..) | Alarm::Vote(_) | Alarm::Agent(_) => false,
         });
         self.discard(|instance| instance.owner == Some(player));
         self.logic.instances.iter_mut().for_each(|instance| instance.replies.retain(|it| it.1 != Some(player)));

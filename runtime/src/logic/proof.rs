@@ -7,7 +7,7 @@ use throughline_schemas::content::{File, Object, Reply, Section, Trigger, Verb};
 
 use super::timers::{Alarm, Timer};
 use super::{Canvas, Context, Logic, Turn, Zone};
-use crate::program::{Awaited, Compiled, Ix, Map, Mount};
+use crate::program::{Awaited, Compiled, Ix, Map, Mount, Pair};
 use crate::{Oracle, PlayerId, RunId};
 
 /// Something that a player can do, with no regard to where things are.
@@ -29,6 +29,8 @@ pub enum Move {
     Talk(PlayerId, Ix<Section>),
     /// Goes on from a line or a command, or with a position, by that choice.
     Respond(PlayerId, Option<usize>),
+    /// Ties a string that makes a difference to some question, or takes it off.
+    Connect(PlayerId, Pair, bool),
     /// Waits for the next deadline.
     Wait,
 }
@@ -83,6 +85,12 @@ impl Logic {
                     program.sections.iter().filter(|(_, it)| it.content.entry).map(|(it, _)| Move::Talk(player.id, it)),
                 ),
             }
+            moves.extend(
+                program
+                    .telling_pairs()
+                    .into_iter()
+                    .map(|pair| Move::Connect(player.id, pair, !self.connections.contains(&pair))),
+            );
             let awaited: BTreeSet<_> = self.instances.iter().flat_map(|it| it.awaited(program, player.id)).collect();
             moves.extend(awaited.into_iter().map(|reply| Move::Reply(player.id, reply)));
         }
@@ -122,6 +130,7 @@ impl Logic {
             Move::Hit(player, victim) => _ = turn.hit(player, victim),
             Move::Talk(player, section) => _ = turn.talk(section, &Context::of(Some(player)), false),
             Move::Respond(player, choice) => _ = turn.respond(Some(player), choice),
+            Move::Connect(player, pair, connected) => _ = turn.connect(pair, connected, Some(player)),
             Move::Wait => {
                 let until = turn.logic.now + turn.logic.next_deadline(program).unwrap_or_default();
                 while turn.logic.now < until {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Item, Object, Scope, Trigger, Verb, Volume};
+use throughline_schemas::content::{Bay, Item, Object, Scope, Trigger, Verb, Volume};
 use throughline_schemas::id::Kind;
 
 use super::hooks::Firing;
 use super::runs::Run;
 use super::save::{declared, parameters_of};
 use super::timers::{Alarm, Wait};
-use super::{Clock, Context, Logic, MatchId, Player, Prop, Spawned, Zone, initial_values};
+use super::{Clock, Context, Host, Logic, MatchId, Player, Prop, Spawned, Zone, initial_values};
 use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
 use crate::save::{self, Address, Finder, State};
 use crate::{Event, Output, PlayerId, RunId, Value};
@@ -48,6 +48,14 @@ impl Logic {
         state.timers.iter().for_each(|(due, alarm)| _ = logic.restore_timer(*due, alarm, finder));
         state.machines.iter().for_each(|machine| _ = logic.restore_machine(machine, finder));
         logic.restore_dialogue(state, finder, ended);
+        logic.restore_agents(state, finder);
+        let pairs = state.connections.iter().filter_map(|[a, b]| finder.find(a).zip(finder.find(b)));
+        logic.connections.extend(
+            pairs
+                .filter(|(a, b)| a != b && program.pins[*a].board == program.pins[*b].board)
+                .map(|(a, b)| [a.min(b), a.max(b)]),
+        );
+        logic.pins.extend(state.pins.iter().filter_map(|(evidence, at)| Some((finder.find(evidence)?, *at))));
         logic.start_new_ticks(program);
 
         logic
@@ -57,9 +65,12 @@ impl Logic {
         let open_files = state.open_files.iter().filter(|file| file.kind() == Some(Kind::File)).filter_map(open_file);
         logic.screens.extend(open_files.map(|(file, terminal)| (terminal, file)));
 
-        // Starting again starts the automatic machines that are new and says what was reworded, and changes nothing else.
+        // Starting again starts the automatic machines that are new, says what was reworded and has agents and
+        // boards take stock. It changes nothing else.
         logic.started = state.started
             && logic.unstarted(program).is_empty()
+            && logic.minds.is_empty()
+            && program.boards.values().len() == 0
             && logic.conversations.iter().all(|it| it.said().is_some());
         logic
     }
@@ -222,6 +233,8 @@ fn setting(saved: &save::Setting, scope: Scope, finder: &mut Finder) -> Option<(
         Kind::Variable => program.variables[Ix::new(position)],
         Kind::Tag => program.tags[Ix::new(position)],
         Kind::Item => program.items[Ix::new(position)],
+        Kind::Question => program.questions[Ix::new(position)].solved,
+        Kind::Board => program.boards[Ix::new(position)].won,
         Kind::Door => program.doors[Ix::new(position)],
         Kind::Volume => program.volumes[Ix::new(position)].enabled,
         _ => return None,
@@ -255,7 +268,13 @@ pub(super) fn context(saved: &save::Context, owner: &Address, finder: &mut Finde
     }
     let source = saved.source.as_ref().and_then(|source| finder.object(source));
     let (player, instance) = (saved.player.map(PlayerId), saved.instance.map(MatchId));
-    Context { player, instance, source, parameters: parameters.into(), because: None }
+    let host = saved.host.as_ref().and_then(|(agent, bay)| {
+        Some(Host {
+            agent: finder.find(agent)?,
+            bay: bay.as_ref().and_then(|bay| finder.find_in::<Bay>(agent, bay)).map(Ix::position),
+        })
+    });
+    Context { player, instance, host, source, parameters: parameters.into(), because: None }
 }
 
 pub(super) fn deferred(

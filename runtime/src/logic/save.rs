@@ -33,7 +33,7 @@ impl Logic {
             timeline: program.id(run.timeline),
             lap_start: run.lap_start,
             only_for: run.only_for.map(|player| player.0),
-            context: context(&program.timelines[run.timeline].parameters, &run.context),
+            context: context(program, &program.timelines[run.timeline].parameters, &run.context),
             parent: run.parent.map(|parent| parent.0),
             then: run.then.as_ref().and_then(|(block, context)| deferred(program, *block, context)),
             openings: Vec::new(),
@@ -65,6 +65,9 @@ impl Logic {
             timers: self.timers.iter().filter_map(|timer| Some((timer.due, alarm(program, &timer.alarm)?))).collect(),
             canvases: self.canvases.iter().map(|(object, canvas)| (program.id(*object), canvas.clone())).collect(),
             open_files: open_files.collect(),
+            agents: self.save_agents(program),
+            connections: self.connections.iter().map(|pair| pair.map(|evidence| program.id(evidence))).collect(),
+            pins: self.pins.iter().map(|(evidence, at)| (program.id(*evidence), *at)).collect(),
             ..State::new()
         };
         self.save_dialogue(program, &mut state);
@@ -81,6 +84,8 @@ pub(super) fn settings(program: &Compiled, scope: Scope, values: &[Value]) -> Ve
             Role::Item => Kind::Item,
             Role::Lock => Kind::Door,
             Role::Enabled(_) => Kind::Volume,
+            Role::Solved => Kind::Question,
+            Role::Won => Kind::Board,
             Role::Spent => return None,
         };
         let case_of = program.enum_slots.iter().find(|(it, _)| *it == index).map(|(_, of)| program.id(*of));
@@ -107,7 +112,7 @@ fn machine(program: &Compiled, instance: &Instance) -> save::Machine {
         entered: instance.entered,
         counts: state.tasks.iter().map(|task| task.id.clone()).zip(instance.counts.iter().copied()).collect(),
         completed: instance.completed,
-        context: context(&machine.parameters, &instance.context),
+        context: context(program, &machine.parameters, &instance.context),
         then: instance.then.as_ref().and_then(|(block, context)| deferred(program, *block, context)),
         playing: instance.playing.map(|run| run.0),
         replies: instance.replies.iter().map(|(reply, by)| (program.id(*reply), by.map(|it| it.0))).collect(),
@@ -116,12 +121,16 @@ fn machine(program: &Compiled, instance: &Instance) -> save::Machine {
     }
 }
 
-pub(super) fn context(declared: &[Parameter], context: &Context) -> save::Context {
+pub(super) fn context(program: &Compiled, declared: &[Parameter], context: &Context) -> save::Context {
     let names = declared.iter().map(|it| it.id.clone());
     save::Context {
         player: context.player.map(|player| player.0),
         source: context.source.clone(),
         instance: context.instance.map(|id| id.0),
+        host: context.host.map(|host| {
+            let agent = &program.agents[host.agent].content;
+            (agent.id.shared(), host.bay.map(|bay| agent.bays[bay].id.shared()))
+        }),
         parameters: names.zip(context.parameters.iter().cloned().map(Kept)).collect(),
     }
 }
@@ -151,13 +160,15 @@ fn deferred(program: &Compiled, block: Ix<Block>, held: &Context) -> Option<(sav
     let siblings = || program.deferred.iter().filter(|it| it.owner == own.owner);
     let (rank, of) = (siblings().position(|it| it.block == block)?, siblings().count());
     let effects = save::Effects { owner: own.owner.clone(), fingerprint: own.fingerprint, rank, of };
-    Some((effects, context(declared(program, &own.owner), held)))
+    Some((effects, context(program, declared(program, &own.owner), held)))
 }
 
 fn alarm(program: &Compiled, alarm: &Alarm) -> Option<save::Alarm> {
     Some(match alarm {
         // It follows from when its state was entered, and so takes an edited time.
         Alarm::Wake(_) => return None,
+        // It is set again from what the agent waits for.
+        Alarm::Agent(_) => return None,
         Alarm::Run(run) => save::Alarm::Run(run.0),
         Alarm::Effects(block, held) => deferred(program, *block, held).map(|it| save::Alarm::Effects(it.0, it.1))?,
         Alarm::Cooldown(timeline, player) => {

@@ -1,7 +1,7 @@
 //! The one ordered queue of everything that happens at a set time.
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Minigame, Timeline};
+use throughline_schemas::content::{Agent, Minigame, Timeline};
 
 use super::hooks::Firing;
 use super::{Clock, Context, MatchId};
@@ -22,6 +22,8 @@ pub enum Alarm {
     Match(MatchId, Clock),
     /// The vote is open for as long as this is queued.
     Vote(Ix<Minigame>),
+    /// A fact expires, a failed action may be tried again, or a search goes on.
+    Agent(Ix<Agent>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]

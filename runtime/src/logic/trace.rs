@@ -123,9 +123,10 @@ impl Turn<'_> {
             .for_each(|known| known.push(reading.clone()));
     }
 
-    /// Notes that the last output tells of a change.
+    /// Notes that the last output tells of a change, and tells the agents that go by it.
     pub(super) fn note_change(&mut self, resource: Resource) {
         self.changes.extend(self.logic.traced.map(|number| (resource, number)));
+        self.alert_agents(resource);
     }
 
     /// The output that opened a transition: the last about its machine, or about something that its guard reads.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Section, Timeline};
 
+use super::agents::Supposition;
 use super::hooks::Firing;
 use super::timers::Alarm;
 use super::{Context, Logic, Start};
@@ -59,6 +60,7 @@ pub struct Turn<'a> {
     pub(super) readings: Option<Vec<(Arc<str>, Value)>>,
     /// How many calls of `available` are being answered, one within another.
     pub(super) asking: u8,
+    pub(super) supposition: Option<Supposition>,
 }
 
 impl<'a> Turn<'a> {
@@ -81,6 +83,7 @@ impl<'a> Turn<'a> {
             changes: Vec::new(),
             readings: None,
             asking: 0,
+            supposition: None,
         }
     }
 
@@ -111,6 +114,8 @@ impl<'a> Turn<'a> {
         if !std::mem::replace(&mut self.logic.started, true) {
             self.start_automatic();
             self.resume_minigames();
+            self.start_agents();
+            self.program.boards.iter().for_each(|(board, _)| self.judge_board(board, None));
             self.settle();
         }
     }
@@ -127,7 +132,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Works off what was raised, first in first out; then machines' transitions, matches' results and the timers
-    /// that are due. Conversations come last, so that a line sees all that followed from the row before it.
+    /// that are due; then agents. Conversations come last, so that a line sees all that followed from the row before it.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial;
         let (mut steps, mut suspects) = (0, BTreeSet::new());
@@ -142,7 +147,7 @@ impl<'a> Turn<'a> {
                         steps = 0;
                     }
                     self.ring(timer.alarm);
-                } else if !self.converse() {
+                } else if !self.tend_agents() && !self.converse() {
                     return (self.cause, self.because) = (None, None);
                 }
             }
@@ -174,6 +179,7 @@ impl<'a> Turn<'a> {
             goes_on && it.entered == now && suspects.contains(&*program.machine(it.graph).id)
         });
         self.cut_talk_short();
+        self.logic.calm_agents();
         self.pending.clear();
         self.cause = None;
     }
@@ -208,6 +214,7 @@ impl<'a> Turn<'a> {
             Alarm::Hook(wait, firing) => self.hook_due(wait, firing),
             Alarm::Effects(block, mut context) => self.run_block(block, &mut context),
             Alarm::Match(id, clock) => self.clock_due(id, clock),
+            Alarm::Agent(agent) => self.agent_due(agent),
             Alarm::Vote(minigame) => self.vote_due(minigame),
             Alarm::Cooldown(..) | Alarm::Wake(_) => {}
         }

@@ -1,5 +1,6 @@
 //! What a session tells the game.
 
+mod agent;
 mod minigame;
 mod speech;
 mod words;
@@ -11,6 +12,7 @@ use serde::{Serialize, Serializer};
 use throughline_schemas::Time;
 use throughline_schemas::site::Site;
 
+pub use self::agent::{Activity, AgentChange, Target};
 pub use self::minigame::{Arena, MatchChange, QueueChange};
 pub use self::speech::{Choice, Markup, Said, Speech};
 use crate::logic::{Link, Verdict};
@@ -70,7 +72,7 @@ impl Cause {
         Self(Arc::new((asset, site)))
     }
 
-    /// The id of the level, rule set, timeline, quest, flow, set of missions, minigame or dialogue.
+    /// The id of the asset that it is in, such as a level, a timeline or a quest.
     pub fn asset(&self) -> &str {
         &self.0.0
     }
@@ -300,6 +302,28 @@ pub enum Event {
     /// A conversation is over. There is none for one that another takes the place of.
     #[non_exhaustive]
     DialogueEnd { player: Option<PlayerId> },
+    /// Something happened to an agent.
+    #[non_exhaustive]
+    Agent {
+        agent: Arc<str>,
+        #[serde(flatten)]
+        change: AgentChange,
+    },
+    /// The game is to tell the microphones that hear this. One that an agent made is not for that agent's own.
+    #[non_exhaustive]
+    Noise { at: Target, loudness: f64, agent: Option<Arc<str>> },
+    /// A string was tied between two pieces of evidence, or taken off.
+    #[non_exhaustive]
+    Connection { a: Arc<str>, b: Arc<str>, connected: bool },
+    /// A piece of evidence was pinned elsewhere.
+    #[non_exhaustive]
+    EvidenceMoved { evidence: Arc<str>, to: [f32; 2] },
+    /// A board's question is now solved, or no longer is.
+    #[non_exhaustive]
+    Question { question: Arc<str>, solved: bool },
+    /// All of a board's questions are solved. That is for good.
+    #[non_exhaustive]
+    BoardWon { board: Arc<str> },
     /// The game reached one of its endings.
     #[non_exhaustive]
     Ending { ending: Arc<str> },

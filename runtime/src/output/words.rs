@@ -86,6 +86,16 @@ impl fmt::Display for Event {
             Self::Chose { line, .. } => write!(f, "chose {line}"),
             Self::Command { text, .. } => write!(f, "command {text}"),
             Self::DialogueEnd { player } => write!(f, "conversation ended{}", owner(player)),
+            Self::Agent { agent, change } => write!(f, "{agent} {change}"),
+            Self::Noise { at, loudness, .. } => write!(f, "a noise of {loudness} at {at}"),
+            Self::Connection { a, b, connected } => {
+                write!(f, "{a} and {b} {}", pick(connected, "connected", "disconnected"))
+            }
+            Self::EvidenceMoved { evidence, .. } => write!(f, "{evidence} moved"),
+            Self::Question { question, solved } => {
+                write!(f, "question {question} {}", pick(solved, "solved", "unsolved"))
+            }
+            Self::BoardWon { board } => write!(f, "board {board} won"),
             Self::Ending { ending } => write!(f, "ending {ending}"),
             Self::Error { message } => write!(f, "error: {message}"),
         }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Ending, Flow, Formula, Function, Mission, MissionStage, Object, Phase, Quest, Reply, Scope, Script, Section,
-    Signal, SpawnPoint, Template, Timeline, ValueType, Volume,
+    Agent, Ending, Flow, Formula, Function, Mission, MissionStage, Object, Part, Phase, Quest, Reply, Scope, Script,
+    Section, Signal, SpawnPoint, Template, Timeline, ValueType, Volume,
 };
 use throughline_schemas::expression::Operator;
 
-use super::{Graph, Ix, MatchOp, QueueOp, Reading, SectionReading, State, Target};
+use super::{AgentReading, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, State, Target};
 use crate::save::Address;
 use crate::{Cause, Value};
 
@@ -34,6 +34,8 @@ pub enum Role {
     Lock,
     Enabled(Ix<Volume>),
     Spent,
+    Solved,
+    Won,
 }
 
 /// The values that a slot can hold.
@@ -79,6 +81,8 @@ pub enum Resource {
     Function(Ix<Function>),
     /// Starting a section writes it, and asking about one reads it.
     Section(Ix<Section>),
+    /// Its parts, its core, and what it is doing.
+    Agent(Ix<Agent>),
     Players,
     /// What players hold.
     Hands,
@@ -129,7 +133,7 @@ impl Block {
         fn within(ops: &[Op], test: &dyn Fn(&Op) -> bool) -> bool {
             ops.iter().any(|op| match op {
                 Op::If(_, then, otherwise) => within(then, test) || within(otherwise, test),
-                Op::Match(MatchOp::ForEachPlayer(ops)) => within(ops, test),
+                Op::Match(MatchOp::ForEachPlayer(ops)) | Op::Tell(_, ops) => within(ops, test),
                 op => test(op),
             })
         }
@@ -161,6 +165,12 @@ pub enum Expr {
     Slot(Ix<Slot>),
     Formula(Ix<Formula>),
     Parameter(usize),
+    /// By its position among that part's.
+    Socket(Ix<Part>, usize),
+    /// Where what was sensed as a fact was.
+    Sighting(Ix<Slot>),
+    Agent(Ix<Agent>, AgentReading),
+    Believes(Ix<Agent>, Box<Expr>),
     Source,
     At(Graph, Ix<State>),
     Reached(Ix<Mission>, MissionStage),
@@ -194,9 +204,10 @@ impl Expr {
     /// The expressions directly within it.
     pub fn parts(&self) -> &[Self] {
         match self {
-            Self::Not(inner) | Self::Raw(inner, _) | Self::Section(_, Target::Computed(inner)) => {
-                std::slice::from_ref(inner)
-            }
+            Self::Not(inner)
+            | Self::Believes(_, inner)
+            | Self::Raw(inner, _)
+            | Self::Section(_, Target::Computed(inner)) => std::slice::from_ref(inner),
             Self::All(parts) | Self::Any(parts) | Self::BuiltIn(_, parts) | Self::Ask(_, parts) => parts,
             Self::Binary(_, sides) => &**sides,
             Self::Pick(parts) => &**parts,
@@ -273,6 +284,10 @@ pub enum Op {
     If(Expr, Vec<Op>, Vec<Op>),
     After(Time, Ix<Block>),
     End(Ix<Ending>),
+    Tell(Ix<Agent>, Vec<Op>),
+    Refit(Ix<Agent>, Refit),
+    Carry(bool),
+    Noise(f64),
     Inventory(InventoryOp),
     Queue(QueueOp),
     Match(MatchOp),

@@ -1,5 +1,6 @@
 //! Compiled content: immutable, shared between sessions, with every name resolved to a position.
 
+mod agent;
 mod code;
 mod dialogue;
 mod level;
@@ -17,6 +18,7 @@ use throughline_schemas::id::Named;
 use throughline_schemas::names::{Definition, Names};
 use throughline_schemas::site::Site;
 
+pub use self::agent::*;
 pub use self::code::*;
 pub use self::dialogue::*;
 pub use self::level::*;
@@ -81,12 +83,25 @@ pub struct Compiled {
     pub beats: Table<Beat>,
     /// The beats that have an id.
     pub lines: Table<content::Line, Ix<Beat>>,
-    /// What the texts and the destinations of rows touch.
-    pub row_accesses: Vec<(Site, Access)>,
+    /// What is touched outside conditions and effects: by a row's text, say, or by a sensor.
+    pub other_accesses: Vec<(Site, Access)>,
     /// Whether any effect can start a conversation.
     pub talks: bool,
     /// The sections whose visits an expression reads, with `None` for one that is computed.
     pub visits_read: BTreeSet<Option<Ix<content::Section>>>,
+    pub agents: Table<content::Agent, Agent>,
+    pub cores: Table<content::Core, Vec<Ix<content::Goal>>>,
+    pub goals: Table<content::Goal, Goal>,
+    pub parts: Table<content::Part, Part>,
+    pub sensors: Table<content::Sensor, Sensor>,
+    pub actions: Table<content::Action, Action>,
+    /// What, besides its own facts, makes an agent think again when it changes.
+    pub watched: BTreeSet<Resource>,
+    /// Whether a core or a part asks what some agent believes.
+    pub agents_pry: bool,
+    pub boards: Table<content::Board, Board>,
+    pub pins: Table<content::Evidence, Pin>,
+    pub questions: Table<content::Question, Question>,
     pub spawn_points: Table<content::SpawnPoint, [f32; 3]>,
     pub minigames: Table<content::Minigame, Minigame>,
     /// Those of every minigame, in the order of their first volumes.
@@ -123,8 +138,8 @@ impl Compiled {
         let machines = self.machines().map(|(_, machine)| (machine.cause.site(), &machine.access));
         let minigames = self.minigames.values().map(|minigame| (minigame.cause.site(), &minigame.access));
         let guards = self.guards.values().map(|guard| (guard.cause.site(), &guard.access));
-        let rows = self.row_accesses.iter().map(|(site, access)| (site, access));
+        let others = self.other_accesses.iter().map(|(site, access)| (site, access));
         let guards = guards.chain(self.formulas.values().map(|formula| (formula.cause.site(), &formula.access)));
-        blocks.chain(hooks).chain(machines).chain(minigames).chain(rows).chain(guards)
+        blocks.chain(hooks).chain(machines).chain(minigames).chain(others).chain(guards)
     }
 }

@@ -1,6 +1,7 @@
 //! A save game: a session's state with ids in place of positions, so that it outlives edits to the content.
 
 mod address;
+mod agent;
 mod dialogue;
 mod minigame;
 
@@ -13,6 +14,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Property, Rename, Selection};
 
 pub(crate) use self::address::{Address, Finder, fingerprint};
+pub(crate) use self::agent::*;
 pub(crate) use self::dialogue::*;
 pub(crate) use self::minigame::*;
 use crate::Value;
@@ -83,6 +85,13 @@ pub(crate) struct State {
     pub tallies: Vec<(Option<u32>, Tally, u32)>,
     #[serde(default)]
     pub selection: Option<Selection>,
+    #[serde(default)]
+    pub agents: Vec<Agent>,
+    #[serde(default)]
+    pub connections: Vec<[Name; 2]>,
+    /// The evidence that has been moved.
+    #[serde(default)]
+    pub pins: Vec<(Name, [f32; 2])>,
     pub matches: Vec<Match>,
     pub queue: Vec<Queued>,
     pub spawned: Vec<Spawned>,
@@ -172,6 +181,9 @@ records! {
         pub player: Option<u32>,
         pub source: Option<Name>,
         pub instance: Option<u64>,
+        /// An agent, and one of its bays.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub host: Option<(Name, Option<Name>)>,
         pub parameters: Vec<(Name, Kept)>,
     }
 

@@ -66,7 +66,7 @@ impl Session {
             }
             Action::Set(variable, value) => {
                 let slot = self.program.0.variables[self.find(&variable)?];
-                self.attempt(oracle, |turn| turn.assign(slot, value, player))?;
+                self.attempt(oracle, |turn| turn.assign(slot, value, &Context::of(player)))?;
             }
             Action::RunFlow(id) => {
                 let flow = self.find(&id)?;
@@ -80,6 +80,15 @@ impl Session {
             Action::Cheat(mission) => {
                 let mission = self.cheatable(&mission, player)?;
                 self.settled(oracle, |turn| turn.cheat(mission, player));
+            }
+            Action::Agent(agent, report) => self.report(self.find(&agent)?, report, oracle)?,
+            Action::Connect([a, b], connected) => {
+                let pair = [self.find(&a)?, self.find(&b)?];
+                self.attempt(oracle, |turn| turn.connect(pair, connected, player))?;
+            }
+            Action::Pin(evidence, to) => {
+                let evidence = position([to[0], to[1], 0.0]).and(self.find(&evidence))?;
+                self.attempt(oracle, |turn| turn.move_evidence(evidence, to, player))?;
             }
             Action::Talk(section) => {
                 let section = self.find(&section)?;
@@ -129,7 +138,7 @@ impl Session {
     }
 
     /// What an effect would pass over is an error in an input.
-    fn attempt(
+    pub(super) fn attempt(
         &mut self,
         oracle: &mut dyn Oracle,
         act: impl FnOnce(&mut Turn) -> Result<(), Fault>,
@@ -148,7 +157,7 @@ impl Session {
         })
     }
 
-    fn require_player(&self, player: PlayerId) -> Result<(), String> {
+    pub(super) fn require_player(&self, player: PlayerId) -> Result<(), String> {
         self.seat(player).map(drop)
     }
 
@@ -168,7 +177,7 @@ impl Session {
         }
     }
 
-    fn require_object(&self, id: &str) -> Result<(), String> {
+    pub(super) fn require_object(&self, id: &str) -> Result<(), String> {
         if self.logic.has_spawned(id) { Ok(()) } else { self.find::<Object>(id).map(drop) }
     }
 

@@ -1,5 +1,7 @@
 //! One running game: the logic, the space that feeds it, and the presentation that it feeds.
 
+mod agents;
+mod boards;
 mod graphs;
 mod handling;
 mod inputs;
@@ -15,6 +17,7 @@ use std::mem;
 use glam::Vec3;
 use throughline_schemas::Time;
 
+pub use self::boards::{BoardState, Pinned};
 pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
 pub use self::minigames::{Contestant, Queue, Scoreboard};

@@ -29,7 +29,8 @@ impl Session {
     ///
     /// The list says, in a line each, what the save holds that no longer exists. The first outputs end what was under
     /// way there: players exit removed volumes, and runs of removed timelines stop. Then each conversation says again
-    /// what it waits at: at once, or if that was edited or translated, with the first input or `advance`.
+    /// what it waits at: at once, or if that was edited or translated, with the first input or `advance`. Each agent
+    /// asks again for what it is doing.
     pub fn restore(program: &Program, save: &Save) -> (Self, Vec<String>) {
         let (state, mut ended) = (&*save.0, Vec::new());
         let mut finder = Finder::new(&program.0, &state.renames);
@@ -40,7 +41,7 @@ impl Session {
         session.presentation.restore(state, &starts, &mut finder);
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
-        session.outputs.extend(session.logic.repeats());
+        session.outputs.extend(session.logic.repeats().chain(session.logic.activities(&program.0)));
         (session, finder.lost)
     }
 
@@ -79,9 +80,12 @@ impl Session {
         session.logic.start_again();
 
         // They were said already.
-        session
-            .outputs
-            .retain(|it| !matches!(it.event, Event::Line { .. } | Event::Command { .. } | Event::Choices { .. }));
+        session.outputs.retain(|it| {
+            !matches!(
+                it.event,
+                Event::Line { .. } | Event::Command { .. } | Event::Choices { .. } | Event::Agent { .. }
+            )
+        });
         session.outputs.splice(..0, self.outputs.drain(..));
         session.catch_up(oracle);
         *self = session;

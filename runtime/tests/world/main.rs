@@ -1,6 +1,8 @@
 //! Volumes, interactions, save games and their explanations, as a game sees them.
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod agents;
+mod boards;
 mod conversations;
 mod duel;
 mod explanations;
@@ -14,6 +16,7 @@ mod missions;
 mod objectives;
 mod pairing;
 mod phrases;
+mod planning;
 mod proof;
 mod queues;
 mod resumed_talk;

@@ -47,6 +47,8 @@ pub enum Scope {
     Player,
     /// One value for each match of a minigame.
     Instance,
+    /// One value for each agent: a fact that it believes.
+    Agent,
 }
 
 #[content]

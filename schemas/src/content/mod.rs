@@ -1,5 +1,7 @@
 //! The content types. Their doc comments are the inspector's tooltips, so they speak to designers.
 
+mod agent;
+mod board;
 mod declarations;
 mod dialogue;
 mod flow;
@@ -22,6 +24,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::agent::*;
+pub use self::board::*;
 pub use self::declarations::*;
 pub use self::dialogue::*;
 pub use self::flow::*;
@@ -93,6 +97,10 @@ assets! {
     Missions(Missions),
     Minigame(Minigame),
     Dialogue(Dialogue),
+    Board(Board),
+    Agent(Agent),
+    Core(Core),
+    Part(Part),
     Translation(Translation),
     Playtest(Playtest),
 }

@@ -3,10 +3,10 @@
 use throughline_derive::content;
 
 use super::{
-    Adjustment, Comparison, Door, Ending, Expression, Flow, FlowArgument, FlowState, Item, Literal, MatchObjective,
-    MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus, Parameter, Phase, PlayerStatus, Quest,
-    Script, Section, Signal, Sound, SpawnPoint, Tag, Team, TeamTest, Template, Timeline, Variable, Vector, Volume,
-    Whom, Winner,
+    Adjustment, Agent, Bay, Board, Comparison, Core, Door, Ending, Expression, Flow, FlowArgument, FlowState, Goal,
+    Item, Literal, MatchObjective, MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus,
+    Parameter, Part, Phase, PlayerStatus, Quest, Question, Script, Section, Signal, Sound, SpawnPoint, Tag, Team,
+    TeamTest, Template, Timeline, Variable, Vector, Volume, Whom, Winner,
 };
 use crate::Time;
 use crate::id::Id;
@@ -80,6 +80,18 @@ pub enum Condition {
     },
     /// One of the minigame's win conditions is met in the match.
     WinConditionMet,
+    /// A question of an evidence board is solved just now.
+    Solved(Id<Question>),
+    /// All of an evidence board's questions have been solved at once.
+    BoardWon(Id<Board>),
+    /// A condition holds by an agent's facts.
+    Believes { agent: Id<Agent>, condition: Box<Condition> },
+    /// An agent is carrying out a plan for a goal.
+    Pursues { agent: Id<Agent>, goal: Id<Goal> },
+    /// One of an agent's bays holds a part.
+    HasPart { agent: Id<Agent>, part: Id<Part> },
+    /// An agent has a core.
+    HasCore { agent: Id<Agent>, core: Id<Core> },
     /// Every one of these holds.
     All(Vec<Condition>),
     /// At least one of these holds.
@@ -185,6 +197,36 @@ pub enum Effect {
     },
     /// Reaches one of the game's endings.
     EndGame(Id<Ending>),
+    /// Applies effects for an agent, so that they can set its facts.
+    Tell { agent: Id<Agent>, effects: Vec<Effect> },
+    /// Puts a part in one of an agent's bays, in place of any that is there.
+    Attach {
+        agent: Id<Agent>,
+        bay: Id<Bay>,
+        /// With none, the bay is emptied.
+        part: Option<Id<Part>>,
+    },
+    /// Gives an agent a core, in place of any that it has.
+    SetCore {
+        agent: Id<Agent>,
+        /// With none, its core is taken out.
+        core: Option<Id<Core>>,
+    },
+    /// Gives an agent back the parts and the core that it began with, and makes it forget all else.
+    Repair(Id<Agent>),
+    /// Lets an agent sense and plan.
+    Wake(Id<Agent>),
+    /// Stops an agent from sensing and planning.
+    Sleep(Id<Agent>),
+    /// Asks the game to have the agent carry the object that it last acted on.
+    PickUp,
+    /// Asks the game to have the agent put down what it carries.
+    PutDown,
+    /// Makes a noise for microphones, where the agent is, or else the source object, or else the player.
+    Noise {
+        #[field(default = 1.0)]
+        loudness: f64,
+    },
     /// Puts the player in a minigame's queue, and takes them out of any other.
     JoinMinigameQueue(Id<Minigame>),
     /// Takes the player out of their queue, or out of their match.

@@ -97,12 +97,20 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
 pub fn write(asset: &Asset) -> Result<String, ron::Error> {
     // The depth of the smallest things that are lists' entries (keys, effects, tasks' fields), which get a line each.
     let depth = match asset {
-        Asset::Project(_) | Asset::Playtest(_) | Asset::Declarations(_) | Asset::RuleSet(_) | Asset::Translation(_) => {
-            2
-        }
+        Asset::Project(_)
+        | Asset::Playtest(_)
+        | Asset::Declarations(_)
+        | Asset::RuleSet(_)
+        | Asset::Translation(_)
+        | Asset::Agent(_) => 2,
         Asset::Timeline(_) | Asset::Missions(_) => 5,
         Asset::Level(_) | Asset::Quest(_) => 6,
-        Asset::Flow(_) | Asset::Minigame(_) | Asset::Dialogue(_) => 4,
+        Asset::Flow(_)
+        | Asset::Minigame(_)
+        | Asset::Dialogue(_)
+        | Asset::Board(_)
+        | Asset::Core(_)
+        | Asset::Part(_) => 4,
     };
     let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
     let text = dialect().to_string_pretty(asset, layout)? + "\n";

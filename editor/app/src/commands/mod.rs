@@ -6,6 +6,7 @@ pub mod explain;
 pub mod fmt;
 pub mod import;
 pub mod new;
+pub mod plan;
 pub mod play;
 pub mod strings;
 pub mod test;

@@ -1,6 +1,7 @@
 //! One file for each code. Each opens with its `RULE`, which says what the file is about.
 
 mod ambiguous_name;
+mod contradictory_connection;
 mod cycle;
 mod dead_end;
 mod duplicate_id;
@@ -32,6 +33,7 @@ mod too_few_poses;
 mod type_mismatch;
 mod unknown_reference;
 mod unreachable;
+mod unreachable_goal;
 mod unused_asset;
 mod unused_declaration;
 pub mod unused_waiver;
@@ -43,6 +45,7 @@ use crate::testing::{all_problems, analysed, fixed, problems};
 
 pub static ALL: &[crate::Rule] = &[
     ambiguous_name::RULE,
+    contradictory_connection::RULE,
     cycle::RULE,
     dead_end::RULE,
     duplicate_id::RULE,
@@ -74,6 +77,7 @@ pub static ALL: &[crate::Rule] = &[
     type_mismatch::RULE,
     unknown_reference::RULE,
     unreachable::RULE,
+    unreachable_goal::RULE,
     unused_asset::RULE,
     unused_declaration::RULE,
     unused_waiver::RULE,

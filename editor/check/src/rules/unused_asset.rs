@@ -17,8 +17,16 @@ pub const RULE: Rule = Rule {
 };
 
 /// These take effect by being there. What is unused of a dialogue is reported as unreachable.
-const STANDING: [Kind; 6] =
-    [Kind::Dialogue, Kind::Translation, Kind::Declarations, Kind::Level, Kind::Missions, Kind::Playtest];
+const STANDING: [Kind; 8] = [
+    Kind::Dialogue,
+    Kind::Translation,
+    Kind::Declarations,
+    Kind::Level,
+    Kind::Missions,
+    Kind::Playtest,
+    Kind::Agent,
+    Kind::Board,
+];
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let problems = analysis.project.assets.iter().filter_map(|(file, asset)| {

@@ -55,6 +55,7 @@ fn holds(value: &mut dyn Reflect) -> String {
         Shape::Leaf(Leaf::Id(kind, _)) => kind.noun().to_owned(),
         Shape::Leaf(Leaf::Bool(_)) => "true or false".into(),
         Shape::Leaf(Leaf::Int(default)) => format!("whole number, {default} unless given"),
+        Shape::Leaf(Leaf::Number(default)) => format!("number, {default} unless given"),
         Shape::Leaf(Leaf::Time(_)) => "seconds".into(),
         Shape::Leaf(Leaf::Vector(_)) => "vector".into(),
         Shape::Leaf(Leaf::Text(_)) => "text".into(),

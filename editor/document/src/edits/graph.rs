@@ -145,6 +145,8 @@ pub struct Link {
     pub from: usize,
     pub exit: usize,
     pub to: usize,
+    /// 0 for the node as a whole, or else the number of one of its lines.
+    pub entrance: usize,
     /// The node whose list it is in, and its entry there.
     pub stored: (usize, usize),
 }
@@ -169,8 +171,8 @@ pub fn links(graph: &dyn Graph) -> Vec<Link> {
         }
         exits[node].push(if merges { named.into() } else { String::new() });
         let link = |&other| match graph.form().backwards {
-            true => Link { from: other, exit: 0, to: node, stored: (node, entry) },
-            false => Link { from: node, exit, to: other, stored: (node, entry) },
+            true => Link { from: other, exit: 0, to: node, entrance: 0, stored: (node, entry) },
+            false => Link { from: node, exit, to: other, entrance: 0, stored: (node, entry) },
         };
         links.extend(positions.get(named).into_iter().chain(stand_ins.get(named).into_iter().flatten()).map(link));
     });

@@ -1,5 +1,7 @@
 //! The edits that the editor offers, as plain functions on a draft. `None` means that an edit does not apply.
 
+pub mod agent;
+pub mod board;
 pub mod clipboard;
 pub mod curves;
 pub mod graph;
@@ -69,6 +71,10 @@ pub fn can_create(kind: Kind) -> bool {
                 | Kind::Missions
                 | Kind::Minigame
                 | Kind::Dialogue
+                | Kind::Board
+                | Kind::Agent
+                | Kind::Core
+                | Kind::Part
                 | Kind::Translation
                 | Kind::Playtest
                 | Kind::Declarations
@@ -95,6 +101,10 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         Kind::Minigame => content::Minigame { id: id.into(), ..content::Minigame::default() }.into(),
         Kind::Dialogue => content::Dialogue { id: id.into(), ..content::Dialogue::default() }.into(),
         Kind::Translation => content::Translation { id: id.into(), ..content::Translation::default() }.into(),
+        Kind::Board => content::Board { id: id.into(), ..content::Board::default() }.into(),
+        Kind::Agent => content::Agent { id: id.into(), ..content::Agent::default() }.into(),
+        Kind::Core => content::Core { id: id.into(), ..content::Core::default() }.into(),
+        Kind::Part => content::Part { id: id.into(), ..content::Part::default() }.into(),
         Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
         _ => return None,
     };
@@ -124,12 +134,18 @@ pub fn records_with_ids(project: &Project, root: &Site) -> Vec<Site> {
     records
 }
 
-/// Those sites and all that belongs to them, in order: an object's children, and a node's wires.
+/// Those sites and all that belongs to them, in order: an object's children, and what is wired or tied to them.
 pub fn with_belongings(project: &Project, sites: &[Site]) -> Vec<Site> {
     let mut all = sites.to_vec();
     all.sort();
     all.extend(graph::attachments(project, &all));
     all.extend(sites.iter().flat_map(|site| level::descendants(project, site)));
+    all.extend(
+        sites
+            .iter()
+            .flat_map(|site| board::strings_on(project, site).into_iter().chain(agent::wires_on(project, site)))
+            .flatten(),
+    );
     all.sort();
     all.dedup();
     all

@@ -1,14 +1,14 @@
 //! The commands that direct the stage.
 
 use glam::Vec3;
-use throughline_runtime::{Input, Oracle, PlayerId, Value};
+use throughline_runtime::{Input, Oracle, PlayerId, Target, Value};
 use throughline_schemas::command::{Command, PLACES};
-use throughline_schemas::content::{Level, Variable};
+use throughline_schemas::content::Level;
 use throughline_schemas::problem::suggestion;
 
 use super::walking::Walker;
 use super::{Stage, middle};
-use crate::answers::value_from_json;
+use crate::answers::{typed_value, value_from_json};
 
 impl Stage {
     /// Carries out a command to its end, which for one that takes a walk is the player's arrival and what they do there.
@@ -72,6 +72,17 @@ impl Stage {
             Command::Withdraw => self.apply(Input::withdraw(self.player()?), oracle)?,
             Command::Vote(map) => self.apply(Input::vote(self.player()?, map), oracle)?,
             Command::Hit(victim) => self.apply(Input::hit(self.player()?, PlayerId(victim)), oracle)?,
+            Command::Connect(a, b, true) => self.act(Input::connect(a, b), oracle)?,
+            Command::Connect(a, b, false) => self.act(Input::disconnect(a, b), oracle)?,
+            Command::Move { evidence, to } => self.act(Input::move_evidence(evidence, to), oracle)?,
+            Command::Fit { agent, bay: Some(bay), with } => self.apply(Input::attach(agent, bay, with), oracle)?,
+            Command::Fit { agent, bay: None, with } => self.apply(Input::set_core(agent, with), oracle)?,
+            Command::Tell { agent, fact, value } => {
+                self.apply(Input::tell(agent, fact, self.typed_value(fact, value)), oracle)?
+            }
+            Command::Noise(loudness) => {
+                self.spread_noise(&Target::Player(self.player()?), loudness.into(), None, oracle)?
+            }
             Command::Join => self.join(oracle)?,
             Command::Leave => {
                 let player = self.player()?;
@@ -94,12 +105,8 @@ impl Stage {
         Ok(false)
     }
 
-    /// Text needs no quotes, even where it looks like a number.
     fn typed_value(&self, variable: &str, typed: &str) -> Value {
-        let program = self.session.program().compiled();
-        let slot = program.find::<Variable>(variable).map(|variable| &program.slots[program.variables[variable]]);
-        let holds_text = slot.is_some_and(|slot| matches!(slot.initial, Value::Text(_)));
-        value_from_json(typed).filter(|value| !holds_text || matches!(value, Value::Text(_))).unwrap_or(typed.into())
+        typed_value(self.session.program().compiled(), variable, typed)
     }
 
     fn act(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<(), String> {

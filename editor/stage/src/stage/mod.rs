@@ -3,6 +3,8 @@
 mod commands;
 mod handling;
 mod replies;
+mod robots;
+mod sensing;
 mod talking;
 mod walking;
 
@@ -11,9 +13,11 @@ use std::mem;
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_runtime::{Event, Input, Oracle, Output, PlayerId, Program, Project, Session, Time};
+use throughline_runtime::{AgentChange, Event, Input, Oracle, Output, PlayerId, Program, Project, Session, Time};
 use throughline_schemas::content::Level;
 
+pub use self::robots::Body;
+use self::robots::Robot;
 use self::walking::Walker;
 use crate::answers::{Answers, Pinned};
 use crate::floor::Floor;
@@ -29,6 +33,7 @@ pub struct Stage {
     floor: Arc<Floor>,
     start: Option<Vec3>,
     walkers: BTreeMap<PlayerId, Walker>,
+    robots: BTreeMap<Arc<str>, Robot>,
     current: Option<PlayerId>,
     paced: bool,
     pinned: Pinned,
@@ -58,6 +63,7 @@ impl Stage {
             level,
             start: None,
             walkers: BTreeMap::new(),
+            robots: BTreeMap::new(),
             current: None,
             paced: false,
             pinned: Pinned::default(),
@@ -118,10 +124,25 @@ impl Stage {
         let result = act(&mut self.session, &mut Answers { pinned: &mut self.pinned, otherwise: oracle });
         for output in self.session.take_outputs() {
             use Event::{Grabbed, Placed, Pushed, Released, Teleport, Thrown};
-            if let Teleport { .. } | Grabbed { .. } | Released { .. } | Pushed { .. } | Thrown { .. } | Placed { .. } =
-                output.event
-            {
-                self.orders.push_back(output.event.clone());
+            match &output.event {
+                Event::Agent {
+                    agent,
+                    change: AgentChange::Acts(_) | AgentChange::Cancelled { .. } | AgentChange::Finished { .. },
+                    ..
+                } => {
+                    self.robots.entry(agent.clone()).or_default().task = Default::default();
+                }
+                Teleport { .. }
+                | Grabbed { .. }
+                | Released { .. }
+                | Pushed { .. }
+                | Thrown { .. }
+                | Placed { .. }
+                | Event::Noise { .. }
+                | Event::Agent { change: AgentChange::Carries { carried: false, .. }, .. } => {
+                    self.orders.push_back(output.event.clone())
+                }
+                _ => {}
             }
             self.outputs.push(output);
         }
@@ -155,6 +176,8 @@ impl Stage {
                 let position = self.session.world_position(&at).unwrap_or_default();
                 self.tell(Input::pose(&object, position), oracle)
             }
+            Event::Noise { at, loudness, agent, .. } => self.spread_noise(&at, loudness, agent.as_deref(), oracle),
+            Event::Agent { change: AgentChange::Carries { object, .. }, .. } => self.set_down(&object, oracle),
             other => self.move_object(&other, oracle),
         })
     }
@@ -170,6 +193,7 @@ impl Stage {
         program.teleports
             || program.awaits_replies
             || program.talks
+            || program.agents.values().len() > 0
             || !self.orders.is_empty()
             || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())
     }
@@ -192,6 +216,7 @@ impl Stage {
                 self.walk_on(player, oracle)?;
                 next = self.walkers.range(player..).nth(1).map(|(player, _)| *player);
             }
+            self.run_robots(oracle)?;
         }
     }
 }

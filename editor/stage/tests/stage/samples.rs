@@ -58,7 +58,9 @@ fn the_samples_playtests_reach_every_node_state_mission_and_ending() {
 
 #[test]
 fn reloading_after_every_command_changes_nothing_that_happens() {
-    for (name, playtest) in [("manor", "slow_to_load"), ("contract", "honest_work")] {
+    for (name, playtest) in
+        [("manor", "slow_to_load"), ("contract", "honest_work"), ("robots", "keypad"), ("casefile", "solved")]
+    {
         let (project, program) = load(name);
         let [plain, reloaded] = [false, true].map(|reloads| {
             let mut stage = Stage::new(&project, &program, 0);

@@ -13,11 +13,12 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::Change;
 use throughline_schemas::site::Site;
 
-use super::{Adapter, Card, Line, NodeKind};
+use super::stored::{NodeKind, Stored};
+use super::{Card, Line};
 use crate::theme::{icon, kind_icon};
 use crate::widgets::{count, sentence, summary};
 
-pub fn adapter<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Adapter> {
+pub fn adapter<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn super::Adapter> {
     match project.assets.get(&site.file)? {
         Asset::Quest(quest) => Some(&**quest),
         Asset::Flow(flow) => Some(&**flow),
@@ -27,7 +28,7 @@ pub fn adapter<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Adapter>
     }
 }
 
-pub(super) fn line(glyph: &'static str, text: impl Into<String>) -> Line {
+pub fn line(glyph: &'static str, text: impl Into<String>) -> Line {
     Line { glyph, text: text.into(), ..Line::default() }
 }
 
@@ -75,7 +76,7 @@ fn time_here(standing: Option<&Standing>) -> String {
     standing.filter(|it| !it.ended).map(|it| format!("{:.1}", it.elapsed)).unwrap_or_default()
 }
 
-impl Adapter for Quest {
+impl Stored for Quest {
     fn rows(&self, node: usize) -> [usize; 2] {
         let Node { on_enter, tasks, transitions, ends, .. } = &*self.nodes[node];
         [usize::from(!on_enter.is_empty()) + tasks.len(), transitions.len() + usize::from(ends.is_none())]
@@ -139,7 +140,7 @@ impl Adapter for Quest {
     }
 }
 
-impl Adapter for Flow {
+impl Stored for Flow {
     fn rows(&self, node: usize) -> [usize; 2] {
         let FlowState { on_enter, plays, on_exit, transitions, ends, .. } = &*self.states[node];
         let lines = [!on_enter.is_empty(), plays.is_some(), !on_exit.is_empty()];
@@ -193,7 +194,7 @@ impl Adapter for Flow {
     }
 }
 
-impl Adapter for Missions {
+impl Stored for Missions {
     fn rows(&self, node: usize) -> [usize; 2] {
         let Mission { corrupt_room, seal, .. } = &*self.missions[node];
         [1 + usize::from(corrupt_room.is_some()) + usize::from(seal.is_some()), 1]

@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use egui::emath::TSTransform;
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
-use throughline_document::edits::graph::{self, Point};
+use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_schemas::problem::Severity;
-use throughline_schemas::site::{Site, Step};
+use throughline_schemas::site::Site;
 
 use super::plan::{Plan, on_grid};
-use super::{Adapter, NodeKind, close_up, comments, far_off, minimap, toolbar};
-use crate::action::Cx;
+use super::{Adapter, Light, close_up, comments, far_off, minimap, toolbar};
+use crate::action::{Action, Cx, Edit};
 use crate::commands::Command;
 use crate::theme::{Palette, palette};
 use crate::widgets::landmark;
@@ -51,7 +51,6 @@ pub(super) struct Sight<'a> {
     pub ids: Vec<&'a str>,
     pub area: Rect,
     pub to_screen: TSTransform,
-    pub tint: Color32,
     pub selected: BTreeSet<usize>,
     /// The node that holds what is selected, such as a row of its script.
     pub holder: Option<usize>,
@@ -69,14 +68,10 @@ pub(super) enum Deed {
     SelectOther(Site),
     /// The selected nodes are this far from where the document has them now.
     Move(egui::Id, Vec2),
-    Connect {
-        from: usize,
-        exit: usize,
-        to: usize,
-    },
+    Connect(Link),
     /// A node of a kind, perhaps wired from a node's exit.
     Add {
-        kind: &'static NodeKind,
+        kind: usize,
         at: Pos2,
         from: Option<(usize, usize)>,
     },
@@ -84,7 +79,7 @@ pub(super) enum Deed {
 
 impl Sight<'_> {
     pub fn node_site(&self, node: usize) -> Site {
-        self.site.item(self.graph.form().nodes, node)
+        self.graph.node_site(self.site, node)
     }
 
     /// The part of the graph that is in view.
@@ -96,15 +91,16 @@ impl Sight<'_> {
         ui.input(|input| input.pointer.latest_pos()).map(|pointer| self.to_screen.inverse() * pointer)
     }
 
-    pub fn is_running(&self, node: usize) -> bool {
-        self.standings.get(&node).is_some_and(|standing| self.graph.is_running(standing))
+    pub fn light(&self, node: usize) -> Option<Light> {
+        self.graph.light(node, self.standings.get(&node))
     }
 
     /// The colour that a node stands out in, if it does.
     pub fn rim(&self, palette: &Palette, node: usize, selected: bool) -> Option<Color32> {
+        let light = self.light(node);
         let marks = [
             (selected || self.holder == Some(node), palette.accent),
-            (self.is_running(node), palette.running),
+            (light.is_some(), light.map_or(palette.running, |it| it.colour(palette))),
             (self.found.contains(&node), palette.warning),
         ];
         marks.into_iter().find(|(on, _)| *on).map(|(_, colour)| colour)
@@ -116,16 +112,11 @@ impl Canvas {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, graph: &dyn Adapter) -> &'static str {
         cx.project.assets.get(&site.file).into_iter().for_each(|asset| self.plan.update(asset, graph));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let node_of = |within: &Site| match within.path[..] {
-            [Step::Field(list), Step::Index(node), ..] if within.file == site.file && list == graph.form().nodes => {
-                Some(node).filter(|node| *node < self.plan.rects.len())
-            }
-            _ => None,
-        };
+        let node_of = |within: &Site| graph.node_of(site, within).filter(|node| *node < self.plan.rects.len());
         let selected: BTreeSet<_> = cx.selection.iter().filter(|it| it.path.len() == 2).filter_map(node_of).collect();
         let mut deeds = Vec::new();
         self.state.search.wanted = self.asked.take_if(|asked| *asked == Command::Find).is_some();
-        let next_found = toolbar::show(ui, cx, &mut self.state, graph, &selected);
+        let next_found = toolbar::show(ui, cx, &mut self.state, site, graph, &selected);
         deeds.extend(next_found.map(|node| Deed::Select([node].into())));
 
         let area = ui.available_rect_before_wrap();
@@ -138,7 +129,7 @@ impl Canvas {
         let preview = cx.preview.take();
         let (stage, nodes) = (preview.as_ref().map(|it| it.recording.stage()), 0..self.plan.rects.len());
         let path = preview.iter().flat_map(|it| it.recording.path(it.recording.stage().current()));
-        let is_shaded = |node: &usize| cx.testing.is_shaded(cx.project, &site.item(graph.form().nodes, *node));
+        let is_shaded = |node: &usize| cx.testing.is_shaded(cx.project, &graph.node_site(site, *node));
         let sight = Sight {
             site,
             graph,
@@ -146,7 +137,6 @@ impl Canvas {
             ids: graph.ids(),
             area,
             to_screen,
-            tint: palette(ui).kind(graph.form().node),
             holder: cx.selection.last().filter(|it| it.path.get(2) == Some(&"rows".into())).and_then(node_of),
             found: self.state.search.found.clone(),
             problems: cx
@@ -199,19 +189,24 @@ impl State {
             (middle, zoom) = (rect.center(), zoom.max(0.8));
         }
 
-        // Pressing a node puts its own layer under the pointer, so the view's place is what counts, and not its layer.
-        let over_it =
-            ui.input(|input| input.pointer.hover_pos()).filter(|it| area.contains(*it) && !ui.ctx().any_popup_open());
-        if let Some(pointer) = over_it.filter(|_| ui.memory(|memory| memory.top_modal_layer().is_none())) {
-            let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
-            let pan =
-                ui.input(|input| if input.pointer.middle_down() { input.pointer.delta() } else { vec2(wheel.x, 0.0) });
-            let (offset, zoomed) = (pointer - area.center(), ZOOM_RANGE.clamp(zoom * pinch * (wheel.y / 300.0).exp()));
-            (middle, zoom) = (middle + offset / zoom - (offset + pan) / zoomed, zoomed);
-        }
+        (middle, zoom) = steer(ui, area, (middle, zoom));
         self.view = Some((middle, zoom));
         TSTransform::new(area.center().to_vec2() - middle.to_vec2() * zoom, zoom)
     }
+}
+
+/// A view's middle and zoom, after what the wheel and the middle button have done to them.
+pub fn steer(ui: &Ui, area: Rect, (middle, zoom): (Pos2, f32)) -> (Pos2, f32) {
+    // Pressing a node puts its own layer under the pointer, so the view's place is what counts, and not its layer.
+    let over_it =
+        ui.input(|input| input.pointer.hover_pos()).filter(|it| area.contains(*it) && !ui.ctx().any_popup_open());
+    let Some(pointer) = over_it.filter(|_| ui.memory(|memory| memory.top_modal_layer().is_none())) else {
+        return (middle, zoom);
+    };
+    let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+    let pan = ui.input(|input| if input.pointer.middle_down() { input.pointer.delta() } else { vec2(wheel.x, 0.0) });
+    let (offset, zoomed) = (pointer - area.center(), ZOOM_RANGE.clamp(zoom * pinch * (wheel.y / 300.0).exp()));
+    (middle + offset / zoom - (offset + pan) / zoomed, zoomed)
 }
 
 /// New places for some nodes. With `everything`, the rest are pinned where they are shown, so that none jumps.
@@ -226,28 +221,24 @@ pub(super) fn placing(
 }
 
 fn carry_out(cx: &mut Cx, sight: &Sight, deed: Deed, settling: bool) {
-    let asset = sight.site.clone();
+    let place = sight.graph.placer(sight.site);
     match deed {
         Deed::Select(nodes) => cx.select(nodes.into_iter().map(|node| sight.node_site(node)).collect()),
         Deed::SelectOther(site) => cx.select(vec![site]),
         Deed::Move(widget, by) => {
             let places =
                 placing(sight, sight.selected.iter().map(|node| (*node, sight.plan.rects[*node].min + by)), settling);
-            cx.gesture(widget, "Move nodes", move |draft| graph::place(draft, &asset, &places));
+            cx.gesture(widget, "Move nodes", move |draft| place(draft, &places));
         }
-        Deed::Connect { from, exit, to } => match graph::refusal(sight.graph, from, to) {
-            Some(reason) => cx.notify(reason),
-            None => cx.edit("Link nodes", move |draft| graph::connect(draft, &asset, from, exit, to)),
+        Deed::Connect(link) => match sight.graph.connect(sight.site, link) {
+            Ok(edit) => cx.actions.push(Action::Edit(edit)),
+            Err(reason) => cx.notify(reason),
         },
         Deed::Add { kind, at, from } => {
             let pinned = placing(sight, std::iter::empty(), sight.plan.is_improvised);
-            cx.edit("Add node", move |draft| {
-                graph::place(draft, &asset, &pinned)?;
-                let node = graph::add_node(draft, &asset, on_grid(at))?;
-                (kind.shape)(draft, &node)?;
-                from.map_or(Some(()), |(from, exit)| graph::connect(draft, &asset, from, exit, node.index()?))?;
-                Some(node)
-            });
+            if let Some(Edit { label, apply }) = sight.graph.add(sight.site, kind, on_grid(at), from) {
+                cx.edit(label, move |draft| place(draft, &pinned).and_then(|()| apply(draft)));
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Rect, Stroke, Ui, Vec2, vec2};
 
 use super::canvas::Sight;
-use super::{Card, Line};
+use super::{Card, Line, Port};
 use crate::theme::{self, GAP, RADIUS, ROW, palette};
 use crate::widgets::{paint_icon, paint_text};
 
@@ -26,18 +26,37 @@ pub fn row(card: Rect, index: usize) -> Rect {
     Rect::from_min_size(card.min + vec2(0.0, HEADER + GAP / 2.0 + index as f32 * LINE), vec2(WIDTH, LINE))
 }
 
+/// The first is the header, and the rest are the lines.
+pub fn entrance(card: Rect, entrance: usize) -> Rect {
+    entrance.checked_sub(1).map_or(header(card), |line| row(card, line))
+}
+
+impl Port {
+    fn paint(self, ui: &Ui, centre: egui::Pos2) {
+        let turn = std::f32::consts::TAU / f32::from(self.corners);
+        let lean = if self.corners == 4 { turn / 2.0 } else { 0.0 };
+        let corners = (0..self.corners).map(|corner| centre + Vec2::angled(f32::from(corner) * turn + lean) * 6.5);
+        ui.painter().add(egui::Shape::convex_polygon(
+            corners.collect(),
+            palette(ui).kind(self.hue),
+            Stroke::new(1.0, palette(ui).canvas),
+        ));
+    }
+}
+
 impl Card {
     pub(super) fn paint(&self, ui: &Ui, sight: &Sight, node: usize, rect: Rect, selected: bool) {
         let (palette, radius, header) = (palette(ui), RADIUS + 2, header(rect));
-        if sight.is_running(node) {
+        let tint = palette.kind(sight.graph.kind(node));
+        if let Some(light) = sight.light(node) {
             let glow =
-                egui::Shadow { offset: [0, 0], blur: 24, spread: 2, color: palette.running.gamma_multiply(0.45) };
+                egui::Shadow { offset: [0, 0], blur: 24, spread: 2, color: light.colour(palette).gamma_multiply(0.45) };
             ui.painter().add(glow.as_shape(rect, radius));
         }
         ui.painter().rect_filled(rect, radius, palette.raised);
         let corners =
             if header == rect { radius.into() } else { egui::CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 } };
-        ui.painter().rect_filled(header, corners, sight.tint.gamma_multiply(0.16));
+        ui.painter().rect_filled(header, corners, tint.gamma_multiply(0.16));
 
         let badge = sight.problems.get(&node).map(|severity| palette.severity(*severity));
         badge
@@ -46,7 +65,7 @@ impl Card {
         let title =
             Line { glyph: self.glyph, text: sight.ids[node].into(), remark: self.remark.clone(), ..Line::default() };
         let beside_badge = header.with_max_x(header.right() - badge.map_or(0.0, |_| 2.0 * GAP));
-        paint_line(ui, beside_badge, &title, theme::bold(12.5), [sight.tint, palette.strong]);
+        paint_line(ui, beside_badge, &title, theme::bold(12.5), [tint, palette.strong]);
         for (index, line) in self.lines.iter().enumerate() {
             paint_line(
                 ui,
@@ -74,6 +93,12 @@ impl Card {
             .rim(palette, node, selected)
             .map_or(Stroke::new(1.0, palette.line), |colour| Stroke::new(1.5, colour));
         ui.painter().rect_stroke(rect, radius, rim, egui::StrokeKind::Inside);
+        for (index, line) in self.lines.iter().chain(&self.exits).enumerate() {
+            let row = row(rect, index);
+            line.port.iter().for_each(|port| {
+                port.paint(ui, if index < self.lines.len() { row.left_center() } else { row.right_center() })
+            });
+        }
     }
 
     /// All of its text, none of it cut short.

@@ -9,9 +9,10 @@ use egui_graph::node::{EdgeEvent, Node};
 use egui_graph::{Graph, NodeId, NodesCtx, SocketKind, View};
 
 use throughline_document::edits::graph::Link;
+use throughline_schemas::id::Kind;
 
 use super::canvas::{Deed, Sight, State};
-use super::{card, comments, wires};
+use super::{Light, card, comments, wires};
 use crate::action::Cx;
 use crate::theme::{GAP, palette};
 use crate::widgets::landmark;
@@ -67,7 +68,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
 
     let link = sight.pointer(ui).filter(|_| shown.response.clicked()).and_then(|pointer| wires::under(sight, pointer));
     if let Some(link) = link {
-        deeds.push(Deed::SelectOther(link.site(sight.site, sight.graph.form())));
+        deeds.push(Deed::SelectOther(sight.graph.link_site(sight.site, link)));
     } else if let Some(now) = shown.selection_changed {
         let mut now: BTreeSet<_> = now.iter().map(|node| node.0 as usize).collect();
         if ui.input(|input| input.modifiers.shift) {
@@ -96,14 +97,24 @@ fn show_node(
     node: usize,
 ) -> Option<Option<(usize, usize)>> {
     let (card, size) = (sight.graph.card(node, sight.standings.get(&node)), sight.plan.rects[node].size());
-    let widget = Node::from_id(id(node)).inputs(1).outputs(card.exits.len()).flow(egui::Direction::LeftToRight);
-    let widget = widget.socket_color(palette(ui).weak).socket_radius(4.0).animation_time(0.0).max_width(size.x);
+    let is_typed = sight.graph.kind(node) == Kind::Bay;
+    let entrances = if is_typed { 1..1 + card.lines.iter().filter(|line| line.port.is_some()).count() } else { 0..1 };
+    let widget =
+        Node::from_id(id(node)).inputs(entrances.len()).outputs(card.exits.len()).flow(egui::Direction::LeftToRight);
+    let widget = widget
+        .socket_color(if is_typed { egui::Color32::TRANSPARENT } else { palette(ui).weak })
+        .socket_radius(4.0)
+        .animation_time(0.0)
+        .max_width(size.x);
     let response = widget.show(nodes, ui, |widget| {
         let selected = widget.interaction().selected || widget.interaction().in_selection_rect;
         widget.framed_with(Frame::new(), |ui, sockets| {
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
             card.paint(ui, sight, node, rect, selected);
-            sockets.input(0, card::header(rect));
+            entrances
+                .clone()
+                .enumerate()
+                .for_each(|(input, entrance)| sockets.input(input, card::entrance(rect, entrance)));
             (0..card.exits.len()).for_each(|exit| sockets.output(exit, card::row(rect, card.lines.len() + exit)));
         })
     });
@@ -111,7 +122,10 @@ fn show_node(
         response.clone().on_hover_text(card.text());
     }
     match response.edge_event()? {
-        EdgeEvent::Started { kind, index } => state.wire.replace(Wire { node, kind, socket: index }).and(None),
+        EdgeEvent::Started { kind, index } => {
+            let socket = if kind == SocketKind::Input { entrances.start + index } else { index };
+            state.wire.replace(Wire { node, kind, socket }).and(None)
+        }
         EdgeEvent::Ended { index, .. } => Some(Some((node, index))),
         EdgeEvent::Cancelled => Some(None),
     }
@@ -120,14 +134,18 @@ fn show_node(
 /// A wire can be dropped anywhere on a node. Dropped on nothing, it makes one.
 fn finish_wire(ui: &Ui, sight: &Sight, wire: Wire, socket: Option<(usize, usize)>) -> Option<Deed> {
     let (pointer, from, exit) = (sight.pointer(ui)?, wire.node, wire.socket);
+    let connect = |from, exit, to, entrance| Deed::Connect(Link { from, exit, to, entrance, stored: (from, exit) });
     match (wire.kind, socket.map(|(node, _)| node).or(sight.plan.node_at(pointer, 2.0 * GAP))) {
-        (SocketKind::Input, _) => socket.map(|(from, exit)| Deed::Connect { from, exit, to: wire.node }),
-        (SocketKind::Output, Some(to)) => (to != from || socket.is_some()).then_some(Deed::Connect { from, exit, to }),
-        (SocketKind::Output, None) => Some(Deed::Add {
-            kind: sight.graph.node_kinds().first()?,
-            at: pointer - vec2(0.0, 14.0),
-            from: Some((from, exit)),
-        }),
+        (SocketKind::Input, _) => socket.map(|(from, exit)| connect(from, exit, wire.node, wire.socket)),
+        (SocketKind::Output, Some(to)) => {
+            let is_at =
+                |entrance: &usize| card::entrance(sight.plan.rects[to], *entrance).y_range().contains(pointer.y);
+            let entrance = (1..=sight.graph.rows(to)[0]).find(is_at).unwrap_or(0);
+            (to != from || socket.is_some()).then(|| connect(from, exit, to, entrance))
+        }
+        (SocketKind::Output, None) => {
+            Some(Deed::Add { kind: 0, at: pointer - vec2(0.0, 14.0), from: Some((from, exit)) })
+        }
     }
 }
 
@@ -136,7 +154,9 @@ fn announce(ui: &Ui, sight: &Sight, node: usize) {
     let (id, rect) = (sight.ids[node], sight.plan.rects[node]);
     landmark(ui, ("node", node), sight.to_screen * card::header(rect), || {
         let marks = [
-            (sight.is_running(node), ", running"),
+            (sight.light(node) == Some(Light::Running), ", running"),
+            (sight.light(node) == Some(Light::Planned), ", planned"),
+            (sight.light(node) == Some(Light::Culprit), ", to blame"),
             (sight.shaded.contains(&node), ", not reached"),
             (sight.problems.contains_key(&node), ", has a problem"),
         ];

@@ -2,7 +2,6 @@
 
 use egui::emath::TSTransform;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Sense, Ui, Vec2, vec2};
-use throughline_document::edits::graph;
 use throughline_schemas::content::CommentFrame;
 
 use super::canvas::{Sight, State, placing};
@@ -29,8 +28,13 @@ fn rect(frame: &CommentFrame) -> Rect {
 pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, to_ui: TSTransform) {
     let palette = palette(ui);
     state.comment.take_if(|_| !ui.input(|input| input.pointer.primary_down()));
-    for (index, frame) in
-        sight.graph.comments().iter().enumerate().filter(|(_, it)| rect(it).intersects(sight.visible()))
+    for (index, frame) in sight
+        .graph
+        .comments()
+        .unwrap_or_default()
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| rect(it).intersects(sight.visible()))
     {
         let (site, shown) = (sight.site.item("comments", index), to_ui * rect(frame));
         let rim = if cx.is_selected(&site) { palette.accent } else { palette.line };
@@ -84,11 +88,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, to_ui: T
                 placing(sight, drag.nodes.iter().map(|(node, at)| (*node, *at + by)), drag.pins_everything),
                 site.clone(),
             );
+            let place = sight.graph.placer(sight.site);
             cx.gesture(response.id, if resizes { "Resize comment" } else { "Move comment" }, move |draft| {
                 let frame = draft.get_mut::<CommentFrame>(&site)?;
                 [frame.x, frame.y, frame.width, frame.height] =
                     [new.left(), new.top(), new.width(), new.height()].map(|it| it as i64);
-                graph::place(draft, &site.truncated(0), &places)
+                place(draft, &places)
             });
         }
     }
@@ -96,7 +101,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, to_ui: T
 
 /// Tells a screen reader of the frames.
 pub fn announce(ui: &Ui, sight: &Sight) {
-    for (index, frame) in sight.graph.comments().iter().enumerate() {
+    for (index, frame) in sight.graph.comments().unwrap_or_default().iter().enumerate() {
         crate::widgets::landmark(ui, ("comment", index), sight.to_screen * rect(frame), || {
             format!("Comment frame {}", frame.text)
         });

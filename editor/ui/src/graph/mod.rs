@@ -9,48 +9,93 @@ mod far_off;
 mod minimap;
 mod plan;
 mod sections;
+mod stored;
 mod toolbar;
 mod wires;
 
 use throughline_document::Draft;
-use throughline_document::edits::graph::Graph;
+use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
+use throughline_schemas::content::CommentFrame;
+use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
-pub use self::adapters::adapter;
-pub use self::canvas::Canvas;
+pub use self::adapters::{adapter, line};
+pub use self::canvas::{Canvas, steer};
+use crate::action::Edit;
+use crate::theme::Palette;
 
-/// What the canvas needs of a kind of graph, beyond how it is stored. It asks only about the nodes that are in view.
-pub trait Adapter: Graph {
+/// Gives nodes, by their positions in the graph, their places on the canvas.
+pub type Placer = Box<dyn Fn(&mut Draft, &[(usize, Point)]) -> Option<()>>;
+
+/// What the canvas needs of a graph. `asset` is the one whose tab it is in. Only nodes in view are asked for cards.
+pub trait Adapter {
+    fn ids(&self) -> Vec<&str>;
+    fn links(&self) -> Vec<Link>;
+    /// Each node's place, if it has one.
+    fn places(&self) -> Vec<Option<Point>>;
+    /// `None` if it can have none.
+    fn comments(&self) -> Option<&[CommentFrame]>;
+    /// Whether it can change while its own asset does not.
+    fn is_derived(&self) -> bool;
+
+    fn kind(&self, node: usize) -> Kind;
+    fn node_site(&self, asset: &Site, node: usize) -> Site;
+    /// The node that a site is at or within.
+    fn node_of(&self, asset: &Site, within: &Site) -> Option<usize>;
+    fn link_site(&self, asset: &Site, link: &Link) -> Site;
     /// How many lines and how many exits a node's card has. This must be quick: it is asked of every node.
     fn rows(&self, node: usize) -> [usize; 2];
-
     fn card(&self, node: usize, standing: Option<&Standing>) -> Card;
-
-    /// The kinds of node that can be added. A wire that is dropped on nothing makes the first.
-    fn node_kinds(&self) -> &'static [NodeKind];
-
-    /// The nodes that a running game has something to say about.
-    fn standings<'a>(&self, session: &'a Session, player: Option<PlayerId>) -> Vec<(usize, Standing<'a>)>;
-
-    /// Whether a node is the one that the game is at.
-    fn is_running(&self, _: &Standing) -> bool {
-        true
+    fn link_port(&self, _: &Link) -> Option<Port> {
+        None
     }
 
+    fn placer(&self, asset: &Site) -> Placer;
+    /// The glyph and the name of each kind of node that can be added. A wire that is dropped on nothing makes the first.
+    fn additions(&self) -> Vec<(&'static str, String)>;
+    /// `from` is a node and an exit to wire it from.
+    fn add(&self, asset: &Site, addition: usize, at: Point, from: Option<(usize, usize)>) -> Option<Edit>;
+    /// The edit that makes a wire, or why there can be none.
+    fn connect(&self, asset: &Site, link: Link) -> Result<Edit, String>;
+
+    /// The nodes that a running game has something to say about.
+    fn standings<'a>(&self, _: &'a Session, _: Option<PlayerId>) -> Vec<(usize, Standing<'a>)> {
+        Vec::new()
+    }
+    fn light(&self, node: usize, standing: Option<&Standing>) -> Option<Light>;
     /// The line of `play` that starts a node directly.
-    fn jump(&self, node: usize) -> String;
+    fn jump(&self, _: usize) -> Option<String> {
+        None
+    }
 }
 
-pub struct NodeKind {
-    pub glyph: &'static str,
-    pub name: &'static str,
-    /// Makes a new node one of this kind.
-    pub shape: fn(&mut Draft, &Site) -> Option<()>,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Light {
+    /// The game is at it.
+    Running,
+    Planned,
+    /// It is why there is no plan.
+    Culprit,
+}
+
+impl Light {
+    fn colour(self, palette: &Palette) -> egui::Color32 {
+        if self == Self::Culprit { palette.error } else { palette.running }
+    }
+}
+
+/// The look of what a plug or a socket carries.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Port {
+    pub corners: u8,
+    /// It has this kind's colour.
+    pub hue: Kind,
 }
 
 /// What a node shows.
+#[derive(Clone)]
 pub struct Card {
     pub glyph: &'static str,
     pub remark: String,
@@ -58,7 +103,7 @@ pub struct Card {
     pub exits: Vec<Line>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Line {
     pub glyph: &'static str,
     pub text: String,
@@ -66,4 +111,6 @@ pub struct Line {
     pub done: bool,
     /// It offers something, rather than says what is there.
     pub faint: bool,
+    /// A line that has one is an entrance of its own.
+    pub port: Option<Port>,
 }

@@ -1,10 +1,8 @@
 //! Where a graph's nodes and wires lie. It is worked out again only when the asset changes.
 
-use std::collections::HashMap;
-
 use egui::{Pos2, Rect, pos2};
 use egui_graph::NodeId;
-use throughline_document::edits::graph::{self, Link, Point};
+use throughline_document::edits::graph::{Link, Point};
 use throughline_schemas::content::Asset;
 
 use super::Adapter;
@@ -34,13 +32,12 @@ pub fn position([x, y]: Point) -> Pos2 {
 
 impl Plan {
     pub fn update(&mut self, asset: &Asset, graph: &dyn Adapter) {
-        if self.asset.as_ref().is_some_and(|known| known.is_same_as(asset)) {
+        if !graph.is_derived() && self.asset.as_ref().is_some_and(|known| known.is_same_as(asset)) {
             return;
         }
-        let (ids, placements): (_, HashMap<_, _>) = (graph.ids(), graph.placements());
-        let placed: Vec<_> = ids.iter().map(|id| placements.get(id).copied().map(position)).collect();
-        (self.asset, self.links) = (Some(asset.clone()), graph::links(graph));
-        self.rows = (0..ids.len()).map(|node| graph.rows(node)).collect();
+        let placed = Vec::from_iter(graph.places().into_iter().map(|at| at.map(position)));
+        (self.asset, self.links) = (Some(asset.clone()), graph.links());
+        self.rows = (0..placed.len()).map(|node| graph.rows(node)).collect();
         self.is_improvised = placed.contains(&None);
         if self.is_improvised && (&self.improvised.0, &self.improvised.1) != (&self.rows, &self.links) {
             self.improvised =
@@ -60,7 +57,7 @@ impl Plan {
             placed[node].unwrap_or_else(|| position(on_grid(self.improvised.2[node] + egui::vec2(0.0, drop))))
         };
         self.rects =
-            (0..ids.len()).map(|node| Rect::from_min_size(corner(node), card::size(self.rows[node]))).collect();
+            (0..placed.len()).map(|node| Rect::from_min_size(corner(node), card::size(self.rows[node]))).collect();
     }
 
     pub fn automatic_layout(&self) -> Vec<Point> {
@@ -82,8 +79,8 @@ impl Plan {
         card::row(self.rects[node], self.rows[node][0] + exit).right_center()
     }
 
-    pub fn entrance(&self, node: usize) -> Pos2 {
-        card::header(self.rects[node]).left_center()
+    pub fn entrance(&self, node: usize, entrance: usize) -> Pos2 {
+        card::entrance(self.rects[node], entrance).left_center()
     }
 
     /// The box around some nodes.

@@ -11,7 +11,8 @@ use throughline_schemas::outline::outline;
 use throughline_schemas::phrase::plain;
 
 use super::adapters::{by_id, line};
-use super::{Adapter, Card, Line, NodeKind};
+use super::stored::{NodeKind, Stored};
+use super::{Card, Line};
 use crate::theme::{icon, kind_icon};
 use crate::widgets::summary;
 
@@ -45,7 +46,7 @@ fn exits(dialogue: &Dialogue, section: &Section) -> Vec<Line> {
     all.chain([Line { faint: true, ..line(icon::PLUS, "Drag to link") }]).collect()
 }
 
-impl Adapter for Dialogue {
+impl Stored for Dialogue {
     fn rows(&self, node: usize) -> [usize; 2] {
         card_rows(&self.sections[node])
     }

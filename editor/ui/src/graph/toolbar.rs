@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui, pos2, vec2};
 use throughline_document::edits::graph;
-use throughline_schemas::reflect::{Leaf, Reflect, Shape};
+use throughline_schemas::Project;
+use throughline_schemas::reflect::Leaf;
+use throughline_schemas::site::Site;
 
 use super::Adapter;
 use super::canvas::{Deed, Sight, State, placing};
@@ -39,6 +41,7 @@ pub fn show(
     ui: &mut Ui,
     cx: &mut Cx,
     state: &mut State,
+    site: &Site,
     graph: &dyn Adapter,
     selected: &BTreeSet<usize>,
 ) -> Option<usize> {
@@ -46,11 +49,13 @@ pub fn show(
     widgets::toolbar(ui, |ui| {
         let add = widgets::text_button(ui, icon::PLUS, "Add node");
         search.button = add.clicked().then(|| add.rect.left_bottom());
-        command_buttons(ui, cx, &[Command::AddComment]);
+        command_buttons(ui, cx, graph.comments().map(|_| Command::AddComment).as_slice());
         divider(ui);
         command_buttons(ui, cx, &[Command::LayOut, Command::AlignColumn, Command::AlignRow]);
-        divider(ui);
-        command_buttons(ui, cx, &[Command::StartHere]);
+        if !graph.is_derived() {
+            divider(ui);
+            command_buttons(ui, cx, &[Command::StartHere]);
+        }
         widgets::from_the_right(ui, |ui| {
             command_buttons(ui, cx, &[Command::Frame]);
             let field = filter_field(
@@ -59,7 +64,7 @@ pub fn show(
                 "Find in the graph",
                 (ui.available_width() - 70.0).clamp(40.0, 150.0),
             );
-            search.update(graph);
+            search.update(cx.project, site, graph);
             if !search.text.is_empty() {
                 ui.weak(format!("{} found ", search.found.len()));
             }
@@ -75,14 +80,13 @@ pub fn show(
 
 impl Search {
     /// A node is found by any text in it: its id, its tasks, its guards, its notes.
-    fn update(&mut self, graph: &dyn Adapter) {
-        let nodes = (graph as &dyn Reflect).at(&[graph.form().nodes.into()]);
-        let length = if let Some(Shape::List(length)) = nodes.map(|it| it.shape()) { length } else { 0 };
+    fn update(&mut self, project: &Project, site: &Site, graph: &dyn Adapter) {
+        let length = if self.text.trim().is_empty() { 0 } else { graph.ids().len() };
         if self.searched != (self.text.clone(), length) {
             self.searched = (self.text.clone(), length);
             self.found.clear();
-            for (index, (_, node)) in
-                nodes.into_iter().flat_map(|it| it.children()).enumerate().filter(|_| !self.text.trim().is_empty())
+            for (index, node) in
+                (0..length).filter_map(|index| Some((index, project.at(&graph.node_site(site, index))?)))
             {
                 node.for_each_leaf(&mut |path, leaf| {
                     let names_another =
@@ -138,12 +142,9 @@ pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas:
                     &[Command::Rename, Command::Copy, Command::Duplicate, Command::Delete, Command::AddComment],
                 );
             };
-            let choices = sight
-                .graph
-                .node_kinds()
-                .iter()
-                .map(|kind| Choice::new(kind.glyph, palette(ui).weak, kind.name, kind))
-                .collect();
+            let additions = sight.graph.additions().into_iter().enumerate();
+            let choices =
+                additions.map(|(kind, (glyph, name))| Choice::new(glyph, palette(ui).weak, name, kind)).collect();
             deeds.extend(search_list(ui, |_| choices).inspect(|_| ui.close()).map(|kind| Deed::Add {
                 kind,
                 at,
@@ -168,6 +169,10 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
         (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
     let places = match command {
         Command::CheatMission => return Some(format!("cheat {}", sight.ids[*sight.selected.first()?])),
+        Command::AddComment if sight.graph.comments().is_none() => {
+            cx.notify("This graph has no comment frames: use a part's notes");
+            return None;
+        }
         Command::AddComment => {
             let around = bounds.map(|bounds| bounds.expand(2.0 * GAP).with_min_y(bounds.top() - ROW - 2.0 * GAP));
             let frame = around.unwrap_or(Rect::from_center_size(sight.visible().center(), vec2(320.0, 200.0)));
@@ -193,6 +198,7 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
         }
         _ => return None,
     };
-    cx.edit(command.label(), move |draft| graph::place(draft, &asset, &places));
+    let place = sight.graph.placer(&asset);
+    cx.edit(command.label(), move |draft| place(draft, &places));
     None
 }

@@ -4,6 +4,7 @@ use egui::epaint::CubicBezierShape;
 use egui::{Color32, Mesh, Pos2, Rect, Stroke, Ui, vec2};
 use throughline_document::edits::graph::Link;
 
+use super::Light;
 use super::canvas::Sight;
 use crate::action::Cx;
 use crate::theme::palette;
@@ -13,14 +14,16 @@ const REACH: f32 = 6.0;
 const SWING: f32 = 160.0;
 
 impl Sight<'_> {
-    /// A transition that was taken, or a prerequisite that is finished.
+    /// A transition that was taken, a prerequisite that is finished, or a step of a plan.
     pub fn is_taken(&self, link: &Link) -> bool {
         self.taken.contains(&link.stored)
+            || (self.graph.is_derived()
+                && [link.from, link.to].iter().all(|node| self.light(*node) == Some(Light::Planned)))
             || (link.stored.0 != link.from && self.standings.get(&link.from).is_some_and(|it| it.ended))
     }
 
     fn ends(&self, link: &Link) -> [Pos2; 2] {
-        [self.plan.exit(link.from, link.exit), self.plan.entrance(link.to)]
+        [self.plan.exit(link.from, link.exit), self.plan.entrance(link.to, link.entrance)]
     }
 
     fn links_in_view(&self) -> impl Iterator<Item = &Link> {
@@ -52,12 +55,13 @@ pub fn under<'a>(sight: &'a Sight, pointer: Pos2) -> Option<&'a Link> {
 
 pub fn paint_curves(ui: &Ui, cx: &Cx, sight: &Sight) {
     let palette = palette(ui);
-    let has_selected_wire = cx.selection.iter().any(|site| site.path.len() == 4);
+    let has_selected_wire = cx.selection.iter().any(|site| site.path.len() == 4 || sight.graph.is_derived());
     for link in sight.links_in_view() {
         let stroke = match link {
-            _ if has_selected_wire && cx.is_selected(&link.site(sight.site, sight.graph.form())) => {
+            _ if has_selected_wire && cx.is_selected(&sight.graph.link_site(sight.site, link)) => {
                 Stroke::new(2.5, palette.accent)
             }
+            _ if let Some(port) = sight.graph.link_port(link) => Stroke::new(2.0, palette.kind(port.hue)),
             _ if sight.is_taken(link) => Stroke::new(2.5, palette.running),
             _ if sight.selected.contains(&link.from) || sight.selected.contains(&link.to) => {
                 Stroke::new(1.5, palette.strong)

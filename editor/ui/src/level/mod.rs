@@ -1,5 +1,6 @@
 //! The 3D view of a level: for editing it, for scrubbing a timeline in it, and for playing it.
 
+mod agents;
 mod arrows;
 mod camera;
 mod drag;

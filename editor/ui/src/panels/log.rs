@@ -36,6 +36,8 @@ fn subject(event: &Event) -> Option<Kind> {
         Queue { .. } | Match { .. } => Kind::Minigame,
         Section { .. } | DialogueEnd { .. } => Kind::Section,
         Line { .. } | Choices { .. } | Chose { .. } => Kind::Line,
+        Agent { .. } | Noise { .. } => Kind::Agent,
+        Connection { .. } | EvidenceMoved { .. } | Question { .. } | BoardWon { .. } => Kind::Board,
         Hook { .. } => Kind::Hook,
         Task { .. } => Kind::Task,
         Signal { .. } => Kind::Signal,

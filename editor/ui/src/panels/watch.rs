@@ -58,7 +58,9 @@ impl Watch {
         let left = &mut ui.new_child(UiBuilder::new().id_salt("list").max_rect(list));
         toolbar(left, |ui| filter_field(ui, &mut self.filter, "Filter variables", f32::INFINITY));
         let shown = all.iter().filter(|it| matches_filter(&it.name, &self.filter));
-        let shown: Vec<(&Site, &Variable)> = shown.filter_map(|it| Some((&it.site, project.get(&it.site)?))).collect();
+        let shown: Vec<(&Site, &Variable)> = shown
+            .filter_map(|it| Some((&it.site, project.get::<Variable>(&it.site).filter(|it| it.scope != Scope::Agent)?)))
+            .collect();
         let plotted = self.plotted.clone().or_else(|| Some(shown.first()?.1.id.to_string())).unwrap_or_default();
         let others: Vec<_> =
             cx.testing.breakpoints.iter().filter(|it| !matches!(it, Breakpoint::Variable(_))).cloned().collect();

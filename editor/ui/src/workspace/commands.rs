@@ -3,7 +3,7 @@
 use throughline_document::Document;
 use throughline_document::edits::{self, keys};
 use throughline_runtime::Said;
-use throughline_schemas::content::{Level, MANIFEST_FILE, Minigame, Mission, Object, Playtest, Timeline};
+use throughline_schemas::content::{Agent, Level, MANIFEST_FILE, Minigame, Mission, Object, Playtest, Timeline};
 use throughline_schemas::site::Site;
 
 use super::dock::Tab;
@@ -19,6 +19,7 @@ impl Workspace {
         let level = self.views.level.as_ref().and_then(|file| project.get::<Level>(&Site::of(file)));
         let has_level = level.is_some();
         let graph = self.views.graph.as_ref();
+        let is_agent = graph.is_some_and(|file| project.get::<Agent>(&Site::of(file)).is_some());
         let is_node =
             |site: &&Site| Some(&site.file) == graph && site.path.len() == 2 && site.path[0] != "comments".into();
         let nodes = || self.selection.iter().filter(is_node).take(2).count();
@@ -33,8 +34,10 @@ impl Workspace {
                 matches!(&self.selection[..], [one] if project.at(one).and_then(|it| it.identity()).is_some()),
             ),
             Command::Find | Command::AddComment | Command::LayOut => Status::when(graph.is_some()),
-            Command::AlignColumn | Command::AlignRow => Status::when(nodes() > 1),
-            Command::StartHere => Status::when(nodes() == 1 || self.section_on_show().is_some()),
+            Command::AlignColumn | Command::AlignRow => {
+                Status::when(nodes() > 1 || (is_agent && self.selection.len() > 1))
+            }
+            Command::StartHere => Status::when((nodes() == 1 && !is_agent) || self.section_on_show().is_some()),
             Command::Write => Status::when(self.section_on_show().is_some()),
             Command::ScriptAlone => Status::toggle(self.views.dialogue.is_some(), self.views.script_alone),
             Command::CheatMission => {
@@ -103,6 +106,7 @@ impl Workspace {
             Command::Frame => match &self.views.active {
                 Some(Tab::Asset(file)) => {
                     self.views.levels.entry(file.clone()).or_default().framing = true;
+                    self.views.boards.entry(file.clone()).or_default().frame();
                     self.views.graphs.entry(file.clone()).or_default().asked = Some(command);
                 }
                 _ => self.views.timeline.frame(),

@@ -11,6 +11,8 @@ use throughline_schemas::site::{FilePath, Site};
 
 use super::Workspace;
 use crate::action::{Action, Cx};
+use crate::agent::{AgentView, Minds};
+use crate::board::BoardView;
 use crate::commands::Command;
 use crate::dialogue::DialogueView;
 use crate::graph::{self, Canvas};
@@ -25,7 +27,7 @@ use crate::widgets::{empty_state, text_button};
 pub enum Tab {
     Assets,
     Outliner,
-    /// A level, a graph or a minigame.
+    /// A level, a graph, a minigame or a board.
     Asset(FilePath),
     /// Keeps the middle's place while no asset is open there.
     Start,
@@ -36,6 +38,7 @@ pub enum Tab {
     Watch,
     Playtests,
     Text,
+    Agents,
 }
 
 /// What each panel remembers. None of it is saved in the project.
@@ -57,6 +60,9 @@ pub struct Views {
     /// The dialogue that is on show.
     pub dialogue: Option<FilePath>,
     pub text: Text,
+    agents: HashMap<FilePath, AgentView>,
+    minds: Minds,
+    pub boards: HashMap<FilePath, BoardView>,
     pub minigames: HashMap<FilePath, MinigameView>,
     /// The level that was last on show, which the outliner lists.
     pub level: Option<FilePath>,
@@ -83,7 +89,7 @@ impl Views {
 
 /// Whether an asset is shown in the middle of the window.
 pub fn has_tab(project: &Project, file: &FilePath) -> bool {
-    matches!(project.assets.get(file), Some(Asset::Level(_) | Asset::Minigame(_)))
+    matches!(project.assets.get(file), Some(Asset::Level(_) | Asset::Minigame(_) | Asset::Agent(_) | Asset::Board(_)))
         || graph::adapter(project, &Site::of(file)).is_some()
 }
 
@@ -94,7 +100,7 @@ pub fn default_layout() -> DockState<Tab> {
     let [top, _] = tree.split_below(
         rest,
         0.63,
-        vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests, Tab::Text],
+        vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests, Tab::Text, Tab::Agents],
     );
     tree.split_left(top, 0.215, vec![Tab::Assets, Tab::Outliner]);
     dock
@@ -179,6 +185,12 @@ impl Viewer<'_> {
                 view.show(ui, cx, &mut views.level_tools, self.gpu.as_deref_mut(), &site, content)
             }
             Some(Asset::Minigame(_)) => views.minigames.entry(file.clone()).or_default().show(ui, cx, &site),
+            Some(Asset::Board(board)) => views.boards.entry(file.clone()).or_default().show(ui, cx, &site, board),
+            Some(Asset::Agent(agent)) => {
+                views.graph = Some(file.clone());
+                let canvas = views.graphs.entry(file.clone()).or_default();
+                views.agents.entry(file.clone()).or_default().show(ui, cx, &site, agent, canvas)
+            }
             Some(Asset::Dialogue(dialogue)) => {
                 let canvas = (!views.script_alone || dialogue.sections.is_empty())
                     .then(|| views.graphs.entry(file.clone()).or_default());
@@ -231,6 +243,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Log => return views.log.show(ui, cx),
             Tab::Watch => return views.watch.show(ui, cx),
             Tab::Text => return views.text.show(ui, cx),
+            Tab::Agents => return views.minds.show(ui, cx),
             Tab::Playtests => return show_playtests(ui, cx),
             Tab::Outliner => {
                 let level =

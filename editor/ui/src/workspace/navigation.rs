@@ -1,7 +1,7 @@
 //! Going to a place in the project: opening the view that shows it, selecting it, and focusing its field.
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Asset, Dialogue, Timeline};
+use throughline_schemas::content::{Asset, Board, Dialogue, Timeline};
 use throughline_schemas::reflect::Shape;
 use throughline_schemas::site::{Site, Step};
 
@@ -32,6 +32,9 @@ impl Workspace {
             Some(project.all::<Dialogue>().max_by_key(|(_, it)| it.sections.iter().any(|it| &*it.id == "Start"))?.0)
         });
         first.iter().for_each(|first| self.open_tab(Tab::Asset(first.file.clone())));
+        if let Some((board, _)) = self.document.project().clone().all::<Board>().next() {
+            self.open_tab(Tab::Asset(board.file));
+        }
         if self.analysis.errors().next().is_some() {
             self.open_tab(Tab::Problems);
         } else if self.animator.site().is_none() && self.document.project().all::<Dialogue>().next().is_some() {

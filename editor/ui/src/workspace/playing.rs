@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use throughline_runtime::{Program, Project};
-use throughline_schemas::content::{Minigame, Playtest};
+use throughline_schemas::content::{Agent, Board, Minigame, Playtest};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_stage::Recording;
@@ -54,7 +54,7 @@ impl Workspace {
     pub(super) fn start_here(&mut self) -> Option<()> {
         let section = self.section_on_show();
         let node = section.clone().or(self.selection.first().cloned())?;
-        let line = graph::adapter(self.document.project(), &node)?.jump(node.index()?);
+        let line = graph::adapter(self.document.project(), &node)?.jump(node.index()?)?;
         self.ctx.memory_mut(egui::Memory::stop_text_input);
         self.play_in_place();
         self.is_runnable().then_some(())?;
@@ -97,8 +97,15 @@ impl Workspace {
         self.media.preload_sounds(&self.analysis);
         self.preview = Some(Preview::new(recording, paused));
         self.views.level_tools.placing = None;
-        if let Some((level, _)) = self.document.project().start_level() {
+        let project = self.document.project();
+        let has_agents = project.all::<Agent>().next().is_some();
+        // A board is played in its own tab.
+        let is_at_a_board = project.all::<Board>().any(|(site, _)| self.is_in_front(&Tab::Asset(site.file)));
+        if let Some((level, _)) = project.start_level().filter(|_| !is_at_a_board) {
             self.open_tab(Tab::Asset(level.file));
+        }
+        if has_agents && !paused && self.animator.site().is_none() {
+            self.open_tab(Tab::Agents);
         }
     }
 

@@ -40,7 +40,7 @@ impl Conversation {
         });
         save::Conversation {
             owner: self.owner.map(|player| player.0),
-            context: saving::context(&[], &self.context),
+            context: saving::context(program, &[], &self.context),
             at: sources(program, self.at).into_iter().map(|beat| id(program, beat)).collect(),
             calls: self.calls.iter().map(|call| id(program, *call)).collect(),
             frozen: self.frozen.clone().into_iter().collect(),

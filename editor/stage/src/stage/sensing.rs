@@ -1,0 +1,87 @@
+//! Agents' cameras and microphones.
+
+use glam::Vec3;
+use throughline_runtime::{Input, Oracle, Target, Time};
+use throughline_schemas::content::{Agent, Sense, Sensor};
+
+use super::Stage;
+use crate::space::{Space, is_visible};
+
+const BETWEEN_LOOKS: Time = Time::from_millis(200);
+
+impl Stage {
+    /// Those of the parts that an agent has now, while it is awake.
+    pub fn sensors(&self, agent: &Agent) -> impl Iterator<Item = &Sensor> {
+        let program = self.session.program().compiled();
+        let mind = program.find(&agent.id).map(|it| self.session.logic().mind(it)).filter(|mind| mind.awake);
+        let parts = mind.into_iter().flat_map(|mind| mind.parts());
+        parts.flat_map(|part| &program.parts[part].sensors).map(|sensor| &program.sensors[*sensor].content)
+    }
+
+    fn candidates(&self, looks_for: &str) -> Vec<Target> {
+        if looks_for.is_empty() {
+            return self.walkers.keys().copied().map(Target::Player).collect();
+        }
+        let placed = self.level.objects.iter().filter(|it| it.has_tag(looks_for));
+        let spawned =
+            self.session.spawned().filter(|it| it.has_tag(looks_for) || it.id.split('#').next() == Some(looks_for));
+        placed
+            .chain(spawned)
+            .filter(|it| is_visible(&self.session, &it.id))
+            .map(|it| Target::Object(it.id.shared()))
+            .collect()
+    }
+
+    pub(super) fn look(&mut self, agent: &Agent, space: &Space, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let is_due = self.session.now().micros() % BETWEEN_LOOKS.micros() == 0;
+        let Some(body) = is_due.then(|| self.body(agent)).flatten() else { return Ok(()) };
+        let sights = self.sensors(agent).filter_map(|sensor| {
+            let Sense::Camera { looks_for, range, cone } = &sensor.sense else { return None };
+            let is_seen = |at: Vec3| {
+                let angle =
+                    (at - body.at).with_y(0.0).try_normalize().map_or(0.0, |way| way.angle_between(body.facing));
+                f64::from(at.distance(body.at)) <= *range
+                    && f64::from(angle.to_degrees()) <= cone / 2.0
+                    && space.towards(at).obstacles(body.at, at) == 0
+            };
+            let located = self.candidates(looks_for).into_iter().filter_map(|it| Some((self.whereabouts(&it)?, it)));
+            let (at, what) = located
+                .filter(|it| is_seen(it.0))
+                .min_by(|a, b| a.0.distance(body.at).total_cmp(&b.0.distance(body.at)))?;
+            Some(Input::sense(&agent.id, &sensor.id, what, at.into()))
+        });
+        self.report(sights.collect(), oracle)
+    }
+
+    pub(super) fn spread_noise(
+        &mut self,
+        from: &Target,
+        loudness: f64,
+        maker: Option<&str>,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let Some(at) = self.whereabouts(from) else { return Ok(()) };
+        let (space, mut heard) = (Space::of(&self.level, &self.session).towards(at), Vec::new());
+        for agent in self.agents().iter().filter(|agent| maker != Some(&agent.id)) {
+            let Some(body) = self.body(agent) else { continue };
+            let hears = |sensor: &&Sensor| {
+                matches!(sensor.sense, Sense::Microphone { radius, damping, threshold }
+                    if f64::from(at.distance(body.at)) <= radius && loudness - damping * space.obstacles(body.at, at) as f64 >= threshold)
+            };
+            heard.extend(
+                self.sensors(agent)
+                    .filter(hears)
+                    .map(|it| Input::sense(&agent.id, &it.id, Target::Point(at.into()), at.into())),
+            );
+        }
+        self.report(heard, oracle)
+    }
+
+    /// What follows from one report can take away the sensor of the next, which then has nothing to say.
+    fn report(&mut self, sensations: Vec<Input>, oracle: &mut dyn Oracle) -> Result<(), String> {
+        for input in sensations {
+            _ = self.with_session(oracle, |session, answers| session.apply_with(input, answers));
+        }
+        self.read_on(oracle)
+    }
+}

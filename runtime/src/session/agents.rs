@@ -1,0 +1,79 @@
+//! What the game reports of its agents, and can ask about them.
+
+use throughline_schemas::content::{Agent, Goal, Scope, Variable};
+use throughline_schemas::problem::suggestion;
+
+use super::Session;
+use super::inputs::position;
+use crate::input::Report;
+use crate::logic::{Judgement, Turn};
+use crate::program::{Ix, Refit};
+use crate::{Activity, Oracle, Target, Value};
+
+impl Session {
+    /// What an agent is to be doing.
+    pub fn activity(&self, agent: &str) -> Option<&Activity> {
+        Some(&self.logic.mind(self.program.0.find(agent)?).doing.as_ref()?.1)
+    }
+
+    /// What an agent believes of one of its facts.
+    pub fn fact(&self, agent: &str, fact: &str) -> Option<&Value> {
+        let program = &self.program.0;
+        self.logic.mind(program.find(agent)?).fact(&program.slots[program.variables[program.find(fact)?]])
+    }
+
+    /// The ids of the sensors of the parts that an agent has now.
+    pub fn sensors(&self, agent: &str) -> impl Iterator<Item = &str> {
+        let program = &*self.program.0;
+        let parts = program.find(agent).into_iter().flat_map(|agent| self.logic.mind(agent).parts());
+        parts.flat_map(|part| &program.parts[part].sensors).map(|sensor| &*program.sensors[*sensor].content.id)
+    }
+
+    /// What an agent would make of its goals, or of one, looking at so many states for each. Nothing comes of it.
+    #[doc(hidden)]
+    pub fn deliberate(
+        &mut self,
+        agent: &str,
+        only: Option<&str>,
+        most_states: u64,
+    ) -> Result<Vec<(Ix<Goal>, Judgement)>, String> {
+        let (agent, only) = (self.find(agent)?, only.map(|goal| self.find(goal)).transpose()?);
+        self.catch_up(&mut ());
+        Ok(self.turn(&mut (), |turn| turn.deliberate(agent, only, most_states)))
+    }
+
+    pub(super) fn report(&mut self, agent: Ix<Agent>, report: Report, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let refit = match report {
+            Report::Sense(sensor, what, at) => {
+                match &what {
+                    Target::Player(player) => self.require_player(*player)?,
+                    Target::Object(object) => self.require_object(object)?,
+                    Target::Point(point) => _ = position(*point)?,
+                }
+                let sensor = position(at).and(self.find(&sensor))?;
+                return self.attempt(oracle, |turn| turn.sense(agent, sensor, what, at));
+            }
+            Report::Finish(success) => return self.attempt(oracle, |turn| turn.finish_action(agent, success)),
+            Report::Tell(fact, value) => {
+                let (slot, context) =
+                    (self.program.0.variables[self.find::<Variable>(&fact)?], self.logic.context_of(agent, None));
+                if self.program.0.slots[slot].scope != Scope::Agent {
+                    return Err(format!("`{fact}` is not a fact: its scope is not `Agent`"));
+                }
+                return self.attempt(oracle, |turn| turn.assign(slot, value, &context));
+            }
+            Report::Part(bay, part) => {
+                let content = &self.program.0.agents[agent].content;
+                let bays = || content.bays.iter().map(|bay| &*bay.id);
+                let unknown = || format!("`{}` has no bay called `{bay}`{}", content.id, suggestion(&bay, bays()));
+                Refit::Part(
+                    bays().position(|it| *it == *bay).ok_or_else(unknown)?,
+                    part.map(|it| self.find(&it)).transpose()?,
+                )
+            }
+            Report::Core(core) => Refit::Core(core.map(|it| self.find(&it)).transpose()?),
+        };
+        self.settled(oracle, |turn: &mut Turn| turn.refit(agent, refit));
+        Ok(())
+    }
+}
