@@ -77,6 +77,14 @@ fn a_plug_goes_only_into_a_socket_of_its_type_and_its_wire_goes_with_its_bay() {
 }
 
 #[test]
+fn a_wire_can_be_selected_and_deleted() {
+    let mut window = open();
+    window.click("Wire from fuel to kindle");
+    window.one_step(|window| window.press(PLAIN, Key::Delete));
+    assert!(window.asset::<Part>("torch").actions[0].needs.is_empty() && window.shows("Node kindle, planned"));
+}
+
+#[test]
 fn facts_parts_and_cores_are_changed_while_the_game_is_played() {
     let mut window = Window::sample("robots");
     window.press(PLAIN, Key::F5);
@@ -92,4 +100,15 @@ fn facts_parts_and_cores_are_changed_while_the_game_is_played() {
     window.click("Mind of hauler");
     window.click("Facts has_orders");
     assert!(window.session().activity("hauler").is_some() && !window.document().is_dirty());
+}
+
+#[test]
+fn an_agent_full_of_errors_is_still_drawn() {
+    let torch = TORCH.replace("actions: [", r#"actions: [(id: "kindle", needs: [Expression("fule >")], claims: [AddTag("x"), SetVariable(variable: "", to: "")]), "#);
+    let bot = BOT.replace("bays: [", r#"shared: ["gone"], wires: [(from: "back", plug: "amps", to: "foot", socket: "on")], bays: [(id: "hand", part: "nothing"), "#);
+    let mut window = Window::with(&[FACTS, &CORE.replace("\"lit\"", "\"lti\""), &torch, CELL, &bot]);
+    window.go_to("bot");
+    assert!(window.shows("Mend the project's errors") && window.shows("Node kindle"));
+    window.click("Wiring");
+    assert!(window.shows("Node back"));
 }

@@ -161,9 +161,9 @@ fn the_agents() {
     window.click("Suppose sees_intruder");
     window.matches_picture("plan");
     window.press(PLAIN, Key::F8);
-    window.click("Open alarm_drone in the preview");
+    window.click("Open healing_guard in the preview");
     window.click("Agents tab");
-    window.click("Mind of drone");
+    window.click("Mind of guard");
     window.matches_picture("agents");
 }
 

@@ -78,6 +78,15 @@ fn reloading_after_every_command_changes_nothing_that_happens() {
 }
 
 #[test]
+fn the_hauler_leaves_the_crate_wherever_the_marker_was_put() {
+    let (project, program) = load("robots");
+    let (site, playtest) = project.find::<Playtest>("moved_markers").unwrap();
+    let (recording, failure) = Recording::of_playtest(&project, &program, &site, playtest);
+    let at = |object| glam::Vec3::from(recording.stage().session().world_position(object).unwrap()).with_y(0.0);
+    assert!(failure.is_none() && at("crate").x > -6.0 && at("crate").distance(at("dropoff_marker")) < 0.2);
+}
+
+#[test]
 fn the_stage_replies_after_a_moment_unless_it_is_stalled() {
     let mut recording = manor();
     play(&mut recording, &["jump teleport in_flight", "wait 0.48"]);

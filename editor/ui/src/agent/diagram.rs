@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use throughline_document::edits::agent;
 use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
+use throughline_schemas::Project;
 use throughline_schemas::content::{Agent, CommentFrame, Spot};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -31,11 +32,11 @@ pub struct Addition {
 pub struct Diagram<'a> {
     pub agent: &'a Agent,
     pub nodes: Vec<Node>,
-    /// Each with where it is stored. Its `stored` is its position here.
+    /// Each with where it is stored. The second part of its `stored` is its position here.
     pub links: Vec<(Link, Site)>,
     pub additions: Vec<Addition>,
     pub has_comments: bool,
-    pub project: &'a throughline_schemas::Project,
+    pub project: &'a Project,
     pub connect: fn(&Self, &Site, Link) -> Result<Edit, String>,
 }
 

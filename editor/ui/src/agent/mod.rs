@@ -19,8 +19,8 @@ pub use self::minds::Minds;
 use self::verdict::Verdict;
 use crate::action::Cx;
 use crate::graph::Canvas;
-use crate::theme::{GAP, icon, palette};
-use crate::widgets::{self, text_button};
+use crate::theme::{self, GAP, icon, palette};
+use crate::widgets::text_button;
 
 #[derive(Default)]
 pub struct AgentView {
@@ -98,5 +98,5 @@ impl AgentView {
 
 fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(GAP / 2.0);
-    widgets::named(ui.label(egui::RichText::new(text).font(crate::theme::bold(12.5)).color(palette(ui).strong)), text);
+    ui.label(egui::RichText::new(text).font(theme::bold(12.5)).color(palette(ui).strong));
 }

@@ -99,19 +99,21 @@ impl Verdict {
                 Judgement::BudgetSpent(_) => (icon::HOURGLASS, palette.warning),
                 Judgement::Irrelevant | Judgement::Unconsidered => (icon::MINUS, palette.weak),
             };
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().interact_size.y = 0.0;
-                ui.spacing_mut().item_spacing.y = 2.0;
+            let why = egui::Label::new(RichText::new(capitalised(&judgement.to_string())).small().color(colour)).wrap();
+            ui.add_space(GAP / 2.0);
+            ui.horizontal_top(|ui| {
                 ui.label(icon_text(glyph, colour));
-                ui.label(&**goal);
-                ui.label(RichText::new(capitalised(&judgement.to_string())).small().color(colour));
-            });
-            for (action, step) in self.plan.iter().zip(1..).filter(|_| matches!(judgement, Judgement::Planned(_))) {
-                ui.horizontal(|ui| {
-                    ui.add_space(3.0 * GAP);
-                    ui.label(RichText::new(format!("{step}. {action}")).color(palette.strong));
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    ui.label(&**goal);
+                    ui.add(why);
+                    for (action, step) in
+                        self.plan.iter().zip(1..).filter(|_| matches!(judgement, Judgement::Planned(_)))
+                    {
+                        ui.label(RichText::new(format!("{step}. {action}")).color(palette.strong));
+                    }
                 });
-            }
+            });
         }
     }
 }

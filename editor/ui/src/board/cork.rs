@@ -8,7 +8,7 @@ use crate::graph::steer;
 use crate::theme::{self, GAP, RADIUS, palette};
 use crate::widgets::{landmark, named};
 
-const CARD: Vec2 = vec2(176.0, 104.0);
+const CARD: Vec2 = vec2(176.0, 92.0);
 const PIN: f32 = 7.0;
 /// How near to a string a click must be.
 const REACH: f32 = 6.0;
@@ -46,6 +46,8 @@ pub enum Deed {
 pub struct Cork {
     /// The point in the middle of the view, and the zoom. `None` until it is first framed.
     pub view: Option<(Pos2, f32)>,
+    /// The size that it was last shown at, and the view that it was framed with.
+    framed: (Vec2, Option<(Pos2, f32)>),
     /// The note that is being moved, and how far its pin is from the pointer.
     held: Option<(usize, Vec2)>,
 }
@@ -113,6 +115,11 @@ impl Cork {
         ui.painter().rect_filled(area, 0, palette(ui).canvas);
         let bounds = notes.iter().map(|it| card(it.pin)).reduce(Rect::union).unwrap_or(Rect::ZERO).expand(2.0 * GAP);
         let whole = (bounds.center(), (area.size() / bounds.size()).min_elem().clamp(0.05, 1.0));
+        // Until the view has been moved by hand, it is fitted to each new size.
+        if self.view.is_none() || (self.framed.0 != area.size() && self.framed.1 == self.view) {
+            self.view = Some(whole);
+            self.framed = (area.size(), self.view);
+        }
         let (middle, zoom) = *self.view.insert(steer(ui, area, self.view.unwrap_or(whole)));
         let to_screen = TSTransform::new(area.center().to_vec2() - middle.to_vec2() * zoom, zoom);
         let (pointer, origin) =
@@ -131,6 +138,8 @@ impl Cork {
                 ui.interact(rect, ui.id().with((note.id, at)), Sense::click_and_drag()),
                 &format!("Evidence {}", note.id),
             );
+            // A long text does not fit on the card.
+            let body = if note.text.is_empty() { body } else { body.on_hover_text(note.text) };
             if body.drag_started_by(PointerButton::Primary) {
                 self.held = origin.map(|origin| (at, note.pin - to_screen.inverse() * origin));
             } else if let Some((note, to)) = moved.filter(|it| it.0 == at) {

@@ -206,7 +206,7 @@ pub fn steer(ui: &Ui, area: Rect, (middle, zoom): (Pos2, f32)) -> (Pos2, f32) {
     let (wheel, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
     let pan = ui.input(|input| if input.pointer.middle_down() { input.pointer.delta() } else { vec2(wheel.x, 0.0) });
     let (offset, zoomed) = (pointer - area.center(), ZOOM_RANGE.clamp(zoom * pinch * (wheel.y / 300.0).exp()));
-    (middle + offset / zoom - (offset + pan) / zoomed, zoomed)
+    (middle + (offset / zoom - (offset + pan) / zoomed), zoomed)
 }
 
 /// New places for some nodes. With `everything`, the rest are pinned where they are shown, so that none jumps.
