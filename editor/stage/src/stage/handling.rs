@@ -1,6 +1,6 @@
 //! Walking up to objects to handle them, and the plain physics of carrying, pushing and throwing.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use throughline_runtime::{Event, Input, Oracle, PlayerId, Prompt};
 use throughline_schemas::content::Object;
 use throughline_schemas::problem::suggestion;
@@ -12,6 +12,11 @@ use super::{Stage, middle};
 const ARM: f32 = 0.6;
 const PUSH: f32 = 1.0;
 const THROW: f32 = 4.0;
+
+/// Where an object's middle is when it lies on a spot of the floor.
+pub(super) fn resting_on(floor: Vec3, world: &Affine3A) -> Vec3 {
+    floor + Vec3::Y * world.matrix3.abs().row(1).element_sum() / 2.0
+}
 
 impl Stage {
     /// What the current player can try on an object, with the likeliest first. Each verb is a command's.
@@ -89,7 +94,7 @@ impl Stage {
             let from = self.floor.nearest(world.translation.into());
             Vec3::from(world.translation) + slide(from) - from.position
         } else {
-            slide(walker.footing) + Vec3::Y * world.matrix3.abs().row(1).element_sum() / 2.0
+            resting_on(slide(walker.footing), &world)
         };
         self.tell(Input::pose(object, to.into()), oracle)
     }

@@ -7,6 +7,7 @@ use glam::Vec3;
 use throughline_runtime::{Activity, Input, Oracle, Target, Time};
 use throughline_schemas::content::{Agent, Movement};
 
+use super::handling::resting_on;
 use super::{STEP, Stage, middle};
 use crate::floor::Footing;
 use crate::space::Space;
@@ -197,11 +198,8 @@ impl Stage {
 
     pub(super) fn set_down(&mut self, object: &str, oracle: &mut dyn Oracle) -> Result<(), String> {
         let Some(world) = self.session.world_transform(object) else { return Ok(()) };
-        let half_height = world.matrix3.abs().row(1).element_sum() / 2.0;
-        self.tell(
-            Input::pose(object, (self.floor.nearest(world.translation.into()).position + Vec3::Y * half_height).into()),
-            oracle,
-        )
+        let floor = self.floor.nearest(world.translation.into()).position;
+        self.tell(Input::pose(object, resting_on(floor, &world).into()), oracle)
     }
 }
 

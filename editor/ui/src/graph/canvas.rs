@@ -51,6 +51,8 @@ pub(super) struct Sight<'a> {
     pub ids: Vec<&'a str>,
     pub area: Rect,
     pub to_screen: TSTransform,
+    /// For each node, the colour of its kind.
+    pub tints: Vec<Color32>,
     pub selected: BTreeSet<usize>,
     /// The node that holds what is selected, such as a row of its script.
     pub holder: Option<usize>,
@@ -137,6 +139,7 @@ impl Canvas {
             ids: graph.ids(),
             area,
             to_screen,
+            tints: tints(palette(ui), graph, self.plan.rects.len()),
             holder: cx.selection.last().filter(|it| it.path.get(2) == Some(&"rows".into())).and_then(node_of),
             found: self.state.search.found.clone(),
             problems: cx
@@ -193,6 +196,12 @@ impl State {
         self.view = Some((middle, zoom));
         TSTransform::new(area.center().to_vec2() - middle.to_vec2() * zoom, zoom)
     }
+}
+
+/// A kind's colour is worked out once for each run of nodes, since most graphs have thousands of one kind.
+fn tints(palette: &Palette, graph: &dyn Adapter, nodes: usize) -> Vec<Color32> {
+    let kinds = Vec::from_iter((0..nodes).map(|node| graph.kind(node)));
+    kinds.chunk_by(|a, b| a == b).flat_map(|run| std::iter::repeat_n(palette.kind(run[0]), run.len())).collect()
 }
 
 /// A view's middle and zoom, after what the wheel and the middle button have done to them.

@@ -47,7 +47,7 @@ impl Port {
 impl Card {
     pub(super) fn paint(&self, ui: &Ui, sight: &Sight, node: usize, rect: Rect, selected: bool) {
         let (palette, radius, header) = (palette(ui), RADIUS + 2, header(rect));
-        let tint = palette.kind(sight.graph.kind(node));
+        let tint = sight.tints[node];
         if let Some(light) = sight.light(node) {
             let glow =
                 egui::Shadow { offset: [0, 0], blur: 24, spread: 2, color: light.colour(palette).gamma_multiply(0.45) };

@@ -4,8 +4,6 @@ use std::collections::BTreeSet;
 
 use egui::{Mesh, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
 
-use throughline_schemas::id::Kind;
-
 use super::canvas::{Deed, Sight, State};
 use super::plan::{on_grid, position};
 use super::{comments, wires};
@@ -68,18 +66,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
 
 fn paint_nodes(ui: &Ui, sight: &Sight) {
     let (palette, mut mesh, mut titled) = (palette(ui), Mesh::default(), Vec::new());
-    let tinted = |kind| (kind, palette.raised.blend(palette.kind(kind).gamma_multiply(0.2)));
-    let mut plain = tinted(Kind::Node);
     let on_screen = sight.plan.rects.iter().map(|rect| sight.to_screen * *rect).enumerate();
     for (node, rect) in on_screen.filter(|(_, rect)| rect.intersects(sight.area)) {
         let problem = sight.problems.get(&node).map(|severity| palette.severity(*severity).1);
         if let Some(colour) = sight.rim(palette, node, sight.selected.contains(&node)).or(problem) {
             mesh.add_colored_rect(rect.expand(1.5), colour);
         }
-        if plain.0 != sight.graph.kind(node) {
-            plain = tinted(sight.graph.kind(node));
-        }
-        mesh.add_colored_rect(rect, if sight.shaded.contains(&node) { palette.raised } else { plain.1 });
+        let plain = palette.raised.blend(sight.tints[node].gamma_multiply(0.2));
+        mesh.add_colored_rect(rect, if sight.shaded.contains(&node) { palette.raised } else { plain });
         titled.extend((rect.width() >= TITLED_WIDTH).then_some((node, rect)));
     }
     ui.painter().add(mesh);

@@ -25,7 +25,7 @@ pub fn show(ui: &Ui, state: &mut State, sight: &Sight) -> Option<()> {
             let rim = sight.rim(palette, node, sight.selected.contains(&node));
             mesh.add_colored_rect(
                 (to_map * *rect).expand(if rim.is_some() { 1.0 } else { 0.0 }),
-                rim.unwrap_or(palette.kind(sight.graph.kind(node)).gamma_multiply(0.45)),
+                rim.unwrap_or(sight.tints[node].gamma_multiply(0.45)),
             );
         }
         painter.add(mesh);
