@@ -58,13 +58,15 @@ pub use crate::value::{PlayerId, RunId, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{compile, compile_translated};
-    pub use crate::logic::{Canvas, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone};
+    pub use crate::logic::{
+        Aspect, Canvas, Instances, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone,
+    };
     pub use crate::planner::{Lack, Plan};
     pub use crate::presentation::{Curve, ease};
     pub use crate::program::{
-        Access, Act, Aim, Awaited, Block, BuiltIn, Compiled, CueAction, Domain, Expr, Graph, Hook, Ix, Machine, Map,
-        MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section, Serves, Slot, State, Target,
-        Transition,
+        Access, Act, Adjustment, Aim, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard,
+        Hook, Ix, Machine, Map, MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section,
+        SectionReading, Serves, Slot, State, Target, Transition, Win,
     };
     pub use crate::rehearsal::Rehearsal;
     pub use crate::session::Standing;

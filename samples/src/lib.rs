@@ -34,6 +34,11 @@ pub static SAMPLES: &[Sample] = &[
         summary: "An evidence board with three questions",
         folder: include_dir!("$CARGO_MANIFEST_DIR/casefile"),
     },
+    Sample {
+        name: "locked-out",
+        summary: "A cottage with a soft-lock, for you to find and mend",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/locked-out"),
+    },
 ];
 
 impl Sample {

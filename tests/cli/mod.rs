@@ -6,6 +6,7 @@ pub mod gltf;
 mod import;
 mod plan;
 mod projects;
+mod prove;
 mod reimport;
 mod running;
 mod strings;

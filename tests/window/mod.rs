@@ -15,5 +15,6 @@ mod pictures;
 mod preview;
 mod problems;
 mod projects;
+mod proof;
 mod text;
 mod timeline;

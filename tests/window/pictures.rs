@@ -172,3 +172,13 @@ fn the_agents() {
 fn the_board() {
     drawn(&Sample::named("casefile").unwrap().files()).matches_picture("board");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_proof() {
+    let mut window = drawn(&Sample::named("locked-out").unwrap().files());
+    window.go_to("shed_lock");
+    window.click("Prove");
+    window.click("Replay The game");
+    window.matches_picture("proof");
+}

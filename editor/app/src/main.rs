@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, eval, explain, fmt, import, new, plan, play, strings, test};
+use crate::commands::{check, eval, explain, fmt, import, new, plan, play, prove, strings, test};
 use crate::exit::Outcome;
 
 /// Author, validate and play a game's events, quests and triggers.
@@ -41,6 +41,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Print an agent's cheapest plan, or why it has none
     Plan(plan::Arguments),
+    /// Search for soft-locks: prove that no player can get stuck, or show how one does
+    Prove(prove::Arguments),
     /// Bring other tools' files into a project
     #[command(subcommand)]
     Import(import::Source),
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Some(Command::Play(arguments)) => play::run(arguments),
         Some(Command::Eval(arguments)) => eval::run(arguments),
         Some(Command::Plan(arguments)) => plan::run(arguments),
+        Some(Command::Prove(arguments)) => prove::run(arguments),
         Some(Command::Import(source)) => import::run(source),
         Some(Command::Strings(direction)) => strings::run(direction),
         None => open_editor(project),

@@ -144,7 +144,7 @@ impl Analysis {
         let mut writers = program.blocks.values().filter(|block| block.access.writes.contains(&Resource::Slot(flag)));
         program.slots[flag].initial == Value::Bool(true)
             || self.doubts.cover(Kind::Volume, &program.volumes[volume].id)
-            || writers.any(|block| block.any_op(enables) && !is_of_no_use(block))
+            || writers.any(|block| block.all_ops().any(enables) && !is_of_no_use(block))
     }
 }
 

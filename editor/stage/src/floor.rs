@@ -60,7 +60,8 @@ impl Area {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Footing {
     pub position: Vec3,
-    area: usize,
+    /// The position of its room among the level's, or past them, of its doorway.
+    pub area: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -100,6 +101,29 @@ impl Floor {
             [from, to].into_iter().for_each(|room| areas[room].neighbours.push(doorway));
         }
         Self { areas }
+    }
+
+    /// Each room's walkable floor: its least and its greatest corner.
+    pub fn rooms(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        let rooms = self.areas.iter().filter(|area| area.door.is_none());
+        rooms.map(|room| [room.min, room.max].map(|corner| Vec3::new(corner.x, room.height, corner.y)))
+    }
+
+    /// Ways through each door, along its two edges and its middle: from a spot in one room to a spot in the other.
+    pub fn lanes(&self) -> impl Iterator<Item = (&Id<Door>, [Footing; 2])> {
+        let doorways = self.areas.iter().filter_map(|area| Some((area.door.as_ref()?, area)));
+        doorways.flat_map(move |(door, area)| {
+            let corners = [(area.min + area.max) / 2.0, area.min, area.max];
+            corners.map(|Vec2 { x, y: z }| {
+                let centre = Vec3::new(x, area.height, z);
+                let rooms = [0, 1].map(|side| area.neighbours[side]);
+                let facing = self.areas[rooms[0]].nearest(centre) - self.areas[rooms[1]].nearest(centre);
+                let middle = (area.min + area.max) / 2.0;
+                let on_the_wall =
+                    if facing.x.abs() > facing.z.abs() { centre.with_x(middle.x) } else { centre.with_z(middle.y) };
+                (door, rooms.map(|room| Footing { position: self.areas[room].nearest(on_the_wall), area: room }))
+            })
+        })
     }
 
     /// The spot in a room that is nearest to a point. A point belongs to a floor below it rather than to one above.

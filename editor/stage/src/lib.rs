@@ -12,8 +12,8 @@ mod stage;
 
 pub use crate::answers::value_from_json;
 pub use crate::coverage::{Coverage, Tally};
-pub use crate::floor::{DOOR_HEIGHT, Doorway};
+pub use crate::floor::{DOOR_HEIGHT, Doorway, Floor, Footing};
 pub use crate::playtest::{Failure, Report, run_playtest};
 pub use crate::recording::{Breakpoint, Recording};
 pub use crate::rehearsal::rehearse;
-pub use crate::stage::{Body, PLAYER_HEIGHT, Stage};
+pub use crate::stage::{Body, PLAYER_HEIGHT, Stage, middle};

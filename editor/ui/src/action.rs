@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use throughline_check::Analysis;
 use throughline_document::{Document, Draft};
+use throughline_prove::Stuck;
 use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
@@ -65,6 +66,8 @@ pub enum Action {
     Inspect(Site),
     /// Opens a playtest in the preview.
     Replay(Site),
+    /// Opens the way to a soft-lock in the preview.
+    ShowStuck(Box<Stuck>),
     /// A passing remark in the status bar.
     Notice(String),
 }

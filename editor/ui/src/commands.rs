@@ -165,6 +165,7 @@ commands! {
             RunPlaytests "Run all playtests" CHECKS (PLAIN F8),
             ShadeUnreached "Shade what no playtest reached" CIRCLE_HALF,
         ]
+        [Prove "Prove that no player can get stuck" SEAL_CHECK (PLAIN F9),]
     }
     "View" {
         [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]

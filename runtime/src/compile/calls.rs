@@ -110,7 +110,10 @@ impl Typer<'_, '_> {
                 let section = self.resolve::<Section>(&Word { text, span: span.clone() })?;
                 (Target::Section(self.compiler.read(section)), Some(section))
             }
-            other => (Target::Computed(Box::new(self.expect(other, TEXT)?)), None),
+            other => {
+                self.compiler.access.reads.insert(Resource::AnySection);
+                (Target::Computed(Box::new(self.expect(other, TEXT)?)), None)
+            }
         };
         let reading = match function.text {
             "available" => return Some((Expr::Section(SectionReading::Available, target), BOOL)),

@@ -190,19 +190,9 @@ impl Compiler<'_> {
     fn spread_consequence(&mut self) {
         loop {
             let program = &self.program;
-            let writes = |block| !program.blocks[block].access.writes.is_empty();
-            let matters = |cue: &Cue| match &cue.action {
-                CueAction::Effects(block) => writes(*block),
-                CueAction::Nest(call) => {
-                    let inner = &program.timelines[call.timeline];
-                    !inner.cosmetic || inner.cooldown.is_some() || writes(inner.on_start)
-                }
-                CueAction::Shake { .. } | CueAction::Marker(_) => false,
-            };
-            let found = program
-                .timelines
-                .iter()
-                .filter(|(_, it)| it.cosmetic && (writes(it.on_end) || it.cues.iter().any(matters)));
+            let found = program.timelines.iter().filter(|(_, it)| {
+                it.cosmetic && (program.writes(it.on_end) || it.cues.iter().any(|cue| program.matters(cue)))
+            });
             let found: Vec<_> = found.map(|(index, _)| index).collect();
             if found.is_empty() {
                 return;

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use throughline_schemas::Time;
 
 use super::timers::{Alarm, Timer, Wait};
-use super::{Context, Instance, Logic, Match, MatchId, Mind};
+use super::{Context, Instance, Instances, Logic, Match, MatchId, Mind};
 use crate::program::{Compiled, Ix};
 use crate::{Target, Value};
 
@@ -20,6 +20,7 @@ impl Logic {
             bytes: Vec::new(),
             carriers: ids,
             has_agents: !self.minds.is_empty(),
+            has_destinations: program.teleports,
             matches: (!program.maps.values().as_slice().is_empty()).then_some(&self.matches),
         };
         key.count(key.carriers.len());
@@ -68,6 +69,13 @@ impl Logic {
             key.number((timer.due - self.now).micros() as u64);
             self.alarm_key(program, &timer.alarm, &mut key);
         }
+        key.bytes
+    }
+
+    /// As [`Self::key`], for instances that were taken out of it.
+    pub fn key_of(&self, program: &Compiled, Instances(instances): &Instances) -> Vec<u8> {
+        let mut key = Key::default();
+        instances.iter().for_each(|instance| self.instance_key(program, instance, &mut key));
         key.bytes
     }
 
@@ -174,11 +182,14 @@ impl Logic {
 }
 
 /// Lengths and types that the program fixes are left out.
+#[derive(Default)]
 struct Key<'a> {
     bytes: Vec<u8>,
     /// The serials and ids of the spawned objects that matter. The key holds their ranks.
     carriers: Vec<(u64, &'a str)>,
     has_agents: bool,
+    /// Players can be sent to an object, so it matters which placed one a parameter or a source is.
+    has_destinations: bool,
     /// `None` in a game that has no minigame.
     matches: Option<&'a [Match]>,
 }
@@ -233,6 +244,9 @@ impl Key<'_> {
     fn object(&mut self, id: &str) {
         if !self.carriers.is_empty() {
             self.optional(self.carriers.iter().position(|carrier| carrier.1 == id));
+        }
+        if self.has_destinations {
+            if id.contains('#') { "" } else { id }.hash(self);
         }
     }
 

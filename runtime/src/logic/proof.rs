@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{File, Object, Reply, Section, Trigger, Verb};
+use throughline_schemas::content::{Agent, File, Object, Phase, Reply, Section, Sensor, Signal, Trigger, Verb};
 
 use super::timers::{Alarm, Timer};
-use super::{Canvas, Context, Logic, Turn, Zone};
-use crate::program::{Awaited, Compiled, Ix, Map, Mount, Pair};
-use crate::{Oracle, PlayerId, RunId};
+use super::{Canvas, Clock, Context, Logic, Notice, Turn, Zone};
+use crate::program::{Awaited, Compiled, Expr, Ix, Map, Mount, Pair, Slot};
+use crate::{Oracle, Output, PlayerId, RunId, Target, Value};
 
-/// Something that a player can do, with no regard to where things are.
+/// Something that a player or the game can do, with no regard to where things are.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Move {
     Join(PlayerId),
     Cross(PlayerId, Zone, Trigger),
@@ -28,11 +28,21 @@ pub enum Move {
     /// The game starts an entry section.
     Talk(PlayerId, Ix<Section>),
     /// Goes on from a line or a command, or with a position, by that choice.
-    Respond(PlayerId, Option<usize>),
+    Respond(Option<PlayerId>, Option<usize>),
     /// Ties a string that makes a difference to some question, or takes it off.
     Connect(PlayerId, Pair, bool),
     /// Waits for the next deadline.
     Wait,
+    // The moves below are never offered, since what they range over is for the search to say.
+    /// Waits for less than that.
+    Linger(Time),
+    /// The game's own code sets a variable.
+    Set(PlayerId, Ix<Slot>, Value),
+    /// The game's own code raises a signal.
+    Raise(PlayerId, Ix<Signal>),
+    Sense(Ix<Agent>, Ix<Sensor>, Target),
+    /// An agent's action ends, in success or not.
+    Finish(Ix<Agent>, bool),
 }
 
 impl Logic {
@@ -53,14 +63,40 @@ impl Logic {
 
     /// How long until the state next changes by itself.
     pub fn next_deadline(&self, program: &Compiled) -> Option<Time> {
-        self.deadlines(program).next().map(|timer| timer.due - self.now)
+        let due = |timer: &Timer| match timer.alarm {
+            Alarm::Run(id) => self.runs.iter().find(|run| run.id == id).map_or(timer.due, |run| {
+                let timeline = &program.timelines[run.timeline];
+                let next = timeline.cues[run.next_cue..].iter().find(|cue| program.matters(cue));
+                run.lap_start + next.map_or(timeline.duration, |cue| cue.time)
+            }),
+            _ => timer.due,
+        };
+        self.deadlines(program).map(|timer| due(timer) - self.now).min()
+    }
+
+    /// The matches whose clocks alone will bring them to their ENDING, each by its map.
+    pub fn running_out(&self, program: &Compiled) -> impl Iterator<Item = Ix<Map>> {
+        let runs_out = |game: &&super::Match| match game.phase {
+            Phase::Active => game.rules(program).content.rounds > 0 && self.time_left(game.id, Clock::Round).is_some(),
+            Phase::Overtime | Phase::SuddenDeath => self.time_left(game.id, Clock::Phase).is_some(),
+            _ => false,
+        };
+        self.matches.iter().filter(runs_out).map(|game| game.map)
+    }
+
+    /// Whether a condition holds that is about no player, and that asks nothing of chance or of the game.
+    pub fn meets(&mut self, program: &Compiled, test: &Expr) -> bool {
+        let value = Turn::new(program, self, &mut (), &mut Vec::new()).evaluate(test, &Context::default());
+        value.is_ok_and(|value| value.is_true())
+    }
+
+    /// Makes its outputs explain themselves.
+    pub fn trace(&mut self) {
+        self.traced.get_or_insert(0);
     }
 
     /// The moves that are possible now. Players join only up to the fewest that the project allows.
     pub fn moves(&self, program: &Compiled) -> Vec<Move> {
-        if self.ending.is_some() {
-            return Vec::new();
-        }
         if self.players.len() < program.players.as_ref().map_or(1, |players| *players.start()) as usize {
             return vec![Move::Join(PlayerId(self.players.last().map_or(1, |last| last.id.0 + 1)))];
         }
@@ -73,14 +109,13 @@ impl Logic {
             moves.extend(zones.iter().map(|zone| {
                 Move::Cross(player.id, *zone, if player.inside.contains(zone) { Trigger::Exit } else { Trigger::Enter })
             }));
-            for (object, _) in program.objects.iter().filter(|(_, placed)| placed.in_play) {
+            for (object, _) in program.objects.iter().filter(|(_, placed)| placed.in_play && placed.can_be_handled()) {
                 self.handlings(program, player.id, object, &mut moves);
             }
             match self.conversation(Some(player.id)) {
-                Some(talk) if talk.open_choices().next().is_none() => moves.push(Move::Respond(player.id, None)),
-                Some(talk) => {
-                    moves.extend(talk.open_choices().map(|(position, _)| Move::Respond(player.id, Some(position))))
-                }
+                Some(talk) if talk.open_choices().next().is_none() => moves.push(Move::Respond(Some(player.id), None)),
+                Some(talk) => moves
+                    .extend(talk.open_choices().map(|(position, _)| Move::Respond(Some(player.id), Some(position)))),
                 None => moves.extend(
                     program.sections.iter().filter(|(_, it)| it.content.entry).map(|(it, _)| Move::Talk(player.id, it)),
                 ),
@@ -114,8 +149,13 @@ impl Logic {
         moves.extend(placed.files.iter().map(|(file, _)| Move::Open(player, object, file)));
     }
 
-    /// Makes a move, and drops what the logic has to say about it.
-    pub fn play(&mut self, program: &Compiled, chosen: Move, oracle: &mut dyn Oracle) {
+    /// Makes a move, and returns what the logic has to say about it. One that is refused changes nothing.
+    pub fn play(
+        &mut self,
+        program: &Compiled,
+        chosen: Move,
+        oracle: &mut dyn Oracle,
+    ) -> impl Iterator<Item = Output> + use<> {
         let mut notices = Vec::new();
         let mut turn = Turn::new(program, self, oracle, &mut notices);
         turn.begin();
@@ -129,15 +169,25 @@ impl Logic {
             Move::Vote(player, map) => _ = turn.vote(player, &program.maps[map].name),
             Move::Hit(player, victim) => _ = turn.hit(player, victim),
             Move::Talk(player, section) => _ = turn.talk(section, &Context::of(Some(player)), false),
-            Move::Respond(player, choice) => _ = turn.respond(Some(player), choice),
+            Move::Respond(player, choice) => _ = turn.respond(player, choice),
             Move::Connect(player, pair, connected) => _ = turn.connect(pair, connected, Some(player)),
-            Move::Wait => {
-                let until = turn.logic.now + turn.logic.next_deadline(program).unwrap_or_default();
-                while turn.logic.now < until {
-                    turn.pass_time(until);
-                }
-            }
+            Move::Wait => turn.wait_for(turn.logic.next_deadline(program).unwrap_or_default()),
+            Move::Linger(time) => turn.wait_for(time),
+            Move::Set(player, slot, value) => _ = turn.assign(slot, value, &Context::of(Some(player))),
+            Move::Raise(player, signal) => turn.signal(signal, false, Some(player)),
+            Move::Sense(agent, sensor, target) => _ = turn.sense(agent, sensor, target, [0.0; 3]),
+            Move::Finish(agent, success) => _ = turn.finish_action(agent, success),
         }
         turn.settle();
+        notices.into_iter().map(|(Notice::Output(output) | Notice::Near(output, ..))| output)
+    }
+}
+
+impl Turn<'_> {
+    fn wait_for(&mut self, time: Time) {
+        let until = self.logic.now + time;
+        while self.logic.now < until {
+            self.pass_time(until);
+        }
     }
 }

@@ -10,7 +10,7 @@ use throughline_schemas::content::{
 };
 use throughline_schemas::expression::Operator;
 
-use super::{AgentReading, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, State, Target};
+use super::{Adjustment, AgentReading, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, State, Target};
 use crate::save::Address;
 use crate::{Cause, Value};
 
@@ -81,6 +81,8 @@ pub enum Resource {
     Function(Ix<Function>),
     /// Starting a section writes it, and asking about one reads it.
     Section(Ix<Section>),
+    /// Asking about a section whose id is computed reads this.
+    AnySection,
     /// Its parts, its core, and what it is doing.
     Agent(Ix<Agent>),
     Players,
@@ -127,17 +129,55 @@ pub struct Block {
     pub access: Access,
 }
 
-impl Block {
-    /// Looks within branches and loops too, but not at what is put off, which is a block of its own.
-    pub fn any_op(&self, test: impl Fn(&Op) -> bool) -> bool {
-        fn within(ops: &[Op], test: &dyn Fn(&Op) -> bool) -> bool {
-            ops.iter().any(|op| match op {
-                Op::If(_, then, otherwise) => within(then, test) || within(otherwise, test),
-                Op::Match(MatchOp::ForEachPlayer(ops)) | Op::Tell(_, ops) => within(ops, test),
-                op => test(op),
-            })
+impl Op {
+    /// The effects directly within it that apply at once.
+    pub fn within(&self) -> impl Iterator<Item = &Self> {
+        let lists: [&[Self]; 2] = match self {
+            Self::If(_, then, otherwise) => [then, otherwise],
+            Self::Match(MatchOp::ForEachPlayer(ops)) | Self::Tell(_, ops) => [ops, &[]],
+            _ => [&[], &[]],
+        };
+        lists.into_iter().flatten()
+    }
+
+    /// The effects that it puts off.
+    pub fn later(&self) -> Option<Ix<Block>> {
+        match self {
+            Self::After(_, block) => Some(*block),
+            Self::Run { then, .. } | Self::RunFlow { then, .. } => *then,
+            _ => None,
         }
-        within(&self.ops, &test)
+    }
+
+    /// The expressions that it works out itself.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Self::Set(_, expr)
+            | Self::Evaluate(expr)
+            | Self::SendPlayers(expr)
+            | Self::Despawn(expr)
+            | Self::SetParameter(.., expr)
+            | Self::If(expr, ..) => vec![expr],
+            Self::Run { call: Call { arguments, .. }, .. } | Self::RunFlow { arguments, .. } => {
+                arguments.iter().map(|(_, expr)| expr).collect()
+            }
+            Self::Script(_, arguments) => arguments.iter().collect(),
+            Self::Match(
+                MatchOp::Round(by) | MatchOp::Score(_, by) | MatchOp::Lives(by) | MatchOp::ObjectiveProgress(_, by),
+            ) => {
+                let (Adjustment::Add(expr) | Adjustment::Subtract(expr) | Adjustment::To(expr)) = by;
+                vec![expr]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Block {
+    /// Each of its effects, within branches and loops too, but not what is put off, which is a block of its own.
+    pub fn all_ops(&self) -> impl Iterator<Item = &Op> {
+        let mut open = Vec::from_iter(&self.ops);
+        std::iter::from_fn(move || open.pop().inspect(|op| open.extend(op.within())))
     }
 }
 

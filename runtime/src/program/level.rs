@@ -22,6 +22,12 @@ pub struct PlacedObject {
     pub files: Table<File, Ix<Block>>,
 }
 
+impl PlacedObject {
+    pub fn can_be_handled(&self) -> bool {
+        !self.hooks.is_empty() || self.surface.is_some() || self.files.values().len() > 0
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     pub enough: f64,

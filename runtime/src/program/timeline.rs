@@ -5,7 +5,7 @@ use std::sync::Arc;
 use throughline_schemas::Time;
 use throughline_schemas::content::{self, Cooldown, Object, Reach, Shake, Side, ValueType};
 
-use super::{Block, Call, Ix};
+use super::{Block, Call, Compiled, Ix};
 use crate::presentation::Curve;
 use crate::{Cause, Value};
 
@@ -59,4 +59,23 @@ pub struct Track {
     pub content: Arc<content::Track>,
     /// Built here once, unless a key's value is known only when a run starts.
     pub curve: Option<Curve>,
+}
+
+impl Compiled {
+    /// Whether a list of effects can change the logic's state.
+    pub fn writes(&self, block: Ix<Block>) -> bool {
+        !self.blocks[block].access.writes.is_empty()
+    }
+
+    /// Whether a cue is more than seen and heard.
+    pub fn matters(&self, cue: &Cue) -> bool {
+        match &cue.action {
+            CueAction::Effects(block) => self.writes(*block),
+            CueAction::Nest(call) => {
+                let inner = &self.timelines[call.timeline];
+                !inner.cosmetic || inner.cooldown.is_some() || self.writes(inner.on_start)
+            }
+            CueAction::Shake { .. } | CueAction::Marker(_) => false,
+        }
+    }
 }

@@ -81,7 +81,7 @@ impl Session {
 
     /// From now on, outputs also say what came of each hook, and each is linked to the one that led to it.
     pub fn trace(&mut self) {
-        self.logic.traced.get_or_insert(0);
+        self.logic.trace();
     }
 
     /// Whether the condition that a playtest expects at that step holds. It is tried on a copy, to roll no dice.

@@ -191,7 +191,7 @@ fn a_search_sees_entries_and_open_choices_and_no_count_that_makes_no_difference(
     let before = world.key();
     assert!(matches!(moves(&world)[..], [Move::Talk(ANN, _)]));
     world.talk("s");
-    assert!(moves(&world) == [Move::Respond(ANN, Some(1))] && world.key() != before);
+    assert!(moves(&world) == [Move::Respond(Some(ANN), Some(1))] && world.key() != before);
     world.hear(Input::choose(1));
     assert_eq!(world.key(), before);
 }

@@ -208,7 +208,7 @@ fn a_search_by_moves_and_keys_ends_and_finds_the_seal_placed() {
         placed |= logic.value(count, None) == Some(&1.into());
         for chosen in logic.moves(program) {
             let mut next = logic.clone();
-            next.play(program, chosen, &mut ());
+            _ = next.play(program, chosen, &mut ());
             pending.extend(seen.insert(next.key(program)).then_some(next));
         }
     }

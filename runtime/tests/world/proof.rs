@@ -16,7 +16,7 @@ fn states(level: &str, assets: &[&str]) -> usize {
     while let Some(logic) = open.pop().filter(|_| seen.len() < 500) {
         for chosen in logic.moves(program) {
             let mut next = logic.clone();
-            next.play(program, chosen, &mut ());
+            _ = next.play(program, chosen, &mut ());
             open.extend(seen.insert(next.key(program)).then_some(next));
         }
     }

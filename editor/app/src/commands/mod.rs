@@ -8,6 +8,7 @@ pub mod import;
 pub mod new;
 pub mod plan;
 pub mod play;
+pub mod prove;
 pub mod strings;
 pub mod test;
 

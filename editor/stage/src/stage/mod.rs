@@ -42,7 +42,8 @@ pub struct Stage {
     orders: VecDeque<Event>,
 }
 
-fn middle(feet: Vec3) -> [f32; 3] {
+/// The point of a player that volumes hold, and that reach is measured from.
+pub fn middle(feet: Vec3) -> [f32; 3] {
     (feet + Vec3::Y * PLAYER_HEIGHT / 2.0).into()
 }
 
@@ -184,7 +185,11 @@ impl Stage {
 
     /// When players next move.
     pub(crate) fn next_step(&self) -> Time {
-        Time::from_micros((self.session.now().micros() / STEP.micros() + 1) * STEP.micros())
+        Self::step_after(self.session.now())
+    }
+
+    pub fn step_after(time: Time) -> Time {
+        Time::from_micros((time.micros() / STEP.micros() + 1) * STEP.micros())
     }
 
     /// Whether an order can come, or a player move, with nothing but time passing.

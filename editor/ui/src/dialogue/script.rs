@@ -318,6 +318,10 @@ impl Script {
                 (1.0, palette.hovered),
             )
         });
+        if !has_caret && cx.testing.proving.unreachable().is_some_and(|all| all.contains(site)) {
+            ui.painter().rect_filled(rect, 0, palette.panel.gamma_multiply(0.6));
+            widgets::landmark(ui, (site, "shade"), rect, || format!("{name}, not reached"));
+        }
         if let Some(problem) = cx.analysis.worst(site) {
             widgets::problem_badge(ui, rect.min + vec2(GUTTER / 2.0, ROW / 2.0), problem, &name);
         }

@@ -149,7 +149,7 @@ impl Canvas {
                 .rev()
                 .filter_map(|it| Some((node_of(&it.site)?, it.code.severity)))
                 .collect(),
-            shaded: nodes.take_while(|_| cx.testing.shading).filter(is_shaded).collect(),
+            shaded: nodes.take_while(|_| cx.testing.shades_anything()).filter(is_shaded).collect(),
             standings: stage.map(|it| graph.standings(it.session(), it.current())).into_iter().flatten().collect(),
             taken: path.filter_map(|link| Some((node_of(link)?, link.truncated(4).index()?))).collect(),
             selected,

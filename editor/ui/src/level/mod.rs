@@ -81,7 +81,7 @@ impl LevelView {
             _ => cx.animator.pose().clone(),
         };
         let mut scene = Scene::new(site, level, &pose, models.as_deref(), tools);
-        if cx.testing.shading {
+        if cx.testing.shades_anything() {
             scene.shade(|site| cx.testing.is_shaded(cx.project, site));
         }
         let selected: Vec<_> = scene.among(cx.selection).into_iter().filter(|thing| !thing.locked).collect();

@@ -55,7 +55,7 @@ pub fn of(analysis: &Analysis, map: Ix<Map>) -> Vec<Step<'_>> {
     let on = |trigger| program.hooks_on(map, trigger).map(|hook| &program.hooks[hook]).collect();
     let of_the_queue = |is_wanted: &dyn Fn(&QueueOp) -> bool| {
         let has_it =
-            |block: &Ix<Block>| program.blocks[*block].any_op(|op| matches!(op, Op::Queue(op) if is_wanted(op)));
+            |block: &Ix<Block>| program.blocks[*block].all_ops().any(|op| matches!(op, Op::Queue(op) if is_wanted(op)));
         let hooks = program.hooks.values().filter(|hook| hook.effects.iter().any(has_it));
         hooks.map(|hook| Driver { hook, obstacle: None }).collect()
     };

@@ -6,6 +6,7 @@ mod log;
 mod outliner;
 mod playtests;
 pub mod problems;
+mod proof;
 mod text;
 mod watch;
 
@@ -15,5 +16,6 @@ pub use self::log::Log;
 pub use self::outliner::Outliner;
 pub use self::playtests::show_playtests;
 pub use self::problems::Problems;
+pub use self::proof::ProofPanel;
 pub use self::text::Text;
 pub use self::watch::{VALUE_WIDTH, Watch, value_field};

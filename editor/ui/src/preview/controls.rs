@@ -8,12 +8,19 @@ use super::Preview;
 use crate::action::Cx;
 use crate::commands::Command;
 use crate::theme::{GAP, ROW, kind_icon, palette};
-use crate::widgets::{Choice, command_buttons, divider, dropdown, named, search_popup};
+use crate::widgets::{Choice, command_buttons, divider, dropdown, named, search_popup, text_button};
 
 pub fn controls(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
     language_picker(ui, cx);
-    let Some(preview) = cx.preview.as_deref_mut() else { return };
+    let Some(preview) = cx.preview.as_deref_mut() else {
+        divider(ui);
+        let hint = format!("{}  {}", Command::Prove.label(), Command::Prove.shortcut_text(ui.ctx()));
+        if text_button(ui, Command::Prove.icon(), "Prove").on_hover_text(hint).clicked() {
+            cx.run(Command::Prove);
+        }
+        return;
+    };
     let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
     named(ui.add(speed), "Game speed").on_hover_text("Game speed");
     rewind_slider(ui, preview);

@@ -5,6 +5,7 @@ mod conversation;
 mod handling;
 mod hud;
 mod matches;
+mod proving;
 mod scoreboard;
 mod testing;
 
@@ -17,6 +18,7 @@ use throughline_stage::{Breakpoint, Recording};
 
 pub use self::controls::controls;
 pub use self::handling::Aim;
+pub use self::proving::Proving;
 pub use self::scoreboard::clock;
 pub use self::testing::{Testing, breakpoint_button};
 use crate::commands::{Command, Status};

@@ -1,4 +1,4 @@
-//! What outlasts one preview: breakpoints, and the results of the playtests.
+//! What outlasts one preview: breakpoints, and the results of the playtests and of the proof.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use throughline_schemas::content::Playtest;
 use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Coverage, Failure, run_playtest};
 
+use super::Proving;
 use crate::action::Cx;
 use crate::jobs::Job;
 use crate::theme::{icon, palette};
@@ -28,6 +29,7 @@ pub struct Testing {
     pub job: Option<Job<Results>>,
     /// The project has changed since the playtests were last started.
     pub stale: bool,
+    pub proving: Proving,
 }
 
 pub struct Results {
@@ -55,16 +57,22 @@ impl Testing {
 
     pub fn tick(&mut self, ctx: &egui::Context, analysis: &Analysis) {
         self.results = Job::finish(&mut self.job).or(self.results.take());
+        self.proving.tick(analysis);
         let is_due = self.stale || self.results.is_none();
         if self.shading && is_due && self.job.is_none() && analysis.errors().next().is_none() {
             self.run_all(ctx, analysis);
         }
     }
 
-    /// Whether something is to be shaded, because no playtest reached it.
+    pub fn shades_anything(&self) -> bool {
+        self.shading || self.proving.unreachable().is_some()
+    }
+
+    /// Whether something is to be shaded, because no play can reach it or no playtest did.
     pub fn is_shaded(&self, project: &Project, site: &Site) -> bool {
-        self.shading
-            && self.results.as_ref().is_some_and(|results| results.coverage.reached(project, site) == Some(false))
+        let results = self.results.as_ref().filter(|_| self.shading);
+        self.proving.unreachable().is_some_and(|unreachable| unreachable.contains(site))
+            || results.is_some_and(|results| results.coverage.reached(project, site) == Some(false))
     }
 }
 

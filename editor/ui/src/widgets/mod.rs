@@ -1,6 +1,7 @@
 //! The small parts that panels are built from.
 
 mod completer;
+mod details;
 mod number;
 mod picker;
 mod search;
@@ -12,6 +13,7 @@ use egui::{
 use throughline_schemas::problem::Problem;
 
 pub use self::completer::{Completer, Completions, byte_of, name_choice, place_cursor};
+pub use self::details::{details, list_and_details, prose};
 pub use self::number::NumberField;
 pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
 pub use self::search::{Choice, search_list, search_popup};

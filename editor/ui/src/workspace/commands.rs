@@ -141,6 +141,10 @@ impl Workspace {
                 self.testing.run_all(&self.ctx, &self.analysis);
                 self.open_tab(Tab::Playtests);
             }
+            Command::Prove if self.is_runnable() => {
+                self.testing.proving.start(&self.ctx, &self.analysis);
+                self.open_tab(Tab::Proof);
+            }
             Command::ShadeUnreached => self.testing.shading ^= true,
             Command::Stop => {
                 self.preview = None;

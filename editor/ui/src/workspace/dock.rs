@@ -18,7 +18,7 @@ use crate::dialogue::DialogueView;
 use crate::graph::{self, Canvas};
 use crate::level::{self, Gpu, LevelView};
 use crate::minigame::MinigameView;
-use crate::panels::{Assets, Inspector, Log, Outliner, Problems, Text, Watch, show_playtests};
+use crate::panels::{Assets, Inspector, Log, Outliner, Problems, ProofPanel, Text, Watch, show_playtests};
 use crate::theme::{self, icon, kind_icon, palette};
 use crate::timeline::{self, TimelineView};
 use crate::widgets::{empty_state, text_button};
@@ -37,6 +37,7 @@ pub enum Tab {
     Log,
     Watch,
     Playtests,
+    Proof,
     Text,
     Agents,
 }
@@ -49,6 +50,7 @@ pub struct Views {
     pub inspector: Inspector,
     problems: Problems,
     log: Log,
+    proof: ProofPanel,
     pub watch: Watch,
     pub timeline: TimelineView,
     pub level_tools: level::Tools,
@@ -100,7 +102,7 @@ pub fn default_layout() -> DockState<Tab> {
     let [top, _] = tree.split_below(
         rest,
         0.63,
-        vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests, Tab::Text, Tab::Agents],
+        vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests, Tab::Proof, Tab::Text, Tab::Agents],
     );
     tree.split_left(top, 0.215, vec![Tab::Assets, Tab::Outliner]);
     dock
@@ -244,6 +246,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Watch => return views.watch.show(ui, cx),
             Tab::Text => return views.text.show(ui, cx),
             Tab::Agents => return views.minds.show(ui, cx),
+            Tab::Proof => return views.proof.show(ui, cx),
             Tab::Playtests => return show_playtests(ui, cx),
             Tab::Outliner => {
                 let level =

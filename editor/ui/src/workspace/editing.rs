@@ -25,6 +25,7 @@ impl Workspace {
             Action::Reveal(site) => self.reveal(&site),
             Action::Inspect(site) => self.inspect(&site),
             Action::Replay(site) => drop(self.replay(&site)),
+            Action::ShowStuck(stuck) => self.show_stuck(&stuck),
             Action::Notice(text) => self.notify(text),
         }
     }

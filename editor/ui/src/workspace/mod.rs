@@ -102,6 +102,7 @@ impl Workspace {
             || self.media.is_busy()
             || self.scenes.is_busy()
             || self.testing.job.is_some()
+            || self.testing.proving.headway().is_some()
             || self.views.inspector.links.is_busy()
     }
 

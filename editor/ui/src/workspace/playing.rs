@@ -1,6 +1,7 @@
 //! Starting, reloading and saving the preview.
 
 use glam::Vec3;
+use throughline_prove::Stuck;
 use throughline_runtime::{Program, Project};
 use throughline_schemas::content::{Agent, Board, Minigame, Playtest};
 use throughline_schemas::id::Kind;
@@ -11,7 +12,7 @@ use super::Workspace;
 use super::dock::Tab;
 use crate::graph;
 use crate::preview::Preview;
-use crate::widgets::count;
+use crate::widgets::{capitalised, count};
 
 impl Workspace {
     /// Whether the project can be run as it is this instant. If not, it shows why.
@@ -90,6 +91,19 @@ impl Workspace {
         self.reveal(&failure.site);
         self.notify(format!("Failed at {}: {}", failure.time, failure.message));
         Some(())
+    }
+
+    /// Pauses just after the point of no return.
+    pub(super) fn show_stuck(&mut self, stuck: &Stuck) {
+        if self.is_runnable() {
+            let (project, program, nowhere) = (&self.analysis.project, &self.analysis.program, Site::of(&"".into()));
+            let (recording, failure) = Recording::of_playtest(project, program, &nowhere, &stuck.playtest);
+            self.begin_preview(recording, true);
+            self.notify(match failure {
+                Some(failure) => format!("The way there broke off at {}: {}", failure.time, failure.message),
+                None => capitalised(&stuck.to_string().replace('`', "")),
+            });
+        }
     }
 
     fn begin_preview(&mut self, recording: Recording, paused: bool) {

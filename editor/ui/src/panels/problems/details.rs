@@ -1,7 +1,6 @@
 //! The chosen problem: its whole message, what can be done about it, and its rule's explanation.
 
-use egui::text::LayoutJob;
-use egui::{Color32, Frame, Margin, ScrollArea, TextFormat, Ui};
+use egui::Ui;
 use throughline_check::Rule;
 use throughline_document::edits;
 use throughline_schemas::content::Waiver;
@@ -9,26 +8,22 @@ use throughline_schemas::site::Site;
 
 use super::{Entry, fixes};
 use crate::action::Cx;
-use crate::theme::{self, GAP, icon, palette};
-use crate::widgets::{capitalised, text_button};
+use crate::theme::{icon, palette};
+use crate::widgets::{capitalised, details, prose, text_button};
 
 /// `shown` is all that the filter lets through.
 pub(super) fn show(ui: &mut Ui, cx: &mut Cx, entry: Entry, shown: &[Entry]) {
-    let (palette, rect, problem) = (palette(ui), ui.max_rect(), entry.problem);
-    ui.painter().vline(rect.left(), rect.y_range(), (1.0, palette.line));
-    ScrollArea::vertical().id_salt(problem.code.name).auto_shrink(false).show(ui, |ui| {
-        Frame::new().inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = egui::vec2(GAP / 2.0, GAP);
-            prose(ui, &capitalised(&problem.message), palette.strong);
-            match entry.waiver {
-                Some(waiver) => waived(ui, cx, waiver),
-                None => drop(ui.horizontal_wrapped(|ui| remedies(ui, cx, entry, shown))),
-            }
-            if let Some(rule) = Rule::named(problem.code.name) {
-                prose(ui, &format!("`{}`  {} {}", rule.code.name, rule.summary, rule.why), palette.weak);
-                prose(ui, rule.remedy, palette.text);
-            }
-        });
+    let (palette, problem) = (palette(ui), entry.problem);
+    details(ui, problem.code.name, |ui| {
+        prose(ui, &capitalised(&problem.message), palette.strong);
+        match entry.waiver {
+            Some(waiver) => waived(ui, cx, waiver),
+            None => drop(ui.horizontal_wrapped(|ui| remedies(ui, cx, entry, shown))),
+        }
+        if let Some(rule) = Rule::named(problem.code.name) {
+            prose(ui, &format!("`{}`  {} {}", rule.code.name, rule.summary, rule.why), palette.weak);
+            prose(ui, rule.remedy, palette.text);
+        }
     });
 }
 
@@ -55,14 +50,4 @@ fn waived(ui: &mut Ui, cx: &mut Cx, site: &Site) {
         let site = site.clone();
         fixes::edit_as_checked(cx, "Remove the waiver".into(), move |draft| edits::delete(draft, &[site]));
     }
-}
-
-/// A paragraph in which what stands between backticks is bold.
-fn prose(ui: &mut Ui, text: &str, color: Color32) {
-    let mut job = LayoutJob::default();
-    for (index, part) in text.split('`').enumerate() {
-        let font_id = if index % 2 == 0 { theme::body() } else { theme::bold(theme::body().size) };
-        job.append(part, 0.0, TextFormat { font_id, color, line_height: Some(17.0), ..TextFormat::default() });
-    }
-    ui.label(job);
 }

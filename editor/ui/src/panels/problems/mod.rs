@@ -4,7 +4,7 @@ mod details;
 mod filter;
 pub mod fixes;
 
-use egui::{Align, Key, Layout, Modifiers, ScrollArea, Sense, Ui, UiBuilder};
+use egui::{Align, Key, Layout, Modifiers, ScrollArea, Sense, Ui};
 use throughline_schemas::Project;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::site::Site;
@@ -15,8 +15,6 @@ use crate::theme::{ROW, icon, palette};
 use crate::widgets::{self, ListRow, empty_state, toolbar};
 
 /// The share of the panel that the details take, and the most that they grow to.
-const DETAILS_SHARE: f32 = 0.45;
-const WIDEST_DETAILS: f32 = 560.0;
 
 #[derive(Default)]
 pub struct Problems {
@@ -74,22 +72,14 @@ impl Problems {
             }
         }
 
-        let whole = ui.available_rect_before_wrap();
-        let width = cursor.map_or(0.0, |_| (whole.width() * DETAILS_SHARE).min(WIDEST_DETAILS));
-        let (left, right) = whole.split_left_right_at_x(whole.right() - width);
+        let [mut list, mut pane] = widgets::list_and_details(ui, cursor.is_some());
         let mut area = ScrollArea::vertical();
         if let Some(cursor) = cursor.filter(|_| up || down) {
-            area = area.vertical_scroll_offset(((cursor as f32 + 0.5) * ROW - left.height() / 2.0).max(0.0));
+            area = area.vertical_scroll_offset(((cursor as f32 + 0.5) * ROW - list.max_rect().height() / 2.0).max(0.0));
         }
-        let mut list = ui.new_child(UiBuilder::new().id_salt("list").max_rect(left));
         widgets::rows(&mut list, area, shown.len(), |ui, index| self.row(ui, cx, shown[index], cursor == Some(index)));
         if let Some(cursor) = cursor {
-            details::show(
-                &mut ui.new_child(UiBuilder::new().id_salt("details").max_rect(right)),
-                cx,
-                shown[cursor],
-                &shown,
-            );
+            details::show(&mut pane, cx, shown[cursor], &shown);
         }
     }
 

@@ -1,0 +1,193 @@
+//! `throughline prove`
+
+use std::cell::Cell;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use throughline_prove::{Content, Progress, Reductions, Report, Settings, Stuck, Verdict, prove};
+use throughline_schemas::content::{Asset, Playtest};
+use throughline_schemas::{id, text};
+
+use crate::exit::{Outcome, Stop, count, note, one_line, say, say_json};
+
+const BETWEEN_UPDATES: Duration = Duration::from_millis(200);
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project's folder
+    project: PathBuf,
+    /// Print the answer as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// How many states one search may have
+    #[arg(long, value_name = "N", default_value_t = Settings::default().max_states, value_parser = at_least_one)]
+    max_states: usize,
+    /// How many seconds the whole proof may take
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// How many megabytes one search may take
+    #[arg(long, value_name = "MB", default_value_t = Settings::default().max_memory >> 20, value_parser = at_least_one)]
+    max_memory: usize,
+    /// Write the way to get stuck, if there is one, to this file as a playtest
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// How many players there are, in place of the fewest that the project and its minigames allow
+    #[arg(long, value_name = "N")]
+    players: Option<u32>,
+    /// Fail too unless every quest and mission is proven, and all content can be reached
+    #[arg(long)]
+    strict: bool,
+    /// Search every state, in every order
+    #[arg(long)]
+    unreduced: bool,
+}
+
+fn at_least_one(typed: &str) -> Result<usize, &'static str> {
+    typed.parse().ok().filter(|number| *number > 0).ok_or("give a whole number from 1 up")
+}
+
+fn seconds(typed: &str) -> Result<Duration, &'static str> {
+    typed.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok()).ok_or("give a number of seconds from 0 up")
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let Arguments { max_states, time_limit, players, .. } = arguments;
+    let (document, analysis) = super::open_sound(&arguments.project)?;
+    let allowed = analysis.program.compiled().players.clone().unwrap_or(1..=1);
+    if players.is_some_and(|players| !allowed.contains(&players)) {
+        return Err(Stop::call(format!("the project is for {} to {} players", allowed.start(), allowed.end())));
+    }
+    let reductions =
+        if arguments.unreduced { Reductions { memory: true, ..Reductions::NONE } } else { Reductions::ALL };
+    let settings = Settings {
+        max_states,
+        time_limit,
+        max_memory: arguments.max_memory.saturating_mul(1 << 20),
+        players,
+        reductions,
+    };
+    let report = showing_progress(|watch| prove(document.project(), &analysis.program, &settings, watch));
+    if arguments.json {
+        say_json(&to_json(&report));
+    } else {
+        print(&report);
+    }
+    if let Some((file, stuck)) = arguments.trace.as_ref().zip(report.first_stuck()) {
+        write_trace(file, stuck)?;
+    }
+    let parts = report.parts.iter().filter(|_| arguments.strict).map(|part| &part.verdict);
+    let verdicts = Vec::from_iter([&report.verdict].into_iter().chain(parts));
+    if verdicts.iter().any(|verdict| verdict.stuck().is_some()) {
+        Err(Stop::content("a player can get stuck"))
+    } else if arguments.strict && !report.unreachable.is_empty() {
+        Err(Stop::content("some content cannot be reached"))
+    } else if verdicts.iter().any(|it| matches!(it, Verdict::NotProven(_)))
+        || (arguments.strict && !report.undecided.is_empty())
+    {
+        Err(Stop::budget("it is neither proven nor refuted"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Keeps one line of a terminal up to date.
+fn showing_progress(work: impl FnOnce(&dyn Fn(Progress) -> bool) -> Report) -> Report {
+    let (is_watched, shown) = (std::io::stderr().is_terminal(), Cell::new(Instant::now()));
+    let show = |text: &str| _ = write!(std::io::stderr(), "\r{text:60.60}\r");
+    let report = work(&|Progress { doing, states }| {
+        if is_watched && shown.get().elapsed() > BETWEEN_UPDATES {
+            shown.set(Instant::now());
+            show(&format!("{states} states, searching for {doing}"));
+        }
+        true
+    });
+    if is_watched {
+        show("");
+    }
+    report
+}
+
+fn write_trace(file: &Path, stuck: &Stuck) -> Outcome {
+    let name = file.file_stem().and_then(|stem| id::from_text(&stem.to_string_lossy()));
+    let playtest =
+        Playtest { id: name.map_or(stuck.playtest.id.clone(), |it| it.as_str().into()), ..stuck.playtest.clone() };
+    let written = text::write(&Asset::Playtest(Arc::new(playtest))).map_err(Stop::call)?;
+    std::fs::write(file, written).map_err(|error| Stop::call(format!("cannot write {}: {error}", file.display())))?;
+    note(format!("wrote {}", file.display()));
+    Ok(())
+}
+
+fn print(report: &Report) {
+    let subject = if report.verdict.reason().is_none() { ": no player can get stuck" } else { "" };
+    print_verdict(&report.verdict, subject, report.states, "");
+    if !report.parts.is_empty() {
+        say("\nQuests and missions:");
+    }
+    for part in &report.parts {
+        print_verdict(
+            &part.verdict,
+            &format!(" {} `{}`", part.content.kind.noun(), part.content.name),
+            part.states,
+            "  ",
+        );
+    }
+    for (heading, list) in
+        [("No play reaches:", &report.unreachable), ("No search came to, before it was cut short:", &report.undecided)]
+    {
+        if !list.is_empty() {
+            say(format!("\n{heading}"));
+            list.iter().for_each(|it| _ = say(format!("  {} `{}` in {}", it.kind.noun(), it.name, it.site.file)));
+        }
+    }
+    say("\nAssuming:");
+    report.assumptions.iter().for_each(|assumption| _ = say(format!("  {assumption}")));
+}
+
+fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str) {
+    let reason = verdict.reason().map(|reason| format!(": {}", one_line(&reason))).unwrap_or_default();
+    say(format!("{indent}{}{subject}{reason} ({})", verdict.word(), count(states, "state")));
+    match verdict {
+        Verdict::Stuck(stuck) => {
+            stuck.trace().zip(1..).for_each(|(line, number)| _ = say(format!("{indent}{number:4}. {line}")))
+        }
+        Verdict::NotProven(doubt) => doubt.suspects.iter().for_each(|suspect| _ = say(format!("{indent}  {suspect}"))),
+        Verdict::Proven => {}
+    }
+}
+
+fn to_json(report: &Report) -> Value {
+    let content = |it: &Content| json!({"kind": it.kind.noun(), "id": it.name, "file": it.site.file});
+    let parts = report.parts.iter().map(|part| with(content(&part.content), verdict_json(&part.verdict, part.states)));
+    let rest = json!({
+        "assumptions": report.assumptions,
+        "parts": Vec::from_iter(parts),
+        "unreachable": Vec::from_iter(report.unreachable.iter().map(content)),
+        "undecided": Vec::from_iter(report.undecided.iter().map(content)),
+    });
+    with(verdict_json(&report.verdict, report.states), rest)
+}
+
+fn verdict_json(verdict: &Verdict, states: usize) -> Value {
+    let trace = Vec::from_iter(verdict.stuck().into_iter().flat_map(Stuck::trace));
+    let common = json!({"verdict": verdict.word().replace(' ', "_"), "states": states, "trace": trace, "reason": verdict.reason()});
+    let own = match verdict {
+        Verdict::Proven => json!({}),
+        Verdict::Stuck(stuck) => json!({"seed": stuck.playtest.seed, "shortest": stuck.is_shortest}),
+        Verdict::NotProven(doubt) => {
+            let suspects =
+                doubt.suspects.iter().map(|it| json!({"name": it.name, "values": it.values, "advice": it.advice}));
+            json!({"suspects": Vec::from_iter(suspects)})
+        }
+    };
+    with(common, own)
+}
+
+fn with(mut object: Value, more: Value) -> Value {
+    if let (Some(fields), Value::Object(more)) = (object.as_object_mut(), more) {
+        fields.extend(more);
+    }
+    object
+}

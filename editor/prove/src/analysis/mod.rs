@@ -1,0 +1,78 @@
+//! What can be known of a game without playing it: what depends on what, and which values make a difference.
+
+mod matches;
+mod rules;
+mod slice;
+mod things;
+mod values;
+
+use throughline_runtime::Program;
+use throughline_runtime::internal::{Compiled, Expr, Ix, Op};
+use throughline_schemas::Project;
+use throughline_schemas::content::{Level, Minigame};
+use throughline_schemas::site::Site;
+
+pub use self::rules::{Deed, Origin, Rule, Rules};
+pub use self::slice::{Footprint, Slice};
+pub use self::things::{Thing, Things};
+pub use self::values::{Subject, Values};
+use crate::Settings;
+
+/// A game, and all that is known of it before a search.
+pub struct Study<'a> {
+    pub project: &'a Project,
+    pub program: &'a Program,
+    pub compiled: &'a Compiled,
+    pub level: Level,
+    pub settings: &'a Settings,
+    pub players: usize,
+    pub values: Values,
+    pub rules: Rules,
+    /// Those whose matches, once on the clock, cannot be kept from their ENDING.
+    pub unstoppable: Vec<Ix<Minigame>>,
+}
+
+impl<'a> Study<'a> {
+    pub fn of(project: &'a Project, program: &'a Program, settings: &'a Settings) -> Self {
+        let compiled = program.compiled();
+        let values = Values::of(compiled);
+        Self {
+            project,
+            program,
+            compiled,
+            level: project.start_level().map(|(_, level)| level.clone()).unwrap_or_default(),
+            settings,
+            players: settings.players.unwrap_or_else(|| fewest_players(compiled)) as usize,
+            rules: Rules::of(project, compiled, &values),
+            values,
+            unstoppable: if settings.reductions.shortcuts { matches::unstoppable(compiled) } else { Vec::new() },
+        }
+    }
+}
+
+impl Study<'_> {
+    /// What a question about some things and some rules has to search.
+    pub fn slice(&self, things: impl IntoIterator<Item = Thing>, rules: &[usize]) -> Slice {
+        if self.settings.reductions.slicing {
+            Slice::behind(&self.rules, things, rules)
+        } else {
+            Slice::whole(&self.rules)
+        }
+    }
+}
+
+/// The fewest with whom the game and each of its minigames can be played.
+fn fewest_players(program: &Compiled) -> u32 {
+    let (fewest, most) = program.players.clone().map_or((1, 1), |players| players.into_inner());
+    program.minigames.values().map(|it| it.content.min_players.min(most)).fold(fewest, u32::max)
+}
+
+/// Every effect of the game, with the site of its list.
+fn all_ops(program: &Compiled) -> impl Iterator<Item = (&Site, &Op)> {
+    program.blocks.values().flat_map(|block| block.all_ops().map(|op| (block.cause.site(), op)))
+}
+
+/// The parts of a condition that must all hold.
+pub fn conjuncts(expr: &Expr) -> Vec<&Expr> {
+    if let Expr::All(parts) = expr { parts.iter().flat_map(conjuncts).collect() } else { vec![expr] }
+}

@@ -1,0 +1,89 @@
+//! What rules read and write: the compiler's resources, as coarse as the search can tell them apart.
+
+use std::collections::BTreeSet;
+
+use throughline_runtime::internal::{Compiled, Expr, Graph, Ix, Resource, Slot};
+use throughline_schemas::content::{Owner, Reply, Scope, Signal, Timeline};
+
+pub type Things = BTreeSet<Thing>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Thing {
+    Slot(Ix<Slot>),
+    Machine(Graph),
+    Signal(Ix<Signal>),
+    Reply(Ix<Reply>),
+    Timeline(Ix<Timeline>),
+    /// What players hold, and where it lies when they do not.
+    Hands,
+    /// Where players are.
+    Positions,
+    /// The doors that can close.
+    Ways,
+    /// The doors that only ever open.
+    Openings,
+    Carriers,
+    Matches,
+    Talk,
+    Agents,
+    Strings,
+    /// The deadlines that are pending. They decide at which moments players can act, so each matters to all others.
+    Time,
+    /// Time passes.
+    Clock,
+    /// Anything is done at all, which gives a transition that goes by chance another try.
+    Stir,
+    /// Rolls, and the answers of the game's functions.
+    Chance,
+    /// The declared ending that has been reached.
+    Ending,
+    /// Whether any kind of ending has been reached.
+    Over,
+}
+
+impl Thing {
+    /// `None` for what is the same all through a proof.
+    pub fn of(program: &Compiled, resource: Resource) -> Option<Self> {
+        Some(match resource {
+            Resource::Slot(slot) => match program.slots[slot].scope {
+                Scope::World | Scope::Player => Self::Slot(slot),
+                Scope::Instance => Self::Matches,
+                Scope::Agent => Self::Agents,
+            },
+            Resource::Signal(signal) => Self::Signal(signal),
+            Resource::Quest(quest) => Self::Machine(Graph::Quest(quest)),
+            Resource::Flow(flow) => Self::Machine(Graph::Flow(flow)),
+            Resource::Mission(mission) => Self::Machine(Graph::Mission(mission)),
+            Resource::Reply(reply) => Self::Reply(reply),
+            Resource::Timeline(timeline) => Self::Timeline(timeline),
+            Resource::Ending(_) => Self::Ending,
+            Resource::Function(_) | Resource::Chance => Self::Chance,
+            Resource::Section(_) | Resource::AnySection => Self::Talk,
+            Resource::Agent(_) => Self::Agents,
+            Resource::Hands => Self::Hands,
+            Resource::Positions => Self::Positions,
+            Resource::Carriers => Self::Carriers,
+            Resource::Matches | Resource::Phase(_) | Resource::Round => Self::Matches,
+            Resource::Players => return None,
+        })
+    }
+
+    /// What an expression reads, if that is only the world's values and the party's quests and missions.
+    pub fn plainly_read(program: &Compiled, expr: &Expr) -> Option<Things> {
+        let machine = |graph| {
+            let is_plain = program.machine(graph).owner == Owner::Party && !matches!(graph, Graph::Flow(_));
+            is_plain.then(|| Things::from([Self::Machine(graph)]))
+        };
+        match expr {
+            Expr::Slot(slot) => (program.slots[*slot].scope == Scope::World).then(|| [Self::Slot(*slot)].into()),
+            Expr::At(graph, _) => machine(*graph),
+            Expr::Reached(mission, _) => machine(Graph::Mission(*mission)),
+            Expr::Formula(formula) => Self::plainly_read(program, &program.formulas[*formula].expr),
+            Expr::Constant(_) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) | Expr::Binary(..) => {
+                let parts = expr.parts().iter().map(|part| Self::plainly_read(program, part));
+                parts.collect::<Option<Vec<_>>>().map(|parts| parts.into_iter().flatten().collect())
+            }
+            _ => None,
+        }
+    }
+}

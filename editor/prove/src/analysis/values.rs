@@ -1,0 +1,184 @@
+//! How the game uses each value: what it compares it with, and which ways it changes it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use throughline_runtime::Value;
+use throughline_runtime::internal::{
+    Act, Compiled, CueAction, Domain, Expr, Graph, Ix, Op, Role, SectionReading, Slot, Target,
+};
+use throughline_schemas::content::{Function, Object};
+use throughline_schemas::expression::Operator;
+use throughline_schemas::site::Site;
+
+use super::{Thing, all_ops};
+
+/// A range of whole numbers that is no longer than this is tried in full.
+const SMALL_RANGE: i64 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Slot(Ix<Slot>),
+    Function(Ix<Function>),
+    /// The visits to any section.
+    Visits,
+}
+
+#[derive(Debug, Default)]
+struct Usage {
+    compared_with: Vec<Value>,
+    /// It is read in some other way than to be compared with a constant, or to be counted on from.
+    is_opaque: bool,
+    /// Something counts it down.
+    falls: bool,
+    /// The constants that it is set to, with `None` for anything that is worked out.
+    set_to: Vec<Option<Value>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Values {
+    usages: BTreeMap<Subject, Usage>,
+    /// The flows whose states a condition asks about.
+    pub watched_flows: BTreeSet<Graph>,
+    /// Where conditions ask whether an object is held.
+    pub holdings: BTreeMap<Ix<Object>, Vec<Site>>,
+}
+
+impl Values {
+    pub fn of(program: &Compiled) -> Self {
+        let mut values = Self::default();
+        for guard in program.guards.values().chain(program.formulas.values()) {
+            // A playtest's expectations are no part of the game.
+            if !program.expectations.contains_key(&guard.cause.site().parent()) {
+                values.read(guard.cause.site(), &guard.expr);
+            }
+        }
+        for (site, op) in all_ops(program) {
+            match op {
+                Op::Set(slot, to) => values.set(site, *slot, to),
+                _ => op.exprs().into_iter().for_each(|expr| values.read(site, expr)),
+            }
+        }
+        let states = program.machines().flat_map(|(_, machine)| machine.states.values());
+        let played = states.filter_map(|state| Some((&state.cause, state.plays.as_ref()?)));
+        let cues = program.timelines.values().flat_map(|timeline| &timeline.cues);
+        let nested = cues
+            .filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some((&cue.cause, call)) } else { None });
+        for (cause, call) in played.chain(nested) {
+            call.arguments.iter().for_each(|(_, expr)| values.read(cause.site(), expr));
+        }
+        for beat in program.beats.values() {
+            if let Act::Jump(Target::Computed(expr)) | Act::Call(Target::Computed(expr)) = &beat.act {
+                values.read(beat.cause.site(), expr);
+            }
+        }
+        for resource in &program.watched {
+            match Thing::of(program, *resource) {
+                Some(Thing::Slot(slot)) => values.usage(Subject::Slot(slot)).is_opaque = true,
+                Some(Thing::Talk) => values.usage(Subject::Visits).is_opaque = true,
+                Some(Thing::Machine(graph)) => _ = values.watched_flows.insert(graph),
+                _ => {}
+            }
+        }
+        values
+    }
+
+    fn usage(&mut self, subject: Subject) -> &mut Usage {
+        self.usages.entry(subject).or_default()
+    }
+
+    fn set(&mut self, site: &Site, slot: Ix<Slot>, to: &Expr) {
+        let constant = |expr: &Expr| if let Expr::Constant(value) = expr { Some(value.clone()) } else { None };
+        self.usage(Subject::Slot(slot)).set_to.push(constant(to));
+        match to {
+            Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides) if matches!(sides[0], Expr::Slot(own) if own == slot) =>
+            {
+                let step = constant(&sides[1]).and_then(|step| step.as_number());
+                self.usage(Subject::Slot(slot)).falls |= *operator != Operator::Add || step.is_none_or(|it| it < 0.0);
+                self.read(site, &sides[1]);
+            }
+            _ => self.read(site, to),
+        }
+    }
+
+    fn read(&mut self, site: &Site, expr: &Expr) {
+        use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        if let Expr::Binary(Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual, sides) = expr
+            && let [one, Expr::Constant(value)] | [Expr::Constant(value), one] = &**sides
+            && let Some(subject) = subject(one)
+        {
+            self.usage(subject).compared_with.push(value.clone());
+            return one.parts().iter().for_each(|part| self.read(site, part));
+        }
+        match expr {
+            Expr::At(graph, _) => _ = self.watched_flows.insert(*graph),
+            Expr::Holding(object) => self.holdings.entry(*object).or_default().push(site.clone()),
+            _ => subject(expr).into_iter().for_each(|subject| self.usage(subject).is_opaque = true),
+        }
+        expr.parts().iter().for_each(|part| self.read(site, part));
+    }
+
+    /// Whether no rule looks at it, other than to count on from it.
+    pub fn is_unread(&self, subject: Subject) -> bool {
+        self.usages.get(&subject).is_none_or(|usage| !usage.is_opaque && usage.compared_with.is_empty())
+    }
+
+    /// The count from which on all counts are alike. There is none for one that is counted down, as it would then
+    /// come back into view too early.
+    pub fn cap(&self, subject: Subject) -> Option<i64> {
+        let Some(usage) = self.usages.get(&subject) else { return Some(0) };
+        let bounds = usage.compared_with.iter().filter_map(Value::as_number);
+        let cap = bounds.map(|bound| (bound.floor() as i64).saturating_add(1)).max().unwrap_or(0);
+        (!usage.is_opaque && !usage.falls).then_some(cap)
+    }
+
+    /// Whether a flag of the world, once it has that truth, keeps it.
+    pub fn stays(&self, program: &Compiled, slot: Ix<Slot>, truth: bool) -> bool {
+        let usage = self.usages.get(&Subject::Slot(slot));
+        let is_kept = usage.is_none_or(|usage| usage.set_to.iter().all(|to| *to == Some(truth.into())));
+        match program.slots[slot].role {
+            Role::Won => truth,
+            Role::Variable | Role::Tag | Role::Lock => is_kept,
+            _ => false,
+        }
+    }
+
+    /// The values to try for something that the game decides, and whether every other value is like one of them.
+    pub fn range(&self, subject: Subject, domain: &Domain) -> (Vec<Value>, bool) {
+        let usage = self.usages.get(&subject);
+        let constants = || usage.into_iter().flat_map(|usage| &usage.compared_with);
+        let mut bounds = Vec::from_iter(constants().filter_map(Value::as_number));
+        bounds.sort_by(f64::total_cmp);
+        let mut tried: Vec<Value> = match *domain {
+            Domain::Bool => return (vec![false.into(), true.into()], true),
+            Domain::Cases(ref cases) => return (cases.iter().cloned().map(Value::Text).collect(), true),
+            Domain::Int(min, max) if max.saturating_sub(min) < SMALL_RANGE => {
+                return ((min..=max).map(Value::Int).collect(), true);
+            }
+            Domain::Int(..) => {
+                let around = |bound: &f64| [-1.0, 0.0, 1.0].map(|step| Value::Int((bound.floor() + step) as i64));
+                bounds.iter().flat_map(around).chain([0.into(), 1.into()]).collect()
+            }
+            Domain::Number(..) => {
+                let between = bounds.windows(2).map(|pair| pair[0].midpoint(pair[1]));
+                let around = bounds.iter().flat_map(|bound| [bound - 1.0, *bound, bound + 1.0]);
+                around.chain(between).chain([0.0, 1.0]).map(Value::Number).collect()
+            }
+            Domain::Text => constants().cloned().chain(["".into(), "?".into()]).collect(),
+        };
+        tried = tried.into_iter().filter_map(|value| domain.admit(value).ok()).fold(Vec::new(), |mut all, value| {
+            all.extend((!all.contains(&value)).then_some(value));
+            all
+        });
+        let is_counted = usage.is_some_and(|usage| usage.set_to.contains(&None));
+        (tried, !is_counted && usage.is_none_or(|usage| !usage.is_opaque))
+    }
+}
+
+fn subject(expr: &Expr) -> Option<Subject> {
+    match expr {
+        Expr::Slot(slot) => Some(Subject::Slot(*slot)),
+        Expr::Ask(function, _) => Some(Subject::Function(*function)),
+        Expr::Section(SectionReading::Visits | SectionReading::Plays, _) => Some(Subject::Visits),
+        _ => None,
+    }
+}

@@ -1,0 +1,89 @@
+//! What a play can bring about: the content that it reaches, and the progress that it makes.
+
+use std::sync::Arc;
+
+use throughline_runtime::internal::{Compiled, Graph, Verdict};
+use throughline_runtime::{Event, MatchChange, Value};
+use throughline_schemas::content::{Door, Item, Signal, Tag, Variable};
+use throughline_schemas::id::Kind;
+
+use crate::analysis::Thing;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Feat {
+    Ending(Arc<str>),
+    /// A quest, a flow or a mission, and its node, state or stage.
+    State(Kind, Arc<str>, Arc<str>),
+    Section(Arc<str>),
+    Line(Arc<str>),
+    /// With its volume or its object first.
+    Hook(Arc<str>, Arc<str>),
+    Opening(Arc<str>),
+    Grab(Arc<str>),
+    Item(Arc<str>),
+    Tag(Arc<str>),
+    /// A variable became true.
+    Flag(Arc<str>),
+    Signal(Arc<str>),
+    /// A match of a minigame reached a phase.
+    Phase(Arc<str>, &'static str),
+}
+
+impl Feat {
+    pub fn of(event: &Event) -> Option<Self> {
+        Some(match event {
+            Event::Ending { ending, .. } => Self::Ending(ending.clone()),
+            Event::QuestNode { quest, node, .. } => Self::State(Kind::Quest, quest.clone(), node.clone()),
+            Event::FlowState { flow, state, .. } => Self::State(Kind::Flow, flow.clone(), state.clone()),
+            Event::MissionStage { mission, stage, .. } => Self::State(Kind::Mission, mission.clone(), stage.clone()),
+            Event::Section { section, .. } => Self::Section(section.clone()),
+            Event::Line { line, .. } | Event::Chose { line, .. } => Self::Line(line.id.clone()),
+            Event::Hook { owner, hook, verdict: Verdict::Fired, .. } => Self::Hook(owner.clone(), hook.clone()),
+            Event::Door { door, locked: false, .. } => Self::Opening(door.clone()),
+            Event::Grabbed { object, .. } => Self::Grab(object.clone()),
+            Event::Item { item, count: 1.., .. } => Self::Item(item.clone()),
+            Event::Tag { tag, present: true, .. } => Self::Tag(tag.clone()),
+            Event::Variable { variable, value: Value::Bool(true), .. } => Self::Flag(variable.clone()),
+            Event::Signal { signal, reverted: false, .. } => Self::Signal(signal.clone()),
+            Event::Match { arena, change: MatchChange::Phase { phase: phase @ ("ACTIVE" | "ENDING"), .. }, .. } => {
+                Self::Phase(arena.minigame.clone(), phase)
+            }
+            _ => return None,
+        })
+    }
+
+    /// What it changes, if it is progress.
+    pub fn thing(&self, program: &Compiled) -> Option<Thing> {
+        Some(match self {
+            Self::Ending(_) => Thing::Over,
+            Self::State(kind, id, _) => {
+                Thing::Machine(program.graph(*kind, id).filter(|it| !matches!(it, Graph::Flow(_)))?)
+            }
+            Self::Opening(door) => Thing::Slot(program.doors[program.find::<Door>(door)?]),
+            Self::Grab(_) => Thing::Hands,
+            Self::Item(item) => Thing::Slot(program.items[program.find::<Item>(item)?]),
+            Self::Tag(tag) => Thing::Slot(program.tags[program.find::<Tag>(tag)?]),
+            Self::Flag(variable) => Thing::Slot(program.variables[program.find::<Variable>(variable)?]),
+            Self::Signal(signal) => Thing::Signal(program.find::<Signal>(signal)?),
+            Self::Phase(..) => Thing::Matches,
+            Self::Section(_) | Self::Line(_) | Self::Hook(..) => return None,
+        })
+    }
+
+    /// That it can no longer come about, in a designer's words.
+    pub fn loss(&self) -> String {
+        match self {
+            Self::Ending(ending) => format!("nothing leads to the ending `{ending}`"),
+            Self::State(_, graph, state) => format!("nothing takes `{graph}` to `{state}`"),
+            Self::Section(id) | Self::Line(id) => format!("no conversation comes to `{id}`"),
+            Self::Hook(owner, hook) => format!("nothing sets off `{hook}` of `{owner}`"),
+            Self::Opening(door) => format!("nothing opens `{door}`"),
+            Self::Grab(object) => format!("nobody can pick up `{object}`"),
+            Self::Item(item) => format!("nothing gives `{item}`"),
+            Self::Tag(tag) => format!("nothing adds the tag `{tag}`"),
+            Self::Flag(variable) => format!("nothing sets `{variable}`"),
+            Self::Signal(signal) => format!("nothing raises `{signal}`"),
+            Self::Phase(minigame, phase) => format!("no match of `{minigame}` reaches {phase}"),
+        }
+    }
+}

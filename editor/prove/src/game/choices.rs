@@ -1,0 +1,107 @@
+//! Takes a step once for each way that it can go: each roll, each answer of the game, each place to have stood in.
+
+use std::sync::Arc;
+
+use throughline_runtime::internal::Domain;
+use throughline_runtime::{Oracle, Question, Value};
+use throughline_schemas::content::{Function, ValueType};
+
+use super::Game;
+use crate::analysis::{Study, Subject, Thing};
+
+/// Dice with more sides are sampled.
+pub const MOST_SIDES: u32 = 100;
+const SAMPLES: u32 = 11;
+
+/// A question, as far as it takes to know it again.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Asked {
+    Dice(u32),
+    Function(Arc<str>),
+}
+
+impl From<Question<'_>> for Asked {
+    fn from(question: Question<'_>) -> Self {
+        match question {
+            Question::Function { name, .. } => Self::Function(name.into()),
+            Question::Dice { sides, .. } => Self::Dice(sides),
+            _ => Self::Dice(1),
+        }
+    }
+}
+
+impl Asked {
+    /// The answers to try, and whether every other is like one of them.
+    pub fn range(&self, study: &Study) -> (Vec<Value>, bool) {
+        match *self {
+            Self::Dice(sides) if sides <= MOST_SIDES => ((1..=i64::from(sides)).map(Value::Int).collect(), true),
+            Self::Dice(sides) => {
+                let sample = |step: u32| 1 + i64::from(sides - 1) * i64::from(step) / i64::from(SAMPLES - 1);
+                ((0..SAMPLES).map(sample).map(Value::Int).collect(), false)
+            }
+            Self::Function(ref name) => {
+                let Some(function) = study.compiled.find::<Function>(name) else { return (Vec::new(), true) };
+                let domain = match study.compiled.functions[function].returns {
+                    ValueType::Bool => Domain::Bool,
+                    ValueType::Int => Domain::Int(i64::MIN, i64::MAX),
+                    ValueType::Number => Domain::Number(f64::MIN, f64::MAX),
+                    _ => Domain::Text,
+                };
+                study.values.range(Subject::Function(function), &domain)
+            }
+        }
+    }
+}
+
+/// For a question whose answer makes no difference.
+pub fn default_answer(study: &Study, asked: &Asked) -> Option<Value> {
+    asked.range(study).0.into_iter().next()
+}
+
+/// Counts through the choices of a step as an odometer does. Later choices may depend on earlier ones.
+pub struct Choices<'a> {
+    game: &'a Game<'a>,
+    /// What was picked, and out of how many.
+    picks: Vec<(usize, usize)>,
+    made: usize,
+    pub answers: Vec<(Asked, Value)>,
+    pub is_sampled: bool,
+}
+
+impl<'a> Choices<'a> {
+    pub fn new(game: &'a Game<'a>) -> Self {
+        Self { game, picks: Vec::new(), made: 0, answers: Vec::new(), is_sampled: false }
+    }
+
+    pub fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
+        if options.len() < 2 {
+            return options.first().cloned();
+        }
+        if self.made == self.picks.len() {
+            self.picks.push((0, options.len()));
+        }
+        self.made += 1;
+        options.get(self.picks[self.made - 1].0).cloned()
+    }
+
+    /// Returns whether there is another way to try.
+    pub fn advance(&mut self) -> bool {
+        self.made = 0;
+        while self.picks.pop_if(|(picked, count)| *picked + 1 == *count).is_some() {}
+        self.picks.last_mut().map(|(picked, _)| *picked += 1).is_some()
+    }
+}
+
+impl Oracle for Choices<'_> {
+    fn answer(&mut self, question: Question<'_>) -> Option<Value> {
+        let asked = Asked::from(question);
+        let (range, is_whole) = asked.range(self.game.study);
+        if !self.game.slice.has(Thing::Chance) {
+            return range.into_iter().next();
+        }
+        self.is_sampled |= !is_whole;
+        let answer = self.pick(&range)?;
+        self.answers.push((asked, answer.clone()));
+        Some(answer)
+    }
+}

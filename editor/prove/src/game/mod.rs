@@ -1,0 +1,111 @@
+//! One slice of a game, played on the runtime's own logic by players who stand on the level's floor.
+
+mod choices;
+mod observing;
+mod scrubbing;
+mod setting;
+mod stepping;
+mod steps;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+use throughline_runtime::internal::{Graph, Ix, Logic, Move, Slot, State, Zone};
+use throughline_runtime::{Output, PlayerId, Value};
+use throughline_schemas::content::{Object, Volume};
+
+pub use self::choices::{Asked, default_answer};
+use crate::analysis::{Deed, Slice, Study};
+use crate::ground::{Ground, Place};
+
+/// A whole state of the game.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub logic: Logic,
+    pub at: Whereabouts,
+}
+
+/// What the runtime leaves to the game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Whereabouts {
+    /// For each player, the first of the places that they can walk between with nothing coming of it.
+    pub players: Vec<Ix<Place>>,
+    /// Where things lie that have been carried and put down, or with `None`, that are of no more use.
+    pub objects: BTreeMap<Ix<Object>, Option<Ix<Place>>>,
+    /// For each of the logic's copies of templates' volumes.
+    pub copies: Vec<Ix<Place>>,
+    /// Some kind of ending has been reached.
+    pub is_over: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// The players join.
+    Start,
+    Play(Move),
+    /// By one of a place's passages.
+    Walk(PlayerId, Ix<Place>, usize),
+    /// Into a volume that is no part of the ground.
+    Enter(PlayerId, Zone),
+}
+
+/// One way in which a step can turn out.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub world: World,
+    pub outputs: Vec<Output>,
+    pub answers: Vec<(Asked, Value)>,
+    /// Where each player stood for it, if that made a difference.
+    pub stands: Vec<Option<(Ix<Place>, Vec3)>>,
+    /// It had more ways to go than were tried.
+    pub is_sampled: bool,
+}
+
+/// How much players are allowed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Licence {
+    /// What a proof's assumptions say.
+    Usual,
+    /// Also what those leave out, to see whether it could rescue a player who is stuck.
+    Generous,
+}
+
+/// A volume whose hooks make a difference.
+#[derive(Debug)]
+struct Watched {
+    /// Nothing comes of staying in it or of leaving it, so the state need not say who is inside.
+    is_fleeting: bool,
+    /// Where it starts out, if it moves or does not touch the floor.
+    roams_from: Option<Ix<Place>>,
+    /// The flags that say of each of its hooks that it is spent, if all can be.
+    spent: Option<Vec<Ix<Slot>>>,
+}
+
+pub struct Game<'a> {
+    pub study: &'a Study<'a>,
+    pub slice: Slice,
+    pub licence: Licence,
+    pub ground: Ground,
+    /// Each kind of step that makes a difference, with its rules.
+    pub deeds: BTreeMap<Deed, Vec<usize>>,
+    volumes: BTreeMap<Ix<Volume>, Watched>,
+    /// The place around each place that is no more than the inside of one fleeting volume. Nobody stays in those.
+    islands: BTreeMap<Ix<Place>, Ix<Place>>,
+    /// From where each object can be handled before it is moved.
+    homes: BTreeMap<Ix<Object>, Vec<(Ix<Place>, Vec3)>>,
+    /// The objects that a timeline or an agent can move.
+    drifting: BTreeSet<Ix<Object>>,
+    /// The pieces that nothing but their missions cares about, each with those.
+    single_use: BTreeMap<Ix<Object>, Vec<Graph>>,
+    /// The states from which on a run of a flow is only seen and heard.
+    idle_states: BTreeSet<(Graph, Ix<State>)>,
+}
+
+/// Players are numbered from 1, in the order of their seats.
+pub fn seat_of(player: PlayerId) -> usize {
+    player.0 as usize - 1
+}
+
+pub fn player_at(seat: usize) -> PlayerId {
+    PlayerId(seat as u32 + 1)
+}

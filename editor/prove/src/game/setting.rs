@@ -1,0 +1,230 @@
+//! Works out, once for a slice, where its volumes and objects are and which of them matter.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Affine3A;
+use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, Op, Slot, State};
+use throughline_schemas::content::{Object, Property, Target, TrackKind, Trigger, Verb, Volume};
+use throughline_schemas::site::Site;
+
+use super::{Game, Licence, Watched};
+use crate::Limit;
+use crate::analysis::{Deed, Origin, Rule, Slice, Study, Thing};
+use crate::ground::{Fixture, Ground, Place};
+
+impl<'a> Game<'a> {
+    /// Runs of the `shown` flows are followed to their ends, even where nothing more comes of them.
+    pub fn new(study: &'a Study<'a>, slice: Slice, licence: Licence, shown: &[Graph]) -> Result<Self, Limit> {
+        let (program, deeds) = (study.compiled, slice.deeds(&study.rules));
+        let touched = Vec::from_iter(
+            deeds.keys().filter_map(|it| if let Deed::Touch(volume) = it { Some(*volume) } else { None }),
+        );
+        let drifting = drifting(program);
+        let can_move = |object| program.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(program, it));
+        let fixtures = touched.iter().filter_map(|&volume| match program.volumes[volume].mount {
+            Mount::Object(parent) if can_move(parent) => None,
+            _ => Some(Fixture::new(program, volume, placement(program, volume)?)),
+        });
+        let ground = Ground::new(program, &study.level, fixtures.collect())?;
+        let mut game = Self {
+            study,
+            slice,
+            licence,
+            ground,
+            deeds,
+            volumes: BTreeMap::new(),
+            islands: BTreeMap::new(),
+            homes: BTreeMap::new(),
+            drifting,
+            single_use: BTreeMap::new(),
+            idle_states: idle_states(study, shown),
+        };
+        game.find_homes();
+        game.watch(&touched);
+        game.find_islands();
+        if study.settings.reductions.shortcuts {
+            game.find_single_use();
+        }
+        if !game.has_walks() {
+            game.deeds.remove(&Deed::Walk);
+        }
+        Ok(game)
+    }
+
+    fn hooks(&self) -> impl Iterator<Item = (&'a Hook, &'a Rule)> {
+        let (program, rules) = (self.study.compiled, self.slice.rules(&self.study.rules));
+        rules.filter_map(
+            |(_, rule)| if let Origin::Hook(hook) = rule.origin { Some((&program.hooks[hook], rule)) } else { None },
+        )
+    }
+
+    fn find_homes(&mut self) {
+        let program = self.study.compiled;
+        for deed in self.deeds.keys() {
+            if let &(Deed::Handle(object, _) | Deed::Operate(object)) = deed {
+                let (world, reach) =
+                    (program.placed_within(object, Affine3A::IDENTITY), program.objects[object].content.reach);
+                self.homes.entry(object).or_insert_with(|| self.ground.within_reach(world, reach as f32));
+            }
+        }
+    }
+
+    fn watch(&mut self, touched: &[Ix<Volume>]) {
+        let (program, on_the_floor) = (self.study.compiled, BTreeSet::from_iter(self.ground.entered()));
+        for &volume in touched {
+            let hooks = program.volumes[volume].hooks.iter().map(|hook| &program.hooks[*hook]);
+            let hooks =
+                Vec::from_iter(hooks.filter(|it| matches!(it.on, Occasion::Volume(_, on) if !on.is_of_a_match())));
+            let is_fleeting =
+                hooks.iter().all(|it| it.on == Occasion::Volume(volume, Trigger::Enter) && !it.cancel_on_exit);
+            let start = placement(program, volume).unwrap_or_default().translation.into();
+            let spent =
+                hooks.iter().map(|hook| hook.spent.filter(|it| is_fleeting && self.slice.has(Thing::Slot(*it))));
+            let roams_from = (!on_the_floor.contains(&volume)).then(|| self.ground.place_at(start));
+            self.volumes.insert(volume, Watched { is_fleeting, roams_from, spent: spent.collect() });
+        }
+    }
+
+    fn find_islands(&mut self) {
+        for (index, place) in self.ground.places.iter().enumerate() {
+            if let [only] = &place.passages[..]
+                && let (None, [(volume, Trigger::Exit)]) = (only.lock, &only.crossings[..])
+                && self.volumes[volume].is_fleeting
+            {
+                self.islands.insert(Ix::new(index), only.to);
+            }
+        }
+        // An object that is within reach only from inside makes it a place to stay in.
+        for spots in self.homes.values() {
+            let is_also_around = |island: &Ix<Place>| spots.iter().any(|(it, _)| *it == self.islands[island]);
+            let needed =
+                spots.iter().map(|(place, _)| *place).filter(|it| self.islands.contains_key(it) && !is_also_around(it));
+            Vec::from_iter(needed).iter().for_each(|place| _ = self.islands.remove(place));
+        }
+        self.homes.values_mut().for_each(|spots| spots.retain(|(place, _)| !self.islands.contains_key(place)));
+    }
+
+    fn find_single_use(&mut self) {
+        let (program, is_an_objectives) =
+            (self.study.compiled, |site: &Site| site.path.get(2) == Some(&"objective".into()));
+        // An author's own `Use` takes whatever is held.
+        let is_authored = |hook: &Hook| hook.cause.site().path.first() == Some(&"objects".into());
+        if self.hooks().any(|(hook, _)| is_authored(hook) && matches!(hook.on, Occasion::Object(_, Verb::Use))) {
+            return;
+        }
+        let mut pieces = BTreeMap::<_, Vec<_>>::new();
+        for (index, mission) in program.missions.iter() {
+            mission.pieces.iter().for_each(|piece| pieces.entry(*piece).or_default().push(Graph::Mission(index)));
+        }
+        for (hook, rule) in self.hooks() {
+            let only_moves = rule.writes.iter().all(|it| matches!(it, Thing::Hands | Thing::Stir));
+            if let (Occasion::Object(object, _), false) = (hook.on, only_moves) {
+                program.lineage(object).for_each(|it| _ = pieces.remove(&it));
+            }
+        }
+        pieces.retain(|piece, missions| {
+            let is_its_missions = |site: &Site| {
+                is_an_objectives(site) && missions.iter().any(|it| program.machine(*it).cause.site().contains(site))
+            };
+            missions.iter().all(|it| self.slice.has(Thing::Machine(*it)))
+                && self.study.values.holdings.get(piece).into_iter().flatten().all(is_its_missions)
+        });
+        self.single_use = pieces;
+    }
+
+    /// The volumes that players can stay in, or go through to somewhere else.
+    fn staying_volumes(&self) -> impl Iterator<Item = Ix<Volume>> {
+        let places =
+            self.ground.places.iter().enumerate().filter(|(index, _)| !self.islands.contains_key(&Ix::new(*index)));
+        let passages = places.flat_map(|(_, place)| &place.passages).filter(|it| !self.islands.contains_key(&it.to));
+        let crossed = passages.flat_map(|passage| &passage.crossings).map(|(volume, _)| *volume);
+        crossed.chain(self.volumes.iter().filter(|(_, it)| !it.is_fleeting).map(|(volume, _)| *volume))
+    }
+
+    /// Whether anything but doors decides where a player counts as being.
+    pub fn has_walks(&self) -> bool {
+        self.staying_volumes().next().is_some()
+    }
+
+    /// The flags that decide where players can walk with nothing coming of it, and which volumes they are in.
+    pub fn geography(&self) -> BTreeSet<Ix<Slot>> {
+        let program = self.study.compiled;
+        let flags =
+            |volume| self.volumes[&volume].spent.iter().flatten().copied().chain([program.volumes[volume].enabled]);
+        self.staying_volumes().flat_map(flags).chain(program.doors.values().copied()).collect()
+    }
+
+    /// The volumes that are taken to be anywhere within a room's place, as they move or do not touch the floor.
+    pub fn roaming(&self) -> impl Iterator<Item = Ix<Volume>> {
+        self.volumes.iter().filter(|(_, it)| it.roams_from.is_some()).map(|(volume, _)| *volume)
+    }
+}
+
+/// `None` for a template's.
+fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
+    let volume = &program.volumes[volume];
+    match volume.mount {
+        Mount::Level => Some(volume.local),
+        Mount::Object(parent) => Some(program.placed_within(parent, volume.local)),
+        Mount::Template(_) => None,
+    }
+}
+
+fn can_be_shifted(program: &Compiled, object: Ix<Object>) -> bool {
+    [Verb::Grab, Verb::Push].into_iter().any(|verb| program.interactions(object, verb).next().is_some())
+}
+
+fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
+    let tracks = program.timelines.values().flat_map(|timeline| &timeline.tracks);
+    let moves = tracks.filter_map(|track| match &track.content.kind {
+        TrackKind::Property(keyed) if matches!(keyed.property, Property::Position | Property::Rotation) => {
+            Some(&keyed.target)
+        }
+        _ => None,
+    });
+    let (mut objects, mut names) =
+        (BTreeSet::from_iter(program.agents.values().filter_map(|it| it.object)), BTreeSet::new());
+    for target in moves {
+        match target {
+            Target::Object(id) => objects.extend(program.find::<Object>(id)),
+            Target::Named(name) => _ = names.insert(name.as_str()),
+            Target::Parameter(_) => {}
+        }
+    }
+    let is_carried = program.blocks.values().any(|block| block.all_ops().any(|op| matches!(op, Op::Carry(true))));
+    let others = program
+        .objects
+        .iter()
+        .filter(|(index, it)| names.contains(it.content.name()) || (is_carried && can_be_shifted(program, *index)));
+    objects.extend(others.map(|(index, _)| index));
+    objects
+}
+
+fn idle_states(study: &Study, shown: &[Graph]) -> BTreeSet<(Graph, Ix<State>)> {
+    let is_unwatched = |graph: &Graph| !study.values.watched_flows.contains(graph) && !shown.contains(graph);
+    let flows = study.compiled.machines().filter(|(graph, _)| matches!(graph, Graph::Flow(_)) && is_unwatched(graph));
+    flows
+        .flat_map(|(graph, flow)| idle_states_of(study.compiled, flow).into_iter().map(move |state| (graph, state)))
+        .collect()
+}
+
+fn idle_states_of(program: &Compiled, flow: &Machine) -> BTreeSet<Ix<State>> {
+    let does_nothing = |block| !program.writes(block);
+    let is_quiet = |state: &State| {
+        let mut played = state.plays.iter().map(|call| &program.timelines[call.timeline]);
+        does_nothing(state.on_enter)
+            && played.all(|it| it.cosmetic && it.cooldown.is_none() && does_nothing(it.on_start))
+    };
+    let mut idle = BTreeSet::from_iter(flow.states.iter().map(|(index, _)| index));
+    loop {
+        let is_busy = |state: &State| {
+            let mut next = state.transitions.iter().map(|it| it.to);
+            state.ends.is_none()
+                && (state.on_exit.is_some_and(|it| !does_nothing(it))
+                    || state.plays.as_ref().is_some_and(|call| !program.timelines[call.timeline].cosmetic)
+                    || next.any(|to| !idle.contains(&to) || !is_quiet(&flow.states[to])))
+        };
+        let Some(busy) = idle.iter().copied().find(|state| is_busy(&flow.states[*state])) else { return idle };
+        idle.remove(&busy);
+    }
+}

@@ -1,0 +1,134 @@
+//! One room's floor as a grid of spots, which is fine around volumes and has next to no lines elsewhere.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::Vec3;
+use throughline_runtime::internal::Ix;
+use throughline_stage::middle;
+
+use super::{Fixture, Place, Stride};
+use crate::Limit;
+
+/// In metres. A gap between volumes that is narrower may be taken for none.
+const FINEST: f32 = 0.25;
+/// A volume that would have more lines across it gets a coarser grid.
+const MOST_LINES: f32 = 64.0;
+const MOST_SPOTS: usize = 2_000_000;
+/// How far outside a room a volume can be and still cover part of a doorway.
+const DOORWAY: f32 = 2.0;
+
+pub struct Sheet {
+    /// Along X and along Z, ascending.
+    lines: [Vec<f32>; 2],
+    height: f32,
+    /// The fixtures that reach into the room or its doorways, by their positions.
+    pub near: Vec<usize>,
+    /// For each spot, row by row.
+    places: Vec<Ix<Place>>,
+}
+
+impl Sheet {
+    pub fn new(
+        [min, max]: [Vec3; 2],
+        fixtures: &[Fixture],
+        thresholds: impl Iterator<Item = Vec3>,
+    ) -> Result<Self, Limit> {
+        let [low, high] = [Vec3::from(middle(min)) - DOORWAY, Vec3::from(middle(max)) + DOORWAY];
+        let is_near =
+            |it: &usize| fixtures[*it].bounds[0].cmple(high).all() && fixtures[*it].bounds[1].cmpge(low).all();
+        let near = Vec::from_iter((0..fixtures.len()).filter(is_near));
+        let points = Vec::from_iter(thresholds.chain([min, max, min.midpoint(max)]));
+        let lines = [0, 2].map(|axis| {
+            let mut lines = Vec::from_iter(points.iter().map(|point| point[axis]));
+            for Fixture { bounds, centre, .. } in near.iter().map(|it| &fixtures[*it]) {
+                let (from, to) = (bounds[0][axis].max(min[axis]), bounds[1][axis].min(max[axis]));
+                let step = FINEST * ((to - from) / FINEST / MOST_LINES).max(1.0).log2().ceil().exp2();
+                let multiples = (from / step).floor() as i32 - 1..=(to / step).ceil() as i32 + 1;
+                lines.extend(multiples.map(|it| it as f32 * step).chain([centre[axis]]));
+            }
+            lines.retain(|line| (min[axis]..=max[axis]).contains(line));
+            lines.sort_by(f32::total_cmp);
+            lines.dedup();
+            lines
+        });
+        if lines[0].len() * lines[1].len() > MOST_SPOTS {
+            return Err(Limit::Floor);
+        }
+        Ok(Self { lines, height: min.y, near, places: Vec::new() })
+    }
+
+    fn spot(&self, index: usize) -> Vec3 {
+        let [xs, zs] = &self.lines;
+        Vec3::new(xs[index % xs.len()], self.height, zs[index / xs.len()])
+    }
+
+    /// The spots in a box, and those next to it.
+    fn spots_in(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = usize> + use<> {
+        let span = |lines: &[f32], min: f32, max: f32| -> Range<usize> {
+            lines.partition_point(|it| *it <= min).saturating_sub(1)
+                ..(lines.partition_point(|it| *it < max) + 1).min(lines.len())
+        };
+        let (width, columns) = (self.lines[0].len(), span(&self.lines[0], min.x, max.x));
+        span(&self.lines[1], min.z, max.z).flat_map(move |row| columns.clone().map(move |column| row * width + column))
+    }
+
+    /// The next spot along X and along Z.
+    fn onward(&self, index: usize) -> [Option<usize>; 2] {
+        let [width, depth] = [0, 1].map(|axis| self.lines[axis].len());
+        [(index % width + 1 < width).then_some(index + 1), (index / width + 1 < depth).then_some(index + width)]
+    }
+
+    /// Adds the room's places, and returns the steps from one to another.
+    pub fn divide(&mut self, room: usize, fixtures: &[Fixture], places: &mut Vec<Place>) -> Vec<Stride> {
+        let (width, count) = (self.lines[0].len(), self.lines[0].len() * self.lines[1].len());
+        let (mut volumes, mut cuts) = (vec![Vec::new(); count], BTreeMap::<_, Vec<_>>::new());
+        for (position, fixture) in self.near.iter().map(|it| (*it, &fixtures[*it])) {
+            for index in self.spots_in(fixture.bounds[0] - FINEST, fixture.bounds[1]) {
+                let spot = self.spot(index);
+                volumes[index].extend(fixture.holds(spot).then_some(fixture.volume));
+                let onward = self.onward(index).into_iter().flatten();
+                for next in onward.filter(|next| fixture.crossings(spot, self.spot(*next)) != [None; 2]) {
+                    cuts.entry([index, next]).or_default().push(position);
+                }
+            }
+        }
+        let mut found = vec![None; count];
+        for first in 0..count {
+            if found[first].is_some() {
+                continue;
+            }
+            let (place, mut members, mut next) = (Ix::new(places.len()), vec![first], 0);
+            found[first] = Some(place);
+            while let Some(&index) = members.get(next) {
+                next += 1;
+                let back = [(index % width > 0).then(|| index - 1), index.checked_sub(width)];
+                for other in self.onward(index).into_iter().chain(back).flatten() {
+                    if found[other].is_none() && !cuts.contains_key(&[index.min(other), index.max(other)]) {
+                        found[other] = Some(place);
+                        members.push(other);
+                    }
+                }
+            }
+            let spots = || members.iter().map(|it| self.spot(*it));
+            let centre = spots().sum::<Vec3>() / members.len() as f32;
+            let spot = spots().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre))).unwrap_or(centre);
+            places.push(Place { room, spot, volumes: std::mem::take(&mut volumes[first]), passages: Vec::new() });
+        }
+        self.places = found.into_iter().flatten().collect();
+        let stride =
+            |(ends, past): ([usize; 2], _)| Stride { ends: ends.map(|it| (self.places[it], self.spot(it))), past };
+        cuts.into_iter().map(stride).collect()
+    }
+
+    /// The places of the spots around a point, the nearest first.
+    pub fn around(&self, point: Vec3) -> Vec<Ix<Place>> {
+        let mut spots = Vec::from_iter(self.spots_in(point, point));
+        spots.sort_by(|a, b| self.spot(*a).distance(point).total_cmp(&self.spot(*b).distance(point)));
+        spots.into_iter().map(|index| self.places[index]).collect()
+    }
+
+    pub fn within(&self, point: Vec3, radius: f32) -> impl Iterator<Item = (Ix<Place>, Vec3)> {
+        self.spots_in(point - radius, point + radius).map(|index| (self.places[index], self.spot(index)))
+    }
+}

@@ -1,0 +1,204 @@
+//! Puts the questions, and draws a verdict from each search.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use throughline_runtime::internal::Graph as Machine;
+use throughline_schemas::id::Kind;
+
+use crate::analysis::{Slice, Study, Thing};
+use crate::assumptions::Assumptions;
+use crate::game::{Game, Licence};
+use crate::model::Model;
+use crate::search::{Budget, Goal, Graph, Search, Stubborn, Visit};
+use crate::stuck::{Confirmation, DeadEnd, is_bound_to_end};
+use crate::tour::Tour;
+use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame};
+
+/// Once a dead end is known, looking for the shortest way to one stops at so many states.
+const MOST_FOR_SHORTEST: usize = 300_000;
+
+#[derive(Clone)]
+struct Answer {
+    verdict: Verdict,
+    states: usize,
+}
+
+pub struct Judge<'a> {
+    study: &'a Study<'a>,
+    budget: Budget<'a>,
+    tour: Tour<'a>,
+    assumptions: Assumptions<'a>,
+    largest_search: (usize, usize),
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(study: &'a Study<'a>, watch: &'a dyn Fn(Progress) -> bool) -> Self {
+        let budget =
+            Budget { settings: study.settings, started: Instant::now(), watch, doing: String::new(), states: 0 };
+        Self { study, budget, tour: Tour::new(study), assumptions: Assumptions::new(study), largest_search: (0, 0) }
+    }
+
+    pub fn report(mut self) -> Report {
+        let program = self.study.compiled;
+        let declares_endings = !program.names.all(&Kind::Ending.into()).is_empty();
+        let has_endings = declares_endings || !self.study.rules.writers(Thing::Over).is_empty();
+        let whole = has_endings.then(|| self.ask(&Goal::Ending, self.slice(Goal::Ending.things())).remove(0));
+
+        let (mut answers, mut states) = (BTreeMap::new(), 0);
+        for (slice, machines) in self.groups() {
+            let own = self.ask(&Goal::Finish(machines.clone()), slice);
+            states += own.iter().map(|answer| answer.states).max().unwrap_or(0);
+            answers.extend(machines.into_iter().zip(own));
+        }
+        let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states })| {
+            let machine = program.machine(graph);
+            let content =
+                Content { kind: graph.parts().0, name: machine.id.clone(), site: machine.cause.site().clone() };
+            Part { content, verdict, states }
+        }));
+        let Answer { verdict, states } = whole.unwrap_or_else(|| Answer { verdict: worst(&parts), states });
+        let (unreachable, undecided) = self.tour.finish(&mut self.budget);
+        let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
+        Report { verdict, states, parts, assumptions, unreachable, undecided, largest_search }
+    }
+
+    /// Quests and missions that depend on much the same share one search.
+    fn groups(&self) -> Vec<(Slice, Vec<Machine>)> {
+        let machines = self.study.compiled.machines().map(|(it, _)| it).filter(|it| !matches!(it, Machine::Flow(_)));
+        let mut slices = Vec::from_iter(machines.map(|machine| (self.slice([Thing::Machine(machine)]), machine)));
+        slices.sort_by_key(|(slice, _)| Reverse(slice.things.len()));
+        let mut groups = Vec::<(Slice, Vec<_>)>::new();
+        for (slice, machine) in slices {
+            let is_alike =
+                |other: &Slice| other.has(Thing::Machine(machine)) && slice.rules.len() * 4 >= other.rules.len() * 3;
+            match groups.iter_mut().find(|(other, _)| is_alike(other)) {
+                Some((_, machines)) => machines.push(machine),
+                None => groups.push((slice, vec![machine])),
+            }
+        }
+        groups
+    }
+
+    fn slice(&self, things: impl IntoIterator<Item = Thing>) -> Slice {
+        self.study.slice(things, &[])
+    }
+
+    /// One answer for each of the goal's quests and missions, or one for the ending.
+    fn ask(&mut self, goal: &Goal, slice: Slice) -> Vec<Answer> {
+        self.budget.doing = goal.subject(self.study.compiled);
+        let answers = self.budget.check().and_then(|()| {
+            let mut model = Model::new(Game::new(self.study, slice, Licence::Usual, &[])?);
+            let answers = self.answer(&mut model, goal);
+            self.tour.note(&model);
+            self.assumptions.note(&model);
+            answers
+        });
+        answers.unwrap_or_else(|limit| vec![Answer { verdict: limit.into(), states: 0 }; goal.each().len()])
+    }
+
+    fn answer(&mut self, model: &mut Model<'a>, goal: &Goal) -> Result<Vec<Answer>, Limit> {
+        let (starts, most) = (model.starts()?, self.study.settings.max_states);
+        let first = self.explore(model, &starts, goal, Stubborn::new(model, goal), most);
+        if first.dead_ends(|state| goal.is_met(model, state)).next().is_none() {
+            return Ok(vec![unrefuted(model, &first); goal.each().len()]);
+        }
+        if !first.is_reduced {
+            return Ok(goal.each().iter().map(|goal| self.conclude(model, &first, goal)).collect());
+        }
+        if let each @ [_, _, ..] = &goal.each()[..] {
+            drop(first);
+            return each.iter().map(|goal| Ok(self.answer(model, goal)?.remove(0))).collect();
+        }
+        // Only the plain search tells which way is the shortest, and that no dead end is at stake.
+        let known = self.dead_end(model, &first, goal)?.map(|state| (first.path(state), first.states.len()));
+        drop(first);
+        let plain =
+            self.explore(model, &starts, goal, None, if known.is_some() { most.min(MOST_FOR_SHORTEST) } else { most });
+        Ok(vec![match known.filter(|_| plain.limit.is_some()) {
+            Some((path, states)) => {
+                drop(plain);
+                self.confirm(model, DeadEnd { goal, path, is_shortest: false }, states)
+            }
+            None => self.conclude(model, &plain, goal),
+        }])
+    }
+
+    fn explore(
+        &mut self,
+        model: &mut Model,
+        starts: &[Vec<u64>],
+        goal: &Goal,
+        stubborn: Option<Stubborn>,
+        most_states: usize,
+    ) -> Graph {
+        let is_final = goal.is_final(self.study);
+        let visit = |model: &Model, state: &[u64]| {
+            if is_final && goal.is_met(model, state) { Visit::Leave } else { Visit::Expand }
+        };
+        let graph = Search { model, stubborn, most_states }.run(starts, &mut self.budget, visit);
+        self.largest_search = self.largest_search.max((graph.bytes() + model.packing.bytes, graph.states.len()));
+        graph
+    }
+
+    /// The nearest state in which the goal is lost, and is missed.
+    fn dead_end(&self, model: &Model, graph: &Graph, goal: &Goal) -> Result<Option<u32>, Limit> {
+        let may_be_excused = *goal != Goal::Ending && model.game.slice.has(Thing::Ending);
+        for number in graph.dead_ends(|state| goal.is_met(model, state)) {
+            let state = graph.states.get(number);
+            let is_excused = || may_be_excused && is_bound_to_end(self.study, model.unpack(state).logic);
+            if graph.is_start(number) || (goal.is_at_stake(model, state) && !is_excused()) {
+                return Ok(Some(number));
+            }
+            self.budget.check()?;
+        }
+        Ok(None)
+    }
+
+    fn conclude(&mut self, model: &mut Model<'a>, graph: &Graph, goal: &Goal) -> Answer {
+        match self.dead_end(model, graph, goal) {
+            Ok(Some(state)) => {
+                let is_shortest = graph.limit.is_none() || graph.is_start(state);
+                self.confirm(model, DeadEnd { goal, path: graph.path(state), is_shortest }, graph.states.len())
+            }
+            Ok(None) => unrefuted(model, graph),
+            Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
+        }
+    }
+
+    fn confirm(&mut self, model: &mut Model<'a>, dead_end: DeadEnd, states: usize) -> Answer {
+        let goal = dead_end.goal;
+        let verdict = match dead_end.confirm(model, &mut self.budget, states) {
+            Ok(Confirmation::Stuck(stuck)) => Verdict::Stuck(stuck),
+            // The slice could not see that the game ends there, so the question is put again with the endings in it.
+            Ok(Confirmation::GameEnds) => {
+                return self.ask(goal, self.slice(goal.things().into_iter().chain([Thing::Ending]))).remove(0);
+            }
+            Err(limit) => limit.into(),
+        };
+        Answer { verdict, states }
+    }
+}
+
+/// The verdict on a graph with no dead end.
+fn unrefuted(model: &Model, graph: &Graph) -> Answer {
+    let doubt = |limit| Verdict::NotProven(Doubt { limit, suspects: blame::suspects(model, graph) });
+    Answer { verdict: graph.limit.clone().map_or(Verdict::Proven, doubt), states: graph.states.len() }
+}
+
+fn worst(parts: &[Part]) -> Verdict {
+    let gravity = |verdict: &&Verdict| match verdict {
+        Verdict::Stuck(_) => 0,
+        Verdict::NotProven(_) => 1,
+        Verdict::Proven => 2,
+    };
+    parts.iter().map(|part| &part.verdict).min_by_key(gravity).cloned().unwrap_or_else(|| {
+        Verdict::Stuck(Stuck::new(
+            Vec::new(),
+            0,
+            None,
+            "there is nothing to reach: the project has no ending, quest or mission".into(),
+        ))
+    })
+}

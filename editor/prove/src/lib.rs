@@ -1,0 +1,80 @@
+//! Proves that no player can get stuck, or finds a play in which one does.
+//!
+//! It plays the runtime's own logic: there is no second model of the game. `analysis` finds the part of the game that a
+//! question depends on, `ground` and `game` put players on the level's floor, `model` packs the states that follow, and
+//! `search` explores them. `judge` draws the verdicts, and `replay` plays each dead end again on the stage.
+
+mod analysis;
+mod assumptions;
+mod blame;
+mod feat;
+mod game;
+mod ground;
+mod judge;
+mod model;
+mod replay;
+mod report;
+mod search;
+mod stuck;
+mod tour;
+
+use std::time::Duration;
+
+use throughline_runtime::Program;
+use throughline_schemas::Project;
+
+pub use crate::report::{Content, Doubt, Limit, Part, Report, Stuck, Suspect, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// For any one search.
+    pub max_states: usize,
+    pub time_limit: Option<Duration>,
+    /// In bytes, for any one search.
+    pub max_memory: usize,
+    /// With none, the fewest with whom the game and each of its minigames can be played.
+    pub players: Option<u32>,
+    pub reductions: Reductions,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_states: 10_000_000,
+            time_limit: None,
+            max_memory: 1 << 30,
+            players: None,
+            reductions: Reductions::ALL,
+        }
+    }
+}
+
+/// None of them changes a verdict. They can be turned off to show that.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Reductions {
+    /// Leaves out what a question does not depend on.
+    pub slicing: bool,
+    /// Tries only one order of steps that have nothing to do with each other.
+    pub partial_order: bool,
+    /// Caps counters, forgets pieces whose missions are solved, and does not play out matches that are bound to end.
+    pub shortcuts: bool,
+    /// Remembers what came of a step for the part of the state that it depends on. It leaves out no state.
+    pub memory: bool,
+}
+
+impl Reductions {
+    pub const ALL: Self = Self { slicing: true, partial_order: true, shortcuts: true, memory: true };
+    pub const NONE: Self = Self { slicing: false, partial_order: false, shortcuts: false, memory: false };
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    pub doing: &'a str,
+    /// Of all searches so far.
+    pub states: usize,
+}
+
+/// `watch` is called very often, and cancels the proof by returning false.
+pub fn prove(project: &Project, program: &Program, settings: &Settings, watch: &dyn Fn(Progress) -> bool) -> Report {
+    judge::Judge::new(&analysis::Study::of(project, program, settings), watch).report()
+}

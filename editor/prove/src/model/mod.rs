@@ -1,0 +1,193 @@
+//! A game as a graph of packed states.
+//!
+//! The runtime's logic works out each step. The result is remembered for the part of the state that the step can read
+//! and write, so that a step which recurs in a million states is worked out once.
+
+mod conditions;
+mod packing;
+mod rows;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use throughline_runtime::internal::Graph;
+
+pub use self::conditions::Conditions;
+pub use self::packing::{Content, Packing};
+use self::rows::Memo;
+pub use self::rows::Rows;
+use crate::Limit;
+use crate::analysis::{Deed, Footprint, Thing};
+use crate::feat::Feat;
+use crate::game::{Game, Outcome, Step, World};
+
+/// The share of the memory allowed that goes to what is remembered.
+const MEMO_SHARE: usize = 8;
+/// A guess at what an entry holds beside its key.
+const ENTRY_BYTES: usize = 1024;
+
+type Mask = Box<[u64]>;
+
+/// What one kind of step depends on.
+struct Dependence {
+    deed: Deed,
+    all: Mask,
+    /// While none of the `gates` can open.
+    least: Mask,
+    /// The guards that it could wake, each with those of its conjuncts that it does not change.
+    gates: Vec<Vec<usize>>,
+}
+
+/// The states that follow from one, each with the position of its deed.
+#[derive(Default)]
+pub struct Successors {
+    pub deeds: Vec<usize>,
+    words: Vec<u64>,
+}
+
+impl Successors {
+    pub fn iter(&self, width: usize) -> impl Iterator<Item = (usize, &[u64])> {
+        self.deeds.iter().copied().zip(self.words.chunks_exact(width))
+    }
+}
+
+pub struct Model<'a> {
+    pub game: Game<'a>,
+    pub packing: Packing,
+    pub conditions: Conditions<'a>,
+    /// In the order of the game's deeds.
+    dependences: Vec<Dependence>,
+    /// What decides which steps are open.
+    offer_mask: Mask,
+    offers: Memo<Rc<[(usize, Step)]>>,
+    results: Memo<Box<[u64]>>,
+    /// All that has come about in any step so far.
+    pub seen: FxHashSet<Feat>,
+    /// Some step had more ways to go than were tried.
+    pub is_sampled: bool,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(game: Game<'a>) -> Self {
+        let (study, packing) = (game.study, Packing::new(&game));
+        let (conditions, geography) = (Conditions::new(&game, &packing), game.geography());
+        let decides_offers = |thing| match thing {
+            _ if !study.settings.reductions.memory => true,
+            Thing::Slot(slot) => geography.contains(&slot),
+            Thing::Machine(Graph::Mission(_)) => game.slice.has(Thing::Hands),
+            _ => false,
+        };
+        let mask = |it: &Footprint| {
+            packing.mask(|thing| decides_offers(thing) || it.reads.contains(&thing) || it.writes.contains(&thing))
+        };
+        let dependences = game.deeds.iter().map(|(deed, rules)| {
+            let all = game.slice.footprint(&study.rules, rules, |_| false);
+            let least = game
+                .slice
+                .footprint(&study.rules, rules, |rule| conditions.gates.get(&rule).is_some_and(|it| it.len() > 1));
+            let woken = least.rules.iter().filter_map(|rule| conditions.gates.get(rule)).filter(|it| it.len() > 1);
+            let untouched = |conjuncts: &Vec<usize>| {
+                conjuncts.iter().copied().filter(|it| conditions.all[*it].reads.is_disjoint(&least.writes)).collect()
+            };
+            Dependence { deed: *deed, all: mask(&all), least: mask(&least), gates: woken.map(untouched).collect() }
+        });
+        let most = study.settings.max_memory / MEMO_SHARE / (ENTRY_BYTES + 16 * packing.width);
+        Self {
+            dependences: dependences.collect(),
+            offer_mask: packing.mask(decides_offers),
+            offers: Memo::new(packing.width, most / 2),
+            results: Memo::new(packing.width, most * 4),
+            seen: FxHashSet::default(),
+            is_sampled: false,
+            game,
+            packing,
+            conditions,
+        }
+    }
+
+    /// The memory that it takes, or may come to take for what it remembers.
+    pub fn bytes(&self) -> usize {
+        self.packing.bytes + self.game.study.settings.max_memory / MEMO_SHARE
+    }
+
+    pub fn pack(&mut self, world: World) -> Vec<u64> {
+        self.packing.pack(&self.game, world)
+    }
+
+    pub fn unpack(&self, state: &[u64]) -> World {
+        self.packing.unpack(&self.game, state)
+    }
+
+    /// There are several where chance has a say in how the game begins.
+    pub fn starts(&mut self) -> Result<Vec<Vec<u64>>, Limit> {
+        self.take(&self.game.empty_world(), &Step::Start)
+    }
+
+    fn take(&mut self, world: &World, step: &Step) -> Result<Vec<Vec<u64>>, Limit> {
+        let mut states = Vec::new();
+        for Outcome { world, outputs, is_sampled, .. } in self.game.outcomes(world, step)? {
+            self.is_sampled |= is_sampled;
+            self.seen.extend(outputs.iter().filter_map(|output| Feat::of(&output.event)));
+            states.push(self.pack(world));
+        }
+        states.sort();
+        states.dedup();
+        Ok(states)
+    }
+
+    /// Leaves out the steps that change nothing.
+    pub fn expand(&mut self, state: &[u64], successors: &mut Successors) -> Result<(), Limit> {
+        successors.deeds.clear();
+        successors.words.clear();
+        let mut world = None;
+        self.conditions.judge(&self.game, &self.packing, state, &mut world);
+        for (position, (deed, step)) in self.offers(state, &mut world).iter().enumerate() {
+            let dependence = &self.dependences[*deed];
+            let is_shut = dependence.gates.iter().all(|gate| gate.iter().any(|it| !self.conditions.truths[*it]));
+            let mask = if is_shut { &dependence.least } else { &dependence.all };
+            if let Some(results) = self.results.get(position * 2 + usize::from(is_shut), state, mask) {
+                successors.add(*deed, state, mask, results);
+                continue;
+            }
+            let mask = mask.clone();
+            let results = self.take(world.get_or_insert_with(|| self.unpack(state)), step)?.concat();
+            successors.add(*deed, state, &mask, &results);
+            self.results.put(results.into());
+        }
+        Ok(())
+    }
+
+    fn offers(&mut self, state: &[u64], world: &mut Option<World>) -> Rc<[(usize, Step)]> {
+        if let Some(offers) = self.offers.get(0, state, &self.offer_mask) {
+            return offers.clone();
+        }
+        let steps = self.game.steps(world.get_or_insert_with(|| self.unpack(state))).into_iter();
+        let position = |deed| self.dependences.partition_point(|it| it.deed < deed);
+        let offers = Rc::<[_]>::from_iter(steps.map(|(deed, step)| (position(deed), step)));
+        self.offers.put(offers.clone());
+        offers
+    }
+
+    /// A step that leads from one state to another, and how it has to turn out. With no `from`, it is the start.
+    pub fn hop(&mut self, from: Option<&[u64]>, to: &[u64]) -> Option<(Step, Outcome)> {
+        let world = from.map_or_else(|| self.game.empty_world(), |state| self.unpack(state));
+        let steps =
+            from.map_or(vec![Step::Start], |_| self.game.steps(&world).into_iter().map(|(_, step)| step).collect());
+        steps.into_iter().find_map(|step| {
+            let mut outcomes = self.game.outcomes(&world, &step).ok()?.into_iter();
+            Some((step, outcomes.find(|outcome| self.pack(outcome.world.clone()) == to)?))
+        })
+    }
+}
+
+impl Successors {
+    fn add(&mut self, deed: usize, state: &[u64], mask: &[u64], results: &[u64]) {
+        for result in results.chunks_exact(state.len()) {
+            let words = || state.iter().zip(mask).zip(result).map(|((old, mask), new)| old & !mask | new & mask);
+            if !words().eq(state.iter().copied()) {
+                self.deeds.push(deed);
+                self.words.extend(words());
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Sets of rows of one width, in which each row has a number.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+/// After so many misses, a memo that is mostly missed takes no more entries.
+const TRIAL: usize = 20_000;
+
+/// Rows are stored whole, so two that merely hash alike are never taken for one.
+pub struct Rows {
+    width: usize,
+    words: Vec<u64>,
+    numbers: HashTable<u32>,
+}
+
+impl Rows {
+    pub fn new(width: usize) -> Self {
+        Self { width, words: Vec::new(), numbers: HashTable::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn get(&self, number: u32) -> &[u64] {
+        &self.words[number as usize * self.width..][..self.width]
+    }
+
+    pub fn find(&self, row: &[u64]) -> Option<u32> {
+        self.numbers.find(FxBuildHasher.hash_one(row), |number| self.get(*number).iter().eq(row)).copied()
+    }
+
+    /// For a row that is not there yet.
+    pub fn add(&mut self, row: &[u64]) -> u32 {
+        let (number, Self { width, words, numbers }) = (self.len() as u32, self);
+        words.extend(row);
+        let rehash = |number: &u32| FxBuildHasher.hash_one(&words[*number as usize * *width..][..*width]);
+        numbers.insert_unique(rehash(&number), number, rehash);
+        number
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + self.numbers.allocation_size()
+    }
+}
+
+/// Remembers what was worked out for the part of a state that it depends on.
+pub struct Memo<T> {
+    keys: Rows,
+    values: Vec<T>,
+    key: Vec<u64>,
+    /// With so many entries it starts afresh.
+    most: usize,
+    hits: usize,
+    misses: usize,
+}
+
+impl<T> Memo<T> {
+    pub fn new(width: usize, most: usize) -> Self {
+        Self { keys: Rows::new(width + 1), values: Vec::new(), key: Vec::new(), most, hits: 0, misses: 0 }
+    }
+
+    /// `tag` tells apart the questions that are asked of one state.
+    pub fn get(&mut self, tag: usize, state: &[u64], mask: &[u64]) -> Option<&T> {
+        self.key.clear();
+        self.key.extend(state.iter().zip(mask).map(|(word, mask)| word & mask).chain([tag as u64]));
+        let number = self.keys.find(&self.key)?;
+        self.hits += 1;
+        Some(&self.values[number as usize])
+    }
+
+    /// Gives the answer for the last `get`, which had none.
+    pub fn put(&mut self, value: T) {
+        self.misses += 1;
+        if self.misses > TRIAL && self.hits < self.misses / 2 {
+            return;
+        }
+        if self.values.len() >= self.most {
+            (self.keys, self.values) = (Rows::new(self.key.len()), Vec::new());
+        }
+        self.keys.add(&self.key);
+        self.values.push(value);
+    }
+}

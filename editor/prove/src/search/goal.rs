@@ -1,0 +1,94 @@
+//! What must stay within reach.
+
+use throughline_runtime::internal::{Compiled, Graph, Ix, Op, State};
+use throughline_schemas::content::{Outcome, Owner};
+
+use crate::analysis::{Study, Thing};
+use crate::model::Model;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Goal {
+    /// A declared ending, an intended failure, or a match's ENDING.
+    Ending,
+    /// An end of each of some quests and missions. As none is ever left, they can all be reached just if each can.
+    Finish(Vec<Graph>),
+}
+
+impl Goal {
+    pub fn things(&self) -> Vec<Thing> {
+        match self {
+            Self::Ending => vec![Thing::Over, Thing::Ending],
+            Self::Finish(graphs) => graphs.iter().copied().map(Thing::Machine).collect(),
+        }
+    }
+
+    /// One goal for each quest or mission.
+    pub fn each(&self) -> Vec<Self> {
+        match self {
+            Self::Ending => vec![Self::Ending],
+            Self::Finish(graphs) => graphs.iter().map(|graph| Self::Finish(vec![*graph])).collect(),
+        }
+    }
+
+    /// What a message calls it.
+    pub fn subject(&self, program: &Compiled) -> String {
+        match self {
+            Self::Ending => "the endings".into(),
+            Self::Finish(graphs) if let [only] = graphs[..] => format!("`{}`", program.machine(only).id),
+            Self::Finish(graphs) => format!("{} quests and missions", graphs.len()),
+        }
+    }
+
+    pub fn is_met(&self, model: &Model, state: &[u64]) -> bool {
+        self.lacks(model, state).is_none()
+    }
+
+    /// Something that has to change before it is met.
+    pub fn lacks(&self, model: &Model, state: &[u64]) -> Option<Thing> {
+        let (study, packing) = (model.game.study, &model.packing);
+        match self {
+            Self::Ending => {
+                let mut running_out = packing.rest(state).running_out(study.compiled);
+                let is_certain = running_out.any(|map| study.unstoppable.contains(&study.compiled.maps[map].minigame));
+                (!packing.at(state).is_over && !is_certain).then_some(Thing::Over)
+            }
+            Self::Finish(graphs) => {
+                let is_unfinished = |graph: &Graph| {
+                    is_under_way(model, state, *graph) || !packing.any_instance(state, *graph, |_| true)
+                };
+                graphs.iter().copied().find(is_unfinished).map(Thing::Machine)
+            }
+        }
+    }
+
+    /// Whether a dead end is a fault. It is none for a quest that was never begun: it may be one of two that rule each
+    /// other out.
+    pub fn is_at_stake(&self, model: &Model, state: &[u64]) -> bool {
+        match self {
+            Self::Ending => true,
+            Self::Finish(graphs) => graphs.iter().any(|graph| is_under_way(model, state, *graph)),
+        }
+    }
+
+    /// Whether it stays met. It does not where a second player can begin a quest that the first has finished.
+    pub fn is_final(&self, study: &Study) -> bool {
+        let Self::Finish(graphs) = self else { return true };
+        let mut machines = graphs.iter().map(|graph| study.compiled.machine(*graph));
+        study.players == 1 || machines.all(|machine| machine.owner == Owner::Party || machine.automatic)
+    }
+
+    /// Whether it is met, whatever else, once the party's machine enters that state.
+    pub fn is_met_by(&self, program: &Compiled, graph: Graph, state: Ix<State>) -> bool {
+        let (machine, state) = (program.machine(graph), &program.machine(graph).states[state]);
+        let ends_the_game = program.blocks[state.on_enter].ops.iter().any(|op| matches!(op, Op::End(_)));
+        match self {
+            Self::Ending => ends_the_game || state.ends == Some(Outcome::Failure),
+            Self::Finish(graphs) => *graphs == [graph] && machine.owner == Owner::Party && state.ends.is_some(),
+        }
+    }
+}
+
+fn is_under_way(model: &Model, state: &[u64], graph: Graph) -> bool {
+    let states = &model.game.study.compiled.machine(graph).states;
+    model.packing.any_instance(state, graph, |it| states[it].ends.is_none())
+}

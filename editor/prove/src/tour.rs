@@ -1,0 +1,212 @@
+//! Finds the endings, nodes, lines and hooks that no play can reach.
+//!
+//! Most content turns up in the proofs' own searches, and most of the rest on a few random walks. Only what is left then
+//! needs a search of every state that it depends on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use throughline_runtime::internal::Graph;
+use throughline_schemas::content::MissionStage;
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
+
+use crate::analysis::{Origin, Slice, Study, Thing};
+use crate::feat::Feat;
+use crate::game::{Game, Licence};
+use crate::model::{Model, Successors};
+use crate::search::{Budget, Search, Visit};
+use crate::{Content, Limit};
+
+const WALKS: usize = 100;
+const STEPS_OF_A_WALK: usize = 150;
+/// For the search for all that is left, and then as many again for the searches for each part of it.
+const MOST_STATES: usize = 200_000;
+const MOST_STATES_EACH: usize = 20_000;
+
+/// What a sight depends on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Thing(Thing),
+    Rule(usize),
+}
+
+struct Sight {
+    content: Content,
+    feat: Feat,
+    source: Source,
+}
+
+pub struct Tour<'a> {
+    study: &'a Study<'a>,
+    unseen: Vec<Sight>,
+}
+
+impl<'a> Tour<'a> {
+    pub fn new(study: &'a Study<'a>) -> Self {
+        let (program, mut unseen) = (study.compiled, Vec::new());
+        let mut add = |kind, name: String, site: &Site, feat, source| {
+            unseen.push(Sight { content: Content { kind, name: name.into(), site: site.clone() }, feat, source });
+        };
+        for ending in program.names.all(&Kind::Ending.into()) {
+            add(
+                Kind::Ending,
+                ending.name.to_string(),
+                &ending.site,
+                Feat::Ending(ending.name.clone()),
+                Source::Thing(Thing::Ending),
+            );
+        }
+        for (graph, machine) in program.machines() {
+            let kind = match graph {
+                Graph::Quest(_) => Kind::Node,
+                Graph::Flow(_) => Kind::FlowState,
+                Graph::Mission(_) => {
+                    let feat = Feat::State(Kind::Mission, machine.id.clone(), MissionStage::Running.id().into());
+                    add(
+                        Kind::Mission,
+                        machine.id.to_string(),
+                        machine.cause.site(),
+                        feat,
+                        Source::Thing(Thing::Machine(graph)),
+                    );
+                    continue;
+                }
+            };
+            for state in machine.states.values() {
+                let feat = Feat::State(graph.parts().0, machine.id.clone(), state.id.clone());
+                add(
+                    kind,
+                    format!("{}.{}", machine.id, state.id),
+                    state.cause.site(),
+                    feat,
+                    Source::Thing(Thing::Machine(graph)),
+                );
+            }
+        }
+        for section in program.sections.values() {
+            let feat = Feat::Section(section.id.clone());
+            add(Kind::Section, section.id.to_string(), section.cause.site(), feat, Source::Thing(Thing::Talk));
+        }
+        for (beat, line) in program.beats.values().filter_map(|beat| Some((beat, beat.act.line()?))) {
+            add(
+                Kind::Line,
+                line.id.to_string(),
+                &beat.cause.site().parent(),
+                Feat::Line(line.id.clone()),
+                Source::Thing(Thing::Talk),
+            );
+        }
+        for (index, rule) in study.rules.all.iter().enumerate() {
+            let Origin::Hook(hook) = rule.origin else { continue };
+            let hook = &program.hooks[hook];
+            // Those that a mission makes for its objective are no content of their own.
+            if let Some((kind @ (Kind::Hook | Kind::Interaction), _)) =
+                study.project.at(hook.cause.site()).and_then(|it| it.identity())
+            {
+                let feat = Feat::Hook(hook.owner.clone(), hook.id.clone());
+                add(kind, format!("{}.{}", hook.owner, hook.id), hook.cause.site(), feat, Source::Rule(index));
+            }
+        }
+        Self { study, unseen }
+    }
+
+    /// What came about outside a model's slice does not count, since that part of its states is wiped.
+    pub fn note(&mut self, model: &Model) {
+        self.unseen.retain(|sight| !sight.source.is_in(&model.game.slice) || !model.seen.contains(&sight.feat));
+    }
+
+    /// What is unreachable, and what is undecided.
+    pub fn finish(mut self, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
+        budget.doing = "unreachable content".into();
+        let mut settled = Vec::from_iter(self.unseen.iter().map(|sight| sight.source));
+        if self.search(&settled, MOST_STATES, budget).is_err() {
+            let mut groups = BTreeMap::<_, Vec<_>>::new();
+            for source in BTreeSet::from_iter(self.unseen.iter().map(|sight| sight.source)) {
+                if budget.check().is_ok() {
+                    groups.entry(self.slice(&[source])).or_default().push(source);
+                }
+            }
+            let (mut groups, last) = (Vec::from_iter(groups), budget.states + MOST_STATES);
+            groups.sort_by_key(|(slice, _)| slice.rules.len());
+            let searched = groups
+                .into_iter()
+                .filter(|(_, own)| budget.states < last && self.search(own, MOST_STATES_EACH, budget).is_ok());
+            settled = searched.flat_map(|(_, sources)| sources).collect();
+        }
+        settled.sort();
+        let (unreachable, undecided): (Vec<_>, Vec<_>) =
+            self.unseen.into_iter().partition(|it| settled.binary_search(&it.source).is_ok());
+        let contents = |sights: Vec<Sight>| sights.into_iter().map(|sight| sight.content).collect();
+        (contents(unreachable), contents(undecided))
+    }
+
+    fn slice(&self, sources: &[Source]) -> Slice {
+        let things = sources.iter().filter_map(|it| if let Source::Thing(thing) = it { Some(*thing) } else { None });
+        let rules = sources.iter().filter_map(|it| if let Source::Rule(rule) = it { Some(*rule) } else { None });
+        self.study.slice(things, &Vec::from_iter(rules))
+    }
+
+    /// `Ok` if whatever of those sources it leaves unseen is unreachable.
+    fn search(&mut self, sources: &[Source], most: usize, budget: &mut Budget) -> Result<(), Limit> {
+        let mut wanted =
+            Vec::from_iter(self.unseen.iter().filter(|it| sources.contains(&it.source)).map(|it| it.feat.clone()));
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        budget.check()?;
+        let shown = sources
+            .iter()
+            .filter_map(|it| if let Source::Thing(Thing::Machine(graph)) = it { Some(*graph) } else { None });
+        let mut model = Model::new(Game::new(self.study, self.slice(sources), Licence::Usual, &Vec::from_iter(shown))?);
+        let mut has_all = |model: &Model| {
+            while wanted.pop_if(|feat| model.seen.contains(feat)).is_some() {}
+            wanted.is_empty()
+        };
+        let result = model.starts().and_then(|starts| {
+            wander(&mut model, &starts, budget, &mut has_all)?;
+            let search =
+                Search { model: &mut model, stubborn: None, most_states: most.min(budget.settings.max_states) };
+            let graph =
+                search.run(&starts, budget, |model, _| if has_all(model) { Visit::Stop } else { Visit::Expand });
+            graph.limit.map_or(Ok(()), Err)
+        });
+        self.note(&model);
+        if model.is_sampled { Err(Limit::Outcomes) } else { result }
+    }
+}
+
+impl Source {
+    fn is_in(self, slice: &Slice) -> bool {
+        match self {
+            Self::Thing(thing) => slice.has(thing),
+            Self::Rule(rule) => slice.rules.contains(&rule),
+        }
+    }
+}
+
+/// Each step is of a kind that is picked first, so that a kind with many steps does not crowd out the others.
+fn wander(
+    model: &mut Model,
+    starts: &[Vec<u64>],
+    budget: &Budget,
+    is_done: &mut impl FnMut(&Model) -> bool,
+) -> Result<(), Limit> {
+    let (mut random, mut successors) = (fastrand::Rng::with_seed(0), Successors::default());
+    for start in starts.iter().cycle().take(WALKS) {
+        let mut state = start.clone();
+        for _ in 0..STEPS_OF_A_WALK {
+            budget.check()?;
+            if is_done(model) {
+                return Ok(());
+            }
+            model.expand(&state, &mut successors)?;
+            let mut deeds = successors.deeds.clone();
+            deeds.sort();
+            deeds.dedup();
+            let Some(deed) = random.choice(deeds) else { break };
+            let next = Vec::from_iter(successors.iter(state.len()).filter(|(it, _)| *it == deed));
+            state = next[random.usize(..next.len())].1.to_vec();
+        }
+    }
+    Ok(())
+}

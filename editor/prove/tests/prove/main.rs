@@ -1,0 +1,53 @@
+//! Proofs, through the API that the command line and the window use.
+#![allow(clippy::unwrap_used)]
+
+mod limits;
+mod planted;
+mod quests;
+mod random;
+mod reductions;
+mod rules;
+
+use throughline_prove::{Report, Settings, Stuck, Verdict, prove};
+use throughline_runtime::Program;
+use throughline_samples::Sample;
+use throughline_schemas::Project;
+use throughline_schemas::site::Site;
+use throughline_stage::run_playtest;
+
+/// A sample with some text replaced. Runs of white space in its files count as one space.
+fn edited(sample: &str, edits: &[(&str, &str)]) -> Project {
+    let files = Sample::named(sample).unwrap().files().into_iter().filter(|(path, _)| !path.starts_with("playtests"));
+    let flat = |bytes| Vec::from_iter(str::from_utf8(bytes).unwrap().split_whitespace()).join(" ");
+    let mut files = Vec::from_iter(files.map(|(path, bytes)| (path, flat(bytes))));
+    for (from, to) in edits {
+        let (_, text) = files.iter_mut().find(|(_, text)| text.contains(from)).unwrap_or_else(|| panic!("no `{from}`"));
+        *text = text.replacen(from, to, 1);
+    }
+    Project::load(files)
+}
+
+/// Every trace in the report has been played as a playtest.
+fn proof_with(project: &Project, settings: &Settings) -> Report {
+    let program = Program::compile(project).unwrap();
+    let report = prove(project, &program, settings, &|_| true);
+    let verdicts = [&report.verdict].into_iter().chain(report.parts.iter().map(|part| &part.verdict));
+    for Stuck { playtest, .. } in verdicts.filter_map(|verdict| verdict.stuck()) {
+        let failure = run_playtest(project, &program, &Site::of(&"trace.ron".into()), playtest).failure;
+        assert!(failure.is_none(), "{failure:?} in {playtest:?}");
+    }
+    report
+}
+
+fn proof(project: &Project) -> Report {
+    proof_with(project, &Settings::default())
+}
+
+/// The verdict, and the reason for it.
+fn said(verdict: &Verdict) -> String {
+    verdict.to_string()
+}
+
+fn trace(verdict: &Verdict) -> Vec<&str> {
+    verdict.stuck().unwrap().trace().collect()
+}

@@ -1,0 +1,176 @@
+//! The verdicts of the last proof, the way to each soft-lock, and what no play reaches.
+
+use egui::{Align, Color32, Layout, ScrollArea, Sense, Ui};
+use throughline_prove::{Content, Report, Verdict};
+
+use crate::action::{Action, Cx};
+use crate::commands::Command;
+use crate::preview::Proving;
+use crate::theme::{GAP, Palette, icon, palette};
+use crate::widgets::{self, ListRow, NumberField, capitalised, count, empty_state, prose, text_button, toolbar};
+
+/// What a row's Replay button takes up.
+const BUTTON_WIDTH: f32 = 76.0;
+/// No proof with more would finish.
+const MOST_PLAYERS: usize = 8;
+
+#[derive(Default)]
+pub struct ProofPanel {
+    chosen: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    /// With no content, it is the whole game's.
+    Verdict(Option<&'a Content>, &'a Verdict, usize),
+    Unreachable(&'a Content),
+    Undecided(&'a Content),
+}
+
+fn entries(report: &Report) -> Vec<Entry<'_>> {
+    let mut parts = Vec::from_iter(&report.parts);
+    parts.sort_by_key(|part| matches!(part.verdict, Verdict::Proven));
+    let parts = parts.into_iter().map(|part| Entry::Verdict(Some(&part.content), &part.verdict, part.states));
+    let content =
+        report.unreachable.iter().map(Entry::Unreachable).chain(report.undecided.iter().map(Entry::Undecided));
+    [Entry::Verdict(None, &report.verdict, report.states)].into_iter().chain(parts).chain(content).collect()
+}
+
+impl<'a> Entry<'a> {
+    fn content(self) -> Option<&'a Content> {
+        match self {
+            Self::Verdict(content, ..) => content,
+            Self::Unreachable(content) | Self::Undecided(content) => Some(content),
+        }
+    }
+
+    /// Its icon and that icon's colour, and what it has to say.
+    fn look(self, palette: &Palette) -> (&'static str, Color32, String) {
+        match self {
+            Self::Verdict(_, verdict, _) => {
+                let (glyph, tint) = match verdict {
+                    Verdict::Proven => (icon::SEAL_CHECK, palette.running),
+                    Verdict::Stuck(_) => (icon::LOCK_KEY, palette.error),
+                    Verdict::NotProven(_) => (icon::SEAL_QUESTION, palette.warning),
+                };
+                (glyph, tint, verdict.to_string())
+            }
+            Self::Unreachable(it) => {
+                (icon::PROHIBIT, palette.warning, format!("no play reaches this {}", it.kind.noun()))
+            }
+            Self::Undecided(it) => {
+                let remark = format!("no search came to this {} before it was cut short", it.kind.noun());
+                (icon::CIRCLE_DASHED, palette.weak, remark)
+            }
+        }
+    }
+}
+
+impl ProofPanel {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let (proving, actions) = (&mut cx.testing.proving, &mut *cx.actions);
+        let allowed = cx.analysis.program.compiled().players.clone().unwrap_or(1..=1);
+        toolbar(ui, |ui| header(ui, proving, allowed, actions));
+        let Some(proof) = &proving.proof else {
+            let text = "A proof plays the game in every way, and finds any from which no ending can be reached.";
+            return empty_state(ui, icon::SEAL_CHECK, text, |_| {});
+        };
+        let entries = entries(&proof.report);
+        self.chosen = self.chosen.min(entries.len() - 1);
+        let [mut list, mut pane] = widgets::list_and_details(ui, true);
+        widgets::rows(&mut list, ScrollArea::vertical(), entries.len(), |ui, index| {
+            if row(ui, entries[index], index == self.chosen, proof.stale, actions) {
+                self.chosen = index;
+            }
+        });
+        widgets::details(&mut pane, self.chosen, |ui| details(ui, entries[self.chosen], &proof.report, actions));
+    }
+}
+
+fn header(ui: &mut Ui, proving: &mut Proving, allowed: std::ops::RangeInclusive<u32>, actions: &mut Vec<Action>) {
+    ui.spacing_mut().item_spacing.x = GAP;
+    if let Some((doing, states)) = proving.headway() {
+        if ui.button("Cancel").clicked() {
+            proving.cancel();
+        }
+        ui.spinner();
+        ui.label(format!("{}, searching for {}", count(states, "state"), doing.replace('`', "")));
+        return;
+    }
+    let label = if proving.proof.is_some() { "Prove again" } else { "Start a proof" };
+    if text_button(ui, Command::Prove.icon(), label).clicked() {
+        actions.push(Action::Command(Command::Prove));
+    }
+    let settings = &mut proving.settings;
+    if allowed.start() < allowed.end() {
+        let name = |players: Option<u32>| players.map_or("Fewest players".into(), |it| count(it as usize, "player"));
+        let menu = egui::ComboBox::from_id_salt("players").selected_text(name(settings.players)).show_ui(ui, |ui| {
+            for players in [None].into_iter().chain(allowed.take(MOST_PLAYERS).map(Some)) {
+                ui.selectable_value(&mut settings.players, players, name(players));
+            }
+        });
+        widgets::named(menu.response, "Players in the proof");
+    }
+    ui.weak("Memory in MB");
+    let field =
+        NumberField::new(56.0, 16.0).show(ui, ui.id().with("memory"), "Memory in MB", settings.max_memory >> 20);
+    field.1.into_iter().for_each(|megabytes| settings.max_memory = megabytes.max(1).saturating_mul(1 << 20));
+    if proving.proof.as_ref().is_some_and(|proof| proof.stale) {
+        ui.colored_label(palette(ui).warning, "This is from before the last edits.");
+    }
+}
+
+/// Returns whether it was clicked.
+fn row(ui: &mut Ui, entry: Entry, selected: bool, dim: bool, actions: &mut Vec<Action>) -> bool {
+    let ((glyph, tint, remark), name) = (entry.look(palette(ui)), entry.content().map_or("The game", |it| &it.name));
+    let stuck = if let Entry::Verdict(_, verdict, _) = entry { verdict.stuck() } else { None };
+    let (remark, margins) = (&remark.replace('`', ""), [0.0, stuck.map_or(0.0, |_| BUTTON_WIDTH)]);
+    let row = ListRow { remark, selected, dim, margins, ..ListRow::new(glyph, tint, name) }.show(ui, Sense::click());
+    let row = widgets::named(row, &format!("{name}: {remark}"));
+    if let Some(stuck) = stuck {
+        let button =
+            text_button(&mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)), icon::PLAY, "Replay");
+        let button = widgets::named(button, &format!("Replay {name}"));
+        if button.on_hover_text("Play up to the point of no return, and pause there").clicked() {
+            actions.push(Action::ShowStuck(Box::new(stuck.clone())));
+        }
+    }
+    actions.extend(entry.content().filter(|_| row.clicked() && !dim).map(|it| Action::Inspect(it.site.clone())));
+    row.clicked()
+}
+
+fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>) {
+    let palette = palette(ui);
+    prose(ui, &format!("{}.", capitalised(&entry.look(palette).2)), palette.strong);
+    match entry {
+        Entry::Verdict(content, Verdict::Proven, states) => {
+            let goal = content
+                .map_or("an ending can be reached".into(), |it| format!("this {} can be finished", it.kind.noun()));
+            prose(
+                ui,
+                &format!(
+                    "From every state that a player can get into, {goal}. The search had {}.",
+                    count(states, "state")
+                ),
+                palette.text,
+            );
+        }
+        Entry::Verdict(_, Verdict::Stuck(stuck), _) if stuck.fatal_step.is_some() => {
+            let steps = Vec::from_iter(stuck.trace().zip(1..).map(|(line, number)| format!("{number}.  {line}")));
+            prose(ui, &steps.join("\n"), palette.text);
+        }
+        Entry::Verdict(_, Verdict::NotProven(doubt), _) => {
+            for suspect in &doubt.suspects {
+                prose(ui, &format!("{suspect}."), palette.text);
+                if let Some(site) = &suspect.site
+                    && text_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {}", suspect.name.replace('`', "")))
+                        .clicked()
+                {
+                    actions.push(Action::Inspect(site.clone()));
+                }
+            }
+        }
+        _ => {}
+    }
+    prose(ui, &format!("`Assuming`\n{}", report.assumptions.join("\n")), palette.weak);
+}

@@ -1,0 +1,67 @@
+//! `prove`
+
+use serde_json::{Value, json};
+
+use super::{Desk, assert_has};
+
+fn with_sample(name: &str) -> Desk {
+    let desk = Desk::new();
+    desk.run(0, &format!("new game --sample {name}"));
+    desk
+}
+
+#[test]
+fn stuck_exits_with_1_and_its_trace_is_a_playtest_and_commands_of_play() {
+    let desk = with_sample("locked-out");
+    let answer = desk.run(1, "prove game --json --trace game/playtests/snapped-key.ron").json();
+    assert_eq!([&answer["verdict"], &answer["trace"]], [&json!("stuck"), &json!(["grab brass_key", "use shed_lock"])]);
+    assert!(answer["states"].as_u64() > Some(1) && answer["assumptions"][0] == "There is one player.");
+    assert_eq!([&answer["parts"][0]["id"], &answer["parts"][0]["verdict"]], ["power_cut", "stuck"]);
+
+    desk.run(0, "check game --deny-warnings");
+    desk.run(0, "fmt game --check");
+    assert_has(&desk.run(0, "test game snapped_key").out, "1 passed");
+    assert_has(
+        &desk.run(1, "prove game").out,
+        "stuck: after `use brass_key on shed_lock`, nothing opens `cellar_door`",
+    );
+}
+
+#[test]
+fn proven_exits_with_0_and_writes_no_trace() {
+    let desk = with_sample("casefile");
+    let answer = desk.run(0, "prove game --json --strict --trace trace.ron").json();
+    assert_eq!(
+        [&answer["verdict"], &answer["trace"], &answer["unreachable"]],
+        [&json!("proven"), &json!([]), &json!([])]
+    );
+    assert!(!desk.path("trace.ron").exists());
+}
+
+#[test]
+fn a_limit_exits_with_3() {
+    let desk = with_sample("casefile");
+    for limit in ["--max-states 40", "--time-limit 0"] {
+        let answer: Value = desk.run(3, &format!("prove game --json {limit}")).json();
+        assert!(answer["verdict"] == "not_proven" && answer["states"].as_u64() <= Some(40), "{answer}");
+    }
+    assert_has(&desk.run(3, "prove game --max-states 500").out, "strings on boards");
+}
+
+#[test]
+fn only_strict_fails_for_content_that_no_play_reaches() {
+    let desk = with_sample("casefile");
+    desk.edit("game/levels/office.ron", "prompt: \"Search the pockets\",", "), (id: \"never\", on: Click, who: BoardWon(\"the_wreck\"), conditions: [DoorLocked(\"court_door\")]), (id: \"again\", on: Click,");
+    assert_has(&desk.run(0, "prove game").out, "interaction `coat.never` in levels/office.ron");
+    desk.run(1, "prove game --strict");
+}
+
+#[test]
+fn wrong_calls_and_broken_projects_are_refused() {
+    let desk = with_sample("casefile");
+    for flags in ["--max-states 0", "--time-limit=-1", "--time-limit NaN", "--players 99", "--players 0"] {
+        desk.run(2, &format!("prove game {flags}"));
+    }
+    desk.edit("game/levels/office.ron", "case_closed", "case_clsoed");
+    assert_has(&desk.run(1, "prove game").err, "the project has 1 error");
+}

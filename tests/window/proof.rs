@@ -1,0 +1,76 @@
+//! The Prove button and its panel.
+
+use egui::Key;
+use throughline_samples::Sample;
+
+use super::driver::{PLAIN, Window};
+
+const STUCK: &str = "stuck: after use brass_key on shed_lock, nothing opens cellar_door";
+
+#[test]
+fn a_soft_lock_is_found_replayed_to_its_fatal_step_and_mended() {
+    let mut window = Window::sample("locked-out");
+    let files = window.files();
+    window.click("Prove");
+    assert!(window.shows(&format!("The game: {STUCK}")) && window.shows(&format!("power_cut: {STUCK}")));
+
+    window.click("Replay The game");
+    let paused_at = window.session().now();
+    window.wait(1.0);
+    let session = window.session();
+    assert_eq!((session.is_locked("shed_door"), session.is_locked("cellar_door")), (Some(false), Some(true)));
+    assert_eq!(session.now(), paused_at);
+    assert!(!window.document().is_dirty() && window.files() == files);
+
+    window.command("Stop");
+    window.go_to("cellar_door");
+    window.click("Locked");
+    assert!(window.shows("This is from before the last edits."));
+    window.press(PLAIN, Key::F9);
+    assert!(window.shows("The game: proven") && !window.shows("before the last edits"));
+}
+
+#[test]
+fn what_no_play_reaches_is_listed_and_shaded_until_the_next_edit() {
+    let quest = r#"Quest(id: "errand", start: "begin", nodes: [
+        (id: "begin", transitions: [(to: "done"), (to: "secret", guard: Expression("dice(2) > 2"))]),
+        (id: "done", ends: Success), (id: "secret", ends: Success)])"#;
+    let mut window = Window::with(&[quest]);
+    window.press(PLAIN, Key::F9);
+    window.click("errand.secret: no play reaches this node");
+    assert!(window.shows("secret, not reached") && !window.shows("done, not reached"));
+    window.fill("Notes", "Nobody finds it.");
+    assert!(!window.shows("secret, not reached"));
+}
+
+#[test]
+fn a_proof_shows_its_progress_and_can_be_cancelled() {
+    let mut window = Window::start(Window::builder(), &Sample::named("manor").unwrap().files());
+    window.settle();
+    // The driver's own keys and clicks would wait for the proof to end.
+    window.key(Key::F9, true);
+    while !window.shows("states, searching for the endings") {
+        window.frame([]);
+    }
+    window.node("Cancel").click();
+    window.settle();
+    assert!(window.shows("Start a proof") && !window.shows("The game:"));
+}
+
+#[test]
+fn a_limit_names_what_is_to_blame_and_leads_to_it() {
+    let state = r#"Declarations(id: "state", variables: [(id: "gold", holds: Int())], endings: [(id: "rich")])"#;
+    let click = |id, effect| format!(r#"(id: "{id}", interactions: [(id: "do", on: Click, effects: [{effect}])])"#);
+    let objects = [
+        click("earn", r#"SetVariable(variable: "gold", to: "gold + 1")"#),
+        click("spend", r#"SetVariable(variable: "gold", to: "gold - 1")"#),
+        click("retire", r#"If(condition: Expression("gold == 9"), then: [EndGame("rich")])"#),
+    ];
+    let mut window = Window::with(&[state, &format!(r#"Level(id: "shop", objects: [{}])"#, objects.join(", "))]);
+    window.click("Proof tab");
+    window.fill("Memory in MB", "1");
+    window.click("Start a proof");
+    assert!(window.shows("The game: not proven: the limit on memory was reached"));
+    window.click("Go to gold");
+    assert!(window.shows("Set by game"));
+}
