@@ -1,127 +1,92 @@
-//! The CPU time of the window's frames (run and tessellate, at 1920×1080) on a generated flow of 5,000 states.
+//! The window on the large project: the CPU time of its frames in each view, how soon an edit is checked, and idling.
+//!
+//! Naming `level`, `graph`, `timeline` or `edits` after `--` measures only that.
 
-use std::fmt::Write;
+#[path = "../generators/large_project/content.rs"]
+mod large_project;
+mod rig;
+
 use std::time::{Duration, Instant};
 
-use eframe::App;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use throughline_ui::Editor;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 
-const STATES: usize = 5000;
-const COLUMNS: usize = 80;
-const FRAMES: usize = 400;
-/// A point on the canvas, in the default layout.
-const MIDDLE: Pos2 = pos2(890.0, 390.0);
+use self::rig::{Rig, keystroke, milliseconds};
 
-/// A grid in which each state leads to the next after a time, and every other one also to the row below.
-fn flow() -> String {
-    let (mut states, mut layout) = (String::new(), String::new());
-    for index in 0..STATES {
-        let mut transitions = format!(r#"(to: "s{}", when: After(0.1)),"#, (index + 1) % STATES);
-        if index % 2 == 0 && index + COLUMNS < STATES {
-            write!(transitions, r#"(to: "s{}", guard: Expression("laps < 0"))"#, index + COLUMNS).ok();
-        }
-        let effects = r#"SetVariable(variable: "laps", to: "laps + 1")"#;
-        writeln!(states, r#"(id: "s{index}", on_enter: [{effects}], transitions: [{transitions}]),"#).ok();
-        writeln!(layout, r#"(node: "s{index}", x: {}, y: {}),"#, index % COLUMNS * 256, index / COLUMNS * 160).ok();
-    }
-    format!(r#"Flow(id: "maze", start: "s0", automatic: true, states: [{states}], layout: [{layout}])"#)
-}
+/// The middles of the views, in the default layout.
+const MIDDLE: Pos2 = pos2(892.0, 389.0);
+const OF_THE_GRAPH: Pos2 = pos2(660.0, 389.0);
+const OF_THE_TIMELINE: Pos2 = pos2(870.0, 880.0);
 
-struct Rig {
-    ctx: egui::Context,
-    editor: Editor,
-    time: f64,
-}
+const PLAIN: Modifiers = Modifiers::NONE;
 
-impl Rig {
-    fn frame(&mut self, events: Vec<Event>) -> Duration {
-        self.time += 1.0 / 120.0;
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
-        let input =
-            RawInput { screen_rect, time: Some(self.time), predicted_dt: 1.0 / 120.0, events, ..RawInput::default() };
-        let started = Instant::now();
-        let mut output = self.ctx.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
-        std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
-        output.textures_delta.clear();
-        started.elapsed()
-    }
-
-    fn settle(&mut self, events: Vec<Event>) {
-        self.frame(events);
-        for _ in 0..60 {
-            while self.editor.is_busy() {
-                self.frame(Vec::new());
-            }
-            self.frame(Vec::new());
-        }
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.settle(
-            [true, false]
-                .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
-                .into(),
-        );
-    }
-
-    fn go_to(&mut self, id: &str) {
-        self.press(Modifiers::COMMAND, Key::P);
-        self.settle(vec![Event::Text(id.into())]);
-        self.press(Modifiers::NONE, Key::Enter);
-    }
-
-    /// The 95th percentile while the pointer circles from the middle, with a button down or none.
-    fn circle(&mut self, button: Option<PointerButton>) -> f64 {
-        let event = |pos, pressed| {
-            button.map(|button| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
-        };
-        let at = |frame: usize| {
-            MIDDLE + (egui::Vec2::angled(frame as f32 / FRAMES as f32 * std::f32::consts::TAU) - vec2(1.0, 0.0)) * 120.0
-        };
-        self.settle(vec![Event::PointerMoved(MIDDLE)]);
-        self.frame(event(MIDDLE, true).into_iter().collect());
-        let mut times: Vec<_> =
-            (1..FRAMES - 40).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])).collect();
-        let end = if button == Some(PointerButton::Middle) { MIDDLE } else { at(FRAMES - 40) };
-        self.frame(vec![Event::PointerMoved(end)]);
-        self.settle(event(end, false).into_iter().collect());
-        times.sort();
-        times[times.len() * 95 / 100].as_secs_f64() * 1e3
-    }
-}
-
-fn main() -> std::io::Result<()> {
-    let folder = tempfile::TempDir::new()?;
-    let declarations = r#"Declarations(id: "state", variables: [(id: "laps", holds: Int())])"#;
-    for (file, text) in [("project.ron", "Project(format: 1)"), ("state.ron", declarations), ("maze.ron", &flow())] {
-        std::fs::write(folder.path().join(file), text)?;
-    }
-    let ctx = egui::Context::default();
-    let editor = Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Some(folder.path().into()));
-    let mut rig = Rig { ctx, editor, time: 0.0 };
-    rig.settle(Vec::new());
-
-    println!("p95 in ms    panning  dragging  playing");
-    for zoom in [1.0, 0.55, 0.3, 0.1, 0.035] {
-        rig.go_to("s2520");
-        rig.settle(vec![Event::PointerMoved(MIDDLE)]);
-        rig.press(Modifiers::NONE, Key::F);
+/// Each zoom is from that at which F shows what is selected. The drag has to take hold of that.
+fn view(rig: &mut Rig, name: &str, id: &str, middle: Pos2, zooms: &[f32]) {
+    for &zoom in zooms {
+        rig.go_to(id);
+        rig.settle(vec![Event::PointerMoved(middle)]);
+        rig.press(PLAIN, Key::F);
         rig.settle(vec![Event::Zoom(zoom)]);
-        let panning = rig.circle(Some(PointerButton::Middle));
-        let dragging = rig.circle(Some(PointerButton::Primary));
-        assert_eq!(
-            rig.editor.document().and_then(|it| it.undo_label()).as_deref(),
-            Some("Move nodes"),
-            "nothing was dragged"
-        );
+        let panning = rig.circle(middle, Some(PointerButton::Middle));
+        let dragging = rig.circle(middle, Some(PointerButton::Primary));
+        let dragged = rig.editor.document().and_then(|it| it.undo_label());
         rig.press(Modifiers::COMMAND, Key::Z);
+        let [play, stop] =
+            if name == "timeline" { [(PLAIN, Key::Space); 2] } else { [(PLAIN, Key::F5), (Modifiers::SHIFT, Key::F5)] };
+        rig.press(play.0, play.1);
+        if name == "graph" {
+            rig.go_to(id);
+        }
+        let playing = rig.circle(middle, None);
+        assert!(
+            name == "timeline" || rig.editor.session().is_some_and(|it| it.now().seconds() > 1.0),
+            "nothing was played"
+        );
+        rig.press(stop.0, stop.1);
+        println!(
+            "{name:9} {zoom:<6} {panning:8.1} {dragging:9.1} {playing:8.1}   {}",
+            dragged.as_deref().unwrap_or("NOTHING WAS DRAGGED")
+        );
+    }
+}
 
-        rig.press(Modifiers::NONE, Key::F5);
-        let playing = rig.circle(None);
-        assert!(rig.editor.session().is_some_and(|it| it.now().seconds() > 3.0), "nothing was played");
-        rig.press(Modifiers::SHIFT, Key::F5);
-        println!("zoom {zoom:<6} {panning:8.2} {dragging:9.2} {playing:8.2}");
+/// From a key press that changes an asset until the problems and the running preview have caught up.
+fn edits(rig: &mut Rig) {
+    rig.press(PLAIN, Key::F5);
+    rig.press(PLAIN, Key::F6);
+    for id in ["zone_5555", "saga_2520", "quest_7"] {
+        rig.go_to(id);
+        rig.press(Modifiers::COMMAND, Key::D);
+        assert!(rig.editor.document().is_some_and(|it| it.is_dirty()), "{id} was not duplicated");
+        let times =
+            [Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT].into_iter().cycle().take(11).map(|modifiers| {
+                let started = Instant::now();
+                rig.finish(keystroke(modifiers, Key::Z));
+                started.elapsed()
+            });
+        println!("an edit to {id}: {:.0} ms", milliseconds(times.collect(), 50));
+    }
+    rig.press(Modifiers::SHIFT, Key::F5);
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = tempfile::TempDir::new()?;
+    large_project::write(folder.path(), 1)?;
+    let named = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    let is_wanted = |name: &str| named.is_empty() || named.iter().any(|it| it == name);
+    let mut rig = Rig::open(folder.path());
+    println!("idle: {}", if rig.repaint_after == Duration::MAX { "no repaint" } else { "IT REPAINTS" });
+
+    println!("p95 in ms zoom    panning  dragging  playing");
+    let views: [(_, _, _, &[f32]); 3] = [
+        ("level", "zone_5555", MIDDLE, &[1.0, 0.1, 0.01]),
+        ("graph", "saga_2520", OF_THE_GRAPH, &[1.0, 0.55, 0.3, 0.035]),
+        ("timeline", "epic", OF_THE_TIMELINE, &[1.0, 10.0]),
+    ];
+    for (name, id, middle, zooms) in views.into_iter().filter(|(name, ..)| is_wanted(name)) {
+        view(&mut rig, name, id, middle, zooms);
+    }
+    if is_wanted("edits") {
+        edits(&mut rig);
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ mod projects;
 mod prove;
 mod reimport;
 mod running;
+mod safety;
 mod strings;
 mod yarn;
 

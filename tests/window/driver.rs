@@ -27,6 +27,8 @@ pub struct Window {
     pub harness: Harness<'static, Editor>,
     home: TempDir,
     clock: f64,
+    /// The editor catches panics, so each frame checks that there was none.
+    pub expects_faults: bool,
 }
 
 #[derive(Debug)]
@@ -77,19 +79,22 @@ impl Window {
         let home = TempDir::new().unwrap();
         files.iter().for_each(|(path, bytes)| write(&home.path().join("game").join(path), bytes));
         let project = (!files.is_empty()).then(|| home.path().join("game"));
-        let harness = builder.build_eframe(|context| Editor::new(context, project));
-        let mut window = Self { harness, home, clock: 1.0 };
+        let recovery = Some(home.path().join("recovery"));
+        let harness = builder.build_eframe(|context| Editor::new(context, project).recovering_in(recovery));
+        let mut window = Self { harness, home, clock: 1.0, expects_faults: false };
         window.settle();
         window
     }
 
-    /// Quits, and opens the project again as the same user.
+    /// Ends the editor with no chance to ask or to save, and opens the project again as the same user.
     pub fn restart(&mut self) {
         let (preferences, project) = (Box::leak(Box::<Preferences>::default()), self.path("game"));
         eframe::App::save(self.harness.state_mut(), preferences);
+        let recovery = Some(self.path("recovery"));
+        self.harness = Self::builder().build_eframe(|context| Editor::new(context, None));
         self.harness = Self::builder().build_eframe(|context| {
             context.storage = Some(&*preferences);
-            Editor::new(context, Some(project))
+            Editor::new(context, Some(project)).recovering_in(recovery)
         });
         self.settle();
     }
@@ -159,6 +164,7 @@ impl Window {
         self.harness.input_mut().time = Some(self.clock);
         self.harness.input_mut().events.extend(events);
         self.harness.step();
+        assert_eq!(self.harness.state().faults().next().filter(|_| !self.expects_faults), None);
     }
 
     /// Runs frames until nothing is left to do in the background, and what came of it is on the screen.

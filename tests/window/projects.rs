@@ -56,8 +56,12 @@ fn a_file_changed_outside_is_saved_over_only_if_the_author_says_so() {
     window.click("Leave the files as they are");
     assert!(window.document().is_dirty() && window.read("game/levels/house.ron") == theirs);
 
+    // By now it has seen the change for itself.
+    window.wait_until(|window| window.shows("Keep mine"));
+    window.settle();
+    window.click("Keep mine");
+    assert_eq!(window.read("game/levels/house.ron"), theirs);
     window.press(CTRL, Key::S);
-    window.click("Save over them");
     assert_eq!(window.on_disk(), window.project());
 }
 

@@ -55,8 +55,8 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn of(project: Project) -> Self {
-        let (program, problems) = compile(&project);
-        let (doubts, mentions) = (Doubts::of(&project, &problems), Mentions::of(&project));
+        let ((program, problems), mentions) = rayon::join(|| compile(&project), || Mentions::of(&project));
+        let doubts = Doubts::of(&project, &problems);
         let mut analysis = Self { project, program, problems, waived: Vec::new(), doubts, mentions };
         analysis.sort_problems();
         let found: Vec<_> = rules::ALL.iter().flat_map(|rule| rule.find(&analysis)).collect();

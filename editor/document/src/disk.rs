@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tempfile::NamedTempFile;
 use throughline_schemas::content::{Asset, MANIFEST_FILE};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{FilePath, Site};
@@ -15,6 +14,7 @@ use throughline_schemas::{Project, text};
 use walkdir::WalkDir;
 
 use crate::history::Change;
+use crate::journal::Journal;
 use crate::{Draft, Progress, is_inside_folder};
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +37,10 @@ pub enum FileError {
     WouldNotReadBack(FilePath, String),
     #[error("this project is from a newer Throughline, so this one does not write to it")]
     NewerFormat,
+    #[error("{} is read-only", .0.display())]
+    ReadOnly(PathBuf),
+    #[error("another Throughline is saving this project: try again")]
+    Busy,
     #[error("cancelled")]
     Cancelled,
 }
@@ -48,7 +52,7 @@ impl FileError {
     }
 }
 
-fn at(path: &Path) -> impl FnOnce(io::Error) -> FileError {
+pub fn at(path: &Path) -> impl FnOnce(io::Error) -> FileError {
     let path = path.to_owned();
     move |error| FileError::Io { path, error }
 }
@@ -61,10 +65,18 @@ pub enum Overwrite {
     Anything,
 }
 
+#[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
     /// Each file as it was last read or written.
-    known: BTreeMap<FilePath, Arc<[u8]>>,
+    pub known: BTreeMap<FilePath, Arc<[u8]>>,
+}
+
+/// A file's bytes, and what they hold.
+pub type Found = (Arc<[u8]>, Result<Asset, Box<Problem>>);
+
+fn is_an_assets(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
 /// Reads one byte past the limit, which is enough for the file to be refused.
@@ -93,22 +105,35 @@ impl Folder {
             return Err(FileError::NotAProject(given.into()));
         }
 
-        let files = asset_files(&path)?;
+        Journal::settle(&path)?;
+        let mut folder = Self { path, known: BTreeMap::new() };
+        let files = folder.read_changed(progress)?;
+        let files = files.into_iter().filter_map(|(file, found)| found.map(|(bytes, asset)| (file, bytes, asset)));
+        let project =
+            Project::assemble(files.inspect(|(file, bytes, _)| _ = folder.known.insert(file.clone(), bytes.clone())));
+        Ok((folder, project))
+    }
+
+    /// The assets' files that are not as they are known, each with what is there now.
+    pub fn read_changed(&self, progress: &Progress) -> Result<Vec<(FilePath, Option<Found>)>, FileError> {
+        let files = if self.path.exists() { asset_files(&self.path)? } else { BTreeMap::new() };
         progress.expect(files.len());
-        let read = |(file, full): (FilePath, PathBuf)| {
-            let bytes = read_limited(&full);
-            let asset = match &bytes {
-                Ok(bytes) => text::read(&file, bytes),
-                Err(error) => {
-                    Err(Problem::new(Code::SYNTAX, Site::of(&file), format!("cannot read this file: {error}")).into())
+        let read = |(file, full): (&FilePath, &PathBuf)| {
+            let (bytes, error) =
+                read_limited(full).map_or_else(|error| (Arc::default(), Some(error)), |bytes| (bytes, None));
+            let asset = || match error {
+                None => text::read(file, &bytes),
+                Some(error) => {
+                    Err(Problem::new(Code::SYNTAX, Site::of(file), format!("cannot read this file: {error}")).into())
                 }
             };
-            let bytes = bytes.unwrap_or_default();
-            progress.step().then(|| ((file.clone(), bytes.clone()), (file, bytes, asset)))
+            let changed =
+                (self.known.get(file) != Some(&bytes)).then(|| (file.clone(), Some((bytes.clone(), asset()))));
+            progress.step().then_some(changed)
         };
-        let files: Vec<_> = files.into_par_iter().map(read).collect::<Option<_>>().ok_or(FileError::Cancelled)?;
-        let (known, assets): (_, Vec<_>) = files.into_iter().unzip();
-        Ok((Self { path, known }, Project::assemble(assets)))
+        let changed: Vec<_> = files.par_iter().map(read).collect::<Option<_>>().ok_or(FileError::Cancelled)?;
+        let gone = self.known.keys().filter(|file| is_an_assets(Path::new(&***file)) && !files.contains_key(*file));
+        Ok(changed.into_iter().flatten().chain(gone.map(|file| (file.clone(), None))).collect())
     }
 
     pub fn read_media(folder: &Path, file: &str) -> Result<Arc<[u8]>, FileError> {
@@ -129,7 +154,7 @@ impl Folder {
         self.known.get(file).map(|bytes| &**bytes)
     }
 
-    /// Checks and writes every file beside its place before any is renamed into it. Old files go last.
+    /// Checks and stages every file before any is moved into its place. Old files go last.
     /// `saved` follows file by file, so that it stays true whatever fails.
     pub fn save(
         &mut self,
@@ -143,7 +168,9 @@ impl Folder {
         for file in changed.iter().map(|(file, _)| file).chain(also).collect::<BTreeSet<_>>() {
             wanted.push((file.clone(), content.assets.get(file).map(|asset| faithful_text(file, asset)).transpose()?));
         }
-        if !wanted.is_empty() && content.broken.values().any(|problem| problem.code == Code::NEWER_FORMAT) {
+        if wanted.is_empty() {
+            return Ok(());
+        } else if content.is_of_a_newer_format() {
             return Err(FileError::NewerFormat);
         }
         for (file, _) in &wanted {
@@ -155,27 +182,19 @@ impl Folder {
         }
         wanted.sort_by_key(|(_, bytes)| bytes.is_none());
 
+        let mut journal = Journal::open(&self.path)?;
         if overwrite == Overwrite::Carefully {
             wanted
                 .iter()
                 .try_for_each(|(file, bytes)| self.guard(file, saved.assets.get(file).filter(|_| bytes.is_some())))?;
         }
-        let staged =
-            wanted.iter().map(|(file, bytes)| bytes.as_ref().map(|bytes| stage(&self.path.join(file.as_ref()), bytes)));
-        let staged: Vec<_> = staged.map(Option::transpose).collect::<Result<_, _>>()?;
-
-        for ((file, bytes), temporary) in wanted.into_iter().zip(staged) {
-            let path = self.path.join(&*file);
-            match temporary {
-                Some(temporary) => temporary.persist(&path).map_err(|error| at(&path)(error.error))?,
-                None if path.exists() => fs::remove_file(&path).map_err(at(&path))?,
-                None => {}
-            }
-            set(&mut saved.project.assets, &file, content.assets.get(&file).cloned());
-            set(&mut saved.media, &file, content.media.get(&file).cloned());
-            set(&mut self.known, &file, bytes);
-        }
-        Ok(())
+        wanted.iter().try_for_each(|(file, bytes)| journal.stage(file, bytes.as_deref()))?;
+        journal.commit(|position| {
+            let (file, bytes) = &wanted[position];
+            set(&mut saved.project.assets, file, content.assets.get(file).cloned());
+            set(&mut saved.media, file, content.media.get(file).cloned());
+            set(&mut self.known, file, bytes.clone());
+        })
     }
 
     /// Refuses if replacing a file would lose something that the document does not hold.
@@ -195,7 +214,7 @@ impl Folder {
     }
 }
 
-fn set<T>(files: &mut BTreeMap<FilePath, T>, file: &FilePath, content: Option<T>) {
+pub fn set<T>(files: &mut BTreeMap<FilePath, T>, file: &FilePath, content: Option<T>) {
     match content {
         Some(content) => files.insert(file.clone(), content),
         None => files.remove(file),
@@ -203,16 +222,16 @@ fn set<T>(files: &mut BTreeMap<FilePath, T>, file: &FilePath, content: Option<T>
 }
 
 /// Every `.ron` file under a folder, apart from what is hidden, such as `.git`.
-fn asset_files(folder: &Path) -> Result<Vec<(FilePath, PathBuf)>, FileError> {
-    let mut files = Vec::new();
+fn asset_files(folder: &Path) -> Result<BTreeMap<FilePath, PathBuf>, FileError> {
+    let mut files = BTreeMap::new();
     let is_visible = |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
     for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_visible) {
         let path =
             entry.map_err(|error| at(error.path().unwrap_or(folder))(io::Error::other(error.to_string())))?.into_path();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) && path.is_file() {
+        if is_an_assets(&path) && path.is_file() {
             let parts: Vec<_> =
                 path.strip_prefix(folder).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
-            files.push((parts.join("/").into(), path));
+            files.insert(parts.join("/").into(), path);
         }
     }
     Ok(files)
@@ -228,19 +247,6 @@ fn faithful_text(file: &FilePath, asset: &Asset) -> Result<Arc<[u8]>, FileError>
     }
 }
 
-/// Writes a hidden file beside `path`, all the way to the disk. It is deleted if it is dropped.
-fn stage(path: &Path, bytes: &[u8]) -> Result<tempfile::TempPath, FileError> {
-    let write = || {
-        let folder = path.parent().unwrap_or(path);
-        fs::create_dir_all(folder)?;
-        // Made by hand so that it gets an ordinary file's permissions, and not a temporary file's.
-        let mut file: NamedTempFile = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(bytes)?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        Ok(file.into_temp_path())
-    };
-    write().map_err(at(path))
+pub fn checksum_of_file(path: &Path) -> Option<u32> {
+    fs::read(path).ok().map(|bytes| crc32fast::hash(&bytes))
 }

@@ -5,8 +5,9 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 use throughline_schemas::Project;
-use throughline_schemas::content::Asset;
+use throughline_schemas::content::{Asset, MANIFEST_FILE};
 use throughline_schemas::id;
+use throughline_schemas::problem::Code;
 use throughline_schemas::site::{FilePath, Site};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +46,10 @@ impl Draft {
             media: media.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect(),
             replaced: Vec::new(),
         }
+    }
+
+    pub fn is_of_a_newer_format(&self) -> bool {
+        self.broken.get(MANIFEST_FILE).is_some_and(|problem| problem.code == Code::NEWER_FORMAT)
     }
 
     /// Brings in a model or a sound, knowingly in place of any that the folder has there. Undo brings that one back.

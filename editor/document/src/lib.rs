@@ -5,13 +5,16 @@ mod document;
 mod draft;
 pub mod edits;
 mod history;
+mod journal;
 mod progress;
+mod recovery;
 mod starter;
 mod watcher;
 
 pub use crate::disk::{FileError, Overwrite};
-pub use crate::document::Document;
+pub use crate::document::{Document, Keep, Survey};
 pub use crate::draft::{Draft, is_inside_folder};
 pub use crate::progress::Progress;
+pub use crate::recovery::{Others, Recovery};
 pub use crate::starter::{empty_project, starter_project};
 pub use crate::watcher::Watcher;

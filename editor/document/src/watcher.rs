@@ -18,7 +18,7 @@ impl Watcher {
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
         let (sender, written) = channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let writes = event.into_iter().filter(|event| event.kind.is_create() || event.kind.is_modify());
+            let writes = event.into_iter().filter(|event| !event.kind.is_access());
             for path in writes.flat_map(|event| event.paths) {
                 sender.send(path).ok();
                 wake();
@@ -37,7 +37,11 @@ impl Watcher {
         }
     }
 
-    /// The files that were written since the last call.
+    pub fn watch_all_under(&mut self, folder: &Path) {
+        self.watcher.iter_mut().for_each(|watcher| _ = watcher.watch(folder, RecursiveMode::Recursive));
+    }
+
+    /// The files that were written or removed since the last call.
     pub fn take_written(&self) -> Vec<PathBuf> {
         self.written.try_iter().collect()
     }

@@ -179,8 +179,8 @@ fn a_broken_file_stops_no_other_and_is_never_written_over() {
 #[test]
 fn a_project_of_a_newer_format_is_not_written_to() {
     let (folder, mut document) = Folder::open(&[("project.ron", "Project(format: 999)")]);
-    document.transact("Note", note("a.ron", "new"));
-    assert!(matches!(document.save(Anything), Err(FileError::NewerFormat)));
+    assert_eq!(document.transact("Note", note("a.ron", "new")), None);
+    assert!(matches!(document.rewrite(&["a.ron".into()], Anything), Err(FileError::NewerFormat)));
     assert_eq!(folder.read("a.ron"), A);
 }
 

@@ -5,6 +5,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use throughline_document::Progress;
 
+use crate::faults;
+
 /// Dropping a job cancels it.
 pub struct Job<T> {
     result: Receiver<T>,
@@ -16,7 +18,7 @@ impl<T: Send + 'static> Job<T> {
         let ((sender, result), progress) = (channel(), Arc::<Progress>::default());
         let (ctx, shared) = (ctx.clone(), progress.clone());
         std::thread::spawn(move || {
-            sender.send(work(&shared)).ok();
+            faults::guard(&ctx, || "Work in the background".into(), || sender.send(work(&shared)));
             ctx.request_repaint();
         });
         Self { result, progress }

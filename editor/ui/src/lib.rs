@@ -5,6 +5,7 @@ mod agent;
 mod board;
 mod commands;
 mod dialogue;
+mod faults;
 mod graph;
 mod jobs;
 mod level;
@@ -22,12 +23,22 @@ use std::path::PathBuf;
 
 pub use crate::shell::Editor;
 
+const APP_ID: &str = "throughline";
+
 /// Opens the window, and returns when it is closed.
 pub fn run(project: Option<PathBuf>) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
-        .with_app_id("throughline")
+        .with_app_id(APP_ID)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("Throughline", options, Box::new(|context| Ok(Box::new(Editor::new(context, project)))))
+    eframe::run_native(
+        "Throughline",
+        options,
+        Box::new(|context| {
+            Ok(Box::new(
+                Editor::new(context, project).recovering_in(eframe::storage_dir(APP_ID).map(|it| it.join("recovery"))),
+            ))
+        }),
+    )
 }

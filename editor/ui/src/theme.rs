@@ -1,6 +1,6 @@
 //! Every colour, font and measure of the window, dark and light.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use egui::{Color32, CornerRadius, FontData, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 pub use egui_phosphor::regular as icon;
@@ -38,6 +38,8 @@ pub struct Palette {
     pub wall: Color32,
     /// How bright the kinds' hues are, to stand out from this palette's surfaces.
     hue_value: f32,
+    /// Large levels and graphs ask for these thousands of times in a frame.
+    hues: [OnceLock<Color32>; Kind::ALL.len()],
     hue_saturation: f32,
 }
 
@@ -45,7 +47,7 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-const DARK: Palette = Palette {
+static DARK: Palette = Palette {
     window: rgb(0x101113),
     panel: rgb(0x1a1b1f),
     canvas: rgb(0x151619),
@@ -66,10 +68,11 @@ const DARK: Palette = Palette {
     floor: rgb(0x3d414b),
     wall: rgb(0x6b7180),
     hue_value: 0.86,
+    hues: [const { OnceLock::new() }; Kind::ALL.len()],
     hue_saturation: 0.68,
 };
 
-const LIGHT: Palette = Palette {
+static LIGHT: Palette = Palette {
     window: rgb(0xe2e4e8),
     panel: rgb(0xf6f7f9),
     canvas: rgb(0xecedf0),
@@ -90,6 +93,7 @@ const LIGHT: Palette = Palette {
     floor: rgb(0xc9ccd4),
     wall: rgb(0xa3a9b6),
     hue_value: 0.36,
+    hues: [const { OnceLock::new() }; Kind::ALL.len()],
     hue_saturation: 0.95,
 };
 
@@ -174,7 +178,9 @@ pub fn kind_icon(kind: Kind) -> &'static str {
 
 impl Palette {
     pub fn kind(&self, kind: Kind) -> Color32 {
-        egui::ecolor::Hsva::new(look(kind).1 / 360.0, self.hue_saturation, self.hue_value, 1.0).into()
+        let work_out =
+            || egui::ecolor::Hsva::new(look(kind).1 / 360.0, self.hue_saturation, self.hue_value, 1.0).into();
+        *self.hues[kind as usize].get_or_init(work_out)
     }
 
     /// Each speaker keeps one hue, which comes from their name.

@@ -35,6 +35,10 @@ pub struct Angles(pub [f32; 3]);
 
 impl Angles {
     pub fn quat(self) -> Quat {
+        // Most things are not turned, and a large level has many.
+        if self.0 == [0.0; 3] {
+            return Quat::IDENTITY;
+        }
         let [x, y, z] = self.0.map(|degrees| f64::from(degrees).to_radians());
         DQuat::from_euler(EulerRot::YXZ, y, x, z).as_quat()
     }

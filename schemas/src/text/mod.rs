@@ -15,7 +15,7 @@ use crate::site::{FilePath, Site};
 
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 
-fn dialect() -> ron::Options {
+pub fn dialect() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
 }
 
@@ -89,6 +89,9 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown("field", found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown("variant", found, expected),
         ron::Error::MissingStructField { field: "id", .. } => "what ends here has no id: give it an `id`".into(),
+        ron::Error::ExceededRecursionLimit => {
+            "this is nested too deep: flatten it, or use a rule set or a formula".into()
+        }
         other => other.to_string(),
     };
     (message, Position { line: error.span.start.line, column: error.span.start.col }.offset(text))
@@ -114,8 +117,18 @@ pub fn write(asset: &Asset) -> Result<String, ron::Error> {
     };
     let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
     let text = dialect().to_string_pretty(asset, layout)? + "\n";
+    let text = if matches!(asset, Asset::Timeline(_)) { parted_keys(&text) } else { text };
     // RON escapes apostrophes, which it need not, and which dialogue is full of.
     Ok(Vec::from_iter(text.split(r"\\").map(|part| part.replace(r"\'", "'"))).join(r"\\"))
+}
+
+/// Puts an empty line between keys, and between cues. Git takes changes to lines that touch for a conflict.
+fn parted_keys(text: &str) -> String {
+    const KEY: &str = "                    (";
+    const CUE: &str = "                (";
+    [KEY, CUE]
+        .into_iter()
+        .fold(text.into(), |text, start| text.replace(&format!("),\n{start}"), &format!("),\n\n{start}")))
 }
 
 /// Whether the text that `asset` was read from holds a comment, which rewriting it would lose.
@@ -141,6 +154,7 @@ mod tests {
                 property: Transparency,
                 keys: [
                     (value: Number(1.0)),
+
                     (time: 0.5, value: Number(0.0), ease: In(Bounce)),
                 ],
             ),
@@ -179,7 +193,7 @@ mod tests {
             ("duration", "duraton", "did you mean `duration`?", 3),
             ("Transparency", "transparency", "did you mean `Transparency`?", 9),
             ("Number(1.0)", "Number(NaN)", "NaN", 11),
-            ("0.5", "inf", "not a time", 12),
+            ("0.5", "inf", "not a time", 13),
             ("    duration", "<<<<<<< HEAD\n    duration", "conflict markers", 3),
         ] {
             let text = FADE.replace(from, to);

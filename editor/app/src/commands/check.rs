@@ -39,13 +39,14 @@ enum Format {
 }
 
 pub fn run(Arguments { project, format, deny_warnings, fix, force }: Arguments) -> Outcome {
-    let (mut document, mut analysis) = super::analyse(&project)?;
+    // Freeing a large project would take a tenth of the time, just before the process ends.
+    let (document, analysis) = Box::leak(Box::new(super::analyse(&project)?));
     let overwrite = if force { Overwrite::Anything } else { Overwrite::Carefully };
-    let attempts = if fix { mend(&mut document, &mut analysis, overwrite)? } else { Vec::new() };
+    let attempts = if fix { mend(document, analysis, overwrite)? } else { Vec::new() };
     let made = || attempts.iter().filter(|attempt| attempt.held_back_by.is_none());
     attempts.iter().for_each(|attempt| tell(attempt, format));
 
-    let sources = Sources::of(&document, &analysis.problems);
+    let sources = Sources::of(document, &analysis.problems);
     let located = sources.locate(&analysis.problems);
     let with_fixes = || located.iter().zip(analysis.problems.iter().map(|problem| analysis.fix(problem)));
     match format {

@@ -212,12 +212,10 @@ pub fn indent(draft: &mut Draft, row: &Site, inwards: bool) -> Option<()> {
 pub fn shift(draft: &mut Draft, row: &Site, down: bool) -> Option<Site> {
     let (rows, at) = rows(draft, row)?;
     let places = outline(rows);
-    let is_beside = |other: &usize| places.get(*other).is_some_and(|it| it.parent == places[at].parent);
-    let (upper, lower) = if down {
-        (at, Some(places.get(at)?.end).filter(is_beside)?)
-    } else {
-        ((0..at.min(places.len() - 1)).rfind(is_beside)?, at)
-    };
+    let parent = places.get(at)?.parent;
+    let is_beside = |other: &usize| places.get(*other).is_some_and(|it| it.parent == parent);
+    let (upper, lower) =
+        if down { (at, Some(places.get(at)?.end).filter(is_beside)?) } else { ((0..at).rfind(is_beside)?, at) };
     let end = places.get(lower)?.end;
     rows[upper..end].rotate_right(end - lower);
     Some(row.parent().join(if down { upper + end - lower } else { upper }))

@@ -1,5 +1,5 @@
 //! Proofs, through the API that the command line and the window use.
-#![allow(clippy::unwrap_used)]
+#![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
 mod limits;
 mod planted;

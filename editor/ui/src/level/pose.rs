@@ -1,8 +1,8 @@
 //! What a scrubbed timeline or a running preview lays over the level.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::f64::consts::TAU;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -46,11 +46,27 @@ impl Pose {
         self
     }
 
-    pub fn apply<'a>(&self, object: &'a Object) -> Cow<'a, Object> {
-        let mut posed = Cow::Borrowed(object);
-        for (property, value) in self.values.get(&*object.id).into_iter().flatten() {
-            posed.to_mut().set(property, value.to_literal());
+    pub fn apply<'a>(&self, object: &'a Object) -> Posed<'a> {
+        let Some(values) = self.values.get(&*object.id) else { return Posed::AsPlaced(object) };
+        let mut posed = Box::new(object.clone());
+        values.iter().for_each(|(property, value)| _ = posed.set(property, value.to_literal()));
+        Posed::Animated(posed)
+    }
+}
+
+/// A `Cow` would make each of a level's many things as large as a whole object.
+pub enum Posed<'a> {
+    AsPlaced(&'a Object),
+    Animated(Box<Object>),
+}
+
+impl Deref for Posed<'_> {
+    type Target = Object;
+
+    fn deref(&self) -> &Object {
+        match self {
+            Self::AsPlaced(object) => object,
+            Self::Animated(object) => object,
         }
-        posed
     }
 }

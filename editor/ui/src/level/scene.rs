@@ -1,25 +1,24 @@
 //! A level as it is to be shown this frame: each thing with its place in the world.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use glam::{Affine3A, Vec3};
 use throughline_runtime::internal::Solid;
-use throughline_schemas::content::{Angles, Door, Level, Look, Object, Room, Vector, Volume, VolumeShape, affine};
+use throughline_schemas::content::{Angles, Door, Level, Look, Room, Vector, Volume, VolumeShape, affine};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_stage::{DOOR_HEIGHT, Doorway};
 
 use super::camera::Ray;
+use super::pose::Posed;
 use super::{Models, Pose, Tools};
 
-#[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation for each object in each frame")]
 pub enum Body<'a> {
     Room(&'a Room),
     Door(&'a Door, Doorway),
     Spawn,
     Volume(&'a Volume),
-    Object(Cow<'a, Object>),
+    Object(Posed<'a>),
 }
 
 pub struct Thing<'a> {
@@ -82,6 +81,12 @@ impl Thing<'_> {
 
     /// How far along a ray it is hit. A room is hit on its floor alone.
     pub fn hit(&self, ray: &Ray) -> Option<f32> {
+        // Nearly everything is far from the ray, which a ball around it shows at a fraction of the cost.
+        let (to_centre, along) =
+            (self.world.transform_point3(self.bounds.0) - ray.origin, (ray.at(1.0) - ray.origin).normalize());
+        if to_centre.cross(along).length() > (self.world.matrix3.abs() * self.bounds.1.abs()).length() {
+            return None;
+        }
         let (shape, world) = match &self.body {
             Body::Volume(volume) => (volume.shape, self.world),
             Body::Room(_) => (VolumeShape::Box { size: self.bounds.1.with_y(0.05).into() }, self.world),
@@ -94,7 +99,12 @@ impl Thing<'_> {
 
 impl<'a> Scene<'a> {
     pub fn new(site: &'a Site, level: &'a Level, pose: &'a Pose, models: Option<&Models>, tools: &Tools) -> Self {
-        let mut scene = Self { site, things: Vec::new() };
+        let count = level.rooms.len()
+            + level.doors.len()
+            + level.spawn_points.len()
+            + level.objects.len()
+            + level.volumes.len();
+        let mut scene = Self { site, things: Vec::with_capacity(count) };
         let mut add = |list, index, id: &'a str, body, position: Vector, bounds| {
             let (parent, world) = (Affine3A::IDENTITY, Affine3A::from_translation(position.into()));
             scene.things.push(Thing {
@@ -137,7 +147,7 @@ impl<'a> Scene<'a> {
             waiting.entry(object.parent.as_deref()).or_default().push((entry, object));
         }
 
-        let mut added: HashMap<&str, usize> = HashMap::new();
+        let mut added: HashMap<&str, usize> = HashMap::with_capacity(level.objects.len());
         // What has a missing parent, or is its own ancestor, is shown as if it had none.
         while let Some(first) = waiting.keys().min().copied() {
             let mut ready = vec![first];
@@ -160,7 +170,7 @@ impl<'a> Scene<'a> {
                         ..thing
                     });
                     added.entry(&object.id).or_insert(self.things.len() - 1);
-                    ready.push(Some(&object.id));
+                    ready.extend((!waiting.is_empty()).then_some(Some(&*object.id)));
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Align2, Frame, Key, Modal, Ui, vec2};
-use throughline_document::{Overwrite, edits};
+use throughline_document::{Keep, Overwrite, edits};
 use throughline_interchange::Edited;
 use throughline_interchange::sheet::language_id;
 use throughline_samples::Sample;
@@ -46,6 +46,8 @@ pub enum Dialog {
         from_run: bool,
     },
     Unsaved(Departure),
+    /// Some files were changed both here and outside. It comes back until it is answered.
+    Conflict,
     /// What is about to be deleted is mentioned in these places.
     InUse(Vec<Site>),
     Overwrite {
@@ -209,6 +211,7 @@ impl Editor {
                     self.save(Overwrite::Anything, then.take());
                 }
             }
+            Dialog::Conflict => self.conflict_dialog(ui),
             Dialog::InUse(users) => self.in_use_dialog(ui, users, actions),
             Dialog::Message { title, text } => {
                 heading(ui, title, text);
@@ -275,6 +278,28 @@ impl Editor {
             (Purpose::ImportStrings, path) => self.import_strings(path, language.unwrap_or_default()),
             (Purpose::ImportSound, path) => self.import_sounds(&[path]),
         }
+    }
+
+    fn conflict_dialog(&mut self, ui: &mut Ui) {
+        let Some(workspace) = self.workspace.as_mut().filter(|it| it.document.conflicts().next().is_some()) else {
+            return ui.close();
+        };
+        let files = Vec::from_iter(workspace.document.conflicts().map(|file| format!("•  {file}")));
+        let more = files.len().checked_sub(9).map(|more| format!("\nand {} more", more + 1)).unwrap_or_default();
+        let list = files[..files.len().min(8)].join("\n") + &more;
+        heading(
+            ui,
+            "Changed here and outside",
+            &format!("Something else has changed what you have unsaved changes in:\n{list}"),
+        );
+        ui.weak("If you take theirs, Undo brings yours back. If you keep yours, the next save writes over theirs.");
+        // Neither is for Enter, since this can come up in the middle of typing.
+        ui.horizontal(|ui| {
+            from_the_right(ui, |ui| {
+                let choices = [("Keep mine", Keep::Mine), ("Take theirs", Keep::Theirs)].into_iter();
+                choices.filter(|(text, _)| way_out(ui, text)).for_each(|(_, keep)| workspace.settle_conflicts(keep));
+            });
+        });
     }
 
     fn in_use_dialog(&mut self, ui: &mut Ui, users: &[Site], actions: &mut Vec<Action>) {

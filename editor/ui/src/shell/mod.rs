@@ -20,6 +20,7 @@ use throughline_schemas::id::Kind;
 use self::dialogs::{Dialog, Purpose};
 use crate::action::Action;
 use crate::commands::{Command, Status};
+use crate::faults::{self, Fault};
 use crate::jobs::Job;
 use crate::level::Gpu;
 use crate::theme;
@@ -55,6 +56,10 @@ pub struct Editor {
     recent: Vec<PathBuf>,
     /// As the last project left it.
     layout: Layout,
+    /// Where copies of unsaved work are kept.
+    recovery: Option<PathBuf>,
+    /// What has panicked since the window opened.
+    faults: Vec<Fault>,
     title: String,
     quitting: bool,
 }
@@ -71,11 +76,24 @@ impl Editor {
             loading: None,
             recent: context.storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
             layout: context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY)).unwrap_or_default(),
+            recovery: None,
+            faults: Vec::new(),
             title: String::new(),
             quitting: false,
         };
         project.into_iter().for_each(|project| editor.depart(Departure::Open(project)));
         editor
+    }
+
+    /// Makes it keep copies of unsaved work in a folder, and bring back what a crash left there.
+    #[must_use]
+    pub fn recovering_in(self, recovery: Option<PathBuf>) -> Self {
+        Self { recovery, ..self }
+    }
+
+    /// What has panicked since the window opened.
+    pub fn faults(&self) -> impl Iterator<Item = &str> {
+        self.faults.iter().map(|fault| &*fault.detail)
     }
 
     pub fn document(&self) -> Option<&Document> {
@@ -213,12 +231,17 @@ impl Editor {
                 let mut document = Document::create(&path, content)?;
                 document.save(Overwrite::Carefully).map(|()| document)
             }),
-            Departure::Close => self.workspace = None,
+            Departure::Close => self.close_project(),
             Departure::Quit => {
                 self.quitting = true;
+                self.workspace.iter_mut().for_each(Workspace::give_up_copies);
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         }
+    }
+
+    fn close_project(&mut self) {
+        self.workspace.take().iter_mut().for_each(Workspace::give_up_copies);
     }
 
     fn load(
@@ -251,7 +274,10 @@ impl Editor {
                     self.recent.retain(|known| known != document.folder());
                     self.recent.insert(0, document.folder().into());
                     self.recent.truncate(RECENT_LIMIT);
-                    self.workspace = Some(Workspace::new(&self.ctx, document, analysis, &self.layout));
+                    self.close_project();
+                    let workspace = self.workspace.insert(Workspace::new(&self.ctx, document, analysis, &self.layout));
+                    let news = self.recovery.as_ref().and_then(|root| workspace.recover(root));
+                    self.dialog = news.map(|(title, text)| Dialog::message(title, text));
                 }
                 Err(error) => self.dialog = Some(Dialog::message("The project did not open", error.to_string())),
             },
@@ -319,10 +345,8 @@ impl Editor {
             self.title = title;
         }
     }
-}
 
-impl eframe::App for Editor {
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+    fn frame(&mut self, ui: &mut egui::Ui) {
         self.finish_loading();
         self.guard_close();
         self.take_dropped_files();
@@ -342,7 +366,48 @@ impl eframe::App for Editor {
         self.show_dialog(&mut actions);
         self.dispatch(actions);
         self.workspace.iter_mut().for_each(Workspace::end_frame);
+    }
+
+    fn tell_of_trouble(&mut self) {
+        for fault in faults::take(&self.ctx) {
+            // One that comes again in every frame must not keep the user from saving.
+            if self.faults.iter().all(|known| known.detail != fault.detail) {
+                let copies = self
+                    .recovery
+                    .as_ref()
+                    .map(|it| format!(", and a copy of what is unsaved is kept in {}", it.display()));
+                let text = format!(
+                    "{} has a bug. Your work is still open, and can be saved{}.\n\n{}",
+                    fault.part,
+                    copies.unwrap_or_default(),
+                    fault.detail
+                );
+                self.dialog = Some(Dialog::message("Something went wrong", text));
+                self.faults.push(fault);
+            }
+        }
+        if self.dialog.is_none() && self.document().is_some_and(|document| document.conflicts().next().is_some()) {
+            self.dialog = Some(Dialog::Conflict);
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = self.ctx.clone();
+        if faults::guard(&ctx, || "The editor".into(), || self.frame(ui)).is_none() {
+            // The preview is all that goes on by itself, and so would bring the same about again.
+            self.workspace.iter_mut().for_each(|workspace| workspace.preview = None);
+        }
+        self.workspace.iter_mut().for_each(Workspace::keep_work_safe);
+        self.tell_of_trouble();
         self.update_title();
+    }
+
+    fn on_exit(&mut self) {
+        if !self.document().is_some_and(Document::is_dirty) {
+            self.close_project();
+        }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -51,7 +51,7 @@ impl Keying {
 
     /// An object as the level shows it. Its rotation keeps the turns that its keys were typed with.
     pub fn posed(&self, project: &Project, object: &Object, pose: &Pose) -> Object {
-        let mut posed = pose.apply(object).into_owned();
+        let mut posed = pose.apply(object).clone();
         let typed =
             self.track_for(project, &object.id, &Property::Rotation).filter(|_| self.showing).and_then(|site| {
                 Some(&project.get::<Track>(&site)?.keyed()?.keys[self.latest_key(project, &site)?.0].value)

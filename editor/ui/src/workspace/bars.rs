@@ -1,6 +1,7 @@
 //! The workspace's part of the bar at the top, and the status bar.
 
 use egui::{Frame, Margin, RichText, Ui};
+use throughline_document::FileError;
 use throughline_schemas::problem::Severity;
 
 use super::Workspace;
@@ -20,6 +21,8 @@ impl Workspace {
             ui.add(egui::Label::new(self.name()).truncate());
             if self.document.is_dirty() && ui.available_width() > 110.0 {
                 ui.weak("Unsaved changes");
+            } else if self.document.is_read_only() {
+                ui.colored_label(palette(ui).warning, "Read-only").on_hover_text(FileError::NewerFormat.to_string());
             }
         });
     }

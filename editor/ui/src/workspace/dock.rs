@@ -1,6 +1,6 @@
 //! The panels, and where they are docked.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use egui::{Frame, Rect, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
@@ -15,6 +15,7 @@ use crate::agent::{AgentView, Minds};
 use crate::board::BoardView;
 use crate::commands::Command;
 use crate::dialogue::DialogueView;
+use crate::faults;
 use crate::graph::{self, Canvas};
 use crate::level::{self, Gpu, LevelView};
 use crate::minigame::MinigameView;
@@ -72,6 +73,8 @@ pub struct Views {
     pub graph: Option<FilePath>,
     /// The view that the pointer was last in, which commands such as Frame are for.
     pub active: Option<Tab>,
+    /// The panels that have panicked. They stay blank until the user asks for them again.
+    broken: HashSet<Tab>,
     /// What the pointer can do in that view.
     pub hint: &'static str,
     /// The active tabs, each with the width that its row had when it was scrolled into sight.
@@ -178,6 +181,45 @@ impl Viewer<'_> {
         }
     }
 
+    fn panel(&mut self, ui: &mut Ui, tab: &Tab) {
+        let (cx, views) = (&mut self.cx, &mut *self.views);
+        let hint = match tab {
+            Tab::Asset(file) => self.asset(ui, file),
+            Tab::Timeline => timeline::show(ui, cx, &mut views.timeline),
+            Tab::Assets => return views.assets.show(ui, cx),
+            Tab::Inspector => return views.inspector.show(ui, cx),
+            Tab::Problems => return views.problems.show(ui, cx),
+            Tab::Log => return views.log.show(ui, cx),
+            Tab::Watch => return views.watch.show(ui, cx),
+            Tab::Text => return views.text.show(ui, cx),
+            Tab::Agents => return views.minds.show(ui, cx),
+            Tab::Proof => return views.proof.show(ui, cx),
+            Tab::Playtests => return show_playtests(ui, cx),
+            Tab::Outliner => {
+                let level =
+                    views.level.as_ref().map(Site::of).and_then(|site| Some((cx.project.get::<Level>(&site)?, site)));
+                return views.outliner.show(ui, cx, &mut views.level_tools, level);
+            }
+            Tab::Start => {
+                return empty_state(
+                    ui,
+                    icon::MAP_TRIFOLD,
+                    "Open a level, a quest or a dialogue from the assets, or make one.",
+                    |ui| {
+                        if text_button(ui, icon::PLUS, "Make a level").clicked() {
+                            cx.run(Command::NewLevel);
+                        }
+                    },
+                );
+            }
+        };
+        let over_it =
+            ui.input(|input| input.pointer.hover_pos().is_some_and(|pointer| ui.max_rect().contains(pointer)));
+        if over_it && !ui.ctx().any_popup_open() {
+            (self.views.active, self.views.hint) = (Some(tab.clone()), hint);
+        }
+    }
+
     fn asset(&mut self, ui: &mut Ui, file: &FilePath) -> &'static str {
         let (cx, views, site) = (&mut self.cx, &mut *self.views, Site::of(file));
         match cx.project.assets.get(file) {
@@ -235,41 +277,16 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
-        let (cx, views) = (&mut self.cx, &mut *self.views);
-        let hint = match tab {
-            Tab::Asset(file) => self.asset(ui, file),
-            Tab::Timeline => timeline::show(ui, cx, &mut views.timeline),
-            Tab::Assets => return views.assets.show(ui, cx),
-            Tab::Inspector => return views.inspector.show(ui, cx),
-            Tab::Problems => return views.problems.show(ui, cx),
-            Tab::Log => return views.log.show(ui, cx),
-            Tab::Watch => return views.watch.show(ui, cx),
-            Tab::Text => return views.text.show(ui, cx),
-            Tab::Agents => return views.minds.show(ui, cx),
-            Tab::Proof => return views.proof.show(ui, cx),
-            Tab::Playtests => return show_playtests(ui, cx),
-            Tab::Outliner => {
-                let level =
-                    views.level.as_ref().map(Site::of).and_then(|site| Some((cx.project.get::<Level>(&site)?, site)));
-                return views.outliner.show(ui, cx, &mut views.level_tools, level);
-            }
-            Tab::Start => {
-                return empty_state(
-                    ui,
-                    icon::MAP_TRIFOLD,
-                    "Open a level, a quest or a dialogue from the assets, or make one.",
-                    |ui| {
-                        if text_button(ui, icon::PLUS, "Make a level").clicked() {
-                            cx.run(Command::NewLevel);
-                        }
-                    },
-                );
-            }
-        };
-        let over_it =
-            ui.input(|input| input.pointer.hover_pos().is_some_and(|pointer| ui.max_rect().contains(pointer)));
-        if over_it && !ui.ctx().any_popup_open() {
-            (self.views.active, self.views.hint) = (Some(tab.clone()), hint);
+        if self.views.broken.contains(tab) {
+            return empty_state(ui, icon::BUG, "This panel has stopped. Your work is kept.", |ui| {
+                if ui.button("Show it again").clicked() {
+                    self.views.broken.remove(tab);
+                }
+            });
+        }
+        let (ctx, name) = (ui.ctx().clone(), self.name(tab));
+        if faults::guard(&ctx, || format!("The panel {name}"), || self.panel(ui, tab)).is_none() {
+            self.views.broken.insert(tab.clone());
         }
     }
 

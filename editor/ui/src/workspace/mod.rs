@@ -10,6 +10,7 @@ mod layout;
 mod marks;
 mod navigation;
 mod playing;
+mod safety;
 mod scenes;
 
 use std::collections::HashMap;
@@ -25,6 +26,7 @@ use self::dock::{Tab, Views};
 use self::editing::Gesture;
 pub use self::layout::Layout;
 pub use self::navigation::item_of;
+use self::safety::Safety;
 use self::scenes::Scenes;
 use crate::action::{Action, Cx};
 use crate::commands::{Command, Status};
@@ -49,6 +51,7 @@ pub struct Workspace {
     pub preview: Option<Preview>,
     testing: Testing,
     scenes: Scenes,
+    safety: Safety,
     media: Media,
     dock: DockState<Tab>,
     views: Views,
@@ -70,6 +73,7 @@ impl Workspace {
             ctx: ctx.clone(),
             checker: Checker { job: None, revision: document.revision() },
             media: Media::new(ctx, &document),
+            safety: Safety::new(ctx, &document),
             marked: (document.revision(), document.project().clone()),
             document,
             analysis,
@@ -101,6 +105,7 @@ impl Workspace {
         self.is_checking()
             || self.media.is_busy()
             || self.scenes.is_busy()
+            || self.is_keeping_work_safe()
             || self.testing.job.is_some()
             || self.testing.proving.headway().is_some()
             || self.views.inspector.links.is_busy()

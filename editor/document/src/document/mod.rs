@@ -1,12 +1,18 @@
 //! The open project. Every write goes through [`Document::transact`], or through a gesture, which ends in it.
 
+mod outside;
+mod unsaved;
+
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use throughline_schemas::site::FilePath;
 use throughline_schemas::{Project, text};
 
-use crate::disk::{FileError, Folder, Overwrite};
+pub use self::outside::{Keep, Survey};
+pub use self::unsaved::{Copied, Unsaved};
+use crate::disk::{FileError, Folder, Found, Overwrite};
 use crate::history::Change;
 use crate::{Draft, Progress};
 
@@ -17,6 +23,8 @@ pub struct Document {
     content: Draft,
     /// The content as the folder has it.
     saved: Draft,
+    /// The files that were changed both here and outside, each with what the folder has now.
+    conflicts: BTreeMap<FilePath, Option<Found>>,
     history: undo::Record<Change>,
     gesture: Option<Gesture>,
     revision: u64,
@@ -32,7 +40,16 @@ struct Gesture {
 impl Document {
     fn new(folder: Folder, content: Draft) -> Self {
         let history = undo::Record::builder().limit(UNDO_LIMIT).build();
-        Self { folder, saved: content.clone(), content, history, gesture: None, revision: 0, dirty: false }
+        Self {
+            folder,
+            saved: content.clone(),
+            content,
+            conflicts: BTreeMap::new(),
+            history,
+            gesture: None,
+            revision: 0,
+            dirty: false,
+        }
     }
 
     /// Opens a project by its folder or its `project.ron`. A file that cannot be read does not stop it from opening.
@@ -66,6 +83,11 @@ impl Document {
         self.dirty
     }
 
+    /// A project of a newer format takes no edits, since they could not be saved.
+    pub fn is_read_only(&self) -> bool {
+        self.content.is_of_a_newer_format()
+    }
+
     /// An asset's file as it was last read or written.
     pub fn source(&self, file: &str) -> Option<&[u8]> {
         self.folder.source(file)
@@ -87,15 +109,17 @@ impl Document {
     /// Runs an edit on a copy, which replaces the content as one undo step only if the edit returns `Some`.
     pub fn transact<T>(&mut self, label: &str, edit: impl FnOnce(&mut Draft) -> Option<T>) -> Option<T> {
         self.commit();
-        let mut draft = self.content.clone();
+        let mut draft = Some(&self.content).filter(|_| !self.is_read_only())?.clone();
         let result = edit(&mut draft)?;
         draft.replaced.iter().for_each(|file| self.hold_media(file));
-        if let Some(mut change) = Change::between(label, &self.content, &draft) {
-            change.serial = self.revision;
-            self.history.edit(&mut self.content, change);
-            self.touch();
-        }
+        Change::between(label, &self.content, &draft).into_iter().for_each(|change| self.record(change));
         Some(result)
+    }
+
+    fn record(&mut self, mut change: Change) {
+        change.serial = self.revision;
+        self.history.edit(&mut self.content, change);
+        self.touch();
     }
 
     /// Takes a file of the folder into the content, so that an edit which replaces it has something to undo to.
@@ -116,7 +140,7 @@ impl Document {
     /// Shows the gesture as it stands. Each update starts from the content as it was at `begin`, so none builds on
     /// another's rounding, and one that returns `None` leaves the last in place.
     pub fn update<T>(&mut self, edit: impl FnOnce(&mut Draft) -> Option<T>) -> Option<T> {
-        let mut draft = self.gesture.as_ref()?.before.clone();
+        let mut draft = self.gesture.as_ref().filter(|_| !self.is_read_only())?.before.clone();
         let result = edit(&mut draft)?;
         if draft != self.content {
             self.content = draft;

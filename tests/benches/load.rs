@@ -1,0 +1,63 @@
+//! `check` on the large project, against RON alone and against the same at ten times the size.
+
+#[path = "../generators/large_project/content.rs"]
+mod large_project;
+
+use std::error::Error;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use throughline_schemas::content::Asset;
+use throughline_schemas::text;
+
+const RUNS: usize = 5;
+
+fn median(mut run: impl FnMut()) -> f64 {
+    let mut times = [(); RUNS].map(|()| {
+        let started = Instant::now();
+        run();
+        started.elapsed()
+    });
+    times.sort();
+    times[RUNS / 2].as_secs_f64()
+}
+
+fn check(project: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_throughline"));
+    command.arg("check").arg(project).arg("--deny-warnings").stdout(Stdio::null());
+    command
+}
+
+/// In megabytes. Only Linux tells.
+fn peak_memory(project: &Path) -> Option<f64> {
+    let (mut child, mut peak) = (check(project).spawn().ok()?, None);
+    while let Ok(None) = child.try_wait() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        peak = line.and_then(|it| it.trim().trim_end_matches(" kB").parse::<f64>().ok()).or(peak);
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    peak.map(|kilobytes| kilobytes * 1024.0 / 1e6)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for scale in [1, 10] {
+        let folder = tempfile::TempDir::new()?;
+        large_project::write(folder.path(), scale)?;
+        let paths = walkdir::WalkDir::new(folder.path()).into_iter().flatten().filter(|it| it.file_type().is_file());
+        let texts = paths.map(|entry| std::fs::read_to_string(entry.path())).collect::<Result<Vec<_>, _>>()?;
+        let size = texts.iter().map(String::len).sum::<usize>() as f64 / 1e6;
+        let dialect = text::dialect();
+        let parsing = median(|| texts.iter().for_each(|text| assert!(dialect.from_str::<Asset>(text).is_ok())));
+        let checking = median(|| assert!(check(folder.path()).status().is_ok_and(|status| status.success())));
+        let memory = peak_memory(folder.path()).unwrap_or(f64::NAN);
+        println!(
+            "scale {scale}: {} files, {size:.1} MB; ron {parsing:.2} s; check {checking:.2} s, {:.2}×; {memory:.0} MB, {:.1}× the files",
+            texts.len(),
+            checking / parsing,
+            memory / size
+        );
+    }
+    Ok(())
+}

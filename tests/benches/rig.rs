@@ -1,0 +1,98 @@
+//! The whole window, run with no display and timed frame by frame.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use eframe::App;
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
+use throughline_ui::Editor;
+
+const FRAMES: usize = 160;
+const FRAME: Duration = Duration::from_micros(8333);
+
+pub struct Rig {
+    ctx: egui::Context,
+    pub editor: Editor,
+    time: f64,
+    /// How soon the last frame asked for another.
+    pub repaint_after: Duration,
+}
+
+pub fn milliseconds(mut times: Vec<Duration>, percentile: usize) -> f64 {
+    times.sort();
+    times[times.len() * percentile / 100].as_secs_f64() * 1e3
+}
+
+impl Rig {
+    pub fn open(project: &Path) -> Self {
+        let ctx = egui::Context::default();
+        let editor = Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Some(project.into()));
+        let mut rig = Self { ctx, editor, time: 0.0, repaint_after: Duration::ZERO };
+        rig.settle(Vec::new());
+        rig
+    }
+
+    /// Runs and tessellates it, at 1920×1080.
+    pub fn frame(&mut self, events: Vec<Event>) -> Duration {
+        self.time += FRAME.as_secs_f64();
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0)));
+        let input = RawInput {
+            screen_rect,
+            time: Some(self.time),
+            predicted_dt: FRAME.as_secs_f32(),
+            events,
+            ..RawInput::default()
+        };
+        let started = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| self.editor.ui(ui, &mut eframe::Frame::_new_kittest()));
+        std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
+        output.textures_delta.clear();
+        self.repaint_after = output.viewport_output.values().map(|it| it.repaint_delay).min().unwrap_or(Duration::MAX);
+        assert_eq!(self.editor.faults().next(), None);
+        started.elapsed()
+    }
+
+    /// Runs frames at the screen's pace until nothing is left to do in the background.
+    pub fn finish(&mut self, events: Vec<Event>) {
+        let mut spent = self.frame(events);
+        while self.editor.is_busy() {
+            std::thread::sleep(FRAME.saturating_sub(spent));
+            spent = self.frame(Vec::new());
+        }
+    }
+
+    pub fn settle(&mut self, events: Vec<Event>) {
+        self.finish(events);
+        (0..20).for_each(|_| self.finish(Vec::new()));
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.settle(keystroke(modifiers, key));
+    }
+
+    pub fn go_to(&mut self, id: &str) {
+        self.press(Modifiers::COMMAND, Key::P);
+        self.settle(vec![Event::Text(id.into())]);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// The 95th percentile while the pointer goes round from a point, with a button down or none. Only a pan comes back.
+    pub fn circle(&mut self, from: Pos2, button: Option<PointerButton>) -> f64 {
+        let event = |pos, pressed| {
+            button.map(|button| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
+        };
+        let at =
+            |frame: usize| from + (egui::Vec2::angled(frame as f32 / FRAMES as f32 * 5.0) - vec2(1.0, 0.0)) * 120.0;
+        self.settle(vec![Event::PointerMoved(from)]);
+        self.frame(event(from, true).into_iter().collect());
+        let times = Vec::from_iter((1..=FRAMES).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])));
+        let end = if button == Some(PointerButton::Middle) { from } else { at(FRAMES) };
+        self.frame(vec![Event::PointerMoved(end)]);
+        self.settle(event(end, false).into_iter().collect());
+        milliseconds(times, 95)
+    }
+}
+
+pub fn keystroke(modifiers: Modifiers, key: Key) -> Vec<Event> {
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into()
+}
