@@ -74,13 +74,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let named = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
     let is_wanted = |name: &str| named.is_empty() || named.iter().any(|it| it == name);
     let mut rig = Rig::open(folder.path());
+    // Long enough for what fades in or out to be over.
+    (0..6).for_each(|_| rig.settle(Vec::new()));
     println!("idle: {}", if rig.repaint_after == Duration::MAX { "no repaint" } else { "IT REPAINTS" });
 
     println!("p95 in ms zoom    panning  dragging  playing");
     let views: [(_, _, _, &[f32]); 3] = [
         ("level", "zone_5555", MIDDLE, &[1.0, 0.1, 0.01]),
         ("graph", "saga_2520", OF_THE_GRAPH, &[1.0, 0.55, 0.3, 0.035]),
-        ("timeline", "epic", OF_THE_TIMELINE, &[1.0, 10.0]),
+        ("timeline", "epic", OF_THE_TIMELINE, &[1.0]),
     ];
     for (name, id, middle, zooms) in views.into_iter().filter(|(name, ..)| is_wanted(name)) {
         view(&mut rig, name, id, middle, zooms);

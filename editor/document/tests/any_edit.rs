@@ -49,9 +49,9 @@ fn cases(usual: u64) -> impl Iterator<Item = (u64, &'static throughline_samples:
     (0..std::env::var("THROUGHLINE_CASES").map_or(usual, |it| it.parse().unwrap())).zip(SAMPLES.iter().cycle())
 }
 
-/// A site at a random depth of a random asset.
-fn any_site(project: &Project, random: &mut Rng) -> Option<Site> {
-    let mut site = Site::of(random.choice(project.assets.keys())?);
+/// A site at a random depth of a random asset in a folder.
+fn any_site(project: &Project, folder: &str, random: &mut Rng) -> Option<Site> {
+    let mut site = Site::of(random.choice(Vec::from_iter(project.assets.keys().filter(|it| it.starts_with(folder))))?);
     while random.usize(..7) > 0 {
         let children = project.at(&site)?.children();
         // Lists are where most content is.
@@ -92,10 +92,16 @@ fn any_change(shape: Shape, random: &mut Rng) -> Change {
 
 /// `None` where the edit that came up does not apply to the site that did.
 fn any_edit(draft: &mut Draft, kind: usize, random: &mut Rng) -> Option<()> {
-    let (site, text) = (any_site(draft, random)?, TEXTS[random.usize(..TEXTS.len())]);
+    let folder = match kind {
+        14 | 15 => "timelines/",
+        16.. => "dialogue/",
+        _ => "",
+    };
+    let (site, text) = (any_site(draft, folder, random)?, TEXTS[random.usize(..TEXTS.len())]);
     let (asset, item, row) =
         (site.truncated(0), site.truncated(2.min(site.path.len())), site.truncated(4.min(site.path.len())));
-    let (sites, offset) = ([site.clone()], Vec3::new(random.f32(), 0.0, 3.0));
+    let (sites, key, offset) =
+        ([site.clone()], site.truncated(6.min(site.path.len())), Vec3::new(random.f32(), 0.0, 3.0));
     match kind {
         0..=3 => {
             let change = any_change(draft.at(&site)?.shape(), random);
@@ -124,8 +130,8 @@ fn any_edit(draft: &mut Draft, kind: usize, random: &mut Rng) -> Option<()> {
         .map(drop),
         12 => level::translate(draft, &item, offset),
         13 => level::make_template(draft, &item).map(drop),
-        14 => keys::shift(draft, &sites, Time::from_millis(random.i64(-900..900))).map(drop),
-        15 => timeline::remove_key(draft, &site),
+        14 => keys::shift(draft, &[key], Time::from_millis(random.i64(-900..900))).map(drop),
+        15 => timeline::remove_key(draft, &key),
         16 => script::retype(draft, &row, text),
         17 => script::split(draft, &row, text, "B: Yes.").map(drop),
         18 => script::indent(draft, &row, random.bool()),

@@ -85,7 +85,17 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
         hint if hint.is_empty() => format!("unknown {what} `{found}`; expected one of: {}", expected.join(", ")),
         hint => format!("unknown {what} `{found}`{hint}"),
     };
+    let at = Position { line: error.span.start.line, column: error.span.start.col }.offset(text);
+    // Text that is pasted from a web page or a word processor brings these along, and they look like what was meant.
+    let lookalike = text[at..].trim_start_matches([' ', '\t']).chars().next().and_then(|found| match found {
+        '“' | '”' | '„' | '‘' | '’' => Some("a curly quote: type a straight one"),
+        _ if found.is_whitespace() && !found.is_ascii() => {
+            Some("a special space, such as a non-breaking one: type a plain one")
+        }
+        _ => None,
+    });
     let message = match &error.code {
+        _ if let Some(lookalike) = lookalike => format!("this is {lookalike}"),
         ron::Error::NoSuchStructField { expected, found, .. } => unknown("field", found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown("variant", found, expected),
         ron::Error::MissingStructField { field: "id", .. } => "what ends here has no id: give it an `id`".into(),
@@ -94,7 +104,7 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
         }
         other => other.to_string(),
     };
-    (message, Position { line: error.span.start.line, column: error.span.start.col }.offset(text))
+    (message, at)
 }
 
 pub fn write(asset: &Asset) -> Result<String, ron::Error> {
@@ -193,6 +203,8 @@ mod tests {
             ("duration", "duraton", "did you mean `duration`?", 3),
             ("Transparency", "transparency", "did you mean `Transparency`?", 9),
             ("Number(1.0)", "Number(NaN)", "NaN", 11),
+            (r#"id: "fade""#, "id:\u{a0}\"fade\"", "non-breaking", 2),
+            (r#""fade""#, "“fade”", "curly quote", 2),
             ("0.5", "inf", "not a time", 13),
             ("    duration", "<<<<<<< HEAD\n    duration", "conflict markers", 3),
         ] {
