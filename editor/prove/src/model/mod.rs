@@ -150,7 +150,10 @@ impl<'a> Model<'a> {
                 continue;
             }
             let mask = mask.clone();
-            let results = self.take(world.get_or_insert_with(|| self.unpack(state)), step)?.concat();
+            let mut results = self.take(world.get_or_insert_with(|| self.unpack(state)), step)?;
+            results
+                .retain(|result| result.iter().zip(state).zip(&mask).any(|((new, old), mask)| (new ^ old) & mask != 0));
+            let results = results.concat();
             successors.add(*deed, state, &mask, &results);
             self.results.put(results.into());
         }
@@ -183,11 +186,8 @@ impl<'a> Model<'a> {
 impl Successors {
     fn add(&mut self, deed: usize, state: &[u64], mask: &[u64], results: &[u64]) {
         for result in results.chunks_exact(state.len()) {
-            let words = || state.iter().zip(mask).zip(result).map(|((old, mask), new)| old & !mask | new & mask);
-            if !words().eq(state.iter().copied()) {
-                self.deeds.push(deed);
-                self.words.extend(words());
-            }
+            self.deeds.push(deed);
+            self.words.extend(state.iter().zip(mask).zip(result).map(|((old, mask), new)| old & !mask | new & mask));
         }
     }
 }

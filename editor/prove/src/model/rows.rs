@@ -8,6 +8,10 @@ use rustc_hash::FxBuildHasher;
 /// After so many misses, a memo that is mostly missed takes no more entries.
 const TRIAL: usize = 20_000;
 
+fn hash(row: &[u64]) -> u64 {
+    FxBuildHasher.hash_one(row)
+}
+
 /// Rows are stored whole, so two that merely hash alike are never taken for one.
 pub struct Rows {
     width: usize,
@@ -29,14 +33,16 @@ impl Rows {
     }
 
     pub fn find(&self, row: &[u64]) -> Option<u32> {
-        self.numbers.find(FxBuildHasher.hash_one(row), |number| self.get(*number).iter().eq(row)).copied()
+        // Rows are too short for a call of `memcmp` to pay.
+        let is_it = |number: &u32| self.get(*number).iter().zip(row).fold(0, |bits, (a, b)| bits | (a ^ b)) == 0;
+        self.numbers.find(hash(row), is_it).copied()
     }
 
     /// For a row that is not there yet.
     pub fn add(&mut self, row: &[u64]) -> u32 {
         let (number, Self { width, words, numbers }) = (self.len() as u32, self);
         words.extend(row);
-        let rehash = |number: &u32| FxBuildHasher.hash_one(&words[*number as usize * *width..][..*width]);
+        let rehash = |number: &u32| hash(&words[*number as usize * *width..][..*width]);
         numbers.insert_unique(rehash(&number), number, rehash);
         number
     }
@@ -59,13 +65,13 @@ pub struct Memo<T> {
 
 impl<T> Memo<T> {
     pub fn new(width: usize, most: usize) -> Self {
-        Self { keys: Rows::new(width + 1), values: Vec::new(), key: Vec::new(), most, hits: 0, misses: 0 }
+        Self { keys: Rows::new(width + 1), values: Vec::new(), key: vec![0; width + 1], most, hits: 0, misses: 0 }
     }
 
     /// `tag` tells apart the questions that are asked of one state.
     pub fn get(&mut self, tag: usize, state: &[u64], mask: &[u64]) -> Option<&T> {
-        self.key.clear();
-        self.key.extend(state.iter().zip(mask).map(|(word, mask)| word & mask).chain([tag as u64]));
+        self.key.iter_mut().zip(state).zip(mask).for_each(|((key, word), mask)| *key = word & mask);
+        self.key[state.len()] = tag as u64;
         let number = self.keys.find(&self.key)?;
         self.hits += 1;
         Some(&self.values[number as usize])
