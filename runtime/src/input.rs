@@ -290,7 +290,7 @@ impl Input {
 }
 
 /// What came of an input that was accepted.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Receipt {
     /// The run that [`Input::run`] started. There is none if it was refused, and then an output says why.

@@ -1,6 +1,6 @@
 //! Runs Throughline content in a game. The editor's preview runs this same code.
 //!
-//! Load a [`Project`], compile it once to a [`Program`], and start a [`Session`]. Tell the session what happens with
+//! Load a [`Project`] from [a bundle](Project::from_bundle) or from its files, compile it once to a [`Program`], and start a [`Session`]. Tell the session what happens with
 //! [`Input`]s, let time pass, and act on its [`Output`]s. The runtime has no clock, thread, file or global of its own.
 //!
 //! ```
@@ -20,6 +20,10 @@
 //! assert_eq!(log, ["player 1 joined", "player 1 entered mouth"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The example `manor` is a whole small game, which saves, restores and reloads. All that this documentation shows keeps
+//! working in every later version. Enums and structs may gain variants and fields, so match them with `_` and `..`.
+
 #![warn(missing_docs)]
 
 mod compile;
@@ -37,7 +41,7 @@ mod session;
 mod space;
 mod value;
 
-pub use throughline_schemas::{Project, Time};
+pub use throughline_schemas::{BundleError, Project, Time};
 
 pub use crate::compile::CompileError;
 pub use crate::input::{Input, InputError, Receipt};

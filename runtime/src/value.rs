@@ -9,6 +9,7 @@ use throughline_schemas::content::{Angles, Colour, Literal, ValueType, Vector};
 
 /// A player, by a number of the game's choosing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 pub struct PlayerId(pub u32);
 
 impl fmt::Display for PlayerId {
@@ -18,11 +19,13 @@ impl fmt::Display for PlayerId {
 }
 
 /// One run of a timeline. A later run has a greater id.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 pub struct RunId(pub(crate) u64);
 
 /// The value of a variable, a parameter or a property.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 // A wide tag lines every payload up, so that a value moves as whole words.

@@ -108,6 +108,17 @@ kinds! {
 #[serde(transparent, bound = "")]
 pub struct Id<T: ?Sized>(Arc<str>, #[serde(skip)] PhantomData<fn(&T)>);
 
+#[cfg(feature = "json-schema")]
+impl<T: Named> schemars::JsonSchema for Id<T> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        format!("{:?}Id", T::KIND).into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": "string", "description": format!("The id of one {}.", T::KIND.noun())})
+    }
+}
+
 impl<T: ?Sized> Id<T> {
     pub fn shared(&self) -> Arc<str> {
         self.0.clone()
@@ -179,7 +190,7 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn is_well_formed(id: &str) -> bool {
-    id.starts_with(starts_id) && id.chars().all(continues_id) && id.chars().count() <= MAX_ID_CHARS
+    id.starts_with(starts_id) && id.chars().enumerate().all(|(at, c)| at < MAX_ID_CHARS && continues_id(c))
 }
 
 /// The well-formed id nearest to any text, or `None` if it holds nothing to make one from.

@@ -4,6 +4,8 @@
 //! change in any version.
 
 #[doc(hidden)]
+pub mod bundle;
+#[doc(hidden)]
 pub mod command;
 #[doc(hidden)]
 pub mod content;
@@ -34,5 +36,6 @@ mod project;
 mod time;
 mod unread;
 
+pub use bundle::BundleError;
 pub use project::Project;
 pub use time::Time;

@@ -1,7 +1,8 @@
 //! Every id that a project defines, and where. The compiler resolves references against this; pickers list it.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use crate::Project;
 use crate::content::{Agent, Wire};
@@ -56,26 +57,60 @@ pub struct Definition {
     pub site: Site,
 }
 
+/// Most owners have a few hooks or nodes, among which a search is quicker than a map is to make.
+const FEW: usize = 8;
+
 #[derive(Clone, Debug, Default)]
 struct Table {
     /// In the order of files and then of fields, with duplicates. The compiler numbers things in this same order.
     definitions: Vec<Definition>,
-    first: HashMap<Arc<str>, usize>,
+    /// Empty while there are few.
+    first: FxHashMap<Arc<str>, usize>,
+    has_duplicates: bool,
+}
+
+impl Table {
+    fn position(&self, name: &str) -> Option<usize> {
+        match self.first.is_empty() {
+            true => self.definitions.iter().position(|it| *it.name == *name),
+            false => self.first.get(name).copied(),
+        }
+    }
+
+    fn push(&mut self, definition: Definition) {
+        let position = self.definitions.len();
+        if position == FEW {
+            self.first = self.definitions.iter().enumerate().rev().map(|(at, it)| (it.name.clone(), at)).collect();
+        }
+        self.has_duplicates |= match position < FEW {
+            true => self.position(&definition.name).is_some(),
+            false => *self.first.entry(definition.name.clone()).or_insert(position) != position,
+        };
+        if position == 0 {
+            self.definitions.reserve_exact(1);
+        }
+        self.definitions.push(definition);
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    tables: HashMap<Namespace, Table>,
+    tables: FxHashMap<Namespace, Table>,
 }
 
 impl Names {
     pub fn of(project: &Project) -> Self {
         let mut names = Self::default();
         for (file, asset) in &project.assets {
+            // The latest record of each kind. An id is its record's first field, so an owner comes before its own.
+            let mut latest = vec![None::<Vec<Step>>; Kind::ALL.len()];
             asset.reflect().for_each_leaf(&mut |path, leaf| {
                 if let (Leaf::Id(kind, name), [record @ .., Step::Field("id")]) = (leaf, path) {
-                    let site = Site { file: file.clone(), path: record.to_vec() };
-                    names.define(Namespace::of_definition(project, &site, kind), &name, site);
+                    let site = |path: &[Step]| Site { file: file.clone(), path: path.to_vec() };
+                    let owner = kind.owner().and_then(|owner| latest[owner as usize].as_deref());
+                    let owner = owner.filter(|owner| record.starts_with(owner)).map(site);
+                    names.define(Namespace { kind, owner }, &name, site(record));
+                    record.clone_into(latest[kind as usize].get_or_insert_default());
                 }
             });
         }
@@ -83,13 +118,21 @@ impl Names {
     }
 
     pub fn define(&mut self, namespace: Namespace, name: &str, site: Site) {
-        let (table, name) = (self.tables.entry(namespace).or_default(), Arc::<str>::from(name));
-        table.first.entry(name.clone()).or_insert(table.definitions.len());
-        table.definitions.push(Definition { name, site });
+        self.tables.entry(namespace).or_default().push(Definition { name: name.into(), site });
     }
 
     pub fn namespaces(&self) -> impl Iterator<Item = &Namespace> {
         self.tables.keys()
+    }
+
+    /// Every definition, with its kind and, if it is a duplicate, the first of its name.
+    pub fn definitions(&self) -> impl Iterator<Item = (Kind, &Definition, Option<&Definition>)> {
+        self.tables.iter().flat_map(|(namespace, table)| {
+            table.definitions.iter().enumerate().map(move |(position, definition)| {
+                let first = table.has_duplicates.then(|| table.position(&definition.name)).flatten();
+                (namespace.kind, definition, first.filter(|first| *first < position).map(|it| &table.definitions[it]))
+            })
+        })
     }
 
     pub fn all(&self, namespace: &Namespace) -> &[Definition] {
@@ -98,7 +141,7 @@ impl Names {
 
     /// The position among [`Self::all`] of the first definition of a name.
     pub fn position(&self, namespace: &Namespace, name: &str) -> Option<usize> {
-        self.tables.get(namespace)?.first.get(name).copied()
+        self.tables.get(namespace)?.position(name)
     }
 
     pub fn site(&self, namespace: &Namespace, name: &str) -> Option<&Site> {

@@ -58,6 +58,12 @@ pub fn escape(text: &str) -> String {
     text.chars().flat_map(|c| SPECIAL.contains(&c).then_some('\\').into_iter().chain([c])).collect()
 }
 
+/// Whether a phrase says just what is typed, as most do. That is far quicker to tell than to parse it.
+pub fn is_literal(text: &str) -> bool {
+    let is_special = |byte| SPECIAL.iter().any(|special| *special as u8 == byte);
+    text.len() <= MAX_PHRASE_BYTES && !text.bytes().fold(false, |found, byte| found | is_special(byte))
+}
+
 pub fn parse(text: &str) -> Result<Vec<Part>, SyntaxError> {
     Reader::new(text, true)?.phrase()
 }
@@ -69,7 +75,7 @@ pub fn parse_without_markup(text: &str) -> Result<Vec<Part>, SyntaxError> {
 
 /// Where the expressions of a phrase are, as far as it can be read.
 pub fn placeholders(text: &str) -> Vec<Range<usize>> {
-    let Ok(mut reader) = Reader::new(text, false) else { return Vec::new() };
+    let Some(Ok(mut reader)) = text.contains('{').then(|| Reader::new(text, false)) else { return Vec::new() };
     _ = reader.phrase();
     reader.values
 }

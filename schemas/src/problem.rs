@@ -94,3 +94,8 @@ impl fmt::Display for Problem {
 pub fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     crate::id::closest(typed, candidates).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
+
+/// "1 error", "2 errors".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

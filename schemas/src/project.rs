@@ -98,7 +98,7 @@ impl Project {
 
     /// Every asset of one type, in the order of their paths.
     pub fn all<T: Any>(&self) -> impl Iterator<Item = (Site, &T)> {
-        let typed = self.assets.iter().filter_map(|(file, asset)| Some((file, asset.reflect().downcast()?)));
+        let typed = self.assets.iter().filter_map(|(file, asset)| Some((file, asset.content()?)));
         typed.map(|(file, asset)| (Site::of(file), asset))
     }
 

@@ -1,7 +1,8 @@
 //! Finds the references to an id, in fields, expressions and commands, and rewrites them.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use crate::command::Command;
 use crate::content::{Agent, MANIFEST_FILE, MINIGAME_TAG, Manifest, Rename, Spot, Volume, WAIVERS, Waiver, tag_value};
@@ -22,16 +23,20 @@ pub struct Usage {
 /// Every reference to some records, in the order of the files.
 pub fn usages_of(project: &Project, names: &Names, records: &[Site]) -> Vec<Usage> {
     let identities = records.iter().filter_map(|site| Some((site, project.at(site)?.identity()?)));
-    let wanted: HashSet<_> =
+    let wanted: FxHashSet<_> =
         identities.map(|(site, (kind, id))| (Namespace::of_definition(project, site, kind), id)).collect();
-    let ids: HashSet<_> = wanted.iter().map(|(_, id)| *id).collect();
-    let may_mention =
-        |text: &str| ids.contains(text) || text.split(|c| !continues_id(c)).any(|word| ids.contains(word));
+    let ids: FxHashSet<_> = wanted.iter().map(|(_, id)| *id).collect();
+    let may_mention = |leaf: &Leaf, text: &str| match leaf {
+        Leaf::Id(..) => ids.contains(text),
+        Leaf::Phrase(_) if !text.contains('{') => false,
+        _ => ids.contains(text) || text.split(|c| !continues_id(c)).any(|word| ids.contains(word)),
+    };
 
     let mut found = Vec::new();
     for (file, asset) in project.assets.iter().take_while(|_| !wanted.is_empty()) {
         asset.reflect().for_each_leaf(&mut |path, leaf| {
-            let Some(text) = leaf.text().filter(|text| may_mention(text) && path.last() != Some(&Step::Field("id")))
+            let Some(text) =
+                leaf.text().filter(|text| path.last() != Some(&Step::Field("id")) && may_mention(&leaf, text))
             else {
                 return;
             };

@@ -42,12 +42,19 @@ impl Site {
     }
 
     pub fn join(&self, step: impl Into<Step>) -> Self {
-        Self { file: self.file.clone(), path: [&self.path[..], &[step.into()]].concat() }
+        self.extended([step.into()])
     }
 
     /// An entry of one of this value's lists.
     pub fn item(&self, list: &'static str, index: usize) -> Self {
-        Self { file: self.file.clone(), path: [&self.path[..], &[list.into(), index.into()]].concat() }
+        self.extended([list.into(), index.into()])
+    }
+
+    fn extended<const N: usize>(&self, steps: [Step; N]) -> Self {
+        let mut path = Vec::with_capacity(self.path.len() + N);
+        path.extend_from_slice(&self.path);
+        path.extend(steps);
+        Self { file: self.file.clone(), path }
     }
 
     pub fn truncated(&self, steps: usize) -> Self {

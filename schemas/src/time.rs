@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A moment or a length of time, exact to the microsecond.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(into = "f64", try_from = "f64")]
 pub struct Time(i64);
 

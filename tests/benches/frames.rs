@@ -9,8 +9,13 @@ mod rig;
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
+use throughline_ui::Editor;
 
 use self::rig::{Rig, keystroke, milliseconds};
+
+/// As in the `throughline` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The middles of the views, in the default layout.
 const MIDDLE: Pos2 = pos2(892.0, 389.0);
@@ -59,8 +64,9 @@ fn edits(rig: &mut Rig) {
         assert!(rig.editor.document().is_some_and(|it| it.is_dirty()), "{id} was not duplicated");
         let times =
             [Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT].into_iter().cycle().take(11).map(|modifiers| {
+                rig.settle(Vec::new());
                 let started = Instant::now();
-                rig.finish(keystroke(modifiers, Key::Z));
+                rig.run_while(keystroke(modifiers, Key::Z), Editor::is_checking);
                 started.elapsed()
             });
         println!("an edit to {id}: {:.0} ms", milliseconds(times.collect(), 50));
@@ -86,6 +92,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     ];
     for (name, id, middle, zooms) in views.into_iter().filter(|(name, ..)| is_wanted(name)) {
         view(&mut rig, name, id, middle, zooms);
+    }
+    if is_wanted("timeline") {
+        rig.press(Modifiers::COMMAND, Key::A);
+        println!(
+            "with all its keys selected, panning: {:.1}",
+            rig.circle(OF_THE_TIMELINE, Some(PointerButton::Middle))
+        );
     }
     if is_wanted("edits") {
         edits(&mut rig);

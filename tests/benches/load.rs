@@ -11,6 +11,10 @@ use std::time::{Duration, Instant};
 use throughline_schemas::content::Asset;
 use throughline_schemas::text;
 
+/// As in the `throughline` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const RUNS: usize = 5;
 
 fn median(mut run: impl FnMut()) -> f64 {

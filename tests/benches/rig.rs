@@ -52,18 +52,18 @@ impl Rig {
         started.elapsed()
     }
 
-    /// Runs frames at the screen's pace until nothing is left to do in the background.
-    pub fn finish(&mut self, events: Vec<Event>) {
+    /// Runs frames at the screen's pace for as long as the editor is at some work in the background.
+    pub fn run_while(&mut self, events: Vec<Event>, is_at_work: fn(&Editor) -> bool) {
         let mut spent = self.frame(events);
-        while self.editor.is_busy() {
+        while is_at_work(&self.editor) {
             std::thread::sleep(FRAME.saturating_sub(spent));
             spent = self.frame(Vec::new());
         }
     }
 
     pub fn settle(&mut self, events: Vec<Event>) {
-        self.finish(events);
-        (0..20).for_each(|_| self.finish(Vec::new()));
+        self.run_while(events, Editor::is_busy);
+        (0..20).for_each(|_| self.run_while(Vec::new(), Editor::is_busy));
     }
 
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {

@@ -2,6 +2,8 @@
 
 mod arena;
 mod check;
+mod export;
+mod fixtures;
 pub mod gltf;
 mod import;
 mod plan;

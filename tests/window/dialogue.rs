@@ -43,6 +43,8 @@ fn new_dialogue() -> Window {
     let mut window = Window::with(&[]);
     window.command("New dialogue");
     window.enter("inn");
+    window.click("Node inn");
+    window.click("Entry");
     window.press(CTRL, Key::E);
     window
 }

@@ -253,6 +253,20 @@ impl Window {
         self.clicks(pos, PointerButton::Primary, 1);
     }
 
+    /// As a touchpad does it: down and up within one frame.
+    pub fn tap(&mut self, name: &str) {
+        let (pos, button) = (self.at(name), PointerButton::Primary);
+        self.clock += 1.0;
+        self.hover(pos);
+        self.frame([true, false].map(|pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        }));
+        self.settle();
+    }
+
     pub fn double_click_at(&mut self, pos: Pos2) {
         self.clicks(pos, PointerButton::Primary, 2);
     }

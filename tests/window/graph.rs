@@ -186,6 +186,7 @@ fn in_the_preview_counters_fill_the_path_is_marked_and_any_node_can_be_started()
 #[test]
 fn two_missions_are_built_by_pointer_and_played_in_their_order() {
     let mut window = Window::with(&[STATE, FARM]);
+    window.click("New asset");
     window.click("New missions…");
     window.enter("chores");
     for (index, (id, object)) in [("ring", "bell"), ("strike", "gong")].into_iter().enumerate() {
@@ -215,6 +216,7 @@ fn two_missions_are_built_by_pointer_and_played_in_their_order() {
 #[test]
 fn a_flow_may_loop_and_a_state_is_started_straight_from_the_editor() {
     let mut window = Window::with(&[FARM, STATE]);
+    window.click("New asset");
     window.click("New flow…");
     window.enter("weather");
     window.drag_by("Exit 1 of start", vec2(100.0, 0.0));

@@ -32,6 +32,7 @@ fn the_diagram_shows_each_maps_driver_or_the_missing_step_with_its_fix() {
 fn a_new_minigame_is_one_step_and_opens_its_diagram() {
     let mut window = Window::with(&[r#"Level(id: "park", rooms: [(id: "lawn")], spawn_points: [(id: "gate")])"#]);
     window.one_step(|window| {
+        window.click("New asset");
         window.click("New minigame…");
         window.enter("race");
     });

@@ -18,5 +18,7 @@ mod problems;
 mod projects;
 mod proof;
 mod safety;
+mod shipping;
 mod text;
 mod timeline;
+mod tutorial;

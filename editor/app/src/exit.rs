@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use throughline_document::FileError;
 use throughline_interchange::ImportError;
+pub use throughline_schemas::problem::count;
 
 pub const HELP: &str = "Exit status: 0 fine; 1 the content is at fault; 2 a wrong call or an unreadable path; \
     3 a budget ran out before an answer.";
@@ -100,9 +101,4 @@ pub fn say_json(value: &impl serde::Serialize) -> bool {
 /// Prints something that is not a result.
 pub fn note(text: impl Display) {
     writeln!(io::stderr(), "{}", inert(text)).ok();
-}
-
-/// "1 error", "2 errors".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -8,10 +8,14 @@ mod report;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{check, eval, explain, fmt, import, new, plan, play, prove, strings, test};
+use crate::commands::{check, eval, explain, export, fmt, import, new, plan, play, prove, strings, test};
 use crate::exit::Outcome;
+
+/// Reading and checking a project is mostly small allocations, which this makes on several threads at less cost.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Author, validate and play a game's events, quests and triggers.
 #[derive(Parser)]
@@ -46,9 +50,14 @@ enum Command {
     /// Bring other tools' files into a project
     #[command(subcommand)]
     Import(import::Source),
+    /// Write a project for a game to load
+    #[command(subcommand)]
+    Export(export::Kind),
     /// Send text to translators, and take it back
     #[command(subcommand)]
     Strings(strings::Direction),
+    /// Print a script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -65,8 +74,17 @@ fn main() -> ExitCode {
         Some(Command::Prove(arguments)) => prove::run(arguments),
         Some(Command::Import(source)) => import::run(source),
         Some(Command::Strings(direction)) => strings::run(direction),
+        Some(Command::Export(kind)) => export::run(kind),
+        Some(Command::Completions { shell }) => print_completions(shell),
         None => open_editor(project),
     })
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "throughline", &mut script);
+    exit::write_line(String::from_utf8_lossy(&script));
+    Ok(())
 }
 
 #[cfg(feature = "window")]

@@ -18,6 +18,9 @@ mod translations;
 mod usage;
 mod waivers;
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
 use throughline_runtime::Program;
 use throughline_runtime::internal::{compile, compile_translated};
 use throughline_schemas::Project;
@@ -50,16 +53,26 @@ pub struct Analysis {
     pub problems: Vec<Problem>,
     pub waived: Vec<Waived>,
     doubts: Doubts,
-    mentions: Mentions,
+    mentions: Arc<Mentions>,
 }
 
 impl Analysis {
     pub fn of(project: Project) -> Self {
-        let ((program, problems), mentions) = rayon::join(|| compile(&project), || Mentions::of(&project));
+        Self::after(project, &Mentions::default())
+    }
+
+    /// The analysis of a later state of the project, to be run on any thread. It reuses what it can of this one.
+    pub fn of_edited(&self, project: Project) -> impl FnOnce() -> Self + Send + use<> {
+        let earlier = self.mentions.clone();
+        move || Self::after(project, &earlier)
+    }
+
+    fn after(project: Project, earlier: &Mentions) -> Self {
+        let ((program, problems), mentions) = rayon::join(|| compile(&project), || Arc::new(earlier.after(&project)));
         let doubts = Doubts::of(&project, &problems);
         let mut analysis = Self { project, program, problems, waived: Vec::new(), doubts, mentions };
         analysis.sort_problems();
-        let found: Vec<_> = rules::ALL.iter().flat_map(|rule| rule.find(&analysis)).collect();
+        let found: Vec<_> = rules::ALL.par_iter().flat_map_iter(|rule| rule.find(&analysis)).collect();
         analysis.problems.extend(found);
         analysis.apply_waivers();
         analysis.sort_problems();

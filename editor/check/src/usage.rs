@@ -1,7 +1,6 @@
 //! What the rules about content that goes unused share.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
 use throughline_runtime::internal::{Access, Resource};
 use throughline_schemas::content::Variable;
 use throughline_schemas::id::Kind;
@@ -14,7 +13,7 @@ impl Analysis {
     pub(crate) fn touched<'a, I: IntoIterator<Item = &'a Resource>>(
         &'a self,
         by: impl Fn(&'a Access) -> I,
-    ) -> BTreeSet<Resource> {
+    ) -> FxHashSet<Resource> {
         self.program.compiled().accesses().flat_map(|(_, access)| by(access)).copied().collect()
     }
 

@@ -79,7 +79,7 @@ impl Draft {
             Asset::Playtest(_) => "playtests/",
         };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();
-        let stem = Self::file_stem(asset.reflect().identity().map_or("", |(_, id)| id));
+        let stem = Self::file_stem(asset.identity().map_or("", |(_, id)| id));
         let stem = id::unique(&stem, |stem| taken.contains(&format!("{folder}{stem}.ron")));
         let file = FilePath::from(format!("{folder}{stem}.ron"));
         self.assets.insert(file.clone(), asset);

@@ -14,9 +14,17 @@ pub struct Difference<T>(pub Vec<(FilePath, Option<T>)>);
 
 impl<T: Clone> Difference<T> {
     fn between(from: &BTreeMap<FilePath, T>, to: &BTreeMap<FilePath, T>, same: impl Fn(&T, &T) -> bool) -> Self {
-        let changed = to.iter().filter(|(path, new)| from.get(*path).is_none_or(|old| !same(old, new)));
-        let removed = from.keys().filter(|path| !to.contains_key(*path)).map(|path| (path.clone(), None));
-        Self(changed.map(|(path, new)| (path.clone(), Some(new.clone()))).chain(removed).collect())
+        // Both are in order, and a drag does this in every frame.
+        let (mut olds, mut differing) = (from.iter().peekable(), Vec::new());
+        for (path, new) in to {
+            let removed = std::iter::from_fn(|| olds.next_if(|(old, _)| *old < path));
+            differing.extend(removed.map(|(path, _)| (path.clone(), None)));
+            if olds.next_if(|(old, _)| *old == path).is_none_or(|(_, old)| !same(old, new)) {
+                differing.push((path.clone(), Some(new.clone())));
+            }
+        }
+        differing.extend(olds.map(|(path, _)| (path.clone(), None)));
+        Self(differing)
     }
 
     /// Applies the difference, and becomes the one that takes it back.

@@ -4,6 +4,7 @@
 //! disk is any file moved into its place. Whoever next opens the project finishes a plan that was left, or clears away
 //! files that had none yet.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -105,7 +106,12 @@ impl Journal {
     pub fn commit(self, mut done: impl FnMut(usize)) -> Result<(), FileError> {
         let (plan, text) = (self.project.join(FOLDER).join(PLAN), serde_json::to_vec(&self.plan));
         text.map_err(io::Error::from).and_then(|text| write_through(&plan, &text)).map_err(at(&self.project))?;
-        (0..self.plan.len()).try_for_each(|position| self.carry_out(position).map(|()| done(position)))
+        flush_folder(&self.project.join(FOLDER));
+        (0..self.plan.len()).try_for_each(|position| self.carry_out(position).map(|()| done(position)))?;
+        // After a power cut too, the plan must be gone only if all of it was carried out.
+        let folders = self.plan.iter().filter_map(|entry| Path::new(&*entry.file).parent());
+        BTreeSet::from_iter(folders).into_iter().for_each(|folder| flush_folder(&self.project.join(folder)));
+        Ok(())
     }
 
     fn carry_out(&self, position: usize) -> Result<(), FileError> {
@@ -133,6 +139,11 @@ impl Drop for Journal {
 fn require_writable(path: &Path) -> Result<(), FileError> {
     let is_read_only = fs::metadata(path).is_ok_and(|it| it.permissions().readonly() && (it.is_file() || cfg!(unix)));
     if is_read_only { Err(FileError::ReadOnly(path.into())) } else { Ok(()) }
+}
+
+/// Makes its list of files last. Windows cannot open a folder in this way.
+fn flush_folder(folder: &Path) {
+    _ = File::open(folder).and_then(|folder| folder.sync_all());
 }
 
 /// All the way to the disk.

@@ -1,5 +1,6 @@
 //! Importers and exporters.
 
+pub mod export;
 pub mod gltf;
 pub mod sheet;
 pub mod yarn;

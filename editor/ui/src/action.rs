@@ -89,7 +89,7 @@ pub struct Cx<'a> {
     pub actions: &'a mut Vec<Action>,
 }
 
-impl Cx<'_> {
+impl<'a> Cx<'a> {
     pub fn run(&mut self, command: Command) {
         self.actions.push(Action::Command(command));
     }
@@ -140,6 +140,12 @@ impl Cx<'_> {
     /// The selection is kept in order, so this is quick however many keys it holds.
     pub fn is_selected(&self, site: &Site) -> bool {
         self.selection.binary_search(site).is_ok()
+    }
+
+    /// What is selected at or within a site. It is as quick.
+    pub fn selected_within(&self, outer: &Site) -> &'a [Site] {
+        let rest = &self.selection[self.selection.partition_point(|site| site < outer)..];
+        &rest[..rest.partition_point(|site| outer.contains(site))]
     }
 
     /// Selects as a click does: this alone, or with Shift or Ctrl, this as well or no longer.

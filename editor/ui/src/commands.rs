@@ -47,6 +47,7 @@ commands! {
             ImportSound "Import sound…" SPEAKER_HIGH,
             ImportYarn "Import Yarn…" CHATS,
         ]
+        [ExportBundle "Export bundle…" PACKAGE (CTRL B), ExportJson "Export JSON…" BRACKETS_CURLY,]
         [ExportStrings "Export text to translate…" EXPORT, ImportStrings "Import translated text…" TRANSLATE,]
         [CloseProject "Close project" X, Quit "Quit" SIGN_OUT (CTRL Q),]
     }
@@ -170,7 +171,13 @@ commands! {
     "View" {
         [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]
         [Frame "Frame" FRAME_CORNERS (PLAIN F),]
+        [
+            Larger "Larger interface" MAGNIFYING_GLASS_PLUS (CTRL Equals),
+            Smaller "Smaller interface" MAGNIFYING_GLASS_MINUS (CTRL Minus),
+            ActualSize "Interface at 100%" TEXT_AA (CTRL Num0),
+        ]
         [LightTheme "Light theme" SUN, ResetLayout "Reset layout" LAYOUT,]
+        [Shortcuts "Shortcuts" KEYBOARD (PLAIN F1),]
     }
 }
 
@@ -198,7 +205,14 @@ impl Command {
     }
 
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
-        self.shortcut().map(|shortcut| ctx.format_shortcut(&shortcut)).unwrap_or_default()
+        let Some(shortcut) = self.shortcut() else { return String::new() };
+        let (text, key) = (ctx.format_shortcut(&shortcut), shortcut.logical_key);
+        // "Ctrl+=" reads better than "Ctrl+Equals".
+        if key.symbol_or_name().is_ascii() || key == Key::Minus {
+            text.replace(key.name(), key.symbol_or_name())
+        } else {
+            text
+        }
     }
 
     /// The other shortcuts mean something else in a text field.
@@ -221,6 +235,10 @@ impl Command {
                 | FindText
                 | StartHere
                 | ScriptAlone
+                | Prove
+                | RunPlaytests
+                | Shortcuts
+                | ExportBundle
         )
     }
 
@@ -231,6 +249,10 @@ impl Command {
             Event::Copy => Some(Self::Copy),
             Event::Paste(_) => Some(Self::Paste),
             Event::Key { key: Key::Backspace, pressed: true, .. } => Some(Self::Delete),
+            // As on Windows.
+            Event::Key { key: Key::Y, modifiers, pressed: true, .. } if modifiers.matches_exact(CTRL) => {
+                Some(Self::Redo)
+            }
             Event::Key { key, modifiers, pressed: true, .. } => Self::all().find(|command| {
                 command.shortcut().is_some_and(|it| it.logical_key == *key && modifiers.matches_exact(it.modifiers))
             }),

@@ -5,6 +5,7 @@ mod agent;
 mod board;
 mod commands;
 mod dialogue;
+mod emblem;
 mod faults;
 mod graph;
 mod jobs;
@@ -29,6 +30,7 @@ const APP_ID: &str = "throughline";
 pub fn run(project: Option<PathBuf>) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)
+        .with_icon(emblem::icon())
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };

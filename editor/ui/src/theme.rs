@@ -47,7 +47,7 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-static DARK: Palette = Palette {
+pub static DARK: Palette = Palette {
     window: rgb(0x101113),
     panel: rgb(0x1a1b1f),
     canvas: rgb(0x151619),
@@ -302,6 +302,8 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
         (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (fill, fill, Stroke::NONE);
         (state.fg_stroke, state.corner_radius, state.expansion) = (Stroke::new(1.2, text), RADIUS.into(), 0.0);
     }
+    // An empty checkbox has nothing else to be seen by.
+    widgets.inactive.bg_fill = palette.hovered;
     widgets.noninteractive.bg_stroke = Stroke::new(1.0, palette.line);
 }
 

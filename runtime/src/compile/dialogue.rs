@@ -16,6 +16,8 @@ use crate::save::fingerprint;
 impl Compiler<'_> {
     pub fn dialogues(&mut self) {
         let mut tagged = Vec::new();
+        let sections = self.project.all::<content::Dialogue>().flat_map(|(_, dialogue)| &dialogue.sections);
+        self.program.beats.reserve(sections.map(|section| section.rows.len() + 1).sum());
         for (site, dialogue) in self.project.all::<content::Dialogue>() {
             let compiled = Dialogue { owner: dialogue.owner, selection: dialogue.selection, frozen: Vec::new() };
             let index = self.program.dialogues.push(compiled);
@@ -35,7 +37,7 @@ impl Compiler<'_> {
     }
 
     fn head(&mut self, section: &content::Section, site: &Site) -> Option<Ix<content::Section>> {
-        let head = self.resolve_optional(&section.tag, &site.join("tag"))?;
+        let head = self.resolve(section.tag.as_ref()?, &site.join("tag"))?;
         let (id, further) = self.content(head).map(|head| (&head.id, head.head()))?;
         let message = format!("`{id}` is itself an alternative to `{further}`: give that as the tag");
         self.require(id == further, site.join("tag"), &message).map(|()| head)
@@ -73,19 +75,22 @@ impl Script<'_, '_> {
     fn section(&mut self, section: &Arc<content::Section>, site: &Site) -> Section {
         let (first, places) = (self.compiler.program.beats.values().len(), outline(&section.rows));
         let (after, beat) = (sequels(&places), |row: usize| Ix::new(first + row));
-        for (at, (site, Row { is, .. })) in entries(site, "rows", &section.rows).enumerate() {
-            let (place, site) = (places[at], site.join("is"));
+        let mut row = site.item("rows", 0).join("is");
+        for (at, Row { is, .. }) in section.rows.iter().enumerate() {
+            row.path[site.path.len() + 1] = at.into();
+            let (place, site) = (places[at], &row);
             let is_branch = matches!(is, Statement::If(_) | Statement::ElseIf(_) | Statement::Once { .. });
-            let is_stray = place.first == at && matches!(is, Statement::ElseIf(_) | Statement::Else);
-            self.compiler.require(!is_stray, site.clone(), "this follows no `If` or `Once` that is indented as far");
-            let (gate, act) = self.statement(is, &site);
+            if place.first == at && matches!(is, Statement::ElseIf(_) | Statement::Else) {
+                self.compiler.require(false, site.clone(), "this follows no `If` or `Once` that is indented as far");
+            }
+            let (gate, act) = self.statement(is, site);
             let members = match act {
                 Act::Choice(_) | Act::Alternative(_) if place.first == at => group(&places, at).map(beat).collect(),
                 Act::Choice(_) | Act::Alternative(_) => self.compiler.program.beats[beat(place.first)].group.clone(),
                 _ => Arc::default(),
             };
             let index = self.compiler.program.beats.push(Beat {
-                cause: self.compiler.cause(&site),
+                cause: self.compiler.cause(site),
                 section: self.section,
                 id: is.id().map(Id::shared),
 
@@ -153,7 +158,7 @@ impl Script<'_, '_> {
                 Act::Do(compiler.block_of(&payload, |this| Vec::from_iter(this.noted_effect(effect, payload.clone()))))
             }
             Statement::Command { words, .. } => {
-                Act::Command(compiler.phrase(words, &site.join("words"), parse_without_markup))
+                Act::Command(compiler.phrase(words, site, "words", parse_without_markup))
             }
             Statement::Jump(to) => compiler.destination(to, &payload).map_or(Act::End, Act::Jump),
             Statement::Call { to, .. } => compiler.destination(to, &site.join("to")).map_or(Act::Pass, Act::Call),
@@ -168,15 +173,18 @@ impl Script<'_, '_> {
 
 impl Compiler<'_> {
     fn line(&mut self, line: &content::Line, site: &Site) -> Line {
-        self.resolve_optional(&line.same_as, &site.join("same_as"));
-        let tags = line.tags.iter().map(|tag| tag.as_str().into()).collect();
-        let original = self.original.get::<content::Line>(site).map(|it| &it.speaker).filter(|it| **it != line.speaker);
+        line.same_as.iter().for_each(|other| _ = self.resolve(other, &site.join("same_as")));
+        let tags =
+            if line.tags.is_empty() { Arc::default() } else { line.tags.iter().map(|it| (**it).into()).collect() };
+        let original = Some(self.original).filter(|original| !std::ptr::eq(*original, self.project));
+        let original = original.and_then(|it| it.get::<content::Line>(site)).map(|it| &it.speaker);
+        let original = original.filter(|speaker| **speaker != line.speaker);
         Line {
             id: line.id.shared(),
             tags,
-            speaker: self.phrase(&line.speaker, &site.join("speaker"), parse),
-            character: original.map(|speaker| self.phrase(speaker, &site.join("speaker"), parse)),
-            text: self.phrase(&line.text, &site.join("text"), parse),
+            speaker: self.phrase(&line.speaker, site, "speaker", parse),
+            character: original.map(|speaker| self.phrase(speaker, site, "speaker", parse)),
+            text: self.phrase(&line.text, site, "text", parse),
             hides: line.hides,
         }
     }

@@ -27,6 +27,8 @@ impl Compiler<'_> {
                 self.program.spawn_points.push(spawn_point.position.0);
             }
             let in_play = played.as_ref() == Some(&site);
+            let entrances = level.spawn_points.iter().filter(|it| in_play && it.entrance);
+            self.program.entrances.extend(entrances.map(|it| it.position.0));
             if in_play && level.rooms.iter().any(|room| room.lighting != Colour::default()) {
                 self.program.lit_rooms.clone_from(&level.rooms);
             }

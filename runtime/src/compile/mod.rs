@@ -6,8 +6,10 @@
 mod agents;
 mod boards;
 mod calls;
+mod conditions;
 mod declarations;
 mod dialogue;
+mod effects;
 mod expression;
 mod flow;
 mod formulas;
@@ -17,19 +19,21 @@ mod match_vocabulary;
 mod minigames;
 mod missions;
 mod objectives;
+mod operands;
 mod parts;
 mod phrase;
 mod quest;
+mod recording;
 mod resolve;
 mod timeline;
-mod vocabulary;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use throughline_schemas::content::{MANIFEST_FILE, Playtest, PlaytestStep, Translation};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::{Code, Problem};
-use throughline_schemas::site::{Site, Step};
+use throughline_schemas::site::{FilePath, Site, Step};
 use throughline_schemas::{Project, strings};
 
 use crate::Cause;
@@ -85,6 +89,7 @@ fn compile_from(project: &Project, original: &Project, language: &str) -> (Progr
         access: Access::default(),
         slot_counts: [0; 4],
         has_unread_maps: false,
+        latest_asset: RefCell::default(),
     };
     compiler.check_ids();
     compiler.manifest();
@@ -124,6 +129,8 @@ struct Compiler<'a> {
     slot_counts: [usize; 4],
     /// Some volume is tagged for a minigame whose file may be unreadable, so its map is not known.
     has_unread_maps: bool,
+    /// The file of the last cause, with its asset's id. Nearly every cause is in the same as the one before.
+    latest_asset: RefCell<(FilePath, Arc<str>)>,
 }
 
 /// The entries of a list, each with its site.
@@ -148,8 +155,12 @@ impl Compiler<'_> {
     }
 
     fn cause(&self, site: &Site) -> Cause {
-        let asset = self.project.at(&site.truncated(0)).and_then(|asset| asset.identity());
-        Cause::new(asset.map_or("", |(_, id)| id).into(), site.clone())
+        let (file, id) = &mut *self.latest_asset.borrow_mut();
+        if !Arc::ptr_eq(file, &site.file) {
+            let asset = self.project.at(&site.truncated(0)).and_then(|asset| asset.identity());
+            (*file, *id) = (site.file.clone(), asset.map_or("", |(_, id)| id).into());
+        }
+        Cause::new(id.clone(), site.clone())
     }
 
     fn manifest(&mut self) {

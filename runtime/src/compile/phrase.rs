@@ -3,7 +3,7 @@
 use intl_pluralrules::PluralRuleType;
 use throughline_schemas::content;
 use throughline_schemas::expression::SyntaxError;
-use throughline_schemas::phrase::{Marker, Part, Property, Switch, SwitchKind};
+use throughline_schemas::phrase::{Marker, Part, Property, Switch, SwitchKind, is_literal};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
@@ -14,7 +14,11 @@ pub type Parser = fn(&str) -> Result<Vec<Part>, SyntaxError>;
 
 impl Compiler<'_> {
     /// One that is at fault says what was typed, so that the rest of its section can still be played.
-    pub fn phrase(&mut self, phrase: &content::Phrase, site: &Site, parse: Parser) -> Phrase {
+    pub fn phrase(&mut self, phrase: &content::Phrase, holder: &Site, field: &'static str, parse: Parser) -> Phrase {
+        if is_literal(&phrase.0) {
+            return Phrase::Plain(phrase.0.as_str().into());
+        }
+        let site = &holder.join(field);
         let pieces = match parse(&phrase.0) {
             Ok(parts) => match &parts[..] {
                 [] => None,

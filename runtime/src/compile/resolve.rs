@@ -5,7 +5,7 @@ use std::sync::Arc;
 use throughline_schemas::command::{Command, PLACES};
 use throughline_schemas::content::{Dialogue, Owner, Scope};
 use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
-use throughline_schemas::names::Namespace;
+use throughline_schemas::names::{Definition, Namespace};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
@@ -18,25 +18,16 @@ const MOST_SUGGESTIONS: usize = 500;
 
 impl<'a> Compiler<'a> {
     pub fn check_ids(&mut self) {
-        let names = &self.program.names;
-        for namespace in names.namespaces() {
-            let noun = namespace.kind.noun();
-            for definition in names.all(namespace) {
-                let (name, site) = (&definition.name, definition.site.join("id"));
-                if name.is_empty() {
-                    self.problems.push(Problem::new(Code::MALFORMED_ID, site, format!("this {noun} has no id")));
-                } else if !id::is_well_formed(name) {
-                    let rule = format!("use up to {MAX_ID_CHARS} letters, digits and `_`, and start with no digit");
-                    self.problems.push(Problem::new(
-                        Code::MALFORMED_ID,
-                        site,
-                        format!("`{name}` is not an id: {rule}"),
-                    ));
-                } else if let Some(first) = names.site(namespace, name).filter(|first| **first != definition.site) {
-                    let problem =
-                        Problem::new(Code::DUPLICATE_ID, site, format!("there is another {noun} called `{name}`"));
-                    self.problems.push(problem.related_to(first.join("id")));
-                }
+        for (kind, Definition { name, site }, first) in self.program.names.definitions() {
+            let problem = |code, message: String| Problem::new(code, site.join("id"), message);
+            if name.is_empty() {
+                self.problems.push(problem(Code::MALFORMED_ID, format!("this {} has no id", kind.noun())));
+            } else if !id::is_well_formed(name) {
+                let rule = format!("use up to {MAX_ID_CHARS} letters, digits and `_`, and start with no digit");
+                self.problems.push(problem(Code::MALFORMED_ID, format!("`{name}` is not an id: {rule}")));
+            } else if let Some(first) = first {
+                let message = format!("there is another {} called `{name}`", kind.noun());
+                self.problems.push(problem(Code::DUPLICATE_ID, message).related_to(first.site.join("id")));
             }
         }
     }

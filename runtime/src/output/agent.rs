@@ -10,6 +10,7 @@ use crate::{PlayerId, Value};
 
 /// What an agent has sensed, or is to act on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Target {
@@ -23,6 +24,7 @@ pub enum Target {
 
 /// What the game is to have an agent do: come within `range` of the target, and work for `duration`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Activity {
     /// The action's id.
@@ -37,6 +39,7 @@ pub struct Activity {
 
 /// Something that happened to an agent. It serialises with a `change` field that names the variant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]

@@ -10,6 +10,7 @@ use crate::PlayerId;
 
 /// Where a match is played. It holds one match at a time, so it also says which match is meant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Arena {
     /// The minigame's id.
@@ -41,6 +42,7 @@ impl fmt::Display for Arena {
 
 /// What happened in a minigame's queue. It serialises with a `change` field that names the variant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -67,6 +69,7 @@ pub enum QueueChange {
 
 /// What happened in a match. It serialises with a `change` field that names the variant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]

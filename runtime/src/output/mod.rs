@@ -20,6 +20,7 @@ use crate::{PlayerId, RunId, Value};
 
 /// One thing that happened. It serialises as one flat object whose `event` field names the variant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Output {
     /// What happened.
@@ -30,6 +31,7 @@ pub struct Output {
     /// Whose machines need to know.
     pub audience: Audience,
     /// The content that brought it about. There is none where the game's own input did.
+    #[cfg_attr(feature = "json-schema", schemars(with = "Option<String>"))]
     pub cause: Option<Cause>,
     #[doc(hidden)]
     #[serde(skip)]
@@ -45,6 +47,7 @@ impl Output {
 
 /// Who an output is for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Audience {
@@ -91,6 +94,7 @@ impl Serialize for Cause {
 
 /// What happened. A text field named after a kind of content holds its id.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -137,14 +141,16 @@ pub enum Event {
     Terminal { player: PlayerId, object: Arc<str>, file: Option<Arc<str>> },
     /// While tracing: what came of a hook or an interaction of the volume or object `owner`.
     #[doc(hidden)]
+    #[cfg_attr(feature = "json-schema", schemars(skip))]
     Hook { owner: Arc<str>, hook: Arc<str>, player: Option<PlayerId>, verdict: Verdict },
     /// While tracing: an effect came to nothing, as it does for someone who is not in a match.
     #[doc(hidden)]
+    #[cfg_attr(feature = "json-schema", schemars(skip))]
     Ignored { reason: &'static str },
     /// A signal was raised, or taken back.
     #[non_exhaustive]
     Signal { signal: Arc<str>, reverted: bool },
-    /// A variable changed. `player` or `arena` is its owner, if each player or each match has one.
+    /// A variable changed. The player or the arena is its owner, if each player or each match has one.
     #[non_exhaustive]
     Variable {
         variable: Arc<str>,

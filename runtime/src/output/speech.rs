@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// A line as players are to see it: expressions filled in, and markup taken out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Speech {
     /// The line's id, by which a game can find its recording.
@@ -26,6 +27,7 @@ pub struct Speech {
 
 /// A stretch of a line that was marked, as `[wave size=2]so[/wave]` marks "so".
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Markup {
     /// Such as `wave`.
@@ -38,6 +40,7 @@ pub struct Markup {
 
 /// One of the choices on offer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Choice {
     /// What it says.
@@ -48,7 +51,8 @@ pub struct Choice {
 }
 
 /// What a conversation waits at.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Said {
     /// A line, until [`Input::next`](crate::Input::next).

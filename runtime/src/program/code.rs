@@ -68,7 +68,7 @@ impl Domain {
 }
 
 /// Something that a condition or an effect can depend on, or change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Resource {
     Slot(Ix<Slot>),
     Signal(Ix<Signal>),

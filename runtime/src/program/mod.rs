@@ -103,6 +103,8 @@ pub struct Compiled {
     pub pins: Table<content::Evidence, Pin>,
     pub questions: Table<content::Question, Question>,
     pub spawn_points: Table<content::SpawnPoint, [f32; 3]>,
+    /// Those of the level that is played at which players can join.
+    pub entrances: Vec<[f32; 3]>,
     pub minigames: Table<content::Minigame, Minigame>,
     /// Those of every minigame, in the order of their first volumes.
     pub maps: Table<Map>,

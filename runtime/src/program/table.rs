@@ -70,6 +70,10 @@ impl<K, V> Table<K, V> {
         Ix::new(self.0.len() - 1)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        self.0.reserve_exact(more);
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (Ix<K>, &V)> {
         self.0.iter().enumerate().map(|(position, value)| (Ix::new(position), value))
     }

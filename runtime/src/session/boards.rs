@@ -1,5 +1,6 @@
 //! An evidence board, as a game needs it for drawing.
 
+use serde::Serialize;
 use throughline_schemas::content::{Board, StringShape};
 
 use super::Session;
@@ -7,7 +8,7 @@ use crate::PlayerId;
 use crate::logic::Turn;
 
 /// An evidence board as it is now.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BoardState<'a> {
     /// What players see it called.
@@ -20,11 +21,12 @@ pub struct BoardState<'a> {
     pub questions: Vec<(&'a str, &'a str, bool)>,
     /// Whether all have been solved at once, now or before.
     pub won: bool,
+    #[serde(skip)]
     shape: &'a StringShape,
 }
 
 /// A piece of evidence on a board.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Pinned<'a> {
     /// Its id.

@@ -1,5 +1,6 @@
 //! Where quests, flows and missions stand, for a game's HUD and for the editor's graphs.
 
+use serde::Serialize;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Mission, MissionStage, Owner, Quest};
 use throughline_schemas::id::Kind;
@@ -11,7 +12,7 @@ use crate::logic::Instance;
 use crate::program::{Graph, Ix, State};
 
 /// A quest or a mission that is under way, as a HUD lists it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Heading<'a> {
     /// The id of the quest or the mission.
@@ -25,7 +26,7 @@ pub struct Heading<'a> {
 }
 
 /// A task in its present stage, or an objective.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Counter<'a> {
     /// The id of the task, or of the objective's mission.

@@ -1,6 +1,7 @@
 //! The game's side of interactions: what to offer a player, and whether what they try is possible.
 
 use glam::Vec3;
+use serde::Serialize;
 use throughline_schemas::content::{Object, Verb};
 use throughline_schemas::problem::suggestion;
 
@@ -12,7 +13,7 @@ use crate::program::Ix;
 use crate::{Oracle, PlayerId};
 
 /// Something that a player is offered.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Prompt<'a> {
     /// `use`, `click`, `grab`, `push`, `throw`, `release`, `paint` or `open`.
@@ -24,7 +25,7 @@ pub struct Prompt<'a> {
 }
 
 /// Where a hand would take hold of an object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Grip {
     /// The point in the world.
@@ -34,7 +35,7 @@ pub struct Grip {
 }
 
 /// One of a terminal's files.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FileEntry<'a> {
     /// What [`Input::open`](crate::Input::open) takes.

@@ -1,5 +1,6 @@
 //! Where queues and matches stand, for a game's HUD and for the preview.
 
+use serde::Serialize;
 use throughline_schemas::Time;
 use throughline_schemas::content::{ObjectiveStatus, Phase};
 use throughline_schemas::id::Named;
@@ -11,7 +12,7 @@ use crate::program::Ix;
 use crate::{Arena, PlayerId};
 
 /// The players who wait for a match of one minigame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Queue<'a> {
     /// The minigame's id.
@@ -29,7 +30,7 @@ pub struct Queue<'a> {
 }
 
 /// One match.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Scoreboard<'a> {
     /// Where it is played.
@@ -57,7 +58,7 @@ pub struct Scoreboard<'a> {
 }
 
 /// A player of a match.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contestant<'a> {
     /// Who it is.

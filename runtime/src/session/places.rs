@@ -12,6 +12,21 @@ use crate::program::{Ix, Mount};
 use crate::space::Carrier;
 
 impl Session {
+    /// Where players who join can begin: the spawn points that are entrances, each as a place for the feet.
+    pub fn entrances(&self) -> &[[f32; 3]] {
+        &self.program.0.entrances
+    }
+
+    /// Where the origin of a placed or a spawned object is in the world that all players share.
+    pub fn world_position(&self, object: &str) -> Option<[f32; 3]> {
+        Some(self.world_transform(object)?.translation.into())
+    }
+
+    /// Where a volume's centre is in the world.
+    pub fn volume_centre(&self, volume: &str) -> Option<[f32; 3]> {
+        Some(self.volume_place(volume)?.1.translation.into())
+    }
+
     /// A pose that the game gave moves an object and its children, and leaves their turn and scale as they are.
     pub(super) fn world_of(&self, object: Ix<Object>) -> Affine3A {
         let animated = |object| self.presentation.world_of(&self.program.0, object, self.now());
@@ -77,11 +92,6 @@ impl Session {
         self.program.0.find(object).map(|object| self.world_of(object)).or_else(|| self.world_of_spawned(object))
     }
 
-    /// Where an object's origin is in the world.
-    pub fn world_position(&self, object: &str) -> Option<[f32; 3]> {
-        Some(self.world_transform(object)?.translation.into())
-    }
-
     /// The objects that the game has moved, each with where its origin is in the world.
     pub fn poses(&self) -> impl Iterator<Item = (&str, [f32; 3])> {
         self.space.poses().iter().map(|(object, at)| (&*self.program.0.objects[*object].content.id, at.to_array()))
@@ -97,10 +107,5 @@ impl Session {
             Mount::Template(template) => self.world_of_spawned(&format!("{}#{copy}", self.program.0.id(template)))?,
         };
         Some((volume.shape, mount * volume.local))
-    }
-
-    /// Where a volume's centre is in the world.
-    pub fn volume_centre(&self, volume: &str) -> Option<[f32; 3]> {
-        Some(self.volume_place(volume)?.1.translation.into())
     }
 }

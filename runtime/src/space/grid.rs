@@ -81,7 +81,8 @@ impl<T: Copy> Layer<T> {
         let placed = boxes.iter().flat_map(|entry| places(entry).map(|cell| (layer.bucket(cell), *entry)));
         let mut placed: Vec<_> = placed.collect();
         placed.sort_by_key(|(bucket, _)| *bucket);
-        layer.starts = (0..=buckets).map(|bucket| placed.partition_point(|it| it.0 < bucket) as u32).collect();
+        placed.iter().for_each(|(bucket, _)| layer.starts[bucket + 1] += 1);
+        (0..buckets).for_each(|bucket| layer.starts[bucket + 1] += layer.starts[bucket]);
         layer.entries = placed.into_iter().map(|(_, entry)| entry).collect();
         layer
     }

@@ -31,6 +31,7 @@ pub fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
 
     Ok(quote! {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, throughline_derive::Reflect)]
+        #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         #input
 

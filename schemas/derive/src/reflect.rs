@@ -1,7 +1,7 @@
 //! Expands `#[derive(Reflect)]`. A struct is handled as an enum of one variant.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{Attribute, Data, DeriveInput, Fields, Ident};
 
 use crate::field::{Options, docs};
@@ -14,6 +14,8 @@ struct Variant {
     pattern: TokenStream,
     /// Match arms from `(self, index)` to a field.
     children: TokenStream,
+    /// A match arm that walks each field.
+    walk: TokenStream,
 }
 
 fn variant(path: &TokenStream, name: &Ident, attributes: &[Attribute], fields: &Fields) -> syn::Result<Variant> {
@@ -21,16 +23,26 @@ fn variant(path: &TokenStream, name: &Ident, attributes: &[Attribute], fields: &
     for (index, (member, field)) in fields.members().zip(fields).enumerate() {
         let Options { default, hidden, shown, .. } = Options::of(field)?;
         let (name, docs) = (member.to_token_stream().to_string(), docs(&field.attrs));
+        if name == "id" && index > 0 {
+            return Err(syn::Error::new_spanned(field, "an id comes first, so that it is seen before what it owns"));
+        }
         described.push(quote!(Field { name: #name, docs: #docs, hidden: #hidden, shown: #shown }));
         defaults.push(quote!(#member: #default));
         children.push(quote!((#path { #member: child, .. }, #index) => Some(child),));
     }
+    let members = Vec::from_iter(fields.members());
+    let names = members.iter().map(|member| member.to_token_stream().to_string());
+    let bindings = Vec::from_iter((0..members.len()).map(|index| format_ident!("field_{index}")));
+    let walk = quote!(#path { #(#members: #bindings),* } => {
+        #(path.push(crate::site::Step::Field(#names)); #bindings.walk(path, visit); path.pop();)*
+    });
     let (name, docs) = (name.to_string(), docs(attributes));
     Ok(Variant {
         record: quote!(Record { name: #name, docs: #docs, fields: &[#(#described),*] }),
         fresh: quote!(#path { #(#defaults),* }),
         pattern: quote!(#path { .. }),
         children: quote!(#(#children)*),
+        walk,
     })
 }
 
@@ -46,6 +58,7 @@ pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let records = variants.iter().map(|variant| &variant.record);
     let patterns = variants.iter().map(|variant| &variant.pattern);
     let children: Vec<_> = variants.iter().map(|variant| &variant.children).collect();
+    let walks = variants.iter().map(|variant| &variant.walk);
     let fresh: Vec<_> = variants.iter().map(|variant| &variant.fresh).collect();
     let (default, indices) = (fresh[0], (0..variants.len()).collect::<Vec<_>>());
 
@@ -81,6 +94,14 @@ pub fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
 
                 fn child(&self, index: usize) -> Option<&dyn Reflect> {
                     match (self, index) { #(#children)* _ => None }
+                }
+
+                fn walk<'a>(
+                    &'a self,
+                    path: &mut Vec<crate::site::Step>,
+                    visit: &mut dyn FnMut(&[crate::site::Step], Leaf<'a>),
+                ) {
+                    match self { #(#walks)* }
                 }
 
                 fn child_mut(&mut self, index: usize) -> Option<&mut dyn Reflect> {

@@ -165,6 +165,7 @@ pub enum Destination {
 
 /// Text with `{expressions}` and markup, kept as the author typed it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Phrase(pub String);
 

@@ -20,6 +20,7 @@ mod values;
 mod vocabulary;
 mod waiver;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -43,12 +44,14 @@ pub use self::translation::*;
 pub use self::values::*;
 pub use self::vocabulary::*;
 pub use self::waiver::*;
+use crate::id::Kind;
 use crate::reflect::Reflect;
 
 macro_rules! assets {
     ($($variant:ident($type:ident),)*) => {
         /// What one file holds.
         #[derive(Clone, Debug, Serialize, Deserialize)]
+        #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
         pub enum Asset { $($variant(Arc<$type>)),* }
 
         impl Asset {
@@ -62,6 +65,17 @@ macro_rules! assets {
         }
 
         impl Asset {
+            /// Its content, if `T` is its type or an `Arc` of that. Unlike `downcast`, this reads none of it.
+            pub fn content<T: Any>(&self) -> Option<&T> {
+                let forms: [&dyn Any; 2] = match self { $(Self::$variant(content) => [&**content, content]),* };
+                forms.into_iter().find_map(|form| form.downcast_ref())
+            }
+
+            /// Its kind and its id. The manifest has neither.
+            pub fn identity(&self) -> Option<(Kind, &str)> {
+                match self { $(Self::$variant(content) => content.child(0)?.as_id()),* }
+            }
+
             /// Whether the two share their content. That is quick to tell, and means that they are equal.
             pub fn is_same_as(&self, other: &Self) -> bool {
                 match (self, other) {

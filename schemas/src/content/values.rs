@@ -9,6 +9,7 @@ use crate::id::Id;
 
 /// Metres. Y is up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Vector(pub [f32; 3]);
 
@@ -30,15 +31,12 @@ impl From<Vec3> for Vector {
 
 /// Degrees about X, Y and Z, applied about Z first, then X, then Y.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Angles(pub [f32; 3]);
 
 impl Angles {
     pub fn quat(self) -> Quat {
-        // Most things are not turned, and a large level has many.
-        if self.0 == [0.0; 3] {
-            return Quat::IDENTITY;
-        }
         let [x, y, z] = self.0.map(|degrees| f64::from(degrees).to_radians());
         DQuat::from_euler(EulerRot::YXZ, y, x, z).as_quat()
     }
@@ -62,6 +60,7 @@ impl Angles {
 
 /// sRGB red, green and blue, and alpha, each from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Colour(pub [f32; 4]);
 
@@ -71,17 +70,24 @@ impl Default for Colour {
     }
 }
 
+#[inline]
 pub fn affine(position: Vector, rotation: Angles, scale: Vector) -> Affine3A {
-    Affine3A::from_scale_rotation_translation(scale.into(), rotation.quat(), position.into())
+    // Most things are not turned, and a large level has many.
+    match rotation.0 == [0.0; 3] {
+        true => Affine3A { translation: position.0.into(), ..Affine3A::from_scale(scale.into()) },
+        false => Affine3A::from_scale_rotation_translation(scale.into(), rotation.quat(), position.into()),
+    }
 }
 
 /// An expression, kept as the author typed it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct Expression(pub String);
 
 /// A command of `throughline play`, kept as the author typed it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(transparent)]
 pub struct CommandText(pub String);
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Change, Record, Reflect, Shape};
+use super::{Change, Leaf, Record, Reflect, Shape};
+use crate::site::Step;
 
 impl<T: Reflect + Default + Clone> Reflect for Vec<T> {
     fn entry_variants(&self) -> &'static [Record] {
@@ -24,6 +25,14 @@ impl<T: Reflect + Default + Clone> Reflect for Vec<T> {
 
     fn child_mut(&mut self, index: usize) -> Option<&mut dyn Reflect> {
         Some(self.get_mut(index)?)
+    }
+
+    fn walk<'a>(&'a self, path: &mut Vec<Step>, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
+        for (index, entry) in self.iter().enumerate() {
+            path.push(Step::Index(index));
+            entry.walk(path, visit);
+            path.pop();
+        }
     }
 
     fn change(&mut self, change: Change) -> Option<()> {
@@ -65,6 +74,10 @@ impl<T: Reflect + Default> Reflect for Option<T> {
 
     fn wrapped_mut(&mut self) -> Option<&mut dyn Reflect> {
         Some(self.as_mut()?)
+    }
+
+    fn walk<'a>(&'a self, path: &mut Vec<Step>, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
+        self.iter().for_each(|value| value.walk(path, visit));
     }
 
     fn is_optional(&self) -> bool {

@@ -51,6 +51,15 @@ pub trait Reflect: Any + Send + Sync {
     fn is_optional(&self) -> bool {
         false
     }
+
+    /// What `for_each_leaf` does. Each type has its own, since going by `child` takes several times as long.
+    fn walk<'a>(&'a self, path: &mut Vec<Step>, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
+        if let Some(inner) = self.wrapped() {
+            inner.walk(path, visit);
+        } else if let Shape::Leaf(leaf) = self.shape() {
+            visit(path, leaf);
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -179,17 +188,7 @@ impl dyn Reflect {
 
     /// Visits every leaf below this value, in the file's order, with its path.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
-        fn descend<'a>(value: &'a dyn Reflect, path: &mut Vec<Step>, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
-            if let Shape::Leaf(leaf) = value.shape() {
-                return visit(path, leaf);
-            }
-            for (step, child) in value.children() {
-                path.push(step);
-                descend(child, path, visit);
-                path.pop();
-            }
-        }
-        descend(self, &mut Vec::new(), visit);
+        self.walk(&mut Vec::with_capacity(16), visit);
     }
 }
 

@@ -99,6 +99,7 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown("field", found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown("variant", found, expected),
         ron::Error::MissingStructField { field: "id", .. } => "what ends here has no id: give it an `id`".into(),
+        ron::Error::MissingStructField { field, .. } => format!("what ends here needs `{field}`"),
         ron::Error::ExceededRecursionLimit => {
             "this is nested too deep: flatten it, or use a rule set or a formula".into()
         }

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod eval;
 pub mod explain;
+pub mod export;
 pub mod fmt;
 pub mod import;
 pub mod new;
@@ -17,6 +18,7 @@ use std::path::Path;
 
 use throughline_check::Analysis;
 use throughline_document::{Document, Draft, Overwrite, Progress};
+use throughline_schemas::problem::Problem;
 
 use crate::exit::{Stop, count};
 use crate::report;
@@ -57,10 +59,15 @@ fn change<T>(
 /// Opens a project to run it, which it cannot be while it has errors.
 fn open_sound(path: &Path) -> Result<(Document, Analysis), Stop> {
     let (document, analysis) = analyse(path)?;
-    let errors: Vec<_> = analysis.blockers().cloned().collect();
+    refuse_errors(&document, analysis.blockers())?;
+    Ok((document, analysis))
+}
+
+fn refuse_errors<'a>(document: &Document, errors: impl Iterator<Item = &'a Problem>) -> Result<(), Stop> {
+    let errors = Vec::from_iter(errors.cloned());
     if errors.is_empty() {
-        return Ok((document, analysis));
+        return Ok(());
     }
-    writeln!(std::io::stderr(), "{}", report::human(&document, &errors)).ok();
+    writeln!(std::io::stderr(), "{}", report::human(document, &errors)).ok();
     Err(Stop::content(format!("the project has {}", count(errors.len(), "error"))))
 }

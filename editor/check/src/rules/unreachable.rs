@@ -1,5 +1,6 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use throughline_runtime::internal::{Act, Ix, Resource, Section, Target};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
@@ -39,13 +40,17 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 
 fn sections(analysis: &Analysis) -> Vec<Problem> {
     let program = analysis.program.compiled();
-    let by_site: BTreeMap<_, _> = program.sections.iter().map(|(index, it)| (it.cause.site(), index)).collect();
-    let mut onward = BTreeMap::<_, Vec<Ix<_>>>::new();
+    let by_site: FxHashMap<_, _> = program.sections.iter().map(|(index, it)| (it.cause.site(), index)).collect();
+    let mut onward = FxHashMap::<_, Vec<Ix<_>>>::default();
     for (site, access) in program.accesses() {
         let started =
             access.writes.iter().filter_map(|it| if let Resource::Section(to) = it { Some(*to) } else { None });
-        let from = by_site.get(&site.truncated(2)).copied();
-        onward.entry(from).or_default().extend(started.flat_map(|to| &program.sections[to].candidates));
+        for to in started {
+            onward
+                .entry(by_site.get(&site.truncated(2)).copied())
+                .or_default()
+                .extend(&program.sections[to].candidates);
+        }
     }
     let computes = program
         .beats
@@ -61,8 +66,8 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
         .or_default()
         .extend(program.sections.values().filter(|it| is_root(it)).flat_map(|it| &it.candidates));
 
-    let targets: BTreeSet<_> = onward.values().flatten().copied().collect();
-    let (mut sections, mut reached) = (Vec::from_iter(program.sections.iter()), BTreeSet::new());
+    let targets: FxHashSet<_> = onward.values().flatten().copied().collect();
+    let (mut sections, mut reached) = (Vec::from_iter(program.sections.iter()), FxHashSet::default());
     let mut reach = |from: Option<Ix<_>>| {
         let (is_new, mut pending) = (!reached.contains(&from), vec![from]);
         while let Some(section) = pending.pop() {
@@ -74,7 +79,7 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
         is_new
     };
     reach(None);
-    sections.sort_by_key(|(index, it)| (it.head != *index, targets.contains(index)));
+    sections.sort_by_cached_key(|(index, it)| (it.head != *index, targets.contains(index)));
     let unreached =
         sections.into_iter().filter(|(index, it)| reach(Some(*index)) && !analysis.has_error(it.cause.site()));
     let message = |id| format!("nothing leads to `{id}`: add a jump or a `Talk`, or mark it as an entry");

@@ -30,7 +30,7 @@ const STANDING: [Kind; 8] = [
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let problems = analysis.project.assets.iter().filter_map(|(file, asset)| {
-        let (kind, id) = asset.reflect().identity()?;
+        let (kind, id) = asset.identity()?;
         let site = Site::of(file);
         let runs_by_itself = STANDING.contains(&kind) || analysis.project.get(&site.join("automatic")) == Some(&true);
         (!runs_by_itself && analysis.is_unmentioned(kind, id))

@@ -1,4 +1,4 @@
-//! The manual's references are made from the code. `UPDATE_SNAPSHOTS=force` rewrites them.
+//! The manual's references are made from the code. `UPDATE_EXPECT=1` rewrites them.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,7 @@ use throughline_schemas::content::{Adjustment, Comparison, Condition, Effect, Op
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 
 const VOCABULARY_OPENING: &str = "\
-<!-- Made from schemas/src/content by `UPDATE_SNAPSHOTS=force cargo test -p throughline-check`. -->
+<!-- Made from schemas/src/content by `UPDATE_EXPECT=1 cargo test -p throughline-check`. -->
 
 # Conditions and effects
 
@@ -18,7 +18,7 @@ fields is written `GiveItem(item: \"coin\", count: 2)`, and one that takes a sin
 ";
 
 const RULES_OPENING: &str = "\
-<!-- Made from editor/check/src/rules by `UPDATE_SNAPSHOTS=force cargo test -p throughline-check`. -->
+<!-- Made from editor/check/src/rules by `UPDATE_EXPECT=1 cargo test -p throughline-check`. -->
 
 # Rules
 
@@ -92,12 +92,7 @@ fn table<T: Reflect + Default>(title: &str) -> String {
 
 #[track_caller]
 fn assert_current(page: &str, text: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page);
-    if std::env::var("UPDATE_SNAPSHOTS").is_ok_and(|it| it == "force") {
-        fs::write(&path, text).unwrap();
-    }
-    let stored = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(stored == text, "docs/{page} is out of date: run this with UPDATE_SNAPSHOTS=force");
+    expect_test::expect_file![format!("../../../../docs/{page}")].assert_eq(text);
 }
 
 #[test]

@@ -126,7 +126,7 @@ impl Clipping {
         else {
             let mut asset = self.from.assets.get(&site.file).filter(|_| site.path.is_empty())?.clone();
             // Its id is settled first, since its file is named after it.
-            let (kind, old) = asset.reflect().identity()?;
+            let (kind, old) = asset.identity()?;
             let id = Names::of(draft).free_id(&kind.into(), id::stem(old));
             asset.reflect_mut().at_mut(&["id".into()])?.change(Change::Set(Leaf::Id(kind, id.into())))?;
             return Some(draft.add_asset(asset));

@@ -1,7 +1,8 @@
 //! Editing quests, flows, missions and dialogues as graphs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use rustc_hash::FxHashMap;
 use throughline_schemas::Project;
 use throughline_schemas::content::{
     Asset, CommentFrame, Dialogue, Flow, MissionPlacement, Missions, Placement, Quest, SectionPlacement, StatePlacement,
@@ -33,15 +34,17 @@ pub trait Graph: Reflect {
     fn ids(&self) -> Vec<&str>;
 
     /// Visits each entry of each node's list of links: the node, the entry, and the id that it names.
-    fn for_each_link(&self, visit: &mut dyn FnMut(usize, usize, &str));
+    fn for_each_link<'a>(&'a self, visit: &mut dyn FnMut(usize, usize, &'a str));
 
     fn is_end(&self, node: usize) -> bool;
+    /// Whether another version of it has the same nodes, wherever they lie.
+    fn has_nodes_of(&self, other: &Asset) -> bool;
     /// The nodes that can stand in for another, each with that one's id. A link to it leads to them too.
     fn tags(&self) -> Vec<(usize, &str)> {
         Vec::new()
     }
 
-    fn placements(&self) -> HashMap<&str, Point>;
+    fn placements(&self) -> FxHashMap<&str, Point>;
 
     fn place(&mut self, positions: &[(usize, Point)]);
 
@@ -67,25 +70,29 @@ macro_rules! graph {
                 self.$nodes.iter().map(|node| &*node.id).collect()
             }
 
-            fn for_each_link(&self, visit: &mut dyn FnMut(usize, usize, &str)) {
+            fn for_each_link<'a>(&'a self, visit: &mut dyn FnMut(usize, usize, &'a str)) {
                 for (index, node) in self.$nodes.iter().enumerate() {
                     for (entry, $link) in node.$links.iter().enumerate() {
-                        $named.into_iter().for_each(|named: &str| visit(index, entry, named));
+                        $named.into_iter().for_each(|named| visit(index, entry, named));
                     }
                 }
+            }
+
+            fn has_nodes_of(&self, other: &Asset) -> bool {
+                other.content::<Self>().is_some_and(|other| other.$nodes == self.$nodes)
             }
 
             fn is_end(&self, node: usize) -> bool {
                 self.$nodes.get(node).map(|node| &**node).is_some_and($is_end)
             }
 
-            fn placements(&self) -> HashMap<&str, Point> {
+            fn placements(&self) -> FxHashMap<&str, Point> {
                 self.layout.iter().map(|placement| (&*placement.node, [placement.x, placement.y])).collect()
             }
 
             fn place(&mut self, positions: &[(usize, Point)]) {
                 let nodes = positions.iter().filter_map(|(index, at)| Some((&self.$nodes.get(*index)?.id, *at)));
-                let mut wanted: HashMap<&str, _> = nodes.clone().map(|(id, at)| (&**id, at)).collect();
+                let mut wanted: FxHashMap<&str, _> = nodes.clone().map(|(id, at)| (&**id, at)).collect();
                 for placement in &mut self.layout {
                     [placement.x, placement.y] = wanted.remove(&*placement.node).unwrap_or([placement.x, placement.y]);
                 }
@@ -160,16 +167,19 @@ impl Link {
 /// Those that name a node which does not exist are left out.
 pub fn links(graph: &dyn Graph) -> Vec<Link> {
     let (ids, mut links) = (graph.ids(), Vec::new());
-    let positions: HashMap<_, _> = ids.iter().enumerate().rev().map(|(index, id)| (*id, index)).collect();
-    let (mut exits, mut stand_ins) = (vec![Vec::<String>::new(); ids.len()], HashMap::<_, Vec<_>>::new());
+    let positions: FxHashMap<_, _> = ids.iter().enumerate().rev().map(|(index, id)| (*id, index)).collect();
+    let (mut latest, mut exits, mut stand_ins) = (0, Vec::new(), FxHashMap::<_, Vec<_>>::default());
     graph.tags().into_iter().for_each(|(node, tag)| stand_ins.entry(tag).or_default().push(node));
     graph.for_each_link(&mut |node, entry, named| {
+        if std::mem::replace(&mut latest, node) != node {
+            exits.clear();
+        }
         // A section has one exit for each place that it leads to, however many of its rows do.
-        let (exit, merges) = (exits[node].len(), graph.form().node == Kind::Section);
-        if merges && exits[node].iter().any(|known| known == named) {
+        if graph.form().node == Kind::Section && exits.contains(&named) {
             return;
         }
-        exits[node].push(if merges { named.into() } else { String::new() });
+        let exit = exits.len();
+        exits.push(named);
         let link = |&other| match graph.form().backwards {
             true => Link { from: other, exit: 0, to: node, entrance: 0, stored: (node, entry) },
             false => Link { from: node, exit, to: other, entrance: 0, stored: (node, entry) },
@@ -204,7 +214,7 @@ pub fn refusal(graph: &dyn Graph, from: usize, to: usize) -> Option<&'static str
         return Some("It waits for that one already");
     }
     let reason = graph.form().no_cycles?;
-    let mut onward: HashMap<usize, Vec<usize>> = HashMap::new();
+    let mut onward: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     links.iter().for_each(|link| onward.entry(link.from).or_default().push(link.to));
     let mut pending = vec![to];
     while let Some(node) = pending.pop() {

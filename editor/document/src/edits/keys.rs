@@ -42,10 +42,15 @@ pub fn site(track_site: &Site, track: &Track, index: usize) -> Site {
 
 /// The track and the position there of the key or the cue at a site.
 pub fn locate(site: &Site) -> Option<(Site, usize)> {
+    positions(site).map(|(_, index)| (site.truncated(2), index))
+}
+
+/// The same, with the track's position.
+pub fn positions(site: &Site) -> Option<(usize, usize)> {
     match site.path[..] {
-        [Step::Field("tracks"), _, _, Step::PAYLOAD, Step::Index(index)]
-        | [Step::Field("tracks"), _, _, Step::PAYLOAD, Step::Field("keys"), Step::Index(index)] => {
-            Some((site.truncated(2), index))
+        [Step::Field("tracks"), Step::Index(track), _, Step::PAYLOAD, Step::Index(index)]
+        | [Step::Field("tracks"), Step::Index(track), _, Step::PAYLOAD, Step::Field("keys"), Step::Index(index)] => {
+            Some((track, index))
         }
         _ => None,
     }

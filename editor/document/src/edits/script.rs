@@ -64,12 +64,11 @@ pub(super) fn lead(dialogue: &mut Dialogue, from: usize, exit: usize, to: usize)
     Some(())
 }
 
-/// A dialogue's first section is an entry, and is named after it.
+/// A dialogue's first section is named after it. It is no entry, since a proof would trust the game to start that.
 pub(super) fn begin(draft: &mut Draft, section: &Site) -> Option<()> {
     if section.index() == Some(0) {
         let id = super::free_id(draft, section, &draft.get::<Dialogue>(&section.truncated(0))?.id);
-        let first = draft.get_mut::<Section>(section)?;
-        (first.id, first.entry) = (id, true);
+        draft.get_mut::<Section>(section)?.id = id;
     }
     Some(())
 }

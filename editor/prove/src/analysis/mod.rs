@@ -5,6 +5,7 @@ mod rules;
 mod slice;
 mod things;
 mod values;
+mod writer;
 
 use throughline_runtime::Program;
 use throughline_runtime::internal::{Compiled, Expr, Ix, Op};

@@ -115,8 +115,8 @@ impl Stage {
 
     pub(super) fn join(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         let player = (1..).map(PlayerId).find(|player| !self.walkers.contains_key(player)).unwrap_or(PlayerId(0));
-        let spawn = self.level.spawn_points.iter().filter(|it| it.entrance).cycle().nth(player.0 as usize - 1);
-        let footing = self.floor.nearest(self.start.or(spawn.map(|spawn| spawn.position.into())).unwrap_or_default());
+        let spawn = self.session.entrances().iter().cycle().nth(player.0 as usize - 1);
+        let footing = self.floor.nearest(self.start.or(spawn.copied().map(Vec3::from)).unwrap_or_default());
         self.tell(Input::join(player, middle(footing.position)), oracle)?;
         self.walkers.insert(player, Walker::new(footing));
         self.current = Some(player);

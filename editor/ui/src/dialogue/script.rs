@@ -39,6 +39,8 @@ const STARTS: &[(&str, &str, &str)] = &[
 
 #[derive(Default)]
 pub struct Script {
+    /// The sections that share a tag with the open one, with the revision and the section that they were found for.
+    group: Option<((u64, Site), Vec<Site>)>,
     /// The one that is on show.
     pub section: Option<Site>,
     /// The one that held the selection when that was last looked at.
@@ -78,11 +80,18 @@ impl Script {
             self.caret = Some(Caret::new(ui, selected.unwrap_or(site.item("rows", section.rows.len())), usize::MAX));
         }
         self.toolbar(ui, cx, &site, dialogue);
-        let all = cx.project.all::<Dialogue>().flat_map(|(site, it)| {
-            let of_the_tag = it.sections.iter().enumerate().filter(|(_, it)| it.head() == section.head());
-            of_the_tag.map(move |(index, section)| (site.item("sections", index), &**section))
+        // Finding them goes through every section of the project.
+        let asked = (cx.document.revision(), site.clone());
+        self.group.take_if(|(known, _)| *known != asked);
+        let (_, sites) = self.group.get_or_insert_with(|| {
+            let all = cx.project.all::<Dialogue>().flat_map(|(site, it)| {
+                let of_the_tag = it.sections.iter().enumerate().filter(|(_, it)| it.head() == section.head());
+                of_the_tag.map(move |(index, _)| site.item("sections", index))
+            });
+            (asked, all.collect())
         });
-        let mut group = Vec::from_iter(all);
+        let mut group =
+            Vec::from_iter(sites.iter().filter_map(|it| Some((it.clone(), cx.project.get::<Section>(it)?))));
         group.sort_by_key(|(_, section)| section.tag.is_some());
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().id_salt(&**section.head()).auto_shrink(false).animated(false).show(ui, |ui| {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use egui::emath::TSTransform;
-use egui::{Frame, Key, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
+use egui::epaint::CubicBezierShape;
+use egui::{Frame, Key, PointerButton, Rect, Response, Sense, Stroke, Ui, Vec2, vec2};
 use egui_graph::edge::EdgeShape;
 use egui_graph::node::{EdgeEvent, Node};
 use egui_graph::{Graph, NodeId, NodesCtx, SocketKind, View};
@@ -13,7 +14,7 @@ use throughline_schemas::id::Kind;
 
 use super::canvas::{Deed, Sight, State};
 use super::{Light, card, comments, wires};
-use crate::action::Cx;
+use crate::action::{Cx, adds_to_selection};
 use crate::theme::{GAP, palette};
 use crate::widgets::landmark;
 
@@ -51,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
         comments::show(ui, cx, state, sight, TSTransform::IDENTITY);
         wires::paint_curves(ui, cx, sight);
         let show = show.nodes(ui, |nodes, ui| {
-            fed.iter().for_each(|node| ended = ended.max(show_node(ui, nodes, state, sight, *node)))
+            fed.iter().for_each(|node| ended = ended.max(show_node(ui, nodes, state, sight, *node, deeds)))
         });
         show.edges(ui, |edges, ui| {
             let stroke = Stroke::new(2.0, palette(ui).accent);
@@ -95,9 +96,11 @@ fn show_node(
     state: &mut State,
     sight: &Sight,
     node: usize,
+    deeds: &mut Vec<Deed>,
 ) -> Option<Option<(usize, usize)>> {
     let (card, size) = (sight.graph.card(node, sight.standings.get(&node)), sight.plan.rects[node].size());
     let is_typed = sight.graph.kind(node) == Kind::Bay;
+    let mut offer = None;
     let entrances = if is_typed { 1..1 + card.lines.iter().filter(|line| line.port.is_some()).count() } else { 0..1 };
     let widget =
         Node::from_id(id(node)).inputs(entrances.len()).outputs(card.exits.len()).flow(egui::Direction::LeftToRight);
@@ -115,11 +118,38 @@ fn show_node(
                 .clone()
                 .enumerate()
                 .for_each(|(input, entrance)| sockets.input(input, card::entrance(rect, entrance)));
-            (0..card.exits.len()).for_each(|exit| sockets.output(exit, card::row(rect, card.lines.len() + exit)));
+            let row = |exit| card::row(rect, card.lines.len() + exit);
+            (0..card.exits.len()).for_each(|exit| sockets.output(exit, row(exit)));
+            // The row that says "Drag to link" does as its socket does.
+            offer = card.exits.iter().position(|exit| exit.faint).map(|exit| {
+                (
+                    exit,
+                    ui.interact(
+                        row(exit).shrink2(vec2(GAP, 0.0)),
+                        ui.layer_id().id.with("offer"),
+                        Sense::click_and_drag(),
+                    ),
+                )
+            });
         })
     });
     if response.hovered() && !card.text().is_empty() {
         response.clone().on_hover_text(card.text());
+    }
+    // egui_graph selects as the button goes down, and so misses a touchpad's tap, which is up again within the frame.
+    let is_tapped = response.clicked() && ui.input(|input| input.pointer.primary_pressed());
+    if is_tapped || offer.as_ref().is_some_and(|(_, row)| row.clicked()) {
+        let kept = sight.selected.iter().copied().filter(|_| adds_to_selection(ui));
+        deeds.push(Deed::Select(kept.chain([node]).collect()));
+    }
+    match offer {
+        Some((socket, row)) if row.dragged_by(PointerButton::Primary) => {
+            state.wire = Some(Wire { node, kind: SocketKind::Output, socket });
+            let curve = wires::between([sight.plan.exit(node, socket), sight.pointer(ui)?]);
+            ui.painter().add(CubicBezierShape { stroke: Stroke::new(2.0, palette(ui).accent).into(), ..curve });
+        }
+        Some((_, row)) if row.drag_stopped_by(PointerButton::Primary) => return Some(None),
+        _ => {}
     }
     match response.edge_event()? {
         EdgeEvent::Started { kind, index } => {

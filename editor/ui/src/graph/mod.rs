@@ -17,7 +17,7 @@ use throughline_document::Draft;
 use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
-use throughline_schemas::content::CommentFrame;
+use throughline_schemas::content::{Asset, CommentFrame};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -40,6 +40,10 @@ pub trait Adapter {
     /// Whether it can change while its own asset does not.
     fn is_derived(&self) -> bool;
 
+    /// Whether it differs from an earlier version of its asset in nothing but where things lie.
+    fn has_nodes_of(&self, _earlier: &Asset) -> bool {
+        false
+    }
     fn kind(&self, node: usize) -> Kind;
     fn node_site(&self, asset: &Site, node: usize) -> Site;
     /// The node that a site is at or within.

@@ -36,8 +36,10 @@ impl Plan {
             return;
         }
         let placed = Vec::from_iter(graph.places().into_iter().map(|at| at.map(position)));
-        (self.asset, self.links) = (Some(asset.clone()), graph.links());
-        self.rows = (0..placed.len()).map(|node| graph.rows(node)).collect();
+        if !self.asset.replace(asset.clone()).is_some_and(|earlier| graph.has_nodes_of(&earlier)) {
+            self.links = graph.links();
+            self.rows = (0..placed.len()).map(|node| graph.rows(node)).collect();
+        }
         self.is_improvised = placed.contains(&None);
         if self.is_improvised && (&self.improvised.0, &self.improvised.1) != (&self.rows, &self.links) {
             self.improvised =

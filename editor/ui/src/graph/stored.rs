@@ -4,7 +4,7 @@ use throughline_document::Draft;
 use throughline_document::edits::graph::{self, Graph, Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
-use throughline_schemas::content::CommentFrame;
+use throughline_schemas::content::{Asset, CommentFrame};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{Site, Step};
 
@@ -51,6 +51,10 @@ impl<T: Stored> Adapter for T {
 
     fn is_derived(&self) -> bool {
         false
+    }
+
+    fn has_nodes_of(&self, earlier: &Asset) -> bool {
+        Graph::has_nodes_of(self, earlier)
     }
 
     fn kind(&self, _: usize) -> Kind {

@@ -33,7 +33,10 @@ impl Sight<'_> {
 }
 
 pub fn curve(sight: &Sight, link: &Link) -> CubicBezierShape {
-    let [from, to] = sight.ends(link);
+    between(sight.ends(link))
+}
+
+pub fn between([from, to]: [Pos2; 2]) -> CubicBezierShape {
     // One that leads back sags below the nodes that it passes, rather than hide behind them.
     let swing = if to.x > from.x { vec2(((to.x - from.x) / 2.0).clamp(24.0, SWING), 0.0) } else { vec2(SWING, SWING) };
     CubicBezierShape::from_points_stroke(

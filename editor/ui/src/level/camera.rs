@@ -161,6 +161,13 @@ impl Lens {
             .then(|| self.rect.center() + egui::vec2(unit.x, -unit.y) * self.rect.size() / 2.0)
     }
 
+    /// Whether any of a ball may be in view.
+    pub fn may_see(&self, (centre, radius): (Vec3, f32)) -> bool {
+        let seen = self.rotation.inverse() * (centre - self.eye);
+        let half_height = self.flat.unwrap_or((radius - seen.z) * self.slope);
+        seen.x.abs() - radius <= half_height * self.rect.aspect_ratio() && seen.y.abs() - radius <= half_height
+    }
+
     pub fn ray(&self, pointer: Pos2) -> Ray {
         let offset = (pointer - self.rect.center()) / (self.rect.height() / 2.0);
         let across = self.rotation * Vec3::new(offset.x, -offset.y, 0.0);

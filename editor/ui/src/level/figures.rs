@@ -7,7 +7,7 @@ use throughline_schemas::id::Kind;
 use throughline_stage::{DOOR_HEIGHT, Doorway, PLAYER_HEIGHT};
 
 use super::camera::Lens;
-use super::render::{Figure, Finish, Form};
+use super::render::{Figure, Finish, Form, in_drawing_order};
 use super::scene::{Body, Scene, Thing};
 use crate::preview::{Aim, Preview};
 use crate::theme::Palette;
@@ -70,7 +70,10 @@ impl Figures<'_> {
             .iter()
             .filter_map(|thing| if let Body::Door(_, doorway) = thing.body { Some(doorway) } else { None });
         let doorways: Vec<_> = doorways.collect();
-        for thing in scene.things.iter().filter(|thing| thing.is_solid()) {
+        let lens = self.lens;
+        // A mesh or a door's frame can reach a little past its bounds.
+        let is_seen = |(centre, radius): (Vec3, f32)| lens.may_see((centre, radius + 1.0));
+        for thing in scene.things.iter().filter(|thing| is_seen(thing.ball()) && thing.is_solid()) {
             self.thing(thing, &doorways);
         }
         if let Some(preview) = self.preview {
@@ -82,7 +85,7 @@ impl Figures<'_> {
                 self.pawn(feet, PLAYER_HEIGHT, tinted(preview.colour_of(player).unwrap_or(colour), 1.0));
             }
         }
-        self.list
+        in_drawing_order(&self.list, lens)
     }
 
     fn thing(&mut self, thing: &Thing, doorways: &[Doorway]) {

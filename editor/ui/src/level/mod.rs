@@ -84,7 +84,8 @@ impl LevelView {
         if cx.testing.shades_anything() {
             scene.shade(|site| cx.testing.is_shaded(cx.project, site));
         }
-        let selected: Vec<_> = scene.among(cx.selection).into_iter().filter(|thing| !thing.locked).collect();
+        let selected: Vec<_> =
+            scene.among(cx.selected_within(site)).into_iter().filter(|thing| !thing.locked).collect();
 
         let own_eyes = cx
             .preview
@@ -102,12 +103,10 @@ impl LevelView {
 
         let (palette, preview) = (palette(ui), cx.preview.as_deref().filter(|_| is_played));
         ui.painter().rect_filled(rect, 0, palette.canvas);
+        let light = preview.and_then(|it| Some(it.session().lighting(it.recording.stage().current()?)));
+        let light = glam::Vec4::from(light.unwrap_or([1.0; 4])).with_w(1.0);
+        let figures = Figures { palette, lens: &lens, preview, light, list: Vec::new() }.of(&scene);
         if let Some(gpu) = gpu {
-            let light =
-                preview.and_then(|it| Some(it.session().lighting(it.recording.stage().current()?))).unwrap_or([1.0; 4]);
-            let figures =
-                Figures { palette, lens: &lens, preview, light: glam::Vec4::from(light).with_w(1.0), list: Vec::new() }
-                    .of(&scene);
             let picture =
                 gpu.render(&mut self.target, &lens, ui.pixels_per_point(), palette.canvas, figures, models.as_ref());
             ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);

@@ -1,5 +1,6 @@
 //! What is drawn flat over a level's picture: outlines, labels, motion paths, and what a game shows on its screen.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::f32::consts::TAU;
 
@@ -21,6 +22,10 @@ use crate::widgets::{landmark, problem_badge};
 
 /// Further ones are left to their shapes alone.
 const MOST_OUTLINES: usize = 300;
+/// Of volumes that are not selected.
+const MOST_PLAIN_OUTLINES: usize = 120;
+/// In points. Around anything smaller, an outline is a blot.
+const SMALLEST_OUTLINE: f32 = 4.0;
 const MOST_LABELS: usize = 60;
 
 pub fn polyline(ui: &Ui, lens: &Lens, points: impl IntoIterator<Item = Vec3>, stroke: Stroke) {
@@ -30,13 +35,22 @@ pub fn polyline(ui: &Ui, lens: &Lens, points: impl IntoIterator<Item = Vec3>, st
     }
 }
 
+/// About how large it is on the screen.
+fn points_across(lens: &Lens, thing: &Thing) -> f32 {
+    let (centre, radius) = thing.ball();
+    radius / lens.metres_per_point(centre)
+}
+
 pub fn outline(ui: &Ui, lens: &Lens, thing: &Thing, stroke: Stroke) {
     let to_world = thing.box_transform();
     let line = |points: Vec<Vec3>| {
         polyline(ui, lens, points.into_iter().map(|point| to_world.transform_point3(point / 2.0)), stroke)
     };
+    // Enough for no side to stray from the circle by more than half a point.
+    let sides = (points_across(lens, thing).sqrt() * 2.3).clamp(8.0, 40.0) as u32;
     let circle = |centre: Vec3, u: Vec3, v: Vec3| {
-        line((0..=40).map(|step| step as f32 * TAU / 40.0).map(|it| centre + u * it.cos() + v * it.sin()).collect())
+        let angles = (0..=sides).map(|step| step as f32 * TAU / sides as f32);
+        line(angles.map(|it| centre + u * it.cos() + v * it.sin()).collect())
     };
     match thing.body {
         Body::Volume(volume) if matches!(volume.shape, VolumeShape::Sphere { .. }) => {
@@ -71,7 +85,12 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         near.truncate(MOST_OUTLINES);
     }
 
-    for (volume, _) in near.iter().filter(|(thing, _)| thing.kind() == Kind::Volume) {
+    near.sort_by(|a, b| a.1.total_cmp(&b.1));
+    for (volume, _) in near
+        .iter()
+        .filter(|(it, _)| it.kind() == Kind::Volume && points_across(lens, it) > SMALLEST_OUTLINE)
+        .take(MOST_PLAIN_OUTLINES)
+    {
         let (colour, strength) = volume_look(palette, cx.preview.as_deref(), volume);
         outline(ui, lens, volume, Stroke::new(1.0, colour.gamma_multiply(0.75 * strength)));
     }
@@ -102,7 +121,7 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         .chain(others.map(|it| (it, false)));
     let mut taken: Vec<_> = sight.handles.iter().map(Handle::footprint).collect();
     let mut named = HashSet::new();
-    for (thing, prominent) in wanted {
+    for (thing, prominent) in wanted.take(2 * MOST_LABELS) {
         if taken.len() < MOST_LABELS && named.insert((thing.kind(), thing.id)) {
             if prominent || cx.preview.is_none() {
                 label(ui, lens, thing, worst(thing), prominent, &mut taken);
@@ -179,10 +198,11 @@ pub fn tag(ui: &Ui, centre: egui::Pos2, text: &str, colour: Color32) {
 /// The way that each selected object goes in the open timeline, with a dot for each key.
 pub fn motion_paths(ui: &Ui, cx: &Cx, sight: &Sight) -> Option<()> {
     let (hue, timeline) = (palette(ui).kind(Kind::Timeline), cx.project.get::<Timeline>(&cx.animator.site()?)?);
-    let keyed = cx.selection.iter().filter_map(|site| cx.animator.object_of(&site.truncated(2)));
+    let keyed =
+        cx.selected_within(&cx.animator.site()?).iter().filter_map(|it| cx.animator.object_of(&it.truncated(2)));
     let objects =
         keyed.take(1).filter_map(|id| sight.scene.find(Kind::Object, id)).chain(sight.selected.iter().copied());
-    let keying = cx.animator.keying();
+    let keying = LazyCell::new(|| cx.animator.keying());
     for thing in objects.filter(|thing| thing.kind() == Kind::Object).take(20) {
         let Some(site) = keying.track_for(cx.project, thing.id, &Property::Position) else { continue };
         let (Some(curve), Some(track)) =
@@ -213,17 +233,14 @@ pub fn motion_paths(ui: &Ui, cx: &Cx, sight: &Sight) -> Option<()> {
 
 /// Fades, and the titles on top of them.
 pub fn screen(ui: &Ui, scene: &Scene, rect: Rect) {
-    let objects = scene.things.iter().filter(|thing| !thing.hidden).filter_map(|thing| match &thing.body {
-        Body::Object(object) if object.transparency < 1.0 => Some(object),
-        _ => None,
-    });
-    for (wanted, object) in
-        [Look::Fade, Look::Title].into_iter().flat_map(|look| objects.clone().map(move |object| (look, object)))
-    {
+    let shown = scene.things.iter().filter(|thing| !thing.hidden && thing.is_on_screen());
+    let objects = shown.filter_map(|thing| if let Body::Object(object) = &thing.body { Some(object) } else { None });
+    let mut objects = Vec::from_iter(objects.filter(|object| object.transparency < 1.0));
+    objects.sort_by_key(|object| object.look == Look::Title);
+    for object in objects {
         let opacity = (1.0 - object.transparency as f32).clamp(0.0, 1.0);
         let colour = theme::authored(object.colour.0).gamma_multiply(opacity);
         match object.look {
-            look if look != wanted => {}
             Look::Fade => _ = ui.painter().rect_filled(rect, 0, colour),
             _ => {
                 let (middle, font) = (rect.lerp_inside(vec2(0.5, 0.3)), theme::bold(36.0));

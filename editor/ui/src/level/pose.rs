@@ -1,20 +1,20 @@
 //! What a scrubbed timeline or a running preview lays over the level.
 
-use std::collections::HashMap;
 use std::f64::consts::TAU;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
 use throughline_runtime::{Animated, Event, Output, Time, Value};
 use throughline_schemas::content::{Object, Property};
 
 #[derive(Default)]
 pub struct Pose {
-    values: HashMap<String, Vec<(Property, Value)>>,
+    values: FxHashMap<String, Vec<(Property, Value)>>,
     pub spawned: Vec<Arc<Object>>,
     /// Where in the world the objects are that players have carried, pushed or thrown.
-    pub moved: HashMap<String, Vec3>,
+    pub moved: FxHashMap<String, Vec3>,
     /// How far the camera is thrown, along its own axes.
     pub shake: Vec3,
 }

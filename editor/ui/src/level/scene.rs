@@ -1,8 +1,9 @@
 //! A level as it is to be shown this frame: each thing with its place in the world.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use glam::{Affine3A, Vec3};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use throughline_runtime::internal::Solid;
 use throughline_schemas::content::{Angles, Door, Level, Look, Room, Vector, Volume, VolumeShape, affine};
 use throughline_schemas::id::Kind;
@@ -79,12 +80,18 @@ impl Thing<'_> {
         matches!(&self.body, Body::Object(it) if matches!(it.look, Look::Title | Look::Fade))
     }
 
+    /// The centre and the radius of a ball that holds it with room to spare.
+    pub fn ball(&self) -> (Vec3, f32) {
+        (self.world.transform_point3(self.bounds.0), (self.world.matrix3.abs() * self.bounds.1.abs()).length())
+    }
+
     /// How far along a ray it is hit. A room is hit on its floor alone.
     pub fn hit(&self, ray: &Ray) -> Option<f32> {
         // Nearly everything is far from the ray, which a ball around it shows at a fraction of the cost.
-        let (to_centre, along) =
-            (self.world.transform_point3(self.bounds.0) - ray.origin, (ray.at(1.0) - ray.origin).normalize());
-        if to_centre.cross(along).length() > (self.world.matrix3.abs() * self.bounds.1.abs()).length() {
+        let (centre, radius) = self.ball();
+        if (centre - ray.origin).cross(ray.direction).length_squared()
+            > radius * radius * ray.direction.length_squared()
+        {
             return None;
         }
         let (shape, world) = match &self.body {
@@ -142,12 +149,11 @@ impl<'a> Scene<'a> {
     /// Objects, each after its parent, and then the volumes, which may ride on them.
     fn add_hierarchy(&mut self, level: &'a Level, pose: &'a Pose, models: Option<&Models>, tools: &Tools) {
         let placed = level.objects.iter().enumerate().map(|(index, object)| (Some(("objects", index)), &**object));
-        let mut waiting: HashMap<Option<&str>, Vec<_>> = HashMap::new();
+        let mut waiting: FxHashMap<Option<&str>, Vec<_>> = FxHashMap::default();
         for (entry, object) in placed.chain(pose.spawned.iter().map(|object| (None, &**object))) {
             waiting.entry(object.parent.as_deref()).or_default().push((entry, object));
         }
-
-        let mut added: HashMap<&str, usize> = HashMap::with_capacity(level.objects.len());
+        let mut added: FxHashMap<&str, usize> = FxHashMap::with_capacity_and_hasher(level.objects.len(), FxBuildHasher);
         // What has a missing parent, or is its own ancestor, is shown as if it had none.
         while let Some(first) = waiting.keys().min().copied() {
             let mut ready = vec![first];
@@ -189,6 +195,7 @@ impl<'a> Scene<'a> {
         }
     }
 
+    #[inline(always)]
     fn child(
         &self,
         above: Option<usize>,
@@ -205,7 +212,7 @@ impl<'a> Scene<'a> {
             id,
             body,
             parent,
-            world: parent * local,
+            world: above.map_or(local, |_| parent * local),
             bounds: (Vec3::ZERO, Vec3::ONE),
             hidden: false,
             locked: false,
@@ -237,10 +244,11 @@ impl<'a> Scene<'a> {
     /// Those of some sites that are things in this level.
     pub fn among(&self, sites: &[Site]) -> Vec<&Thing<'a>> {
         let is_ours = |site: &Site| site.file == self.site.file && site.path.len() == 2;
-        let wanted: HashSet<_> =
-            sites.iter().filter(|site| is_ours(site)).map(|site| (site.path[0], site.path[1])).collect();
-        let is_wanted = |(list, index): (&'static str, usize)| wanted.contains(&(list.into(), index.into()));
-        self.things.iter().filter(|thing| !wanted.is_empty() && thing.entry.is_some_and(is_wanted)).collect()
+        let wanted = sites.iter().filter(|site| is_ours(site)).filter_map(|site| Some((site.index()?, site.path[0])));
+        let mut wanted = Vec::from_iter(wanted);
+        wanted.sort_unstable();
+        let is_wanted = |(list, index): (&'static str, usize)| wanted.binary_search(&(index, list.into())).is_ok();
+        self.things.iter().take_while(|_| !wanted.is_empty()).filter(|it| it.entry.is_some_and(is_wanted)).collect()
     }
 
     pub fn find(&self, kind: Kind, id: &str) -> Option<&Thing<'a>> {
@@ -259,8 +267,8 @@ impl<'a> Scene<'a> {
 
     /// All that a ray hits and that can be picked, nearest first, except that rooms come last.
     pub fn under(&self, ray: &Ray) -> Vec<(&Thing<'a>, f32)> {
-        let pickable = self.things.iter().filter(|thing| thing.is_solid() && !thing.locked);
-        let mut hits: Vec<_> = pickable.filter_map(|thing| Some((thing, thing.hit(ray)?))).collect();
+        let hit = self.things.iter().filter_map(|thing| Some((thing, thing.hit(ray)?)));
+        let mut hits = Vec::from_iter(hit.filter(|(thing, _)| thing.is_solid() && !thing.locked));
         hits.sort_by(|(a, near), (b, far)| {
             (a.kind() == Kind::Room).cmp(&(b.kind() == Kind::Room)).then(near.total_cmp(far))
         });

@@ -1,6 +1,6 @@
 //! The project's assets, by kind.
 
-use egui::{Align, Layout, ScrollArea, Sense, Ui, vec2};
+use egui::{Align, Layout, Popup, ScrollArea, Sense, Ui, vec2};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{FilePath, Site};
 
@@ -27,6 +27,9 @@ const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Declarations, "Declarations", Command::NewDeclarations),
 ];
 
+/// These have a section even while they have no asset.
+const FIRST_STEPS: [Kind; 4] = [Kind::Level, Kind::Timeline, Kind::Quest, Kind::Dialogue];
+
 #[derive(Default)]
 pub struct Assets {
     filter: String,
@@ -40,9 +43,16 @@ enum Row<'a> {
 
 impl Assets {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        toolbar(ui, |ui| filter_field(ui, &mut self.filter, "Filter assets", f32::INFINITY));
+        toolbar(ui, |ui| {
+            widgets::from_the_right(ui, |ui| {
+                let commands = Vec::from_iter(SECTIONS.iter().map(|(.., command)| *command));
+                Popup::menu(&widgets::icon_button(ui, icon::PLUS, "New asset"))
+                    .show(|ui| menu_items(ui, cx, &commands));
+                filter_field(ui, &mut self.filter, "Filter assets", f32::INFINITY);
+            })
+        });
         let project = cx.project;
-        let files = project.assets.iter().map(|(file, asset)| match asset.reflect().identity() {
+        let files = project.assets.iter().map(|(file, asset)| match asset.identity() {
             Some((kind, id)) => (file, Some(kind), id),
             None => (file, None, "Project settings"),
         });
@@ -57,7 +67,7 @@ impl Assets {
 
         let mut rows: Vec<_> = of_kind(None).collect();
         for (kind, title, command) in SECTIONS {
-            if self.filter.is_empty() || of_kind(Some(*kind)).next().is_some() {
+            if (self.filter.is_empty() && FIRST_STEPS.contains(kind)) || of_kind(Some(*kind)).next().is_some() {
                 rows.push(Row::Section(title, *command));
                 rows.extend(of_kind(Some(*kind)));
             }

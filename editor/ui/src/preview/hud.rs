@@ -55,7 +55,15 @@ impl Preview {
             });
         }
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
+        if let Some(ending) = logic.ending() {
+            card.show(&mut corner, |ui| {
+                line(ui, icon::FLAG_CHECKERED, palette.running, format!("Ending: {}", program.id(ending)))
+            });
+        }
         for heading in self.recording.stage().current().map(|player| self.session().hud(player)).unwrap_or_default() {
+            if corner.cursor().top() > rect.bottom() {
+                break;
+            }
             card.show(&mut corner, |ui| {
                 let title = words_or_id(heading.title, heading.id);
                 ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
@@ -63,11 +71,6 @@ impl Preview {
                 if heading.counters.is_empty() {
                     ui.weak(sentence(heading.at));
                 }
-            });
-        }
-        if let Some(ending) = logic.ending() {
-            card.show(&mut corner, |ui| {
-                line(ui, icon::FLAG_CHECKERED, palette.running, format!("Ending: {}", program.id(ending)))
             });
         }
     }

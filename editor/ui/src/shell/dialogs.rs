@@ -5,40 +5,20 @@ use std::path::PathBuf;
 use egui::{Align2, Frame, Key, Modal, Ui, vec2};
 use throughline_document::{Keep, Overwrite, edits};
 use throughline_interchange::Edited;
-use throughline_interchange::sheet::language_id;
-use throughline_samples::Sample;
 use throughline_schemas::id::{self, Kind};
-
-use super::palette::search_names;
-use super::{Departure, Editor, SCENE_EXTENSIONS, SOUND_EXTENSIONS};
-use crate::action::Action;
-use crate::commands::Command;
-use crate::jobs::Job;
-use crate::panels::inspector::usage_row;
-use crate::theme::{GAP, ROW};
-use crate::widgets::{capitalised, count, from_the_right, named, primary_button, rows, text_edit};
 use throughline_schemas::site::Site;
 
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Create(Option<&'static Sample>),
-    Open,
-    Import,
-    ImportSound,
-    ImportYarn,
-    ExportStrings,
-    ImportStrings,
-}
+use super::palette::{Found, search_names};
+use super::paths::PathDialog;
+use super::{Departure, Editor, shortcuts};
+use crate::action::Action;
+use crate::commands::Command;
+use crate::panels::inspector::usage_row;
+use crate::theme::{GAP, ROW};
+use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit};
 
 pub enum Dialog {
-    /// The path can be typed as well as browsed for, because not every desktop has a file chooser.
-    Path {
-        purpose: Purpose,
-        text: String,
-        /// Where one is asked for.
-        language: Option<String>,
-        browsing: Option<Job<Option<PathBuf>>>,
-    },
+    Path(PathDialog),
     Name {
         kind: Kind,
         text: String,
@@ -63,51 +43,24 @@ pub enum Dialog {
         title: &'static str,
         text: String,
     },
+    Shortcuts,
     Commands,
-    GoTo,
+    GoTo(Found),
 }
 
 impl Dialog {
-    pub fn path(purpose: Purpose) -> Self {
-        let home = std::env::home_dir().unwrap_or_default().join("Throughline");
-        let text = match purpose {
-            Purpose::Create(sample) => {
-                let name = id::unique(sample.map_or("my_game", |sample| sample.name), |name| home.join(name).exists());
-                home.join(name).to_string_lossy().into_owned()
-            }
-            _ => String::new(),
-        };
-        Self::Path { purpose, text, language: None, browsing: None }
-    }
-
     pub fn message(title: &'static str, text: impl Into<String>) -> Self {
         Self::Message { title, text: text.into() }
     }
 }
 
-/// A path as people paste it: perhaps in quotes, perhaps from `~`.
-fn typed_path(text: &str) -> PathBuf {
-    let path = PathBuf::from(text.trim().trim_matches(['"', '\'']));
-    path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.clone(), |(rest, home)| home.join(rest))
-}
-
-fn browse(purpose: Purpose) -> Option<PathBuf> {
-    match purpose {
-        Purpose::Import => rfd::FileDialog::new().add_filter("glTF", SCENE_EXTENSIONS).pick_file(),
-        Purpose::ImportSound => rfd::FileDialog::new().add_filter("Sound", SOUND_EXTENSIONS).pick_file(),
-        Purpose::ExportStrings => rfd::FileDialog::new().add_filter("CSV", &["csv"]).save_file(),
-        Purpose::ImportStrings => rfd::FileDialog::new().add_filter("CSV", &["csv", "tsv", "txt"]).pick_file(),
-        Purpose::Create(_) | Purpose::Open | Purpose::ImportYarn => rfd::FileDialog::new().pick_folder(),
-    }
-}
-
-fn heading(ui: &mut Ui, title: &str, text: &str) {
+pub fn heading(ui: &mut Ui, title: &str, text: &str) {
     ui.heading(title);
     ui.label(text);
 }
 
 /// The field of a dialog that has only one.
-fn field(ui: &mut Ui, text: &mut String, name: &str) {
+pub fn field(ui: &mut Ui, text: &mut String, name: &str) {
     let response = named(ui.add(text_edit(text).desired_width(f32::INFINITY)), name);
     if ui.memory(|memory| memory.focused().is_none()) && !ui.is_sizing_pass() {
         response.request_focus();
@@ -115,7 +68,7 @@ fn field(ui: &mut Ui, text: &mut String, name: &str) {
 }
 
 /// The row of buttons at the foot. Returns whether the main one was chosen, which Enter does too.
-fn footer(ui: &mut Ui, confirm: &str, enabled: bool, others: impl FnOnce(&mut Ui)) -> bool {
+pub fn footer(ui: &mut Ui, confirm: &str, enabled: bool, others: impl FnOnce(&mut Ui)) -> bool {
     ui.add_space(GAP / 2.0);
     let row = ui.horizontal(|ui| {
         from_the_right(ui, |ui| {
@@ -134,7 +87,7 @@ fn footer(ui: &mut Ui, confirm: &str, enabled: bool, others: impl FnOnce(&mut Ui
 }
 
 /// A button that ends the dialog.
-fn way_out(ui: &mut Ui, text: &str) -> bool {
+pub fn way_out(ui: &mut Ui, text: &str) -> bool {
     let clicked = ui.button(text).clicked();
     if clicked {
         ui.close();
@@ -160,7 +113,7 @@ impl Editor {
 
         let Some(mut dialog) = self.dialog.take() else { return };
         let modal = match dialog {
-            Dialog::Commands | Dialog::GoTo => {
+            Dialog::Commands | Dialog::GoTo(_) => {
                 let area = Modal::default_area("palette".into()).anchor(Align2::CENTER_TOP, vec2(0.0, 4.0 * ROW));
                 modal("palette").area(area).frame(Frame::menu(&ctx.global_style()).inner_margin(GAP))
             }
@@ -180,9 +133,8 @@ impl Editor {
 
     fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog, actions: &mut Vec<Action>) {
         match dialog {
-            Dialog::Path { purpose, text, language, browsing } => {
-                self.path_dialog(ui, *purpose, text, language.as_mut(), browsing)
-            }
+            Dialog::Path(dialog) => self.path_dialog(ui, dialog),
+            Dialog::Shortcuts => shortcuts::sheet(ui),
             Dialog::Replace { reason, paths } => {
                 heading(
                     ui,
@@ -218,65 +170,11 @@ impl Editor {
                 footer(ui, "OK", true, |_| {});
             }
             Dialog::Commands => actions.extend(self.search_commands(ui).inspect(|_| ui.close())),
-            Dialog::GoTo => {
-                let found = self.workspace.as_ref().and_then(|workspace| search_names(ui, workspace.analysis.names()));
+            Dialog::GoTo(known) => {
+                let found =
+                    self.workspace.as_ref().and_then(|workspace| search_names(ui, workspace.analysis.names(), known));
                 actions.extend(found.inspect(|_| ui.close()));
             }
-        }
-    }
-
-    fn path_dialog(
-        &mut self,
-        ui: &mut Ui,
-        purpose: Purpose,
-        text: &mut String,
-        language: Option<&mut String>,
-        browsing: &mut Option<Job<Option<PathBuf>>>,
-    ) {
-        let (title, explanation, confirm) = match purpose {
-            Purpose::Create(None) => ("New project", "It goes in this folder, which must be new or empty.", "Create"),
-            Purpose::Create(Some(_)) => ("Open a sample", "Your own copy of it goes in this folder.", "Open"),
-            Purpose::Open => ("Open project", "The folder that holds its project.ron.", "Open"),
-            Purpose::Import => {
-                ("Import glTF", "A .gltf or .glb file. It becomes a level, and its animations timelines.", "Import")
-            }
-            Purpose::ImportYarn => {
-                ("Import Yarn", "A .yarn file, or a folder of them. Each becomes a dialogue.", "Import")
-            }
-            Purpose::ExportStrings => {
-                ("Export text to translate", "The .csv file to write, in place of any that is there.", "Export")
-            }
-            Purpose::ImportStrings => {
-                ("Import translated text", "The .csv file that came back from the translators.", "Import")
-            }
-            Purpose::ImportSound => ("Import sound", "A .wav or .ogg file. It is copied into the project.", "Import"),
-        };
-        heading(ui, title, explanation);
-        if let Some(Some(path)) = Job::finish(browsing) {
-            *text = path.to_string_lossy().into_owned();
-        }
-        field(ui, text, "Path");
-        let language = language.zip(self.document()).map_or(Ok(String::new()), |(typed, document)| {
-            ui.label("Its language, such as fr or pt-BR.");
-            field(ui, typed, "Language");
-            language_id(document.project(), typed)
-                .inspect_err(|reason| _ = (!typed.is_empty()).then(|| ui.weak(capitalised(reason))))
-        });
-        let confirmed = footer(ui, confirm, !text.trim().is_empty() && language.is_ok(), |ui| {
-            way_out(ui, "Cancel");
-            if ui.add_enabled(browsing.is_none(), egui::Button::new("Browse…")).clicked() {
-                *browsing = Some(Job::spawn(ui.ctx(), move |_| browse(purpose)));
-            }
-        });
-        match (purpose, typed_path(text)) {
-            _ if !confirmed => {}
-            (Purpose::Create(sample), path) => self.ask_then_depart(Departure::Create(path, sample)),
-            (Purpose::Open, path) => self.ask_then_depart(Departure::Open(path)),
-            (Purpose::Import, path) => self.import(vec![path]),
-            (Purpose::ImportYarn, path) => self.import_yarn(vec![path], Edited::Keep),
-            (Purpose::ExportStrings, path) => self.export_strings(path, language.unwrap_or_default()),
-            (Purpose::ImportStrings, path) => self.import_strings(path, language.unwrap_or_default()),
-            (Purpose::ImportSound, path) => self.import_sounds(&[path]),
         }
     }
 

@@ -1,23 +1,30 @@
 //! The window as a whole: which project is open, and whatever opens, creates or closes one.
 
 mod dialogs;
+mod files;
 mod menus;
 mod palette;
+mod paths;
+mod projects;
+mod shortcuts;
 mod welcome;
 mod words;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::ViewportCommand;
+use egui::gui_zoom::{zoom_in, zoom_out};
 use throughline_check::Analysis;
-use throughline_document::{Document, Draft, FileError, Overwrite, starter_project};
+use throughline_document::{Document, FileError, Overwrite};
+use throughline_interchange::ImportError;
+use throughline_interchange::export::Format;
 use throughline_interchange::gltf::Import;
-use throughline_interchange::{Edited, ImportError};
 use throughline_runtime::Session;
-use throughline_samples::Sample;
 use throughline_schemas::id::Kind;
 
-use self::dialogs::{Dialog, Purpose};
+use self::dialogs::Dialog;
+use self::paths::Purpose;
+use self::projects::Departure;
 use crate::action::Action;
 use crate::commands::{Command, Status};
 use crate::faults::{self, Fault};
@@ -27,24 +34,13 @@ use crate::theme;
 use crate::workspace::{Layout, Workspace};
 
 const RECENT_KEY: &str = "recent";
-const RECENT_LIMIT: usize = 8;
 const LAYOUT_KEY: &str = "layout";
-const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
-const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
-
-/// Something that leaves the open project behind.
-#[derive(Clone)]
-enum Departure {
-    Open(PathBuf),
-    Create(PathBuf, Option<&'static Sample>),
-    Close,
-    Quit,
-}
 
 enum Loaded {
     Project(Box<Result<(Document, Analysis), FileError>>),
     Scenes(Result<Vec<Import>, ImportError>),
     Words(Box<words::Outcome>),
+    Told(Box<Dialog>),
 }
 
 pub struct Editor {
@@ -60,6 +56,8 @@ pub struct Editor {
     recovery: Option<PathBuf>,
     /// What has panicked since the window opened.
     faults: Vec<Fault>,
+    /// The open project's, with whether it was for release.
+    last_export: Option<(Format, PathBuf, bool)>,
     title: String,
     quitting: bool,
 }
@@ -78,6 +76,7 @@ impl Editor {
             layout: context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY)).unwrap_or_default(),
             recovery: None,
             faults: Vec::new(),
+            last_export: None,
             title: String::new(),
             quitting: false,
         };
@@ -105,6 +104,11 @@ impl Editor {
         Some(self.workspace.as_ref()?.preview.as_ref()?.session())
     }
 
+    /// Whether the problems and the preview have yet to catch up with an edit.
+    pub fn is_checking(&self) -> bool {
+        self.workspace.as_ref().is_some_and(Workspace::is_checking)
+    }
+
     /// Whether anything is being loaded or checked in the background.
     pub fn is_busy(&self) -> bool {
         self.loading.is_some() || self.workspace.as_ref().is_some_and(Workspace::is_busy)
@@ -113,6 +117,8 @@ impl Editor {
     fn status(&self, command: Command) -> Status {
         match command {
             Command::NewProject | Command::OpenProject | Command::Quit | Command::Palette => Status::Available,
+            Command::Shortcuts | Command::Larger | Command::Smaller => Status::Available,
+            Command::ActualSize => Status::when(self.ctx.zoom_factor() != 1.0),
             Command::LightTheme => Status::toggle(true, self.ctx.theme() == egui::Theme::Light),
             _ => self.workspace.as_ref().map_or(Status::Unavailable, |workspace| workspace.status(command)),
         }
@@ -124,13 +130,15 @@ impl Editor {
 
     fn run(&mut self, command: Command) {
         match command {
-            Command::NewProject => self.dialog = Some(Dialog::path(Purpose::Create(None))),
-            Command::OpenProject => self.dialog = Some(Dialog::path(Purpose::Open)),
-            Command::ImportGltf => self.dialog = Some(Dialog::path(Purpose::Import)),
-            Command::ImportSound => self.dialog = Some(Dialog::path(Purpose::ImportSound)),
-            Command::ImportYarn => self.dialog = Some(Dialog::path(Purpose::ImportYarn)),
-            Command::ExportStrings => self.ask_for_sheet(Purpose::ExportStrings),
-            Command::ImportStrings => self.ask_for_sheet(Purpose::ImportStrings),
+            Command::NewProject => self.ask_for_path(Purpose::Create(None)),
+            Command::OpenProject => self.ask_for_path(Purpose::Open),
+            Command::ImportGltf => self.ask_for_path(Purpose::Import),
+            Command::ImportSound => self.ask_for_path(Purpose::ImportSound),
+            Command::ImportYarn => self.ask_for_path(Purpose::ImportYarn),
+            Command::ExportStrings => self.ask_for_path(Purpose::ExportStrings),
+            Command::ImportStrings => self.ask_for_path(Purpose::ImportStrings),
+            Command::ExportBundle => self.ask_where_to_export(Format::Bundle),
+            Command::ExportJson => self.ask_where_to_export(Format::Json),
             Command::NewAgent => self.ask_for_name(Kind::Agent),
             Command::NewCore => self.ask_for_name(Kind::Core),
             Command::NewPart => self.ask_for_name(Kind::Part),
@@ -157,8 +165,12 @@ impl Editor {
             }
             Command::NewPlaytest => self.ask_for_name(Kind::Playtest),
             Command::NewDeclarations => self.ask_for_name(Kind::Declarations),
-            Command::GoTo => self.dialog = Some(Dialog::GoTo),
+            Command::GoTo => self.dialog = Some(Dialog::GoTo(None)),
             Command::Palette => self.dialog = Some(Dialog::Commands),
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::Larger => zoom_in(&self.ctx),
+            Command::Smaller => zoom_out(&self.ctx),
+            Command::ActualSize => self.ctx.set_zoom_factor(1.0),
             Command::LightTheme if self.status(command) == Status::On => self.ctx.set_theme(egui::Theme::Dark),
             Command::LightTheme => self.ctx.set_theme(egui::Theme::Light),
             _ => self.workspace.iter_mut().for_each(|workspace| workspace.run(command)),
@@ -186,153 +198,23 @@ impl Editor {
         }
     }
 
-    fn ask_for_sheet(&mut self, purpose: Purpose) {
-        let language = Some(self.workspace.as_ref().and_then(Workspace::language).unwrap_or_default());
-        self.dialog = Some(Dialog::Path { purpose, text: String::new(), language, browsing: None });
-    }
-
     fn ask_for_name(&mut self, kind: Kind) {
         self.dialog = Some(Dialog::Name { kind, text: String::new(), from_run: false });
-    }
-
-    fn save(&mut self, overwrite: Overwrite, then: Option<Departure>) {
-        match self.workspace.as_mut().map_or(Ok(()), |workspace| workspace.save(overwrite)) {
-            Ok(()) => then.into_iter().for_each(|departure| self.depart(departure)),
-            Err(error) if error.needs_consent() => {
-                self.dialog = Some(Dialog::Overwrite { reason: error.to_string(), then })
-            }
-            Err(error) => {
-                self.dialog =
-                    Some(Dialog::message("Not saved", format!("{error}\n\nYour changes are still open here.")))
-            }
-        }
-    }
-
-    fn ask_then_depart(&mut self, departure: Departure) {
-        if self.document().is_some_and(Document::is_dirty) {
-            self.dialog = Some(Dialog::Unsaved(departure));
-        } else {
-            self.depart(departure);
-        }
-    }
-
-    fn note_layout(&mut self) {
-        if let Some(workspace) = &self.workspace {
-            self.layout = workspace.layout();
-        }
-    }
-
-    fn depart(&mut self, departure: Departure) {
-        self.note_layout();
-        match departure {
-            Departure::Open(path) => self.load(move |progress| Document::open(&path, progress)),
-            Departure::Create(path, sample) => self.load(move |_| {
-                let content = sample.map_or_else(|| starter_project(&path), |sample| Draft::from_files(sample.files()));
-                let mut document = Document::create(&path, content)?;
-                document.save(Overwrite::Carefully).map(|()| document)
-            }),
-            Departure::Close => self.close_project(),
-            Departure::Quit => {
-                self.quitting = true;
-                self.workspace.iter_mut().for_each(Workspace::give_up_copies);
-                self.ctx.send_viewport_cmd(ViewportCommand::Close);
-            }
-        }
-    }
-
-    fn close_project(&mut self) {
-        self.workspace.take().iter_mut().for_each(Workspace::give_up_copies);
-    }
-
-    fn load(
-        &mut self,
-        open: impl FnOnce(&throughline_document::Progress) -> Result<Document, FileError> + Send + 'static,
-    ) {
-        self.loading = Some(Job::spawn(&self.ctx, |progress| {
-            let analysed = open(progress).map(|document| (Analysis::of(document.project().clone()), document));
-            Loaded::Project(Box::new(analysed.map(|(analysis, document)| (document, analysis))))
-        }));
-    }
-
-    fn import(&mut self, paths: Vec<PathBuf>) {
-        let read_all =
-            move |progress: &_| Loaded::Scenes(paths.iter().map(|path| Import::read(path, progress)).collect());
-        self.loading = Some(Job::spawn(&self.ctx, read_all));
-    }
-
-    fn import_sounds(&mut self, paths: &[PathBuf]) {
-        let Some(workspace) = &mut self.workspace else { return };
-        if let Err(reason) = paths.iter().try_for_each(|path| workspace.import_sound(path)) {
-            self.dialog = Some(Dialog::message("The sound was not imported", reason));
-        }
     }
 
     fn finish_loading(&mut self) {
         match Job::finish(&mut self.loading) {
             Some(Loaded::Project(result)) => match *result {
-                Ok((document, analysis)) => {
-                    self.recent.retain(|known| known != document.folder());
-                    self.recent.insert(0, document.folder().into());
-                    self.recent.truncate(RECENT_LIMIT);
-                    self.close_project();
-                    let workspace = self.workspace.insert(Workspace::new(&self.ctx, document, analysis, &self.layout));
-                    let news = self.recovery.as_ref().and_then(|root| workspace.recover(root));
-                    self.dialog = news.map(|(title, text)| Dialog::message(title, text));
-                }
+                Ok((document, analysis)) => self.take_up(document, analysis),
                 Err(error) => self.dialog = Some(Dialog::message("The project did not open", error.to_string())),
             },
-            Some(Loaded::Scenes(Ok(imports))) => {
-                let left_out: Vec<_> =
-                    imports.iter().flat_map(|import| &import.left_out).map(|what| format!("\n•  {what}")).collect();
-                self.workspace.iter_mut().zip([imports]).for_each(|(workspace, imports)| workspace.import(imports));
-                if !left_out.is_empty() {
-                    self.dialog =
-                        Some(Dialog::message("Imported", format!("These were not imported:\n{}", left_out.concat())));
-                }
-            }
-            Some(Loaded::Words(outcome)) => self.conclude(*outcome),
+            Some(Loaded::Scenes(Ok(imports))) => self.take_in_scenes(imports),
             Some(Loaded::Scenes(Err(error))) => {
                 self.dialog = Some(Dialog::message("Nothing was imported", error.to_string()))
             }
+            Some(Loaded::Words(outcome)) => self.conclude(*outcome),
+            Some(Loaded::Told(dialog)) => self.dialog = Some(*dialog),
             None => {}
-        }
-    }
-
-    fn take_dropped_files(&mut self) {
-        let dropped: Vec<PathBuf> =
-            self.ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
-        let has_extension = |path: &Path, wanted: &[&str]| {
-            path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
-        };
-        let (scenes, others): (Vec<_>, Vec<_>) =
-            dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
-        let (sounds, others): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
-        let (scripts, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|path| has_extension(path, &["yarn"]));
-        match self.workspace {
-            _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() => {
-                others.into_iter().take(1).for_each(|project| self.ask_then_depart(Departure::Open(project)));
-            }
-            None => {
-                self.dialog =
-                    Some(Dialog::message("No project is open", "Open or create a project, then drop the file again."))
-            }
-            Some(_) => {
-                self.import_sounds(&sounds);
-                if !scenes.is_empty() {
-                    self.import(scenes);
-                } else if !scripts.is_empty() {
-                    self.import_yarn(scripts, Edited::Keep);
-                }
-            }
-        }
-    }
-
-    fn guard_close(&mut self) {
-        let unsaved = self.document().is_some_and(Document::is_dirty);
-        if unsaved && !self.quitting && self.ctx.input(|input| input.viewport().close_requested()) {
-            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialog = Some(Dialog::Unsaved(Departure::Quit));
         }
     }
 

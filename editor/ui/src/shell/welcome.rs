@@ -3,20 +3,20 @@
 use egui::{Frame, Response, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use throughline_samples::SAMPLES;
 
-use super::dialogs::{Dialog, Purpose};
+use super::paths::Purpose;
 use super::{Departure, Editor};
 use crate::commands::Command;
-use crate::theme::{self, GAP, RADIUS, icon, palette};
+use crate::theme::{self, GAP, RADIUS, ROW, icon, palette};
 use crate::widgets::{ListRow, paint_text, sentence};
 
-const WIDTH: f32 = 560.0;
+const WIDTH: f32 = 800.0;
 
 impl Editor {
     pub(super) fn welcome(&mut self, ui: &mut Ui) {
         let palette = palette(ui);
         egui::CentralPanel::default().frame(Frame::new().fill(palette.panel)).show(ui, |ui| {
             let side = ((ui.available_width() - WIDTH) / 2.0).max(GAP);
-            let top = ((ui.available_height() - 480.0) / 2.5).max(2.0 * GAP);
+            let top = ((ui.available_height() - 400.0 - self.recent.len() as f32 * ROW) / 2.5).max(2.0 * GAP);
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.add_space(top);
                 ui.horizontal_top(|ui| {
@@ -40,19 +40,22 @@ impl Editor {
             for (command, summary) in
                 [(Command::NewProject, "A room and a spawn point"), (Command::OpenProject, "Or drop its folder here")]
             {
-                if card(ui, (WIDTH - GAP) / 2.0, command.icon(), command.label(), summary).clicked() {
+                if card(ui, command.icon(), command.label(), summary).clicked() {
                     self.run(command);
                 }
             }
         });
 
         heading(ui, "Samples");
-        for sample in SAMPLES {
-            if card(ui, WIDTH, icon::HOUSE_LINE, &sentence(sample.name), sample.summary).clicked() {
-                self.dialog = Some(Dialog::path(Purpose::Create(Some(sample))));
-            }
+        for pair in SAMPLES.chunks(2) {
+            ui.horizontal(|ui| {
+                for sample in pair {
+                    if card(ui, sample_icon(sample.name), &sentence(sample.name), sample.summary).clicked() {
+                        self.ask_for_path(Purpose::Create(Some(sample)));
+                    }
+                }
+            });
         }
-
         if !self.recent.is_empty() {
             heading(ui, "Recent");
         }
@@ -74,8 +77,20 @@ fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(theme::bold(12.5)).weak());
 }
 
-fn card(ui: &mut Ui, width: f32, glyph: &str, title: &str, summary: &str) -> Response {
-    let (palette, (rect, response)) = (palette(ui), ui.allocate_exact_size(vec2(width, 64.0), Sense::click()));
+fn sample_icon(name: &str) -> &'static str {
+    match name {
+        "contract" => icon::CHATS,
+        "arena" => icon::TROPHY,
+        "robots" => icon::ROBOT,
+        "casefile" => icon::DETECTIVE,
+        "locked-out" => icon::LOCK_KEY,
+        _ => icon::HOUSE_LINE,
+    }
+}
+
+fn card(ui: &mut Ui, glyph: &str, title: &str, summary: &str) -> Response {
+    let (palette, (rect, response)) =
+        (palette(ui), ui.allocate_exact_size(vec2((WIDTH - GAP) / 2.0, 64.0), Sense::click()));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, title));
     ui.painter().rect_filled(
         rect,
@@ -89,7 +104,7 @@ fn card(ui: &mut Ui, width: f32, glyph: &str, title: &str, summary: &str) -> Res
         theme::icons(24.0),
         palette.accent,
     );
-    let text = rect.with_min_x(rect.left() + 56.0);
+    let text = rect.with_min_x(rect.left() + 52.0);
     paint_text(ui, text.translate(vec2(0.0, -9.0)), title, theme::bold(13.0), palette.strong);
     paint_text(ui, text.translate(vec2(0.0, 9.0)), summary, theme::body(), palette.weak);
     response

@@ -24,7 +24,7 @@ pub fn status(
 ) -> Option<Status> {
     use Command::*;
     let timeline = animator.timeline(project);
-    let has_key = || selection.iter().any(|site| keys::locate(site).is_some());
+    let has_key = || selection.iter().any(|site| keys::positions(site).is_some());
     let (available, on) = match command {
         PlayTimeline => (true, animator.is_playing()),
         LoopPlayback => (true, animator.looping),
@@ -66,7 +66,7 @@ pub fn run(command: Command, cx: &mut Cx, view: &mut TimelineView) -> Option<()>
         Command::AddKey => add_keys(cx, tracks_to_key(cx, &site, timeline), now),
         Command::AddMarker => add_marker(cx, site, timeline, now),
         Command::NudgeEarlier | Command::NudgeLater => {
-            let chosen = selected_keys(cx.project, cx.animator, cx.selection);
+            let chosen = Vec::from_iter(selected_keys(cx).cloned());
             let (first, _) = keys::span(cx.project, &chosen)?;
             // From frame to frame, so that many nudges gather no rounding.
             let by = timeline.frames_from(first, if command == Command::NudgeLater { 1 } else { -1 })

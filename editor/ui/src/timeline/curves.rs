@@ -235,11 +235,8 @@ impl Curves {
                     Drag::Handle { key: key.clone(), part: *part, end: *end }
                 }
                 Some(Point { key, part, .. }) => {
-                    let chosen = if cx.is_selected(key) {
-                        selected_keys(cx.project, cx.animator, cx.selection)
-                    } else {
-                        vec![key.clone()]
-                    };
+                    let chosen =
+                        if cx.is_selected(key) { selected_keys(cx).cloned().collect() } else { vec![key.clone()] };
                     let grabbed = keys::span(cx.project, std::slice::from_ref(key)).unwrap_or_default().0;
                     let magnets = sheet.magnets(&chosen, &[cx.animator.time(), grabbed]);
                     Drag::Keys {

@@ -1,9 +1,9 @@
 //! Paints the dope sheet: keys, gradients, sustains and waveforms.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use egui::{Color32, Mesh, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
+use rustc_hash::FxHashSet;
 use throughline_document::edits::keys;
 use throughline_runtime::Value;
 use throughline_schemas::Time;
@@ -107,8 +107,9 @@ pub fn background(ui: &Ui, cx: &Cx, sheet: &Sheet, in_frames: bool) {
 }
 
 pub fn show(ui: &Ui, cx: &mut Cx, sheet: &Sheet) {
-    let selected = cx.selection.iter().filter(|site| site.file == sheet.site.file).filter_map(keys::locate);
-    let selected: HashSet<_> = selected.filter_map(|(track, index)| Some((track.index()?, index))).collect();
+    let in_view = sheet.visible_rows().flat_map(|row| sheet.rows[row].tracks());
+    let selected = in_view.flat_map(|track| cx.selected_within(&sheet.site.item("tracks", *track)));
+    let selected: FxHashSet<_> = selected.filter_map(keys::positions).collect();
     for row in sheet.visible_rows() {
         let lane = sheet.row_rect(row);
         match &sheet.rows[row] {
@@ -139,7 +140,7 @@ pub fn show(ui: &Ui, cx: &mut Cx, sheet: &Sheet) {
 }
 
 /// A group's row has a mark wherever one of its tracks has a key.
-fn summary_lane(ui: &Ui, sheet: &Sheet, lane: Rect, tracks: &[usize], selected: &HashSet<(usize, usize)>) {
+fn summary_lane(ui: &Ui, sheet: &Sheet, lane: Rect, tracks: &[usize], selected: &FxHashSet<(usize, usize)>) {
     let palette = palette(ui);
     ui.painter().rect_filled(lane, 0, palette.raised.gamma_multiply(0.5));
     let mut marks = vec![None; (lane.width() / CROWDED) as usize + 1];

@@ -20,6 +20,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use egui::{Rect, Sense, Ui, UiBuilder, vec2};
+use rustc_hash::FxHashSet;
 use throughline_document::edits::keys;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Timeline, Track};
@@ -103,10 +104,9 @@ impl Sheet<'_> {
 
     /// The times of every key, cue and marker that is not being dragged, and of the end.
     fn magnets(&self, dragged: &[Site], others: &[Time]) -> Magnets {
-        let dragged: HashSet<_> =
-            dragged.iter().filter_map(keys::locate).map(|(track, index)| (track.index(), index)).collect();
+        let dragged: FxHashSet<_> = dragged.iter().filter_map(keys::positions).collect();
         let times = self.timeline.tracks.iter().enumerate().flat_map(|(position, track)| {
-            let still = (0..track.entry_count()).filter(|index| !dragged.contains(&(Some(position), *index)));
+            let still = (0..track.entry_count()).filter(|index| !dragged.contains(&(position, *index)));
             still.map(|index| track.time(index, self.timeline.duration)).collect::<Vec<_>>()
         });
         Magnets::new(times.chain(others.iter().copied()).collect())
@@ -126,13 +126,21 @@ impl Sheet<'_> {
 }
 
 /// The keys and cues of the open timeline that are selected, and whose tracks are not locked.
-fn selected_keys(project: &throughline_schemas::Project, animator: &Animator, selection: &[Site]) -> Vec<Site> {
-    let Some((site, timeline)) = animator.timeline(project) else { return Vec::new() };
-    let is_open = |key: &&Site| {
-        let track = keys::locate(key).and_then(|(track, _)| timeline.tracks.get(track.index()?));
-        key.file == site.file && track.is_some_and(|track| !animator.is_locked(track))
+fn selected_keys<'a>(cx: &'a Cx) -> impl DoubleEndedIterator<Item = &'a Site> {
+    let open = cx.animator.timeline(cx.project);
+    let is_open = move |key: &&Site| {
+        let Some(((site, timeline), (track, _))) = open.as_ref().zip(keys::positions(key)) else { return false };
+        key.file == site.file && timeline.tracks.get(track).is_some_and(|track| !cx.animator.is_locked(track))
     };
-    selection.iter().filter(is_open).cloned().collect()
+    cx.selection.iter().filter(is_open)
+}
+
+/// The first and the last time among them.
+fn selected_span(cx: &Cx, timeline: &Timeline) -> Option<(Time, Time)> {
+    let places = selected_keys(cx).filter_map(keys::positions);
+    let held = places.filter(|(track, index)| *index < timeline.tracks[*track].entry_count());
+    let times = held.map(|(track, index)| timeline.tracks[track].time(index, timeline.duration));
+    times.map(|time| (time, time)).reduce(|(first, last), (time, _)| (first.min(time), last.max(time)))
 }
 
 /// It leaves a row free below the last.
@@ -233,8 +241,7 @@ impl TimelineView {
     /// The wheel zooms over the keys, and scrolls over the tracks' names. The middle button pans.
     fn navigate(&mut self, ui: &Ui, cx: &Cx, timeline: &Timeline, rows: &Rows, headers: Rect, keys: Rect) -> Axis {
         let axis = self.axis.get_or_insert_with(|| {
-            let chosen = keys::span(cx.project, &selected_keys(cx.project, cx.animator, cx.selection))
-                .filter(|(first, last)| first < last);
+            let chosen = selected_span(cx, timeline).filter(|(first, last)| first < last);
             let (first, last) = chosen.unwrap_or((Time::ZERO, timeline.duration.max(Time::from_millis(100))));
             let scale = f64::from((keys.width() - 8.0 * GAP).max(GAP)) / (last - first).seconds();
             Axis { left: 0.0, start: first.seconds() - f64::from(3.0 * GAP) / scale, scale }

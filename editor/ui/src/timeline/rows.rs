@@ -1,7 +1,8 @@
 //! The panel's rows: tracks, in groups by the object that they animate.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use throughline_schemas::content::{Target, Timeline, Track};
 
 use crate::widgets::matches_filter;
@@ -44,7 +45,10 @@ pub fn full_name(track: &Track) -> String {
 impl<'a> Rows<'a> {
     /// Groups come in the order of their first tracks.
     pub fn new(timeline: &'a Timeline, filter: &str, folded: &HashSet<String>) -> Self {
-        let (mut groups, mut positions) = (Vec::<(&Track, Vec<usize>)>::new(), HashMap::new());
+        let (mut groups, mut positions) = (
+            Vec::<(&Track, Vec<usize>)>::new(),
+            FxHashMap::with_capacity_and_hasher(timeline.tracks.len(), FxBuildHasher),
+        );
         for (index, track) in timeline
             .tracks
             .iter()
@@ -62,8 +66,9 @@ impl<'a> Rows<'a> {
         for (first, tracks) in groups {
             let (name, target) = (group_name(first), first.keyed().map(|keyed| &keyed.target));
             let folded = folded.contains(name);
-            rows.push(Row::Group { name, target, tracks: tracks.clone(), folded });
-            rows.extend(tracks.into_iter().filter(|_| !folded).map(Row::Track));
+            let first = rows.len();
+            rows.extend(tracks.iter().copied().filter(|_| !folded).map(Row::Track));
+            rows.insert(first, Row::Group { name, target, tracks, folded });
         }
         Self(rows)
     }

@@ -10,7 +10,7 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use super::axis::Magnets;
-use super::{Sheet, selected_keys};
+use super::{Sheet, selected_keys, selected_span};
 use crate::action::Cx;
 use crate::commands::Command;
 use crate::theme::{self, RADIUS, palette};
@@ -22,6 +22,8 @@ const STRIP: f32 = 11.0;
 pub struct Drag {
     grip: Grip,
     magnets: Magnets,
+    /// The keys that were selected when it began.
+    chosen: Rc<[Site]>,
 }
 
 #[derive(Clone)]
@@ -32,7 +34,6 @@ enum Grip {
     End,
     /// One end of the selection, from `edge`, while the other stays at `anchor`.
     Scale {
-        chosen: Rc<[Site]>,
         anchor: Time,
         edge: Time,
     },
@@ -66,17 +67,18 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet, in
             .input(|input| input.modifiers.shift)
             .then(|| Grip::Range(sheet.snap(sheet.axis.time(pointer.x), &magnets)));
         let grip = drawn.or(under(pointer).map(|handle| handle.grip.clone())).unwrap_or(Grip::Playhead);
+        let chosen: Rc<[Site]> = selected_keys(cx).cloned().collect();
         let magnets = match &grip {
-            Grip::Scale { chosen, .. } => sheet.magnets(chosen, &[cx.animator.time(), sheet.timeline.duration]),
+            Grip::Scale { .. } => sheet.magnets(&chosen, &[cx.animator.time(), sheet.timeline.duration]),
             Grip::End => sheet.magnets(&[], &[cx.animator.time()]),
             _ => magnets,
         };
-        *drag = Some(Drag { grip, magnets });
+        *drag = Some(Drag { grip, magnets, chosen });
     }
-    if let (Some(Drag { grip, magnets }), Some(pointer)) = (&*drag, response.interact_pointer_pos())
+    if let (Some(Drag { grip, magnets, chosen }), Some(pointer)) = (&*drag, response.interact_pointer_pos())
         && (matches!(grip, Grip::Playhead) || response.dragged_by(PointerButton::Primary))
     {
-        follow(cx, response.id, sheet.site, grip, sheet.snap(sheet.axis.time(pointer.x), magnets));
+        follow(cx, response.id, sheet.site, grip, chosen.clone(), sheet.snap(sheet.axis.time(pointer.x), magnets));
         ui.ctx().request_repaint();
     }
     drag.take_if(|_| !response.is_pointer_button_down_on());
@@ -86,7 +88,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet, in
     });
 }
 
-fn follow(cx: &mut Cx, widget: egui::Id, site: &Site, grip: &Grip, time: Time) {
+fn follow(cx: &mut Cx, widget: egui::Id, site: &Site, grip: &Grip, chosen: Rc<[Site]>, time: Time) {
     match grip.clone() {
         Grip::Playhead => cx.animator.seek(time),
         Grip::Range(other) => cx.animator.range = (time != other).then_some([time.min(other), time.max(other)]),
@@ -96,7 +98,7 @@ fn follow(cx: &mut Cx, widget: egui::Id, site: &Site, grip: &Grip, time: Time) {
                 draft.get_mut::<Timeline>(&site).map(|timeline| timeline.duration = time)
             });
         }
-        Grip::Scale { chosen, anchor, edge } => {
+        Grip::Scale { anchor, edge } => {
             // Past the other end, the keys come in reverse. On it, they would all be one.
             let factor = Some((time - anchor).seconds() / (edge - anchor).seconds()).filter(|factor| *factor != 0.0);
             cx.gesture(widget, "Scale keys", move |draft| {
@@ -153,15 +155,10 @@ fn handles(ui: &Ui, cx: &Cx, sheet: &Sheet, rect: Rect) -> Vec<Handle> {
         Stroke::NONE,
     ));
 
-    let chosen: Rc<[Site]> = selected_keys(cx.project, cx.animator, cx.selection).into();
-    if let Some((first, last)) = keys::span(cx.project, &chosen).filter(|(first, last)| first < last) {
+    if let Some((first, last)) = selected_span(cx, sheet.timeline).filter(|(first, last)| first < last) {
         bar(first, last, strip, palette.accent);
         for (name, edge, anchor) in [("Selection start", first, last), ("Selection end", last, first)] {
-            handles.push(Handle {
-                name,
-                at: pos2(axis.x(edge), strip),
-                grip: Grip::Scale { chosen: chosen.clone(), anchor, edge },
-            });
+            handles.push(Handle { name, at: pos2(axis.x(edge), strip), grip: Grip::Scale { anchor, edge } });
         }
     }
     if let Some([start, end]) = cx.animator.range {

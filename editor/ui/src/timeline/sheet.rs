@@ -78,7 +78,7 @@ impl Sheet<'_> {
             return Drag::Marquee { time: held, y: pointer.y + self.scroll, before };
         };
         if ui.input(|input| input.modifiers.shift) || chosen.iter().all(|site| cx.is_selected(site)) {
-            chosen.extend(selected_keys(cx.project, cx.animator, cx.selection));
+            chosen.extend(selected_keys(cx).cloned());
         }
         let magnets = self.magnets(&chosen, &[cx.animator.time(), self.timeline.duration]);
         Drag::Keys { chosen: chosen.into(), grabbed, held, magnets }

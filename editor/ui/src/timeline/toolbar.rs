@@ -71,11 +71,12 @@ fn clock(ui: &mut Ui, cx: &mut Cx, timeline: &Timeline, in_frames: bool) {
 }
 
 fn ease(ui: &mut Ui, cx: &mut Cx) -> Option<()> {
-    let mut chosen = selected_keys(cx.project, cx.animator, cx.selection);
-    chosen.retain(|site| cx.project.get::<Key>(site).is_some());
-    let (button, picked) = ease_picker(ui, 132.0, &cx.project.get::<Key>(chosen.last()?)?.ease);
+    let project = cx.project;
+    let last = selected_keys(cx).rev().find_map(|site| project.get::<Key>(site))?;
+    let (button, picked) = ease_picker(ui, 132.0, &last.ease);
     named(button, "Ease of the selected keys");
-    let ease = picked?;
+    let (ease, chosen) =
+        (picked?, Vec::from_iter(selected_keys(cx).filter(|site| project.get::<Key>(site).is_some()).cloned()));
     cx.edit("Change ease", move |draft| {
         chosen.iter().try_for_each(|site| draft.get_mut::<Key>(site).map(|key| key.ease = ease.clone()))
     });

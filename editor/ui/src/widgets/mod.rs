@@ -16,7 +16,7 @@ pub use self::completer::{Completer, Completions, byte_of, name_choice, place_cu
 pub use self::details::{details, list_and_details, prose};
 pub use self::number::NumberField;
 pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
-pub use self::search::{Choice, search_list, search_popup};
+pub use self::search::{Choice, rank, search_list, search_popup};
 pub use self::words::{capitalised, count, sentence, summary};
 use crate::action::Cx;
 use crate::commands::{Command, Status};

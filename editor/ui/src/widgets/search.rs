@@ -33,6 +33,13 @@ struct State {
     last_shown: u64,
 }
 
+/// What was typed comes first, and then what begins with that.
+pub fn rank(text: &str, query: &str) -> (bool, bool) {
+    let mut letters = text.chars().flat_map(char::to_lowercase);
+    let begins = query.chars().flat_map(char::to_lowercase).all(|typed| letters.next() == Some(typed));
+    (!begins, !begins || letters.next().is_some())
+}
+
 /// `choices` is given what has been typed, so that it can offer to make something of that name.
 pub fn search_list<T>(ui: &mut Ui, choices: impl FnOnce(&str) -> Vec<Choice<T>>) -> Option<T> {
     let (id, pass) = (ui.id().with("search"), ui.ctx().cumulative_pass_nr());
@@ -49,11 +56,8 @@ pub fn search_list<T>(ui: &mut Ui, choices: impl FnOnce(&str) -> Vec<Choice<T>>)
 
     let mut found = choices(state.query.trim());
     found.retain(|choice| matches_filter(&choice.text, &state.query));
-    let query = state.query.trim().to_lowercase();
-    found.sort_by_cached_key(|choice| {
-        let text = choice.text.to_lowercase();
-        (text != query, !text.starts_with(&query))
-    });
+    let query = state.query.trim();
+    found.sort_by_cached_key(|choice| rank(&choice.text, query));
     let moved = (state.cursor + usize::from(down)).saturating_sub(usize::from(up));
     state.cursor = if field.changed() { 0 } else { moved.min(found.len().saturating_sub(1)) };
 

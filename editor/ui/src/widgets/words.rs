@@ -1,6 +1,7 @@
 //! Content in words.
 
 use throughline_schemas::content::{Angles, Vector};
+pub use throughline_schemas::problem::count;
 use throughline_schemas::reflect::{Leaf, Reflect, Shape};
 
 /// `RaiseSignal` and `raise_signal` both become "Raise signal".
@@ -21,11 +22,6 @@ pub fn sentence(name: &str) -> String {
 pub fn capitalised(message: &str) -> String {
     let mut letters = message.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// "1 key", "2 keys".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Any condition, effect or value in one short line: "Raise signal bell".

@@ -55,7 +55,16 @@ impl Workspace {
                     ui.ctx().request_repaint_after_secs((since + NOTICE_SECONDS - now) as f32 + 0.1);
                 }
                 from_the_right(ui, |ui| {
-                    ui.add(egui::Label::new(RichText::new(self.views.hint).small().weak()).truncate())
+                    ui.add(
+                        egui::Label::new(
+                            RichText::new(
+                                self.views.hint.replace("Ctrl", &ui.ctx().format_modifiers(egui::Modifiers::COMMAND)),
+                            )
+                            .small()
+                            .weak(),
+                        )
+                        .truncate(),
+                    )
                 });
             });
         });

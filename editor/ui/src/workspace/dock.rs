@@ -124,8 +124,7 @@ pub fn close_tabs(dock: &mut DockState<Tab>, unwanted: impl Fn(&FilePath) -> boo
 impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, gpu: Option<&mut Gpu>, actions: &mut Vec<Action>) {
         self.status_bar(ui);
-        let project = self.document.project().clone();
-        close_tabs(&mut self.dock, |file| !has_tab(&project, file));
+        close_tabs(&mut self.dock, |file| !has_tab(self.document.project(), file));
 
         (self.views.graph, self.views.dialogue) = (None, None);
         let (cx, dock, views) = self.split(actions);

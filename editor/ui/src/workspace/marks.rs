@@ -1,9 +1,12 @@
 //! Hide, lock and solo, which are no part of the project: what they protect, and keeping them through renames.
 
+use std::ptr::addr_eq;
+
 use throughline_document::edits;
 use throughline_schemas::Project;
+use throughline_schemas::content::Asset;
 use throughline_schemas::id::Kind;
-use throughline_schemas::reflect::Reflect;
+use throughline_schemas::reflect::{Reflect, Shape};
 use throughline_schemas::site::Site;
 
 use super::Workspace;
@@ -20,15 +23,23 @@ struct Renamed<'a> {
 
 /// A list in which just one id differs has had a rename. Looking afterwards covers undo, redo and Esc as well.
 fn renames<'a>(before: &'a Project, after: &'a Project) -> Vec<Renamed<'a>> {
-    let ids = |list: &'a dyn Reflect| list.children().filter_map(|(_, entry)| entry.identity()).collect::<Vec<_>>();
+    let id = |entry: &'a dyn Reflect| entry.identity();
+    let is_shared = |a: &dyn Reflect, b: &dyn Reflect| a.wrapped().zip(b.wrapped()).is_some_and(|(a, b)| addr_eq(a, b));
     let mut found = Vec::new();
     for (file, asset) in &after.assets {
-        let Some(earlier) = before.assets.get(file).filter(|earlier| *earlier != asset) else { continue };
+        // Only levels and timelines have things to mark.
+        let earlier = matches!(asset, Asset::Level(_) | Asset::Timeline(_)).then(|| before.assets.get(file));
+        let Some(earlier) = earlier.flatten().filter(|earlier| !earlier.is_same_as(asset)) else { continue };
         for ((_, olds), (_, news)) in earlier.reflect().children().zip(asset.reflect().children()) {
-            let (olds, news) = (ids(olds), ids(news));
-            let changed: Vec<_> = olds.iter().zip(&news).filter(|(old, new)| old != new).collect();
-            if let (&[(&(kind, old), &(_, new))], true) = (&changed[..], olds.len() == news.len()) {
-                found.push(Renamed { asset: Site::of(file), kind, old, new, clashes: olds.contains(&(kind, new)) });
+            if !matches!((olds.shape(), news.shape()), (Shape::List(old), Shape::List(new)) if old == new) {
+                continue;
+            }
+            let touched = olds.children().zip(news.children()).filter(|((_, old), (_, new))| !is_shared(*old, *new));
+            let changed =
+                touched.filter_map(|((_, old), (_, new))| id(old).zip(id(new)).filter(|(old, new)| old != new));
+            if let [((kind, old), (_, new))] = Vec::from_iter(changed.take(2))[..] {
+                let clashes = olds.children().any(|(_, entry)| id(entry) == Some((kind, new)));
+                found.push(Renamed { asset: Site::of(file), kind, old, new, clashes });
             }
         }
     }

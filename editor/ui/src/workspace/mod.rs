@@ -1,6 +1,7 @@
 //! An open project in the window: its document, what is known about it, and what each panel is looking at.
 
 mod bars;
+mod checker;
 mod clipboard;
 mod commands;
 mod dock;
@@ -22,6 +23,7 @@ use throughline_document::{Document, FileError, Overwrite};
 use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
+use self::checker::Checker;
 use self::dock::{Tab, Views};
 use self::editing::Gesture;
 pub use self::layout::Layout;
@@ -30,7 +32,7 @@ use self::safety::Safety;
 use self::scenes::Scenes;
 use crate::action::{Action, Cx};
 use crate::commands::{Command, Status};
-use crate::jobs::{self, Job};
+use crate::jobs;
 use crate::media::Media;
 use crate::preview::{Preview, Testing};
 use crate::timeline::Animator;
@@ -60,18 +62,11 @@ pub struct Workspace {
     notice: Option<(String, f64)>,
 }
 
-/// Keeps the analysis up with the document. Edits that come while it is at work are checked together afterwards.
-struct Checker {
-    job: Option<Job<Analysis>>,
-    /// The revision of the analysis that is under way, or else of the last one.
-    revision: u64,
-}
-
 impl Workspace {
     pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis, layout: &Layout) -> Self {
         let mut workspace = Self {
             ctx: ctx.clone(),
-            checker: Checker { job: None, revision: document.revision() },
+            checker: Checker::at(document.revision()),
             media: Media::new(ctx, &document),
             safety: Safety::new(ctx, &document),
             marked: (document.revision(), document.project().clone()),
@@ -111,8 +106,8 @@ impl Workspace {
             || self.views.inspector.links.is_busy()
     }
 
-    fn is_checking(&self) -> bool {
-        self.checker.job.is_some() || self.checker.revision != self.document.revision()
+    pub fn is_checking(&self) -> bool {
+        self.checker.is_behind(&self.document)
     }
 
     pub fn save(&mut self, overwrite: Overwrite) -> Result<(), FileError> {
@@ -137,14 +132,14 @@ impl Workspace {
     /// For what must act on the document as it is this instant.
     fn check_now(&mut self) {
         if self.is_checking() {
-            self.checker = Checker { job: None, revision: self.document.revision() };
-            self.adopt(Analysis::of(self.document.project().clone()));
+            self.checker = Checker::at(self.document.revision());
+            self.adopt(self.analysis.of_edited(self.document.project().clone())());
         }
     }
 
     /// `modal` is whether a dialog has the keyboard.
     pub fn begin_frame(&mut self, modal: bool) {
-        if let Some(analysis) = Job::finish(&mut self.checker.job) {
+        if let Some(analysis) = self.checker.finished() {
             self.adopt(analysis);
         }
         if self.preview.as_ref().is_some_and(|preview| preview.language != self.testing.language) {
@@ -173,11 +168,7 @@ impl Workspace {
     pub fn end_frame(&mut self) {
         self.commit_finished_gesture();
         self.views.watch.send_finished_entry(&self.ctx, self.preview.as_mut());
-        if self.checker.job.is_none() && self.checker.revision != self.document.revision() {
-            let project = self.document.project().clone();
-            let job = Job::spawn(&self.ctx, |_| Analysis::of(project));
-            self.checker = Checker { job: Some(job), revision: self.document.revision() };
-        }
+        self.checker.keep_up(&self.ctx, &self.document, &self.analysis);
     }
 
     /// What panels are given, with the parts of the workspace that they are not.

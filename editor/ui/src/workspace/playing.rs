@@ -1,6 +1,7 @@
 //! Starting, reloading and saving the preview.
 
 use glam::Vec3;
+use throughline_check::Analysis;
 use throughline_prove::Stuck;
 use throughline_runtime::{Program, Project};
 use throughline_schemas::content::{Agent, Board, Minigame, Playtest};
@@ -17,12 +18,20 @@ use crate::widgets::{capitalised, count};
 impl Workspace {
     /// Whether the project can be run as it is this instant. If not, it shows why.
     pub(super) fn is_runnable(&mut self) -> bool {
+        self.is_fit_for("playing", |analysis| analysis.blockers().count())
+    }
+
+    pub fn is_exportable(&mut self) -> bool {
+        self.is_fit_for("exporting", |analysis| analysis.errors().count())
+    }
+
+    fn is_fit_for(&mut self, doing: &str, errors: fn(&Analysis) -> usize) -> bool {
         self.end_gesture();
         self.check_now();
-        let errors = self.analysis.blockers().count();
+        let errors = errors(&self.analysis);
         if errors > 0 {
             self.open_tab(Tab::Problems);
-            self.notify(format!("Mend {} before playing", count(errors, "error")));
+            self.notify(format!("Mend {} before {doing}", count(errors, "error")));
         }
         errors == 0
     }

@@ -88,7 +88,8 @@ impl Workspace {
         if safety.copied.0 == state || safety.copying.is_some() {
             return;
         }
-        if now - safety.copied.1 < BETWEEN_COPIES {
+        // Writing out a large asset would take a core from a drag.
+        if now - safety.copied.1 < BETWEEN_COPIES || self.ctx.input(|input| input.pointer.is_decidedly_dragging()) {
             return self.ctx.request_repaint_after_secs(BETWEEN_COPIES as f32);
         }
         let (copy, recovery) = (self.document.copier(), safety.recovery.clone());

@@ -47,6 +47,27 @@ impl Figure {
     }
 }
 
+/// Solid figures go first, in batches of one form. The rest go from the back to the front, after the grid.
+pub fn in_drawing_order(figures: &[Figure], lens: &Lens) -> Vec<Figure> {
+    let backwards = lens.forward() * -100.0;
+    let layer = |it: &Figure| match it.finish {
+        _ if it.is_solid() => i32::MIN,
+        Finish::GridOnly => i32::MIN + 1,
+        _ => (backwards.dot(it.transform.translation.into()) as i32).max(i32::MIN + 2),
+    };
+    let form = |it: &Figure| match it.form {
+        Form::Cube => 0,
+        Form::Sphere => 1,
+        Form::Cylinder => 2,
+        Form::Model(mesh) => mesh.saturating_add(3),
+    };
+    // One number for each, since a large level has too many to sort in any other way within a frame.
+    let key = |(index, it)| (i128::from(layer(it)) << 64) | (i128::from(form(it)) << 32) | index as i128;
+    let mut keys = Vec::from_iter(figures.iter().enumerate().map(key));
+    keys.sort_unstable();
+    keys.into_iter().map(|key| figures[key as u32 as usize].clone()).collect()
+}
+
 struct Buffers {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
@@ -134,7 +155,7 @@ impl Gpu {
         lens: &Lens,
         scale: f32,
         sky: Color32,
-        mut figures: Vec<Figure>,
+        figures: Vec<Figure>,
         models: Option<&Arc<Models>>,
     ) -> TextureId {
         let largest = self.state.device.limits().max_texture_dimension_2d;
@@ -149,15 +170,6 @@ impl Gpu {
             (target.models, target.shown) = (models.cloned(), None);
         }
 
-        // Solid figures go first, in batches of one form. The rest go from the back to the front, after the grid.
-        let nearness = |it: &Figure| {
-            if it.finish == Finish::GridOnly {
-                i64::MIN
-            } else {
-                (lens.forward().dot(it.transform.translation.into()) * -100.0) as i64
-            }
-        };
-        figures.sort_by_cached_key(|it| (!it.is_solid(), if it.is_solid() { 0 } else { nearness(it) }, it.form));
         let wanted = (lens.to_clip, sky, figures);
         if target.shown.as_ref() != Some(&wanted) {
             self.draw(target, lens, sky, &wanted.2);

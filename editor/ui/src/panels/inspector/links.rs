@@ -3,6 +3,7 @@
 use egui::{RichText, Sense, Ui};
 use throughline_check::{Analysis, Links};
 use throughline_schemas::Project;
+use throughline_schemas::reflect::Shape;
 use throughline_schemas::site::Site;
 
 use crate::action::Cx;
@@ -76,7 +77,9 @@ pub fn usage_row(ui: &mut Ui, project: &Project, site: &Site, depth: usize) -> e
     let holder = site.ancestors().find_map(|outer| project.at(&outer)?.identity());
     let (glyph, tint) =
         holder.map_or((icon::GEAR_SIX, palette(ui).weak), |(kind, _)| (kind_icon(kind), palette(ui).kind(kind)));
-    let phrase = project.at(&site.parent()).filter(|it| it.identity().is_none()).map(summary).unwrap_or_default();
+    // Effects, conditions and their like read as phrases. Other records would be a row of bare values.
+    let phrase = project.at(&site.parent()).filter(|it| matches!(it.shape(), Shape::Choice { .. }));
+    let phrase = phrase.map(summary).unwrap_or_default();
     let text = breadcrumbs(project, site);
     let row = ListRow { remark: &phrase, margins: [depth as f32 * 1.5 * GAP, 0.0], ..ListRow::new(glyph, tint, &text) };
     row.show(ui, Sense::click()).on_hover_text(format!("{text}\n{phrase}").trim_end())

@@ -1,0 +1,158 @@
+//! Exports for a game: a bundle for the runtime, or JSON for tools of its own.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use throughline_document::{Draft, edits};
+use throughline_runtime::{CompileError, Program};
+use throughline_schemas::content::{Asset, Dialogue, FORMAT_VERSION, Level, Missions, Statement, WAIVERS};
+use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
+use throughline_schemas::site::{Site, Step};
+use throughline_schemas::{Project, bundle};
+
+/// An asset's lists that only the editor reads.
+const EDITORS_LISTS: [&str; 3] = ["layout", "comments", WAIVERS];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Bundle,
+    Json,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("a release has no debug objects, and the rest needs some:\n{0}")]
+    NeedsDebugObjects(CompileError),
+    #[error("{} would be taken for one of a project's own files: give it another ending than .ron", .0.display())]
+    LikeAnAsset(PathBuf),
+    #[error("{}: {reason}", path.display())]
+    Unwritable { path: PathBuf, reason: String },
+}
+
+/// A Throughline project, as `throughline export json` writes it. A field that has its default is left out.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+struct Export<'a> {
+    /// The version of the format.
+    format: u32,
+    /// In the order of their paths.
+    assets: Vec<AssetFile<'a>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+struct AssetFile<'a> {
+    /// Its path under the project's folder.
+    file: &'a str,
+    content: &'a Asset,
+}
+
+/// The project must have no errors. Returns how many assets were written.
+pub fn export(project: &Project, format: Format, release: bool, path: &Path) -> Result<usize, ExportError> {
+    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
+        return Err(ExportError::LikeAnAsset(path.into()));
+    }
+    let mut shipped = Draft::of(project.clone());
+    shipped.assets.retain(|_, asset| !matches!(asset, Asset::Playtest(_)));
+    if release {
+        strip_cheats(&mut shipped);
+        strip_remarks(&mut shipped);
+        Program::compile(&shipped).map_err(ExportError::NeedsDebugObjects)?;
+    }
+    let text = match format {
+        Format::Bundle => bundle::write(&shipped).map_err(|error| error.to_string()),
+        Format::Json => {
+            let assets = shipped.assets.iter().map(|(file, content)| AssetFile { file, content }).collect();
+            let json = serde_json::to_string_pretty(&Export { format: FORMAT_VERSION, assets });
+            json.map(|json| json + "\n").map_err(|error| error.to_string())
+        }
+    };
+    let written = text.and_then(|text| std::fs::write(path, text).map_err(|error| error.to_string()));
+    written.map(|()| shipped.assets.len()).map_err(|reason| ExportError::Unwritable { path: path.into(), reason })
+}
+
+/// What rides on a debug object goes with it.
+fn strip_cheats(draft: &mut Draft) {
+    let debug = Vec::from_iter(draft.all::<Level>().flat_map(|(site, level)| {
+        level.objects.iter().enumerate().filter(|(_, it)| it.debug).map(move |(index, _)| site.item("objects", index))
+    }));
+    edits::delete(draft, &debug);
+    let cheats =
+        Vec::from_iter(draft.all::<Missions>().flat_map(|(site, all)| {
+            (0..all.missions.len()).map(move |index| site.item("missions", index).join("cheat"))
+        }));
+    cheats.iter().for_each(|cheat| _ = draft.change(cheat, Change::Set(Leaf::Bool(false))));
+}
+
+/// Players can read a game's files, and what the authors wrote for each other is not for them.
+fn strip_remarks(draft: &mut Draft) {
+    let mut remarks = Vec::new();
+    for (file, asset) in &draft.assets {
+        asset.reflect().for_each_leaf(&mut |path, _| {
+            remarks
+                .extend((path.last() == Some(&"notes".into())).then(|| Site { file: file.clone(), path: path.into() }));
+        });
+    }
+    for (site, dialogue) in draft.all::<Dialogue>() {
+        for (index, section) in dialogue.sections.iter().enumerate() {
+            // The rows stay, so that a save game finds its place in either kind of export.
+            let notes = section.rows.iter().enumerate().filter(|(_, row)| matches!(row.is, Statement::Note(_)));
+            remarks.extend(
+                notes.map(|(at, _)| site.item("sections", index).item("rows", at).join("is").join(Step::PAYLOAD)),
+            );
+        }
+    }
+    remarks.iter().for_each(|remark| _ = draft.change(remark, Change::Set(Leaf::Text("".into()))));
+
+    for asset in draft.assets.values_mut().map(Asset::reflect_mut) {
+        EDITORS_LISTS.into_iter().for_each(|list| asset.at_mut(&[list.into()]).into_iter().for_each(empty));
+        asset.downcast_mut::<Level>().into_iter().for_each(|level| level.link = Default::default());
+        asset.downcast_mut::<Dialogue>().into_iter().for_each(|dialogue| dialogue.imported = None);
+    }
+}
+
+fn empty(list: &mut dyn Reflect) {
+    while let Shape::List(length @ 1..) = list.shape() {
+        list.change(Change::Remove(length - 1));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+    use throughline_samples::SAMPLES;
+
+    use super::*;
+
+    fn schema() -> Value {
+        schemars::schema_for!(Export).into()
+    }
+
+    #[test]
+    fn the_published_schema_is_current() {
+        expect_test::expect_file!["../../../schemas/json/export.schema.json"].assert_eq(&format!("{:#}\n", schema()));
+    }
+
+    #[test]
+    fn every_sample_fits_the_schema_and_loses_nothing() {
+        let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
+        compiler.add_resource("export.json", schema()).unwrap();
+        let compiled = compiler.compile("export.json", &mut schemas).unwrap();
+        let folder = tempfile::TempDir::new().unwrap();
+        for (sample, release) in SAMPLES.iter().flat_map(|sample| [(sample, false), (sample, true)]) {
+            let (project, path) = (Draft::from_files(sample.files()).project, folder.path().join("game.json"));
+            export(&project, Format::Json, release, &path).unwrap();
+            let mut json: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+            schemas.validate(&json, compiled).unwrap_or_else(|error| panic!("{}: {error}", sample.name));
+
+            for asset in json["assets"].as_array().unwrap().iter().filter(|_| !release) {
+                let read: Asset = serde_json::from_value(asset["content"].clone()).unwrap();
+                assert_eq!(read, project.assets[asset["file"].as_str().unwrap()]);
+            }
+            json["assets"][0]["content"] = json!({"Quest": {"id": "q", "strat": "a"}});
+            assert!(schemas.validate(&json, compiled).is_err());
+        }
+    }
+}

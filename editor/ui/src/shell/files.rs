@@ -1,0 +1,91 @@
+//! Bringing in scenes and sounds, taking dropped files, and exporting for a game.
+
+use std::path::{Path, PathBuf};
+
+use throughline_interchange::Edited;
+use throughline_interchange::export::{Format, export};
+use throughline_interchange::gltf::Import;
+
+use super::dialogs::Dialog;
+use super::paths::Purpose;
+use super::projects::Departure;
+use super::{Editor, Loaded};
+use crate::jobs::Job;
+use crate::widgets::{capitalised, count};
+
+pub const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
+pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
+
+impl Editor {
+    pub(super) fn import(&mut self, paths: Vec<PathBuf>) {
+        let read_all =
+            move |progress: &_| Loaded::Scenes(paths.iter().map(|path| Import::read(path, progress)).collect());
+        self.loading = Some(Job::spawn(&self.ctx, read_all));
+    }
+
+    pub(super) fn import_sounds(&mut self, paths: &[PathBuf]) {
+        let Some(workspace) = &mut self.workspace else { return };
+        if let Err(reason) = paths.iter().try_for_each(|path| workspace.import_sound(path)) {
+            self.dialog = Some(Dialog::message("The sound was not imported", reason));
+        }
+    }
+
+    pub(super) fn take_in_scenes(&mut self, imports: Vec<Import>) {
+        let left_out = Vec::from_iter(imports.iter().flat_map(|it| &it.left_out).map(|what| format!("\n•  {what}")));
+        self.workspace.iter_mut().zip([imports]).for_each(|(workspace, imports)| workspace.import(imports));
+        if !left_out.is_empty() {
+            self.dialog = Some(Dialog::message("Imported", format!("These were not imported:\n{}", left_out.concat())));
+        }
+    }
+
+    pub(super) fn ask_where_to_export(&mut self, format: Format) {
+        if self.workspace.as_mut().is_some_and(|workspace| workspace.is_exportable()) {
+            self.ask_for_path(Purpose::Export(format));
+        }
+    }
+
+    pub(super) fn export(&mut self, format: Format, release: bool, path: PathBuf) {
+        let Some(workspace) = self.workspace.as_mut() else { return };
+        // A change from outside may have come in while the dialog was up.
+        let Some(project) = workspace.is_exportable().then(|| workspace.analysis.project.clone()) else { return };
+        self.last_export = Some((format, path.clone(), release));
+        self.loading = Some(Job::spawn(&self.ctx, move |_| {
+            Loaded::Told(Box::new(match export(&project, format, release, &path) {
+                Ok(assets) => {
+                    Dialog::message("Exported", format!("{} has {}.", path.display(), count(assets, "asset")))
+                }
+                Err(error) => Dialog::message("Nothing was exported", capitalised(&error.to_string())),
+            }))
+        }));
+    }
+
+    pub(super) fn take_dropped_files(&mut self) {
+        let dropped: Vec<PathBuf> =
+            self.ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
+        let has_extension = |path: &Path, wanted: &[&str]| {
+            path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
+        };
+        let (scenes, others): (Vec<_>, Vec<_>) =
+            dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
+        let (sounds, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
+        let (scripts, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|path| has_extension(path, &["yarn"]));
+        match self.workspace {
+            _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() => {
+                others.into_iter().take(1).for_each(|project| self.ask_then_depart(Departure::Open(project)));
+            }
+            None => {
+                self.dialog =
+                    Some(Dialog::message("No project is open", "Open or create a project, then drop the file again."))
+            }
+            Some(_) => {
+                self.import_sounds(&sounds);
+                if !scenes.is_empty() {
+                    self.import(scenes);
+                } else if !scripts.is_empty() {
+                    self.import_yarn(scripts, Edited::Keep);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Keeps the analysis up with the document, in the background.
+
+use std::time::{Duration, Instant};
+
+use throughline_check::Analysis;
+use throughline_document::Document;
+
+use crate::jobs::Job;
+
+/// Checks that take longer than this are put off during a drag, since they would take the window's core too.
+const QUICK: Duration = Duration::from_millis(25);
+/// How long the pointer must then rest, in seconds.
+const REST: f32 = 0.15;
+
+/// Edits that come while it is at work are checked together afterwards.
+pub struct Checker {
+    job: Option<Job<(Analysis, Duration)>>,
+    /// The revision of the analysis that is under way, or else of the last one.
+    revision: u64,
+    was_slow: bool,
+}
+
+impl Checker {
+    pub fn at(revision: u64) -> Self {
+        Self { job: None, revision, was_slow: false }
+    }
+
+    pub fn is_behind(&self, document: &Document) -> bool {
+        self.job.is_some() || self.revision != document.revision()
+    }
+
+    pub fn finished(&mut self) -> Option<Analysis> {
+        let (analysis, took) = Job::finish(&mut self.job)?;
+        self.was_slow = took > QUICK;
+        Some(analysis)
+    }
+
+    pub fn keep_up(&mut self, ctx: &egui::Context, document: &Document, last: &Analysis) {
+        if self.job.is_some() || self.revision == document.revision() {
+            return;
+        }
+        if self.was_slow && ctx.input(|it| it.pointer.primary_down() && it.pointer.time_since_last_movement() < REST) {
+            return ctx.request_repaint_after_secs(REST);
+        }
+        let (analyse, started) = (last.of_edited(document.project().clone()), Instant::now());
+        self.job = Some(Job::spawn(ctx, move |_| (analyse(), started.elapsed())));
+        self.revision = document.revision();
+    }
+}

@@ -1,0 +1,261 @@
+// Made from the runtime's types by `UPDATE_EXPECT=1 cargo test -p throughline-ffi`.
+
+using System.Collections.Generic;
+using System.Numerics;
+
+namespace Throughline
+{
+    public sealed partial class Input
+    {
+        /// <summary>A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move.</summary>
+        public static Input Join(uint player, Vector3 at) =>
+            new Input("join", "player", player, "at", at);
+
+        /// <summary>A player leaves.</summary>
+        public static Input Leave(uint player) =>
+            new Input("leave", "player", player);
+
+        /// <summary>A player moves in a straight line, and crosses every volume on the way.</summary>
+        public static Input Walk(uint player, Vector3 to) =>
+            new Input("walk", "player", player, "to", to);
+
+        /// <summary>A player moves at once, and crosses nothing on the way.</summary>
+        public static Input Teleport(uint player, Vector3 to) =>
+            new Input("teleport", "player", player, "to", to);
+
+        /// <summary>The game has moved an object's origin to a point of the world.</summary>
+        public static Input Pose(string @object, Vector3 position) =>
+            new Input("pose", "object", @object, "position", position);
+
+        /// <summary>A player clicks an object. Give what the game's ray hit first, even if it is a mere part.</summary>
+        public static Input Click(uint player, string @object) =>
+            new Input("click", "player", player, "object", @object);
+
+        /// <summary>A player tries to push an object.</summary>
+        public static Input Push(uint player, string @object) =>
+            new Input("push", "player", player, "object", @object);
+
+        /// <summary>A player reaches for an object at a point of the world. The query `grip` says how near they must be.</summary>
+        public static Input Grab(uint player, string @object, Vector3 at) =>
+            new Input("grab", "player", player, "object", @object, "at", at);
+
+        /// <summary>A player uses what they hold on an object.</summary>
+        public static Input UseOn(uint player, string @object) =>
+            new Input("use_on", "player", player, "object", @object);
+
+        /// <summary>A player lets go of what they hold.</summary>
+        public static Input Release(uint player) =>
+            new Input("release", "player", player);
+
+        /// <summary>A player tries to throw what they hold.</summary>
+        public static Input Throw(uint player) =>
+            new Input("throw", "player", player);
+
+        /// <summary>A player makes a round mark on a surface, whose sides run from 0 to 1.</summary>
+        public static Input Paint(uint player, string @object, Vector2 at, float radius) =>
+            new Input("paint", "player", player, "object", @object, "at", at, "radius", radius);
+
+        /// <summary>A player wipes a round spot of a surface.</summary>
+        public static Input Erase(uint player, string @object, Vector2 at, float radius) =>
+            new Input("erase", "player", player, "object", @object, "at", at, "radius", radius);
+
+        /// <summary>A player opens one of a terminal's files.</summary>
+        public static Input Open(uint player, string terminal, string file) =>
+            new Input("open", "player", player, "terminal", terminal, "file", file);
+
+        /// <summary>A player closes the file that a terminal shows.</summary>
+        public static Input Close(uint player, string terminal) =>
+            new Input("close", "player", player, "terminal", terminal);
+
+        /// <summary>Raises a signal.</summary>
+        public static Input Signal(string signal, uint? by = null) =>
+            new Input("signal", "signal", signal, "by", by);
+
+        /// <summary>Sets a variable. One that each player or each match has needs `by`.</summary>
+        public static Input Set(string variable, object value, uint? by = null) =>
+            new Input("set", "variable", variable, "value", value, "by", by);
+
+        /// <summary>Starts a timeline, whose tracks look for names under `root`. The receipt holds the run's id.</summary>
+        public static Input Run(string timeline, string root = null, IReadOnlyDictionary<string, object> parameters = null, uint? by = null) =>
+            new Input("run", "timeline", timeline, "root", root, "parameters", parameters, "by", by);
+
+        /// <summary>Stops a run, and the runs nested in it.</summary>
+        public static Input Stop(ulong run) =>
+            new Input("stop", "run", run);
+
+        /// <summary>Starts a run of a flow.</summary>
+        public static Input RunFlow(string flow, string root = null, IReadOnlyDictionary<string, object> parameters = null, uint? by = null) =>
+            new Input("run_flow", "flow", flow, "root", root, "parameters", parameters, "by", by);
+
+        /// <summary>Answers the output `awaiting`: for the player `by`, or else for all.</summary>
+        public static Input Reply(string reply, uint? by = null) =>
+            new Input("reply", "reply", reply, "by", by);
+
+        /// <summary>Starts a conversation. One that each player has needs `by`.</summary>
+        public static Input Talk(string section, uint? by = null) =>
+            new Input("talk", "section", section, "by", by);
+
+        /// <summary>Goes on from a line or a command, in the own conversation of `by` or else in the party's.</summary>
+        public static Input Next(uint? by = null) =>
+            new Input("next", "by", by);
+
+        /// <summary>Makes a choice, by its position from 0 among those on offer.</summary>
+        public static Input Choose(uint position, uint? by = null) =>
+            new Input("choose", "position", position, "by", by);
+
+        /// <summary>One of an agent's sensors has noticed something, at a point of the world. Give it again for as long as it does.</summary>
+        public static Input Sense(string agent, string sensor, Target what, Vector3 at) =>
+            new Input("sense", "agent", agent, "sensor", sensor, "what", what, "at", at);
+
+        /// <summary>The action that an agent was asked for is over.</summary>
+        public static Input Finish(string agent, bool success) =>
+            new Input("finish", "agent", agent, "success", success);
+
+        /// <summary>Sets one of an agent's facts.</summary>
+        public static Input Tell(string agent, string fact, object value) =>
+            new Input("tell", "agent", agent, "fact", fact, "value", value);
+
+        /// <summary>Puts a part in one of an agent's bays, or with none, empties that.</summary>
+        public static Input Attach(string agent, string bay, string part = null) =>
+            new Input("attach", "agent", agent, "bay", bay, "part", part);
+
+        /// <summary>Gives an agent a core, or with none, takes its core out.</summary>
+        public static Input SetCore(string agent, string core = null) =>
+            new Input("set_core", "agent", agent, "core", core);
+
+        /// <summary>Ties a string between two pieces of evidence.</summary>
+        public static Input Connect(string a, string b, uint? by = null) =>
+            new Input("connect", "a", a, "b", b, "by", by);
+
+        /// <summary>Takes off the string between two pieces of evidence.</summary>
+        public static Input Disconnect(string a, string b, uint? by = null) =>
+            new Input("disconnect", "a", a, "b", b, "by", by);
+
+        /// <summary>Pins a piece of evidence elsewhere on its board.</summary>
+        public static Input MoveEvidence(string evidence, Vector2 to, uint? by = null) =>
+            new Input("move_evidence", "evidence", evidence, "to", to, "by", by);
+
+        /// <summary>Finishes a mission that allows cheats. None does in a release.</summary>
+        public static Input Cheat(string mission, uint? by = null) =>
+            new Input("cheat", "mission", mission, "by", by);
+
+        /// <summary>A player joins a minigame's queue.</summary>
+        public static Input Queue(uint player, string minigame) =>
+            new Input("queue", "player", player, "minigame", minigame);
+
+        /// <summary>A player leaves their queue, or their match.</summary>
+        public static Input Withdraw(uint player) =>
+            new Input("withdraw", "player", player);
+
+        /// <summary>A queued player votes for a map, such as `castle` or `castle/night`.</summary>
+        public static Input Vote(uint player, string map) =>
+            new Input("vote", "player", player, "map", map);
+
+        /// <summary>A player hits another of their match.</summary>
+        public static Input Hit(uint player, uint victim) =>
+            new Input("hit", "player", player, "victim", victim);
+    }
+
+    public sealed partial class Query
+    {
+        /// <summary>The seconds since the game began.</summary>
+        public static Query Now() =>
+            new Query("now");
+
+        /// <summary>A variable's value. One that each player or each match has needs a player.</summary>
+        public static Query Variable(string variable, uint? player = null) =>
+            new Query("variable", "variable", variable, "player", player);
+
+        /// <summary>What a player's own conversation waits at, or else the party's: an object with a `line`, a `command` or `choices`.</summary>
+        public static Query Conversation(uint? player = null) =>
+            new Query("conversation", "player", player);
+
+        /// <summary>Whether a door is locked.</summary>
+        public static Query IsLocked(string door) =>
+            new Query("is_locked", "door", door);
+
+        /// <summary>The ids of the volumes with a tag.</summary>
+        public static Query VolumesTagged(string tag) =>
+            new Query("volumes_tagged", "tag", tag);
+
+        /// <summary>One property of an object, whether or not a timeline has set it.</summary>
+        public static Query Property(string @object, string property, uint? viewer = null) =>
+            new Query("property", "object", @object, "property", property, "viewer", viewer);
+
+        /// <summary>Where players who join can begin, each as a place for the feet.</summary>
+        public static Query Entrances() =>
+            new Query("entrances");
+
+        /// <summary>Where an object's origin is in the world.</summary>
+        public static Query WorldPosition(string @object) =>
+            new Query("world_position", "object", @object);
+
+        /// <summary>Where a volume's centre is in the world.</summary>
+        public static Query VolumeCentre(string volume) =>
+            new Query("volume_centre", "volume", volume);
+
+        /// <summary>The colour of the light that a player sees by.</summary>
+        public static Query Lighting(uint player) =>
+            new Query("lighting", "player", player);
+
+        /// <summary>What a player can try on an object, likeliest first: each with `verb`, `object` and `text`.</summary>
+        public static Query Prompts(uint player, string @object) =>
+            new Query("prompts", "player", player, "object", @object);
+
+        /// <summary>Where a grab at a point takes hold, as `at`, and how near the player must be, as `reach`.</summary>
+        public static Query Grip(string @object, Vector3 at) =>
+            new Query("grip", "object", @object, "at", at);
+
+        /// <summary>The object that a player holds.</summary>
+        public static Query Held(uint player) =>
+            new Query("held", "player", player);
+
+        /// <summary>The share of a surface that is painted, from 0 to 1.</summary>
+        public static Query Coverage(string @object) =>
+            new Query("coverage", "object", @object);
+
+        /// <summary>A terminal's files: each with `id`, `title`, `text` and `open`.</summary>
+        public static Query Files(string terminal) =>
+            new Query("files", "terminal", terminal);
+
+        /// <summary>The node that the party's quest is at.</summary>
+        public static Query QuestNode(string quest) =>
+            new Query("quest_node", "quest", quest);
+
+        /// <summary>A player's quests and missions: each with `id`, `title`, `at` and `counters`, which have `id`, `text`, `count`, `needed` and `optional`.</summary>
+        public static Query Hud(uint player) =>
+            new Query("hud", "player", player);
+
+        /// <summary>The replies that flows wait for from a player, each paired with the seconds that they have waited.</summary>
+        public static Query Awaited(uint player) =>
+            new Query("awaited", "player", player);
+
+        /// <summary>Every minigame's queue: `minigame`, `title`, `players` paired with their votes, `needed`, `maps` and `vote_left`.</summary>
+        public static Query Queues() =>
+            new Query("queues");
+
+        /// <summary>Every match that is under way, each as `scoreboard` gives it.</summary>
+        public static Query Matches() =>
+            new Query("matches");
+
+        /// <summary>A player's match: `arena`, `title`, `phase`, `round`, `rounds`, `time_left`, `players`, `teams`, `timers`, `objectives` and `blocks`.</summary>
+        public static Query Scoreboard(uint player) =>
+            new Query("scoreboard", "player", player);
+
+        /// <summary>An evidence board: `title`, `evidence`, `strings`, `questions` and `won`.</summary>
+        public static Query Board(string board, uint? player = null) =>
+            new Query("board", "board", board, "player", player);
+
+        /// <summary>What an agent is to be doing: `action`, `target`, `range` and `duration`.</summary>
+        public static Query Activity(string agent) =>
+            new Query("activity", "agent", agent);
+
+        /// <summary>What an agent believes of one of its facts.</summary>
+        public static Query Fact(string agent, string fact) =>
+            new Query("fact", "agent", agent, "fact", fact);
+
+        /// <summary>The sensors of the parts that an agent has now.</summary>
+        public static Query Sensors(string agent) =>
+            new Query("sensors", "agent", agent);
+    }
+}

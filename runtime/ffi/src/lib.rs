@@ -1,0 +1,15 @@
+//! Throughline's runtime as a C library. `include/throughline.h` is made from this crate, and `csharp/` binds to it.
+//!
+//! Rust games use `throughline-runtime` itself. Nothing here is promised as a Rust API.
+
+#![expect(unsafe_code, reason = "C hands over pointers")]
+
+mod animated;
+#[cfg(test)]
+mod described;
+mod error;
+mod input;
+mod oracle;
+mod program;
+mod query;
+mod session;

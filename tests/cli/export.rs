@@ -1,0 +1,80 @@
+//! `export`, and what a game makes of its bundle.
+
+use std::fs;
+
+use throughline_runtime::{Input, PlayerId, Program, Project, Session};
+use throughline_samples::SAMPLES;
+use throughline_schemas::content::Asset;
+
+use super::{Desk, assert_has};
+
+fn bundled(desk: &Desk, flags: &str) -> Project {
+    desk.run(0, &format!("export bundle game --out game.bundle{flags}"));
+    Project::from_bundle(&fs::read(desk.path("game.bundle")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_bundle_holds_all_of_a_sample_but_its_playtests() {
+    for sample in SAMPLES {
+        let desk = Desk::new();
+        desk.run(0, &format!("new game --sample {}", sample.name));
+        let mut whole = Project::load(sample.files().into_iter().filter(|(path, _)| path.ends_with(".ron")));
+        whole.assets.retain(|_, asset| !matches!(asset, Asset::Playtest(_)));
+        assert!(bundled(&desk, "") == whole, "{}", sample.name);
+        Program::compile(&bundled(&desk, " --release")).unwrap();
+    }
+}
+
+#[test]
+fn a_release_has_no_cheats_debug_objects_or_notes() {
+    let desk = Desk::new();
+    desk.run(0, "new game --sample manor");
+    for (flags, is_there) in [("", true), (" --release", false)] {
+        let mut session = Session::new(&Program::compile(&bundled(&desk, flags)).unwrap(), 0);
+        session.apply(Input::join(PlayerId(1), [0.0; 3])).unwrap();
+        assert_eq!(session.apply(Input::cheat("the_key").by(PlayerId(1))).is_ok(), is_there);
+        assert_eq!(session.world_position("twisted_kitchen_cheat").is_some(), is_there);
+        desk.run(0, &format!("export json game --out game.json{flags}"));
+        for file in ["game.bundle", "game.json"] {
+            assert_eq!(
+                ["notes", "layout", "debug"].map(|word| desk.read(file).contains(word)),
+                [is_there; 3],
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn nothing_is_written_while_check_fails_or_a_release_would_lack_something() {
+    let desk = Desk::with_game();
+    desk.write("game/lab.ron", r#"Level(id: "lab", objects: [(id: "probe", debug: true)])"#);
+    desk.write("game/scan.ron", r#"Timeline(id: "scan", duration: 1, root: "prob")"#);
+    assert_has(&desk.run(1, "export json game --out out").err, "there is no object called `prob`");
+    desk.edit("game/scan.ron", "prob", "probe");
+    assert_has(&desk.run(1, "export bundle game --out out --release").err, "a release has no debug objects");
+    assert!(!desk.path("out").exists());
+
+    let before = desk.snapshot("game");
+    assert_has(&desk.run(2, "export bundle game --out game/project.ron").err, "project's own files");
+    assert_has(&desk.run(2, "export bundle game --out nowhere/out").err, "nowhere");
+    assert_eq!(desk.snapshot("game"), before);
+}
+
+#[test]
+fn a_bundle_survives_version_control_and_is_refused_when_cut_short_or_newer() {
+    let desk = Desk::with_game();
+    let (project, text) = (bundled(&desk, ""), desk.read("game.bundle"));
+    let read = |text: &str| Project::from_bundle(text.as_bytes()).map_err(|error| error.to_string());
+    assert_eq!(read(&format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))), Ok(project));
+    assert!((0..text.len() - 1).filter_map(|length| text.get(..length)).all(|part| read(part).is_err()));
+    assert_has(&read(&text.replacen("format 1", "format 2", 1)).unwrap_err(), "this game reads up to 1");
+}
+
+#[test]
+fn each_shell_gets_completions_for_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Desk::new().run(0, &format!("completions {shell}")).out;
+        ["prove", "bundle", "deny-warnings"].into_iter().for_each(|word| assert_has(&script, word));
+    }
+}

@@ -1,0 +1,47 @@
+//! What users stored with format 1 must open, whole, in every later version. Never edit `tests/fixtures`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use throughline_runtime::{Event, Input, PlayerId, Program, Project, Save, Session, Time};
+
+use super::{Desk, assert_has};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/format-1").join(name)
+}
+
+#[test]
+fn the_projects_of_format_1_have_no_errors_and_pass_their_playtests() {
+    for name in ["manor", "contract", "arena", "robots", "casefile", "locked-out"] {
+        let (desk, stored) = (Desk::new(), fixture(name));
+        for file in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap).filter(|it| it.path().is_file()) {
+            let path = Path::new("game").join(file.path().strip_prefix(&stored).unwrap());
+            desk.write(path.to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+        desk.run(0, "check game");
+        assert_has(&desk.run(0, "test game").out, " passed");
+    }
+}
+
+#[test]
+fn a_save_of_format_1_goes_on_in_its_bundle_and_finishes_the_mission() {
+    let project = Project::from_bundle(&fs::read(fixture("manor.bundle")).unwrap()).unwrap();
+    let save: Save = fs::read_to_string(fixture("manor.save")).unwrap().parse().unwrap();
+    let ((mut session, lost), player) = (Session::restore(&Program::compile(&project).unwrap(), &save), PlayerId(1));
+    assert_eq!(lost, [""; 0]);
+    assert_eq!(session.held(player), Some("kettle"));
+    let hud = session.hud(player);
+    let counter = &hud.iter().find(|it| it.id == "the_kitchen").unwrap().counters[0];
+    assert_eq!((counter.count, counter.needed), (1, 3));
+
+    for (object, grabs) in [("kettle_hob", false), ("soup_plate", true), ("plate_rack", false)] {
+        let at = session.world_position(object).unwrap();
+        session.apply(Input::teleport(player, at)).unwrap();
+        session.apply(if grabs { Input::grab(player, object, at) } else { Input::use_on(player, object) }).unwrap();
+        session.advance(Time::from_millis(100)).unwrap();
+    }
+    assert!(
+        session.take_outputs().any(|it| matches!(it.event, Event::MissionStage { stage, .. } if &*stage == "solved"))
+    );
+}
