@@ -31,3 +31,12 @@ fn the_active_tab_is_scrolled_into_sight() {
         assert!(view.left() <= tab.left() && tab.right() <= view.right(), "{index}: {tab:?} over {view:?}");
     }
 }
+
+#[test]
+fn a_kind_of_asset_folds_away_and_the_filter_still_finds_it() {
+    let mut window = Window::manor();
+    window.click("Fold Timelines");
+    assert!(!window.shows("veil_lifts") && window.shows("the_pantry"));
+    window.fill("Filter assets", "lifts");
+    assert!(window.shows("veil_lifts"));
+}

@@ -270,6 +270,9 @@ impl Command {
         let mut pressed: Vec<_> = ctx.input(|input| input.events.iter().filter_map(Self::of_event).collect());
         // Not while the input is borrowed, because `is_meant` may ask the context too.
         pressed.retain(|command| is_meant(*command) && (!typing || command.works_while_typing()));
+        // The letters that a quick typist gets into the same frame are meant for the search.
+        let search = pressed.iter().position(|command| matches!(command, Self::GoTo | Self::Palette));
+        pressed.truncate(search.map_or(usize::MAX, |search| search + 1));
         ctx.input_mut(|input| input.events.retain(|it| Self::of_event(it).is_none_or(|it| !pressed.contains(&it))));
         pressed
     }

@@ -25,7 +25,7 @@ const MOST_OUTLINES: usize = 300;
 /// Of volumes that are not selected.
 const MOST_PLAIN_OUTLINES: usize = 120;
 /// In points. Around anything smaller, an outline is a blot.
-const SMALLEST_OUTLINE: f32 = 4.0;
+const SMALLEST_OUTLINE: f32 = 12.0;
 const MOST_LABELS: usize = 60;
 
 pub fn polyline(ui: &Ui, lens: &Lens, points: impl IntoIterator<Item = Vec3>, stroke: Stroke) {

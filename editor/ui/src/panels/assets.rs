@@ -1,5 +1,7 @@
 //! The project's assets, by kind.
 
+use std::collections::HashSet;
+
 use egui::{Align, Layout, Popup, ScrollArea, Sense, Ui, vec2};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{FilePath, Site};
@@ -33,10 +35,11 @@ const FIRST_STEPS: [Kind; 4] = [Kind::Level, Kind::Timeline, Kind::Quest, Kind::
 #[derive(Default)]
 pub struct Assets {
     filter: String,
+    folded: HashSet<Kind>,
 }
 
 enum Row<'a> {
-    Section(&'static str, Command),
+    Section(Kind, &'static str, Command),
     /// With no kind, it is the manifest or a file that could not be read.
     File(&'a FilePath, Option<Kind>, &'a str),
 }
@@ -68,29 +71,35 @@ impl Assets {
         let mut rows: Vec<_> = of_kind(None).collect();
         for (kind, title, command) in SECTIONS {
             if (self.filter.is_empty() && FIRST_STEPS.contains(kind)) || of_kind(Some(*kind)).next().is_some() {
-                rows.push(Row::Section(title, *command));
-                rows.extend(of_kind(Some(*kind)));
+                rows.push(Row::Section(*kind, title, *command));
+                let is_open = !self.folded.contains(kind) || !self.filter.is_empty();
+                rows.extend(of_kind(Some(*kind)).take_while(|_| is_open));
             }
         }
         widgets::rows(ui, ScrollArea::vertical(), rows.len(), |ui, index| match rows[index] {
-            Row::Section(title, command) => section(ui, cx, title, command),
+            Row::Section(kind, title, command) => {
+                if section(ui, cx, title, command, self.folded.contains(&kind)) {
+                    widgets::flip(&mut self.folded, kind);
+                }
+            }
             Row::File(file, kind, name) => asset(ui, cx, file, kind, name),
         });
     }
 }
 
-fn section(ui: &mut Ui, cx: &mut Cx, title: &str, command: Command) {
-    let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
-    widgets::paint_text(ui, rect.shrink2(vec2(GAP + 1.0, 0.0)), title, theme::bold(11.0), palette(ui).weak);
-    if widgets::icon_button(
-        &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)),
-        icon::PLUS,
-        command.label(),
-    )
-    .clicked()
-    {
+/// Returns whether it is to be folded or unfolded.
+fn section(ui: &mut Ui, cx: &mut Cx, title: &str, command: Command, folded: bool) -> bool {
+    let (rect, row) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+    let width = widgets::paint_text(ui, rect.shrink2(vec2(GAP + 1.0, 0.0)), title, theme::bold(11.0), palette(ui).weak);
+    if folded || row.hovered() {
+        let glyph = if folded { icon::CARET_RIGHT } else { icon::CARET_DOWN };
+        widgets::paint_icon(ui, rect.left_center() + vec2(width + 2.5 * GAP, 0.0), glyph, palette(ui).weak);
+    }
+    let buttons = &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center));
+    if widgets::icon_button(buttons, icon::PLUS, command.label()).clicked() {
         cx.run(command);
     }
+    widgets::named(row, &format!("Fold {title}")).clicked()
 }
 
 fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &str) {
