@@ -13,3 +13,5 @@ mod oracle;
 mod program;
 mod query;
 mod session;
+#[cfg(test)]
+mod transcript;

@@ -1,0 +1,49 @@
+//! Plays every JSON input and asks every query on the samples, so that none of their names or answers changes unseen.
+//!
+//! In `tests/transcript.txt`, lines that start with `>` are the script, and the rest is what came of them.
+
+use std::fmt::Write;
+
+use serde_json::{Value, from_str};
+use throughline_document::Draft;
+use throughline_runtime::{Program, Session, Time};
+use throughline_samples::Sample;
+
+use crate::input::JsonInput;
+use crate::query::Query;
+
+fn script() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("../tests/transcript.txt").lines().filter_map(|line| line.strip_prefix("> ")?.split_once(' '))
+}
+
+fn start(sample: &str) -> Session {
+    Session::new(&Program::compile(&Draft::from_files(Sample::named(sample).unwrap().files())).unwrap(), 0)
+}
+
+#[test]
+fn inputs_and_queries_give_what_they_always_have() {
+    let (mut session, mut log) = (None, String::new());
+    for (verb, rest) in script() {
+        writeln!(log, "> {verb} {rest}").unwrap();
+        let session = if verb == "play" { session.insert(start(rest)) } else { session.as_mut().unwrap() };
+        match verb {
+            "play" => {}
+            "wait" => session.advance(Time::from_seconds(rest.parse().unwrap())).unwrap(),
+            "give" => _ = session.apply(from_str::<JsonInput>(rest).unwrap().into()).expect(rest),
+            _ => writeln!(log, "{}", from_str::<Query>(rest).unwrap().answer(session).unwrap()).unwrap(),
+        }
+        session.take_outputs().for_each(|output| writeln!(log, "{}", output.event).unwrap());
+    }
+    expect_test::expect_file!["../tests/transcript.txt"].assert_eq(&log);
+}
+
+#[test]
+fn the_script_has_every_input_and_every_query() {
+    let used = Vec::from_iter(script().filter_map(|(_, rest)| from_str::<Value>(rest).ok()));
+    for (tag, schema) in [("input", schemars::schema_for!(JsonInput)), ("query", schemars::schema_for!(Query))] {
+        for case in schema.as_value()["oneOf"].as_array().unwrap() {
+            let name = case["properties"][tag]["const"].as_str().unwrap();
+            assert!(used.iter().any(|it| it[tag] == name), "no line has the {tag} `{name}`");
+        }
+    }
+}
