@@ -40,3 +40,9 @@ fn a_kind_of_asset_folds_away_and_the_filter_still_finds_it() {
     window.fill("Filter assets", "lifts");
     assert!(window.shows("veil_lifts"));
 }
+
+#[test]
+fn numbered_assets_are_listed_in_the_order_of_their_numbers() {
+    let window = Window::with(&[r#"RuleSet(id: "wave_10")"#, r#"RuleSet(id: "wave_2")"#]);
+    assert!(window.at("wave_2").y < window.at("wave_10").y);
+}

@@ -60,7 +60,8 @@ impl Assets {
             None => (file, None, "Project settings"),
         });
         let broken = project.broken.keys().map(|file| (file, None, &**file));
-        let files: Vec<_> = files.chain(broken).filter(|(.., name)| matches_filter(name, &self.filter)).collect();
+        let mut files: Vec<_> = files.chain(broken).filter(|(.., name)| matches_filter(name, &self.filter)).collect();
+        files.sort_by_cached_key(|(.., name)| by_number(name));
         let of_kind = |wanted| {
             files
                 .iter()
@@ -85,6 +86,12 @@ impl Assets {
             Row::File(file, kind, name) => asset(ui, cx, file, kind, name),
         });
     }
+}
+
+/// Puts `wave_2` before `wave_10`.
+fn by_number(name: &str) -> (&str, Option<u64>) {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem, name[stem.len()..].parse().ok())
 }
 
 /// Returns whether it is to be folded or unfolded.
