@@ -61,7 +61,7 @@ pub use crate::value::{PlayerId, RunId, Value};
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::compile::{compile, compile_translated};
+    pub use crate::compile::{compile, compile_named, compile_translated};
     pub use crate::logic::{
         Aspect, Canvas, Instances, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone,
     };

@@ -1,14 +1,15 @@
 //! Every id that a project defines, and where. The compiler resolves references against this; pickers list it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::Project;
-use crate::content::{Agent, Wire};
+use crate::content::{Agent, Asset, Wire};
 use crate::id::{self, Kind};
 use crate::reflect::Leaf;
-use crate::site::{Site, Step};
+use crate::site::{FilePath, Site, Step};
 
 /// The set within which an id is unique: a kind, and for kinds such as a quest's nodes, the site of their owner.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,7 +51,7 @@ fn is_kind(project: &Project, site: &Site, kind: Kind) -> bool {
     project.at(site).and_then(|value| value.identity()).is_some_and(|(found, _)| found == kind)
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
     pub name: Arc<str>,
     /// The record that has the id.
@@ -60,7 +61,7 @@ pub struct Definition {
 /// Most owners have a few hooks or nodes, among which a search is quicker than a map is to make.
 const FEW: usize = 8;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Table {
     /// In the order of files and then of fields, with duplicates. The compiler numbers things in this same order.
     definitions: Vec<Definition>,
@@ -91,17 +92,61 @@ impl Table {
         }
         self.definitions.push(definition);
     }
+
+    fn in_file(&self, file: &FilePath) -> &[Definition] {
+        let rest = &self.definitions[self.definitions.partition_point(|it| it.site.file < *file)..];
+        &rest[..rest.partition_point(|it| it.site.file == *file)]
+    }
+
+    /// With `fresh` in place of what some files defined. It is the same table if they define what they did.
+    fn replacing(self: &Arc<Self>, files: &BTreeSet<&FilePath>, fresh: &[Definition]) -> Arc<Self> {
+        if files.iter().flat_map(|file| self.in_file(file)).eq(fresh) {
+            return self.clone();
+        }
+        let kept = self.definitions.iter().filter(|it| !files.contains(&it.site.file));
+        let mut definitions = Vec::from_iter(kept.chain(fresh));
+        definitions.sort_by_key(|it| &it.site.file);
+        let mut table = Self::default();
+        definitions.into_iter().for_each(|it| table.push(it.clone()));
+        Arc::new(table)
+    }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Names {
-    tables: FxHashMap<Namespace, Table>,
+    tables: FxHashMap<Namespace, Arc<Table>>,
 }
 
 impl Names {
     pub fn of(project: &Project) -> Self {
+        Self::in_assets(project.assets.iter())
+    }
+
+    /// The names of `project`, given that these are those of `earlier`. It goes through only the assets that differ.
+    pub fn after(&self, earlier: &Project, project: &Project) -> Self {
+        let is_shared = |file: &FilePath| {
+            Option::zip(earlier.assets.get(file), project.assets.get(file)).is_some_and(|(a, b)| a.is_same_as(b))
+        };
+        let changed =
+            BTreeSet::from_iter(earlier.assets.keys().chain(project.assets.keys()).filter(|it| !is_shared(it)));
+        let mut names = Self::in_assets(project.assets.iter().filter(|(file, _)| changed.contains(file)));
+        names.tables.reserve(self.tables.len().saturating_sub(names.tables.len()));
+        for (namespace, table) in &self.tables {
+            let table = match &namespace.owner {
+                Some(owner) if changed.contains(&owner.file) => continue,
+                Some(_) => table.clone(),
+                None => table.replacing(&changed, names.all(namespace)),
+            };
+            if !table.definitions.is_empty() {
+                names.tables.insert(namespace.clone(), table);
+            }
+        }
+        names
+    }
+
+    fn in_assets<'a>(assets: impl Iterator<Item = (&'a FilePath, &'a Asset)>) -> Self {
         let mut names = Self::default();
-        for (file, asset) in &project.assets {
+        for (file, asset) in assets {
             // The latest record of each kind. An id is its record's first field, so an owner comes before its own.
             let mut latest = vec![None::<Vec<Step>>; Kind::ALL.len()];
             asset.reflect().for_each_leaf(&mut |path, leaf| {
@@ -118,7 +163,7 @@ impl Names {
     }
 
     pub fn define(&mut self, namespace: Namespace, name: &str, site: Site) {
-        self.tables.entry(namespace).or_default().push(Definition { name: name.into(), site });
+        Arc::make_mut(self.tables.entry(namespace).or_default()).push(Definition { name: name.into(), site });
     }
 
     pub fn namespaces(&self) -> impl Iterator<Item = &Namespace> {
@@ -178,6 +223,28 @@ impl Names {
         match named {
             Some((_, owner)) => Namespace { kind, owner: self.site(&owner_kind.into(), owner).cloned() },
             None => Namespace::of_definition(project, site, kind),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn quest(id: &str) -> String {
+        format!(r#"Quest(id: "{id}", nodes: [(id: "{id}_begins")])"#)
+    }
+
+    #[test]
+    fn names_after_an_edit_are_as_if_gathered_afresh() {
+        let earlier = Project::load([("a.ron", quest("first")), ("c.ron", quest("last"))]);
+        let mut with_a_duplicate = earlier.clone();
+        with_a_duplicate.assets.extend(Project::load([("b.ron", quest("last"))]).assets);
+        let mut with_one_changed = earlier.clone();
+        with_one_changed.assets.extend(Project::load([("a.ron", quest("other"))]).assets);
+        for project in [with_a_duplicate, with_one_changed, Project::default()] {
+            assert_eq!(Names::of(&earlier).after(&earlier, &project), Names::of(&project));
+            assert_eq!(Names::of(&project).after(&project, &earlier), Names::of(&earlier));
         }
     }
 }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use throughline_runtime::Program;
-use throughline_runtime::internal::{compile, compile_translated};
+use throughline_runtime::internal::{compile_named, compile_translated};
 use throughline_schemas::Project;
 use throughline_schemas::content::{MANIFEST_FILE, Translation};
 use throughline_schemas::names::Names;
@@ -58,17 +58,18 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn of(project: Project) -> Self {
-        Self::after(project, &Mentions::default())
+        Self::after(project, Names::of, &Mentions::default())
     }
 
     /// The analysis of a later state of the project, to be run on any thread. It reuses what it can of this one.
     pub fn of_edited(&self, project: Project) -> impl FnOnce() -> Self + Send + use<> {
-        let earlier = self.mentions.clone();
-        move || Self::after(project, &earlier)
+        let (earlier, program, mentions) = (self.project.clone(), self.program.clone(), self.mentions.clone());
+        move || Self::after(project, |project| program.compiled().names.after(&earlier, project), &mentions)
     }
 
-    fn after(project: Project, earlier: &Mentions) -> Self {
-        let ((program, problems), mentions) = rayon::join(|| compile(&project), || Arc::new(earlier.after(&project)));
+    fn after(project: Project, names: impl FnOnce(&Project) -> Names + Send, earlier: &Mentions) -> Self {
+        let ((program, problems), mentions) =
+            rayon::join(|| compile_named(&project, names(&project)), || Arc::new(earlier.after(&project)));
         let doubts = Doubts::of(&project, &problems);
         let mut analysis = Self { project, program, problems, waived: Vec::new(), doubts, mentions };
         analysis.sort_problems();

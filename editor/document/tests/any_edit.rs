@@ -157,13 +157,17 @@ fn undoing_all_of_any_edits_gives_the_first_bytes_and_redoing_all_the_last() {
             files(folder.path())
         };
         let first = save(&mut document);
+        let mut analysis = Analysis::of(document.project().clone());
         for step in 0..60 {
             let kind = random.usize(..applied.len());
             let made = (0..40).find_map(|_| document.transact("Edit", |draft| any_edit(draft, kind, &mut random)));
             applied[kind] += usize::from(made.is_some());
             if step % 12 == 11 {
-                // Whatever the content has come to be, checking it must not panic.
-                Analysis::of(document.project().clone());
+                // Whatever the content has come to be, checking it from the last check is as good as afresh.
+                analysis = analysis.of_edited(document.project().clone())();
+                let afresh = Analysis::of(document.project().clone());
+                assert!(analysis.names() == afresh.names());
+                assert_eq!(analysis.problems, afresh.problems);
             }
         }
         let last = save(&mut document);

@@ -66,7 +66,13 @@ fn sound((program, problems): (Program, Vec<Problem>)) -> Result<Program, Compil
 
 #[doc(hidden)]
 pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
-    compile_from(project, project, project.language())
+    compile_named(project, Names::of(project))
+}
+
+/// For a caller that has the project's names already.
+#[doc(hidden)]
+pub fn compile_named(project: &Project, names: Names) -> (Program, Vec<Problem>) {
+    compile_from(project, names, project, project.language())
 }
 
 /// Gives the project as translated, too.
@@ -74,17 +80,18 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
 pub fn compile_translated(original: &Project, translation: Option<&Translation>) -> (Project, (Program, Vec<Problem>)) {
     let project =
         translation.map_or_else(|| original.clone(), |translation| strings::translated(original, translation));
-    let compiled = compile_from(&project, original, translation.map_or(original.language(), |it| &it.id));
+    let compiled =
+        compile_from(&project, Names::of(&project), original, translation.map_or(original.language(), |it| &it.id));
     (project, compiled)
 }
 
-fn compile_from(project: &Project, original: &Project, language: &str) -> (Program, Vec<Problem>) {
+fn compile_from(project: &Project, names: Names, original: &Project, language: &str) -> (Program, Vec<Problem>) {
     let mut compiler = Compiler {
         project,
         original,
         language,
         formulas: Vec::new(),
-        program: Compiled { names: Names::of(project), ..Compiled::default() },
+        program: Compiled { names, ..Compiled::default() },
         problems: project.broken.values().cloned().collect(),
         access: Access::default(),
         slot_counts: [0; 4],

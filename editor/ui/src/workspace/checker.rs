@@ -17,12 +17,18 @@ pub struct Checker {
     job: Option<Job<(Analysis, Duration)>>,
     /// The revision of the analysis that is under way, or else of the last one.
     revision: u64,
+    /// Until one has been timed, checks count as slow.
     was_slow: bool,
 }
 
 impl Checker {
     pub fn at(revision: u64) -> Self {
-        Self { job: None, revision, was_slow: false }
+        Self { job: None, revision, was_slow: true }
+    }
+
+    /// Gives up what is under way, since the document has been checked elsewhere.
+    pub fn skip_to(&mut self, revision: u64) {
+        (self.job, self.revision) = (None, revision);
     }
 
     pub fn is_behind(&self, document: &Document) -> bool {

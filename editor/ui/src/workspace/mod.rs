@@ -132,7 +132,7 @@ impl Workspace {
     /// For what must act on the document as it is this instant.
     fn check_now(&mut self) {
         if self.is_checking() {
-            self.checker = Checker::at(self.document.revision());
+            self.checker.skip_to(self.document.revision());
             self.adopt(self.analysis.of_edited(self.document.project().clone())());
         }
     }
