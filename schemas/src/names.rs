@@ -9,7 +9,7 @@ use crate::Project;
 use crate::content::{Agent, Asset, Wire};
 use crate::id::{self, Kind};
 use crate::reflect::Leaf;
-use crate::site::{FilePath, Site, Step};
+use crate::site::{FilePath, Site, Step, differing};
 
 /// The set within which an id is unique: a kind, and for kinds such as a quest's nodes, the site of their owner.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -124,12 +124,9 @@ impl Names {
 
     /// The names of `project`, given that these are those of `earlier`. It goes through only the assets that differ.
     pub fn after(&self, earlier: &Project, project: &Project) -> Self {
-        let is_shared = |file: &FilePath| {
-            Option::zip(earlier.assets.get(file), project.assets.get(file)).is_some_and(|(a, b)| a.is_same_as(b))
-        };
-        let changed =
-            BTreeSet::from_iter(earlier.assets.keys().chain(project.assets.keys()).filter(|it| !is_shared(it)));
-        let mut names = Self::in_assets(project.assets.iter().filter(|(file, _)| changed.contains(file)));
+        let edited = differing(&earlier.assets, &project.assets, Asset::is_same_as);
+        let changed = BTreeSet::from_iter(edited.iter().map(|(file, _)| *file));
+        let mut names = Self::in_assets(edited.into_iter().filter_map(|(file, asset)| Some((file, asset?))));
         names.tables.reserve(self.tables.len().saturating_sub(names.tables.len()));
         for (namespace, table) in &self.tables {
             let table = match &namespace.owner {

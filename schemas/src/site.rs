@@ -1,10 +1,30 @@
 //! Addresses within a project. They name fields rather than lines, so they hold for unsaved content too.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 /// A file's path under the project's folder, with `/` between its parts.
 pub type FilePath = Arc<str>;
+
+/// The files that differ, in order, each with what it is in `to`: `None` where it is not there.
+pub fn differing<'a, T>(
+    from: &'a BTreeMap<FilePath, T>,
+    to: &'a BTreeMap<FilePath, T>,
+    same: impl Fn(&T, &T) -> bool,
+) -> Vec<(&'a FilePath, Option<&'a T>)> {
+    // Both are in order, and a drag does this in every frame.
+    let (mut olds, mut differing) = (from.iter().peekable(), Vec::new());
+    for (path, new) in to {
+        let removed = std::iter::from_fn(|| olds.next_if(|(old, _)| *old < path));
+        differing.extend(removed.map(|(path, _)| (path, None)));
+        if olds.next_if(|(old, _)| *old == path).is_none_or(|(_, old)| !same(old, new)) {
+            differing.push((path, Some(new)));
+        }
+    }
+    differing.extend(olds.map(|(path, _)| (path, None)));
+    differing
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use throughline_schemas::content::Asset;
-use throughline_schemas::site::FilePath;
+use throughline_schemas::site::{FilePath, differing};
 
 use crate::Draft;
 
@@ -14,17 +14,7 @@ pub struct Difference<T>(pub Vec<(FilePath, Option<T>)>);
 
 impl<T: Clone> Difference<T> {
     fn between(from: &BTreeMap<FilePath, T>, to: &BTreeMap<FilePath, T>, same: impl Fn(&T, &T) -> bool) -> Self {
-        // Both are in order, and a drag does this in every frame.
-        let (mut olds, mut differing) = (from.iter().peekable(), Vec::new());
-        for (path, new) in to {
-            let removed = std::iter::from_fn(|| olds.next_if(|(old, _)| *old < path));
-            differing.extend(removed.map(|(path, _)| (path.clone(), None)));
-            if olds.next_if(|(old, _)| *old == path).is_none_or(|(_, old)| !same(old, new)) {
-                differing.push((path.clone(), Some(new.clone())));
-            }
-        }
-        differing.extend(olds.map(|(path, _)| (path.clone(), None)));
-        Self(differing)
+        Self(differing(from, to, same).into_iter().map(|(path, new)| (path.clone(), new.cloned())).collect())
     }
 
     /// Applies the difference, and becomes the one that takes it back.

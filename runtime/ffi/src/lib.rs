@@ -13,5 +13,3 @@ mod oracle;
 mod program;
 mod query;
 mod session;
-#[cfg(test)]
-mod transcript;

@@ -6,6 +6,7 @@
 mod cases;
 mod csharp;
 mod manual;
+mod transcript;
 
 use expect_test::expect_file;
 use schemars::JsonSchema;

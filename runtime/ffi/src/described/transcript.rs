@@ -9,11 +9,13 @@ use throughline_document::Draft;
 use throughline_runtime::{Program, Session, Time};
 use throughline_samples::Sample;
 
+use super::cases::kinds;
+use super::schemas;
 use crate::input::JsonInput;
 use crate::query::Query;
 
 fn script() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("../tests/transcript.txt").lines().filter_map(|line| line.strip_prefix("> ")?.split_once(' '))
+    include_str!("../../tests/transcript.txt").lines().filter_map(|line| line.strip_prefix("> ")?.split_once(' '))
 }
 
 fn start(sample: &str) -> Session {
@@ -34,15 +36,15 @@ fn inputs_and_queries_give_what_they_always_have() {
         }
         session.take_outputs().for_each(|output| writeln!(log, "{}", output.event).unwrap());
     }
-    expect_test::expect_file!["../tests/transcript.txt"].assert_eq(&log);
+    expect_test::expect_file!["../../tests/transcript.txt"].assert_eq(&log);
 }
 
 #[test]
 fn the_script_has_every_input_and_every_query() {
     let used = Vec::from_iter(script().filter_map(|(_, rest)| from_str::<Value>(rest).ok()));
-    for (tag, schema) in [("input", schemars::schema_for!(JsonInput)), ("query", schemars::schema_for!(Query))] {
-        for case in schema.as_value()["oneOf"].as_array().unwrap() {
-            let name = case["properties"][tag]["const"].as_str().unwrap();
+    for (tag, schema) in ["input", "query"].into_iter().zip(schemas()) {
+        for case in kinds(&schema) {
+            let name = case.tags[0].as_str();
             assert!(used.iter().any(|it| it[tag] == name), "no line has the {tag} `{name}`");
         }
     }
