@@ -3,24 +3,10 @@
 //! It is text. After a heading, each asset takes two lines: its path, and its RON. That is read as a project's file is,
 //! so the two can never differ in what they accept.
 
-use std::fmt;
-
 use crate::content::FORMAT_VERSION;
-use crate::{Project, text};
+use crate::{BundleError, Project, text};
 
 const TITLE: &str = "Throughline bundle";
-
-/// Why some bytes are not a bundle that this version can load.
-#[derive(Clone, Debug, PartialEq)]
-pub struct BundleError(String);
-
-impl fmt::Display for BundleError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for BundleError {}
 
 impl Project {
     /// Reads the file that `throughline export bundle` writes.

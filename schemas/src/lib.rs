@@ -32,10 +32,11 @@ pub mod strings;
 #[doc(hidden)]
 pub mod text;
 
+mod bundle_error;
 mod project;
 mod time;
 mod unread;
 
-pub use bundle::BundleError;
+pub use bundle_error::BundleError;
 pub use project::Project;
 pub use time::Time;
