@@ -67,8 +67,13 @@ impl Level {
         for along in GRID {
             self.place("wall", [along, 0.0, -6.0], 0.0);
             self.place("wall", [along, 4.0, -6.0], 0.0);
-            self.place("wall", [-6.0, 0.0, along], 90.0);
-            self.place("wall", [6.0, 0.0, along], 90.0);
+            for x in [-6.0, 6.0] {
+                let wall = self.place("wall", [x, 0.0, along], 90.0);
+                if along == 0.0 {
+                    // The top step and the raised lift reach into these, and level tops would flicker.
+                    self.glb.json["nodes"][wall]["scale"] = json!([1.0, 1.002, 1.0]);
+                }
+            }
         }
         let doorway = self.place("doorway", [0.0, 0.0, 6.0], 0.0);
         self.glb.json["nodes"][doorway + 1]["name"] = json!("door_leaf");
