@@ -101,6 +101,8 @@ kinds! {
     Socket: "socket" in Part,
     Translation: "translation",
     Playtest: "playtest",
+    Model: "model",
+    NavLink: "link",
 }
 
 /// The name of a `T`. In a field called `id` it defines the name; anywhere else it refers to it.

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 use crate::content::{Asset, Level, MANIFEST_FILE, Manifest, Translation, same_language};
-use crate::id::Named;
+use crate::id::{Id, Named};
 use crate::problem::{Code, Problem};
 use crate::reflect::{Change, Reflect};
 use crate::site::{FilePath, Site};
@@ -94,6 +94,16 @@ impl Project {
             Some(id) => self.find(id),
             None => self.all().next(),
         }
+    }
+
+    /// The same project, to be played in another of its levels.
+    #[must_use]
+    pub fn starting_in(&self, level: &Id<Level>) -> Self {
+        let mut project = self.clone();
+        if let Some(manifest) = project.get_mut::<Manifest>(&Site::of(&MANIFEST_FILE.into())) {
+            manifest.start_level = Some(level.clone());
+        }
+        project
     }
 
     /// Every asset of one type, in the order of their paths.

@@ -7,6 +7,11 @@ use std::sync::Arc;
 /// A file's path under the project's folder, with `/` between its parts.
 pub type FilePath = Arc<str>;
 
+/// Whether a path that a file gives stays under the folder that it is relative to, on every system.
+pub fn is_inside_folder(path: &str) -> bool {
+    !path.contains([':', '\0']) && path.split(['/', '\\']).all(|part| !part.is_empty() && part != "..")
+}
+
 /// The files that differ, in order, each with what it is in `to`: `None` where it is not there.
 pub fn differing<'a, T>(
     from: &'a BTreeMap<FilePath, T>,

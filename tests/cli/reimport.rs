@@ -97,7 +97,7 @@ fn the_authors_copy_of_an_object_keeps_its_mesh_when_meshes_are_renumbered() {
     let desk = imported(&scene(0));
     desk.edit(LEVEL, "objects: [", r#"objects: [(id: "spare_chair", look: Mesh(0)),"#);
     desk.import(&scene(1));
-    assert_eq!(desk.objects().iter().map(|it| it.look).collect::<Vec<_>>(), [1, 1, 0].map(Look::Mesh));
+    assert_eq!(desk.objects().iter().map(|it| it.look.clone()).collect::<Vec<_>>(), [1, 1, 0].map(Look::Mesh));
 }
 
 #[test]

@@ -52,6 +52,16 @@ impl FileError {
     }
 }
 
+impl FileError {
+    /// Why a model or a sound could not be read.
+    pub fn about_media(&self, file: &str) -> String {
+        match self {
+            Self::Io { error, .. } if error.kind() == io::ErrorKind::NotFound => format!("{file} is missing"),
+            other => other.to_string(),
+        }
+    }
+}
+
 pub fn at(path: &Path) -> impl FnOnce(io::Error) -> FileError {
     let path = path.to_owned();
     move |error| FileError::Io { path, error }

@@ -8,6 +8,7 @@ use throughline_schemas::Project;
 use throughline_schemas::content::{Asset, MANIFEST_FILE};
 use throughline_schemas::id;
 use throughline_schemas::problem::Code;
+pub use throughline_schemas::site::is_inside_folder;
 use throughline_schemas::site::{FilePath, Site};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,6 +78,7 @@ impl Draft {
             Asset::Core(_) => "cores/",
             Asset::Part(_) => "parts/",
             Asset::Playtest(_) => "playtests/",
+            Asset::Model(_) => "models/",
         };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();
         let stem = Self::file_stem(asset.identity().map_or("", |(_, id)| id));
@@ -92,11 +94,6 @@ impl Draft {
         let numbered_device = ["com", "lpt"].contains(&stem.trim_end_matches(|c: char| c.is_ascii_digit()));
         if numbered_device || ["con", "prn", "aux", "nul"].contains(&&*stem) { stem + "_" } else { stem }
     }
-}
-
-/// Whether a path that a file gives stays under the folder that it is relative to, on every system.
-pub fn is_inside_folder(path: &str) -> bool {
-    !path.contains([':', '\0']) && path.split(['/', '\\']).all(|part| !part.is_empty() && part != "..")
 }
 
 #[cfg(test)]

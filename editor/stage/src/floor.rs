@@ -3,32 +3,14 @@
 use std::collections::{HashMap, VecDeque};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use throughline_schemas::content::{Door, Level, Room};
+use throughline_schemas::content::{Door, Level};
 use throughline_schemas::id::Id;
+pub use throughline_world::{DOOR_HEIGHT, Doorway};
 
-pub const DOOR_HEIGHT: f32 = 2.2;
 /// How near to a wall a player's middle can come.
 const CLEARANCE: f32 = 0.25;
 /// How far a doorway reaches into each room's walkable floor.
 const OVERLAP: f32 = 0.3;
-
-/// A door with the way that it faces, which follows from the wall that it stands on.
-#[derive(Clone, Copy, Debug)]
-pub struct Doorway {
-    pub position: Vec3,
-    /// The unit X or Z axis, pointing out of the door's first room.
-    pub facing: Vec3,
-    pub width: f32,
-}
-
-impl Doorway {
-    pub fn new(door: &Door, from: &Room) -> Self {
-        let offset = Vec3::from(door.position) - Vec3::from(from.position);
-        let to_wall = (offset.abs() - Vec3::from(from.size) / 2.0).abs();
-        let facing = if to_wall.x < to_wall.z { Vec3::X * offset.x.signum() } else { Vec3::Z * offset.z.signum() };
-        Self { position: door.position.into(), facing, width: door.width as f32 }
-    }
-}
 
 /// A level stretch of floor: a room or a doorway.
 #[derive(Clone, Debug)]

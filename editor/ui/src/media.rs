@@ -1,11 +1,11 @@
 //! Models and sounds, each read in the background when it is first wanted.
 
 use std::collections::HashMap;
-use std::io::ErrorKind;
 use std::sync::Arc;
 
 use throughline_check::Analysis;
-use throughline_document::{Document, FileError};
+use throughline_document::Document;
+use throughline_model::Library;
 use throughline_schemas::content::Sound;
 use throughline_schemas::id::Kind;
 use throughline_sound::{Clip, Speaker};
@@ -50,6 +50,8 @@ impl<T: Clone + Send + 'static> Cache<T> {
 pub struct Media {
     ctx: egui::Context,
     read: Reader,
+    /// Checking and the preview share it. Asking it for a file waits until that is read.
+    pub library: Library,
     models: Cache<Arc<Models>>,
     sounds: Cache<Clip>,
     pub speaker: Speaker,
@@ -57,23 +59,26 @@ pub struct Media {
 
 fn reader(document: &Document) -> Reader {
     let read = document.media_reader();
-    Arc::new(move |file| {
-        read(file).map_err(|error| match error {
-            FileError::Io { error, .. } if error.kind() == ErrorKind::NotFound => format!("{file} is missing"),
-            other => other.to_string(),
-        })
-    })
+    Arc::new(move |file| read(file).map_err(|error| error.about_media(file)))
 }
 
 impl Media {
     pub fn new(ctx: &egui::Context, document: &Document) -> Self {
         let (models, sounds) = (Cache(HashMap::new()), Cache(HashMap::new()));
-        Self { ctx: ctx.clone(), read: reader(document), models, sounds, speaker: Speaker::default() }
+        Self {
+            ctx: ctx.clone(),
+            read: reader(document),
+            library: document.library(),
+            models,
+            sounds,
+            speaker: Speaker::default(),
+        }
     }
 
     /// Forgets all that was read, because files have come or gone.
     pub fn refresh(&mut self, document: &Document) {
         self.read = reader(document);
+        self.library = document.library();
         self.models.0.clear();
         self.sounds.0.clear();
     }
@@ -89,8 +94,8 @@ impl Media {
 
     /// `None` while it is being read.
     pub fn models(&mut self, file: &str) -> Option<Result<Arc<Models>, String>> {
-        let read = self.read.clone();
-        self.models.get(&self.ctx, file, move |file| Models::read(file, &*read).map(Arc::new))
+        let library = self.library.clone();
+        self.models.get(&self.ctx, file, move |file| library.gltf(file).map(|it| Arc::new(Models::of(&it))))
     }
 
     /// A declared sound's recording. `None` while it is being read, and for a sound that has no file.

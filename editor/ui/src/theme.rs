@@ -120,6 +120,8 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Door => (icon::DOOR, LEVEL),
         Kind::Object => (icon::CUBE, LEVEL),
         Kind::Template => (icon::STAMP, LEVEL),
+        Kind::Model => (icon::PERSON, LEVEL),
+        Kind::NavLink => (icon::LADDER_SIMPLE, LEVEL),
         Kind::SpawnPoint => (icon::MAP_PIN, LEVEL),
         Kind::Volume => (icon::BOUNDING_BOX, VOLUME),
         Kind::Hook => (icon::LIGHTNING, VOLUME),

@@ -1,9 +1,9 @@
-//! Compiles levels: the objects' hierarchy, doors' locks, and volumes.
+//! Compiles levels: the objects' hierarchy, doors' locks, links and volumes.
 
-use throughline_schemas::content::{self, Colour, Level, Object, Vector, affine};
+use throughline_schemas::content::{self, Camera, Colour, Level, LightKind, Look, Object, PlayerBody, Vector, affine};
 use throughline_schemas::id::Id;
 use throughline_schemas::problem::Code;
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 use super::{Compiler, closing_edges, entries};
 use crate::program::{Ix, Mount, PlacedObject, Role, Serves, Volume};
@@ -41,9 +41,11 @@ impl Compiler<'_> {
                     ..PlacedObject::default()
                 });
                 self.require(object.reach > 0.0, site.join("reach"), "a reach must be greater than 0");
+                self.look(&object.look, &site.join("look"));
                 object_sites.push(site);
             }
             for (site, template) in entries(&site, "templates", &level.templates) {
+                self.look(&template.look, &site.join("look"));
                 let index = self.program.templates.push(template.clone());
                 let volumes = entries(&site, "volumes", &template.volumes).map(|(site, volume)| {
                     let message = "a template's volume moves with the spawned object, and has no other parent";
@@ -59,6 +61,50 @@ impl Compiler<'_> {
             }
         }
         self.link_objects(&object_sites);
+    }
+
+    /// It runs once everything has the slot that a condition may name.
+    pub fn links(&mut self) {
+        for (site, level) in self.project.all::<Level>() {
+            for (site, link) in entries(&site, "links", &level.links) {
+                let guard = link.condition.as_ref().map(|condition| self.guard(condition, &site.join("condition")));
+                self.program.links.push(guard);
+            }
+        }
+    }
+
+    pub fn player_body(&mut self, body: &PlayerBody, site: &Site) {
+        let PlayerBody { ref model, height, radius, step, slope, speed } = *body;
+        self.resolve_optional(model, &site.join("model"));
+        self.require((0.1..=100.0).contains(&height), site.join("height"), "a height is from 0.1 to 100 m");
+        self.require((0.05..=10.0).contains(&radius), site.join("radius"), "a radius is from 0.05 to 10 m");
+        self.require((0.0..height).contains(&step), site.join("step"), "a step is from 0 to less than the height");
+        self.require((0.0..=80.0).contains(&slope), site.join("slope"), "a slope is from 0 to 80 degrees");
+        self.require((0.1..=100.0).contains(&speed), site.join("speed"), "a speed is from 0.1 to 100 m a second");
+    }
+
+    fn look(&mut self, look: &Look, site: &Site) {
+        match look {
+            Look::Model { model, .. } => _ = self.resolve(model, &site.join("model")),
+            Look::Light(light) => {
+                let site = site.join(Step::PAYLOAD);
+                self.require(light.intensity >= 0.0, site.join("intensity"), "an intensity cannot be negative");
+                let reaches = light.range.is_none_or(|range| range > 0.0);
+                self.require(reaches, site.join("range"), "a range must be greater than 0");
+                if let LightKind::Spot { inner, outer } = light.kind {
+                    let message = "a spot's angles are from 0 to 90 degrees, and the inner is not above the outer";
+                    self.require((0.0..=outer).contains(&inner) && outer <= 90.0, site.join("kind"), message);
+                }
+            }
+            Look::Camera(Camera::Perspective { field_of_view }) => {
+                let message = "a field of view is above 0 and below 180 degrees";
+                self.require(*field_of_view > 0.0 && *field_of_view < 180.0, site.join(Step::PAYLOAD), message);
+            }
+            Look::Camera(Camera::Orthographic { height }) => {
+                self.require(*height > 0.0, site.join(Step::PAYLOAD), "a height must be greater than 0");
+            }
+            Look::Empty | Look::Box | Look::Sphere | Look::Cylinder | Look::Mesh(_) | Look::Title | Look::Fade => {}
+        }
     }
 
     fn require_size(&mut self, size: Vector, site: Site) {

@@ -106,6 +106,7 @@ fn compile_from(project: &Project, names: Names, original: &Project, language: &
     compiler.levels();
     compiler.maps();
     compiler.hooks();
+    compiler.links();
     compiler.minigames();
     compiler.timelines();
     compiler.quests();
@@ -176,12 +177,14 @@ impl Compiler<'_> {
         let players = manifest.min_players..=manifest.max_players;
         self.require(manifest.min_players > 0, site.join("min_players"), "a game needs at least one player");
         self.require(!players.is_empty(), site.join("max_players"), "the most players is less than the fewest");
+        self.player_body(&manifest.player, &site.join("player"));
         self.program.players = Some(players);
         self.program.renames = manifest.renames.clone();
     }
 
     fn playtests(&mut self) {
         for (site, playtest) in self.project.all::<Playtest>() {
+            self.resolve_optional(&playtest.level, &site.join("level"));
             for (site, step) in entries(&site, "steps", &playtest.steps) {
                 match step {
                     PlaytestStep::Do(line) => drop(self.command(&line.0, &site.join(Step::PAYLOAD))),

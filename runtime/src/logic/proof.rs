@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Agent, File, Object, Phase, Reply, Section, Sensor, Signal, Trigger, Verb};
+use throughline_schemas::content::{
+    Agent, File, NavLink, Object, Phase, Reply, Section, Sensor, Signal, Trigger, Verb,
+};
 
 use super::timers::{Alarm, Timer};
 use super::{Canvas, Clock, Context, Logic, Notice, Turn, Zone};
@@ -88,6 +90,13 @@ impl Logic {
     pub fn meets(&mut self, program: &Compiled, test: &Expr) -> bool {
         let value = Turn::new(program, self, &mut (), &mut Vec::new()).evaluate(test, &Context::default());
         value.is_ok_and(|value| value.is_true())
+    }
+
+    /// Whether a link's condition holds for a player. It is tried on a copy, to roll no dice.
+    pub fn can_take(&self, program: &Compiled, link: Ix<NavLink>, player: PlayerId) -> bool {
+        program.links[link].is_none_or(|guard| {
+            Turn::new(program, &mut self.clone(), &mut (), &mut Vec::new()).holds(guard, &Context::of(Some(player)))
+        })
     }
 
     /// Makes its outputs explain themselves.

@@ -53,6 +53,8 @@ pub struct Compiled {
     pub tags: Table<content::Tag, Ix<Slot>>,
     pub items: Table<content::Item, Ix<Slot>>,
     pub doors: Table<content::Door, Ix<Slot>>,
+    /// The condition of each link that has one.
+    pub links: Table<content::NavLink, Option<Ix<Guard>>>,
     pub functions: Table<content::Function>,
     pub scripts: Table<content::Script>,
     pub shakes: Table<content::Shake>,

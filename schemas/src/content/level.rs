@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{Angles, Colour, Hook, Interaction, Literal, Property, SceneLink, Surface, Terminal, Vector, Waiver};
+use super::{
+    Angles, Camera, Colour, Condition, Hook, Interaction, Light, Literal, Model, Property, SceneLink, Sun, Surface,
+    Terminal, Vector, Waiver,
+};
 use crate::id::Id;
 
 #[content]
@@ -13,10 +16,15 @@ pub struct Level {
     pub id: Id<Level>,
     /// The glTF file, under the project's folder, that holds the objects' meshes.
     pub scene: String,
+    /// Whether players can walk on an endless, level ground at height 0.
+    pub open_ground: OpenGround,
+    pub sun: Sun,
     #[field(hidden)]
     pub rooms: Vec<Room>,
     #[field(hidden)]
     pub doors: Vec<Door>,
+    #[field(hidden)]
+    pub links: Vec<NavLink>,
     #[field(hidden)]
     pub spawn_points: Vec<SpawnPoint>,
     #[field(hidden)]
@@ -32,6 +40,26 @@ pub struct Level {
     pub link: SceneLink,
 }
 
+impl Level {
+    pub fn has_open_ground(&self) -> bool {
+        match self.open_ground {
+            OpenGround::WithoutRooms => self.rooms.is_empty(),
+            OpenGround::On => true,
+            OpenGround::Off => false,
+        }
+    }
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum OpenGround {
+    /// While the level has no rooms.
+    WithoutRooms,
+    On,
+    /// Players walk only in rooms and on solid objects.
+    Off,
+}
+
 #[content]
 pub struct Room {
     #[field(required)]
@@ -42,6 +70,9 @@ pub struct Room {
     pub size: Vector,
     /// The colour of the light that a player in it sees by.
     pub lighting: Colour,
+    /// It has a floor and walls. Otherwise it only names a region of the level's art.
+    #[field(default = true)]
+    pub solid: bool,
     pub notes: String,
 }
 
@@ -56,6 +87,23 @@ pub struct Door {
     #[field(default = 1.4)]
     pub width: f64,
     pub locked: bool,
+    pub notes: String,
+}
+
+/// A way that the geometry does not show, such as a ladder, a jump, a drop or a swim.
+#[content]
+pub struct NavLink {
+    #[field(required)]
+    pub id: Id<NavLink>,
+    /// Where the feet are at its start.
+    pub position: Vector,
+    /// Where the feet are at its end.
+    pub to: Vector,
+    /// It can be taken from its end to its start too.
+    #[field(default = true)]
+    pub two_way: bool,
+    /// Only players for whom this holds can take it. Agents take only links that have no condition.
+    pub condition: Option<Condition>,
     pub notes: String,
 }
 
@@ -89,6 +137,8 @@ pub struct Object {
     pub transparency: f64,
     #[field(default = true)]
     pub visible: bool,
+    /// While it is visible, players and agents walk on it, and it stops them and their sight.
+    pub solid: bool,
     /// What a title says.
     #[field(shown)]
     pub text: String,
@@ -154,7 +204,6 @@ impl Object {
 
 /// How the editor draws an object. The game draws it as it likes.
 #[content]
-#[derive(Copy)]
 pub enum Look {
     /// Nothing: a group or a pivot.
     Empty,
@@ -164,12 +213,23 @@ pub enum Look {
     Sphere,
     /// One metre across and one high.
     Cylinder,
-    /// A mesh of the level's scene, by its index there.
+    /// A mesh of the level's scene.
     Mesh(u32),
     /// Its text, on the screen.
     Title,
     /// Its colour, over the whole screen.
     Fade,
+    /// A model asset.
+    Model {
+        #[field(required)]
+        model: Id<Model>,
+        /// The clip that it plays, over and over. With none, it plays the model's idle clip.
+        clip: String,
+    },
+    /// It lights the level.
+    Light(Light),
+    /// A point of view, for pictures.
+    Camera(Camera),
 }
 
 #[content]

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{Level, Waiver};
+use super::{Level, Model, Waiver};
 use crate::id::Id;
 
 pub const MANIFEST_FILE: &str = "project.ron";
@@ -25,12 +25,35 @@ pub struct Manifest {
     /// The most players that can join.
     #[field(default = 1)]
     pub max_players: u32,
+    pub player: PlayerBody,
     pub notes: String,
     /// The warnings about it that you accept.
     pub waivers: Vec<Waiver>,
     /// Every change of an id, oldest first, so that save games can follow.
     #[field(hidden)]
     pub renames: Vec<Rename>,
+}
+
+/// What decides where players and agents can walk among solid objects, and how the preview shows a player.
+#[content]
+pub struct PlayerBody {
+    /// What the preview shows a player as.
+    pub model: Option<Id<Model>>,
+    /// In metres.
+    #[field(default = 1.8)]
+    pub height: f64,
+    /// In metres.
+    #[field(default = 0.3)]
+    pub radius: f64,
+    /// The highest step that they can take, up or down, in metres.
+    #[field(default = 0.55)]
+    pub step: f64,
+    /// The steepest slope that they can walk on, in degrees.
+    #[field(default = 50.0)]
+    pub slope: f64,
+    /// In metres a second.
+    #[field(default = 4.0)]
+    pub speed: f64,
 }
 
 #[content]

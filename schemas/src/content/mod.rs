@@ -8,10 +8,12 @@ mod flow;
 mod graph;
 mod hooks;
 mod level;
+mod lighting;
 mod link;
 mod manifest;
 mod minigame;
 mod missions;
+mod model;
 mod playtest;
 mod quest;
 mod timeline;
@@ -33,10 +35,12 @@ pub use self::flow::*;
 pub use self::graph::*;
 pub use self::hooks::*;
 pub use self::level::*;
+pub use self::lighting::*;
 pub use self::link::*;
 pub use self::manifest::*;
 pub use self::minigame::*;
 pub use self::missions::*;
+pub use self::model::*;
 pub use self::playtest::*;
 pub use self::quest::*;
 pub use self::timeline::*;
@@ -117,6 +121,7 @@ assets! {
     Part(Part),
     Translation(Translation),
     Playtest(Playtest),
+    Model(Model),
 }
 
 // Content's numbers are finite, so each of these equals itself. Saying so lets `Arc` compare shared ones by address.

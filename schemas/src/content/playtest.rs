@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{CommandText, Condition, Literal, Object, Property, Vector, Waiver};
+use super::{CommandText, Condition, Level, Literal, Object, Property, Vector, Waiver};
 use crate::id::Id;
 
 #[content]
@@ -11,6 +11,8 @@ pub struct Playtest {
     pub id: Id<Playtest>,
     /// Decides every roll of chance.
     pub seed: u32,
+    /// The level that it plays, in place of the project's start level.
+    pub level: Option<Id<Level>>,
     /// Where players join, in place of the spawn points.
     pub start: Option<Vector>,
     /// Conversations wait at each line for `next`, as they do in the preview.

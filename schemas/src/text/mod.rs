@@ -116,6 +116,7 @@ pub fn write(asset: &Asset) -> Result<String, ron::Error> {
         | Asset::Declarations(_)
         | Asset::RuleSet(_)
         | Asset::Translation(_)
+        | Asset::Model(_)
         | Asset::Agent(_) => 2,
         Asset::Timeline(_) | Asset::Missions(_) => 5,
         Asset::Level(_) | Asset::Quest(_) => 6,

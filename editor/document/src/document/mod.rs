@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use throughline_model::Library;
 use throughline_schemas::site::FilePath;
 use throughline_schemas::{Project, text};
 
@@ -99,6 +100,12 @@ impl Document {
         // Once a file is saved, the artist may change it in the folder.
         unsaved.retain(|file, bytes| self.saved.media.get(file).is_none_or(|saved| !Arc::ptr_eq(saved, bytes)));
         move |file| unsaved.get(file).cloned().map_or_else(|| Folder::read_media(&folder, file), Ok)
+    }
+
+    /// Its glTF files as they are now, none of them read yet.
+    pub fn library(&self) -> Library {
+        let read = self.media_reader();
+        Library::new(move |file| read(file).map_err(|error| error.about_media(file)))
     }
 
     fn touch(&mut self) {

@@ -2,17 +2,13 @@
 //!
 //! Reading and applying are apart: all that can fail happens in [`Import::read`], before the project is touched.
 
-mod accessor;
 mod animations;
-mod file;
 mod matching;
-mod meshes;
 mod namer;
 mod nodes;
 mod objects;
 mod rebind;
 mod scene;
-mod schema;
 mod timelines;
 
 use std::collections::BTreeMap;
@@ -21,14 +17,13 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use throughline_document::{Draft, Progress, edits, is_inside_folder};
+use throughline_model::{File, path_of};
 use throughline_schemas::content::{Level, NodeLink, Object, Timeline};
 use throughline_schemas::id::Id;
 use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 use self::animations::Clip;
-use self::file::{File, path_of};
-pub use self::meshes::{Mesh, Vertex, read_meshes};
 use self::namer::Namer;
 pub use self::rebind::{rebind, replacements, unlink};
 use crate::{Edited, ImportError};
@@ -122,8 +117,18 @@ impl Import {
         let go_on = || if progress.step() { Ok(()) } else { Err("cancelled".to_owned()) };
         file.meshes().and_then(|_| go_on())?;
         let mut keys = 0;
-        let clips = file.root.animations.iter().map(|animation| go_on().and_then(|()| file.clip(animation, &mut keys)));
-        Ok(Self { path: path.into(), clips: clips.collect::<Result<_, _>>()?, nodes: file.nodes()?, files, left_out })
+        let clips = file
+            .root
+            .animations
+            .iter()
+            .map(|animation| go_on().and_then(|()| animations::clip(&file, animation, &mut keys)));
+        Ok(Self {
+            path: path.into(),
+            clips: clips.collect::<Result<_, _>>()?,
+            nodes: nodes::nodes(&file)?,
+            files,
+            left_out,
+        })
     }
 
     /// Updates the level that is linked to this file, or else adds one, in the project that is kept in `folder`.

@@ -54,19 +54,19 @@ pub fn update(level: &mut Level, nodes: &[NodeLink], names: &Names) -> usize {
         let pair = by_object.get(&*object.id);
         pair.inspect(|(old, new)| follow_node(&mut updated, old, new));
         if pair.is_none_or(|(old, _)| old.look != object.look) {
-            updated.look = renumber(object.look);
+            updated.look = renumber(object.look.clone());
         }
         if updated != **object {
             *object = Arc::new(updated);
         }
     }
-    level.templates.iter_mut().for_each(|template| template.look = renumber(template.look));
+    level.templates.iter_mut().for_each(|template| template.look = renumber(template.look.clone()));
 
     let added = additions(level, &new, |node| !by_object.contains_key(&*node.object));
     let count = added.len();
     level.objects.extend(added);
     let gone = old.iter().filter(|node| !by_object.contains_key(&*node.object));
-    let gone = gone.map(|node| NodeLink { gone: true, look: renumber(node.look), ..node.clone() });
+    let gone = gone.map(|node| NodeLink { gone: true, look: renumber(node.look.clone()), ..node.clone() });
     level.link.nodes = new.iter().cloned().chain(gone).collect();
     count
 }
@@ -90,11 +90,11 @@ fn identify(nodes: &[NodeLink], old: &[NodeLink], matches: &[Option<usize>], nam
 /// Exporters renumber meshes freely, so a mesh that the author chose is traced through the nodes that wear it.
 /// One that no node wears any more becomes a box.
 fn mesh_renumbering(old: &[NodeLink], pairs: &[(&NodeLink, &NodeLink)]) -> impl Fn(Look) -> Look + use<> {
-    let mesh = |look| if let Look::Mesh(index) = look { Some(index) } else { None };
-    let lost = old.iter().filter_map(|node| Some((mesh(node.look)?, Look::Box)));
-    let traced = pairs.iter().filter_map(|(old, new)| Some((mesh(old.look)?, Look::Mesh(mesh(new.look)?))));
+    let mesh = |look: &Look| if let Look::Mesh(index) = look { Some(*index) } else { None };
+    let lost = old.iter().filter_map(|node| Some((mesh(&node.look)?, Look::Box)));
+    let traced = pairs.iter().filter_map(|(old, new)| Some((mesh(&old.look)?, Look::Mesh(mesh(&new.look)?))));
     let looks: HashMap<_, _> = lost.chain(traced).collect();
-    move |look| mesh(look).and_then(|index| looks.get(&index).copied()).unwrap_or(look)
+    move |look| mesh(&look).and_then(|index| looks.get(&index).cloned()).unwrap_or(look)
 }
 
 /// Objects for the new nodes. One that the author deleted comes back only if another now hangs from it.

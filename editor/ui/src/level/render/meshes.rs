@@ -1,12 +1,7 @@
-//! The triangles of the built-in forms and of a level's glTF scene.
-
-use std::f32::consts::{PI, TAU};
-use std::sync::Arc;
+//! The triangles of a level's glTF scene.
 
 use glam::Vec3;
-use throughline_interchange::gltf::{Mesh, Vertex, read_meshes};
-
-const SEGMENTS: u32 = 32;
+use throughline_model::{Gltf, Mesh};
 
 #[derive(Default)]
 pub struct Models {
@@ -15,55 +10,16 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn read(file: &str, read: impl Fn(&str) -> Result<Arc<[u8]>, String>) -> Result<Self, String> {
-        let meshes = read_meshes(file, read)?;
-        let bounds = meshes.iter().map(|mesh| {
-            let points = mesh.vertices.iter().map(|vertex| (Vec3::from(vertex.position), Vec3::from(vertex.position)));
-            let (low, high) = points.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-            // A flat mesh needs some thickness to be picked.
-            ((low + high) / 2.0, (high - low).max(Vec3::splat(1e-3)))
-        });
-        Ok(Self { bounds: bounds.collect(), meshes })
+    pub fn of(gltf: &Gltf) -> Self {
+        let surfaces = (0..).map_while(|mesh| gltf.mesh_surface(mesh));
+        // A flat mesh needs some thickness to be picked.
+        let bounds =
+            surfaces.map(|it| it.bounds()).map(|[low, high]| ((low + high) / 2.0, (high - low).max(Vec3::splat(1e-3))));
+        Self { bounds: bounds.collect(), meshes: gltf.meshes.clone() }
     }
 
     /// The centre and the size of the box around a mesh.
     pub fn bounds(&self, mesh: u32) -> Option<(Vec3, Vec3)> {
         self.bounds.get(mesh as usize).copied()
     }
-}
-
-/// Adds a sheet of quads. `point` gives the position and the normal at shares of the way across it and up it.
-fn sheet(mesh: &mut Mesh, [columns, rows]: [u32; 2], point: impl Fn(f32, f32) -> (Vec3, Vec3)) {
-    let first = mesh.vertices.len() as u32;
-    for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
-        let (position, normal) = point(column as f32 / columns as f32, row as f32 / rows as f32);
-        mesh.vertices.push(Vertex { position: position.into(), normal: normal.into(), colour: [1.0; 3] });
-        if row < rows && column < columns {
-            let (corner, above) = (first + row * (columns + 1) + column, columns + 1);
-            mesh.indices.extend([0, 1, above + 1, 0, above + 1, above].map(|offset| corner + offset));
-        }
-    }
-}
-
-fn around(share: f32) -> Vec3 {
-    Vec3::new((share * TAU).sin(), 0.0, (share * TAU).cos())
-}
-
-/// A cube, a sphere and a cylinder, each one metre across.
-pub fn built_in() -> [Mesh; 3] {
-    let [mut cube, mut sphere, mut cylinder] = std::array::from_fn(|_| Mesh::default());
-    for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-        let [normal, across, up] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3]);
-        sheet(&mut cube, [1, 1], |u, v| {
-            (normal * sign / 2.0 + across * sign * (u - 0.5) + up * (v - 0.5), normal * sign)
-        });
-    }
-    sheet(&mut sphere, [SEGMENTS, SEGMENTS / 2], |u, v| {
-        let normal = around(u) * (v * PI).sin() - Vec3::Y * (v * PI).cos();
-        (normal / 2.0, normal)
-    });
-    sheet(&mut cylinder, [SEGMENTS, 1], |u, v| (around(u) / 2.0 + Vec3::Y * (v - 0.5), around(u)));
-    sheet(&mut cylinder, [SEGMENTS, 1], |u, v| ((around(u) * (1.0 - v) + Vec3::Y) / 2.0, Vec3::Y));
-    sheet(&mut cylinder, [SEGMENTS, 1], |u, v| ((around(u) * v - Vec3::Y) / 2.0, Vec3::NEG_Y));
-    [cube, sphere, cylinder]
 }

@@ -10,7 +10,7 @@ use eframe::wgpu::util::DeviceExt;
 use eframe::wgpu::{self, BufferUsages, TextureUsages};
 use egui::{Color32, TextureId};
 use glam::{Affine3A, Mat4};
-use throughline_interchange::gltf::Mesh;
+use throughline_model::{Mesh, shapes};
 
 pub use self::meshes::Models;
 use self::pipeline::{COLOUR, DEPTH, Instance, Pipelines, SAMPLES};
@@ -115,7 +115,7 @@ fn upload(device: &wgpu::Device, mesh: &Mesh) -> Buffers {
 
 impl Gpu {
     pub fn new(state: RenderState) -> Self {
-        let built_in = meshes::built_in().map(|mesh| upload(&state.device, &mesh));
+        let built_in = shapes::built_in().map(|mesh| upload(&state.device, &mesh));
         Self { pipelines: Pipelines::new(&state.device), built_in, state }
     }
 

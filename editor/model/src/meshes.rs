@@ -1,7 +1,5 @@
 //! A scene's meshes as plain triangles, for the level view.
 
-use std::sync::Arc;
-
 use super::file::{File, entry};
 use super::schema::Primitive;
 
@@ -26,12 +24,6 @@ pub struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three to a triangle.
     pub indices: Vec<u32>,
-}
-
-/// The meshes of the glTF file at `path`, which like its buffers is read through `read`.
-pub fn read_meshes(path: &str, read: impl Fn(&str) -> Result<Arc<[u8]>, String>) -> Result<Vec<Mesh>, String> {
-    let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-    File::open(&read(path)?, &mut |beside| read(&format!("{folder}{beside}")))?.meshes()
 }
 
 impl Primitive {

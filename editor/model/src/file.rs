@@ -5,7 +5,7 @@ use std::sync::Arc;
 use data_url::DataUrl;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
-use throughline_document::is_inside_folder;
+use throughline_schemas::site::is_inside_folder;
 use throughline_schemas::text;
 
 use super::schema::{Asset, Root};
@@ -68,6 +68,29 @@ impl File {
             Some(uri) => path_of(uri).map_or_else(|| decode_data(uri), |path| read(&path?)),
         });
         Ok(Self { buffers: buffers.collect::<Result<_, String>>()?, root })
+    }
+
+    /// Each node's parent.
+    pub fn parents(&self) -> Result<Vec<Option<usize>>, String> {
+        let mut parents = vec![None; self.root.nodes.len()];
+        for (index, node) in self.root.nodes.iter().enumerate() {
+            for child in &node.children {
+                if entry(&parents, *child, "node")?.is_some() {
+                    return Err(format!("node {child} has two parents"));
+                }
+                parents[*child] = Some(index);
+            }
+        }
+        let mut rooted: Vec<_> = (0..parents.len()).filter(|node| parents[*node].is_none()).collect();
+        let mut visited = 0;
+        while let Some(node) = rooted.get(visited) {
+            rooted.extend(&self.root.nodes[*node].children);
+            visited += 1;
+        }
+        if rooted.len() < parents.len() {
+            return Err("a node is its own ancestor".into());
+        }
+        Ok(parents)
     }
 
     pub fn has_draco_meshes(&self) -> bool {

@@ -1,0 +1,1 @@
+//! Draws a level with wgpu. It knows nothing of the window.

@@ -1,0 +1,71 @@
+//! A level's lights and cameras.
+
+use throughline_derive::content;
+
+use super::Colour;
+
+/// The light that falls on a whole level.
+#[content]
+#[derive(Copy)]
+pub struct Sun {
+    /// Where it stands, in degrees about Y from +Z.
+    #[field(default = 35.0)]
+    pub heading: f64,
+    /// How high it stands, in degrees above the horizon.
+    #[field(default = 52.0)]
+    pub elevation: f64,
+    pub colour: Colour,
+    /// From 0, none, to 1, broad daylight.
+    #[field(default = 1.0)]
+    pub strength: f64,
+    /// How bright the shade is, from 0, black, to 1, a clear day's.
+    #[field(default = 1.0)]
+    pub sky: f64,
+    #[field(default = true)]
+    pub shadows: bool,
+}
+
+/// It has its object's colour. A spot or a directional light shines along its object's -Z.
+#[content]
+#[derive(Copy)]
+pub struct Light {
+    pub kind: LightKind,
+    /// In candela, or for a directional light, in lux.
+    #[field(default = 2000.0)]
+    pub intensity: f64,
+    /// How far it reaches, in metres. With none, it only fades with distance.
+    pub range: Option<f64>,
+}
+
+#[content]
+#[derive(Copy)]
+pub enum LightKind {
+    /// Shines every way, as a bulb does.
+    Point,
+    /// Shines in a cone.
+    Spot {
+        /// The angle from its axis, in degrees, at which it begins to fade.
+        inner: f64,
+        /// The angle from its axis, in degrees, at which it ends.
+        #[field(default = 45.0)]
+        outer: f64,
+    },
+    /// Shines one way on everything, as the sun does.
+    Directional,
+}
+
+/// It looks along its object's -Z.
+#[content]
+#[derive(Copy)]
+pub enum Camera {
+    Perspective {
+        /// From the bottom of the picture to the top, in degrees.
+        #[field(default = 45.0)]
+        field_of_view: f64,
+    },
+    Orthographic {
+        /// From the bottom of the picture to the top, in metres.
+        #[field(default = 10.0)]
+        height: f64,
+    },
+}
