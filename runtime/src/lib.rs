@@ -66,7 +66,7 @@ pub mod internal {
         Aspect, Canvas, Instances, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone,
     };
     pub use crate::planner::{Lack, Plan};
-    pub use crate::presentation::{Curve, ease};
+    pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
         Access, Act, Adjustment, Aim, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard,
         Hook, Ix, Machine, Map, MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section,

@@ -116,6 +116,7 @@ fn compile_from(project: &Project, names: Names, original: &Project, language: &
     compiler.boards();
     compiler.parts();
     compiler.agents();
+    compiler.spread_consequence();
     compiler.playtests();
 
     let Compiler { program, mut problems, .. } = compiler;

@@ -36,7 +36,8 @@ impl Compiler<'_> {
         if let Literal::Object(object) = literal
             && !object.is_empty()
         {
-            self.resolve(object, &site.join(Step::PAYLOAD))?;
+            let object = self.resolve(object, &site.join(Step::PAYLOAD))?;
+            self.program.passed.insert(object);
         }
         Some(Value::from_literal(literal))
     }
@@ -49,7 +50,10 @@ impl Compiler<'_> {
                 self.literal(literal, payload).map(Expr::Constant)
             }
             Operand::Expression(expression) => self.expression(expression, payload, Type::Plain(wanted)),
-            Operand::Source => self.require_type(ValueType::Object, wanted, site).map(|()| Expr::Source),
+            Operand::Source => {
+                self.program.passes_source = true;
+                self.require_type(ValueType::Object, wanted, site).map(|()| Expr::Source)
+            }
         }
     }
 

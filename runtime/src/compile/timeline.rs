@@ -24,7 +24,6 @@ impl Compiler<'_> {
             self.program.timelines.push(compiled);
         }
         self.break_nesting_cycles();
-        self.spread_consequence();
     }
 
     fn timeline(&mut self, timeline: &content::Timeline, site: &Site) -> Timeline {
@@ -186,8 +185,11 @@ impl Compiler<'_> {
         }
     }
 
-    /// Clears `cosmetic` on each timeline that writes state, and then on each that nests one that does.
-    fn spread_consequence(&mut self) {
+    /// Clears `cosmetic` on each timeline that moves a solid or writes state, and then on each that nests one that does.
+    pub fn spread_consequence(&mut self) {
+        for timeline in self.program.timelines_that_move_solids() {
+            self.program.timelines[timeline].cosmetic = false;
+        }
         loop {
             let program = &self.program;
             let found = program.timelines.iter().filter(|(_, it)| {

@@ -8,10 +8,11 @@ use throughline_schemas::content::{KeyValue, Object, Property, PropertyTrack, Ta
 
 use super::channel::{Channel, Driver};
 use super::{Curve, Presentation};
-use crate::program::{Compiled, Timeline, Track};
+use crate::program::{Compiled, Ix, Timeline, Track};
 use crate::{Audience, Event, Output, PlayerId, RunId, Value};
 
 /// What a run was started with.
+#[doc(hidden)]
 pub struct Casting<'a> {
     pub program: &'a Compiled,
     pub timeline: &'a Timeline,
@@ -46,6 +47,15 @@ impl<'a> Casting<'a> {
             root: root.as_deref(),
             parameters,
             time: output.time,
+        })
+    }
+
+    /// The placed object that a track finds in this run.
+    pub fn placed_target(&self, target: &Target) -> Option<Ix<Object>> {
+        self.program.find(match target {
+            Target::Object(id) => id,
+            Target::Named(name) => &self.named(name)?.id,
+            Target::Parameter(parameter) => self.parameters.get(&**parameter)?.as_object()?,
         })
     }
 

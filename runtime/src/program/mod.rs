@@ -77,6 +77,10 @@ pub struct Compiled {
     pub branch_conditions: Vec<(Site, Expr)>,
     pub renames: Vec<Rename>,
     pub timelines: Table<content::Timeline, Timeline>,
+    /// The objects that are given as values, and so may end up in a parameter.
+    pub passed: BTreeSet<Ix<Object>>,
+    /// Whether the object that set an effect off may end up in one too.
+    pub passes_source: bool,
     pub quests: Table<content::Quest, Machine>,
     pub flows: Table<content::Flow, Machine>,
     pub missions: Table<content::Mission, Mission>,

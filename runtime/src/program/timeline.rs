@@ -1,9 +1,12 @@
 //! A compiled timeline: cues for the logic, and tracks for the presentation.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Cooldown, Object, Reach, Shake, Side, ValueType};
+use throughline_schemas::content::{
+    self, Cooldown, Object, Property, PropertyTrack, Reach, Shake, Side, Target, ValueType,
+};
 
 use super::{Block, Call, Compiled, Ix};
 use crate::presentation::Curve;
@@ -24,7 +27,7 @@ pub struct Timeline {
     /// In the order of their times, then of their tracks, then as written.
     pub cues: Vec<Cue>,
     pub tracks: Vec<Track>,
-    /// Nothing that it does once started, nested timelines included, can change the logic's state.
+    /// Nothing that it does once started, nested timelines included, can change the logic's state or move a solid.
     pub cosmetic: bool,
 }
 
@@ -61,7 +64,52 @@ pub struct Track {
     pub curve: Option<Curve>,
 }
 
+impl Timeline {
+    /// Its tracks that move, turn, scale or hide an object, each with its position among the tracks.
+    pub fn moving_tracks(&self) -> impl Iterator<Item = (usize, &PropertyTrack)> {
+        let keyed = self.tracks.iter().enumerate().filter_map(|(index, track)| Some((index, track.content.keyed()?)));
+        keyed.filter(|(_, it)| {
+            matches!(it.property, Property::Position | Property::Rotation | Property::Scale | Property::Visible)
+        })
+    }
+}
+
 impl Compiled {
+    /// Every placed object that a track may find, in one run or another.
+    pub fn possible_targets(&self, target: &Target) -> Vec<Ix<Object>> {
+        let objects = self.objects.iter();
+        match target {
+            Target::Object(id) => self.find(id).into_iter().collect(),
+            Target::Named(name) => objects.filter(|(_, it)| it.content.name() == name).map(|it| it.0).collect(),
+            Target::Parameter(_) => {
+                let sources = objects.filter(|(_, it)| self.passes_source && !it.hooks.is_empty()).map(|it| it.0);
+                sources.filter(|it| !self.passed.contains(it)).chain(self.passed.iter().copied()).collect()
+            }
+        }
+    }
+
+    /// Whether an object stops players. What can be picked up does not, and nor does an agent's body.
+    pub fn is_solid(&self, object: Ix<Object>) -> bool {
+        let is_a_body = |it| self.agents.values().any(|agent| agent.object == Some(it));
+        self.objects[object].content.solid
+            && self.model(object, content::Verb::Grab).is_none()
+            && !self.lineage(object).any(is_a_body)
+    }
+
+    pub fn timelines_that_move_solids(&self) -> Vec<Ix<content::Timeline>> {
+        let solids = self.objects.iter().map(|it| it.0).filter(|it| self.is_solid(*it));
+        let bearers = BTreeSet::from_iter(solids.flat_map(|it| self.lineage(it)));
+        if bearers.is_empty() {
+            return Vec::new();
+        }
+        let bears = |track: &PropertyTrack| self.possible_targets(&track.target).iter().any(|it| bearers.contains(it));
+        self.timelines
+            .iter()
+            .filter(|(_, it)| it.moving_tracks().any(|(_, track)| bears(track)))
+            .map(|it| it.0)
+            .collect()
+    }
+
     /// Whether a list of effects can change the logic's state.
     pub fn writes(&self, block: Ix<Block>) -> bool {
         !self.blocks[block].access.writes.is_empty()
