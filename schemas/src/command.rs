@@ -85,6 +85,7 @@ pub enum Command<'a> {
     As(u32),
     Answer(&'a str),
     Roll(u32),
+    Where,
     Help,
 }
 
@@ -94,6 +95,7 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("walk", "X Y Z", "walk to the floor nearest to a point"),
     ("steer", "X Z", "keep walking in a direction; `steer 0 0` stops"),
     ("teleport", "X Y Z", "move at once to the floor nearest to a point"),
+    ("where", "", "say where the current player's feet are"),
     ("click", "OBJECT", "walk up to an object and click it"),
     ("push", "OBJECT", "walk up to an object and push it"),
     ("grab", "OBJECT [X Y Z]", "walk up to an object and pick it up, near a point of the level"),
@@ -187,6 +189,7 @@ impl<'a> Command<'a> {
         Ok(match (*verb, first_word(rest)) {
             ("join", ("", _)) => Self::Join,
             ("leave", ("", _)) => Self::Leave,
+            ("where", ("", _)) => Self::Where,
             ("help", ("", _)) => Self::Help,
             ("release", ("", _)) => Self::Release,
             ("next", ("", _)) => Self::Next,

@@ -43,7 +43,7 @@ pub struct Level {
 impl Level {
     pub fn has_open_ground(&self) -> bool {
         match self.open_ground {
-            OpenGround::WithoutRooms => self.rooms.is_empty(),
+            OpenGround::WithoutRooms => !self.rooms.iter().any(|room| room.solid),
             OpenGround::On => true,
             OpenGround::Off => false,
         }
@@ -53,7 +53,7 @@ impl Level {
 #[content]
 #[derive(Copy, Eq)]
 pub enum OpenGround {
-    /// While the level has no rooms.
+    /// While the level has no solid rooms.
     WithoutRooms,
     On,
     /// Players walk only in rooms and on solid objects.

@@ -100,7 +100,7 @@ impl Stage {
                 self.pinned.results.push_back(value);
             }
             Command::Roll(outcome) => self.pinned.rolls.push_back(i64::from(outcome).into()),
-            Command::Help => {}
+            Command::Where | Command::Help => {}
         }
         Ok(false)
     }
