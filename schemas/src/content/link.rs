@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{Angles, Look, Object, Timeline, Vector};
+use super::{Angles, Attribute, Colour, Look, Object, Sun, Timeline, Vector};
 use crate::Time;
 use crate::id::Id;
 
@@ -10,6 +10,8 @@ use crate::id::Id;
 pub struct SceneLink {
     /// The file's checksum when it was copied into the project, if it was.
     pub copy: Option<u32>,
+    /// As the file's first directional light last had it.
+    pub sun: Sun,
     /// In the file's order, and then those that are gone.
     pub nodes: Vec<NodeLink>,
     pub animations: Vec<AnimationLink>,
@@ -27,6 +29,12 @@ pub struct NodeLink {
     #[field(default = Vector::ONE)]
     pub scale: Vector,
     pub look: Look,
+    /// A light's.
+    pub colour: Colour,
+    /// It was imported as solid.
+    pub solid: bool,
+    /// Its custom properties and the weights of its morph targets.
+    pub attributes: Vec<Attribute>,
     /// The file no longer has it.
     pub gone: bool,
 }

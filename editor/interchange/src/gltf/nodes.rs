@@ -42,6 +42,6 @@ fn node(file: &File, index: usize, parent: Option<usize>) -> Result<NodeLink, St
         rotation: Angles::from_quat(Quat::from_vec4(glam::Vec4::from(rotation).normalize_or(glam::Vec4::W))),
         scale: Vector(scale),
         look: node.mesh.map_or(Look::Empty, Look::Mesh),
-        gone: false,
+        ..NodeLink::default()
     })
 }
