@@ -59,7 +59,9 @@ impl File {
             None => return Err("this is not glTF: it has no `asset`".into()),
         }
         if let Some(packed) = root.extensions_required.iter().find(|name| name.ends_with("_meshopt_compression")) {
-            return Err(format!("its data is packed with {packed}: export it without compression"));
+            return Err(format!(
+                "its data is packed with {packed}: export it without compression (with gltfpack, leave out -c and -cc)"
+            ));
         }
 
         let embedded: Arc<[u8]> = embedded.unwrap_or_default().into();
@@ -93,6 +95,21 @@ impl File {
         Ok(parents)
     }
 
+    /// Whether each node is in the scene that the file shows. Where it has no scene, they all are.
+    pub fn shown_nodes(&self) -> Vec<bool> {
+        let Some(scene) = self.root.scenes.get(self.root.scene.unwrap_or_default()) else {
+            return vec![true; self.root.nodes.len()];
+        };
+        let (mut shown, mut waiting) = (vec![false; self.root.nodes.len()], scene.nodes.clone());
+        while let Some(node) = waiting.pop() {
+            if shown.get(node) == Some(&false) {
+                shown[node] = true;
+                waiting.extend(&self.root.nodes[node].children);
+            }
+        }
+        shown
+    }
+
     pub fn has_draco_meshes(&self) -> bool {
         self.root.extensions_required.iter().any(|name| name == "KHR_draco_mesh_compression")
     }
@@ -120,9 +137,9 @@ fn make_whole(value: &mut Value) {
     }
 }
 
-fn decode_data(uri: &str) -> Result<Arc<[u8]>, String> {
+pub(crate) fn decode_data(uri: &str) -> Result<Arc<[u8]>, String> {
     let decoded = DataUrl::process(uri).ok().and_then(|url| Some(url.decode_to_vec().ok()?.0));
-    decoded.map(Arc::from).ok_or_else(|| "a buffer's `data:` URI is not valid base64".into())
+    decoded.map(Arc::from).ok_or_else(|| "a `data:` URI is not valid base64".into())
 }
 
 /// A binary file's JSON and its buffer. After a header of 12 bytes, each chunk is its length, its type and its data.

@@ -49,6 +49,12 @@ impl Library {
         entry.get_or_init(|| Gltf::read(file, &*self.read).map(Arc::new)).clone()
     }
 
+    /// What of a file cannot be shown, each as a phrase. Of its textures, only the headers are looked at.
+    /// There are none for a file that cannot be read at all: [`Self::gltf`] says why that is.
+    pub fn warnings(&self, file: &str) -> Vec<String> {
+        self.gltf(file).map(|gltf| gltf.warnings()).unwrap_or_default()
+    }
+
     /// The triangles of an object in a level, in its own axes. `None` for a look that has no body.
     pub fn surface(&self, project: &Project, level: &Level, look: &Look) -> Result<Option<Arc<Surface>>, String> {
         static BUILT_IN: LazyLock<[Arc<Surface>; 3]> =
@@ -64,7 +70,7 @@ impl Library {
             }
             Look::Model { model, .. } => {
                 let (_, model) = project.find::<Model>(model).ok_or_else(|| format!("there is no model `{model}`"))?;
-                self.gltf(&model.file)?.surface()
+                self.gltf(&model.file)?.surface_without(&model.hidden_parts)
             }
             Look::Empty | Look::Title | Look::Fade | Look::Light(_) | Look::Camera(_) => return Ok(None),
         }))

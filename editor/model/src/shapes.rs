@@ -13,7 +13,7 @@ fn sheet(mesh: &mut Mesh, [columns, rows]: [u32; 2], point: impl Fn(f32, f32) ->
     let first = mesh.vertices.len() as u32;
     for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
         let (position, normal) = point(column as f32 / columns as f32, row as f32 / rows as f32);
-        mesh.vertices.push(Vertex { position: position.into(), normal: normal.into(), colour: [1.0; 3] });
+        mesh.vertices.push(Vertex::new(position, normal));
         if row < rows && column < columns {
             let (corner, above) = (first + row * (columns + 1) + column, columns + 1);
             mesh.indices.extend([0, 1, above + 1, 0, above + 1, above].map(|offset| corner + offset));
@@ -41,5 +41,5 @@ pub fn built_in() -> [Mesh; 3] {
     sheet(&mut cylinder, [SEGMENTS, 1], |u, v| (around(u) / 2.0 + Vec3::Y * (v - 0.5), around(u)));
     sheet(&mut cylinder, [SEGMENTS, 1], |u, v| ((around(u) * (1.0 - v) + Vec3::Y) / 2.0, Vec3::Y));
     sheet(&mut cylinder, [SEGMENTS, 1], |u, v| ((around(u) * v - Vec3::Y) / 2.0, Vec3::NEG_Y));
-    [cube, sphere, cylinder]
+    [cube, sphere, cylinder].map(|mesh| Mesh::plain(mesh.vertices, mesh.indices))
 }

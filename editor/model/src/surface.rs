@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use glam::{Affine3A, Vec3};
 use parry3d::math::Vector;
-use parry3d::query::{PointQuery, Ray, RayCast};
-use parry3d::shape::TriMesh;
+use parry3d::query::{PointQuery, Ray, RayCast, RayIntersection};
+use parry3d::shape::{FeatureId, TriMesh, Triangle};
 
 use crate::Mesh;
 
@@ -24,6 +24,8 @@ pub struct Hit {
     pub distance: f32,
     /// Of unit length, on the side that the ray came from.
     pub normal: Vec3,
+    /// The ray came from behind the triangle, where a one-sided material is not seen.
+    pub is_back: bool,
 }
 
 impl Surface {
@@ -61,17 +63,23 @@ impl Surface {
 
     /// Where a ray first meets either side of a triangle, while the surface stands at `place`.
     pub fn cast(&self, place: &Affine3A, origin: Vec3, direction: Vec3, furthest: f32) -> Option<Hit> {
-        let inverse = place.inverse();
-        if !inverse.is_finite() {
-            return None;
-        }
-        let ray = Ray::new(
-            inverse.transform_point3(origin).to_array().into(),
-            inverse.transform_vector3(direction).to_array().into(),
-        );
-        let hit = self.tree()?.cast_local_ray_and_get_normal(&ray, furthest, false)?;
-        let normal = (inverse.matrix3.transpose() * Vec3::from(hit.normal.to_array())).normalize_or(Vec3::Y);
-        Some(Hit { distance: hit.time_of_impact, normal: if normal.dot(direction) > 0.0 { -normal } else { normal } })
+        cast(place, origin, direction, |ray| self.tree()?.cast_local_ray_and_get_normal(ray, furthest, false))
+    }
+
+    /// The same, for a surface that is asked only once, and so is not worth a tree.
+    pub(crate) fn cast_once(&self, place: &Affine3A, origin: Vec3, direction: Vec3, furthest: f32) -> Option<Hit> {
+        cast(place, origin, direction, |ray| {
+            let hits = self.triangles().filter_map(|corners| {
+                let [a, b, c] = corners.map(|it| Vector::from(it.to_array()));
+                Triangle::new(a, b, c).cast_local_ray_and_get_normal(ray, furthest, false)
+            });
+            hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))
+        })
+    }
+
+    /// Does now what the first question would otherwise wait for.
+    pub(crate) fn prepare(&self) {
+        self.tree();
     }
 
     /// Its point that is nearest to another. Under an uneven scale, that is one of the nearer.
@@ -80,4 +88,27 @@ impl Surface {
         let tree = self.tree().filter(|_| local.is_finite())?;
         Some(place.transform_point3(tree.project_local_point(local.to_array().into(), false).point.to_array().into()))
     }
+}
+
+/// Asks `within` about the ray as it is in a surface's own axes.
+fn cast(
+    place: &Affine3A,
+    origin: Vec3,
+    direction: Vec3,
+    within: impl FnOnce(&Ray) -> Option<RayIntersection>,
+) -> Option<Hit> {
+    let inverse = place.inverse();
+    if !inverse.is_finite() {
+        return None;
+    }
+    let hit = within(&Ray::new(
+        inverse.transform_point3(origin).to_array().into(),
+        inverse.transform_vector3(direction).to_array().into(),
+    ))?;
+    let normal = (inverse.matrix3.transpose() * Vec3::from(hit.normal.to_array())).normalize_or(Vec3::Y);
+    Some(Hit {
+        distance: hit.time_of_impact,
+        normal: if normal.dot(direction) > 0.0 { -normal } else { normal },
+        is_back: hit.feature == FeatureId::Face(1),
+    })
 }

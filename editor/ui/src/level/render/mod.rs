@@ -105,7 +105,7 @@ fn buffer(device: &wgpu::Device, usage: BufferUsages, contents: &[u8]) -> wgpu::
 fn upload(device: &wgpu::Device, mesh: &Mesh) -> Buffers {
     let fits = (mesh.vertices.len() * 36).max(mesh.indices.len() * 4) as u64 <= device.limits().max_buffer_size;
     let (vertices, indices) = if fits { (&mesh.vertices[..], &mesh.indices[..]) } else { Default::default() };
-    let vertices: Vec<_> = vertices.iter().map(|vertex| [vertex.position, vertex.normal, vertex.colour]).collect();
+    let vertices: Vec<_> = vertices.iter().map(|vertex| [vertex.position, vertex.normal, [1.0; 3]]).collect();
     Buffers {
         vertices: buffer(device, BufferUsages::VERTEX, bytemuck::cast_slice(&vertices)),
         indices: buffer(device, BufferUsages::INDEX, bytemuck::cast_slice(indices)),

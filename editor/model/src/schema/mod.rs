@@ -3,10 +3,16 @@
 //! The `gltf` crate is not used because it refuses valid files (an empty scene, a channel with no node) and panics on
 //! some broken ones (a mesh whose accessor does not exist).
 
+mod lighting;
+mod materials;
+
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::Value;
+
+pub use self::lighting::{Camera, Light};
+pub use self::materials::{Image, Material, Texture, TextureInfo, TextureSampler};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -14,6 +20,8 @@ pub struct Root {
     pub asset: Option<Asset>,
     pub extensions_used: Vec<String>,
     pub extensions_required: Vec<String>,
+    pub scene: Option<usize>,
+    pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
@@ -21,9 +29,38 @@ pub struct Root {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Resource>,
-    pub images: Vec<Resource>,
-    pub skins: Vec<IgnoredAny>,
-    pub cameras: Vec<IgnoredAny>,
+    pub images: Vec<Image>,
+    pub textures: Vec<Texture>,
+    pub samplers: Vec<TextureSampler>,
+    pub skins: Vec<Skin>,
+    pub cameras: Vec<Camera>,
+    extensions: RootExtensions,
+}
+
+impl Root {
+    pub fn lights(&self) -> &[Light] {
+        &self.extensions.lights.lights
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct RootExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    lights: Lights,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Lights {
+    lights: Vec<Light>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Scene {
+    pub name: Option<String>,
+    pub nodes: Vec<usize>,
 }
 
 #[derive(Deserialize)]
@@ -48,11 +85,69 @@ pub struct Node {
     pub translation: Option<[f32; 3]>,
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
+    pub camera: Option<usize>,
+    pub skin: Option<usize>,
+    /// Of its mesh's morph targets. With none, they are the mesh's own.
+    pub weights: Vec<f32>,
+    pub extras: Value,
+    extensions: NodeExtensions,
+}
+
+impl Node {
+    pub fn light(&self) -> Option<usize> {
+        self.extensions.light.light
+    }
+
+    /// The accessors that place copies of its mesh, by `TRANSLATION`, `ROTATION` and `SCALE`.
+    pub fn instances(&self) -> &HashMap<String, usize> {
+        &self.extensions.instancing.attributes
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NodeExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    light: NodeLight,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    instancing: Instancing,
+}
+
+#[derive(Default, Deserialize)]
+struct NodeLight {
+    light: Option<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Instancing {
+    attributes: HashMap<String, usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
 pub struct Mesh {
+    pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    #[serde(default)]
+    pub weights: Vec<f32>,
+    #[serde(default)]
+    pub extras: Value,
+}
+
+impl Mesh {
+    /// One for each morph target: what the exporter called it, or else `morph_0`, `morph_1` and so on.
+    pub fn target_names(&self) -> Vec<String> {
+        let count = self.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or_default();
+        let given = |index: usize| self.extras["targetNames"][index].as_str().filter(|name| !name.is_empty());
+        (0..count).map(|index| given(index).map_or_else(|| format!("morph_{index}"), String::from)).collect()
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -62,19 +157,7 @@ pub struct Primitive {
     pub indices: Option<usize>,
     pub material: Option<usize>,
     pub mode: Option<u32>,
-    pub targets: Vec<IgnoredAny>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Material {
-    pub pbr_metallic_roughness: Surface,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Surface {
-    pub base_color_factor: Option<[f32; 4]>,
+    pub targets: Vec<HashMap<String, usize>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -105,7 +188,7 @@ pub struct Sampler {
     pub interpolation: Interpolation,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Interpolation {
     #[default]
