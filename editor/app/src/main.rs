@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{check, eval, explain, export, fmt, import, new, plan, play, prove, strings, test};
+use crate::commands::{check, eval, explain, export, fmt, import, new, plan, play, prove, render, strings, test};
 use crate::exit::Outcome;
 
 /// Reading and checking a project is mostly small allocations, which this makes on several threads at less cost.
@@ -47,6 +47,8 @@ enum Command {
     Plan(plan::Arguments),
     /// Search for soft-locks: prove that no player can get stuck, or show how one does
     Prove(prove::Arguments),
+    /// Draw a level, or moments of a timeline in it, as PNG files
+    Render(render::Arguments),
     /// Bring other tools' files into a project
     #[command(subcommand)]
     Import(import::Source),
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
         Some(Command::Eval(arguments)) => eval::run(arguments),
         Some(Command::Plan(arguments)) => plan::run(arguments),
         Some(Command::Prove(arguments)) => prove::run(arguments),
+        Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Import(source)) => import::run(source),
         Some(Command::Strings(direction)) => strings::run(direction),
         Some(Command::Export(kind)) => export::run(kind),

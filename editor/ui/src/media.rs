@@ -6,12 +6,12 @@ use std::sync::Arc;
 use throughline_check::Analysis;
 use throughline_document::Document;
 use throughline_model::Library;
+use throughline_render::ArtFile;
 use throughline_schemas::content::Sound;
 use throughline_schemas::id::Kind;
 use throughline_sound::{Clip, Speaker};
 
 use crate::jobs::Job;
-use crate::level::Models;
 
 type Reader = Arc<dyn Fn(&str) -> Result<Arc<[u8]>, String> + Send + Sync>;
 
@@ -29,11 +29,12 @@ impl<T: Clone + Send + 'static> Cache<T> {
         file: &str,
         load: impl FnOnce(&str) -> Result<T, String> + Send + 'static,
     ) -> Option<Result<T, String>> {
-        let entry = self.0.entry(file.into()).or_insert_with_key(|file| {
-            let file = file.clone();
-            Entry { job: Some(Job::spawn(ctx, move |_| load(&file))), result: None }
-        });
-        entry.result.clone()
+        if let Some(entry) = self.0.get(file) {
+            return entry.result.clone();
+        }
+        let path = file.to_owned();
+        self.0.insert(file.into(), Entry { job: Some(Job::spawn(ctx, move |_| load(&path))), result: None });
+        None
     }
 
     fn collect(&mut self) {
@@ -52,7 +53,7 @@ pub struct Media {
     read: Reader,
     /// Checking and the preview share it. Asking it for a file waits until that is read.
     pub library: Library,
-    models: Cache<Arc<Models>>,
+    models: Cache<Arc<ArtFile>>,
     sounds: Cache<Clip>,
     pub speaker: Speaker,
 }
@@ -92,10 +93,14 @@ impl Media {
         self.models.is_busy() || self.sounds.is_busy()
     }
 
-    /// `None` while it is being read.
-    pub fn models(&mut self, file: &str) -> Option<Result<Arc<Models>, String>> {
+    /// A glTF file, with its textures decoded. `None` while it is being read.
+    pub fn art(&mut self, file: &str) -> Option<Result<Arc<ArtFile>, String>> {
         let library = self.library.clone();
-        self.models.get(&self.ctx, file, move |file| library.gltf(file).map(|it| Arc::new(Models::of(&it))))
+        self.models.get(&self.ctx, file, move |file| {
+            let gltf = library.gltf(file)?;
+            gltf.prepare_for_rays();
+            Ok(Arc::new(ArtFile::new(gltf)))
+        })
     }
 
     /// A declared sound's recording. `None` while it is being read, and for a sound that has no file.

@@ -10,6 +10,7 @@ pub mod new;
 pub mod plan;
 pub mod play;
 pub mod prove;
+pub mod render;
 pub mod strings;
 pub mod test;
 

@@ -2,10 +2,10 @@
 
 use egui::epaint::QuadraticBezierShape;
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, vec2};
+use throughline_render::{Body, Thing};
 use throughline_schemas::id::Kind;
 
 use super::pointer::Sight;
-use super::scene::{Body, Thing};
 use crate::action::Cx;
 use crate::theme::palette;
 use crate::widgets::landmark;

@@ -3,11 +3,11 @@
 use glam::{Affine3A, Quat, Vec3};
 use throughline_document::Draft;
 use throughline_document::edits::level::{push_face, scaled, tidy};
+use throughline_render::Placement;
 use throughline_schemas::content::{Angles, Literal, Object, Property, Vector, Volume};
 use throughline_schemas::site::Site;
 
 use super::camera::Ray;
-use super::scene::Placement;
 use crate::timeline::Keying;
 
 const TURN_STEP_DEGREES: f32 = 15.0;

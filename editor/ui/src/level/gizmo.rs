@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, vec2};
 use glam::Vec3;
+use throughline_render::{Body, Thing};
 
 use super::camera::Lens;
 use super::drag::Grip;
-use super::scene::{Body, Thing};
 use super::tools::Mode;
 use crate::theme::palette;
 use crate::widgets::landmark;

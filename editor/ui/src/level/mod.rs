@@ -6,28 +6,27 @@ mod camera;
 mod drag;
 mod figures;
 mod gizmo;
+mod gpu;
 mod overlay;
 mod playing;
 mod pointer;
-mod pose;
-mod render;
-mod scene;
 mod tools;
 
-use egui::{Align, Color32, Frame, Layout, Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, pos2};
+use std::rc::Rc;
+
+use egui::{Align, Frame, Layout, Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
 use glam::Vec3;
+use throughline_render::{Art, Picture, Pose, Scene, Thing};
 use throughline_schemas::content::{Level, Timeline};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use self::camera::Camera;
 pub use self::camera::Lens;
-use self::figures::Figures;
+use self::figures::Gaits;
+use self::gpu::Screen;
+pub use self::gpu::{Gpu, Portrait};
 use self::pointer::{Gesture, Sight};
-pub use self::pose::Pose;
-use self::render::Target;
-pub use self::render::{Gpu, Models};
-use self::scene::{Scene, Thing};
 pub use self::tools::Tools;
 use crate::action::Cx;
 use crate::commands::Command;
@@ -38,7 +37,9 @@ use crate::widgets::{icon_button, icon_text, menu_items};
 #[derive(Default)]
 pub struct LevelView {
     camera: Camera,
-    target: Option<Target>,
+    art: Art,
+    gaits: Gaits,
+    screen: Option<Screen>,
     gesture: Option<Gesture>,
     has_been_framed: bool,
     /// The spot of the floor that the open menu is about.
@@ -73,14 +74,10 @@ impl LevelView {
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
         ui.shrink_clip_rect(rect);
 
-        let loaded = if level.scene.is_empty() { Some(Ok(Default::default())) } else { cx.media.models(&level.scene) };
-        let models = loaded.clone().and_then(Result::ok);
+        self.art.update(cx.project, level, &mut |file| cx.media.art(file));
         let is_played = cx.preview.is_some() && cx.project.start_level().is_some_and(|(start, _)| start == *site);
-        let pose = match &cx.preview {
-            Some(preview) if is_played => preview.pose(),
-            _ => cx.animator.pose().clone(),
-        };
-        let mut scene = Scene::new(site, level, &pose, models.as_deref(), tools);
+        let pose = self.pose(cx, is_played);
+        let mut scene = Scene::new(site, level, &pose, &self.art, &|kind, id| tools.flags(kind, id));
         if cx.testing.shades_anything() {
             scene.shade(|site| cx.testing.is_shaded(cx.project, site));
         }
@@ -94,7 +91,7 @@ impl LevelView {
             .and_then(|it| self.follow(it, &response, tools, pose.shake));
         let lens = own_eyes.unwrap_or_else(|| {
             self.look_around(ui, &response, &self.camera.lens(tools.view, rect), tools.view);
-            if loaded.is_some() {
+            if !self.art.is_loading() {
                 self.aim(&scene, &selected, tools, rect);
             }
             let thrown = self.camera.lens(tools.view, rect).rotation * pose.shake;
@@ -103,13 +100,14 @@ impl LevelView {
 
         let (palette, preview) = (palette(ui), cx.preview.as_deref().filter(|_| is_played));
         ui.painter().rect_filled(rect, 0, palette.canvas);
-        let light = preview.and_then(|it| Some(it.session().lighting(it.recording.stage().current()?)));
-        let light = glam::Vec4::from(light.unwrap_or([1.0; 4])).with_w(1.0);
-        let figures = Figures { palette, lens: &lens, preview, light, list: Vec::new() }.of(&scene);
+        let mut picture = Picture::of(&scene, &lens, &figures::style(palette, preview));
+        if let Some(preview) = preview {
+            self.gaits.add_players(&mut picture, palette, preview, &self.art);
+            figures::add_paint(&mut picture, palette, preview, &scene);
+        }
+        let frame = picture.finish();
         if let Some(gpu) = gpu {
-            let picture =
-                gpu.render(&mut self.target, &lens, ui.pixels_per_point(), palette.canvas, figures, models.as_ref());
-            ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+            gpu.paint(ui, rect, &mut self.screen, frame);
         }
 
         let has_handles = tools.placing.is_none() && own_eyes.is_none();
@@ -135,11 +133,23 @@ impl LevelView {
         }
         (self.offered, self.last_feet) = (None, None);
         self.camera = self.editing_camera.take().unwrap_or(self.camera);
-        banners(ui, cx, rect, loaded.and_then(Result::err), scene.things.is_empty());
+        banners(ui, cx, rect, self.art.faults().next(), scene.things.is_empty());
         match tools.placing {
             Some(_) => "Click to place it, or drag to draw a volume or a room  ·  Esc cancels",
             None => "Right-drag orbits  ·  middle-drag pans  ·  the wheel zooms  ·  F frames  ·  Ctrl skips snapping",
         }
+    }
+
+    /// What the running game, or else the open timeline, lays over the level.
+    fn pose(&mut self, cx: &Cx, is_played: bool) -> Rc<Pose> {
+        let Some(preview) = cx.preview.as_deref().filter(|_| is_played) else {
+            self.gaits = Gaits::default();
+            return cx.animator.pose().clone();
+        };
+        self.gaits.follow(preview);
+        let mut pose = preview.pose();
+        pose.gaits.clone_from(&self.gaits.agents);
+        Rc::new(pose)
     }
 
     /// What a player would not see: outlines, labels, arrows, paths and handles.
@@ -200,13 +210,11 @@ impl LevelView {
         }
         if std::mem::take(&mut self.framing) || !self.has_been_framed {
             let everything = selected.is_empty() || !self.has_been_framed;
-            let things = if everything {
-                scene.things.iter().filter(|thing| thing.is_solid()).collect()
+            let corners = if everything {
+                scene.outline(true)
             } else {
-                selected.to_vec()
+                selected.iter().flat_map(|thing| thing.corners()).filter(|it| it.is_finite()).collect()
             };
-            let corners: Vec<Vec3> =
-                things.iter().flat_map(|thing| thing.corners()).filter(|it| it.is_finite()).collect();
             self.camera.frame(tools.view, rect, &corners);
             self.has_been_framed = true;
         }
@@ -214,7 +222,7 @@ impl LevelView {
 }
 
 /// Notes in the corner that say why the level looks as it does.
-fn banners(ui: &mut Ui, cx: &mut Cx, rect: Rect, mesh_fault: Option<String>, is_empty: bool) {
+fn banners(ui: &mut Ui, cx: &mut Cx, rect: Rect, mesh_fault: Option<&str>, is_empty: bool) {
     let palette = palette(ui);
     let mut corner = ui.new_child(UiBuilder::new().max_rect(rect.shrink(GAP)).layout(Layout::top_down(Align::Min)));
     corner.spacing_mut().item_spacing = egui::vec2(6.0, 4.0);

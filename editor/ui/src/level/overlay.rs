@@ -6,16 +6,16 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
+use throughline_render::{Body, Scene, Thing};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Look, Property, Timeline, VolumeShape};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Problem;
 
 use super::camera::Lens;
-use super::figures::volume_look;
+use super::figures::style;
 use super::gizmo::Handle;
 use super::pointer::Sight;
-use super::scene::{Body, Scene, Thing};
 use crate::action::Cx;
 use crate::theme::{self, RADIUS, kind_icon, palette};
 use crate::widgets::{landmark, problem_badge};
@@ -86,13 +86,14 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     }
 
     near.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let style = style(palette, cx.preview.as_deref());
     for (volume, _) in near
         .iter()
         .filter(|(it, _)| it.kind() == Kind::Volume && points_across(lens, it) > SMALLEST_OUTLINE)
         .take(MOST_PLAIN_OUTLINES)
     {
-        let (colour, strength) = volume_look(palette, cx.preview.as_deref(), volume);
-        outline(ui, lens, volume, Stroke::new(1.0, colour.gamma_multiply(0.75 * strength)));
+        let (colour, strength) = style.volume_look(volume);
+        outline(ui, lens, volume, Stroke::new(1.0, theme::authored(colour).gamma_multiply(0.75 * strength)));
     }
     hovered
         .into_iter()

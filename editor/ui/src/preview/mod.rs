@@ -9,10 +9,9 @@ mod proving;
 mod scoreboard;
 mod testing;
 
-use std::rc::Rc;
-
 use glam::Vec3;
 use throughline_check::Analysis;
+use throughline_render::Pose;
 use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time};
 use throughline_stage::{Breakpoint, Recording};
 
@@ -22,7 +21,6 @@ pub use self::proving::Proving;
 pub use self::scoreboard::clock;
 pub use self::testing::{Testing, breakpoint_button};
 use crate::commands::{Command, Status};
-use crate::level::Pose;
 use crate::media::Media;
 
 /// A frame that took longer than this is a stall, not game time.
@@ -187,7 +185,7 @@ impl Preview {
     }
 
     /// The level as the current player's client shows it.
-    pub fn pose(&self) -> Rc<Pose> {
+    pub fn pose(&self) -> Pose {
         let session = self.session();
         let mut pose = Pose::new(session.animated(self.recording.stage().current()), session.spawned());
         // The level is drawn from the document, which has only the words as they were written.
@@ -206,7 +204,7 @@ impl Preview {
             session.matches().flat_map(|it| it.players).filter_map(|it| Some((it.mount?, self.feet_of(it.player)?)));
         pose.moved.extend(riders.map(|(mount, feet)| (mount.to_owned(), feet)));
         let recent = self.recording.log().iter().rev().take_while(|output| session.now() - output.time < LONGEST_SHAKE);
-        Rc::new(pose.shaken(recent.filter(|output| self.reaches_client(output)), session.now()))
+        pose.at(session.now(), recent.filter(|output| self.reaches_client(output)))
     }
 
     /// Where the current player's feet are.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use throughline_check::Analysis;
+use throughline_render::Pose;
 use throughline_runtime::internal::{Curve, Rehearsal};
 use throughline_runtime::{Event, Input, Value};
 use throughline_schemas::content::{CueAction, KeyValue, Literal, Object, Property, Timeline, Track, TrackKind};
@@ -11,7 +12,6 @@ use throughline_schemas::site::{FilePath, Site};
 use throughline_schemas::{Project, Time};
 
 use super::Keying;
-use crate::level::Pose;
 use crate::media::Media;
 
 /// Nesting that deep is a cycle, which the problems panel reports.
@@ -228,7 +228,7 @@ impl Animator {
             .outputs()
             .iter()
             .filter(|output| output.cause.as_ref().is_some_and(|cause| is_heard(cause.site())));
-        Some(pose.shaken(heard, session.now()))
+        Some(pose.at(self.time, heard))
     }
 
     /// The object that a track has found.

@@ -7,13 +7,13 @@ use egui::Ui;
 use throughline_document::Draft;
 use throughline_document::edits::keys;
 use throughline_document::edits::timeline::{add_property_track, remove_key, set_key};
+use throughline_render::Pose;
 use throughline_schemas::content::{KeyValue, Literal, Object, Property, PropertyTrack, Target, Timeline, Track};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_schemas::{Project, Time};
 
 use crate::action::Cx;
-use crate::level::Pose;
 use crate::theme::{ROW, palette};
 
 /// What that decision needs, as of one moment, so that an edit can carry it.

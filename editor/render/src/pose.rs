@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use throughline_runtime::{Animated, Event, Output, Time, Value};
 use throughline_schemas::content::{Object, Property};
 
+use crate::Gait;
+
 #[derive(Default)]
 pub struct Pose {
     values: FxHashMap<String, Vec<(Property, Value)>>,
@@ -17,6 +19,10 @@ pub struct Pose {
     pub moved: FxHashMap<String, Vec3>,
     /// How far the camera is thrown, along its own axes.
     pub shake: Vec3,
+    /// How many seconds models are into their clips. At 0 they cost nothing to pose.
+    pub time: f32,
+    /// How the objects walk that are agents' bodies.
+    pub gaits: FxHashMap<String, Gait>,
 }
 
 impl Pose {
@@ -33,8 +39,9 @@ impl Pose {
         self.values.entry(object.into()).or_default().push((Property::named(property), value));
     }
 
-    /// Adds up the shakes among some outputs that have not died down by `now`.
-    pub fn shaken<'a>(mut self, outputs: impl Iterator<Item = &'a Output>, now: Time) -> Self {
+    /// Sets its time, and adds up the shakes among some outputs that have not died down by then.
+    pub fn at<'a>(mut self, now: Time, outputs: impl Iterator<Item = &'a Output>) -> Self {
+        self.time = now.seconds() as f32;
         for output in outputs {
             let Event::Shake { amplitude, frequency, sustain, fade_out, .. } = output.event else { continue };
             let elapsed = (now - output.time).seconds();

@@ -1,0 +1,144 @@
+//! The shader, what it is bound to, and a pipeline for each way of drawing, made when that is first wanted.
+
+use rustc_hash::FxHashMap;
+use throughline_model::Vertex;
+use wgpu::{BindGroupLayout, BindingType, SamplerBindingType, ShaderStages, TextureSampleType};
+
+use crate::picture::{Cull, Instance, Mode};
+
+pub const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub const SAMPLES: u32 = 4;
+
+const SHADER: &str = concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl"));
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key {
+    is_shadow: bool,
+    /// Its fragment shader's entry point.
+    fragment: Option<&'static str>,
+    is_blended: bool,
+    cull: Cull,
+}
+
+impl Key {
+    pub fn picture(Mode { is_blended, is_clipped, cull, casts_shadow: _ }: Mode) -> Self {
+        let fragment = match (is_clipped, is_blended) {
+            (false, _) => "whole",
+            (true, false) => "clipped",
+            (true, true) => "blended",
+        };
+        Self { is_shadow: false, fragment: Some(fragment), is_blended, cull }
+    }
+
+    /// Both sides cast shadows, since a roof is often one sheet.
+    pub fn shadow(mode: Mode) -> Option<Self> {
+        let fragment = mode.is_clipped.then_some("clipped_shadow");
+        mode.casts_shadow.then_some(Self { is_shadow: true, fragment, is_blended: false, cull: Cull::Nothing })
+    }
+}
+
+pub struct Pipelines {
+    pub globals: BindGroupLayout,
+    pub material: BindGroupLayout,
+    pub morphs: BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+    module: wgpu::ShaderModule,
+    made: FxHashMap<Key, wgpu::RenderPipeline>,
+}
+
+fn bindings(device: &wgpu::Device, visibility: ShaderStages, types: &[BindingType]) -> BindGroupLayout {
+    let entry = |(ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = &Vec::from_iter(types.iter().copied().zip(0..).map(entry));
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let texture = |sample_type| BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let [table, image] = [false, true].map(|filterable| texture(TextureSampleType::Float { filterable }));
+        let shadows = [texture(TextureSampleType::Depth), BindingType::Sampler(SamplerBindingType::Comparison)];
+        let slots = [image, BindingType::Sampler(SamplerBindingType::Filtering)].repeat(5);
+
+        let globals = bindings(device, ShaderStages::VERTEX_FRAGMENT, &[[uniform, table], shadows].concat());
+        let material = bindings(device, ShaderStages::FRAGMENT, &[vec![uniform], slots].concat());
+        let morphs = bindings(device, ShaderStages::VERTEX, &[table]);
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&globals), Some(&material), Some(&morphs)],
+            ..Default::default()
+        });
+        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("level"), source });
+        Self { globals, material, morphs, layout, module, made: FxHashMap::default() }
+    }
+
+    pub fn get(&mut self, device: &wgpu::Device, key: Key) -> &wgpu::RenderPipeline {
+        self.made.entry(key).or_insert_with(|| make(device, &self.layout, &self.module, key))
+    }
+}
+
+fn make(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    module: &wgpu::ShaderModule,
+    Key { is_shadow, fragment, is_blended, cull }: Key,
+) -> wgpu::RenderPipeline {
+    let buffers = &[
+        Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![
+                0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm16x4, 4 => Uint16x4, 5 => Unorm16x4
+            ],
+        }),
+        Some(wgpu::VertexBufferLayout {
+            array_stride: size_of::<Instance>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![
+                6 => Float32x3, 7 => Float32x3, 8 => Float32x3, 9 => Float32x3, 10 => Float32x4, 11 => Uint32x4
+            ],
+        }),
+    ];
+    // The picture itself stays opaque, whatever is drawn on it.
+    let targets = [Some(wgpu::ColorTargetState {
+        format: COLOUR,
+        blend: is_blended.then_some(wgpu::BlendState::ALPHA_BLENDING),
+        write_mask: wgpu::ColorWrites::COLOR,
+    })];
+    let cull_mode = match cull {
+        Cull::Nothing => None,
+        Cull::Clockwise => Some(wgpu::Face::Back),
+        Cull::Anticlockwise => Some(wgpu::Face::Front),
+    };
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: fragment,
+        layout: Some(layout),
+        vertex: wgpu::VertexState { module, entry_point: None, buffers, compilation_options: Default::default() },
+        primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH,
+            depth_write_enabled: Some(!is_blended),
+            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: if is_shadow { 1 } else { SAMPLES }, ..Default::default() },
+        fragment: fragment.map(|name| wgpu::FragmentState {
+            module,
+            entry_point: Some(name),
+            targets: if is_shadow { &[] } else { &targets },
+            compilation_options: Default::default(),
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
+}

@@ -1,0 +1,150 @@
+//! A picture as the graphics card takes it: sorted into batches, with its numbers laid out for the shader.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Affine3A, Mat4, Vec4};
+
+use super::light::{LampData, MOST_LAMPS};
+use super::{Finish, Picture, linear};
+use crate::ArtFile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Cull {
+    Nothing,
+    Clockwise,
+    Anticlockwise,
+}
+
+impl Cull {
+    /// Under a mirror, the backs of triangles wind the other way.
+    pub fn backs(place: &Affine3A) -> Self {
+        if place.matrix3.determinant() < 0.0 { Self::Anticlockwise } else { Self::Clockwise }
+    }
+}
+
+/// How something is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mode {
+    pub is_blended: bool,
+    /// Some of its pixels may be dropped, by their alpha or by the cut. That is slower.
+    pub is_clipped: bool,
+    pub cull: Cull,
+    pub casts_shadow: bool,
+}
+
+pub struct Draw {
+    pub layer: i32,
+    pub mode: Mode,
+    pub file: u32,
+    pub primitive: u32,
+    pub instance: u32,
+}
+
+impl Draw {
+    pub const SOLID: i32 = i32::MIN;
+    pub const GRID: i32 = i32::MIN + 1;
+    pub const OVERLAY: i32 = i32::MIN + 2;
+
+    /// One number, since a large level has too many to sort in any other way within a frame.
+    fn key(&self) -> i128 {
+        let Mode { is_blended: _, is_clipped, cull, casts_shadow } = self.mode;
+        let mode = (u32::from(is_clipped) << 3) | ((cull as u32) << 1) | u32::from(casts_shadow);
+        let [what, primitive, instance] = [(mode << 28) | self.file, self.primitive, self.instance].map(i128::from);
+        (i128::from(self.layer) << 96) | (what << 64) | (primitive << 32) | instance
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Instance {
+    transform: [f32; 12],
+    colour: [f32; 4],
+    finish: u32,
+    /// Rows of the frame's bends. Where there are no joints, the first is `u32::MAX`.
+    pub first_joint: u32,
+    pub first_morph: u32,
+    pub end_of_morphs: u32,
+}
+
+impl Instance {
+    pub fn new(place: &Affine3A, colour: [f32; 4], finish: Finish) -> Self {
+        let (transform, finish) = (place.to_cols_array(), finish as u32);
+        Self { transform, colour, finish, first_joint: u32::MAX, first_morph: 0, end_of_morphs: 0 }
+    }
+}
+
+/// As `Globals` in the shader, which says what the lanes hold.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Globals {
+    pub to_clip: Mat4,
+    pub to_shadow: Mat4,
+    pub eye: Vec4,
+    pub to_sun: Vec4,
+    pub sunlight: Vec4,
+    pub tint: Vec4,
+    pub sky: f32,
+    pub cut: f32,
+    pub shadow_texel: f32,
+    pub lamp_count: u32,
+    pub lamps: [LampData; MOST_LAMPS],
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Batch {
+    pub mode: Mode,
+    pub file: usize,
+    pub primitive: usize,
+    pub instances: Range<u32>,
+}
+
+/// Two that are equal look the same.
+pub struct Frame {
+    pub(crate) background: [f32; 4],
+    pub(crate) globals: Globals,
+    pub(crate) files: Vec<Arc<ArtFile>>,
+    pub(crate) batches: Vec<Batch>,
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) bends: Vec<[f32; 4]>,
+}
+
+impl PartialEq for Frame {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { background, globals, files, batches, instances, bends } = self;
+        (background, globals, batches, bends) == (&other.background, &other.globals, &other.batches, &other.bends)
+            && files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
+            && bytemuck::cast_slice::<_, u8>(instances) == bytemuck::cast_slice::<_, u8>(&other.instances)
+    }
+}
+
+impl Picture {
+    pub fn finish(self) -> Frame {
+        let mut keys = Vec::from_iter(self.draws.iter().map(Draw::key));
+        keys.sort_unstable();
+        let (mut batches, mut instances) = (Vec::<Batch>::new(), Vec::with_capacity(keys.len()));
+        for key in keys {
+            let index = key as u32 as usize;
+            let (draw, at) = (&self.draws[index], instances.len() as u32);
+            let (mode, file, primitive) = (draw.mode, draw.file as usize, draw.primitive as usize);
+            match batches.last_mut() {
+                Some(last) if (last.mode, last.file, last.primitive) == (mode, file, primitive) => {
+                    last.instances.end += 1;
+                }
+                _ => batches.push(Batch { mode, file, primitive, instances: at..at + 1 }),
+            }
+            instances.push(self.instances[index]);
+        }
+
+        let lens = &self.lens;
+        let mut globals = Globals {
+            to_clip: lens.to_clip,
+            eye: if lens.is_flat() { (-lens.forward()).extend(0.0) } else { lens.eye.extend(1.0) },
+            tint: linear(self.tint).extend(1.0),
+            cut: self.cut.unwrap_or(f32::MAX),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        self.light(&mut globals);
+        Frame { background: self.background, globals, files: self.files, batches, instances, bends: self.bends }
+    }
+}
