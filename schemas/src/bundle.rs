@@ -4,7 +4,7 @@
 //! so the two can never differ in what they accept.
 
 use crate::content::FORMAT_VERSION;
-use crate::{BundleError, Project, text};
+use crate::{BundleError, Project, format, text};
 
 const TITLE: &str = "Throughline bundle";
 
@@ -42,7 +42,9 @@ impl Project {
 }
 
 pub fn write(project: &Project) -> Result<String, ron::Error> {
-    let mut bundle = format!("{TITLE}, format {FORMAT_VERSION}, files {}\n", project.assets.len());
+    let mut project = project.clone();
+    let format = format::update(&mut project);
+    let mut bundle = format!("{TITLE}, format {format}, files {}\n", project.assets.len());
     for (file, asset) in &project.assets {
         bundle += &format!("{}\n{}\n", ron::to_string(file)?, text::dialect().to_string(asset)?);
     }

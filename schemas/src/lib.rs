@@ -12,6 +12,8 @@ pub mod content;
 #[doc(hidden)]
 pub mod expression;
 #[doc(hidden)]
+pub mod format;
+#[doc(hidden)]
 pub mod id;
 #[doc(hidden)]
 pub mod names;

@@ -68,7 +68,7 @@ fn a_bundle_survives_version_control_and_is_refused_when_cut_short_or_newer() {
     let read = |text: &str| Project::from_bundle(text.as_bytes()).map_err(|error| error.to_string());
     assert_eq!(read(&format!("\u{feff}{}\r\n", text.replace('\n', "\r\n"))), Ok(project));
     assert!((0..text.len() - 1).filter_map(|length| text.get(..length)).all(|part| read(part).is_err()));
-    assert_has(&read(&text.replacen("format 1", "format 2", 1)).unwrap_err(), "this game reads up to 1");
+    assert_has(&read(&text.replacen("format 1", "format 3", 1)).unwrap_err(), "this game reads up to 2");
 }
 
 #[test]

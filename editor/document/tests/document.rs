@@ -215,3 +215,69 @@ fn media_is_replaced_only_on_purpose_and_undo_brings_the_old_back() {
     folder.write("door.bin", "the artist's");
     assert_eq!(*document.media_reader()("door.bin").unwrap(), *b"the artist's");
 }
+
+/// An edit that sets something which format 1 lacks, or puts it back.
+fn shadows(file: &str, on: bool) -> impl FnOnce(&mut Draft) -> Option<()> {
+    move |draft| draft.get_mut::<Level>(&Site::of(&file.into())).map(|level| level.sun.shadows = on)
+}
+
+fn format(document: &Document) -> u32 {
+    document.project().manifest().unwrap().format
+}
+
+#[test]
+fn the_format_rises_in_the_same_step_as_the_first_edit_that_needs_it() {
+    let (folder, mut document) = Folder::open(&[]);
+    document.transact("Note", note("a.ron", "x"));
+    document.save(Carefully).unwrap();
+    assert_eq!(folder.read("project.ron"), "Project(format: 1)");
+
+    document.begin("Shadows");
+    document.update(shadows("a.ron", false));
+    document.commit();
+    assert_eq!(format(&document), 2);
+    document.undo();
+    assert!(format(&document) == 1 && !document.is_dirty());
+    document.redo();
+    document.save(Carefully).unwrap();
+    assert!(folder.read("project.ron").contains("format: 2"));
+}
+
+#[test]
+fn the_format_falls_with_the_last_thing_that_needs_it_unless_a_file_is_unread() {
+    for (files, last) in [(&[][..], 1), (&[("c.ron", "Model(")], 2)] {
+        let (_folder, mut document) = Folder::open(files);
+        document.transact("Both", |draft| shadows("a.ron", false)(draft).and(shadows("b.ron", false)(draft)));
+        document.transact("One", shadows("a.ron", true));
+        document.transact("Note", note("a.ron", "x"));
+        assert_eq!(format(&document), 2);
+        document.transact("Delete", |draft| draft.assets.remove("b.ron"));
+        assert_eq!(format(&document), last);
+    }
+}
+
+#[test]
+fn a_project_that_understates_its_format_opens_and_is_corrected_by_an_edit() {
+    let (_folder, mut document) = Folder::open(&[("a.ron", r#"Level(id: "a", open_ground: Off)"#)]);
+    assert!(document.project().broken.is_empty() && !document.is_dirty());
+    document.transact("Note", note("a.ron", "x"));
+    assert_eq!(format(&document), 2);
+}
+
+#[test]
+fn a_new_project_states_the_format_that_it_needs() {
+    let folder = TempDir::new().unwrap();
+    let mut draft = throughline_document::starter_project(folder.path());
+    assert_eq!(format(&Document::create(folder.path(), draft.clone()).unwrap()), 1);
+    shadows("levels/main.ron", false)(&mut draft).unwrap();
+    assert_eq!(format(&Document::create(folder.path(), draft).unwrap()), 2);
+}
+
+#[test]
+fn the_released_projects_need_only_format_1() {
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/format-1");
+    for name in ["manor", "contract", "arena", "robots", "casefile", "locked-out"] {
+        let document = Document::open(&fixtures.join(name), &Progress::default()).unwrap();
+        assert_eq!(throughline_schemas::format::oldest(document.project().assets.values()), 1, "{name}");
+    }
+}

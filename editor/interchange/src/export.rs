@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use throughline_document::{Draft, edits};
 use throughline_runtime::{CompileError, Program};
-use throughline_schemas::content::{Asset, Dialogue, FORMAT_VERSION, Level, Missions, Statement, WAIVERS};
+use throughline_schemas::content::{Asset, Dialogue, Level, Missions, Statement, WAIVERS};
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 use throughline_schemas::site::{Site, Step};
 use throughline_schemas::{Project, bundle};
@@ -64,8 +64,9 @@ pub fn export(project: &Project, format: Format, release: bool, path: &Path) -> 
     let text = match format {
         Format::Bundle => bundle::write(&shipped).map_err(|error| error.to_string()),
         Format::Json => {
+            let format = throughline_schemas::format::update(&mut shipped);
             let assets = shipped.assets.iter().map(|(file, content)| AssetFile { file, content }).collect();
-            let json = serde_json::to_string_pretty(&Export { format: FORMAT_VERSION, assets });
+            let json = serde_json::to_string_pretty(&Export { format, assets });
             json.map(|json| json + "\n").map_err(|error| error.to_string())
         }
     };
@@ -133,6 +134,20 @@ mod tests {
     #[test]
     fn the_published_schema_is_current() {
         expect_test::expect_file!["../../../schemas/json/export.schema.json"].assert_eq(&format!("{:#}\n", schema()));
+    }
+
+    #[test]
+    fn json_states_the_format_of_what_is_shipped() {
+        let level = r#"Level(id: "a", objects: [(id: "shortcut", solid: true, debug: true)])"#;
+        let project = Project::load([("project.ron", "Project(format: 2)"), ("a.ron", level)]);
+        let folder = tempfile::TempDir::new().unwrap();
+        for (release, needed) in [(false, 2), (true, 1)] {
+            let path = folder.path().join("game.json");
+            export(&project, Format::Json, release, &path).unwrap();
+            let json: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+            assert_eq!(json["format"], needed);
+            assert_eq!(json["assets"][1]["content"]["Project"]["format"], needed);
+        }
     }
 
     #[test]

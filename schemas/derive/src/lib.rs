@@ -2,6 +2,7 @@
 
 mod content;
 mod field;
+mod formats;
 mod reflect;
 
 use proc_macro::TokenStream;

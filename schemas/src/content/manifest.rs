@@ -6,11 +6,12 @@ use super::{Level, Model, Waiver};
 use crate::id::Id;
 
 pub const MANIFEST_FILE: &str = "project.ron";
-pub const FORMAT_VERSION: u32 = 1;
+/// The newest format that can be read. What is written states the oldest one that can hold it.
+pub const FORMAT_VERSION: u32 = 2;
 
 #[content]
 pub struct Manifest {
-    #[field(required, hidden, default = FORMAT_VERSION)]
+    #[field(required, hidden, default = 1)]
     pub format: u32,
     /// The game's name.
     pub name: String,

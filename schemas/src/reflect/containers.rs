@@ -27,6 +27,10 @@ impl<T: Reflect + Default + Clone> Reflect for Vec<T> {
         Some(self.get_mut(index)?)
     }
 
+    fn oldest_format(&self) -> u32 {
+        self.iter().map(T::oldest_format).max().unwrap_or(1)
+    }
+
     fn walk<'a>(&'a self, path: &mut Vec<Step>, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
         for (index, entry) in self.iter().enumerate() {
             path.push(Step::Index(index));

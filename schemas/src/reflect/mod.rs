@@ -52,6 +52,11 @@ pub trait Reflect: Any + Send + Sync {
         false
     }
 
+    /// The oldest format in which it can be written.
+    fn oldest_format(&self) -> u32 {
+        self.wrapped().map_or(1, Reflect::oldest_format)
+    }
+
     /// What `for_each_leaf` does. Each type has its own, since going by `child` takes several times as long.
     fn walk<'a>(&'a self, path: &mut Vec<Step>, visit: &mut dyn FnMut(&[Step], Leaf<'a>)) {
         if let Some(inner) = self.wrapped() {

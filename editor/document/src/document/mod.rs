@@ -1,5 +1,6 @@
 //! The open project. Every write goes through [`Document::transact`], or through a gesture, which ends in it.
 
+mod format;
 mod outside;
 mod unsaved;
 
@@ -63,6 +64,7 @@ impl Document {
     pub fn create(path: &Path, content: Draft) -> Result<Self, FileError> {
         let mut document = Self::new(Folder::vacant(path)?, Draft::default());
         document.content = content;
+        throughline_schemas::format::update(&mut document.content);
         document.touch();
         Ok(document)
     }
@@ -119,7 +121,13 @@ impl Document {
         let mut draft = Some(&self.content).filter(|_| !self.is_read_only())?.clone();
         let result = edit(&mut draft)?;
         draft.replaced.iter().for_each(|file| self.hold_media(file));
-        Change::between(label, &self.content, &draft).into_iter().for_each(|change| self.record(change));
+        let mut change = Change::between(label, &self.content, &draft);
+        if change.as_ref().is_some_and(|change| format::follow(&self.content, &mut draft, change)) {
+            change = Change::between(label, &self.content, &draft);
+        }
+        if let Some(change) = change {
+            self.record(change);
+        }
         Some(result)
     }
 
