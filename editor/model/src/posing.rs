@@ -1,6 +1,7 @@
 //! Puts a file's meshes where its clips, or a level's objects, have its nodes.
 
 use glam::Affine3A;
+use throughline_schemas::content::LightKind;
 
 use crate::nodes::Transform;
 use crate::{Assembly, Gltf, Lamp, Part};
@@ -73,7 +74,8 @@ impl Gltf {
         let ((places, weights), mut assembly) = (self.posture(motion), Assembly::default());
         for (index, node) in self.nodes.iter().enumerate().filter(|(index, _)| shown.get(*index) == Some(&true)) {
             self.add_node(&mut assembly, index, places[index], |joint| places[joint], &weights[index]);
-            if let Some((light, colour)) = node.light {
+            // A sun that was exported with a model would light the whole level anew for each copy that is placed.
+            if let Some((light, colour)) = node.light.filter(|(light, _)| light.kind != LightKind::Directional) {
                 assembly.lamps.push(Lamp { light, colour, place: places[index] });
             }
         }

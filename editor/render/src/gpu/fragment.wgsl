@@ -37,8 +37,8 @@ const FLAT = 1u;
 const FLOOR = 2u;
 const GRID_ONLY = 3u;
 
-const SKY = vec3(0.52, 0.55, 0.6);
-const GROUND = vec3(0.2, 0.185, 0.17);
+const SKY = vec3(0.5, 0.54, 0.62);
+const GROUND = vec3(0.27, 0.25, 0.23);
 
 struct Surface {
     diffuse: vec3<f32>,
@@ -58,12 +58,11 @@ fn texel(map: texture_2d<f32>, how: sampler, index: u32, in: Fragment) -> vec4<f
     if slot.u.w < 0.0 {
         return vec4(1.0);
     }
-    let uv = coordinates(slot, in.uvs);
-    return textureSampleGrad(map, how, coordinates(slot, in.inner_uvs), dpdx(uv), dpdy(uv));
+    return textureSample(map, how, coordinates(slot, in.uvs));
 }
 
 fn base_colour(in: Fragment) -> vec4<f32> {
-    return material.colour * in.colour * texel(colour_map, colour_sampler, 0u, in);
+    return material.colour * saturate(in.colour) * texel(colour_map, colour_sampler, 0u, in);
 }
 
 // The tangents are found from how the texture lies on the screen, so a file need not have them.

@@ -58,11 +58,9 @@ struct Fragment {
     @location(0) world: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uvs: vec4<f32>,
-    // Where it is sampled off the triangle, a texture shows what lies beside that in its atlas.
-    @location(3) @interpolate(perspective, centroid) inner_uvs: vec4<f32>,
-    @location(4) @interpolate(perspective, centroid) colour: vec4<f32>,
-    @location(5) @interpolate(flat) instance_colour: vec4<f32>,
-    @location(6) @interpolate(flat) finish: u32,
+    @location(3) colour: vec4<f32>,
+    @location(4) @interpolate(flat) instance_colour: vec4<f32>,
+    @location(5) @interpolate(flat) finish: u32,
 }
 
 fn row(table: texture_2d<f32>, index: u32) -> vec4<f32> {
@@ -108,7 +106,6 @@ fn vertex(in: Vertex, instance: Instance) -> Fragment {
         globals.to_clip * vec4(world, 1.0),
         world,
         unit(cofactors(axes) * normal),
-        in.uvs,
         in.uvs,
         in.colour,
         vec4(to_linear(instance.colour.rgb), instance.colour.a),

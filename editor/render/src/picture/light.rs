@@ -45,7 +45,7 @@ fn axis(lamp: &Lamp) -> Vec3 {
 /// What falls on a surface a metre away, or for a directional light, anywhere.
 fn strength(lamp: &Lamp) -> Vec3 {
     let given = (lamp.light.intensity as f32).clamp(0.0, 1e12);
-    let shown = if is_directional(lamp) { given } else { given.max((given * DIM).sqrt()) };
+    let shown = if is_directional(lamp) { given } else { given.max(DIM * (given / DIM).powf(0.25)) };
     linear(lamp.colour.0) * shown / LUX_OF_WHITE
 }
 
@@ -63,19 +63,8 @@ fn data(lamp: &Lamp) -> LampData {
 }
 
 impl Picture {
-    /// The directional lamp that stands in for the sun, if one is at least a quarter as bright as that.
-    fn sun_lamp(&self) -> Option<usize> {
-        let brightness = |index: &usize| strength(&self.lamps[*index]).max_element();
-        let directional = (0..self.lamps.len()).filter(|index| is_directional(&self.lamps[*index]));
-        let brightest = directional.max_by(|a, b| brightness(a).total_cmp(&brightness(b)));
-        brightest.filter(|it| brightness(it) > DAYLIGHT * self.sun.strength as f32 / 4.0)
-    }
-
     /// The way to the sun, and its light.
     pub(super) fn sunlight(&self) -> (Vec3, Vec3) {
-        if let Some(lamp) = self.sun_lamp().map(|index| &self.lamps[index]) {
-            return (-axis(lamp), strength(lamp));
-        }
         let [heading, elevation] = [self.sun.heading, self.sun.elevation].map(|it| (it as f32).to_radians());
         let way = Quat::from_rotation_y(heading) * Vec3::new(0.0, elevation.sin(), elevation.cos());
         (way.normalize_or(Vec3::Y), linear(self.sun.colour.0) * DAYLIGHT * (self.sun.strength as f32).max(0.0))
@@ -120,9 +109,7 @@ impl Picture {
             let away = lamp.place.truncate().distance_squared(self.lens.focus.0) * lamp.place.w;
             lamp.light.truncate().max_element() / (1.0 + away)
         };
-        let sun = self.sun_lamp();
-        let others = self.lamps.iter().enumerate().filter(|(index, _)| Some(*index) != sun);
-        let mut lamps = Vec::from_iter(others.map(|(_, lamp)| data(lamp)).filter(|lamp| worth(lamp) > 0.0));
+        let mut lamps = Vec::from_iter(self.lamps.iter().map(data).filter(|lamp| worth(lamp) > 0.0));
         if lamps.len() > MOST_LAMPS {
             lamps.select_nth_unstable_by(MOST_LAMPS, |a, b| worth(b).total_cmp(&worth(a)));
             lamps.truncate(MOST_LAMPS);
