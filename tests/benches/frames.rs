@@ -1,9 +1,11 @@
 //! The window on the large project: the CPU time of its frames in each view, how soon an edit is checked, and idling.
 //!
-//! Naming `level`, `graph`, `timeline` or `edits` after `--` measures only that.
+//! Naming `level`, `graph`, `timeline` or `edits` after `--` measures only that. Naming `models` measures a level of
+//! placed models instead, which needs a graphics adapter.
 
 #[path = "../generators/large_project/content.rs"]
 mod large_project;
+mod models;
 mod rig;
 
 use std::time::{Duration, Instant};
@@ -76,10 +78,13 @@ fn edits(rig: &mut Rig) {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let folder = tempfile::TempDir::new()?;
-    large_project::write(folder.path(), 1)?;
     let named = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    if named == ["models"] {
+        return models::measure(folder.path());
+    }
+    large_project::write(folder.path(), 1)?;
     let is_wanted = |name: &str| named.is_empty() || named.iter().any(|it| it == name);
-    let mut rig = Rig::open(folder.path());
+    let mut rig = Rig::open(folder.path(), None);
     // Long enough for what fades in or out to be over.
     (0..6).for_each(|_| rig.settle(Vec::new()));
     println!("idle: {}", if rig.repaint_after == Duration::MAX { "no repaint" } else { "IT REPAINTS" });

@@ -13,6 +13,8 @@ const FRAME: Duration = Duration::from_micros(8333);
 pub struct Rig {
     ctx: egui::Context,
     pub editor: Editor,
+    /// With one, a frame's time includes handing the level to the graphics adapter, but not the adapter's own work.
+    device: Option<eframe::wgpu::Device>,
     time: f64,
     /// How soon the last frame asked for another.
     pub repaint_after: Duration,
@@ -24,10 +26,12 @@ pub fn milliseconds(mut times: Vec<Duration>, percentile: usize) -> f64 {
 }
 
 impl Rig {
-    pub fn open(project: &Path) -> Self {
-        let ctx = egui::Context::default();
-        let editor = Editor::new(&eframe::CreationContext::_new_kittest(ctx.clone()), Some(project.into()));
-        let mut rig = Self { ctx, editor, time: 0.0, repaint_after: Duration::ZERO };
+    pub fn open(project: &Path, graphics: Option<eframe::egui_wgpu::RenderState>) -> Self {
+        let (ctx, device) = (egui::Context::default(), graphics.as_ref().map(|it| it.device.clone()));
+        let mut context = eframe::CreationContext::_new_kittest(ctx.clone());
+        context.wgpu_render_state = graphics;
+        let editor = Editor::new(&context, Some(project.into()));
+        let mut rig = Self { ctx, editor, device, time: 0.0, repaint_after: Duration::ZERO };
         rig.settle(Vec::new());
         rig
     }
@@ -49,7 +53,11 @@ impl Rig {
         output.textures_delta.clear();
         self.repaint_after = output.viewport_output.values().map(|it| it.repaint_delay).min().unwrap_or(Duration::MAX);
         assert_eq!(self.editor.faults().next(), None);
-        started.elapsed()
+        let spent = started.elapsed();
+        if let Some(device) = &self.device {
+            assert!(device.poll(eframe::wgpu::PollType::wait_indefinitely()).is_ok());
+        }
+        spent
     }
 
     /// Runs frames at the screen's pace for as long as the editor is at some work in the background.

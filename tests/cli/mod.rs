@@ -10,6 +10,7 @@ mod plan;
 mod projects;
 mod prove;
 mod reimport;
+mod render;
 mod running;
 mod safety;
 mod strings;

@@ -95,9 +95,7 @@ impl Images {
         if let Some(same) = self.list.iter().position(|it| it.bytes.get() == bytes.get()) {
             return Ok(same);
         }
-        let mut reader = bytes.reader()?;
-        reader.no_limits();
-        let (width, height) = reader.into_dimensions().map_err(|error| format!("it is damaged ({error})"))?;
+        let (width, height) = bytes.reader()?.into_dimensions().map_err(|error| format!("it is damaged ({error})"))?;
         let stored = [width, height];
         if !(1..=MOST_PIXELS_READ).contains(&pixels(stored)) {
             return Err(format!("at {width} × {height}, it is past the limit of 8192 × 8192 pixels: scale it down"));

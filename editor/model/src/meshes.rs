@@ -11,6 +11,8 @@ use super::schema;
 const MAX_ELEMENTS: usize = 100_000_000;
 /// Of one mesh's vertices, counted once for each of its morph targets.
 const MAX_MORPHED: usize = 1 << 23;
+/// Of all meshes together. One vertex can name any joint, and each joint up to that one is given a box.
+const MAX_JOINTS: usize = 2_000_000;
 
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
@@ -178,7 +180,16 @@ impl File {
         if total > MAX_ELEMENTS {
             return Err(format!("its meshes have more than the limit of {MAX_ELEMENTS} vertices and indices"));
         }
-        self.root.meshes.iter().map(|source| self.mesh(source)).collect()
+        let (mut meshes, mut joints) = (Vec::new(), 0);
+        for source in &self.root.meshes {
+            let mesh = self.mesh(source)?;
+            joints += mesh.joint_count();
+            if joints > MAX_JOINTS {
+                return Err(format!("its meshes have more than the limit of {MAX_JOINTS} joints"));
+            }
+            meshes.push(mesh);
+        }
+        Ok(meshes)
     }
 
     fn mesh(&self, source: &schema::Mesh) -> Result<Mesh, String> {

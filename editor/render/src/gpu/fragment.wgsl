@@ -1,15 +1,15 @@
 // Shades in linear light, and gives out sRGB, as egui and PNG files have it. It follows on from `vertex.wgsl`.
 
 struct Slot {
-    // The rows of its transform. The first's w is its set of coordinates, or -1 for no texture. The second's is its strength.
+    // The first row of its transform, and then its set of coordinates, or -1 for no texture.
     u: vec4<f32>,
+    // The second row, and then its strength.
     v: vec4<f32>,
 }
 
 struct Material {
     colour: vec4<f32>,
-    emissive: vec3<f32>,
-    is_unlit: u32,
+    emissive: vec4<f32>,
     metallic: f32,
     roughness: f32,
     // A solid pixel with a lower alpha is dropped.
@@ -31,6 +31,10 @@ struct Material {
 @group(1) @binding(8) var normal_sampler: sampler;
 @group(1) @binding(9) var occlusion_map: texture_2d<f32>;
 @group(1) @binding(10) var occlusion_sampler: sampler;
+
+override LIT: bool;
+override COLOUR_MAP: bool;
+override OTHER_MAPS: bool;
 
 // In the order of `Finish`.
 const FLAT = 1u;
@@ -55,7 +59,7 @@ fn coordinates(slot: Slot, uvs: vec4<f32>) -> vec2<f32> {
 
 fn texel(map: texture_2d<f32>, how: sampler, index: u32, in: Fragment) -> vec4<f32> {
     let slot = material.slots[index];
-    if slot.u.w < 0.0 {
+    if !select(OTHER_MAPS, COLOUR_MAP, index == 0u) || slot.u.w < 0.0 {
         return vec4(1.0);
     }
     return textureSample(map, how, coordinates(slot, in.uvs));
@@ -68,7 +72,7 @@ fn base_colour(in: Fragment) -> vec4<f32> {
 // The tangents are found from how the texture lies on the screen, so a file need not have them.
 fn bumped(normal: vec3<f32>, in: Fragment) -> vec3<f32> {
     let slot = material.slots[3];
-    if slot.u.w < 0.0 {
+    if !OTHER_MAPS || slot.u.w < 0.0 {
         return normal;
     }
     let bump = (texel(normal_map, normal_sampler, 3u, in).xyz * 2.0 - 1.0) * vec3(slot.v.w, slot.v.w, 1.0);
@@ -171,7 +175,10 @@ fn grid(cell: vec3<f32>, pixel: vec3<f32>, normal: vec3<f32>) -> f32 {
     return max(cover.x, max(cover.y, cover.z)) * (1.0 - smoothstep(0.04, 0.25, max(pixel.x, max(pixel.y, pixel.z))));
 }
 
-fn shade(in: Fragment, base: vec4<f32>) -> vec3<f32> {
+fn shade(in: Fragment, colour: vec3<f32>) -> vec3<f32> {
+    if !LIT {
+        return colour;
+    }
     let to_eye = unit(globals.eye.xyz - in.world * globals.eye.w);
     let either = unit(cross(unit(dpdx(in.world)), unit(dpdy(in.world))));
     let facet = select(either, -either, dot(either, to_eye) < 0.0);
@@ -179,12 +186,7 @@ fn shade(in: Fragment, base: vec4<f32>) -> vec3<f32> {
     let normal = bumped(select(given, -given, dot(given, facet) < 0.0), in);
     let metal = texel(metal_map, metal_sampler, 2u, in);
     let occlusion = mix(1.0, texel(occlusion_map, occlusion_sampler, 4u, in).r, material.slots[4].v.w);
-    let glow = material.emissive * texel(emissive_map, emissive_sampler, 1u, in).rgb;
-
-    let colour = base.rgb * in.instance_colour.rgb;
-    if in.finish == FLAT || in.finish == GRID_ONLY || material.is_unlit != 0u {
-        return colour;
-    }
+    let glow = material.emissive.rgb * texel(emissive_map, emissive_sampler, 1u, in).rgb;
     let metallic = saturate(material.metallic * metal.b);
     let roughness = clamp(material.roughness * metal.g, 0.08, 1.0);
     let surface = Surface(colour * (1.0 - metallic), mix(vec3(0.04), colour, metallic), roughness, normal, to_eye);
@@ -194,10 +196,15 @@ fn shade(in: Fragment, base: vec4<f32>) -> vec3<f32> {
 
 fn finished(in: Fragment, base: vec4<f32>) -> vec4<f32> {
     let pixel = fwidth(in.world);
-    var colour = vec4(shade(in, base), select(1.0, base.a, material.is_veiled != 0u) * in.instance_colour.a);
+    let alpha = select(1.0, base.a, material.is_veiled != 0u) * in.instance_colour.a;
+    var colour = vec4(shade(in, base.rgb * in.instance_colour.rgb), alpha);
     if in.finish >= FLOOR {
         let lines = max(0.55 * grid(in.world, pixel, in.normal), grid(in.world / 10.0, pixel / 10.0, in.normal));
-        colour = select(vec4(mix(colour.rgb, vec3(0.2), 0.22 * lines), colour.a), vec4(colour.rgb, colour.a * lines), in.finish == GRID_ONLY);
+        if in.finish == GRID_ONLY {
+            colour.a *= lines;
+        } else {
+            colour = vec4(mix(colour.rgb, vec3(0.2), 0.22 * lines), colour.a);
+        }
     }
     return vec4(to_srgb(colour.rgb), colour.a);
 }

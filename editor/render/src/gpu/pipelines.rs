@@ -15,26 +15,28 @@ const SHADER: &str = concat!(include_str!("vertex.wgsl"), include_str!("fragment
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
     is_shadow: bool,
-    /// Its fragment shader's entry point.
-    fragment: Option<&'static str>,
-    is_blended: bool,
-    cull: Cull,
+    mode: Mode,
 }
 
 impl Key {
-    pub fn picture(Mode { is_blended, is_clipped, cull, casts_shadow: _ }: Mode) -> Self {
-        let fragment = match (is_clipped, is_blended) {
-            (false, _) => "whole",
-            (true, false) => "clipped",
-            (true, true) => "blended",
-        };
-        Self { is_shadow: false, fragment: Some(fragment), is_blended, cull }
+    pub fn picture(mode: Mode) -> Self {
+        Self { is_shadow: false, mode: Mode { casts_shadow: false, ..mode } }
     }
 
     /// Both sides cast shadows, since a roof is often one sheet.
-    pub fn shadow(mode: Mode) -> Option<Self> {
-        let fragment = mode.is_clipped.then_some("clipped_shadow");
-        mode.casts_shadow.then_some(Self { is_shadow: true, fragment, is_blended: false, cull: Cull::Nothing })
+    pub fn shadow(Mode { casts_shadow, is_clipped, is_bent, has_colour_map, .. }: Mode) -> Option<Self> {
+        let mode = Mode { is_clipped, is_bent, has_colour_map: has_colour_map && is_clipped, ..Mode::default() };
+        casts_shadow.then_some(Self { is_shadow: true, mode })
+    }
+
+    /// The entry point of its fragment shader.
+    fn fragment(self) -> Option<&'static str> {
+        match (self.is_shadow, self.mode.is_clipped) {
+            (true, false) => None,
+            (true, true) => Some("clipped_shadow"),
+            (false, false) => Some("whole"),
+            (false, true) => Some(if self.mode.is_blended { "blended" } else { "clipped" }),
+        }
     }
 }
 
@@ -90,8 +92,14 @@ fn make(
     device: &wgpu::Device,
     layout: &wgpu::PipelineLayout,
     module: &wgpu::ShaderModule,
-    Key { is_shadow, fragment, is_blended, cull }: Key,
+    key: Key,
 ) -> wgpu::RenderPipeline {
+    let (is_shadow, fragment) = (key.is_shadow, key.fragment());
+    let Mode { is_blended, cull, is_lit, is_bent, has_colour_map, has_other_maps, .. } = key.mode;
+    let constants =
+        [("LIT", is_lit), ("BENT", is_bent), ("COLOUR_MAP", has_colour_map), ("OTHER_MAPS", has_other_maps)];
+    let constants = &constants.map(|(name, is_on)| (name, f64::from(is_on)));
+    let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
     let buffers = &[
         Some(wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
@@ -122,7 +130,7 @@ fn make(
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: fragment,
         layout: Some(layout),
-        vertex: wgpu::VertexState { module, entry_point: None, buffers, compilation_options: Default::default() },
+        vertex: wgpu::VertexState { module, entry_point: None, buffers, compilation_options: options.clone() },
         primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH,
@@ -136,7 +144,7 @@ fn make(
             module,
             entry_point: Some(name),
             targets: if is_shadow { &[] } else { &targets },
-            compilation_options: Default::default(),
+            compilation_options: options.clone(),
         }),
         multiview_mask: None,
         cache: None,

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Weak};
 
-use glam::Vec3;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use throughline_model::{Alpha, Material, Mesh, Sampling, Texture, Wrap};
@@ -22,8 +21,7 @@ const SPARE_SIDE: u32 = 256;
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 struct MaterialData {
     colour: [f32; 4],
-    emissive: Vec3,
-    is_unlit: u32,
+    emissive: [f32; 4],
     metallic: f32,
     roughness: f32,
     cutoff: f32,
@@ -42,8 +40,7 @@ impl MaterialData {
         };
         Self {
             colour: material.colour,
-            emissive: material.emissive,
-            is_unlit: material.is_unlit.into(),
+            emissive: material.emissive.extend(0.0).into(),
             metallic: material.metallic,
             roughness: material.roughness,
             cutoff: match material.alpha {

@@ -31,6 +31,8 @@ struct Globals {
 // For each target and each vertex, the change in its position and the change in its normal.
 @group(2) @binding(0) var morphs: texture_2d<f32>;
 
+override BENT: bool;
+
 const NO_JOINTS = 0xffffffffu;
 
 struct Vertex {
@@ -85,13 +87,13 @@ fn unit(v: vec3<f32>) -> vec3<f32> {
 fn vertex(in: Vertex, instance: Instance) -> Fragment {
     var position = in.position;
     var normal = in.normal;
-    for (var at = instance.details.z; at < instance.details.w; at++) {
+    for (var at = instance.details.z; BENT && at < instance.details.w; at++) {
         let morph = row(bends, at);
         let first = 2u * (u32(morph.x) + in.index);
         position += row(morphs, first).xyz * morph.y;
         normal += row(morphs, first + 1u).xyz * morph.y;
     }
-    if instance.details.y != NO_JOINTS && any(in.weights > vec4(0.0)) {
+    if BENT && instance.details.y != NO_JOINTS && any(in.weights > vec4(0.0)) {
         var rows = mat3x4<f32>();
         for (var lane = 0; lane < 4; lane++) {
             let first = instance.details.y + 3u * in.joints[lane];

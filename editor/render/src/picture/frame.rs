@@ -9,8 +9,9 @@ use super::light::{LampData, MOST_LAMPS};
 use super::{Finish, Picture, linear};
 use crate::ArtFile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Cull {
+    #[default]
     Nothing,
     Clockwise,
     Anticlockwise,
@@ -23,14 +24,19 @@ impl Cull {
     }
 }
 
-/// How something is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// How something is drawn. The shader is made anew for each, with only the parts that it needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Mode {
     pub is_blended: bool,
     /// Some of its pixels may be dropped, by their alpha or by the cut. That is slower.
     pub is_clipped: bool,
     pub cull: Cull,
     pub casts_shadow: bool,
+    pub is_lit: bool,
+    /// It is skinned or morphed.
+    pub is_bent: bool,
+    pub has_colour_map: bool,
+    pub has_other_maps: bool,
 }
 
 pub struct Draw {
@@ -48,9 +54,11 @@ impl Draw {
 
     /// One number, since a large level has too many to sort in any other way within a frame.
     fn key(&self) -> i128 {
-        let Mode { is_blended: _, is_clipped, cull, casts_shadow } = self.mode;
-        let mode = (u32::from(is_clipped) << 3) | ((cull as u32) << 1) | u32::from(casts_shadow);
-        let [what, primitive, instance] = [(mode << 28) | self.file, self.primitive, self.instance].map(i128::from);
+        let Mode { is_blended: _, is_clipped, cull, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps } =
+            self.mode;
+        let flags = [is_clipped, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps];
+        let mode = flags.iter().fold(cull as u32, |bits, flag| (bits << 1) | u32::from(*flag));
+        let [what, primitive, instance] = [(mode << 24) | self.file, self.primitive, self.instance].map(i128::from);
         (i128::from(self.layer) << 96) | (what << 64) | (primitive << 32) | instance
     }
 }

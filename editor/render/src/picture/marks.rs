@@ -114,7 +114,7 @@ impl Picture {
         let [from, to] = [link.position, link.to].map(|end| Vec3::from(end) + Vec3::Y * LINK_RADIUS);
         for end in [from, to] {
             let (foot, disc) = (end - Vec3::Y * LINK_RADIUS, Vec3::new(2.0 * LINK_RADIUS, 0.08, 2.0 * LINK_RADIUS));
-            self.add(Form::Cylinder, block(foot, disc), colour, Finish::Lit);
+            self.add(Form::Cylinder, block(foot, disc), colour, Finish::Flat);
             self.rod(foot, end, 2.0 * THIN, colour);
         }
         self.rod(from, to, 2.0 * THIN, colour);

@@ -121,12 +121,12 @@ impl Picture {
         }
     }
 
-    /// Solid things go first, then the grid, and then the rest from the back to the front.
     fn push(&mut self, file: u32, primitive: usize, mode: Mode, layer: i32, instance: Instance) {
         self.draws.push(Draw { layer, mode, file, primitive: primitive as u32, instance: self.instances.len() as u32 });
         self.instances.push(instance);
     }
 
+    /// Solid things go first, then the grid, and then the rest from the back to the front.
     fn layer_at(&self, point: Vec3) -> i32 {
         (((self.lens.eye - point).dot(self.lens.forward()) * 100.0) as i32).max(Draw::OVERLAY + 1)
     }
@@ -136,7 +136,8 @@ impl Picture {
             return;
         }
         let is_solid = colour[3] >= 1.0;
-        let casts_shadow = is_solid && finish != Finish::Flat;
+        let is_lit = matches!(finish, Finish::Lit | Finish::Floor);
+        let casts_shadow = is_solid && is_lit;
         if casts_shadow {
             self.light_up(extent(&place, (Vec3::ZERO, Vec3::ONE)));
         }
@@ -145,7 +146,14 @@ impl Picture {
             Finish::GridOnly => (Draw::GRID, Cull::backs(&place)),
             _ => (self.layer_at(place.translation.into()), Cull::backs(&place)),
         };
-        let mode = Mode { is_blended: !is_solid, is_clipped: self.cut.is_some(), cull, casts_shadow };
+        let mode = Mode {
+            is_blended: !is_solid,
+            is_clipped: self.cut.is_some(),
+            cull,
+            casts_shadow,
+            is_lit,
+            ..Mode::default()
+        };
         self.push(0, form as usize, mode, layer, Instance::new(&place, colour, finish));
     }
 
@@ -164,7 +172,7 @@ impl Picture {
     }
 
     pub fn overlay(&mut self, Overlay(file): &Overlay) {
-        let mode = Mode { is_blended: true, is_clipped: true, cull: Cull::Nothing, casts_shadow: false };
+        let mode = Mode { is_blended: true, is_clipped: true, ..Mode::default() };
         let (slot, place) = (self.slot(file), Affine3A::from_translation(Vec3::Y * OVERLAY_LIFT));
         self.push(slot, 0, mode, Draw::OVERLAY, Instance::new(&place, [1.0; 4], Finish::Flat));
     }
@@ -184,15 +192,22 @@ impl Picture {
             let posed = joints.first().map_or(place, |joint| place * *joint);
             for primitive in file.primitives_of(part.mesh) {
                 let (.., material) = file.primitive(primitive);
-                let cull = if material.is_double_sided { Cull::Nothing } else { Cull::backs(&posed) };
+                let mode = Mode {
+                    cull: if material.is_double_sided { Cull::Nothing } else { Cull::backs(&posed) },
+                    is_lit: !material.is_unlit,
+                    is_bent: part.is_bent(),
+                    has_colour_map: material.textures[0].is_some(),
+                    has_other_maps: material.textures[1..].iter().any(Option::is_some),
+                    ..Mode::default()
+                };
                 let is_veiled = material.alpha == Alpha::Blend;
                 if colour[3] >= 1.0 && (!is_veiled || material.colour[3] >= SOLID_ALPHA) {
                     let is_clipped = self.cut.is_some() || material.alpha != Alpha::Opaque;
-                    let mode = Mode { is_blended: false, is_clipped, cull, casts_shadow: true };
+                    let mode = Mode { is_clipped, casts_shadow: true, ..mode };
                     self.push(slot, primitive, mode, Draw::SOLID, instance);
                 }
                 if colour[3] < 1.0 || is_veiled {
-                    let mode = Mode { is_blended: true, is_clipped: true, cull, casts_shadow: false };
+                    let mode = Mode { is_blended: true, is_clipped: true, ..mode };
                     self.push(slot, primitive, mode, self.layer_at(posed.transform_point3(mesh.centre())), instance);
                 }
             }
