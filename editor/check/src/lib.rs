@@ -12,6 +12,7 @@ mod rooms;
 mod rule;
 mod rules;
 mod satisfy;
+mod surveys;
 #[cfg(test)]
 mod testing;
 mod translations;
@@ -28,6 +29,7 @@ use throughline_schemas::content::{MANIFEST_FILE, Translation};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::{Code, Problem, Severity};
 use throughline_schemas::site::Site;
+use throughline_world::Worlds;
 
 pub use crate::completion::Completion;
 use crate::doubts::Doubts;
@@ -36,6 +38,7 @@ pub use crate::lifecycle::Driver;
 pub use crate::links::Links;
 use crate::mentions::Mentions;
 pub use crate::rule::Rule;
+pub use crate::surveys::Survey;
 pub use crate::waivers::{Waived, waive};
 
 pub const MISSING_ACTIVE_PHASE: Code = rules::missing_active_phase::RULE.code;
@@ -52,26 +55,42 @@ pub struct Analysis {
     /// Errors first, and then in the order of their sites. While the rules run, these are the compiler's.
     pub problems: Vec<Problem>,
     pub waived: Vec<Waived>,
+    /// Its levels' worlds, and the files that those are read from.
+    pub worlds: Worlds,
+    surveys: Vec<Arc<Survey>>,
     doubts: Doubts,
     mentions: Arc<Mentions>,
 }
 
 impl Analysis {
+    /// For a project that has no files but its assets.
     pub fn of(project: Project) -> Self {
-        Self::after(project, Names::of, &Mentions::default())
+        Self::with_worlds(project, Worlds::default())
+    }
+
+    pub fn with_worlds(project: Project, worlds: Worlds) -> Self {
+        Self::after(project, worlds, Names::of, &Mentions::default())
     }
 
     /// The analysis of a later state of the project, to be run on any thread. It reuses what it can of this one.
     pub fn of_edited(&self, project: Project) -> impl FnOnce() -> Self + Send + use<> {
         let (earlier, program, mentions) = (self.project.clone(), self.program.clone(), self.mentions.clone());
-        move || Self::after(project, |project| program.compiled().names.after(&earlier, project), &mentions)
+        let worlds = self.worlds.clone();
+        move || Self::after(project, worlds, |project| program.compiled().names.after(&earlier, project), &mentions)
     }
 
-    fn after(project: Project, names: impl FnOnce(&Project) -> Names + Send, earlier: &Mentions) -> Self {
+    fn after(
+        project: Project,
+        worlds: Worlds,
+        names: impl FnOnce(&Project) -> Names + Send,
+        earlier: &Mentions,
+    ) -> Self {
         let ((program, problems), mentions) =
             rayon::join(|| compile_named(&project, names(&project)), || Arc::new(earlier.after(&project)));
         let doubts = Doubts::of(&project, &problems);
-        let mut analysis = Self { project, program, problems, waived: Vec::new(), doubts, mentions };
+        let mut analysis =
+            Self { project, program, problems, waived: Vec::new(), worlds, surveys: Vec::new(), doubts, mentions };
+        analysis.surveys = analysis.survey_levels();
         analysis.sort_problems();
         let found: Vec<_> = rules::ALL.par_iter().flat_map_iter(|rule| rule.find(&analysis)).collect();
         analysis.problems.extend(found);

@@ -38,8 +38,12 @@ impl<'a> Assumptions<'a> {
         let (program, has) = (self.study.compiled, |thing| self.things.contains(&thing));
         let plain = [
             (
-                has(Thing::Positions),
+                has(Thing::Positions) && self.study.world.chart.is_plain(),
                 "Only walls and locked doors stop a player, and an object can be reached from the floor below it.",
+            ),
+            (
+                has(Thing::Ways) && !self.study.world.movers().all.is_empty(),
+                "A solid that moves stays at each key of its timeline until it is at the next, and takes along who is on it.",
             ),
             (has(Thing::Time), "Walking takes no time, and players act either at once or just after a deadline."),
             (has(Thing::Hands), "What is dropped or thrown stays where the player stood, and can be picked up again."),

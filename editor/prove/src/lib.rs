@@ -22,6 +22,7 @@ use std::time::Duration;
 
 use throughline_runtime::Program;
 use throughline_schemas::Project;
+use throughline_world::Worlds;
 
 pub use crate::report::{Content, Doubt, Limit, Part, Report, Stuck, Suspect, Verdict};
 
@@ -75,6 +76,12 @@ pub struct Progress<'a> {
 }
 
 /// `watch` is called very often, and cancels the proof by returning false.
-pub fn prove(project: &Project, program: &Program, settings: &Settings, watch: &dyn Fn(Progress) -> bool) -> Report {
-    judge::Judge::new(&analysis::Study::of(project, program, settings), watch).report()
+pub fn prove(
+    project: &Project,
+    program: &Program,
+    worlds: &Worlds,
+    settings: &Settings,
+    watch: &dyn Fn(Progress) -> bool,
+) -> Report {
+    judge::Judge::new(&analysis::Study::of(project, program, worlds, settings), watch).report()
 }

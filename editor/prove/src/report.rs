@@ -73,6 +73,10 @@ pub enum Limit {
     Cancelled,
     /// A room's grid would be too fine.
     Floor,
+    /// The level's floor could not be baked, or lacks some of its art.
+    World(String),
+    /// A solid can be anywhere.
+    Mover(String),
     /// One step has too many ways to go.
     Outcomes,
     /// There is a dead end, and a step that proofs leave out gets the player out of it.
@@ -169,6 +173,12 @@ impl fmt::Display for Limit {
             Self::Memory => write!(f, "the limit on memory was reached"),
             Self::Cancelled => write!(f, "the search was cancelled"),
             Self::Floor => write!(f, "a room has too many volumes that matter: split it into several rooms"),
+            Self::World(fault) => write!(f, "{fault}"),
+            Self::Mover(object) => write!(
+                f,
+                "`{object}` is solid, and is pushed or has more poses than a proof can follow: untick Solid on it, or \
+                 give it fewer places to stop at"
+            ),
             Self::Outcomes => write!(f, "one step rolls or asks so often that it has too many ways to go"),
             Self::Rescue { dead_end, by } => {
                 write!(

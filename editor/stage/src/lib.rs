@@ -1,19 +1,16 @@
-//! The stand-in game. It owns what the runtime leaves to a game, such as where players are and where they can walk,
+//! The stand-in game. It owns what the runtime leaves to a game, such as where players are,
 //! so that the preview, `play` and `test` have something to run the content in.
 
 mod answers;
 mod coverage;
-mod floor;
 mod playtest;
 mod recording;
 mod rehearsal;
-mod space;
 mod stage;
 
 pub use crate::answers::value_from_json;
 pub use crate::coverage::{Coverage, Tally};
-pub use crate::floor::{DOOR_HEIGHT, Doorway, Floor, Footing};
 pub use crate::playtest::{Failure, Report, run_playtest};
 pub use crate::recording::{Breakpoint, Recording};
 pub use crate::rehearsal::rehearse;
-pub use crate::stage::{Body, PLAYER_HEIGHT, Stage, middle};
+pub use crate::stage::{Body, Stage};

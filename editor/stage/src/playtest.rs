@@ -1,9 +1,11 @@
 //! Runs a playtest on the stage.
 
+use throughline_runtime::internal::compile;
 use throughline_runtime::{Event, Output, Program, Project, Time, Value};
 use throughline_schemas::command::Command;
 use throughline_schemas::content::{Playtest, PlaytestStep};
 use throughline_schemas::site::Site;
+use throughline_world::Worlds;
 
 use crate::Stage;
 
@@ -24,9 +26,18 @@ pub struct Failure {
     pub message: String,
 }
 
+/// The project as a playtest plays it, which may be in another level.
+pub(crate) fn content_of(project: &Project, program: &Program, playtest: &Playtest) -> (Project, Program) {
+    match playtest.level.as_ref().map(|level| project.starting_in(level)) {
+        Some(project) => (project.clone(), compile(&project).0),
+        None => (project.clone(), program.clone()),
+    }
+}
+
 /// Stops at the first step that fails. An error in the content, such as a division by zero, fails its step too.
-pub fn run_playtest(project: &Project, program: &Program, site: &Site, playtest: &Playtest) -> Report {
-    let mut stage = Stage::new(project, program, playtest.seed.into())
+pub fn run_playtest(project: &Project, program: &Program, worlds: &Worlds, site: &Site, playtest: &Playtest) -> Report {
+    let (project, program) = content_of(project, program, playtest);
+    let mut stage = Stage::new(&project, &program, worlds, playtest.seed.into())
         .traced()
         .paced(playtest.paced)
         .starting_at(playtest.start.map(Into::into));

@@ -19,6 +19,8 @@ mod newer_format;
 mod no_spawn_point;
 mod no_start;
 pub mod node_gone;
+mod off_the_floor;
+mod out_of_reach;
 mod past_the_end;
 pub mod placeholder_mismatch;
 pub mod playtest_failed;
@@ -30,6 +32,7 @@ mod stale_translation;
 mod syntax;
 mod teleport_into_trigger;
 mod too_few_poses;
+mod too_large_to_walk;
 mod type_mismatch;
 mod unknown_reference;
 mod unreachable;
@@ -63,6 +66,8 @@ pub static ALL: &[crate::Rule] = &[
     no_spawn_point::RULE,
     no_start::RULE,
     node_gone::RULE,
+    off_the_floor::RULE,
+    out_of_reach::RULE,
     past_the_end::RULE,
     placeholder_mismatch::RULE,
     playtest_failed::RULE,
@@ -74,6 +79,7 @@ pub static ALL: &[crate::Rule] = &[
     syntax::RULE,
     teleport_into_trigger::RULE,
     too_few_poses::RULE,
+    too_large_to_walk::RULE,
     type_mismatch::RULE,
     unknown_reference::RULE,
     unreachable::RULE,

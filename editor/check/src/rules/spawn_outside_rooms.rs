@@ -1,5 +1,6 @@
 use throughline_schemas::content::{Level, SpawnPoint, Vector};
 use throughline_schemas::problem::{Code, Problem};
+use throughline_schemas::site::Site;
 
 use crate::rooms::{distance, nearest_room};
 use crate::rule::{Check, Fixer, Rule};
@@ -8,7 +9,7 @@ use crate::{Analysis, Fix};
 pub const RULE: Rule = Rule {
     code: Code::warning("spawn-outside-rooms"),
     summary: "A spawn point is in no room of its level.",
-    why: "Players would arrive in a wall or in the void. A level with no rooms is open ground, and is not judged.",
+    why: "Players would arrive in a wall or in the void. Only a level that is made of rooms alone is judged.",
     remedy: "Move it into a room, or add the room.",
     check: Check::Local(check),
     fixer: Some(Fixer { does: "Moves it to the middle of the nearest room.", make: fix }),
@@ -20,7 +21,10 @@ const FURTHEST: f32 = 0.1;
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for (site, level) in analysis.project.all::<Level>().filter(|(_, level)| !level.rooms.is_empty()) {
+    let is_only_rooms = |site: &Site| analysis.survey(site).is_some_and(|survey| survey.world.chart.is_plain());
+    let has_walls = |level: &Level| level.rooms.iter().any(|room| room.solid);
+    for (site, level) in analysis.project.all::<Level>().filter(|(site, level)| has_walls(level) && is_only_rooms(site))
+    {
         // A room whose size is at fault may be the one.
         if analysis.has_error(&site.join("rooms")) {
             continue;

@@ -4,6 +4,7 @@ use throughline_schemas::content::{Effect, SpawnPoint, Trigger};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
+use throughline_world::Body;
 
 use crate::Analysis;
 use crate::rule::{Check, Rule};
@@ -19,9 +20,6 @@ pub const RULE: Rule = Rule {
     check: Check::Global(check),
     ..Rule::BASE
 };
-
-/// Volumes test the middle of a player's body, and a spawn point is at the feet.
-const TO_THE_MIDDLE: Vec3 = Vec3::new(0.0, 0.9, 0.0);
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     analysis.program.compiled().hooks.values().filter_map(|hook| problem(analysis, hook)).collect()
@@ -49,7 +47,7 @@ fn problem(analysis: &Analysis, hook: &Hook) -> Option<Problem> {
         let site = if hook.cause.site().contains(&site) { site } else { hook.cause.site().join("rule_sets") };
         let message = format!("this teleports players to `{id}`, which is still inside `{}`", volume.id);
         solid
-            .contains(feet + TO_THE_MIDDLE)
+            .contains(Body::of(&analysis.project).middle(feet))
             .then(|| Problem::new(RULE.code, site, message).related_to(landing.join("id")))
     })
 }

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use throughline_model::Library;
 use throughline_schemas::site::FilePath;
 use throughline_schemas::{Project, text};
+use throughline_world::{Cache, Worlds};
 
 pub use self::outside::{Keep, Survey};
 pub use self::unsaved::{Copied, Unsaved};
@@ -108,6 +109,11 @@ impl Document {
     pub fn library(&self) -> Library {
         let read = self.media_reader();
         Library::new(move |file| read(file).map_err(|error| error.about_media(file)))
+    }
+
+    /// A new store for its levels' worlds, with the user's cache behind it.
+    pub fn worlds(&self) -> Worlds {
+        Worlds::new(self.library(), Cache::of_user(self.folder()))
     }
 
     fn touch(&mut self) {

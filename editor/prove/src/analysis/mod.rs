@@ -7,11 +7,14 @@ mod things;
 mod values;
 mod writer;
 
+use std::sync::Arc;
+
 use throughline_runtime::Program;
 use throughline_runtime::internal::{Compiled, Expr, Ix, Op};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Level, Minigame};
 use throughline_schemas::site::Site;
+use throughline_world::{World, Worlds};
 
 pub use self::rules::{Deed, Origin, Rule, Rules};
 pub use self::slice::{Footprint, Slice};
@@ -25,6 +28,8 @@ pub struct Study<'a> {
     pub program: &'a Program,
     pub compiled: &'a Compiled,
     pub level: Level,
+    pub worlds: &'a Worlds,
+    pub world: Arc<World>,
     pub settings: &'a Settings,
     pub players: usize,
     pub values: Values,
@@ -34,7 +39,7 @@ pub struct Study<'a> {
 }
 
 impl<'a> Study<'a> {
-    pub fn of(project: &'a Project, program: &'a Program, settings: &'a Settings) -> Self {
+    pub fn of(project: &'a Project, program: &'a Program, worlds: &'a Worlds, settings: &'a Settings) -> Self {
         let compiled = program.compiled();
         let values = Values::of(compiled);
         Self {
@@ -42,6 +47,8 @@ impl<'a> Study<'a> {
             program,
             compiled,
             level: project.start_level().map(|(_, level)| level.clone()).unwrap_or_default(),
+            worlds,
+            world: worlds.played(project, program),
             settings,
             players: settings.players.unwrap_or_else(|| fewest_players(compiled)) as usize,
             rules: Rules::of(project, compiled, &values),

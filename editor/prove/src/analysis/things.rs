@@ -18,7 +18,7 @@ pub enum Thing {
     Hands,
     /// Where players are.
     Positions,
-    /// The doors that can close.
+    /// The doors that can close, the conditions of links, and where movers are.
     Ways,
     /// The doors that only ever open.
     Openings,

@@ -22,6 +22,7 @@ pub fn all(project: &Project, program: &Compiled, values: &Values) -> Vec<Rule> 
     program.machines().for_each(|(graph, machine)| writer.machine(graph, machine));
     writer.files();
     writer.doors(values);
+    writer.links();
     writer.inputs();
     writer.drop_idle_agents();
     writer.rules
@@ -201,6 +202,11 @@ impl Writer<'_> {
             let flags = program.questions.values().map(|it| it.solved).chain(program.boards.values().map(|it| it.won));
             flags.for_each(|flag| boards.changes(Thing::Slot(flag)));
         }
+        for timeline in program.timelines_that_move_solids() {
+            if let Some(rule) = rules.get_mut(&Thing::Timeline(timeline)) {
+                rule.writes.extend([Thing::Ways, Thing::Positions]);
+            }
+        }
         self.rules.extend(rules.into_values());
     }
 
@@ -258,6 +264,15 @@ impl Writer<'_> {
                 rule.writes.insert(thing);
                 self.rules.push(rule);
             }
+        }
+    }
+
+    fn links(&mut self) {
+        for guard in self.program.links.values().flatten() {
+            let mut rule = Rule::new(Origin::Other, None);
+            rule.wakers = self.reads(&self.program.guards[*guard].access);
+            rule.writes.insert(Thing::Ways);
+            self.rules.push(rule);
         }
     }
 

@@ -1,7 +1,9 @@
 //! One slice of a game, played on the runtime's own logic by players who stand on the level's floor.
 
 mod choices;
+mod motion;
 mod observing;
+mod riding;
 mod scrubbing;
 mod setting;
 mod stepping;
@@ -15,8 +17,9 @@ use throughline_runtime::{Output, PlayerId, Value};
 use throughline_schemas::content::{Object, Volume};
 
 pub use self::choices::{Asked, default_answer};
+use self::motion::Motion;
 use crate::analysis::{Deed, Slice, Study};
-use crate::ground::{Ground, Place};
+use crate::ground::{Ground, Place, Stance};
 
 /// A whole state of the game.
 #[derive(Clone, Debug)]
@@ -34,6 +37,8 @@ pub struct Whereabouts {
     pub objects: BTreeMap<Ix<Object>, Option<Ix<Place>>>,
     /// For each of the logic's copies of templates' volumes.
     pub copies: Vec<Ix<Place>>,
+    /// Where the movers are.
+    pub motion: Motion,
     /// Some kind of ending has been reached.
     pub is_over: bool,
 }
@@ -92,7 +97,9 @@ pub struct Game<'a> {
     /// The place around each place that is no more than the inside of one fleeting volume. Nobody stays in those.
     islands: BTreeMap<Ix<Place>, Ix<Place>>,
     /// From where each object can be handled before it is moved.
-    homes: BTreeMap<Ix<Object>, Vec<(Ix<Place>, Vec3)>>,
+    homes: BTreeMap<Ix<Object>, Vec<Stance>>,
+    /// Of each of the level's doors.
+    locks: Vec<Ix<Slot>>,
     /// The objects that a timeline or an agent can move.
     drifting: BTreeSet<Ix<Object>>,
     /// The pieces that nothing but their missions cares about, each with those.

@@ -1,6 +1,6 @@
 //! Reads the search's kind of state off the stage.
 
-use throughline_runtime::Output;
+use throughline_runtime::{Output, Time};
 use throughline_schemas::content::{Object, Verb};
 use throughline_stage::Stage;
 
@@ -11,13 +11,13 @@ impl Game<'_> {
     /// `log` is all that the stage has put out since it opened.
     pub fn observe(&self, stage: &Stage, log: &[Output]) -> World {
         let (program, session) = (self.study.compiled, stage.session());
-        let place_at = |point: [f32; 3]| self.ground.place_at(point.into());
-        let mut at = Whereabouts {
-            players: stage.players().map(|(_, feet)| self.resting(self.ground.place_at(feet))).collect(),
-            is_over: log.iter().any(|output| is_an_ending(&output.event)),
-            ..Whereabouts::default()
-        };
         let logic = session.logic().clone();
+        let mut at =
+            Whereabouts { is_over: log.iter().any(|output| is_an_ending(&output.event)), ..Whereabouts::default() };
+        at.motion.follow(program, self.study.world.movers(), log, [Time::ZERO, session.now()]);
+        let surroundings = World { logic: logic.clone(), at: at.clone() };
+        let place_at = |point: [f32; 3]| self.place_at(&surroundings, point.into());
+        at.players = stage.players().map(|(_, feet)| self.resting(place_at(feet.into()))).collect();
         let centres = logic.copies(program).map(|zone| session.volume_centre(&zone.id(program)).unwrap_or_default());
         at.copies = centres.map(place_at).collect();
         let moved = session.poses().filter_map(|(id, position)| Some((program.find::<Object>(id)?, position)));

@@ -45,6 +45,9 @@ impl Game<'_> {
         logic.retain_held(|object| slice.has(Thing::Hands) && at.objects.get(&object) != Some(&None));
         at.objects.retain(|_, _| slice.has(Thing::Hands));
         at.players.iter_mut().filter(|_| !slice.has(Thing::Positions)).for_each(|place| *place = Ix::new(0));
+        if !slice.has(Thing::Ways) {
+            at.motion = Default::default();
+        }
         at.copies.retain(|_| slice.has(Thing::Carriers));
         at.is_over &= slice.has(Thing::Over);
     }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Affine3A;
-use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, Op, Slot, State};
+use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, Op, State};
 use throughline_schemas::content::{Object, Property, Target, TrackKind, Trigger, Verb, Volume};
 use throughline_schemas::site::Site;
 
 use super::{Game, Licence, Watched};
 use crate::Limit;
-use crate::analysis::{Deed, Origin, Rule, Slice, Study, Thing};
+use crate::analysis::{Deed, Origin, Rule, Slice, Study, Thing, Things};
 use crate::ground::{Fixture, Ground, Place};
 
 impl<'a> Game<'a> {
@@ -23,9 +23,12 @@ impl<'a> Game<'a> {
         let can_move = |object| program.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(program, it));
         let fixtures = touched.iter().filter_map(|&volume| match program.volumes[volume].mount {
             Mount::Object(parent) if can_move(parent) => None,
-            _ => Some(Fixture::new(program, volume, placement(program, volume)?)),
+            _ => Some(Fixture::new(program, volume, placement(program, volume)?, *study.world.body())),
         });
-        let ground = Ground::new(program, &study.level, fixtures.collect())?;
+        if slice.has(Thing::Positions) {
+            require_known_world(study)?;
+        }
+        let ground = Ground::new(&study.world, fixtures.collect())?;
         let mut game = Self {
             study,
             slice,
@@ -35,6 +38,7 @@ impl<'a> Game<'a> {
             volumes: BTreeMap::new(),
             islands: BTreeMap::new(),
             homes: BTreeMap::new(),
+            locks: study.level.doors.iter().filter_map(|door| Some(program.doors[program.find(&door.id)?])).collect(),
             drifting,
             single_use: BTreeMap::new(),
             idle_states: idle_states(study, shown),
@@ -62,15 +66,14 @@ impl<'a> Game<'a> {
         let program = self.study.compiled;
         for deed in self.deeds.keys() {
             if let &(Deed::Handle(object, _) | Deed::Operate(object)) = deed {
-                let (world, reach) =
-                    (program.placed_within(object, Affine3A::IDENTITY), program.objects[object].content.reach);
-                self.homes.entry(object).or_insert_with(|| self.ground.within_reach(world, reach as f32));
+                self.homes.entry(object).or_insert_with(|| self.ground.stances(program, object));
             }
         }
     }
 
     fn watch(&mut self, touched: &[Ix<Volume>]) {
         let (program, on_the_floor) = (self.study.compiled, BTreeSet::from_iter(self.ground.entered()));
+        let first = self.empty_world();
         for &volume in touched {
             let hooks = program.volumes[volume].hooks.iter().map(|hook| &program.hooks[*hook]);
             let hooks =
@@ -80,7 +83,10 @@ impl<'a> Game<'a> {
             let start = placement(program, volume).unwrap_or_default().translation.into();
             let spent =
                 hooks.iter().map(|hook| hook.spent.filter(|it| is_fleeting && self.slice.has(Thing::Slot(*it))));
-            let roams_from = (!on_the_floor.contains(&volume)).then(|| self.ground.place_at(start));
+            // Among solids, a volume in the air is entered only on a mover.
+            let is_aloft = self.ground.has_fixture(volume) && !self.ground.is_plain();
+            let roams = !on_the_floor.contains(&volume) && !is_aloft;
+            let roams_from = roams.then(|| self.place_at(&first, start));
             self.volumes.insert(volume, Watched { is_fleeting, roams_from, spent: spent.collect() });
         }
     }
@@ -88,7 +94,8 @@ impl<'a> Game<'a> {
     fn find_islands(&mut self) {
         for (index, place) in self.ground.places.iter().enumerate() {
             if let [only] = &place.passages[..]
-                && let (None, [(volume, Trigger::Exit)]) = (only.lock, &only.crossings[..])
+                && let (None, [(volume, Trigger::Exit)]) = (only.barrier, &only.crossings[..])
+                && (&place.gate, place.carrier) == (&self.ground[only.to].gate, self.ground[only.to].carrier)
                 && self.volumes[volume].is_fleeting
             {
                 self.islands.insert(Ix::new(index), only.to);
@@ -96,12 +103,13 @@ impl<'a> Game<'a> {
         }
         // An object that is within reach only from inside makes it a place to stay in.
         for spots in self.homes.values() {
-            let is_also_around = |island: &Ix<Place>| spots.iter().any(|(it, _)| *it == self.islands[island]);
+            let is_also_around =
+                |island: &Ix<Place>| spots.iter().any(|it| it.place == self.islands[island] && it.unless.is_empty());
             let needed =
-                spots.iter().map(|(place, _)| *place).filter(|it| self.islands.contains_key(it) && !is_also_around(it));
+                spots.iter().map(|it| it.place).filter(|it| self.islands.contains_key(it) && !is_also_around(it));
             Vec::from_iter(needed).iter().for_each(|place| _ = self.islands.remove(place));
         }
-        self.homes.values_mut().for_each(|spots| spots.retain(|(place, _)| !self.islands.contains_key(place)));
+        self.homes.values_mut().for_each(|spots| spots.retain(|it| !self.islands.contains_key(&it.place)));
     }
 
     fn find_single_use(&mut self) {
@@ -143,20 +151,34 @@ impl<'a> Game<'a> {
 
     /// Whether anything but doors decides where a player counts as being.
     pub fn has_walks(&self) -> bool {
-        self.staying_volumes().next().is_some()
+        self.staying_volumes().next().is_some() || self.ground.has_links()
     }
 
-    /// The flags that decide where players can walk with nothing coming of it, and which volumes they are in.
-    pub fn geography(&self) -> BTreeSet<Ix<Slot>> {
+    /// What decides where players can walk with nothing coming of it, which links they can take, and which volumes they are in.
+    pub fn geography(&self) -> Things {
         let program = self.study.compiled;
         let flags =
             |volume| self.volumes[&volume].spent.iter().flatten().copied().chain([program.volumes[volume].enabled]);
-        self.staying_volumes().flat_map(flags).chain(program.doors.values().copied()).collect()
+        let slots = self.staying_volumes().flat_map(flags).chain(program.doors.values().copied());
+        let of_links = program.links.values().flatten().flat_map(|guard| &program.guards[*guard].access.reads);
+        slots.map(Thing::Slot).chain(of_links.filter_map(|it| Thing::of(program, *it))).collect()
     }
 
     /// The volumes that are taken to be anywhere within a room's place, as they move or do not touch the floor.
     pub fn roaming(&self) -> impl Iterator<Item = Ix<Volume>> {
         self.volumes.iter().filter(|(_, it)| it.roams_from.is_some()).map(|(volume, _)| *volume)
+    }
+}
+
+/// A proof about a floor that is not the stage's would be worth nothing.
+fn require_known_world(Study { world, compiled, .. }: &Study) -> Result<(), Limit> {
+    let mut movers = world.movers().all.iter().zip(0..);
+    let astray = movers.find(|(mover, index)| !mover.has_known_poses || world.crowded.contains(index));
+    match (&world.fault, astray) {
+        (Some(fault), _) => Err(Limit::World(fault.clone())),
+        _ if !world.is_whole() => Err(Limit::World("the file of a solid object cannot be read".into())),
+        (None, Some((mover, _))) => Err(Limit::Mover(compiled.id(mover.object).to_string())),
+        (None, None) => Ok(()),
     }
 }
 

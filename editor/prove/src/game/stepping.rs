@@ -55,9 +55,13 @@ impl Game<'_> {
                 outputs: Vec::new(),
                 teleports: VecDeque::new(),
                 switched_on: Vec::new(),
+                poses: world.at.motion.poses(self.study.world.movers()),
             };
             taking.take(step);
             let Taking { world, outputs, stands, .. } = taking;
+            if let Some(object) = world.at.motion.astray.filter(|_| self.slice.has(Thing::Ways)) {
+                return Err(Limit::Mover(self.study.compiled.id(object).to_string()));
+            }
             let (answers, is_sampled) = (mem::take(&mut choices.answers), mem::take(&mut choices.is_sampled));
             outcomes.push(Outcome { world, outputs, answers, stands, is_sampled });
             if !choices.advance() {
@@ -80,6 +84,8 @@ struct Taking<'a, 'c> {
     outputs: Vec<Output>,
     teleports: VecDeque<(PlayerId, Ix<Place>)>,
     switched_on: Vec<Ix<Volume>>,
+    /// Those of the movers, as far as the players have been moved with them.
+    poses: Vec<usize>,
 }
 
 impl Taking<'_, '_> {
@@ -99,12 +105,7 @@ impl Taking<'_, '_> {
                 let passage = &game.ground[from].passages[passage];
                 self.stand(seat_of(player), (from, passage.ends[0]));
                 self.ranges[seat_of(player)] = vec![game.resting(passage.to)];
-                for &(volume, trigger) in &passage.crossings {
-                    // A teleport ends a walk.
-                    if self.teleports.iter().all(|(sent, _)| *sent != player) {
-                        self.cross(player, volume.into(), trigger);
-                    }
-                }
+                self.pass_through(player, &passage.crossings);
             }
         }
         self.follow_up();
@@ -118,9 +119,46 @@ impl Taking<'_, '_> {
         self.world.at.copies = self.world.logic.copies(game.study.compiled).map(place_of).collect();
     }
 
+    fn pass_through(&mut self, player: PlayerId, crossings: &[(Ix<Volume>, Trigger)]) {
+        for &(volume, trigger) in crossings {
+            // A teleport ends a walk.
+            if self.teleports.iter().all(|(sent, _)| *sent != player) {
+                self.cross(player, volume.into(), trigger);
+            }
+        }
+    }
+
+    /// Moves each player whose floor has moved or gone. Returns whether there was one.
+    fn keep_footing(&mut self) -> bool {
+        let (game, mut moves) = (self.game, Vec::new());
+        if game.ground.is_plain() || !game.slice.has(Thing::Positions) {
+            return false;
+        }
+        let before = mem::replace(&mut self.poses, self.world.at.motion.poses(game.study.world.movers()));
+        for seat in 0..self.ranges.len() {
+            let is_steady = |it: &Ix<Place>| {
+                game.is_there(&self.world, *it) && game.carried_to(&self.world, &before, *it).is_none()
+            };
+            if self.ranges[seat].iter().all(is_steady) {
+                continue;
+            }
+            let from = self.locate(seat);
+            let to = match game.carried_to(&self.world, &before, from) {
+                None if !game.is_there(&self.world, from) => self.choices.pick(&game.refuges(&self.world, from)),
+                carried => carried,
+            };
+            moves.extend(to.filter(|to| *to != from).map(|to| (seat, from, game.resting(to))));
+        }
+        for &(seat, from, to) in &moves {
+            self.ranges[seat] = vec![to];
+            self.pass_through(player_at(seat), &game.ground.crossings_between(from, to));
+        }
+        !moves.is_empty()
+    }
+
     fn join(&mut self, seat: usize) {
         let entrance = self.game.study.level.spawn_points.iter().filter(|it| it.entrance).cycle().nth(seat);
-        let place = self.game.ground.place_at(entrance.map(|it| it.position.into()).unwrap_or_default());
+        let place = self.game.place_at(&self.world, entrance.map(|it| it.position.into()).unwrap_or_default());
         self.world.at.players.push(place);
         self.ranges.push(vec![self.game.resting(place)]);
         self.stands.push(None);
@@ -149,7 +187,7 @@ impl Taking<'_, '_> {
     /// Locates a player whose range has been cut in two.
     fn narrow_down(&mut self, seat: usize) {
         if let range @ [first, _, ..] = &self.ranges[seat][..] {
-            let region = self.game.region(&self.world.logic, *first);
+            let region = self.game.region(&self.world, *first);
             if !range.iter().all(|place| region.contains(place)) {
                 self.locate(seat);
             }
@@ -158,16 +196,19 @@ impl Taking<'_, '_> {
 
     fn play(&mut self, chosen: Move) {
         let (game, program) = (self.game, self.game.study.compiled);
-        for output in self.world.logic.play(program, chosen, self.choices) {
+        let started = self.world.logic.now();
+        let outputs = Vec::from_iter(self.world.logic.play(program, chosen, self.choices));
+        self.world.at.motion.follow(program, game.study.world.movers(), &outputs, [started, self.world.logic.now()]);
+        for output in outputs {
             let object = |id: &str| program.find::<Object>(id).filter(|_| game.slice.has(Thing::Hands));
             match &output.event {
                 Event::Teleport { player, position, .. } if game.slice.has(Thing::Positions) => {
-                    self.teleports.push_back((*player, game.ground.place_at((*position).into())));
+                    self.teleports.push_back((*player, game.place_at(&self.world, (*position).into())));
                 }
                 Event::Volume { volume, enabled: true, .. } => self.switched_on.extend(program.find::<Volume>(volume)),
                 Event::Spawned { object, position, .. } => {
                     let serial = object.rsplit('#').next().and_then(|serial| serial.parse().ok());
-                    self.copies.extend(serial.map(|serial| (serial, game.ground.place_at((*position).into()))));
+                    self.copies.extend(serial.map(|serial| (serial, game.place_at(&self.world, (*position).into()))));
                 }
                 Event::Grabbed { object: id, .. } if let Some(object) = object(id) => {
                     self.world.at.objects.remove(&object);
@@ -178,7 +219,8 @@ impl Taking<'_, '_> {
                 }
                 Event::Placed { object: id, at, .. } if let Some((object, at)) = object(id).zip(object(at)) => {
                     let position = program.placed_within(at, Default::default()).translation.into();
-                    game.lay(&mut self.world.at, object, game.ground.place_at(position));
+                    let place = game.place_at(&self.world, position);
+                    game.lay(&mut self.world.at, object, place);
                 }
                 event => self.world.at.is_over |= is_an_ending(event),
             }
@@ -196,7 +238,7 @@ impl Taking<'_, '_> {
         }
     }
 
-    /// In the order in which a game would: volumes that have turned on, then conversations, then teleports.
+    /// In the order in which a game would: volumes that have turned on, then conversations, teleports and movers.
     fn follow_up(&mut self) {
         for _ in 0..MOST_SEQUELS {
             let is_unread = |(owner, said): (_, &Said)| (!matches!(said, Said::Choices(_))).then_some(owner);
@@ -208,7 +250,7 @@ impl Taking<'_, '_> {
                 self.play(Move::Respond(owner, None));
             } else if let Some((player, to)) = self.teleports.pop_front() {
                 self.teleport(player, to);
-            } else {
+            } else if !self.keep_footing() {
                 return;
             }
         }
@@ -242,7 +284,7 @@ impl Game<'_> {
     /// An object that is put down where it began is as if it had never been moved.
     pub(super) fn lay(&self, at: &mut Whereabouts, object: Ix<Object>, place: Ix<Place>) {
         match self.homes.get(&object).map(Vec::as_slice) {
-            Some(&[(home, _)]) if home == self.resting(place) => at.objects.remove(&object),
+            Some([home]) if home.place == self.resting(place) => at.objects.remove(&object),
             _ => at.objects.insert(object, Some(self.resting(place))),
         };
     }

@@ -5,6 +5,7 @@ use throughline_runtime::internal::{Ix, Logic, Mount, Move, Zone};
 use throughline_runtime::{PlayerId, Target};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Object, Sense, Trigger, Verb, Volume};
+use throughline_world::Barrier;
 
 use super::{Game, Licence, Step, World, player_at, seat_of};
 use crate::analysis::{Deed, Subject};
@@ -14,8 +15,39 @@ use crate::ground::{Passage, Place};
 const LAST_MOMENT: Time = Time::from_millis(20);
 
 impl Game<'_> {
-    pub fn is_open(&self, logic: &Logic, passage: &Passage) -> bool {
-        passage.lock.is_none_or(|lock| !logic.flag(self.study.compiled, lock))
+    /// The conditions of links are each player's own, and are not told here.
+    pub fn is_up(&self, world: &World, barrier: Barrier) -> bool {
+        match barrier {
+            Barrier::Door(door) => world.logic.flag(self.study.compiled, self.locks[door as usize]),
+            Barrier::Pose { mover, pose } => {
+                world.at.motion.pose(self.study.world.movers(), mover as usize) == pose as usize
+            }
+            Barrier::Link(_) => false,
+        }
+    }
+
+    pub fn is_there(&self, world: &World, place: Ix<Place>) -> bool {
+        !self.ground[place].gate.iter().any(|barrier| self.is_up(world, *barrier))
+    }
+
+    pub fn place_at(&self, world: &World, point: Vec3) -> Ix<Place> {
+        self.ground.place_at(point, &|barrier| self.is_up(world, barrier))
+    }
+
+    fn is_open(&self, world: &World, passage: &Passage) -> bool {
+        passage.barrier.is_none_or(|barrier| !self.is_up(world, barrier)) && self.is_there(world, passage.to)
+    }
+
+    fn may_take(&self, logic: &Logic, player: PlayerId, passage: &Passage) -> bool {
+        let (program, Some(Barrier::Link(link))) = (self.study.compiled, passage.barrier) else { return true };
+        program
+            .find(&self.study.level.links[link as usize].id)
+            .is_some_and(|link| logic.can_take(program, link, player))
+    }
+
+    /// How long until the state next changes by itself, or a mover comes to a stop.
+    pub fn next_deadline(&self, world: &World) -> Option<Time> {
+        world.logic.next_deadline(self.study.compiled).into_iter().chain(world.at.motion.next_stop()).min()
     }
 
     /// Whether nothing comes of going through it, either way.
@@ -25,7 +57,9 @@ impl Game<'_> {
             !logic.flag(program, program.volumes[volume].enabled)
                 || self.volumes[&volume].spent.as_ref().is_some_and(|all| all.iter().all(|it| logic.flag(program, *it)))
         };
-        !self.islands.contains_key(&passage.to) && passage.crossings.iter().all(|(volume, _)| is_silent(*volume))
+        !matches!(passage.barrier, Some(Barrier::Link(_)))
+            && !self.islands.contains_key(&passage.to)
+            && passage.crossings.iter().all(|(volume, _)| is_silent(*volume))
     }
 
     /// Where someone who has come to a place is left standing.
@@ -34,12 +68,13 @@ impl Game<'_> {
     }
 
     /// The places that can be walked between with nothing coming of it, in order.
-    pub fn region(&self, logic: &Logic, from: Ix<Place>) -> Vec<Ix<Place>> {
+    pub fn region(&self, world: &World, from: Ix<Place>) -> Vec<Ix<Place>> {
         let (mut region, mut next) = (vec![self.resting(from)], 0);
         while let Some(&place) = region.get(next) {
             next += 1;
             for passage in &self.ground[place].passages {
-                if !region.contains(&passage.to) && self.is_open(logic, passage) && self.is_quiet(logic, passage) {
+                if !region.contains(&passage.to) && self.is_open(world, passage) && self.is_quiet(&world.logic, passage)
+                {
                     region.push(passage.to);
                 }
             }
@@ -51,7 +86,7 @@ impl Game<'_> {
     /// A player's region. It is a single place while they are in a volume that is no part of the ground.
     pub fn range_of(&self, world: &World, seat: usize) -> Vec<Ix<Place>> {
         let place = world.at.players[seat];
-        if self.roaming_zone(&world.logic, seat).is_some() { vec![place] } else { self.region(&world.logic, place) }
+        if self.roaming_zone(&world.logic, seat).is_some() { vec![place] } else { self.region(world, place) }
     }
 
     pub(super) fn roaming_zone(&self, logic: &Logic, seat: usize) -> Option<Zone> {
@@ -74,7 +109,11 @@ impl Game<'_> {
                     (Some(holder), _) => self.range_of(world, seat_of(holder)).into_iter().flat_map(spot).collect(),
                     _ if is_generous && program.lineage(object).any(|it| self.drifting.contains(&it)) => return None,
                     (None, Some(lying)) => lying.map(spot).unwrap_or_default(),
-                    (None, None) => self.homes.get(&object).cloned().unwrap_or_default(),
+                    (None, None) => {
+                        let stances = self.homes.get(&object).into_iter().flatten();
+                        let clear = stances.filter(|it| !it.unless.iter().any(|barrier| self.is_up(world, *barrier)));
+                        clear.map(|stance| (stance.place, stance.spot)).collect()
+                    }
                 }
             }
             Step::Enter(_, zone) if zone.copy != 0 => {
@@ -100,7 +139,12 @@ impl Game<'_> {
         let ranges = Vec::from_iter((0..self.study.players).map(|seat| self.range_of(world, seat)));
         let mut steps = Vec::new();
         let moves = world.logic.moves(self.study.compiled).into_iter();
-        steps.extend(moves.filter_map(|it| Some((deed_of(&it)?, Step::Play(it)))));
+        let stop =
+            world.at.motion.next_stop().filter(|stop| Some(*stop) < world.logic.next_deadline(self.study.compiled));
+        steps.extend(moves.filter_map(|chosen| match (deed_of(&chosen)?, stop) {
+            (Deed::Wait, Some(stop)) => Some((Deed::Wait, Step::Play(Move::Linger(stop)))),
+            (deed, _) => Some((deed, Step::Play(chosen))),
+        }));
         for (seat, range) in ranges.iter().enumerate() {
             self.walks(world, seat, range, &mut steps);
             self.inputs(player_at(seat), &mut steps);
@@ -109,7 +153,7 @@ impl Game<'_> {
             self.agents(&world.logic, &mut steps);
         }
         if self.licence == Licence::Generous {
-            self.left_out(&world.logic, &mut steps);
+            self.left_out(world, &mut steps);
         }
         steps.retain(|(deed, step)| {
             let range = step.player().map_or(&[][..], |player| &ranges[seat_of(player)]);
@@ -135,7 +179,8 @@ impl Game<'_> {
             for (position, passage) in self.ground[place].passages.iter().enumerate() {
                 let deed = match passage.crossings[..] {
                     [(volume, _)] if self.islands.contains_key(&passage.to) => Deed::Touch(volume),
-                    _ if self.is_open(logic, passage) && !self.is_quiet(logic, passage) => Deed::Walk,
+                    _ if !self.is_open(world, passage) || self.is_quiet(logic, passage) => continue,
+                    _ if self.may_take(logic, player, passage) => Deed::Walk,
                     _ => continue,
                 };
                 steps.push((deed, Step::Walk(player, place, position)));
@@ -180,9 +225,9 @@ impl Game<'_> {
         steps.extend(moves.into_iter().map(|it| (Deed::Agents, Step::Play(it))));
     }
 
-    fn left_out(&self, logic: &Logic, steps: &mut Vec<(Deed, Step)>) {
-        let program = self.study.compiled;
-        let almost = logic.next_deadline(program).filter(|it| *it > LAST_MOMENT).map(|it| it - LAST_MOMENT);
+    fn left_out(&self, world: &World, steps: &mut Vec<(Deed, Step)>) {
+        let (program, logic) = (self.study.compiled, &world.logic);
+        let almost = self.next_deadline(world).filter(|it| *it > LAST_MOMENT).map(|it| it - LAST_MOMENT);
         steps.extend(almost.map(|time| (Deed::Wait, Step::Play(Move::Linger(time)))));
         for player in logic.players() {
             let entries =

@@ -1,13 +1,19 @@
-//! The level's floor, cut into places: stretches within which a player can move without going through a door or through
-//! the side of a volume.
+//! The level's floor, cut into places: stretches within which a player can move without going through a door, through
+//! the side of a volume, or onto floor that comes and goes with a mover.
 
+mod joining;
+mod reach;
 mod sheet;
 
-use glam::{Affine3A, Vec3};
-use throughline_runtime::internal::{Compiled, Ix, Slot, Solid};
-use throughline_schemas::content::{Door, Level, Trigger, Volume};
-use throughline_stage::{Floor, Footing, middle};
+use std::sync::Arc;
 
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+use throughline_runtime::internal::{Compiled, Ix, Solid};
+use throughline_schemas::content::{Trigger, Volume};
+use throughline_world::{Barrier, Body, Floor, Footing, Patch, PatchId, World};
+
+pub use self::reach::Stance;
 use self::sheet::Sheet;
 use crate::Limit;
 
@@ -18,31 +24,40 @@ pub struct Fixture {
     /// The least and the greatest corner of a box around it.
     bounds: [Vec3; 2],
     centre: Vec3,
+    body: Body,
 }
 
 impl Fixture {
-    pub fn new(program: &Compiled, volume: Ix<Volume>, world: Affine3A) -> Self {
+    pub fn new(program: &Compiled, volume: Ix<Volume>, world: Affine3A, body: Body) -> Self {
         let shape = program.volumes[volume].shape;
         let half = world.matrix3.abs() * (Vec3::from(shape.size()) / 2.0);
         let centre = Vec3::from(world.translation);
-        Self { volume, solid: Solid::new(shape, world), bounds: [centre - half, centre + half], centre }
+        Self { volume, solid: Solid::new(shape, world), bounds: [centre - half, centre + half], centre, body }
     }
 
     fn holds(&self, feet: Vec3) -> bool {
-        self.solid.contains(middle(feet).into())
+        self.solid.contains(self.body.middle(feet))
     }
 
     /// How far along a straight walk it is entered, and how far along it is left.
     fn crossings(&self, from: Vec3, to: Vec3) -> [Option<f32>; 2] {
-        let (enter, exit) = self.solid.crossing(middle(from).into(), middle(to).into()).unwrap_or((1.0, 0.0));
+        let (enter, exit) = self.solid.crossing(self.body.middle(from), self.body.middle(to)).unwrap_or((1.0, 0.0));
         let (starts_in, ends_in) = (self.holds(from), self.holds(to));
         let passes = enter < exit && enter > 0.0 && exit < 1.0;
         [(!starts_in && (ends_in || passes)).then_some(enter), (!ends_in && (starts_in || passes)).then_some(exit)]
     }
 }
 
+#[derive(Default)]
 pub struct Place {
-    pub room: usize,
+    /// Among the level's.
+    pub room: Option<usize>,
+    /// While any of these is up, it is not there.
+    pub gate: Vec<Barrier>,
+    /// The mover that it is on.
+    pub carrier: Option<u32>,
+    /// Of the part of it that `spot` is in, roughly.
+    area: f32,
     /// Where the feet of someone who stands in it may be.
     pub spot: Vec3,
     /// The volumes that it lies in, in order.
@@ -53,7 +68,8 @@ pub struct Place {
 #[derive(Clone, Debug)]
 pub struct Passage {
     pub to: Ix<Place>,
-    pub lock: Option<Ix<Slot>>,
+    /// The door or the link that it goes by.
+    pub barrier: Option<Barrier>,
     /// In the order in which they come.
     pub crossings: Vec<(Ix<Volume>, Trigger)>,
     /// Where to set out from, and where to go.
@@ -67,11 +83,17 @@ struct Stride {
     past: Vec<usize>,
 }
 
+impl Stride {
+    fn reversed(&self) -> Self {
+        Self { ends: [self.ends[1], self.ends[0]], past: self.past.clone() }
+    }
+}
+
 pub struct Ground {
-    pub floor: Floor,
+    world: Arc<World>,
+    floor: Arc<Floor>,
     fixtures: Vec<Fixture>,
-    /// One for each room.
-    sheets: Vec<Sheet>,
+    sheets: FxHashMap<PatchId, Sheet>,
     pub places: Vec<Place>,
 }
 
@@ -84,82 +106,112 @@ impl std::ops::Index<Ix<Place>> for Ground {
 }
 
 impl Ground {
-    pub fn new(program: &Compiled, level: &Level, fixtures: Vec<Fixture>) -> Result<Self, Limit> {
-        let floor = Floor::of(level);
-        let lanes = Vec::from_iter(floor.lanes().map(|(door, ends)| (program.find::<Door>(door), ends)));
-        let (mut sheets, mut places, mut steps) = (Vec::new(), Vec::new(), Vec::new());
-        for (room, corners) in floor.rooms().enumerate() {
-            let thresholds = lanes.iter().flat_map(|(_, ends)| ends).filter(|end| end.area == room);
-            let mut sheet = Sheet::new(corners, &fixtures, thresholds.map(|end| end.position))?;
-            steps.extend(sheet.divide(room, &fixtures, &mut places));
-            sheets.push(sheet);
+    pub fn new(world: &Arc<World>, fixtures: Vec<Fixture>) -> Result<Self, Limit> {
+        let floor = world.chart.clone();
+        let mut ground = Self {
+            world: world.clone(),
+            floor: floor.clone(),
+            fixtures,
+            sheets: Default::default(),
+            places: Vec::new(),
+        };
+        let links = floor.crossings().iter().map(|crossing| (Barrier::Link(crossing.link), crossing.ends));
+        let ways = Vec::from_iter(floor.lanes().into_iter().chain(links));
+        let (mut strides, mut thresholds) = (Vec::new(), Vec::new());
+        for (id, patch) in floor.patches().filter(|(_, patch)| !(floor.is_plain() && patch.is_doorway())) {
+            let own = if floor.is_plain() { Vec::new() } else { joining::thresholds(&floor, id) };
+            let ends = ways.iter().flat_map(|(_, ends)| ends).chain(own.iter().map(|[end, _]| end));
+            let ends = ends.filter(|end| end.patch == Some(id)).map(|end| end.position);
+            let mut sheet = Sheet::new(patch, floor.body(), &ground.fixtures, ends)?;
+            strides.extend(sheet.divide(&ground.fixtures, &mut ground.places));
+            ground.sheets.insert(id, sheet);
+            thresholds.extend(own.into_iter().filter(|[here, there]| here.patch < there.patch));
         }
-        let mut ground = Self { floor, fixtures, sheets, places };
-        steps.iter().for_each(|stride| ground.link(stride, None));
-        for (door, ends) in lanes {
-            let past = ends.iter().flat_map(|end| &ground.sheets[end.area].near).copied().collect();
-            let stride = Stride { ends: ends.map(|end| (ground.place_of(end), end.position)), past };
-            ground.link(&stride, door.map(|door| program.doors[door]));
+        if !floor.is_plain() {
+            strides.extend(thresholds.into_iter().map(|ends| ground.stride(ends)));
+            ground.merge(&mut strides);
+            for place in &mut ground.places {
+                place.room = world.room_at(place.spot);
+            }
+        }
+        if ground.places.is_empty() {
+            ground.places.push(Place::default());
+        }
+        for stride in &strides {
+            ground.link(stride, None);
+            ground.link(&stride.reversed(), None);
+        }
+        for (barrier, ends) in ways {
+            let mut stride = ground.stride(ends);
+            if let Barrier::Link(_) = barrier {
+                stride.past = (0..ground.fixtures.len()).collect();
+                ground.link(&stride, Some(barrier));
+            } else {
+                ground.link(&stride, Some(barrier));
+                ground.link(&stride.reversed(), Some(barrier));
+            }
         }
         Ok(ground)
     }
 
-    /// Adds the passage each way, unless one like it is there.
-    fn link(&mut self, &Stride { ends: [a, b], ref past }: &Stride, lock: Option<Ix<Slot>>) {
-        for [(from, start), (to, end)] in [[a, b], [b, a]] {
-            let ends = [start, end];
-            let mut crossings = Vec::new();
-            for fixture in past.iter().map(|it| &self.fixtures[*it]) {
-                let sides = fixture.crossings(ends[0], ends[1]).into_iter().zip([Trigger::Enter, Trigger::Exit]);
-                crossings.extend(sides.filter_map(|(along, trigger)| Some((along?, fixture.volume, trigger))));
-            }
-            // As in the runtime, leaving one volume comes before entering another at the same point.
-            crossings.sort_by(|a, b| {
-                a.0.total_cmp(&b.0).then((a.2 == Trigger::Enter, a.1).cmp(&(b.2 == Trigger::Enter, b.1)))
-            });
-            crossings.dedup();
-            let crossings = Vec::from_iter(crossings.into_iter().map(|(_, volume, trigger)| (volume, trigger)));
-            let passages = &mut self.places[from.position()].passages;
-            if from != to && !passages.iter().any(|it| (it.to, it.lock, &it.crossings) == (to, lock, &crossings)) {
-                passages.push(Passage { to, lock, crossings, ends });
-            }
+    fn stride(&self, ends: [Footing; 2]) -> Stride {
+        let past = ends.iter().filter_map(|end| end.patch).flat_map(|patch| &self.sheets[&patch].near);
+        Stride { ends: ends.map(|end| (self.place_of(end), end.position)), past: past.copied().collect() }
+    }
+
+    /// The volumes, among some fixtures, that a straight way goes into and out of, in the order in which that comes.
+    fn crossings(&self, [from, to]: [Vec3; 2], past: &[usize]) -> Vec<(Ix<Volume>, Trigger)> {
+        let mut crossings = Vec::new();
+        for fixture in past.iter().map(|it| &self.fixtures[*it]) {
+            let sides = fixture.crossings(from, to).into_iter().zip([Trigger::Enter, Trigger::Exit]);
+            crossings.extend(sides.filter_map(|(along, trigger)| Some((along?, fixture.volume, trigger))));
+        }
+        // As in the runtime, leaving one volume comes before entering another at the same point.
+        crossings
+            .sort_by(|a, b| a.0.total_cmp(&b.0).then((a.2 == Trigger::Enter, a.1).cmp(&(b.2 == Trigger::Enter, b.1))));
+        crossings.dedup();
+        crossings.into_iter().map(|(_, volume, trigger)| (volume, trigger)).collect()
+    }
+
+    /// What someone goes into and out of who is carried straight from one place to another.
+    pub fn crossings_between(&self, from: Ix<Place>, to: Ix<Place>) -> Vec<(Ix<Volume>, Trigger)> {
+        self.crossings([self[from].spot, self[to].spot], &Vec::from_iter(0..self.fixtures.len()))
+    }
+
+    /// Adds a passage, unless one like it is there.
+    fn link(&mut self, &Stride { ends: [(from, start), (to, end)], ref past }: &Stride, barrier: Option<Barrier>) {
+        let crossings = self.crossings([start, end], past);
+        let passages = &mut self.places[from.position()].passages;
+        if from != to && !passages.iter().any(|it| (it.to, it.barrier, &it.crossings) == (to, barrier, &crossings)) {
+            passages.push(Passage { to, barrier, crossings, ends: [start, end] });
         }
     }
 
-    fn place_of(&self, Footing { position, area }: Footing) -> Ix<Place> {
-        let sheet = &self.sheets[area];
+    fn place_of(&self, Footing { position, patch }: Footing) -> Ix<Place> {
+        let Some(sheet) = patch.map(|patch| &self.sheets[&patch]) else { return Ix::new(0) };
         let holding = sheet.near.iter().map(|it| &self.fixtures[*it]).filter(|it| it.holds(position));
         let volumes = Vec::from_iter(holding.map(|it| it.volume));
         let around = sheet.around(position);
         around.iter().copied().find(|place| self[*place].volumes == volumes).unwrap_or(around[0])
     }
 
-    /// The place of the floor that is nearest to a point.
-    pub fn place_at(&self, point: Vec3) -> Ix<Place> {
-        self.place_of(self.floor.nearest(point))
+    /// The place that is nearest to a point, of those that are there.
+    pub fn place_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Ix<Place> {
+        let is_there = |patch: &Patch| !(self.floor.is_plain() && patch.is_doorway()) && patch.is_open(is_up);
+        self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(Ix::new(0), |spot| self.place_of(spot))
     }
 
-    /// The places from which an object is within reach, each with a spot to stand on. They are all in its own room.
-    /// One that is out of reach from the floor counts as within it from below.
-    pub fn within_reach(&self, object: Affine3A, reach: f32) -> Vec<(Ix<Place>, Vec3)> {
-        let (below, inverse) = (self.floor.nearest(object.translation.into()), object.inverse());
-        let gap = |feet: Vec3| {
-            let (middle, half) = (Vec3::from(middle(feet)), Vec3::splat(0.5));
-            let local = inverse.transform_point3(middle);
-            middle.distance(object.transform_point3(if local.is_finite() {
-                local.clamp(-half, half)
-            } else {
-                Vec3::ZERO
-            }))
-        };
-        let radius = reach + (object.matrix3.abs() * Vec3::splat(0.5)).length();
-        let mut spots = vec![(self.place_of(below), below.position)];
-        for (place, spot) in self.sheets[below.area].within(below.position, radius) {
-            if spots.iter().all(|(known, _)| *known != place) && gap(spot) <= reach {
-                spots.push((place, spot));
-            }
-        }
-        spots
+    pub fn is_plain(&self) -> bool {
+        self.floor.is_plain()
+    }
+
+    pub fn has_links(&self) -> bool {
+        !self.floor.crossings().is_empty()
+    }
+
+    /// Whether a volume stays where it is.
+    pub fn has_fixture(&self, volume: Ix<Volume>) -> bool {
+        self.fixtures.iter().any(|fixture| fixture.volume == volume)
     }
 
     /// The volumes that some walk on the floor goes into.

@@ -1,17 +1,17 @@
-//! One room's floor as a grid of spots, which is fine around volumes and has next to no lines elsewhere.
+//! One patch of the floor as a grid of spots, which is fine around volumes and has next to no lines elsewhere.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use throughline_runtime::internal::Ix;
-use throughline_stage::middle;
+use throughline_world::{Body, Patch};
 
 use super::{Fixture, Place, Stride};
 use crate::Limit;
 
 /// In metres. A gap between volumes that is narrower may be taken for none.
-const FINEST: f32 = 0.25;
+pub const FINEST: f32 = 0.25;
 /// A volume that would have more lines across it gets a coarser grid.
 const MOST_LINES: f32 = 64.0;
 const MOST_SPOTS: usize = 2_000_000;
@@ -21,23 +21,27 @@ const DOORWAY: f32 = 2.0;
 pub struct Sheet {
     /// Along X and along Z, ascending.
     lines: [Vec<f32>; 2],
-    height: f32,
+    patch: Patch,
     /// The fixtures that reach into the room or its doorways, by their positions.
     pub near: Vec<usize>,
     /// For each spot, row by row.
-    places: Vec<Ix<Place>>,
+    pub places: Vec<Ix<Place>>,
 }
 
 impl Sheet {
     pub fn new(
-        [min, max]: [Vec3; 2],
+        patch: &Patch,
+        body: &Body,
         fixtures: &[Fixture],
         thresholds: impl Iterator<Item = Vec3>,
     ) -> Result<Self, Limit> {
-        let [low, high] = [Vec3::from(middle(min)) - DOORWAY, Vec3::from(middle(max)) + DOORWAY];
+        let [min, max] = patch.bounds();
+        let [low, high] = [body.middle(min) - DOORWAY, body.middle(max) + DOORWAY];
         let is_near =
             |it: &usize| fixtures[*it].bounds[0].cmple(high).all() && fixtures[*it].bounds[1].cmpge(low).all();
         let near = Vec::from_iter((0..fixtures.len()).filter(is_near));
+        // With no volume near, it is all one place, wherever one comes into it.
+        let thresholds = thresholds.filter(|_| !near.is_empty());
         let points = Vec::from_iter(thresholds.chain([min, max, min.midpoint(max)]));
         let lines = [0, 2].map(|axis| {
             let mut lines = Vec::from_iter(points.iter().map(|point| point[axis]));
@@ -55,12 +59,12 @@ impl Sheet {
         if lines[0].len() * lines[1].len() > MOST_SPOTS {
             return Err(Limit::Floor);
         }
-        Ok(Self { lines, height: min.y, near, places: Vec::new() })
+        Ok(Self { lines, patch: patch.clone(), near, places: Vec::new() })
     }
 
     fn spot(&self, index: usize) -> Vec3 {
         let [xs, zs] = &self.lines;
-        Vec3::new(xs[index % xs.len()], self.height, zs[index / xs.len()])
+        self.patch.nearest(Vec2::new(xs[index % xs.len()], zs[index / xs.len()]))
     }
 
     /// The spots in a box, and those next to it.
@@ -79,8 +83,8 @@ impl Sheet {
         [(index % width + 1 < width).then_some(index + 1), (index / width + 1 < depth).then_some(index + width)]
     }
 
-    /// Adds the room's places, and returns the steps from one to another.
-    pub fn divide(&mut self, room: usize, fixtures: &[Fixture], places: &mut Vec<Place>) -> Vec<Stride> {
+    /// Adds the patch's places, and returns the steps from one to another.
+    pub fn divide(&mut self, fixtures: &[Fixture], places: &mut Vec<Place>) -> Vec<Stride> {
         let (width, count) = (self.lines[0].len(), self.lines[0].len() * self.lines[1].len());
         let (mut volumes, mut cuts) = (vec![Vec::new(); count], BTreeMap::<_, Vec<_>>::new());
         for (position, fixture) in self.near.iter().map(|it| (*it, &fixtures[*it])) {
@@ -113,7 +117,15 @@ impl Sheet {
             let spots = || members.iter().map(|it| self.spot(*it));
             let centre = spots().sum::<Vec3>() / members.len() as f32;
             let spot = spots().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre))).unwrap_or(centre);
-            places.push(Place { room, spot, volumes: std::mem::take(&mut volumes[first]), passages: Vec::new() });
+            places.push(Place {
+                room: self.patch.room(),
+                gate: self.patch.gate.clone(),
+                carrier: self.patch.carrier,
+                area: self.patch.area() * members.len() as f32 / count as f32,
+                spot,
+                volumes: std::mem::take(&mut volumes[first]),
+                passages: Vec::new(),
+            });
         }
         self.places = found.into_iter().flatten().collect();
         let stride =
@@ -128,7 +140,7 @@ impl Sheet {
         spots.into_iter().map(|index| self.places[index]).collect()
     }
 
-    pub fn within(&self, point: Vec3, radius: f32) -> impl Iterator<Item = (Ix<Place>, Vec3)> {
-        self.spots_in(point - radius, point + radius).map(|index| (self.places[index], self.spot(index)))
+    pub fn within(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = (Ix<Place>, Vec3)> {
+        self.spots_in(min, max).map(|index| (self.places[index], self.spot(index)))
     }
 }

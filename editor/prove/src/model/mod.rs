@@ -73,7 +73,7 @@ impl<'a> Model<'a> {
         let (conditions, geography) = (Conditions::new(&game, &packing), game.geography());
         let decides_offers = |thing| match thing {
             _ if !study.settings.reductions.memory => true,
-            Thing::Slot(slot) => geography.contains(&slot),
+            _ if geography.contains(&thing) => true,
             Thing::Machine(Graph::Mission(_)) => game.slice.has(Thing::Hands),
             _ => false,
         };

@@ -5,6 +5,7 @@ use throughline_runtime::internal::{Ix, Move};
 use throughline_runtime::{Event, PlayerId};
 use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
+use throughline_world::Barrier;
 
 use super::{Haste, Replay};
 use crate::game::{Game, Outcome, Step, player_at, seat_of};
@@ -19,7 +20,7 @@ fn to_point(verb: &str, point: Vec3) -> String {
 }
 
 fn room(game: &Game, place: Ix<Place>) -> Option<String> {
-    Some(game.study.level.rooms.get(game.ground[place].room)?.id.to_string())
+    Some(game.study.level.rooms.get(game.ground[place].room?)?.id.to_string())
 }
 
 /// `None` for a step that is a walk, or that no command stands for.
@@ -54,7 +55,7 @@ fn command(game: &Game, chosen: &Move) -> Option<String> {
 /// Lists of commands that may carry out a step, the most natural first.
 pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, haste: Haste) -> Vec<Vec<String>> {
     let (before, game, stage) = (replay.world(model), &model.game, &replay.stage);
-    let (program, deadline) = (game.study.compiled, before.logic.next_deadline(game.study.compiled));
+    let (program, deadline) = (game.study.compiled, game.next_deadline(&before));
     let one = |line: String| vec![line];
     // Those that need no player to stand anywhere first, and those that do.
     let (natural, exact): (Vec<Vec<String>>, Vec<Vec<String>>) = match step {
@@ -77,7 +78,7 @@ pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, 
             let spots = game.ground[place].passages.iter().map(|it| it.ends[0]).chain([game.ground[place].spot]);
             (spots.map(|spot| one(to_point("walk", spot))).collect(), Vec::new())
         }
-        Step::Play(Move::Wait) => {
+        Step::Play(Move::Wait | Move::Linger(_)) => {
             // The stage obeys teleports only at its own steps.
             let (left, now) = (deadline.unwrap_or_default(), stage.session().now());
             let times = [left, Stage::step_after(now + left) - now];
@@ -142,7 +143,10 @@ pub fn words(game: &Game, step: &Step, outcome: &Outcome) -> String {
             let word = |(volume, trigger): &(_, _)| {
                 format!("{} {}", if *trigger == Trigger::Enter { "enter" } else { "leave" }, program.id(*volume))
             };
-            crossing.map(word).unwrap_or_default()
+            match game.ground[*from].passages[*passage].barrier {
+                Some(Barrier::Link(link)) => format!("take {}", game.study.level.links[link as usize].id),
+                _ => crossing.map(word).unwrap_or_default(),
+            }
         }
         Step::Enter(_, zone) => format!("enter {}", program.id(zone.volume)),
         Step::Play(Move::Cross(_, zone, _)) => format!("leave {}", program.id(zone.volume)),

@@ -57,7 +57,7 @@ impl Replay {
 
     fn open(model: &Model, seed: u32, haste: Haste) -> Option<Self> {
         let study = model.game.study;
-        let mut stage = Stage::new(study.project, study.program, seed.into());
+        let mut stage = Stage::new(study.project, study.program, study.worlds, seed.into());
         stage.open(&mut ()).ok()?;
         let (present, log) = (stage.players().count(), stage.take_outputs());
         let mut lines = vec!["join".to_owned(); study.players.saturating_sub(present)];
@@ -90,7 +90,8 @@ impl Replay {
         let [real, wanted] = [self.world(model), model.unpack(state)].map(|World { mut logic, at }| {
             let deadlines = logic.count_deadlines(program);
             logic.forget(program, Aspect::Time);
-            ((logic.key(program), deadlines, at.players, at.is_over), at.objects)
+            let poses = at.motion.poses(model.game.study.world.movers());
+            ((logic.key(program), deadlines, at.players, poses, at.is_over), at.objects)
         });
         u8::from(real.0 == wanted.0) * (1 + u8::from(real.1 == wanted.1))
     }

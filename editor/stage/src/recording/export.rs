@@ -4,9 +4,10 @@ use throughline_runtime::{Event, Program, Project, Time, Value};
 use throughline_schemas::content::{CommandText, Condition, Expression, Playtest, PlaytestStep, Variable};
 use throughline_schemas::expression::quote;
 use throughline_schemas::site::Site;
+use throughline_world::Worlds;
 
 use super::{Deed, Recording, Walk};
-use crate::playtest::times_said;
+use crate::playtest::{content_of, times_said};
 use crate::{Failure, Stage, run_playtest};
 
 impl Recording {
@@ -80,13 +81,15 @@ impl Recording {
     pub fn of_playtest(
         project: &Project,
         program: &Program,
+        worlds: &Worlds,
         site: &Site,
         playtest: &Playtest,
     ) -> (Self, Option<Failure>) {
-        let failure = run_playtest(project, program, site, playtest).failure;
+        let failure = run_playtest(project, program, worlds, site, playtest).failure;
         let taken = failure.as_ref().map_or(playtest.steps.len(), |it| it.site.index().map_or(0, |index| index + 1));
+        let (project, program) = content_of(project, program, playtest);
         let mut recording =
-            Self::with_pace(project, program, playtest.seed, playtest.start.map(Into::into), playtest.paced);
+            Self::with_pace(&project, &program, worlds, playtest.seed, playtest.start.map(Into::into), playtest.paced);
         for step in &playtest.steps[..taken] {
             let PlaytestStep::Do(CommandText(line)) = step else {
                 recording.expect(step.clone());

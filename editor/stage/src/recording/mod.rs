@@ -8,6 +8,7 @@ use glam::Vec3;
 use throughline_runtime::{Output, PlayerId, Program, Project, Time};
 use throughline_schemas::command::Command;
 use throughline_schemas::content::PlaytestStep;
+use throughline_world::Worlds;
 
 pub use self::log::Breakpoint;
 use self::rewind::Snapshot;
@@ -29,7 +30,7 @@ pub struct Recording {
     /// In the order of their times. The first is from before any entry.
     snapshots: Vec<Snapshot>,
     /// The newest content. After a rewind the stage may have an older one.
-    content: (Project, Program),
+    content: (Project, Program, Worlds),
     notes: Vec<String>,
     pub breakpoints: Vec<Breakpoint>,
 }
@@ -44,7 +45,7 @@ struct Entry {
 enum Deed {
     Command { line: String, walk: Walk },
     Expect(PlaytestStep),
-    Reload(Project, Program),
+    Reload(Project, Program, Worlds),
 }
 
 /// What became of the walk that a command began.
@@ -58,12 +59,19 @@ enum Walk {
 
 impl Recording {
     /// Starts a game with the fewest players, at the spawn points or else at `start`.
-    pub fn new(project: &Project, program: &Program, seed: u32, start: Option<Vec3>) -> Self {
-        Self::with_pace(project, program, seed, start, true)
+    pub fn new(project: &Project, program: &Program, worlds: &Worlds, seed: u32, start: Option<Vec3>) -> Self {
+        Self::with_pace(project, program, worlds, seed, start, true)
     }
 
-    fn with_pace(project: &Project, program: &Program, seed: u32, start: Option<Vec3>, paced: bool) -> Self {
-        let mut stage = Stage::new(project, program, seed.into()).traced().paced(paced).starting_at(start);
+    fn with_pace(
+        project: &Project,
+        program: &Program,
+        worlds: &Worlds,
+        seed: u32,
+        start: Option<Vec3>,
+        paced: bool,
+    ) -> Self {
+        let mut stage = Stage::new(project, program, worlds, seed.into()).traced().paced(paced).starting_at(start);
         let notes = stage.open(&mut ()).err().into_iter().collect();
         let log = stage.take_outputs();
         Self {
@@ -76,7 +84,7 @@ impl Recording {
             played: 0,
             end: Time::ZERO,
             log,
-            content: (project.clone(), program.clone()),
+            content: (project.clone(), program.clone(), worlds.clone()),
             notes,
             breakpoints: Vec::new(),
         }
@@ -112,7 +120,7 @@ impl Recording {
         // On a copy first, so that a refused command does not cost the run its future.
         let mut trial = self.stage.clone();
         if self.is_outdated() {
-            trial.reload(&self.content.0, &self.content.1, &mut ());
+            trial.reload(&self.content.0, &self.content.1, &self.content.2, &mut ());
         }
         trial.begin(&command, &mut ())?;
 
@@ -138,8 +146,8 @@ impl Recording {
     }
 
     /// Makes edited content live, with the state kept. While rewound, that waits until the run goes on.
-    pub fn reload(&mut self, project: &Project, program: &Program) {
-        self.content = (project.clone(), program.clone());
+    pub fn reload(&mut self, project: &Project, program: &Program, worlds: &Worlds) {
+        self.content = (project.clone(), program.clone(), worlds.clone());
         if self.played < self.entries.len() || self.now() < self.end {
             return;
         }
@@ -160,7 +168,7 @@ impl Recording {
         self.entries.truncate(self.played);
         self.end = self.now();
         if self.is_outdated() {
-            self.record(Deed::Reload(self.content.0.clone(), self.content.1.clone()));
+            self.record(Deed::Reload(self.content.0.clone(), self.content.1.clone(), self.content.2.clone()));
         }
     }
 
@@ -176,7 +184,9 @@ impl Recording {
                 let walks = Command::parse(line).and_then(|command| self.stage.begin(&command, &mut ())) == Ok(true);
                 *walk = self.stage.current().filter(|_| walks).map_or(Walk::None, Walk::Open);
             }
-            Deed::Reload(project, program) => self.notes.extend(self.stage.reload(project, program, &mut ())),
+            Deed::Reload(project, program, worlds) => {
+                self.notes.extend(self.stage.reload(project, program, worlds, &mut ()))
+            }
             Deed::Expect(_) => {}
         }
         self.played += 1;

@@ -1,13 +1,14 @@
 //! The commands that direct the stage.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use throughline_runtime::{Input, Oracle, PlayerId, Target, Value};
 use throughline_schemas::command::{Command, PLACES};
-use throughline_schemas::content::Level;
+use throughline_schemas::content::{Level, VolumeShape};
 use throughline_schemas::problem::suggestion;
+use throughline_world::Footing;
 
+use super::Stage;
 use super::walking::Walker;
-use super::{Stage, middle};
 use crate::answers::{typed_value, value_from_json};
 
 impl Stage {
@@ -25,9 +26,12 @@ impl Stage {
 
     /// Returns whether it sent the current player on an errand that `perform` would wait for.
     pub(crate) fn begin(&mut self, command: &Command, oracle: &mut dyn Oracle) -> Result<bool, String> {
+        self.follow_movers(oracle)?;
         match *command {
-            Command::Goto(target) => return self.go(self.place(target)?, &format!("`{target}`")).map(|()| true),
-            Command::Walk(point) => return self.go(point.into(), "that point").map(|()| true),
+            Command::Goto(name) => {
+                return self.go(self.place(name)?, &format!("`{name}`"), |stage| stage.spots_at(name)).map(|()| true);
+            }
+            Command::Walk(point) => return self.walk_to(point.into()).map(|()| true),
             Command::Click(object) => {
                 return self.handle("click", object, Input::click(self.player()?, object), oracle);
             }
@@ -117,7 +121,7 @@ impl Stage {
         let player = (1..).map(PlayerId).find(|player| !self.walkers.contains_key(player)).unwrap_or(PlayerId(0));
         let spawn = self.session.entrances().iter().cycle().nth(player.0 as usize - 1);
         let footing = self.floor.nearest(self.start.or(spawn.copied().map(Vec3::from)).unwrap_or_default());
-        self.tell(Input::join(player, middle(footing.position)), oracle)?;
+        self.tell(Input::join(player, self.middle(footing.position)), oracle)?;
         self.walkers.insert(player, Walker::new(footing));
         self.current = Some(player);
         self.obey(oracle)
@@ -138,6 +142,19 @@ impl Stage {
         let volume = program.find(name).filter(|volume| program.volumes[*volume].in_play)?;
         let copy = self.session.logic().copies(program).find(|zone| zone.volume == volume);
         self.session.volume_centre(&copy.unwrap_or(volume.into()).id(program))
+    }
+
+    /// Where one counts as having come to a place: in a volume or a room, or within reach of an object.
+    fn spots_at(&self, name: &str) -> Vec<Footing> {
+        let room = self.level.rooms.iter().find(|room| *room.id == *name).map(|room| {
+            let middle = Vec3::from(room.position) + Vec3::Y * room.size.0[1] / 2.0;
+            (VolumeShape::Box { size: room.size }, Affine3A::from_translation(middle))
+        });
+        match (self.session.volume_place(name).or(room), self.target(name, name)) {
+            (Some((shape, place)), _) => self.floor.spots_in(shape, place).collect(),
+            (None, Ok(object)) => object.stances(&self.floor, &self.sight()),
+            (None, Err(_)) => Vec::new(),
+        }
     }
 
     fn place(&self, name: &str) -> Result<Vec3, String> {

@@ -1,22 +1,20 @@
 //! Walking up to objects to handle them, and the plain physics of carrying, pushing and throwing.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
+use throughline_runtime::internal::Ix;
 use throughline_runtime::{Event, Input, Oracle, PlayerId, Prompt};
-use throughline_schemas::content::Object;
+use throughline_schemas::content::{Object, Verb};
 use throughline_schemas::problem::suggestion;
+use throughline_world::{Footing, Target};
 
+use super::Stage;
+use super::surroundings::barriers;
 use super::walking::Deed;
-use super::{Stage, middle};
 
 /// In metres.
 const ARM: f32 = 0.6;
 const PUSH: f32 = 1.0;
 const THROW: f32 = 4.0;
-
-/// Where an object's middle is when it lies on a spot of the floor.
-pub(super) fn resting_on(floor: Vec3, world: &Affine3A) -> Vec3 {
-    floor + Vec3::Y * world.matrix3.abs().row(1).element_sum() / 2.0
-}
 
 impl Stage {
     /// What the current player can try on an object, with the likeliest first. Each verb is a command's.
@@ -24,22 +22,34 @@ impl Stage {
         self.current.map(|player| self.session.prompts(player, object)).unwrap_or_default()
     }
 
-    fn object(&self, id: &str) -> Result<&Object, String> {
-        let objects = || self.level.objects.iter().map(|object| &**object);
-        objects().find(|object| *object.id == *id).ok_or_else(|| {
-            format!("this level has no object called `{id}`{}", suggestion(id, objects().map(|known| &*known.id)))
+    fn object(&self, id: &str) -> Result<Ix<Object>, String> {
+        let program = self.session.program().compiled();
+        program.find(id).filter(|object| program.objects[*object].in_play).ok_or_else(|| {
+            let known = self.level.objects.iter().map(|known| &*known.id);
+            format!("this level has no object called `{id}`{}", suggestion(id, known))
         })
     }
 
-    /// The point of an object's unit cube that is nearest to the current player.
-    fn nearest_point(&self, object: &str) -> Result<Vec3, String> {
-        let world = self.session.world_transform(&self.object(object)?.id).unwrap_or_default();
-        let player = world.inverse().transform_point3(middle(self.walkers[&self.player()?].footing.position).into());
-        Ok(world.transform_point3(if player.is_finite() {
-            player.clamp(Vec3::splat(-0.5), Vec3::splat(0.5))
-        } else {
-            Vec3::ZERO
-        }))
+    /// A part where it is now, with the reach of the object that answers for it.
+    pub(super) fn target(&self, part: &str, object: &str) -> Result<Target, String> {
+        let program = self.session.program().compiled();
+        let place = |part| self.session.world_transform(&program.id(part)).unwrap_or_default();
+        Ok(self.world.target(program, self.object(part)?, self.object(object)?, place))
+    }
+
+    /// Where the current player is to stand to reach something. Among rooms, they just walk up to it.
+    fn stance(&self, target: &Target, name: &str) -> Result<Footing, String> {
+        let (player, sight) = (self.player()?, self.sight());
+        let here = self.walkers[&player].legs.footing;
+        if self.floor.is_plain() || target.is_in_reach(&self.floor, &sight, here) {
+            return Ok(here);
+        }
+        let stances = target.stances(&self.floor, &sight);
+        match self.floor.route(here, &stances, &barriers(&self.session, &self.level, Some(player))) {
+            Some((_, stance)) => Ok(stances[stance]),
+            None if stances.is_empty() => Err(format!("`{name}` is out of reach from the floor")),
+            None => Err(self.no_way_to(&format!("`{name}`"))),
+        }
     }
 
     /// Does it at once if it is in reach, or else returns true and walks there.
@@ -51,31 +61,53 @@ impl Stage {
         oracle: &mut dyn Oracle,
     ) -> Result<bool, String> {
         let model = self.prompts(object).iter().find(|prompt| prompt.verb == verb).map(|prompt| prompt.object);
-        let (at, reach) = (self.nearest_point(object)?, self.object(model.unwrap_or(object))?.reach as f32);
-        self.reach_for(object, Deed { at, reach, input }, oracle)
+        let whole = self.target(object, model.unwrap_or(object))?;
+        let stance = self.stance(&whole, object)?;
+        let target = whole.at(whole.nearest(self.middle(stance.position).into()));
+        self.reach_for(object, Deed { target, input }, stance, oracle)
     }
 
     pub(super) fn grab(&mut self, object: &str, at: Option<Vec3>, oracle: &mut dyn Oracle) -> Result<bool, String> {
-        let at = at.unwrap_or(self.nearest_point(object)?).into();
-        let input = Input::grab(self.player()?, object, at);
-        let grip = self.session.grip(object, at).ok_or_else(|| format!("`{object}` has no grab interaction"))?;
-        self.reach_for(object, Deed { at: grip.at.into(), reach: grip.reach, input }, oracle)
+        let (program, no_grab) = (self.session.program().compiled(), || format!("`{object}` has no grab interaction"));
+        let model = program.model(self.object(object)?, Verb::Grab).ok_or_else(no_grab)?;
+        let whole = self.target(object, &program.id(model))?;
+        let at = match at {
+            Some(at) => at,
+            None => whole.nearest(self.middle(self.stance(&whole, object)?.position).into()),
+        };
+        let target = whole.at(self.session.grip(object, at.into()).ok_or_else(no_grab)?.at.into());
+        let (stance, input) = (self.stance(&target, object)?, Input::grab(self.player()?, object, at.into()));
+        self.reach_for(object, Deed { target, input }, stance, oracle)
     }
 
-    fn reach_for(&mut self, object: &str, deed: Deed, oracle: &mut dyn Oracle) -> Result<bool, String> {
-        let (player, at) = (self.player()?, deed.at);
+    fn reach_for(
+        &mut self,
+        object: &str,
+        deed: Deed,
+        stance: Footing,
+        oracle: &mut dyn Oracle,
+    ) -> Result<bool, String> {
+        let player = self.player()?;
+        let here = self.walkers[&player].legs.footing;
+        let goal = if self.floor.is_plain() { self.floor.nearest(deed.target.origin()) } else { stance };
         // Nobody reaches into a locked room.
-        let way = self.floor.route(self.walkers[&player].footing, self.floor.nearest(at), &self.is_locked());
-        if way.is_some() && deed.is_in_reach(self.walkers[&player].footing) {
+        let way = self.floor.route(here, &[goal], &barriers(&self.session, &self.level, Some(player)));
+        if way.is_some() && deed.target.is_in_reach(&self.floor, &self.sight(), here) {
             return self.do_deed(player, deed, oracle).and_then(|()| self.obey(oracle)).map(|()| false);
         }
-        self.send(at, &format!("`{object}`"), Some(deed)).map(|()| true)
+        self.send(&[goal], &format!("`{object}`"), Some(deed)).map(|()| true)
     }
 
     /// Keeps what a player holds in front of them.
     pub(super) fn carry(&mut self, player: PlayerId, oracle: &mut dyn Oracle) -> Result<(), String> {
         let (Some(held), Some(walker)) = (self.session.held(player), self.walkers.get(&player)) else { return Ok(()) };
-        self.tell(Input::pose(held, middle(walker.footing.position + walker.facing * ARM)), oracle)
+        self.tell(Input::pose(held, self.middle(walker.legs.feet() + walker.facing * ARM)), oracle)
+    }
+
+    /// Where an object's origin is when it lies on a spot of the floor.
+    pub(super) fn resting_on(&self, object: &str, floor: Vec3) -> Vec3 {
+        let (program, place) = (self.session.program().compiled(), self.session.world_transform(object));
+        floor + Vec3::Y * self.world.rise(program.find(object), &place.unwrap_or_default())
     }
 
     pub(super) fn move_object(&mut self, order: &Event, oracle: &mut dyn Oracle) -> Result<(), String> {
@@ -86,16 +118,22 @@ impl Stage {
             Event::Pushed { player, object, .. } => (player, object, PUSH),
             _ => return Ok(()),
         };
-        let (Some(walker), Some(world)) = (self.walkers.get(player), self.session.world_transform(object)) else {
+        let (Some(walker), Some(origin)) = (self.walkers.get(player), self.session.world_position(object)) else {
             return Ok(());
         };
-        let slide = |from| self.floor.slide(from, walker.facing * distance, &self.is_locked());
+        let (by, is_up) = (walker.facing * distance, barriers(&self.session, &self.level, None));
         let to = if let Event::Pushed { .. } = order {
-            let from = self.floor.nearest(world.translation.into());
-            Vec3::from(world.translation) + slide(from) - from.position
+            // It is not in its own way.
+            let pushed = self.session.program().compiled().find(object);
+            let places = self.world.movers().all.iter().zip(self.floor.places());
+            let others = places.map(|(mover, place)| place.filter(|_| Some(mover.object) != pushed));
+            let floor = self.world.moved(&self.floor, others.collect());
+            let from = floor.nearest(origin.into());
+            Vec3::from(origin) + floor.slide(from, by, &is_up) - from.position
         } else {
-            resting_on(slide(walker.footing), &world)
+            self.resting_on(object, self.floor.slide(walker.legs.footing, by, &is_up))
         };
+        drop(is_up);
         self.tell(Input::pose(object, to.into()), oracle)
     }
 }

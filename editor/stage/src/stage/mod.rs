@@ -5,6 +5,7 @@ mod handling;
 mod replies;
 mod robots;
 mod sensing;
+mod surroundings;
 mod talking;
 mod walking;
 
@@ -15,14 +16,13 @@ use std::sync::Arc;
 use glam::Vec3;
 use throughline_runtime::{AgentChange, Event, Input, Oracle, Output, PlayerId, Program, Project, Session, Time};
 use throughline_schemas::content::Level;
+use throughline_world::{Floor, World, Worlds};
 
 pub use self::robots::Body;
 use self::robots::Robot;
 use self::walking::Walker;
 use crate::answers::{Answers, Pinned};
-use crate::floor::Floor;
 
-pub const PLAYER_HEIGHT: f32 = 1.8;
 /// Players move on this grid, so a run is the same at any frame rate.
 const STEP: Time = Time::from_millis(20);
 
@@ -30,6 +30,8 @@ const STEP: Time = Time::from_millis(20);
 pub struct Stage {
     session: Session,
     level: Arc<Level>,
+    world: Arc<World>,
+    /// With the movers where they were at the last step.
     floor: Arc<Floor>,
     start: Option<Vec3>,
     walkers: BTreeMap<PlayerId, Walker>,
@@ -42,11 +44,6 @@ pub struct Stage {
     orders: VecDeque<Event>,
 }
 
-/// The point of a player that volumes hold, and that reach is measured from.
-pub fn middle(feet: Vec3) -> [f32; 3] {
-    (feet + Vec3::Y * PLAYER_HEIGHT / 2.0).into()
-}
-
 fn played_level(project: &Project) -> Arc<Level> {
     Arc::new(project.start_level().map(|(_, level)| level.clone()).unwrap_or_default())
 }
@@ -56,12 +53,13 @@ impl Stage {
     pub(crate) const LONGEST_WAIT: Time = Time::from_millis(24 * 60 * 60 * 1000);
 
     /// A stage with nobody on it. [`Self::open`] starts the game.
-    pub fn new(project: &Project, program: &Program, seed: u64) -> Self {
-        let level = played_level(project);
+    pub fn new(project: &Project, program: &Program, worlds: &Worlds, seed: u64) -> Self {
+        let world = worlds.played(project, program);
         Self {
             session: Session::new(program, seed),
-            floor: Arc::new(Floor::of(&level)),
-            level,
+            level: played_level(project),
+            floor: world.floor.clone(),
+            world,
             start: None,
             walkers: BTreeMap::new(),
             robots: BTreeMap::new(),
@@ -95,10 +93,18 @@ impl Stage {
     }
 
     /// Goes on in edited content, and returns what of the state no longer has a place in it.
-    pub fn reload(&mut self, project: &Project, program: &Program, oracle: &mut dyn Oracle) -> Vec<String> {
+    pub fn reload(
+        &mut self,
+        project: &Project,
+        program: &Program,
+        worlds: &Worlds,
+        oracle: &mut dyn Oracle,
+    ) -> Vec<String> {
         self.level = played_level(project);
-        self.floor = Arc::new(Floor::of(&self.level));
+        self.world = worlds.played(project, program);
         let lost = self.with_session(oracle, |session, answers| session.reload(program, answers));
+        self.floor = self.world.moved(&self.world.floor, self.places_of_movers());
+        self.robots.values_mut().for_each(Robot::forget_way);
         for player in self.walkers.keys().copied().collect::<Vec<_>>() {
             self.find_footing(player, oracle);
         }
@@ -107,6 +113,10 @@ impl Stage {
 
     pub fn session(&self) -> &Session {
         &self.session
+    }
+
+    pub fn world(&self) -> &Arc<World> {
+        &self.world
     }
 
     pub fn current(&self) -> Option<PlayerId> {
@@ -200,6 +210,7 @@ impl Stage {
             || program.talks
             || program.agents.values().len() > 0
             || !self.orders.is_empty()
+            || self.may_movers_move()
             || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())
     }
 
@@ -214,6 +225,7 @@ impl Stage {
             if step.is_none() {
                 return Ok(());
             }
+            self.follow_movers(oracle)?;
             self.obey(oracle)?;
             let mut next = self.walkers.keys().next().copied();
             while let Some(player) = next {

@@ -1,16 +1,14 @@
 //! Agents' bodies: going to what an action is aimed at, working at it, and carrying things.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
 use throughline_runtime::{Activity, Input, Oracle, Target, Time};
 use throughline_schemas::content::{Agent, Movement};
+use throughline_world::{Barrier, Floor, Legs, Sight};
 
-use super::handling::resting_on;
-use super::{STEP, Stage, middle};
-use crate::floor::Footing;
-use crate::space::Space;
+use super::surroundings::barriers;
+use super::{STEP, Stage};
 
 /// How far a target can move before the way to it is worked out again.
 const DRIFT: f32 = 0.5;
@@ -36,8 +34,8 @@ struct Way {
     to: Vec3,
     /// Which doors were locked when it was worked out.
     locks: Vec<bool>,
-    footing: Footing,
-    corners: VecDeque<Vec3>,
+    /// Of what flies, only the route is used.
+    legs: Legs,
 }
 
 /// An agent as the stage has it.
@@ -54,7 +52,8 @@ impl Stage {
     pub fn body(&self, agent: &Agent) -> Option<Body> {
         let (world, robot) = (self.session.world_transform(agent.object.as_ref()?)?, self.robots.get(&*agent.id));
         let ahead = world.transform_vector3(Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
-        let route = robot.and_then(|it| it.task.way.as_ref()).map(|way| way.corners.clone().into());
+        let route =
+            robot.and_then(|it| it.task.way.as_ref()).map(|way| way.legs.route.iter().map(|it| it.position).collect());
         Some(Body {
             at: world.translation.into(),
             facing: robot.and_then(|it| it.facing).unwrap_or(ahead),
@@ -64,7 +63,7 @@ impl Stage {
 
     pub fn whereabouts(&self, target: &Target) -> Option<Vec3> {
         match target {
-            Target::Player(player) => Some(middle(self.walkers.get(player)?.footing.position).into()),
+            Target::Player(player) => Some(self.middle(self.walkers.get(player)?.legs.feet()).into()),
             Target::Object(object) => self.session.world_position(object).map(Vec3::from),
             Target::Point(point) => Some((*point).into()),
             _ => None,
@@ -80,15 +79,15 @@ impl Stage {
         if agents.is_empty() {
             return Ok(());
         }
-        let space = Space::of(&self.level, &self.session);
+        let sight = self.sight_of_agents();
         for agent in &agents {
-            self.look(agent, &space, oracle)?;
-            self.work(agent, &space, oracle)?;
+            self.look(agent, &sight, oracle)?;
+            self.work(agent, &sight, oracle)?;
         }
         self.obey(oracle)
     }
 
-    fn work(&mut self, agent: &Agent, space: &Space, oracle: &mut dyn Oracle) -> Result<(), String> {
+    fn work(&mut self, agent: &Agent, sight: &Sight, oracle: &mut dyn Oracle) -> Result<(), String> {
         let (activity, body) = (self.session.activity(&agent.id).cloned(), self.body(agent));
         let mut robot = self.robots.remove(&*agent.id).unwrap_or_default();
         let (mut outcome, mut moved_to) = (None, None);
@@ -96,15 +95,15 @@ impl Stage {
             let mut is_there = true;
             if let Some((target, body)) = target.zip(body.as_ref()) {
                 let to = self.whereabouts(&target);
-                let gap = to
-                    .map(|to| to - body.at)
-                    .map(|it| if let Movement::Flies { .. } = agent.movement { it } else { it.with_y(0.0) });
+                let gap = to.map(|to| self.gap(agent.movement, to - body.at));
                 is_there = to.zip(gap).is_some_and(|(to, gap)| {
-                    gap.length() <= range as f32 && space.towards(to).obstacles(body.at, to) == 0
+                    gap.length() <= range as f32 && self.obstacles(sight, body.at, to, &target) == 0
                 });
                 if !is_there {
-                    moved_to =
-                        to.and_then(|to| self.approach(&mut robot, agent.movement, [body.at, to], range as f32, space));
+                    moved_to = to.and_then(|to| {
+                        let views = [sight, &self.view_of(sight, to, &target)];
+                        self.approach(&mut robot, agent.movement, [body.at, to], range as f32, views)
+                    });
                     outcome = moved_to.is_none().then_some(false);
                 }
                 let heading = moved_to.map(|to| to - body.at).or(gap);
@@ -116,7 +115,7 @@ impl Stage {
             }
         }
         if let (None, Movement::Flies { acceleration, .. }, Some(body)) = (moved_to, agent.movement, &body) {
-            moved_to = Some(robot.glide(body.at, Vec3::ZERO, acceleration, space)).filter(|to| *to != body.at);
+            moved_to = Some(robot.glide(body.at, Vec3::ZERO, acceleration, sight)).filter(|to| *to != body.at);
         }
         self.robots.insert(agent.id.shared(), robot);
         // Moving can set off what makes it think again, so the outcome is reported first.
@@ -128,6 +127,32 @@ impl Stage {
         Ok(())
     }
 
+    /// What counts of the way to a target. A walker reaches as far up and down as a body is tall, or a room is high.
+    fn gap(&self, movement: Movement, offset: Vec3) -> Vec3 {
+        match movement {
+            Movement::Flies { .. } => offset,
+            _ if self.floor.is_plain() => offset.with_y(0.0),
+            _ => offset.with_y((offset.y.abs() - self.world.body().height).max(0.0)),
+        }
+    }
+
+    /// `view` is the sight in which the target does not hide itself.
+    fn way(&self, movement: Movement, [from, to]: [Vec3; 2], range: f32, [sight, view]: [&Sight; 2]) -> Option<Legs> {
+        let is_up = barriers(&self.session, &self.level, None);
+        let mut legs = Legs::new(self.floor.under(from.with_y(self.floor.nearest(from).position.y)));
+        let on_foot = legs.set_out(&self.floor, &[self.floor.nearest(to)], &is_up);
+        match movement {
+            // Where no door leads, a search of the air would only find that out more slowly.
+            _ if on_foot.is_none() && self.floor.is_plain() => return None,
+            Movement::Flies { .. } => legs.route = sight.flight(from, to, range, view)?,
+            _ if on_foot.is_none() => {
+                _ = legs.set_out(&self.floor, &view.spots_around(&self.floor, to, range), &is_up)?
+            }
+            _ => {}
+        }
+        Some(legs)
+    }
+
     /// Where one step takes it, or `None` if there is no way.
     fn approach(
         &self,
@@ -135,44 +160,38 @@ impl Stage {
         movement: Movement,
         [from, to]: [Vec3; 2],
         range: f32,
-        space: &Space,
+        [sight, view]: [&Sight; 2],
     ) -> Option<Vec3> {
-        let is_locked = self.is_locked();
-        let locks = Vec::from_iter(self.level.doors.iter().map(|door| is_locked(&door.id)));
-        let mut way = match robot.task.way.take().filter(|way| way.locks == locks && way.to.distance(to) <= DRIFT) {
+        let is_up = barriers(&self.session, &self.level, None);
+        let locks = Vec::from_iter((0..self.level.doors.len() as u32).map(Barrier::Door).map(&is_up));
+        let is_good = |way: &Way| way.legs.is_on_link() || (way.locks == locks && way.to.distance(to) <= DRIFT);
+        let mut way = match robot.task.way.take().filter(is_good) {
             Some(way) => way,
-            None => {
-                let footing = self.floor.under(from.with_y(self.floor.nearest(from).position.y));
-                // Where no door leads, a search of the air would only find that out more slowly.
-                let on_foot = self.floor.route(footing, self.floor.nearest(to), &is_locked)?;
-                let corners =
-                    if let Movement::Flies { .. } = movement { space.flight(from, to, range)? } else { on_foot };
-                Way { to, locks, footing, corners }
-            }
+            None => Way { to, locks, legs: self.way(movement, [from, to], range, [sight, view])? },
         };
-        let corner = *way.corners.front()?;
+        if way.legs.has_arrived() {
+            return None;
+        }
         let next = match movement {
             Movement::Fixed => return None,
             Movement::Walks { speed } => {
-                let (feet, corner) = (way.footing.position, corner.with_y(way.footing.position.y));
-                let aim = feet.move_towards(corner, (speed * STEP.seconds()) as f32);
-                way.corners.pop_front_if(|_| aim == corner);
-                way.footing = self.floor.step(way.footing, aim, &is_locked);
-                Some(way.footing.position + Vec3::Y * (from.y - feet.y))
-                    .filter(|_| way.footing.position != feet || aim == corner)?
+                let feet = way.legs.feet();
+                let is_open = way.legs.follow(&self.floor, (speed * STEP.seconds()) as f32, &is_up);
+                (is_open || way.legs.feet() != feet).then_some(way.legs.feet() + Vec3::Y * (from.y - feet.y))?
             }
             Movement::Flies { speed, acceleration } => {
+                let corner = way.legs.route.front()?.position;
                 // It brakes for a corner at half its power, which leaves the rest for turning.
                 let can_stop_from = (acceleration as f32 * from.distance(corner)).sqrt();
                 let next = robot.glide(
                     from,
                     (corner - from).normalize_or_zero() * can_stop_from.min(speed as f32),
                     acceleration,
-                    space,
+                    sight,
                 );
-                if way.corners.pop_front_if(|_| next.distance(corner) < 0.03).is_none() && next == from {
+                if way.legs.route.pop_front_if(|_| next.distance(corner) < 0.03).is_none() && next == from {
                     // Something has come into its way.
-                    way.corners = space.flight(from, to, range)?;
+                    way.legs.route = sight.flight(from, to, range, view)?;
                 }
                 next
             }
@@ -197,17 +216,39 @@ impl Stage {
     }
 
     pub(super) fn set_down(&mut self, object: &str, oracle: &mut dyn Oracle) -> Result<(), String> {
-        let Some(world) = self.session.world_transform(object) else { return Ok(()) };
-        let floor = self.floor.nearest(world.translation.into()).position;
-        self.tell(Input::pose(object, resting_on(floor, &world).into()), oracle)
+        let Some(origin) = self.session.world_position(object) else { return Ok(()) };
+        let floor = self.floor.nearest(origin.into()).position;
+        self.tell(Input::pose(object, self.resting_on(object, floor).into()), oracle)
+    }
+
+    /// Moves each walker with the mover that it is on, or out of one's way.
+    pub(super) fn carry_robots(&mut self, old: &Floor, oracle: &mut dyn Oracle) -> Result<(), String> {
+        for agent in self.agents().iter().filter(|agent| matches!(agent.movement, Movement::Walks { .. })) {
+            let Some((object, body)) = agent.object.as_ref().zip(self.body(agent)) else { continue };
+            let mut standing = Legs::new(old.nearest(body.at));
+            let way = self.robots.get_mut(&*agent.id).and_then(|robot| robot.task.way.as_mut());
+            let legs = way.map_or(&mut standing, |way| &mut way.legs);
+            let before = legs.feet();
+            legs.keep_up(&self.world, [old, &self.floor], &barriers(&self.session, &self.level, None));
+            let shift = legs.feet() - before;
+            if shift != Vec3::ZERO {
+                self.tell(Input::pose(object, (body.at + shift).into()), oracle)?;
+                self.hold(agent, oracle)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl Robot {
+    pub(super) fn forget_way(&mut self) {
+        self.task.way = None;
+    }
+
     /// Its velocity comes only so much nearer to the wanted one in a step. A wall stops it dead.
-    fn glide(&mut self, from: Vec3, wanted: Vec3, acceleration: f64, space: &Space) -> Vec3 {
+    fn glide(&mut self, from: Vec3, wanted: Vec3, acceleration: f64, sight: &Sight) -> Vec3 {
         self.velocity = self.velocity.move_towards(wanted, (acceleration * STEP.seconds()) as f32);
-        if space.obstacles(from, from + self.velocity * STEP.seconds() as f32) > 0 {
+        if !sight.is_free(from, from + self.velocity * STEP.seconds() as f32) {
             self.velocity = Vec3::ZERO;
         }
         from + self.velocity * STEP.seconds() as f32

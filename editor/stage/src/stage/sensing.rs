@@ -3,9 +3,10 @@
 use glam::Vec3;
 use throughline_runtime::{Input, Oracle, Target, Time};
 use throughline_schemas::content::{Agent, Sense, Sensor};
+use throughline_world::Sight;
 
 use super::Stage;
-use crate::space::{Space, is_visible};
+use super::surroundings::is_visible;
 
 const BETWEEN_LOOKS: Time = Time::from_millis(200);
 
@@ -32,21 +33,37 @@ impl Stage {
             .collect()
     }
 
-    pub(super) fn look(&mut self, agent: &Agent, space: &Space, oracle: &mut dyn Oracle) -> Result<(), String> {
+    /// The sight in which something is not hidden by itself.
+    pub(super) fn view_of(&self, sight: &Sight, at: Vec3, what: &Target) -> Sight {
+        let program = self.session.program().compiled();
+        sight.towards(at, if let Target::Object(id) = what { program.find(id) } else { None })
+    }
+
+    /// How much stands between an agent and something at a point.
+    pub(super) fn obstacles(&self, sight: &Sight, agent: Vec3, at: Vec3, what: &Target) -> usize {
+        // A model's origin is at its feet, from where every stair would hide the next.
+        let raised = |point: Vec3| match self.floor.standing(point).filter(|_| !self.floor.is_plain()) {
+            Some(footing) => self.middle(footing.position).into(),
+            None => point,
+        };
+        self.view_of(sight, at, what).obstacles(raised(agent), raised(at))
+    }
+
+    pub(super) fn look(&mut self, agent: &Agent, sight: &Sight, oracle: &mut dyn Oracle) -> Result<(), String> {
         let is_due = self.session.now().micros() % BETWEEN_LOOKS.micros() == 0;
         let Some(body) = is_due.then(|| self.body(agent)).flatten() else { return Ok(()) };
         let sights = self.sensors(agent).filter_map(|sensor| {
             let Sense::Camera { looks_for, range, cone } = &sensor.sense else { return None };
-            let is_seen = |at: Vec3| {
+            let is_seen = |at: Vec3, what: &Target| {
                 let angle =
                     (at - body.at).with_y(0.0).try_normalize().map_or(0.0, |way| way.angle_between(body.facing));
                 f64::from(at.distance(body.at)) <= *range
                     && f64::from(angle.to_degrees()) <= cone / 2.0
-                    && space.towards(at).obstacles(body.at, at) == 0
+                    && self.obstacles(sight, body.at, at, what) == 0
             };
             let located = self.candidates(looks_for).into_iter().filter_map(|it| Some((self.whereabouts(&it)?, it)));
             let (at, what) = located
-                .filter(|it| is_seen(it.0))
+                .filter(|it| is_seen(it.0, &it.1))
                 .min_by(|a, b| a.0.distance(body.at).total_cmp(&b.0.distance(body.at)))?;
             Some(Input::sense(&agent.id, &sensor.id, what, at.into()))
         });
@@ -61,12 +78,12 @@ impl Stage {
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         let Some(at) = self.whereabouts(from) else { return Ok(()) };
-        let (space, mut heard) = (Space::of(&self.level, &self.session).towards(at), Vec::new());
+        let (sight, mut heard) = (self.sight_of_agents(), Vec::new());
         for agent in self.agents().iter().filter(|agent| maker != Some(&agent.id)) {
             let Some(body) = self.body(agent) else { continue };
             let hears = |sensor: &&Sensor| {
                 matches!(sensor.sense, Sense::Microphone { radius, damping, threshold }
-                    if f64::from(at.distance(body.at)) <= radius && loudness - damping * space.obstacles(body.at, at) as f64 >= threshold)
+                    if f64::from(at.distance(body.at)) <= radius && loudness - damping * self.obstacles(&sight, body.at, at, from) as f64 >= threshold)
             };
             heard.extend(
                 self.sensors(agent)

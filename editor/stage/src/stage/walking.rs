@@ -1,19 +1,15 @@
 //! Players' steps, and the errands that they walk on.
 
-use std::collections::VecDeque;
-
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use throughline_runtime::{Input, Oracle, PlayerId};
+use throughline_world::{Footing, Legs, Target};
 
-use super::{STEP, Stage, middle};
-use crate::floor::Footing;
-
-/// Metres per second.
-const SPEED: f32 = 4.0;
+use super::surroundings::barriers;
+use super::{STEP, Stage};
 
 #[derive(Clone, Debug)]
 pub struct Walker {
-    pub footing: Footing,
+    pub legs: Legs,
     /// The way that they last walked or reached.
     pub facing: Vec3,
     /// The stage gives no replies for them.
@@ -29,42 +25,40 @@ pub struct Walker {
 struct Errand {
     /// What a message calls the place.
     name: String,
-    route: VecDeque<Vec3>,
     deed: Option<Deed>,
 }
 
-/// What to do on coming near enough to a point.
+/// What to do on coming within reach of a point.
 #[derive(Clone, Debug)]
 pub struct Deed {
-    pub at: Vec3,
-    pub reach: f32,
+    pub target: Target,
     pub input: Input,
-}
-
-impl Deed {
-    pub fn is_in_reach(&self, footing: Footing) -> bool {
-        Vec3::from(middle(footing.position)).distance(self.at) <= self.reach
-    }
 }
 
 impl Walker {
     pub fn new(footing: Footing) -> Self {
-        Self { footing, facing: Vec3::NEG_Z, stalled: false, heading: Vec3::ZERO, errand: None, setback: None }
+        let legs = Legs::new(footing);
+        Self { legs, facing: Vec3::NEG_Z, stalled: false, heading: Vec3::ZERO, errand: None, setback: None }
     }
 
     pub fn is_moving(&self) -> bool {
-        self.errand.is_some() || self.heading != Vec3::ZERO
+        self.errand.is_some() || self.heading != Vec3::ZERO || self.legs.is_on_link()
     }
 
     fn face(&mut self, point: Vec3) {
-        self.facing = (point - self.footing.position).with_y(0.0).normalize_or(self.facing);
+        self.facing = (point - self.legs.feet()).with_y(0.0).normalize_or(self.facing);
     }
 }
 
 impl Stage {
     /// Each player, and where their feet are.
     pub fn players(&self) -> impl Iterator<Item = (PlayerId, Vec3)> {
-        self.walkers.iter().map(|(player, walker)| (*player, walker.footing.position))
+        self.walkers.iter().map(|(player, walker)| (*player, walker.legs.feet()))
+    }
+
+    /// The level that is played, and where the current player's feet are in it.
+    pub fn location(&self) -> Result<(&str, Vec3), String> {
+        Ok((&self.level.id, self.walkers[&self.player()?].legs.feet()))
     }
 
     /// The level direction in which a player last walked or reached.
@@ -74,7 +68,7 @@ impl Stage {
 
     /// The corners that a player has still to walk to.
     pub fn route(&self, player: PlayerId) -> impl Iterator<Item = Vec3> {
-        self.walkers.get(&player).and_then(|it| it.errand.as_ref()).into_iter().flat_map(|it| it.route.iter().copied())
+        self.walkers.get(&player).into_iter().flat_map(|walker| &walker.legs.route).map(|corner| corner.position)
     }
 
     pub(crate) fn is_on_errand(&self, player: PlayerId) -> bool {
@@ -85,28 +79,42 @@ impl Stage {
         self.walkers.get_mut(&player)?.setback.take()
     }
 
-    pub(super) fn is_locked(&self) -> impl Fn(&str) -> bool {
-        |door| self.session.is_locked(door) == Some(true)
-    }
-
     /// Sets the current player walking to the spot nearest to a point.
     pub fn walk_to(&mut self, point: Vec3) -> Result<(), String> {
-        self.go(point, "that point")
+        self.go(point, "that point", |stage| stage.sight().spots_beside(&stage.floor, point))
     }
 
-    pub(super) fn go(&mut self, point: Vec3, name: &str) -> Result<(), String> {
-        self.send(point, name, None)
+    /// Among solids, the floor nearest to a point may be on top of one, or inside it. They then go to one of `others`.
+    pub(super) fn go(
+        &mut self,
+        point: Vec3,
+        name: &str,
+        others: impl FnOnce(&Self) -> Vec<Footing>,
+    ) -> Result<(), String> {
+        match self.send(&[self.floor.nearest(point)], name, None) {
+            Err(_) if !self.floor.is_plain() => self.send(&others(self), name, None),
+            sent => sent,
+        }
     }
 
-    pub(super) fn send(&mut self, point: Vec3, name: &str, deed: Option<Deed>) -> Result<(), String> {
-        let player = self.player()?;
-        let route = self.floor.route(self.walkers[&player].footing, self.floor.nearest(point), &self.is_locked());
-        let route = route.ok_or_else(|| format!("cannot reach {name}: no unlocked door leads there"))?;
-        self.walkers.entry(player).and_modify(|walker| {
-            (walker.errand, walker.heading, walker.setback) =
-                (Some(Errand { name: name.into(), route, deed }), Vec3::ZERO, None);
-        });
+    pub(super) fn send(&mut self, goals: &[Footing], name: &str, deed: Option<Deed>) -> Result<(), String> {
+        let (player, refusal) = (self.player()?, self.no_way_to(name));
+        let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
+        walker.legs.set_out(&self.floor, goals, &barriers(&self.session, &self.level, Some(player))).ok_or(refusal)?;
+        (walker.errand, walker.heading, walker.setback) = (Some(Errand { name: name.into(), deed }), Vec3::ZERO, None);
         Ok(())
+    }
+
+    pub(super) fn no_way_to(&self, name: &str) -> String {
+        let reason = match &self.world.fault {
+            Some(fault) => fault,
+            None if self.floor.patches().next().is_none() => {
+                "this level has no room, no solid floor and no open ground"
+            }
+            None if self.floor.is_plain() => "no unlocked door leads there",
+            None => "no open way leads there",
+        };
+        format!("cannot reach {name}: {reason}")
     }
 
     /// Keeps the current player walking in a direction. Zero stops that, but not a walk to a point.
@@ -115,6 +123,7 @@ impl Stage {
             walker.heading = direction.with_y(0.0).normalize_or_zero();
             if walker.heading != Vec3::ZERO {
                 walker.errand = None;
+                walker.legs.route.clear();
             }
         }
     }
@@ -122,20 +131,21 @@ impl Stage {
     /// Teleports a player, which ends a walk to a place as well as arriving would.
     pub(super) fn put(&mut self, player: PlayerId, point: Vec3, oracle: &mut dyn Oracle) -> Result<(), String> {
         let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
-        walker.footing = self.floor.nearest(point);
-        if let Some(Errand { name, deed: Some(_), .. }) = walker.errand.take() {
+        let footing = self.floor.nearest(point);
+        walker.legs = Legs::new(footing);
+        if let Some(Errand { name, deed: Some(_) }) = walker.errand.take() {
             walker.setback = Some(format!("{player} was teleported on the way to {name}"));
         }
-        let to = middle(walker.footing.position);
-        self.tell(Input::teleport(player, to), oracle).and_then(|()| self.carry(player, oracle))
+        self.tell(Input::teleport(player, self.middle(footing.position)), oracle)?;
+        self.carry(player, oracle)
     }
 
     /// Stands a player on a floor that has been edited.
     pub(super) fn find_footing(&mut self, player: PlayerId, oracle: &mut dyn Oracle) {
         let Some(walker) = self.walkers.get_mut(&player) else { return };
-        let feet = walker.footing.position;
-        walker.footing = self.floor.under(feet);
-        if walker.footing.position != feet {
+        let feet = walker.legs.footing.position;
+        walker.legs.find_footing(&self.floor);
+        if walker.legs.footing.position != feet {
             // A player who is in the game can always be teleported.
             let _ = self.put(player, feet, oracle);
         }
@@ -144,28 +154,37 @@ impl Stage {
     /// Takes one step, and does the errand's deed if that brings it into reach.
     pub(super) fn walk_on(&mut self, player: PlayerId, oracle: &mut dyn Oracle) -> Result<(), String> {
         let Some(walker) = self.walkers.get_mut(&player).filter(|walker| walker.is_moving()) else { return Ok(()) };
-        let (from, stride) = (walker.footing.position, SPEED * STEP.seconds() as f32);
-        let corner = walker.errand.as_ref().and_then(|errand| errand.route.front()).map(|corner| corner.with_y(from.y));
-        let aim = corner.map_or(from + walker.heading * stride, |corner| from.move_towards(corner, stride));
-        walker.face(aim);
-        walker.footing = self.floor.step(walker.footing, aim, &|door| self.session.is_locked(door) == Some(true));
-        let feet = walker.footing.position;
-
+        let (from, stride) = (walker.legs.feet(), self.world.body().speed * STEP.seconds() as f32);
+        let is_up = barriers(&self.session, &self.level, Some(player));
         let mut due = None;
-        if let Some(mut errand) = walker.errand.take() {
-            errand.route.pop_front_if(|_| corner == Some(aim));
-            if errand.deed.as_ref().is_some_and(|deed| deed.is_in_reach(walker.footing)) {
+        if let Some(errand) = walker.errand.take() {
+            let ahead = walker.legs.route.front().filter(|_| !walker.legs.is_on_link());
+            walker.face(ahead.map_or(from, |corner| corner.position));
+            let is_open = walker.legs.follow(&self.floor, stride, &is_up);
+            let (sight, legs) = (self.world.sight(self.floor.places(), &is_up), &walker.legs);
+            let is_in_reach =
+                |deed: &Deed| !legs.is_on_link() && deed.target.is_in_reach(&self.floor, &sight, legs.footing);
+            if errand.deed.as_ref().is_some_and(is_in_reach) {
                 due = errand.deed;
-            } else if feet.xz().distance(aim.xz()) > 1e-3 {
+            } else if !is_open {
                 walker.setback = Some(format!("the way to {} closed while {player} was on it", errand.name));
-            } else if !errand.route.is_empty() {
+            } else if !legs.has_arrived() {
                 walker.errand = Some(errand);
             } else if errand.deed.is_some() {
                 walker.setback = Some(format!("{} is out of reach from the floor", errand.name));
             }
+        } else {
+            walker.face(from + walker.heading);
+            walker.legs.steer(&self.floor, walker.heading, stride, &is_up);
         }
+        if walker.errand.is_none() {
+            walker.legs.route.clear();
+        }
+
+        let feet = walker.legs.feet();
+        drop(is_up);
         if feet != from {
-            self.tell(Input::walk(player, middle(feet)), oracle)?;
+            self.tell(Input::walk(player, self.middle(feet)), oracle)?;
             self.carry(player, oracle)?;
         }
         if let Some(Err(setback)) = due.map(|deed| self.do_deed(player, deed, oracle)) {
@@ -178,7 +197,8 @@ impl Stage {
         self.tell(deed.input, oracle)?;
         self.walkers.entry(player).and_modify(|walker| {
             walker.errand = None;
-            walker.face(deed.at);
+            walker.legs.route.clear();
+            walker.face(deed.target.origin());
         });
         Ok(())
     }

@@ -1,0 +1,85 @@
+//! From which places an object can be handled.
+
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+use throughline_runtime::internal::{Compiled, Ix};
+use throughline_schemas::content::Object;
+use throughline_world::{Barrier, Footing, Target};
+
+use super::{Ground, Place};
+
+/// A place from which an object is within reach.
+#[derive(Clone, Debug)]
+pub struct Stance {
+    pub place: Ix<Place>,
+    pub spot: Vec3,
+    /// While any of these is up, the object is hidden behind it or is elsewhere.
+    pub unless: Vec<Barrier>,
+}
+
+impl Ground {
+    pub fn stances(&self, program: &Compiled, object: Ix<Object>) -> Vec<Stance> {
+        let target = |shift: Affine3A| {
+            self.world.target(program, object, object, |part| shift * program.placed_within(part, Affine3A::IDENTITY))
+        };
+        if self.floor.is_plain() {
+            return self.stances_in_room(&target(Affine3A::IDENTITY));
+        }
+        let movers = &self.world.movers().all;
+        let Some(mover) = program.lineage(object).find_map(|it| movers.iter().position(|mover| mover.object == it))
+        else {
+            return self.stances_among_solids(&target(Affine3A::IDENTITY), &[]);
+        };
+        let (poses, back) =
+            (&movers[mover].poses, program.placed_within(movers[mover].object, Affine3A::IDENTITY).inverse());
+        let mut stances = Vec::new();
+        for (place, pose) in poses.iter().zip(0..) {
+            let others = (0..poses.len() as u32).filter(|other| *other != pose);
+            let elsewhere = Vec::from_iter(others.map(|pose| Barrier::Pose { mover: mover as u32, pose }));
+            stances.extend(
+                self.stances_among_solids(&target(place.map_or(Affine3A::IDENTITY, |it| it * back)), &elsewhere),
+            );
+        }
+        stances
+    }
+
+    /// They are all in the object's own room. One that is out of reach from the floor counts as within it from below.
+    fn stances_in_room(&self, target: &Target) -> Vec<Stance> {
+        let below = self.floor.nearest(target.origin());
+        let mut stances = vec![Stance { place: self.place_of(below), spot: below.position, unless: Vec::new() }];
+        let [min, max] = target.surroundings();
+        for (place, spot) in below.patch.into_iter().flat_map(|patch| self.sheets[&patch].within(min, max)) {
+            let middle = self.floor.body().middle(spot);
+            if stances.iter().all(|known| known.place != place)
+                && middle.distance(target.nearest(middle)) <= target.reach
+            {
+                stances.push(Stance { place, spot, unless: Vec::new() });
+            }
+        }
+        stances
+    }
+
+    fn stances_among_solids(&self, target: &Target, elsewhere: &[Barrier]) -> Vec<Stance> {
+        let ([min, max], open) = (target.surroundings(), self.world.sight(&[], &|_| false));
+        let mut spots = target.stances(&self.floor, &open);
+        for (patch, _) in self.floor.patches_in([min.xz(), max.xz()]) {
+            let within = self.sheets[&patch].within(min, max);
+            spots.extend(within.map(|(_, position)| Footing { position, patch: Some(patch) }));
+        }
+        let (screens, mut stances) = (self.world.barriers_within([min, max]), Vec::<Stance>::new());
+        for spot in spots {
+            let place = self.place_of(spot);
+            let is_known = |unless: &[Barrier]| {
+                stances.iter().any(|it| it.place == place && it.unless.iter().all(|barrier| unless.contains(barrier)))
+            };
+            if is_known(elsewhere) || !target.is_in_reach(&self.floor, &open, spot) {
+                continue;
+            }
+            let hiding = screens.iter().filter(|(_, sight)| !target.is_in_reach(&self.floor, sight, spot));
+            let unless = Vec::from_iter(hiding.map(|(barrier, _)| *barrier).chain(elsewhere.iter().copied()));
+            if !is_known(&unless) {
+                stances.push(Stance { place, spot: spot.position, unless });
+            }
+        }
+        stances
+    }
+}
