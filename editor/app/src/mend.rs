@@ -40,7 +40,7 @@ pub fn mend(document: &mut Document, analysis: &mut Analysis, overwrite: Overwri
         }
         attempts[first..].reverse();
         if project != analysis.project {
-            *analysis = Analysis::of(project);
+            *analysis = analysis.of_edited(project)();
         }
     }
     document.transact("Fix problems", |draft| {

@@ -1,6 +1,8 @@
 //! What the rules' tests share. Assets are given as text, and become `0.ron`, `1.ron` and so on.
 
+use throughline_model::Library;
 use throughline_schemas::{Project, text};
+use throughline_world::Worlds;
 
 use crate::{Analysis, Fix};
 
@@ -9,7 +11,12 @@ const DISUSE: [&str; 3] = ["unused-asset", "unused-declaration", "variable-never
 
 pub fn analysed(assets: &[&str]) -> Analysis {
     let files = assets.iter().enumerate().map(|(index, text)| (format!("{index}.ron"), *text));
-    Analysis::of(Project::load(files.chain([("project.ron".into(), "Project(format: 1, max_players: 4)")])))
+    let project = Project::load(files.chain([("project.ron".into(), "Project(format: 1, max_players: 4)")]));
+    let library = Library::new(|file| match file {
+        "figure.glb" => Ok(throughline_art::figure().into()),
+        _ => Err(format!("{file} is missing")),
+    });
+    Analysis::with_worlds(project, Worlds::new(library, None))
 }
 
 /// Each as its code and its site.
@@ -32,7 +39,7 @@ pub fn fixed(assets: &[&str]) -> String {
     let mut project = analysis.project.clone();
     Fix::apply_all(fixes.collect(), &mut project).expect("the fixes apply");
 
-    let after = Analysis::of(project);
+    let after = analysis.of_edited(project)();
     assert_eq!(after.problems.iter().find(|it| it.code == code), None);
     let files: String = after.project.assets.values().map(|asset| text::write(asset).unwrap()).collect();
     files.replace(char::is_whitespace, "").replace(",)", ")").replace(",]", "]")

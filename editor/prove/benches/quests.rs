@@ -19,7 +19,7 @@ fn measure(count: usize, with_ending: bool, reductions: Reductions) -> (Report, 
     let settings = Settings { reductions, ..Settings::default() };
     let mut runs = Vec::from_iter((0..RUNS).map(|_| {
         let (started, states) = (Instant::now(), std::cell::Cell::new(0));
-        let report = prove(&project, &program, &settings, &|progress| {
+        let report = prove(&project, &program, &Default::default(), &settings, &|progress| {
             states.set(progress.states);
             true
         });

@@ -19,14 +19,17 @@ use std::path::Path;
 
 use throughline_check::Analysis;
 use throughline_document::{Document, Draft, Overwrite, Progress};
+use throughline_schemas::Project;
+use throughline_schemas::content::Level;
 use throughline_schemas::problem::Problem;
+use throughline_schemas::site::Site;
 
 use crate::exit::{Stop, count};
 use crate::report;
 
 fn analyse(path: &Path) -> Result<(Document, Analysis), Stop> {
     let document = Document::open(path, &Progress::default())?;
-    let analysis = Analysis::of(document.project().clone());
+    let analysis = Analysis::with_worlds(document.project().clone(), document.worlds());
     Ok((document, analysis))
 }
 
@@ -71,4 +74,17 @@ fn refuse_errors<'a>(document: &Document, errors: impl Iterator<Item = &'a Probl
     }
     writeln!(std::io::stderr(), "{}", report::human(document, &errors)).ok();
     Err(Stop::content(format!("the project has {}", count(errors.len(), "error"))))
+}
+
+fn listed<'a>(ids: impl Iterator<Item = &'a str>) -> String {
+    let ids = Vec::from_iter(ids.map(|id| format!("`{id}`")));
+    if ids.is_empty() { "none".into() } else { ids.join(", ") }
+}
+
+/// The level that a flag names.
+fn level<'a>(project: &'a Project, id: &str) -> Result<(Site, &'a Level), Stop> {
+    project.find(id).ok_or_else(|| {
+        let levels = listed(project.all::<Level>().map(|(_, level)| &*level.id));
+        Stop::call(format!("there is no level `{id}`: the project has {levels}"))
+    })
 }

@@ -24,16 +24,23 @@ pub struct Arguments {
     /// The translation to play in, such as fr
     #[arg(long, value_name = "L")]
     language: Option<String>,
+    /// The level to start in, in place of the project's start level
+    #[arg(long, value_name = "L")]
+    level: Option<String>,
 }
 
-pub fn run(Arguments { project, json, seed, language }: Arguments) -> Outcome {
-    let (_, analysis) = super::open_sound(&project)?;
+pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Outcome {
+    let (_, mut analysis) = super::open_sound(&project)?;
+    if let Some(level) = level {
+        let (_, level) = super::level(&analysis.project, &level)?;
+        analysis = analysis.of_edited(analysis.project.starting_in(&level.id))();
+    }
     let (project, program) =
         match language.map(|it| analysis.project.translation(&it)).transpose().map_err(Stop::call)?.flatten() {
             Some(translation) => analysis.translated(translation),
             None => (analysis.project.clone(), analysis.program.clone()),
         };
-    let (mut stage, mut console) = (Stage::new(&project, &program, seed), Console { json });
+    let (mut stage, mut console) = (Stage::new(&project, &program, &analysis.worlds, seed), Console { json });
     stage.open(&mut console).map_err(Stop::content)?;
     // A program gets what happened at the start along with its first command's outputs.
     if !json {
@@ -47,6 +54,7 @@ pub fn run(Arguments { project, json, seed, language }: Arguments) -> Outcome {
                 console.help();
                 Ok(())
             }
+            Ok(Command::Where) => stage.location().map(|(level, feet)| console.location(level, feet.into())),
             command => command.and_then(|command| stage.perform(&command, &mut console)),
         };
         let shown =
@@ -90,6 +98,16 @@ impl Console {
         } else {
             say(format!("error: {message}"))
         }
+    }
+
+    fn location(&self, level: &str, feet: [f32; 3]) {
+        // Widening would add digits that mean nothing.
+        let [x, y, z] = feet.map(|part| (f64::from(part) * 1e4).round() / 1e4 + 0.0);
+        let _ = if self.json {
+            say_json(&json!({"event": "where", "level": level, "position": [x, y, z]}))
+        } else {
+            say(format!("in {level}, at {x} {y} {z}"))
+        };
     }
 
     fn help(&self) {

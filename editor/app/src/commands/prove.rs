@@ -69,7 +69,8 @@ pub fn run(arguments: Arguments) -> Outcome {
         players,
         reductions,
     };
-    let report = showing_progress(|watch| prove(document.project(), &analysis.program, &settings, watch));
+    let report =
+        showing_progress(|watch| prove(document.project(), &analysis.program, &analysis.worlds, &settings, watch));
     if arguments.json {
         say_json(&to_json(&report));
     } else {

@@ -13,6 +13,7 @@ use throughline_schemas::content::{Level, Look, Object, Timeline};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
+use super::listed;
 use crate::exit::{Outcome, Stop, note, say};
 
 const LARGEST_SIDE: u32 = 8192;
@@ -135,11 +136,6 @@ fn pose(rehearsal: Option<&mut Rehearsal>, time: Time) -> Pose {
     pose.at(time, std::iter::empty())
 }
 
-fn listed<'a>(ids: impl Iterator<Item = &'a str>) -> String {
-    let ids = Vec::from_iter(ids.map(|id| format!("`{id}`")));
-    if ids.is_empty() { "none".into() } else { ids.join(", ") }
-}
-
 fn choose_level<'a>(project: &'a Project, id: Option<&str>, animated: &[String]) -> Result<(Site, &'a Level), Stop> {
     let Some(id) = id else {
         let is_animated =
@@ -147,10 +143,7 @@ fn choose_level<'a>(project: &'a Project, id: Option<&str>, animated: &[String])
         let level = project.all::<Level>().find(|(_, level)| is_animated(level)).or(project.start_level());
         return level.ok_or_else(|| Stop::content("the project has no level"));
     };
-    project.find(id).ok_or_else(|| {
-        let levels = listed(project.all::<Level>().map(|(_, level)| &*level.id));
-        Stop::call(format!("there is no level `{id}`: the project has {levels}"))
-    })
+    super::level(project, id)
 }
 
 fn choose_camera<'a>(level: &'a Level, id: Option<&str>, animated: &[String]) -> Result<Option<&'a Object>, Stop> {

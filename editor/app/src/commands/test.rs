@@ -39,7 +39,7 @@ pub fn run(Arguments { project, names }: Arguments) -> Outcome {
 
     let (mut coverage, mut passed, mut failed) = (Coverage::default(), 0, 0);
     for (site, playtest) in all().filter(|(_, it)| names.is_empty() || names.iter().any(|name| *name == *it.id)) {
-        let report = run_playtest(&analysis.project, &analysis.program, &site, playtest);
+        let report = run_playtest(&analysis.project, &analysis.program, &analysis.worlds, &site, playtest);
         coverage.add(&analysis.program, &report.outputs);
         say(format!("{} {}", if report.failure.is_some() { "FAILED" } else { "ok    " }, playtest.id));
         match report.failure {

@@ -19,6 +19,7 @@ mod newer_format;
 mod no_spawn_point;
 mod no_start;
 pub mod node_gone;
+mod not_in_model;
 mod off_the_floor;
 mod out_of_reach;
 mod past_the_end;
@@ -37,6 +38,7 @@ mod type_mismatch;
 mod unknown_reference;
 mod unreachable;
 mod unreachable_goal;
+mod unreadable_art;
 mod unused_asset;
 mod unused_declaration;
 pub mod unused_waiver;
@@ -66,6 +68,7 @@ pub static ALL: &[crate::Rule] = &[
     no_spawn_point::RULE,
     no_start::RULE,
     node_gone::RULE,
+    not_in_model::RULE,
     off_the_floor::RULE,
     out_of_reach::RULE,
     past_the_end::RULE,
@@ -84,6 +87,7 @@ pub static ALL: &[crate::Rule] = &[
     unknown_reference::RULE,
     unreachable::RULE,
     unreachable_goal::RULE,
+    unreadable_art::RULE,
     unused_asset::RULE,
     unused_declaration::RULE,
     unused_waiver::RULE,

@@ -169,7 +169,7 @@ mod tests {
         let rise = |height| {
             format!(
                 r#"Timeline(id: "rise", duration: 2, tracks: [(id: "up", kind: Property(target: Object("lift"),
-                    property: Position, keys: [(value: AtStart), (value: Vector((5, {height}, 0)))]))])"#
+                    property: Position, keys: [(value: AtStart), (value: Vector(5, {height}, 0))]))])"#
             )
         };
         assert_eq!(problems(&[&level, &rise(3.9)]), [""; 0]);

@@ -44,7 +44,10 @@ fn each_limit_gives_not_proven_and_the_variable_to_blame() {
 #[test]
 fn a_proof_can_be_cancelled() {
     let project = endless(&[]);
-    let report = prove(&project, &Program::compile(&project).unwrap(), &Settings::default(), &|it| it.states < 100);
+    let report =
+        prove(&project, &Program::compile(&project).unwrap(), &Default::default(), &Settings::default(), &|it| {
+            it.states < 100
+        });
     assert_eq!(doubt(&report).limit, Limit::Cancelled);
 }
 

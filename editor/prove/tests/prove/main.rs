@@ -7,6 +7,7 @@ mod quests;
 mod random;
 mod reductions;
 mod rules;
+mod solids;
 
 use throughline_prove::{Report, Settings, Stuck, Verdict, prove};
 use throughline_runtime::Program;
@@ -30,10 +31,11 @@ fn edited(sample: &str, edits: &[(&str, &str)]) -> Project {
 /// Every trace in the report has been played as a playtest.
 fn proof_with(project: &Project, settings: &Settings) -> Report {
     let program = Program::compile(project).unwrap();
-    let report = prove(project, &program, settings, &|_| true);
+    let report = prove(project, &program, &Default::default(), settings, &|_| true);
     let verdicts = [&report.verdict].into_iter().chain(report.parts.iter().map(|part| &part.verdict));
     for Stuck { playtest, .. } in verdicts.filter_map(|verdict| verdict.stuck()) {
-        let failure = run_playtest(project, &program, &Site::of(&"trace.ron".into()), playtest).failure;
+        let failure =
+            run_playtest(project, &program, &Default::default(), &Site::of(&"trace.ron".into()), playtest).failure;
         assert!(failure.is_none(), "{failure:?} in {playtest:?}");
     }
     report

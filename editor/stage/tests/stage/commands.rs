@@ -11,14 +11,14 @@ use throughline_stage::{Coverage, Stage, run_playtest};
 
 use crate::house::*;
 
-fn open((project, program): (Project, Program)) -> Stage {
-    let mut stage = Stage::new(&project, &program, 0);
+pub fn open((project, program): (Project, Program)) -> Stage {
+    let mut stage = Stage::new(&project, &program, &Default::default(), 0);
     stage.open(&mut ()).unwrap();
     stage
 }
 
 /// Performs commands that are parted by `;`, and returns what the last one brought.
-fn play(stage: &mut Stage, lines: &str) -> Result<Vec<String>, String> {
+pub fn play(stage: &mut Stage, lines: &str) -> Result<Vec<String>, String> {
     for line in lines.split(';') {
         stage.take_outputs();
         stage.perform(&Command::parse(line)?, &mut ())?;
@@ -26,7 +26,7 @@ fn play(stage: &mut Stage, lines: &str) -> Result<Vec<String>, String> {
     Ok(stage.take_outputs().iter().map(|output| output.event.to_string()).collect())
 }
 
-fn feet(stage: &Stage) -> Vec3 {
+pub fn feet(stage: &Stage) -> Vec3 {
     stage.players().next().unwrap().1
 }
 
@@ -149,7 +149,7 @@ fn coverage_counts_the_hooks_that_fired() {
     let (mut project, program) = house();
     let (site, playtest) = with_playtest(&mut project, &["teleport -4 0 0", "goto trap"]);
     let mut coverage = Coverage::default();
-    coverage.add(&program, &run_playtest(&project, &program, &site, &playtest).outputs);
+    coverage.add(&program, &run_playtest(&project, &program, &Default::default(), &site, &playtest).outputs);
     let level = Site::of(&"l.ron".into());
     let reached = |site: Site| coverage.reached(&project, &site);
     assert_eq!(reached(level.item("volumes", 0).item("hooks", 0).item("effects", 0)), Some(true));
@@ -167,7 +167,10 @@ fn the_samples_pass_their_playtests() {
         let program = Program::compile(&project).unwrap();
         assert!(project.all::<Playtest>().count() > 0);
         for (site, playtest) in project.all::<Playtest>() {
-            assert_eq!(run_playtest(&project, &program, &site, playtest).failure.map(|it| it.message), None);
+            assert_eq!(
+                run_playtest(&project, &program, &Default::default(), &site, playtest).failure.map(|it| it.message),
+                None
+            );
         }
     }
 }

@@ -6,3 +6,4 @@ mod house;
 mod recording;
 mod robots;
 mod samples;
+mod solids;

@@ -12,7 +12,7 @@ use crate::house::*;
 
 fn start() -> Recording {
     let (project, program) = house();
-    Recording::new(&project, &program, 7, None)
+    Recording::new(&project, &program, &Default::default(), 7, None)
 }
 
 /// Gives each command, and then lets so many milliseconds pass in uneven frames.
@@ -35,7 +35,7 @@ fn saved(playtest: &Playtest) -> (Project, Program, Site) {
 
 fn replayed(playtest: &Playtest) -> Result<Vec<Output>, String> {
     let (project, program, site) = saved(playtest);
-    let report = run_playtest(&project, &program, &site, project.get(&site).unwrap());
+    let report = run_playtest(&project, &program, &Default::default(), &site, project.get(&site).unwrap());
     report.failure.map_or(Ok(report.outputs), |failure| Err(failure.message))
 }
 
@@ -81,7 +81,7 @@ proptest! {
         script in proptest::collection::vec((0..LINES.len(), 0..4_000_000i64, proptest::option::weighted(0.2, 0..6_000_000i64)), 30),
     ) {
         let (project, program) = house();
-        let mut recording = Recording::new(&project, &program, 7, Some(Vec3::new(-4.0, 0.0, 0.0)));
+        let mut recording = Recording::new(&project, &program, &Default::default(), 7, Some(Vec3::new(-4.0, 0.0, 0.0)));
         for (line, micros, back) in script {
             let _refused = recording.command(LINES[line]);
             recording.advance(Time::from_micros(micros));
@@ -90,7 +90,7 @@ proptest! {
         let playtest = recording.to_playtest("p");
         prop_assert_eq!(&replayed(&playtest).unwrap(), recording.log());
         let (project, program, site) = saved(&playtest);
-        let (opened, _) = Recording::of_playtest(&project, &program, &site, &playtest);
+        let (opened, _) = Recording::of_playtest(&project, &program, &Default::default(), &site, &playtest);
         prop_assert_eq!((opened.log(), opened.now()), (recording.log(), recording.now()));
     }
 }
@@ -117,7 +117,7 @@ fn an_edit_is_live_with_the_state_kept_and_outlasts_a_rewind() {
     let mut recording = start();
     play(&mut recording, &[("set rings 40", 0), ("goto stove", 3000)]);
     let (project, program) = edited(r#"id: "stove""#, r#"id: "oven""#);
-    recording.reload(&project, &program);
+    recording.reload(&project, &program, &Default::default());
     assert!(said(&recording).ends_with(&["player 1 exited stove".into(), "player 1 entered oven".into()]));
     assert!(recording.take_notes().contains(&"the volume `stove` no longer exists".into()));
     assert_eq!(recording.stage().session().variable("rings", None), Some(&Value::Int(40)));
@@ -132,7 +132,7 @@ fn undoing_an_edit_to_a_paused_run_brings_back_what_it_dropped() {
     let mut recording = start();
     play(&mut recording, &[("grab key", 3000)]);
     for (project, program) in [edited(r#"(id: "take", on: Grab), (id: "toss", on: Throw)"#, ""), house()] {
-        recording.reload(&project, &program);
+        recording.reload(&project, &program, &Default::default());
     }
     assert_eq!(recording.stage().prompts("key")[0].verb, "throw");
 }
@@ -187,7 +187,7 @@ fn expectations_pass_on_replay_and_a_failure_opens_at_its_moment() {
     let click = playtest.steps.iter().rposition(|step| *step == PlaytestStep::Do(CommandText("click bell".into())));
     playtest.steps.remove(click.unwrap());
     let (project, program, site) = saved(&playtest);
-    let (opened, failure) = Recording::of_playtest(&project, &program, &site, &playtest);
+    let (opened, failure) = Recording::of_playtest(&project, &program, &Default::default(), &site, &playtest);
     assert_eq!(failure.unwrap().message, r#"the log said "player 1 clicked bell" only 1 of 2 times"#);
     assert_eq!(opened.now(), Time::from_millis(3000));
 }

@@ -24,7 +24,7 @@ fn stage(level: &str, movement: &str) -> Stage {
     let agent = format!(r#"Agent(id: "bot", object: "body", movement: {movement}, bays: [(id: "b", part: "kit")])"#);
     let assets = ASSETS.into_iter().chain([level, &agent]).enumerate().map(|(at, text)| (format!("{at}.ron"), text));
     let project = Project::load(assets.chain([("project.ron".into(), r#"Project(format: 1, start_level: "l")"#)]));
-    let mut stage = Stage::new(&project, &Program::compile(&project).unwrap(), 0);
+    let mut stage = Stage::new(&project, &Program::compile(&project).unwrap(), &Default::default(), 0);
     stage.open(&mut ()).unwrap();
     stage
 }

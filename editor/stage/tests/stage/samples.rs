@@ -17,7 +17,7 @@ fn load(name: &str) -> (Project, Program) {
 
 fn manor() -> Recording {
     let (project, program) = load("manor");
-    Recording::new(&project, &program, 0, None)
+    Recording::new(&project, &program, &Default::default(), 0, None)
 }
 
 fn play(recording: &mut Recording, lines: &[&str]) {
@@ -45,7 +45,7 @@ fn the_samples_playtests_reach_every_node_state_mission_and_ending() {
     for (project, program) in SAMPLES.iter().map(|sample| load(sample.name)) {
         let mut coverage = Coverage::default();
         for (site, playtest) in project.all::<Playtest>() {
-            coverage.add(&program, &run_playtest(&project, &program, &site, playtest).outputs);
+            coverage.add(&program, &run_playtest(&project, &program, &Default::default(), &site, playtest).outputs);
         }
         for kind in [Kind::Node, Kind::FlowState, Kind::Mission, Kind::Ending] {
             let missed = |coverage: &Coverage| {
@@ -63,12 +63,12 @@ fn reloading_after_every_command_changes_nothing_that_happens() {
     {
         let (project, program) = load(name);
         let [plain, reloaded] = [false, true].map(|reloads| {
-            let mut stage = Stage::new(&project, &program, 0);
+            let mut stage = Stage::new(&project, &program, &Default::default(), 0);
             stage.open(&mut ()).unwrap();
             for step in &project.find::<Playtest>(playtest).unwrap().1.steps {
                 let PlaytestStep::Do(line) = step else { continue };
                 stage.perform(&Command::parse(&line.0).unwrap(), &mut ()).unwrap();
-                assert!(!reloads || stage.reload(&project, &program, &mut ()).is_empty());
+                assert!(!reloads || stage.reload(&project, &program, &Default::default(), &mut ()).is_empty());
             }
             stage.take_outputs()
         });
@@ -81,7 +81,7 @@ fn reloading_after_every_command_changes_nothing_that_happens() {
 fn the_hauler_leaves_the_crate_wherever_the_marker_was_put() {
     let (project, program) = load("robots");
     let (site, playtest) = project.find::<Playtest>("moved_markers").unwrap();
-    let (recording, failure) = Recording::of_playtest(&project, &program, &site, playtest);
+    let (recording, failure) = Recording::of_playtest(&project, &program, &Default::default(), &site, playtest);
     let at = |object| glam::Vec3::from(recording.stage().session().world_position(object).unwrap()).with_y(0.0);
     assert!(failure.is_none() && at("crate").x > -6.0 && at("crate").distance(at("dropoff_marker")) < 0.2);
 }

@@ -3,7 +3,6 @@
 use egui::{PointerButton, Rect, Response, Stroke, Ui, vec2};
 use glam::{EulerRot, Quat, Vec3};
 use throughline_schemas::id::Kind;
-use throughline_stage::PLAYER_HEIGHT;
 
 use super::camera::Lens;
 use super::overlay::{outline, polyline, tag};
@@ -53,7 +52,7 @@ impl LevelView {
             *pitch = (*pitch - response.drag_delta().y * 0.005).clamp(-1.4, 1.4);
         }
         let rotation = Quat::from_euler(EulerRot::YXZ, *yaw, *pitch, 0.0);
-        Some(Lens::of_eyes(feet + Vec3::Y * (PLAYER_HEIGHT - 0.15) + rotation * shake, rotation, rect))
+        Some(Lens::of_eyes(preview.recording.stage().world().body().eyes(feet) + rotation * shake, rotation, rect))
     }
 
     /// Returns whether the pointer was the player's, rather than the designer's.
@@ -115,7 +114,9 @@ fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
         let is_current = Some(player) == stage.current();
         let colour = if is_current { palette.running } else { palette.weak };
         polyline(ui, lens, [feet].into_iter().chain(stage.route(player)), Stroke::new(1.5, colour.gamma_multiply(0.6)));
-        let head = lens.project(feet + Vec3::Y * PLAYER_HEIGHT).filter(|_| !(is_current && preview.gaze.is_some()));
+        let head = lens
+            .project(feet + Vec3::Y * stage.world().body().height)
+            .filter(|_| !(is_current && preview.gaze.is_some()));
         if let Some(head) = head.filter(|_| stage.players().count() > 1) {
             // Those who join together stand on one spot.
             let below = stage.players().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();

@@ -35,7 +35,7 @@ impl Proving {
         self.headway = Headway::default();
         let (analysis, settings, headway) = (analysis.clone(), self.settings.clone(), self.headway.clone());
         self.job = Some(Job::spawn(ctx, move |progress| {
-            let report = prove(&analysis.project, &analysis.program, &settings, &|now| {
+            let report = prove(&analysis.project, &analysis.program, &analysis.worlds, &settings, &|now| {
                 let (doing, states) = &mut *headway.lock().unwrap_or_else(PoisonError::into_inner);
                 now.doing.clone_into(doing);
                 *states = now.states;

@@ -47,7 +47,7 @@ impl Testing {
             let (mut failures, mut coverage) = (BTreeMap::new(), Coverage::default());
             progress.expect(analysis.project.all::<Playtest>().count());
             for (site, playtest) in analysis.project.all::<Playtest>().take_while(|_| progress.step()) {
-                let report = run_playtest(&analysis.project, &analysis.program, &site, playtest);
+                let report = run_playtest(&analysis.project, &analysis.program, &analysis.worlds, &site, playtest);
                 coverage.add(&analysis.program, &report.outputs);
                 failures.insert(playtest.id.to_string(), report.failure);
             }

@@ -79,7 +79,8 @@ impl Editor {
         open: impl FnOnce(&throughline_document::Progress) -> Result<Document, FileError> + Send + 'static,
     ) {
         self.loading = Some(Job::spawn(&self.ctx, |progress| {
-            let analysed = open(progress).map(|document| (Analysis::of(document.project().clone()), document));
+            let analysed = open(progress)
+                .map(|document| (Analysis::with_worlds(document.project().clone(), document.worlds()), document));
             Loaded::Project(Box::new(analysed.map(|(analysis, document)| (document, analysis))))
         }));
     }

@@ -16,23 +16,28 @@ const REST: f32 = 0.15;
 pub struct Checker {
     job: Option<Job<(Analysis, Duration)>>,
     /// The revision of the analysis that is under way, or else of the last one.
-    revision: u64,
+    revision: Option<u64>,
     /// Until one has been timed, checks count as slow.
     was_slow: bool,
 }
 
 impl Checker {
     pub fn at(revision: u64) -> Self {
-        Self { job: None, revision, was_slow: true }
+        Self { job: None, revision: Some(revision), was_slow: true }
     }
 
     /// Gives up what is under way, since the document has been checked elsewhere.
     pub fn skip_to(&mut self, revision: u64) {
-        (self.job, self.revision) = (None, revision);
+        (self.job, self.revision) = (None, Some(revision));
+    }
+
+    /// Gives up what is under way, since it began with files that have changed.
+    pub fn start_over(&mut self) {
+        (self.job, self.revision) = (None, None);
     }
 
     pub fn is_behind(&self, document: &Document) -> bool {
-        self.job.is_some() || self.revision != document.revision()
+        self.job.is_some() || self.revision != Some(document.revision())
     }
 
     pub fn finished(&mut self) -> Option<Analysis> {
@@ -42,7 +47,7 @@ impl Checker {
     }
 
     pub fn keep_up(&mut self, ctx: &egui::Context, document: &Document, last: &Analysis) {
-        if self.job.is_some() || self.revision == document.revision() {
+        if self.job.is_some() || self.revision == Some(document.revision()) {
             return;
         }
         if self.was_slow && ctx.input(|it| it.pointer.primary_down() && it.pointer.time_since_last_movement() < REST) {
@@ -50,6 +55,6 @@ impl Checker {
         }
         let (analyse, started) = (last.of_edited(document.project().clone()), Instant::now());
         self.job = Some(Job::spawn(ctx, move |_| (analyse(), started.elapsed())));
-        self.revision = document.revision();
+        self.revision = Some(document.revision());
     }
 }

@@ -85,6 +85,7 @@ impl Workspace {
             statuses: HashMap::new(),
             notice: None,
         };
+        workspace.media.library = workspace.analysis.worlds.library.clone();
         workspace.open_first_views();
         workspace.scenes.watch(&workspace.document);
         workspace
@@ -129,8 +130,17 @@ impl Workspace {
         self.reload_preview();
     }
 
+    /// A model's file can change while no asset does.
+    fn notice_new_art(&mut self) {
+        if !self.analysis.worlds.library.is_same_as(&self.media.library) {
+            self.analysis.worlds = self.analysis.worlds.with_library(self.media.library.clone());
+            self.checker.start_over();
+        }
+    }
+
     /// For what must act on the document as it is this instant.
     fn check_now(&mut self) {
+        self.notice_new_art();
         if self.is_checking() {
             self.checker.skip_to(self.document.revision());
             self.adopt(self.analysis.of_edited(self.document.project().clone())());
@@ -168,6 +178,7 @@ impl Workspace {
     pub fn end_frame(&mut self) {
         self.commit_finished_gesture();
         self.views.watch.send_finished_entry(&self.ctx, self.preview.as_mut());
+        self.notice_new_art();
         self.checker.keep_up(&self.ctx, &self.document, &self.analysis);
     }
 

@@ -40,7 +40,7 @@ impl Workspace {
     pub(super) fn play(&mut self, from: Option<Vec3>) {
         if self.is_runnable() {
             let (project, program) = self.content_to_play();
-            self.begin_preview(Recording::new(&project, &program, 0, from), false);
+            self.begin_preview(Recording::new(&project, &program, &self.analysis.worlds, 0, from), false);
             self.preview.iter_mut().for_each(|preview| preview.language.clone_from(&self.testing.language));
         }
     }
@@ -94,7 +94,8 @@ impl Workspace {
     pub(super) fn replay(&mut self, site: &Site) -> Option<()> {
         self.is_runnable().then_some(())?;
         let (project, program) = (&self.analysis.project, &self.analysis.program);
-        let (recording, failure) = Recording::of_playtest(project, program, site, project.get(site)?);
+        let (recording, failure) =
+            Recording::of_playtest(project, program, &self.analysis.worlds, site, project.get(site)?);
         self.begin_preview(recording, true);
         let failure = failure?;
         self.reveal(&failure.site);
@@ -106,7 +107,8 @@ impl Workspace {
     pub(super) fn show_stuck(&mut self, stuck: &Stuck) {
         if self.is_runnable() {
             let (project, program, nowhere) = (&self.analysis.project, &self.analysis.program, Site::of(&"".into()));
-            let (recording, failure) = Recording::of_playtest(project, program, &nowhere, &stuck.playtest);
+            let (recording, failure) =
+                Recording::of_playtest(project, program, &self.analysis.worlds, &nowhere, &stuck.playtest);
             self.begin_preview(recording, true);
             self.notify(match failure {
                 Some(failure) => format!("The way there broke off at {}: {}", failure.time, failure.message),
@@ -139,7 +141,7 @@ impl Workspace {
         let Some(preview) = &mut self.preview else { return };
         preview.language.clone_from(&self.testing.language);
         match content {
-            Some((project, program)) => preview.recording.reload(&project, &program),
+            Some((project, program)) => preview.recording.reload(&project, &program, &self.analysis.worlds),
             None => self.notify("The preview goes on without your last edits until their errors are mended"),
         }
     }

@@ -16,7 +16,7 @@ pub fn corners(start: Vec2, gates: &[[Vec2; 2]], end: Vec2) -> Vec<(Vec2, usize)
             if turn(sides[side].0) < 0.0 {
                 continue;
             }
-            if other == apex || turn(other) <= 0.0 {
+            if other == apex || sides[side].0 == apex || turn(other) <= 0.0 {
                 sides[side] = (gate[side], next);
                 continue;
             }

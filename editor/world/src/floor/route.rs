@@ -129,13 +129,18 @@ impl Floor {
         if self.is_plain() {
             return portals.map(|(patch, [spot, _])| spot.extend(self[patch].middle().y).xzy()).chain([end]).collect();
         }
-        let gates = Vec::from_iter(portals.map(|(patch, [low, high])| {
+        // A gate just before each portal and one just beyond it keep the way off the sides of patches.
+        let mut gates = Vec::new();
+        for (patch, [low, high]) in portals {
             let along = (high - low).normalize_or_zero() * berth;
-            let onward = self[patch].min.midpoint(self[patch].max) - low;
-            if onward.perp_dot(along) > 0.0 { [high - along, low + along] } else { [low + along, high - along] }
-        }));
+            let inward = self[patch].min.midpoint(self[patch].max) - low;
+            let onward = along.perp() * along.perp().dot(inward).signum();
+            let gate =
+                if onward.perp_dot(along) > 0.0 { [high - along, low + along] } else { [low + along, high - along] };
+            gates.extend([gate.map(|end| end - onward), gate.map(|end| end + onward)]);
+        }
         let taut = funnel::corners(start.xz(), &gates, end.xz()).into_iter();
-        let taut = Vec::from_iter(taut.map(|(spot, passed)| (leg[passed.min(gates.len())].patch, spot)));
+        let taut = Vec::from_iter(taut.map(|(spot, passed)| (leg[passed / 2].patch, spot)));
 
         // The search had to choose a side of each spot where patches meet, which the way need not bend for.
         let (mut corners, mut last) = (Vec::new(), (leg[0].patch, start.xz()));

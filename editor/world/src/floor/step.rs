@@ -8,7 +8,9 @@ use super::{Barrier, Crossing, Floor, Footing, PatchId};
 /// In metres. It allows for rounding where a way passes the end of a portal.
 const GRAZE: f32 = 1e-3;
 /// The turns, in degrees, that someone tries who has walked into a wall.
-const SIDESTEPS: [f32; 6] = [20.0, -20.0, 45.0, -45.0, 70.0, -70.0];
+const SIDESTEPS: [f32; 4] = [20.0, -20.0, 45.0, -45.0];
+/// How many cells aside they look for a way on, if none of those is one.
+const GLANCE: u8 = 3;
 
 impl Floor {
     /// Whether someone on one patch may step onto another. Whoever is caught in a locked doorway can walk out of it.
@@ -62,7 +64,26 @@ impl Floor {
         let turned = SIDESTEPS.map(|it| Vec2::from_angle(it.to_radians())).map(|turn| turn.rotate(stride) * turn.x);
         let others = [stride.with_y(0.0), stride.with_x(0.0)].into_iter().chain(turned).map(attempt);
         let progress = |footing: &Footing| (footing.position.xz() - start).dot(stride);
-        others.fold(straight, |best, other| if progress(&other) > progress(&best) + 1e-6 { other } else { best })
+        let best =
+            others.fold(straight, |best, other| if progress(&other) > progress(&best) + 1e-6 { other } else { best });
+        if progress(&best) > stride.length_squared() / 10.0 {
+            return best;
+        }
+        self.way_aside(patch, start, stride, is_up).map_or(best, attempt)
+    }
+
+    /// A slanting wall is a row of notches, a cell deep. This is the step that leads out of one and on along the wall.
+    fn way_aside(&self, from: PatchId, start: Vec2, stride: Vec2, is_up: &impl Fn(Barrier) -> bool) -> Option<Vec2> {
+        let ahead = stride.try_normalize()? * self.body().cell();
+        let walk = |from, ends: [Vec2; 2]| {
+            Some(self.trace(from, ends, -GRAZE, is_up)).filter(|it| it.position.xz() == ends[1])
+        };
+        let mut asides = (1..=GLANCE).flat_map(|cells| [1.0, -1.0].map(|side| ahead.perp() * side * f32::from(cells)));
+        let leads_on = |aside: &Vec2| {
+            let beside = walk(from, [start, start + *aside]).and_then(|it| it.patch);
+            beside.is_some_and(|patch| walk(patch, [start + *aside, start + *aside + ahead]).is_some())
+        };
+        Some(asides.find(leads_on)?.normalize() * stride.length() * 0.7)
     }
 
     /// Where something that slides along the floor comes to rest.

@@ -64,7 +64,7 @@ fn samples_outputs() -> Vec<Value> {
     for project in SAMPLES.iter().map(|sample| Draft::from_files(sample.files()).project) {
         let program = Program::compile(&project).unwrap();
         for (site, playtest) in project.all::<Playtest>() {
-            let texts = run_playtest(&project, &program, &site, playtest)
+            let texts = run_playtest(&project, &program, &Default::default(), &site, playtest)
                 .outputs
                 .into_iter()
                 .map(|it| serde_json::to_string(&it));
