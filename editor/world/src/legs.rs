@@ -66,6 +66,10 @@ impl Legs {
         let aim = from.move_towards(position.with_y(from.y), stride);
         self.footing = floor.step(self.footing, aim, is_up);
         self.route.pop_front_if(|_| aim.xz() == position.xz());
+        if self.route.is_empty() && !floor.is_plain() && self.footing.position.xz() == self.goal.position.xz() {
+            // On the edge of a stair, there are two heights to stand at.
+            self.footing = self.goal;
+        }
         // Among rooms, a door that locks ahead ends a walk. Among solids, a door that swings only turns it aside.
         self.footing.position.xz().distance(aim.xz()) <= 1e-3
             || (!floor.is_plain() && self.find_another_way(floor, position, is_up))
