@@ -207,6 +207,17 @@ fn a_shadow_falls_unless_the_sun_has_none_or_its_caster_is_cut_away() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn from_above_a_cut_shows_as_an_outline_of_what_it_passes_through() {
+    let desk = Desk::with_game();
+    desk.set_level(NIGHT, &[r#"(id: "tower", scale: (2, 4, 2), look: Box)"#]);
+    desk.edit("game/levels/main.ron", "position: (0, 0, 10)", "position: (0, 10, 0), rotation: (-90, 0, 0)");
+    let plan = desk.shoot(" --cut 1");
+    assert!([plan.at(1.0, 0.0), plan.at(0.0, -1.0)].iter().all(|pixel| pixel[0] > 180), "{:?}", plan.at(1.0, 0.0));
+    assert_eq!([plan.at(0.8, 0.0), plan.at(1.2, 0.0)], [[0; 3], plan.background()]);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn a_figure_under_a_scaled_armature_is_its_full_height_and_its_clips_move_it() {
     let desk = Desk::with_game();
     desk.set_model(throughline_art::figure_under_scaled_armature(), r#"idle: "Wave""#);

@@ -41,6 +41,9 @@ const FLAT = 1u;
 const FLOOR = 2u;
 const GRID_ONLY = 3u;
 
+// How much of a sheared thing is kept, above the cut, to outline it.
+const SLICE = 0.01;
+
 const SKY = vec3(0.5, 0.54, 0.62);
 const GROUND = vec3(0.27, 0.25, 0.23);
 
@@ -209,8 +212,9 @@ fn finished(in: Fragment, base: vec4<f32>) -> vec4<f32> {
     return vec4(to_srgb(colour.rgb), colour.a);
 }
 
+// A floor at the very height of the cut stays whole.
 fn is_cut(in: Fragment) -> bool {
-    return in.world.y > globals.cut && in.finish != GRID_ONLY;
+    return in.world.y > globals.cut + 1e-3 && in.finish != GRID_ONLY;
 }
 
 // For what has no pixel to drop.
@@ -240,6 +244,15 @@ fn blended(in: Fragment) -> @location(0) vec4<f32> {
         discard;
     }
     return colour;
+}
+
+@fragment
+fn section(in: Fragment) -> @location(0) vec4<f32> {
+    let height = (in.world.y - globals.cut) / SLICE;
+    let pixel = fwidth(height);
+    // What is nearly level, such as a floor at the height of the cut, would be filled in rather than outlined.
+    let cover = saturate((0.5 - abs(height - 0.5)) / max(pixel, 1e-6) + 0.5) * smoothstep(0.02, 0.05, pixel);
+    return vec4(to_srgb(in.instance_colour.rgb), cover);
 }
 
 @fragment

@@ -34,6 +34,7 @@ impl Key {
         match (self.is_shadow, self.mode.is_clipped) {
             (true, false) => None,
             (true, true) => Some("clipped_shadow"),
+            (false, _) if self.mode.is_section => Some("section"),
             (false, false) => Some("whole"),
             (false, true) => Some(if self.mode.is_blended { "blended" } else { "clipped" }),
         }

@@ -37,6 +37,8 @@ pub struct Mode {
     pub is_bent: bool,
     pub has_colour_map: bool,
     pub has_other_maps: bool,
+    /// Only its outline at the cut is drawn.
+    pub is_section: bool,
 }
 
 pub struct Draw {
@@ -54,8 +56,7 @@ impl Draw {
 
     /// One number, since a large level has too many to sort in any other way within a frame.
     fn key(&self) -> i128 {
-        let Mode { is_blended: _, is_clipped, cull, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps } =
-            self.mode;
+        let Mode { is_clipped, cull, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps, .. } = self.mode;
         let flags = [is_clipped, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps];
         let mode = flags.iter().fold(cull as u32, |bits, flag| (bits << 1) | u32::from(*flag));
         let [what, primitive, instance] = [(mode << 24) | self.file, self.primitive, self.instance].map(i128::from);
@@ -79,6 +80,15 @@ impl Instance {
     pub fn new(place: &Affine3A, colour: [f32; 4], finish: Finish) -> Self {
         let (transform, finish) = (place.to_cols_array(), finish as u32);
         Self { transform, colour, finish, first_joint: u32::MAX, first_morph: 0, end_of_morphs: 0 }
+    }
+
+    /// The same, moved in the world and in another colour.
+    pub fn copied(&self, moved: &Affine3A, colour: [f32; 4]) -> Self {
+        Self { transform: (*moved * Affine3A::from_cols_array(&self.transform)).to_cols_array(), colour, ..*self }
+    }
+
+    pub fn is_bent(&self) -> bool {
+        self.first_joint != u32::MAX || self.first_morph < self.end_of_morphs
     }
 }
 

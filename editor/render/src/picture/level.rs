@@ -16,7 +16,7 @@ pub struct Colours {
     pub background: [f32; 4],
     pub floor: [f32; 4],
     pub wall: [f32; 4],
-    /// Regions, links, spawn points and cameras.
+    /// Regions, links, spawn points, cameras, and the outline at a cut.
     pub mark: [f32; 4],
     pub volume: [f32; 4],
     /// A volume that a player is in.
@@ -36,7 +36,7 @@ impl Default for Colours {
             background: [0.16, 0.17, 0.2, 1.0],
             floor: [0.36, 0.38, 0.42, 1.0],
             wall: grey,
-            mark: grey,
+            mark: [0.92, 0.93, 0.95, 1.0],
             volume: grey,
             entered: grey,
             unreached: grey,
@@ -70,6 +70,7 @@ impl Picture {
     pub fn of(scene: &Scene, lens: &Lens, style: &Style) -> Self {
         let mut picture = Self::new(lens, style.colours.background, scene.sun);
         (picture.lamps, picture.cut) = (scene.lamps.clone(), scene.cut);
+        picture.section_colour = style.colours.mark;
         picture.tint = style.game.and_then(Game::lighting).unwrap_or([1.0; 4]);
         if style.has_marks {
             picture.grid(style);

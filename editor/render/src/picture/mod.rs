@@ -5,6 +5,7 @@ mod level;
 mod light;
 mod marks;
 mod portrait;
+mod section;
 
 use std::sync::Arc;
 
@@ -66,6 +67,7 @@ pub struct Picture {
     /// What the colours of lit things are multiplied by.
     tint: [f32; 4],
     cut: Option<f32>,
+    section_colour: [f32; 4],
     /// The box around what casts or takes shadows.
     lit: [Vec3; 2],
     /// The built-in shapes are the first.
@@ -99,6 +101,7 @@ impl Picture {
             lamps: Vec::new(),
             tint: [1.0; 4],
             cut: None,
+            section_colour: [1.0; 4],
             lit: [Vec3::MAX, Vec3::MIN],
             files: vec![ArtFile::built_in().clone()],
             slots: FxHashMap::default(),
@@ -138,8 +141,13 @@ impl Picture {
         let is_solid = colour[3] >= 1.0;
         let is_lit = matches!(finish, Finish::Lit | Finish::Floor);
         let casts_shadow = is_solid && is_lit;
+        let instance = Instance::new(&place, colour, finish);
         if casts_shadow {
-            self.light_up(extent(&place, (Vec3::ZERO, Vec3::ONE)));
+            let extent = extent(&place, (Vec3::ZERO, Vec3::ONE));
+            self.light_up(extent);
+            if let Some(shears) = self.shears(extent) {
+                self.add_section(0, form as usize, shears, instance);
+            }
         }
         let (layer, cull) = match finish {
             _ if is_solid => (Draw::SOLID, Cull::Nothing),
@@ -154,7 +162,7 @@ impl Picture {
             is_lit,
             ..Mode::default()
         };
-        self.push(0, form as usize, mode, layer, Instance::new(&place, colour, finish));
+        self.push(0, form as usize, mode, layer, instance);
     }
 
     /// A body of some height, for a spawn point or for a player who has no model.
@@ -181,8 +189,9 @@ impl Picture {
         if colour[3] <= 0.0 {
             return;
         }
-        let slot = self.slot(file);
-        self.light_up(extent(place, *bounds));
+        let (slot, extent) = (self.slot(file), extent(place, *bounds));
+        let shears = self.shears(extent);
+        self.light_up(extent);
         for part in &assembly.parts {
             let (place, mesh) = (*place * part.place, &file.gltf.meshes[part.mesh]);
             let (joints, weights) = assembly.bending(part);
@@ -195,11 +204,14 @@ impl Picture {
                 let mode = Mode {
                     cull: if material.is_double_sided { Cull::Nothing } else { Cull::backs(&posed) },
                     is_lit: !material.is_unlit,
-                    is_bent: part.is_bent(),
+                    is_bent: instance.is_bent(),
                     has_colour_map: material.textures[0].is_some(),
                     has_other_maps: material.textures[1..].iter().any(Option::is_some),
                     ..Mode::default()
                 };
+                if let Some(shears) = shears {
+                    self.add_section(slot, primitive, shears, instance);
+                }
                 let is_veiled = material.alpha == Alpha::Blend;
                 if colour[3] >= 1.0 && (!is_veiled || material.colour[3] >= SOLID_ALPHA) {
                     let is_clipped = self.cut.is_some() || material.alpha != Alpha::Opaque;
