@@ -101,17 +101,20 @@ fn unnamed_nodes_and_namesakes_each_get_an_id_of_their_own() {
 }
 
 #[test]
-fn skins_morphs_and_a_missing_texture_are_listed_and_block_nothing() {
+fn only_what_is_really_left_out_is_listed_and_it_blocks_nothing() {
     let (desk, mut file) = (Desk::new(), cube());
     file.push("skins", json!({"joints": [0]}));
     file.push("meshes", json!({"primitives": [{"attributes": {}, "targets": [{}, {}]}]}));
     file.push("images", json!({"uri": "lost.png"}));
+    file.push("textures", json!({"source": 0}));
+    file.push("materials", json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}));
     let weights = file.floats(1, &[0.0; 4]);
     file.animate("smile", 0, "weights", "LINEAR", weights);
 
     let report = desk.import(&file);
     assert_eq!(report["timelines"], json!(["smile"]));
-    for what in ["skins (1)", "morph targets (2)", "lost.png"] {
+    assert_eq!(report["not_imported"].as_array().unwrap().len(), 2, "{report}");
+    for what in ["smile", "lost.png"] {
         assert_has(&report["not_imported"].to_string(), what);
     }
     desk.run(0, "check game");

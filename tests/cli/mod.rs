@@ -6,6 +6,8 @@ mod export;
 mod fixtures;
 pub mod gltf;
 mod import;
+mod import_art;
+mod models;
 mod plan;
 mod projects;
 mod prove;

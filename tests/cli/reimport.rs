@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use throughline_document::{Document, Progress};
 use throughline_schemas::content::{Level, Look, Object};
+use throughline_schemas::id::Named;
 
 use super::gltf::Gltf;
 use super::{Desk, assert_has};
@@ -21,9 +22,14 @@ fn imported(file: &Gltf) -> Desk {
 }
 
 impl Desk {
-    fn objects(&self) -> Vec<Object> {
+    #[track_caller]
+    pub fn asset<T: Named + Clone>(&self, id: &str) -> T {
         let document = Document::open(&self.path("game"), &Progress::default()).unwrap();
-        document.project().find::<Level>("scene").unwrap().1.objects.iter().map(|it| Object::clone(it)).collect()
+        document.project().find::<T>(id).unwrap().1.clone()
+    }
+
+    pub fn objects(&self) -> Vec<Object> {
+        self.asset::<Level>("scene").objects.iter().map(|it| Object::clone(it)).collect()
     }
 
     fn ids(&self) -> Vec<String> {

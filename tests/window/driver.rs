@@ -358,6 +358,12 @@ impl Window {
         self.settle();
     }
 
+    /// Drops a glTF file, and takes the answer that is offered.
+    pub fn import(&mut self, path: PathBuf) {
+        self.drop_file(path);
+        self.click("Import");
+    }
+
     pub fn undo(&mut self) {
         self.press(CTRL, Key::Z);
     }

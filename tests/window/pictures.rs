@@ -85,6 +85,8 @@ fn an_imported_mesh_hides_what_is_behind_it_whatever_their_order() {
         }
         let mut window = drawn(&[("project.ron", b"Project(format: 1)")]);
         window.drop_file(window.write("flats.glb", scene.glb()));
+        window.click("flats.glb as a level");
+        window.click("Import");
         window.press(PLAIN, Key::Num3);
 
         let middle = window.at("Level view");

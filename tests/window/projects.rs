@@ -76,20 +76,21 @@ fn a_broken_file_is_a_problem_with_its_line_and_the_rest_opens() {
 fn a_gltf_file_comes_in_by_the_menu_or_by_a_drop_as_one_undo_step() {
     let mut window = Window::manor();
     let mut scene = Gltf::new(json!([{"name": "Lift", "children": [1]}, {}])).lifting("Rise", 0, 4.0);
-    scene.push("skins", json!({"joints": [1]}));
+    scene.push("animations", json!({"samplers": [{"input": 0, "output": 1}], "channels": [{"sampler": 0, "target": {"path": "pointer"}}]}));
     let [first, second] = ["first.glb", "second.glb"].map(|name| window.write(name, scene.glb()));
 
     window.one_step(|window| {
         window.click("File");
         window.click("Import glTF…");
         window.enter(first.to_str().unwrap());
-        assert!(window.shows("skins (1)"));
+        window.click("Import");
+        assert!(window.shows("channels that move no node (1)"));
         window.click("OK");
     });
     assert_eq!(window.asset::<Level>("first").objects[1].parent.as_deref(), Some("Lift"));
     assert_eq!(window.asset::<Timeline>("Rise").tracks.len(), 1);
 
-    window.drop_file(second);
+    window.import(second);
     window.click("OK");
     assert!(window.shows("second tab"));
     window.press(CTRL, Key::S);
@@ -108,7 +109,7 @@ fn a_broken_gltf_file_says_why_and_changes_nothing() {
 fn a_level_follows_its_gltf_file_and_a_node_that_is_gone_can_be_rebound() {
     let save = |window: &Window, nodes| window.write("art/barn.glb", Gltf::new(nodes).glb());
     let mut window = Window::with(&[]);
-    window.drop_file(save(&window, json!([{"name": "Door"}, {"name": "Roof"}])));
+    window.import(save(&window, json!([{"name": "Door"}, {"name": "Roof"}])));
     window.go_to("Door");
     window.fill("Notes", "It creaks.");
 

@@ -16,5 +16,5 @@ pub use crate::document::{Document, Keep, Survey};
 pub use crate::draft::{Draft, is_inside_folder};
 pub use crate::progress::Progress;
 pub use crate::recovery::{Others, Recovery};
-pub use crate::starter::{empty_project, starter_project};
+pub use crate::starter::{empty_project, start_in_first_real_level, starter_project};
 pub use crate::watcher::Watcher;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use throughline_schemas::content::{Level, MANIFEST_FILE, Manifest, Room, SpawnPoint, Vector};
+use throughline_schemas::content::{Level, MANIFEST_FILE, Manifest, Playtest, Room, SpawnPoint, Vector};
+use throughline_schemas::site::Site;
 
 use crate::Draft;
 
@@ -16,9 +17,8 @@ pub fn empty_project(folder: &Path) -> Draft {
 }
 
 /// A room and a spawn point.
-pub fn starter_project(folder: &Path) -> Draft {
-    let mut draft = empty_project(folder);
-    let level = draft.add_asset(Level {
+fn starter_level() -> Level {
+    Level {
         id: "main".into(),
         rooms: vec![Room { id: "room".into(), size: Vector([12.0, 3.0, 10.0]), ..Room::default() }],
         spawn_points: vec![SpawnPoint {
@@ -27,7 +27,26 @@ pub fn starter_project(folder: &Path) -> Draft {
             ..SpawnPoint::default()
         }],
         ..Level::default()
-    });
+    }
+}
+
+pub fn starter_project(folder: &Path) -> Draft {
+    let mut draft = empty_project(folder);
+    let level = draft.add_asset(starter_level());
     crate::edits::start_here_unless_set(&mut draft, &level);
     draft
+}
+
+/// Makes a new level the start level, if the project has no other but the untouched one that it began with.
+pub fn start_in_first_real_level(draft: &mut Draft, site: &Site) -> Option<()> {
+    let id = draft.get::<Level>(site)?.id.clone();
+    let mut others = draft.all::<Level>().filter(|(other, _)| other != site).peekable();
+    // A playtest may walk about in that room.
+    let is_played = others.peek().is_some() && draft.all::<Playtest>().next().is_some();
+    if is_played || others.any(|(_, level)| *level != starter_level()) {
+        return None;
+    }
+    drop(others);
+    draft.get_mut::<Manifest>(&Site::of(&MANIFEST_FILE.into()))?.start_level = Some(id);
+    Some(())
 }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_document::edits::clipboard::{Clipping, Destination};
-use throughline_document::edits::level::Piece;
+use throughline_document::edits::place::{Piece, place};
 use throughline_document::edits::{self, graph, keys, level, script, timeline};
 use throughline_document::{Document, Draft, Overwrite, Progress};
 use throughline_samples::SAMPLES;
@@ -121,10 +121,11 @@ fn any_edit(draft: &mut Draft, kind: usize, random: &mut Rng) -> Option<()> {
             let count = graph::of(draft, &asset)?.ids().len();
             graph::connect(draft, &asset, random.choice(0..count)?, 0, random.choice(0..count)?)
         }
-        11 => level::place(
+        11 => place(
             draft,
             &asset,
-            [Piece::Volume, Piece::Object, Piece::Room, Piece::Door, Piece::SpawnPoint][random.usize(..5)],
+            [Piece::Volume, Piece::Object, Piece::Room, Piece::Door, Piece::SpawnPoint, Piece::Link, Piece::Light]
+                [random.usize(..7)],
             offset,
         )
         .map(drop),

@@ -43,6 +43,7 @@ commands! {
         ]
         [
             ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,
+            ImportModel "Import model…" PERSON,
             ImportAgain "Import the level's glTF again" ARROWS_CLOCKWISE,
             ImportSound "Import sound…" SPEAKER_HIGH,
             ImportYarn "Import Yarn…" CHATS,

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use throughline_document::{Document, Draft, Progress, empty_project};
-use throughline_interchange::gltf::{Import, Imported};
+use throughline_interchange::gltf::{self, Import, Imported};
 use throughline_interchange::{Edited, yarn};
-use throughline_schemas::content::{Dialogue, Level, MANIFEST_FILE};
+use throughline_schemas::content::{Dialogue, Level, MANIFEST_FILE, Model};
 use throughline_schemas::site::Site;
 
 use crate::exit::{Outcome, Stop, count, note, say, say_json};
@@ -21,6 +21,8 @@ pub enum Source {
         #[arg(long, value_name = "ID")]
         level: Option<String>,
     },
+    /// Import each glTF file as a model, to place any number of times, or import it again
+    Model(Arguments),
     /// Import Yarn Spinner scripts, each as a dialogue, or import them again
     Yarn(Arguments),
 }
@@ -61,6 +63,7 @@ impl Arguments {
 pub fn run(source: Source) -> Outcome {
     match source {
         Source::Gltf { arguments, level } => gltf(&arguments, level.as_deref()),
+        Source::Model(arguments) => model(&arguments),
         Source::Yarn(arguments) => yarn(&arguments),
     }
 }
@@ -105,7 +108,7 @@ fn gltf(arguments: &Arguments, level: Option<&str>) -> Outcome {
             let (objects, timelines) = (count(*objects, "object"), count(timelines.len(), "timeline"));
             say(format!("{file}: {objects} ({added} new) in {}, and {timelines}", level.file));
         }
-        import.left_out.iter().for_each(|what| note(format!("{file}: not imported: {what}")));
+        import.source.left_out.iter().for_each(|what| note(format!("{file}: not imported: {what}")));
         gone.iter().for_each(|id| note(format!("{file}: `{id}` is no longer in it, and stays for you to rebind")));
         kept.iter().for_each(|id| note(format!("{file}: `{id}` was edited or deleted, so only --force updates it")));
     }
@@ -114,7 +117,7 @@ fn gltf(arguments: &Arguments, level: Option<&str>) -> Outcome {
             "timelines": results.iter().flat_map(|result| &result.timelines).collect::<Vec<_>>(),
             "kept": results.iter().flat_map(|result| &result.kept).collect::<Vec<_>>(),
             "gone": results.iter().flat_map(|result| &result.gone).collect::<Vec<_>>(),
-            "not_imported": imports.iter().flat_map(|import| &import.left_out).collect::<Vec<_>>(),
+            "not_imported": imports.iter().flat_map(|import| &import.source.left_out).collect::<Vec<_>>(),
         }));
     }
     Ok(())
@@ -135,12 +138,63 @@ fn apply(
             Some(id) => draft.find::<Level>(id).map(|(site, _)| site),
             None => import.linked_levels(draft, folder).into_iter().find(is_free),
         };
-        let edited_copy = level.as_ref().and_then(|level| import.edited_copy(draft, folder, level));
-        if let Some(copy) = edited_copy.filter(|_| edited == Edited::Keep) {
-            return Err(Stop::content(format!("{copy} was edited since it was copied: pass --force to replace it")));
+        if let Some(level) = &level {
+            spare_edited_copy(draft, folder, &import.source, level, edited)?;
         }
         let updated = level.and_then(|level| import.update(draft, folder, &level, edited));
         results.push(updated.unwrap_or_else(|| import.add(draft, folder, named)));
     }
     Ok(results)
+}
+
+fn spare_edited_copy(
+    draft: &Draft,
+    folder: &Path,
+    source: &gltf::Source,
+    asset: &Site,
+    edited: Edited,
+) -> Result<(), Stop> {
+    match source.edited_copy(draft, folder, asset) {
+        Some(copy) if edited == Edited::Keep => {
+            Err(Stop::content(format!("{copy} was edited since it was copied: pass --force to replace it")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn model(arguments: &Arguments) -> Outcome {
+    let sources: Vec<_> = arguments.files.iter().map(|file| gltf::Source::read(file)).collect::<Result<_, _>>()?;
+    let (document, sites) = arguments.change(|draft, folder, edited| {
+        let mut sites = Vec::new();
+        for source in &sources {
+            // Two files of one name in one call are two models.
+            match source.linked_models(draft, folder).into_iter().find(|site| !sites.contains(site)) {
+                Some(site) => {
+                    spare_edited_copy(draft, folder, source, &site, edited)?;
+                    source.update_model(draft, folder, &site);
+                    sites.push(site);
+                }
+                None => sites.push(source.add_model(draft, folder)),
+            }
+        }
+        Ok(sites)
+    })?;
+
+    let mut models = Vec::new();
+    for (source, site) in sources.iter().zip(&sites) {
+        let file = source.path().display();
+        if !arguments.json {
+            say(format!("{file}: a model with {} in {}", count(source.clips.len(), "clip"), site.file));
+        }
+        for what in &source.left_out {
+            note(format!("{file}: not imported: {what}"));
+        }
+        let id = document.project().get::<Model>(site).map(|model| &model.id);
+        models.push(json!({"id": id, "clips": source.clips}));
+    }
+    if arguments.json {
+        let left_out = Vec::from_iter(sources.iter().flat_map(|source| &source.left_out));
+        say_json(&json!({"models": models, "not_imported": left_out}));
+    }
+    Ok(())
 }

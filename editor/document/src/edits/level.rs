@@ -1,94 +1,67 @@
-//! Adding things to a level, and moving and sizing them.
+//! Moving and sizing the things in a level.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3};
 use throughline_schemas::Project;
 use throughline_schemas::content::{
-    Angles, Door, Hook, Level, Look, Object, Room, SpawnPoint, Template, Vector, Volume, VolumeShape, affine,
+    Angles, Level, Look, NavLink, Object, Room, Template, Vector, Volume, VolumeShape, affine,
 };
 use throughline_schemas::id::{Id, Kind};
 use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
-use super::free_id;
 use crate::Draft;
 
 /// The least that a side of a volume or a room can be dragged to.
 const SMALLEST: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Piece {
-    Volume,
-    Object,
-    Room,
-    Door,
-    SpawnPoint,
-}
-
-fn append<T>(list: &mut Vec<T>, entry: T) -> usize {
+pub(super) fn append<T>(list: &mut Vec<T>, entry: T) -> usize {
     list.push(entry);
     list.len() - 1
-}
-
-/// Stands something new on a point of the floor. A door joins the two rooms that are nearest to it.
-pub fn place(draft: &mut Draft, site: &Site, piece: Piece, floor: Vec3) -> Option<Site> {
-    let lifted = |height: f32| Vector::from(floor + Vec3::Y * height);
-    Some(match piece {
-        Piece::Volume => {
-            let hooks = vec![Hook { id: "enter".into(), ..Hook::default() }];
-            let volume =
-                Volume { id: free_id(draft, site, "volume"), position: lifted(1.0), hooks, ..Volume::default() };
-            site.item("volumes", append(&mut draft.get_mut::<Level>(site)?.volumes, Arc::new(volume)))
-        }
-        Piece::Object => {
-            let object = Object {
-                id: free_id(draft, site, "object"),
-                position: lifted(0.5),
-                look: Look::Box,
-                ..Object::default()
-            };
-            site.item("objects", append(&mut draft.get_mut::<Level>(site)?.objects, Arc::new(object)))
-        }
-        Piece::Room => {
-            let room = Room { id: free_id(draft, site, "room"), position: floor.into(), ..Room::default() };
-            site.item("rooms", append(&mut draft.get_mut::<Level>(site)?.rooms, room))
-        }
-        Piece::Door => {
-            let door = Door { id: free_id(draft, site, "door"), ..door_near(draft.get(site)?, floor) };
-            site.item("doors", append(&mut draft.get_mut::<Level>(site)?.doors, door))
-        }
-        Piece::SpawnPoint => {
-            let spawn =
-                SpawnPoint { id: free_id(draft, site, "spawn"), position: floor.into(), ..SpawnPoint::default() };
-            site.item("spawn_points", append(&mut draft.get_mut::<Level>(site)?.spawn_points, spawn))
-        }
-    })
-}
-
-fn door_near(level: &Level, point: Vec3) -> Door {
-    let nearest = |room: &Room| {
-        let (centre, half) = (Vec3::from(room.position), (Vec3::from(room.size) / 2.0).with_y(0.0).abs());
-        point.clamp(centre - half, centre + half)
-    };
-    let mut rooms: Vec<_> = level.rooms.iter().collect();
-    rooms.sort_by(|a, b| nearest(a).xz().distance(point.xz()).total_cmp(&nearest(b).xz().distance(point.xz())));
-    let id = |rank: usize| rooms.get(rank).map(|room| room.id.clone()).unwrap_or_default();
-    // The nearest point of the room that the click is not in lies on the wall between the two.
-    Door {
-        from: id(0),
-        to: id(1),
-        position: rooms.get(1).map_or(point, |room| nearest(room)).into(),
-        ..Door::default()
-    }
 }
 
 /// Shifts anything that has a position, by an offset in its parent's space.
 pub fn translate(draft: &mut Draft, site: &Site, offset: Vec3) -> Option<()> {
     let position = draft.get_mut::<Vector>(&site.join("position"))?;
     *position = tidy(Vec3::from(*position) + offset);
+    if let Some(link) = draft.get_mut::<NavLink>(site) {
+        link.to = tidy(Vec3::from(link.to) + offset);
+    }
     Some(())
+}
+
+/// The objects that have a body, among those sites and below them.
+pub fn bodies(project: &Project, sites: &[Site]) -> Vec<Site> {
+    let mut found = Vec::new();
+    for (site, level) in project.all::<Level>() {
+        let chosen = sites.iter().filter(|it| it.file == site.file).filter_map(|it| project.get::<Object>(it));
+        let mut family: HashSet<&str> = chosen.map(|object| &*object.id).collect();
+        let mut known = 0;
+        while known < family.len() {
+            known = family.len();
+            for object in &level.objects {
+                if object.parent.as_deref().is_some_and(|parent| family.contains(parent)) {
+                    family.insert(&object.id);
+                }
+            }
+        }
+        for (index, object) in level.objects.iter().enumerate().take_while(|_| known > 0) {
+            if has_body(&object.look) && family.contains(&*object.id) {
+                found.push(site.item("objects", index));
+            }
+        }
+    }
+    found
+}
+
+/// Whether there is anything of it to walk on.
+pub fn has_body(look: &Look) -> bool {
+    match look {
+        Look::Box | Look::Sphere | Look::Cylinder | Look::Mesh(_) | Look::Model { .. } => true,
+        Look::Empty | Look::Title | Look::Fade | Look::Light(_) | Look::Camera(_) => false,
+    }
 }
 
 /// To a tenth of a millimetre, so that a drag leaves no float noise in the file.

@@ -7,6 +7,7 @@ pub mod curves;
 pub mod graph;
 pub mod keys;
 pub mod level;
+pub mod place;
 pub mod script;
 pub mod text;
 pub mod timeline;

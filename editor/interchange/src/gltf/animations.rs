@@ -1,11 +1,12 @@
 //! A scene's animations as keys that an author can edit.
 
 use glam::{Quat, Vec3, Vec4};
+use throughline_model::schema::{Animation, Channel, Interpolation, Sampler};
+use throughline_model::{File, entry};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Angles, Ease, Key, KeyValue, Property, Vector};
 
-use throughline_model::schema::{Animation, Interpolation, Sampler};
-use throughline_model::{File, entry};
+use super::attributes::attribute_name;
 
 /// Samplers can be shared, so a small file could otherwise ask for any number.
 const MAX_KEYS: usize = 2_000_000;
@@ -17,13 +18,19 @@ pub struct Clip {
     pub tracks: Vec<(usize, Property, Vec<Key>)>,
 }
 
-/// The property for a channel's path, where there is one.
-pub fn property(path: &str) -> Option<Property> {
-    match path {
-        "translation" => Some(Property::Position),
-        "rotation" => Some(Property::Rotation),
-        "scale" => Some(Property::Scale),
-        _ => None,
+/// What a channel drives on its node: one part of its transform, or the weight of each of its morph targets.
+fn properties(file: &File, channel: &Channel) -> Vec<Property> {
+    let Some(node) = channel.target.node else { return Vec::new() };
+    match &*channel.target.path {
+        "translation" => vec![Property::Position],
+        "rotation" => vec![Property::Rotation],
+        "scale" => vec![Property::Scale],
+        "weights" => {
+            let mesh = file.root.nodes.get(node).and_then(|node| file.root.meshes.get(node.mesh? as usize));
+            let names = mesh.map(|mesh| mesh.target_names()).unwrap_or_default();
+            names.iter().map(|name| Property::Attribute(attribute_name(name))).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
@@ -38,37 +45,52 @@ pub fn clip(file: &File, animation: &Animation, total: &mut usize) -> Result<Cli
         if !times.is_sorted() || times.first().is_none_or(|first| *first < Time::ZERO) {
             return Err("an animation's times must rise from 0 or later".into());
         }
-        *total += times.len();
+        let properties = properties(file, channel);
+        *total += times.len() * properties.len().max(1);
         if *total > MAX_KEYS {
             return Err(format!("it has more than the limit of {MAX_KEYS} keys"));
         }
         clip.duration = times.iter().copied().fold(clip.duration, Time::max);
-        if let (Some(node), Some(property)) = (channel.target.node, property(&channel.target.path)) {
-            entry(&file.root.nodes, node, "node")?;
-            let keys = keys(file, sampler, &times, property == Property::Rotation)?;
-            clip.tracks.push((node, property, keys));
+        let (Some(node), Some(first)) = (channel.target.node, properties.first()) else { continue };
+        entry(&file.root.nodes, node, "node")?;
+        let width = match first {
+            Property::Rotation => 4,
+            Property::Attribute(_) => 1,
+            _ => 3,
+        };
+        let outputs = outputs(file, sampler, width, times.len() * properties.len())?;
+        for (index, property) in properties.iter().enumerate() {
+            // The weights of all morph targets take turns in one list.
+            let own = Vec::from_iter(outputs.iter().skip(index).step_by(properties.len()).copied());
+            clip.tracks.push((node, property.clone(), keys(sampler, &times, &own, width)));
         }
     }
     Ok(clip)
 }
 
-fn keys(file: &File, sampler: &Sampler, times: &[Time], is_rotation: bool) -> Result<Vec<Key>, String> {
-    let (width, cubic) = (if is_rotation { 4 } else { 3 }, sampler.interpolation == Interpolation::CubicSpline);
+/// A cubic spline has three outputs to a key: the slope in, the value, and the slope out.
+fn outputs_per_key(sampler: &Sampler) -> usize {
+    if sampler.interpolation == Interpolation::CubicSpline { 3 } else { 1 }
+}
+
+fn outputs(file: &File, sampler: &Sampler, width: usize, keys: usize) -> Result<Vec<[f32; 4]>, String> {
     let outputs = file.elements(sampler.output, &[width])?;
-    // A cubic spline has three outputs to a key: the slope in, the value, and the slope out.
-    let per_key = if cubic { 3 } else { 1 };
-    if outputs.len() != times.len() * per_key {
-        return Err(format!("an animation has {} times and {} values", times.len(), outputs.len()));
+    if outputs.len() != keys * outputs_per_key(sampler) {
+        return Err(format!("an animation has {keys} times and {} values", outputs.len()));
     }
     if !outputs.as_flattened().iter().all(|part| part.is_finite()) {
         return Err("an animation has a value that is not finite".into());
     }
+    Ok(outputs)
+}
 
+fn keys(sampler: &Sampler, times: &[Time], outputs: &[[f32; 4]], width: usize) -> Vec<Key> {
+    let (per_key, cubic) = (outputs_per_key(sampler), sampler.interpolation == Interpolation::CubicSpline);
     let values = outputs.iter().skip(per_key / 2).step_by(per_key);
-    let (values, sign): (Vec<_>, _) = if is_rotation {
-        angle_keys(values, cubic)
-    } else {
-        (values.map(|[x, y, z, _]| KeyValue::Vector(Vector([*x, *y, *z]))).collect(), 1.0)
+    let (values, sign): (Vec<_>, _) = match width {
+        4 => angle_keys(values, cubic),
+        3 => (values.map(|[x, y, z, _]| KeyValue::Vector(Vector([*x, *y, *z]))).collect(), 1.0),
+        _ => (values.map(|[weight, ..]| KeyValue::Number(short(*weight))).collect(), 1.0),
     };
     let slope = |output: usize| outputs[output][..width].iter().map(|part| short(part * sign)).collect();
     let ease = |key: usize| match sampler.interpolation {
@@ -77,15 +99,15 @@ fn keys(file: &File, sampler: &Sampler, times: &[Time], is_rotation: bool) -> Re
         Interpolation::Step => Ease::Step,
         Interpolation::CubicSpline => Ease::Hermite { leave: slope(3 * key + 2), arrive: slope(3 * key + 3) },
     };
-    Ok(values
+    values
         .into_iter()
         .enumerate()
         .map(|(key, value)| Key { time: Some(times[key]), value, ease: ease(key) })
-        .collect())
+        .collect()
 }
 
 /// The `f64` that prints as this `f32` does, rather than with the digits that widening would add.
-fn short(number: f32) -> f64 {
+pub fn short(number: f32) -> f64 {
     (number + 0.0).to_string().parse().unwrap_or_default()
 }
 

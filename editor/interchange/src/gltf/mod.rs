@@ -1,44 +1,45 @@
-//! Imports a glTF 2.0 file as a level and its timelines, and imports it again when the artist has changed it.
+//! Imports a glTF 2.0 file as a level and its timelines, or as a model, and again when the artist has changed it.
 //!
-//! Reading and applying are apart: all that can fail happens in [`Import::read`], before the project is touched.
+//! Reading and applying are apart: all that can fail happens in [`Source::read`] and [`Import::of`], before the project
+//! is touched.
 
 mod animations;
+mod attributes;
+mod lighting;
+mod link;
 mod matching;
+mod model;
 mod namer;
 mod nodes;
 mod objects;
 mod rebind;
-mod scene;
+mod source;
 mod timelines;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::{fs, io};
+use std::cmp::Reverse;
+use std::path::Path;
 
-use throughline_document::{Draft, Progress, edits, is_inside_folder};
-use throughline_model::{File, path_of};
-use throughline_schemas::content::{Level, NodeLink, Object, Timeline};
+use throughline_document::{Draft, Progress, is_inside_folder, start_in_first_real_level};
+use throughline_schemas::Project;
+use throughline_schemas::content::{Level, NodeLink, Object, OpenGround, Sun, Timeline};
 use throughline_schemas::id::Id;
 use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 use self::animations::Clip;
+pub use self::link::Link;
+use self::matching::match_nodes;
 use self::namer::Namer;
 pub use self::rebind::{rebind, replacements, unlink};
+pub use self::source::Source;
 use crate::{Edited, ImportError};
 
-const MAX_FILE_BYTES: u64 = 1 << 30;
-
-/// A file that has been read and found sound.
+/// A file that has been read as a level, and found sound.
 pub struct Import {
-    path: PathBuf,
+    pub source: Source,
     nodes: Vec<NodeLink>,
+    sun: Sun,
     clips: Vec<Clip>,
-    /// The file and those that it names, by their paths under its folder.
-    files: BTreeMap<String, Arc<[u8]>>,
-    /// What the file has and the project will not, each as a phrase.
-    pub left_out: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -56,36 +57,23 @@ pub struct Imported {
     pub kept: Vec<Id<Timeline>>,
 }
 
-fn read_file(path: &Path) -> io::Result<Arc<[u8]>> {
-    match fs::metadata(path)? {
-        about if !about.is_file() => Err(io::Error::other("this is not a file")),
-        about if about.len() > MAX_FILE_BYTES => Err(io::Error::other("this is larger than the limit of 1 GiB")),
-        _ => fs::read(path).map(Arc::from),
-    }
-}
-
-/// Reads a file that a glTF file names. It will be copied into the project, so a symbolic link must not lead it astray.
-fn read_beside(gltf: &Path, name: &str) -> io::Result<Arc<[u8]>> {
-    let folder = std::path::absolute(gltf)?.with_file_name("").canonicalize()?;
-    match folder.join(name).canonicalize()? {
-        path if !path.starts_with(&folder) => Err(io::Error::other("it leads out of the glTF file's folder")),
-        _ if name.to_lowercase().ends_with(".ron") => Err(io::Error::other("it would be taken for an asset")),
-        path => read_file(&path),
-    }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 impl Import {
     pub fn read(path: &Path, progress: &Progress) -> Result<Self, ImportError> {
-        let bytes = read_file(path).map_err(|error| ImportError::Unreadable { path: path.into(), error })?;
-        Self::parse(path, bytes, progress).map_err(|reason| ImportError::Invalid { path: path.into(), reason })
+        Self::of(Source::read(path)?, progress)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    pub fn of(source: Source, progress: &Progress) -> Result<Self, ImportError> {
+        let (file, invalid) = (&source.file, |reason| ImportError::Invalid { path: source.path().into(), reason });
+        let (nodes, sun) = nodes::nodes(file).map_err(invalid)?;
+        progress.expect(file.root.animations.len());
+        let (mut clips, mut keys) = (Vec::new(), 0);
+        for animation in &file.root.animations {
+            if !progress.step() {
+                return Err(invalid("cancelled".into()));
+            }
+            clips.push(animations::clip(file, animation, &mut keys).map_err(invalid)?);
+        }
+        Ok(Self { source, nodes, sun, clips })
     }
 
     /// Reads the file that a level of the project in `folder` is linked to, for [`Self::update`].
@@ -97,38 +85,14 @@ impl Import {
         Self::read(&folder.join(&level.scene), progress)
     }
 
-    fn parse(path: &Path, bytes: Arc<[u8]>, progress: &Progress) -> Result<Self, String> {
-        let mut files = BTreeMap::from([(file_name(path), bytes.clone())]);
-        let mut read = |name: &str| {
-            if !files.contains_key(name) {
-                let bytes = read_beside(path, name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-                files.insert(name.into(), bytes);
-            }
-            Ok(files[name].clone())
-        };
-        let file = File::open(&bytes, &mut read)?;
-        // Textures come along so that the copy is whole for the game, but one that is missing stops nothing.
-        let textures = file.root.images.iter().filter_map(|image| path_of(image.uri.as_ref()?));
-        let missing = textures.filter_map(|path| path.and_then(|path| read(&path)).err());
-        let left_out =
-            left_out(&file).into_iter().chain(missing.map(|reason| format!("a texture ({reason})"))).collect();
-
-        progress.expect(file.root.animations.len() + 1);
-        let go_on = || if progress.step() { Ok(()) } else { Err("cancelled".to_owned()) };
-        file.meshes().and_then(|_| go_on())?;
-        let mut keys = 0;
-        let clips = file
-            .root
-            .animations
-            .iter()
-            .map(|animation| go_on().and_then(|()| animations::clip(&file, animation, &mut keys)));
-        Ok(Self {
-            path: path.into(),
-            clips: clips.collect::<Result<_, _>>()?,
-            nodes: nodes::nodes(&file)?,
-            files,
-            left_out,
-        })
+    /// The levels that are linked to this file, or to a copy of a file of its name. The most alike is first.
+    pub fn linked_levels(&self, project: &Project, folder: &Path) -> Vec<Site> {
+        let mut levels = self.source.linked_levels(project, folder);
+        levels.sort_by_cached_key(|site| {
+            let old = project.get::<Level>(site).map_or(&[][..], |level| &level.link.nodes);
+            Reverse(match_nodes(old, &self.nodes).iter().flatten().count())
+        });
+        levels
     }
 
     /// Updates the level that is linked to this file, or else adds one, in the project that is kept in `folder`.
@@ -140,14 +104,10 @@ impl Import {
 
     /// Adds a level and its timelines. Without a `name`, the level has the file's.
     pub fn add(&self, draft: &mut Draft, folder: &Path, name: Option<&str>) -> Imported {
-        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-        let id = Namer::new(&Names::of(draft), []).name(name.unwrap_or(&stem), "scene");
-        let had_level = draft.start_level().is_some();
-        let level = Level { id, ..Level::default() };
+        let id = Namer::new(&Names::of(draft), []).name(name.unwrap_or(&self.source.stem()), "scene");
+        let level = Level { id, open_ground: OpenGround::Off, ..Level::default() };
         let site = draft.add_asset(level.clone());
-        if !had_level {
-            edits::start_here_unless_set(draft, &site);
-        }
+        start_in_first_real_level(draft, &site);
         self.merge(draft, folder, site, level, Edited::Keep)
     }
 
@@ -159,7 +119,8 @@ impl Import {
 
     fn merge(&self, draft: &mut Draft, folder: &Path, site: Site, mut level: Level, edited: Edited) -> Imported {
         let old = level.link.clone();
-        self.link(draft, folder, &mut level);
+        (level.scene, level.link.copy) = self.source.link(draft, folder, &level.id, Link::of_level(&level));
+        lighting::follow_sun(&mut level, self.sun);
         let added = objects::update(&mut level, &self.nodes, &Names::of(draft));
         let (animations, kept) = timelines::update(draft, &level, &old, &self.clips, edited);
         let timelines = animations.iter().map(|link| link.timeline.clone()).collect();
@@ -168,25 +129,4 @@ impl Import {
         let gone = objects::drop_gone(draft, &site).unwrap_or_default();
         Imported { level: site, objects: self.nodes.len(), added, gone, timelines, kept }
     }
-}
-
-fn left_out(file: &File) -> Vec<String> {
-    let root = &file.root;
-    let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let channels = root.animations.iter().flat_map(|animation| &animation.channels);
-    let counts = [
-        ("skins", root.skins.len()),
-        ("morph targets", primitives().map(|primitive| primitive.targets.len()).sum()),
-        (
-            "animation channels that move no node",
-            channels.filter(|it| it.target.node.and(animations::property(&it.target.path)).is_none()).count(),
-        ),
-        ("cameras", root.cameras.len()),
-        ("textures", root.images.len()),
-        ("point and line primitives", primitives().filter(|primitive| !primitive.is_surface()).count()),
-        ("Draco-compressed meshes", if file.has_draco_meshes() { root.meshes.len() } else { 0 }),
-    ];
-    let counted = counts.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| format!("{what} ({count})"));
-    let extensions = root.extensions_used.iter().filter(|name| *name != "KHR_mesh_quantization");
-    counted.chain(extensions.map(|name| format!("the extension {name}"))).collect()
 }

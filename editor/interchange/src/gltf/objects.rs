@@ -5,20 +5,22 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use throughline_document::Draft;
-use throughline_schemas::content::{Level, Look, NodeLink, Object};
+use throughline_schemas::content::{Level, Look, NodeLink, Object, OpenGround};
 use throughline_schemas::id::{self, Id, Kind};
 use throughline_schemas::names::Names;
 use throughline_schemas::reflect::Leaf;
 use throughline_schemas::site::{Site, Step};
 
+use super::attributes::follow_attributes;
 use super::matching::match_nodes;
 use super::namer::Namer;
 
 /// The object that a node becomes.
 pub fn object_of(node: &NodeLink) -> Object {
-    let NodeLink { object: id, name, parent, position, rotation, scale, look, .. } = node.clone();
+    let NodeLink { object: id, name, parent, position, rotation, scale, look, colour, solid, attributes, gone: _ } =
+        node.clone();
     let name = if name == *id { String::new() } else { name };
-    Object { id, name, parent, position, rotation, scale, look, ..Object::default() }
+    Object { id, name, parent, position, rotation, scale, look, colour, solid, attributes, ..Object::default() }
 }
 
 pub fn is_untouched(object: &Object, node: &NodeLink) -> bool {
@@ -38,13 +40,27 @@ pub fn follow_node(object: &mut Object, old: &NodeLink, new: &NodeLink) {
     follow(&mut object.rotation, &old.rotation, &new.rotation);
     follow(&mut object.scale, &old.scale, &new.scale);
     follow(&mut object.look, &old.look, &new.look);
+    follow(&mut object.colour, &old.colour, &new.colour);
+    follow(&mut object.solid, &old.solid, &new.solid);
+    follow_attributes(&mut object.attributes, &old.attributes, &new.attributes);
+}
+
+/// Whether the level is one that is walked on. In one from before objects could be solid, new meshes are not either.
+fn takes_solids(level: &Level) -> bool {
+    level.open_ground == OpenGround::Off
+        || level.objects.iter().any(|object| object.solid && matches!(object.look, Look::Mesh(_)))
 }
 
 /// Afterwards the level's link starts with the file's nodes, in order. Returns how many objects were added.
 pub fn update(level: &mut Level, nodes: &[NodeLink], names: &Names) -> usize {
     let old = std::mem::take(&mut level.link.nodes);
     let matches = match_nodes(&old, nodes);
-    let new = identify(nodes, &old, &matches, names);
+    let mut new = identify(nodes, &old, &matches, names);
+    let takes_solids = takes_solids(level);
+    for (node, partner) in new.iter_mut().zip(&matches) {
+        let earlier = partner.map(|index| &old[index]).filter(|old| matches!(old.look, Look::Mesh(_)));
+        node.solid &= earlier.map_or(takes_solids, |old| old.solid);
+    }
     let pairs: Vec<_> = matches.iter().zip(&new).filter_map(|(partner, new)| Some((&old[(*partner)?], new))).collect();
 
     let renumber = mesh_renumbering(&old, &pairs);

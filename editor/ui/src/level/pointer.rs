@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use egui::{PointerButton, Pos2, Rect, Response, Ui};
 use glam::Vec3;
-use throughline_document::edits::level::{Piece, place, spread, tidy};
+use throughline_document::edits::level::{spread, tidy};
+use throughline_document::edits::place::{Piece, place};
 use throughline_render::{Body, Scene, Thing};
 use throughline_schemas::content::{Object, Property};
 use throughline_schemas::id::Kind;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use egui::Ui;
-use throughline_document::edits::level::Piece;
+use throughline_document::edits::place::Piece;
 use throughline_document::edits::with_belongings;
 use throughline_schemas::Project;
 use throughline_schemas::content::Level;

@@ -8,6 +8,7 @@ use throughline_interchange::Edited;
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::site::Site;
 
+use super::gltf::Candidate;
 use super::palette::{Found, search_names};
 use super::paths::PathDialog;
 use super::{Departure, Editor, shortcuts};
@@ -19,6 +20,7 @@ use crate::widgets::{count, from_the_right, named, primary_button, rows, text_ed
 
 pub enum Dialog {
     Path(PathDialog),
+    LevelOrModel(Vec<Candidate>),
     Name {
         kind: Kind,
         text: String,
@@ -134,6 +136,7 @@ impl Editor {
     fn dialog_contents(&mut self, ui: &mut Ui, dialog: &mut Dialog, actions: &mut Vec<Action>) {
         match dialog {
             Dialog::Path(dialog) => self.path_dialog(ui, dialog),
+            Dialog::LevelOrModel(candidates) => self.level_or_model_dialog(ui, candidates),
             Dialog::Shortcuts => shortcuts::sheet(ui),
             Dialog::Replace { reason, paths } => {
                 heading(

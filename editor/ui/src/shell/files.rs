@@ -1,10 +1,9 @@
-//! Bringing in scenes and sounds, taking dropped files, and exporting for a game.
+//! Bringing in sounds, taking dropped files, and exporting for a game.
 
 use std::path::{Path, PathBuf};
 
 use throughline_interchange::Edited;
 use throughline_interchange::export::{Format, export};
-use throughline_interchange::gltf::Import;
 
 use super::dialogs::Dialog;
 use super::paths::Purpose;
@@ -16,25 +15,15 @@ use crate::widgets::{capitalised, count};
 pub const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 
-impl Editor {
-    pub(super) fn import(&mut self, paths: Vec<PathBuf>) {
-        let read_all =
-            move |progress: &_| Loaded::Scenes(paths.iter().map(|path| Import::read(path, progress)).collect());
-        self.loading = Some(Job::spawn(&self.ctx, read_all));
-    }
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
+}
 
+impl Editor {
     pub(super) fn import_sounds(&mut self, paths: &[PathBuf]) {
         let Some(workspace) = &mut self.workspace else { return };
         if let Err(reason) = paths.iter().try_for_each(|path| workspace.import_sound(path)) {
             self.dialog = Some(Dialog::message("The sound was not imported", reason));
-        }
-    }
-
-    pub(super) fn take_in_scenes(&mut self, imports: Vec<Import>) {
-        let left_out = Vec::from_iter(imports.iter().flat_map(|it| &it.left_out).map(|what| format!("\n•  {what}")));
-        self.workspace.iter_mut().zip([imports]).for_each(|(workspace, imports)| workspace.import(imports));
-        if !left_out.is_empty() {
-            self.dialog = Some(Dialog::message("Imported", format!("These were not imported:\n{}", left_out.concat())));
         }
     }
 
@@ -62,9 +51,6 @@ impl Editor {
     pub(super) fn take_dropped_files(&mut self) {
         let dropped: Vec<PathBuf> =
             self.ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
-        let has_extension = |path: &Path, wanted: &[&str]| {
-            path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
-        };
         let (scenes, others): (Vec<_>, Vec<_>) =
             dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
         let (sounds, others): (Vec<_>, Vec<_>) =
@@ -81,7 +67,7 @@ impl Editor {
             Some(_) => {
                 self.import_sounds(&sounds);
                 if !scenes.is_empty() {
-                    self.import(scenes);
+                    self.import_gltf(scenes, false);
                 } else if !scripts.is_empty() {
                     self.import_yarn(scripts, Edited::Keep);
                 }

@@ -2,6 +2,7 @@
 
 mod dialogs;
 mod files;
+mod gltf;
 mod menus;
 mod palette;
 mod paths;
@@ -18,7 +19,7 @@ use throughline_check::Analysis;
 use throughline_document::{Document, FileError, Overwrite};
 use throughline_interchange::ImportError;
 use throughline_interchange::export::Format;
-use throughline_interchange::gltf::Import;
+use throughline_interchange::gltf::{Import, Source};
 use throughline_runtime::Session;
 use throughline_schemas::id::Kind;
 
@@ -38,7 +39,10 @@ const LAYOUT_KEY: &str = "layout";
 
 enum Loaded {
     Project(Box<Result<(Document, Analysis), FileError>>),
-    Scenes(Result<Vec<Import>, ImportError>),
+    /// With whether the user has said that they are models.
+    Sources(Result<Vec<Source>, ImportError>, bool),
+    /// Levels, and the models that came with them.
+    Scenes(Result<Vec<Import>, ImportError>, Vec<Source>),
     Words(Box<words::Outcome>),
     Told(Box<Dialog>),
 }
@@ -133,6 +137,7 @@ impl Editor {
             Command::NewProject => self.ask_for_path(Purpose::Create(None)),
             Command::OpenProject => self.ask_for_path(Purpose::Open),
             Command::ImportGltf => self.ask_for_path(Purpose::Import),
+            Command::ImportModel => self.ask_for_path(Purpose::ImportModel),
             Command::ImportSound => self.ask_for_path(Purpose::ImportSound),
             Command::ImportYarn => self.ask_for_path(Purpose::ImportYarn),
             Command::ExportStrings => self.ask_for_path(Purpose::ExportStrings),
@@ -208,8 +213,10 @@ impl Editor {
                 Ok((document, analysis)) => self.take_up(document, analysis),
                 Err(error) => self.dialog = Some(Dialog::message("The project did not open", error.to_string())),
             },
-            Some(Loaded::Scenes(Ok(imports))) => self.take_in_scenes(imports),
-            Some(Loaded::Scenes(Err(error))) => {
+            Some(Loaded::Sources(Ok(models), true)) => self.take_in_gltf(Vec::new(), models),
+            Some(Loaded::Sources(Ok(sources), false)) => self.ask_level_or_model(sources),
+            Some(Loaded::Scenes(Ok(levels), models)) => self.take_in_gltf(levels, models),
+            Some(Loaded::Sources(Err(error), _) | Loaded::Scenes(Err(error), _)) => {
                 self.dialog = Some(Dialog::message("Nothing was imported", error.to_string()))
             }
             Some(Loaded::Words(outcome)) => self.conclude(*outcome),

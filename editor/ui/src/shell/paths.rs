@@ -21,6 +21,7 @@ pub enum Purpose {
     Create(Option<&'static Sample>),
     Open,
     Import,
+    ImportModel,
     ImportSound,
     ImportYarn,
     ExportStrings,
@@ -50,8 +51,9 @@ impl Purpose {
             Self::Create(Some(_)) => ["Open a sample", "Your own copy of it goes in this folder.", "Open"],
             Self::Open => ["Open project", "The folder that holds its project.ron.", "Open"],
             Self::Import => {
-                ["Import glTF", "A .gltf or .glb file. It becomes a level, and its animations timelines.", "Import"]
+                ["Import glTF", "A .gltf or .glb file, or a folder of them. Each becomes a level or a model.", "Import"]
             }
+            Self::ImportModel => ["Import model", "A .gltf or .glb file, or a folder of them.", "Import"],
             Self::ImportYarn => {
                 ["Import Yarn", "A .yarn file, or a folder of them. Each becomes a dialogue.", "Import"]
             }
@@ -74,7 +76,7 @@ impl Purpose {
     fn browse(self) -> Option<PathBuf> {
         let chooser = rfd::FileDialog::new();
         match self {
-            Self::Import => chooser.add_filter("glTF", SCENE_EXTENSIONS).pick_file(),
+            Self::Import | Self::ImportModel => chooser.add_filter("glTF", SCENE_EXTENSIONS).pick_file(),
             Self::ImportSound => chooser.add_filter("Sound", SOUND_EXTENSIONS).pick_file(),
             Self::ExportStrings => chooser.add_filter("CSV", &["csv"]).save_file(),
             Self::ImportStrings => chooser.add_filter("CSV", &["csv", "tsv", "txt"]).pick_file(),
@@ -140,7 +142,8 @@ impl Editor {
             _ if !confirmed => {}
             (Purpose::Create(sample), path) => self.ask_then_depart(Departure::Create(path, sample)),
             (Purpose::Open, path) => self.ask_then_depart(Departure::Open(path)),
-            (Purpose::Import, path) => self.import(vec![path]),
+            (Purpose::Import, path) => self.import_gltf(vec![path], false),
+            (Purpose::ImportModel, path) => self.import_gltf(vec![path], true),
             (Purpose::ImportYarn, path) => self.import_yarn(vec![path], Edited::Keep),
             (Purpose::ImportSound, path) => self.import_sounds(&[path]),
             (Purpose::ExportStrings, path) => self.export_strings(path, language.unwrap_or_default()),

@@ -9,10 +9,12 @@ use crate::widgets::from_the_right;
 
 const COLUMNS: usize = 4;
 const COLUMN_WIDTH: f32 = 290.0;
-const POINTER: [(&str, &str); 6] = [
+const POINTER: [(&str, &str); 8] = [
     ("Pan", "Middle-drag"),
     ("Zoom", "Wheel"),
-    ("Orbit a level", "Right-drag"),
+    ("Look around a level", "Right-drag"),
+    ("Fly", "Right button + W A S D Q E"),
+    ("Orbit a level", "Alt+drag"),
     ("Add to the selection", "Shift+click"),
     ("Add a node to a graph", "Tab"),
     ("Cancel a drag", "Esc"),

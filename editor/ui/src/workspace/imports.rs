@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use throughline_document::{Draft, edits};
-use throughline_interchange::gltf::Import;
+use throughline_interchange::gltf::{Import, Source};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Sound, Timeline};
 use throughline_schemas::id::{self, Kind};
@@ -15,23 +15,35 @@ use super::Workspace;
 use crate::widgets::count;
 
 impl Workspace {
-    pub fn import(&mut self, imports: Vec<Import>) {
+    pub fn import(&mut self, levels: Vec<Import>, models: Vec<Source>) {
         self.before_step();
         let folder = self.document.folder().to_owned();
-        let paths: Vec<_> = imports.iter().map(|import| import.path().to_owned()).collect();
-        let apply_all =
-            |draft: &mut Draft| Some(imports.into_iter().map(|import| import.apply(draft, &folder)).collect());
-        let results: Vec<_> = self.document.transact("Import glTF", apply_all).unwrap_or_default();
+        let sources = levels.iter().map(|level| &level.source).chain(&models);
+        let paths = Vec::from_iter(sources.map(|source| source.path().to_owned()));
+        let apply_all = |draft: &mut Draft| {
+            let levels = Vec::from_iter(levels.into_iter().map(|import| import.apply(draft, &folder)));
+            Some((levels, Vec::from_iter(models.iter().map(|source| source.apply_model(draft, &folder)))))
+        };
+        let (levels, models) = self.document.transact("Import glTF", apply_all).unwrap_or_default();
         self.media.refresh(&self.document);
-
-        results.iter().zip(&paths).for_each(|(result, path)| self.scenes.remember_origin(&result.level.file, path));
+        for (site, path) in levels.iter().map(|it| &it.level).chain(&models).zip(&paths) {
+            self.scenes.remember_origin(&site.file, path);
+        }
         self.scenes.watch(&self.document);
-        let Some(last) = results.last() else { return };
-        let timeline = last.timelines.first().and_then(|id| self.document.project().find::<Timeline>(id));
-        timeline.map(|(site, _)| site).iter().chain([&last.level]).for_each(|site| self.reveal(site));
-        let (objects, timelines) =
-            results.iter().fold((0, 0), |sum, it| (sum.0 + it.objects, sum.1 + it.timelines.len()));
-        self.notify(format!("Imported {} and {}", count(objects, "object"), count(timelines, "timeline")));
+
+        if let Some(last) = levels.last() {
+            if let Some((site, _)) = last.timelines.first().and_then(|id| self.document.project().find::<Timeline>(id)) {
+                self.reveal(&site);
+            }
+            self.reveal(&last.level);
+            let objects = count(levels.iter().map(|it| it.objects).sum(), "object");
+            let timelines = count(levels.iter().map(|it| it.timelines.len()).sum(), "timeline");
+            self.notify(format!("Imported {objects} and {timelines}. F5 plays the level"));
+        } else if let Some(last) = models.last() {
+            // The level stays on show, so that the model can be dragged straight into it.
+            self.select(vec![last.clone()]);
+            self.notify(format!("Imported {}. Drag one into a level to place it", count(models.len(), "model")));
+        }
     }
 
     /// Takes on the content that an import has made of this project, and goes to what is new.

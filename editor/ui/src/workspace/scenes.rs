@@ -1,12 +1,12 @@
-//! Keeps levels up with the glTF files that they are linked to.
+//! Keeps levels and models up with the glTF files that they are linked to.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use throughline_document::{Document, Watcher};
-use throughline_interchange::gltf::Import;
+use throughline_document::{Document, Watcher, is_inside_folder};
+use throughline_interchange::gltf::{Import, Link, Source};
 use throughline_interchange::{Edited, ImportError};
-use throughline_schemas::content::Level;
+use throughline_schemas::content::Model;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::Workspace;
@@ -18,12 +18,26 @@ const QUIET_SECONDS: f64 = 0.5;
 
 pub struct Scenes {
     watcher: Watcher,
-    /// Where each level that was imported in this window came from, if that is outside the project.
+    /// Where each asset that was imported in this window came from, if that is outside the project.
     origins: BTreeMap<FilePath, PathBuf>,
-    /// The levels to import again, each with the file to read.
+    /// The assets to import again, each with the file to read.
     due: BTreeSet<(FilePath, PathBuf)>,
     last_write: f64,
-    job: Option<Job<(FilePath, Result<Import, ImportError>)>>,
+    job: Option<Job<(FilePath, Result<Read, ImportError>)>>,
+}
+
+enum Read {
+    Level(Import),
+    Model(Source),
+}
+
+impl Read {
+    fn source(&self) -> &Source {
+        match self {
+            Self::Level(import) => &import.source,
+            Self::Model(source) => source,
+        }
+    }
 }
 
 impl Scenes {
@@ -42,23 +56,28 @@ impl Scenes {
         self.job.is_some() || !self.due.is_empty()
     }
 
-    pub fn remember_origin(&mut self, level: &FilePath, path: &Path) {
-        self.origins.extend(std::path::absolute(path).map(|path| (level.clone(), path)));
+    pub fn remember_origin(&mut self, asset: &FilePath, path: &Path) {
+        self.origins.extend(std::path::absolute(path).map(|path| (asset.clone(), path)));
     }
 
-    /// Each linked level with its file in the project, and after that with its origin.
+    /// Each linked asset with its file in the project, and after that with its origin.
     fn sources(&self, document: &Document) -> Vec<(FilePath, PathBuf)> {
-        let linked = document.project().all::<Level>().filter(|(_, level)| !level.scene.is_empty());
-        let own = linked.filter(|(_, level)| throughline_document::is_inside_folder(&level.scene));
-        own.map(|(site, level)| (site.file, document.folder().join(&level.scene))).chain(self.origins.clone()).collect()
+        let (project, mut sources) = (document.project(), Vec::new());
+        for asset in project.assets.keys() {
+            if let Some(link) = Link::of(project, &Site::of(asset)).filter(|link| is_inside_folder(link.file)) {
+                sources.push((asset.clone(), document.folder().join(link.file)));
+            }
+        }
+        sources.extend(self.origins.clone().into_iter().filter(|(asset, _)| project.assets.contains_key(asset)));
+        sources
     }
 
     pub fn watch(&mut self, document: &Document) {
         self.sources(document).iter().for_each(|(_, path)| self.watcher.watch(path));
     }
 
-    pub fn import_again(&mut self, document: &Document, level: &FilePath) {
-        self.due.extend(self.sources(document).into_iter().rfind(|(of, _)| of == level));
+    pub fn import_again(&mut self, document: &Document, asset: &FilePath) {
+        self.due.extend(self.sources(document).into_iter().rfind(|(of, _)| of == asset));
     }
 }
 
@@ -78,34 +97,52 @@ impl Workspace {
         }
         if scenes.job.is_none()
             && now - scenes.last_write > QUIET_SECONDS
-            && let Some((level, path)) = scenes.due.pop_first()
+            && let Some((asset, path)) = scenes.due.pop_first()
         {
-            scenes.job = Some(Job::spawn(&self.ctx, move |progress| (level, Import::read(&path, progress))));
+            let is_model = self.document.project().get::<Model>(&Site::of(&asset)).is_some();
+            scenes.job = Some(Job::spawn(&self.ctx, move |progress| match is_model {
+                true => (asset, Source::read(&path).map(Read::Model)),
+                false => (asset, Import::read(&path, progress).map(Read::Level)),
+            }));
         }
         // It waits for a drag to end, rather than cut it short.
         match self.ctx.input(|input| !input.pointer.any_down()).then(|| Job::finish(&mut scenes.job)).flatten() {
-            Some((level, Ok(import))) => self.update_level(&Site::of(&level), &import),
+            Some((asset, Ok(read))) => self.update_asset(&Site::of(&asset), &read),
             Some((_, Err(error))) => self.notify(format!("Not imported again: {error}")),
             None => {}
         }
     }
 
-    fn update_level(&mut self, level: &Site, import: &Import) {
+    fn update_asset(&mut self, asset: &Site, read: &Read) {
         self.before_step();
         let (folder, revision) = (self.document.folder().to_owned(), self.document.revision());
-        let result = self.document.transact("Import glTF again", |draft| {
-            import
-                .edited_copy(draft, &folder, level)
-                .is_none()
-                .then(|| import.update(draft, &folder, level, Edited::Keep))?
+        let report = self.document.transact("Import glTF again", |draft| {
+            if read.source().edited_copy(draft, &folder, asset).is_some() {
+                return None;
+            }
+            match read {
+                Read::Level(import) => {
+                    let result = import.update(draft, &folder, asset, Edited::Keep)?;
+                    let (gone, kept) = (count(result.gone.len(), "node"), count(result.kept.len(), "edited timeline"));
+                    Some(format!("{} new, {gone} gone, {kept} left as they are", result.added))
+                }
+                Read::Model(source) => {
+                    source.update_model(draft, &folder, asset)?;
+                    Some(format!("{} has {}", source.name(), count(source.clips.len(), "clip")))
+                }
+            }
         });
         self.media.refresh(&self.document);
-        match result {
+        match report {
             Some(_) if revision == self.document.revision() => {}
-            Some(result) => {
-                self.select(Vec::new());
-                let (gone, kept) = (count(result.gone.len(), "node"), count(result.kept.len(), "edited timeline"));
-                self.notify(format!("Imported again: {} new, {gone} gone, {kept} left as they are", result.added));
+            Some(report) => {
+                if matches!(read, Read::Level(_)) {
+                    self.select(Vec::new());
+                }
+                match &read.source().left_out[..] {
+                    [] => self.notify(format!("Imported again: {report}")),
+                    left_out => self.notify(format!("Imported again: {report}. Not imported: {}", left_out.join("; "))),
+                }
             }
             None => self
                 .notify("Not imported again: the project's own copy has been edited. Import the file to replace it."),
