@@ -82,7 +82,8 @@ fn the_first_directional_light_is_the_sun_and_a_lamps_light_hangs_from_its_mesh(
             {"name": "Sun", "rotation": rotation, "extensions": light(0)},
             {"name": "Lamp", "mesh": 0, "extensions": light(1)},
         ]));
-        file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "directional"}, {"type": "point"}]}});
+        file.json["extensions"] =
+            json!({"KHR_lights_punctual": {"lights": [{"type": "directional"}, {"type": "point"}]}});
         file
     };
     let desk = Desk::new();
@@ -130,7 +131,9 @@ fn each_attribute_follows_the_file_unless_the_author_changed_it() {
 
 #[test]
 fn morph_targets_are_attributes_and_their_animations_are_tracks_on_those() {
-    for (extras, names) in [(json!({"targetNames": ["smile", "blink"]}), ["smile", "blink"]), (json!({}), ["morph_0", "morph_1"])] {
+    for (extras, names) in
+        [(json!({"targetNames": ["smile", "blink"]}), ["smile", "blink"]), (json!({}), ["morph_0", "morph_1"])]
+    {
         let (desk, mut file) = (Desk::new(), Gltf::new(json!([{"name": "Face", "mesh": 0}])));
         let primitives = json!([{"attributes": {}, "targets": [{}, {}]}]);
         file.push("meshes", json!({"primitives": primitives, "weights": [0.25, 0], "extras": extras}));
@@ -138,7 +141,10 @@ fn morph_targets_are_attributes_and_their_animations_are_tracks_on_those() {
         file.animate("talk", 0, "weights", "LINEAR", weights);
         assert_eq!(desk.import(&file)["not_imported"], json!([]));
 
-        assert_eq!(attributes(&desk.objects()[0]), [(names[0], Literal::Number(0.25)), (names[1], Literal::Number(0.0))]);
+        assert_eq!(
+            attributes(&desk.objects()[0]),
+            [(names[0], Literal::Number(0.25)), (names[1], Literal::Number(0.0))]
+        );
         let tracks = &desk.run(0, "eval game talk --at 1 --json").json()["tracks"];
         for (index, value) in [0.25, 0.5].into_iter().enumerate() {
             assert_eq!((&tracks[index]["property"], &tracks[index]["values"]), (&json!(names[index]), &json!([value])));

@@ -228,6 +228,12 @@ impl Window {
         self.rect(name).center()
     }
 
+    /// What a field or a picker holds.
+    #[track_caller]
+    pub fn value(&self, name: &str) -> String {
+        self.node(name).value().unwrap_or_default()
+    }
+
     pub fn hold(&mut self, modifiers: Modifiers) {
         self.frame([Event::ModifiersChanged(modifiers)]);
     }
@@ -236,7 +242,7 @@ impl Window {
         self.frame([Event::PointerMoved(pos)]);
     }
 
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+    pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         let modifiers = self.harness.ctx.input(|input| input.modifiers);
         self.frame([Event::PointerButton { pos, button, pressed, modifiers }]);
     }

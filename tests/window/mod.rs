@@ -1,18 +1,23 @@
 //! The window, driven by pointer and keyboard. Widgets are found by the names that a screen reader would say.
 
 mod agents;
+mod art;
 mod board;
 mod dialogue;
 mod driver;
 mod end_to_end;
 mod fields;
+mod flying;
 mod graph;
+mod keep;
 mod layout;
 mod level;
 mod locks;
 mod minigame;
+mod models;
 mod monkey;
 mod pictures;
+mod playing_in_art;
 mod preview;
 mod problems;
 mod projects;

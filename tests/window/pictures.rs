@@ -184,3 +184,44 @@ fn a_proof() {
     window.click("Replay The game");
     window.matches_picture("proof");
 }
+
+/// The keep, with a figure and the kit as models.
+fn furnished_keep() -> Window {
+    let mut window = drawn(&[("project.ron", b"Project(format: 1, name: \"The keep\")")]);
+    window.import(window.write("art/keep.glb", throughline_art::keep()));
+    window.write("kit/figure.glb", throughline_art::figure());
+    for (name, bytes) in throughline_art::kit() {
+        window.write(&format!("kit/{name}.glb"), bytes);
+    }
+    window.command("import model");
+    window.enter(window.path("kit").to_str().unwrap());
+    window
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_keep() {
+    let mut window = furnished_keep();
+    let plan = window.plan();
+    window.drag(window.at("Model figure"), plan.at(1.5, -3.5));
+    window.drag(window.at("Model figure"), plan.at(-0.5, 1.0));
+    window.click("Place spawn point");
+    window.click_at(plan.at(-2.0, 4.0));
+    window.press(PLAIN, Key::Num1);
+    window.press(PLAIN, Key::G);
+    window.click("Outliner tab");
+    window.go_to("figure_2");
+    window.wait(6.0);
+    window.matches_picture("keep");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_model() {
+    let mut window = furnished_keep();
+    window.double_click_at(window.at("Model figure"));
+    window.click("Clip Wave");
+    window.click("Time in the clip");
+    window.wait(6.0);
+    window.matches_picture("models");
+}

@@ -76,7 +76,10 @@ fn a_broken_file_is_a_problem_with_its_line_and_the_rest_opens() {
 fn a_gltf_file_comes_in_by_the_menu_or_by_a_drop_as_one_undo_step() {
     let mut window = Window::manor();
     let mut scene = Gltf::new(json!([{"name": "Lift", "children": [1]}, {}])).lifting("Rise", 0, 4.0);
-    scene.push("animations", json!({"samplers": [{"input": 0, "output": 1}], "channels": [{"sampler": 0, "target": {"path": "pointer"}}]}));
+    scene.push(
+        "animations",
+        json!({"samplers": [{"input": 0, "output": 1}], "channels": [{"sampler": 0, "target": {"path": "pointer"}}]}),
+    );
     let [first, second] = ["first.glb", "second.glb"].map(|name| window.write(name, scene.glb()));
 
     window.one_step(|window| {

@@ -124,6 +124,10 @@ impl Gltf {
         self.nodes.get(node)?.mesh
     }
 
+    pub fn has_skins(&self) -> bool {
+        !self.skins.is_empty()
+    }
+
     pub fn is_skinned(&self, node: usize) -> bool {
         self.nodes.get(node).is_some_and(|node| node.skin.is_some())
     }

@@ -44,7 +44,7 @@ commands! {
         [
             ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,
             ImportModel "Import model…" PERSON,
-            ImportAgain "Import the level's glTF again" ARROWS_CLOCKWISE,
+            ImportAgain "Import the glTF file again" ARROWS_CLOCKWISE,
             ImportSound "Import sound…" SPEAKER_HIGH,
             ImportYarn "Import Yarn…" CHATS,
         ]
@@ -82,12 +82,14 @@ commands! {
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
         ]
+        [BrowseModels "Browse the models" SQUARES_FOUR, UseAsPlayer "Use the model as the player" PERSON_SIMPLE_WALK,]
     }
     "Level" {
         [
             MoveTool "Move" ARROWS_OUT_CARDINAL (PLAIN W),
             RotateTool "Rotate" ARROWS_CLOCKWISE (PLAIN E),
             ScaleTool "Scale" ARROWS_OUT_SIMPLE (PLAIN R),
+            LocalAxes "Local axes" COMPASS (PLAIN X),
         ]
         [
             PlaceVolume "Place volume" BOUNDING_BOX (PLAIN V),
@@ -95,6 +97,9 @@ commands! {
             PlaceRoom "Place room" SQUARE,
             PlaceDoor "Place door" DOOR,
             PlaceSpawnPoint "Place spawn point" MAP_PIN,
+            PlaceLink "Place link" LADDER_SIMPLE (PLAIN L),
+            PlaceLight "Place light" LIGHTBULB,
+            PlaceCamera "Place camera" CAMERA,
         ]
         [
             Perspective "Perspective view" PERSPECTIVE (PLAIN Num1),
@@ -102,8 +107,17 @@ commands! {
             FrontView "Front view" ARROW_LINE_UP (PLAIN Num3),
             SideView "Side view" ARROW_LINE_LEFT (PLAIN Num4),
         ]
-        [MakeTemplate "Make a template of the object" STAMP,]
-        [SnapToGrid "Snap to grid" GRID_FOUR, AllArrows "Show every arrow" ARROW_BEND_UP_RIGHT,]
+        [
+            CutAway "Cut away what is above" STACK_MINUS (PLAIN H),
+            CutHigher "Cut a floor higher" CARET_UP (PLAIN PageUp),
+            CutLower "Cut a floor lower" CARET_DOWN (PLAIN PageDown),
+        ]
+        [Solid "Solid" WALL, MakeTemplate "Make a template of the object" STAMP,]
+        [
+            SnapToGrid "Snap to grid" GRID_FOUR,
+            ShowWalkable "Show where players can walk" FOOTPRINTS (PLAIN G),
+            AllArrows "Show every arrow" ARROW_BEND_UP_RIGHT,
+        ]
     }
     "Timeline" {
         [
@@ -160,7 +174,11 @@ commands! {
             DropPlayer "Drop this player" USER_MINUS,
             NextPlayer "Next player" USER_SWITCH (PLAIN N),
             FillQueue "Fill the queue with stand-in players" USERS_THREE,
-            PlayerCamera "Player's camera" VIDEO_CAMERA (PLAIN P),
+        ]
+        [
+            Overview "Overview" BINOCULARS,
+            ThirdPerson "Third person" PERSON_SIMPLE_WALK (PLAIN T),
+            FirstPerson "First person" EYE (PLAIN P),
         ]
         [
             SavePlaytest "Save the run as a playtest…" FLASK,
@@ -250,6 +268,8 @@ impl Command {
             Event::Copy => Some(Self::Copy),
             Event::Paste(_) => Some(Self::Paste),
             Event::Key { key: Key::Backspace, pressed: true, .. } => Some(Self::Delete),
+            // A key that is still held when a flight ends is not meant for its tool.
+            Event::Key { key: Key::W | Key::E, repeat: true, .. } => None,
             // As on Windows.
             Event::Key { key: Key::Y, modifiers, pressed: true, .. } if modifiers.matches_exact(CTRL) => {
                 Some(Self::Redo)
@@ -265,6 +285,10 @@ impl Command {
     pub fn take_pressed(ctx: &egui::Context, is_meant: impl Fn(Self) -> bool) -> Vec<Self> {
         // A drag goes on from the content and the view as they were when it began, which a command would change.
         if ctx.dragged_id().is_some() && ctx.input(|input| input.pointer.primary_down()) {
+            return Vec::new();
+        }
+        // The letters fly the camera meanwhile.
+        if ctx.input(|input| input.pointer.secondary_down()) {
             return Vec::new();
         }
         let typing = ctx.text_edit_focused() || ctx.any_popup_open();

@@ -12,6 +12,7 @@ mod jobs;
 mod level;
 mod media;
 mod minigame;
+mod model;
 mod panels;
 mod preview;
 mod shell;

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use egui::{Color32, CornerRadius, FontData, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 pub use egui_phosphor::regular as icon;
+use throughline_schemas::content::Look;
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Severity;
 
@@ -176,6 +177,16 @@ fn look(kind: Kind) -> (&'static str, f32) {
 
 pub fn kind_icon(kind: Kind) -> &'static str {
     look(kind).0
+}
+
+/// An object's icon.
+pub fn look_icon(look: &Look) -> &'static str {
+    match look {
+        Look::Model { .. } => kind_icon(Kind::Model),
+        Look::Light(_) => icon::LIGHTBULB,
+        Look::Camera(_) => icon::CAMERA,
+        _ => kind_icon(Kind::Object),
+    }
 }
 
 impl Palette {

@@ -99,11 +99,7 @@ fn keys(sampler: &Sampler, times: &[Time], outputs: &[[f32; 4]], width: usize) -
         Interpolation::Step => Ease::Step,
         Interpolation::CubicSpline => Ease::Hermite { leave: slope(3 * key + 2), arrive: slope(3 * key + 3) },
     };
-    values
-        .into_iter()
-        .enumerate()
-        .map(|(key, value)| Key { time: Some(times[key]), value, ease: ease(key) })
-        .collect()
+    values.into_iter().enumerate().map(|(key, value)| Key { time: Some(times[key]), value, ease: ease(key) }).collect()
 }
 
 /// The `f64` that prints as this `f32` does, rather than with the digits that widening would add.

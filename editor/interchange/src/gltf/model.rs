@@ -35,8 +35,12 @@ impl Source {
 
     pub fn add_model(&self, draft: &mut Draft, folder: &Path) -> Site {
         let id = Namer::new(&Names::of(draft), []).name(&self.stem(), "model");
-        let mut model =
-            Model { id, idle: guess(&self.clips, &IDLE_WORDS), walk: guess(&self.clips, &WALK_WORDS), ..Model::default() };
+        let mut model = Model {
+            id,
+            idle: guess(&self.clips, &IDLE_WORDS),
+            walk: guess(&self.clips, &WALK_WORDS),
+            ..Model::default()
+        };
         (model.file, model.copy) = self.link(draft, folder, &model.id, Link::of_model(&model));
         draft.add_asset(model)
     }
@@ -82,7 +86,8 @@ fn guess(clips: &[String], words: &[&str]) -> String {
     for wanted in words {
         let named = clips.iter().filter(|clip| words_of(clip).iter().any(|word| word.starts_with(wanted)));
         let other_letters = |clip: &&String| -> usize {
-            let is_plain = |word: &&String| word.starts_with(wanted) || ["forward", "loop", "cycle"].contains(&&***word);
+            let is_plain =
+                |word: &&String| word.starts_with(wanted) || ["forward", "loop", "cycle"].contains(&&***word);
             words_of(clip).iter().filter(|word| !is_plain(word)).map(String::len).sum()
         };
         if let Some(clip) = named.min_by_key(other_letters) {

@@ -37,7 +37,8 @@ pub fn nodes(file: &File) -> Result<(Vec<NodeLink>, Sun), String> {
             let light = entry(file.root.lights(), light, "light")?;
             if light.content().kind == LightKind::Directional && sun.is_none() && shown[index] {
                 let lineage = successors(Some(index), |node| parents[*node]).map(|node| &nodes[node]);
-                let place = lineage.fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
+                let place =
+                    lineage.fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
                 sun = Some(sun_of(place, light.colour()));
             } else {
                 attach(&mut nodes, index, "light", Look::Light(light.content()), light.colour());

@@ -77,7 +77,8 @@ impl Source {
                 faults.insert(texture, fault);
             }
         }
-        let gathered = |name: &str| files.get(name).cloned().ok_or_else(|| faults.get(name).cloned().unwrap_or_default());
+        let gathered =
+            |name: &str| files.get(name).cloned().ok_or_else(|| faults.get(name).cloned().unwrap_or_default());
         let gltf = Gltf::read(&file_name(path), &gathered)?;
 
         let (left_out, clips) = (gltf.warnings(), gltf.clip_names().into_iter().map(String::from).collect());

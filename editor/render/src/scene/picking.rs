@@ -103,9 +103,4 @@ impl<'a> Scene<'a> {
         };
         Some(Spot { point: ray.on_plane(floor, Vec3::Y)?.with_y(floor.y), normal: Vec3::Y })
     }
-
-    /// Where a ray meets the nearest room's floor, or else the ground.
-    pub fn floor_under(&self, ray: &Ray) -> Option<Vec3> {
-        Some(self.surface_under(ray, |thing| thing.kind() != Kind::Room)?.point)
-    }
 }

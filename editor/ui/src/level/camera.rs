@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use egui::{Pos2, Rect};
-use glam::{Quat, Vec2, Vec3};
+use glam::{EulerRot, Quat, Vec2, Vec3};
 use throughline_render::Orbit;
 pub use throughline_render::{Ray, View};
 
@@ -44,6 +44,23 @@ impl Camera {
     pub fn orbit(&mut self, points: egui::Vec2) {
         self.yaw -= points.x * 0.006;
         self.pitch = (self.pitch - points.y * 0.006).clamp(-1.55, 1.4);
+    }
+
+    pub fn rotation(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw, self.pitch, 0.0)
+    }
+
+    /// Turns about the eye, rather than about the target.
+    pub fn look(&mut self, points: egui::Vec2) {
+        let eye = self.target + self.rotation() * Vec3::Z * self.distance;
+        self.orbit(points * 0.6);
+        self.target = eye - self.rotation() * Vec3::Z * self.distance;
+    }
+
+    /// Moves the target along the line of sight. The eye stays where it is.
+    pub fn refocus(&mut self, distance: f32) {
+        self.target += self.rotation() * Vec3::Z * (self.distance - distance);
+        self.distance = distance;
     }
 
     pub fn pan(&mut self, lens: &Lens, points: egui::Vec2) {

@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use throughline_document::Draft;
-use throughline_document::edits::level::{push_face, scaled, tidy};
+use throughline_document::edits::level::{push_face, scaled, tidy, translate};
 use throughline_render::Placement;
-use throughline_schemas::content::{Angles, Literal, Object, Property, Vector, Volume};
+use throughline_schemas::content::{Angles, Literal, NavLink, Object, Property, Vector, Volume};
 use throughline_schemas::site::Site;
 
 use super::camera::Ray;
@@ -30,12 +30,14 @@ pub enum Grip {
         face: Vec3,
         outward: Vec3,
     },
+    /// Takes one end of a link, by its field, over the floor. That needs the scene, so it is no `Drag`.
+    End(&'static str),
 }
 
 impl Grip {
     pub fn verb(self) -> &'static str {
         match self {
-            Self::Slide(_) | Self::Glide(_) => "Move",
+            Self::Slide(_) | Self::Glide(_) | Self::End(_) => "Move",
             Self::Turn(_) => "Rotate",
             Self::Stretch { .. } => "Scale",
             Self::Face { .. } => "Resize",
@@ -49,7 +51,7 @@ impl Grip {
             Self::Turn(_) if objects > 1 => &[Property::Position, Property::Rotation],
             Self::Turn(_) => &[Property::Rotation],
             Self::Stretch { .. } => &[Property::Scale],
-            Self::Face { .. } => &[],
+            Self::Face { .. } | Self::End(_) => &[],
         }
     }
 }
@@ -109,6 +111,7 @@ impl Drag {
                 let (from, to) = reach(outward.try_normalize()?)?;
                 push_face(draft, &subject.site, face, snap((to - from) / outward.length(), grid))
             }
+            Grip::End(_) => None,
         })
     }
 
@@ -128,6 +131,7 @@ impl Drag {
         let position = Vec3::from(subject.placement.position) + subject.parent.inverse().transform_vector3(offset);
         match offset.length() {
             ..1e-5 => Some(()),
+            _ if draft.get::<NavLink>(&subject.site).is_some() => translate(draft, &subject.site, offset),
             _ => self.write(
                 draft,
                 &subject.site,

@@ -10,7 +10,7 @@ use throughline_runtime::PlayerId;
 use throughline_runtime::internal::Canvas;
 use throughline_schemas::id::Kind;
 
-use crate::preview::{Aim, Preview};
+use crate::preview::{Aim, PlayView, Preview};
 use crate::theme::Palette;
 
 impl Game for Preview {
@@ -44,7 +44,7 @@ pub fn style<'a>(palette: &Palette, preview: Option<&'a Preview>) -> Style<'a> {
         filled: srgb(palette.kind(Kind::Minigame)),
         locked: srgb(palette.error),
     };
-    let is_from_within = preview.is_some_and(|preview| preview.gaze.is_some());
+    let is_from_within = preview.is_some_and(|preview| preview.view != PlayView::Overview);
     Style { colours, has_marks: true, is_from_within, game: preview.map(|it| it as &dyn Game) }
 }
 
@@ -72,12 +72,12 @@ impl Gaits {
         }
     }
 
-    pub fn add_players(&self, picture: &mut Picture, palette: &Palette, preview: &Preview, art: &Art) {
+    pub fn add_players(&self, picture: &mut Picture, palette: &Palette, preview: &Preview, art: &Art, with_own: bool) {
         let (stage, now) = (preview.recording.stage(), preview.session().now().seconds() as f32);
         let height = preview.recording.project().manifest().map(|it| it.player.height);
         for (player, feet) in stage.players() {
             let (is_current, team) = (Some(player) == stage.current(), preview.colour_of(player));
-            if is_current && preview.gaze.is_some() {
+            if is_current && !with_own {
                 continue;
             }
             if let (Some(model), Some(gait)) = (art.player(), self.players.get(&player)) {

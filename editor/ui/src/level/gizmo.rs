@@ -8,7 +8,7 @@ use throughline_render::{Body, Thing};
 
 use super::camera::Lens;
 use super::drag::Grip;
-use super::tools::Mode;
+use super::tools::{Mode, Tools};
 use crate::theme::palette;
 use crate::widgets::landmark;
 
@@ -30,7 +30,8 @@ pub fn pivot(selected: &[&Thing]) -> Vec3 {
     selected.iter().map(|thing| thing.origin()).sum::<Vec3>() / selected.len().max(1) as f32
 }
 
-pub fn handles(selected: &[&Thing], mode: Mode, lens: &Lens) -> Vec<Handle> {
+pub fn handles(selected: &[&Thing], tools: &Tools, lens: &Lens) -> Vec<Handle> {
+    let mode = tools.mode;
     let (Some(first), pivot) = (selected.first(), pivot(selected)) else { return Vec::new() };
     let arm = lens.metres_per_point(pivot) * ARM;
     let mut handles = Vec::new();
@@ -52,19 +53,20 @@ pub fn handles(selected: &[&Thing], mode: Mode, lens: &Lens) -> Vec<Handle> {
             add(Grip::Face { face, outward: first.world.transform_vector3(face) }, middle, Some(axis), vec![middle]);
         }
     }
+    if let ([_], Body::Link(link)) = (selected, &first.body) {
+        for (field, end) in [("position", link.position), ("to", link.to)] {
+            add(Grip::End(field), end.into(), None, vec![end.into()]);
+        }
+    }
     let turns = selected.len() > 1 || first.placement().rotation.is_some();
     let scales = selected.iter().any(|thing| matches!(thing.body, Body::Object(_) | Body::Volume(_)));
-    for (axis, direction) in Vec3::AXES.into_iter().enumerate() {
+    for (axis, unit) in Vec3::AXES.into_iter().enumerate() {
+        let direction = if tools.local_axes { own_axis(axis).normalize_or(unit) } else { unit };
         let arm_along = |direction: Vec3| vec![pivot + direction * arm * 0.15, pivot + direction * arm];
         match mode {
             Mode::Move if is_across(direction) => add(Grip::Slide(direction), pivot, Some(axis), arm_along(direction)),
             Mode::Scale if scales && is_across(own_axis(axis)) => {
-                add(
-                    Grip::Stretch { axes: direction, along: own_axis(axis) },
-                    pivot,
-                    Some(axis),
-                    arm_along(own_axis(axis)),
-                );
+                add(Grip::Stretch { axes: unit, along: own_axis(axis) }, pivot, Some(axis), arm_along(own_axis(axis)));
             }
             Mode::Rotate if turns && direction.dot(lens.forward()).abs() > 0.05 => {
                 let (u, v) = direction.any_orthonormal_pair();
@@ -108,6 +110,7 @@ impl Handle {
         let axis = self.axis.map_or("evenly", |axis| AXIS_NAMES[axis]);
         match self.grip {
             Grip::Face { face, .. } => format!("Face {}{axis}", if face.element_sum() > 0.0 { '+' } else { '-' }),
+            Grip::End(field) => format!("Link {}", if field == "to" { "end" } else { "start" }),
             Grip::Turn(_) => format!("Rotate {axis}"),
             Grip::Stretch { .. } => format!("Scale {axis}"),
             Grip::Slide(_) | Grip::Glide(_) => format!("Move {axis}"),
@@ -130,6 +133,7 @@ impl Handle {
                 painter.add(Shape::convex_polygon(points, colour, Stroke::NONE));
             }
             (Grip::Face { .. }, _) => _ = painter.circle(knob, 4.5, colour, rim),
+            (Grip::End(_), _) => _ = painter.circle(knob, 6.0, colour, rim),
             (Grip::Stretch { .. }, _) => {
                 _ = painter.rect(
                     Rect::from_center_size(knob, vec2(9.0, 9.0)),

@@ -2,37 +2,52 @@
 
 mod agents;
 mod arrows;
+mod banners;
 mod camera;
+mod chase;
+mod cut;
 mod drag;
 mod figures;
+mod flying;
 mod gizmo;
 mod gpu;
 mod overlay;
+mod placing;
 mod playing;
 mod pointer;
 mod tools;
+mod walkable;
 
+use std::borrow::Cow;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use egui::{Align, Frame, Layout, Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
+use egui::{Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
 use glam::Vec3;
+use throughline_document::edits::place::Piece;
 use throughline_render::{Art, Picture, Pose, Scene, Thing};
-use throughline_schemas::content::{Level, Timeline};
+use throughline_schemas::content::{Level, Object};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use self::camera::Camera;
 pub use self::camera::Lens;
+use self::chase::Chase;
+use self::cut::Cut;
 use self::figures::Gaits;
+pub use self::flying::wheel_factor;
 use self::gpu::Screen;
 pub use self::gpu::{Gpu, Portrait};
 use self::pointer::{Gesture, Sight};
 pub use self::tools::Tools;
+use self::walkable::Walkable;
 use crate::action::Cx;
 use crate::commands::Command;
-use crate::preview::Aim;
-use crate::theme::{GAP, RADIUS, icon, kind_icon, palette};
-use crate::widgets::{icon_button, icon_text, menu_items};
+use crate::preview::{Aim, PlayView, Preview};
+use crate::theme::palette;
+use crate::widgets::menu_items;
+
+const HINT: &str = "Right button looks, and with W A S D Q E flies  ·  Alt-drag orbits  ·  F frames  ·  H cuts away";
 
 #[derive(Default)]
 pub struct LevelView {
@@ -42,6 +57,15 @@ pub struct LevelView {
     screen: Option<Screen>,
     gesture: Option<Gesture>,
     has_been_framed: bool,
+    /// Since a button was last pressed. Letting go of it is then no click.
+    has_flown: bool,
+    /// The first of the two clicks that place a link.
+    link_start: Option<Vec3>,
+    /// What a model that is being dragged in would become.
+    ghost: Option<Object>,
+    chase: Chase,
+    pub cut: Cut,
+    pub walkable: Walkable,
     /// The spot of the floor that the open menu is about.
     menu_spot: Option<Vec3>,
     /// What the open menu offers the player.
@@ -67,30 +91,41 @@ impl LevelView {
         level: &Level,
     ) -> &'static str {
         ui.spacing_mut().item_spacing.y = 0.0;
-        tools.toolbar(ui, cx);
+        let is_played = cx.preview.as_deref().and_then(Preview::level).as_ref() == Some(site);
+        if let Some(survey) = cx.analysis.survey(site) {
+            self.cut.obey(survey);
+        }
+        tools.toolbar(ui, cx, self.cut.height.as_mut().filter(|_| !is_played));
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(egui::Vec2::splat(1.0)), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Level view"));
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
         ui.shrink_clip_rect(rect);
 
+        let mut level = Cow::Borrowed(level);
+        if let Some(ghost) = &self.ghost {
+            level.to_mut().objects.push(Arc::new(ghost.clone()));
+        }
+        let level = &*level;
         self.art.update(cx.project, level, &mut |file| cx.media.art(file));
-        let is_played = cx.preview.is_some() && cx.project.start_level().is_some_and(|(start, _)| start == *site);
         let pose = self.pose(cx, is_played);
         let mut scene = Scene::new(site, level, &pose, &self.art, &|kind, id| tools.flags(kind, id));
+        if let Some(height) = self.height_of_cut(ui, cx.preview.as_deref().filter(|_| is_played), &scene, tools, rect) {
+            scene.cut_at(height);
+        }
         if cx.testing.shades_anything() {
             scene.shade(|site| cx.testing.is_shaded(cx.project, site));
         }
         let selected: Vec<_> =
             scene.among(cx.selected_within(site)).into_iter().filter(|thing| !thing.locked).collect();
 
-        let own_eyes = cx
-            .preview
-            .as_deref_mut()
-            .filter(|_| is_played)
-            .and_then(|it| self.follow(it, &response, tools, pose.shake));
+        let played = cx.preview.as_deref_mut().filter(|_| is_played);
+        let own_eyes = played.and_then(|preview| {
+            self.keep_player_in_overview(preview, tools, rect);
+            self.chase.lens(ui, &response, preview, pose.shake)
+        });
         let lens = own_eyes.unwrap_or_else(|| {
-            self.look_around(ui, &response, &self.camera.lens(tools.view, rect), tools.view);
+            self.look_around(ui, cx, &response, &scene, tools, is_played);
             if !self.art.is_loading() {
                 self.aim(&scene, &selected, tools, rect);
             }
@@ -102,8 +137,13 @@ impl LevelView {
         ui.painter().rect_filled(rect, 0, palette.canvas);
         let mut picture = Picture::of(&scene, &lens, &figures::style(palette, preview));
         if let Some(preview) = preview {
-            self.gaits.add_players(&mut picture, palette, preview, &self.art);
+            self.gaits.add_players(&mut picture, palette, preview, &self.art, self.chase.shows_own_body(preview.view));
             figures::add_paint(&mut picture, palette, preview, &scene);
+        }
+        if let Some(survey) = cx.analysis.survey(site).filter(|_| tools.shows_walkable)
+            && let Some(overlay) = self.walkable.overlay(ui, survey)
+        {
+            picture.overlay(overlay);
         }
         let frame = picture.finish();
         if let Some(gpu) = gpu {
@@ -111,7 +151,7 @@ impl LevelView {
         }
 
         let has_handles = tools.placing.is_none() && own_eyes.is_none();
-        let handles = if has_handles { gizmo::handles(&selected, tools.mode, &lens) } else { Vec::new() };
+        let handles = if has_handles { gizmo::handles(&selected, tools, &lens) } else { Vec::new() };
         let sight = Sight { site, scene: &scene, lens, selected: &selected, handles: &handles };
         if own_eyes.is_none() {
             self.designers_marks(ui, cx, tools, &sight, response.hover_pos(), is_played);
@@ -124,6 +164,7 @@ impl LevelView {
         if !is_players && own_eyes.is_none() {
             self.edit_by_pointer(ui, cx, tools, &response, &sight);
         }
+        self.take_dragged_model(ui, cx, tools, &response, &sight);
         self.context_menu(cx, &response, &sight);
 
         if let Some(preview) = cx.preview.as_deref_mut().filter(|_| is_played) {
@@ -133,10 +174,11 @@ impl LevelView {
         }
         (self.offered, self.last_feet) = (None, None);
         self.camera = self.editing_camera.take().unwrap_or(self.camera);
-        banners(ui, cx, rect, self.art.faults().next(), scene.things.is_empty());
+        self.banners(ui, cx, tools, rect, scene.things.is_empty());
         match tools.placing {
+            Some(Piece::Link) => "Click where the link starts and then where it ends, or drag  ·  Esc cancels",
             Some(_) => "Click to place it, or drag to draw a volume or a room  ·  Esc cancels",
-            None => "Right-drag orbits  ·  middle-drag pans  ·  the wheel zooms  ·  F frames  ·  Ctrl skips snapping",
+            None => HINT,
         }
     }
 
@@ -152,9 +194,27 @@ impl LevelView {
         Rc::new(pose)
     }
 
+    /// The designer's cut, or in play, the one that keeps the player in sight.
+    fn height_of_cut(
+        &mut self,
+        ui: &Ui,
+        played: Option<&Preview>,
+        scene: &Scene,
+        tools: &Tools,
+        rect: Rect,
+    ) -> Option<f32> {
+        let Some(preview) = played else {
+            self.cut.forget_player();
+            return self.cut.height;
+        };
+        let feet = preview.feet().filter(|_| preview.view == PlayView::Overview)?;
+        let (lens, body) = (self.camera.lens(tools.view, rect), preview.recording.stage().world().body());
+        self.cut.over_player(scene, &lens, feet, body.height, ui.input(|input| input.stable_dt))
+    }
+
     /// What a player would not see: outlines, labels, arrows, paths and handles.
     fn designers_marks(
-        &self,
+        &mut self,
         ui: &Ui,
         cx: &Cx,
         tools: &Tools,
@@ -162,7 +222,7 @@ impl LevelView {
         pointer: Option<egui::Pos2>,
         is_played: bool,
     ) {
-        let pointer = pointer.filter(|_| self.gesture.is_none());
+        let pointer = pointer.filter(|_| self.gesture.is_none() && !ui.input(|it| it.pointer.is_decidedly_dragging()));
         let handle = pointer.and_then(|pointer| gizmo::under(sight.handles, pointer));
         let aim = pointer.filter(|_| handle.is_none() && tools.placing.is_none() && !is_played);
         let hovered = aim
@@ -175,18 +235,14 @@ impl LevelView {
         let gripped =
             if let Some(Gesture::Transform(drag)) = &self.gesture { Some(drag.grip) } else { handle.map(|it| it.grip) };
         sight.handles.iter().for_each(|handle| handle.paint(ui, Some(handle.grip) == gripped));
-        let spot = pointer.filter(|_| tools.placing.is_some()).and_then(|pointer| sight.floor(pointer, tools.grid(ui)));
-        if let Some(spot) = spot.and_then(|spot| sight.lens.project(spot)) {
-            ui.painter().circle(spot, 4.0, palette(ui).accent, (1.5, palette(ui).strong));
-            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
-        }
+        self.paint_placing(ui, tools, sight, pointer);
     }
 
     fn context_menu(&mut self, cx: &mut Cx, response: &egui::Response, sight: &Sight) {
         if response.secondary_clicked() {
             self.menu_spot = response.interact_pointer_pos().and_then(|pointer| sight.floor(pointer, None));
         }
-        if self.offered.is_none() {
+        if self.offered.is_none() && !self.has_flown {
             let menu = response.context_menu(|ui| {
                 menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame]);
                 ui.separator();
@@ -218,34 +274,5 @@ impl LevelView {
             self.camera.frame(tools.view, rect, &corners);
             self.has_been_framed = true;
         }
-    }
-}
-
-/// Notes in the corner that say why the level looks as it does.
-fn banners(ui: &mut Ui, cx: &mut Cx, rect: Rect, mesh_fault: Option<&str>, is_empty: bool) {
-    let palette = palette(ui);
-    let mut corner = ui.new_child(UiBuilder::new().max_rect(rect.shrink(GAP)).layout(Layout::top_down(Align::Min)));
-    corner.spacing_mut().item_spacing = egui::vec2(6.0, 4.0);
-    let frame = Frame::new().fill(palette.raised).corner_radius(RADIUS).inner_margin(egui::Margin::symmetric(6, 2));
-    let timeline = cx.animator.site().and_then(|site| cx.project.get::<Timeline>(&site));
-    if let Some(timeline) = timeline.filter(|_| cx.animator.is_showing()) {
-        frame.show(&mut corner, |ui| {
-            ui.horizontal(|ui| {
-                let recording = cx.animator.auto_key.then_some((icon::RECORD, palette.error));
-                let (glyph, tint) = recording.unwrap_or((kind_icon(Kind::Timeline), palette.kind(Kind::Timeline)));
-                ui.label(icon_text(glyph, tint));
-                ui.label(format!("{} at {:.2}", timeline.id, cx.animator.time()))
-                    .on_hover_text("Changing what it animates sets a key");
-                if icon_button(ui, icon::X, "Show the level as it starts").clicked() {
-                    cx.run(Command::ShowInLevel);
-                }
-            });
-        });
-    }
-    if let Some(fault) = mesh_fault {
-        frame.show(&mut corner, |ui| ui.colored_label(palette.warning, format!("Meshes are shown as boxes: {fault}")));
-    }
-    if is_empty {
-        frame.show(&mut corner, |ui| ui.weak("This level is empty. Choose Place room above, then drag on the ground."));
     }
 }

@@ -17,7 +17,7 @@ use super::figures::style;
 use super::gizmo::Handle;
 use super::pointer::Sight;
 use crate::action::Cx;
-use crate::theme::{self, RADIUS, kind_icon, palette};
+use crate::theme::{self, RADIUS, kind_icon, look_icon, palette};
 use crate::widgets::{landmark, problem_badge};
 
 /// Further ones are left to their shapes alone.
@@ -27,6 +27,8 @@ const MOST_PLAIN_OUTLINES: usize = 120;
 /// In points. Around anything smaller, an outline is a blot.
 const SMALLEST_OUTLINE: f32 = 12.0;
 const MOST_LABELS: usize = 60;
+/// In a larger selection, objects have outlines alone.
+const MOST_NAMED_OBJECTS: usize = 4;
 
 pub fn polyline(ui: &Ui, lens: &Lens, points: impl IntoIterator<Item = Vec3>, stroke: Stroke) {
     let projected: Vec<_> = points.into_iter().map(|point| lens.project(point)).collect();
@@ -117,6 +119,7 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         .iter()
         .copied()
         .take(MOST_LABELS)
+        .filter(|thing| sight.selected.len() <= MOST_NAMED_OBJECTS || thing.kind() != Kind::Object)
         .chain(hovered)
         .map(|it| (it, true))
         .chain(others.map(|it| (it, false)));
@@ -178,7 +181,7 @@ fn label(
     ui.painter().text(
         rect.left_center() + vec2(11.0, 0.0),
         Align2::CENTER_CENTER,
-        kind_icon(thing.kind()),
+        thing.look().map_or(kind_icon(thing.kind()), look_icon),
         theme::icons(12.0),
         palette.kind(thing.kind()),
     );

@@ -1,58 +1,50 @@
 //! The level's view while the game is played in it.
 
-use egui::{PointerButton, Rect, Response, Stroke, Ui, vec2};
-use glam::{EulerRot, Quat, Vec3};
+use egui::{Rect, Response, Stroke, Ui, vec2};
+use glam::Vec3;
 use throughline_schemas::id::Kind;
 
-use super::camera::Lens;
+use super::camera::{Camera, Lens, View};
 use super::overlay::{outline, polyline, tag};
 use super::pointer::Sight;
 use super::{LevelView, Tools};
 use crate::action::Cx;
-use crate::preview::{Aim, Preview};
+use crate::preview::{Aim, PlayView, Preview};
 use crate::theme::{ROW, icon, palette};
 use crate::widgets::text_button;
 
-pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-click for more  ·  Alt-click selects  ·  right-drag looks around";
+pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-click for more  ·  right-drag looks around  ·  T, P change the view";
 
 /// A camera that is further off than this when play begins comes in to the player, until play ends.
 const FARTHEST_START: f32 = 28.0;
+/// Likewise one whose pitch is above this.
+const FLATTEST_START: f32 = -0.4;
 const PLAY_DISTANCE: f32 = 16.0;
 /// The middle part of the view, in which the player walks without moving the overview.
 const ROAMING_SHARE: f32 = 0.35;
 
 impl LevelView {
-    /// The player's own camera, if that is the one in use. Otherwise the overview is kept on them.
-    pub(super) fn follow(
-        &mut self,
-        preview: &mut Preview,
-        response: &Response,
-        tools: &Tools,
-        shake: Vec3,
-    ) -> Option<Lens> {
-        let (feet, rect) = (preview.feet()?, response.rect);
-        let Some([yaw, pitch]) = &mut preview.gaze else {
-            if self.editing_camera.is_none() && self.camera.distance > FARTHEST_START {
-                self.editing_camera = Some(self.camera);
+    pub(super) fn keep_player_in_overview(&mut self, preview: &Preview, tools: &Tools, rect: Rect) {
+        let Some(feet) = preview.feet().filter(|_| preview.view == PlayView::Overview) else { return };
+        if self.editing_camera.is_none() {
+            self.editing_camera = Some(self.camera);
+            // A designer who has flown into a room is not looking down on it.
+            let is_level = self.camera.pitch > FLATTEST_START && tools.view == View::Perspective;
+            if is_level {
+                self.camera.pitch = Camera::default().pitch;
+            }
+            if is_level || self.camera.distance > FARTHEST_START {
                 (self.camera.target, self.camera.distance) = (feet, PLAY_DISTANCE);
             }
-            self.editing_camera.get_or_insert(self.camera);
-            let moved = self.last_feet.replace(feet).map_or(f32::INFINITY, |last| feet.distance(last));
-            let seen = self.camera.lens(tools.view, rect).project(feet);
-            let is_within = |share: f32| seen.is_some_and(|point| rect.scale_from_center(share).contains(point));
-            if moved > 0.0 && !is_within(ROAMING_SHARE) {
-                // It outruns the player, so that they come back to where they can see ahead.
-                let stride = if is_within(1.0) { 2.0 * moved } else { f32::INFINITY };
-                self.camera.target = self.camera.target.move_towards(feet, stride);
-            }
-            return None;
-        };
-        if response.dragged_by(PointerButton::Secondary) {
-            *yaw -= response.drag_delta().x * 0.005;
-            *pitch = (*pitch - response.drag_delta().y * 0.005).clamp(-1.4, 1.4);
         }
-        let rotation = Quat::from_euler(EulerRot::YXZ, *yaw, *pitch, 0.0);
-        Some(Lens::of_eyes(preview.recording.stage().world().body().eyes(feet) + rotation * shake, rotation, rect))
+        let moved = self.last_feet.replace(feet).map_or(f32::INFINITY, |last| feet.distance(last));
+        let seen = self.camera.lens(tools.view, rect).project(feet);
+        let is_within = |share: f32| seen.is_some_and(|point| rect.scale_from_center(share).contains(point));
+        if moved > 0.0 && !is_within(ROAMING_SHARE) {
+            // It outruns the player, so that they come back to where they can see ahead.
+            let stride = if is_within(1.0) { 2.0 * moved } else { f32::INFINITY };
+            self.camera.target = self.camera.target.move_towards(feet, stride);
+        }
     }
 
     /// Returns whether the pointer was the player's, rather than the designer's.
@@ -64,7 +56,7 @@ impl LevelView {
         let aim = pointer.and_then(|pointer| {
             let ray = sight.lens.ray(pointer);
             let (thing, distance) =
-                sight.scene.under(&ray).into_iter().find(|(thing, _)| thing.kind() == Kind::Object)?;
+                sight.scene.under(&ray).into_iter().find(|(it, _)| it.kind() == Kind::Object && !it.is_mark())?;
             preview.aim(thing.id, ray.at(distance))
         });
         if let (Some(aim), Some(pointer)) = (&aim, pointer) {
@@ -116,7 +108,7 @@ fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
         polyline(ui, lens, [feet].into_iter().chain(stage.route(player)), Stroke::new(1.5, colour.gamma_multiply(0.6)));
         let head = lens
             .project(feet + Vec3::Y * stage.world().body().height)
-            .filter(|_| !(is_current && preview.gaze.is_some()));
+            .filter(|_| !(is_current && preview.view != PlayView::Overview));
         if let Some(head) = head.filter(|_| stage.players().count() > 1) {
             // Those who join together stand on one spot.
             let below = stage.players().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();

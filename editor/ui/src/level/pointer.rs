@@ -1,28 +1,30 @@
-//! What the pointer does in a level's view: looking around, selecting, placing and dragging.
+//! What the pointer does in a level's view: selecting and dragging.
 
 use std::rc::Rc;
 
 use egui::{PointerButton, Pos2, Rect, Response, Ui};
 use glam::Vec3;
-use throughline_document::edits::level::{spread, tidy};
-use throughline_document::edits::place::{Piece, place};
+use throughline_document::edits::place::Piece;
 use throughline_render::{Body, Scene, Thing};
-use throughline_schemas::content::{Object, Property};
+use throughline_schemas::content::{Object, Property, Vector};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
-use super::camera::{Lens, View};
-use super::drag::{Drag, Grip, Subject, snap};
+use super::camera::Lens;
+use super::drag::{Drag, Grip, Subject};
+use super::flying::is_orbiting;
 use super::gizmo::{self, Handle};
 use super::{LevelView, Tools};
 use crate::action::{Cx, adds_to_selection};
 use crate::timeline::Keying;
-use crate::widgets::{paint_marquee, sentence};
+use crate::widgets::paint_marquee;
 
 pub enum Gesture {
     Transform(Rc<Drag>),
-    /// A volume or a room is drawn out from this corner.
+    /// A volume or a room is drawn out from this corner, or a link from this end.
     Draw(Piece, Vec3),
+    /// The field of a link's end, and where that was.
+    LinkEnd(Site, Vec3),
     /// From this corner, on top of what was selected before.
     Marquee(Pos2, Vec<Site>),
 }
@@ -36,32 +38,7 @@ pub struct Sight<'a> {
     pub handles: &'a [Handle],
 }
 
-fn label(piece: Piece) -> String {
-    format!("Place {}", sentence(&format!("{piece:?}")).to_lowercase())
-}
-
 impl Sight<'_> {
-    /// The spot on the floor under a point of the screen. A view from the side has no floor to aim at, so there it is
-    /// the spot below the pointer.
-    pub fn floor(&self, pointer: Pos2, grid: Option<f32>) -> Option<Vec3> {
-        if self.drawing_plane() != Vec3::Y {
-            return Some(self.corner(pointer, Vec3::ZERO, grid)?.with_y(0.0));
-        }
-        self.corner(pointer, self.scene.floor_under(&self.lens.ray(pointer))?, grid)
-    }
-
-    /// The axis that is left out of what is drawn: the height, or in a view from the front or the side, the depth.
-    fn drawing_plane(&self) -> Vec3 {
-        if self.lens.is_flat() { self.lens.forward().abs().round() } else { Vec3::Y }
-    }
-
-    /// The spot under a point of the screen, in the drawing plane that goes through another.
-    fn corner(&self, pointer: Pos2, through: Vec3, grid: Option<f32>) -> Option<Vec3> {
-        let normal = self.drawing_plane();
-        let spot = self.lens.ray(pointer).on_plane(through, normal)?.map(|part| snap(part, grid));
-        Some(tidy(Vec3::select(normal.cmpeq(Vec3::ONE), through, spot)).into())
-    }
-
     /// Whether something other than a track that takes keys has changed how an object is shown. A drag would then save
     /// a passing pose as the way that it starts.
     fn is_driven(&self, cx: &Cx, keying: &Keying, thing: &Thing, property: &Property) -> bool {
@@ -103,19 +80,24 @@ impl Sight<'_> {
     fn begin(&self, ui: &Ui, cx: &mut Cx, tools: &Tools, pointer: Pos2) -> Option<Gesture> {
         if let Some(piece) = tools.placing {
             let floor = self.floor(pointer, tools.grid(ui))?;
-            return Some(Gesture::Draw(piece, self.corner(pointer, floor, tools.grid(ui))?));
+            let from =
+                if self.drawing_plane() == Vec3::Y { floor } else { self.corner(pointer, floor, tools.grid(ui))? };
+            return Some(Gesture::Draw(piece, from));
         }
         if let Some(handle) = gizmo::under(self.handles, pointer) {
+            if let Grip::End(field) = handle.grip {
+                return Some(Gesture::LinkEnd(self.scene.site_of(self.selected.first()?)?.join(field), handle.anchor));
+            }
             return self.drag(cx, self.selected, handle.grip, handle.anchor, pointer);
         }
         let (ray, adding) = (self.lens.ray(pointer), adds_to_selection(ui));
         let is_selected = |thing: &Thing| self.selected.iter().any(|it| std::ptr::eq(*it, thing));
         let hits = self.scene.under(&ray);
-        // A room is most of the picture, so dragging on one that is not selected draws a box instead.
+        // Rooms and art are most of the picture, so dragging on any that is not selected draws a box instead.
         let grabbed = hits
             .iter()
             .find(|(thing, _)| is_selected(thing))
-            .or(hits.first().filter(|(it, _)| it.kind() != Kind::Room));
+            .or(hits.first().filter(|(it, _)| it.kind() != Kind::Room && !it.is_art()));
         let Some((thing, distance)) = grabbed.filter(|_| !ui.input(|input| input.modifiers.shift)) else {
             return Some(Gesture::Marquee(pointer, if adding { cx.selection.to_vec() } else { Vec::new() }));
         };
@@ -137,22 +119,6 @@ impl Sight<'_> {
 }
 
 impl LevelView {
-    pub(super) fn look_around(&mut self, ui: &Ui, response: &Response, lens: &Lens, view: View) {
-        let orbiting = response.dragged_by(PointerButton::Secondary);
-        if orbiting && view == View::Perspective {
-            self.camera.orbit(response.drag_delta());
-        } else if orbiting || response.dragged_by(PointerButton::Middle) {
-            self.camera.pan(lens, response.drag_delta());
-        }
-        if let Some(pointer) = response.hover_pos() {
-            self.camera.zoom(
-                lens,
-                pointer,
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp()),
-            );
-        }
-    }
-
     pub(super) fn edit_by_pointer(
         &mut self,
         ui: &Ui,
@@ -161,7 +127,7 @@ impl LevelView {
         response: &Response,
         sight: &Sight,
     ) {
-        if response.drag_started_by(PointerButton::Primary) {
+        if response.drag_started_by(PointerButton::Primary) && !is_orbiting(ui, response) {
             self.gesture =
                 ui.input(|input| input.pointer.press_origin()).and_then(|origin| sight.begin(ui, cx, tools, origin));
         }
@@ -171,19 +137,17 @@ impl LevelView {
             tools.placing = None;
         }
         let Some(pointer) = response.interact_pointer_pos() else { return };
-        let (level, grid, ray) = (sight.site.clone(), tools.grid(ui), sight.lens.ray(pointer));
+        let (grid, ray) = (tools.grid(ui), sight.lens.ray(pointer));
         match &self.gesture {
             Some(Gesture::Transform(drag)) => {
                 let drag = drag.clone();
                 cx.gesture(response.id, drag.grip.verb(), move |draft| drag.apply(draft, ray, grid));
             }
-            &Some(Gesture::Draw(piece, from)) => {
-                let (to, normal) = (sight.corner(pointer, from, grid).unwrap_or(from), sight.drawing_plane());
-                let floor = if normal == Vec3::Y { to } else { to.with_y(0.0) };
-                cx.gesture(response.id, label(piece), move |draft| match piece {
-                    Piece::Volume | Piece::Room => place(draft, &level, piece, from)
-                        .filter(|site| spread(draft, site, [from, to], normal).is_some()),
-                    _ => place(draft, &level, piece, floor),
+            &Some(Gesture::Draw(piece, from)) => sight.draw(cx, response.id, piece, from, pointer, grid),
+            Some(Gesture::LinkEnd(field, from)) => {
+                let (field, to) = (field.clone(), sight.link_end(pointer, *from, grid).unwrap_or(*from));
+                cx.gesture(response.id, "Move a link's end", move |draft| {
+                    draft.get_mut::<Vector>(&field).map(|end| *end = to.into())
                 });
             }
             Some(Gesture::Marquee(corner, before)) => {
@@ -198,19 +162,19 @@ impl LevelView {
                 });
                 cx.select(enclosed.filter_map(|thing| sight.scene.site_of(thing)).chain(before.clone()).collect());
             }
-            None if response.clicked() => match tools.placing.take() {
-                Some(piece) => sight.floor(pointer, grid).into_iter().zip([level]).for_each(|(spot, level)| {
-                    cx.edit(label(piece), move |draft| place(draft, &level, piece, spot));
-                }),
-                None if gizmo::under(sight.handles, pointer).is_some() && !adds_to_selection(ui) => {}
-                None => cx.click_select(ui, sight.pick(cx, pointer, !adds_to_selection(ui)).into_iter().collect()),
-            },
-            None if response.secondary_clicked() => {
-                sight
-                    .pick(cx, pointer, false)
-                    .filter(|site| !cx.is_selected(site))
-                    .into_iter()
-                    .for_each(|site| cx.select(vec![site]));
+            None if response.clicked() && tools.placing.is_some() => {
+                self.place_by_click(cx, tools, sight, pointer, grid)
+            }
+            None if response.clicked() => {
+                let adding = adds_to_selection(ui);
+                if adding || gizmo::under(sight.handles, pointer).is_none() {
+                    cx.click_select(ui, sight.pick(cx, pointer, !adding).into_iter().collect());
+                }
+            }
+            None if response.secondary_clicked() && !self.has_flown => {
+                if let Some(site) = sight.pick(cx, pointer, false).filter(|site| !cx.is_selected(site)) {
+                    cx.select(vec![site]);
+                }
             }
             None => {}
         }

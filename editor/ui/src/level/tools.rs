@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use egui::Ui;
+use egui::{DragValue, Popup, Ui};
 use throughline_document::edits::place::Piece;
 use throughline_document::edits::with_belongings;
 use throughline_schemas::Project;
@@ -14,7 +14,11 @@ use throughline_schemas::site::Site;
 use super::camera::View;
 use crate::action::Cx;
 use crate::commands::{Command, Status};
-use crate::widgets::{self, command_buttons, divider};
+use crate::theme::icon;
+use crate::widgets::{self, command_buttons, divider, icon_toggle, menu_items};
+
+/// In a toolbar that is narrower than this, the pieces fold into a menu.
+const ROOMY: f32 = 720.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
@@ -26,12 +30,15 @@ pub enum Mode {
 const MODES: [(Command, Mode); 3] =
     [(Command::MoveTool, Mode::Move), (Command::RotateTool, Mode::Rotate), (Command::ScaleTool, Mode::Scale)];
 
-const PIECES: [(Command, Piece); 5] = [
+const PIECES: [(Command, Piece); 8] = [
     (Command::PlaceVolume, Piece::Volume),
     (Command::PlaceObject, Piece::Object),
     (Command::PlaceRoom, Piece::Room),
     (Command::PlaceDoor, Piece::Door),
     (Command::PlaceSpawnPoint, Piece::SpawnPoint),
+    (Command::PlaceLink, Piece::Link),
+    (Command::PlaceLight, Piece::Light),
+    (Command::PlaceCamera, Piece::Camera),
 ];
 
 const VIEWS: [(Command, View); 4] = [
@@ -47,6 +54,11 @@ pub struct Tools {
     pub placing: Option<Piece>,
     pub view: View,
     pub all_arrows: bool,
+    /// Gizmos move and turn a thing along its own axes, rather than the world's.
+    pub local_axes: bool,
+    pub shows_walkable: bool,
+    /// Of flying, in metres a second.
+    pub speed: f32,
     snapping: bool,
     /// Metres.
     grid: f32,
@@ -62,6 +74,9 @@ impl Default for Tools {
             placing: None,
             view: View::Perspective,
             all_arrows: false,
+            local_axes: false,
+            shows_walkable: false,
+            speed: 6.0,
             snapping: true,
             grid: 0.25,
             hidden,
@@ -95,6 +110,8 @@ impl Tools {
         mode.or(lookup(&PIECES, command).map(|piece| Status::toggle(has_level, self.placing == Some(piece))))
             .or(lookup(&VIEWS, command).map(|view| Status::toggle(has_level, self.view == view)))
             .or((command == Command::AllArrows).then(|| Status::toggle(has_level, self.all_arrows)))
+            .or((command == Command::LocalAxes).then(|| Status::toggle(has_level, self.local_axes)))
+            .or((command == Command::ShowWalkable).then(|| Status::toggle(has_level, self.shows_walkable)))
             .or((command == Command::SnapToGrid).then(|| Status::toggle(has_level, self.snapping)))
     }
 
@@ -106,6 +123,8 @@ impl Tools {
         }
         self.view = lookup(&VIEWS, command).unwrap_or(self.view);
         self.all_arrows ^= command == Command::AllArrows;
+        self.local_axes ^= command == Command::LocalAxes;
+        self.shows_walkable ^= command == Command::ShowWalkable;
         self.snapping ^= command == Command::SnapToGrid;
     }
 
@@ -136,17 +155,33 @@ impl Tools {
         }
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx) {
+    /// `cut` is the height above which the level on show is cut away.
+    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx, cut: Option<&mut f32>) {
         widgets::toolbar(ui, |ui| {
+            let (width, pieces) = (ui.available_width(), PIECES.map(|(command, _)| command));
             command_buttons(ui, cx, &MODES.map(|(command, _)| command));
+            command_buttons(ui, cx, &[Command::LocalAxes]);
             divider(ui);
-            command_buttons(ui, cx, &PIECES.map(|(command, _)| command));
+            if width >= ROOMY {
+                command_buttons(ui, cx, &pieces);
+            } else {
+                let lit = self.placing.map(|_| crate::theme::palette(ui).accent);
+                let button = icon_toggle(ui, icon::PLUS_SQUARE, "Place…", lit).on_hover_text("Place…");
+                Popup::menu(&button).show(|ui| menu_items(ui, cx, &pieces));
+            }
             divider(ui);
             command_buttons(ui, cx, &[Command::SnapToGrid]);
-            let grid = egui::DragValue::new(&mut self.grid).range(0.01..=10.0).speed(0.01).max_decimals(2).suffix(" m");
+            ui.spacing_mut().button_padding.x = 5.0;
+            let grid = DragValue::new(&mut self.grid).range(0.01..=10.0).speed(0.01).max_decimals(2).suffix(" m");
             widgets::named(ui.add(grid), "Grid size").on_hover_text("Grid size");
+            divider(ui);
+            command_buttons(ui, cx, &[Command::CutAway, Command::CutLower, Command::CutHigher]);
+            if let Some(height) = cut {
+                let field = DragValue::new(height).range(-1e4..=1e4).speed(0.03).fixed_decimals(1).suffix(" m");
+                widgets::named(ui.add(field), "Height of the cut").on_hover_text("Drag to raise or lower the cut");
+            }
             widgets::from_the_right(ui, |ui| {
-                command_buttons(ui, cx, &[Command::Frame, Command::AllArrows]);
+                command_buttons(ui, cx, &[Command::Frame, Command::AllArrows, Command::ShowWalkable]);
                 divider(ui);
                 VIEWS.iter().rev().for_each(|(command, _)| widgets::command_button(ui, cx, *command));
             });

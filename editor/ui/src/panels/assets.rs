@@ -8,11 +8,13 @@ use throughline_schemas::site::{FilePath, Site};
 
 use crate::action::Cx;
 use crate::commands::Command;
+use crate::model::DraggedModel;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
 use crate::widgets::{self, ListRow, filter_field, matches_filter, menu_items, toolbar};
 
 const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Level, "Levels", Command::NewLevel),
+    (Kind::Model, "Models", Command::ImportModel),
     (Kind::Timeline, "Timelines", Command::NewTimeline),
     (Kind::Quest, "Quests", Command::NewQuest),
     (Kind::Flow, "Flows", Command::NewFlow),
@@ -121,7 +123,10 @@ fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &s
         margins,
         ..ListRow::new(glyph, tint, name)
     }
-    .show(ui, Sense::click());
+    .show(ui, if kind == Some(Kind::Model) { Sense::click_and_drag() } else { Sense::click() });
+    if kind == Some(Kind::Model) {
+        row.dnd_set_drag_payload(DraggedModel(name.into()));
+    }
     if let Some(problem) = worst {
         widgets::problem_badge(ui, row.rect.right_center() - vec2(15.0, 0.0), problem, name);
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use egui::{Align, Layout, Response, ScrollArea, Sense, Ui};
 use throughline_document::edits::level::reparent;
-use throughline_schemas::content::Level;
+use throughline_schemas::content::{Level, Object};
 use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
@@ -12,11 +12,11 @@ use throughline_schemas::site::Site;
 use crate::action::{Cx, adds_to_selection};
 use crate::commands::Command;
 use crate::level::Tools;
-use crate::theme::{RADIUS, ROW, icon, kind_icon, palette};
+use crate::theme::{RADIUS, ROW, icon, kind_icon, look_icon, palette};
 use crate::widgets::{self, ListRow, empty_state, filter_field, icon_toggle, matches_filter, menu_items, toolbar};
 
 const INDENT: f32 = 12.0;
-const LISTS: [&str; 5] = ["rooms", "doors", "spawn_points", "volumes", "objects"];
+const LISTS: [&str; 6] = ["rooms", "doors", "links", "spawn_points", "volumes", "objects"];
 
 #[derive(Default)]
 pub struct Outliner {
@@ -28,6 +28,7 @@ struct Row<'a> {
     list: &'static str,
     index: usize,
     kind: Kind,
+    glyph: &'static str,
     id: &'a str,
     parent: Option<&'a str>,
     depth: usize,
@@ -67,7 +68,8 @@ impl Outliner {
             entries.enumerate().filter_map(move |(index, (_, entry))| {
                 let ((kind, id), parent) =
                     (entry.identity()?, entry.at(&["parent".into()]).and_then(|it| Some(it.as_id()?.1)));
-                Some(Row { list, index, kind, id, parent, depth: 0, has_children: false })
+                let glyph = entry.downcast::<Object>().map_or(kind_icon(kind), |object| look_icon(&object.look));
+                Some(Row { list, index, kind, glyph, id, parent, depth: 0, has_children: false })
             })
         });
         if !self.filter.is_empty() {
@@ -105,7 +107,7 @@ impl Outliner {
         let worst = cx.analysis.worst(&site);
         let buttons = if hovered || hidden || locked { 2.0 * ROW - 8.0 } else { 0.0 };
         let margins = [indent + INDENT + 2.0, buttons + worst.map_or(0.0, |_| ROW - 8.0)];
-        let line = ListRow::new(kind_icon(row.kind), palette.kind(row.kind), row.id);
+        let line = ListRow::new(row.glyph, palette.kind(row.kind), row.id);
         let line =
             ListRow { selected: cx.is_selected(&site), dim: hidden, margins, ..line }.show(ui, Sense::click_and_drag());
 

@@ -37,13 +37,15 @@ pub fn controls(ui: &mut Ui, cx: &mut Cx) {
             preview.switch(&format!("as {}", player.0));
         }
     }
-    command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer, Command::PlayerCamera]);
+    command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer]);
+    divider(ui);
+    command_buttons(ui, cx, &[Command::Overview, Command::ThirdPerson, Command::FirstPerson]);
     divider(ui);
     command_buttons(ui, cx, &[Command::SavePlaytest]);
 }
 
 fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
-    let width = (ui.available_width() - 420.0).clamp(80.0, 320.0);
+    let width = (ui.available_width() - 480.0).clamp(80.0, 320.0);
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click_and_drag());
     let (palette, track, end) =
         (palette(ui), rect.shrink2(vec2(GAP, 0.0)), preview.recording.end().seconds().max(1e-6));

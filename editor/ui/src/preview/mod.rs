@@ -13,6 +13,7 @@ use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_render::Pose;
 use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time};
+use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Recording};
 
 pub use self::controls::controls;
@@ -29,14 +30,34 @@ const STEP: Time = Time::from_millis(100);
 /// No shake that began longer ago than this is looked for.
 const LONGEST_SHAKE: Time = Time::from_millis(120_000);
 
+/// Where the game is seen from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PlayView {
+    Overview,
+    ThirdPerson,
+    FirstPerson,
+}
+
+impl PlayView {
+    fn of(command: Command) -> Option<Self> {
+        match command {
+            Command::Overview => Some(Self::Overview),
+            Command::ThirdPerson => Some(Self::ThirdPerson),
+            Command::FirstPerson => Some(Self::FirstPerson),
+            _ => None,
+        }
+    }
+}
+
 pub struct Preview {
     pub recording: Recording,
     pub paused: bool,
     /// The translation that it was last given.
     pub language: Option<String>,
     speed: f64,
-    /// The yaw and the pitch of the player's own camera, while it is the one in use.
-    pub gaze: Option<[f32; 2]>,
+    pub view: PlayView,
+    /// The yaw and the pitch of the camera, in third or first person.
+    pub gaze: [f32; 2],
     /// The log entry at which a breakpoint or a failure stopped the run.
     pub halted_at: Option<usize>,
     /// The direction that the keys last asked for.
@@ -56,7 +77,8 @@ impl Preview {
             paused,
             language: None,
             speed: 1.0,
-            gaze: None,
+            view: PlayView::Overview,
+            gaze: [0.0; 2],
             halted_at: None,
             steering: Vec3::ZERO,
             terminal: None,
@@ -67,6 +89,22 @@ impl Preview {
 
     pub fn session(&self) -> &Session {
         self.recording.stage().session()
+    }
+
+    /// The level that is being played.
+    pub fn level(&self) -> Option<Site> {
+        Some(self.recording.project().start_level()?.0)
+    }
+
+    /// Coming from the overview, the camera looks the way that the player faces.
+    pub fn look_from(&mut self, view: PlayView) {
+        let stage = self.recording.stage();
+        if self.view == PlayView::Overview {
+            let facing = stage.current().and_then(|player| stage.facing(player)).unwrap_or(Vec3::NEG_Z);
+            self.gaze[0] = (-facing.x).atan2(-facing.z);
+        }
+        self.gaze[1] = if view == PlayView::ThirdPerson { -0.35 } else { -0.1 };
+        self.view = view;
     }
 
     /// Whether the current player's client gets an output.
@@ -144,7 +182,9 @@ impl Preview {
         Some(match command {
             Command::Play => Status::toggle(true, preview.is_some_and(|preview| !preview.paused)),
             Command::Pause => Status::toggle(preview.is_some(), preview.is_some_and(|preview| preview.paused)),
-            Command::PlayerCamera => Status::toggle(players > 0, preview.is_some_and(|preview| preview.gaze.is_some())),
+            _ if let Some(view) = PlayView::of(command) => {
+                Status::toggle(players > 0, preview.is_some_and(|preview| preview.view == view))
+            }
             Command::Step | Command::Stop | Command::AddPlayer | Command::SavePlaytest => {
                 Status::when(preview.is_some())
             }
@@ -163,9 +203,8 @@ impl Preview {
                 self.paused = true;
                 self.advance(STEP);
             }
-            Command::PlayerCamera => {
-                let facing = stage.current().and_then(|player| stage.facing(player)).unwrap_or(Vec3::NEG_Z);
-                self.gaze = self.gaze.is_none().then(|| [(-facing.x).atan2(-facing.z), -0.1]);
+            _ if let Some(view) = PlayView::of(command) => {
+                self.look_from(if view == self.view { PlayView::Overview } else { view });
             }
             Command::AddPlayer => self.switch("join"),
             Command::DropPlayer => self.command("leave"),

@@ -18,6 +18,8 @@ impl Workspace {
         let project = self.document.project();
         let level = self.views.level.as_ref().and_then(|file| project.get::<Level>(&Site::of(file)));
         let has_level = level.is_some();
+        let view = self.views.level.as_ref().and_then(|file| self.views.levels.get(file));
+        let is_cut = view.is_some_and(|view| view.cut.height.is_some());
         let graph = self.views.graph.as_ref();
         let is_agent = graph.is_some_and(|file| project.get::<Agent>(&Site::of(file)).is_some());
         let is_node =
@@ -43,16 +45,19 @@ impl Workspace {
             Command::CheatMission => {
                 Status::when(nodes() == 1 && self.selection.iter().any(|it| project.get::<Mission>(it).is_some()))
             }
-            Command::PlayFromHere => {
-                Status::when(project.start_level().is_some_and(|(start, _)| Some(start.file) == self.views.level))
-            }
+            Command::PlayFromHere => Status::when(has_level),
             Command::PlayTimeline | Command::ShowInLevel | Command::AutoKey if self.preview.is_some() => {
                 Status::Unavailable
             }
             Command::RunPlaytests => Status::when(project.all::<Playtest>().next().is_some()),
             Command::FillQueue => Status::when(project.all::<Minigame>().next().is_some()),
             Command::ShadeUnreached => Status::toggle(true, self.testing.shading),
-            Command::ImportAgain => Status::when(level.is_some_and(|level| !level.scene.is_empty())),
+            Command::ImportAgain => Status::when(self.asset_to_import_again().is_some()),
+            Command::UseAsPlayer => self.player_model_status(),
+            Command::Solid => self.solid_status(),
+            Command::CutAway => Status::toggle(has_level, is_cut),
+            Command::CutLower => Status::when(has_level && self.preview.is_none()),
+            Command::CutHigher => Status::when(is_cut && self.preview.is_none()),
             Command::MakeTemplate => {
                 Status::when(matches!(&self.selection[..], [one] if project.get::<Object>(one).is_some()))
             }
@@ -127,8 +132,18 @@ impl Workspace {
             }
             Command::ResetLayout => self.reset_layout(),
             Command::ImportAgain => {
-                self.views.level.iter().for_each(|level| self.scenes.import_again(&self.document, level))
+                if let Some(asset) = self.asset_to_import_again() {
+                    self.scenes.import_again(&self.document, &asset.file);
+                }
             }
+            Command::CutAway | Command::CutHigher | Command::CutLower => {
+                if let Some(file) = &self.views.level {
+                    self.views.levels.entry(file.clone()).or_default().cut.asked = Some(command);
+                }
+            }
+            Command::BrowseModels => self.open_tab(Tab::Models),
+            Command::UseAsPlayer => self.toggle_player_model(),
+            Command::Solid => self.toggle_solid(),
             Command::MakeTemplate => self.create("Make template", |draft| {
                 edits::level::make_template(draft, selection.first()?).map(|it| it.join("id"))
             }),
@@ -147,7 +162,7 @@ impl Workspace {
             }
             Command::ShadeUnreached => self.testing.shading ^= true,
             Command::Stop => {
-                self.preview = None;
+                self.play_view = self.preview.take().map_or(self.play_view, |preview| preview.view);
                 self.media.speaker.stop_all();
             }
             _ => {

@@ -19,6 +19,7 @@ use crate::faults;
 use crate::graph::{self, Canvas};
 use crate::level::{self, Gpu, LevelView};
 use crate::minigame::MinigameView;
+use crate::model::{ModelBrowser, ModelView};
 use crate::panels::{Assets, Inspector, Log, Outliner, Problems, ProofPanel, Text, Watch, show_playtests};
 use crate::theme::{self, icon, kind_icon, palette};
 use crate::timeline::{self, TimelineView};
@@ -28,12 +29,13 @@ use crate::widgets::{empty_state, text_button};
 pub enum Tab {
     Assets,
     Outliner,
-    /// A level, a graph, a minigame or a board.
+    /// A level, a graph, a model, a minigame or a board.
     Asset(FilePath),
     /// Keeps the middle's place while no asset is open there.
     Start,
     Inspector,
     Timeline,
+    Models,
     Problems,
     Log,
     Watch,
@@ -67,6 +69,10 @@ pub struct Views {
     minds: Minds,
     pub boards: HashMap<FilePath, BoardView>,
     pub minigames: HashMap<FilePath, MinigameView>,
+    browser: ModelBrowser,
+    models: HashMap<FilePath, ModelView>,
+    /// The model whose tab is on show.
+    pub model: Option<FilePath>,
     /// The level that was last on show, which the outliner lists.
     pub level: Option<FilePath>,
     /// The graph that is on show.
@@ -94,8 +100,10 @@ impl Views {
 
 /// Whether an asset is shown in the middle of the window.
 pub fn has_tab(project: &Project, file: &FilePath) -> bool {
-    matches!(project.assets.get(file), Some(Asset::Level(_) | Asset::Minigame(_) | Asset::Agent(_) | Asset::Board(_)))
-        || graph::adapter(project, &Site::of(file)).is_some()
+    matches!(
+        project.assets.get(file),
+        Some(Asset::Level(_) | Asset::Model(_) | Asset::Minigame(_) | Asset::Agent(_) | Asset::Board(_))
+    ) || graph::adapter(project, &Site::of(file)).is_some()
 }
 
 pub fn default_layout() -> DockState<Tab> {
@@ -105,7 +113,17 @@ pub fn default_layout() -> DockState<Tab> {
     let [top, _] = tree.split_below(
         rest,
         0.63,
-        vec![Tab::Timeline, Tab::Problems, Tab::Log, Tab::Watch, Tab::Playtests, Tab::Proof, Tab::Text, Tab::Agents],
+        vec![
+            Tab::Timeline,
+            Tab::Models,
+            Tab::Problems,
+            Tab::Log,
+            Tab::Watch,
+            Tab::Playtests,
+            Tab::Proof,
+            Tab::Text,
+            Tab::Agents,
+        ],
     );
     tree.split_left(top, 0.215, vec![Tab::Assets, Tab::Outliner]);
     dock
@@ -126,7 +144,7 @@ impl Workspace {
         self.status_bar(ui);
         close_tabs(&mut self.dock, |file| !has_tab(self.document.project(), file));
 
-        (self.views.graph, self.views.dialogue) = (None, None);
+        (self.views.graph, self.views.dialogue, self.views.model) = (None, None, None);
         let (cx, dock, views) = self.split(actions);
         let mut viewer = Viewer { cx, views, gpu, closed: None, buttons: Vec::new() };
         egui::CentralPanel::default().frame(Frame::new().fill(palette(ui).window)).show(ui, |ui| {
@@ -186,6 +204,7 @@ impl Viewer<'_> {
             Tab::Asset(file) => self.asset(ui, file),
             Tab::Timeline => timeline::show(ui, cx, &mut views.timeline),
             Tab::Assets => return views.assets.show(ui, cx),
+            Tab::Models => views.browser.show(ui, cx, self.gpu.as_deref_mut()),
             Tab::Inspector => return views.inspector.show(ui, cx),
             Tab::Problems => return views.problems.show(ui, cx),
             Tab::Log => return views.log.show(ui, cx),
@@ -208,6 +227,9 @@ impl Viewer<'_> {
                         if text_button(ui, icon::PLUS, "Make a level").clicked() {
                             cx.run(Command::NewLevel);
                         }
+                        if text_button(ui, Command::ImportGltf.icon(), "Import a level").clicked() {
+                            cx.run(Command::ImportGltf);
+                        }
                     },
                 );
             }
@@ -215,7 +237,11 @@ impl Viewer<'_> {
         let over_it =
             ui.input(|input| input.pointer.hover_pos().is_some_and(|pointer| ui.max_rect().contains(pointer)));
         if over_it && !ui.ctx().any_popup_open() {
-            (self.views.active, self.views.hint) = (Some(tab.clone()), hint);
+            self.views.hint = hint;
+            // The browser has nothing to frame or to paste into.
+            if *tab != Tab::Models {
+                self.views.active = Some(tab.clone());
+            }
         }
     }
 
@@ -226,6 +252,10 @@ impl Viewer<'_> {
                 views.level = Some(file.clone());
                 let view = views.levels.entry(file.clone()).or_default();
                 view.show(ui, cx, &mut views.level_tools, self.gpu.as_deref_mut(), &site, content)
+            }
+            Some(Asset::Model(model)) => {
+                views.model = Some(file.clone());
+                views.models.entry(file.clone()).or_default().show(ui, cx, self.gpu.as_deref_mut(), &site, model)
             }
             Some(Asset::Minigame(_)) => views.minigames.entry(file.clone()).or_default().show(ui, cx, &site),
             Some(Asset::Board(board)) => views.boards.entry(file.clone()).or_default().show(ui, cx, &site, board),

@@ -12,6 +12,7 @@ use throughline_schemas::site::Site;
 use throughline_sound::Clip;
 
 use super::Workspace;
+use super::dock::Tab;
 use crate::widgets::count;
 
 impl Workspace {
@@ -32,7 +33,8 @@ impl Workspace {
         self.scenes.watch(&self.document);
 
         if let Some(last) = levels.last() {
-            if let Some((site, _)) = last.timelines.first().and_then(|id| self.document.project().find::<Timeline>(id)) {
+            if let Some((site, _)) = last.timelines.first().and_then(|id| self.document.project().find::<Timeline>(id))
+            {
                 self.reveal(&site);
             }
             self.reveal(&last.level);
@@ -43,6 +45,9 @@ impl Workspace {
             // The level stays on show, so that the model can be dragged straight into it.
             self.select(vec![last.clone()]);
             self.notify(format!("Imported {}. Drag one into a level to place it", count(models.len(), "model")));
+        }
+        if !models.is_empty() {
+            self.open_tab(Tab::Models);
         }
     }
 

@@ -1,5 +1,6 @@
 //! An open project in the window: its document, what is known about it, and what each panel is looking at.
 
+mod art;
 mod bars;
 mod checker;
 mod clipboard;
@@ -34,7 +35,7 @@ use crate::action::{Action, Cx};
 use crate::commands::{Command, Status};
 use crate::jobs;
 use crate::media::Media;
-use crate::preview::{Preview, Testing};
+use crate::preview::{PlayView, Preview, Testing};
 use crate::timeline::Animator;
 
 pub struct Workspace {
@@ -51,6 +52,8 @@ pub struct Workspace {
     marked: (u64, Project),
     animator: Animator,
     pub preview: Option<Preview>,
+    /// The view that the last run ended in, and that the next begins in.
+    play_view: PlayView,
     testing: Testing,
     scenes: Scenes,
     safety: Safety,
@@ -78,6 +81,7 @@ impl Workspace {
             clipboard: None,
             animator: Animator::default(),
             preview: None,
+            play_view: PlayView::Overview,
             testing: Testing::default(),
             scenes: Scenes::new(ctx),
             dock: layout.dock(),
@@ -105,6 +109,7 @@ impl Workspace {
             || self.testing.job.is_some()
             || self.testing.proving.headway().is_some()
             || self.views.inspector.links.is_busy()
+            || self.views.levels.values().any(|view| view.walkable.is_busy())
     }
 
     pub fn is_checking(&self) -> bool {
@@ -167,6 +172,9 @@ impl Workspace {
         self.animator.tick(&self.ctx, &self.analysis, &mut self.media);
         self.testing.tick(&self.ctx, &self.analysis);
         self.views.inspector.links.collect();
+        for view in self.views.levels.values_mut() {
+            view.walkable.collect();
+        }
         self.keep_up_with_scenes();
         if let Some(preview) = &mut self.preview {
             let notices = preview.tick(&self.ctx, &self.analysis, &self.testing.breakpoints, &mut self.media);

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_prove::Stuck;
+use throughline_runtime::internal::compile_translated;
 use throughline_runtime::{Program, Project};
-use throughline_schemas::content::{Agent, Board, Minigame, Playtest};
+use throughline_schemas::content::{Agent, Board, Level, Minigame, Playtest};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_stage::Recording;
@@ -36,20 +37,32 @@ impl Workspace {
         errors == 0
     }
 
-    /// With no spot, players begin at the spawn points.
+    /// Plays the level on show. With no spot, players begin at the spawn points.
     pub(super) fn play(&mut self, from: Option<Vec3>) {
         if self.is_runnable() {
-            let (project, program) = self.content_to_play();
+            let on_show =
+                self.views.level.clone().filter(|file| self.dock.find_tab(&Tab::Asset(file.clone())).is_some());
+            let (project, program) = self.content_to_play(on_show.as_ref().map(Site::of));
             self.begin_preview(Recording::new(&project, &program, &self.analysis.worlds, 0, from), false);
-            self.preview.iter_mut().for_each(|preview| preview.language.clone_from(&self.testing.language));
+            if let Some(preview) = &mut self.preview {
+                preview.language.clone_from(&self.testing.language);
+                preview.look_from(self.play_view);
+            }
         }
     }
 
-    fn content_to_play(&self) -> (Project, Program) {
-        match self.testing.language.as_ref().and_then(|language| self.analysis.project.find(language)) {
-            Some((_, translation)) => self.analysis.translated(translation),
-            None => (self.analysis.project.clone(), self.analysis.program.clone()),
+    /// With no level, it is the start level that is played.
+    fn content_to_play(&self, level: Option<Site>) -> (Project, Program) {
+        let Analysis { project, program, .. } = &self.analysis;
+        let translation = self.testing.language.as_ref().and_then(|language| project.find(language)).map(|(_, it)| it);
+        let start = project.start_level().map(|(site, _)| site);
+        let other = level.filter(|site| Some(site) != start.as_ref()).and_then(|site| project.get::<Level>(&site));
+        if other.is_none() && translation.is_none() {
+            return (project.clone(), program.clone());
         }
+        let project = other.map_or_else(|| project.clone(), |level| project.starting_in(&level.id));
+        let (project, (program, _)) = compile_translated(&project, translation);
+        (project, program)
     }
 
     /// Starts the preview if it is not running, and stays on the graph that is on show.
@@ -120,13 +133,13 @@ impl Workspace {
     fn begin_preview(&mut self, recording: Recording, paused: bool) {
         self.animator.hide(&self.media);
         self.media.preload_sounds(&self.analysis);
-        self.preview = Some(Preview::new(recording, paused));
+        let level = self.preview.insert(Preview::new(recording, paused)).level();
         self.views.level_tools.placing = None;
         let project = self.document.project();
         let has_agents = project.all::<Agent>().next().is_some();
         // A board is played in its own tab.
         let is_at_a_board = project.all::<Board>().any(|(site, _)| self.is_in_front(&Tab::Asset(site.file)));
-        if let Some((level, _)) = project.start_level().filter(|_| !is_at_a_board) {
+        if let Some(level) = level.filter(|_| !is_at_a_board) {
             self.open_tab(Tab::Asset(level.file));
         }
         if has_agents && !paused && self.animator.site().is_none() {
@@ -136,8 +149,8 @@ impl Workspace {
 
     /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
     pub(super) fn reload_preview(&mut self) {
-        let content =
-            self.preview.as_ref().filter(|_| self.analysis.blockers().next().is_none()).map(|_| self.content_to_play());
+        let sound = self.preview.as_ref().filter(|_| self.analysis.blockers().next().is_none());
+        let content = sound.map(|preview| self.content_to_play(preview.level()));
         let Some(preview) = &mut self.preview else { return };
         preview.language.clone_from(&self.testing.language);
         match content {
@@ -147,6 +160,9 @@ impl Workspace {
     }
 
     pub fn recorded_playtest(&self, id: &str) -> Option<Playtest> {
-        Some(self.preview.as_ref()?.recording.to_playtest(id))
+        let (preview, project) = (self.preview.as_ref()?, self.document.project());
+        let other = preview.level().filter(|site| project.start_level().is_none_or(|(start, _)| start != *site));
+        let level = other.and_then(|site| Some(project.get::<Level>(&site)?.id.clone()));
+        Some(Playtest { level, ..preview.recording.to_playtest(id) })
     }
 }

@@ -217,6 +217,7 @@ impl<'a, 'c> Form<'a, 'c> {
                 new.into_iter().for_each(|new| self.set(response.id, site, Leaf::Expression(new.into())));
                 response
             }
+            Shape::Leaf(leaf) if let Some(response) = self.art_picker(ui, width, site, &leaf) => response,
             Shape::Leaf(leaf) => {
                 let (response, new) = leaf_field(ui, width, egui::Id::new(site), &name, &leaf);
                 new.into_iter().for_each(|new| self.set(response.id, site, new));

@@ -1,5 +1,6 @@
 //! The fields of what is selected. Its forms come from `Reflect`, so it knows no content type by name but a few.
 
+mod art;
 mod expression;
 mod form;
 mod leaves;
@@ -8,6 +9,7 @@ mod lists;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use throughline_document::edits::keys;
+use throughline_document::edits::level::bodies;
 use throughline_schemas::content::{Object, Row, Translated};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Problem;
@@ -21,8 +23,9 @@ use self::links::LinkFinder;
 pub use self::links::usage_row;
 use super::problems::breadcrumbs;
 use crate::action::Cx;
+use crate::commands::Command;
 use crate::theme::{self, GAP, icon, kind_icon, palette};
-use crate::widgets::{empty_state, icon_text, sentence, toolbar};
+use crate::widgets::{count, empty_state, icon_text, named, sentence, toolbar};
 use crate::workspace::item_of;
 
 #[derive(Default)]
@@ -44,6 +47,7 @@ impl Inspector {
             return project.broken.get(&site.file).into_iter().for_each(|problem| unreadable(ui, cx, problem));
         };
         header(ui, cx, &site, value);
+        solid_for_all(ui, cx);
 
         // While a timeline shows in the level, so do its values here.
         let posed =
@@ -107,6 +111,24 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
             if ui.add(egui::Button::new(text).frame(false).truncate()).on_hover_text("Select it").clicked() {
                 cx.select(vec![owner]);
             }
+        }
+    });
+}
+
+/// The form is one object's, so several objects, or a group, get a tick of their own.
+fn solid_for_all(ui: &mut Ui, cx: &mut Cx) {
+    let sites = bodies(cx.project, cx.selection);
+    if sites.is_empty() || (sites.len() == 1 && sites == cx.selection) {
+        return;
+    }
+    let solid = sites.iter().filter(|site| cx.project.get::<Object>(site).is_some_and(|it| it.solid)).count();
+    let mut all = solid == sites.len();
+    toolbar(ui, |ui| {
+        let text = format!("Solid: {solid} of {}", count(sites.len(), "object"));
+        let tick = egui::Checkbox::new(&mut all, text).indeterminate(solid > 0 && solid < sites.len());
+        let tick = named(ui.add(tick), "All are solid").on_hover_text("What is selected, and all that is below it");
+        if tick.clicked() {
+            cx.run(Command::Solid);
         }
     });
 }
