@@ -5,10 +5,12 @@
 
 mod flood;
 mod funnel;
+mod landmarks;
 mod nearest;
 mod patch;
 pub mod plain;
 mod route;
+mod search;
 mod step;
 
 use std::fmt;
@@ -20,6 +22,7 @@ use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
 
 pub use self::flood::Reachable;
+use self::landmarks::Landmarks;
 pub use self::patch::{Barrier, Deck, Footing, Patch, PatchId, Portal, joins};
 pub use self::route::{Route, Waypoint};
 use crate::Body;
@@ -47,6 +50,8 @@ struct Base {
     layout: Arc<Layout>,
     index: Index,
     slots: Vec<Slot>,
+    /// Worked out for the first long search.
+    landmarks: OnceLock<Landmarks>,
 }
 
 /// One way along a link.
@@ -80,9 +85,13 @@ impl std::ops::Index<PatchId> for Floor {
 }
 
 impl Floor {
-    fn of(base: Base) -> Self {
+    fn new(layout: Arc<Layout>, index: Index, slots: Vec<Slot>) -> Self {
+        Self::with_no_movers(Arc::new(Base { layout, index, slots, landmarks: OnceLock::new() }))
+    }
+
+    fn with_no_movers(base: Arc<Base>) -> Self {
         let places = vec![None; base.layout.movers.all.len()];
-        Self { base: Arc::new(base), changed: FxHashMap::default(), places, crossings: OnceLock::new() }
+        Self { base, changed: FxHashMap::default(), places, crossings: OnceLock::new() }
     }
 
     pub(crate) fn plain(layout: Arc<Layout>, (patches, portals): (Vec<Patch>, Vec<Vec<Portal>>)) -> Self {
@@ -92,7 +101,7 @@ impl Floor {
         };
         let index = Index::Plain(RTree::bulk_load(entries.map(entry).collect()));
         let slot = Slot { tile: None, patches: Arc::new(patches.into()), portals: portals.into() };
-        Self::of(Base { layout, index, slots: vec![slot] })
+        Self::new(layout, index, vec![slot])
     }
 
     /// It has no movers yet.
@@ -107,7 +116,7 @@ impl Floor {
         let beyond = Vec::from_iter(beyond.into_iter().filter(|_| layout.open_ground).map(|it| Patch::flat(it, 0.0)));
         let mut slots = Vec::from_iter(tiles.into_iter().map(|tile| Slot { tile: Some(tile), ..Slot::default() }));
         slots.push(Slot { patches: Arc::new(beyond.into()), ..Slot::default() });
-        Self::of(Base { layout, index: Index::Baked(baker), slots })
+        Self::new(layout, Index::Baked(baker), slots)
     }
 
     /// The same floor with other tiles. One that is `None` is baked when it is first walked on.
