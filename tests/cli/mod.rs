@@ -16,6 +16,7 @@ mod render;
 mod running;
 mod safety;
 mod strings;
+mod walking;
 mod yarn;
 
 use std::collections::BTreeMap;

@@ -19,7 +19,7 @@ const LEVEL: &str = r#"Level(id: "l", open_ground: Off, spawn_points: [(id: "sta
     (id: "purse", look: Box, solid: true, position: (-6.8, 0.1, 3), scale: (0.2, 0.2, 0.2), interactions: [(id: "take", on: Grab)]),
     (id: "bell", look: Box, position: (9, 3.2, 0), scale: (0.3, 0.3, 0.3), reach: 3, interactions: [(id: "ring", on: Click)]),
     (id: "crate", look: Box, solid: true, position: (0, 0.5, -2), interactions: [(id: "shove", on: Push)]),
-    (id: "body", position: (2, 0, 0)),
+    (id: "body", position: (5.2, 0, 3.4)),
 ], volumes: [(id: "aloft", position: (10, 4, -2), shape: Box(size: (2, 2, 2)))])"#;
 
 const STAIRS: &str = r#"objects: [
@@ -113,6 +113,7 @@ fn a_lift_carries_players_and_agents_and_leaves_behind_who_is_not_on_it() {
     let mut stage = hall("");
     play(&mut stage, "walk 3 0 3; run rise; wait 2").unwrap();
     assert_near(feet(&stage), [3.0, 0.0, 3.0]);
+    assert_near(stage.session().world_position("body").unwrap(), [5.2, 3.0, 3.4]);
 }
 
 #[test]
