@@ -75,6 +75,6 @@ pub fn measure(folder: &Path) -> Result<(), Box<dyn Error>> {
     rig.press(PLAIN, Key::F5);
     rig.settle(vec![egui::Event::Zoom(0.04)]);
     println!("playing: {:.1}", rig.circle(MIDDLE, None));
-    assert!(rig.editor.session().is_some_and(|it| it.now().seconds() > 1.0), "nothing was played");
+    assert!(rig.editor.session().is_some_and(|it| it.now().seconds() > 0.5), "nothing was played");
     Ok(())
 }

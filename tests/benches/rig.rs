@@ -8,6 +8,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, vec2};
 use throughline_ui::Editor;
 
 const FRAMES: usize = 160;
+/// An adapter that draws in software takes a second or so for each.
+const FRAMES_DRAWN: usize = 60;
 const FRAME: Duration = Duration::from_micros(8333);
 
 pub struct Rig {
@@ -89,12 +91,13 @@ impl Rig {
         let event = |pos, pressed| {
             button.map(|button| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE })
         };
+        let frames = if self.device.is_some() { FRAMES_DRAWN } else { FRAMES };
         let at =
-            |frame: usize| from + (egui::Vec2::angled(frame as f32 / FRAMES as f32 * 5.0) - vec2(1.0, 0.0)) * 120.0;
+            |frame: usize| from + (egui::Vec2::angled(frame as f32 / frames as f32 * 5.0) - vec2(1.0, 0.0)) * 120.0;
         self.settle(vec![Event::PointerMoved(from)]);
         self.frame(event(from, true).into_iter().collect());
-        let times = Vec::from_iter((1..=FRAMES).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])));
-        let end = if button == Some(PointerButton::Middle) { from } else { at(FRAMES) };
+        let times = Vec::from_iter((1..=frames).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])));
+        let end = if button == Some(PointerButton::Middle) { from } else { at(frames) };
         self.frame(vec![Event::PointerMoved(end)]);
         self.settle(event(end, false).into_iter().collect());
         milliseconds(times, 95)

@@ -83,6 +83,7 @@ impl Lens {
         Self::new(place.translation.into(), facing(place), flat, degrees.to_radians(), 0.05, size)
     }
 
+    #[inline]
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
@@ -92,6 +93,7 @@ impl Lens {
     }
 
     /// `None` for a point behind the eye.
+    #[inline]
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let clip = self.to_clip * point.extend(1.0);
         let unit = clip.xy() / clip.w;
@@ -99,6 +101,7 @@ impl Lens {
     }
 
     /// Whether any of a ball may be in view.
+    #[inline]
     pub fn may_see(&self, (centre, radius): (Vec3, f32)) -> bool {
         let seen = self.rotation.inverse() * (centre - self.eye);
         let half_height = self.flat.unwrap_or((radius - seen.z) * self.slope);
@@ -119,6 +122,7 @@ impl Lens {
         if self.is_flat() { self.forward() } else { (point - self.eye).normalize_or_zero() }
     }
 
+    #[inline]
     pub fn metres_per_point(&self, at: Vec3) -> f32 {
         let half = self.flat.unwrap_or_else(|| (at - self.eye).dot(self.forward()).max(0.01) * self.slope);
         half / (self.size.y / 2.0)

@@ -1,10 +1,10 @@
-//! A picture as the graphics card takes it: sorted into batches, with its numbers laid out for the shader.
+//! A picture as the graphics card takes it: in batches, with its numbers laid out for the shader.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Vec4};
 
+use super::batches::Batch;
 use super::light::{LampData, MOST_LAMPS};
 use super::{Finish, Picture, linear};
 use crate::ArtFile;
@@ -39,29 +39,6 @@ pub struct Mode {
     pub has_other_maps: bool,
     /// Only its outline at the cut is drawn.
     pub is_section: bool,
-}
-
-pub struct Draw {
-    pub layer: i32,
-    pub mode: Mode,
-    pub file: u32,
-    pub primitive: u32,
-    pub instance: u32,
-}
-
-impl Draw {
-    pub const SOLID: i32 = i32::MIN;
-    pub const GRID: i32 = i32::MIN + 1;
-    pub const OVERLAY: i32 = i32::MIN + 2;
-
-    /// One number, since a large level has too many to sort in any other way within a frame.
-    fn key(&self) -> i128 {
-        let Mode { is_clipped, cull, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps, .. } = self.mode;
-        let flags = [is_clipped, casts_shadow, is_lit, is_bent, has_colour_map, has_other_maps];
-        let mode = flags.iter().fold(cull as u32, |bits, flag| (bits << 1) | u32::from(*flag));
-        let [what, primitive, instance] = [(mode << 24) | self.file, self.primitive, self.instance].map(i128::from);
-        (i128::from(self.layer) << 96) | (what << 64) | (primitive << 32) | instance
-    }
 }
 
 #[repr(C)]
@@ -109,14 +86,6 @@ pub struct Globals {
     pub lamps: [LampData; MOST_LAMPS],
 }
 
-#[derive(PartialEq)]
-pub(crate) struct Batch {
-    pub mode: Mode,
-    pub file: usize,
-    pub primitive: usize,
-    pub instances: Range<u32>,
-}
-
 /// Two that are equal look the same.
 pub struct Frame {
     pub(crate) background: [f32; 4],
@@ -138,22 +107,6 @@ impl PartialEq for Frame {
 
 impl Picture {
     pub fn finish(self) -> Frame {
-        let mut keys = Vec::from_iter(self.draws.iter().map(Draw::key));
-        keys.sort_unstable();
-        let (mut batches, mut instances) = (Vec::<Batch>::new(), Vec::with_capacity(keys.len()));
-        for key in keys {
-            let index = key as u32 as usize;
-            let (draw, at) = (&self.draws[index], instances.len() as u32);
-            let (mode, file, primitive) = (draw.mode, draw.file as usize, draw.primitive as usize);
-            match batches.last_mut() {
-                Some(last) if (last.mode, last.file, last.primitive) == (mode, file, primitive) => {
-                    last.instances.end += 1;
-                }
-                _ => batches.push(Batch { mode, file, primitive, instances: at..at + 1 }),
-            }
-            instances.push(self.instances[index]);
-        }
-
         let lens = &self.lens;
         let mut globals = Globals {
             to_clip: lens.to_clip,
@@ -163,6 +116,7 @@ impl Picture {
             ..bytemuck::Zeroable::zeroed()
         };
         self.light(&mut globals);
+        let (batches, instances) = self.draws.finish();
         Frame { background: self.background, globals, files: self.files, batches, instances, bends: self.bends }
     }
 }

@@ -1,5 +1,6 @@
 //! Gathers what a lens sees into a list of things to draw.
 
+mod batches;
 mod frame;
 mod level;
 mod light;
@@ -14,7 +15,7 @@ use rustc_hash::FxHashMap;
 use throughline_model::{Alpha, Lamp, to_linear};
 use throughline_schemas::content::{Look, Sun};
 
-use self::frame::Draw;
+use self::batches::Draws;
 pub use self::frame::Frame;
 pub(crate) use self::frame::{Cull, Globals, Instance, Mode};
 pub use self::level::{Colours, Game, Style};
@@ -73,8 +74,7 @@ pub struct Picture {
     /// The built-in shapes are the first.
     files: Vec<Arc<ArtFile>>,
     slots: FxHashMap<*const ArtFile, u32>,
-    draws: Vec<Draw>,
-    instances: Vec<Instance>,
+    draws: Draws,
     /// Joints, as three rows each, and morph weights, as a row each.
     bends: Vec<[f32; 4]>,
 }
@@ -105,8 +105,7 @@ impl Picture {
             lit: [Vec3::MAX, Vec3::MIN],
             files: vec![ArtFile::built_in().clone()],
             slots: FxHashMap::default(),
-            draws: Vec::new(),
-            instances: Vec::new(),
+            draws: Draws::default(),
             bends: Vec::new(),
         }
     }
@@ -124,14 +123,9 @@ impl Picture {
         }
     }
 
-    fn push(&mut self, file: u32, primitive: usize, mode: Mode, layer: i32, instance: Instance) {
-        self.draws.push(Draw { layer, mode, file, primitive: primitive as u32, instance: self.instances.len() as u32 });
-        self.instances.push(instance);
-    }
-
-    /// Solid things go first, then the grid, and then the rest from the back to the front.
+    /// What is seen through is drawn from the back to the front.
     fn layer_at(&self, point: Vec3) -> i32 {
-        (((self.lens.eye - point).dot(self.lens.forward()) * 100.0) as i32).max(Draw::OVERLAY + 1)
+        (((self.lens.eye - point).dot(self.lens.forward()) * 100.0) as i32).max(Draws::OVERLAY + 1)
     }
 
     pub fn add(&mut self, form: Form, place: Affine3A, colour: [f32; 4], finish: Finish) {
@@ -150,8 +144,8 @@ impl Picture {
             }
         }
         let (layer, cull) = match finish {
-            _ if is_solid => (Draw::SOLID, Cull::Nothing),
-            Finish::GridOnly => (Draw::GRID, Cull::backs(&place)),
+            _ if is_solid => (Draws::SOLID, Cull::Nothing),
+            Finish::GridOnly => (Draws::GRID, Cull::backs(&place)),
             _ => (self.layer_at(place.translation.into()), Cull::backs(&place)),
         };
         let mode = Mode {
@@ -162,7 +156,7 @@ impl Picture {
             is_lit,
             ..Mode::default()
         };
-        self.push(0, form as usize, mode, layer, instance);
+        self.draws.push(0, form as usize, mode, layer, instance);
     }
 
     /// A body of some height, for a spawn point or for a player who has no model.
@@ -182,7 +176,7 @@ impl Picture {
     pub fn overlay(&mut self, Overlay(file): &Overlay) {
         let mode = Mode { is_blended: true, is_clipped: true, ..Mode::default() };
         let (slot, place) = (self.slot(file), Affine3A::from_translation(Vec3::Y * OVERLAY_LIFT));
-        self.push(slot, 0, mode, Draw::OVERLAY, Instance::new(&place, [1.0; 4], Finish::Flat));
+        self.draws.push(slot, 0, mode, Draws::OVERLAY, Instance::new(&place, [1.0; 4], Finish::Flat));
     }
 
     fn add_shape(&mut self, Shape { file, assembly, bounds }: &Shape, place: &Affine3A, colour: [f32; 4]) {
@@ -216,11 +210,17 @@ impl Picture {
                 if colour[3] >= 1.0 && (!is_veiled || material.colour[3] >= SOLID_ALPHA) {
                     let is_clipped = self.cut.is_some() || material.alpha != Alpha::Opaque;
                     let mode = Mode { is_clipped, casts_shadow: true, ..mode };
-                    self.push(slot, primitive, mode, Draw::SOLID, instance);
+                    self.draws.push(slot, primitive, mode, Draws::SOLID, instance);
                 }
                 if colour[3] < 1.0 || is_veiled {
                     let mode = Mode { is_blended: true, is_clipped: true, ..mode };
-                    self.push(slot, primitive, mode, self.layer_at(posed.transform_point3(mesh.centre())), instance);
+                    self.draws.push(
+                        slot,
+                        primitive,
+                        mode,
+                        self.layer_at(posed.transform_point3(mesh.centre())),
+                        instance,
+                    );
                 }
             }
         }

@@ -5,7 +5,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::frame::Draw;
+use super::batches::Draws;
 use super::{Instance, Mode, Picture};
 
 /// In metres, as `SLICE` in the shader.
@@ -30,7 +30,7 @@ impl Picture {
     pub(super) fn add_section(&mut self, file: u32, primitive: usize, shears: [Affine3A; 2], of: Instance) {
         let mode = Mode { is_blended: true, is_section: true, is_bent: of.is_bent(), ..Mode::default() };
         for shear in shears {
-            self.push(file, primitive, mode, Draw::OVERLAY, of.copied(&shear, self.section_colour));
+            self.draws.push(file, primitive, mode, Draws::OVERLAY, of.copied(&shear, self.section_colour));
         }
     }
 }
