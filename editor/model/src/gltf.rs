@@ -12,6 +12,8 @@ use crate::images::Images;
 use crate::nodes::{Node, Skin, parents_first};
 use crate::{File, Material, Mesh, Motion, Primitive, Surface};
 
+type Read<'a> = dyn Fn(&str) -> Result<Arc<[u8]>, String> + 'a;
+
 #[derive(Default)]
 pub struct Gltf {
     pub meshes: Vec<Mesh>,
@@ -44,7 +46,7 @@ impl fmt::Debug for Gltf {
 
 impl Gltf {
     /// The file at `path`, which like its buffers and its images is read through `read`. No image is decoded.
-    pub fn read(path: &str, read: &dyn Fn(&str) -> Result<Arc<[u8]>, String>) -> Result<Self, String> {
+    pub fn read(path: &str, read: &Read) -> Result<Self, String> {
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let mut beside = |name: &str| read(&format!("{folder}{name}"));
         let file = File::open(&read(path)?, &mut beside)?;
