@@ -23,6 +23,7 @@ fn keep_with_models() -> (Window, Plan) {
 fn importing_offers_the_likely_answer_and_takes_the_other_too() {
     let (mut window, _) = keep_with_models();
     let project = window.project();
+    assert!(window.shows("No problems"));
     assert_eq!((project.all::<Level>().count(), project.all::<Model>().count()), (1, 2));
 
     window.drop_file(window.write("art/hall.glb", throughline_art::keep()));
@@ -48,7 +49,9 @@ fn a_model_is_dragged_onto_any_floor_any_number_of_times() {
     assert!(!window.shows("Ghost of") && window.project() == before);
 
     window.one_step(|window| window.drag(window.at("Model guard"), plan.at(2.0, -4.0)));
+    window.click("Model guard");
     window.one_step(|window| window.drag(window.at("Model guard"), plan.at(0.0, 2.0)));
+    assert!(!window.shows("guard tab"), "undo stays in the level");
     window.fill("Search the models", "bo");
     assert!(!window.shows("Model guard"));
     window.drag(window.at("Model box"), plan.at(-1.0, 4.0));

@@ -102,12 +102,6 @@ commands! {
             PlaceCamera "Place camera" CAMERA,
         ]
         [
-            Perspective "Perspective view" PERSPECTIVE (PLAIN Num1),
-            TopView "Top view" ARROW_LINE_DOWN (PLAIN Num2),
-            FrontView "Front view" ARROW_LINE_UP (PLAIN Num3),
-            SideView "Side view" ARROW_LINE_LEFT (PLAIN Num4),
-        ]
-        [
             CutAway "Cut away what is above" STACK_MINUS (PLAIN H),
             CutHigher "Cut a floor higher" CARET_UP (PLAIN PageUp),
             CutLower "Cut a floor lower" CARET_DOWN (PLAIN PageDown),
@@ -190,6 +184,12 @@ commands! {
     "View" {
         [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]
         [Frame "Frame" FRAME_CORNERS (PLAIN F),]
+        [
+            Perspective "Perspective view" PERSPECTIVE (PLAIN Num1),
+            TopView "Top view" ARROW_LINE_DOWN (PLAIN Num2),
+            FrontView "Front view" ARROW_LINE_UP (PLAIN Num3),
+            SideView "Side view" ARROW_LINE_LEFT (PLAIN Num4),
+        ]
         [
             Larger "Larger interface" MAGNIFYING_GLASS_PLUS (CTRL Equals),
             Smaller "Smaller interface" MAGNIFYING_GLASS_MINUS (CTRL Minus),

@@ -16,8 +16,10 @@ pub const RULE: Rule = Rule {
     ..Rule::BASE
 };
 
-/// These take effect by being there. What is unused of a dialogue is reported as unreachable.
-const STANDING: [Kind; 8] = [
+/// These take effect by being there. What is unused of a dialogue is reported as unreachable. Models come in
+/// kits, of which most pieces wait to be placed.
+const STANDING: [Kind; 9] = [
+    Kind::Model,
     Kind::Dialogue,
     Kind::Translation,
     Kind::Declarations,

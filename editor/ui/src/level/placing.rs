@@ -158,11 +158,16 @@ impl LevelView {
         let earlier = self.ghost.take();
         let Some(dragged) = response.dnd_hover_payload::<DraggedModel>() else { return };
         let Some((_, model)) = cx.project.find::<Model>(&dragged.0) else { return };
-        let pointer = ui.input(|input| input.pointer.latest_pos());
-        let Some(spot) = pointer.and_then(|pointer| sight.surface(pointer, tools.grid(ui))) else { return };
-        // A character would stand in the way of whoever walks up to it, and moves out of its solid as it acts.
+        let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
         let is_rigged = cx.media.art(&model.file).is_some_and(|file| file.is_ok_and(|file| file.gltf.has_skins()));
-        let object = model_object(&model.id, spot.point, spot.normal, !is_rigged && model.walk.is_empty());
+        let is_character = is_rigged || !model.walk.is_empty();
+        let spot = match is_character {
+            true => sight.floor(pointer, tools.grid(ui)).map(|point| Spot { point, normal: Vec3::Y }),
+            false => sight.surface(pointer, tools.grid(ui)),
+        };
+        let Some(spot) = spot else { return };
+        // A character moves as it acts, and would leave its solid behind.
+        let object = model_object(&model.id, spot.point, spot.normal, !is_character);
 
         if ui.input(|input| input.pointer.any_released()) {
             DragAndDrop::clear_payload(ui.ctx());

@@ -128,8 +128,9 @@ impl LevelView {
         sight: &Sight,
     ) {
         if response.drag_started_by(PointerButton::Primary) && !is_orbiting(ui, response) {
-            self.gesture =
-                ui.input(|input| input.pointer.press_origin()).and_then(|origin| sight.begin(ui, cx, tools, origin));
+            // In a slow frame, a drag from another panel can seem to start here.
+            let origin = ui.input(|input| input.pointer.press_origin()).filter(|it| response.rect.contains(*it));
+            self.gesture = origin.and_then(|origin| sight.begin(ui, cx, tools, origin));
         }
         if !response.dragged_by(PointerButton::Primary)
             && let Some(Gesture::Draw(..)) = self.gesture.take()

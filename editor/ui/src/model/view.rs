@@ -10,8 +10,8 @@ use super::lists::Lists;
 use crate::action::Cx;
 use crate::commands::{Command, Status};
 use crate::level::{Gpu, Portrait, wheel_factor};
-use crate::theme::{GAP, icon, palette};
-use crate::widgets::{empty_state, from_the_right, icon_button, icon_text, named, toolbar};
+use crate::theme::{self, GAP, ROW, icon, palette};
+use crate::widgets::{empty_state, from_the_right, icon_button, icon_text, named, paint_text, toolbar};
 
 const HINT: &str = "Drag to turn the model  ·  the wheel zooms  ·  click a clip to play it";
 
@@ -82,6 +82,7 @@ impl ModelView {
         ui.painter().rect_filled(rect, 0, palette(ui).canvas);
         let sitting = Sitting { clip: &clip, time: self.time, yaw: self.yaw, pitch: self.pitch, zoom: self.zoom };
         self.portrait.show(ui, gpu, rect, &file, model, sitting);
+        paint_text(ui, rect.with_max_y(rect.top() + ROW + GAP).shrink(GAP), &clip, theme::bold(12.5), palette(ui).text);
         HINT
     }
 

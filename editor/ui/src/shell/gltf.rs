@@ -69,7 +69,7 @@ impl Editor {
     pub(super) fn level_or_model_dialog(&mut self, ui: &mut Ui, candidates: &mut Vec<Candidate>) {
         ui.heading("Level or model?");
         for (kind, meaning) in [
-            (Kind::Level, "A level is a place to walk in. Its nodes become objects, and its animations timelines."),
+            (Kind::Level, "A level is a place to walk in, with its objects and timelines to edit."),
             (Kind::Model, "A model is a character or a prop, which you place any number of times."),
         ] {
             ui.horizontal_top(|ui| {

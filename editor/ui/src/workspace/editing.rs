@@ -2,6 +2,7 @@
 
 use egui::{Key, Modifiers};
 use throughline_document::{Document, Draft};
+use throughline_schemas::content::Model;
 use throughline_schemas::site::Site;
 
 use super::Workspace;
@@ -72,7 +73,10 @@ impl Workspace {
         step(&mut self.document);
         let past = self.past_selections.remove(&self.document.place_in_history());
         self.select(past.unwrap_or_default());
-        self.selection.first().cloned().iter().for_each(|site| self.open_view(site));
+        // A model is selected in its browser while the level is worked on.
+        if let Some(site) = self.selection.first().filter(|it| self.document.project().get::<Model>(it).is_none()) {
+            self.open_view(&site.clone());
+        }
     }
 
     pub(super) fn end_gesture(&mut self) {

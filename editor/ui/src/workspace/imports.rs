@@ -40,7 +40,7 @@ impl Workspace {
             self.reveal(&last.level);
             let objects = count(levels.iter().map(|it| it.objects).sum(), "object");
             let timelines = count(levels.iter().map(|it| it.timelines.len()).sum(), "timeline");
-            self.notify(format!("Imported {objects} and {timelines}. F5 plays the level"));
+            self.notify(format!("Imported {objects} and {timelines}. Press F5 to play"));
         } else if let Some(last) = models.last() {
             // The level stays on show, so that the model can be dragged straight into it.
             self.select(vec![last.clone()]);

@@ -1,7 +1,7 @@
-//! Pickers for what is chosen from a glTF file: a level's mesh, and a model's clips and parts.
+//! What the form knows of art: pickers for meshes, clips and parts, and the fields that a light or a camera can do without.
 
 use egui::{Response, Ui};
-use throughline_schemas::content::{Level, Look, Model};
+use throughline_schemas::content::{Level, Look, Model, Object};
 use throughline_schemas::reflect::{Change, Leaf};
 use throughline_schemas::site::{Site, Step};
 
@@ -73,4 +73,19 @@ impl Form<'_, '_> {
         };
         wearers.into_iter().zip(0..).map(choice).collect()
     }
+}
+
+/// Whether a field is not set, and means nothing to a light or a camera.
+pub fn is_beside_the_point(object: &Object, field: &str) -> bool {
+    let is_unset = match field {
+        "transparency" => object.transparency == 0.0,
+        "solid" => !object.solid,
+        "text" => object.text.is_empty(),
+        "reach" => object.interactions.is_empty(),
+        "grab_hints" => object.grab_hints.is_empty(),
+        "surface" => object.surface.is_none(),
+        "terminal" => object.terminal.is_none(),
+        _ => false,
+    };
+    is_unset && matches!(object.look, Look::Light(_) | Look::Camera(_))
 }

@@ -10,6 +10,7 @@ use throughline_schemas::reflect::{Change, Leaf, Record, Reflect, Shape};
 use throughline_schemas::rename::rename;
 use throughline_schemas::site::{Site, Step};
 
+use super::art::is_beside_the_point;
 use super::expression::expression_field;
 use super::leaf_field;
 use crate::action::Cx;
@@ -85,6 +86,9 @@ impl<'a, 'c> Form<'a, 'c> {
     pub fn fields(&mut self, ui: &mut Ui, site: &Site, value: &dyn Reflect) {
         let Some(record) = value.shape().record() else { return };
         for (field, (step, child)) in record.fields.iter().zip(value.children()).filter(|(field, _)| !field.hidden) {
+            if value.downcast::<Object>().is_some_and(|object| is_beside_the_point(object, field.name)) {
+                continue;
+            }
             let site = site.join(step);
             match (step, child.shape()) {
                 (Step::PAYLOAD, Shape::Record(_)) => self.fields(ui, &site, child),
