@@ -30,6 +30,48 @@ fn a_click_on_the_upper_floor_walks_up_the_stairs() {
     assert!(!window.shows("entered downstairs"));
 }
 
+/// Makes a timeline that takes one number of an object to a value in a second, and has a volume run it.
+fn animate(window: &mut Window, volume: &str, track: &str, value: &str) {
+    window.command("new timeline");
+    window.enter(track);
+    window.fill("Add track", track);
+    let (start, end, lane) =
+        (window.at("Timeline start"), window.at("Timeline end"), window.at(&format!("Lane {track}")));
+    window.double_click_at(egui::pos2(start.lerp(end, 1.0 / 3.0).x, lane.y));
+    window.fill("Value Value Y", value);
+    window.go_to(volume);
+    window.fill("Add to Hooks 1 Effects", "run timeline");
+    window.fill("Hooks 1 Effects 1 Timeline", track);
+}
+
+#[test]
+fn a_lift_carries_the_player_up_to_a_trigger_that_swings_the_vaults_door() {
+    let (mut window, plan) = keep_with_volumes();
+    for (id, at) in [("platform", plan.at(4.0, 0.0)), ("vault", plan.at(0.0, 7.5))] {
+        window.place("volume", at);
+        window.fill("Id", id);
+    }
+    animate(&mut window, "platform", "lift position", "4");
+    animate(&mut window, "upstairs", "door_leaf rotation", "90");
+    window.go_to("keep");
+    window.click("Log tab");
+    window.press(PLAIN, Key::F5);
+    window.click("volume vault");
+    window.wait(3.0);
+    assert!(!window.shows("entered vault"), "the door is shut");
+
+    window.click("volume platform");
+    window.wait_until(|window| window.shows("lift_position started"));
+    window.wait(2.0);
+    // Straight ahead is the upper floor only for one who has been lifted.
+    window.key(Key::W, true);
+    window.wait_until(|window| window.shows("entered upstairs"));
+    window.key(Key::W, false);
+    window.wait(2.0);
+    window.click("volume vault");
+    window.wait_until(|window| window.shows("entered vault"));
+}
+
 #[test]
 fn play_from_here_starts_on_the_floor_that_was_clicked() {
     let (mut window, plan) = keep_with_volumes();

@@ -22,6 +22,10 @@ use crate::{Art, Pose};
 /// The radius of the marks at a link's ends, and how far above them its way is drawn.
 pub(crate) const LINK_RADIUS: f32 = 0.25;
 
+/// Art that is this many times as wide as all the rest together is only a backdrop, unless the rest is a few props.
+const BACKDROP: f32 = 5.0;
+const FEWEST_ON_BACKDROP: usize = 8;
+
 pub struct Scene<'a> {
     site: &'a Site,
     pub things: Vec<Thing<'a>>,
@@ -163,7 +167,21 @@ impl<'a> Scene<'a> {
     pub fn outline(&self, marks: bool) -> Vec<Vec3> {
         // A light or a camera is often far from what it is there for.
         let counts = |it: &&Thing| it.is_solid() && (!it.is_mark() || (marks && it.kind() != Kind::Object));
-        let corners = self.things.iter().filter(counts).flat_map(Thing::corners).filter(|it| it.is_finite());
+        let mut things = Vec::from_iter(self.things.iter().filter(counts));
+        // A ground plane or a sky dome would leave all that is on it a speck.
+        if let Some(widest) = (0..things.len()).max_by(|a, b| things[*a].ball().1.total_cmp(&things[*b].ball().1)) {
+            let backdrop = things.swap_remove(widest);
+            let rest = things.iter().map(|it| it.extent()).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+            let span = |[low, high]: [Vec3; 2]| low.distance(high);
+            let is_dwarfing = rest.is_some_and(|rest| span(backdrop.extent()) > BACKDROP * span(rest));
+            if !(is_dwarfing
+                && backdrop.is_art()
+                && things.iter().filter(|it| it.is_art()).count() >= FEWEST_ON_BACKDROP)
+            {
+                things.push(backdrop);
+            }
+        }
+        let corners = things.into_iter().flat_map(Thing::corners).filter(|it| it.is_finite());
         corners.map(|it| it.with_y(it.y.min(self.cut.unwrap_or(f32::MAX)))).collect()
     }
 

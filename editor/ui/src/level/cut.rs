@@ -18,9 +18,10 @@ const CEILING_THICKNESS: f32 = 0.6;
 const HEIGHT_STEP: f32 = 0.1;
 const MOST_UNEVEN: f32 = 0.5;
 const ABOVE_HEAD: f32 = 0.6;
-/// In square metres, and as a share of the largest floor. Anything smaller is a landing or a shelf.
-const LEAST_FLOOR: (f32, f32) = (4.0, 0.05);
-const LARGEST_PATCH: f32 = 100.0;
+/// A floor is a storey if it has this share of the largest one's area. Anything smaller is a landing or a shelf.
+const LEAST_SHARE: f32 = 0.05;
+/// The limits on that, in square metres, since the largest may be a whole landscape.
+const LEAST_AREA: [f32; 2] = [4.0, 16.0];
 /// The cut stays for this many seconds after the player is in the open, so that it does not flicker past pillars.
 const LINGER: f32 = 2.0;
 
@@ -76,8 +77,7 @@ fn floor_areas(survey: &Survey) -> BTreeMap<i32, f32> {
     for (_, patch) in patches(survey) {
         let [low, high] = patch.bounds();
         if high.y - low.y < MOST_UNEVEN {
-            // Open ground would dwarf every floor above it.
-            *areas.entry((high.y / HEIGHT_STEP).round() as i32).or_default() += patch.area().min(LARGEST_PATCH);
+            *areas.entry((high.y / HEIGHT_STEP).round() as i32).or_default() += patch.area();
         }
     }
     areas
@@ -87,7 +87,8 @@ fn floor_areas(survey: &Survey) -> BTreeMap<i32, f32> {
 fn cuts(areas: &BTreeMap<i32, f32>) -> Vec<f32> {
     let mut largest_first = Vec::from_iter(areas.iter().map(|(step, area)| (*step as f32 * HEIGHT_STEP, *area)));
     largest_first.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let least = LEAST_FLOOR.0.max(LEAST_FLOOR.1 * largest_first.first().map_or(0.0, |(_, area)| *area));
+    let largest = largest_first.first().map_or(0.0, |(_, area)| *area);
+    let least = (LEAST_SHARE * largest).clamp(LEAST_AREA[0], LEAST_AREA[1]);
     let mut floors = Vec::<f32>::new();
     for (height, area) in largest_first {
         if area >= least && floors.iter().all(|floor| (floor - height).abs() >= LEAST_STOREY) {
@@ -110,6 +111,7 @@ mod tests {
     fn tables_and_landings_are_no_storeys_and_a_low_ceiling_lowers_the_cut() {
         let areas = BTreeMap::from([(0, 100.0), (8, 20.0), (25, 60.0), (50, 2.0)]);
         assert_eq!(cuts(&areas), [1.9, 5.0]);
+        assert_eq!(cuts(&BTreeMap::from([(0, 40_000.0), (40, 30.0)])), [2.5, 6.5]);
         assert_eq!(cuts(&BTreeMap::new()), [ABOVE_FLOOR]);
     }
 }
