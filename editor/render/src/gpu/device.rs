@@ -53,7 +53,7 @@ impl Device {
 
     /// What the shader's `row` reads. Rows past the most that a texture holds are lost.
     pub fn table(&self, mut rows: Vec<[f32; 4]>) -> wgpu::TextureView {
-        let width = rows.len().clamp(1, TABLE_WIDTH);
+        let width = rows.len().clamp(1, TABLE_WIDTH.min(self.largest_side() as usize));
         let height = rows.len().div_ceil(width).clamp(1, self.largest_side() as usize);
         rows.resize(width * height, [0.0; 4]);
         self.filled([width as u32, height as u32], TextureFormat::Rgba32Float, &[bytemuck::cast_slice(&rows)])

@@ -37,7 +37,11 @@ impl Picture {
         let usual = Sitting::default();
         let mut orbit = Orbit { yaw: usual.yaw, pitch: usual.pitch, ..Orbit::default() };
         orbit.frame(View::Perspective, size, &outline, 1e-3);
-        let orbit = Orbit { target: centre, distance: orbit.distance / zoom.clamp(0.1, 10.0), yaw, pitch };
+        // Framing aims a little off its middle, and that offset goes round with the eye.
+        let turn = |orbit: &Orbit| orbit.lens(View::Perspective, size).rotation;
+        let offset = turn(&orbit).inverse() * (orbit.target - centre);
+        let mut orbit = Orbit { distance: orbit.distance / zoom.clamp(0.1, 10.0), yaw, pitch, ..orbit };
+        orbit.target = centre + turn(&orbit) * offset;
 
         // The sun goes round with the eye, over its left shoulder.
         let sun = Sun { heading: f64::from(yaw.to_degrees()) - 40.0, elevation: 42.0, ..Sun::default() };
