@@ -227,14 +227,15 @@ fn play_from_here_starts_at_the_spot_that_was_right_clicked() {
 }
 
 #[test]
-fn play_from_here_is_only_for_the_level_that_is_played() {
+fn play_from_here_plays_whichever_level_is_on_show() {
     let mut window = Window::with(&[STATE, SHOP, GREET, r#"Level(id: "yard")"#]);
-    window.go_to("yard");
-    window.press(ALT, Key::F5);
-    assert!(window.harness.state().session().is_none());
-    window.go_to("shop");
-    window.press(ALT, Key::F5);
-    assert!(window.harness.state().session().is_some());
+    for (level, has_the_mat) in [("yard", false), ("shop", true)] {
+        window.go_to(level);
+        window.press(ALT, Key::F5);
+        assert!(window.shows("Body of player 1"));
+        assert_eq!(window.shows("volume mat"), has_the_mat);
+        window.press(SHIFT, Key::F5);
+    }
 }
 
 #[test]

@@ -43,7 +43,7 @@ commands! {
         ]
         [
             ImportGltf "Import glTF…" DOWNLOAD_SIMPLE,
-            ImportModel "Import model…" PERSON,
+            ImportModel "Import model…" SHAPES,
             ImportAgain "Import the glTF file again" ARROWS_CLOCKWISE,
             ImportSound "Import sound…" SPEAKER_HIGH,
             ImportYarn "Import Yarn…" CHATS,

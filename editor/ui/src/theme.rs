@@ -121,7 +121,7 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Door => (icon::DOOR, LEVEL),
         Kind::Object => (icon::CUBE, LEVEL),
         Kind::Template => (icon::STAMP, LEVEL),
-        Kind::Model => (icon::PERSON, LEVEL),
+        Kind::Model => (icon::SHAPES, LEVEL),
         Kind::NavLink => (icon::LADDER_SIMPLE, LEVEL),
         Kind::SpawnPoint => (icon::MAP_PIN, LEVEL),
         Kind::Volume => (icon::BOUNDING_BOX, VOLUME),
