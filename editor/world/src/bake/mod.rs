@@ -13,7 +13,7 @@ mod tile;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use self::columns::Facet;
@@ -102,7 +102,7 @@ impl Baker {
         let (layout, mut rectangles) = (&*self.layout, Vec::new());
         let mut add = |corners: [Vec2; 2], [bottom, top]: [f32; 2], role| {
             let [min, max] = corners.map(|corner| self.grid.in_cells(corner).round().as_ivec2());
-            rectangles.push(Rectangle { min, max: max.max(min + 1), bottom, top, role });
+            rectangles.push(Rectangle { min, max: max.max(min.saturating_add(IVec2::ONE)), bottom, top, role });
         };
         let around = |middle: Vec3, size: Vec3| [middle.xz() - size.xz() / 2.0, middle.xz() + size.xz() / 2.0];
         if layout.open_ground {

@@ -43,7 +43,8 @@ impl Rectangle {
 
     /// Its part in the window that has this corner.
     pub fn within(&self, corner: IVec2) -> Self {
-        let [min, max] = [self.min, self.max].map(|it| (it - corner).clamp(IVec2::ZERO, IVec2::splat(WINDOW)));
+        let [min, max] =
+            [self.min, self.max].map(|it| it.saturating_sub(corner).clamp(IVec2::ZERO, IVec2::splat(WINDOW)));
         Self { min, max, ..*self }
     }
 }

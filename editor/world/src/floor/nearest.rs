@@ -27,7 +27,7 @@ impl Floor {
         // Most points are on the floor, so it looks close by first.
         let mut radius = self.body().cell();
         loop {
-            let is_last = radius > whole || !point.is_finite();
+            let is_last = radius >= whole || !point.is_finite();
             let around = if is_last { f32::MAX } else { radius };
             let slots = self.slots_in([point.xz() - around, point.xz() + around]);
             let patches = slots.into_iter().flat_map(|slot| self.patches_with_ids(slot));

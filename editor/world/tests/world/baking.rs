@@ -51,3 +51,21 @@ fn a_wide_flat_ground_is_a_few_different_tiles() {
     assert!(world.baked < 2_000, "{}", world.baked);
     assert!(walk(&world, [-290.0, 0.0, 280.0], [290.0, 0.0, -100.0]).is_some());
 }
+
+#[test]
+fn absurd_sizes_and_places_are_baked_or_refused_and_never_hang() {
+    let floor = block("floor", [-5.0, -1.0, -5.0], [5.0, 0.0, 5.0]);
+    for (more, object) in [
+        (r#"rooms: [(id: "a"), (id: "b")], doors: [(id: "d", from: "a", to: "b", width: 1e30)],"#, ""),
+        (r#"rooms: [(id: "a", size: (3e38, 3e38, 3e38))],"#, ""),
+        (r#"links: [(id: "far", position: (3e38, 0, -3e38))],"#, ""),
+        ("", r#"(id: "flat", look: Sphere, solid: true, scale: (0, 0, 0))"#),
+        ("", r#"(id: "tall", look: Box, solid: true, position: (3, 0, 3), scale: (1, 3e38, 1))"#),
+        ("", r#"(id: "far", look: Box, solid: true, position: (-3e38, 0, 3e38))"#),
+    ] {
+        let world = world_in(&Worlds::default(), "", &format!("open_ground: Off, {more} objects: [{floor} {object}]"));
+        let has_way = walk(&world, [-2.0, 0.0, 0.0], [2.0, 0.0, 0.0]).is_some();
+        assert_eq!(has_way, world.fault.is_none(), "{more}{object}");
+        assert_eq!(world.floor.nearest(glam::Vec3::splat(3e38)).patch.is_some(), has_way);
+    }
+}
