@@ -1,4 +1,4 @@
-//! Someone who walks: where they stand, the way that they follow, and what a mover does to them.
+//! Someone who walks: where they stand, and the way that they follow.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -107,26 +107,5 @@ impl Legs {
     /// Stands them on the floor of another world, after an edit. Their route stays.
     pub fn find_footing(&mut self, floor: &Floor) {
         (self.footing, self.goal) = (floor.under(self.footing.position), floor.under(self.goal.position));
-    }
-}
-
-impl World {
-    /// Where someone who stood on one floor stands on a later one.
-    pub fn settle(&self, [old, new]: [&Floor; 2], footing: Footing) -> Footing {
-        let mut feet = footing.position;
-        if let Some(mover) = footing.patch.and_then(|patch| old[patch].carrier)
-            && let [Some(from), Some(to)] = [old, new].map(|floor| floor.places()[mover as usize])
-            && from != to
-        {
-            feet = Some(to.transform_point3(from.inverse().transform_point3(feet)))
-                .filter(|it| it.is_finite())
-                .unwrap_or(feet);
-        }
-        new.standing(feet).unwrap_or_else(|| {
-            // A mover shoves nobody through a wall.
-            let (walls, middle) = (self.sight(&[], &|_| false), |feet| self.body().middle(feet));
-            let aside = new.nearest_on(feet, |_, patch| walls.is_free(middle(feet), middle(patch.nearest(feet.xz()))));
-            aside.unwrap_or_else(|| new.nearest(feet))
-        })
     }
 }

@@ -3,21 +3,24 @@
 
 mod bake;
 mod body;
+mod channels;
 mod flight;
 mod floor;
 mod layout;
 mod legs;
 mod movers;
 mod reach;
+mod riding;
 mod rooms;
 mod sight;
 mod world;
 
 pub use crate::bake::cache::Cache;
 pub use crate::body::Body;
+pub use crate::channels::{Channel, stops};
 pub use crate::floor::{Barrier, Crossing, Floor, Footing, Patch, PatchId, Portal, Reachable, Route, Waypoint};
 pub use crate::legs::Legs;
-pub use crate::movers::{Channel, Mover, Movers, stops};
+pub use crate::movers::{Mover, Movers};
 pub use crate::reach::Target;
 pub use crate::rooms::{DOOR_HEIGHT, Doorway, WALL_THICKNESS, Wall, walls};
 pub use crate::sight::Sight;

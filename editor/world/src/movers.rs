@@ -4,24 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Quat, Vec3};
 use throughline_runtime::Value;
-use throughline_runtime::internal::{Call, Compiled, CueAction, Expr, Ix, Op};
-use throughline_schemas::Time;
-use throughline_schemas::content::{KeyValue, Object, Property, PropertyTrack, Timeline, Verb, affine};
+use throughline_runtime::internal::{Compiled, Ix};
+use throughline_schemas::content::{Object, Property, Verb, affine};
 
+use crate::channels::{Channel, channels};
 use crate::layout::Solid;
 
 const MOST_POSES: usize = 32;
-/// A track with more keys than this was sampled by an exporter.
-const FEW_KEYS: usize = 8;
-
-/// A property of an object that timelines set, and that a solid's pose depends on.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Channel {
-    pub object: Ix<Object>,
-    pub property: Property,
-    /// The one that it begins with, and then each at which a track stops.
-    pub values: Vec<Value>,
-}
 
 /// Solids that move as one.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,74 +29,6 @@ pub struct Mover {
 pub struct Movers {
     pub channels: Vec<Channel>,
     pub all: Vec<Mover>,
-}
-
-/// The keys at which a track rests or turns, with their times.
-pub fn stops(track: &PropertyTrack, duration: Time) -> Vec<(Time, &KeyValue)> {
-    let parts = |index: usize| match track.keys.get(index)?.value {
-        KeyValue::Vector(vector) => Some(Vec3::from(vector)),
-        KeyValue::Rotation(angles) => Some(Vec3::from(angles.0)),
-        KeyValue::Bool(shown) => Some(Vec3::splat(f32::from(shown))),
-        _ => None,
-    };
-    let goes_straight_on = |index: usize| {
-        let (before, here, after) = (parts(index.checked_sub(1)?)?, parts(index)?, parts(index + 1)?);
-        let [arriving, leaving] = [here - before, after - here].map(Vec3::normalize_or_zero);
-        Some(arriving.distance(leaving) < 0.9)
-    };
-    let kept = (0..track.keys.len()).filter(|it| track.keys.len() <= FEW_KEYS || goes_straight_on(*it) != Some(true));
-    kept.filter_map(|index| Some((track.key_time(index, duration)?, &track.keys[index].value))).collect()
-}
-
-/// Each call of a timeline that can give it arguments.
-fn calls(program: &Compiled) -> impl Iterator<Item = &Call> {
-    let ops = program.blocks.values().flat_map(|block| block.all_ops());
-    let cues = program.timelines.values().flat_map(|timeline| &timeline.cues);
-    let states = program.flows.values().flat_map(|flow| flow.states.values());
-    (ops.filter_map(|op| if let Op::Run { call, .. } = op { Some(call) } else { None }))
-        .chain(cues.filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some(call) } else { None }))
-        .chain(states.filter_map(|state| state.plays.as_ref()))
-}
-
-/// What a key can be, as far as that is written down.
-fn values_of(program: &Compiled, timeline: Ix<Timeline>, key: &KeyValue) -> Vec<Value> {
-    let KeyValue::Parameter(id) = key else { return key.literal().iter().map(Value::from_literal).collect() };
-    let parameters = &program.timelines[timeline].parameters;
-    let Some(position) = parameters.iter().position(|it| *it.id == **id) else { return Vec::new() };
-    let mut values = vec![parameters[position].default.clone()];
-    for (given, argument) in calls(program).filter(|call| call.timeline == timeline).flat_map(|call| &call.arguments) {
-        if let (true, Expr::Constant(value)) = (*given == position, argument) {
-            values.push(value.clone());
-        }
-    }
-    values
-}
-
-fn channels(program: &Compiled, bearers: &BTreeSet<Ix<Object>>) -> Vec<Channel> {
-    let mut channels = BTreeMap::new();
-    for (index, timeline) in program.timelines.iter().filter(|(_, it)| !it.cosmetic) {
-        for (_, track) in timeline.moving_tracks() {
-            for object in program.possible_targets(&track.target).into_iter().filter(|it| bearers.contains(it)) {
-                let channel = channels.entry((object, track.property.name())).or_insert_with(|| Channel {
-                    object,
-                    property: track.property.clone(),
-                    values: program.objects[object]
-                        .content
-                        .get(&track.property)
-                        .iter()
-                        .map(Value::from_literal)
-                        .collect(),
-                });
-                for value in stops(track, timeline.duration).into_iter().flat_map(|it| values_of(program, index, it.1))
-                {
-                    if !channel.values.contains(&value) {
-                        channel.values.push(value);
-                    }
-                }
-            }
-        }
-    }
-    channels.into_values().collect()
 }
 
 impl Movers {

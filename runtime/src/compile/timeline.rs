@@ -75,6 +75,7 @@ impl Compiler<'_> {
             cues,
             tracks,
             cosmetic: true,
+            only_moves: false,
         }
     }
 
@@ -187,19 +188,22 @@ impl Compiler<'_> {
 
     /// Clears `cosmetic` on each timeline that moves a solid or writes state, and then on each that nests one that does.
     pub fn spread_consequence(&mut self) {
-        for timeline in self.program.timelines_that_move_solids() {
+        let moving = self.program.timelines_that_move_solids();
+        for &timeline in &moving {
             self.program.timelines[timeline].cosmetic = false;
         }
         loop {
             let program = &self.program;
-            let found = program.timelines.iter().filter(|(_, it)| {
-                it.cosmetic && (program.writes(it.on_end) || it.cues.iter().any(|cue| program.matters(cue)))
-            });
+            let found = program.timelines.iter().filter(|(_, it)| it.cosmetic && program.has_consequences(it));
             let found: Vec<_> = found.map(|(index, _)| index).collect();
             if found.is_empty() {
-                return;
+                break;
             }
             found.into_iter().for_each(|index| self.program.timelines[index].cosmetic = false);
+        }
+        for timeline in moving {
+            self.program.timelines[timeline].only_moves =
+                !self.program.has_consequences(&self.program.timelines[timeline]);
         }
     }
 }

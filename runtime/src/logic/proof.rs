@@ -52,7 +52,11 @@ impl Logic {
     pub(super) fn deadlines<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Timer> {
         self.timers.iter().filter(|timer| match timer.alarm {
             Alarm::Run(id) => (self.runs.iter().find(|run| run.id == id)).is_some_and(|run| {
-                run.then.is_some() || !program.timelines[run.timeline].cosmetic || self.is_awaited(program, id)
+                let timeline = &program.timelines[run.timeline];
+                // A door that is opened again and again would otherwise pile up runs without end.
+                let is_outlasted =
+                    timeline.only_moves && self.runs.iter().any(|it| it.timeline == run.timeline && it.id > id);
+                run.then.is_some() || !(timeline.cosmetic || is_outlasted) || self.is_awaited(program, id)
             }),
             _ => true,
         })

@@ -29,6 +29,8 @@ pub struct Timeline {
     pub tracks: Vec<Track>,
     /// Nothing that it does once started, nested timelines included, can change the logic's state or move a solid.
     pub cosmetic: bool,
+    /// It would be cosmetic, but that its own tracks move a solid.
+    pub only_moves: bool,
 }
 
 #[derive(Debug)]
@@ -113,6 +115,11 @@ impl Compiled {
     /// Whether a list of effects can change the logic's state.
     pub fn writes(&self, block: Ix<Block>) -> bool {
         !self.blocks[block].access.writes.is_empty()
+    }
+
+    /// Whether a timeline's cues or its end are more than seen and heard.
+    pub fn has_consequences(&self, timeline: &Timeline) -> bool {
+        self.writes(timeline.on_end) || timeline.cues.iter().any(|cue| self.matters(cue))
     }
 
     /// Whether a cue is more than seen and heard.

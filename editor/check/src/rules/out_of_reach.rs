@@ -95,6 +95,9 @@ impl Search<'_> {
         if !program.objects[object].can_be_handled() || program.lineage(object).any(is_moved) {
             return true;
         }
+        if world.bearer(program, object).is_some_and(|mover| world.movers().all[mover].object != object) {
+            return true;
+        }
         let mut parts = vec![object];
         while let Some(part) = parts.pop() {
             let target = world.target(program, part, object, |it| program.placed_within(it, Affine3A::IDENTITY));
@@ -124,9 +127,15 @@ impl Search<'_> {
             let [from, to] = ends.map(|feet| chart.body().middle(feet));
             Solid::new(volume.shape, place).crossing(from, to).is_some_and(|(enter, exit)| enter < 1.0 && exit > 0.0)
         };
+        let (centre, half) =
+            (Vec3::from(place.translation), place.matrix3.abs() * Vec3::from(volume.shape.size()) / 2.0);
+        let is_on_the_way = |[min, max]: [Vec3; 2]| {
+            chart.body().middle(min).cmple(centre + half).all() && chart.body().middle(max).cmpge(centre - half).all()
+        };
         !volume.hooks.iter().any(|hook| is_for_players(program.hooks[*hook].on))
             || chart.spots_in(volume.shape, place).any(|spot| self.is_reached(spot))
-            || self.survey.reachable.journeys.iter().copied().any(is_passed)
+            || self.survey.reachable.links.iter().copied().any(is_passed)
+            || self.survey.reachable.rides.iter().copied().any(is_on_the_way)
     }
 }
 

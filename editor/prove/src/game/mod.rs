@@ -9,7 +9,9 @@ mod setting;
 mod stepping;
 mod steps;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use glam::Vec3;
 use throughline_runtime::internal::{Graph, Ix, Logic, Move, Slot, State, Zone};
@@ -19,7 +21,7 @@ use throughline_schemas::content::{Object, Volume};
 pub use self::choices::{Asked, default_answer};
 use self::motion::Motion;
 use crate::analysis::{Deed, Slice, Study};
-use crate::ground::{Ground, Place, Stance};
+use crate::ground::{Ground, Place, Ride, Stance};
 
 /// A whole state of the game.
 #[derive(Clone, Debug)]
@@ -86,6 +88,8 @@ struct Watched {
     spent: Option<Vec<Ix<Slot>>>,
 }
 
+type KnownRides = BTreeMap<(Ix<Place>, Vec<usize>), Rc<[Ride]>>;
+
 pub struct Game<'a> {
     pub study: &'a Study<'a>,
     pub slice: Slice,
@@ -100,6 +104,8 @@ pub struct Game<'a> {
     homes: BTreeMap<Ix<Object>, Vec<Stance>>,
     /// Of each of the level's doors.
     locks: Vec<Ix<Slot>>,
+    /// By a place, and by the poses and the locks before and after.
+    known_rides: RefCell<KnownRides>,
     /// The objects that a timeline or an agent can move.
     drifting: BTreeSet<Ix<Object>>,
     /// The pieces that nothing but their missions cares about, each with those.

@@ -2,10 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use throughline_runtime::internal::{Casting, Compiled, Ix};
+use throughline_runtime::internal::{Casting, Compiled, Curve, Ix};
 use throughline_runtime::{Event, Output, Time, Value};
-use throughline_schemas::content::{After, KeyValue, Object, Side, Timeline};
-use throughline_world::{Movers, stops};
+use throughline_schemas::content::{After, KeyValue, Object, PropertyTrack, Side, Timeline};
+use throughline_world::{Channel, Movers, stops};
+
+use super::{Game, Licence};
+
+/// At how many moments of a run a generous search looks where its tracks are.
+const MOMENTS: i64 = 64;
 
 /// Values go by their positions among those of their channels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,7 +62,8 @@ impl Motion {
     }
 
     /// Goes from one moment to a later one, by way of all that was put out between them.
-    pub fn follow(&mut self, program: &Compiled, movers: &Movers, outputs: &[Output], [mut now, end]: [Time; 2]) {
+    pub fn follow(&mut self, game: &Game, outputs: &[Output], [mut now, end]: [Time; 2]) {
+        let (program, movers) = (game.study.compiled, game.study.world.movers());
         if movers.channels.is_empty() {
             return;
         }
@@ -67,7 +73,7 @@ impl Motion {
             if let Event::TimelineEnded { timeline, stopped: true, .. } = &output.event {
                 self.release(|driver| program.timelines[driver.timeline].id == *timeline);
             } else if let Some(casting) = Casting::of(program, output) {
-                self.start(&casting, movers);
+                self.start(&casting, movers, game.licence);
             }
         }
         self.pass(program, end - now);
@@ -98,7 +104,7 @@ impl Motion {
         self.held.retain(|_, value| *value != 0);
     }
 
-    fn start(&mut self, casting: &Casting, movers: &Movers) {
+    fn start(&mut self, casting: &Casting, movers: &Movers, licence: Licence) {
         let Some(timeline) = casting.program.find(&casting.timeline.id) else { return };
         for (index, track) in casting.timeline.moving_tracks() {
             let is_private = casting.only_for.is_some() && casting.timeline.tracks[index].side == Side::Client;
@@ -111,13 +117,39 @@ impl Motion {
                 literal => position(&Value::from_literal(&literal.literal()?)),
             };
             let keys = stops(track, casting.timeline.duration).into_iter();
-            match keys.map(|(time, key)| Some((time, value(key)?))).collect() {
-                Some(stops) => {
-                    let holds = track.after == After::Hold;
-                    self.drivers.push(Driver { channel, timeline, stops, holds, elapsed: Time::ZERO });
-                }
-                None => self.astray = object,
+            let Some(mut stops): Option<Vec<_>> = keys.map(|(time, key)| Some((time, value(key)?))).collect() else {
+                self.astray = object;
+                continue;
+            };
+            if licence == Licence::Generous {
+                stops.extend(passed(track, casting.timeline.duration, &movers.channels[channel], value));
+                stops.sort_by_key(|(time, _)| *time);
+                stops.dedup_by_key(|(_, value)| *value);
             }
+            self.drive(Driver { channel, timeline, stops, holds: track.after == After::Hold, elapsed: Time::ZERO });
         }
     }
+
+    /// It drops what the new driver will hide for good, so that runs do not pile up.
+    fn drive(&mut self, new: Driver) {
+        let is_hidden = |old: &Driver| new.holds || (old.timeline == new.timeline && !old.holds);
+        self.drivers.retain(|old| old.channel != new.channel || !is_hidden(old));
+        if new.holds {
+            self.held.remove(&new.channel);
+        }
+        self.drivers.push(new);
+    }
+}
+
+/// The values of a channel that a track comes by between its keys, with their times.
+fn passed(
+    track: &PropertyTrack,
+    duration: Time,
+    channel: &Channel,
+    value: impl Fn(&KeyValue) -> Option<usize>,
+) -> Vec<(Time, usize)> {
+    let literal = |key: &KeyValue| key.literal().or_else(|| Some(channel.values[value(key)?].to_literal()));
+    let Some(curve) = Curve::new(track, duration, literal) else { return Vec::new() };
+    let times = (0..MOMENTS).map(|moment| Time::from_micros(duration.micros() * moment / MOMENTS));
+    times.map(|time| (time, channel.nearest(&curve.at(time)))).collect()
 }

@@ -14,7 +14,7 @@ impl Game<'_> {
         let logic = session.logic().clone();
         let mut at =
             Whereabouts { is_over: log.iter().any(|output| is_an_ending(&output.event)), ..Whereabouts::default() };
-        at.motion.follow(program, self.study.world.movers(), log, [Time::ZERO, session.now()]);
+        at.motion.follow(self, log, [Time::ZERO, session.now()]);
         let surroundings = World { logic: logic.clone(), at: at.clone() };
         let place_at = |point: [f32; 3]| self.place_at(&surroundings, point.into());
         at.players = stage.players().map(|(_, feet)| self.resting(place_at(feet.into()))).collect();

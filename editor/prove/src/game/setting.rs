@@ -39,6 +39,7 @@ impl<'a> Game<'a> {
             islands: BTreeMap::new(),
             homes: BTreeMap::new(),
             locks: study.level.doors.iter().filter_map(|door| Some(program.doors[program.find(&door.id)?])).collect(),
+            known_rides: Default::default(),
             drifting,
             single_use: BTreeMap::new(),
             idle_states: idle_states(study, shown),

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::rc::Rc;
 
 use glam::Vec3;
 use throughline_runtime::internal::{Ix, Logic, Move, Zone};
@@ -135,23 +136,27 @@ impl Taking<'_, '_> {
             return false;
         }
         let before = mem::replace(&mut self.poses, self.world.at.motion.poses(game.study.world.movers()));
+        let lying =
+            self.world.at.objects.values().map(|place| place.map(|it| game.lying_after(&self.world, &before, it)));
+        self.world.at.objects = self.world.at.objects.keys().copied().zip(lying).collect();
         for seat in 0..self.ranges.len() {
-            let is_steady = |it: &Ix<Place>| {
-                game.is_there(&self.world, *it) && game.carried_to(&self.world, &before, *it).is_none()
-            };
-            if self.ranges[seat].iter().all(is_steady) {
+            if self.ranges[seat].iter().all(|place| game.is_steady(&self.world, &before, *place)) {
                 continue;
             }
-            let from = self.locate(seat);
-            let to = match game.carried_to(&self.world, &before, from) {
-                None if !game.is_there(&self.world, from) => self.choices.pick(&game.refuges(&self.world, from)),
-                carried => carried,
+            let from = self.choices.pick(&self.ranges[seat]).unwrap_or(self.world.at.players[seat]);
+            let rides = if game.is_steady(&self.world, &before, from) {
+                Rc::default()
+            } else {
+                game.rides(&self.world, &before, from)
             };
-            moves.extend(to.filter(|to| *to != from).map(|to| (seat, from, game.resting(to))));
+            let ride = self.choices.pick(&rides);
+            self.stands[seat].take_if(|(place, _)| *place == from && rides.len() > 1);
+            self.stand(seat, (from, ride.as_ref().map_or(game.ground[from].spot, |ride| ride.from)));
+            moves.extend(ride.map(|ride| (seat, ride)));
         }
-        for &(seat, from, to) in &moves {
-            self.ranges[seat] = vec![to];
-            self.pass_through(player_at(seat), &game.ground.crossings_between(from, to));
+        for (seat, ride) in &moves {
+            self.ranges[*seat] = vec![game.resting(ride.to)];
+            self.pass_through(player_at(*seat), &ride.crossings);
         }
         !moves.is_empty()
     }
@@ -198,7 +203,7 @@ impl Taking<'_, '_> {
         let (game, program) = (self.game, self.game.study.compiled);
         let started = self.world.logic.now();
         let outputs = Vec::from_iter(self.world.logic.play(program, chosen, self.choices));
-        self.world.at.motion.follow(program, game.study.world.movers(), &outputs, [started, self.world.logic.now()]);
+        self.world.at.motion.follow(game, &outputs, [started, self.world.logic.now()]);
         for output in outputs {
             let object = |id: &str| program.find::<Object>(id).filter(|_| game.slice.has(Thing::Hands));
             match &output.event {
@@ -283,6 +288,7 @@ impl Taking<'_, '_> {
 impl Game<'_> {
     /// An object that is put down where it began is as if it had never been moved.
     pub(super) fn lay(&self, at: &mut Whereabouts, object: Ix<Object>, place: Ix<Place>) {
+        let place = self.ground.resting_place(self.resting(place));
         match self.homes.get(&object).map(Vec::as_slice) {
             Some([home]) if home.place == self.resting(place) => at.objects.remove(&object),
             _ => at.objects.insert(object, Some(self.resting(place))),

@@ -3,6 +3,7 @@
 
 mod joining;
 mod reach;
+mod rides;
 mod sheet;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use throughline_schemas::content::{Trigger, Volume};
 use throughline_world::{Barrier, Body, Floor, Footing, Patch, PatchId, World};
 
 pub use self::reach::Stance;
+pub use self::rides::Ride;
 use self::sheet::Sheet;
 use crate::Limit;
 
@@ -171,11 +173,6 @@ impl Ground {
             .sort_by(|a, b| a.0.total_cmp(&b.0).then((a.2 == Trigger::Enter, a.1).cmp(&(b.2 == Trigger::Enter, b.1))));
         crossings.dedup();
         crossings.into_iter().map(|(_, volume, trigger)| (volume, trigger)).collect()
-    }
-
-    /// What someone goes into and out of who is carried straight from one place to another.
-    pub fn crossings_between(&self, from: Ix<Place>, to: Ix<Place>) -> Vec<(Ix<Volume>, Trigger)> {
-        self.crossings([self[from].spot, self[to].spot], &Vec::from_iter(0..self.fixtures.len()))
     }
 
     /// Adds a passage, unless one like it is there.

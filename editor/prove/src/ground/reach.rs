@@ -25,8 +25,7 @@ impl Ground {
             return self.stances_in_room(&target(Affine3A::IDENTITY));
         }
         let movers = &self.world.movers().all;
-        let Some(mover) = program.lineage(object).find_map(|it| movers.iter().position(|mover| mover.object == it))
-        else {
+        let Some(mover) = self.world.bearer(program, object) else {
             return self.stances_among_solids(&target(Affine3A::IDENTITY), &[]);
         };
         let (poses, back) =

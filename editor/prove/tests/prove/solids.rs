@@ -89,3 +89,56 @@ fn a_solid_that_is_pushed_about_leaves_the_game_not_proven() {
     let verdict = said(&hall(&[pushed], UP, "").verdict);
     assert!(verdict.starts_with("not proven") && verdict.contains("`wall_a` is solid"), "{verdict}");
 }
+
+#[test]
+fn a_door_and_a_lift_that_can_be_set_off_again_and_again_are_still_proven() {
+    let (ladder, again) = (format!("{LADDER})]"), (r#"who: HasTag("a"), once: true,"#, r#"who: HasTag("a"),"#));
+    assert_eq!(said(&hall(&[again, ("links: []", &ladder)], &format!("{UP}{AND_DOWN}"), "").verdict), "proven");
+}
+
+#[test]
+fn a_floor_that_a_lift_only_passes_is_no_cause_to_say_stuck() {
+    let past =
+        "(value: Vector(5, -0.05, 3)), (time: 3, value: Vector(5, 5.95, 3)), (time: 6, value: Vector(5, -0.05, 3))";
+    let verdict = said(&hall(&[ONCE], past, "looping: true,").verdict);
+    assert!(verdict.starts_with("not proven"), "{verdict}");
+}
+
+/// A corridor with the exit at one end, and at the other a deck that a lever sends off.
+fn corridor(objects: &str, volumes: &str, track: &str) -> Report {
+    let level = format!(
+        r#"open_ground: Off, spawn_points: [(id: "start")], volumes: [{volumes}], objects: [{objects}
+            (id: "floor", look: Box, solid: true, position: (0, -0.1, 0), scale: (6, 0.2, 3)),
+            (id: "deck", look: Box, solid: true, position: (5, -0.1, 0), scale: (4, 0.2, 3)),
+            (id: "lever", position: (5, 1, 0), reach: 4, interactions: [(id: "pull", on: Click, once: true, effects: [RunTimeline(timeline: "go")])]),
+            (id: "exit", position: (-2, 1, 0), interactions: [(id: "leave", on: Click, who: Not(HasTag("b")), effects: [EndGame("end")])])]"#
+    );
+    let go = format!(
+        r#"Timeline(id: "go", duration: 4, tracks: [(id: "t", kind: Property(target: Object("deck"), {track}))])"#
+    );
+    proof(&game("", &level, &[&go]))
+}
+
+#[test]
+fn a_trapdoor_drops_the_player_into_a_pit_under_any_part_of_it() {
+    let vanish = "property: Visible, keys: [(value: Bool(false))]";
+    assert_eq!(said(&corridor("", "", vanish).verdict), "proven");
+    let pit = r#"(id: "pit", look: Box, solid: true, position: (6.5, -4, 1), scale: (1, 0.2, 1)),"#;
+    assert!(trace(&corridor(pit, "", vanish).verdict).contains(&"click lever"));
+}
+
+#[test]
+fn a_rider_meets_the_volumes_that_any_part_of_the_deck_passes() {
+    let there_and_back =
+        "property: Position, keys: [(value: AtStart), (time: 2, value: Vector(25, -0.1, 0)), (value: AtStart)]";
+    let curse = r#"(id: "v", position: (15, 1, -1.2), shape: Sphere(radius: 0.5), hooks: [(id: "h", on: Enter, effects: [AddTag("b")])])"#;
+    assert!(trace(&corridor("", curse, there_and_back).verdict).contains(&"click lever"));
+}
+
+#[test]
+fn what_is_dropped_where_a_leaf_swings_can_still_be_picked_up() {
+    let carried =
+        (r#"(id: "take", on: Click, effects: [AddTag("a")])"#, r#"(id: "take", on: Grab, effects: [AddTag("a")])"#);
+    let (ladder, used) = (format!("{LADDER})]"), (r#""leave", on: Click"#, r#""leave", on: Use"#));
+    assert_eq!(said(&hall(&[ONCE, carried, used, ("links: []", &ladder)], "(value: AtStart)", "").verdict), "proven");
+}

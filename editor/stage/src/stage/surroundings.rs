@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3};
 use throughline_runtime::{Input, Oracle, PlayerId, Session};
-use throughline_schemas::content::Level;
-use throughline_world::{Barrier, Sight};
+use throughline_schemas::content::{Level, Verb};
+use throughline_world::{Barrier, Floor, Sight};
 
 use super::Stage;
 
@@ -62,6 +62,29 @@ impl Stage {
             && (self.session.logic().runs().next().is_some() || self.places_of_movers() != self.floor.places())
     }
 
+    /// Moves what can be picked up with the mover that it lies on.
+    fn carry_loose_objects(&mut self, old: &Floor, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let (program, logic, mut poses) = (self.session.program().compiled(), self.session.logic(), Vec::new());
+        for (object, placed) in program.objects.iter().filter(|(_, placed)| placed.in_play && !placed.hooks.is_empty())
+        {
+            let id = &*placed.content.id;
+            let is_loose = program.model(object, Verb::Grab) == Some(object)
+                && logic.players().all(|it| logic.held(it) != Some(object));
+            let hangs_from_one = || {
+                self.session.poses().all(|(posed, _)| posed != id)
+                    && program.lineage(object).any(|it| self.world.movers().all.iter().any(|mover| mover.object == it))
+            };
+            if let Some(place) = self.session.world_transform(id).filter(|_| is_loose && !hangs_from_one())
+                && let Some(mover) = self.world.mover_under(object, &place, old.places())
+                && let [Some(from), Some(to)] = [old, &self.floor].map(|floor| floor.places()[mover])
+                && from != to
+            {
+                poses.push(Input::pose(id, (to * from.inverse()).transform_point3a(place.translation).into()));
+            }
+        }
+        poses.into_iter().try_for_each(|pose| self.tell(pose, oracle))
+    }
+
     /// Brings the floor up to date, and with it all who stand on a mover or in its way.
     pub(super) fn follow_movers(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         let new = self.world.moved(&self.floor, self.places_of_movers());
@@ -75,6 +98,7 @@ impl Stage {
             walker.legs.keep_up(&self.world, [&old, &self.floor], &barriers(&self.session, &self.level, Some(player)));
             moved.extend((walker.legs.feet() != before).then_some((player, walker.legs.feet())));
         }
+        self.carry_loose_objects(&old, oracle)?;
         self.carry_robots(&old, oracle)?;
         for (player, feet) in moved {
             self.tell(Input::walk(player, self.middle(feet)), oracle)?;

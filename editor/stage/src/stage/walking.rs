@@ -84,17 +84,24 @@ impl Stage {
         self.go(point, "that point", |stage| stage.sight().spots_beside(&stage.floor, point))
     }
 
-    /// Among solids, the floor nearest to a point may be on top of one, or inside it. They then go to one of `others`.
+    /// Among solids, the floor nearest to a point may be on top of one, inside it, or a storey below it. They then go to
+    /// one of `others`.
     pub(super) fn go(
         &mut self,
         point: Vec3,
         name: &str,
         others: impl FnOnce(&Self) -> Vec<Footing>,
     ) -> Result<(), String> {
-        match self.send(&[self.floor.nearest(point)], name, None) {
-            Err(_) if !self.floor.is_plain() => self.send(&others(self), name, None),
-            sent => sent,
+        let nearest = self.floor.nearest(point);
+        if self.floor.is_plain() {
+            return self.send(&[nearest], name, None);
         }
+        let others = others(self);
+        let is_beside = (point.y - nearest.position.y).abs() <= self.world.body().height;
+        if (is_beside || others.is_empty()) && self.send(&[nearest], name, None).is_ok() {
+            return Ok(());
+        }
+        self.send(&others, name, None)
     }
 
     pub(super) fn send(&mut self, goals: &[Footing], name: &str, deed: Option<Deed>) -> Result<(), String> {

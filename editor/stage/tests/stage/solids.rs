@@ -117,6 +117,13 @@ fn a_lift_carries_players_and_agents_and_leaves_behind_who_is_not_on_it() {
 }
 
 #[test]
+fn what_is_put_down_on_a_lift_goes_up_with_it() {
+    let mut stage = hall("");
+    play(&mut stage, "click leaf; wait 2; grab purse; walk 4 0 3; walk 4.6 0 3; release; run rise; wait 2").unwrap();
+    assert_near(stage.session().world_position("purse").unwrap(), [5.2, 3.1, 3.0]);
+}
+
+#[test]
 fn a_ride_is_the_same_however_time_is_sliced() {
     let [mut whole, mut sliced] = [hall(""), hall("")];
     play(&mut whole, "walk 5 0 3; run rise; steer 0.2 1; wait 1.3").unwrap();
@@ -127,8 +134,8 @@ fn a_ride_is_the_same_however_time_is_sliced() {
 #[test]
 fn whoever_stood_on_a_floor_that_is_hidden_comes_down() {
     let mut stage = hall(STAIRS);
-    play(&mut stage, "goto aloft; run vanish; wait 2").unwrap();
-    assert_near(feet(&stage), [10.0, 0.0, -2.0]);
+    play(&mut stage, "walk 7 3 -3; run vanish; wait 2").unwrap();
+    assert_near(feet(&stage), [7.0, 0.0, -3.0]);
 }
 
 #[test]

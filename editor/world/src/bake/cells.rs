@@ -78,6 +78,8 @@ pub fn cells(solids: &Columns, rectangles: &[Rectangle], body: &Body) -> Vec<Vec
 /// The columns that the body covers, each with how far the floor may rise or fall there.
 fn around(body: &Body) -> Vec<(isize, f32)> {
     let offsets = (-GIRTH..=GIRTH).flat_map(|z| (-GIRTH..=GIRTH).map(move |x| IVec2::new(x, z)));
+    // With corners, it would not fit through an ordinary door in a slanting wall.
+    let offsets = offsets.filter(|offset| offset.abs().min_element() < GIRTH);
     // A cell's top is that of its highest corner, which on a slope is up to a cell further on.
     let climb = |offset: IVec2| body.climb((offset.as_vec2().length() + 0.5) * body.cell());
     offsets.map(|offset| ((offset.y * WINDOW + offset.x) as isize, climb(offset))).collect()

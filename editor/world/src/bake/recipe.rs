@@ -10,7 +10,7 @@ use crate::floor::Deck;
 use crate::{Barrier, Body};
 
 /// Raise it with any change to how tiles are baked or stored, so that older caches are passed over.
-const METHOD: u64 = 1;
+const METHOD: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Role {

@@ -11,8 +11,10 @@ const SHOWN: f32 = 200.0;
 #[derive(Debug, Default)]
 pub struct Reachable {
     patches: FxHashSet<PatchId>,
-    /// Straight lines that the feet can go along above the floor: by a link, or on a mover.
-    pub journeys: Vec<[Vec3; 2]>,
+    /// The ends of each link that can be taken.
+    pub links: Vec<[Vec3; 2]>,
+    /// The box around all the floor of each mover that can be ridden, in all of its poses.
+    pub rides: Vec<[Vec3; 2]>,
 }
 
 impl Reachable {
@@ -43,11 +45,12 @@ impl Floor {
             open.extend(self.portals(patch).iter().map(|portal| portal.to));
             for crossing in self.crossings().iter().filter(|crossing| crossing.ends[0].patch == Some(patch)) {
                 open.extend(crossing.ends[1].patch);
-                reachable.journeys.push(crossing.ends.map(|end| end.position));
+                reachable.links.push(crossing.ends.map(|end| end.position));
             }
-            for other in self[patch].carrier.and_then(|mover| carried.remove(&mover)).unwrap_or_default() {
-                open.push(other);
-                reachable.journeys.push([patch, other].map(|it| self[it].middle()));
+            if let Some(others) = self[patch].carrier.and_then(|mover| carried.remove(&mover)) {
+                let boxes = others.iter().map(|other| self[*other].bounds());
+                reachable.rides.extend(boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]));
+                open.extend(others);
             }
         }
         reachable

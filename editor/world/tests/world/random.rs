@@ -2,7 +2,7 @@
 //! the judge, and the bake uses neither.
 
 use std::collections::HashSet;
-use std::f32::consts::TAU;
+use std::f32::consts::{SQRT_2, TAU};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -111,7 +111,8 @@ impl Heap {
 
     fn assert_is_walk(&self, trail: &[Vec3], seed: u64) {
         let body = self.world.body();
-        let clearance = body.radius * 2.0 / 3.0 - 2e-3;
+        // The diagonal of a cell, which is as near as the grid lets the corner of a wall come.
+        let clearance = body.radius / 3.0 * SQRT_2 - 2e-3;
         for pair in trail.windows(2) {
             let [from, feet] = [pair[0], pair[1]];
             assert!(from.xz().distance(feet.xz()) < 0.081, "seed {seed}: a leap from {from} to {feet}");

@@ -47,6 +47,24 @@ fn the_body_decides_which_steps_gaps_beams_and_slopes_are_passed() {
 }
 
 #[test]
+fn an_ordinary_door_is_passed_whichever_way_its_wall_runs() {
+    for degrees in (0..90).step_by(3) {
+        let level = format!(
+            r#"open_ground: Off, objects: [(id: "turn", rotation: (0, {degrees}, 0)), {}]"#,
+            [
+                block("floor", [-3.0, -1.0, -2.0], [3.0, 0.0, 2.0]),
+                block("left", [-0.1, 0.0, -2.0], [0.1, 3.0, 0.03]),
+                block("right", [-0.1, 0.0, 0.88], [0.1, 3.0, 2.0])
+            ]
+            .concat()
+            .replace("look:", r#"parent: "turn", look:"#)
+        );
+        let end = glam::Quat::from_rotation_y((degrees as f32).to_radians()) * Vec3::X * 2.0;
+        assert!(walk(&world(&level), -end, end).is_some(), "{degrees}");
+    }
+}
+
+#[test]
 fn a_crack_is_stepped_over_and_a_pit_is_not() {
     let is_crossed = |width| {
         let halves =
