@@ -84,6 +84,10 @@ pub enum Limit {
         dead_end: String,
         by: String,
     },
+    /// There is a dead end, unless a solid is used on its way from one key to the next.
+    BetweenKeys {
+        dead_end: String,
+    },
     /// There is a dead end, unless for a roll or a value that was not tried.
     Sampled {
         dead_end: String,
@@ -186,6 +190,11 @@ impl fmt::Display for Limit {
                     "there is a dead end {dead_end}, unless the player gets out by `{by}`, which proofs leave out"
                 )
             }
+            Self::BetweenKeys { dead_end } => write!(
+                f,
+                "there is a dead end {dead_end}, unless the player steps on or off a solid while it moves: give its \
+                 timeline a key wherever they are meant to"
+            ),
             Self::Sampled { dead_end } => {
                 write!(
                     f,

@@ -69,7 +69,13 @@ impl DeadEnd<'_> {
             }
             if let Some(goal) = after.stopped_at {
                 let by = rescue(model, &mut generous, &after.path(goal));
-                doubt = by.map_or(doubt, |by| Limit::Rescue { dead_end: dead_end.clone(), by });
+                match by {
+                    Some(by) => doubt = Limit::Rescue { dead_end: dead_end.clone(), by },
+                    None if !study.world.movers().all.is_empty() => {
+                        doubt = Limit::BetweenKeys { dead_end: dead_end.clone() }
+                    }
+                    None => {}
+                }
                 continue;
             }
             after.limit.map_or(Ok(()), Err)?;

@@ -101,7 +101,7 @@ fn a_floor_that_a_lift_only_passes_is_no_cause_to_say_stuck() {
     let past =
         "(value: Vector(5, -0.05, 3)), (time: 3, value: Vector(5, 5.95, 3)), (time: 6, value: Vector(5, -0.05, 3))";
     let verdict = said(&hall(&[ONCE], past, "looping: true,").verdict);
-    assert!(verdict.starts_with("not proven"), "{verdict}");
+    assert!(verdict.starts_with("not proven") && verdict.contains("a solid while it moves"), "{verdict}");
 }
 
 /// A corridor with the exit at one end, and at the other a deck that a lever sends off.
