@@ -1,13 +1,12 @@
 //! The window on a level of 2,000 placed models, all in view, of which 50 are skinned and play clips of their own.
+//!
+//! Mesa's software adapter takes seconds to fill in each frame. That is not timed, and `LP_NO_RAST=1` has it skipped.
 
 use std::error::Error;
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui_wgpu::{RenderState, WgpuSetup};
-use eframe::wgpu;
 use egui::{Key, PointerButton};
 use egui_kittest::wgpu::{create_render_state, default_wgpu_setup};
 use throughline_model::Gltf;
@@ -64,21 +63,9 @@ fn write(folder: &Path) -> Result<usize, Box<dyn Error>> {
     Ok(total(&placed))
 }
 
-/// Its pictures are tiny. That changes nothing that is timed, and spares an adapter that draws in software many minutes.
-fn graphics() -> RenderState {
-    let mut setup = default_wgpu_setup();
-    if let WgpuSetup::CreateNew(new) = &mut setup {
-        new.device_descriptor = Arc::new(|adapter| {
-            let required_limits = wgpu::Limits { max_texture_dimension_2d: 128, ..adapter.limits() };
-            wgpu::DeviceDescriptor { required_limits, ..Default::default() }
-        });
-    }
-    create_render_state(setup, Default::default())
-}
-
 pub fn measure(folder: &Path) -> Result<(), Box<dyn Error>> {
     println!("{PLACED} models of {} triangles, p95 in ms", write(folder)?);
-    let mut rig = Rig::open(folder, Some(graphics()));
+    let mut rig = Rig::open(folder, Some(create_render_state(default_wgpu_setup(), Default::default())));
     rig.go_to("town");
     rig.settle(vec![egui::Event::PointerMoved(MIDDLE)]);
     rig.press(PLAIN, Key::F);
