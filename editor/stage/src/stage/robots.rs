@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use throughline_runtime::{Activity, Input, Oracle, Target, Time};
-use throughline_schemas::content::{Agent, Movement};
+use throughline_schemas::content::{Agent, Look, Movement};
 use throughline_world::{Barrier, Floor, Legs, Sight};
 
 use super::surroundings::barriers;
@@ -51,7 +51,11 @@ impl Stage {
     /// `None` for an agent that has no object.
     pub fn body(&self, agent: &Agent) -> Option<Body> {
         let (world, robot) = (self.session.world_transform(agent.object.as_ref()?)?, self.robots.get(&*agent.id));
-        let ahead = world.transform_vector3(Vec3::NEG_Z).with_y(0.0).normalize_or(Vec3::NEG_Z);
+        let program = self.session.program().compiled();
+        // glTF has a character face +Z.
+        let look = program.find(agent.object.as_ref()?).map(|object| &program.objects[object].content.look);
+        let front = if let Some(Look::Model { .. }) = look { Vec3::Z } else { Vec3::NEG_Z };
+        let ahead = world.transform_vector3(front).with_y(0.0).normalize_or(front);
         let route =
             robot.and_then(|it| it.task.way.as_ref()).map(|way| way.legs.route.iter().map(|it| it.position).collect());
         Some(Body {

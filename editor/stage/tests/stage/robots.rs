@@ -11,7 +11,8 @@ const LEVEL: &str = r#"Level(id: "l", rooms: [(id: "west", size: (10, 3, 10)), (
     spawn_points: [(id: "start", position: (-4, 0, -4))],
     objects: [(id: "body", position: (0, 1, 0), rotation: (0, -90, 0)), (id: "spot", position: (9, 1, 0)),
         (id: "screen", position: (2, 1, -2), scale: (0.2, 2, 1.5), tags: ["obstacle"])])"#;
-const ASSETS: [&str; 5] = [
+const ASSETS: [&str; 6] = [
+    r#"Model(id: "figure")"#,
     r#"Declarations(id: "d", variables: [(id: "sees", holds: Bool(), scope: Agent), (id: "hears", holds: Bool(), scope: Agent), (id: "there", holds: Bool(), scope: Agent)])"#,
     r#"Part(id: "kit", sensors: [(id: "eye", sense: Camera(range: 8), fact: "sees", lasts: 0.3), (id: "ear", sense: Microphone(), fact: "hears", lasts: 0.3)],
         actions: [(id: "go", claims: [SetVariable(variable: "there", to: "true")], target: Object("spot"), duration: 0.1)])"#,
@@ -44,6 +45,16 @@ fn track(stage: &mut Stage, seconds: usize) -> Vec<Vec3> {
         stage.session().world_position("body").unwrap().into()
     };
     (0..seconds * 50).map(step).collect()
+}
+
+#[test]
+fn a_model_looks_out_of_its_face() {
+    let body = r#"(id: "body", position: (0, 1, 0), rotation: (0, -90, 0)"#;
+    for (look, facing) in [("Box", Vec3::X), (r#"Model(model: "figure")"#, Vec3::NEG_X)] {
+        let stage = stage(&LEVEL.replace(body, &format!("{body}, look: {look}")), "Fixed");
+        let agent = &stage.session().program().compiled().agents.values().next().unwrap().content;
+        assert!(stage.body(agent).unwrap().facing.abs_diff_eq(facing, 1e-5), "{look}");
+    }
 }
 
 #[test]
