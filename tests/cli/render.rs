@@ -207,6 +207,17 @@ fn a_shadow_falls_unless_the_sun_has_none_or_its_caster_is_cut_away() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn a_cut_leaves_a_character_whole_or_takes_all_of_it() {
+    let desk = Desk::with_game();
+    desk.set_model(throughline_art::figure(), "");
+    desk.set_level("", &[SQUARE]);
+    assert_eq!(desk.shoot(" --cut 1").extent(), desk.shoot("").extent());
+    let from_below = desk.shoot(" --cut=-0.5");
+    assert_eq!(from_below.at(0.0, 1.0), from_below.background());
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn from_above_a_cut_shows_as_an_outline_of_what_it_passes_through() {
     let desk = Desk::with_game();
     desk.set_level(NIGHT, &[r#"(id: "tower", scale: (2, 4, 2), look: Box)"#]);

@@ -52,6 +52,17 @@ fn cutting_away_steps_through_the_storeys_and_lays_the_lower_floor_open() {
 }
 
 #[test]
+fn from_above_what_is_placed_on_a_steep_face_stays_on_the_grid() {
+    let (mut window, plan) = Window::keep();
+    window.place("object", plan.at(0.0, 2.0));
+    window.fill("Rotation Z", "25");
+    window.go_to("keep");
+    window.place("spawn point", plan.at(0.6, 2.0));
+    let [x, _, z] = window.the_keep().spawn_points[0].position.0;
+    assert_eq!((x, z), (0.5, 2.0));
+}
+
+#[test]
 fn a_door_leaf_is_picked_within_its_frame() {
     let (mut window, _) = Window::keep();
     window.go_to("wall_13");

@@ -94,6 +94,19 @@ fn the_overview_cuts_away_the_floor_over_the_players_head() {
 }
 
 #[test]
+fn a_beam_over_the_player_does_not_keep_the_floor_above_it_from_being_cut_away() {
+    let mut window = Window::with(&[r#"Level(id: "cellar", spawn_points: [(id: "foot")],
+        objects: [(id: "beam", position: (0, 2.1, 0), scale: (8, 0.2, 8), look: Box),
+            (id: "ceiling", position: (0, 4, 0), scale: (8, 0.2, 8), look: Box)],
+        volumes: [(id: "upstairs", position: (1, 5, 0), shape: Sphere(radius: 0.5))])"#]);
+    window.go_to("cellar");
+    window.press(PLAIN, Key::Num2);
+    assert!(window.shows("volume upstairs"));
+    window.press(PLAIN, Key::F5);
+    assert!(window.shows("Body of player 1") && !window.shows("volume upstairs"));
+}
+
+#[test]
 fn the_third_person_camera_comes_closer_rather_than_go_through_a_wall() {
     let (mut window, _) = keep_with_volumes();
     window.press(PLAIN, Key::F5);

@@ -111,7 +111,7 @@ pub struct Art {
     pub(crate) roles: Vec<(ModelArt, Arc<Shape>)>,
     /// The object that each node of the level's file became. Empty unless an outfit is a node.
     pub(crate) node_objects: Vec<Option<usize>>,
-    player: Option<ModelArt>,
+    player: Option<(ModelArt, f32)>,
 }
 
 impl Art {
@@ -168,8 +168,8 @@ impl Art {
         self.files.iter().filter_map(|(path, file)| Some((path.as_str(), file.as_ref()?.as_ref().ok()?)))
     }
 
-    /// What the project shows a player as.
-    pub fn player(&self) -> Option<&ModelArt> {
+    /// What the project shows a player as, and how tall that stands in its file.
+    pub fn player(&self) -> Option<&(ModelArt, f32)> {
         self.player.as_ref()
     }
 
@@ -204,7 +204,8 @@ impl<'a> Wardrobe<'a> {
         }
         self.art.outfits = level.objects.iter().map(|object| self.outfit(&object.look)).collect();
         self.art.template_outfits = level.templates.iter().map(|template| self.outfit(&template.look)).collect();
-        self.art.player = self.art.player_model.clone().and_then(|id| self.model(&id, "")?.ok());
+        let player = self.art.player_model.clone().and_then(|id| self.model(&id, "")?.ok());
+        self.art.player = player.map(|model| (model.clone(), model.still().bounds.1.y));
         if let Some(scene) = self.art.scene.clone() {
             self.link_nodes(level, &scene);
         }

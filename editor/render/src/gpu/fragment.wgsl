@@ -37,9 +37,10 @@ override COLOUR_MAP: bool;
 override OTHER_MAPS: bool;
 
 // In the order of `Finish`.
-const FLAT = 1u;
-const FLOOR = 2u;
-const GRID_ONLY = 3u;
+const FIGURE = 1u;
+const FLAT = 2u;
+const FLOOR = 3u;
+const GRID_ONLY = 4u;
 
 // How much of a sheared thing is kept, above the cut, to outline it.
 const SLICE = 0.01;
@@ -214,7 +215,7 @@ fn finished(in: Fragment, base: vec4<f32>) -> vec4<f32> {
 
 // A floor at the very height of the cut stays whole.
 fn is_cut(in: Fragment) -> bool {
-    return in.world.y > globals.cut + 1e-3 && in.finish != GRID_ONLY;
+    return in.world.y > globals.cut + 1e-3 && in.finish != GRID_ONLY && in.finish != FIGURE;
 }
 
 // For what has no pixel to drop.

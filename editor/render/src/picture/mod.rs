@@ -10,7 +10,7 @@ mod section;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 use throughline_model::{Alpha, Lamp, to_linear};
 use throughline_schemas::content::{Look, Sun};
@@ -52,6 +52,8 @@ impl Form {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finish {
     Lit,
+    /// Lit, and never sliced by the cut.
+    Figure,
     /// Just its colour, and it casts no shadow.
     Flat,
     /// Lit, with a grid of metres.
@@ -166,8 +168,11 @@ impl Picture {
     }
 
     /// A model that is not one of the level's objects, at some seconds into its clips.
-    pub fn add_character(&mut self, model: &ModelArt, feet: Vec3, gait: &Gait, time: f32, colour: [f32; 4]) {
-        let place = Affine3A::from_rotation_translation(Quat::from_rotation_y(gait.heading), feet);
+    pub fn add_character(&mut self, model: &ModelArt, stance: Affine3A, gait: &Gait, time: f32, colour: [f32; 4]) {
+        if self.cut.is_some_and(|cut| stance.translation.y > cut) {
+            return;
+        }
+        let place = stance * Affine3A::from_rotation_y(gait.heading);
         let shape = model.shape(time, gait.walking);
         self.lamps.extend(shape.assembly.lamps.iter().map(|it| Lamp { place: place * it.place, ..*it }));
         self.add_shape(&shape, &place, colour);
@@ -184,12 +189,13 @@ impl Picture {
             return;
         }
         let (slot, extent) = (self.slot(file), extent(place, *bounds));
-        let shears = self.shears(extent);
+        let is_figure = assembly.parts.iter().any(|part| !part.joints.is_empty());
+        let (finish, shears) = if is_figure { (Finish::Figure, None) } else { (Finish::Lit, self.shears(extent)) };
         self.light_up(extent);
         for part in &assembly.parts {
             let (place, mesh) = (*place * part.place, &file.gltf.meshes[part.mesh]);
             let (joints, weights) = assembly.bending(part);
-            let mut instance = Instance::new(&place, colour, Finish::Lit);
+            let mut instance = Instance::new(&place, colour, finish);
             self.bend(&mut instance, joints, weights, mesh.vertices.len());
             // A skinned mesh is where its joints are, and is mirrored if they are.
             let posed = joints.first().map_or(place, |joint| place * *joint);

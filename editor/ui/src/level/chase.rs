@@ -12,8 +12,8 @@ const CLEARANCE: f32 = 0.2;
 const LENGTHS: std::ops::RangeInclusive<f32> = 1.5..=12.0;
 /// A rise that is larger than this is a teleport, and is not smoothed.
 const LARGEST_STEP: f32 = 1.5;
-/// Nearer than this, the camera would be inside the player's model.
-const SHORTEST_WITH_BODY: f32 = 0.7;
+/// Nearer than this, the player's head would fill the view.
+const SHORTEST_WITH_BODY: f32 = 1.1;
 
 pub struct Chase {
     /// How far behind the player it would like to be.

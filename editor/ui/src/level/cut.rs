@@ -12,8 +12,8 @@ use crate::commands::Command;
 
 /// All in metres. Floors that are nearer to each other than this are one storey.
 const LEAST_STOREY: f32 = 2.0;
-/// How high above its floor a storey is cut, where its ceiling leaves room for that.
-const ABOVE_FLOOR: f32 = 2.5;
+/// How high above its floor a storey is cut: under the lintels, so that doorways show as they do on a plan.
+const ABOVE_FLOOR: f32 = 1.75;
 const CEILING_THICKNESS: f32 = 0.6;
 const HEIGHT_STEP: f32 = 0.1;
 const MOST_UNEVEN: f32 = 0.5;
@@ -62,9 +62,11 @@ impl Cut {
     pub fn over_player(&mut self, scene: &Scene, lens: &Lens, feet: Vec3, height: f32, elapsed: f32) -> Option<f32> {
         let (chest, cut) = (feet + Vec3::Y * height / 2.0, feet.y + height + ABOVE_HEAD);
         let to_eye = if lens.is_flat() { -lens.forward() } else { (lens.eye - chest).normalize_or(Vec3::Y) };
+        // From the cut on, since a ledge or a wall's trim below it would hide the floor above.
         let is_covered = |direction: Vec3| {
-            let ray = Ray { origin: chest, direction };
-            scene.surface_under(&ray, |_| false).is_some_and(|spot| spot.point.y > cut)
+            let origin = Ray { origin: chest, direction }.on_plane(Vec3::Y * cut, Vec3::Y);
+            let cover = origin.and_then(|origin| scene.surface_under(&Ray { origin, direction }, |_| false));
+            cover.is_some_and(|spot| spot.point.y > cut)
         };
         self.covered = if is_covered(to_eye) || is_covered(Vec3::Y) { LINGER } else { self.covered - elapsed };
         (self.covered > 0.0 || self.height.is_some()).then_some(cut)
@@ -109,9 +111,9 @@ mod tests {
 
     #[test]
     fn tables_and_landings_are_no_storeys_and_a_low_ceiling_lowers_the_cut() {
-        let areas = BTreeMap::from([(0, 100.0), (8, 20.0), (25, 60.0), (50, 2.0)]);
-        assert_eq!(cuts(&areas), [1.9, 5.0]);
-        assert_eq!(cuts(&BTreeMap::from([(0, 40_000.0), (40, 30.0)])), [2.5, 6.5]);
+        let areas = BTreeMap::from([(0, 100.0), (8, 20.0), (20, 60.0), (50, 2.0)]);
+        assert_eq!(cuts(&areas), [1.4, 3.75]);
+        assert_eq!(cuts(&BTreeMap::from([(0, 40_000.0), (40, 30.0)])), [1.75, 5.75]);
         assert_eq!(cuts(&BTreeMap::new()), [ABOVE_FLOOR]);
     }
 }

@@ -74,18 +74,19 @@ impl Gaits {
 
     pub fn add_players(&self, picture: &mut Picture, palette: &Palette, preview: &Preview, art: &Art, with_own: bool) {
         let (stage, now) = (preview.recording.stage(), preview.session().now().seconds() as f32);
-        let height = preview.recording.project().manifest().map(|it| it.player.height);
+        let height = preview.recording.project().manifest().map_or(0.0, |it| it.player.height as f32);
         for (player, feet) in stage.players() {
             let (is_current, team) = (Some(player) == stage.current(), preview.colour_of(player));
             if is_current && !with_own {
                 continue;
             }
-            if let (Some(model), Some(gait)) = (art.player(), self.players.get(&player)) {
+            if let (Some((model, as_drawn)), Some(gait)) = (art.player(), self.players.get(&player)) {
                 let tint = Color32::WHITE.lerp_to_gamma(team.unwrap_or(Color32::WHITE), 0.5);
-                picture.add_character(model, feet, gait, now, tint.to_normalized_gamma_f32());
+                let stance = Affine3A::from_translation(feet) * Affine3A::from_scale(Vec3::splat(height / as_drawn));
+                picture.add_character(model, stance, gait, now, tint.to_normalized_gamma_f32());
             } else {
                 let colour = team.unwrap_or(if is_current { palette.running } else { palette.weak });
-                picture.add_pawn(feet, height.unwrap_or_default() as f32, colour.to_normalized_gamma_f32());
+                picture.add_pawn(feet, height, colour.to_normalized_gamma_f32());
             }
         }
     }

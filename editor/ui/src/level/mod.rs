@@ -116,8 +116,9 @@ impl LevelView {
         if cx.testing.shades_anything() {
             scene.shade(|site| cx.testing.is_shaded(cx.project, site));
         }
-        let selected: Vec<_> =
-            scene.among(cx.selected_within(site)).into_iter().filter(|thing| !thing.locked).collect();
+        let mut selected = scene.among(cx.selected_within(site));
+        // Spawn points are not drawn in play, and the handles of one would cover the player who starts there.
+        selected.retain(|thing| !(thing.locked || (is_played && thing.kind() == Kind::SpawnPoint)));
 
         let played = cx.preview.as_deref_mut().filter(|_| is_played);
         let own_eyes = played.and_then(|preview| {

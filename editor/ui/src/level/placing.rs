@@ -51,8 +51,12 @@ impl Sight<'_> {
             return Some(tidy(point.with_y(below(point).map_or(0.0, |spot| spot.point.y))).into());
         }
         let mut spot = self.hit(&self.lens.ray(pointer))?;
-        if spot.normal.y < FLOOR_NORMAL {
+        if spot.normal.y < FLOOR_NORMAL && !self.lens.is_flat() {
             spot = below(spot.point + spot.normal * OFF_THE_WALL).unwrap_or(spot);
+        }
+        // The bevel of a tile or a grating must not lead it off the grid.
+        if spot.normal.abs().max_position() != 1 {
+            spot.normal = Vec3::Y;
         }
         Some(snap_along(&spot, grid))
     }

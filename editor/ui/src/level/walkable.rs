@@ -14,7 +14,7 @@ use crate::widgets::icon_text;
 
 /// Off the floor, in metres, so that the two do not flicker.
 const LIFT: f32 = 0.04;
-const OPACITY: f32 = 0.4;
+const OPACITY: f32 = 0.6;
 /// In square metres. Only open ground is larger.
 const ENDLESS: f32 = 1e8;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use throughline_document::{Draft, edits};
 use throughline_interchange::gltf::{Import, Source};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Sound, Timeline};
+use throughline_schemas::content::{Level, Sound, Timeline};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::site::Site;
 use throughline_sound::Clip;
@@ -40,7 +40,10 @@ impl Workspace {
             self.reveal(&last.level);
             let objects = count(levels.iter().map(|it| it.objects).sum(), "object");
             let timelines = count(levels.iter().map(|it| it.timelines.len()).sum(), "timeline");
-            self.notify(format!("Imported {objects} and {timelines}. Press F5 to play"));
+            let level = self.document.project().get::<Level>(&last.level);
+            let has_start = level.is_some_and(|level| !level.spawn_points.is_empty());
+            let next = if has_start { "Press F5 to play" } else { "Place a spawn point, and press F5 to play" };
+            self.notify(format!("Imported {objects} and {timelines}. {next}"));
         } else if let Some(last) = models.last() {
             // The level stays on show, so that the model can be dragged straight into it.
             self.select(vec![last.clone()]);
