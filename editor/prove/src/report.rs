@@ -87,6 +87,8 @@ pub enum Limit {
     /// There is a dead end, unless a solid is used on its way from one key to the next.
     BetweenKeys {
         dead_end: String,
+        /// A step of the same way out that proofs leave out too. Either may be what it hangs on.
+        or_by: Option<String>,
     },
     /// There is a dead end, unless for a roll or a value that was not tried.
     Sampled {
@@ -190,11 +192,15 @@ impl fmt::Display for Limit {
                     "there is a dead end {dead_end}, unless the player gets out by `{by}`, which proofs leave out"
                 )
             }
-            Self::BetweenKeys { dead_end } => write!(
-                f,
-                "there is a dead end {dead_end}, unless the player steps on or off a solid while it moves: give its \
-                 timeline a key wherever they are meant to"
-            ),
+            Self::BetweenKeys { dead_end, or_by } => {
+                let other = or_by.as_ref().map(|by| format!("gets out by `{by}`, which proofs leave out, or "));
+                write!(
+                    f,
+                    "there is a dead end {dead_end}, unless the player {}steps on or off a solid while it moves: give \
+                     its timeline a key wherever they are meant to",
+                    other.unwrap_or_default()
+                )
+            }
             Self::Sampled { dead_end } => {
                 write!(
                     f,

@@ -68,12 +68,11 @@ impl DeadEnd<'_> {
                 after = seek(&mut generous, &state, self.goal, true, most, budget);
             }
             if let Some(goal) = after.stopped_at {
-                let by = rescue(model, &mut generous, &after.path(goal));
-                match by {
-                    Some(by) => doubt = Limit::Rescue { dead_end: dead_end.clone(), by },
-                    None if !study.world.movers().all.is_empty() => {
-                        doubt = Limit::BetweenKeys { dead_end: dead_end.clone() }
-                    }
+                let (way, dead_end) = (after.path(goal), dead_end.clone());
+                let is_moving = way.iter().any(|state| generous.unpack(state).at.motion.next_stop().is_some());
+                match rescue(model, &mut generous, &way) {
+                    or_by if is_moving => doubt = Limit::BetweenKeys { dead_end, or_by },
+                    Some(by) => doubt = Limit::Rescue { dead_end, by },
                     None => {}
                 }
                 continue;

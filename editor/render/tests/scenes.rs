@@ -80,6 +80,19 @@ fn a_character_is_picked_as_it_is_posed() {
 }
 
 #[test]
+fn a_volume_is_behind_the_floor_above_it_until_that_is_cut_away() {
+    let volume = r#"(id: "hall", position: (1, 1, -3), shape: Box(size: (2, 2, 2)))"#;
+    let mut set = Set::new(&format!(r#"volumes: [{volume}], objects: [(id: "keep", look: Model(model: "keep"))]"#));
+    let down = Ray { origin: Vec3::new(1.0, 50.0, -3.0), direction: Vec3::NEG_Y };
+    set.ask(|scene| {
+        let is_hidden = |scene: &Scene| scene.is_behind_art(scene.things.last().unwrap(), &down);
+        assert!(is_hidden(scene));
+        scene.cut_at(1.75);
+        assert!(!is_hidden(scene));
+    });
+}
+
+#[test]
 fn the_surface_under_a_ray_is_art_below_the_cut_or_a_solid_floor_or_the_ground() {
     let rooms = r#"[(id: "deck", position: (30, 2, 0)), (id: "region", position: (60, 2, 0), solid: false)]"#;
     let mut set = Set::new(&format!(r#"rooms: {rooms}, objects: [(id: "keep", look: Model(model: "keep"))]"#));

@@ -93,6 +93,14 @@ impl<'a> Scene<'a> {
         hits
     }
 
+    /// Whether art that is outside a thing hides its middle, along a ray through that.
+    pub fn is_behind_art(&self, thing: &Thing, ray: &Ray) -> bool {
+        let place = thing.box_transform();
+        let middle = (Vec3::from(place.translation) - ray.origin).dot(ray.direction);
+        let is_outside = |point| place.inverse().transform_point3(point).abs().max_element() > 0.5;
+        self.hits(ray).any(|(other, distance, _)| other.is_art() && distance < middle && is_outside(ray.at(distance)))
+    }
+
     /// Where a ray meets the nearest object or room's floor that is not skipped, or else the ground.
     pub fn surface_under(&self, ray: &Ray, skip: impl Fn(&Thing) -> bool) -> Option<Spot> {
         let surfaces = self.hits(ray).filter(|(thing, ..)| thing.is_surface() && !skip(thing));

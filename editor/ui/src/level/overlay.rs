@@ -24,6 +24,8 @@ use crate::widgets::{landmark, problem_badge};
 const MOST_OUTLINES: usize = 300;
 /// Of volumes that are not selected.
 const MOST_PLAIN_OUTLINES: usize = 120;
+/// So many of those are drawn faint behind art, and bold in front of it. Each costs a ray through the level.
+const MOST_SIGHT_LINES: usize = 16;
 /// In points. Around anything smaller, an outline is a blot.
 const SMALLEST_OUTLINE: f32 = 12.0;
 const MOST_LABELS: usize = 60;
@@ -89,13 +91,17 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
 
     near.sort_by(|a, b| a.1.total_cmp(&b.1));
     let style = style(palette, cx.preview.as_deref());
-    for (volume, _) in near
-        .iter()
-        .filter(|(it, _)| it.kind() == Kind::Volume && points_across(lens, it) > SMALLEST_OUTLINE)
-        .take(MOST_PLAIN_OUTLINES)
-    {
+    let has_art = LazyCell::new(|| sight.scene.things.iter().any(Thing::is_art));
+    let volumes = near.iter().filter(|(it, _)| it.kind() == Kind::Volume && points_across(lens, it) > SMALLEST_OUTLINE);
+    for (index, (volume, _)) in volumes.take(MOST_PLAIN_OUTLINES).enumerate() {
         let (colour, strength) = style.volume_look(volume);
-        outline(ui, lens, volume, Stroke::new(1.0, theme::authored(colour).gamma_multiply(0.75 * strength)));
+        let middle = lens.project(volume.box_transform().translation.into());
+        let (width, opacity) = match middle.filter(|_| index < MOST_SIGHT_LINES && *has_art) {
+            Some(middle) if sight.scene.is_behind_art(volume, &lens.ray(middle)) => (1.0, 0.3),
+            Some(_) => (2.0, 1.0),
+            None => (1.0, 0.75),
+        };
+        outline(ui, lens, volume, Stroke::new(width, theme::authored(colour).gamma_multiply(opacity * strength)));
     }
     hovered
         .into_iter()

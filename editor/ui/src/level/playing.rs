@@ -105,10 +105,17 @@ fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
     for (player, feet) in stage.players() {
         let is_current = Some(player) == stage.current();
         let colour = if is_current { palette.running } else { palette.weak };
-        polyline(ui, lens, [feet].into_iter().chain(stage.route(player)), Stroke::new(1.5, colour.gamma_multiply(0.6)));
-        let head = lens
-            .project(feet + Vec3::Y * stage.world().body().height)
-            .filter(|_| !(is_current && preview.view != PlayView::Overview));
+        let is_followed = is_current && preview.view != PlayView::Overview;
+        // From behind, their route would be drawn over their back.
+        if !is_followed {
+            polyline(
+                ui,
+                lens,
+                [feet].into_iter().chain(stage.route(player)),
+                Stroke::new(1.5, colour.gamma_multiply(0.6)),
+            );
+        }
+        let head = lens.project(feet + Vec3::Y * stage.world().body().height).filter(|_| !is_followed);
         if let Some(head) = head.filter(|_| stage.players().count() > 1) {
             // Those who join together stand on one spot.
             let below = stage.players().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();
