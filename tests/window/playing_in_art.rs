@@ -128,6 +128,20 @@ fn the_third_person_camera_comes_closer_rather_than_go_through_a_wall() {
 }
 
 #[test]
+fn the_third_person_camera_stays_within_a_rooms_walls_too() {
+    let [in_the_open, by_the_wall] = [0, 13].map(|z| {
+        let mut window = Window::with(&[&format!(
+            r#"Level(id: "hall", rooms: [(id: "room", size: (30, 9, 30))], spawn_points: [(id: "s", position: (0, 0, {z}))])"#
+        )]);
+        window.press(PLAIN, Key::F5);
+        window.press(PLAIN, Key::T);
+        window.wait(1.0);
+        window.at("Body of player 1").y - window.at("Level view").y
+    });
+    assert!(by_the_wall > 1.5 * in_the_open, "{in_the_open} {by_the_wall}");
+}
+
+#[test]
 fn the_level_on_show_is_played_and_a_playtest_of_it_remembers_which() {
     let level = |id: &str| {
         format!(

@@ -105,6 +105,11 @@ impl Sight {
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
+    /// The share of the way to the first solid, room's wall or locked door on a line.
+    pub fn first_stop(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.walls(from, to).chain(self.cast(from, to).map(|hit| hit.distance)).reduce(f32::min)
+    }
+
     /// The shares of the way at which a line goes through rooms' walls and locked doors.
     pub(crate) fn walls(&self, from: Vec3, to: Vec3) -> impl Iterator<Item = f32> {
         let doors = move || self.layout().doors.iter().zip(&self.locked);

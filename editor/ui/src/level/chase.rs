@@ -55,8 +55,8 @@ impl Chase {
         let (sight, reach, mut free) = (stage.sight(), self.wanted + CLEARANCE, self.wanted);
         for aside in [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
             let from = eyes + rotation * aside * CLEARANCE / 2.0;
-            if let Some(hit) = sight.cast(from, from + rotation * Vec3::Z * reach) {
-                free = free.min(hit.distance * reach - CLEARANCE).max(0.0);
+            if let Some(share) = sight.first_stop(from, from + rotation * Vec3::Z * reach) {
+                free = free.min(share * reach - CLEARANCE).max(0.0);
             }
         }
         // It comes in at once, and goes out gently.
