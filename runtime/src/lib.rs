@@ -27,14 +27,14 @@
 #![warn(missing_docs)]
 
 mod compile;
-mod input;
+mod copy_id;
 mod logic;
 mod oracle;
-mod output;
 mod planner;
 mod presentation;
 #[allow(missing_docs, reason = "what is public there is public only through `internal`")]
 mod program;
+mod protocol;
 mod rehearsal;
 mod save;
 mod session;
@@ -44,14 +44,13 @@ mod value;
 pub use throughline_schemas::{BundleError, Project, Time};
 
 pub use crate::compile::CompileError;
-pub use crate::input::{Input, InputError, Receipt};
 pub use crate::oracle::{Oracle, Question};
-pub use crate::output::{
-    Activity, AgentChange, Arena, Audience, Cause, Choice, Event, Markup, MatchChange, Output, QueueChange, Said,
-    Speech, Target,
-};
 pub use crate::presentation::Animated;
 pub use crate::program::Program;
+pub use crate::protocol::{
+    Activity, AgentChange, Arena, Audience, Cause, Choice, Event, Input, InputError, Markup, MatchChange, Output,
+    QueueChange, Receipt, Said, Speech, Target,
+};
 pub use crate::save::{Save, SaveError};
 pub use crate::session::{
     BoardState, Contestant, Counter, FileEntry, Grip, Heading, Pinned, Prompt, Queue, Scoreboard, Session,
@@ -62,6 +61,7 @@ pub use crate::value::{PlayerId, RunId, Value};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{compile, compile_named, compile_translated};
+    pub use crate::copy_id::CopyId;
     pub use crate::logic::{
         Aspect, Canvas, Instances, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone,
     };
@@ -72,6 +72,7 @@ pub mod internal {
         Hook, Ix, Machine, Map, MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section,
         SectionReading, Serves, Slot, State, Target, Transition, Win,
     };
+    pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;
     pub use crate::session::Standing;
     pub use crate::space::Solid;

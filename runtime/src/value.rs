@@ -24,7 +24,9 @@ impl fmt::Display for PlayerId {
 pub struct RunId(pub(crate) u64);
 
 /// The value of a variable, a parameter or a property.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+///
+/// It serialises with no label, so a rotation is read back as a colour, and an object's id as text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]

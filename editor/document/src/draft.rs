@@ -62,24 +62,7 @@ impl Draft {
     /// Adds an asset in a new file that is named after its id.
     pub fn add_asset(&mut self, asset: impl Into<Asset>) -> Site {
         let asset = asset.into();
-        let folder = match asset {
-            Asset::Project(_) | Asset::Declarations(_) => "",
-            Asset::Level(_) => "levels/",
-            Asset::Timeline(_) => "timelines/",
-            Asset::RuleSet(_) => "rules/",
-            Asset::Quest(_) => "quests/",
-            Asset::Flow(_) => "flows/",
-            Asset::Missions(_) => "missions/",
-            Asset::Minigame(_) => "minigames/",
-            Asset::Dialogue(_) => "dialogue/",
-            Asset::Translation(_) => "translations/",
-            Asset::Board(_) => "boards/",
-            Asset::Agent(_) => "agents/",
-            Asset::Core(_) => "cores/",
-            Asset::Part(_) => "parts/",
-            Asset::Playtest(_) => "playtests/",
-            Asset::Model(_) => "models/",
-        };
+        let folder = asset.folder();
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();
         let stem = Self::file_stem(asset.identity().map_or("", |(_, id)| id));
         let stem = id::unique(&stem, |stem| taken.contains(&format!("{folder}{stem}.ron")));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use throughline_runtime::internal::Verdict;
+use throughline_runtime::internal::{CopyId, Verdict};
 use throughline_runtime::{AgentChange, Event, Output, Program};
 use throughline_schemas::Project;
 use throughline_schemas::content::MissionStage;
@@ -40,7 +40,7 @@ impl Coverage {
     pub fn add(&mut self, program: &Program, outputs: &[Output]) {
         let defined = |kind: Kind, id: &str| program.compiled().names.site(&kind.into(), id).cloned();
         self.reached.extend(outputs.iter().filter_map(|output| match &output.event {
-            Event::Entered { volume, .. } => defined(Kind::Volume, volume.split('#').next()?),
+            Event::Entered { volume, .. } => defined(Kind::Volume, CopyId::authored(volume)),
             Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
             Event::Ending { ending, .. } => defined(Kind::Ending, ending),
             Event::MissionStage { mission, stage, .. } if **stage == *MissionStage::Solved.id() => {

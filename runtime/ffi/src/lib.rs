@@ -8,8 +8,6 @@ mod animated;
 #[cfg(test)]
 mod described;
 mod error;
-mod input;
 mod oracle;
 mod program;
-mod query;
 mod session;

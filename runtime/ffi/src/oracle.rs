@@ -6,7 +6,6 @@ use serde_json::json;
 use throughline_runtime::{Oracle, Question, Value};
 
 use crate::error::{ThroughlineError, c_string, guard, text};
-use crate::input::JsonValue;
 use crate::session::{State, ThroughlineSession, with};
 
 /// Answers a call of one of the game's functions, such as `{"event": "ask", "function": "price_of", "args": ["pie"]}`.
@@ -26,7 +25,7 @@ impl Oracle for Host {
         let (Question::Function { name, arguments, .. }, Some(oracle)) = (question, self.oracle) else { return None };
         let question = c_string(&json!({"event": "ask", "function": name, "args": arguments}).to_string());
         let answer = unsafe { text(oracle(self.context, question.as_ptr()), "answer") }.ok()?;
-        serde_json::from_str::<JsonValue>(answer).ok().map(Value::from)
+        serde_json::from_str(answer).ok()
     }
 }
 

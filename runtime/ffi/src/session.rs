@@ -7,15 +7,14 @@ use std::sync::{Mutex, TryLockError};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use throughline_runtime::{Output, Save, Session, Time};
+use throughline_runtime::internal::Query;
+use throughline_runtime::{Input, Output, Save, Session, Time};
 
 use crate::animated::Frame;
 use crate::error::ThroughlineFault::{self, Argument, Bug, Busy, Refused};
 use crate::error::{Outcome, ThroughlineError, c_string, free, guard, handle, null, result, text};
-use crate::input::JsonInput;
 use crate::oracle::Host;
 use crate::program::ThroughlineProgram;
-use crate::query::Query;
 
 /// One running game. It can move between threads, and takes one call at a time.
 pub struct ThroughlineSession(Mutex<State>);
@@ -117,10 +116,9 @@ pub unsafe extern "C" fn throughline_session_apply(
     receipt: *mut *const c_char,
 ) -> *mut ThroughlineError {
     guard(|| unsafe {
-        let (receipt, input) = (result(receipt, "receipt").ok(), json::<JsonInput>(input, "input")?);
+        let (receipt, input) = (result(receipt, "receipt").ok(), json::<Input>(input, "input")?);
         with(session, |state| {
-            let given =
-                state.session.apply_with(input.into(), &mut state.host).map_err(|error| Refused.because(error))?;
+            let given = state.session.apply_with(input, &mut state.host).map_err(|error| Refused.because(error))?;
             if let Some(receipt) = receipt {
                 *receipt = state.lend_json(&given)?;
             }
@@ -170,7 +168,7 @@ pub unsafe extern "C" fn throughline_session_query(
     guard(|| unsafe {
         let (answer, query) = (result(answer, "answer")?, json::<Query>(query, "query")?);
         with(session, |state| {
-            let found = query.answer(&state.session).map_err(|error| Bug.because(error))?;
+            let found = serde_json::to_string(&state.session.answer(&query)).map_err(|error| Bug.because(error))?;
             *answer = state.lend(&found);
             Ok(())
         })

@@ -6,6 +6,7 @@ use throughline_schemas::Time;
 
 use super::timers::{Alarm, Timer, Wait};
 use super::{Context, Instance, Instances, Logic, Match, MatchId, Mind};
+use crate::copy_id::CopyId;
 use crate::program::{Compiled, Ix};
 use crate::{Target, Value};
 
@@ -246,7 +247,7 @@ impl Key<'_> {
             self.optional(self.carriers.iter().position(|carrier| carrier.1 == id));
         }
         if self.has_destinations {
-            if id.contains('#') { "" } else { id }.hash(self);
+            if CopyId::parse(id).is_some() { "" } else { id }.hash(self);
         }
     }
 

@@ -52,6 +52,7 @@ use self::timers::Timers;
 pub(crate) use self::timers::Wait;
 pub use self::trace::{Link, Unmet, Verdict};
 pub(crate) use self::turn::{Notice, Turn};
+use crate::copy_id::CopyId;
 use crate::oracle::Dice;
 use crate::program::{Compiled, Hook, Ix, Pair, Slot};
 use crate::{PlayerId, RunId, Value};
@@ -128,9 +129,8 @@ pub(crate) struct Spawned {
 
 impl Spawned {
     fn new(program: &Compiled, template: Ix<Template>, serial: u64, prop: Option<Prop>) -> Self {
-        // No authored id can hold a `#`.
         Self {
-            id: format!("{}#{serial}", program.templates[template].id).into(),
+            id: CopyId { original: &program.templates[template].id, serial }.into(),
             serial,
             template,
             spent: Vec::new(),

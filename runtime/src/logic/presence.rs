@@ -8,6 +8,7 @@ use super::hooks::Firing;
 use super::timers::{Alarm, Wait};
 use super::turn::Happening;
 use super::{Player, Turn, Verdict, initial_values};
+use crate::copy_id::CopyId;
 use crate::program::{Compiled, Ix, Occasion};
 use crate::{Event, PlayerId};
 
@@ -30,7 +31,7 @@ impl Zone {
     /// What outputs call it. A copy has the number of its object.
     pub fn id(self, program: &Compiled) -> Arc<str> {
         let id = &program.volumes[self.volume].id;
-        if self.copy == 0 { id.clone() } else { format!("{id}#{}", self.copy).into() }
+        if self.copy == 0 { id.clone() } else { CopyId { original: id, serial: self.copy }.into() }
     }
 }
 

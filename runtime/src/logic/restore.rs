@@ -11,6 +11,7 @@ use super::runs::Run;
 use super::save::{declared, parameters_of};
 use super::timers::{Alarm, Wait};
 use super::{Clock, Context, Host, Logic, MatchId, Player, Prop, Spawned, Zone, initial_values};
+use crate::copy_id::CopyId;
 use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
 use crate::save::{self, Address, Finder, State};
 use crate::{Event, Output, PlayerId, RunId, Value};
@@ -32,7 +33,9 @@ impl Logic {
                     let prop = saved.prop.as_ref().and_then(|prop| Prop::restore(prop, finder));
                     logic.spawned.push(Spawned::new(program, template, saved.serial, prop));
                 }
-                None => ended.push(Event::Despawned { object: format!("{}#{}", saved.template, saved.serial).into() }),
+                None => ended.push(Event::Despawned {
+                    object: CopyId { original: &saved.template, serial: saved.serial }.into(),
+                }),
             }
         }
         for (address, copy) in &state.spent {
@@ -107,7 +110,9 @@ impl Logic {
             match zone.filter(|zone| self.has_zone(program, *zone) && self.can_enter(program, *zone)) {
                 Some(zone) => inside.push(zone),
                 None if *copy == 0 => ended.push(Event::Exited { player: id, volume: name.clone() }),
-                None => ended.push(Event::Exited { player: id, volume: format!("{name}#{copy}").into() }),
+                None => {
+                    ended.push(Event::Exited { player: id, volume: CopyId { original: name, serial: *copy }.into() })
+                }
             }
         }
         inside.sort();

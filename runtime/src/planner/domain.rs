@@ -17,7 +17,7 @@ pub struct Domain {
     /// How many words a state has. Flags come first, and take `flag_words` of them.
     pub(super) width: usize,
     pub(super) flag_words: usize,
-    places: BTreeMap<Ix<Slot>, Place>,
+    storage: BTreeMap<Ix<Slot>, Storage>,
     pub(super) steps: Vec<Step>,
     /// For each step in turn, three masks: what it needs, clears and sets.
     pub(super) masks: Vec<u64>,
@@ -28,7 +28,7 @@ pub struct Domain {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Place {
+enum Storage {
     /// A flag that something needs to be clear has a second bit for that, so that every need is a bit that is set.
     Flag {
         set: usize,
@@ -102,19 +102,19 @@ impl Domain {
             count += 1;
             count - 1
         };
-        let mut places: BTreeMap<_, _> = flags
+        let mut storage: BTreeMap<_, _> = flags
             .iter()
-            .map(|slot| (*slot, Place::Flag { set: next(), clear: wanted.contains(&(*slot, false)).then(&mut next) }))
+            .map(|slot| (*slot, Storage::Flag { set: next(), clear: wanted.contains(&(*slot, false)).then(&mut next) }))
             .collect();
         let flag_words = count.div_ceil(64).max(1);
-        places.extend(others.iter().zip(flag_words..).map(|(slot, word)| (*slot, Place::Word(word))));
+        storage.extend(others.iter().zip(flag_words..).map(|(slot, word)| (*slot, Storage::Word(word))));
         let width = flag_words + others.len();
 
         let mut domain = Self {
             goal,
             width,
             flag_words,
-            places,
+            storage,
             steps: Vec::new(),
             masks: Vec::new(),
             wanted: Vec::new(),
@@ -134,12 +134,12 @@ impl Domain {
     }
 
     pub(super) fn bit(&self, (slot, wanted): Literal) -> Option<usize> {
-        let Place::Flag { set, clear } = *self.places.get(&slot)? else { return None };
+        let Storage::Flag { set, clear } = *self.storage.get(&slot)? else { return None };
         if wanted { Some(set) } else { clear }
     }
 
     pub(super) fn changes(&self, slots: &[Ix<Slot>]) -> bool {
-        slots.iter().any(|slot| self.places.contains_key(slot))
+        slots.iter().any(|slot| self.storage.contains_key(slot))
     }
 
     fn sort_needs(&self, needs: &[Need]) -> (Vec<u64>, Rest) {
@@ -160,7 +160,7 @@ impl Domain {
         // Claims are written over a state of zeros and over one of ones, which shows what they set and what they clear.
         let (mut sets, mut keeps, mut computes) = (vec![0; self.width], vec![!0; self.width], false);
         let mut might = Vec::new();
-        for (slot, value) in action.claims.iter().filter(|(slot, _)| self.places.contains_key(slot)) {
+        for (slot, value) in action.claims.iter().filter(|(slot, _)| self.storage.contains_key(slot)) {
             if let Expr::Constant(value) = value {
                 [&mut sets, &mut keeps]
                     .into_iter()
@@ -186,34 +186,36 @@ impl Domain {
 
     /// `None` if the slot cannot hold that. One that the state lacks is passed over.
     pub(super) fn write(&self, program: &Compiled, state: &mut [u64], slot: Ix<Slot>, value: Value) -> Option<()> {
-        let (Some(place), domain) = (self.places.get(&slot), &program.slots[slot].domain) else { return Some(()) };
-        match (*place, domain.admit(value).ok()?, domain) {
-            (Place::Flag { set: bit, clear }, value, _) => {
+        let (Some(storage), domain) = (self.storage.get(&slot), &program.slots[slot].domain) else { return Some(()) };
+        match (*storage, domain.admit(value).ok()?, domain) {
+            (Storage::Flag { set: bit, clear }, value, _) => {
                 set(state, bit, value.is_true());
                 clear.into_iter().for_each(|bit| set(state, bit, !value.is_true()));
             }
-            (Place::Word(word), Value::Int(number), _) => state[word] = number as u64,
-            (Place::Word(word), Value::Text(case), program::Domain::Cases(cases)) => {
+            (Storage::Word(word), Value::Int(number), _) => state[word] = number as u64,
+            (Storage::Word(word), Value::Text(case), program::Domain::Cases(cases)) => {
                 state[word] = cases.iter().position(|it| *it == case)? as u64
             }
-            (Place::Word(word), number, _) => state[word] = number.as_number()?.to_bits(),
+            (Storage::Word(word), number, _) => state[word] = number.as_number()?.to_bits(),
         }
         Some(())
     }
 
     /// `None` for a slot that no step changes.
     pub fn read(&self, program: &Compiled, state: &[u64], slot: Ix<Slot>) -> Option<Value> {
-        Some(match (*self.places.get(&slot)?, &program.slots[slot].domain) {
-            (Place::Flag { set, .. }, _) => has(state, set).into(),
-            (Place::Word(word), program::Domain::Int(..)) => (state[word] as i64).into(),
-            (Place::Word(word), program::Domain::Cases(cases)) => Value::Text(cases.get(state[word] as usize)?.clone()),
-            (Place::Word(word), _) => f64::from_bits(state[word]).into(),
+        Some(match (*self.storage.get(&slot)?, &program.slots[slot].domain) {
+            (Storage::Flag { set, .. }, _) => has(state, set).into(),
+            (Storage::Word(word), program::Domain::Int(..)) => (state[word] as i64).into(),
+            (Storage::Word(word), program::Domain::Cases(cases)) => {
+                Value::Text(cases.get(state[word] as usize)?.clone())
+            }
+            (Storage::Word(word), _) => f64::from_bits(state[word]).into(),
         })
     }
 
     pub(super) fn start(&self, program: &Compiled, facts: &mut dyn Facts) -> Vec<u64> {
         let mut state = vec![0; self.width];
-        for &slot in self.places.keys() {
+        for &slot in self.storage.keys() {
             let value = facts.value(&Expr::Slot(slot), None).unwrap_or_else(|| program.slots[slot].initial.clone());
             self.write(program, &mut state, slot, value);
         }

@@ -64,7 +64,7 @@ impl Keys {
 }
 
 /// Where a moment falls among a track's keys.
-enum Place<'a, T> {
+enum Interval<'a, T> {
     /// Before the first key, or from the last one on.
     Outside(&'a Key<T>),
     /// With the position of the earlier key.
@@ -72,7 +72,7 @@ enum Place<'a, T> {
 }
 
 #[inline(always)]
-fn place<T>(keys: &[Key<T>], time: Time) -> Place<'_, T> {
+fn interval<T>(keys: &[Key<T>], time: Time) -> Interval<'_, T> {
     let is_past = |key: &Key<T>| key.time <= time;
     let passed = if keys.len() <= SHORT_TRACK {
         keys.iter().filter(|key| is_past(key)).count()
@@ -81,8 +81,8 @@ fn place<T>(keys: &[Key<T>], time: Time) -> Place<'_, T> {
     };
     let position = passed.saturating_sub(1);
     match keys.get(position..passed + 1) {
-        Some([from, to]) => Place::Between(position, from, to),
-        _ => Place::Outside(&keys[position]),
+        Some([from, to]) => Interval::Between(position, from, to),
+        _ => Interval::Outside(&keys[position]),
     }
 }
 
@@ -102,16 +102,18 @@ impl Curve {
     pub fn at(&self, time: Time) -> Value {
         let progress = |key, start, end| Progress::new(start, end, time, self.ease(key).map(|ease| &**ease));
         match &self.keys {
-            Keys::Stepped(keys) => match place(keys, time) {
-                Place::Outside(key) | Place::Between(_, key, _) => key.value.clone(),
+            Keys::Stepped(keys) => match interval(keys, time) {
+                Interval::Outside(key) | Interval::Between(_, key, _) => key.value.clone(),
             },
-            Keys::Numbers(keys) => match place(keys, time) {
-                Place::Outside(key) => Value::Number(key.value),
-                Place::Between(key, from, to) => progress(key, from.time, to.time).number(from.value, to.value),
+            Keys::Numbers(keys) => match interval(keys, time) {
+                Interval::Outside(key) => Value::Number(key.value),
+                Interval::Between(key, from, to) => progress(key, from.time, to.time).number(from.value, to.value),
             },
-            Keys::Lanes(blend, keys) => match place(keys, time) {
-                Place::Outside(key) => blend.value(key.value.into()),
-                Place::Between(key, from, to) => progress(key, from.time, to.time).lanes(*blend, from.value, to.value),
+            Keys::Lanes(blend, keys) => match interval(keys, time) {
+                Interval::Outside(key) => blend.value(key.value.into()),
+                Interval::Between(key, from, to) => {
+                    progress(key, from.time, to.time).lanes(*blend, from.value, to.value)
+                }
             },
         }
     }
@@ -127,10 +129,10 @@ impl Curve {
     }
 
     fn cut<T>(&self, keys: &[Key<T>], time: Time, ends: impl Fn(&T, &T) -> Ends) -> Segment {
-        match place(keys, time) {
-            Place::Outside(key) if time < key.time => Segment { end: key.time, ..Segment::still(self.at(time)) },
-            Place::Outside(_) => Segment::still(self.at(time)),
-            Place::Between(key, from, to) => Segment {
+        match interval(keys, time) {
+            Interval::Outside(key) if time < key.time => Segment { end: key.time, ..Segment::still(self.at(time)) },
+            Interval::Outside(_) => Segment::still(self.at(time)),
+            Interval::Between(key, from, to) => Segment {
                 start: from.time,
                 end: to.time,
                 ends: ends(&from.value, &to.value),

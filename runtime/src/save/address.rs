@@ -10,6 +10,7 @@ use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::site::Site;
 
+use crate::copy_id::CopyId;
 use crate::program::{Compiled, Ix};
 
 /// An id, with its kind's noun and the id of its owner, if it has one.
@@ -117,10 +118,11 @@ impl<'a> Finder<'a> {
     /// Today's id of a placed or a spawned object.
     pub fn object(&mut self, id: &str) -> Option<Arc<str>> {
         use throughline_schemas::content::{Object, Template};
-        match id.split_once('#') {
+        match CopyId::parse(id) {
             None => self.find::<Object>(id).map(|object| self.program.id(object)),
-            Some((template, serial)) => {
-                self.find::<Template>(template).map(|it| format!("{}#{serial}", self.program.id(it)).into())
+            Some(copy) => {
+                let template = self.find::<Template>(copy.original)?;
+                Some(CopyId { original: &self.program.id(template), ..copy }.into())
             }
         }
     }

@@ -1,12 +1,11 @@
 //! What the game reports of its agents, and can ask about them.
 
-use throughline_schemas::content::{Agent, Goal, Scope, Variable};
+use throughline_schemas::content::{Goal, Scope, Variable};
 use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use super::inputs::position;
-use crate::input::Report;
-use crate::logic::{Judgement, Turn};
+use crate::logic::Judgement;
 use crate::program::{Ix, Refit};
 use crate::{Activity, Oracle, Target, Value};
 
@@ -42,38 +41,54 @@ impl Session {
         Ok(self.turn(&mut (), |turn| turn.deliberate(agent, only, most_states)))
     }
 
-    pub(super) fn report(&mut self, agent: Ix<Agent>, report: Report, oracle: &mut dyn Oracle) -> Result<(), String> {
-        let refit = match report {
-            Report::Sense(sensor, what, at) => {
-                match &what {
-                    Target::Player(player) => self.require_player(*player)?,
-                    Target::Object(object) => self.require_object(object)?,
-                    Target::Point(point) => _ = position(*point)?,
-                }
-                let sensor = position(at).and(self.find(&sensor))?;
-                return self.attempt(oracle, |turn| turn.sense(agent, sensor, what, at));
-            }
-            Report::Finish(success) => return self.attempt(oracle, |turn| turn.finish_action(agent, success)),
-            Report::Tell(fact, value) => {
-                let (slot, context) =
-                    (self.program.0.variables[self.find::<Variable>(&fact)?], self.logic.context_of(agent, None));
-                if self.program.0.slots[slot].scope != Scope::Agent {
-                    return Err(format!("`{fact}` is not a fact: its scope is not `Agent`"));
-                }
-                return self.attempt(oracle, |turn| turn.assign(slot, value, &context));
-            }
-            Report::Part(bay, part) => {
-                let content = &self.program.0.agents[agent].content;
-                let bays = || content.bays.iter().map(|bay| &*bay.id);
-                let unknown = || format!("`{}` has no bay called `{bay}`{}", content.id, suggestion(&bay, bays()));
-                Refit::Part(
-                    bays().position(|it| *it == *bay).ok_or_else(unknown)?,
-                    part.map(|it| self.find(&it)).transpose()?,
-                )
-            }
-            Report::Core(core) => Refit::Core(core.map(|it| self.find(&it)).transpose()?),
-        };
-        self.settled(oracle, |turn: &mut Turn| turn.refit(agent, refit));
+    pub(super) fn report_sensed(
+        &mut self,
+        agent: &str,
+        sensor: &str,
+        what: Target,
+        at: [f32; 3],
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let agent = self.find(agent)?;
+        match &what {
+            Target::Player(player) => self.require_player(*player)?,
+            Target::Object(object) => self.require_object(object)?,
+            Target::Point(point) => _ = position(*point)?,
+        }
+        position(at)?;
+        let sensor = self.find(sensor)?;
+        self.attempt(oracle, |turn| turn.sense(agent, sensor, what, at))
+    }
+
+    pub(super) fn tell_agent(
+        &mut self,
+        agent: &str,
+        fact: &str,
+        value: Value,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let context = self.logic.context_of(self.find(agent)?, None);
+        let slot = self.program.0.variables[self.find::<Variable>(fact)?];
+        if self.program.0.slots[slot].scope != Scope::Agent {
+            return Err(format!("`{fact}` is not a fact: its scope is not `Agent`"));
+        }
+        self.attempt(oracle, |turn| turn.assign(slot, value, &context))
+    }
+
+    pub(super) fn attach(
+        &mut self,
+        agent: &str,
+        bay: &str,
+        part: Option<&str>,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let agent = self.find(agent)?;
+        let content = &self.program.0.agents[agent].content;
+        let bays = || content.bays.iter().map(|bay| &*bay.id);
+        let unknown = || format!("`{}` has no bay called `{bay}`{}", content.id, suggestion(bay, bays()));
+        let bay = bays().position(|it| it == bay).ok_or_else(unknown)?;
+        let part = part.map(|part| self.find(part)).transpose()?;
+        self.settled(oracle, |turn| turn.refit(agent, Refit::Part(bay, part)));
         Ok(())
     }
 }

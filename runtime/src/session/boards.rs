@@ -4,8 +4,8 @@ use serde::Serialize;
 use throughline_schemas::content::{Board, StringShape};
 
 use super::Session;
-use crate::PlayerId;
 use crate::logic::Turn;
+use crate::{Oracle, PlayerId};
 
 /// An evidence board as it is now.
 #[derive(Clone, Debug, Serialize)]
@@ -77,5 +77,17 @@ impl Session {
             won: self.logic.flag(program, board.won),
             shape: &board.content.string,
         })
+    }
+
+    pub(super) fn tie(
+        &mut self,
+        a: &str,
+        b: &str,
+        connected: bool,
+        player: Option<PlayerId>,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let pair = [self.find(a)?, self.find(b)?];
+        self.attempt(oracle, |turn| turn.connect(pair, connected, player))
     }
 }

@@ -7,9 +7,9 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::problem::suggestion;
 
 use super::Session;
-use crate::PlayerId;
-use crate::logic::Instance;
+use crate::logic::{Context, Instance};
 use crate::program::{Graph, Ix, State};
+use crate::{Oracle, PlayerId};
 
 /// A quest or a mission that is under way, as a HUD lists it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -136,7 +136,25 @@ impl Session {
         }
     }
 
-    pub(super) fn destination(
+    pub(super) fn jump_to(
+        &mut self,
+        id: &str,
+        node: Option<&str>,
+        player: Option<PlayerId>,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        if node.is_none()
+            && self.program.0.find::<Mission>(id).is_none()
+            && let Some(section) = self.program.0.find(id)
+        {
+            return self.attempt(oracle, |turn| turn.talk(section, &Context::of(player), true));
+        }
+        let (graph, state) = self.destination(id, node, player)?;
+        self.settled(oracle, |turn| turn.jump(graph, state, player));
+        Ok(())
+    }
+
+    fn destination(
         &self,
         id: &str,
         node: Option<&str>,

@@ -7,8 +7,7 @@ use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use super::inputs::position;
-use crate::input::Handling;
-use crate::logic::{Canvas, Turn};
+use crate::logic::{Canvas, Mark, Turn};
 use crate::program::Ix;
 use crate::{Oracle, PlayerId};
 
@@ -141,53 +140,77 @@ impl Session {
     pub(super) fn handle(
         &mut self,
         player: PlayerId,
-        handling: Handling,
+        part: &str,
+        verb: Verb,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        match handling {
-            Handling::Aimed(part, verb) => {
-                let object = self.target(player, &part, verb)?;
-                self.settled(oracle, |turn| turn.interact(player, object, verb, None));
-            }
-            Handling::Held(verb) => {
-                let held = self.logic.held(player).ok_or_else(|| format!("{player} holds nothing"))?;
-                if !self.logic.verbs(&self.program.0, player, held).any(|possible| possible == verb) {
-                    return Err(format!("`{}` has no {} interaction", self.program.0.id(held), word(verb)));
-                }
-                self.settled(oracle, |turn| turn.interact(player, held, verb, None));
-            }
-            Handling::Grab(part, at) => {
-                let object = position(at).and(self.target(player, &part, Verb::Grab))?;
-                let is_near = |grip: &Grip| {
-                    self.space.position(player).is_some_and(|at| at.distance(grip.at.into()) <= grip.reach)
-                };
-                let grip = self.grip(&part, at).filter(is_near).ok_or_else(|| format!("`{part}` is out of reach"))?;
-                let local = position(self.world_of(object).inverse().transform_point3(grip.at.into()).into());
-                self.settled(oracle, |turn| turn.interact(player, object, Verb::Grab, local.ok().map(Vec3::into)));
-            }
-            Handling::Paint { object, mark, erase } => {
-                let object = self.device(&object, "surface", |object| object.surface.is_some())?;
-                if !(mark.at.iter().all(|part| (0.0..=1.0).contains(part))
-                    && mark.radius > 0.0
-                    && mark.radius.is_finite())
-                {
-                    return Err("a mark lies between 0 and 1 on both sides, and has a radius above 0".into());
-                }
-                self.settled(oracle, |turn| turn.paint(player, object, mark, erase));
-            }
-            Handling::Show(name, file) => {
-                let (program, terminal) =
-                    (&self.program.0, self.device(&name, "terminal", |it| it.terminal.is_some())?);
-                let file = file.map(|file| {
-                    let hint = || suggestion(&file, program.files(terminal).iter().map(|known| &*known.id));
-                    program
-                        .file(terminal, &file)
-                        .ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))
-                });
-                let file = file.transpose()?;
-                self.settled(oracle, |turn| turn.show(player, terminal, file));
-            }
+        self.require_player(player)?;
+        let object = self.target(player, part, verb)?;
+        self.settled(oracle, |turn| turn.interact(player, object, verb, None));
+        Ok(())
+    }
+
+    pub(super) fn handle_held(&mut self, player: PlayerId, verb: Verb, oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.require_player(player)?;
+        let held = self.logic.held(player).ok_or_else(|| format!("{player} holds nothing"))?;
+        if !self.logic.verbs(&self.program.0, player, held).any(|possible| possible == verb) {
+            return Err(format!("`{}` has no {} interaction", self.program.0.id(held), word(verb)));
         }
+        self.settled(oracle, |turn| turn.interact(player, held, verb, None));
+        Ok(())
+    }
+
+    pub(super) fn grab(
+        &mut self,
+        player: PlayerId,
+        part: &str,
+        at: [f32; 3],
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        self.require_player(player)?;
+        position(at)?;
+        let object = self.target(player, part, Verb::Grab)?;
+        let is_near =
+            |grip: &Grip| self.space.position(player).is_some_and(|at| at.distance(grip.at.into()) <= grip.reach);
+        let grip = self.grip(part, at).filter(is_near).ok_or_else(|| format!("`{part}` is out of reach"))?;
+        let local = position(self.world_of(object).inverse().transform_point3(grip.at.into()).into());
+        self.settled(oracle, |turn| turn.interact(player, object, Verb::Grab, local.ok().map(Vec3::into)));
+        Ok(())
+    }
+
+    pub(super) fn mark_surface(
+        &mut self,
+        player: PlayerId,
+        part: &str,
+        mark: Mark,
+        erase: bool,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        self.require_player(player)?;
+        let object = self.device(part, "surface", |object| object.surface.is_some())?;
+        let is_on_it = mark.at.iter().all(|part| (0.0..=1.0).contains(part));
+        if !(is_on_it && mark.radius > 0.0 && mark.radius.is_finite()) {
+            return Err("a mark lies between 0 and 1 on both sides, and has a radius above 0".into());
+        }
+        self.settled(oracle, |turn| turn.paint(player, object, mark, erase));
+        Ok(())
+    }
+
+    pub(super) fn show_file(
+        &mut self,
+        player: PlayerId,
+        name: &str,
+        file: Option<&str>,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        self.require_player(player)?;
+        let (program, terminal) = (&self.program.0, self.device(name, "terminal", |it| it.terminal.is_some())?);
+        let file = file.map(|file| {
+            let hint = || suggestion(file, program.files(terminal).iter().map(|known| &*known.id));
+            program.file(terminal, file).ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))
+        });
+        let file = file.transpose()?;
+        self.settled(oracle, |turn| turn.show(player, terminal, file));
         Ok(())
     }
 }

@@ -1,17 +1,18 @@
 //! Checks the game's inputs and hands them to the logic.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_schemas::content::{Mission, Object};
+use throughline_schemas::content::{Object, Verb};
 use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
 
 use super::Session;
-use crate::input::Action;
-use crate::logic::{Context, Fault, Start, Turn};
-use crate::program::{Ix, Parameter};
-use crate::{Input, InputError, Oracle, PlayerId, Receipt, Value};
+use crate::logic::{Context, Fault, Mark, Start, Turn};
+use crate::program::{Ix, Parameter, Refit};
+use crate::protocol::{Action, Given, MISBUILT};
+use crate::{Input, InputError, Oracle, PlayerId, Receipt};
 
 impl Session {
     /// Tells the session what happened. All that follows from it at this instant is among the outputs on return.
@@ -23,10 +24,8 @@ impl Session {
     pub fn apply_with(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, InputError> {
         self.catch_up(oracle);
         // Nearly every input is a step, so that goes the short way.
-        if let Input { action: Action::Move { player, to, swept }, player: None, root: None, arguments } = &input
-            && arguments.is_empty()
-        {
-            self.travel(self.seat(*player).map_err(InputError)?, position(*to).map_err(InputError)?, *swept, oracle);
+        if let Input { action: Action::Walk { player, to }, bystander: None, is_misbuilt: false } = &input {
+            self.travel(self.seat(*player).map_err(InputError)?, position(*to).map_err(InputError)?, true, oracle);
             self.recheck(oracle);
             return Ok(Receipt::default());
         }
@@ -36,97 +35,121 @@ impl Session {
     }
 
     fn accept(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, String> {
-        let Input { action, player, root, arguments } = input;
-        player.map_or(Ok(()), |player| self.require_player(player))?;
-        if !matches!(action, Action::Run(_) | Action::RunFlow(_)) && (root.is_some() || !arguments.is_empty()) {
-            return Err("only a run takes a root or parameters".into());
+        let Input { mut action, bystander, is_misbuilt } = input;
+        if let Some(player) = action.by().map_or(bystander, |by| *by) {
+            self.require_player(player)?;
+        }
+        if is_misbuilt {
+            return Err(MISBUILT.into());
         }
         match action {
-            Action::Join(player, at) => {
-                let at = self.require_seat(player).and(position(at))?;
-                self.space.add(player, at);
-                self.settled(oracle, |turn| turn.join(player));
-                self.relight(player, None, at);
-                self.travel(self.seat(player)?, at, false, oracle);
-            }
-            Action::Leave(player) => {
+            Action::Join { player, at } => self.join(player, at, oracle)?,
+            Action::Leave { player } => {
                 self.require_player(player)?;
                 self.settled(oracle, |turn| turn.leave(player));
                 self.space.remove(player);
             }
-            Action::Move { player, to, swept } => self.travel(self.seat(player)?, position(to)?, swept, oracle),
-            Action::Pose(object, at) => self.space.pose(self.find(&object)?, Some(position(at)?)),
-            Action::Handle(player, handling) => {
-                self.require_player(player)?;
-                self.handle(player, handling, oracle)?;
+            Action::Walk { player, to } => self.travel(self.seat(player)?, position(to)?, true, oracle),
+            Action::Teleport { player, to } => self.travel(self.seat(player)?, position(to)?, false, oracle),
+            Action::Pose { object, position: at } => self.space.pose(self.find(&object)?, Some(position(at)?)),
+            Action::Click { player, object } => self.handle(player, &object, Verb::Click, oracle)?,
+            Action::Push { player, object } => self.handle(player, &object, Verb::Push, oracle)?,
+            Action::UseOn { player, object } => self.handle(player, &object, Verb::Use, oracle)?,
+            Action::Grab { player, object, at } => self.grab(player, &object, at, oracle)?,
+            Action::Release { player } => self.handle_held(player, Verb::Release, oracle)?,
+            Action::Throw { player } => self.handle_held(player, Verb::Throw, oracle)?,
+            Action::Paint { player, object, at, radius } => {
+                self.mark_surface(player, &object, Mark { at, radius }, false, oracle)?;
             }
-            Action::Signal(signal) => {
+            Action::Erase { player, object, at, radius } => {
+                self.mark_surface(player, &object, Mark { at, radius }, true, oracle)?;
+            }
+            Action::Open { player, terminal, file } => self.show_file(player, &terminal, Some(&file), oracle)?,
+            Action::Close { player, terminal } => self.show_file(player, &terminal, None, oracle)?,
+            Action::Signal { signal, by } => {
                 let signal = self.find(&signal)?;
-                self.settled(oracle, |turn| turn.signal(signal, false, player));
+                self.settled(oracle, |turn| turn.signal(signal, false, by));
             }
-            Action::Set(variable, value) => {
+            Action::Set { variable, value: Given(value), by } => {
                 let slot = self.program.0.variables[self.find(&variable)?];
-                self.attempt(oracle, |turn| turn.assign(slot, value, &Context::of(player)))?;
+                self.attempt(oracle, |turn| turn.assign(slot, value, &Context::of(by)))?;
             }
-            Action::RunFlow(id) => {
+            Action::Run { timeline: id, root, parameters, by } => {
+                let timeline = self.find(&id)?;
+                let context = self.bind(&id, &self.program.0.timelines[timeline].parameters, by, root, parameters)?;
+                let start = Start { timeline, context, parent: None, then: None };
+                return Ok(Receipt { run: self.settled(oracle, |turn| turn.start_traced(start)) });
+            }
+            Action::Stop { run } => {
+                self.attempt(
+                    oracle,
+                    |turn| if turn.stop(run) { Ok(()) } else { Err("that run has ended already".into()) },
+                )?;
+            }
+            Action::RunFlow { flow: id, root, parameters, by } => {
                 let flow = self.find(&id)?;
-                let context = self.bind((&id, &self.program.0.flows[flow].parameters), player, root, arguments)?;
+                let context = self.bind(&id, &self.program.0.flows[flow].parameters, by, root, parameters)?;
                 self.settled(oracle, |turn| turn.run_flow(flow, context, None));
             }
-            Action::Reply(reply) => {
+            Action::Reply { reply, by } => {
                 let reply = self.find(&reply)?;
-                self.settled(oracle, |turn| turn.reply(reply, player));
+                self.settled(oracle, |turn| turn.reply(reply, by));
             }
-            Action::Cheat(mission) => {
-                let mission = self.cheatable(&mission, player)?;
-                self.settled(oracle, |turn| turn.cheat(mission, player));
+            Action::Cheat { mission, by } => {
+                let mission = self.cheatable(&mission, by)?;
+                self.settled(oracle, |turn| turn.cheat(mission, by));
             }
-            Action::Agent(agent, report) => self.report(self.find(&agent)?, report, oracle)?,
-            Action::Connect([a, b], connected) => {
-                let pair = [self.find(&a)?, self.find(&b)?];
-                self.attempt(oracle, |turn| turn.connect(pair, connected, player))?;
-            }
-            Action::Pin(evidence, to) => {
-                let evidence = position([to[0], to[1], 0.0]).and(self.find(&evidence))?;
-                self.attempt(oracle, |turn| turn.move_evidence(evidence, to, player))?;
-            }
-            Action::Talk(section) => {
+            Action::Jump { graph, node, by } => self.jump_to(&graph, node.as_deref(), by, oracle)?,
+            Action::Talk { section, by } => {
                 let section = self.find(&section)?;
-                self.attempt(oracle, |turn| turn.talk(section, &Context::of(player), false))?;
+                self.attempt(oracle, |turn| turn.talk(section, &Context::of(by), false))?;
             }
-            Action::Respond(choice) => self.attempt(oracle, |turn| turn.respond(player, choice))?,
-            Action::Select(selection) => self.logic.selection = Some(selection),
-            Action::Jump(id, None)
-                if let (None, Some(section)) = (self.program.0.find::<Mission>(&id), self.program.0.find(&id)) =>
-            {
-                self.attempt(oracle, |turn| turn.talk(section, &Context::of(player), true))?;
+            Action::Next { by } => self.attempt(oracle, |turn| turn.respond(by, None))?,
+            Action::Choose { position, by } => {
+                self.attempt(oracle, |turn| turn.respond(by, Some(position as usize)))?
             }
-            Action::Jump(graph, node) => {
-                let (graph, state) = self.destination(&graph, node.as_deref(), player)?;
-                self.settled(oracle, |turn| turn.jump(graph, state, player));
+            Action::Select { selection } => self.logic.selection = Some(selection),
+            Action::Sense { agent, sensor, what, at } => self.report_sensed(&agent, &sensor, what, at, oracle)?,
+            Action::Finish { agent, success } => {
+                let agent = self.find(&agent)?;
+                self.attempt(oracle, |turn| turn.finish_action(agent, success))?;
             }
-            Action::Queue(player, minigame) => {
-                let minigame = self.require_player(player).and(self.find(&minigame))?;
+            Action::Tell { agent, fact, value: Given(value) } => self.tell_agent(&agent, &fact, value, oracle)?,
+            Action::Attach { agent, bay, part } => self.attach(&agent, &bay, part.as_deref(), oracle)?,
+            Action::SetCore { agent, core } => {
+                let (agent, core) = (self.find(&agent)?, core.map(|core| self.find(&core)).transpose()?);
+                self.settled(oracle, |turn| turn.refit(agent, Refit::Core(core)));
+            }
+            Action::Connect { a, b, by } => self.tie(&a, &b, true, by, oracle)?,
+            Action::Disconnect { a, b, by } => self.tie(&a, &b, false, by, oracle)?,
+            Action::MoveEvidence { evidence, to, by } => {
+                position([to[0], to[1], 0.0])?;
+                let evidence = self.find(&evidence)?;
+                self.attempt(oracle, |turn| turn.move_evidence(evidence, to, by))?;
+            }
+            Action::Queue { player, minigame } => {
+                self.require_player(player)?;
+                let minigame = self.find(&minigame)?;
                 self.attempt(oracle, |turn| turn.enqueue(player, minigame))?;
             }
-            Action::Withdraw(player) => self.attempt(oracle, |turn| turn.withdraw(player, true))?,
-            Action::Vote(player, map) => {
+            Action::Withdraw { player } => self.attempt(oracle, |turn| turn.withdraw(player, true))?,
+            Action::Vote { player, map } => {
                 self.require_ballot(player, &map)?;
                 self.attempt(oracle, |turn| turn.vote(player, &map))?;
             }
             Action::Hit { player, victim } => self.attempt(oracle, |turn| turn.hit(player, victim))?,
-            Action::Run(id) => {
-                let timeline = self.find(&id)?;
-                let context =
-                    self.bind((&id, &self.program.0.timelines[timeline].parameters), player, root, arguments)?;
-                let start = Start { timeline, context, parent: None, then: None };
-                return Ok(Receipt { run: self.settled(oracle, |turn| turn.start_traced(start)) });
-            }
-            Action::Stop(run) => {
-                self.turn(oracle, |turn| turn.stop(run).then(|| turn.settle())).ok_or("that run has ended already")?;
-            }
         }
         Ok(Receipt::default())
+    }
+
+    fn join(&mut self, player: PlayerId, at: [f32; 3], oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.require_seat(player)?;
+        let at = position(at)?;
+        self.space.add(player, at);
+        self.settled(oracle, |turn| turn.join(player));
+        self.relight(player, None, at);
+        self.travel(self.seat(player)?, at, false, oracle);
+        Ok(())
     }
 
     pub(super) fn settled<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {
@@ -183,20 +206,25 @@ impl Session {
 
     fn bind(
         &self,
-        (callee, declared): (&str, &[Parameter]),
+        callee: &str,
+        declared: &[Parameter],
         player: Option<PlayerId>,
         root: Option<Arc<str>>,
-        arguments: Vec<(Arc<str>, Value)>,
+        arguments: Option<BTreeMap<Arc<str>, Given>>,
     ) -> Result<Context, String> {
-        root.as_ref().map_or(Ok(()), |root| self.require_object(root))?;
+        if let Some(root) = &root {
+            self.require_object(root)?;
+        }
         let mut parameters: Vec<_> = declared.iter().map(|parameter| parameter.default.clone()).collect();
-        for (name, value) in arguments {
+        for (name, Given(value)) in arguments.unwrap_or_default() {
             let position = declared.iter().position(|parameter| parameter.id == name);
             let position = position.ok_or_else(|| format!("`{callee}` has no parameter called `{name}`"))?;
             let wanted = declared[position].value_type;
             parameters[position] =
                 value.into_type(wanted).ok_or_else(|| format!("`{name}` takes {}", wanted.noun()))?;
-            parameters[position].as_object().map_or(Ok(()), |object| self.require_object(object))?;
+            if let Some(object) = parameters[position].as_object() {
+                self.require_object(object)?;
+            }
         }
         Ok(Context { player, source: root, parameters: parameters.into(), ..Context::default() })
     }

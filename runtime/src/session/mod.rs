@@ -1,6 +1,7 @@
 //! One running game: the logic, the space that feeds it, and the presentation that it feeds.
 
 mod agents;
+mod answers;
 mod boards;
 mod graphs;
 mod handling;

@@ -7,6 +7,7 @@ use throughline_schemas::content::{Object, Template, VolumeShape};
 
 use super::Session;
 use crate::Event;
+use crate::copy_id::CopyId;
 use crate::logic::Zone;
 use crate::program::{Ix, Mount};
 use crate::space::Carrier;
@@ -99,12 +100,14 @@ impl Session {
 
     /// The shape and the place of a volume, by the id that outputs give it.
     pub fn volume_place(&self, id: &str) -> Option<(VolumeShape, Affine3A)> {
-        let (id, copy) = id.split_once('#').unwrap_or((id, ""));
-        let volume = &self.program.0.volumes[self.program.0.find(id)?];
+        let volume = &self.program.0.volumes[self.program.0.find(CopyId::authored(id))?];
         let mount = match volume.mount {
             Mount::Level => Affine3A::IDENTITY,
             Mount::Object(parent) => self.world_of(parent),
-            Mount::Template(template) => self.world_of_spawned(&format!("{}#{copy}", self.program.0.id(template)))?,
+            Mount::Template(template) => {
+                let carrier = CopyId { original: &self.program.0.id(template), ..CopyId::parse(id)? };
+                self.world_of_spawned(&carrier.to_string())?
+            }
         };
         Some((volume.shape, mount * volume.local))
     }

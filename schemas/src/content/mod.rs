@@ -52,7 +52,7 @@ use crate::id::Kind;
 use crate::reflect::Reflect;
 
 macro_rules! assets {
-    ($($variant:ident($type:ident),)*) => {
+    ($($variant:ident($type:ident) { folder: $folder:literal, line_depth: $depth:literal },)*) => {
         /// What one file holds.
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
@@ -80,6 +80,16 @@ macro_rules! assets {
                 match self { $(Self::$variant(content) => content.child(0)?.as_id()),* }
             }
 
+            /// Where a new one goes.
+            pub fn folder(&self) -> &'static str {
+                match self { $(Self::$variant(_) => $folder),* }
+            }
+
+            /// The depth of its smallest lists' entries (keys, effects, tasks' fields), which get a line each in its file.
+            pub fn line_depth(&self) -> usize {
+                match self { $(Self::$variant(_) => $depth),* }
+            }
+
             /// Whether the two share their content. That is quick to tell, and means that they are equal.
             pub fn is_same_as(&self, other: &Self) -> bool {
                 match (self, other) {
@@ -105,23 +115,23 @@ macro_rules! assets {
 }
 
 assets! {
-    Project(Manifest),
-    Declarations(Declarations),
-    Level(Level),
-    Timeline(Timeline),
-    RuleSet(RuleSet),
-    Quest(Quest),
-    Flow(Flow),
-    Missions(Missions),
-    Minigame(Minigame),
-    Dialogue(Dialogue),
-    Board(Board),
-    Agent(Agent),
-    Core(Core),
-    Part(Part),
-    Translation(Translation),
-    Playtest(Playtest),
-    Model(Model),
+    Project(Manifest) { folder: "", line_depth: 2 },
+    Declarations(Declarations) { folder: "", line_depth: 2 },
+    Level(Level) { folder: "levels/", line_depth: 6 },
+    Timeline(Timeline) { folder: "timelines/", line_depth: 5 },
+    RuleSet(RuleSet) { folder: "rules/", line_depth: 2 },
+    Quest(Quest) { folder: "quests/", line_depth: 6 },
+    Flow(Flow) { folder: "flows/", line_depth: 4 },
+    Missions(Missions) { folder: "missions/", line_depth: 5 },
+    Minigame(Minigame) { folder: "minigames/", line_depth: 4 },
+    Dialogue(Dialogue) { folder: "dialogue/", line_depth: 4 },
+    Board(Board) { folder: "boards/", line_depth: 4 },
+    Agent(Agent) { folder: "agents/", line_depth: 2 },
+    Core(Core) { folder: "cores/", line_depth: 4 },
+    Part(Part) { folder: "parts/", line_depth: 4 },
+    Translation(Translation) { folder: "translations/", line_depth: 2 },
+    Playtest(Playtest) { folder: "playtests/", line_depth: 2 },
+    Model(Model) { folder: "models/", line_depth: 2 },
 }
 
 // Content's numbers are finite, so each of these equals itself. Saying so lets `Arc` compare shared ones by address.

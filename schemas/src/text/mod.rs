@@ -1,6 +1,8 @@
 //! An asset's file: RON, laid out so that a change of one value is a change of one line.
 
+#[cfg(any(test, feature = "locate"))]
 mod locate;
+mod position;
 
 use std::borrow::Cow;
 
@@ -8,7 +10,9 @@ use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
 
-pub use self::locate::{Locator, Position};
+#[cfg(any(test, feature = "locate"))]
+pub use self::locate::Locator;
+pub use self::position::Position;
 use crate::content::{Asset, FORMAT_VERSION, MANIFEST_FILE};
 use crate::problem::{Code, Problem, suggestion};
 use crate::site::{FilePath, Site};
@@ -109,25 +113,7 @@ fn explain(text: &str, error: &SpannedError) -> (String, usize) {
 }
 
 pub fn write(asset: &Asset) -> Result<String, ron::Error> {
-    // The depth of the smallest things that are lists' entries (keys, effects, tasks' fields), which get a line each.
-    let depth = match asset {
-        Asset::Project(_)
-        | Asset::Playtest(_)
-        | Asset::Declarations(_)
-        | Asset::RuleSet(_)
-        | Asset::Translation(_)
-        | Asset::Model(_)
-        | Asset::Agent(_) => 2,
-        Asset::Timeline(_) | Asset::Missions(_) => 5,
-        Asset::Level(_) | Asset::Quest(_) => 6,
-        Asset::Flow(_)
-        | Asset::Minigame(_)
-        | Asset::Dialogue(_)
-        | Asset::Board(_)
-        | Asset::Core(_)
-        | Asset::Part(_) => 4,
-    };
-    let layout = PrettyConfig::new().new_line("\n").depth_limit(depth);
+    let layout = PrettyConfig::new().new_line("\n").depth_limit(asset.line_depth());
     let text = dialect().to_string_pretty(asset, layout)? + "\n";
     let text = if matches!(asset, Asset::Timeline(_)) { parted_keys(&text) } else { text };
     // RON escapes apostrophes, which it need not, and which dialogue is full of.

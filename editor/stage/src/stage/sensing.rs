@@ -1,6 +1,7 @@
 //! Agents' cameras and microphones.
 
 use glam::Vec3;
+use throughline_runtime::internal::CopyId;
 use throughline_runtime::{Input, Oracle, Target, Time};
 use throughline_schemas::content::{Agent, Sense, Sensor};
 use throughline_world::Sight;
@@ -25,7 +26,7 @@ impl Stage {
         }
         let placed = self.level.objects.iter().filter(|it| it.has_tag(looks_for));
         let spawned =
-            self.session.spawned().filter(|it| it.has_tag(looks_for) || it.id.split('#').next() == Some(looks_for));
+            self.session.spawned().filter(|it| it.has_tag(looks_for) || CopyId::authored(&it.id) == looks_for);
         placed
             .chain(spawned)
             .filter(|it| is_visible(&self.session, &it.id))

@@ -13,9 +13,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 use throughline_runtime::Output;
-
-use crate::input::JsonInput;
-use crate::query::Query;
+use throughline_runtime::internal::{Action, Query};
 
 fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
     settings.into_generator().into_root_schema_for::<T>().into()
@@ -24,7 +22,7 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Value {
 /// Of inputs, queries and outputs.
 fn schemas() -> [Value; 3] {
     let settings = SchemaSettings::draft2020_12;
-    [schema::<JsonInput>(settings()), schema::<Query>(settings()), schema::<Output>(settings().for_serialize())]
+    [schema::<Action>(settings()), schema::<Query>(settings()), schema::<Output>(settings().for_serialize())]
 }
 
 #[test]

@@ -4,15 +4,14 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, from_str};
+use serde_json::{Value, from_str, to_string};
 use throughline_document::Draft;
-use throughline_runtime::{Program, Session, Time};
+use throughline_runtime::internal::Query;
+use throughline_runtime::{Input, Output, Program, Session, Time};
 use throughline_samples::Sample;
 
 use super::cases::kinds;
 use super::schemas;
-use crate::input::JsonInput;
-use crate::query::Query;
 
 fn script() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("../../tests/transcript.txt").lines().filter_map(|line| line.strip_prefix("> ")?.split_once(' '))
@@ -31,8 +30,8 @@ fn inputs_and_queries_give_what_they_always_have() {
         match verb {
             "play" => {}
             "wait" => session.advance(Time::from_seconds(rest.parse().unwrap())).unwrap(),
-            "give" => _ = session.apply(from_str::<JsonInput>(rest).unwrap().into()).expect(rest),
-            _ => writeln!(log, "{}", from_str::<Query>(rest).unwrap().answer(session).unwrap()).unwrap(),
+            "give" => _ = session.apply(from_str(rest).unwrap()).expect(rest),
+            _ => writeln!(log, "{}", to_string(&session.answer(&from_str(rest).unwrap())).unwrap()).unwrap(),
         }
         session.take_outputs().for_each(|output| writeln!(log, "{}", output.event).unwrap());
     }
@@ -46,6 +45,32 @@ fn the_script_has_every_input_and_every_query() {
         for case in kinds(&schema) {
             let name = case.tags[0].as_str();
             assert!(used.iter().any(|it| it[tag] == name), "no line has the {tag} `{name}`");
+        }
+    }
+}
+
+#[test]
+fn every_input_query_and_output_is_read_back_as_it_was_written() {
+    let mut session = None;
+    for (verb, rest) in script() {
+        let session = if verb == "play" { session.insert(start(rest)) } else { session.as_mut().unwrap() };
+        match verb {
+            "play" => {}
+            "wait" => session.advance(Time::from_seconds(rest.parse().unwrap())).unwrap(),
+            "give" => {
+                let input: Input = from_str(rest).unwrap();
+                assert_eq!(from_str::<Input>(&to_string(&input).unwrap()).unwrap(), input);
+                session.apply(input).unwrap();
+            }
+            _ => {
+                let query: Query = from_str(rest).unwrap();
+                assert_eq!(from_str::<Query>(&to_string(&query).unwrap()).unwrap(), query);
+            }
+        }
+        for output in session.take_outputs() {
+            let written = to_string(&output).unwrap();
+            let read: Output = from_str(&written).expect(&written);
+            assert_eq!((to_string(&read).unwrap(), read.event.to_string()), (written, output.event.to_string()));
         }
     }
 }

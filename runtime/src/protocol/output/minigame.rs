@@ -3,13 +3,15 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 use throughline_schemas::Time;
+use throughline_schemas::content::{ObjectiveStatus, Phase, PlayerStatus};
 
+use super::Word;
 use crate::PlayerId;
 
 /// Where a match is played. It holds one match at a time, so it also says which match is meant.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Arena {
@@ -41,7 +43,7 @@ impl fmt::Display for Arena {
 }
 
 /// What happened in a minigame's queue. It serialises with a `change` field that names the variant.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -68,7 +70,7 @@ pub enum QueueChange {
 }
 
 /// What happened in a match. It serialises with a `change` field that names the variant.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -76,7 +78,10 @@ pub enum QueueChange {
 pub enum MatchChange {
     /// It is now `WAITING_FOR_PLAYERS`, `STARTING`, `ACTIVE`, `OVERTIME`, `SUDDEN_DEATH`, `ENDING` or `RESETTING`.
     #[non_exhaustive]
-    Phase { phase: &'static str },
+    Phase {
+        #[serde(deserialize_with = "phase")]
+        phase: Word,
+    },
     /// Its countdown began. With no length, it was called off for want of players.
     #[non_exhaustive]
     Countdown { length: Option<Time> },
@@ -85,7 +90,11 @@ pub enum MatchChange {
     Round { round: i64 },
     /// A player is now `waiting`, `playing`, `eliminated` or `spectating`. The first is how they come in.
     #[non_exhaustive]
-    Status { player: PlayerId, status: &'static str },
+    Status {
+        player: PlayerId,
+        #[serde(deserialize_with = "player_status")]
+        status: Word,
+    },
     /// A player is no longer in it.
     #[non_exhaustive]
     Left { player: PlayerId },
@@ -106,10 +115,20 @@ pub enum MatchChange {
     Kill { player: PlayerId, victim: PlayerId },
     /// A timer was `started` or `stopped`, or has `elapsed`.
     #[non_exhaustive]
-    Timer { timer: Arc<str>, state: &'static str },
+    Timer {
+        timer: Arc<str>,
+        #[serde(deserialize_with = "timer_state")]
+        state: Word,
+    },
     /// An objective's progress changed, or it is now `inactive`, `active`, `complete` or `failed`.
     #[non_exhaustive]
-    Objective { objective: Arc<str>, status: &'static str, count: u32, needed: u32 },
+    Objective {
+        objective: Arc<str>,
+        #[serde(deserialize_with = "objective_status")]
+        status: Word,
+        count: u32,
+        needed: u32,
+    },
     /// The game is to show a player a message.
     #[non_exhaustive]
     Message { player: PlayerId, text: Arc<str> },
@@ -130,6 +149,28 @@ pub enum MatchChange {
     Result { winners: Vec<PlayerId>, team: Option<Arc<str>> },
     /// Its map is clean, and free for another match.
     Closed,
+}
+
+fn word<'de, D: Deserializer<'de>>(from: D, words: impl IntoIterator<Item = Word>) -> Result<Word, D::Error> {
+    let found = String::deserialize(from)?;
+    let known = words.into_iter().find(|word| *word == found);
+    known.ok_or_else(|| serde::de::Error::custom(format!("`{found}` is not a word that this field can hold")))
+}
+
+fn phase<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {
+    word(from, Phase::ALL.iter().map(|it| it.name()))
+}
+
+fn player_status<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {
+    word(from, PlayerStatus::ALL.iter().map(|it| it.name()))
+}
+
+fn objective_status<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {
+    word(from, ObjectiveStatus::ALL.iter().map(|it| it.name()))
+}
+
+fn timer_state<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {
+    word(from, ["started", "stopped", "elapsed"])
 }
 
 impl fmt::Display for QueueChange {

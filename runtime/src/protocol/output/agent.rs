@@ -23,7 +23,7 @@ pub enum Target {
 }
 
 /// What the game is to have an agent do: come within `range` of the target, and work for `duration`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Activity {
@@ -38,7 +38,7 @@ pub struct Activity {
 }
 
 /// Something that happened to an agent. It serialises with a `change` field that names the variant.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 #[non_exhaustive]

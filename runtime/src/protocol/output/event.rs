@@ -1,99 +1,18 @@
-//! What a session tells the game.
-
-mod agent;
-mod minigame;
-mod speech;
-mod words;
+//! Each thing that can happen, and its line of words as the log and `play` print it, and as playtests expect it.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
-use throughline_schemas::site::Site;
 
-pub use self::agent::{Activity, AgentChange, Target};
-pub use self::minigame::{Arena, MatchChange, QueueChange};
-pub use self::speech::{Choice, Markup, Said, Speech};
-use crate::logic::{Link, Verdict};
+use super::{AgentChange, Arena, Cause, Choice, MatchChange, QueueChange, Speech, Target, Word};
+use crate::logic::Verdict;
 use crate::{PlayerId, RunId, Value};
 
-/// One thing that happened. It serialises as one flat object whose `event` field names the variant.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Output {
-    /// What happened.
-    #[serde(flatten)]
-    pub event: Event,
-    /// The exact time of it, which may lie anywhere within the last `advance`.
-    pub time: Time,
-    /// Whose machines need to know.
-    pub audience: Audience,
-    /// The content that brought it about. There is none where the game's own input did.
-    #[cfg_attr(feature = "json-schema", schemars(with = "Option<String>"))]
-    pub cause: Option<Cause>,
-    #[doc(hidden)]
-    #[serde(skip)]
-    pub link: Option<Link>,
-}
-
-impl Output {
-    /// For everyone, and with no cause.
-    pub(crate) fn plain(event: Event, time: Time) -> Self {
-        Self { event, time, audience: Audience::All, cause: None, link: None }
-    }
-}
-
-/// Who an output is for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Audience {
-    /// Every player.
-    All,
-    /// One player.
-    Player(PlayerId),
-    /// The server, which passes on to players whatever comes of it.
-    Server,
-}
-
-impl Audience {
-    /// Whether that player's client gets it.
-    pub fn includes(self, player: PlayerId) -> bool {
-        self == Self::All || self == Self::Player(player)
-    }
-}
-
-/// A place in the content. It serialises as its asset's id.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Cause(Arc<(Arc<str>, Site)>);
-
-impl Cause {
-    pub(crate) fn new(asset: Arc<str>, site: Site) -> Self {
-        Self(Arc::new((asset, site)))
-    }
-
-    /// The id of the asset that it is in, such as a level, a timeline or a quest.
-    pub fn asset(&self) -> &str {
-        &self.0.0
-    }
-
-    #[doc(hidden)]
-    pub fn site(&self) -> &Site {
-        &self.0.1
-    }
-}
-
-impl Serialize for Cause {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.asset().serialize(serializer)
-    }
-}
-
 /// What happened. A text field named after a kind of content holds its id.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -142,11 +61,13 @@ pub enum Event {
     /// While tracing: what came of a hook or an interaction of the volume or object `owner`.
     #[doc(hidden)]
     #[cfg_attr(feature = "json-schema", schemars(skip))]
+    #[serde(skip_deserializing)]
     Hook { owner: Arc<str>, hook: Arc<str>, player: Option<PlayerId>, verdict: Verdict },
     /// While tracing: an effect came to nothing, as it does for someone who is not in a match.
     #[doc(hidden)]
     #[cfg_attr(feature = "json-schema", schemars(skip))]
-    Ignored { reason: &'static str },
+    #[serde(skip_deserializing)]
+    Ignored { reason: Word },
     /// A signal was raised, or taken back.
     #[non_exhaustive]
     Signal { signal: Arc<str>, reverted: bool },
@@ -336,4 +257,101 @@ pub enum Event {
     /// Something in the content could not be done, and changed nothing.
     #[non_exhaustive]
     Error { message: String },
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pick = |flag: &bool, yes, no| -> &str { if *flag { yes } else { no } };
+        let owner = |player: &Option<PlayerId>| player.map(|player| format!(" for {player}")).unwrap_or_default();
+        let within = |arena: &Option<Arena>| arena.as_ref().map(|arena| format!(" in {arena}")).unwrap_or_default();
+        match self {
+            Self::Joined { player } => write!(f, "{player} joined"),
+            Self::Left { player } => write!(f, "{player} left"),
+            Self::Entered { player, volume } => write!(f, "{player} entered {volume}"),
+            Self::Exited { player, volume } => write!(f, "{player} exited {volume}"),
+            Self::Teleport { player, spawn_point, .. } => write!(f, "{player} is sent to {spawn_point}"),
+            Self::Clicked { player, object } => write!(f, "{player} clicked {object}"),
+            Self::Pushed { player, object } => write!(f, "{player} pushed {object}"),
+            Self::Grabbed { player, object, .. } => write!(f, "{player} grabbed {object}"),
+            Self::Released { player, object, returned } => {
+                write!(f, "{player} {} {object}", pick(returned, "gave back", "released"))
+            }
+            Self::Thrown { player, object } => write!(f, "{player} threw {object}"),
+            Self::Used { player, held, object } => write!(f, "{player} used {held} on {object}"),
+            Self::Painted { player, object, erased, coverage, .. } => {
+                write!(f, "{player} {} {object}: {:.0}% covered", pick(erased, "wiped", "painted"), coverage * 100.0)
+            }
+            Self::Terminal { player, object, file: Some(file) } => write!(f, "{player} opened {file} on {object}"),
+            Self::Terminal { player, object, file: None } => write!(f, "{player} closed the file on {object}"),
+            Self::Hook { owner: of, hook, player, verdict } => write!(f, "{of}.{hook}{} {verdict}", owner(player)),
+            Self::Ignored { reason } => write!(f, "an effect did nothing: {reason}"),
+            Self::Signal { signal, reverted } => write!(f, "signal {signal} {}", pick(reverted, "reverted", "raised")),
+            Self::Variable { variable, player, arena, value } => {
+                write!(f, "{variable} = {value}{}{}", owner(player), within(arena))
+            }
+            Self::Tag { tag, player, arena, present } => {
+                write!(f, "tag {tag} {}{}{}", pick(present, "added", "removed"), owner(player), within(arena))
+            }
+            Self::Item { item, player, count } => write!(f, "{player} carries {count} {item}"),
+            Self::Door { door, locked } => write!(f, "door {door} {}", pick(locked, "locked", "unlocked")),
+            Self::Volume { volume, enabled } => write!(f, "volume {volume} {}", pick(enabled, "enabled", "disabled")),
+            Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
+            Self::TimelineEnded { timeline, stopped, .. } => {
+                write!(f, "timeline {timeline} {}", pick(stopped, "stopped", "ended"))
+            }
+            Self::TimelineRefused { timeline, reason } => write!(f, "timeline {timeline} refused: {reason}"),
+            Self::Marker { name, .. } => write!(f, "marker {name}"),
+            Self::Sound { sound, .. } => write!(f, "sound {sound}"),
+            Self::Shake { shake, .. } => write!(f, "shake {shake}"),
+            Self::Script { script, arguments } => {
+                write!(f, "script {script}({})", arguments.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
+            }
+            Self::Spawned { object, .. } => write!(f, "{object} spawned"),
+            Self::Despawned { object } => write!(f, "{object} despawned"),
+            Self::QuestNode { quest, node, player, .. } => write!(f, "quest {quest} reached {node}{}", owner(player)),
+            Self::Task { task, count, needed, player, .. } => {
+                write!(f, "task {task} {count}/{needed}{}", owner(player))
+            }
+            Self::QuestEnded { quest, success, player } => {
+                write!(f, "quest {quest} {}{}", pick(success, "succeeded", "failed"), owner(player))
+            }
+            Self::FlowState { flow, state, .. } => write!(f, "flow {flow} entered {state}"),
+            Self::FlowEnded { flow } => write!(f, "flow {flow} ended"),
+            Self::Awaiting { reply } => write!(f, "waiting for {reply}"),
+            Self::Replied { reply, player } => write!(f, "reply {reply}{}", owner(player)),
+            Self::MissionStage { mission, stage, player } => {
+                write!(f, "mission {mission} reached {stage}{}", owner(player))
+            }
+            Self::Objective { mission, count, needed, player, .. } => {
+                write!(f, "objective {mission} {count}/{needed}{}", owner(player))
+            }
+            Self::Placed { object, at } => write!(f, "{object} placed at {at}"),
+            Self::RoomCloned { room } => write!(f, "room {room} cloned"),
+            Self::RoomDestroyed { room } => write!(f, "room {room} destroyed"),
+            Self::Lighting { player, room, .. } => write!(f, "{player} sees the light of {room}"),
+            Self::Queue { minigame, change } => write!(f, "{minigame}: {change}"),
+            Self::Match { arena, change } => write!(f, "{arena}: {change}"),
+            Self::Section { section, player } => write!(f, "section {section}{}", owner(player)),
+            Self::Line { line, .. } => line.fmt(f),
+            Self::Choices { choices, .. } => choices.iter().zip(1..).try_for_each(|(choice, number)| {
+                let gap = if number == 1 { "" } else { "  " };
+                write!(f, "{gap}[{number}] {}{}", choice.line, pick(&choice.enabled, "", " (disabled)"))
+            }),
+            Self::Chose { line, .. } => write!(f, "chose {line}"),
+            Self::Command { text, .. } => write!(f, "command {text}"),
+            Self::DialogueEnd { player } => write!(f, "conversation ended{}", owner(player)),
+            Self::Agent { agent, change } => write!(f, "{agent} {change}"),
+            Self::Noise { at, loudness, .. } => write!(f, "a noise of {loudness} at {at}"),
+            Self::Connection { a, b, connected } => {
+                write!(f, "{a} and {b} {}", pick(connected, "connected", "disconnected"))
+            }
+            Self::EvidenceMoved { evidence, .. } => write!(f, "{evidence} moved"),
+            Self::Question { question, solved } => {
+                write!(f, "question {question} {}", pick(solved, "solved", "unsolved"))
+            }
+            Self::BoardWon { board } => write!(f, "board {board} won"),
+            Self::Ending { ending } => write!(f, "ending {ending}"),
+            Self::Error { message } => write!(f, "error: {message}"),
+        }
+    }
 }

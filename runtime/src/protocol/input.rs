@@ -1,296 +1,276 @@
-//! What a game tells a session.
+//! What a game in Rust tells a session: a constructor for each input.
 
-use std::sync::Arc;
+use serde::{Deserialize, Serialize, Serializer};
+use throughline_schemas::content::Selection;
 
-use throughline_schemas::content::{Selection, Verb};
-
-use crate::logic::Mark;
+use super::{Action, Given};
 use crate::{PlayerId, RunId, Target, Value};
 
 /// Something that happened in the game, or that it wants done.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// It serialises as one flat object whose `input` field names its constructor, and is read back from that.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Action")]
 pub struct Input {
     pub(crate) action: Action,
-    pub(crate) player: Option<PlayerId>,
-    pub(crate) root: Option<Arc<str>>,
-    pub(crate) arguments: Vec<(Arc<str>, Value)>,
+    /// What `by` gave to an action that has no use for it. They must still be in the game.
+    pub(crate) bystander: Option<PlayerId>,
+    /// `root` or `with` was called on an action that starts no run.
+    pub(crate) is_misbuilt: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Action {
-    Join(PlayerId, [f32; 3]),
-    Leave(PlayerId),
-    Move { player: PlayerId, to: [f32; 3], swept: bool },
-    Pose(Arc<str>, [f32; 3]),
-    Handle(PlayerId, Handling),
-    Signal(Arc<str>),
-    Set(Arc<str>, Value),
-    Run(Arc<str>),
-    Stop(RunId),
-    RunFlow(Arc<str>),
-    Reply(Arc<str>),
-    Agent(Arc<str>, Report),
-    Connect([Arc<str>; 2], bool),
-    Pin(Arc<str>, [f32; 2]),
-    Talk(Arc<str>),
-    Respond(Option<usize>),
-    Select(Selection),
-    Cheat(Arc<str>),
-    Jump(Arc<str>, Option<Arc<str>>),
-    Queue(PlayerId, Arc<str>),
-    Withdraw(PlayerId),
-    Vote(PlayerId, Arc<str>),
-    Hit { player: PlayerId, victim: PlayerId },
+pub(crate) const MISBUILT: &str = "only a run takes a root or parameters";
+
+#[doc(hidden)]
+impl From<Action> for Input {
+    #[inline]
+    fn from(action: Action) -> Self {
+        Self { action, bystander: None, is_misbuilt: false }
+    }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Handling {
-    Aimed(Arc<str>, Verb),
-    Held(Verb),
-    Grab(Arc<str>, [f32; 3]),
-    Paint { object: Arc<str>, mark: Mark, erase: bool },
-    Show(Arc<str>, Option<Arc<str>>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Report {
-    Sense(Arc<str>, Target, [f32; 3]),
-    Finish(bool),
-    Tell(Arc<str>, Value),
-    Part(Arc<str>, Option<Arc<str>>),
-    Core(Option<Arc<str>>),
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.is_misbuilt {
+            return Err(serde::ser::Error::custom(MISBUILT));
+        }
+        self.action.serialize(serializer)
+    }
 }
 
 impl Input {
-    #[inline]
-    fn new(action: Action) -> Self {
-        Self { action, player: None, root: None, arguments: Vec::new() }
-    }
-
     /// A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move.
     pub fn join(player: PlayerId, at: [f32; 3]) -> Self {
-        Self::new(Action::Join(player, at))
+        Action::Join { player, at }.into()
     }
 
     /// A player leaves. They first exit their volumes and give back what they hold, and what was delayed for them is dropped.
     pub fn leave(player: PlayerId) -> Self {
-        Self::new(Action::Leave(player))
+        Action::Leave { player }.into()
     }
 
     /// A player moves in a straight line, and crosses every volume on the way.
     #[inline]
     pub fn walk(player: PlayerId, to: [f32; 3]) -> Self {
-        Self::new(Action::Move { player, to, swept: true })
+        Action::Walk { player, to }.into()
     }
 
     /// A player moves at once, and crosses nothing on the way.
     pub fn teleport(player: PlayerId, to: [f32; 3]) -> Self {
-        Self::new(Action::Move { player, to, swept: false })
+        Action::Teleport { player, to }.into()
     }
 
     /// The game has moved an object's origin to a point of the world. Its volumes follow at their next step.
     pub fn pose(object: &str, position: [f32; 3]) -> Self {
-        Self::new(Action::Pose(object.into(), position))
+        Action::Pose { object: object.into(), position }.into()
     }
 
     /// A player clicks an object. Here and below, give what the game's ray hit first, even if it is a mere part.
     pub fn click(player: PlayerId, object: &str) -> Self {
-        Self::new(Action::Handle(player, Handling::Aimed(object.into(), Verb::Click)))
+        Action::Click { player, object: object.into() }.into()
     }
 
     /// A player tries to push an object.
     pub fn push(player: PlayerId, object: &str) -> Self {
-        Self::new(Action::Handle(player, Handling::Aimed(object.into(), Verb::Push)))
+        Action::Push { player, object: object.into() }.into()
     }
 
     /// A player reaches for an object at a point of the world. [`Session::grip`](crate::Session::grip) says how near
     /// they must be.
     pub fn grab(player: PlayerId, object: &str, at: [f32; 3]) -> Self {
-        Self::new(Action::Handle(player, Handling::Grab(object.into(), at)))
+        Action::Grab { player, object: object.into(), at }.into()
     }
 
     /// A player uses what they hold on an object.
     pub fn use_on(player: PlayerId, object: &str) -> Self {
-        Self::new(Action::Handle(player, Handling::Aimed(object.into(), Verb::Use)))
+        Action::UseOn { player, object: object.into() }.into()
     }
 
     /// A player lets go of what they hold.
     pub fn release(player: PlayerId) -> Self {
-        Self::new(Action::Handle(player, Handling::Held(Verb::Release)))
+        Action::Release { player }.into()
     }
 
     /// A player tries to throw what they hold.
     pub fn throw(player: PlayerId) -> Self {
-        Self::new(Action::Handle(player, Handling::Held(Verb::Throw)))
+        Action::Throw { player }.into()
     }
 
     /// A player makes a round mark on a surface, whose sides run from 0 to 1.
     pub fn paint(player: PlayerId, object: &str, at: [f32; 2], radius: f32) -> Self {
-        let mark = Mark { at, radius };
-        Self::new(Action::Handle(player, Handling::Paint { object: object.into(), mark, erase: false }))
+        Action::Paint { player, object: object.into(), at, radius }.into()
     }
 
     /// A player wipes a round spot of a surface.
     pub fn erase(player: PlayerId, object: &str, at: [f32; 2], radius: f32) -> Self {
-        let mark = Mark { at, radius };
-        Self::new(Action::Handle(player, Handling::Paint { object: object.into(), mark, erase: true }))
+        Action::Erase { player, object: object.into(), at, radius }.into()
     }
 
     /// A player opens one of a terminal's files, in place of any other.
     pub fn open(player: PlayerId, terminal: &str, file: &str) -> Self {
-        Self::new(Action::Handle(player, Handling::Show(terminal.into(), Some(file.into()))))
+        Action::Open { player, terminal: terminal.into(), file: file.into() }.into()
     }
 
     /// A player closes the file that a terminal shows.
     pub fn close(player: PlayerId, terminal: &str) -> Self {
-        Self::new(Action::Handle(player, Handling::Show(terminal.into(), None)))
+        Action::Close { player, terminal: terminal.into() }.into()
     }
 
     /// Raises a signal.
     pub fn signal(signal: &str) -> Self {
-        Self::new(Action::Signal(signal.into()))
+        Action::Signal { signal: signal.into(), by: None }.into()
     }
 
     /// Sets a variable. One that each player or each match has needs [`by`](Self::by).
     pub fn set(variable: &str, value: impl Into<Value>) -> Self {
-        Self::new(Action::Set(variable.into(), value.into()))
+        Action::Set { variable: variable.into(), value: Given(value.into()), by: None }.into()
     }
 
     /// Starts a timeline. The [`Receipt`] holds the run's id.
     pub fn run(timeline: &str) -> Self {
-        Self::new(Action::Run(timeline.into()))
+        Action::Run { timeline: timeline.into(), root: None, parameters: None, by: None }.into()
     }
 
     /// Stops a run, and the runs nested in it.
     pub fn stop(run: RunId) -> Self {
-        Self::new(Action::Stop(run))
+        Action::Stop { run }.into()
     }
 
     /// Starts a run of a flow.
     pub fn run_flow(flow: &str) -> Self {
-        Self::new(Action::RunFlow(flow.into()))
+        Action::RunFlow { flow: flow.into(), root: None, parameters: None, by: None }.into()
     }
 
     /// Answers [`Event::Awaiting`](crate::Event::Awaiting): for the player given with [`by`](Self::by), or else for all.
     pub fn reply(reply: &str) -> Self {
-        Self::new(Action::Reply(reply.into()))
+        Action::Reply { reply: reply.into(), by: None }.into()
     }
 
     /// Starts a conversation, in place of any that its owner is having. One that each player has needs [`by`](Self::by).
     pub fn talk(section: &str) -> Self {
-        Self::new(Action::Talk(section.into()))
+        Action::Talk { section: section.into(), by: None }.into()
     }
 
     /// Goes on from a line or a command: in the own conversation of the player given with [`by`](Self::by) if they have
     /// one, and otherwise in the party's.
     pub fn next() -> Self {
-        Self::new(Action::Respond(None))
+        Action::Next { by: None }.into()
     }
 
     /// Makes a choice, by its position from 0 among those on offer. The conversation is found as for [`next`](Self::next).
     pub fn choose(position: usize) -> Self {
-        Self::new(Action::Respond(Some(position)))
+        Action::Choose { position: position.try_into().unwrap_or(u32::MAX), by: None }.into()
     }
 
     /// Overrides how every dialogue picks among alternatives.
     #[doc(hidden)]
     pub fn select(selection: Selection) -> Self {
-        Self::new(Action::Select(selection))
+        Action::Select { selection }.into()
     }
 
     /// One of an agent's sensors has noticed something, at a point of the world. Give it again for as long as it does.
     pub fn sense(agent: &str, sensor: &str, what: Target, at: [f32; 3]) -> Self {
-        Self::new(Action::Agent(agent.into(), Report::Sense(sensor.into(), what, at)))
+        Action::Sense { agent: agent.into(), sensor: sensor.into(), what, at }.into()
     }
 
     /// The action that an agent was asked for is over. After a failure it plans without that one for a while.
     pub fn finish(agent: &str, success: bool) -> Self {
-        Self::new(Action::Agent(agent.into(), Report::Finish(success)))
+        Action::Finish { agent: agent.into(), success }.into()
     }
 
     /// Sets one of an agent's facts.
     pub fn tell(agent: &str, fact: &str, value: impl Into<Value>) -> Self {
-        Self::new(Action::Agent(agent.into(), Report::Tell(fact.into(), value.into())))
+        Action::Tell { agent: agent.into(), fact: fact.into(), value: Given(value.into()) }.into()
     }
 
     /// Puts a part in one of an agent's bays, or with none, empties that.
     pub fn attach(agent: &str, bay: &str, part: Option<&str>) -> Self {
-        Self::new(Action::Agent(agent.into(), Report::Part(bay.into(), part.map(Into::into))))
+        Action::Attach { agent: agent.into(), bay: bay.into(), part: part.map(Into::into) }.into()
     }
 
     /// Gives an agent a core, or with none, takes its core out.
     pub fn set_core(agent: &str, core: Option<&str>) -> Self {
-        Self::new(Action::Agent(agent.into(), Report::Core(core.map(Into::into))))
+        Action::SetCore { agent: agent.into(), core: core.map(Into::into) }.into()
     }
 
     /// Ties a string between two pieces of evidence.
     pub fn connect(a: &str, b: &str) -> Self {
-        Self::new(Action::Connect([a.into(), b.into()], true))
+        Action::Connect { a: a.into(), b: b.into(), by: None }.into()
     }
 
     /// Takes off the string between two pieces of evidence.
     pub fn disconnect(a: &str, b: &str) -> Self {
-        Self::new(Action::Connect([a.into(), b.into()], false))
+        Action::Disconnect { a: a.into(), b: b.into(), by: None }.into()
     }
 
     /// Pins a piece of evidence elsewhere on its board.
     pub fn move_evidence(evidence: &str, to: [f32; 2]) -> Self {
-        Self::new(Action::Pin(evidence.into(), to))
+        Action::MoveEvidence { evidence: evidence.into(), to, by: None }.into()
     }
 
     /// Finishes a mission that allows cheats.
     pub fn cheat(mission: &str) -> Self {
-        Self::new(Action::Cheat(mission.into()))
+        Action::Cheat { mission: mission.into(), by: None }.into()
     }
 
     /// A player joins a minigame's queue, as from a menu.
     pub fn queue(player: PlayerId, minigame: &str) -> Self {
-        Self::new(Action::Queue(player, minigame.into()))
+        Action::Queue { player, minigame: minigame.into() }.into()
     }
 
     /// A player leaves their queue, or their match.
     pub fn withdraw(player: PlayerId) -> Self {
-        Self::new(Action::Withdraw(player))
+        Action::Withdraw { player }.into()
     }
 
     /// A queued player votes for a map, such as `castle` or `castle/night`.
     pub fn vote(player: PlayerId, map: &str) -> Self {
-        Self::new(Action::Vote(player, map.into()))
+        Action::Vote { player, map: map.into() }.into()
     }
 
     /// A player hits another of their match. `AwardKillScore` credits the last opponent to have done so.
     pub fn hit(player: PlayerId, victim: PlayerId) -> Self {
-        Self::new(Action::Hit { player, victim })
+        Action::Hit { player, victim }.into()
     }
 
     /// Goes straight to a quest's node or a flow's state. With neither, it starts a mission or a section, even a locked one.
     #[doc(hidden)]
     pub fn jump(graph: &str, node: Option<&str>) -> Self {
-        Self::new(Action::Jump(graph.into(), node.map(Into::into)))
+        Action::Jump { graph: graph.into(), node: node.map(Into::into), by: None }.into()
     }
 
     /// Names the player behind a signal, a variable, a run, a reply, a cheat, a string or a step of a conversation.
     #[must_use]
-    pub fn by(self, player: PlayerId) -> Self {
-        Self { player: Some(player), ..self }
+    pub fn by(mut self, player: PlayerId) -> Self {
+        *self.action.by().unwrap_or(&mut self.bystander) = Some(player);
+        self
     }
 
     /// Gives a run the object under which its tracks look for names.
     #[must_use]
-    pub fn root(self, object: &str) -> Self {
-        Self { root: Some(object.into()), ..self }
+    pub fn root(mut self, object: &str) -> Self {
+        match &mut self.action {
+            Action::Run { root, .. } | Action::RunFlow { root, .. } => *root = Some(object.into()),
+            _ => self.is_misbuilt = true,
+        }
+        self
     }
 
     /// Gives a run a value for one of its parameters.
     #[must_use]
     pub fn with(mut self, parameter: &str, value: impl Into<Value>) -> Self {
-        self.arguments.push((parameter.into(), value.into()));
+        match &mut self.action {
+            Action::Run { parameters, .. } | Action::RunFlow { parameters, .. } => {
+                parameters.get_or_insert_default().insert(parameter.into(), Given(value.into()));
+            }
+            _ => self.is_misbuilt = true,
+        }
         self
     }
 }
 
 /// What came of an input that was accepted.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Receipt {
     /// The run that [`Input::run`] started. There is none if it was refused, and then an output says why.

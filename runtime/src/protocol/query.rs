@@ -1,0 +1,64 @@
+//! Every query. Each is named after its method of `Session`, and its doc comment is its line in the manual.
+
+use serde::{Deserialize, Serialize};
+
+use super::Name;
+use crate::PlayerId;
+
+/// Something to ask a session that changes nothing. The answer is null where there is no such thing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[serde(tag = "query", rename_all = "snake_case", deny_unknown_fields)]
+#[expect(missing_docs, reason = "each variant's line covers its fields")]
+pub enum Query {
+    /// The seconds since the game began.
+    Now {},
+    /// A variable's value. One that each player or each match has needs a player.
+    Variable { variable: Name, player: Option<PlayerId> },
+    /// What a player's own conversation waits at, or else the party's: an object with a `line`, a `command` or `choices`.
+    Conversation { player: Option<PlayerId> },
+    /// Whether a door is locked.
+    IsLocked { door: Name },
+    /// The ids of the volumes with a tag.
+    VolumesTagged { tag: Name },
+    /// One property of an object, whether or not a timeline has set it.
+    Property { object: Name, property: Name, viewer: Option<PlayerId> },
+    /// Where players who join can begin, each as a place for the feet.
+    Entrances {},
+    /// Where an object's origin is in the world.
+    WorldPosition { object: Name },
+    /// Where a volume's centre is in the world.
+    VolumeCentre { volume: Name },
+    /// The colour of the light that a player sees by.
+    Lighting { player: PlayerId },
+    /// What a player can try on an object, likeliest first: each with `verb`, `object` and `text`.
+    Prompts { player: PlayerId, object: Name },
+    /// Where a grab at a point takes hold, as `at`, and how near the player must be, as `reach`.
+    Grip { object: Name, at: [f32; 3] },
+    /// The object that a player holds.
+    Held { player: PlayerId },
+    /// The share of a surface that is painted, from 0 to 1.
+    Coverage { object: Name },
+    /// A terminal's files: each with `id`, `title`, `text` and `open`.
+    Files { terminal: Name },
+    /// The node that the party's quest is at.
+    QuestNode { quest: Name },
+    /// A player's quests and missions: each with `id`, `title`, `at` and `counters`, which have `id`, `text`, `count`, `needed` and `optional`.
+    Hud { player: PlayerId },
+    /// The replies that flows wait for from a player, each paired with the seconds that they have waited.
+    Awaited { player: PlayerId },
+    /// Every minigame's queue: `minigame`, `title`, `players` paired with their votes, `needed`, `maps` and `vote_left`.
+    Queues {},
+    /// Every match that is under way, each as `scoreboard` gives it.
+    Matches {},
+    /// A player's match: `arena`, `title`, `phase`, `round`, `rounds`, `time_left`, `players`, `teams`, `timers`, `objectives` and `blocks`.
+    Scoreboard { player: PlayerId },
+    /// An evidence board: `title`, `evidence`, `strings`, `questions` and `won`.
+    Board { board: Name, player: Option<PlayerId> },
+    /// What an agent is to be doing: `action`, `target`, `range` and `duration`.
+    Activity { agent: Name },
+    /// What an agent believes of one of its facts.
+    Fact { agent: Name, fact: Name },
+    /// The sensors of the parts that an agent has now.
+    Sensors { agent: Name },
+}
