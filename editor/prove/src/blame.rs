@@ -1,13 +1,13 @@
 //! Says what made for so many states, and what to do about it.
 
 use rustc_hash::FxHashSet;
-use throughline_runtime::internal::{Aspect, Graph as Machine, Ix, Logic, Role, Slot};
+use throughline_runtime::internal::{Aspect, Graph, Ix, Logic, Role, Slot};
 use throughline_schemas::content::{Item, Variable};
 use throughline_schemas::site::Site;
 
 use crate::Suspect;
-use crate::model::{Content, Model};
-use crate::search::Graph;
+use crate::model::{CellKind, Model};
+use crate::search::StateGraph;
 
 const MOST_SUSPECTS: usize = 5;
 /// Of the states and the pieces, only so many of the last are looked at.
@@ -30,9 +30,9 @@ const ASPECTS: [(Aspect, &str, &str); 6] = [
     (Aspect::Spawned, "spawned objects with volumes", "despawn one before the next is spawned"),
 ];
 
-pub fn suspects(model: &Model, graph: &Graph) -> Vec<Suspect> {
+pub fn suspects(model: &Model, graph: &StateGraph) -> Vec<Suspect> {
     let mut suspects = Vec::from_iter(cells(model).chain(flags(model, graph)).chain(rests(model)));
-    let lying = model.packing.whereabouts.pieces.iter().map(|at| &at.objects);
+    let lying = model.packing.locations.pieces.iter().map(|at| &at.objects);
     suspects.push(Suspect {
         name: "where carried objects lie".into(),
         values: FxHashSet::from_iter(lying).len(),
@@ -46,7 +46,7 @@ pub fn suspects(model: &Model, graph: &Graph) -> Vec<Suspect> {
 }
 
 fn site_of(model: &Model, slot: Ix<Slot>) -> Option<Site> {
-    let (program, slot) = (model.game.study.compiled, &model.game.study.compiled.slots[slot]);
+    let (program, slot) = (model.game.analysis.compiled, &model.game.analysis.compiled.slots[slot]);
     let definition = match slot.role {
         Role::Item => program.definition(program.find::<Item>(&slot.name)?),
         _ => program.definition(program.find::<Variable>(&slot.name)?),
@@ -55,33 +55,35 @@ fn site_of(model: &Model, slot: Ix<Slot>) -> Option<Site> {
 }
 
 fn cells(model: &Model) -> impl Iterator<Item = Suspect> {
-    let program = model.game.study.compiled;
-    model.packing.cells.iter().filter_map(move |cell| match &cell.content {
-        Content::Value(slot, _, shelf) => Some(Suspect {
+    let program = model.game.analysis.compiled;
+    model.packing.cells.iter().filter_map(move |cell| match &cell.kind {
+        CellKind::Value(slot, _, interner) => Some(Suspect {
             name: format!("`{}`", program.slots[*slot].name),
-            values: shelf.pieces.len(),
+            values: interner.pieces.len(),
             advice: match program.slots[*slot].role {
                 Role::Item => "give it only while the player has fewer than they need",
                 _ => "give it a narrow range, or only count it up and compare it with constants",
             },
             site: site_of(model, *slot),
         }),
-        Content::Machine(graph, shelf) => Some(Suspect {
+        CellKind::Machine(graph, interner) => Some(Suspect {
             name: format!("`{}`", program.machine(*graph).id),
-            values: shelf.pieces.len(),
+            values: interner.pieces.len(),
             advice: "have fewer of its tasks open at once, or let fewer other things depend on it",
             site: Some(program.machine(*graph).cause.site().clone()),
         }),
-        Content::Flag(..) => None,
+        CellKind::Flag(..) => None,
     })
 }
 
-fn flags(model: &Model, graph: &Graph) -> Option<Suspect> {
+fn flags(model: &Model, graph: &StateGraph) -> Option<Suspect> {
     let states = || (0..graph.states.len() as u32).rev().take(SAMPLE).chain([0]).map(|number| graph.states.get(number));
     let changing = Vec::from_iter(model.packing.cells.iter().filter_map(|cell| {
-        let Content::Flag(slot, _) = cell.content else { return None };
+        let CellKind::Flag(slot, _) = cell.kind else { return None };
         let first = cell.read(states().next()?);
-        states().any(|state| cell.read(state) != first).then_some((cell, &model.game.study.compiled.slots[slot].name))
+        states()
+            .any(|state| cell.read(state) != first)
+            .then_some((cell, &model.game.analysis.compiled.slots[slot].name))
     }));
     let named = Vec::from_iter(changing.iter().take(4).map(|(_, name)| format!("`{name}`"))).join(", ");
     let together = |state: &[u64]| Vec::from_iter(changing.iter().map(|(cell, _)| cell.read(state) as u8));
@@ -95,7 +97,7 @@ fn flags(model: &Model, graph: &Graph) -> Option<Suspect> {
 
 /// A part of the logic has as many values as there are times fewer states without it.
 fn rests(model: &Model) -> Vec<Suspect> {
-    let (program, pieces) = (model.game.study.compiled, &model.packing.rests.pieces);
+    let (program, pieces) = (model.game.analysis.compiled, &model.packing.rests.pieces);
     let alone = |keep: &dyn Fn(&mut Logic)| {
         let key = |logic: &Logic| {
             let mut logic = logic.clone();
@@ -105,14 +107,18 @@ fn rests(model: &Model) -> Vec<Suspect> {
         FxHashSet::from_iter(pieces.iter().rev().take(SAMPLE).map(key)).len()
     };
     let forget_all_but = |logic: &mut Logic, kept: Option<Aspect>| {
-        ASPECTS.iter().filter(|(it, ..)| Some(*it) != kept).for_each(|(aspect, ..)| logic.forget(program, *aspect));
+        for (aspect, ..) in ASPECTS {
+            if Some(aspect) != kept {
+                logic.forget(program, aspect);
+            }
+        }
     };
     let bare = alone(&|logic| forget_all_but(logic, None));
     let aspects = ASPECTS.into_iter().map(|(aspect, name, advice)| {
         let values = alone(&|logic| forget_all_but(logic, Some(aspect))) / bare.max(1);
         Suspect { name: name.into(), values, advice, site: None }
     });
-    let flows = program.machines().filter(|(graph, _)| matches!(graph, Machine::Flow(_))).map(|(graph, flow)| {
+    let flows = program.machines().filter(|(graph, _)| matches!(graph, Graph::Flow(_))).map(|(graph, flow)| {
         let runs = pieces.iter().rev().take(SAMPLE).map(|logic| Vec::from_iter(logic.states_of(graph)));
         Suspect {
             name: format!("the runs of `{}`", flow.id),

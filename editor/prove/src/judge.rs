@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use throughline_runtime::internal::Graph as Machine;
+use throughline_runtime::internal::Graph;
 use throughline_schemas::id::Kind;
 
-use crate::analysis::{Slice, Study, Thing};
+use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::assumptions::Assumptions;
-use crate::game::{Game, Licence};
+use crate::game::{Game, SearchMode};
 use crate::model::Model;
-use crate::search::{Budget, Goal, Graph, Search, Stubborn, Visit};
+use crate::reachability::Reachability;
+use crate::search::{Budget, Goal, Search, StateGraph, Stubborn, Visit};
 use crate::stuck::{Confirmation, DeadEnd, is_bound_to_end};
-use crate::tour::Tour;
 use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame};
 
 /// Once a dead end is known, looking for the shortest way to one stops at so many states.
@@ -26,25 +26,34 @@ struct Answer {
 }
 
 pub struct Judge<'a> {
-    study: &'a Study<'a>,
+    analysis: &'a StaticAnalysis<'a>,
     budget: Budget<'a>,
-    tour: Tour<'a>,
+    reachability: Reachability<'a>,
     assumptions: Assumptions<'a>,
     largest_search: (usize, usize),
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(study: &'a Study<'a>, watch: &'a dyn Fn(Progress) -> bool) -> Self {
+    pub fn new(analysis: &'a StaticAnalysis<'a>, watch: &'a dyn Fn(Progress) -> bool) -> Self {
         let budget =
-            Budget { settings: study.settings, started: Instant::now(), watch, doing: String::new(), states: 0 };
-        Self { study, budget, tour: Tour::new(study), assumptions: Assumptions::new(study), largest_search: (0, 0) }
+            Budget { settings: analysis.settings, started: Instant::now(), watch, doing: String::new(), states: 0 };
+        Self {
+            analysis,
+            budget,
+            reachability: Reachability::new(analysis),
+            assumptions: Assumptions::new(analysis),
+            largest_search: (0, 0),
+        }
     }
 
     pub fn report(mut self) -> Report {
-        let program = self.study.compiled;
+        let program = self.analysis.compiled;
         let declares_endings = !program.names.all(&Kind::Ending.into()).is_empty();
-        let has_endings = declares_endings || !self.study.rules.writers(Thing::Over).is_empty();
-        let whole = has_endings.then(|| self.ask(&Goal::Ending, self.slice(Goal::Ending.things())).remove(0));
+        let has_endings = declares_endings || !self.analysis.rules.writers(StateVar::Over).is_empty();
+        let mut whole = None;
+        if has_endings {
+            whole = self.ask(&Goal::Ending, self.slice(Goal::Ending.vars())).pop();
+        }
 
         let (mut answers, mut states) = (BTreeMap::new(), 0);
         for (slice, machines) in self.groups() {
@@ -59,20 +68,20 @@ impl<'a> Judge<'a> {
             Part { content, verdict, states }
         }));
         let Answer { verdict, states } = whole.unwrap_or_else(|| Answer { verdict: worst(&parts), states });
-        let (unreachable, undecided) = self.tour.finish(&mut self.budget);
+        let (unreachable, undecided) = self.reachability.finish(&mut self.budget);
         let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
         Report { verdict, states, parts, assumptions, unreachable, undecided, largest_search }
     }
 
     /// Quests and missions that depend on much the same share one search.
-    fn groups(&self) -> Vec<(Slice, Vec<Machine>)> {
-        let machines = self.study.compiled.machines().map(|(it, _)| it).filter(|it| !matches!(it, Machine::Flow(_)));
-        let mut slices = Vec::from_iter(machines.map(|machine| (self.slice([Thing::Machine(machine)]), machine)));
-        slices.sort_by_key(|(slice, _)| Reverse(slice.things.len()));
+    fn groups(&self) -> Vec<(Slice, Vec<Graph>)> {
+        let machines = self.analysis.compiled.machines().map(|(it, _)| it).filter(|it| !matches!(it, Graph::Flow(_)));
+        let mut slices = Vec::from_iter(machines.map(|machine| (self.slice([StateVar::Machine(machine)]), machine)));
+        slices.sort_by_key(|(slice, _)| Reverse(slice.vars.len()));
         let mut groups = Vec::<(Slice, Vec<_>)>::new();
         for (slice, machine) in slices {
             let is_alike =
-                |other: &Slice| other.has(Thing::Machine(machine)) && slice.rules.len() * 4 >= other.rules.len() * 3;
+                |other: &Slice| other.has(StateVar::Machine(machine)) && slice.rules.len() * 4 >= other.rules.len() * 3;
             match groups.iter_mut().find(|(other, _)| is_alike(other)) {
                 Some((_, machines)) => machines.push(machine),
                 None => groups.push((slice, vec![machine])),
@@ -81,17 +90,17 @@ impl<'a> Judge<'a> {
         groups
     }
 
-    fn slice(&self, things: impl IntoIterator<Item = Thing>) -> Slice {
-        self.study.slice(things, &[])
+    fn slice(&self, vars: impl IntoIterator<Item = StateVar>) -> Slice {
+        self.analysis.slice(vars, &[])
     }
 
     /// One answer for each of the goal's quests and missions, or one for the ending.
     fn ask(&mut self, goal: &Goal, slice: Slice) -> Vec<Answer> {
-        self.budget.doing = goal.subject(self.study.compiled);
+        self.budget.doing = goal.subject(self.analysis.compiled);
         let answers = self.budget.check().and_then(|()| {
-            let mut model = Model::new(Game::new(self.study, slice, Licence::Usual, &[])?);
+            let mut model = Model::new(Game::new(self.analysis, slice, SearchMode::Normal, &[])?);
             let answers = self.answer(&mut model, goal);
-            self.tour.note(&model);
+            self.reachability.note(&model);
             self.assumptions.note(&model);
             answers
         });
@@ -99,7 +108,7 @@ impl<'a> Judge<'a> {
     }
 
     fn answer(&mut self, model: &mut Model<'a>, goal: &Goal) -> Result<Vec<Answer>, Limit> {
-        let (starts, most) = (model.starts()?, self.study.settings.max_states);
+        let (starts, most) = (model.starts()?, self.analysis.settings.max_states);
         let first = self.explore(model, &starts, goal, Stubborn::new(model, goal), most);
         if first.dead_ends(|state| goal.is_met(model, state)).next().is_none() {
             return Ok(vec![unrefuted(model, &first); goal.each().len()]);
@@ -116,13 +125,13 @@ impl<'a> Judge<'a> {
         drop(first);
         let plain =
             self.explore(model, &starts, goal, None, if known.is_some() { most.min(MOST_FOR_SHORTEST) } else { most });
-        Ok(vec![match known.filter(|_| plain.limit.is_some()) {
-            Some((path, states)) => {
-                drop(plain);
-                self.confirm(model, DeadEnd { goal, path, is_shortest: false }, states)
-            }
-            None => self.conclude(model, &plain, goal),
-        }])
+        if plain.limit.is_some()
+            && let Some((path, states)) = known
+        {
+            drop(plain);
+            return Ok(vec![self.confirm(model, DeadEnd { goal, path, is_shortest: false }, states)]);
+        }
+        Ok(vec![self.conclude(model, &plain, goal)])
     }
 
     fn explore(
@@ -132,8 +141,8 @@ impl<'a> Judge<'a> {
         goal: &Goal,
         stubborn: Option<Stubborn>,
         most_states: usize,
-    ) -> Graph {
-        let is_final = goal.is_final(self.study);
+    ) -> StateGraph {
+        let is_final = goal.is_final(self.analysis);
         let visit = |model: &Model, state: &[u64]| {
             if is_final && goal.is_met(model, state) { Visit::Leave } else { Visit::Expand }
         };
@@ -143,11 +152,11 @@ impl<'a> Judge<'a> {
     }
 
     /// The nearest state in which the goal is lost, and is missed.
-    fn dead_end(&self, model: &Model, graph: &Graph, goal: &Goal) -> Result<Option<u32>, Limit> {
-        let may_be_excused = *goal != Goal::Ending && model.game.slice.has(Thing::Ending);
+    fn dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Result<Option<u32>, Limit> {
+        let may_be_excused = *goal != Goal::Ending && model.game.slice.has(StateVar::Ending);
         for number in graph.dead_ends(|state| goal.is_met(model, state)) {
             let state = graph.states.get(number);
-            let is_excused = || may_be_excused && is_bound_to_end(self.study, model.unpack(state).logic);
+            let is_excused = || may_be_excused && is_bound_to_end(self.analysis, model.unpack(state).logic);
             if graph.is_start(number) || (goal.is_at_stake(model, state) && !is_excused()) {
                 return Ok(Some(number));
             }
@@ -156,7 +165,7 @@ impl<'a> Judge<'a> {
         Ok(None)
     }
 
-    fn conclude(&mut self, model: &mut Model<'a>, graph: &Graph, goal: &Goal) -> Answer {
+    fn conclude(&mut self, model: &mut Model<'a>, graph: &StateGraph, goal: &Goal) -> Answer {
         match self.dead_end(model, graph, goal) {
             Ok(Some(state)) => {
                 let is_shortest = graph.limit.is_none() || graph.is_start(state);
@@ -173,7 +182,7 @@ impl<'a> Judge<'a> {
             Ok(Confirmation::Stuck(stuck)) => Verdict::Stuck(stuck),
             // The slice could not see that the game ends there, so the question is put again with the endings in it.
             Ok(Confirmation::GameEnds) => {
-                return self.ask(goal, self.slice(goal.things().into_iter().chain([Thing::Ending]))).remove(0);
+                return self.ask(goal, self.slice(goal.vars().into_iter().chain([StateVar::Ending]))).remove(0);
             }
             Err(limit) => limit.into(),
         };
@@ -182,18 +191,18 @@ impl<'a> Judge<'a> {
 }
 
 /// The verdict on a graph with no dead end.
-fn unrefuted(model: &Model, graph: &Graph) -> Answer {
+fn unrefuted(model: &Model, graph: &StateGraph) -> Answer {
     let doubt = |limit| Verdict::NotProven(Doubt { limit, suspects: blame::suspects(model, graph) });
     Answer { verdict: graph.limit.clone().map_or(Verdict::Proven, doubt), states: graph.states.len() }
 }
 
 fn worst(parts: &[Part]) -> Verdict {
-    let gravity = |verdict: &&Verdict| match verdict {
+    let severity = |verdict: &&Verdict| match verdict {
         Verdict::Stuck(_) => 0,
         Verdict::NotProven(_) => 1,
         Verdict::Proven => 2,
     };
-    parts.iter().map(|part| &part.verdict).min_by_key(gravity).cloned().unwrap_or_else(|| {
+    parts.iter().map(|part| &part.verdict).min_by_key(severity).cloned().unwrap_or_else(|| {
         Verdict::Stuck(Stuck::new(
             Vec::new(),
             0,

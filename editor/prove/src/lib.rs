@@ -7,16 +7,16 @@
 mod analysis;
 mod assumptions;
 mod blame;
-mod feat;
 mod game;
 mod ground;
 mod judge;
+mod milestone;
 mod model;
+mod reachability;
 mod replay;
 mod report;
 mod search;
 mod stuck;
-mod tour;
 
 use std::time::Duration;
 
@@ -83,5 +83,5 @@ pub fn prove(
     settings: &Settings,
     watch: &dyn Fn(Progress) -> bool,
 ) -> Report {
-    judge::Judge::new(&analysis::Study::of(project, program, worlds, settings), watch).report()
+    judge::Judge::new(&analysis::StaticAnalysis::of(project, program, worlds, settings), watch).report()
 }

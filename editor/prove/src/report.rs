@@ -158,7 +158,10 @@ impl Stuck {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.word())?;
-        self.reason().map_or(Ok(()), |reason| write!(f, ": {reason}"))
+        if let Some(reason) = self.reason() {
+            write!(f, ": {reason}")?;
+        }
+        Ok(())
     }
 }
 

@@ -5,12 +5,12 @@ use throughline_runtime::internal::{Logic, Move, Role};
 use throughline_runtime::{Oracle, Output, Question, Said, Value};
 use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
 
-use crate::analysis::{Deed, Study, Subject, Thing};
-use crate::feat::Feat;
-use crate::game::{Game, Licence, Outcome, Step, default_answer};
+use crate::analysis::{StateVar, StaticAnalysis, StepKind, ValueSource};
+use crate::game::{Game, SearchMode, Step, StepResult, default_answer};
+use crate::milestone::Milestone;
 use crate::model::{Model, Successors};
-use crate::replay::{Haste, Replay, words};
-use crate::search::{Budget, Goal, Graph, Search, Stubborn, Visit};
+use crate::replay::{Pace, Replay, words};
+use crate::search::{Budget, Goal, Search, StateGraph, Stubborn, Visit};
 use crate::{Limit, Stuck};
 
 /// The search from a dead end may always have so many states, and else a few times those of the search that found it.
@@ -42,7 +42,7 @@ impl Stuck {
 
 impl DeadEnd<'_> {
     pub fn confirm(mut self, model: &mut Model, budget: &mut Budget, states: usize) -> Result<Confirmation, Limit> {
-        let (study, most) = (model.game.study, budget.settings.max_states.min(FEWEST_ALLOWED.max(4 * states)));
+        let (analysis, most) = (model.game.analysis, budget.settings.max_states.min(FEWEST_ALLOWED.max(4 * states)));
         if !self.is_shortest {
             self.shorten(model, budget, most)?;
         }
@@ -52,41 +52,46 @@ impl DeadEnd<'_> {
         let dead_end = fatal_step.as_ref().map_or("at the start".into(), |step| format!("after `{step}`"));
 
         let mut doubt = Limit::Replay { dead_end: dead_end.clone() };
-        for haste in [Haste::Walking, Haste::Instant] {
-            let Some(replay) = Replay::of(model, &self.path, &hops, haste) else { continue };
+        for pace in [Pace::Walking, Pace::Instant] {
+            let Some(replay) = Replay::of(model, &self.path, &hops, pace) else { continue };
             let is_unforeseen =
-                *self.goal != Goal::Ending && fatal_step.is_some() && !model.game.slice.has(Thing::Ending);
-            if is_unforeseen && is_bound_to_end(study, replay.stage.session().logic().clone()) {
+                *self.goal != Goal::Ending && fatal_step.is_some() && !model.game.slice.has(StateVar::Ending);
+            if is_unforeseen && is_bound_to_end(analysis, replay.stage.session().logic().clone()) {
                 return Ok(Confirmation::GameEnds);
             }
             // This starts from the state that the stage is really in, and takes the steps that proofs leave out too.
-            let mut generous = Model::new(Game::new(study, model.game.slice.clone(), Licence::Generous, &[])?);
-            let state = generous.pack(generous.game.observe(&replay.stage, &replay.log));
-            let mut after = seek(&mut generous, &state, self.goal, false, most, budget);
+            let mut permissive =
+                Model::new(Game::new(analysis, model.game.slice.clone(), SearchMode::Permissive, &[])?);
+            let state = permissive.pack(permissive.game.observe(&replay.stage, &replay.log));
+            let mut after = seek(&mut permissive, &state, self.goal, false, most, budget);
             let sees_all = after.limit.is_none();
             if !sees_all {
-                after = seek(&mut generous, &state, self.goal, true, most, budget);
+                after = seek(&mut permissive, &state, self.goal, true, most, budget);
             }
             if let Some(goal) = after.stopped_at {
                 let (way, dead_end) = (after.path(goal), dead_end.clone());
-                let is_moving = way.iter().any(|state| generous.unpack(state).at.motion.next_stop().is_some());
-                match rescue(model, &mut generous, &way) {
+                let is_moving = way.iter().any(|state| permissive.unpack(state).at.motion.next_stop().is_some());
+                match rescue(model, &mut permissive, &way) {
                     or_by if is_moving => doubt = Limit::BetweenKeys { dead_end, or_by },
                     Some(by) => doubt = Limit::Rescue { dead_end, by },
                     None => {}
                 }
                 continue;
             }
-            after.limit.map_or(Ok(()), Err)?;
-            if generous.is_sampled || has_untried_values(&generous.game) {
+            if let Some(limit) = after.limit {
+                return Err(limit);
+            }
+            if permissive.is_sampled || has_untried_values(&permissive.game) {
                 return Err(Limit::Sampled { dead_end });
             }
-            let mut still = std::mem::take(&mut generous.seen);
-            still.extend(hops.last().into_iter().flat_map(|(_, outcome)| feats(&outcome.outputs)));
-            let loss = sees_all.then(|| self.loss(model, &still, budget, most)).flatten();
+            let mut still = std::mem::take(&mut permissive.seen);
+            if let Some((_, outcome)) = hops.last() {
+                still.extend(milestones(&outcome.outputs));
+            }
+            let loss = if sees_all { self.loss(model, &still, budget, most) } else { None };
             let loss = loss.unwrap_or_else(|| match self.goal {
                 Goal::Ending => "no ending can be reached".into(),
-                goal => format!("{} cannot be finished", goal.subject(study.compiled)),
+                goal => format!("{} cannot be finished", goal.subject(analysis.compiled)),
             });
             let lines = if fatal_step.is_some() { replay.lines } else { Vec::new() };
             let stuck = Stuck::new(lines, replay.seed, fatal_step, loss);
@@ -98,25 +103,28 @@ impl DeadEnd<'_> {
     /// Leaves out each step that the player gets stuck without, too.
     fn shorten(&mut self, model: &mut Model, budget: &mut Budget, most: usize) -> Result<(), Limit> {
         let mut successors = Successors::default();
-        let mut deeds = Vec::new();
+        let mut kinds = Vec::new();
         for pair in self.path.windows(2) {
             model.expand(&pair[0], &mut successors)?;
-            deeds.extend(successors.iter(pair[0].len()).find(|(_, next)| *next == pair[1]).map(|(deed, _)| deed));
+            if let Some((kind, _)) = successors.iter(pair[0].len()).find(|(_, next)| *next == pair[1]) {
+                kinds.push(kind);
+            }
         }
-        for left_out in (0..deeds.len()).rev() {
+        for left_out in (0..kinds.len()).rev() {
             let mut path = self.path[..=left_out].to_vec();
-            for wanted in &deeds[left_out + 1..] {
+            for wanted in &kinds[left_out + 1..] {
                 let state = &path[path.len() - 1];
                 model.expand(state, &mut successors)?;
-                let next = successors.iter(state.len()).find(|(deed, _)| deed == wanted).map(|(_, next)| next.to_vec());
-                path.extend(next);
+                if let Some((_, next)) = successors.iter(state.len()).find(|(kind, _)| kind == wanted) {
+                    path.push(next.to_vec());
+                }
             }
             let last = &path[path.len() - 1];
-            let is_whole = path.len() == deeds.len() && (path.len() == 1 || self.goal.is_at_stake(model, last));
+            let is_whole = path.len() == kinds.len() && (path.len() == 1 || self.goal.is_at_stake(model, last));
             if is_whole && path.iter().all(|state| !self.goal.is_met(model, state)) {
                 let after = seek(model, last, self.goal, true, most, budget);
                 if after.stopped_at.is_none() && after.limit.is_none() {
-                    deeds.remove(left_out);
+                    kinds.remove(left_out);
                     self.path = path;
                 }
             }
@@ -125,81 +133,97 @@ impl DeadEnd<'_> {
     }
 
     /// The first thing on the way to the goal that was possible before the last step, and is not among `still`.
-    fn loss(&self, model: &mut Model, still: &FxHashSet<Feat>, budget: &mut Budget, most: usize) -> Option<String> {
+    fn loss(
+        &self,
+        model: &mut Model,
+        still: &FxHashSet<Milestone>,
+        budget: &mut Budget,
+        most: usize,
+    ) -> Option<String> {
         let wanted = match &self.path[..] {
             [.., before, _] => {
                 let graph = seek(model, before, self.goal, true, most, budget);
                 let way = hops(model, Some(before), &graph.path(graph.stopped_at?)[1..])?;
-                way.iter().flat_map(|(_, outcome)| feats(&outcome.outputs)).collect()
+                way.iter().flat_map(|(_, outcome)| milestones(&outcome.outputs)).collect()
             }
-            _ => milestones(&model.game),
+            _ => likely_milestones(&model.game),
         };
-        let matters = |feat: &&Feat| feat.thing(model.game.study.compiled).is_some_and(|it| model.game.slice.has(it));
-        let lost = Vec::from_iter(wanted.iter().filter(|feat| !still.contains(feat)).filter(matters));
+        let matters = |milestone: &&Milestone| {
+            milestone.var(model.game.analysis.compiled).is_some_and(|it| model.game.slice.has(it))
+        };
+        let lost = Vec::from_iter(wanted.iter().filter(|milestone| !still.contains(milestone)).filter(matters));
         // A door says more than the key to it, and the key more than the quest that it would have moved on.
-        let door = lost.iter().find(|feat| matches!(feat, Feat::Opening(_)));
-        door.or(lost.first()).map(|feat| feat.loss())
+        let door = lost.iter().find(|milestone| matches!(milestone, Milestone::Opening(_)));
+        door.or(lost.first()).map(|milestone| milestone.loss())
     }
 }
 
 /// Searches from a state until it comes to the goal.
-fn seek(model: &mut Model, from: &[u64], goal: &Goal, reduced: bool, most_states: usize, budget: &mut Budget) -> Graph {
-    let stubborn = Stubborn::new(model, goal).filter(|_| reduced);
+fn seek(
+    model: &mut Model,
+    from: &[u64],
+    goal: &Goal,
+    reduced: bool,
+    most_states: usize,
+    budget: &mut Budget,
+) -> StateGraph {
+    let stubborn = if reduced { Stubborn::new(model, goal) } else { None };
     let visit = |model: &Model, state: &[u64]| if goal.is_met(model, state) { Visit::Stop } else { Visit::Expand };
     Search { model, stubborn, most_states }.run(&[from.to_vec()], budget, visit)
 }
 
 /// The step into each state of a path.
-fn hops(model: &mut Model, from: Option<&[u64]>, path: &[Vec<u64>]) -> Option<Vec<(Step, Outcome)>> {
+fn hops(model: &mut Model, from: Option<&[u64]>, path: &[Vec<u64>]) -> Option<Vec<(Step, StepResult)>> {
     let before = [from].into_iter().chain(path.iter().map(|state| Some(&state[..])));
-    before.zip(path).map(|(from, to)| model.hop(from, to)).collect()
+    before.zip(path).map(|(from, to)| model.step_between(from, to)).collect()
 }
 
-fn feats(outputs: &[Output]) -> impl Iterator<Item = Feat> {
-    outputs.iter().filter_map(|output| Feat::of(&output.event))
+fn milestones(outputs: &[Output]) -> impl Iterator<Item = Milestone> {
+    outputs.iter().filter_map(|output| Milestone::of(&output.event))
 }
 
-/// The first step of a generous path that the usual search would not have taken.
-fn rescue(usual: &Model, generous: &mut Model, path: &[Vec<u64>]) -> Option<String> {
-    let hops = hops(generous, Some(&path[0]), &path[1..])?;
-    let is_usual =
-        |state: &[u64], step: &Step| usual.game.steps(&generous.unpack(state)).iter().any(|(_, it)| it == step);
-    let (_, (step, outcome)) = path.iter().zip(&hops).find(|(state, (step, _))| !is_usual(state, step))?;
-    Some(words(&generous.game, step, outcome))
+/// The first step of a permissive path that the normal search would not have taken.
+fn rescue(normal: &Model, permissive: &mut Model, path: &[Vec<u64>]) -> Option<String> {
+    let hops = hops(permissive, Some(&path[0]), &path[1..])?;
+    let is_normal =
+        |state: &[u64], step: &Step| normal.game.steps(&permissive.unpack(state)).iter().any(|(_, it)| it == step);
+    let (_, (step, outcome)) = path.iter().zip(&hops).find(|(state, (step, _))| !is_normal(state, step))?;
+    Some(words(&permissive.game, step, outcome))
 }
 
 fn has_untried_values(game: &Game) -> bool {
-    let is_whole = |slot| game.study.values.range(Subject::Slot(slot), &game.study.compiled.slots[slot].domain).1;
-    game.deeds.keys().any(|deed| matches!(deed, Deed::Set(slot) if !is_whole(*slot)))
+    let is_whole =
+        |slot| game.analysis.values.range(ValueSource::Slot(slot), &game.analysis.compiled.slots[slot].domain).1;
+    game.kinds.keys().any(|kind| matches!(kind, StepKind::Set(slot) if !is_whole(*slot)))
 }
 
 /// The progress that a game may need, where there is no way to its goal to learn that from.
-fn milestones(game: &Game) -> Vec<Feat> {
-    let program = game.study.compiled;
-    let feat = |thing: &Thing| match *thing {
-        Thing::Slot(slot) => {
+fn likely_milestones(game: &Game) -> Vec<Milestone> {
+    let program = game.analysis.compiled;
+    let milestone = |var: &StateVar| match *var {
+        StateVar::Slot(slot) => {
             let slot = &program.slots[slot];
             match slot.role {
-                Role::Lock if slot.initial == true.into() => Some(Feat::Opening(slot.name.clone())),
-                Role::Item => Some(Feat::Item(slot.name.clone())),
+                Role::Lock if slot.initial == true.into() => Some(Milestone::Opening(slot.name.clone())),
+                Role::Item => Some(Milestone::Item(slot.name.clone())),
                 _ => None,
             }
         }
-        Thing::Signal(signal) => Some(Feat::Signal(program.id(signal))),
+        StateVar::Signal(signal) => Some(Milestone::Signal(program.id(signal))),
         _ => None,
     };
     // What nothing tries to bring about is not what the author meant the player to do.
     game.slice
-        .things
+        .vars
         .iter()
-        .filter(|it| !game.study.rules.writers(**it).is_empty() || matches!(it, Thing::Signal(_)))
-        .filter_map(feat)
+        .filter(|it| !game.analysis.rules.writers(**it).is_empty() || matches!(it, StateVar::Signal(_)))
+        .filter_map(milestone)
         .collect()
 }
 
 /// Whether a declared ending has been reached, or comes with nothing more done than to wait.
-pub fn is_bound_to_end(study: &Study, mut logic: Logic) -> bool {
-    struct Plain<'a>(&'a Study<'a>);
+pub fn is_bound_to_end(analysis: &StaticAnalysis, mut logic: Logic) -> bool {
+    struct Plain<'a>(&'a StaticAnalysis<'a>);
     impl Oracle for Plain<'_> {
         fn answer(&mut self, question: Question<'_>) -> Option<Value> {
             default_answer(self.0, &question.into())
@@ -208,10 +232,11 @@ pub fn is_bound_to_end(study: &Study, mut logic: Logic) -> bool {
     for _ in 0..MOST_WAITS {
         let reader = logic.conversations().find(|(_, said)| !matches!(said, Said::Choices(_)));
         let reader = reader.map(|(owner, _)| Move::Respond(owner, None));
-        let idle = reader
-            .or_else(|| logic.moves(study.compiled).into_iter().find(|it| matches!(it, Move::Reply(..) | Move::Wait)));
+        let idle = reader.or_else(|| {
+            logic.moves(analysis.compiled).into_iter().find(|it| matches!(it, Move::Reply(..) | Move::Wait))
+        });
         match idle {
-            Some(idle) if logic.ending().is_none() => _ = logic.play(study.compiled, idle, &mut Plain(study)),
+            Some(idle) if logic.ending().is_none() => _ = logic.play(analysis.compiled, idle, &mut Plain(analysis)),
             _ => break,
         }
     }

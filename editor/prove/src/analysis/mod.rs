@@ -1,11 +1,11 @@
 //! What can be known of a game without playing it: what depends on what, and which values make a difference.
 
 mod matches;
+mod rule_builder;
 mod rules;
 mod slice;
-mod things;
+mod state_vars;
 mod values;
-mod writer;
 
 use std::sync::Arc;
 
@@ -16,14 +16,14 @@ use throughline_schemas::content::{Level, Minigame};
 use throughline_schemas::site::Site;
 use throughline_world::{World, Worlds};
 
-pub use self::rules::{Deed, Origin, Rule, Rules};
+pub use self::rules::{Origin, Rule, Rules, StepKind};
 pub use self::slice::{Footprint, Slice};
-pub use self::things::{Thing, Things};
-pub use self::values::{Subject, Values};
+pub use self::state_vars::{StateVar, StateVars};
+pub use self::values::{ValueSource, Values};
 use crate::Settings;
 
 /// A game, and all that is known of it before a search.
-pub struct Study<'a> {
+pub struct StaticAnalysis<'a> {
     pub project: &'a Project,
     pub program: &'a Program,
     pub compiled: &'a Compiled,
@@ -38,7 +38,7 @@ pub struct Study<'a> {
     pub unstoppable: Vec<Ix<Minigame>>,
 }
 
-impl<'a> Study<'a> {
+impl<'a> StaticAnalysis<'a> {
     pub fn of(project: &'a Project, program: &'a Program, worlds: &'a Worlds, settings: &'a Settings) -> Self {
         let compiled = program.compiled();
         let values = Values::of(compiled);
@@ -58,11 +58,11 @@ impl<'a> Study<'a> {
     }
 }
 
-impl Study<'_> {
-    /// What a question about some things and some rules has to search.
-    pub fn slice(&self, things: impl IntoIterator<Item = Thing>, rules: &[usize]) -> Slice {
+impl StaticAnalysis<'_> {
+    /// What a question about some state variables and some rules has to search.
+    pub fn slice(&self, vars: impl IntoIterator<Item = StateVar>, rules: &[usize]) -> Slice {
         if self.settings.reductions.slicing {
-            Slice::behind(&self.rules, things, rules)
+            Slice::behind(&self.rules, vars, rules)
         } else {
             Slice::whole(&self.rules)
         }

@@ -8,11 +8,11 @@ use throughline_runtime::internal::{Compiled, Graph, Guard, Hook, Ix, Slot, Stat
 use throughline_schemas::Project;
 use throughline_schemas::content::{Object, Reply, Signal, Volume};
 
-use super::{Thing, Things, Values, writer};
+use super::{StateVar, StateVars, Values, rule_builder};
 
 /// A kind of step. Steps of one kind set off the same rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Deed {
+pub enum StepKind {
     /// Stepping into a volume and out again.
     Touch(Ix<Volume>),
     /// Going through the side of a volume, and staying there.
@@ -45,67 +45,75 @@ pub enum Origin {
 #[derive(Debug)]
 pub struct Rule {
     pub origin: Origin,
-    pub deed: Option<Deed>,
-    pub reads: Things,
-    pub writes: Things,
+    pub kind: Option<StepKind>,
+    pub reads: StateVars,
+    pub writes: StateVars,
     /// Those of its reads that can set it going when they are written.
-    pub wakers: Things,
+    pub wakers: StateVars,
 }
 
 #[derive(Debug, Default)]
 pub struct Rules {
     pub all: Vec<Rule>,
-    writers: BTreeMap<Thing, Vec<usize>>,
-    sleepers: BTreeMap<Thing, Vec<usize>>,
+    writers: BTreeMap<StateVar, Vec<usize>>,
+    sleepers: BTreeMap<StateVar, Vec<usize>>,
 }
 
 impl Rules {
     pub fn of(project: &Project, program: &Compiled, values: &Values) -> Self {
         let mut rules = Self::default();
-        for (index, mut rule) in writer::all(project, program, values).into_iter().enumerate() {
+        for (index, mut rule) in rule_builder::all(project, program, values).into_iter().enumerate() {
             rule.complete();
-            rule.writes.iter().for_each(|thing| rules.writers.entry(*thing).or_default().push(index));
-            rule.wakers.iter().for_each(|thing| rules.sleepers.entry(*thing).or_default().push(index));
+            for var in &rule.writes {
+                rules.writers.entry(*var).or_default().push(index);
+            }
+            for var in &rule.wakers {
+                rules.sleepers.entry(*var).or_default().push(index);
+            }
             rules.all.push(rule);
         }
         rules
     }
 
-    pub fn writers(&self, thing: Thing) -> &[usize] {
-        self.writers.get(&thing).map_or(&[], Vec::as_slice)
+    pub fn writers(&self, var: StateVar) -> &[usize] {
+        self.writers.get(&var).map_or(&[], Vec::as_slice)
     }
 
-    pub fn woken_by(&self, thing: Thing) -> &[usize] {
-        self.sleepers.get(&thing).map_or(&[], Vec::as_slice)
+    pub fn woken_by(&self, var: StateVar) -> &[usize] {
+        self.sleepers.get(&var).map_or(&[], Vec::as_slice)
     }
 }
 
 impl Rule {
-    pub(super) fn new(origin: Origin, deed: Option<Deed>) -> Self {
-        Self { origin, deed, reads: Things::new(), writes: Things::new(), wakers: Things::new() }
+    pub(super) fn new(origin: Origin, kind: Option<StepKind>) -> Self {
+        Self { origin, kind, reads: StateVars::new(), writes: StateVars::new(), wakers: StateVars::new() }
     }
 
-    pub(super) fn changes(&mut self, thing: Thing) {
-        self.reads.insert(thing);
-        self.writes.insert(thing);
+    pub(super) fn changes(&mut self, var: StateVar) {
+        self.reads.insert(var);
+        self.writes.insert(var);
     }
 
     pub(super) fn sets_timers(&mut self) {
-        self.changes(Thing::Time);
-        self.wakers.insert(Thing::Clock);
+        self.changes(StateVar::Time);
+        self.wakers.insert(StateVar::Clock);
     }
 
     /// What comes of it depends on where a player can get to.
     pub(super) fn is_somewhere(&mut self) {
-        self.reads.extend([Thing::Positions, Thing::Ways, Thing::Openings]);
+        self.reads.extend([StateVar::Positions, StateVar::Ways, StateVar::Openings]);
     }
 
     fn complete(&mut self) {
-        if [Thing::Hands, Thing::Positions, Thing::Ways].iter().any(|it| self.writes.contains(it)) {
+        if [StateVar::Hands, StateVar::Positions, StateVar::Ways].iter().any(|it| self.writes.contains(it)) {
             self.is_somewhere();
         }
-        self.writes.extend(self.writes.contains(&Thing::Ending).then_some(Thing::Over));
-        self.writes.extend(self.deed.map(|_| Thing::Stir));
+        if self.writes.contains(&StateVar::Ending) {
+            self.writes.insert(StateVar::Over);
+        }
+        if self.kind.is_some() {
+            self.writes.insert(StateVar::AnyStep);
+        }
         self.reads.extend(&self.wakers);
     }
 }

@@ -2,35 +2,39 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Deed, Rule, Rules, Thing, Things};
+use super::{Rule, Rules, StateVar, StateVars, StepKind};
 
-/// It holds *every* writer of each thing that it holds, with all that the writer reads. Anything less is unsound: the
+/// It holds *every* writer of each state variable that it holds, with all that the writer reads. Anything less is unsound: the
 /// rule that is left out may be the one that takes the key away.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slice {
     /// Positions among the game's rules.
     pub rules: BTreeSet<usize>,
-    pub things: Things,
+    pub vars: StateVars,
 }
 
 /// All that a step can come to read and write, by way of the rules that it sets going.
 #[derive(Clone, Debug, Default)]
 pub struct Footprint {
     pub rules: BTreeSet<usize>,
-    pub reads: Things,
-    pub writes: Things,
+    pub reads: StateVars,
+    pub writes: StateVars,
 }
 
 impl Slice {
-    /// What some things and some rules depend on.
-    pub fn behind(all: &Rules, things: impl IntoIterator<Item = Thing>, rules: &[usize]) -> Self {
-        let mut slice = Self { rules: rules.iter().copied().collect(), things: Things::new() };
+    /// What some state variables and some rules depend on.
+    pub fn behind(all: &Rules, vars: impl IntoIterator<Item = StateVar>, rules: &[usize]) -> Self {
+        let mut slice = Self { rules: rules.iter().copied().collect(), vars: StateVars::new() };
         let mut open =
-            Vec::from_iter(things.into_iter().chain(rules.iter().flat_map(|it| all.all[*it].reads.iter().copied())));
-        while let Some(thing) = open.pop() {
-            if slice.things.insert(thing) {
-                let new = all.writers(thing).iter().filter(|rule| slice.rules.insert(**rule));
-                open.extend(new.flat_map(|rule| &all.all[*rule].reads));
+            Vec::from_iter(vars.into_iter().chain(rules.iter().flat_map(|it| all.all[*it].reads.iter().copied())));
+        while let Some(var) = open.pop() {
+            if !slice.vars.insert(var) {
+                continue;
+            }
+            for &rule in all.writers(var) {
+                if slice.rules.insert(rule) {
+                    open.extend(&all.all[rule].reads);
+                }
             }
         }
         slice
@@ -38,14 +42,14 @@ impl Slice {
 
     /// The whole game.
     pub fn whole(all: &Rules) -> Self {
-        let has_agents = all.all.iter().any(|rule| rule.deed == Some(Deed::Agents));
+        let has_agents = all.all.iter().any(|rule| rule.kind == Some(StepKind::Agents));
         let written = all.all.iter().flat_map(|rule| rule.writes.iter().copied());
-        let written = written.filter(|thing| *thing != Thing::Stir && (has_agents || *thing != Thing::Agents));
-        Self::behind(all, written.chain([Thing::Over]), &Vec::from_iter(0..all.all.len()))
+        let written = written.filter(|var| *var != StateVar::AnyStep && (has_agents || *var != StateVar::Agents));
+        Self::behind(all, written.chain([StateVar::Over]), &Vec::from_iter(0..all.all.len()))
     }
 
-    pub fn has(&self, thing: Thing) -> bool {
-        self.things.contains(&thing)
+    pub fn has(&self, var: StateVar) -> bool {
+        self.vars.contains(&var)
     }
 
     pub fn rules<'a>(&self, all: &'a Rules) -> impl Iterator<Item = (usize, &'a Rule)> {
@@ -53,12 +57,14 @@ impl Slice {
     }
 
     /// Each kind of step that makes a difference, with the rules that it sets off itself.
-    pub fn deeds(&self, all: &Rules) -> BTreeMap<Deed, Vec<usize>> {
-        let mut deeds = BTreeMap::<_, Vec<_>>::new();
-        for (index, deed) in self.rules(all).filter_map(|(index, rule)| Some((index, rule.deed?))) {
-            deeds.entry(deed).or_default().push(index);
+    pub fn kinds(&self, all: &Rules) -> BTreeMap<StepKind, Vec<usize>> {
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for (index, rule) in self.rules(all) {
+            if let Some(kind) = rule.kind {
+                kinds.entry(kind).or_default().push(index);
+            }
         }
-        deeds
+        kinds
     }
 
     /// Rules that are `asleep` count among its rules if it could wake them, and add nothing else.
@@ -67,10 +73,15 @@ impl Slice {
         let mut open = first.to_vec();
         while let Some(rule) = open.pop().map(|index| &all.all[index]) {
             footprint.reads.extend(&rule.reads);
-            for thing in rule.writes.iter().filter(|thing| self.has(**thing) && footprint.writes.insert(**thing)) {
-                let woken =
-                    all.woken_by(*thing).iter().filter(|it| self.rules.contains(it) && footprint.rules.insert(**it));
-                open.extend(woken.filter(|it| !asleep(**it)));
+            for &var in &rule.writes {
+                if !self.has(var) || !footprint.writes.insert(var) {
+                    continue;
+                }
+                for &woken in all.woken_by(var) {
+                    if self.rules.contains(&woken) && footprint.rules.insert(woken) && !asleep(woken) {
+                        open.push(woken);
+                    }
+                }
             }
         }
         footprint

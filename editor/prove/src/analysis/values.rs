@@ -10,13 +10,13 @@ use throughline_schemas::content::{Function, Object};
 use throughline_schemas::expression::Operator;
 use throughline_schemas::site::Site;
 
-use super::{Thing, all_ops};
+use super::{StateVar, all_ops};
 
 /// A range of whole numbers that is no longer than this is tried in full.
 const SMALL_RANGE: i64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
+pub enum ValueSource {
     Slot(Ix<Slot>),
     Function(Ix<Function>),
     /// The visits to any section.
@@ -36,7 +36,7 @@ struct Usage {
 
 #[derive(Debug, Default)]
 pub struct Values {
-    usages: BTreeMap<Subject, Usage>,
+    usages: BTreeMap<ValueSource, Usage>,
     /// The flows whose states a condition asks about.
     pub watched_flows: BTreeSet<Graph>,
     /// Where conditions ask whether an object is held.
@@ -55,7 +55,7 @@ impl Values {
         for (site, op) in all_ops(program) {
             match op {
                 Op::Set(slot, to) => values.set(site, *slot, to),
-                _ => op.exprs().into_iter().for_each(|expr| values.read(site, expr)),
+                _ => values.read_all(site, op.exprs()),
             }
         }
         let states = program.machines().flat_map(|(_, machine)| machine.states.values());
@@ -64,7 +64,7 @@ impl Values {
         let nested = cues
             .filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some((&cue.cause, call)) } else { None });
         for (cause, call) in played.chain(nested) {
-            call.arguments.iter().for_each(|(_, expr)| values.read(cause.site(), expr));
+            values.read_all(cause.site(), call.arguments.iter().map(|(_, expr)| expr));
         }
         for beat in program.beats.values() {
             if let Act::Jump(Target::Computed(expr)) | Act::Call(Target::Computed(expr)) = &beat.act {
@@ -72,28 +72,29 @@ impl Values {
             }
         }
         for resource in &program.watched {
-            match Thing::of(program, *resource) {
-                Some(Thing::Slot(slot)) => values.usage(Subject::Slot(slot)).is_opaque = true,
-                Some(Thing::Talk) => values.usage(Subject::Visits).is_opaque = true,
-                Some(Thing::Machine(graph)) => _ = values.watched_flows.insert(graph),
+            match StateVar::of(program, *resource) {
+                Some(StateVar::Slot(slot)) => values.usage(ValueSource::Slot(slot)).is_opaque = true,
+                Some(StateVar::Talk) => values.usage(ValueSource::Visits).is_opaque = true,
+                Some(StateVar::Machine(graph)) => _ = values.watched_flows.insert(graph),
                 _ => {}
             }
         }
         values
     }
 
-    fn usage(&mut self, subject: Subject) -> &mut Usage {
-        self.usages.entry(subject).or_default()
+    fn usage(&mut self, source: ValueSource) -> &mut Usage {
+        self.usages.entry(source).or_default()
     }
 
     fn set(&mut self, site: &Site, slot: Ix<Slot>, to: &Expr) {
         let constant = |expr: &Expr| if let Expr::Constant(value) = expr { Some(value.clone()) } else { None };
-        self.usage(Subject::Slot(slot)).set_to.push(constant(to));
+        self.usage(ValueSource::Slot(slot)).set_to.push(constant(to));
         match to {
             Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides) if matches!(sides[0], Expr::Slot(own) if own == slot) =>
             {
                 let step = constant(&sides[1]).and_then(|step| step.as_number());
-                self.usage(Subject::Slot(slot)).falls |= *operator != Operator::Add || step.is_none_or(|it| it < 0.0);
+                self.usage(ValueSource::Slot(slot)).falls |=
+                    *operator != Operator::Add || step.is_none_or(|it| it < 0.0);
                 self.read(site, &sides[1]);
             }
             _ => self.read(site, to),
@@ -104,36 +105,44 @@ impl Values {
         use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         if let Expr::Binary(Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual, sides) = expr
             && let [one, Expr::Constant(value)] | [Expr::Constant(value), one] = &**sides
-            && let Some(subject) = subject(one)
+            && let Some(source) = source(one)
         {
-            self.usage(subject).compared_with.push(value.clone());
-            return one.parts().iter().for_each(|part| self.read(site, part));
+            self.usage(source).compared_with.push(value.clone());
+            self.read_all(site, one.parts());
+            return;
         }
         match expr {
             Expr::At(graph, _) => _ = self.watched_flows.insert(*graph),
             Expr::Holding(object) => self.holdings.entry(*object).or_default().push(site.clone()),
-            _ => subject(expr).into_iter().for_each(|subject| self.usage(subject).is_opaque = true),
+            _ if let Some(source) = source(expr) => self.usage(source).is_opaque = true,
+            _ => {}
         }
-        expr.parts().iter().for_each(|part| self.read(site, part));
+        self.read_all(site, expr.parts());
+    }
+
+    fn read_all<'e>(&mut self, site: &Site, exprs: impl IntoIterator<Item = &'e Expr>) {
+        for expr in exprs {
+            self.read(site, expr);
+        }
     }
 
     /// Whether no rule looks at it, other than to count on from it.
-    pub fn is_unread(&self, subject: Subject) -> bool {
-        self.usages.get(&subject).is_none_or(|usage| !usage.is_opaque && usage.compared_with.is_empty())
+    pub fn is_unread(&self, source: ValueSource) -> bool {
+        self.usages.get(&source).is_none_or(|usage| !usage.is_opaque && usage.compared_with.is_empty())
     }
 
     /// The count from which on all counts are alike. There is none for one that is counted down, as it would then
     /// come back into view too early.
-    pub fn cap(&self, subject: Subject) -> Option<i64> {
-        let Some(usage) = self.usages.get(&subject) else { return Some(0) };
+    pub fn cap(&self, source: ValueSource) -> Option<i64> {
+        let Some(usage) = self.usages.get(&source) else { return Some(0) };
         let bounds = usage.compared_with.iter().filter_map(Value::as_number);
         let cap = bounds.map(|bound| (bound.floor() as i64).saturating_add(1)).max().unwrap_or(0);
-        (!usage.is_opaque && !usage.falls).then_some(cap)
+        if usage.is_opaque || usage.falls { None } else { Some(cap) }
     }
 
     /// Whether a flag of the world, once it has that truth, keeps it.
     pub fn stays(&self, program: &Compiled, slot: Ix<Slot>, truth: bool) -> bool {
-        let usage = self.usages.get(&Subject::Slot(slot));
+        let usage = self.usages.get(&ValueSource::Slot(slot));
         let is_kept = usage.is_none_or(|usage| usage.set_to.iter().all(|to| *to == Some(truth.into())));
         match program.slots[slot].role {
             Role::Won => truth,
@@ -143,12 +152,12 @@ impl Values {
     }
 
     /// The values to try for something that the game decides, and whether every other value is like one of them.
-    pub fn range(&self, subject: Subject, domain: &Domain) -> (Vec<Value>, bool) {
-        let usage = self.usages.get(&subject);
+    pub fn range(&self, source: ValueSource, domain: &Domain) -> (Vec<Value>, bool) {
+        let usage = self.usages.get(&source);
         let constants = || usage.into_iter().flat_map(|usage| &usage.compared_with);
         let mut bounds = Vec::from_iter(constants().filter_map(Value::as_number));
         bounds.sort_by(f64::total_cmp);
-        let mut tried: Vec<Value> = match *domain {
+        let candidates: Vec<Value> = match *domain {
             Domain::Bool => return (vec![false.into(), true.into()], true),
             Domain::Cases(ref cases) => return (cases.iter().cloned().map(Value::Text).collect(), true),
             Domain::Int(min, max) if max.saturating_sub(min) < SMALL_RANGE => {
@@ -165,20 +174,24 @@ impl Values {
             }
             Domain::Text => constants().cloned().chain(["".into(), "?".into()]).collect(),
         };
-        tried = tried.into_iter().filter_map(|value| domain.admit(value).ok()).fold(Vec::new(), |mut all, value| {
-            all.extend((!all.contains(&value)).then_some(value));
-            all
-        });
+        let mut tried = Vec::new();
+        for candidate in candidates {
+            if let Ok(value) = domain.admit(candidate)
+                && !tried.contains(&value)
+            {
+                tried.push(value);
+            }
+        }
         let is_counted = usage.is_some_and(|usage| usage.set_to.contains(&None));
         (tried, !is_counted && usage.is_none_or(|usage| !usage.is_opaque))
     }
 }
 
-fn subject(expr: &Expr) -> Option<Subject> {
+fn source(expr: &Expr) -> Option<ValueSource> {
     match expr {
-        Expr::Slot(slot) => Some(Subject::Slot(*slot)),
-        Expr::Ask(function, _) => Some(Subject::Function(*function)),
-        Expr::Section(SectionReading::Visits | SectionReading::Plays, _) => Some(Subject::Visits),
+        Expr::Slot(slot) => Some(ValueSource::Slot(*slot)),
+        Expr::Ask(function, _) => Some(ValueSource::Function(*function)),
+        Expr::Section(SectionReading::Visits | SectionReading::Plays, _) => Some(ValueSource::Visits),
         _ => None,
     }
 }

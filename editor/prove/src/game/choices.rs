@@ -1,4 +1,4 @@
-//! Takes a step once for each way that it can go: each roll, each answer of the game, each place to have stood in.
+//! Takes a step once for each way that it can go: each roll, each answer of the game, each sector to have stood in.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use throughline_runtime::{Oracle, Question, Value};
 use throughline_schemas::content::{Function, ValueType};
 
 use super::Game;
-use crate::analysis::{Study, Subject, Thing};
+use crate::analysis::{StateVar, StaticAnalysis, ValueSource};
 
 /// Dice with more sides are sampled.
 pub const MOST_SIDES: u32 = 100;
@@ -15,12 +15,12 @@ const SAMPLES: u32 = 11;
 
 /// A question, as far as it takes to know it again.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Asked {
+pub enum QuestionKey {
     Dice(u32),
     Function(Arc<str>),
 }
 
-impl From<Question<'_>> for Asked {
+impl From<Question<'_>> for QuestionKey {
     fn from(question: Question<'_>) -> Self {
         match question {
             Question::Function { name, .. } => Self::Function(name.into()),
@@ -30,9 +30,9 @@ impl From<Question<'_>> for Asked {
     }
 }
 
-impl Asked {
+impl QuestionKey {
     /// The answers to try, and whether every other is like one of them.
-    pub fn range(&self, study: &Study) -> (Vec<Value>, bool) {
+    pub fn range(&self, analysis: &StaticAnalysis) -> (Vec<Value>, bool) {
         match *self {
             Self::Dice(sides) if sides <= MOST_SIDES => ((1..=i64::from(sides)).map(Value::Int).collect(), true),
             Self::Dice(sides) => {
@@ -40,22 +40,22 @@ impl Asked {
                 ((0..SAMPLES).map(sample).map(Value::Int).collect(), false)
             }
             Self::Function(ref name) => {
-                let Some(function) = study.compiled.find::<Function>(name) else { return (Vec::new(), true) };
-                let domain = match study.compiled.functions[function].returns {
+                let Some(function) = analysis.compiled.find::<Function>(name) else { return (Vec::new(), true) };
+                let domain = match analysis.compiled.functions[function].returns {
                     ValueType::Bool => Domain::Bool,
                     ValueType::Int => Domain::Int(i64::MIN, i64::MAX),
                     ValueType::Number => Domain::Number(f64::MIN, f64::MAX),
                     _ => Domain::Text,
                 };
-                study.values.range(Subject::Function(function), &domain)
+                analysis.values.range(ValueSource::Function(function), &domain)
             }
         }
     }
 }
 
 /// For a question whose answer makes no difference.
-pub fn default_answer(study: &Study, asked: &Asked) -> Option<Value> {
-    asked.range(study).0.into_iter().next()
+pub fn default_answer(analysis: &StaticAnalysis, asked: &QuestionKey) -> Option<Value> {
+    asked.range(analysis).0.into_iter().next()
 }
 
 /// Counts through the choices of a step as an odometer does. Later choices may depend on earlier ones.
@@ -64,7 +64,7 @@ pub struct Choices<'a> {
     /// What was picked, and out of how many.
     picks: Vec<(usize, usize)>,
     made: usize,
-    pub answers: Vec<(Asked, Value)>,
+    pub answers: Vec<(QuestionKey, Value)>,
     pub is_sampled: bool,
 }
 
@@ -88,15 +88,17 @@ impl<'a> Choices<'a> {
     pub fn advance(&mut self) -> bool {
         self.made = 0;
         while self.picks.pop_if(|(picked, count)| *picked + 1 == *count).is_some() {}
-        self.picks.last_mut().map(|(picked, _)| *picked += 1).is_some()
+        let Some((picked, _)) = self.picks.last_mut() else { return false };
+        *picked += 1;
+        true
     }
 }
 
 impl Oracle for Choices<'_> {
     fn answer(&mut self, question: Question<'_>) -> Option<Value> {
-        let asked = Asked::from(question);
-        let (range, is_whole) = asked.range(self.game.study);
-        if !self.game.slice.has(Thing::Chance) {
+        let asked = QuestionKey::from(question);
+        let (range, is_whole) = asked.range(self.game.analysis);
+        if !self.game.slice.has(StateVar::Chance) {
             return range.into_iter().next();
         }
         self.is_sampled |= !is_whole;

@@ -2,10 +2,10 @@
 
 mod choices;
 mod motion;
+mod normalizing;
 mod observing;
 mod riding;
-mod scrubbing;
-mod setting;
+mod setup;
 mod stepping;
 mod steps;
 
@@ -18,27 +18,27 @@ use throughline_runtime::internal::{Graph, Ix, Logic, Move, Slot, State, Zone};
 use throughline_runtime::{Output, PlayerId, Value};
 use throughline_schemas::content::{Object, Volume};
 
-pub use self::choices::{Asked, default_answer};
+pub use self::choices::{QuestionKey, default_answer};
 use self::motion::Motion;
-use crate::analysis::{Deed, Slice, Study};
-use crate::ground::{Ground, Place, Ride, Stance};
+use crate::analysis::{Slice, StaticAnalysis, StepKind};
+use crate::ground::{Ground, Ride, Sector, Stance};
 
 /// A whole state of the game.
 #[derive(Clone, Debug)]
-pub struct World {
+pub struct GameState {
     pub logic: Logic,
-    pub at: Whereabouts,
+    pub at: Locations,
 }
 
 /// What the runtime leaves to the game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Whereabouts {
-    /// For each player, the first of the places that they can walk between with nothing coming of it.
-    pub players: Vec<Ix<Place>>,
+pub struct Locations {
+    /// For each player, the first of the sectors that they can walk between with nothing coming of it.
+    pub players: Vec<Ix<Sector>>,
     /// Where things lie that have been carried and put down, or with `None`, that are of no more use.
-    pub objects: BTreeMap<Ix<Object>, Option<Ix<Place>>>,
+    pub objects: BTreeMap<Ix<Object>, Option<Ix<Sector>>>,
     /// For each of the logic's copies of templates' volumes.
-    pub copies: Vec<Ix<Place>>,
+    pub copies: Vec<Ix<Sector>>,
     /// Where the movers are.
     pub motion: Motion,
     /// Some kind of ending has been reached.
@@ -50,61 +50,61 @@ pub enum Step {
     /// The players join.
     Start,
     Play(Move),
-    /// By one of a place's passages.
-    Walk(PlayerId, Ix<Place>, usize),
+    /// By one of a sector's passages.
+    Walk(PlayerId, Ix<Sector>, usize),
     /// Into a volume that is no part of the ground.
     Enter(PlayerId, Zone),
 }
 
 /// One way in which a step can turn out.
 #[derive(Clone, Debug)]
-pub struct Outcome {
-    pub world: World,
+pub struct StepResult {
+    pub state: GameState,
     pub outputs: Vec<Output>,
-    pub answers: Vec<(Asked, Value)>,
+    pub answers: Vec<(QuestionKey, Value)>,
     /// Where each player stood for it, if that made a difference.
-    pub stands: Vec<Option<(Ix<Place>, Vec3)>>,
+    pub stands: Vec<Option<(Ix<Sector>, Vec3)>>,
     /// It had more ways to go than were tried.
     pub is_sampled: bool,
 }
 
 /// How much players are allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Licence {
+pub enum SearchMode {
     /// What a proof's assumptions say.
-    Usual,
+    Normal,
     /// Also what those leave out, to see whether it could rescue a player who is stuck.
-    Generous,
+    Permissive,
 }
 
 /// A volume whose hooks make a difference.
 #[derive(Debug)]
-struct Watched {
+struct WatchedVolume {
     /// Nothing comes of staying in it or of leaving it, so the state need not say who is inside.
-    is_fleeting: bool,
+    is_enter_only: bool,
     /// Where it starts out, if it moves or does not touch the floor.
-    roams_from: Option<Ix<Place>>,
+    roams_from: Option<Ix<Sector>>,
     /// The flags that say of each of its hooks that it is spent, if all can be.
     spent: Option<Vec<Ix<Slot>>>,
 }
 
-type KnownRides = BTreeMap<(Ix<Place>, Vec<usize>), Rc<[Ride]>>;
+type KnownRides = BTreeMap<(Ix<Sector>, Vec<usize>), Rc<[Ride]>>;
 
 pub struct Game<'a> {
-    pub study: &'a Study<'a>,
+    pub analysis: &'a StaticAnalysis<'a>,
     pub slice: Slice,
-    pub licence: Licence,
+    pub mode: SearchMode,
     pub ground: Ground,
     /// Each kind of step that makes a difference, with its rules.
-    pub deeds: BTreeMap<Deed, Vec<usize>>,
-    volumes: BTreeMap<Ix<Volume>, Watched>,
-    /// The place around each place that is no more than the inside of one fleeting volume. Nobody stays in those.
-    islands: BTreeMap<Ix<Place>, Ix<Place>>,
+    pub kinds: BTreeMap<StepKind, Vec<usize>>,
+    volumes: BTreeMap<Ix<Volume>, WatchedVolume>,
+    /// The sector around each sector that is no more than the inside of one enter-only volume. Nobody stays in those.
+    islands: BTreeMap<Ix<Sector>, Ix<Sector>>,
     /// From where each object can be handled before it is moved.
     homes: BTreeMap<Ix<Object>, Vec<Stance>>,
     /// Of each of the level's doors.
     locks: Vec<Ix<Slot>>,
-    /// By a place, and by the poses and the locks before and after.
+    /// By a sector, and by the poses and the locks before and after.
     known_rides: RefCell<KnownRides>,
     /// The objects that a timeline or an agent can move.
     drifting: BTreeSet<Ix<Object>>,

@@ -7,9 +7,9 @@ use throughline_runtime::{Event, Output, Time, Value};
 use throughline_schemas::content::{After, KeyValue, Object, PropertyTrack, Side, Timeline};
 use throughline_world::{Channel, Movers, stops};
 
-use super::{Game, Licence};
+use super::{Game, SearchMode};
 
-/// At how many moments of a run a generous search looks where its tracks are.
+/// At how many moments of a run a permissive search looks where its tracks are.
 const MOMENTS: i64 = 64;
 
 /// Values go by their positions among those of their channels.
@@ -20,7 +20,7 @@ pub struct Motion {
     /// In the order of their starts, so that on one channel the last wins.
     drivers: Vec<Driver>,
     /// An object that was sent to a value which is only known as the game is played.
-    pub astray: Option<Ix<Object>>,
+    pub untracked: Option<Ix<Object>>,
 }
 
 /// One track of one run.
@@ -63,7 +63,7 @@ impl Motion {
 
     /// Goes from one moment to a later one, by way of all that was put out between them.
     pub fn follow(&mut self, game: &Game, outputs: &[Output], [mut now, end]: [Time; 2]) {
-        let (program, movers) = (game.study.compiled, game.study.world.movers());
+        let (program, movers) = (game.analysis.compiled, game.analysis.world.movers());
         if movers.channels.is_empty() {
             return;
         }
@@ -73,7 +73,7 @@ impl Motion {
             if let Event::TimelineEnded { timeline, stopped: true, .. } = &output.event {
                 self.release(|driver| program.timelines[driver.timeline].id == *timeline);
             } else if let Some(casting) = Casting::of(program, output) {
-                self.start(&casting, movers, game.licence);
+                self.start(&casting, movers, game.mode);
             }
         }
         self.pass(program, end - now);
@@ -104,11 +104,14 @@ impl Motion {
         self.held.retain(|_, value| *value != 0);
     }
 
-    fn start(&mut self, casting: &Casting, movers: &Movers, licence: Licence) {
+    fn start(&mut self, casting: &Casting, movers: &Movers, mode: SearchMode) {
         let Some(timeline) = casting.program.find(&casting.timeline.id) else { return };
         for (index, track) in casting.timeline.moving_tracks() {
             let is_private = casting.only_for.is_some() && casting.timeline.tracks[index].side == Side::Client;
-            let object = casting.placed_target(&track.target).filter(|_| !is_private);
+            if is_private {
+                continue;
+            }
+            let object = casting.placed_target(&track.target);
             let Some(channel) = object.and_then(|object| movers.channel(object, &track.property)) else { continue };
             let position = |value: &Value| movers.channels[channel].values.iter().position(|known| known == value);
             let value = |key: &KeyValue| match key {
@@ -118,10 +121,10 @@ impl Motion {
             };
             let keys = stops(track, casting.timeline.duration).into_iter();
             let Some(mut stops): Option<Vec<_>> = keys.map(|(time, key)| Some((time, value(key)?))).collect() else {
-                self.astray = object;
+                self.untracked = object;
                 continue;
             };
-            if licence == Licence::Generous {
+            if mode == SearchMode::Permissive {
                 stops.extend(passed(track, casting.timeline.duration, &movers.channels[channel], value));
                 stops.sort_by_key(|(time, _)| *time);
                 stops.dedup_by_key(|(_, value)| *value);

@@ -10,14 +10,14 @@ use throughline_runtime::{Event, MatchChange, Output, PlayerId, Said};
 use throughline_schemas::content::{Object, Trigger, Volume};
 
 use super::choices::Choices;
-use super::{Game, Outcome, Step, Whereabouts, World, player_at, seat_of};
+use super::{Game, GameState, Locations, Step, StepResult, player_at, seat_of};
 use crate::Limit;
-use crate::analysis::Thing;
-use crate::ground::Place;
+use crate::analysis::StateVar;
+use crate::ground::Sector;
 
 const MOST_OUTCOMES: usize = 10_000;
 /// After so many lines, teleports and volumes that follow from one another, the rest is left to later steps.
-const MOST_SEQUELS: usize = 10_000;
+const MOST_FOLLOW_UPS: usize = 10_000;
 
 /// Whether an output tells of some kind of ending.
 pub fn is_an_ending(event: &Event) -> bool {
@@ -31,40 +31,42 @@ pub fn is_an_ending(event: &Event) -> bool {
 
 impl Game<'_> {
     /// The state before anyone has joined.
-    pub fn empty_world(&self) -> World {
-        let mut logic = Logic::new(self.study.compiled, 0);
+    pub fn empty_state(&self) -> GameState {
+        let mut logic = Logic::new(self.analysis.compiled, 0);
         logic.trace();
-        World { logic, at: Whereabouts::default() }
+        GameState { logic, at: Locations::default() }
     }
 
-    pub fn outcomes(&self, world: &World, step: &Step) -> Result<Vec<Outcome>, Limit> {
-        let ranges = Vec::from_iter((0..world.at.players.len()).map(|seat| self.range_of(world, seat)));
+    pub fn outcomes(&self, state: &GameState, step: &Step) -> Result<Vec<StepResult>, Limit> {
+        let ranges = Vec::from_iter((0..state.at.players.len()).map(|seat| self.range_of(state, seat)));
         let (mut choices, mut outcomes) = (Choices::new(self), Vec::new());
         while outcomes.len() < MOST_OUTCOMES {
-            let mut taking = Taking {
+            let mut run = StepRun {
                 game: self,
                 choices: &mut choices,
-                copies: world
+                copies: state
                     .logic
-                    .copies(self.study.compiled)
+                    .copies(self.analysis.compiled)
                     .map(|it| it.copy)
-                    .zip(world.at.copies.iter().copied())
+                    .zip(state.at.copies.iter().copied())
                     .collect(),
-                world: world.clone(),
+                state: state.clone(),
                 ranges: ranges.clone(),
                 stands: vec![None; ranges.len()],
                 outputs: Vec::new(),
                 teleports: VecDeque::new(),
                 switched_on: Vec::new(),
-                poses: world.at.motion.poses(self.study.world.movers()),
+                poses: state.at.motion.poses(self.analysis.world.movers()),
             };
-            taking.take(step);
-            let Taking { world, outputs, stands, .. } = taking;
-            if let Some(object) = world.at.motion.astray.filter(|_| self.slice.has(Thing::Ways)) {
-                return Err(Limit::Mover(self.study.compiled.id(object).to_string()));
+            run.take(step);
+            let StepRun { state, outputs, stands, .. } = run;
+            if let Some(object) = state.at.motion.untracked
+                && self.slice.has(StateVar::Ways)
+            {
+                return Err(Limit::Mover(self.analysis.compiled.id(object).to_string()));
             }
             let (answers, is_sampled) = (mem::take(&mut choices.answers), mem::take(&mut choices.is_sampled));
-            outcomes.push(Outcome { world, outputs, answers, stands, is_sampled });
+            outcomes.push(StepResult { state, outputs, answers, stands, is_sampled });
             if !choices.advance() {
                 return Ok(outcomes);
             }
@@ -73,33 +75,37 @@ impl Game<'_> {
     }
 }
 
-struct Taking<'a, 'c> {
+struct StepRun<'a, 'c> {
     game: &'a Game<'a>,
     choices: &'c mut Choices<'a>,
-    world: World,
-    /// Where each player may be. It is narrowed down to one place only when that makes a difference.
-    ranges: Vec<Vec<Ix<Place>>>,
-    stands: Vec<Option<(Ix<Place>, Vec3)>>,
+    state: GameState,
+    /// Where each player may be. It is narrowed down to one sector only when that makes a difference.
+    ranges: Vec<Vec<Ix<Sector>>>,
+    stands: Vec<Option<(Ix<Sector>, Vec3)>>,
     /// By the serials of the spawned objects.
-    copies: Vec<(u64, Ix<Place>)>,
+    copies: Vec<(u64, Ix<Sector>)>,
     outputs: Vec<Output>,
-    teleports: VecDeque<(PlayerId, Ix<Place>)>,
+    teleports: VecDeque<(PlayerId, Ix<Sector>)>,
     switched_on: Vec<Ix<Volume>>,
     /// Those of the movers, as far as the players have been moved with them.
     poses: Vec<usize>,
 }
 
-impl Taking<'_, '_> {
+impl StepRun<'_, '_> {
     fn take(&mut self, step: &Step) {
         let game = self.game;
         if let Some(seat) = step.player().map(seat_of)
-            && let Some(spots) = game.spots_for(&self.world, step, &self.ranges[seat])
+            && let Some(spots) = game.spots_for(&self.state, step, &self.ranges[seat])
             && let Some(spot) = self.choices.pick(&spots)
         {
             self.stand(seat, spot);
         }
         match *step {
-            Step::Start => (0..game.study.players).for_each(|seat| self.join(seat)),
+            Step::Start => {
+                for seat in 0..game.analysis.players {
+                    self.join(seat);
+                }
+            }
             Step::Play(ref chosen) => self.play(chosen.clone()),
             Step::Enter(player, zone) => self.cross(player, zone, Trigger::Enter),
             Step::Walk(player, from, passage) => {
@@ -112,12 +118,12 @@ impl Taking<'_, '_> {
         self.follow_up();
         for seat in 0..self.ranges.len() {
             self.narrow_down(seat);
-            self.world.at.players[seat] = self.ranges[seat][0];
-            self.world.at.players[seat] = game.range_of(&self.world, seat)[0];
+            self.state.at.players[seat] = self.ranges[seat][0];
+            self.state.at.players[seat] = game.range_of(&self.state, seat)[0];
         }
-        let place_of =
+        let sector_of =
             |zone: Zone| self.copies.iter().find(|(serial, _)| *serial == zone.copy).map_or(Ix::new(0), |it| it.1);
-        self.world.at.copies = self.world.logic.copies(game.study.compiled).map(place_of).collect();
+        self.state.at.copies = self.state.logic.copies(game.analysis.compiled).map(sector_of).collect();
     }
 
     fn pass_through(&mut self, player: PlayerId, crossings: &[(Ix<Volume>, Trigger)]) {
@@ -132,27 +138,29 @@ impl Taking<'_, '_> {
     /// Moves each player whose floor has moved or gone. Returns whether there was one.
     fn keep_footing(&mut self) -> bool {
         let (game, mut moves) = (self.game, Vec::new());
-        if game.ground.is_plain() || !game.slice.has(Thing::Positions) {
+        if game.ground.is_plain() || !game.slice.has(StateVar::Positions) {
             return false;
         }
-        let before = mem::replace(&mut self.poses, self.world.at.motion.poses(game.study.world.movers()));
+        let before = mem::replace(&mut self.poses, self.state.at.motion.poses(game.analysis.world.movers()));
         let lying =
-            self.world.at.objects.values().map(|place| place.map(|it| game.lying_after(&self.world, &before, it)));
-        self.world.at.objects = self.world.at.objects.keys().copied().zip(lying).collect();
+            self.state.at.objects.values().map(|sector| sector.map(|it| game.lying_after(&self.state, &before, it)));
+        self.state.at.objects = self.state.at.objects.keys().copied().zip(lying).collect();
         for seat in 0..self.ranges.len() {
-            if self.ranges[seat].iter().all(|place| game.is_steady(&self.world, &before, *place)) {
+            if self.ranges[seat].iter().all(|sector| game.is_steady(&self.state, &before, *sector)) {
                 continue;
             }
-            let from = self.choices.pick(&self.ranges[seat]).unwrap_or(self.world.at.players[seat]);
-            let rides = if game.is_steady(&self.world, &before, from) {
+            let from = self.choices.pick(&self.ranges[seat]).unwrap_or(self.state.at.players[seat]);
+            let rides = if game.is_steady(&self.state, &before, from) {
                 Rc::default()
             } else {
-                game.rides(&self.world, &before, from)
+                game.rides(&self.state, &before, from)
             };
             let ride = self.choices.pick(&rides);
-            self.stands[seat].take_if(|(place, _)| *place == from && rides.len() > 1);
+            self.stands[seat].take_if(|(sector, _)| *sector == from && rides.len() > 1);
             self.stand(seat, (from, ride.as_ref().map_or(game.ground[from].spot, |ride| ride.from)));
-            moves.extend(ride.map(|ride| (seat, ride)));
+            if let Some(ride) = ride {
+                moves.push((seat, ride));
+            }
         }
         for (seat, ride) in &moves {
             self.ranges[*seat] = vec![game.resting(ride.to)];
@@ -162,95 +170,99 @@ impl Taking<'_, '_> {
     }
 
     fn join(&mut self, seat: usize) {
-        let entrance = self.game.study.level.spawn_points.iter().filter(|it| it.entrance).cycle().nth(seat);
-        let place = self.game.place_at(&self.world, entrance.map(|it| it.position.into()).unwrap_or_default());
-        self.world.at.players.push(place);
-        self.ranges.push(vec![self.game.resting(place)]);
+        let entrance = self.game.analysis.level.spawn_points.iter().filter(|it| it.entrance).cycle().nth(seat);
+        let sector = self.game.sector_at(&self.state, entrance.map(|it| it.position.into()).unwrap_or_default());
+        self.state.at.players.push(sector);
+        self.ranges.push(vec![self.game.resting(sector)]);
         self.stands.push(None);
         self.play(Move::Join(player_at(seat)));
-        for &volume in &self.game.ground[place].volumes {
+        for &volume in &self.game.ground[sector].volumes {
             self.cross(player_at(seat), volume.into(), Trigger::Enter);
         }
         self.switched_on.clear();
         self.follow_up();
     }
 
-    fn stand(&mut self, seat: usize, spot: (Ix<Place>, Vec3)) {
+    fn stand(&mut self, seat: usize, spot: (Ix<Sector>, Vec3)) {
         self.stands[seat].get_or_insert(spot);
         self.ranges[seat] = vec![spot.0];
     }
 
-    /// Settles in which place of their range a player was all along.
-    fn locate(&mut self, seat: usize) -> Ix<Place> {
-        let place = self.choices.pick(&self.ranges[seat]).unwrap_or(self.world.at.players[seat]);
+    /// Settles in which sector of their range a player was all along.
+    fn locate(&mut self, seat: usize) -> Ix<Sector> {
+        let sector = self.choices.pick(&self.ranges[seat]).unwrap_or(self.state.at.players[seat]);
         if self.ranges[seat].len() > 1 {
-            self.stand(seat, (place, self.game.ground[place].spot));
+            self.stand(seat, (sector, self.game.ground[sector].spot));
         }
-        place
+        sector
     }
 
     /// Locates a player whose range has been cut in two.
     fn narrow_down(&mut self, seat: usize) {
         if let range @ [first, _, ..] = &self.ranges[seat][..] {
-            let region = self.game.region(&self.world, *first);
-            if !range.iter().all(|place| region.contains(place)) {
+            let region = self.game.region(&self.state, *first);
+            if !range.iter().all(|sector| region.contains(sector)) {
                 self.locate(seat);
             }
         }
     }
 
     fn play(&mut self, chosen: Move) {
-        let (game, program) = (self.game, self.game.study.compiled);
-        let started = self.world.logic.now();
-        let outputs = Vec::from_iter(self.world.logic.play(program, chosen, self.choices));
-        self.world.at.motion.follow(game, &outputs, [started, self.world.logic.now()]);
+        let (game, program) = (self.game, self.game.analysis.compiled);
+        let started = self.state.logic.now();
+        let outputs = Vec::from_iter(self.state.logic.play(program, chosen, self.choices));
+        self.state.at.motion.follow(game, &outputs, [started, self.state.logic.now()]);
         for output in outputs {
-            let object = |id: &str| program.find::<Object>(id).filter(|_| game.slice.has(Thing::Hands));
+            let object = |id: &str| if game.slice.has(StateVar::Hands) { program.find::<Object>(id) } else { None };
             match &output.event {
-                Event::Teleport { player, position, .. } if game.slice.has(Thing::Positions) => {
-                    self.teleports.push_back((*player, game.place_at(&self.world, (*position).into())));
+                Event::Teleport { player, position, .. } if game.slice.has(StateVar::Positions) => {
+                    self.teleports.push_back((*player, game.sector_at(&self.state, (*position).into())));
                 }
                 Event::Volume { volume, enabled: true, .. } => self.switched_on.extend(program.find::<Volume>(volume)),
                 Event::Spawned { object, position, .. } => {
                     let serial = object.rsplit('#').next().and_then(|serial| serial.parse().ok());
-                    self.copies.extend(serial.map(|serial| (serial, game.place_at(&self.world, (*position).into()))));
+                    if let Some(serial) = serial {
+                        self.copies.push((serial, game.sector_at(&self.state, (*position).into())));
+                    }
                 }
                 Event::Grabbed { object: id, .. } if let Some(object) = object(id) => {
-                    self.world.at.objects.remove(&object);
+                    self.state.at.objects.remove(&object);
                 }
                 Event::Released { player, object: id, .. } if let Some(object) = object(id) => {
-                    let place = self.locate(seat_of(*player));
-                    game.lay(&mut self.world.at, object, place);
+                    let sector = self.locate(seat_of(*player));
+                    game.lay(&mut self.state.at, object, sector);
                 }
                 Event::Placed { object: id, at, .. } if let Some((object, at)) = object(id).zip(object(at)) => {
                     let position = program.placed_within(at, Default::default()).translation.into();
-                    let place = game.place_at(&self.world, position);
-                    game.lay(&mut self.world.at, object, place);
+                    let sector = game.sector_at(&self.state, position);
+                    game.lay(&mut self.state.at, object, sector);
                 }
-                event => self.world.at.is_over |= is_an_ending(event),
+                event => self.state.at.is_over |= is_an_ending(event),
             }
             self.outputs.push(output);
         }
     }
 
     fn cross(&mut self, player: PlayerId, zone: Zone, trigger: Trigger) {
-        let is_fleeting = self.game.volumes[&zone.volume].is_fleeting;
-        if trigger == Trigger::Enter || !is_fleeting {
+        let is_enter_only = self.game.volumes[&zone.volume].is_enter_only;
+        if trigger == Trigger::Enter || !is_enter_only {
             self.play(Move::Cross(player, zone, trigger));
         }
-        if is_fleeting {
-            self.world.logic.retain_zones(|it| *it != zone);
+        if is_enter_only {
+            self.state.logic.retain_zones(|it| *it != zone);
         }
     }
 
     /// In the order in which a game would: volumes that have turned on, then conversations, teleports and movers.
     fn follow_up(&mut self) {
-        for _ in 0..MOST_SEQUELS {
-            let is_unread = |(owner, said): (_, &Said)| (!matches!(said, Said::Choices(_))).then_some(owner);
-            let reader = self.world.logic.conversations().find_map(is_unread);
+        for _ in 0..MOST_FOLLOW_UPS {
+            let unread = self.state.logic.conversations().find(|(_, said)| !matches!(said, Said::Choices(_)));
+            let reader = unread.map(|(owner, _)| owner);
             if !self.switched_on.is_empty() {
                 let switched_on = mem::take(&mut self.switched_on);
-                (0..self.ranges.len()).for_each(|seat| self.notice(seat, &switched_on));
+                for seat in 0..self.ranges.len() {
+                    self.notice(seat, &switched_on);
+                }
             } else if let Some(owner) = reader {
                 self.play(Move::Respond(owner, None));
             } else if let Some((player, to)) = self.teleports.pop_front() {
@@ -269,17 +281,19 @@ impl Taking<'_, '_> {
         }
     }
 
-    fn teleport(&mut self, player: PlayerId, to: Ix<Place>) {
+    fn teleport(&mut self, player: PlayerId, to: Ix<Sector>) {
         let (game, seat) = (self.game, seat_of(player));
         let arrives_in = &game.ground[to].volumes;
         let stays_in = &game.ground[self.ranges[seat][0]].volumes;
         let left =
-            self.world.logic.inside(player).iter().filter(|zone| zone.copy != 0 || !arrives_in.contains(&zone.volume));
+            self.state.logic.inside(player).iter().filter(|zone| zone.copy != 0 || !arrives_in.contains(&zone.volume));
         let left = Vec::from_iter(left.copied());
         // From now on, where they stood before can make no more difference.
         self.ranges[seat] = vec![game.resting(to)];
-        left.into_iter().for_each(|zone| self.play(Move::Cross(player, zone, Trigger::Exit)));
-        for &volume in arrives_in.iter().filter(|it| !(stays_in.contains(it) && game.volumes[it].is_fleeting)) {
+        for zone in left {
+            self.play(Move::Cross(player, zone, Trigger::Exit));
+        }
+        for &volume in arrives_in.iter().filter(|it| !(stays_in.contains(it) && game.volumes[it].is_enter_only)) {
             self.cross(player, volume.into(), Trigger::Enter);
         }
     }
@@ -287,11 +301,11 @@ impl Taking<'_, '_> {
 
 impl Game<'_> {
     /// An object that is put down where it began is as if it had never been moved.
-    pub(super) fn lay(&self, at: &mut Whereabouts, object: Ix<Object>, place: Ix<Place>) {
-        let place = self.ground.resting_place(self.resting(place));
+    pub(super) fn lay(&self, at: &mut Locations, object: Ix<Object>, sector: Ix<Sector>) {
+        let sector = self.ground.resting_sector(self.resting(sector));
         match self.homes.get(&object).map(Vec::as_slice) {
-            Some([home]) if home.place == self.resting(place) => at.objects.remove(&object),
-            _ => at.objects.insert(object, Some(self.resting(place))),
+            Some([home]) if home.sector == self.resting(sector) => at.objects.remove(&object),
+            _ => at.objects.insert(object, Some(self.resting(sector))),
         };
     }
 }

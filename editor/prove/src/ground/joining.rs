@@ -1,11 +1,11 @@
-//! Joins the patches of a baked floor. Their sides mean nothing to a player, so places run on across them.
+//! Joins the patches of a baked floor. Their sides mean nothing to a player, so sectors run on across them.
 
 use glam::Vec2;
 use throughline_runtime::internal::Ix;
 use throughline_world::{Floor, Footing, PatchId};
 
-use super::sheet::FINEST;
-use super::{Ground, Place, Stride};
+use super::patch_grid::FINEST;
+use super::{Edge, Ground, Sector};
 
 /// Spots along each of a patch's portals, each on this side and on the other.
 pub fn thresholds(floor: &Floor, patch: PatchId) -> Vec<[Footing; 2]> {
@@ -19,37 +19,37 @@ pub fn thresholds(floor: &Floor, patch: PatchId) -> Vec<[Footing; 2]> {
     thresholds
 }
 
-fn root(parents: &mut [usize], mut place: usize) -> usize {
-    while parents[place] != place {
-        parents[place] = parents[parents[place]];
-        place = parents[place];
+fn root(parents: &mut [usize], mut sector: usize) -> usize {
+    while parents[sector] != sector {
+        parents[sector] = parents[parents[sector]];
+        sector = parents[sector];
     }
-    place
+    sector
 }
 
 impl Ground {
-    /// Makes one of each set of places that strides join with nothing to tell them apart.
-    pub(super) fn merge(&mut self, strides: &mut [Stride]) {
-        let mut parents = Vec::from_iter(0..self.places.len());
-        for Stride { ends: [(a, from), (b, to)], past } in strides.iter() {
-            let likeness = |place: &Place| (place.room, place.carrier, place.gate.clone(), place.volumes.clone());
+    /// Makes one of each set of sectors that edges join with nothing to tell them apart.
+    pub(super) fn merge(&mut self, edges: &mut [Edge]) {
+        let mut parents = Vec::from_iter(0..self.sectors.len());
+        for Edge { ends: [(a, from), (b, to)], past } in edges.iter() {
+            let likeness = |sector: &Sector| (sector.room, sector.carrier, sector.gate.clone(), sector.volumes.clone());
             if likeness(&self[*a]) == likeness(&self[*b]) && self.crossings([*from, *to], past).is_empty() {
-                let [a, b] = [a, b].map(|place| root(&mut parents, place.position()));
+                let [a, b] = [a, b].map(|sector| root(&mut parents, sector.position()));
                 // It keeps the spot of its widest part.
-                let [kept, joined] = if self.places[a].area >= self.places[b].area { [a, b] } else { [b, a] };
+                let [kept, joined] = if self.sectors[a].area >= self.sectors[b].area { [a, b] } else { [b, a] };
                 parents[joined] = kept;
             }
         }
         let mut numbers = vec![Ix::new(0); parents.len()];
-        for (index, place) in std::mem::take(&mut self.places).into_iter().enumerate() {
+        for (index, sector) in std::mem::take(&mut self.sectors).into_iter().enumerate() {
             if parents[index] == index {
-                numbers[index] = Ix::new(self.places.len());
-                self.places.push(place);
+                numbers[index] = Ix::new(self.sectors.len());
+                self.sectors.push(sector);
             }
         }
-        let ends = strides.iter_mut().flat_map(|stride| &mut stride.ends).map(|(place, _)| place);
-        for place in self.sheets.values_mut().flat_map(|sheet| &mut sheet.places).chain(ends) {
-            *place = numbers[root(&mut parents, place.position())];
+        let ends = edges.iter_mut().flat_map(|edge| &mut edge.ends).map(|(sector, _)| sector);
+        for sector in self.grids.values_mut().flat_map(|grid| &mut grid.sectors).chain(ends) {
+            *sector = numbers[root(&mut parents, sector.position())];
         }
     }
 }

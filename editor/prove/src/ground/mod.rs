@@ -1,10 +1,10 @@
-//! The level's floor, cut into places: stretches within which a player can move without going through a door, through
+//! The level's floor, cut into sectors: stretches within which a player can move without going through a door, through
 //! the side of a volume, or onto floor that comes and goes with a mover.
 
 mod joining;
+mod patch_grid;
 mod reach;
 mod rides;
-mod sheet;
 
 use std::sync::Arc;
 
@@ -14,13 +14,13 @@ use throughline_runtime::internal::{Compiled, Ix, Solid};
 use throughline_schemas::content::{Trigger, Volume};
 use throughline_world::{Barrier, Body, Floor, Footing, Patch, PatchId, World};
 
+use self::patch_grid::PatchGrid;
 pub use self::reach::Stance;
 pub use self::rides::Ride;
-use self::sheet::Sheet;
 use crate::Limit;
 
 /// A volume that stays where it is.
-pub struct Fixture {
+pub struct FixedVolume {
     pub volume: Ix<Volume>,
     solid: Solid,
     /// The least and the greatest corner of a box around it.
@@ -29,7 +29,7 @@ pub struct Fixture {
     body: Body,
 }
 
-impl Fixture {
+impl FixedVolume {
     pub fn new(program: &Compiled, volume: Ix<Volume>, world: Affine3A, body: Body) -> Self {
         let shape = program.volumes[volume].shape;
         let half = world.matrix3.abs() * (Vec3::from(shape.size()) / 2.0);
@@ -46,12 +46,14 @@ impl Fixture {
         let (enter, exit) = self.solid.crossing(self.body.middle(from), self.body.middle(to)).unwrap_or((1.0, 0.0));
         let (starts_in, ends_in) = (self.holds(from), self.holds(to));
         let passes = enter < exit && enter > 0.0 && exit < 1.0;
-        [(!starts_in && (ends_in || passes)).then_some(enter), (!ends_in && (starts_in || passes)).then_some(exit)]
+        let is_entered = !starts_in && (ends_in || passes);
+        let is_left = !ends_in && (starts_in || passes);
+        [is_entered.then_some(enter), is_left.then_some(exit)]
     }
 }
 
 #[derive(Default)]
-pub struct Place {
+pub struct Sector {
     /// Among the level's.
     pub room: Option<usize>,
     /// While any of these is up, it is not there.
@@ -69,7 +71,7 @@ pub struct Place {
 
 #[derive(Clone, Debug)]
 pub struct Passage {
-    pub to: Ix<Place>,
+    pub to: Ix<Sector>,
     /// The door or the link that it goes by.
     pub barrier: Option<Barrier>,
     /// In the order in which they come.
@@ -79,13 +81,13 @@ pub struct Passage {
 }
 
 /// A short, straight walk.
-struct Stride {
-    ends: [(Ix<Place>, Vec3); 2],
-    /// The fixtures that it may meet, by their positions.
+struct Edge {
+    ends: [(Ix<Sector>, Vec3); 2],
+    /// The fixed volumes that it may meet, by their positions.
     past: Vec<usize>,
 }
 
-impl Stride {
+impl Edge {
     fn reversed(&self) -> Self {
         Self { ends: [self.ends[1], self.ends[0]], past: self.past.clone() }
     }
@@ -94,79 +96,79 @@ impl Stride {
 pub struct Ground {
     world: Arc<World>,
     floor: Arc<Floor>,
-    fixtures: Vec<Fixture>,
-    sheets: FxHashMap<PatchId, Sheet>,
-    pub places: Vec<Place>,
+    fixed_volumes: Vec<FixedVolume>,
+    grids: FxHashMap<PatchId, PatchGrid>,
+    pub sectors: Vec<Sector>,
 }
 
-impl std::ops::Index<Ix<Place>> for Ground {
-    type Output = Place;
+impl std::ops::Index<Ix<Sector>> for Ground {
+    type Output = Sector;
 
-    fn index(&self, place: Ix<Place>) -> &Place {
-        &self.places[place.position()]
+    fn index(&self, sector: Ix<Sector>) -> &Sector {
+        &self.sectors[sector.position()]
     }
 }
 
 impl Ground {
-    pub fn new(world: &Arc<World>, fixtures: Vec<Fixture>) -> Result<Self, Limit> {
+    pub fn new(world: &Arc<World>, fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
         let floor = world.chart.clone();
         let mut ground = Self {
             world: world.clone(),
             floor: floor.clone(),
-            fixtures,
-            sheets: Default::default(),
-            places: Vec::new(),
+            fixed_volumes,
+            grids: Default::default(),
+            sectors: Vec::new(),
         };
         let links = floor.crossings().iter().map(|crossing| (Barrier::Link(crossing.link), crossing.ends));
         let ways = Vec::from_iter(floor.lanes().into_iter().chain(links));
-        let (mut strides, mut thresholds) = (Vec::new(), Vec::new());
+        let (mut edges, mut thresholds) = (Vec::new(), Vec::new());
         for (id, patch) in floor.patches().filter(|(_, patch)| !(floor.is_plain() && patch.is_doorway())) {
             let own = if floor.is_plain() { Vec::new() } else { joining::thresholds(&floor, id) };
             let ends = ways.iter().flat_map(|(_, ends)| ends).chain(own.iter().map(|[end, _]| end));
             let ends = ends.filter(|end| end.patch == Some(id)).map(|end| end.position);
-            let mut sheet = Sheet::new(patch, floor.body(), &ground.fixtures, ends)?;
-            strides.extend(sheet.divide(&ground.fixtures, &mut ground.places));
-            ground.sheets.insert(id, sheet);
+            let mut grid = PatchGrid::new(patch, floor.body(), &ground.fixed_volumes, ends)?;
+            edges.extend(grid.divide(&ground.fixed_volumes, &mut ground.sectors));
+            ground.grids.insert(id, grid);
             thresholds.extend(own.into_iter().filter(|[here, there]| here.patch < there.patch));
         }
         if !floor.is_plain() {
-            strides.extend(thresholds.into_iter().map(|ends| ground.stride(ends)));
-            ground.merge(&mut strides);
-            for place in &mut ground.places {
-                place.room = world.room_at(place.spot);
+            edges.extend(thresholds.into_iter().map(|ends| ground.edge(ends)));
+            ground.merge(&mut edges);
+            for sector in &mut ground.sectors {
+                sector.room = world.room_at(sector.spot);
             }
         }
-        if ground.places.is_empty() {
-            ground.places.push(Place::default());
+        if ground.sectors.is_empty() {
+            ground.sectors.push(Sector::default());
         }
-        for stride in &strides {
-            ground.link(stride, None);
-            ground.link(&stride.reversed(), None);
+        for edge in &edges {
+            ground.link(edge, None);
+            ground.link(&edge.reversed(), None);
         }
         for (barrier, ends) in ways {
-            let mut stride = ground.stride(ends);
+            let mut edge = ground.edge(ends);
             if let Barrier::Link(_) = barrier {
-                stride.past = (0..ground.fixtures.len()).collect();
-                ground.link(&stride, Some(barrier));
+                edge.past = (0..ground.fixed_volumes.len()).collect();
+                ground.link(&edge, Some(barrier));
             } else {
-                ground.link(&stride, Some(barrier));
-                ground.link(&stride.reversed(), Some(barrier));
+                ground.link(&edge, Some(barrier));
+                ground.link(&edge.reversed(), Some(barrier));
             }
         }
         Ok(ground)
     }
 
-    fn stride(&self, ends: [Footing; 2]) -> Stride {
-        let past = ends.iter().filter_map(|end| end.patch).flat_map(|patch| &self.sheets[&patch].near);
-        Stride { ends: ends.map(|end| (self.place_of(end), end.position)), past: past.copied().collect() }
+    fn edge(&self, ends: [Footing; 2]) -> Edge {
+        let past = ends.iter().filter_map(|end| end.patch).flat_map(|patch| &self.grids[&patch].near);
+        Edge { ends: ends.map(|end| (self.sector_of(end), end.position)), past: past.copied().collect() }
     }
 
-    /// The volumes, among some fixtures, that a straight way goes into and out of, in the order in which that comes.
+    /// The volumes, among some fixed volumes, that a straight way goes into and out of, in the order in which that comes.
     fn crossings(&self, [from, to]: [Vec3; 2], past: &[usize]) -> Vec<(Ix<Volume>, Trigger)> {
         let mut crossings = Vec::new();
-        for fixture in past.iter().map(|it| &self.fixtures[*it]) {
-            let sides = fixture.crossings(from, to).into_iter().zip([Trigger::Enter, Trigger::Exit]);
-            crossings.extend(sides.filter_map(|(along, trigger)| Some((along?, fixture.volume, trigger))));
+        for fixed in past.iter().map(|it| &self.fixed_volumes[*it]) {
+            let sides = fixed.crossings(from, to).into_iter().zip([Trigger::Enter, Trigger::Exit]);
+            crossings.extend(sides.filter_map(|(along, trigger)| Some((along?, fixed.volume, trigger))));
         }
         // As in the runtime, leaving one volume comes before entering another at the same point.
         crossings
@@ -176,26 +178,26 @@ impl Ground {
     }
 
     /// Adds a passage, unless one like it is there.
-    fn link(&mut self, &Stride { ends: [(from, start), (to, end)], ref past }: &Stride, barrier: Option<Barrier>) {
+    fn link(&mut self, &Edge { ends: [(from, start), (to, end)], ref past }: &Edge, barrier: Option<Barrier>) {
         let crossings = self.crossings([start, end], past);
-        let passages = &mut self.places[from.position()].passages;
+        let passages = &mut self.sectors[from.position()].passages;
         if from != to && !passages.iter().any(|it| (it.to, it.barrier, &it.crossings) == (to, barrier, &crossings)) {
             passages.push(Passage { to, barrier, crossings, ends: [start, end] });
         }
     }
 
-    fn place_of(&self, Footing { position, patch }: Footing) -> Ix<Place> {
-        let Some(sheet) = patch.map(|patch| &self.sheets[&patch]) else { return Ix::new(0) };
-        let holding = sheet.near.iter().map(|it| &self.fixtures[*it]).filter(|it| it.holds(position));
+    fn sector_of(&self, Footing { position, patch }: Footing) -> Ix<Sector> {
+        let Some(grid) = patch.map(|patch| &self.grids[&patch]) else { return Ix::new(0) };
+        let holding = grid.near.iter().map(|it| &self.fixed_volumes[*it]).filter(|it| it.holds(position));
         let volumes = Vec::from_iter(holding.map(|it| it.volume));
-        let around = sheet.around(position);
-        around.iter().copied().find(|place| self[*place].volumes == volumes).unwrap_or(around[0])
+        let around = grid.around(position);
+        around.iter().copied().find(|sector| self[*sector].volumes == volumes).unwrap_or(around[0])
     }
 
-    /// The place that is nearest to a point, of those that are there.
-    pub fn place_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Ix<Place> {
+    /// The sector that is nearest to a point, of those that are there.
+    pub fn sector_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Ix<Sector> {
         let is_there = |patch: &Patch| !(self.floor.is_plain() && patch.is_doorway()) && patch.is_open(is_up);
-        self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(Ix::new(0), |spot| self.place_of(spot))
+        self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(Ix::new(0), |spot| self.sector_of(spot))
     }
 
     pub fn is_plain(&self) -> bool {
@@ -207,13 +209,13 @@ impl Ground {
     }
 
     /// Whether a volume stays where it is.
-    pub fn has_fixture(&self, volume: Ix<Volume>) -> bool {
-        self.fixtures.iter().any(|fixture| fixture.volume == volume)
+    pub fn is_fixed(&self, volume: Ix<Volume>) -> bool {
+        self.fixed_volumes.iter().any(|fixed| fixed.volume == volume)
     }
 
     /// The volumes that some walk on the floor goes into.
     pub fn entered(&self) -> impl Iterator<Item = Ix<Volume>> {
-        let crossed = self.places.iter().flat_map(|it| &it.passages).flat_map(|it| &it.crossings).map(|it| it.0);
-        crossed.chain(self.places.iter().flat_map(|place| place.volumes.iter().copied()))
+        let crossed = self.sectors.iter().flat_map(|it| &it.passages).flat_map(|it| &it.crossings).map(|it| it.0);
+        crossed.chain(self.sectors.iter().flat_map(|sector| sector.volumes.iter().copied()))
     }
 }

@@ -1,16 +1,16 @@
-//! From which places an object can be handled.
+//! From which sectors an object can be handled.
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use throughline_runtime::internal::{Compiled, Ix};
 use throughline_schemas::content::Object;
 use throughline_world::{Barrier, Footing, Target};
 
-use super::{Ground, Place};
+use super::{Ground, Sector};
 
-/// A place from which an object is within reach.
+/// A sector from which an object is within reach.
 #[derive(Clone, Debug)]
 pub struct Stance {
-    pub place: Ix<Place>,
+    pub sector: Ix<Sector>,
     pub spot: Vec3,
     /// While any of these is up, the object is hidden behind it or is elsewhere.
     pub unless: Vec<Barrier>,
@@ -31,11 +31,11 @@ impl Ground {
         let (poses, back) =
             (&movers[mover].poses, program.placed_within(movers[mover].object, Affine3A::IDENTITY).inverse());
         let mut stances = Vec::new();
-        for (place, pose) in poses.iter().zip(0..) {
+        for (transform, pose) in poses.iter().zip(0..) {
             let others = (0..poses.len() as u32).filter(|other| *other != pose);
             let elsewhere = Vec::from_iter(others.map(|pose| Barrier::Pose { mover: mover as u32, pose }));
             stances.extend(
-                self.stances_among_solids(&target(place.map_or(Affine3A::IDENTITY, |it| it * back)), &elsewhere),
+                self.stances_among_solids(&target(transform.map_or(Affine3A::IDENTITY, |it| it * back)), &elsewhere),
             );
         }
         stances
@@ -44,14 +44,14 @@ impl Ground {
     /// They are all in the object's own room. One that is out of reach from the floor counts as within it from below.
     fn stances_in_room(&self, target: &Target) -> Vec<Stance> {
         let below = self.floor.nearest(target.origin());
-        let mut stances = vec![Stance { place: self.place_of(below), spot: below.position, unless: Vec::new() }];
+        let mut stances = vec![Stance { sector: self.sector_of(below), spot: below.position, unless: Vec::new() }];
         let [min, max] = target.surroundings();
-        for (place, spot) in below.patch.into_iter().flat_map(|patch| self.sheets[&patch].within(min, max)) {
+        for (sector, spot) in below.patch.into_iter().flat_map(|patch| self.grids[&patch].within(min, max)) {
             let middle = self.floor.body().middle(spot);
-            if stances.iter().all(|known| known.place != place)
+            if stances.iter().all(|known| known.sector != sector)
                 && middle.distance(target.nearest(middle)) <= target.reach
             {
-                stances.push(Stance { place, spot, unless: Vec::new() });
+                stances.push(Stance { sector, spot, unless: Vec::new() });
             }
         }
         stances
@@ -61,14 +61,14 @@ impl Ground {
         let ([min, max], open) = (target.surroundings(), self.world.sight(&[], &|_| false));
         let mut spots = target.stances(&self.floor, &open);
         for (patch, _) in self.floor.patches_in([min.xz(), max.xz()]) {
-            let within = self.sheets[&patch].within(min, max);
+            let within = self.grids[&patch].within(min, max);
             spots.extend(within.map(|(_, position)| Footing { position, patch: Some(patch) }));
         }
         let (screens, mut stances) = (self.world.barriers_within([min, max]), Vec::<Stance>::new());
         for spot in spots {
-            let place = self.place_of(spot);
+            let sector = self.sector_of(spot);
             let is_known = |unless: &[Barrier]| {
-                stances.iter().any(|it| it.place == place && it.unless.iter().all(|barrier| unless.contains(barrier)))
+                stances.iter().any(|it| it.sector == sector && it.unless.iter().all(|barrier| unless.contains(barrier)))
             };
             if is_known(elsewhere) || !target.is_in_reach(&self.floor, &open, spot) {
                 continue;
@@ -76,7 +76,7 @@ impl Ground {
             let hiding = screens.iter().filter(|(_, sight)| !target.is_in_reach(&self.floor, sight, spot));
             let unless = Vec::from_iter(hiding.map(|(barrier, _)| *barrier).chain(elsewhere.iter().copied()));
             if !is_known(&unless) {
-                stances.push(Stance { place, spot: spot.position, unless });
+                stances.push(Stance { sector, spot: spot.position, unless });
             }
         }
         stances

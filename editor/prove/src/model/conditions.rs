@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use throughline_runtime::internal::Expr;
 
 use super::{Mask, Memo, Packing};
-use crate::analysis::{Origin, Thing, Things, conjuncts};
-use crate::game::{Game, World};
+use crate::analysis::{Origin, StateVar, StateVars, conjuncts};
+use crate::game::{Game, GameState};
 
 const MOST_REMEMBERED: usize = 1 << 16;
 
 pub struct Conjunct<'a> {
     pub expr: &'a Expr,
-    pub reads: Things,
+    pub reads: StateVars,
     mask: Mask,
 }
 
@@ -27,12 +27,12 @@ pub struct Conditions<'a> {
 
 impl<'a> Conditions<'a> {
     pub fn new(game: &Game<'a>, packing: &Packing) -> Self {
-        let (program, mut all, mut gates) = (game.study.compiled, Vec::new(), BTreeMap::new());
-        for (index, rule) in game.slice.rules(&game.study.rules) {
+        let (program, mut all, mut gates) = (game.analysis.compiled, Vec::new(), BTreeMap::new());
+        for (index, rule) in game.slice.rules(&game.analysis.rules) {
             let Origin::Guard(.., guard) = rule.origin else { continue };
             let parts = conjuncts(&program.guards[guard].expr).into_iter().map(|expr| {
-                let reads = Thing::plainly_read(program, expr)?;
-                Some(Conjunct { expr, mask: packing.mask(|thing| reads.contains(&thing)), reads })
+                let reads = StateVar::plainly_read(program, expr)?;
+                Some(Conjunct { expr, mask: packing.mask(|var| reads.contains(&var)), reads })
             });
             if let Some(parts) = parts.collect::<Option<Vec<_>>>() {
                 gates.insert(index, (all.len()..).take(parts.len()).collect());
@@ -42,13 +42,13 @@ impl<'a> Conditions<'a> {
         Self { all, gates, truths: Vec::new(), memo: Memo::new(packing.width, MOST_REMEMBERED) }
     }
 
-    /// `world` is the state unpacked, once anything has needed that.
-    pub fn judge(&mut self, game: &Game, packing: &Packing, state: &[u64], world: &mut Option<World>) {
+    /// `unpacked` is the whole state, once anything has needed that.
+    pub fn judge(&mut self, game: &Game, packing: &Packing, state: &[u64], unpacked: &mut Option<GameState>) {
         self.truths.clear();
         for (position, conjunct) in self.all.iter().enumerate() {
             let truth = self.memo.get(position, state, &conjunct.mask).copied().unwrap_or_else(|| {
-                let world = world.get_or_insert_with(|| packing.unpack(game, state));
-                let truth = world.logic.meets(game.study.compiled, conjunct.expr);
+                let unpacked = unpacked.get_or_insert_with(|| packing.unpack(game, state));
+                let truth = unpacked.logic.meets(game.analysis.compiled, conjunct.expr);
                 self.memo.put(truth);
                 truth
             });

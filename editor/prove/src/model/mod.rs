@@ -13,13 +13,13 @@ use rustc_hash::FxHashSet;
 use throughline_runtime::internal::Graph;
 
 pub use self::conditions::Conditions;
-pub use self::packing::{Content, Packing};
+pub use self::packing::{CellKind, Packing};
 use self::rows::Memo;
 pub use self::rows::Rows;
 use crate::Limit;
-use crate::analysis::{Deed, Footprint, Thing};
-use crate::feat::Feat;
-use crate::game::{Game, Outcome, Step, World};
+use crate::analysis::{Footprint, StateVar, StepKind};
+use crate::game::{Game, GameState, Step, StepResult};
+use crate::milestone::Milestone;
 
 /// The share of the memory allowed that goes to what is remembered.
 const MEMO_SHARE: usize = 8;
@@ -30,7 +30,7 @@ type Mask = Box<[u64]>;
 
 /// What one kind of step depends on.
 struct Dependence {
-    deed: Deed,
+    kind: StepKind,
     all: Mask,
     /// While none of the `gates` can open.
     least: Mask,
@@ -38,16 +38,16 @@ struct Dependence {
     gates: Vec<Vec<usize>>,
 }
 
-/// The states that follow from one, each with the position of its deed.
+/// The states that follow from one, each with the position of its step kind.
 #[derive(Default)]
 pub struct Successors {
-    pub deeds: Vec<usize>,
+    pub kinds: Vec<usize>,
     words: Vec<u64>,
 }
 
 impl Successors {
     pub fn iter(&self, width: usize) -> impl Iterator<Item = (usize, &[u64])> {
-        self.deeds.iter().copied().zip(self.words.chunks_exact(width))
+        self.kinds.iter().copied().zip(self.words.chunks_exact(width))
     }
 }
 
@@ -55,43 +55,43 @@ pub struct Model<'a> {
     pub game: Game<'a>,
     pub packing: Packing,
     pub conditions: Conditions<'a>,
-    /// In the order of the game's deeds.
+    /// In the order of the game's step kinds.
     dependences: Vec<Dependence>,
     /// What decides which steps are open.
     offer_mask: Mask,
     offers: Memo<Rc<[(usize, Step)]>>,
     results: Memo<Box<[u64]>>,
     /// All that has come about in any step so far.
-    pub seen: FxHashSet<Feat>,
+    pub seen: FxHashSet<Milestone>,
     /// Some step had more ways to go than were tried.
     pub is_sampled: bool,
 }
 
 impl<'a> Model<'a> {
     pub fn new(game: Game<'a>) -> Self {
-        let (study, packing) = (game.study, Packing::new(&game));
+        let (analysis, packing) = (game.analysis, Packing::new(&game));
         let (conditions, geography) = (Conditions::new(&game, &packing), game.geography());
-        let decides_offers = |thing| match thing {
-            _ if !study.settings.reductions.memory => true,
-            _ if geography.contains(&thing) => true,
-            Thing::Machine(Graph::Mission(_)) => game.slice.has(Thing::Hands),
+        let decides_offers = |var| match var {
+            _ if !analysis.settings.reductions.memory => true,
+            _ if geography.contains(&var) => true,
+            StateVar::Machine(Graph::Mission(_)) => game.slice.has(StateVar::Hands),
             _ => false,
         };
         let mask = |it: &Footprint| {
-            packing.mask(|thing| decides_offers(thing) || it.reads.contains(&thing) || it.writes.contains(&thing))
+            packing.mask(|var| decides_offers(var) || it.reads.contains(&var) || it.writes.contains(&var))
         };
-        let dependences = game.deeds.iter().map(|(deed, rules)| {
-            let all = game.slice.footprint(&study.rules, rules, |_| false);
+        let dependences = game.kinds.iter().map(|(kind, rules)| {
+            let all = game.slice.footprint(&analysis.rules, rules, |_| false);
             let least = game
                 .slice
-                .footprint(&study.rules, rules, |rule| conditions.gates.get(&rule).is_some_and(|it| it.len() > 1));
+                .footprint(&analysis.rules, rules, |rule| conditions.gates.get(&rule).is_some_and(|it| it.len() > 1));
             let woken = least.rules.iter().filter_map(|rule| conditions.gates.get(rule)).filter(|it| it.len() > 1);
             let untouched = |conjuncts: &Vec<usize>| {
                 conjuncts.iter().copied().filter(|it| conditions.all[*it].reads.is_disjoint(&least.writes)).collect()
             };
-            Dependence { deed: *deed, all: mask(&all), least: mask(&least), gates: woken.map(untouched).collect() }
+            Dependence { kind: *kind, all: mask(&all), least: mask(&least), gates: woken.map(untouched).collect() }
         });
-        let most = study.settings.max_memory / MEMO_SHARE / (ENTRY_BYTES + 16 * packing.width);
+        let most = analysis.settings.max_memory / MEMO_SHARE / (ENTRY_BYTES + 16 * packing.width);
         Self {
             dependences: dependences.collect(),
             offer_mask: packing.mask(decides_offers),
@@ -107,28 +107,28 @@ impl<'a> Model<'a> {
 
     /// The memory that it takes, or may come to take for what it remembers.
     pub fn bytes(&self) -> usize {
-        self.packing.bytes + self.game.study.settings.max_memory / MEMO_SHARE
+        self.packing.bytes + self.game.analysis.settings.max_memory / MEMO_SHARE
     }
 
-    pub fn pack(&mut self, world: World) -> Vec<u64> {
-        self.packing.pack(&self.game, world)
+    pub fn pack(&mut self, unpacked: GameState) -> Vec<u64> {
+        self.packing.pack(&self.game, unpacked)
     }
 
-    pub fn unpack(&self, state: &[u64]) -> World {
+    pub fn unpack(&self, state: &[u64]) -> GameState {
         self.packing.unpack(&self.game, state)
     }
 
     /// There are several where chance has a say in how the game begins.
     pub fn starts(&mut self) -> Result<Vec<Vec<u64>>, Limit> {
-        self.take(&self.game.empty_world(), &Step::Start)
+        self.take(&self.game.empty_state(), &Step::Start)
     }
 
-    fn take(&mut self, world: &World, step: &Step) -> Result<Vec<Vec<u64>>, Limit> {
+    fn take(&mut self, unpacked: &GameState, step: &Step) -> Result<Vec<Vec<u64>>, Limit> {
         let mut states = Vec::new();
-        for Outcome { world, outputs, is_sampled, .. } in self.game.outcomes(world, step)? {
+        for StepResult { state, outputs, is_sampled, .. } in self.game.outcomes(unpacked, step)? {
             self.is_sampled |= is_sampled;
-            self.seen.extend(outputs.iter().filter_map(|output| Feat::of(&output.event)));
-            states.push(self.pack(world));
+            self.seen.extend(outputs.iter().filter_map(|output| Milestone::of(&output.event)));
+            states.push(self.pack(state));
         }
         states.sort();
         states.dedup();
@@ -137,56 +137,65 @@ impl<'a> Model<'a> {
 
     /// Leaves out the steps that change nothing.
     pub fn expand(&mut self, state: &[u64], successors: &mut Successors) -> Result<(), Limit> {
-        successors.deeds.clear();
+        successors.kinds.clear();
         successors.words.clear();
-        let mut world = None;
-        self.conditions.judge(&self.game, &self.packing, state, &mut world);
-        for (position, (deed, step)) in self.offers(state, &mut world).iter().enumerate() {
-            let dependence = &self.dependences[*deed];
+        let mut unpacked = None;
+        self.conditions.judge(&self.game, &self.packing, state, &mut unpacked);
+        for (position, (kind, step)) in self.offers(state, &mut unpacked).iter().enumerate() {
+            let dependence = &self.dependences[*kind];
             let is_shut = dependence.gates.iter().all(|gate| gate.iter().any(|it| !self.conditions.truths[*it]));
             let mask = if is_shut { &dependence.least } else { &dependence.all };
             if let Some(results) = self.results.get(position * 2 + usize::from(is_shut), state, mask) {
-                successors.add(*deed, state, mask, results);
+                successors.add(*kind, state, mask, results);
                 continue;
             }
             let mask = mask.clone();
-            let mut results = self.take(world.get_or_insert_with(|| self.unpack(state)), step)?;
+            let mut results = self.take(unpacked.get_or_insert_with(|| self.unpack(state)), step)?;
             results
                 .retain(|result| result.iter().zip(state).zip(&mask).any(|((new, old), mask)| (new ^ old) & mask != 0));
             let results = results.concat();
-            successors.add(*deed, state, &mask, &results);
+            successors.add(*kind, state, &mask, &results);
             self.results.put(results.into());
         }
         Ok(())
     }
 
-    fn offers(&mut self, state: &[u64], world: &mut Option<World>) -> Rc<[(usize, Step)]> {
+    fn offers(&mut self, state: &[u64], unpacked: &mut Option<GameState>) -> Rc<[(usize, Step)]> {
         if let Some(offers) = self.offers.get(0, state, &self.offer_mask) {
             return offers.clone();
         }
-        let steps = self.game.steps(world.get_or_insert_with(|| self.unpack(state))).into_iter();
-        let position = |deed| self.dependences.partition_point(|it| it.deed < deed);
-        let offers = Rc::<[_]>::from_iter(steps.map(|(deed, step)| (position(deed), step)));
+        let steps = self.game.steps(unpacked.get_or_insert_with(|| self.unpack(state))).into_iter();
+        let position = |kind| self.dependences.partition_point(|it| it.kind < kind);
+        let offers = Rc::<[_]>::from_iter(steps.map(|(kind, step)| (position(kind), step)));
         self.offers.put(offers.clone());
         offers
     }
 
     /// A step that leads from one state to another, and how it has to turn out. With no `from`, it is the start.
-    pub fn hop(&mut self, from: Option<&[u64]>, to: &[u64]) -> Option<(Step, Outcome)> {
-        let world = from.map_or_else(|| self.game.empty_world(), |state| self.unpack(state));
-        let steps =
-            from.map_or(vec![Step::Start], |_| self.game.steps(&world).into_iter().map(|(_, step)| step).collect());
-        steps.into_iter().find_map(|step| {
-            let mut outcomes = self.game.outcomes(&world, &step).ok()?.into_iter();
-            Some((step, outcomes.find(|outcome| self.pack(outcome.world.clone()) == to)?))
-        })
+    pub fn step_between(&mut self, from: Option<&[u64]>, to: &[u64]) -> Option<(Step, StepResult)> {
+        let (unpacked, steps) = match from {
+            Some(state) => {
+                let unpacked = self.unpack(state);
+                let steps = self.game.steps(&unpacked).into_iter().map(|(_, step)| step).collect();
+                (unpacked, steps)
+            }
+            None => (self.game.empty_state(), vec![Step::Start]),
+        };
+        for step in steps {
+            for outcome in self.game.outcomes(&unpacked, &step).unwrap_or_default() {
+                if self.pack(outcome.state.clone()) == to {
+                    return Some((step, outcome));
+                }
+            }
+        }
+        None
     }
 }
 
 impl Successors {
-    fn add(&mut self, deed: usize, state: &[u64], mask: &[u64], results: &[u64]) {
+    fn add(&mut self, kind: usize, state: &[u64], mask: &[u64], results: &[u64]) {
         for result in results.chunks_exact(state.len()) {
-            self.deeds.push(deed);
+            self.kinds.push(kind);
             self.words.extend(state.iter().zip(mask).zip(result).map(|((old, mask), new)| old & !mask | new & mask));
         }
     }

@@ -1,6 +1,6 @@
 //! Packs a state into a row of words, and unpacks it whole.
 //!
-//! A flag takes a bit. Any other value, each quest or mission that no timer refers to, the whereabouts and the rest of
+//! A flag takes a bit. Any other value, each quest or mission that no timer refers to, the locations and the rest of
 //! the logic are each stored once, and the row holds their numbers.
 
 use std::collections::BTreeMap;
@@ -12,24 +12,24 @@ use throughline_runtime::internal::{Domain, Graph, Instances, Ix, Logic, Slot, S
 use throughline_schemas::Time;
 use throughline_schemas::content::Scope;
 
-use crate::analysis::Thing;
-use crate::game::{Game, Whereabouts, World};
+use crate::analysis::StateVar;
+use crate::game::{Game, GameState, Locations};
 
 /// A guess, on the high side, at the memory that a piece takes for each byte of its key.
 const BYTES_PER_KEY_BYTE: usize = 32;
 
-pub struct Shelf<K, V> {
+pub struct Interner<K, V> {
     numbers: FxHashMap<K, u32>,
     pub pieces: Vec<V>,
 }
 
-impl<K, V> Default for Shelf<K, V> {
+impl<K, V> Default for Interner<K, V> {
     fn default() -> Self {
         Self { numbers: FxHashMap::default(), pieces: Vec::new() }
     }
 }
 
-impl<K: Hash + Eq, V> Shelf<K, V> {
+impl<K: Hash + Eq, V> Interner<K, V> {
     /// Adds `weight` to `bytes` if the piece is new.
     fn number(&mut self, key: K, piece: V, weight: usize, bytes: &mut usize) -> u64 {
         let number = self.numbers.entry(key).or_insert_with(|| {
@@ -41,15 +41,15 @@ impl<K: Hash + Eq, V> Shelf<K, V> {
     }
 }
 
-pub enum Content {
+pub enum CellKind {
     /// Of the world, or of the player at a seat.
     Flag(Ix<Slot>, Option<usize>),
-    Value(Ix<Slot>, Option<usize>, Shelf<String, Value>),
-    Machine(Graph, Shelf<Vec<u8>, Instances>),
+    Value(Ix<Slot>, Option<usize>, Interner<String, Value>),
+    Machine(Graph, Interner<Vec<u8>, Instances>),
 }
 
 pub struct Cell {
-    pub content: Content,
+    pub kind: CellKind,
     word: usize,
     shift: u32,
     /// Before they are shifted.
@@ -57,10 +57,10 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub fn thing(&self) -> Thing {
-        match self.content {
-            Content::Flag(slot, _) | Content::Value(slot, ..) => Thing::Slot(slot),
-            Content::Machine(graph, _) => Thing::Machine(graph),
+    pub fn var(&self) -> StateVar {
+        match self.kind {
+            CellKind::Flag(slot, _) | CellKind::Value(slot, ..) => StateVar::Slot(slot),
+            CellKind::Machine(graph, _) => StateVar::Machine(graph),
         }
     }
 
@@ -75,8 +75,8 @@ pub struct Packing {
     /// The positions of the machines' cells.
     machines: BTreeMap<Graph, usize>,
     /// The first word holds the numbers of these two.
-    pub rests: Shelf<Vec<u8>, Logic>,
-    pub whereabouts: Shelf<Whereabouts, Whereabouts>,
+    pub rests: Interner<Vec<u8>, Logic>,
+    pub locations: Interner<Locations, Locations>,
     /// What the world and a player start out with.
     initial: [Vec<Value>; 2],
     pub bytes: usize,
@@ -84,111 +84,119 @@ pub struct Packing {
 
 impl Packing {
     pub fn new(game: &Game) -> Self {
-        let program = game.study.compiled;
-        let mut contents = Vec::new();
-        for thing in &game.slice.things {
-            match *thing {
-                Thing::Slot(slot) if !game.study.rules.writers(*thing).is_empty() => {
-                    let is_the_worlds = program.slots[slot].scope == Scope::World;
-                    let seats = (0..game.study.players)
-                        .map(Some)
-                        .filter(|_| !is_the_worlds)
-                        .chain(is_the_worlds.then_some(None));
-                    contents.extend(seats.map(|seat| match program.slots[slot].domain {
-                        Domain::Bool => Content::Flag(slot, seat),
-                        _ => Content::Value(slot, seat, Shelf::default()),
+        let program = game.analysis.compiled;
+        let mut cell_kinds = Vec::new();
+        for var in &game.slice.vars {
+            match *var {
+                StateVar::Slot(slot) if !game.analysis.rules.writers(*var).is_empty() => {
+                    let seats = if program.slots[slot].scope == Scope::World {
+                        vec![None]
+                    } else {
+                        (0..game.analysis.players).map(Some).collect()
+                    };
+                    cell_kinds.extend(seats.into_iter().map(|seat| match program.slots[slot].domain {
+                        Domain::Bool => CellKind::Flag(slot, seat),
+                        _ => CellKind::Value(slot, seat, Interner::default()),
                     }));
                 }
-                Thing::Machine(graph @ (Graph::Quest(_) | Graph::Mission(_))) => {
+                StateVar::Machine(graph @ (Graph::Quest(_) | Graph::Mission(_))) => {
                     let mut transitions = program.machine(graph).states.values().flat_map(|it| &it.transitions);
-                    let is_timeless = transitions.all(|it| it.after == Time::ZERO);
-                    contents.extend(is_timeless.then(|| Content::Machine(graph, Shelf::default())));
+                    if transitions.all(|it| it.after == Time::ZERO) {
+                        cell_kinds.push(CellKind::Machine(graph, Interner::default()));
+                    }
                 }
                 _ => {}
             }
         }
-        contents.sort_by_key(|content| matches!(content, Content::Flag(..)));
+        cell_kinds.sort_by_key(|kind| matches!(kind, CellKind::Flag(..)));
         let mut next = u64::BITS as usize;
-        let cells = Vec::from_iter(contents.into_iter().map(|content| {
-            let (first, size) = (next, if matches!(content, Content::Flag(..)) { 1 } else { 32 });
+        let mut cells = Vec::new();
+        for kind in cell_kinds {
+            let (first, size) = (next, if matches!(kind, CellKind::Flag(..)) { 1 } else { 32 });
             next += size;
-            Cell { content, word: first / 64, shift: first as u32 % 64, bits: (1 << size) - 1 }
-        }));
+            cells.push(Cell { kind, word: first / 64, shift: first as u32 % 64, bits: (1 << size) - 1 });
+        }
         let initial = [Scope::World, Scope::Player].map(|scope| {
             program.slots.values().filter(|slot| slot.scope == scope).map(|slot| slot.initial.clone()).collect()
         });
-        let machine = |(position, cell): (usize, &Cell)| match cell.content {
-            Content::Machine(graph, _) => Some((graph, position)),
+        let machine = |(position, cell): (usize, &Cell)| match cell.kind {
+            CellKind::Machine(graph, _) => Some((graph, position)),
             _ => None,
         };
         Self {
             machines: cells.iter().enumerate().filter_map(machine).collect(),
             width: next.div_ceil(64),
             cells,
-            rests: Shelf::default(),
-            whereabouts: Shelf::default(),
+            rests: Interner::default(),
+            locations: Interner::default(),
             initial,
             bytes: 0,
         }
     }
 
-    /// The bits that hold some things. The first word is always among them.
-    pub fn mask(&self, is_wanted: impl Fn(Thing) -> bool) -> Box<[u64]> {
+    /// The bits that hold some state variables. The first word is always among them.
+    pub fn mask(&self, is_wanted: impl Fn(StateVar) -> bool) -> Box<[u64]> {
         let mut mask = vec![0; self.width];
         mask[0] = u64::MAX;
-        self.cells
-            .iter()
-            .filter(|cell| is_wanted(cell.thing()))
-            .for_each(|cell| mask[cell.word] |= cell.bits << cell.shift);
+        for cell in &self.cells {
+            if is_wanted(cell.var()) {
+                mask[cell.word] |= cell.bits << cell.shift;
+            }
+        }
         mask.into()
     }
 
-    pub fn pack(&mut self, game: &Game, mut world: World) -> Vec<u64> {
-        game.scrub(&mut world);
-        let (program, World { mut logic, at }, mut row) = (game.study.compiled, world, vec![0; self.width]);
+    pub fn pack(&mut self, game: &Game, mut unpacked: GameState) -> Vec<u64> {
+        game.normalize(&mut unpacked);
+        let (program, GameState { mut logic, at }, mut row) = (game.analysis.compiled, unpacked, vec![0; self.width]);
         for cell in &mut self.cells {
-            let number = match &mut cell.content {
-                Content::Flag(slot, seat) => {
+            let number = match &mut cell.kind {
+                CellKind::Flag(slot, seat) => {
                     u64::from(logic.values_mut(*seat)[program.slots[*slot].offset] == true.into())
                 }
-                Content::Value(slot, seat, shelf) => {
-                    let value = game.blur(*slot, logic.values_mut(*seat)[program.slots[*slot].offset].clone());
+                CellKind::Value(slot, seat, interner) => {
+                    let value =
+                        game.representative(*slot, logic.values_mut(*seat)[program.slots[*slot].offset].clone());
                     let key = value.to_string();
                     let weight = 2 * key.len() + 64;
-                    shelf.number(key, value, weight, &mut self.bytes)
+                    interner.number(key, value, weight, &mut self.bytes)
                 }
-                Content::Machine(graph, shelf) => {
+                CellKind::Machine(graph, interner) => {
                     let instances = logic.take_instances(*graph);
                     let key = logic.key_of(program, &instances);
                     let weight = key.len() * BYTES_PER_KEY_BYTE;
-                    shelf.number(key, instances, weight, &mut self.bytes)
+                    interner.number(key, instances, weight, &mut self.bytes)
                 }
             };
             row[cell.word] |= number << cell.shift;
         }
-        seats(game).for_each(|seat| *logic.values_mut(seat) = Vec::new());
+        for seat in seats(game) {
+            *logic.values_mut(seat) = Vec::new();
+        }
         let key = logic.key(program);
         let (weight, spread) = (key.len() * BYTES_PER_KEY_BYTE + logic.slack(), 256 + 64 * at.objects.len());
         row[0] = self.rests.number(key, logic, weight, &mut self.bytes) << 32;
-        row[0] |= self.whereabouts.number(at.clone(), at, spread, &mut self.bytes);
+        row[0] |= self.locations.number(at.clone(), at, spread, &mut self.bytes);
         row
     }
 
-    pub fn unpack(&self, game: &Game, row: &[u64]) -> World {
-        let (program, mut logic) = (game.study.compiled, self.rest(row).clone());
-        seats(game).for_each(|seat| logic.values_mut(seat).clone_from(&self.initial[usize::from(seat.is_some())]));
+    pub fn unpack(&self, game: &Game, row: &[u64]) -> GameState {
+        let (program, mut logic) = (game.analysis.compiled, self.rest(row).clone());
+        for seat in seats(game) {
+            logic.values_mut(seat).clone_from(&self.initial[usize::from(seat.is_some())]);
+        }
         for cell in &self.cells {
-            match &cell.content {
-                Content::Flag(slot, seat) => {
+            match &cell.kind {
+                CellKind::Flag(slot, seat) => {
                     logic.values_mut(*seat)[program.slots[*slot].offset] = (cell.read(row) == 1).into()
                 }
-                Content::Value(slot, seat, shelf) => {
-                    logic.values_mut(*seat)[program.slots[*slot].offset] = shelf.pieces[cell.read(row)].clone();
+                CellKind::Value(slot, seat, interner) => {
+                    logic.values_mut(*seat)[program.slots[*slot].offset] = interner.pieces[cell.read(row)].clone();
                 }
-                Content::Machine(_, shelf) => logic.put_instances(&shelf.pieces[cell.read(row)]),
+                CellKind::Machine(_, interner) => logic.put_instances(&interner.pieces[cell.read(row)]),
             }
         }
-        World { logic, at: self.at(row).clone() }
+        GameState { logic, at: self.at(row).clone() }
     }
 
     /// The logic less its values and the machines that have cells.
@@ -196,20 +204,21 @@ impl Packing {
         &self.rests.pieces[(row[0] >> 32) as usize]
     }
 
-    pub fn at(&self, row: &[u64]) -> &Whereabouts {
-        &self.whereabouts.pieces[row[0] as u32 as usize]
+    pub fn at(&self, row: &[u64]) -> &Locations {
+        &self.locations.pieces[row[0] as u32 as usize]
     }
 
     /// Whether a test holds for the state of some instance of a machine.
     pub fn any_instance(&self, row: &[u64], graph: Graph, test: impl Fn(Ix<State>) -> bool) -> bool {
-        let own = self.machines.get(&graph).map(|it| &self.cells[*it]).and_then(|cell| match &cell.content {
-            Content::Machine(_, shelf) => Some(&shelf.pieces[cell.read(row)]),
-            _ => None,
-        });
-        own.map_or_else(|| self.rest(row).states_of(graph).any(&test), |instances| instances.states().any(&test))
+        if let Some(cell) = self.machines.get(&graph).map(|it| &self.cells[*it])
+            && let CellKind::Machine(_, interner) = &cell.kind
+        {
+            return interner.pieces[cell.read(row)].states().any(test);
+        }
+        self.rest(row).states_of(graph).any(test)
     }
 }
 
 fn seats(game: &Game) -> impl Iterator<Item = Option<usize>> + use<> {
-    (0..game.study.players).map(Some).chain([None])
+    (0..game.analysis.players).map(Some).chain([None])
 }

@@ -70,7 +70,9 @@ impl<T> Memo<T> {
 
     /// `tag` tells apart the questions that are asked of one state.
     pub fn get(&mut self, tag: usize, state: &[u64], mask: &[u64]) -> Option<&T> {
-        self.key.iter_mut().zip(state).zip(mask).for_each(|((key, word), mask)| *key = word & mask);
+        for ((key, word), mask) in self.key.iter_mut().zip(state).zip(mask) {
+            *key = word & mask;
+        }
         self.key[state.len()] = tag as u64;
         let number = self.keys.find(&self.key)?;
         self.hits += 1;

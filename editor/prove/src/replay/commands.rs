@@ -7,9 +7,9 @@ use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
 use throughline_world::Barrier;
 
-use super::{Haste, Replay};
-use crate::game::{Game, Outcome, Step, player_at, seat_of};
-use crate::ground::Place;
+use super::{Pace, Replay};
+use crate::game::{Game, Step, StepResult, player_at, seat_of};
+use crate::ground::Sector;
 use crate::model::Model;
 
 /// How long, in seconds, the stage's own agents are given to do what the search had them do.
@@ -19,13 +19,13 @@ fn to_point(verb: &str, point: Vec3) -> String {
     format!("{verb} {} {} {}", point.x + 0.0, point.y + 0.0, point.z + 0.0)
 }
 
-fn room(game: &Game, place: Ix<Place>) -> Option<String> {
-    Some(game.study.level.rooms.get(game.ground[place].room?)?.id.to_string())
+fn room(game: &Game, sector: Ix<Sector>) -> Option<String> {
+    Some(game.analysis.level.rooms.get(game.ground[sector].room?)?.id.to_string())
 }
 
 /// `None` for a step that is a walk, or that no command stands for.
 fn command(game: &Game, chosen: &Move) -> Option<String> {
-    let program = game.study.compiled;
+    let program = game.analysis.compiled;
     Some(match chosen {
         Move::Interact(_, _, Verb::Release) => "release".into(),
         Move::Interact(_, _, Verb::Throw) => "throw".into(),
@@ -53,9 +53,9 @@ fn command(game: &Game, chosen: &Move) -> Option<String> {
 }
 
 /// Lists of commands that may carry out a step, the most natural first.
-pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, haste: Haste) -> Vec<Vec<String>> {
-    let (before, game, stage) = (replay.world(model), &model.game, &replay.stage);
-    let (program, deadline) = (game.study.compiled, game.next_deadline(&before));
+pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &StepResult, pace: Pace) -> Vec<Vec<String>> {
+    let (before, game, stage) = (replay.state(model), &model.game, &replay.stage);
+    let (program, deadline) = (game.analysis.compiled, game.next_deadline(&before));
     let one = |line: String| vec![line];
     // Those that need no player to stand anywhere first, and those that do.
     let (natural, exact): (Vec<Vec<String>>, Vec<Vec<String>>) = match step {
@@ -74,8 +74,8 @@ pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, 
             (vec![goto.clone()], centre.into_iter().chain([goto]).collect())
         }
         Step::Play(Move::Cross(player, ..)) => {
-            let place = before.at.players[seat_of(*player)];
-            let spots = game.ground[place].passages.iter().map(|it| it.ends[0]).chain([game.ground[place].spot]);
+            let sector = before.at.players[seat_of(*player)];
+            let spots = game.ground[sector].passages.iter().map(|it| it.ends[0]).chain([game.ground[sector].spot]);
             (spots.map(|spot| one(to_point("walk", spot))).collect(), Vec::new())
         }
         Step::Play(Move::Wait | Move::Linger(_)) => {
@@ -92,7 +92,11 @@ pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, 
             // The search forgets a piece that is of no more use, even while it is held.
             let is_full =
                 matches!(chosen, Move::Interact(player, _, Verb::Grab) if stage.session().held(*player).is_some());
-            let lines = Vec::from_iter(is_full.then(|| "release".into()).into_iter().chain(command(game, chosen)));
+            let mut lines = Vec::new();
+            if is_full {
+                lines.push("release".into());
+            }
+            lines.extend(command(game, chosen));
             (vec![lines.clone()], vec![lines])
         }
         Step::Start => (Vec::new(), Vec::new()),
@@ -100,13 +104,18 @@ pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, 
     let staged = |verb: Option<&str>, lines: &Vec<String>| {
         let (mut all, mut current) = (Vec::new(), stage.current());
         let mut add = |player: Option<PlayerId>, lines: &[String]| {
-            all.extend(player.filter(|it| current.replace(*it) != Some(*it)).map(|player| format!("as {}", player.0)));
+            if let Some(player) = player
+                && current != Some(player)
+            {
+                current = Some(player);
+                all.push(format!("as {}", player.0));
+            }
             all.extend_from_slice(lines);
         };
-        for (seat, (verb, (_, spot))) in
-            outcome.stands.iter().enumerate().filter_map(|(seat, it)| Some((seat, verb.zip(*it)?)))
-        {
-            add(Some(player_at(seat)), &[to_point(verb, spot)]);
+        for (seat, stand) in outcome.stands.iter().enumerate() {
+            if let (Some(verb), Some((_, spot))) = (verb, stand) {
+                add(Some(player_at(seat)), &[to_point(verb, *spot)]);
+            }
         }
         add(step.player(), lines);
         all
@@ -115,14 +124,14 @@ pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &Outcome, 
     let on_foot = natural.iter().map(|it| staged(None, it));
     let on_foot = on_foot.chain(exact.iter().filter(|it| !is_a_teleport(it)).map(|it| staged(Some("walk"), it)));
     let mut ways = [Vec::from_iter(on_foot), exact.iter().map(|it| staged(Some("teleport"), it)).collect()];
-    if haste == Haste::Instant && deadline.or(outcome.world.logic.next_deadline(program)).is_some() {
+    if pace == Pace::Instant && deadline.or(outcome.state.logic.next_deadline(program)).is_some() {
         ways.reverse();
     }
     ways.concat()
 }
 
-pub fn words(game: &Game, step: &Step, outcome: &Outcome) -> String {
-    let program = game.study.compiled;
+pub fn words(game: &Game, step: &Step, outcome: &StepResult) -> String {
+    let program = game.analysis.compiled;
     let actor = step.player().map(seat_of);
     let spot = actor
         .and_then(|seat| room(game, outcome.stands[seat]?.0))
@@ -136,7 +145,7 @@ pub fn words(game: &Game, step: &Step, outcome: &Outcome) -> String {
         (Event::Chose { line, .. }, _) => Some(format!("choose \"{}\"", line.text)),
         _ => None,
     });
-    let deed = told.unwrap_or_else(|| match step {
+    let text = told.unwrap_or_else(|| match step {
         Step::Walk(_, from, passage) => {
             let crossings = game.ground[*from].passages[*passage].crossings.iter();
             let crossing = crossings.clone().find(|(_, trigger)| *trigger == Trigger::Enter).or(crossings.last());
@@ -144,7 +153,7 @@ pub fn words(game: &Game, step: &Step, outcome: &Outcome) -> String {
                 format!("{} {}", if *trigger == Trigger::Enter { "enter" } else { "leave" }, program.id(*volume))
             };
             match game.ground[*from].passages[*passage].barrier {
-                Some(Barrier::Link(link)) => format!("take {}", game.study.level.links[link as usize].id),
+                Some(Barrier::Link(link)) => format!("take {}", game.analysis.level.links[link as usize].id),
                 _ => crossing.map(word).unwrap_or_default(),
             }
         }
@@ -160,8 +169,8 @@ pub fn words(game: &Game, step: &Step, outcome: &Outcome) -> String {
         Step::Play(chosen) => command(game, chosen).unwrap_or_default(),
         Step::Start => "start".into(),
     });
-    match step.player().filter(|_| game.study.players > 1) {
-        Some(player) => format!("{player}: {deed}"),
-        None => deed,
+    match step.player() {
+        Some(player) if game.analysis.players > 1 => format!("{player}: {text}"),
+        _ => text,
     }
 }

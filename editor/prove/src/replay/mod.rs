@@ -1,6 +1,6 @@
 //! Plays a path of the search on the stage, with the whole runtime, and writes down the commands that it took.
 //!
-//! The search knows only which place a player is in. So each step is tried on a copy of the stage, first as a designer
+//! The search knows only which sector a player is in. So each step is tried on a copy of the stage, first as a designer
 //! would put it and then more exactly, until the stage comes to the state that the search did.
 
 mod commands;
@@ -11,18 +11,27 @@ use throughline_schemas::command::Command;
 use throughline_stage::Stage;
 
 pub use self::commands::words;
-use crate::game::{Asked, Outcome, Step, World, default_answer};
+use crate::analysis::StaticAnalysis;
+use crate::game::{GameState, QuestionKey, Step, StepResult, default_answer};
 use crate::model::Model;
 
 /// Rolls at the very start cannot be pinned, so seeds are tried until one gives them.
 const MOST_SEEDS: u32 = 500;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Haste {
+pub enum Pace {
     /// Players walk wherever that comes to the same.
     Walking,
     /// While a deadline is pending they get about in no time, as they do in the search.
     Instant,
+}
+
+/// How near the stage has come to a state of the search. The times that are left on timers never count.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Likeness {
+    Different,
+    ObjectsLieElsewhere,
+    Same,
 }
 
 #[derive(Clone)]
@@ -34,19 +43,20 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn of(model: &mut Model, path: &[Vec<u64>], hops: &[(Step, Outcome)], haste: Haste) -> Option<Self> {
+    pub fn of(model: &mut Model, path: &[Vec<u64>], hops: &[(Step, StepResult)], pace: Pace) -> Option<Self> {
+        let analysis = model.game.analysis;
         let seeds = if hops[0].1.answers.is_empty() { 1 } else { MOST_SEEDS };
-        let mut replay =
-            (0..seeds).find_map(|seed| Self::open(model, seed, haste).filter(|it| it.likeness(model, &path[0]) > 0))?;
+        let mut opened = (0..seeds).filter_map(|seed| Self::open(analysis, seed, pace));
+        let mut replay = opened.find(|it| it.likeness(model, &path[0]) != Likeness::Different)?;
         for ((step, outcome), state) in hops.iter().zip(path).skip(1) {
-            let mut nearest: Option<(u8, Self)> = None;
-            for lines in commands::ways(model, &replay, step, outcome, haste) {
-                let Some(tried) = replay.clone().performing(model, &lines, &outcome.answers) else { continue };
+            let mut nearest: Option<(Likeness, Self)> = None;
+            for lines in commands::ways(model, &replay, step, outcome, pace) {
+                let Some(tried) = replay.clone().performing(analysis, &lines, &outcome.answers) else { continue };
                 let likeness = tried.likeness(model, state);
-                if likeness > nearest.as_ref().map_or(0, |(best, _)| *best) {
+                if likeness > nearest.as_ref().map_or(Likeness::Different, |(best, _)| *best) {
                     nearest = Some((likeness, tried));
                 }
-                if likeness == 2 {
+                if likeness == Likeness::Same {
                     break;
                 }
             }
@@ -55,63 +65,76 @@ impl Replay {
         Some(replay)
     }
 
-    fn open(model: &Model, seed: u32, haste: Haste) -> Option<Self> {
-        let study = model.game.study;
-        let mut stage = Stage::new(study.project, study.program, study.worlds, seed.into());
+    fn open(analysis: &StaticAnalysis, seed: u32, pace: Pace) -> Option<Self> {
+        let mut stage = Stage::new(analysis.project, analysis.program, analysis.worlds, seed.into());
         stage.open(&mut ()).ok()?;
         let (present, log) = (stage.players().count(), stage.take_outputs());
-        let mut lines = vec!["join".to_owned(); study.players.saturating_sub(present)];
-        if haste == Haste::Instant && study.compiled.awaits_replies {
-            let stall = |player| [(study.players > 1).then(|| format!("as {player}")), Some("stall on".into())];
-            lines.extend((1..=study.players).flat_map(stall).flatten());
+        let mut lines = vec!["join".to_owned(); analysis.players.saturating_sub(present)];
+        if pace == Pace::Instant && analysis.compiled.awaits_replies {
+            for player in 1..=analysis.players {
+                if analysis.players > 1 {
+                    lines.push(format!("as {player}"));
+                }
+                lines.push("stall on".into());
+            }
         }
-        Self { stage, log, lines: Vec::new(), seed }.performing(model, &lines, &[])
+        Self { stage, log, lines: Vec::new(), seed }.performing(analysis, &lines, &[])
     }
 
-    fn performing(mut self, model: &Model, lines: &[String], answers: &[(Asked, Value)]) -> Option<Self> {
-        let mut prompter = Prompter { model, wanted: answers.to_vec(), given: Vec::new() };
+    fn performing(
+        mut self,
+        analysis: &StaticAnalysis,
+        lines: &[String],
+        answers: &[(QuestionKey, Value)],
+    ) -> Option<Self> {
+        let mut oracle = ScriptedOracle { analysis, wanted: answers.to_vec(), given: Vec::new() };
         for line in lines {
-            self.stage.perform(&Command::parse(line).ok()?, &mut prompter).ok()?;
-            self.lines.extend(prompter.given.drain(..).chain([line.clone()]));
+            self.stage.perform(&Command::parse(line).ok()?, &mut oracle).ok()?;
+            self.lines.extend(oracle.given.drain(..).chain([line.clone()]));
         }
         self.log.extend(self.stage.take_outputs());
         Some(self)
     }
 
     /// The stage's state, as the search has states.
-    fn world(&self, model: &mut Model) -> World {
+    fn state(&self, model: &mut Model) -> GameState {
         let state = model.pack(model.game.observe(&self.stage, &self.log));
         model.unpack(&state)
     }
 
-    /// 2 if the stage is in that state but for the times that are left, 1 if things lie elsewhere too, or else 0.
-    fn likeness(&self, model: &mut Model, state: &[u64]) -> u8 {
-        let program = model.game.study.compiled;
-        let [real, wanted] = [self.world(model), model.unpack(state)].map(|World { mut logic, at }| {
+    fn likeness(&self, model: &mut Model, state: &[u64]) -> Likeness {
+        let program = model.game.analysis.compiled;
+        let [real, wanted] = [self.state(model), model.unpack(state)].map(|GameState { mut logic, at }| {
             let deadlines = logic.count_deadlines(program);
             logic.forget(program, Aspect::Time);
-            let poses = at.motion.poses(model.game.study.world.movers());
+            let poses = at.motion.poses(model.game.analysis.world.movers());
             ((logic.key(program), deadlines, at.players, poses, at.is_over), at.objects)
         });
-        u8::from(real.0 == wanted.0) * (1 + u8::from(real.1 == wanted.1))
+        if real.0 != wanted.0 {
+            Likeness::Different
+        } else if real.1 != wanted.1 {
+            Likeness::ObjectsLieElsewhere
+        } else {
+            Likeness::Same
+        }
     }
 }
 
 /// Gives the answers that the search chose, and notes the commands that pin them.
-struct Prompter<'m, 'a> {
-    model: &'m Model<'a>,
-    wanted: Vec<(Asked, Value)>,
+struct ScriptedOracle<'a> {
+    analysis: &'a StaticAnalysis<'a>,
+    wanted: Vec<(QuestionKey, Value)>,
     given: Vec<String>,
 }
 
-impl Oracle for Prompter<'_, '_> {
+impl Oracle for ScriptedOracle<'_> {
     fn answer(&mut self, question: Question<'_>) -> Option<Value> {
-        let asked = Asked::from(question);
+        let asked = QuestionKey::from(question);
         let chosen = self.wanted.iter().position(|(it, _)| *it == asked).map(|it| self.wanted.remove(it).1);
-        let answer = chosen.or_else(|| default_answer(self.model.game.study, &asked))?;
+        let answer = chosen.or_else(|| default_answer(self.analysis, &asked))?;
         self.given.push(match asked {
-            Asked::Dice(_) => format!("roll {answer}"),
-            Asked::Function(_) => format!("answer {}", serde_json::to_string(&answer).ok()?),
+            QuestionKey::Dice(_) => format!("roll {answer}"),
+            QuestionKey::Function(_) => format!("answer {}", serde_json::to_string(&answer).ok()?),
         });
         Some(answer)
     }

@@ -3,7 +3,7 @@
 use throughline_runtime::internal::{Compiled, Graph, Ix, Op, State};
 use throughline_schemas::content::{Outcome, Owner};
 
-use crate::analysis::{Study, Thing};
+use crate::analysis::{StateVar, StaticAnalysis};
 use crate::model::Model;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,10 +15,10 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub fn things(&self) -> Vec<Thing> {
+    pub fn vars(&self) -> Vec<StateVar> {
         match self {
-            Self::Ending => vec![Thing::Over, Thing::Ending],
-            Self::Finish(graphs) => graphs.iter().copied().map(Thing::Machine).collect(),
+            Self::Ending => vec![StateVar::Over, StateVar::Ending],
+            Self::Finish(graphs) => graphs.iter().copied().map(StateVar::Machine).collect(),
         }
     }
 
@@ -44,19 +44,20 @@ impl Goal {
     }
 
     /// Something that has to change before it is met.
-    pub fn lacks(&self, model: &Model, state: &[u64]) -> Option<Thing> {
-        let (study, packing) = (model.game.study, &model.packing);
+    pub fn lacks(&self, model: &Model, state: &[u64]) -> Option<StateVar> {
+        let (analysis, packing) = (model.game.analysis, &model.packing);
         match self {
             Self::Ending => {
-                let mut running_out = packing.rest(state).running_out(study.compiled);
-                let is_certain = running_out.any(|map| study.unstoppable.contains(&study.compiled.maps[map].minigame));
-                (!packing.at(state).is_over && !is_certain).then_some(Thing::Over)
+                let mut running_out = packing.rest(state).running_out(analysis.compiled);
+                let is_certain =
+                    running_out.any(|map| analysis.unstoppable.contains(&analysis.compiled.maps[map].minigame));
+                if packing.at(state).is_over || is_certain { None } else { Some(StateVar::Over) }
             }
             Self::Finish(graphs) => {
                 let is_unfinished = |graph: &Graph| {
                     is_under_way(model, state, *graph) || !packing.any_instance(state, *graph, |_| true)
                 };
-                graphs.iter().copied().find(is_unfinished).map(Thing::Machine)
+                graphs.iter().copied().find(is_unfinished).map(StateVar::Machine)
             }
         }
     }
@@ -71,10 +72,10 @@ impl Goal {
     }
 
     /// Whether it stays met. It does not where a second player can begin a quest that the first has finished.
-    pub fn is_final(&self, study: &Study) -> bool {
+    pub fn is_final(&self, analysis: &StaticAnalysis) -> bool {
         let Self::Finish(graphs) = self else { return true };
-        let mut machines = graphs.iter().map(|graph| study.compiled.machine(*graph));
-        study.players == 1 || machines.all(|machine| machine.owner == Owner::Party || machine.automatic)
+        let mut machines = graphs.iter().map(|graph| analysis.compiled.machine(*graph));
+        analysis.players == 1 || machines.all(|machine| machine.owner == Owner::Party || machine.automatic)
     }
 
     /// Whether it is met, whatever else, once the party's machine enters that state.
@@ -89,6 +90,6 @@ impl Goal {
 }
 
 fn is_under_way(model: &Model, state: &[u64], graph: Graph) -> bool {
-    let states = &model.game.study.compiled.machine(graph).states;
+    let states = &model.game.analysis.compiled.machine(graph).states;
     model.packing.any_instance(state, graph, |it| states[it].ends.is_none())
 }

@@ -42,7 +42,7 @@ pub enum Visit {
 }
 
 /// States are numbered in the order in which they were found, which is by their distance from the first ones.
-pub struct Graph {
+pub struct StateGraph {
     pub states: Rows,
     parents: Vec<u32>,
     /// For each state that has been visited, where its edges end.
@@ -67,8 +67,8 @@ impl Search<'_, '_> {
         from: &[Vec<u64>],
         budget: &mut Budget,
         mut visit: impl FnMut(&Model, &[u64]) -> Visit,
-    ) -> Graph {
-        let mut graph = Graph {
+    ) -> StateGraph {
+        let mut graph = StateGraph {
             states: Rows::new(self.model.packing.width),
             parents: Vec::new(),
             ends: Vec::new(),
@@ -77,7 +77,9 @@ impl Search<'_, '_> {
             stopped_at: None,
             is_reduced: false,
         };
-        from.iter().for_each(|state| _ = graph.number(state, NO_PARENT));
+        for state in from {
+            graph.number(state, NO_PARENT);
+        }
         let (mut state, mut successors, before) = (Vec::new(), Successors::default(), budget.states);
         while graph.ends.len() < graph.states.len() && graph.limit.is_none() && graph.stopped_at.is_none() {
             let number = graph.ends.len() as u32;
@@ -94,7 +96,7 @@ impl Search<'_, '_> {
 
     fn expand(
         &mut self,
-        graph: &mut Graph,
+        graph: &mut StateGraph,
         state: &[u64],
         successors: &mut Successors,
         budget: &Budget,
@@ -106,10 +108,10 @@ impl Search<'_, '_> {
             return Err(Limit::Memory);
         }
         self.model.expand(state, successors)?;
-        let chosen = self.stubborn.as_mut().and_then(|it| it.choose(self.model, state, &successors.deeds));
+        let chosen = self.stubborn.as_mut().and_then(|it| it.choose(self.model, state, &successors.kinds));
         let (number, first) = (graph.ends.len() as u32, graph.edges.len());
-        for (deed, next) in successors.iter(state.len()) {
-            if chosen.is_some_and(|chosen| !chosen[deed]) {
+        for (kind, next) in successors.iter(state.len()) {
+            if chosen.is_some_and(|chosen| !chosen[kind]) {
                 graph.is_reduced = true;
             } else if graph.states.len() >= self.most_states && graph.states.find(next).is_none() {
                 graph.edges.truncate(first);
@@ -124,7 +126,7 @@ impl Search<'_, '_> {
     }
 }
 
-impl Graph {
+impl StateGraph {
     fn number(&mut self, state: &[u64], parent: u32) -> u32 {
         self.states.find(state).unwrap_or_else(|| {
             self.parents.push(parent);
@@ -155,21 +157,30 @@ impl Graph {
         let count = self.states.len();
         // The edges by where they lead: a counting sort, after which `ends` holds where each state's sources begin.
         let (mut ends, mut sources) = (vec![0u32; count + 1], vec![0; self.edges.len()]);
-        self.edges.iter().for_each(|to| ends[*to as usize] += 1);
-        (1..=count).for_each(|state| ends[state] += ends[state - 1]);
+        for &to in &self.edges {
+            ends[to as usize] += 1;
+        }
+        for state in 1..=count {
+            ends[state] += ends[state - 1];
+        }
         let mut first = 0;
         for (from, &end) in self.ends.iter().enumerate() {
-            for &to in &self.edges[std::mem::replace(&mut first, end as usize)..end as usize] {
+            for &to in &self.edges[first..end as usize] {
                 ends[to as usize] -= 1;
                 sources[ends[to as usize] as usize] = from as u32;
             }
+            first = end as usize;
         }
         let mut is_alive =
             Vec::from_iter((0..count).map(|it| it >= self.ends.len() || is_target(self.states.get(it as u32))));
         let mut open = Vec::from_iter((0..count as u32).filter(|it| is_alive[*it as usize]));
         while let Some(state) = open.pop().map(|it| it as usize) {
-            let before = sources[ends[state] as usize..ends[state + 1] as usize].iter();
-            open.extend(before.filter(|it| !std::mem::replace(&mut is_alive[**it as usize], true)));
+            for &before in &sources[ends[state] as usize..ends[state + 1] as usize] {
+                if !is_alive[before as usize] {
+                    is_alive[before as usize] = true;
+                    open.push(before);
+                }
+            }
         }
         (0..count as u32).filter(move |it| !is_alive[*it as usize])
     }

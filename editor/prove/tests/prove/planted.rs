@@ -13,7 +13,9 @@ const NO_DAWN: (&str, &str) = (r#"( to: "dismissed", after: 120.0, interrupt: tr
 fn assert_proven(sample: &str, edits: &[(&str, &str)]) {
     let report = proof(&edited(sample, edits));
     assert_eq!(said(&report.verdict), "proven");
-    report.parts.iter().for_each(|part| assert_eq!(said(&part.verdict), "proven", "{}", part.content.name));
+    for part in &report.parts {
+        assert_eq!(said(&part.verdict), "proven", "{}", part.content.name);
+    }
     assert_eq!((report.unreachable, report.undecided), (vec![], vec![]));
 }
 
@@ -32,7 +34,9 @@ fn manor_is_proven() {
 
 #[test]
 fn contract_arena_and_casefile_are_proven() {
-    ["contract", "arena", "casefile"].into_iter().for_each(|sample| assert_proven(sample, &[]));
+    for sample in ["contract", "arena", "casefile"] {
+        assert_proven(sample, &[]);
+    }
 }
 
 #[test]

@@ -43,6 +43,8 @@ pub fn independent(count: usize, with_ending: bool, spoilt: Option<usize>) -> Pr
             (id: "waiting", transitions: [(to: "over", guard: All([{all}]))]),
             (id: "over", ends: true, on_enter: [EndGame("all_done")])])"#
     );
-    files.extend(with_ending.then(|| ("referee.ron".to_owned(), referee)));
+    if with_ending {
+        files.push(("referee.ron".to_owned(), referee));
+    }
     Project::load(files)
 }

@@ -7,10 +7,10 @@ use throughline_runtime::{Event, MatchChange, Value};
 use throughline_schemas::content::{Door, Item, Signal, Tag, Variable};
 use throughline_schemas::id::Kind;
 
-use crate::analysis::Thing;
+use crate::analysis::StateVar;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Feat {
+pub enum Milestone {
     Ending(Arc<str>),
     /// A quest, a flow or a mission, and its node, state or stage.
     State(Kind, Arc<str>, Arc<str>),
@@ -29,7 +29,7 @@ pub enum Feat {
     Phase(Arc<str>, &'static str),
 }
 
-impl Feat {
+impl Milestone {
     pub fn of(event: &Event) -> Option<Self> {
         Some(match event {
             Event::Ending { ending, .. } => Self::Ending(ending.clone()),
@@ -53,19 +53,19 @@ impl Feat {
     }
 
     /// What it changes, if it is progress.
-    pub fn thing(&self, program: &Compiled) -> Option<Thing> {
+    pub fn var(&self, program: &Compiled) -> Option<StateVar> {
         Some(match self {
-            Self::Ending(_) => Thing::Over,
+            Self::Ending(_) => StateVar::Over,
             Self::State(kind, id, _) => {
-                Thing::Machine(program.graph(*kind, id).filter(|it| !matches!(it, Graph::Flow(_)))?)
+                StateVar::Machine(program.graph(*kind, id).filter(|it| !matches!(it, Graph::Flow(_)))?)
             }
-            Self::Opening(door) => Thing::Slot(program.doors[program.find::<Door>(door)?]),
-            Self::Grab(_) => Thing::Hands,
-            Self::Item(item) => Thing::Slot(program.items[program.find::<Item>(item)?]),
-            Self::Tag(tag) => Thing::Slot(program.tags[program.find::<Tag>(tag)?]),
-            Self::Flag(variable) => Thing::Slot(program.variables[program.find::<Variable>(variable)?]),
-            Self::Signal(signal) => Thing::Signal(program.find::<Signal>(signal)?),
-            Self::Phase(..) => Thing::Matches,
+            Self::Opening(door) => StateVar::Slot(program.doors[program.find::<Door>(door)?]),
+            Self::Grab(_) => StateVar::Hands,
+            Self::Item(item) => StateVar::Slot(program.items[program.find::<Item>(item)?]),
+            Self::Tag(tag) => StateVar::Slot(program.tags[program.find::<Tag>(tag)?]),
+            Self::Flag(variable) => StateVar::Slot(program.variables[program.find::<Variable>(variable)?]),
+            Self::Signal(signal) => StateVar::Signal(program.find::<Signal>(signal)?),
+            Self::Phase(..) => StateVar::Matches,
             Self::Section(_) | Self::Line(_) | Self::Hook(..) => return None,
         })
     }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use throughline_runtime::internal::{Compiled, Expr, Graph, Ix, Resource, Slot};
 use throughline_schemas::content::{Owner, Reply, Scope, Signal, Timeline};
 
-pub type Things = BTreeSet<Thing>;
+pub type StateVars = BTreeSet<StateVar>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Thing {
+pub enum StateVar {
     Slot(Ix<Slot>),
     Machine(Graph),
     Signal(Ix<Signal>),
@@ -32,7 +32,7 @@ pub enum Thing {
     /// Time passes.
     Clock,
     /// Anything is done at all, which gives a transition that goes by chance another try.
-    Stir,
+    AnyStep,
     /// Rolls, and the answers of the game's functions.
     Chance,
     /// The declared ending that has been reached.
@@ -41,7 +41,7 @@ pub enum Thing {
     Over,
 }
 
-impl Thing {
+impl StateVar {
     /// `None` for what is the same all through a proof.
     pub fn of(program: &Compiled, resource: Resource) -> Option<Self> {
         Some(match resource {
@@ -69,19 +69,22 @@ impl Thing {
     }
 
     /// What an expression reads, if that is only the world's values and the party's quests and missions.
-    pub fn plainly_read(program: &Compiled, expr: &Expr) -> Option<Things> {
+    pub fn plainly_read(program: &Compiled, expr: &Expr) -> Option<StateVars> {
         let machine = |graph| {
             let is_plain = program.machine(graph).owner == Owner::Party && !matches!(graph, Graph::Flow(_));
-            is_plain.then(|| Things::from([Self::Machine(graph)]))
+            if is_plain { Some(StateVars::from([Self::Machine(graph)])) } else { None }
         };
         match expr {
-            Expr::Slot(slot) => (program.slots[*slot].scope == Scope::World).then(|| [Self::Slot(*slot)].into()),
+            Expr::Slot(slot) if program.slots[*slot].scope == Scope::World => Some([Self::Slot(*slot)].into()),
             Expr::At(graph, _) => machine(*graph),
             Expr::Reached(mission, _) => machine(Graph::Mission(*mission)),
             Expr::Formula(formula) => Self::plainly_read(program, &program.formulas[*formula].expr),
             Expr::Constant(_) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) | Expr::Binary(..) => {
-                let parts = expr.parts().iter().map(|part| Self::plainly_read(program, part));
-                parts.collect::<Option<Vec<_>>>().map(|parts| parts.into_iter().flatten().collect())
+                let mut reads = StateVars::new();
+                for operand in expr.parts() {
+                    reads.extend(Self::plainly_read(program, operand)?);
+                }
+                Some(reads)
             }
             _ => None,
         }

@@ -10,9 +10,9 @@ use throughline_schemas::content::MissionStage;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
-use crate::analysis::{Origin, Slice, Study, Thing};
-use crate::feat::Feat;
-use crate::game::{Game, Licence};
+use crate::analysis::{Origin, Slice, StateVar, StaticAnalysis};
+use crate::game::{Game, SearchMode};
+use crate::milestone::Milestone;
 use crate::model::{Model, Successors};
 use crate::search::{Budget, Search, Visit};
 use crate::{Content, Limit};
@@ -23,37 +23,41 @@ const STEPS_OF_A_WALK: usize = 150;
 const MOST_STATES: usize = 200_000;
 const MOST_STATES_EACH: usize = 20_000;
 
-/// What a sight depends on.
+/// What a candidate depends on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {
-    Thing(Thing),
+    StateVar(StateVar),
     Rule(usize),
 }
 
-struct Sight {
+struct Candidate {
     content: Content,
-    feat: Feat,
+    milestone: Milestone,
     source: Source,
 }
 
-pub struct Tour<'a> {
-    study: &'a Study<'a>,
-    unseen: Vec<Sight>,
+pub struct Reachability<'a> {
+    analysis: &'a StaticAnalysis<'a>,
+    unseen: Vec<Candidate>,
 }
 
-impl<'a> Tour<'a> {
-    pub fn new(study: &'a Study<'a>) -> Self {
-        let (program, mut unseen) = (study.compiled, Vec::new());
-        let mut add = |kind, name: String, site: &Site, feat, source| {
-            unseen.push(Sight { content: Content { kind, name: name.into(), site: site.clone() }, feat, source });
+impl<'a> Reachability<'a> {
+    pub fn new(analysis: &'a StaticAnalysis<'a>) -> Self {
+        let (program, mut unseen) = (analysis.compiled, Vec::new());
+        let mut add = |kind, name: String, site: &Site, milestone, source| {
+            unseen.push(Candidate {
+                content: Content { kind, name: name.into(), site: site.clone() },
+                milestone,
+                source,
+            });
         };
         for ending in program.names.all(&Kind::Ending.into()) {
             add(
                 Kind::Ending,
                 ending.name.to_string(),
                 &ending.site,
-                Feat::Ending(ending.name.clone()),
-                Source::Thing(Thing::Ending),
+                Milestone::Ending(ending.name.clone()),
+                Source::StateVar(StateVar::Ending),
             );
         }
         for (graph, machine) in program.machines() {
@@ -61,105 +65,122 @@ impl<'a> Tour<'a> {
                 Graph::Quest(_) => Kind::Node,
                 Graph::Flow(_) => Kind::FlowState,
                 Graph::Mission(_) => {
-                    let feat = Feat::State(Kind::Mission, machine.id.clone(), MissionStage::Running.id().into());
+                    let milestone =
+                        Milestone::State(Kind::Mission, machine.id.clone(), MissionStage::Running.id().into());
                     add(
                         Kind::Mission,
                         machine.id.to_string(),
                         machine.cause.site(),
-                        feat,
-                        Source::Thing(Thing::Machine(graph)),
+                        milestone,
+                        Source::StateVar(StateVar::Machine(graph)),
                     );
                     continue;
                 }
             };
             for state in machine.states.values() {
-                let feat = Feat::State(graph.parts().0, machine.id.clone(), state.id.clone());
+                let milestone = Milestone::State(graph.parts().0, machine.id.clone(), state.id.clone());
                 add(
                     kind,
                     format!("{}.{}", machine.id, state.id),
                     state.cause.site(),
-                    feat,
-                    Source::Thing(Thing::Machine(graph)),
+                    milestone,
+                    Source::StateVar(StateVar::Machine(graph)),
                 );
             }
         }
         for section in program.sections.values() {
-            let feat = Feat::Section(section.id.clone());
-            add(Kind::Section, section.id.to_string(), section.cause.site(), feat, Source::Thing(Thing::Talk));
+            let milestone = Milestone::Section(section.id.clone());
+            add(
+                Kind::Section,
+                section.id.to_string(),
+                section.cause.site(),
+                milestone,
+                Source::StateVar(StateVar::Talk),
+            );
         }
         for (beat, line) in program.beats.values().filter_map(|beat| Some((beat, beat.act.line()?))) {
             add(
                 Kind::Line,
                 line.id.to_string(),
                 &beat.cause.site().parent(),
-                Feat::Line(line.id.clone()),
-                Source::Thing(Thing::Talk),
+                Milestone::Line(line.id.clone()),
+                Source::StateVar(StateVar::Talk),
             );
         }
-        for (index, rule) in study.rules.all.iter().enumerate() {
+        for (index, rule) in analysis.rules.all.iter().enumerate() {
             let Origin::Hook(hook) = rule.origin else { continue };
             let hook = &program.hooks[hook];
             // Those that a mission makes for its objective are no content of their own.
             if let Some((kind @ (Kind::Hook | Kind::Interaction), _)) =
-                study.project.at(hook.cause.site()).and_then(|it| it.identity())
+                analysis.project.at(hook.cause.site()).and_then(|it| it.identity())
             {
-                let feat = Feat::Hook(hook.owner.clone(), hook.id.clone());
-                add(kind, format!("{}.{}", hook.owner, hook.id), hook.cause.site(), feat, Source::Rule(index));
+                let milestone = Milestone::Hook(hook.owner.clone(), hook.id.clone());
+                add(kind, format!("{}.{}", hook.owner, hook.id), hook.cause.site(), milestone, Source::Rule(index));
             }
         }
-        Self { study, unseen }
+        Self { analysis, unseen }
     }
 
     /// What came about outside a model's slice does not count, since that part of its states is wiped.
     pub fn note(&mut self, model: &Model) {
-        self.unseen.retain(|sight| !sight.source.is_in(&model.game.slice) || !model.seen.contains(&sight.feat));
+        self.unseen.retain(|candidate| {
+            !candidate.source.is_in(&model.game.slice) || !model.seen.contains(&candidate.milestone)
+        });
     }
 
     /// What is unreachable, and what is undecided.
     pub fn finish(mut self, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
         budget.doing = "unreachable content".into();
-        let mut settled = Vec::from_iter(self.unseen.iter().map(|sight| sight.source));
+        let mut settled = Vec::from_iter(self.unseen.iter().map(|candidate| candidate.source));
         if self.search(&settled, MOST_STATES, budget).is_err() {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
-            for source in BTreeSet::from_iter(self.unseen.iter().map(|sight| sight.source)) {
+            for source in BTreeSet::from_iter(self.unseen.iter().map(|candidate| candidate.source)) {
                 if budget.check().is_ok() {
                     groups.entry(self.slice(&[source])).or_default().push(source);
                 }
             }
             let (mut groups, last) = (Vec::from_iter(groups), budget.states + MOST_STATES);
             groups.sort_by_key(|(slice, _)| slice.rules.len());
-            let searched = groups
-                .into_iter()
-                .filter(|(_, own)| budget.states < last && self.search(own, MOST_STATES_EACH, budget).is_ok());
-            settled = searched.flat_map(|(_, sources)| sources).collect();
+            settled.clear();
+            for (_, sources) in groups {
+                if budget.states < last && self.search(&sources, MOST_STATES_EACH, budget).is_ok() {
+                    settled.extend(sources);
+                }
+            }
         }
         settled.sort();
         let (unreachable, undecided): (Vec<_>, Vec<_>) =
             self.unseen.into_iter().partition(|it| settled.binary_search(&it.source).is_ok());
-        let contents = |sights: Vec<Sight>| sights.into_iter().map(|sight| sight.content).collect();
+        let contents = |candidates: Vec<Candidate>| candidates.into_iter().map(|candidate| candidate.content).collect();
         (contents(unreachable), contents(undecided))
     }
 
     fn slice(&self, sources: &[Source]) -> Slice {
-        let things = sources.iter().filter_map(|it| if let Source::Thing(thing) = it { Some(*thing) } else { None });
-        let rules = sources.iter().filter_map(|it| if let Source::Rule(rule) = it { Some(*rule) } else { None });
-        self.study.slice(things, &Vec::from_iter(rules))
+        let (mut vars, mut rules) = (Vec::new(), Vec::new());
+        for source in sources {
+            match *source {
+                Source::StateVar(var) => vars.push(var),
+                Source::Rule(rule) => rules.push(rule),
+            }
+        }
+        self.analysis.slice(vars, &rules)
     }
 
     /// `Ok` if whatever of those sources it leaves unseen is unreachable.
     fn search(&mut self, sources: &[Source], most: usize, budget: &mut Budget) -> Result<(), Limit> {
         let mut wanted =
-            Vec::from_iter(self.unseen.iter().filter(|it| sources.contains(&it.source)).map(|it| it.feat.clone()));
+            Vec::from_iter(self.unseen.iter().filter(|it| sources.contains(&it.source)).map(|it| it.milestone.clone()));
         if wanted.is_empty() {
             return Ok(());
         }
         budget.check()?;
         let shown = sources
             .iter()
-            .filter_map(|it| if let Source::Thing(Thing::Machine(graph)) = it { Some(*graph) } else { None });
-        let mut model = Model::new(Game::new(self.study, self.slice(sources), Licence::Usual, &Vec::from_iter(shown))?);
+            .filter_map(|it| if let Source::StateVar(StateVar::Machine(graph)) = it { Some(*graph) } else { None });
+        let mut model =
+            Model::new(Game::new(self.analysis, self.slice(sources), SearchMode::Normal, &Vec::from_iter(shown))?);
         let mut has_all = |model: &Model| {
-            while wanted.pop_if(|feat| model.seen.contains(feat)).is_some() {}
+            while wanted.pop_if(|milestone| model.seen.contains(milestone)).is_some() {}
             wanted.is_empty()
         };
         let result = model.starts().and_then(|starts| {
@@ -178,7 +199,7 @@ impl<'a> Tour<'a> {
 impl Source {
     fn is_in(self, slice: &Slice) -> bool {
         match self {
-            Self::Thing(thing) => slice.has(thing),
+            Self::StateVar(var) => slice.has(var),
             Self::Rule(rule) => slice.rules.contains(&rule),
         }
     }
@@ -200,11 +221,11 @@ fn wander(
                 return Ok(());
             }
             model.expand(&state, &mut successors)?;
-            let mut deeds = successors.deeds.clone();
-            deeds.sort();
-            deeds.dedup();
-            let Some(deed) = random.choice(deeds) else { break };
-            let next = Vec::from_iter(successors.iter(state.len()).filter(|(it, _)| *it == deed));
+            let mut kinds = successors.kinds.clone();
+            kinds.sort();
+            kinds.dedup();
+            let Some(kind) = random.choice(kinds) else { break };
+            let next = Vec::from_iter(successors.iter(state.len()).filter(|(it, _)| *it == kind));
             state = next[random.usize(..next.len())].1.to_vec();
         }
     }

@@ -7,115 +7,129 @@ use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, O
 use throughline_schemas::content::{Object, Property, Target, TrackKind, Trigger, Verb, Volume};
 use throughline_schemas::site::Site;
 
-use super::{Game, Licence, Watched};
+use super::{Game, SearchMode, WatchedVolume};
 use crate::Limit;
-use crate::analysis::{Deed, Origin, Rule, Slice, Study, Thing, Things};
-use crate::ground::{Fixture, Ground, Place};
+use crate::analysis::{Origin, Rule, Slice, StateVar, StateVars, StaticAnalysis, StepKind};
+use crate::ground::{FixedVolume, Ground, Sector};
 
 impl<'a> Game<'a> {
     /// Runs of the `shown` flows are followed to their ends, even where nothing more comes of them.
-    pub fn new(study: &'a Study<'a>, slice: Slice, licence: Licence, shown: &[Graph]) -> Result<Self, Limit> {
-        let (program, deeds) = (study.compiled, slice.deeds(&study.rules));
+    pub fn new(
+        analysis: &'a StaticAnalysis<'a>,
+        slice: Slice,
+        mode: SearchMode,
+        shown: &[Graph],
+    ) -> Result<Self, Limit> {
+        let (program, kinds) = (analysis.compiled, slice.kinds(&analysis.rules));
         let touched = Vec::from_iter(
-            deeds.keys().filter_map(|it| if let Deed::Touch(volume) = it { Some(*volume) } else { None }),
+            kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
         let drifting = drifting(program);
         let can_move = |object| program.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(program, it));
-        let fixtures = touched.iter().filter_map(|&volume| match program.volumes[volume].mount {
+        let fixed_volumes = touched.iter().filter_map(|&volume| match program.volumes[volume].mount {
             Mount::Object(parent) if can_move(parent) => None,
-            _ => Some(Fixture::new(program, volume, placement(program, volume)?, *study.world.body())),
+            _ => Some(FixedVolume::new(program, volume, placement(program, volume)?, *analysis.world.body())),
         });
-        if slice.has(Thing::Positions) {
-            require_known_world(study)?;
+        if slice.has(StateVar::Positions) {
+            require_known_world(analysis)?;
         }
-        let ground = Ground::new(&study.world, fixtures.collect())?;
+        let ground = Ground::new(&analysis.world, fixed_volumes.collect())?;
         let mut game = Self {
-            study,
+            analysis,
             slice,
-            licence,
+            mode,
             ground,
-            deeds,
+            kinds,
             volumes: BTreeMap::new(),
             islands: BTreeMap::new(),
             homes: BTreeMap::new(),
-            locks: study.level.doors.iter().filter_map(|door| Some(program.doors[program.find(&door.id)?])).collect(),
+            locks: analysis
+                .level
+                .doors
+                .iter()
+                .filter_map(|door| Some(program.doors[program.find(&door.id)?]))
+                .collect(),
             known_rides: Default::default(),
             drifting,
             single_use: BTreeMap::new(),
-            idle_states: idle_states(study, shown),
+            idle_states: idle_states(analysis, shown),
         };
         game.find_homes();
         game.watch(&touched);
         game.find_islands();
-        if study.settings.reductions.shortcuts {
+        if analysis.settings.reductions.shortcuts {
             game.find_single_use();
         }
         if !game.has_walks() {
-            game.deeds.remove(&Deed::Walk);
+            game.kinds.remove(&StepKind::Walk);
         }
         Ok(game)
     }
 
     fn hooks(&self) -> impl Iterator<Item = (&'a Hook, &'a Rule)> {
-        let (program, rules) = (self.study.compiled, self.slice.rules(&self.study.rules));
+        let (program, rules) = (self.analysis.compiled, self.slice.rules(&self.analysis.rules));
         rules.filter_map(
             |(_, rule)| if let Origin::Hook(hook) = rule.origin { Some((&program.hooks[hook], rule)) } else { None },
         )
     }
 
     fn find_homes(&mut self) {
-        let program = self.study.compiled;
-        for deed in self.deeds.keys() {
-            if let &(Deed::Handle(object, _) | Deed::Operate(object)) = deed {
+        let program = self.analysis.compiled;
+        for kind in self.kinds.keys() {
+            if let &(StepKind::Handle(object, _) | StepKind::Operate(object)) = kind {
                 self.homes.entry(object).or_insert_with(|| self.ground.stances(program, object));
             }
         }
     }
 
     fn watch(&mut self, touched: &[Ix<Volume>]) {
-        let (program, on_the_floor) = (self.study.compiled, BTreeSet::from_iter(self.ground.entered()));
-        let first = self.empty_world();
+        let (program, on_the_floor) = (self.analysis.compiled, BTreeSet::from_iter(self.ground.entered()));
+        let first = self.empty_state();
         for &volume in touched {
             let hooks = program.volumes[volume].hooks.iter().map(|hook| &program.hooks[*hook]);
             let hooks =
                 Vec::from_iter(hooks.filter(|it| matches!(it.on, Occasion::Volume(_, on) if !on.is_of_a_match())));
-            let is_fleeting =
+            let is_enter_only =
                 hooks.iter().all(|it| it.on == Occasion::Volume(volume, Trigger::Enter) && !it.cancel_on_exit);
             let start = placement(program, volume).unwrap_or_default().translation.into();
             let spent =
-                hooks.iter().map(|hook| hook.spent.filter(|it| is_fleeting && self.slice.has(Thing::Slot(*it))));
+                hooks.iter().map(|hook| hook.spent.filter(|it| is_enter_only && self.slice.has(StateVar::Slot(*it))));
             // Among solids, a volume in the air is entered only on a mover.
-            let is_aloft = self.ground.has_fixture(volume) && !self.ground.is_plain();
-            let roams = !on_the_floor.contains(&volume) && !is_aloft;
-            let roams_from = roams.then(|| self.place_at(&first, start));
-            self.volumes.insert(volume, Watched { is_fleeting, roams_from, spent: spent.collect() });
+            let is_in_the_air = self.ground.is_fixed(volume) && !self.ground.is_plain();
+            let roams = !on_the_floor.contains(&volume) && !is_in_the_air;
+            let roams_from = if roams { Some(self.sector_at(&first, start)) } else { None };
+            self.volumes.insert(volume, WatchedVolume { is_enter_only, roams_from, spent: spent.collect() });
         }
     }
 
     fn find_islands(&mut self) {
-        for (index, place) in self.ground.places.iter().enumerate() {
-            if let [only] = &place.passages[..]
+        for (index, sector) in self.ground.sectors.iter().enumerate() {
+            if let [only] = &sector.passages[..]
                 && let (None, [(volume, Trigger::Exit)]) = (only.barrier, &only.crossings[..])
-                && (&place.gate, place.carrier) == (&self.ground[only.to].gate, self.ground[only.to].carrier)
-                && self.volumes[volume].is_fleeting
+                && (&sector.gate, sector.carrier) == (&self.ground[only.to].gate, self.ground[only.to].carrier)
+                && self.volumes[volume].is_enter_only
             {
                 self.islands.insert(Ix::new(index), only.to);
             }
         }
-        // An object that is within reach only from inside makes it a place to stay in.
+        // An object that is within reach only from inside makes it a sector to stay in.
         for spots in self.homes.values() {
             let is_also_around =
-                |island: &Ix<Place>| spots.iter().any(|it| it.place == self.islands[island] && it.unless.is_empty());
+                |island: &Ix<Sector>| spots.iter().any(|it| it.sector == self.islands[island] && it.unless.is_empty());
             let needed =
-                spots.iter().map(|it| it.place).filter(|it| self.islands.contains_key(it) && !is_also_around(it));
-            Vec::from_iter(needed).iter().for_each(|place| _ = self.islands.remove(place));
+                spots.iter().map(|it| it.sector).filter(|it| self.islands.contains_key(it) && !is_also_around(it));
+            for sector in Vec::from_iter(needed) {
+                self.islands.remove(&sector);
+            }
         }
-        self.homes.values_mut().for_each(|spots| spots.retain(|it| !self.islands.contains_key(&it.place)));
+        for spots in self.homes.values_mut() {
+            spots.retain(|it| !self.islands.contains_key(&it.sector));
+        }
     }
 
     fn find_single_use(&mut self) {
         let (program, is_an_objectives) =
-            (self.study.compiled, |site: &Site| site.path.get(2) == Some(&"objective".into()));
+            (self.analysis.compiled, |site: &Site| site.path.get(2) == Some(&"objective".into()));
         // An author's own `Use` takes whatever is held.
         let is_authored = |hook: &Hook| hook.cause.site().path.first() == Some(&"objects".into());
         if self.hooks().any(|(hook, _)| is_authored(hook) && matches!(hook.on, Occasion::Object(_, Verb::Use))) {
@@ -123,31 +137,35 @@ impl<'a> Game<'a> {
         }
         let mut pieces = BTreeMap::<_, Vec<_>>::new();
         for (index, mission) in program.missions.iter() {
-            mission.pieces.iter().for_each(|piece| pieces.entry(*piece).or_default().push(Graph::Mission(index)));
+            for &piece in &mission.pieces {
+                pieces.entry(piece).or_default().push(Graph::Mission(index));
+            }
         }
         for (hook, rule) in self.hooks() {
-            let only_moves = rule.writes.iter().all(|it| matches!(it, Thing::Hands | Thing::Stir));
-            if let (Occasion::Object(object, _), false) = (hook.on, only_moves) {
-                program.lineage(object).for_each(|it| _ = pieces.remove(&it));
+            let only_moves = rule.writes.iter().all(|it| matches!(it, StateVar::Hands | StateVar::AnyStep));
+            if !only_moves && let Occasion::Object(object, _) = hook.on {
+                for whole in program.lineage(object) {
+                    pieces.remove(&whole);
+                }
             }
         }
         pieces.retain(|piece, missions| {
             let is_its_missions = |site: &Site| {
                 is_an_objectives(site) && missions.iter().any(|it| program.machine(*it).cause.site().contains(site))
             };
-            missions.iter().all(|it| self.slice.has(Thing::Machine(*it)))
-                && self.study.values.holdings.get(piece).into_iter().flatten().all(is_its_missions)
+            missions.iter().all(|it| self.slice.has(StateVar::Machine(*it)))
+                && self.analysis.values.holdings.get(piece).into_iter().flatten().all(is_its_missions)
         });
         self.single_use = pieces;
     }
 
     /// The volumes that players can stay in, or go through to somewhere else.
     fn staying_volumes(&self) -> impl Iterator<Item = Ix<Volume>> {
-        let places =
-            self.ground.places.iter().enumerate().filter(|(index, _)| !self.islands.contains_key(&Ix::new(*index)));
-        let passages = places.flat_map(|(_, place)| &place.passages).filter(|it| !self.islands.contains_key(&it.to));
+        let sectors =
+            self.ground.sectors.iter().enumerate().filter(|(index, _)| !self.islands.contains_key(&Ix::new(*index)));
+        let passages = sectors.flat_map(|(_, sector)| &sector.passages).filter(|it| !self.islands.contains_key(&it.to));
         let crossed = passages.flat_map(|passage| &passage.crossings).map(|(volume, _)| *volume);
-        crossed.chain(self.volumes.iter().filter(|(_, it)| !it.is_fleeting).map(|(volume, _)| *volume))
+        crossed.chain(self.volumes.iter().filter(|(_, it)| !it.is_enter_only).map(|(volume, _)| *volume))
     }
 
     /// Whether anything but doors decides where a player counts as being.
@@ -156,26 +174,26 @@ impl<'a> Game<'a> {
     }
 
     /// What decides where players can walk with nothing coming of it, which links they can take, and which volumes they are in.
-    pub fn geography(&self) -> Things {
-        let program = self.study.compiled;
+    pub fn geography(&self) -> StateVars {
+        let program = self.analysis.compiled;
         let flags =
             |volume| self.volumes[&volume].spent.iter().flatten().copied().chain([program.volumes[volume].enabled]);
         let slots = self.staying_volumes().flat_map(flags).chain(program.doors.values().copied());
         let of_links = program.links.values().flatten().flat_map(|guard| &program.guards[*guard].access.reads);
-        slots.map(Thing::Slot).chain(of_links.filter_map(|it| Thing::of(program, *it))).collect()
+        slots.map(StateVar::Slot).chain(of_links.filter_map(|it| StateVar::of(program, *it))).collect()
     }
 
-    /// The volumes that are taken to be anywhere within a room's place, as they move or do not touch the floor.
+    /// The volumes that are taken to be anywhere within a room's sector, as they move or do not touch the floor.
     pub fn roaming(&self) -> impl Iterator<Item = Ix<Volume>> {
         self.volumes.iter().filter(|(_, it)| it.roams_from.is_some()).map(|(volume, _)| *volume)
     }
 }
 
 /// A proof about a floor that is not the stage's would be worth nothing.
-fn require_known_world(Study { world, compiled, .. }: &Study) -> Result<(), Limit> {
+fn require_known_world(StaticAnalysis { world, compiled, .. }: &StaticAnalysis) -> Result<(), Limit> {
     let mut movers = world.movers().all.iter().zip(0..);
-    let astray = movers.find(|(mover, index)| !mover.has_known_poses || world.crowded.contains(index));
-    match (&world.fault, astray) {
+    let untracked = movers.find(|(mover, index)| !mover.has_known_poses || world.crowded.contains(index));
+    match (&world.fault, untracked) {
         (Some(fault), _) => Err(Limit::World(fault.clone())),
         _ if !world.is_whole() => Err(Limit::World("the file of a solid object cannot be read".into())),
         (None, Some((mover, _))) => Err(Limit::Mover(compiled.id(mover.object).to_string())),
@@ -223,11 +241,12 @@ fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
     objects
 }
 
-fn idle_states(study: &Study, shown: &[Graph]) -> BTreeSet<(Graph, Ix<State>)> {
-    let is_unwatched = |graph: &Graph| !study.values.watched_flows.contains(graph) && !shown.contains(graph);
-    let flows = study.compiled.machines().filter(|(graph, _)| matches!(graph, Graph::Flow(_)) && is_unwatched(graph));
+fn idle_states(analysis: &StaticAnalysis, shown: &[Graph]) -> BTreeSet<(Graph, Ix<State>)> {
+    let is_unwatched = |graph: &Graph| !analysis.values.watched_flows.contains(graph) && !shown.contains(graph);
+    let flows =
+        analysis.compiled.machines().filter(|(graph, _)| matches!(graph, Graph::Flow(_)) && is_unwatched(graph));
     flows
-        .flat_map(|(graph, flow)| idle_states_of(study.compiled, flow).into_iter().map(move |state| (graph, state)))
+        .flat_map(|(graph, flow)| idle_states_of(analysis.compiled, flow).into_iter().map(move |state| (graph, state)))
         .collect()
 }
 

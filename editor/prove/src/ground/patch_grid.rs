@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use throughline_runtime::internal::Ix;
 use throughline_world::{Body, Patch};
 
-use super::{Fixture, Place, Stride};
+use super::{Edge, FixedVolume, Sector};
 use crate::Limit;
 
 /// In metres. A gap between volumes that is narrower may be taken for none.
@@ -18,34 +18,38 @@ const MOST_SPOTS: usize = 2_000_000;
 /// How far outside a room a volume can be and still cover part of a doorway.
 const DOORWAY: f32 = 2.0;
 
-pub struct Sheet {
+pub struct PatchGrid {
     /// Along X and along Z, ascending.
     lines: [Vec<f32>; 2],
     patch: Patch,
-    /// The fixtures that reach into the room or its doorways, by their positions.
+    /// The fixed volumes that reach into the room or its doorways, by their positions.
     pub near: Vec<usize>,
     /// For each spot, row by row.
-    pub places: Vec<Ix<Place>>,
+    pub sectors: Vec<Ix<Sector>>,
 }
 
-impl Sheet {
+impl PatchGrid {
     pub fn new(
         patch: &Patch,
         body: &Body,
-        fixtures: &[Fixture],
+        fixed_volumes: &[FixedVolume],
         thresholds: impl Iterator<Item = Vec3>,
     ) -> Result<Self, Limit> {
         let [min, max] = patch.bounds();
         let [low, high] = [body.middle(min) - DOORWAY, body.middle(max) + DOORWAY];
-        let is_near =
-            |it: &usize| fixtures[*it].bounds[0].cmple(high).all() && fixtures[*it].bounds[1].cmpge(low).all();
-        let near = Vec::from_iter((0..fixtures.len()).filter(is_near));
-        // With no volume near, it is all one place, wherever one comes into it.
-        let thresholds = thresholds.filter(|_| !near.is_empty());
-        let points = Vec::from_iter(thresholds.chain([min, max, min.midpoint(max)]));
+        let is_near = |it: &usize| {
+            fixed_volumes[*it].bounds[0].cmple(high).all() && fixed_volumes[*it].bounds[1].cmpge(low).all()
+        };
+        let near = Vec::from_iter((0..fixed_volumes.len()).filter(is_near));
+        let mut points = Vec::new();
+        // With no volume near, it is all one sector, wherever one comes into it.
+        if !near.is_empty() {
+            points.extend(thresholds);
+        }
+        points.extend([min, max, min.midpoint(max)]);
         let lines = [0, 2].map(|axis| {
             let mut lines = Vec::from_iter(points.iter().map(|point| point[axis]));
-            for Fixture { bounds, centre, .. } in near.iter().map(|it| &fixtures[*it]) {
+            for FixedVolume { bounds, centre, .. } in near.iter().map(|it| &fixed_volumes[*it]) {
                 let (from, to) = (bounds[0][axis].max(min[axis]), bounds[1][axis].min(max[axis]));
                 let step = FINEST * ((to - from) / FINEST / MOST_LINES).max(1.0).log2().ceil().exp2();
                 let multiples = (from / step).floor() as i32 - 1..=(to / step).ceil() as i32 + 1;
@@ -59,7 +63,7 @@ impl Sheet {
         if lines[0].len() * lines[1].len() > MOST_SPOTS {
             return Err(Limit::Floor);
         }
-        Ok(Self { lines, patch: patch.clone(), near, places: Vec::new() })
+        Ok(Self { lines, patch: patch.clone(), near, sectors: Vec::new() })
     }
 
     fn spot(&self, index: usize) -> Vec3 {
@@ -83,16 +87,18 @@ impl Sheet {
         [(index % width + 1 < width).then_some(index + 1), (index / width + 1 < depth).then_some(index + width)]
     }
 
-    /// Adds the patch's places, and returns the steps from one to another.
-    pub fn divide(&mut self, fixtures: &[Fixture], places: &mut Vec<Place>) -> Vec<Stride> {
+    /// Adds the patch's sectors, and returns the steps from one to another.
+    pub fn divide(&mut self, fixed_volumes: &[FixedVolume], sectors: &mut Vec<Sector>) -> Vec<Edge> {
         let (width, count) = (self.lines[0].len(), self.lines[0].len() * self.lines[1].len());
         let (mut volumes, mut cuts) = (vec![Vec::new(); count], BTreeMap::<_, Vec<_>>::new());
-        for (position, fixture) in self.near.iter().map(|it| (*it, &fixtures[*it])) {
-            for index in self.spots_in(fixture.bounds[0] - FINEST, fixture.bounds[1]) {
+        for (position, fixed) in self.near.iter().map(|it| (*it, &fixed_volumes[*it])) {
+            for index in self.spots_in(fixed.bounds[0] - FINEST, fixed.bounds[1]) {
                 let spot = self.spot(index);
-                volumes[index].extend(fixture.holds(spot).then_some(fixture.volume));
+                if fixed.holds(spot) {
+                    volumes[index].push(fixed.volume);
+                }
                 let onward = self.onward(index).into_iter().flatten();
-                for next in onward.filter(|next| fixture.crossings(spot, self.spot(*next)) != [None; 2]) {
+                for next in onward.filter(|next| fixed.crossings(spot, self.spot(*next)) != [None; 2]) {
                     cuts.entry([index, next]).or_default().push(position);
                 }
             }
@@ -102,14 +108,14 @@ impl Sheet {
             if found[first].is_some() {
                 continue;
             }
-            let (place, mut members, mut next) = (Ix::new(places.len()), vec![first], 0);
-            found[first] = Some(place);
+            let (sector, mut members, mut next) = (Ix::new(sectors.len()), vec![first], 0);
+            found[first] = Some(sector);
             while let Some(&index) = members.get(next) {
                 next += 1;
-                let back = [(index % width > 0).then(|| index - 1), index.checked_sub(width)];
+                let back = [if index % width > 0 { Some(index - 1) } else { None }, index.checked_sub(width)];
                 for other in self.onward(index).into_iter().chain(back).flatten() {
                     if found[other].is_none() && !cuts.contains_key(&[index.min(other), index.max(other)]) {
-                        found[other] = Some(place);
+                        found[other] = Some(sector);
                         members.push(other);
                     }
                 }
@@ -117,7 +123,7 @@ impl Sheet {
             let spots = || members.iter().map(|it| self.spot(*it));
             let centre = spots().sum::<Vec3>() / members.len() as f32;
             let spot = spots().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre))).unwrap_or(centre);
-            places.push(Place {
+            sectors.push(Sector {
                 room: self.patch.room(),
                 gate: self.patch.gate.clone(),
                 carrier: self.patch.carrier,
@@ -127,20 +133,20 @@ impl Sheet {
                 passages: Vec::new(),
             });
         }
-        self.places = found.into_iter().flatten().collect();
-        let stride =
-            |(ends, past): ([usize; 2], _)| Stride { ends: ends.map(|it| (self.places[it], self.spot(it))), past };
-        cuts.into_iter().map(stride).collect()
+        self.sectors = found.into_iter().flatten().collect();
+        let edge =
+            |(ends, past): ([usize; 2], _)| Edge { ends: ends.map(|it| (self.sectors[it], self.spot(it))), past };
+        cuts.into_iter().map(edge).collect()
     }
 
-    /// The places of the spots around a point, the nearest first.
-    pub fn around(&self, point: Vec3) -> Vec<Ix<Place>> {
+    /// The sectors of the spots around a point, the nearest first.
+    pub fn around(&self, point: Vec3) -> Vec<Ix<Sector>> {
         let mut spots = Vec::from_iter(self.spots_in(point, point));
         spots.sort_by(|a, b| self.spot(*a).distance(point).total_cmp(&self.spot(*b).distance(point)));
-        spots.into_iter().map(|index| self.places[index]).collect()
+        spots.into_iter().map(|index| self.sectors[index]).collect()
     }
 
-    pub fn within(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = (Ix<Place>, Vec3)> {
-        self.spots_in(min, max).map(|index| (self.places[index], self.spot(index)))
+    pub fn within(&self, min: Vec3, max: Vec3) -> impl Iterator<Item = (Ix<Sector>, Vec3)> {
+        self.spots_in(min, max).map(|index| (self.sectors[index], self.spot(index)))
     }
 }

@@ -1,0 +1,75 @@
+//! Wipes from a state what makes no difference to the slice, so that states which differ only in that are one.
+
+use throughline_runtime::Value;
+use throughline_runtime::internal::{Aspect, Graph, Ix, Slot};
+use throughline_schemas::content::MissionStage;
+
+use super::{Game, GameState};
+use crate::analysis::{StateVar, StepKind, ValueSource};
+
+impl Game<'_> {
+    /// The values of slots are left to [`Self::representative`].
+    pub fn normalize(&self, GameState { logic, at }: &mut GameState) {
+        let (program, slice) = (self.analysis.compiled, &self.slice);
+        logic.retain_instances(|graph, state, is_awaited| {
+            slice.has(StateVar::Machine(graph)) && (is_awaited || !self.idle_states.contains(&(graph, state)))
+        });
+        logic.retain_zones(|zone| self.volumes.get(&zone.volume).is_some_and(|it| !it.is_enter_only));
+        let aspects = [
+            (StateVar::Time, Aspect::Time),
+            (StateVar::Talk, Aspect::Talk),
+            (StateVar::Matches, Aspect::Matches),
+            (StateVar::Strings, Aspect::Strings),
+            (StateVar::Agents, Aspect::Agents),
+            (StateVar::Carriers, Aspect::Spawned),
+            (StateVar::Ending, Aspect::Ending),
+        ];
+        for (var, aspect) in aspects {
+            if !slice.has(var) {
+                logic.forget(program, aspect);
+            }
+        }
+        if !program.items.values().any(|item| slice.has(StateVar::Slot(*item))) {
+            logic.forget(program, Aspect::SavedItems);
+        }
+        for object in logic.painted().filter(|it| !self.kinds.contains_key(&StepKind::Operate(*it))).collect::<Vec<_>>()
+        {
+            logic.forget(program, Aspect::Surface(object));
+        }
+        if self.analysis.settings.reductions.shortcuts
+            && let Some(cap) = self.analysis.values.cap(ValueSource::Visits)
+        {
+            logic.cap_visits(cap.try_into().unwrap_or(u32::MAX));
+        }
+        logic.shed(program);
+
+        let is_solved = |mission: &Graph| logic.states_of(*mission).any(|state| state >= MissionStage::Solved.into());
+        let used_up = self.single_use.iter().filter(|(_, missions)| missions.iter().all(is_solved));
+        at.objects.extend(used_up.map(|(piece, _)| (*piece, None)));
+        logic.retain_held(|object| slice.has(StateVar::Hands) && at.objects.get(&object) != Some(&None));
+        if !slice.has(StateVar::Hands) {
+            at.objects.clear();
+        }
+        if !slice.has(StateVar::Positions) {
+            at.players.fill(Ix::new(0));
+        }
+        if !slice.has(StateVar::Ways) {
+            at.motion = Default::default();
+        }
+        if !slice.has(StateVar::Carriers) {
+            at.copies.clear();
+        }
+        at.is_over &= slice.has(StateVar::Over);
+    }
+
+    /// The one value that stands for all those of a slot that no rule can tell apart.
+    pub fn representative(&self, slot: Ix<Slot>, value: Value) -> Value {
+        let (values, initial) = (&self.analysis.values, &self.analysis.compiled.slots[slot].initial);
+        match value {
+            _ if !self.analysis.settings.reductions.shortcuts => value,
+            _ if values.is_unread(ValueSource::Slot(slot)) => initial.clone(),
+            Value::Int(count) => Value::Int(values.cap(ValueSource::Slot(slot)).map_or(count, |cap| count.min(cap))),
+            _ => value,
+        }
+    }
+}
