@@ -78,13 +78,14 @@ fn cells(model: &Model) -> impl Iterator<Item = Suspect> {
 
 fn flags(model: &Model, graph: &StateGraph) -> Option<Suspect> {
     let states = || (0..graph.states.len() as u32).rev().take(SAMPLE).chain([0]).map(|number| graph.states.get(number));
-    let changing = Vec::from_iter(model.packing.cells.iter().filter_map(|cell| {
-        let CellKind::Flag(slot, _) = cell.kind else { return None };
+    let mut changing = Vec::new();
+    for cell in &model.packing.cells {
+        let CellKind::Flag(slot, _) = cell.kind else { continue };
         let first = cell.read(states().next()?);
-        states()
-            .any(|state| cell.read(state) != first)
-            .then_some((cell, &model.game.analysis.compiled.slots[slot].name))
-    }));
+        if states().any(|state| cell.read(state) != first) {
+            changing.push((cell, &model.game.analysis.compiled.slots[slot].name));
+        }
+    }
     let named = Vec::from_iter(changing.iter().take(4).map(|(_, name)| format!("`{name}`"))).join(", ");
     let together = |state: &[u64]| Vec::from_iter(changing.iter().map(|(cell, _)| cell.read(state) as u8));
     Some(Suspect {

@@ -1,7 +1,7 @@
 //! Finds the endings, nodes, lines and hooks that no play can reach.
 //!
-//! Most content turns up in the proofs' own searches, and most of the rest on a few random walks. Only what is left then
-//! needs a search of every state that it depends on.
+//! Most content turns up in the proofs' own searches, and most of the rest on a few random walks. Only what is left
+//! then needs a search of every state that it depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
 

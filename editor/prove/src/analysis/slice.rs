@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Rule, Rules, StateVar, StateVars, StepKind};
 
-/// It holds *every* writer of each state variable that it holds, with all that the writer reads. Anything less is unsound: the
-/// rule that is left out may be the one that takes the key away.
+/// It holds *every* writer of each state variable that it holds, with all that the writer reads. Anything less is
+/// unsound: the rule that is left out may be the one that takes the key away.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slice {
     /// Positions among the game's rules.

@@ -1,4 +1,4 @@
-//! Takes a step once for each way that it can go: each roll, each answer of the game, each sector to have stood in.
+//! Takes a step once for each way that it can go: each roll, each answer of the game, each sector to stand in.
 
 use std::sync::Arc;
 

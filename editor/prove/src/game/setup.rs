@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Affine3A;
 use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, Op, State};
-use throughline_schemas::content::{Object, Property, Target, TrackKind, Trigger, Verb, Volume};
+use throughline_schemas::content::{
+    Interaction, Object, Objective, Property, Target, TrackKind, Trigger, Verb, Volume,
+};
 use throughline_schemas::site::Site;
 
 use super::{Game, SearchMode, WatchedVolume};
@@ -128,10 +130,10 @@ impl<'a> Game<'a> {
     }
 
     fn find_single_use(&mut self) {
-        let (program, is_an_objectives) =
-            (self.analysis.compiled, |site: &Site| site.path.get(2) == Some(&"objective".into()));
+        let (project, program) = (self.analysis.project, self.analysis.compiled);
+        let is_an_objectives = |site: &Site| site.ancestors().any(|it| project.get::<Objective>(&it).is_some());
         // An author's own `Use` takes whatever is held.
-        let is_authored = |hook: &Hook| hook.cause.site().path.first() == Some(&"objects".into());
+        let is_authored = |hook: &Hook| project.get::<Interaction>(hook.cause.site()).is_some();
         if self.hooks().any(|(hook, _)| is_authored(hook) && matches!(hook.on, Occasion::Object(_, Verb::Use))) {
             return;
         }
@@ -173,7 +175,8 @@ impl<'a> Game<'a> {
         self.staying_volumes().next().is_some() || self.ground.has_links()
     }
 
-    /// What decides where players can walk with nothing coming of it, which links they can take, and which volumes they are in.
+    /// What decides where players can walk with nothing coming of it, which links they can take, and which volumes they
+    /// are in.
     pub fn geography(&self) -> StateVars {
         let program = self.analysis.compiled;
         let flags =

@@ -163,7 +163,7 @@ impl Ground {
         Edge { ends: ends.map(|end| (self.sector_of(end), end.position)), past: past.copied().collect() }
     }
 
-    /// The volumes, among some fixed volumes, that a straight way goes into and out of, in the order in which that comes.
+    /// The volumes, among those at `past`, that a straight way goes into and out of, in the order in which that comes.
     fn crossings(&self, [from, to]: [Vec3; 2], past: &[usize]) -> Vec<(Ix<Volume>, Trigger)> {
         let mut crossings = Vec::new();
         for fixed in past.iter().map(|it| &self.fixed_volumes[*it]) {

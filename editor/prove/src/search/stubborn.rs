@@ -2,9 +2,9 @@
 //!
 //! In each state it picks a *stubborn set* of step kinds, such that
 //! 1. every way to the goal takes a step of the set;
-//! 2. a step kind of the set that changes nothing now is only brought to life by a step kind of the set;
-//! 3. a step kind of the set that does change something neither disturbs nor is disturbed by any step kind outside it;
-//! 4. no step kind outside it can undo a part of the goal that one within it helps to bring about, nor the other way round.
+//! 2. a kind in the set that changes nothing now is only brought to life by a kind in the set;
+//! 3. a kind in the set that does change something neither disturbs nor is disturbed by any kind outside it;
+//! 4. no kind outside it can undo a part of the goal that one within it helps to bring about, nor the other way round.
 //!
 //! By 1 to 3, any way to the goal can be reordered to begin within the set, so a dead end of the reduced graph is a
 //! real one. By 2 to 4, any way to a dead end can be too, or can be followed by a step of the set and stay one, so if
@@ -115,8 +115,8 @@ impl Stubborn {
         Some(Self { goal: goal.clone(), groups, finishers, companions, chosen: Vec::new() })
     }
 
-    /// Which step kinds to take in the state that the model has just expanded, of which the `active` ones change something.
-    /// `None` for all.
+    /// Which step kinds to take in the state that the model has just expanded, of which the `active` ones change
+    /// something. `None` for all.
     pub fn choose(&mut self, model: &Model, state: &[u64], active: &[usize]) -> Option<&[bool]> {
         let mut is_active = vec![false; self.companions.len()];
         let mut left = 0;
