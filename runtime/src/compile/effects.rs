@@ -148,8 +148,10 @@ impl Compiler<'_> {
             Effect::Repair(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Repair),
             Effect::Wake(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Awake(true)),
             Effect::Sleep(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Awake(false)),
-            Effect::PickUp => Op::Carry(true),
-            Effect::PutDown => Op::Carry(false),
+            Effect::PickUp | Effect::PutDown => {
+                self.access.writes.insert(Resource::Carried);
+                Op::Carry(*effect == Effect::PickUp)
+            }
             Effect::Noise { loudness } => Op::Noise(*loudness),
             Effect::JoinMinigameQueue(minigame) => QueueOp::Join(self.resolve(minigame, payload)?).recorded(self),
             Effect::LeaveMinigameQueue => QueueOp::Leave.recorded(self),

@@ -90,6 +90,8 @@ pub enum Resource {
     Hands,
     /// Where players are.
     Positions,
+    /// What agents carry.
+    Carried,
     /// The spawned objects that carry volumes.
     Carriers,
     /// Every minigame's queue and matches.

@@ -59,7 +59,7 @@ impl StateVar {
             Resource::Ending(_) => Self::Ending,
             Resource::Function(_) | Resource::Chance => Self::Chance,
             Resource::Section(_) | Resource::AnySection => Self::Talk,
-            Resource::Agent(_) => Self::Agents,
+            Resource::Agent(_) | Resource::Carried => Self::Agents,
             Resource::Hands => Self::Hands,
             Resource::Positions => Self::Positions,
             Resource::Carriers => Self::Carriers,
