@@ -90,7 +90,7 @@ impl Fix {
     ) -> Option<Self> {
         let (level, _) = analysis.project.start_level()?;
         let program = analysis.program.compiled();
-        let map = program.map(program.find(&arena.minigame)?, &arena.name());
+        let map = program.minigames.map(program.find(&arena.minigame)?, &arena.name());
         let beside = map.and_then(|map| analysis.first_volume_of(map)).map(|(_, it)| (it.parent.clone(), it.position));
         let (parent, position) = beside.unwrap_or_default();
         let values = [Some(arena.minigame), arena.map, arena.variant];

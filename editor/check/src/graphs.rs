@@ -22,8 +22,13 @@ impl Analysis {
     /// The objects that players of a released game can come upon.
     pub(crate) fn shipped_objects(&self) -> impl Iterator<Item = &Object> {
         let program = self.program.compiled();
-        let is_debug = |object| program.lineage(object).any(|it| program.objects[it].content.debug);
-        program.objects.iter().filter(move |(index, it)| it.in_play && !is_debug(*index)).map(|(_, it)| &*it.content)
+        let is_debug = |object| program.levels.lineage(object).any(|it| program.levels.objects[it].content.debug);
+        program
+            .levels
+            .objects
+            .iter()
+            .filter(move |(index, it)| it.in_play && !is_debug(*index))
+            .map(|(_, it)| &*it.content)
     }
 }
 

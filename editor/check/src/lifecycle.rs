@@ -23,8 +23,10 @@ impl Analysis {
     /// The hooks of a map that set a phase, or the round.
     pub fn drivers(&self, map: Ix<Map>, step: Resource) -> Vec<Driver<'_>> {
         let program = self.program.compiled();
-        let hooks =
-            program.hooks_of(map).filter(|hook| program.hook_writes(*hook, step)).map(|hook| &program.hooks[hook]);
+        let hooks = program
+            .hooks_of(map)
+            .filter(|hook| program.hook_writes(*hook, step))
+            .map(|hook| &program.levels.hooks[hook]);
         let obstacle = |hook: &Hook| match (step, hook.on) {
             (Resource::Phase(Phase::Active), _) => self.keeps_from_activating(hook),
             (Resource::Round, Occasion::Volume(_, Trigger::RoundStart)) => Some("it waits for a round itself"),
@@ -39,17 +41,23 @@ impl Analysis {
             .first_volume_of(map)
             .and_then(|(site, volume)| volume.tags_with(MAP_TAG).next().map(|(index, _)| site.item("tags", index)));
         let program = self.program.compiled();
-        tag.unwrap_or_else(|| program.minigames[program.maps[map].minigame].cause.site().join("id"))
+        tag.unwrap_or_else(|| program.minigames.all[program.minigames.maps[map].minigame].cause.site().join("id"))
     }
 
     pub(crate) fn map_at(&self, site: &Site) -> Option<&Map> {
-        self.program.compiled().maps.iter().find(|(map, _)| self.site_of_map(*map) == *site).map(|(_, map)| map)
+        self.program
+            .compiled()
+            .minigames
+            .maps
+            .iter()
+            .find(|(map, _)| self.site_of_map(*map) == *site)
+            .map(|(_, map)| map)
     }
 
     pub(crate) fn first_volume_of(&self, map: Ix<Map>) -> Option<(&Site, &Volume)> {
         let program = self.program.compiled();
-        let is_own = |volume: &&Ix<Volume>| program.volumes[**volume].serves == Serves::Map(map);
-        let volumes = &program.maps[map].volumes;
+        let is_own = |volume: &&Ix<Volume>| program.levels.volumes[**volume].serves == Serves::Map(map);
+        let volumes = &program.minigames.maps[map].volumes;
         let first = volumes.iter().find(is_own).or(volumes.first())?;
         let site = &program.definition(*first).site;
         Some((site, self.project.get(site)?))
@@ -65,8 +73,9 @@ impl Analysis {
             self.has_error(&sets) && slips.any(|slip| slip.meant.as_ref().is_none_or(|set| self.set_writes(set, step)))
         };
         !self.knows_the_played_level()
-            || program.hooks_of(map).any(|hook| hides_it(&program.hooks[hook]))
+            || program.hooks_of(map).any(|hook| hides_it(&program.levels.hooks[hook]))
             || program
+                .levels
                 .hooks
                 .iter()
                 .any(|(index, it)| has_bad_tags(it) && (program.hook_writes(index, step) || hides_it(it)))
@@ -134,16 +143,17 @@ impl Analysis {
     /// Its own hooks cannot enable it, and nor can those that wait for ACTIVE.
     fn is_ever_enabled(&self, volume: Ix<Volume>) -> bool {
         let program = self.program.compiled();
-        let flag = program.volumes[volume].enabled;
+        let flag = program.levels.volumes[volume].enabled;
         let is_of_no_use = |block: &Block| {
-            let mut around = program.hooks.values().filter(|hook| hook.cause.site().contains(block.cause.site()));
+            let mut around =
+                program.levels.hooks.values().filter(|hook| hook.cause.site().contains(block.cause.site()));
             around
                 .any(|hook| matches!(hook.on, Occasion::Volume(of, trigger) if of == volume || comes_too_late(trigger)))
         };
         let enables = |op: &Op| matches!(op, Op::Set(slot, Expr::Constant(Value::Bool(true))) if *slot == flag);
         let mut writers = program.blocks.values().filter(|block| block.access.writes.contains(&Resource::Slot(flag)));
         program.slots[flag].initial == Value::Bool(true)
-            || self.doubts.cover(Kind::Volume, &program.volumes[volume].id)
+            || self.doubts.cover(Kind::Volume, &program.levels.volumes[volume].id)
             || writers.any(|block| block.all_ops().any(enables) && !is_of_no_use(block))
     }
 }

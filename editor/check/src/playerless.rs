@@ -29,7 +29,11 @@ pub const BY_A_MATCH: &str = "a match sets it off";
 
 /// The hooks that fire for a match as a whole.
 pub fn hooks_of_matches(program: &Compiled) -> impl Iterator<Item = &Hook> {
-    program.hooks.values().filter(|hook| matches!(hook.on, Occasion::Volume(_, trigger) if trigger.is_of_a_match()))
+    program
+        .levels
+        .hooks
+        .values()
+        .filter(|hook| matches!(hook.on, Occasion::Volume(_, trigger) if trigger.is_of_a_match()))
 }
 
 pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
@@ -37,10 +41,10 @@ pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
     for hook in hooks_of_matches(program) {
         pending.extend(hook.blocks().map(|block| (Place::Effects(block), (hook.cause.site().join("on"), BY_A_MATCH))));
     }
-    for block in program.match_timers.values().map(|timer| timer.on_elapsed) {
+    for block in program.minigames.timers.values().map(|timer| timer.on_elapsed) {
         pending.push((Place::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));
     }
-    for (graph, machine) in program.machines().filter(|(_, machine)| machine.owner == Owner::Party) {
+    for (graph, machine) in program.machines.iter().filter(|(_, machine)| machine.owner == Owner::Party) {
         if machine.automatic {
             pending.extend(start(program, graph).map(|place| (place, (machine.cause.site().join("id"), AT_THE_START))));
         } else if !matches!(graph, Graph::Flow(_)) {
@@ -54,7 +58,7 @@ pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
             continue;
         }
         if let Place::Machine(graph) = place {
-            for state in program.machine(graph).states.values() {
+            for state in program.machines.get(graph).states.values() {
                 for timed in open_transitions(program, state).filter(|it| it.after > Time::ZERO) {
                     pending
                         .extend(taking(graph, state, timed).map(|next| (next, (timed.cause.site().clone(), ON_TIME))));
@@ -72,7 +76,7 @@ fn successors(program: &Compiled, place: Place) -> BTreeSet<Place> {
     match place {
         Place::Effects(block) => started_by(program, &program.blocks[block].ops, &mut next),
         Place::Timeline(timeline) => {
-            let timeline = &program.timelines[timeline];
+            let timeline = &program.timelines.all[timeline];
             next.insert(Place::Effects(timeline.on_start));
             next.extend((!timeline.looping).then_some(Place::Effects(timeline.on_end)));
             next.extend(timeline.cues.iter().filter_map(|cue| match &cue.action {
@@ -82,7 +86,7 @@ fn successors(program: &Compiled, place: Place) -> BTreeSet<Place> {
             }));
         }
         Place::State(graph, state) => {
-            let state = &program.machine(graph).states[state];
+            let state = &program.machines.get(graph).states[state];
             next.insert(Place::Effects(state.on_enter));
             next.extend(state.plays.as_ref().map(|call| Place::Timeline(call.timeline)));
             next.extend(open_transitions(program, state).flat_map(|it| taking(graph, state, it)));
@@ -101,10 +105,10 @@ fn started_by(program: &Compiled, ops: &[Op], next: &mut BTreeSet<Place>) {
             Op::RunFlow { flow, then, .. } => {
                 next.extend(start(program, Graph::Flow(*flow)).chain(then.map(Place::Effects)))
             }
-            Op::StartQuest(quest) if program.quests[*quest].owner == Owner::Party => {
+            Op::StartQuest(quest) if program.machines.quests[*quest].owner == Owner::Party => {
                 next.extend(start(program, Graph::Quest(*quest)))
             }
-            Op::StartMission(mission) if program.missions[*mission].machine.owner == Owner::Party => {
+            Op::StartMission(mission) if program.machines.missions[*mission].machine.owner == Owner::Party => {
                 next.insert(Place::State(Graph::Mission(*mission), MissionStage::Running.into()));
             }
             Op::After(_, block) => drop(next.insert(Place::Effects(*block))),
@@ -115,7 +119,7 @@ fn started_by(program: &Compiled, ops: &[Op], next: &mut BTreeSet<Place>) {
 }
 
 fn start(program: &Compiled, graph: Graph) -> impl Iterator<Item = Place> + use<> {
-    program.machine(graph).start.map(|state| Place::State(graph, state)).into_iter().chain([Place::Machine(graph)])
+    program.machines.get(graph).start.map(|state| Place::State(graph, state)).into_iter().chain([Place::Machine(graph)])
 }
 
 fn taking(graph: Graph, from: &State, transition: &Transition) -> impl Iterator<Item = Place> + use<> {

@@ -39,11 +39,17 @@ impl Analysis {
             arrivals.push(Vec3::ZERO);
         }
         let program = self.program.compiled();
-        let groups =
-            program.missions.values().filter_map(|mission| mission.room.as_ref()).flat_map(|(_, groups)| groups);
+        let groups = program
+            .machines
+            .missions
+            .values()
+            .filter_map(|mission| mission.room.as_ref())
+            .flat_map(|(_, groups)| groups);
         for &group in groups.filter(|group| program.definition(**group).site.file == site.file) {
-            let poses = program.objects[group].children.iter().copied().chain([group]);
-            arrivals.extend(poses.map(|pose| Vec3::from(program.placed_within(pose, Affine3A::IDENTITY).translation)));
+            let poses = program.levels.objects[group].children.iter().copied().chain([group]);
+            arrivals.extend(
+                poses.map(|pose| Vec3::from(program.levels.placed_within(pose, Affine3A::IDENTITY).translation)),
+            );
         }
         arrivals
     }

@@ -69,7 +69,7 @@ impl<'a> Assumptions<'a> {
                 "An agent may sense what it looks for, and its action may succeed or fail, at any moment.",
             ),
             (
-                program.objects.values().any(|it| it.content.debug),
+                program.levels.objects.values().any(|it| it.content.debug),
                 "Debug objects, and the cheats on them, are not there.",
             ),
         ];
@@ -83,7 +83,7 @@ impl<'a> Assumptions<'a> {
                 sentences.push(sentence.into());
             }
         }
-        if let Some(names) = listed(self.roaming.iter().map(|volume| &program.volumes[*volume].id)) {
+        if let Some(names) = listed(self.roaming.iter().map(|volume| &program.levels.volumes[*volume].id)) {
             sentences.push(format!(
                 "A volume that moves or floats can be entered, or avoided, where it starts out: {names}."
             ));
@@ -112,7 +112,7 @@ impl<'a> Assumptions<'a> {
         }
         let is_called =
             |function: Ix<Function>| program.accesses().any(|(_, it)| it.reads.contains(&Resource::Function(function)));
-        for (_, function) in program.functions.iter().filter(|(it, _)| is_called(*it)) {
+        for (_, function) in program.declared.functions.iter().filter(|(it, _)| is_called(*it)) {
             let range = values(QuestionKey::Function(function.id.shared()).range(analysis));
             sentences.push(format!("The game can answer `{}` with any of {range}, each time anew.", function.id));
         }

@@ -67,10 +67,10 @@ fn cells(model: &Model) -> impl Iterator<Item = Suspect> {
             site: site_of(model, *slot),
         }),
         CellKind::Machine(graph, interner) => Some(Suspect {
-            name: format!("`{}`", program.machine(*graph).id),
+            name: format!("`{}`", program.machines.get(*graph).id),
             values: interner.pieces.len(),
             advice: "have fewer of its tasks open at once, or let fewer other things depend on it",
-            site: Some(program.machine(*graph).cause.site().clone()),
+            site: Some(program.machines.get(*graph).cause.site().clone()),
         }),
         CellKind::Flag(..) => None,
     })
@@ -119,7 +119,7 @@ fn rests(model: &Model) -> Vec<Suspect> {
         let values = alone(&|logic| forget_all_but(logic, Some(aspect))) / bare.max(1);
         Suspect { name: name.into(), values, advice, site: None }
     });
-    let flows = program.machines().filter(|(graph, _)| matches!(graph, Graph::Flow(_))).map(|(graph, flow)| {
+    let flows = program.machines.iter().filter(|(graph, _)| matches!(graph, Graph::Flow(_))).map(|(graph, flow)| {
         let runs = pieces.iter().rev().take(SAMPLE).map(|logic| Vec::from_iter(logic.states_of(graph)));
         Suspect {
             name: format!("the runs of `{}`", flow.id),

@@ -62,7 +62,7 @@ impl<'a> Judge<'a> {
             answers.extend(machines.into_iter().zip(own));
         }
         let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states })| {
-            let machine = program.machine(graph);
+            let machine = program.machines.get(graph);
             let content =
                 Content { kind: graph.parts().0, name: machine.id.clone(), site: machine.cause.site().clone() };
             Part { content, verdict, states }
@@ -75,7 +75,8 @@ impl<'a> Judge<'a> {
 
     /// Quests and missions that depend on much the same share one search.
     fn groups(&self) -> Vec<(Slice, Vec<Graph>)> {
-        let machines = self.analysis.compiled.machines().map(|(it, _)| it).filter(|it| !matches!(it, Graph::Flow(_)));
+        let machines =
+            self.analysis.compiled.machines.iter().map(|(it, _)| it).filter(|it| !matches!(it, Graph::Flow(_)));
         let mut slices = Vec::from_iter(machines.map(|machine| (self.slice([StateVar::Machine(machine)]), machine)));
         slices.sort_by_key(|(slice, _)| Reverse(slice.vars.len()));
         let mut groups = Vec::<(Slice, Vec<_>)>::new();

@@ -59,11 +59,11 @@ impl Milestone {
             Self::State(kind, id, _) => {
                 StateVar::Machine(program.graph(*kind, id).filter(|it| !matches!(it, Graph::Flow(_)))?)
             }
-            Self::Opening(door) => StateVar::Slot(program.doors[program.find::<Door>(door)?]),
+            Self::Opening(door) => StateVar::Slot(program.levels.doors[program.find::<Door>(door)?]),
             Self::Grab(_) => StateVar::Hands,
-            Self::Item(item) => StateVar::Slot(program.items[program.find::<Item>(item)?]),
-            Self::Tag(tag) => StateVar::Slot(program.tags[program.find::<Tag>(tag)?]),
-            Self::Flag(variable) => StateVar::Slot(program.variables[program.find::<Variable>(variable)?]),
+            Self::Item(item) => StateVar::Slot(program.declared.items[program.find::<Item>(item)?]),
+            Self::Tag(tag) => StateVar::Slot(program.declared.tags[program.find::<Tag>(tag)?]),
+            Self::Flag(variable) => StateVar::Slot(program.declared.variables[program.find::<Variable>(variable)?]),
             Self::Signal(signal) => StateVar::Signal(program.find::<Signal>(signal)?),
             Self::Phase(..) => StateVar::Matches,
             Self::Section(_) | Self::Line(_) | Self::Hook(..) => return None,

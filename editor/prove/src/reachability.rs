@@ -60,7 +60,7 @@ impl<'a> Reachability<'a> {
                 Source::StateVar(StateVar::Ending),
             );
         }
-        for (graph, machine) in program.machines() {
+        for (graph, machine) in program.machines.iter() {
             let kind = match graph {
                 Graph::Quest(_) => Kind::Node,
                 Graph::Flow(_) => Kind::FlowState,
@@ -88,7 +88,7 @@ impl<'a> Reachability<'a> {
                 );
             }
         }
-        for section in program.sections.values() {
+        for section in program.dialogue.sections.values() {
             let milestone = Milestone::Section(section.id.clone());
             add(
                 Kind::Section,
@@ -98,7 +98,7 @@ impl<'a> Reachability<'a> {
                 Source::StateVar(StateVar::Talk),
             );
         }
-        for (beat, line) in program.beats.values().filter_map(|beat| Some((beat, beat.act.line()?))) {
+        for (beat, line) in program.dialogue.beats.values().filter_map(|beat| Some((beat, beat.act.line()?))) {
             add(
                 Kind::Line,
                 line.id.to_string(),
@@ -109,7 +109,7 @@ impl<'a> Reachability<'a> {
         }
         for (index, rule) in analysis.rules.all.iter().enumerate() {
             let Origin::Hook(hook) = rule.origin else { continue };
-            let hook = &program.hooks[hook];
+            let hook = &program.levels.hooks[hook];
             // Those that a mission makes for its objective are no content of their own.
             if let Some((kind @ (Kind::Hook | Kind::Interaction), _)) =
                 analysis.project.at(hook.cause.site()).and_then(|it| it.identity())

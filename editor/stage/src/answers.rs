@@ -38,7 +38,7 @@ pub fn value_from_json(json: &str) -> Option<Value> {
 
 /// Text needs no quotes, even where it looks like a number.
 pub fn typed_value(program: &Compiled, variable: &str, typed: &str) -> Value {
-    let slot = program.find::<Variable>(variable).map(|variable| &program.slots[program.variables[variable]]);
+    let slot = program.find::<Variable>(variable).map(|variable| &program.slots[program.declared.variables[variable]]);
     let holds_text = slot.is_some_and(|slot| matches!(slot.initial, Value::Text(_)));
     value_from_json(typed).filter(|value| !holds_text || matches!(value, Value::Text(_))).unwrap_or(typed.into())
 }

@@ -83,8 +83,8 @@ pub fn stops(track: &PropertyTrack, duration: Time) -> Vec<(Time, &KeyValue)> {
 /// Each call of a timeline that can give it arguments.
 fn calls(program: &Compiled) -> impl Iterator<Item = &Call> {
     let ops = program.blocks.values().flat_map(|block| block.all_ops());
-    let cues = program.timelines.values().flat_map(|timeline| &timeline.cues);
-    let states = program.flows.values().flat_map(|flow| flow.states.values());
+    let cues = program.timelines.all.values().flat_map(|timeline| &timeline.cues);
+    let states = program.machines.flows.values().flat_map(|flow| flow.states.values());
     (ops.filter_map(|op| if let Op::Run { call, .. } = op { Some(call) } else { None }))
         .chain(cues.filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some(call) } else { None }))
         .chain(states.filter_map(|state| state.plays.as_ref()))
@@ -93,7 +93,7 @@ fn calls(program: &Compiled) -> impl Iterator<Item = &Call> {
 /// What a key can be, as far as that is written down.
 fn values_of(program: &Compiled, timeline: Ix<Timeline>, key: &KeyValue) -> Vec<Value> {
     let KeyValue::Parameter(id) = key else { return key.literal().iter().map(Value::from_literal).collect() };
-    let parameters = &program.timelines[timeline].parameters;
+    let parameters = &program.timelines.all[timeline].parameters;
     let Some(position) = parameters.iter().position(|it| *it.id == **id) else { return Vec::new() };
     let mut values = vec![parameters[position].default.clone()];
     for (given, argument) in calls(program).filter(|call| call.timeline == timeline).flat_map(|call| &call.arguments) {
@@ -107,11 +107,11 @@ fn values_of(program: &Compiled, timeline: Ix<Timeline>, key: &KeyValue) -> Vec<
 /// The channels of some objects.
 pub fn channels(program: &Compiled, objects: &BTreeSet<Ix<Object>>) -> Vec<Channel> {
     let mut channels = BTreeMap::<_, (Channel, Vec<_>)>::new();
-    for (index, timeline) in program.timelines.iter().filter(|(_, it)| !it.cosmetic) {
+    for (index, timeline) in program.timelines.all.iter().filter(|(_, it)| !it.cosmetic) {
         for (_, track) in timeline.moving_tracks() {
             for object in program.possible_targets(&track.target).into_iter().filter(|it| objects.contains(it)) {
                 let (channel, tracks) = channels.entry((object, track.property.name())).or_insert_with(|| {
-                    let first = program.objects[object].content.get(&track.property);
+                    let first = program.levels.objects[object].content.get(&track.property);
                     let values = first.iter().map(Value::from_literal).collect();
                     (Channel { object, property: track.property.clone(), values }, Vec::new())
                 });
@@ -126,7 +126,7 @@ pub fn channels(program: &Compiled, objects: &BTreeSet<Ix<Object>>) -> Vec<Chann
         }
     }
     let moved = Vec::from_iter(channels.keys().map(|(object, _)| *object));
-    let is_within = |inner, outer| program.lineage(inner).any(|it| it == outer);
+    let is_within = |inner, outer| program.levels.lineage(inner).any(|it| it == outer);
     for (channel, tracks) in channels.values_mut() {
         // The values of channels that bear on one solid multiply.
         let related = moved.iter().filter(|it| is_within(**it, channel.object) || is_within(channel.object, **it));

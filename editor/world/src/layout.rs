@@ -93,7 +93,7 @@ impl Layout {
             let (Some(index), Ok(Some(surface))) = (program.find(&object.id), surface) else { continue };
             let is_filled = matches!(object.look, Look::Box | Look::Sphere | Look::Cylinder);
             if program.is_solid(index) {
-                let (id, lineage) = (object.id.shared(), program.lineage(index).collect());
+                let (id, lineage) = (object.id.shared(), program.levels.lineage(index).collect());
                 let place = affine(object.position, object.rotation, object.scale);
                 solids.push(Solid { id, lineage, shape: Shape(surface.clone()), place, is_filled });
             }

@@ -37,13 +37,14 @@ impl Movers {
         let bearers = BTreeSet::from_iter(solids.iter().flat_map(|solid| solid.lineage.iter().copied()));
         let mut movers = Self { channels: channels(program, &bearers), all: Vec::new() };
         let mut moving = BTreeSet::from_iter(movers.channels.iter().map(|channel| channel.object));
-        moving.extend(bearers.iter().filter(|it| program.interactions(**it, Verb::Push).next().is_some()));
+        moving.extend(bearers.iter().filter(|it| program.levels.interactions(**it, Verb::Push).next().is_some()));
 
         let (mut fixed, mut parts) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for mut solid in solids {
             let depth = solid.lineage.iter().position(|it| moving.contains(it));
-            let below =
-                solid.lineage[..depth.unwrap_or(solid.lineage.len())].iter().map(|it| &program.objects[*it].content);
+            let below = solid.lineage[..depth.unwrap_or(solid.lineage.len())]
+                .iter()
+                .map(|it| &program.levels.objects[*it].content);
             solid.place =
                 below.clone().fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner);
             if below.clone().any(|object| !object.visible) {
@@ -59,11 +60,11 @@ impl Movers {
     }
 
     fn mover(&self, program: &Compiled, object: Ix<Object>, parts: Vec<Solid>) -> Mover {
-        let lineage = Vec::from_iter(program.lineage(object));
+        let lineage = Vec::from_iter(program.levels.lineage(object));
         let channels =
             Vec::from_iter((0..self.channels.len()).filter(|it| lineage.contains(&self.channels[*it].object)));
         let count = channels.iter().fold(1, |count: usize, it| count.saturating_mul(self.channels[*it].values.len()));
-        let has_known_poses = count <= MOST_POSES && program.model(object, Verb::Push).is_none();
+        let has_known_poses = count <= MOST_POSES && program.levels.model(object, Verb::Push).is_none();
 
         let place = |mut pose: usize| {
             let mut values = Vec::new();
@@ -95,7 +96,7 @@ impl Movers {
 
 /// An object's place within its parent, or `None` if it is hidden.
 fn local(program: &Compiled, object: Ix<Object>, values: &[(&Channel, &Value)]) -> Option<Affine3A> {
-    let content = &program.objects[object].content;
+    let content = &program.levels.objects[object].content;
     let (mut position, mut rotation, mut scale) =
         (content.position.into(), content.rotation.quat(), content.scale.into());
     let mut visible = content.visible;

@@ -41,9 +41,9 @@ impl World {
         let (mut art, mut parts) = (Vec::new(), vec![part]);
         while let Some(part) = parts.pop().filter(|_| !self.layout.shapes.is_empty()) {
             art.extend(self.layout.shapes.get(&part).map(|shape| (shape.0.clone(), place(part))));
-            parts.extend(&program.objects[part].children);
+            parts.extend(&program.levels.objects[part].children);
         }
-        Target { object, art, place: place(part), reach: program.objects[object].content.reach as f32 }
+        Target { object, art, place: place(part), reach: program.levels.objects[object].content.reach as f32 }
     }
 
     /// The doors and the poses of movers that are in a box, each with the sight in which it alone is up.

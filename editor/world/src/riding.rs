@@ -58,10 +58,14 @@ impl World {
     /// The mover that an object goes with from the start: one that it hangs from, or if it is loose, one that it lies on.
     pub fn bearer(&self, program: &Compiled, object: Ix<Object>) -> Option<usize> {
         let above =
-            program.lineage(object).find_map(|it| self.movers().all.iter().position(|mover| mover.object == it));
+            program.levels.lineage(object).find_map(|it| self.movers().all.iter().position(|mover| mover.object == it));
         above.or_else(|| {
-            let loose = program.model(object, Verb::Grab)?;
-            self.mover_under(loose, &program.placed_within(loose, Affine3A::IDENTITY), &self.movers().first_places())
+            let loose = program.levels.model(object, Verb::Grab)?;
+            self.mover_under(
+                loose,
+                &program.levels.placed_within(loose, Affine3A::IDENTITY),
+                &self.movers().first_places(),
+            )
         })
     }
 }

@@ -1,13 +1,13 @@
 //! Types the calls in an expression: of built-ins, and of the game's own functions.
 
-use throughline_schemas::content::{Function, Item, Quest, Section, Tag};
+use throughline_schemas::content::{Function, Item, Quest, Tag};
 use throughline_schemas::expression::{Form, Operator, Syntax, Word, id_argument};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Code;
 
 use super::expression::{BOOL, INT, NUMBER, TEXT, Type, Typed, Typer};
 use crate::Value;
-use crate::program::{BuiltIn, Expr, Graph, Resource, SectionReading, Target};
+use crate::program::{BuiltIn, Expr, SectionReading, Target};
 
 impl Typer<'_, '_> {
     fn require_count(&mut self, function: &Word, given: &[Syntax], takes: usize) -> Option<()> {
@@ -29,10 +29,10 @@ impl Typer<'_, '_> {
     pub fn call(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
         // The project's own functions come first, so that a new built-in never changes what a project means.
         if let Some(index) = self.compiler.program.find::<Function>(function.text) {
-            let Function { takes, returns, .. } = self.compiler.program.functions[index].clone();
+            let Function { takes, returns, .. } = self.compiler.program.declared.functions[index].clone();
             let takes: Vec<_> = takes.into_iter().map(Type::Plain).collect();
             let (arguments, _) = self.arguments(function, arguments, &takes)?;
-            return Some((Expr::Ask(self.compiler.read(index), arguments), Type::Plain(returns)));
+            return Some((Expr::Ask(index, arguments), Type::Plain(returns)));
         }
         match id_argument(function.text) {
             Some(Kind::Section) => return self.ask_of_section(function, arguments),
@@ -58,11 +58,6 @@ impl Typer<'_, '_> {
             "player_count" => (BuiltIn::PlayerCount, &[], Some(INT)),
             _ => return self.unknown(&[Kind::Function.into()], function),
         };
-        self.compiler.access.reads.extend(match built_in {
-            BuiltIn::Dice | BuiltIn::Between | BuiltIn::Random => Some(Resource::Chance),
-            BuiltIn::PlayerCount => Some(Resource::Players),
-            _ => None,
-        });
         let (arguments, types) = self.arguments(function, arguments, takes)?;
         let widest = if types.contains(&NUMBER) { NUMBER } else { INT };
         Some((Expr::BuiltIn(built_in, arguments), returns.unwrap_or(widest)))
@@ -105,23 +100,17 @@ impl Typer<'_, '_> {
     /// A bare name is the section's id. Anything else is text that holds one.
     fn ask_of_section(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
         self.require_count(function, arguments, 1)?;
-        let (target, known) = match &arguments[0] {
+        let target = match &arguments[0] {
             Syntax { form: Form::Name(text), span } => {
-                let section = self.resolve::<Section>(&Word { text, span: span.clone() })?;
-                (Target::Section(self.compiler.read(section)), Some(section))
+                Target::Section(self.resolve(&Word { text, span: span.clone() })?)
             }
-            other => {
-                self.compiler.access.reads.insert(Resource::AnySection);
-                (Target::Computed(Box::new(self.expect(other, TEXT)?)), None)
-            }
+            other => Target::Computed(Box::new(self.expect(other, TEXT)?)),
         };
-        let reading = match function.text {
-            "available" => return Some((Expr::Section(SectionReading::Available, target), BOOL)),
-            "visits" => SectionReading::Visits,
-            _ => SectionReading::Plays,
-        };
-        self.compiler.program.visits_read.insert(known);
-        Some((Expr::Section(reading, target), INT))
+        Some(match function.text {
+            "available" => (Expr::Section(SectionReading::Available, target), BOOL),
+            "visits" => (Expr::Section(SectionReading::Visits, target), INT),
+            _ => (Expr::Section(SectionReading::Plays, target), INT),
+        })
     }
 
     fn call_with_id(&mut self, function: &Word, kind: Kind, arguments: &[Syntax]) -> Option<Typed> {
@@ -132,15 +121,14 @@ impl Typer<'_, '_> {
         let word = Word { text, span: span.clone() };
         if kind == Kind::Tag {
             let tag = self.resolve::<Tag>(&word)?;
-            return Some((Expr::Slot(self.compiler.read(tag)), BOOL));
+            return Some((Expr::Slot(self.compiler.slot(tag)), BOOL));
         }
         if kind == Kind::Quest {
             let quest = self.resolve::<Quest>(&word)?;
-            self.compiler.program.counted.insert(Graph::Quest(quest));
-            return Some((Expr::Progress(self.compiler.read(quest)), INT));
+            return Some((Expr::Progress(quest), INT));
         }
         let item = self.resolve::<Item>(&word)?;
-        let count = Expr::Slot(self.compiler.read(item));
+        let count = Expr::Slot(self.compiler.slot(item));
         Some(match function.text {
             "item_count" => (count, INT),
             _ => (Expr::binary(Operator::Greater, count, Expr::constant(0)), BOOL),

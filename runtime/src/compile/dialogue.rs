@@ -9,39 +9,37 @@ use throughline_schemas::phrase::{parse, parse_without_markup};
 use throughline_schemas::site::{Site, Step};
 
 use super::expression::TEXT;
-use super::{Compiler, entries};
+use super::{Compiler, entries, phrase};
 use crate::program::{Act, Beat, Dialogue, Expr, Gate, Ix, Line, Section, Target, Test};
 use crate::save::fingerprint;
 
-impl Compiler<'_> {
-    pub fn dialogues(&mut self) {
-        let mut tagged = Vec::new();
-        let sections = self.project.all::<content::Dialogue>().flat_map(|(_, dialogue)| &dialogue.sections);
-        self.program.beats.reserve(sections.map(|section| section.rows.len() + 1).sum());
-        for (site, dialogue) in self.project.all::<content::Dialogue>() {
-            let compiled = Dialogue { owner: dialogue.owner, selection: dialogue.selection, frozen: Vec::new() };
-            let index = self.program.dialogues.push(compiled);
-            for (site, section) in entries(&site, "sections", &dialogue.sections) {
-                let own = Ix::new(self.program.sections.values().len());
-                let mut script =
-                    Script { compiler: self, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
-                let compiled = script.section(section, &site);
-                self.program.sections.push(compiled);
-                tagged.extend(self.head(section, &site).filter(|head| *head != own).map(|head| (head, own)));
-            }
-        }
-        for (head, member) in tagged {
-            self.program.sections[head].candidates.push(member);
-            self.program.sections[member].head = head;
+pub fn compile(compiler: &mut Compiler) {
+    let mut tagged = Vec::new();
+    let sections = compiler.project.all::<content::Dialogue>().flat_map(|(_, dialogue)| &dialogue.sections);
+    compiler.program.dialogue.beats.reserve(sections.map(|section| section.rows.len() + 1).sum());
+    for (site, dialogue) in compiler.project.all::<content::Dialogue>() {
+        let compiled = Dialogue { owner: dialogue.owner, selection: dialogue.selection, frozen: Vec::new() };
+        let index = compiler.program.dialogue.dialogues.push(compiled);
+        for (site, section) in entries(&site, "sections", &dialogue.sections) {
+            let own = Ix::new(compiler.program.dialogue.sections.len());
+            let mut script =
+                Script { compiler: compiler, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
+            let compiled = script.section(section, &site);
+            compiler.program.dialogue.sections.push(compiled);
+            tagged.extend(resolve_head(compiler, section, &site).filter(|head| *head != own).map(|head| (head, own)));
         }
     }
+    for (head, member) in tagged {
+        compiler.program.dialogue.sections[head].candidates.push(member);
+        compiler.program.dialogue.sections[member].head = head;
+    }
+}
 
-    fn head(&mut self, section: &content::Section, site: &Site) -> Option<Ix<content::Section>> {
-        let head = self.resolve(section.tag.as_ref()?, &site.join("tag"))?;
-        let (id, further) = self.content(head).map(|head| (&head.id, head.head()))?;
-        let message = format!("`{id}` is itself an alternative to `{further}`: give that as the tag");
-        self.require(id == further, site.join("tag"), &message).map(|()| head)
-    }
+fn resolve_head(compiler: &mut Compiler, section: &content::Section, site: &Site) -> Option<Ix<content::Section>> {
+    let head = compiler.resolve(section.tag.as_ref()?, &site.join("tag"))?;
+    let (id, further) = compiler.content(head).map(|head| (&head.id, head.head()))?;
+    let message = format!("`{id}` is itself an alternative to `{further}`: give that as the tag");
+    compiler.require(id == further, site.join("tag"), &message).map(|()| head)
 }
 
 struct Script<'a, 'p> {
@@ -73,7 +71,7 @@ fn joins(expr: &Expr) -> usize {
 
 impl Script<'_, '_> {
     fn section(&mut self, section: &Arc<content::Section>, site: &Site) -> Section {
-        let (first, places) = (self.compiler.program.beats.values().len(), outline(&section.rows));
+        let (first, places) = (self.compiler.program.dialogue.beats.len(), outline(&section.rows));
         let (after, beat) = (sequels(&places), |row: usize| Ix::new(first + row));
         let mut row = site.item("rows", 0).join("is");
         for (at, Row { is, .. }) in section.rows.iter().enumerate() {
@@ -86,28 +84,30 @@ impl Script<'_, '_> {
             let (gate, act) = self.statement(is, site);
             let members = match act {
                 Act::Choice(_) | Act::Alternative(_) if place.first == at => group(&places, at).map(beat).collect(),
-                Act::Choice(_) | Act::Alternative(_) => self.compiler.program.beats[beat(place.first)].group.clone(),
+                Act::Choice(_) | Act::Alternative(_) => {
+                    self.compiler.program.dialogue.beats[beat(place.first)].group.clone()
+                }
                 _ => Arc::default(),
             };
-            let index = self.compiler.program.beats.push(Beat {
+            let index = self.compiler.program.dialogue.beats.push(Beat {
                 cause: self.compiler.cause(site),
                 section: self.section,
                 id: is.id().map(Id::shared),
-
                 gate,
                 act,
                 then: beat(if place.end > at + 1 { at + 1 } else { after[at] }),
                 otherwise: beat(place.next.filter(|_| is_branch).unwrap_or(after[at])),
                 group: members,
             });
-            is.id().into_iter().for_each(|_| _ = self.compiler.program.lines.push(index));
+            if is.id().is_some() {
+                self.compiler.program.dialogue.lines.push(index);
+            }
         }
         let (cause, end) = (self.compiler.cause(site), beat(places.len()));
-        self.compiler.program.beats.push(Beat {
+        self.compiler.program.dialogue.beats.push(Beat {
             cause: cause.clone(),
             section: self.section,
             id: None,
-
             gate: Gate::default(),
             act: Act::Return,
             then: end,
@@ -133,7 +133,7 @@ impl Script<'_, '_> {
                 guard: self.compiler.guard(condition, &site),
                 frozen: self.freezes.then(|| fingerprint(condition)),
             };
-            self.compiler.program.dialogues[self.dialogue].frozen.extend(self.freezes.then_some(test));
+            self.compiler.program.dialogue.dialogues[self.dialogue].frozen.extend(self.freezes.then_some(test));
             gate.specificity += 1 + joins(&self.compiler.program.guards[test.guard].expr);
             gate.tests.push(test);
         }
@@ -150,50 +150,54 @@ impl Script<'_, '_> {
             }
             _ => (None, false),
         };
-        let act = self.compiler.noting(site, |compiler| match statement {
-            Statement::Say(line) => Act::Say(compiler.line(line, &payload)),
-            Statement::Choice(line) => Act::Choice(compiler.line(line, &payload)),
-            Statement::Alternative(line) => Act::Alternative(compiler.line(line, &payload)),
+        let compiler = &mut *self.compiler;
+        let act = match statement {
+            Statement::Say(line) => Act::Say(compile_line(compiler, line, &payload)),
+            Statement::Choice(line) => Act::Choice(compile_line(compiler, line, &payload)),
+            Statement::Alternative(line) => Act::Alternative(compile_line(compiler, line, &payload)),
             Statement::Do(effect) => {
-                Act::Do(compiler.block_of(&payload, |this| Vec::from_iter(this.noted_effect(effect, payload.clone()))))
+                let op = compiler.noted_effect(effect, payload.clone());
+                Act::Do(compiler.block_of(op, &payload))
             }
             Statement::Command { words, .. } => {
-                Act::Command(compiler.phrase(words, site, "words", parse_without_markup))
+                Act::Command(phrase::compile_phrase(compiler, words, site, "words", parse_without_markup))
             }
-            Statement::Jump(to) => compiler.destination(to, &payload).map_or(Act::End, Act::Jump),
-            Statement::Call { to, .. } => compiler.destination(to, &site.join("to")).map_or(Act::Pass, Act::Call),
+            Statement::Jump(to) => compile_destination(compiler, to, &payload).map_or(Act::End, Act::Jump),
+            Statement::Call { to, .. } => {
+                compile_destination(compiler, to, &site.join("to")).map_or(Act::Pass, Act::Call)
+            }
             Statement::Return => Act::Return,
             Statement::End => Act::End,
             Statement::If(_) | Statement::ElseIf(_) | Statement::Else | Statement::Once { .. } => Act::Pass,
             Statement::Break | Statement::Note(_) => Act::Pass,
-        });
+        };
+        compiler.note(site, |recorder| recorder.act(&act));
         (self.gate(condition, once), act)
     }
 }
 
-impl Compiler<'_> {
-    fn line(&mut self, line: &content::Line, site: &Site) -> Line {
-        line.same_as.iter().for_each(|other| _ = self.resolve(other, &site.join("same_as")));
-        let tags =
-            if line.tags.is_empty() { Arc::default() } else { line.tags.iter().map(|it| (**it).into()).collect() };
-        let original = Some(self.original).filter(|original| !std::ptr::eq(*original, self.project));
-        let original = original.and_then(|it| it.get::<content::Line>(site)).map(|it| &it.speaker);
-        let original = original.filter(|speaker| **speaker != line.speaker);
-        Line {
-            id: line.id.shared(),
-            tags,
-            speaker: self.phrase(&line.speaker, site, "speaker", parse),
-            character: original.map(|speaker| self.phrase(speaker, site, "speaker", parse)),
-            text: self.phrase(&line.text, site, "text", parse),
-            hides: line.hides,
-        }
+fn compile_line(compiler: &mut Compiler, line: &content::Line, site: &Site) -> Line {
+    if let Some(other) = &line.same_as {
+        compiler.resolve(other, &site.join("same_as"));
     }
+    let tags = if line.tags.is_empty() { Arc::default() } else { line.tags.iter().map(|it| (**it).into()).collect() };
+    let original = Some(compiler.original).filter(|original| !std::ptr::eq(*original, compiler.project));
+    let original = original.and_then(|it| it.get::<content::Line>(site)).map(|it| &it.speaker);
+    let original = original.filter(|speaker| **speaker != line.speaker);
+    Line {
+        id: line.id.shared(),
+        tags,
+        speaker: phrase::compile_phrase(compiler, &line.speaker, site, "speaker", parse),
+        character: original.map(|speaker| phrase::compile_phrase(compiler, speaker, site, "speaker", parse)),
+        text: phrase::compile_phrase(compiler, &line.text, site, "text", parse),
+        hides: line.hides,
+    }
+}
 
-    fn destination(&mut self, destination: &Destination, site: &Site) -> Option<Target> {
-        let payload = &site.join(Step::PAYLOAD);
-        Some(match destination {
-            Destination::Section(section) => Target::Section(self.resolve_to_write(section, payload)?),
-            Destination::Computed(id) => Target::Computed(Box::new(self.expression(id, payload, TEXT)?)),
-        })
-    }
+fn compile_destination(compiler: &mut Compiler, destination: &Destination, site: &Site) -> Option<Target> {
+    let payload = &site.join(Step::PAYLOAD);
+    Some(match destination {
+        Destination::Section(section) => Target::Section(compiler.resolve(section, payload)?),
+        Destination::Computed(id) => Target::Computed(Box::new(compiler.expression(id, payload, TEXT)?)),
+    })
 }

@@ -1,15 +1,12 @@
 //! Compiles effects: one arm for each.
 
-use std::mem;
-
-use throughline_schemas::Time;
 use throughline_schemas::content::{Effect, Phase, ValueType};
 use throughline_schemas::expression::Operator;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
-use super::{Compiler, entries, entries_at};
-use crate::program::{Access, Expr, InventoryOp, MatchOp, Op, Purpose, QueueOp, Refit, Resource};
+use super::{Compiler, entries, entries_at, match_vocabulary, operands};
+use crate::program::{Expr, InventoryOp, MatchOp, Op, Purpose, QueueOp, Refit};
 
 impl Compiler<'_> {
     pub fn effects(&mut self, effects: &[Effect], site: &Site) -> Vec<Op> {
@@ -18,255 +15,220 @@ impl Compiler<'_> {
 
     /// Notes whether this one effect needs a player, which its list's record tells only of them all.
     pub fn noted_effect(&mut self, effect: &Effect, site: Site) -> Option<Op> {
-        let earlier = mem::take(&mut self.access.needs_player);
-        let op = self.effect(effect, &site);
-        self.program.needing_player.extend(self.access.needs_player.then_some(site));
-        self.access.needs_player |= earlier;
-        op
-    }
-
-    fn effect(&mut self, effect: &Effect, site: &Site) -> Option<Op> {
-        let payload = &site.join(Step::PAYLOAD);
-        Some(match effect {
-            Effect::RaiseSignal(signal) => {
-                Op::Signal { signal: self.resolve_to_write(signal, payload)?, reverted: false }
-            }
-            Effect::RevertSignal(signal) => {
-                Op::Signal { signal: self.resolve_to_write(signal, payload)?, reverted: true }
-            }
-            Effect::RunTimeline { timeline, root, arguments, then } => {
-                let then = (!then.is_empty()).then(|| self.later_block(then, &site.join("then")));
-                Op::Run { call: self.call(timeline, root, arguments, site)?, then }
-            }
-            Effect::StopTimeline(timeline) => Op::Stop(self.resolve_to_write(timeline, payload)?),
-            Effect::SetVariable { variable, to } => {
-                let slot = self.resolve_to_write(variable, &site.join("variable"))?;
-                Op::Set(slot, self.expression(to, &site.join("to"), self.slot_type(slot)?)?)
-            }
-            Effect::AddTag(tag) => Op::Set(self.resolve_to_write(tag, payload)?, Expr::constant(true)),
-            Effect::RemoveTag(tag) => Op::Set(self.resolve_to_write(tag, payload)?, Expr::constant(false)),
-            Effect::GiveItem { item, count } | Effect::TakeItem { item, count } => {
-                let item = self.resolve(item, &site.join("item"))?;
-                let operator =
-                    if matches!(effect, Effect::GiveItem { .. }) { Operator::Add } else { Operator::Subtract };
-                let carried = Expr::Slot(self.read(item));
-                Op::Set(self.write(item), Expr::binary(operator, carried, Expr::constant(i64::from(*count))))
-            }
-            Effect::StartQuest(quest) => Op::StartQuest(self.resolve_to_write(quest, payload)?),
-            Effect::RunFlow { flow, arguments, then } => {
-                let then = (!then.is_empty()).then(|| self.later_block(then, &site.join("then")));
-                let flow = self.resolve_to_write(flow, &site.join("flow"))?;
-                let arguments = entries(site, "arguments", arguments)
-                    .filter_map(|(site, argument)| self.argument(&argument.parameter, &argument.value, &site));
-                Op::RunFlow { flow, arguments: arguments.collect(), then }
-            }
-            Effect::Talk(section) => {
-                self.program.talks = true;
-                Op::Talk(self.resolve_to_write(section, payload)?)
-            }
-            Effect::Evaluate(expression) => {
-                Op::Evaluate(self.typed_expression(&expression.0, 0..expression.0.len(), payload)?.0)
-            }
-            Effect::StartMission(mission) => {
-                let mission = self.resolve_to_write(mission, payload)?;
-                self.free(mission);
-                Op::StartMission(mission)
-            }
-            Effect::CheatMission(mission) => {
-                self.access.writes.insert(Resource::Hands);
-                Op::Cheat(self.resolve_to_write(mission, payload)?)
-            }
-            Effect::SendPlayers(poses) => self.operand(poses, payload, ValueType::Object).map(|it| self.send(it))?,
-            Effect::LockDoor(door) => Op::Set(self.resolve_to_write(door, payload)?, Expr::constant(true)),
-            Effect::UnlockDoor(door) => Op::Set(self.resolve_to_write(door, payload)?, Expr::constant(false)),
-            Effect::EnableVolume(volume) => Op::Set(self.resolve_to_write(volume, payload)?, Expr::constant(true)),
-            Effect::DisableVolume(volume) => Op::Set(self.resolve_to_write(volume, payload)?, Expr::constant(false)),
-            Effect::EnableTagged(tag) => self.switch_tagged(tag, true, payload)?,
-            Effect::DisableTagged(tag) => self.switch_tagged(tag, false, payload)?,
-            Effect::Teleport(spawn_point) => {
-                let spawn_point = self.resolve(spawn_point, payload)?;
-                self.moves_players();
-                self.access.needs_player = true;
-                Op::Teleport(spawn_point)
-            }
-            Effect::Release => {
-                self.access.writes.insert(Resource::Hands);
-                self.access.needs_player = true;
-                Op::Release
-            }
-            Effect::PlaySound(sound) => {
-                self.resolve(sound, payload).map(|_| Op::Sound { sound: sound.shared(), gain: 1.0 })?
-            }
-            Effect::CallScript { script, arguments } => self.script(script, arguments, site)?,
-            Effect::Spawn { template, position, into } => {
-                let into = into.as_ref().and_then(|into| {
-                    self.require_start_effect(site)?;
-                    self.object_parameter(into, &site.join("into"))
-                });
-                let template = self.resolve(template, &site.join("template"))?;
-                self.access.writes.extend(self.program.carried[template].first().map(|_| Resource::Carriers));
-                Op::Spawn { template, position: position.0, into }
-            }
-            Effect::Despawn(parameter) => {
-                let parameter = self.object_parameter(parameter, payload)?;
-                self.despawn(Expr::Parameter(parameter))
-            }
-            Effect::DespawnSource => self.despawn(Expr::Source),
-            Effect::SetParameter { parameter, to } => {
-                self.require_start_effect(site)?;
-                let (position, wanted) = self.parameter(parameter, &site.join("parameter"))?;
-                Op::SetParameter(position, wanted, self.operand(to, &site.join("to"), wanted)?)
-            }
-            Effect::If { condition, then, otherwise } => {
-                let then = self.effects(then, &site.join("then"));
-                let otherwise = self.effects(otherwise, &site.join("otherwise"));
-                let test = self.condition(condition, &site.join("condition"))?;
-                self.program.branch_conditions.push((site.join("condition"), test.clone()));
-                Op::If(test, then, otherwise)
-            }
-            Effect::After { delay, effects } => {
-                let block = self.later_block(effects, &site.join("effects"));
-                self.require_duration(*delay, site.join("delay"))?;
-                Op::After(*delay, block)
-            }
-            Effect::EndGame(ending) => Op::End(self.resolve_to_write(ending, payload)?),
-            Effect::Tell { agent, effects } => {
-                let ops = self.effects(effects, &site.join("effects"));
-                Op::Tell(self.resolve(agent, &site.join("agent"))?, ops)
-            }
-            Effect::Attach { agent, bay, part } => {
-                let (part, agent) = (
-                    self.resolve_if_given(part, &site.join("part")),
-                    self.resolve_to_write(agent, &site.join("agent"))?,
-                );
-                Op::Refit(agent, Refit::Part(self.resolve(bay, &site.join("bay"))?.position(), part?))
-            }
-            Effect::SetCore { agent, core } => {
-                let core = self.resolve_if_given(core, &site.join("core"));
-                Op::Refit(self.resolve_to_write(agent, &site.join("agent"))?, Refit::Core(core?))
-            }
-            Effect::Repair(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Repair),
-            Effect::Wake(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Awake(true)),
-            Effect::Sleep(agent) => Op::Refit(self.resolve_to_write(agent, payload)?, Refit::Awake(false)),
-            Effect::PickUp | Effect::PutDown => {
-                self.access.writes.insert(Resource::Carried);
-                Op::Carry(*effect == Effect::PickUp)
-            }
-            Effect::Noise { loudness } => Op::Noise(*loudness),
-            Effect::JoinMinigameQueue(minigame) => QueueOp::Join(self.resolve(minigame, payload)?).recorded(self),
-            Effect::LeaveMinigameQueue => QueueOp::Leave.recorded(self),
-            Effect::VoteForMap(map) => {
-                QueueOp::Vote(self.map(None, map, payload).map(|_| map.trim().into())?).recorded(self)
-            }
-            Effect::StartQueuedMinigame(minigame) => QueueOp::Launch(self.resolve(minigame, payload)?).recorded(self),
-            Effect::StartMinigame { minigame, map } => {
-                let minigame = self.resolve(minigame, &site.join("minigame"))?;
-                let map = if map.is_empty() { None } else { Some(self.map(Some(minigame), map, &site.join("map"))?) };
-                QueueOp::Open(minigame, map).recorded(self)
-            }
-            Effect::SetMinigamePhase(phase) => {
-                self.require(
-                    *phase != Phase::WaitingForPlayers,
-                    payload.clone(),
-                    "a match never goes back to waiting",
-                )?;
-                MatchOp::SetPhase(*phase).recorded(self)
-            }
-            Effect::EndMinigame { winner } => MatchOp::End(self.winner(winner, &site.join("winner"))?).recorded(self),
-            Effect::ResetMinigame => MatchOp::SetPhase(Phase::Resetting).recorded(self),
-            Effect::SetRound(by) => MatchOp::Round(self.adjustment(by, payload)?).recorded(self),
-            Effect::ForEachPlayer(effects) => {
-                let (ops, access) = self.recording(|this| this.effects(effects, payload));
-                self.access.include(&Access { needs_player: false, ..access });
-                MatchOp::ForEachPlayer(ops).recorded(self)
-            }
-            Effect::AssignTeam { team } => {
-                MatchOp::AssignTeam(self.resolve_if_given(team, &site.join("team"))?).recorded(self)
-            }
-            Effect::SetPlayerStatus(status) => MatchOp::Status(*status).recorded(self),
-            Effect::ModifyScore { of, by } => {
-                let (of, by) = (self.whom(of, &site.join("of")), self.adjustment(by, &site.join("by")));
-                MatchOp::Score(of?, by?).recorded(self)
-            }
-            Effect::AwardKillScore { points } => MatchOp::Kill(*points).recorded(self),
-            Effect::ResetScores => MatchOp::ResetScores.recorded(self),
-            Effect::ModifyLives(by) => MatchOp::Lives(self.adjustment(by, payload)?).recorded(self),
-            Effect::ModifyCounter { counter, by } => self.modify_counter(counter, by, site)?,
-            Effect::StartTimer(timer) | Effect::StopTimer(timer) => {
-                let running = matches!(effect, Effect::StartTimer(_));
-                MatchOp::Timer { timer: self.resolve(timer, payload)?, running }.recorded(self)
-            }
-            Effect::SetObjectiveStatus { objective, status } => {
-                MatchOp::ObjectiveStatus(self.resolve(objective, &site.join("objective"))?, *status).recorded(self)
-            }
-            Effect::ModifyObjectiveProgress { objective, by } => {
-                let (objective, by) =
-                    (self.resolve(objective, &site.join("objective")), self.adjustment(by, &site.join("by")));
-                MatchOp::ObjectiveProgress(objective?, by?).recorded(self)
-            }
-            Effect::SetSpawnPoint { of, spawn_point } => {
-                let (of, at) = (self.whom(of, &site.join("of")), self.resolve(spawn_point, &site.join("spawn_point")));
-                MatchOp::SpawnPoint(of?, at?).recorded(self)
-            }
-            Effect::RespawnPlayer => MatchOp::Respawn.recorded(self),
-            Effect::SendMinigameMessage { to, text } => {
-                MatchOp::Message(self.whom(to, &site.join("to"))?, text.as_str().into()).recorded(self)
-            }
-            Effect::SaveInventory => self.inventory(InventoryOp::Save),
-            Effect::RestoreInventory => self.inventory(InventoryOp::Restore),
-            Effect::ClearInventory => self.inventory(InventoryOp::Clear),
-            Effect::SpawnItem { item, count, template, at } => {
-                let purpose = self.resolve(item, &site.join("item")).map(|item| Purpose::Pickup(item, *count));
-                self.prop(template, at, purpose, site)?
-            }
-            Effect::SpawnNpc { template, at, team } => {
-                let purpose = self.resolve_if_given(team, &site.join("team")).map(Purpose::Npc);
-                self.prop(template, at, purpose, site)?
-            }
-            Effect::MountPlayer { template, at } => self.prop(template, at, Some(Purpose::Mount), site)?,
-            Effect::PlaceBlocks { volume, block } => {
-                let block = Some(block.trim()).filter(|block| !block.is_empty()).map(Into::into);
-                MatchOp::Blocks(self.resolve(volume, &site.join("volume"))?, block).recorded(self)
-            }
-        })
-    }
-
-    pub fn moves_players(&mut self) {
-        self.access.writes.insert(Resource::Positions);
-        self.program.teleports = true;
-    }
-
-    fn switch_tagged(&mut self, tag: &str, on: bool, site: &Site) -> Option<Op> {
-        let volumes: Vec<_> = self.program.tagged(tag).collect();
-        if volumes.is_empty() && !self.project.may_hide(tag) {
-            let known = self.program.volumes.values().flat_map(|it| &it.tags).map(String::as_str);
-            let problem = Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), format!("no volume is tagged `{tag}`"));
-            self.problems.push(problem.suggesting(tag, known));
-            return None;
+        let op = compile_effect(self, effect, &site)?;
+        if self.access_of(|recorder| recorder.op(&op)).needs_player {
+            self.program.sources.needing_player.insert(site);
         }
-        let switches = volumes.into_iter().map(|volume| Op::Set(self.write(volume), Expr::constant(on))).collect();
-        Some(Op::If(Expr::constant(true), switches, Vec::new()))
+        Some(op)
     }
+}
 
-    /// Which object goes is known only at run time, so it may be any that carries a volume.
-    fn despawn(&mut self, object: Expr) -> Op {
-        self.access.writes.extend(self.program.carried.values().flatten().next().map(|_| Resource::Carriers));
-        Op::Despawn(object)
-    }
+fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Option<Op> {
+    let payload = &site.join(Step::PAYLOAD);
+    Some(match effect {
+        Effect::RaiseSignal(signal) => Op::Signal { signal: compiler.resolve(signal, payload)?, reverted: false },
+        Effect::RevertSignal(signal) => Op::Signal { signal: compiler.resolve(signal, payload)?, reverted: true },
+        Effect::RunTimeline { timeline, root, arguments, then } => {
+            let then = (!then.is_empty()).then(|| compiler.later_block(then, &site.join("then")));
+            Op::Run { call: operands::compile_call(compiler, timeline, root, arguments, site)?, then }
+        }
+        Effect::StopTimeline(timeline) => Op::Stop(compiler.resolve(timeline, payload)?),
+        Effect::SetVariable { variable, to } => {
+            let slot = compiler.resolve_slot(variable, &site.join("variable"))?;
+            Op::Set(slot, compiler.expression(to, &site.join("to"), compiler.slot_type(slot)?)?)
+        }
+        Effect::AddTag(tag) => Op::Set(compiler.resolve_slot(tag, payload)?, Expr::constant(true)),
+        Effect::RemoveTag(tag) => Op::Set(compiler.resolve_slot(tag, payload)?, Expr::constant(false)),
+        Effect::GiveItem { item, count } | Effect::TakeItem { item, count } => {
+            let item = compiler.resolve_slot(item, &site.join("item"))?;
+            let operator = if matches!(effect, Effect::GiveItem { .. }) { Operator::Add } else { Operator::Subtract };
+            Op::Set(item, Expr::binary(operator, Expr::Slot(item), Expr::constant(i64::from(*count))))
+        }
+        Effect::StartQuest(quest) => Op::StartQuest(compiler.resolve(quest, payload)?),
+        Effect::RunFlow { flow, arguments, then } => {
+            let then = (!then.is_empty()).then(|| compiler.later_block(then, &site.join("then")));
+            let flow = compiler.resolve(flow, &site.join("flow"))?;
+            let arguments = entries(site, "arguments", arguments).filter_map(|(site, argument)| {
+                operands::compile_argument(compiler, &argument.parameter, &argument.value, &site)
+            });
+            Op::RunFlow { flow, arguments: arguments.collect(), then }
+        }
+        Effect::Talk(section) => Op::Talk(compiler.resolve(section, payload)?),
+        Effect::Evaluate(expression) => {
+            Op::Evaluate(compiler.typed_expression(&expression.0, 0..expression.0.len(), payload)?.0)
+        }
+        Effect::StartMission(mission) => Op::StartMission(compiler.resolve(mission, payload)?),
+        Effect::CheatMission(mission) => Op::Cheat(compiler.resolve(mission, payload)?),
+        Effect::SendPlayers(poses) => {
+            Op::SendPlayers(operands::compile_operand(compiler, poses, payload, ValueType::Object)?)
+        }
+        Effect::LockDoor(door) => Op::Set(compiler.resolve_slot(door, payload)?, Expr::constant(true)),
+        Effect::UnlockDoor(door) => Op::Set(compiler.resolve_slot(door, payload)?, Expr::constant(false)),
+        Effect::EnableVolume(volume) => Op::Set(compiler.resolve_slot(volume, payload)?, Expr::constant(true)),
+        Effect::DisableVolume(volume) => Op::Set(compiler.resolve_slot(volume, payload)?, Expr::constant(false)),
+        Effect::EnableTagged(tag) => switch_tagged(compiler, tag, true, payload)?,
+        Effect::DisableTagged(tag) => switch_tagged(compiler, tag, false, payload)?,
+        Effect::Teleport(spawn_point) => Op::Teleport(compiler.resolve(spawn_point, payload)?),
+        Effect::Release => Op::Release,
+        Effect::PlaySound(sound) => {
+            compiler.resolve(sound, payload).map(|_| Op::Sound { sound: sound.shared(), gain: 1.0 })?
+        }
+        Effect::CallScript { script, arguments } => operands::compile_script(compiler, script, arguments, site)?,
+        Effect::Spawn { template, position, into } => {
+            let into = into.as_ref().and_then(|into| {
+                require_start_effect(compiler, site)?;
+                operands::resolve_object_parameter(compiler, into, &site.join("into"))
+            });
+            let template = compiler.resolve(template, &site.join("template"))?;
+            Op::Spawn { template, position: position.0, into }
+        }
+        Effect::Despawn(parameter) => {
+            Op::Despawn(Expr::Parameter(operands::resolve_object_parameter(compiler, parameter, payload)?))
+        }
+        Effect::DespawnSource => Op::Despawn(Expr::Source),
+        Effect::SetParameter { parameter, to } => {
+            require_start_effect(compiler, site)?;
+            let (position, wanted) = operands::resolve_parameter(compiler, parameter, &site.join("parameter"))?;
+            Op::SetParameter(position, wanted, operands::compile_operand(compiler, to, &site.join("to"), wanted)?)
+        }
+        Effect::If { condition, then, otherwise } => {
+            let then = compiler.effects(then, &site.join("then"));
+            let otherwise = compiler.effects(otherwise, &site.join("otherwise"));
+            let test = compiler.condition(condition, &site.join("condition"))?;
+            compiler.program.sources.branch_conditions.push((site.join("condition"), test.clone()));
+            Op::If(test, then, otherwise)
+        }
+        Effect::After { delay, effects } => {
+            let block = compiler.later_block(effects, &site.join("effects"));
+            compiler.require_duration(*delay, site.join("delay"))?;
+            Op::After(*delay, block)
+        }
+        Effect::EndGame(ending) => Op::End(compiler.resolve(ending, payload)?),
+        Effect::Tell { agent, effects } => {
+            let ops = compiler.effects(effects, &site.join("effects"));
+            Op::Tell(compiler.resolve(agent, &site.join("agent"))?, ops)
+        }
+        Effect::Attach { agent, bay, part } => {
+            let (part, agent) =
+                (compiler.resolve_if_given(part, &site.join("part")), compiler.resolve(agent, &site.join("agent"))?);
+            Op::Refit(agent, Refit::Part(compiler.resolve(bay, &site.join("bay"))?.position(), part?))
+        }
+        Effect::SetCore { agent, core } => {
+            let core = compiler.resolve_if_given(core, &site.join("core"));
+            Op::Refit(compiler.resolve(agent, &site.join("agent"))?, Refit::Core(core?))
+        }
+        Effect::Repair(agent) => Op::Refit(compiler.resolve(agent, payload)?, Refit::Repair),
+        Effect::Wake(agent) => Op::Refit(compiler.resolve(agent, payload)?, Refit::Awake(true)),
+        Effect::Sleep(agent) => Op::Refit(compiler.resolve(agent, payload)?, Refit::Awake(false)),
+        Effect::PickUp => Op::Carry(true),
+        Effect::PutDown => Op::Carry(false),
+        Effect::Noise { loudness } => Op::Noise(*loudness),
+        Effect::JoinMinigameQueue(minigame) => Op::Queue(QueueOp::Join(compiler.resolve(minigame, payload)?)),
+        Effect::LeaveMinigameQueue => Op::Queue(QueueOp::Leave),
+        Effect::VoteForMap(map) => Op::Queue(QueueOp::Vote(
+            match_vocabulary::resolve_map(compiler, None, map, payload).map(|_| map.trim().into())?,
+        )),
+        Effect::StartQueuedMinigame(minigame) => Op::Queue(QueueOp::Launch(compiler.resolve(minigame, payload)?)),
+        Effect::StartMinigame { minigame, map } => {
+            let minigame = compiler.resolve(minigame, &site.join("minigame"))?;
+            let map = if map.is_empty() {
+                None
+            } else {
+                Some(match_vocabulary::resolve_map(compiler, Some(minigame), map, &site.join("map"))?)
+            };
+            Op::Queue(QueueOp::Open(minigame, map))
+        }
+        Effect::SetMinigamePhase(phase) => {
+            compiler.require(
+                *phase != Phase::WaitingForPlayers,
+                payload.clone(),
+                "a match never goes back to waiting",
+            )?;
+            Op::Match(MatchOp::SetPhase(*phase))
+        }
+        Effect::EndMinigame { winner } => {
+            Op::Match(MatchOp::End(match_vocabulary::compile_winner(compiler, winner, &site.join("winner"))?))
+        }
+        Effect::ResetMinigame => Op::Match(MatchOp::SetPhase(Phase::Resetting)),
+        Effect::SetRound(by) => Op::Match(MatchOp::Round(match_vocabulary::compile_adjustment(compiler, by, payload)?)),
+        Effect::ForEachPlayer(effects) => Op::Match(MatchOp::ForEachPlayer(compiler.effects(effects, payload))),
+        Effect::AssignTeam { team } => {
+            Op::Match(MatchOp::AssignTeam(compiler.resolve_if_given(team, &site.join("team"))?))
+        }
+        Effect::SetPlayerStatus(status) => Op::Match(MatchOp::Status(*status)),
+        Effect::ModifyScore { of, by } => {
+            let (of, by) = (
+                match_vocabulary::compile_whom(compiler, of, &site.join("of")),
+                match_vocabulary::compile_adjustment(compiler, by, &site.join("by")),
+            );
+            Op::Match(MatchOp::Score(of?, by?))
+        }
+        Effect::AwardKillScore { points } => Op::Match(MatchOp::Kill(*points)),
+        Effect::ResetScores => Op::Match(MatchOp::ResetScores),
+        Effect::ModifyLives(by) => {
+            Op::Match(MatchOp::Lives(match_vocabulary::compile_adjustment(compiler, by, payload)?))
+        }
+        Effect::ModifyCounter { counter, by } => match_vocabulary::modify_counter(compiler, counter, by, site)?,
+        Effect::StartTimer(timer) | Effect::StopTimer(timer) => {
+            let running = matches!(effect, Effect::StartTimer(_));
+            Op::Match(MatchOp::Timer { timer: compiler.resolve(timer, payload)?, running })
+        }
+        Effect::SetObjectiveStatus { objective, status } => {
+            Op::Match(MatchOp::ObjectiveStatus(compiler.resolve(objective, &site.join("objective"))?, *status))
+        }
+        Effect::ModifyObjectiveProgress { objective, by } => {
+            let (objective, by) = (
+                compiler.resolve(objective, &site.join("objective")),
+                match_vocabulary::compile_adjustment(compiler, by, &site.join("by")),
+            );
+            Op::Match(MatchOp::ObjectiveProgress(objective?, by?))
+        }
+        Effect::SetSpawnPoint { of, spawn_point } => {
+            let (of, at) = (
+                match_vocabulary::compile_whom(compiler, of, &site.join("of")),
+                compiler.resolve(spawn_point, &site.join("spawn_point")),
+            );
+            Op::Match(MatchOp::SpawnPoint(of?, at?))
+        }
+        Effect::RespawnPlayer => Op::Match(MatchOp::Respawn),
+        Effect::SendMinigameMessage { to, text } => Op::Match(MatchOp::Message(
+            match_vocabulary::compile_whom(compiler, to, &site.join("to"))?,
+            text.as_str().into(),
+        )),
+        Effect::SaveInventory => Op::Inventory(InventoryOp::Save),
+        Effect::RestoreInventory => Op::Inventory(InventoryOp::Restore),
+        Effect::ClearInventory => Op::Inventory(InventoryOp::Clear),
+        Effect::SpawnItem { item, count, template, at } => {
+            let purpose = compiler.resolve(item, &site.join("item")).map(|item| Purpose::Pickup(item, *count));
+            match_vocabulary::compile_prop(compiler, template, at, purpose, site)?
+        }
+        Effect::SpawnNpc { template, at, team } => {
+            let purpose = compiler.resolve_if_given(team, &site.join("team")).map(Purpose::Npc);
+            match_vocabulary::compile_prop(compiler, template, at, purpose, site)?
+        }
+        Effect::MountPlayer { template, at } => {
+            match_vocabulary::compile_prop(compiler, template, at, Some(Purpose::Mount), site)?
+        }
+        Effect::PlaceBlocks { volume, block } => {
+            let block = Some(block.trim()).filter(|block| !block.is_empty()).map(Into::into);
+            Op::Match(MatchOp::Blocks(compiler.resolve(volume, &site.join("volume"))?, block))
+        }
+    })
+}
 
-    pub fn require_duration(&mut self, duration: Time, site: Site) -> Option<()> {
-        self.require(duration >= Time::ZERO, site, "a time cannot be negative")
+fn switch_tagged(compiler: &mut Compiler, tag: &str, on: bool, site: &Site) -> Option<Op> {
+    let volumes: Vec<_> = compiler.program.levels.tagged(tag).collect();
+    if volumes.is_empty() && !compiler.project.may_hide(tag) {
+        let known = compiler.program.levels.volumes.values().flat_map(|it| &it.tags).map(String::as_str);
+        let problem = Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), format!("no volume is tagged `{tag}`"));
+        compiler.problems.push(problem.suggesting(tag, known));
+        return None;
     }
+    let switches = volumes.into_iter().map(|volume| Op::Set(compiler.slot(volume), Expr::constant(on))).collect();
+    Some(Op::If(Expr::constant(true), switches, Vec::new()))
+}
 
-    /// Parameters are fixed once tracks start, so only start effects that apply at once may set them.
-    fn require_start_effect(&mut self, site: &Site) -> Option<()> {
-        let deferred = |outer| {
-            matches!(
-                self.project.get(&outer),
-                Some(Effect::After { .. } | Effect::RunTimeline { .. } | Effect::RunFlow { .. })
-            )
-        };
-        let allowed = site.path.first() == Some(&"on_start".into()) && !site.ancestors().any(deferred);
-        self.require(allowed, site.clone(), "only a timeline's start effects can set its parameters")
-    }
+/// Parameters are fixed once tracks start, so only start effects that apply at once may set them.
+fn require_start_effect(compiler: &mut Compiler, site: &Site) -> Option<()> {
+    compiler.require(compiler.in_start_effects, site.clone(), "only a timeline's start effects can set its parameters")
 }

@@ -9,7 +9,7 @@ use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
-use super::Compiler;
+use super::{Compiler, formulas, parts};
 use crate::program::{Domain, Expr, Ix, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl<'p> Compiler<'p> {
             Domain::Int(..) => INT,
             Domain::Number(..) => NUMBER,
             Domain::Text => TEXT,
-            Domain::Cases(_) => Type::Enum(self.program.enum_slots.iter().find(|(it, _)| *it == slot)?.1),
+            Domain::Cases(_) => Type::Enum(self.program.declared.enum_slots.iter().find(|(it, _)| *it == slot)?.1),
         })
     }
 
@@ -143,7 +143,7 @@ impl Typer<'_, '_> {
         let parameters = Namespace::of_parameters(self.compiler.project, self.site);
         if let Some(position) = self.compiler.program.names.position(&parameters, word.text) {
             if parameters.kind == Kind::Socket {
-                return self.compiler.socket(parameters.owner.as_ref()?, position);
+                return parts::socket_expr(self.compiler, parameters.owner.as_ref()?, position);
             }
             return Some((
                 Expr::Parameter(position),
@@ -152,11 +152,11 @@ impl Typer<'_, '_> {
         }
         let variable = self.compiler.program.find::<Variable>(word.text);
         if let (None, Some(formula)) = (variable, self.compiler.program.find(word.text)) {
-            return Some((Expr::Formula(formula), self.compiler.read_formula(formula)?));
+            return Some((Expr::Formula(formula), formulas::formula_type(self.compiler, formula)?));
         }
         let variable =
             variable.or_else(|| self.unknown(&[Kind::Variable.into(), parameters, Kind::Formula.into()], word))?;
-        let slot = self.compiler.read(variable);
+        let slot = self.compiler.slot(variable);
         Some((Expr::Slot(slot), self.compiler.slot_type(slot)?))
     }
 

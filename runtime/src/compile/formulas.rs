@@ -20,61 +20,62 @@ pub enum Progress {
     Done { of: Type, terms: usize, depth: usize },
 }
 
-impl Compiler<'_> {
-    pub fn formulas(&mut self) {
-        for definition in self.program.names.all(&Kind::Formula.into()).to_vec() {
-            let cause = self.cause(&definition.site);
-            self.program.formulas.push(Guard { cause, expr: Expr::constant(false), access: Access::default() });
-            self.formulas.push(Progress::Waiting);
-            if let Some(variable) = self.program.find::<Variable>(&definition.name) {
-                let message = format!("there is a variable called `{}` too", definition.name);
-                let problem = Problem::new(Code::DUPLICATE_ID, definition.site.join("id"), message);
-                self.problems.push(problem.related_to(self.site_of(variable).join("id")));
-            }
-        }
-        (0..self.formulas.len()).for_each(|position| self.work_out(Ix::new(position)));
-    }
-
-    /// Its type. What it reads counts as read by whatever is being compiled.
-    pub fn read_formula(&mut self, formula: Ix<Formula>) -> Option<Type> {
-        if self.formulas[formula.position()] == Progress::Open {
-            let message = format!("`{}` is worked out from itself", self.program.id(formula));
-            return self.report(Code::CYCLE, self.site_of(formula).join("is"), message);
-        }
-        self.work_out(formula);
-        self.access.include(&self.program.formulas[formula].access);
-        let Progress::Done { of, .. } = self.formulas[formula.position()] else { return None };
-        Some(of)
-    }
-
-    fn work_out(&mut self, formula: Ix<Formula>) {
-        if self.formulas[formula.position()] == Progress::Waiting {
-            self.formulas[formula.position()] = Progress::Open;
-            self.formulas[formula.position()] = self.formula(formula).unwrap_or(Progress::Failed);
+pub fn compile(compiler: &mut Compiler) {
+    for definition in compiler.program.names.all(&Kind::Formula.into()).to_vec() {
+        let cause = compiler.cause(&definition.site);
+        compiler.program.formulas.push(Guard { cause, expr: Expr::constant(false), access: Access::default() });
+        compiler.formulas.push(Progress::Waiting);
+        if let Some(variable) = compiler.program.find::<Variable>(&definition.name) {
+            let message = format!("there is a variable called `{}` too", definition.name);
+            let problem = Problem::new(Code::DUPLICATE_ID, definition.site.join("id"), message);
+            compiler.problems.push(problem.related_to(compiler.site_of(variable).join("id")));
         }
     }
-
-    fn formula(&mut self, formula: Ix<Formula>) -> Option<Progress> {
-        let (site, text) = (self.site_of(formula).join("is"), &self.content(formula)?.is.0);
-        let limits =
-            format!("with the formulas that it names, a formula has at most {MAX_DEPTH} levels and {MAX_TERMS} terms");
-        let open = self.formulas.iter().filter(|it| **it == Progress::Open).count();
-        self.require(open <= MAX_DEPTH, site.clone(), &limits)?;
-        let (typed, access) = self.recording(|this| this.typed_expression(text, 0..text.len(), &site));
-        let (expr, of) = typed?;
-        let (terms, depth) = self.size(&expr);
-        self.require(terms <= MAX_TERMS && depth < MAX_DEPTH, site, &limits)?;
-        let compiled = &mut self.program.formulas[formula];
-        (compiled.expr, compiled.access) = (expr, access);
-        Some(Progress::Done { of, terms, depth: depth + 1 })
+    for formula in compiler.program.formulas.indices() {
+        work_out(compiler, formula);
     }
+}
 
-    fn size(&self, expr: &Expr) -> (usize, usize) {
-        match expr {
-            Expr::Formula(named) if let Progress::Done { terms, depth, .. } = self.formulas[named.position()] => {
-                (terms, depth)
-            }
-            _ => expr.parts().iter().map(|part| self.size(part)).fold((1, 0), |a, b| (a.0 + b.0, a.1.max(b.1))),
+/// It is compiled now, if it has not been.
+pub fn formula_type(compiler: &mut Compiler, formula: Ix<Formula>) -> Option<Type> {
+    if compiler.formulas[formula.position()] == Progress::Open {
+        let message = format!("`{}` is worked out from itself", compiler.program.id(formula));
+        return compiler.report(Code::CYCLE, compiler.site_of(formula).join("is"), message);
+    }
+    work_out(compiler, formula);
+    let Progress::Done { of, .. } = compiler.formulas[formula.position()] else { return None };
+    Some(of)
+}
+
+fn work_out(compiler: &mut Compiler, formula: Ix<Formula>) {
+    if compiler.formulas[formula.position()] == Progress::Waiting {
+        compiler.formulas[formula.position()] = Progress::Open;
+        compiler.formulas[formula.position()] = compile_formula(compiler, formula).unwrap_or(Progress::Failed);
+    }
+}
+
+fn compile_formula(compiler: &mut Compiler, formula: Ix<Formula>) -> Option<Progress> {
+    let (site, text) = (compiler.site_of(formula).join("is"), &compiler.content(formula)?.is.0);
+    let limits =
+        format!("with the formulas that it names, a formula has at most {MAX_DEPTH} levels and {MAX_TERMS} terms");
+    let open = compiler.formulas.iter().filter(|it| **it == Progress::Open).count();
+    compiler.require(open <= MAX_DEPTH, site.clone(), &limits)?;
+    let (expr, of) = compiler.typed_expression(text, 0..text.len(), &site)?;
+    let (terms, depth) = size_of_expr(compiler, &expr);
+    compiler.require(terms <= MAX_TERMS && depth < MAX_DEPTH, site, &limits)?;
+    let access = compiler.access_of(|recorder| recorder.expr(&expr));
+    let compiled = &mut compiler.program.formulas[formula];
+    (compiled.expr, compiled.access) = (expr, access);
+    Some(Progress::Done { of, terms, depth: depth + 1 })
+}
+
+fn size_of_expr(compiler: &Compiler, expr: &Expr) -> (usize, usize) {
+    match expr {
+        Expr::Formula(named) if let Progress::Done { terms, depth, .. } = compiler.formulas[named.position()] => {
+            (terms, depth)
+        }
+        _ => {
+            expr.parts().iter().map(|part| size_of_expr(compiler, part)).fold((1, 0), |a, b| (a.0 + b.0, a.1.max(b.1)))
         }
     }
 }

@@ -3,6 +3,7 @@
 //! It goes on past a problem, leaving out what is at fault, so that one run reports everything and the editor can
 //! still preview the rest.
 
+mod access;
 mod agents;
 mod boards;
 mod calls;
@@ -15,6 +16,7 @@ mod flow;
 mod formulas;
 mod hooks;
 mod level;
+mod manifest;
 mod match_vocabulary;
 mod minigames;
 mod missions;
@@ -22,6 +24,7 @@ mod objectives;
 mod operands;
 mod parts;
 mod phrase;
+mod playtests;
 mod quest;
 mod recording;
 mod resolve;
@@ -30,14 +33,14 @@ mod timeline;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use throughline_schemas::content::{MANIFEST_FILE, Playtest, PlaytestStep, Translation};
+use throughline_schemas::content::{MANIFEST_FILE, Translation};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::{Code, Problem};
-use throughline_schemas::site::{FilePath, Site, Step};
-use throughline_schemas::{Project, strings};
+use throughline_schemas::site::{FilePath, Site};
+use throughline_schemas::{Project, Time, strings};
 
 use crate::Cause;
-use crate::program::{Access, Compiled, Program};
+use crate::program::{Compiled, Program};
 
 /// The errors that keep a project from compiling, one to a line.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -86,44 +89,46 @@ pub fn compile_translated(original: &Project, translation: Option<&Translation>)
 }
 
 fn compile_from(project: &Project, names: Names, original: &Project, language: &str) -> (Program, Vec<Problem>) {
-    let mut compiler = Compiler {
+    let mut owned = Compiler {
         project,
         original,
         language,
         formulas: Vec::new(),
         program: Compiled { names, ..Compiled::default() },
         problems: project.broken.values().cloned().collect(),
-        access: Access::default(),
+        in_start_effects: false,
         slot_counts: [0; 4],
         has_unread_maps: false,
         latest_asset: RefCell::default(),
     };
+    let compiler = &mut owned;
     compiler.check_ids();
-    compiler.manifest();
-    compiler.declarations();
-    compiler.board_flags();
-    compiler.formulas();
-    compiler.levels();
-    compiler.maps();
-    compiler.hooks();
-    compiler.links();
-    compiler.minigames();
-    compiler.timelines();
-    compiler.quests();
-    compiler.flows();
-    compiler.missions();
-    compiler.dialogues();
-    compiler.boards();
-    compiler.parts();
-    compiler.agents();
-    compiler.spread_consequence();
-    compiler.playtests();
+    manifest::compile(compiler);
+    declarations::compile(compiler);
+    boards::declare_flags(compiler);
+    formulas::compile(compiler);
+    level::compile(compiler);
+    minigames::find_maps(compiler);
+    hooks::compile(compiler);
+    level::compile_links(compiler);
+    minigames::compile(compiler);
+    timeline::compile(compiler);
+    quest::compile(compiler);
+    flow::compile(compiler);
+    missions::compile(compiler);
+    dialogue::compile(compiler);
+    boards::compile(compiler);
+    parts::compile(compiler);
+    agents::compile(compiler);
+    timeline::spread_consequence(compiler);
+    playtests::compile(compiler);
 
-    let Compiler { program, mut problems, .. } = compiler;
+    let Compiler { program, mut problems, .. } = owned;
     problems.sort_by(|a, b| a.site.cmp(&b.site));
     (Program(Arc::new(program)), problems)
 }
 
+/// What every system's part of the work shares: names, problems, slots, expressions and blocks.
 struct Compiler<'a> {
     project: &'a Project,
     /// The same project, before it was translated into `language`.
@@ -132,11 +137,11 @@ struct Compiler<'a> {
     formulas: Vec<formulas::Progress>,
     program: Compiled,
     problems: Vec<Problem>,
-    /// What the list of effects or the condition being compiled has touched so far.
-    access: Access,
+    /// What is being compiled applies at once when a timeline starts.
+    in_start_effects: bool,
     /// How many slots each scope has.
     slot_counts: [usize; 4],
-    /// Some volume is tagged for a minigame whose file may be unreadable, so its map is not known.
+    /// Some volume's tags are at fault, or name a minigame whose file may be unreadable, so its map is not known.
     has_unread_maps: bool,
     /// The file of the last cause, with its asset's id. Nearly every cause is in the same as the one before.
     latest_asset: RefCell<(FilePath, Arc<str>)>,
@@ -163,6 +168,10 @@ impl Compiler<'_> {
         if holds { Some(()) } else { self.report(Code::INVALID_VALUE, site, message) }
     }
 
+    fn require_duration(&mut self, duration: Time, site: Site) -> Option<()> {
+        self.require(duration >= Time::ZERO, site, "a time cannot be negative")
+    }
+
     fn cause(&self, site: &Site) -> Cause {
         let (file, id) = &mut *self.latest_asset.borrow_mut();
         if !Arc::ptr_eq(file, &site.file) {
@@ -170,37 +179,6 @@ impl Compiler<'_> {
             (*file, *id) = (site.file.clone(), asset.map_or("", |(_, id)| id).into());
         }
         Cause::new(id.clone(), site.clone())
-    }
-
-    fn manifest(&mut self) {
-        let (Some(manifest), site) = (self.project.manifest(), Site::of(&MANIFEST_FILE.into())) else { return };
-        self.resolve_optional(&manifest.start_level, &site.join("start_level"));
-        let players = manifest.min_players..=manifest.max_players;
-        self.require(manifest.min_players > 0, site.join("min_players"), "a game needs at least one player");
-        self.require(!players.is_empty(), site.join("max_players"), "the most players is less than the fewest");
-        self.player_body(&manifest.player, &site.join("player"));
-        self.program.players = Some(players);
-        self.program.renames = manifest.renames.clone();
-    }
-
-    fn playtests(&mut self) {
-        for (site, playtest) in self.project.all::<Playtest>() {
-            self.resolve_optional(&playtest.level, &site.join("level"));
-            for (site, step) in entries(&site, "steps", &playtest.steps) {
-                match step {
-                    PlaytestStep::Do(line) => drop(self.command(&line.0, &site.join(Step::PAYLOAD))),
-                    PlaytestStep::Expect(condition) => {
-                        let guard = self.guard(condition, &site.join(Step::PAYLOAD));
-                        self.program.expectations.insert(site, guard);
-                    }
-                    PlaytestStep::ExpectProperty { object, .. } => drop(self.resolve(object, &site.join("object"))),
-                    PlaytestStep::ExpectOutput { says, times } => {
-                        self.require(!says.trim().is_empty(), site.join("says"), "give what the log is to say");
-                        self.require(*times > 0, site.join("times"), "expect it at least once");
-                    }
-                }
-            }
-        }
     }
 }
 

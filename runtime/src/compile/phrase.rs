@@ -12,26 +12,30 @@ use crate::program::{Expr, Phrase, Piece, Plurals};
 
 pub type Parser = fn(&str) -> Result<Vec<Part>, SyntaxError>;
 
-impl Compiler<'_> {
-    /// One that is at fault says what was typed, so that the rest of its section can still be played.
-    pub fn phrase(&mut self, phrase: &content::Phrase, holder: &Site, field: &'static str, parse: Parser) -> Phrase {
-        if is_literal(&phrase.0) {
-            return Phrase::Plain(phrase.0.as_str().into());
-        }
-        let site = &holder.join(field);
-        let pieces = match parse(&phrase.0) {
-            Ok(parts) => match &parts[..] {
-                [] => None,
-                [Part::Text(text)] => return Phrase::Plain(text.as_str().into()),
-                _ => Pieces { compiler: self, text: &phrase.0, site }.all(parts),
-            },
-            Err(error) => {
-                self.problems.push(Problem::new(Code::SYNTAX, site.clone(), error.message).within(error.span));
-                None
-            }
-        };
-        pieces.map_or_else(|| Phrase::Plain(phrase.0.as_str().into()), Phrase::Pieces)
+/// One that is at fault says what was typed, so that the rest of its section can still be played.
+pub fn compile_phrase(
+    compiler: &mut Compiler,
+    phrase: &content::Phrase,
+    holder: &Site,
+    field: &'static str,
+    parse: Parser,
+) -> Phrase {
+    if is_literal(&phrase.0) {
+        return Phrase::Plain(phrase.0.as_str().into());
     }
+    let site = &holder.join(field);
+    let pieces = match parse(&phrase.0) {
+        Ok(parts) => match &parts[..] {
+            [] => None,
+            [Part::Text(text)] => return Phrase::Plain(text.as_str().into()),
+            _ => Pieces { compiler: compiler, text: &phrase.0, site }.all(parts),
+        },
+        Err(error) => {
+            compiler.problems.push(Problem::new(Code::SYNTAX, site.clone(), error.message).within(error.span));
+            None
+        }
+    };
+    pieces.map_or_else(|| Phrase::Plain(phrase.0.as_str().into()), Phrase::Pieces)
 }
 
 struct Pieces<'a, 'p> {

@@ -1,4 +1,4 @@
-//! Makes guards and blocks, each with a record of what it reads and writes.
+//! Adds guards and blocks to the program, each with what it reads and writes.
 
 use std::mem;
 
@@ -6,52 +6,51 @@ use throughline_schemas::content::{Condition, Effect};
 use throughline_schemas::site::Site;
 
 use super::Compiler;
+use super::access::Recorder;
 use crate::program::{Access, Block, Deferred, Expr, Guard, Ix, Op};
 use crate::save::{Address, fingerprint};
 
-impl Compiler<'_> {
-    pub fn recording<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> (T, Access) {
-        let outer = mem::take(&mut self.access);
-        let compiled = compile(self);
-        let inner = mem::replace(&mut self.access, outer);
-        (compiled, inner)
-    }
-
-    /// Records what something touches that is neither a condition nor a list of effects.
-    pub fn noting<T>(&mut self, site: &Site, compile: impl FnOnce(&mut Self) -> T) -> T {
-        let (compiled, access) = self.recording(compile);
-        if !(access.reads.is_empty() && access.writes.is_empty()) {
-            self.program.other_accesses.push((site.clone(), access));
-        }
-        compiled
-    }
-
+impl<'p> Compiler<'p> {
     pub fn guard(&mut self, condition: &Condition, site: &Site) -> Ix<Guard> {
-        self.guard_of(site, |this| this.condition(condition, site))
+        let expr = self.condition(condition, site);
+        self.guard_of(expr.unwrap_or(Expr::constant(false)), site)
     }
 
-    pub fn guard_of(&mut self, site: &Site, compile: impl FnOnce(&mut Self) -> Option<Expr>) -> Ix<Guard> {
-        let (expr, access) = self.recording(compile);
-        let guard = Guard { cause: self.cause(site), expr: expr.unwrap_or(Expr::constant(false)), access };
-        self.program.guards.push(guard)
+    pub fn guard_of(&mut self, expr: Expr, site: &Site) -> Ix<Guard> {
+        let access = self.access_of(|recorder| recorder.expr(&expr));
+        let cause = self.cause(site);
+        self.program.guards.push(Guard { cause, expr, access })
     }
 
     pub fn block(&mut self, effects: &[Effect], site: &Site) -> Ix<Block> {
-        self.block_of(site, |this| this.effects(effects, site))
+        let ops = self.effects(effects, site);
+        self.block_of(ops, site)
     }
 
-    pub fn block_of(&mut self, site: &Site, compile: impl FnOnce(&mut Self) -> Vec<Op>) -> Ix<Block> {
-        let (ops, access) = self.recording(compile);
-        let block = Block { cause: self.cause(site), ops, access };
-        self.program.blocks.push(block)
+    pub fn block_of(&mut self, ops: impl IntoIterator<Item = Op>, site: &Site) -> Ix<Block> {
+        let ops = Vec::from_iter(ops);
+        let access = self.access_of(|recorder| recorder.ops(&ops));
+        let cause = self.cause(site);
+        self.program.blocks.push(Block { cause, ops, access })
     }
 
     /// A block that the one being compiled sets up for later.
     pub fn later_block(&mut self, effects: &[Effect], site: &Site) -> Ix<Block> {
+        let outer = mem::take(&mut self.in_start_effects);
         let block = self.block(effects, site);
-        self.access.include(&self.program.blocks[block].access);
+        self.in_start_effects = outer;
         let owner = Address::around(self.project, site);
         self.program.deferred.push(Deferred { block, owner, fingerprint: fingerprint(effects) });
         block
+    }
+
+    /// Records what something touches that is neither a condition nor a list of effects.
+    pub fn note(&mut self, site: &Site, record: impl FnOnce(&mut Recorder<'_, 'p>)) -> Option<&Access> {
+        let access = self.access_of(record);
+        if access.reads.is_empty() && access.writes.is_empty() {
+            return None;
+        }
+        self.program.other_accesses.push((site.clone(), access));
+        self.program.other_accesses.last().map(|(_, access)| access)
     }
 }

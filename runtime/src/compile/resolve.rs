@@ -1,9 +1,9 @@
-//! Ids and references. A slot can be had only from `read` and `write`, so the recorded sets are always whole.
+//! Ids and references.
 
 use std::sync::Arc;
 
-use throughline_schemas::command::{Command, PLACES};
-use throughline_schemas::content::{Dialogue, Owner, Scope};
+use throughline_schemas::command::PLACES;
+use throughline_schemas::content::Scope;
 use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
 use throughline_schemas::names::{Definition, Namespace};
 use throughline_schemas::problem::{Code, Problem};
@@ -11,7 +11,7 @@ use throughline_schemas::site::Site;
 
 use super::Compiler;
 use crate::Value;
-use crate::program::{Domain, Ix, Resource, Role, Slot, State};
+use crate::program::{Compiled, Domain, Ix, Role, Slot, State};
 
 /// A suggestion searches every name of its kind, so past this many problems there are none.
 const MOST_SUGGESTIONS: usize = 500;
@@ -95,23 +95,6 @@ impl<'a> Compiler<'a> {
         self.project.get(self.site_of(index))
     }
 
-    pub fn command(&mut self, line: &str, site: &Site) -> Option<()> {
-        let command = match Command::parse(line) {
-            Ok(command) => command,
-            Err(message) => return self.report(Code::SYNTAX, site.clone(), message),
-        };
-        for reference in command.references() {
-            let namespaces = reference.namespaces(&self.program.names);
-            if namespaces.iter().all(|namespace| self.program.names.position(namespace, reference.name).is_none()) {
-                let start = reference.name.as_ptr().addr() - line.as_ptr().addr();
-                let problem = self.unknown(&namespaces, reference.name, site);
-                self.problems.extend(problem.map(|it| it.within(start..start + reference.name.len())));
-                return None;
-            }
-        }
-        Some(())
-    }
-
     pub fn new_slot(&mut self, name: Arc<str>, role: Role, scope: Scope, domain: Domain, initial: Value) -> Ix<Slot> {
         let offset = self.slot_counts[scope as usize];
         self.slot_counts[scope as usize] += 1;
@@ -122,81 +105,36 @@ impl<'a> Compiler<'a> {
         self.new_slot(name, role, Scope::World, Domain::Bool, initial.into())
     }
 
-    pub fn read<T: Stateful>(&mut self, index: Ix<T>) -> T::Handle {
-        let (resource, handle) = self.touch(index);
-        self.access.reads.insert(resource);
-        handle
+    pub fn resolve_slot<T: Slotted>(&mut self, id: &Id<T>, site: &Site) -> Option<Ix<Slot>> {
+        self.resolve(id, site).map(|index| self.slot(index))
     }
 
-    pub fn write<T: Stateful>(&mut self, index: Ix<T>) -> T::Handle {
-        let (resource, handle) = self.touch(index);
-        self.access.writes.insert(resource);
-        handle
-    }
-
-    fn touch<T: Stateful>(&mut self, index: Ix<T>) -> (Resource, T::Handle) {
-        let (resource, handle) = T::state(index, &self.program);
-        self.access.needs_player |= match resource {
-            Resource::Slot(slot) => self.program.slots[slot].scope == Scope::Player,
-            Resource::Quest(quest) => self.content(quest).is_some_and(|it| it.owner == Owner::Player),
-            Resource::Mission(mission) => self.content(mission).is_some_and(|it| it.owner == Owner::Player),
-            Resource::Section(section) => {
-                let dialogue = self.project.get::<Dialogue>(&self.site_of(section).truncated(0));
-                dialogue.is_some_and(|it| it.owner == Owner::Player)
-            }
-            _ => false,
-        };
-        self.access.needs_match |=
-            matches!(resource, Resource::Slot(slot) if self.program.slots[slot].scope == Scope::Instance);
-        (resource, handle)
-    }
-
-    pub fn resolve_to_read<T: Stateful>(&mut self, id: &Id<T>, site: &Site) -> Option<T::Handle> {
-        self.resolve(id, site).map(|index| self.read(index))
-    }
-
-    pub fn resolve_to_write<T: Stateful>(&mut self, id: &Id<T>, site: &Site) -> Option<T::Handle> {
-        self.resolve(id, site).map(|index| self.write(index))
+    pub fn slot<T: Slotted>(&self, index: Ix<T>) -> Ix<Slot> {
+        T::slot(index, &self.program)
     }
 }
 
-/// Content that has state while the game runs.
-pub trait Stateful: Named + Sized {
-    /// What compiled code holds to reach that state.
-    type Handle;
-
-    fn state(index: Ix<Self>, program: &crate::program::Compiled) -> (Resource, Self::Handle);
+/// Content whose state is one slot.
+pub trait Slotted: Named + Sized {
+    fn slot(index: Ix<Self>, program: &Compiled) -> Ix<Slot>;
 }
 
-macro_rules! stateful {
-    (slots { $($slotted:ident: |$program:ident, $index:ident| $slot:expr,)* } own { $($own:ident),* }) => {
-        $(impl Stateful for throughline_schemas::content::$slotted {
-            type Handle = Ix<Slot>;
-
-            fn state($index: Ix<Self>, $program: &crate::program::Compiled) -> (Resource, Ix<Slot>) {
-                (Resource::Slot($slot), $slot)
-            }
-        })*
-
-        $(impl Stateful for throughline_schemas::content::$own {
-            type Handle = Ix<Self>;
-
-            fn state(index: Ix<Self>, _: &crate::program::Compiled) -> (Resource, Ix<Self>) {
-                (Resource::$own(index), index)
+macro_rules! slotted {
+    ($($content:ident: |$program:ident, $index:ident| $slot:expr,)*) => {
+        $(impl Slotted for throughline_schemas::content::$content {
+            fn slot($index: Ix<Self>, $program: &Compiled) -> Ix<Slot> {
+                $slot
             }
         })*
     };
 }
 
-stateful! {
-    slots {
-        Variable: |program, index| program.variables[index],
-        Tag: |program, index| program.tags[index],
-        Item: |program, index| program.items[index],
-        Question: |program, index| program.questions[index].solved,
-        Board: |program, index| program.boards[index].won,
-        Door: |program, index| program.doors[index],
-        Volume: |program, index| program.volumes[index].enabled,
-    }
-    own { Signal, Quest, Flow, Mission, Reply, Timeline, Ending, Function, Section, Agent }
+slotted! {
+    Variable: |program, index| program.declared.variables[index],
+    Tag: |program, index| program.declared.tags[index],
+    Item: |program, index| program.declared.items[index],
+    Question: |program, index| program.boards.questions[index].solved,
+    Board: |program, index| program.boards.all[index].won,
+    Door: |program, index| program.levels.doors[index],
+    Volume: |program, index| program.levels.volumes[index].enabled,
 }

@@ -8,7 +8,7 @@ use crate::{Event, PlayerId};
 
 impl Turn<'_> {
     pub fn is_found(&mut self, evidence: Ix<Evidence>, player: Option<PlayerId>) -> bool {
-        self.program.pins[evidence].found.is_none_or(|found| self.holds(found, &Context::of(player)))
+        self.program.boards.pins[evidence].found.is_none_or(|found| self.holds(found, &Context::of(player)))
     }
 
     fn require_found(&mut self, evidence: Ix<Evidence>, player: Option<PlayerId>) -> Result<(), Fault> {
@@ -18,8 +18,8 @@ impl Turn<'_> {
 
     /// Tying a string that is there, or taking off one that is not, changes nothing.
     pub fn connect(&mut self, [a, b]: Pair, connected: bool, player: Option<PlayerId>) -> Result<(), Fault> {
-        let (pair, board) = ([a.min(b), a.max(b)], self.program.pins[a].board);
-        if a == b || board != self.program.pins[b].board {
+        let (pair, board) = ([a.min(b), a.max(b)], self.program.boards.pins[a].board);
+        if a == b || board != self.program.boards.pins[b].board {
             return Err("a string joins two different pieces of evidence on one board".into());
         } else if connected {
             pair.into_iter().try_for_each(|evidence| self.require_found(evidence, player))?;
@@ -46,7 +46,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn judge_board(&mut self, board: Ix<Board>, player: Option<PlayerId>) {
-        let (program, board) = (self.program, &self.program.boards[board]);
+        let (program, board) = (self.program, &self.program.boards.all[board]);
         let settle = |turn: &mut Self, slot, now: bool, cause, effects: Option<_>| {
             if turn.logic.flag(program, slot) != now {
                 turn.cause = Some(cause);
@@ -58,7 +58,7 @@ impl Turn<'_> {
             now
         };
         let mut all_solved = !board.questions.is_empty();
-        for question in board.questions.iter().map(|question| &program.questions[*question]) {
+        for question in board.questions.iter().map(|question| &program.boards.questions[*question]) {
             let is_tied = |pair| self.logic.connections.contains(pair);
             let solved = question.necessary.iter().all(is_tied) && !question.forbidden.iter().any(is_tied);
             all_solved &= settle(

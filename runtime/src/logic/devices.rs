@@ -50,7 +50,7 @@ impl Logic {
     }
 
     pub(super) fn is_covered(&self, program: &Compiled, object: Ix<Object>) -> bool {
-        let both = program.objects[object].surface.zip(self.canvas(object));
+        let both = program.levels.objects[object].surface.zip(self.canvas(object));
         both.is_some_and(|(surface, canvas)| canvas.coverage() >= surface.enough)
     }
 
@@ -59,19 +59,9 @@ impl Logic {
     }
 }
 
-impl Compiled {
-    pub(crate) fn files(&self, terminal: Ix<Object>) -> &[File] {
-        self.objects[terminal].content.terminal.as_ref().map_or(&[], |terminal| &terminal.files)
-    }
-
-    pub(crate) fn file(&self, terminal: Ix<Object>, id: &str) -> Option<Ix<File>> {
-        self.files(terminal).iter().position(|file| *file.id == *id).map(Ix::new)
-    }
-}
-
 impl Turn<'_> {
     pub fn paint(&mut self, player: PlayerId, index: Ix<Object>, mark: Mark, erased: bool) {
-        let Some(surface) = self.program.objects[index].surface else { return };
+        let Some(surface) = self.program.levels.objects[index].surface else { return };
         let was_covered = self.logic.is_covered(self.program, index);
         let canvas = self.logic.canvases.entry(index).or_default();
         canvas.mark(mark, erased);
@@ -84,12 +74,12 @@ impl Turn<'_> {
     }
 
     pub fn show(&mut self, player: PlayerId, terminal: Ix<Object>, file: Option<Ix<File>>) {
-        let id = file.map(|file| self.program.files(terminal)[file.position()].id.shared());
+        let id = file.map(|file| self.program.levels.files(terminal)[file.position()].id.shared());
         self.emit(Event::Terminal { player, object: self.program.id(terminal), file: id });
         self.logic.screens.remove(&terminal);
         if let Some(file) = file {
             self.logic.screens.insert(terminal, file);
-            self.run_blocks(&[self.program.objects[terminal].files[file]], Context::of(Some(player)));
+            self.run_blocks(&[self.program.levels.objects[terminal].files[file]], Context::of(Some(player)));
         }
     }
 }

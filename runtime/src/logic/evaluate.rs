@@ -117,7 +117,7 @@ impl Turn<'_> {
                 self.built_in(*function, &values[..arguments.len()])?
             }
             Expr::Ask(function, arguments) => {
-                let function = &self.program.functions[*function];
+                let function = &self.program.declared.functions[*function];
                 let arguments = self.evaluate_as(arguments, &function.takes, context)?;
                 self.call_game(function, &arguments)?
             }
@@ -131,7 +131,7 @@ impl Turn<'_> {
     /// The game need not answer a call whose value is dropped.
     pub(super) fn evaluate_and_drop(&mut self, expr: &Expr, context: &Context) -> Result<(), Fault> {
         let Expr::Ask(function, arguments) = expr else { return self.evaluate(expr, context).map(drop) };
-        let function = &self.program.functions[*function];
+        let function = &self.program.declared.functions[*function];
         let arguments = &self.evaluate_as(arguments, &function.takes, context)?;
         self.oracle.answer(Question::Function { name: &function.id, arguments });
         Ok(())
@@ -164,7 +164,7 @@ impl Turn<'_> {
 
     /// The position of the party's quest or mission, or of the involved player's own, once it has started.
     pub(super) fn instance(&self, graph: Graph, context: &Context) -> Result<Option<usize>, Fault> {
-        if self.program.machine(graph).owner == Owner::Player {
+        if self.program.machines.get(graph).owner == Owner::Player {
             self.involved(context)?;
         }
         Ok(self.logic.instance(graph, context.player))

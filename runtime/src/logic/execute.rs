@@ -60,7 +60,7 @@ impl Turn<'_> {
                 self.start_once(Graph::Quest(*quest), context.player);
             }
             Op::RunFlow { flow, arguments, then } => {
-                let own = self.bind(&self.program.flows[*flow].parameters, arguments, context)?;
+                let own = self.bind(&self.program.machines.flows[*flow].parameters, arguments, context)?;
                 let own = Context { source: context.source.clone(), ..own };
                 self.run_flow(*flow, own, then.map(|then| (then, context.clone())));
             }
@@ -91,7 +91,7 @@ impl Turn<'_> {
                 self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain });
             }
             Op::Script(script, arguments) => {
-                let script = &self.program.scripts[*script];
+                let script = &self.program.declared.scripts[*script];
                 let arguments = self.evaluate_as(arguments, &script.takes, context)?;
                 self.emit_to(self.audience, Event::Script { script: script.id.shared(), arguments });
             }
@@ -138,7 +138,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn teleport(&mut self, player: PlayerId, to: Ix<SpawnPoint>) {
-        let (spawn_point, position) = (self.program.id(to), self.program.spawn_points[to]);
+        let (spawn_point, position) = (self.program.id(to), self.program.levels.spawn_points[to]);
         self.emit(Event::Teleport { player, spawn_point, position, facing: None });
     }
 
@@ -176,7 +176,7 @@ impl Turn<'_> {
         let (name, player, on) =
             (slot.name.clone(), context.player.filter(|_| slot.scope == Scope::Player), value.is_true());
         let game = (slot.scope == Scope::Instance).then(|| self.logic.match_at_hand(context)).flatten();
-        let arena = game.map(|at| self.program.maps[self.logic.matches[at].map].arena.clone());
+        let arena = game.map(|at| self.program.minigames.maps[self.logic.matches[at].map].arena.clone());
         match (slot.role, player, value) {
             (.., value) if let (Scope::Agent, Some(Host { agent, .. })) = (slot.scope, context.host) => {
                 self.announce(agent, AgentChange::Believes { fact: name, value });

@@ -36,7 +36,7 @@ impl Turn<'_> {
         if self.logic.instances.len() >= MAX_INSTANCES {
             return self.report_fault(Fault::Error(format!("{MAX_INSTANCES} flows are running already")));
         }
-        if let Some(start) = self.program.flows[flow].start {
+        if let Some(start) = self.program.machines.flows[flow].start {
             let position = self.logic.instantiate(Graph::Flow(flow), None, context);
             self.logic.instances[position].then = then;
             self.enter(position, start, None);
@@ -47,7 +47,7 @@ impl Turn<'_> {
     pub(super) fn end_flow(&mut self, position: usize) {
         let instance = &mut self.logic.instances[position];
         let (graph, serial, then) = (instance.graph, instance.serial, mem::take(&mut instance.then));
-        let machine = self.program.machine(graph);
+        let machine = self.program.machines.get(graph);
         let parameters = machine.parameters.iter().map(|it| it.default.clone()).collect();
         instance.context = Context { parameters, ..Context::default() };
         self.emit(Event::FlowEnded { flow: machine.id.clone() });

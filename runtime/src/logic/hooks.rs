@@ -42,12 +42,12 @@ impl Logic {
     pub(super) fn is_spent(&self, program: &Compiled, hook: Ix<Hook>, copy: u64) -> bool {
         match self.carrier(copy) {
             Some(carrier) => self.spawned[carrier].spent.contains(&hook),
-            None => program.hooks[hook].spent.is_some_and(|spent| self.flag(program, spent)),
+            None => program.levels.hooks[hook].spent.is_some_and(|spent| self.flag(program, spent)),
         }
     }
 
     pub(super) fn spend(&mut self, program: &Compiled, hook: Ix<Hook>, copy: u64) {
-        let Some(slot) = program.hooks[hook].spent else { return };
+        let Some(slot) = program.levels.hooks[hook].spent else { return };
         if copy == 0 {
             self.world[program.slots[slot].offset] = true.into();
         } else if let Some(carrier) = self.carrier(copy) {
@@ -71,15 +71,15 @@ impl Logic {
 
 impl Turn<'_> {
     pub(super) fn source(&self, firing: Firing) -> Option<Arc<str>> {
-        let object = match self.program.hooks[firing.hook].on {
+        let object = match self.program.levels.hooks[firing.hook].on {
             Occasion::Object(object, _) => object,
-            Occasion::Volume(volume, _) => match self.program.volumes[volume].mount {
+            Occasion::Volume(volume, _) => match self.program.levels.volumes[volume].mount {
                 Mount::Level => return None,
                 Mount::Object(object) => object,
                 Mount::Template(_) => return Some(self.logic.spawned[self.logic.carrier(firing.copy)?].id.clone()),
             },
         };
-        Some(self.program.objects[object].content.id.shared())
+        Some(self.program.levels.objects[object].content.id.shared())
     }
 
     pub(super) fn wait(&mut self, wait: Wait, time: Time, firing: Firing) {
@@ -92,7 +92,7 @@ impl Turn<'_> {
 
     pub(super) fn run_hook(&mut self, firing: Firing, source: Option<Arc<str>>) {
         // A volume that is off has no players, and hears nothing of matches either.
-        if let (None, Occasion::Volume(volume, _)) = (firing.player, self.program.hooks[firing.hook].on)
+        if let (None, Occasion::Volume(volume, _)) = (firing.player, self.program.levels.hooks[firing.hook].on)
             && !self.logic.can_enter(self.program, volume.into())
         {
             return;
@@ -105,13 +105,13 @@ impl Turn<'_> {
     }
 
     pub(super) fn in_its_match(&self, firing: Firing) -> Firing {
-        let served = |player| self.logic.match_served(self.program, self.program.serves(firing.hook), player);
+        let served = |player| self.logic.match_served(self.program, self.program.levels.serves(firing.hook), player);
         Firing { instance: firing.player.map_or(firing.instance, served), ..firing }
     }
 
     /// Whether the hook is to fire. If a condition stands in the way, this applies the rejection effects.
     pub(super) fn passes(&mut self, firing: Firing, context: &Context) -> bool {
-        let hook = &self.program.hooks[firing.hook];
+        let hook = &self.program.levels.hooks[firing.hook];
         self.because = firing.because;
         let verdict = if let Some(unmet) = hook.who.and_then(|who| self.unmet(who, context)) {
             Verdict::Filtered(unmet)
@@ -132,7 +132,7 @@ impl Turn<'_> {
 
     /// Starts the cooldown of a hook that has passed, and applies its effects now or later.
     pub(super) fn set_off(&mut self, firing: Firing, context: Context) {
-        let hook = &self.program.hooks[firing.hook];
+        let hook = &self.program.levels.hooks[firing.hook];
         if hook.cooldown > Time::ZERO {
             self.wait(Wait::Cooldown, hook.cooldown, firing);
         }
@@ -148,7 +148,7 @@ impl Turn<'_> {
 
     /// An earlier hook of this instant may have despawned its object, or turned off its volume.
     fn has_lapsed(&self, Firing { hook, copy, player, .. }: Firing) -> bool {
-        let hook = &self.program.hooks[hook];
+        let hook = &self.program.levels.hooks[hook];
         let Occasion::Volume(volume, _) = hook.on else { return false };
         (copy != 0 && self.logic.carrier(copy).is_none())
             || (hook.cancel_on_exit && player.is_some_and(|it| !self.logic.inside(it).contains(&Zone { volume, copy })))
@@ -158,7 +158,7 @@ impl Turn<'_> {
     fn apply_hook(&mut self, firing: Firing, context: Context) {
         self.logic.spend(self.program, firing.hook, firing.copy);
         self.explain(firing, Verdict::Fired);
-        self.run_blocks(&self.program.hooks[firing.hook].effects, context);
+        self.run_blocks(&self.program.levels.hooks[firing.hook].effects, context);
     }
 
     /// Runs the effects that follow from the last output.
@@ -168,7 +168,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn hook_due(&mut self, wait: Wait, firing: Firing) {
-        match (wait, self.program.hooks[firing.hook].on) {
+        match (wait, self.program.levels.hooks[firing.hook].on) {
             (Wait::Tick, Occasion::Volume(_, Trigger::Tick { interval })) => {
                 // Set first, so that an exit which the tick itself brings about finds it to cancel.
                 self.wait(Wait::Tick, interval, firing);

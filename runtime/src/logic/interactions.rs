@@ -16,7 +16,7 @@ impl Logic {
 
     /// Who has that object in their hand, or one that it is part of, or a part of it.
     pub(super) fn holder(&self, program: &Compiled, object: Ix<Object>) -> Option<PlayerId> {
-        let is_part = |part, whole| program.lineage(part).any(|it| it == whole);
+        let is_part = |part, whole| program.levels.lineage(part).any(|it| it == whole);
         let has_it = |held| is_part(object, held) || is_part(held, object);
         self.players.iter().find(|player| player.held.is_some_and(has_it)).map(|player| player.id)
     }
@@ -29,7 +29,7 @@ impl Logic {
         object: Ix<Object>,
         verb: Verb,
     ) -> Option<String> {
-        let name = |object: Ix<Object>| &program.objects[object].content.id;
+        let name = |object: Ix<Object>| &program.levels.objects[object].content.id;
         match (verb, self.held(player)) {
             (Verb::Click, _) => None,
             (Verb::Grab, Some(held)) => Some(format!("{player} holds `{}` already", name(held))),
@@ -49,7 +49,7 @@ impl Logic {
     pub(crate) fn verbs(&self, program: &Compiled, player: PlayerId, object: Ix<Object>) -> impl Iterator<Item = Verb> {
         let answers = move |verb| match verb {
             Verb::Release => self.held(player) == Some(object),
-            _ => program.interactions(object, verb).next().is_some(),
+            _ => program.levels.interactions(object, verb).next().is_some(),
         };
         VERBS.into_iter().filter(move |verb| answers(*verb) && self.hindrance(program, player, object, *verb).is_none())
     }
@@ -59,7 +59,7 @@ impl Turn<'_> {
     /// Whether an interaction is on offer to a player. Its conditions may still reject them.
     pub fn offers(&mut self, hook: Ix<Hook>, player: PlayerId) -> bool {
         !self.logic.is_spent(self.program, hook, 0)
-            && self.program.hooks[hook].who.is_none_or(|who| self.holds(who, &Context::of(Some(player))))
+            && self.program.levels.hooks[hook].who.is_none_or(|who| self.holds(who, &Context::of(Some(player))))
     }
 
     /// The action takes place with the first of its interactions that passes, and before that one's effects.
@@ -69,12 +69,12 @@ impl Turn<'_> {
             return self.let_go(player, false);
         }
         let (mut done, mut because) = (false, None);
-        for hook in self.program.interactions(object, verb) {
+        for hook in self.program.levels.interactions(object, verb) {
             let firing = self.in_its_match(Firing::by(player, hook, 0, because));
             let context = firing.context(self.source(firing));
             if self.passes(firing, &context) {
                 if !std::mem::replace(&mut done, true) {
-                    self.cause = Some(&self.program.hooks[hook].cause);
+                    self.cause = Some(&self.program.levels.hooks[hook].cause);
                     self.act(player, object, verb, grip.unwrap_or_default());
                     because = self.logic.traced;
                 }
@@ -109,7 +109,7 @@ impl Turn<'_> {
         let Some(held) = self.logic.seat(player).and_then(|seat| self.logic.players[seat].held.take()) else { return };
         self.emit(Event::Released { player, object: self.program.id(held), returned });
         self.note_change(Resource::Hands);
-        for hook in self.program.interactions(held, Verb::Release) {
+        for hook in self.program.levels.interactions(held, Verb::Release) {
             self.queue_hook(Firing::by(player, hook, 0, self.logic.traced));
         }
     }

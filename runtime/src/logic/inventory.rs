@@ -8,7 +8,7 @@ impl Turn<'_> {
     pub(super) fn handle_inventory(&mut self, id: PlayerId, op: InventoryOp) {
         let (program, Some(seat)) = (self.program, self.logic.seat(id)) else { return };
         let (player, items) =
-            (&mut self.logic.players[seat], || program.items.values().map(|slot| &program.slots[*slot]));
+            (&mut self.logic.players[seat], || program.declared.items.values().map(|slot| &program.slots[*slot]));
         let counts = match op {
             InventoryOp::Save => {
                 // The first copy stays, or saving again after a `ClearInventory` would lose everything.
@@ -20,7 +20,7 @@ impl Turn<'_> {
             InventoryOp::Restore => player.saved_items.take().unwrap_or_default(),
             InventoryOp::Clear => items().map(|item| item.initial.clone()).collect(),
         };
-        for (slot, count) in program.items.values().zip(counts) {
+        for (slot, count) in program.declared.items.values().zip(counts) {
             _ = self.set(*slot, count, &Context::of(Some(id)));
         }
     }

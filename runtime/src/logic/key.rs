@@ -15,14 +15,14 @@ impl Logic {
     /// leaves out the dice, the counters behind ids, and what no rule depends on: single marks of paint, the file that
     /// a terminal shows, blocks, and objects that carry no volume.
     pub fn key(&self, program: &Compiled) -> Vec<u8> {
-        let carriers = || self.spawned.iter().filter(|spawned| !program.carried[spawned.template].is_empty());
+        let carriers = || self.spawned.iter().filter(|spawned| !program.levels.carried[spawned.template].is_empty());
         let ids = carriers().map(|it| (it.serial, &*it.id)).collect();
         let mut key = Key {
             bytes: Vec::new(),
             carriers: ids,
             has_agents: !self.minds.is_empty(),
-            has_destinations: program.teleports,
-            matches: (!program.maps.values().as_slice().is_empty()).then_some(&self.matches),
+            has_destinations: program.levels.teleports,
+            matches: (!program.minigames.maps.is_empty()).then_some(&self.matches),
         };
         key.count(key.carriers.len());
         for carrier in carriers() {
@@ -57,12 +57,12 @@ impl Logic {
         }
         key.count(self.instances.len());
         self.instances.iter().for_each(|instance| self.instance_key(program, instance, &mut key));
-        if program.sections.values().len() > 0 {
+        if !program.dialogue.sections.is_empty() {
             self.dialogue_key(program, &mut key);
         }
         if !self.connections.is_empty() {
-            Vec::from_iter(self.connections.intersection(&program.telling_pairs())).hash(&mut key);
-        } else if program.boards.values().len() > 0 {
+            Vec::from_iter(self.connections.intersection(&program.boards.telling_pairs())).hash(&mut key);
+        } else if !program.boards.all.is_empty() {
             key.count(0);
         }
         self.minds.iter().for_each(|mind| self.mind_key(mind, &mut key));
@@ -114,7 +114,7 @@ impl Logic {
         let fixed = [kind as usize, position, instance.state.position(), instance.cloned.into()];
         fixed.into_iter().for_each(|part| key.count(part));
         instance.counts.iter().for_each(|count| key.count(*count as usize));
-        let is_read = program.counted.contains(&instance.graph);
+        let is_read = program.machines.counted.contains(&instance.graph);
         key.optional(is_read.then_some(instance.completed as usize));
         key.context(&instance.context);
         key.optional(instance.then.as_ref().map(|(block, _)| block.position()));
@@ -146,7 +146,7 @@ impl Logic {
                 key.count(3 + *wait as usize);
                 key.count(firing.hook.position());
                 key.copy(firing.copy);
-                let shared = *wait == Wait::Cooldown && !program.hooks[firing.hook].cooldown_per_player;
+                let shared = *wait == Wait::Cooldown && !program.levels.hooks[firing.hook].cooldown_per_player;
                 key.optional(firing.player.filter(|_| !shared).map(|player| player.0 as usize));
                 key.instance(firing.instance);
             }

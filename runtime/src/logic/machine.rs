@@ -41,7 +41,7 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub fn at<'a>(&self, program: &'a Compiled) -> &'a State {
-        &program.machine(self.graph).states[self.state]
+        &program.machines.get(self.graph).states[self.state]
     }
 
     pub fn audience(&self) -> Audience {
@@ -86,7 +86,7 @@ impl Logic {
 
     /// The automatic machines that have not started, each with whom it is to start for.
     pub(super) fn unstarted(&self, program: &Compiled) -> Vec<(Graph, Option<PlayerId>)> {
-        let automatic = program.machines().filter(|(_, machine)| machine.automatic && machine.start.is_some());
+        let automatic = program.machines.iter().filter(|(_, machine)| machine.automatic && machine.start.is_some());
         let wanted = automatic.flat_map(|(graph, machine)| {
             let owners = [None].into_iter().chain(self.players().map(Some));
             owners.filter(|it| it.is_some() == (machine.owner == Owner::Player)).map(move |owner| (graph, owner))
@@ -132,7 +132,7 @@ impl<'a> Turn<'a> {
 
     /// Starts it with its defaults, at its start or at another state.
     fn start_machine(&mut self, graph: Graph, player: Option<PlayerId>, at: Option<Ix<State>>) {
-        let machine = self.program.machine(graph);
+        let machine = self.program.machines.get(graph);
         let Some(state) = at.or(machine.start) else { return };
         let parameters: Arc<[_]> = machine.parameters.iter().map(|it| it.default.clone()).collect();
         let owner = player.filter(|_| machine.owner == Owner::Player);
@@ -181,7 +181,7 @@ impl<'a> Turn<'a> {
         let instance = &mut self.logic.instances[position];
         (instance.state, instance.entered) = (index, self.logic.now);
         let (graph, serial, player, audience) = (instance.graph, instance.serial, instance.owner, instance.audience());
-        let (id, state) = (self.program.machine(graph).id.clone(), instance.at(self.program));
+        let (id, state) = (self.program.machines.get(graph).id.clone(), instance.at(self.program));
         instance.counts = vec![0; state.tasks.len()];
         instance.replies.clear();
 

@@ -18,7 +18,7 @@ impl Instance {
 impl Logic {
     fn missions<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = (&'a Instance, &'a program::Mission)> {
         self.instances.iter().filter_map(|instance| match instance.graph {
-            Graph::Mission(mission) => Some((instance, &program.missions[mission])),
+            Graph::Mission(mission) => Some((instance, &program.machines.missions[mission])),
             _ => None,
         })
     }
@@ -43,7 +43,7 @@ impl Logic {
 
     /// The party is in one corrupt room at a time, and never leaves a seal behind doors that only it would unlock.
     pub(crate) fn is_free(&self, program: &Compiled, mission: Ix<Mission>) -> bool {
-        program.missions[mission].room.is_none() || self.confinement(program).is_none()
+        program.machines.missions[mission].room.is_none() || self.confinement(program).is_none()
     }
 }
 
@@ -60,7 +60,7 @@ impl Turn<'_> {
 
     /// Takes a mission through each stage that is left, so that all of its hooks run.
     pub fn cheat(&mut self, index: Ix<Mission>, player: Option<PlayerId>) {
-        let mission = &self.program.missions[index];
+        let mission = &self.program.machines.missions[index];
         let Some(position) = self.logic.instance(Graph::Mission(index), player).filter(|_| mission.cheat) else {
             return;
         };
@@ -91,7 +91,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn clone_room(&mut self, mission: Ix<Mission>) -> Option<()> {
-        let (room, _) = self.program.missions[mission].room.as_ref()?;
+        let (room, _) = self.program.machines.missions[mission].room.as_ref()?;
         let position = self.logic.instance(Graph::Mission(mission), None)?;
         self.logic.instances[position].cloned = true;
         self.emit(Event::RoomCloned { room: room.clone() });
@@ -101,8 +101,8 @@ impl Turn<'_> {
     /// Players take the poses in the order of their ids, and share them if there are too few.
     fn send(&mut self, seat: usize, group: Ix<Object>) {
         let program = self.program;
-        let pose = program.objects[group].children.iter().cycle().nth(seat).copied().unwrap_or(group);
-        let world = program.placed_within(pose, Affine3A::IDENTITY);
+        let pose = program.levels.objects[group].children.iter().cycle().nth(seat).copied().unwrap_or(group);
+        let world = program.levels.placed_within(pose, Affine3A::IDENTITY);
         self.emit(Event::Teleport {
             player: self.logic.players[seat].id,
             spawn_point: program.id(pose),
@@ -123,7 +123,7 @@ impl Turn<'_> {
         let group: Ix<Object> =
             group.as_object().and_then(|id| program.find(id)).ok_or("no group of poses is chosen")?;
         (0..self.logic.players.len()).for_each(|seat| self.send(seat, group));
-        for (index, mission) in program.missions.iter() {
+        for (index, mission) in program.machines.missions.iter() {
             if let Some((room, _)) = mission.room.as_ref().filter(|(_, [_, back])| *back == group)
                 && let Some(position) = self.logic.instance(Graph::Mission(index), None)
                 && let instance = &mut self.logic.instances[position]

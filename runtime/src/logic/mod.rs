@@ -130,7 +130,7 @@ pub(crate) struct Spawned {
 impl Spawned {
     fn new(program: &Compiled, template: Ix<Template>, serial: u64, prop: Option<Prop>) -> Self {
         Self {
-            id: CopyId { original: &program.templates[template].id, serial }.into(),
+            id: CopyId { original: &program.levels.templates[template].id, serial }.into(),
             serial,
             template,
             spent: Vec::new(),
@@ -176,7 +176,7 @@ impl Logic {
             tallies: BTreeMap::new(),
             selection: None,
             minds: agents::minds(program),
-            unborn: program.agents.iter().map(|(agent, _)| agent).collect(),
+            unborn: program.agents.all.iter().map(|(agent, _)| agent).collect(),
             stirred: Vec::new(),
             connections: BTreeSet::new(),
             pins: BTreeMap::new(),
@@ -227,7 +227,7 @@ impl Logic {
     /// The spawned objects' copies of their templates' volumes.
     pub fn copies(&self, program: &Compiled) -> impl Iterator<Item = Zone> {
         self.spawned.iter().flat_map(|spawned| {
-            program.carried[spawned.template].iter().map(|&volume| Zone { volume, copy: spawned.serial })
+            program.levels.carried[spawned.template].iter().map(|&volume| Zone { volume, copy: spawned.serial })
         })
     }
 
@@ -271,7 +271,7 @@ impl Logic {
     }
 
     pub fn can_enter(&self, program: &Compiled, zone: Zone) -> bool {
-        let volume = &program.volumes[zone.volume];
+        let volume = &program.levels.volumes[zone.volume];
         volume.in_play && self.flag(program, volume.enabled) && (zone.copy == 0 || self.carrier(zone.copy).is_some())
     }
 

@@ -87,7 +87,7 @@ impl Logic {
         let deadlines = Vec::from_iter(self.deadlines(program).map(|timer| timer.serial));
         self.timers.cancel(|timer| !deadlines.contains(&timer.serial));
         self.runs.retain(|run| self.timers.iter().any(|it| matches!(it.alarm, Alarm::Run(id) if id == run.id)));
-        self.spawned.retain(|spawned| !program.carried[spawned.template].is_empty());
+        self.spawned.retain(|spawned| !program.levels.carried[spawned.template].is_empty());
         self.screens.clear();
     }
 

@@ -30,7 +30,7 @@ impl From<Ix<Volume>> for Zone {
 impl Zone {
     /// What outputs call it. A copy has the number of its object.
     pub fn id(self, program: &Compiled) -> Arc<str> {
-        let id = &program.volumes[self.volume].id;
+        let id = &program.levels.volumes[self.volume].id;
         if self.copy == 0 { id.clone() } else { CopyId { original: id, serial: self.copy }.into() }
     }
 }
@@ -59,7 +59,7 @@ impl Turn<'_> {
         self.logic.timers.cancel(|timer| match &timer.alarm {
             Alarm::Effects(_, context) => context.player == Some(player),
             Alarm::Cooldown(_, waiting) => *waiting == Some(player),
-            Alarm::Hook(Wait::Cooldown, firing) if !self.program.hooks[firing.hook].cooldown_per_player => false,
+            Alarm::Hook(Wait::Cooldown, firing) if !self.program.levels.hooks[firing.hook].cooldown_per_player => false,
             Alarm::Hook(_, firing) => firing.player == Some(player),
             Alarm::Run(_) | Alarm::Wake(_) | Alarm::Match(..) | Alarm::Vote(_) | Alarm::Agent(_) => false,
         });
@@ -88,9 +88,9 @@ impl Turn<'_> {
             _ => return false,
         }
         let because = self.logic.traced;
-        for &hook in &self.program.volumes[zone.volume].hooks {
+        for &hook in &self.program.levels.volumes[zone.volume].hooks {
             let firing = Firing::by(player, hook, zone.copy, because);
-            let Occasion::Volume(_, on) = self.program.hooks[hook].on else { continue };
+            let Occasion::Volume(_, on) = self.program.levels.hooks[hook].on else { continue };
             match (on, trigger) {
                 _ if on == trigger => self.queue_hook(firing),
                 (Trigger::Tick { interval }, Trigger::Enter) => self.wait(Wait::Tick, interval, firing),
@@ -106,7 +106,7 @@ impl Turn<'_> {
 
     /// Ends a hook's ticks for a player who has exited, and its delays if it is that sort.
     fn call_off(&mut self, firing: Firing) {
-        let (hook, waiting) = (&self.program.hooks[firing.hook], self.logic.timers.iter().count());
+        let (hook, waiting) = (&self.program.levels.hooks[firing.hook], self.logic.timers.iter().count());
         let is_ours =
             |alarm: &Alarm, wanted| matches!(alarm, Alarm::Hook(wait, it) if *wait == wanted && it.is(firing));
         if hook.cancel_on_exit {

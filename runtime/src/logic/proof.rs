@@ -52,7 +52,7 @@ impl Logic {
     pub(super) fn deadlines<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Timer> {
         self.timers.iter().filter(|timer| match timer.alarm {
             Alarm::Run(id) => (self.runs.iter().find(|run| run.id == id)).is_some_and(|run| {
-                let timeline = &program.timelines[run.timeline];
+                let timeline = &program.timelines.all[run.timeline];
                 // A door that is opened again and again would otherwise pile up runs without end.
                 let is_outlasted =
                     timeline.only_moves && self.runs.iter().any(|it| it.timeline == run.timeline && it.id > id);
@@ -71,7 +71,7 @@ impl Logic {
     pub fn next_deadline(&self, program: &Compiled) -> Option<Time> {
         let due = |timer: &Timer| match timer.alarm {
             Alarm::Run(id) => self.runs.iter().find(|run| run.id == id).map_or(timer.due, |run| {
-                let timeline = &program.timelines[run.timeline];
+                let timeline = &program.timelines.all[run.timeline];
                 let next = timeline.cues[run.next_cue..].iter().find(|cue| program.matters(cue));
                 run.lap_start + next.map_or(timeline.duration, |cue| cue.time)
             }),
@@ -98,7 +98,7 @@ impl Logic {
 
     /// Whether a link's condition holds for a player. It is tried on a copy, to roll no dice.
     pub fn can_take(&self, program: &Compiled, link: Ix<NavLink>, player: PlayerId) -> bool {
-        program.links[link].is_none_or(|guard| {
+        program.levels.links[link].is_none_or(|guard| {
             Turn::new(program, &mut self.clone(), &mut (), &mut Vec::new()).holds(guard, &Context::of(Some(player)))
         })
     }
@@ -113,7 +113,7 @@ impl Logic {
         if self.players.len() < program.players.as_ref().map_or(1, |players| *players.start()) as usize {
             return vec![Move::Join(PlayerId(self.players.last().map_or(1, |last| last.id.0 + 1)))];
         }
-        let placed = program.volumes.iter().filter(|(_, volume)| !matches!(volume.mount, Mount::Template(_)));
+        let placed = program.levels.volumes.iter().filter(|(_, volume)| !matches!(volume.mount, Mount::Template(_)));
         let zones = placed.map(|(volume, _)| Zone::from(volume)).chain(self.copies(program));
         let zones: Vec<_> = zones.filter(|zone| self.can_enter(program, *zone)).collect();
 
@@ -122,7 +122,9 @@ impl Logic {
             moves.extend(zones.iter().map(|zone| {
                 Move::Cross(player.id, *zone, if player.inside.contains(zone) { Trigger::Exit } else { Trigger::Enter })
             }));
-            for (object, _) in program.objects.iter().filter(|(_, placed)| placed.in_play && placed.can_be_handled()) {
+            for (object, _) in
+                program.levels.objects.iter().filter(|(_, placed)| placed.in_play && placed.can_be_handled())
+            {
                 self.handlings(program, player.id, object, &mut moves);
             }
             match self.conversation(Some(player.id)) {
@@ -130,11 +132,17 @@ impl Logic {
                 Some(talk) => moves
                     .extend(talk.open_choices().map(|(position, _)| Move::Respond(Some(player.id), Some(position)))),
                 None => moves.extend(
-                    program.sections.iter().filter(|(_, it)| it.content.entry).map(|(it, _)| Move::Talk(player.id, it)),
+                    program
+                        .dialogue
+                        .sections
+                        .iter()
+                        .filter(|(_, it)| it.content.entry)
+                        .map(|(it, _)| Move::Talk(player.id, it)),
                 ),
             }
             moves.extend(
                 program
+                    .boards
                     .telling_pairs()
                     .into_iter()
                     .map(|pair| Move::Connect(player.id, pair, !self.connections.contains(&pair))),
@@ -146,7 +154,7 @@ impl Logic {
             let others = self.ballot(program, queued.minigame).into_iter().filter(|map| Some(*map) != queued.vote);
             moves.extend(others.map(|map| Move::Vote(queued.player, map)));
         }
-        for players in self.matches.iter().filter(|_| program.credits_kills).map(|game| &game.players) {
+        for players in self.matches.iter().filter(|_| program.minigames.credits_kills).map(|game| &game.players) {
             let pairs = players.iter().flat_map(|by| players.iter().map(move |on| (by, on)));
             moves.extend(pairs.filter(|(by, on)| by.can_hit(on)).map(|(by, on)| Move::Hit(by.id, on.id)));
         }
@@ -157,7 +165,7 @@ impl Logic {
     fn handlings(&self, program: &Compiled, player: PlayerId, object: Ix<Object>, moves: &mut Vec<Move>) {
         let verbs = self.verbs(program, player, object);
         moves.extend(verbs.map(|verb| Move::Interact(player, object, verb)));
-        let placed = &program.objects[object];
+        let placed = &program.levels.objects[object];
         moves.extend(placed.surface.map(|_| Move::Paint(player, object, !self.is_covered(program, object))));
         moves.extend(placed.files.iter().map(|(file, _)| Move::Open(player, object, file)));
     }
@@ -179,7 +187,7 @@ impl Logic {
             Move::Paint(player, object, cover) => turn.paint(player, object, Canvas::WHOLE, !cover),
             Move::Open(player, object, file) => turn.show(player, object, Some(file)),
             Move::Reply(player, reply) => turn.reply(reply, Some(player)),
-            Move::Vote(player, map) => _ = turn.vote(player, &program.maps[map].name),
+            Move::Vote(player, map) => _ = turn.vote(player, &program.minigames.maps[map].name),
             Move::Hit(player, victim) => _ = turn.hit(player, victim),
             Move::Talk(player, section) => _ = turn.talk(section, &Context::of(Some(player)), false),
             Move::Respond(player, choice) => _ = turn.respond(player, choice),

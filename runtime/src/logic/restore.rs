@@ -55,7 +55,7 @@ impl Logic {
         let pairs = state.connections.iter().filter_map(|[a, b]| finder.find(a).zip(finder.find(b)));
         logic.connections.extend(
             pairs
-                .filter(|(a, b)| a != b && program.pins[*a].board == program.pins[*b].board)
+                .filter(|(a, b)| a != b && program.boards.pins[*a].board == program.boards.pins[*b].board)
                 .map(|(a, b)| [a.min(b), a.max(b)]),
         );
         logic.pins.extend(state.pins.iter().filter_map(|(evidence, at)| Some((finder.find(evidence)?, *at))));
@@ -73,7 +73,7 @@ impl Logic {
         logic.started = state.started
             && logic.unstarted(program).is_empty()
             && logic.minds.is_empty()
-            && program.boards.values().len() == 0
+            && program.boards.all.is_empty()
             && logic.conversations.iter().all(|it| it.said().is_some());
         logic
     }
@@ -82,7 +82,7 @@ impl Logic {
     pub(crate) fn starts(&self, program: &Compiled) -> impl Iterator<Item = Output> {
         self.runs.iter().map(|run| {
             let (timeline, Context { player, source, parameters, .. }) =
-                (&program.timelines[run.timeline], &run.context);
+                (&program.timelines.all[run.timeline], &run.context);
             let parameters =
                 timeline.parameters.iter().map(|it| it.id.clone()).zip(parameters.iter().cloned()).collect();
             let event = Event::TimelineStarted {
@@ -119,8 +119,9 @@ impl Logic {
         inside.dedup();
 
         let held = saved.held.as_ref().and_then(|held| finder.find(held));
-        let held =
-            held.filter(|held| program.objects[*held].in_play && program.model(*held, Verb::Grab) == Some(*held));
+        let held = held.filter(|held| {
+            program.levels.objects[*held].in_play && program.levels.model(*held, Verb::Grab) == Some(*held)
+        });
         if let (Some(object), None) = (&saved.held, held) {
             ended.push(Event::Released { player: id, object: object.clone(), returned: false });
         }
@@ -132,7 +133,7 @@ impl Logic {
     }
 
     fn has_zone(&self, program: &Compiled, zone: Zone) -> bool {
-        match program.volumes[zone.volume].mount {
+        match program.levels.volumes[zone.volume].mount {
             Mount::Template(template) => {
                 self.carrier(zone.copy).is_some_and(|it| self.spawned[it].template == template)
             }
@@ -143,7 +144,7 @@ impl Logic {
     fn restore_run(&mut self, saved: &save::Run, finder: &mut Finder) -> Option<()> {
         let (id, index) = (RunId(saved.id), finder.find(&saved.timeline)?);
         (self.runs.last().is_none_or(|last| last.id < id) && saved.id <= self.runs_started).then_some(())?;
-        let timeline = &finder.program.timelines[index];
+        let timeline = &finder.program.timelines.all[index];
         let mut elapsed = self.now - saved.lap_start.clamp(Time::ZERO, self.now);
         if timeline.looping {
             elapsed = Time::from_micros(elapsed.micros() % timeline.duration.micros());
@@ -166,7 +167,7 @@ impl Logic {
         let alarm = match saved {
             save::Alarm::Run(id) => {
                 let run = self.runs.iter().find(|run| run.id.0 == *id)?;
-                let timeline = &program.timelines[run.timeline];
+                let timeline = &program.timelines.all[run.timeline];
                 due = run.lap_start + timeline.cues.get(run.next_cue).map_or(timeline.duration, |cue| cue.time);
                 Alarm::Run(run.id)
             }
@@ -177,7 +178,7 @@ impl Logic {
             save::Alarm::Hook { wait, hook: address, copy, player, instance } => {
                 let (player, instance) = (player.map(PlayerId), instance.map(MatchId));
                 let firing = Firing { hook: hook(address, finder)?, copy: *copy, player, instance, because: None };
-                let Hook { on, cancel_on_exit, .. } = program.hooks[firing.hook];
+                let Hook { on, cancel_on_exit, .. } = program.levels.hooks[firing.hook];
                 if let Occasion::Volume(volume, _) = on {
                     let (zone, needs_player) =
                         (Zone { volume, copy: *copy }, *wait == Wait::Tick || (*wait == Wait::Delay && cancel_on_exit));
@@ -201,9 +202,9 @@ impl Logic {
     fn start_new_ticks(&mut self, program: &Compiled) {
         for (player, zone) in self.players.iter().flat_map(|player| player.inside.iter().map(|zone| (player.id, zone)))
         {
-            for &hook in &program.volumes[zone.volume].hooks {
+            for &hook in &program.levels.volumes[zone.volume].hooks {
                 let firing = Firing::by(player, hook, zone.copy, None);
-                if let Occasion::Volume(_, Trigger::Tick { interval }) = program.hooks[hook].on
+                if let Occasion::Volume(_, Trigger::Tick { interval }) = program.levels.hooks[hook].on
                     && !self
                         .timers
                         .iter()
@@ -217,7 +218,7 @@ impl Logic {
 }
 
 fn items(saved: &[(Arc<str>, save::Kept)], finder: &mut Finder) -> Vec<Value> {
-    let mut counts = vec![Value::Int(0); finder.program.items.values().len()];
+    let mut counts = vec![Value::Int(0); finder.program.declared.items.len()];
     for (item, save::Kept(count)) in saved.iter().filter(|(_, count)| count.0 != Value::Int(0)) {
         finder.find::<Item>(item).into_iter().for_each(|item| counts[item.position()] = count.clone());
     }
@@ -235,13 +236,13 @@ pub(super) fn values(settings: &[save::Setting], scope: Scope, finder: &mut Find
 fn setting(saved: &save::Setting, scope: Scope, finder: &mut Finder) -> Option<(usize, Value)> {
     let (program, position) = (finder.program, finder.position(&saved.of)?);
     let slot = &program.slots[match saved.of.kind()? {
-        Kind::Variable => program.variables[Ix::new(position)],
-        Kind::Tag => program.tags[Ix::new(position)],
-        Kind::Item => program.items[Ix::new(position)],
-        Kind::Question => program.questions[Ix::new(position)].solved,
-        Kind::Board => program.boards[Ix::new(position)].won,
-        Kind::Door => program.doors[Ix::new(position)],
-        Kind::Volume => program.volumes[Ix::new(position)].enabled,
+        Kind::Variable => program.declared.variables[Ix::new(position)],
+        Kind::Tag => program.declared.tags[Ix::new(position)],
+        Kind::Item => program.declared.items[Ix::new(position)],
+        Kind::Question => program.boards.questions[Ix::new(position)].solved,
+        Kind::Board => program.boards.all[Ix::new(position)].won,
+        Kind::Door => program.levels.doors[Ix::new(position)],
+        Kind::Volume => program.levels.volumes[Ix::new(position)].enabled,
         _ => return None,
     }];
     let value = match (&saved.value.0, &saved.case_of) {
@@ -255,8 +256,8 @@ fn setting(saved: &save::Setting, scope: Scope, finder: &mut Finder) -> Option<(
 fn hook(address: &Address, finder: &mut Finder) -> Option<Ix<Hook>> {
     let position = finder.position(address)?;
     let hooks = match address.kind()? {
-        Kind::Hook => &finder.program.volumes[finder.owner::<Volume>(address)?].hooks,
-        Kind::Interaction => &finder.program.objects[finder.owner::<Object>(address)?].hooks,
+        Kind::Hook => &finder.program.levels.volumes[finder.owner::<Volume>(address)?].hooks,
+        Kind::Interaction => &finder.program.levels.objects[finder.owner::<Object>(address)?].hooks,
         _ => return None,
     };
     hooks.get(position).copied()

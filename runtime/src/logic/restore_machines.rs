@@ -14,7 +14,7 @@ impl Logic {
     pub(super) fn restore_machine(&mut self, saved: &save::Machine, finder: &mut Finder) -> Option<()> {
         let (program, owner) = (finder.program, saved.owner.map(PlayerId));
         let graph = Graph::new(saved.of.kind()?, finder.position(&saved.of)?)?;
-        let machine = program.machine(graph);
+        let machine = program.machines.get(graph);
         if owner.is_some() != (machine.owner == Owner::Player) {
             return finder.lose(format!("the {} has another owner now", saved.of));
         }
@@ -26,7 +26,7 @@ impl Logic {
             Graph::Flow(_) => find(Kind::FlowState)?,
             // A mission that has lost its seal is as far as it can now go.
             Graph::Mission(mission) => {
-                machine.state(&saved.state).unwrap_or(program.missions[mission].last_stage.into())
+                machine.state(&saved.state).unwrap_or(program.machines.missions[mission].last_stage.into())
             }
         };
 
@@ -41,7 +41,7 @@ impl Logic {
             then: saved.then.as_ref().and_then(|(effects, context)| deferred(effects, context, finder)),
             playing: saved.playing.map(RunId),
             used: saved.used.iter().filter_map(|object| finder.find(object)).collect(),
-            cloned: saved.cloned && matches!(graph, Graph::Mission(it) if program.missions[it].room.is_some()),
+            cloned: saved.cloned && matches!(graph, Graph::Mission(it) if program.machines.missions[it].room.is_some()),
             ..self.instances[position].clone()
         };
         instance.replies.sort();

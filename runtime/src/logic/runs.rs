@@ -57,22 +57,22 @@ impl Logic {
 
 impl Turn<'_> {
     pub(super) fn prepare(&mut self, call: &Call, caller: &Context) -> Result<Start, Fault> {
-        let source = call.root.map(|root| self.program.objects[root].content.id.shared());
-        let declared = &self.program.timelines[call.timeline].parameters;
+        let source = call.root.map(|root| self.program.levels.objects[root].content.id.shared());
+        let declared = &self.program.timelines.all[call.timeline].parameters;
         let context = Context { source, ..self.bind(declared, &call.arguments, caller)? };
         Ok(Start { timeline: call.timeline, context, parent: None, then: None })
     }
 
     pub fn start(&mut self, start: Start) -> Option<RunId> {
         let Start { timeline: index, mut context, parent, then } = start;
-        let timeline = &self.program.timelines[index];
+        let timeline = &self.program.timelines.all[index];
         self.cause = Some(&timeline.cause);
         if let Err(reason) = self.admit(index, context.player) {
             self.emit(Event::TimelineRefused { timeline: timeline.id.clone(), reason });
             return None;
         }
 
-        let own_root = timeline.root.map(|root| self.program.objects[root].content.id.shared());
+        let own_root = timeline.root.map(|root| self.program.levels.objects[root].content.id.shared());
         context.source = context.source.or(own_root);
         let inherited = parent.and_then(|parent| self.logic.runs[self.position(parent)?].only_for);
         let only_for = context.player.filter(|_| timeline.only_triggered_player).or(inherited);
@@ -110,7 +110,7 @@ impl Turn<'_> {
         if self.logic.runs.len() >= MAX_RUNS {
             return Err(format!("{MAX_RUNS} timelines are running already"));
         }
-        let Some(cooldown) = self.program.timelines[timeline].cooldown else { return Ok(()) };
+        let Some(cooldown) = self.program.timelines.all[timeline].cooldown else { return Ok(()) };
         let (now, waiting) = (self.logic.now, player.filter(|_| cooldown.per_player));
         let is_ours = |alarm: &Alarm| matches!(alarm, Alarm::Cooldown(of, who) if (*of, *who) == (timeline, waiting));
         if let Some(timer) = self.logic.timers.iter().find(|timer| timer.due > now && is_ours(&timer.alarm)) {
@@ -129,7 +129,7 @@ impl Turn<'_> {
 
     fn schedule(&mut self, position: usize) {
         let run = &self.logic.runs[position];
-        let timeline = &self.program.timelines[run.timeline];
+        let timeline = &self.program.timelines.all[run.timeline];
         let next = timeline.cues.get(run.next_cue).map(|cue| cue.time);
         if next.is_some() || !(self.logic.rehearsing && run.parent.is_none()) {
             self.logic.timers.set(run.lap_start + next.unwrap_or(timeline.duration), Alarm::Run(run.id));
@@ -144,7 +144,7 @@ impl Turn<'_> {
     pub(super) fn continue_run(&mut self, id: RunId) {
         let Some(position) = self.position(id) else { return };
         let run = &mut self.logic.runs[position];
-        let timeline = &self.program.timelines[run.timeline];
+        let timeline = &self.program.timelines.all[run.timeline];
         let (rest, elapsed) = (&timeline.cues[run.next_cue..], self.logic.now - run.lap_start);
         if !rest.is_empty() {
             let due = &rest[..rest.partition_point(|cue| cue.time <= elapsed)];
@@ -187,7 +187,7 @@ impl Turn<'_> {
     }
 
     fn shake(&mut self, shake: Ix<Shake>, sustain: Time, reach: Reach, player: Option<PlayerId>) -> Result<(), Fault> {
-        let Shake { id, amplitude, frequency, fade_out, .. } = &self.program.shakes[shake];
+        let Shake { id, amplitude, frequency, fade_out, .. } = &self.program.declared.shakes[shake];
         let event = Event::Shake {
             shake: id.shared(),
             amplitude: *amplitude,
@@ -211,7 +211,7 @@ impl Turn<'_> {
 
     fn remove(&mut self, position: usize, stopped: bool) -> Run {
         let run = self.logic.runs.remove(position);
-        let timeline = &self.program.timelines[run.timeline];
+        let timeline = &self.program.timelines.all[run.timeline];
         self.cause = Some(&timeline.cause);
         self.emit(Event::TimelineEnded { timeline: timeline.id.clone(), run: run.id, stopped });
         run

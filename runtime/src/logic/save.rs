@@ -19,7 +19,13 @@ impl Logic {
             inside: player.inside.iter().map(|zone| (program.id(zone.volume), zone.copy)).collect(),
             held: player.held.map(|held| program.id(held)),
             saved_items: player.saved_items.as_ref().map(|counts| {
-                program.items.iter().map(|(item, _)| program.id(item)).zip(counts.iter().cloned().map(Kept)).collect()
+                program
+                    .declared
+                    .items
+                    .iter()
+                    .map(|(item, _)| program.id(item))
+                    .zip(counts.iter().cloned().map(Kept))
+                    .collect()
             }),
         });
         let spawned = self.spawned.iter().map(|spawned| save::Spawned {
@@ -33,16 +39,16 @@ impl Logic {
             timeline: program.id(run.timeline),
             lap_start: run.lap_start,
             only_for: run.only_for.map(|player| player.0),
-            context: context(program, &program.timelines[run.timeline].parameters, &run.context),
+            context: context(program, &program.timelines.all[run.timeline].parameters, &run.context),
             parent: run.parent.map(|parent| parent.0),
             then: run.then.as_ref().and_then(|(block, context)| deferred(program, *block, context)),
             openings: Vec::new(),
         });
         let spent =
-            program.hooks.iter().map(|(hook, _)| (hook, 0)).filter(|(hook, _)| self.is_spent(program, *hook, 0));
+            program.levels.hooks.iter().map(|(hook, _)| (hook, 0)).filter(|(hook, _)| self.is_spent(program, *hook, 0));
         let spent_copies = self.spawned.iter().flat_map(|it| it.spent.iter().map(|hook| (*hook, it.serial)));
         let open_files = self.screens.iter().map(|(terminal, file)| {
-            Address::new(Kind::File, &program.id(*terminal), &program.files(*terminal)[file.position()].id)
+            Address::new(Kind::File, &program.id(*terminal), &program.levels.files(*terminal)[file.position()].id)
         });
 
         let mut state = State {
@@ -54,7 +60,7 @@ impl Logic {
             objects_spawned: self.objects_spawned,
             ending: self.ending.map(|ending| program.id(ending)),
             world: settings(program, Scope::World, &self.world),
-            spent: spent.chain(spent_copies).map(|(hook, copy)| (address(&program.hooks[hook]), copy)).collect(),
+            spent: spent.chain(spent_copies).map(|(hook, copy)| (address(&program.levels.hooks[hook]), copy)).collect(),
             players: players.collect(),
             machines: self.instances.iter().map(|instance| machine(program, instance)).collect(),
             matches_opened: self.matches_opened,
@@ -88,7 +94,7 @@ pub(super) fn settings(program: &Compiled, scope: Scope, values: &[Value]) -> Ve
             Role::Won => Kind::Board,
             Role::Spent => return None,
         };
-        let case_of = program.enum_slots.iter().find(|(it, _)| *it == index).map(|(_, of)| program.id(*of));
+        let case_of = program.declared.enum_slots.iter().find(|(it, _)| *it == index).map(|(_, of)| program.id(*of));
         Some(save::Setting {
             of: Address::new(kind, "", &slot.name),
             value: Kept(values[slot.offset].clone()),
@@ -104,7 +110,7 @@ fn address(hook: &Hook) -> Address {
 }
 
 fn machine(program: &Compiled, instance: &Instance) -> save::Machine {
-    let (machine, state) = (program.machine(instance.graph), instance.at(program));
+    let (machine, state) = (program.machines.get(instance.graph), instance.at(program));
     save::Machine {
         of: Address::new(instance.graph.parts().0, "", &machine.id),
         owner: instance.owner.map(|player| player.0),
@@ -128,7 +134,7 @@ pub(super) fn context(program: &Compiled, declared: &[Parameter], context: &Cont
         source: context.source.clone(),
         instance: context.instance.map(|id| id.0),
         host: context.host.map(|host| {
-            let agent = &program.agents[host.agent].content;
+            let agent = &program.agents.all[host.agent].content;
             (agent.id.shared(), host.bay.map(|bay| agent.bays[bay].id.shared()))
         }),
         parameters: names.zip(context.parameters.iter().cloned().map(Kept)).collect(),
@@ -149,8 +155,8 @@ pub(super) fn parameters_of(owner: &Address) -> Option<(Kind, &str)> {
 /// The parameters of an owner that is named as it is today.
 pub(super) fn declared<'a>(program: &'a Compiled, owner: &Address) -> &'a [Parameter] {
     let found = parameters_of(owner).and_then(|(kind, id)| match kind {
-        Kind::Parameter => program.find(id).map(|timeline| &program.timelines[timeline].parameters),
-        _ => program.find(id).map(|flow| &program.flows[flow].parameters),
+        Kind::Parameter => program.find(id).map(|timeline| &program.timelines.all[timeline].parameters),
+        _ => program.find(id).map(|flow| &program.machines.flows[flow].parameters),
     });
     found.map_or(&[], Vec::as_slice)
 }
@@ -175,7 +181,7 @@ fn alarm(program: &Compiled, alarm: &Alarm) -> Option<save::Alarm> {
             save::Alarm::Cooldown { timeline: program.id(*timeline), player: player.map(|player| player.0) }
         }
         Alarm::Hook(wait, firing) => {
-            let hook = address(&program.hooks[firing.hook]);
+            let hook = address(&program.levels.hooks[firing.hook]);
             let (player, instance) = (firing.player.map(|player| player.0), firing.instance.map(|id| id.0));
             save::Alarm::Hook { wait: *wait, hook, copy: firing.copy, player, instance }
         }

@@ -44,7 +44,8 @@ impl Turn<'_> {
 
     fn show_task(&mut self, position: usize, index: usize) {
         let instance = &self.logic.instances[position];
-        let (id, task) = (self.program.machine(instance.graph).id.clone(), &instance.at(self.program).tasks[index]);
+        let (id, task) =
+            (self.program.machines.get(instance.graph).id.clone(), &instance.at(self.program).tasks[index]);
         let (stage, count) = task.stage(instance.counts[index]);
         let (text, needed, player) = (stage.text.clone(), stage.needed, instance.owner);
         let event = match instance.graph {

@@ -73,7 +73,7 @@ impl Turn<'_> {
 
     pub(super) fn explain(&mut self, firing: Firing, verdict: Verdict) {
         if self.logic.traced.is_some() {
-            let hook = &self.program.hooks[firing.hook];
+            let hook = &self.program.levels.hooks[firing.hook];
             let outer = (self.cause.replace(&hook.cause), std::mem::replace(&mut self.because, firing.because));
             let event =
                 Event::Hook { owner: hook.owner.clone(), hook: hook.id.clone(), player: firing.player, verdict };
@@ -96,7 +96,10 @@ impl Turn<'_> {
         let or_none = |id: Option<Arc<str>>, none: &str| Value::Text(id.unwrap_or_else(|| none.into()));
         let at = |graph| {
             let instance = self.logic.instance(graph, context.player).map(|position| &self.logic.instances[position]);
-            (program.machine(graph).id.clone(), or_none(instance.map(|it| it.at(program).id.clone()), "not started"))
+            (
+                program.machines.get(graph).id.clone(),
+                or_none(instance.map(|it| it.at(program).id.clone()), "not started"),
+            )
         };
         let reading = match expr {
             Expr::Slot(slot) => (program.slots[*slot].name.clone(), value.clone()),

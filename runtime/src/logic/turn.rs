@@ -115,7 +115,7 @@ impl<'a> Turn<'a> {
             self.start_automatic();
             self.resume_minigames();
             self.start_agents();
-            self.program.boards.iter().for_each(|(board, _)| self.judge_board(board, None));
+            self.program.boards.all.iter().for_each(|(board, _)| self.judge_board(board, None));
             self.settle();
         }
     }
@@ -176,7 +176,7 @@ impl<'a> Turn<'a> {
         let program = self.program;
         self.discard(|it| {
             let goes_on = matches!(it.graph, Graph::Flow(_)) && it.at(program).ends.is_none();
-            goes_on && it.entered == now && suspects.contains(&*program.machine(it.graph).id)
+            goes_on && it.entered == now && suspects.contains(&*program.machines.get(it.graph).id)
         });
         self.cut_talk_short();
         self.logic.calm_agents();

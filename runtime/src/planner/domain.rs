@@ -67,7 +67,7 @@ fn what_matters(
         |need: &Need| need.literal.map_or_else(|| either_way(need.reads.clone()).collect(), |literal| vec![literal]);
     let mut givers = BTreeMap::<_, Vec<_>>::new();
     for (&index, (slot, value)) in
-        actions.iter().flat_map(|index| program.actions[*index].claims.iter().map(move |claim| (index, claim)))
+        actions.iter().flat_map(|index| program.agents.actions[*index].claims.iter().map(move |claim| (index, claim)))
     {
         let ways =
             [true, false].into_iter().filter(|way| !matches!(value, Expr::Constant(Value::Bool(it)) if it != way));
@@ -77,8 +77,12 @@ fn what_matters(
         (Vec::from_iter(goal.wants.iter().flat_map(asked)), BTreeSet::new(), BTreeSet::new());
     while let Some(literal) = pending.pop() {
         wanted.insert(literal);
-        for action in
-            givers.remove(&literal).into_iter().flatten().filter(|it| kept.insert(*it)).map(|it| &program.actions[it])
+        for action in givers
+            .remove(&literal)
+            .into_iter()
+            .flatten()
+            .filter(|it| kept.insert(*it))
+            .map(|it| &program.agents.actions[it])
         {
             let computed = action.claims.iter().map(|(_, value)| value).chain([&action.cost]);
             pending.extend(
@@ -91,8 +95,8 @@ fn what_matters(
 
 impl Domain {
     pub fn new(program: &Compiled, goal: Ix<Goal>, actions: &[Ix<Action>]) -> Self {
-        let (actions, wanted) = what_matters(program, &program.goals[goal], actions);
-        let claimed = actions.iter().flat_map(|it| &program.actions[*it].claims).map(|(slot, _)| *slot);
+        let (actions, wanted) = what_matters(program, &program.agents.goals[goal], actions);
+        let claimed = actions.iter().flat_map(|it| &program.agents.actions[*it].claims).map(|(slot, _)| *slot);
         let changing: BTreeSet<_> =
             claimed.filter(|slot| wanted.contains(&(*slot, true)) || wanted.contains(&(*slot, false))).collect();
         let (flags, others): (Vec<_>, Vec<_>) =
@@ -121,7 +125,7 @@ impl Domain {
             wants: Rest::default(),
             is_plain: false,
         };
-        (domain.wanted, domain.wants) = domain.sort_needs(&program.goals[goal].wants);
+        (domain.wanted, domain.wants) = domain.sort_needs(&program.agents.goals[goal].wants);
         actions.into_iter().for_each(|action| domain.add_step(program, action));
         let is_plain = |step: &Step| step.needs.varying.is_empty() && !step.computes && !step.cost_varies;
         domain.is_plain = others.is_empty() && domain.wants.varying.is_empty() && domain.steps.iter().all(is_plain);
@@ -155,7 +159,7 @@ impl Domain {
     }
 
     fn add_step(&mut self, program: &Compiled, index: Ix<Action>) {
-        let action = &program.actions[index];
+        let action = &program.agents.actions[index];
         let (needed, needs) = self.sort_needs(&action.needs);
         // Claims are written over a state of zeros and over one of ones, which shows what they set and what they clear.
         let (mut sets, mut keeps, mut computes) = (vec![0; self.width], vec![!0; self.width], false);

@@ -47,7 +47,7 @@ impl fmt::Display for Lack {
 
 impl Search {
     pub(super) fn lacks(&self, program: &Compiled, facts: &mut dyn Facts) -> Vec<Lack> {
-        let (domain, wants) = (&self.domain, &program.goals[self.domain.goal].wants);
+        let (domain, wants) = (&self.domain, &program.agents.goals[self.domain.goal].wants);
         let states = || self.states.chunks(domain.width);
         // Where the search never began, all that is known is what could be so if nothing were ever undone.
         let union = |all: Vec<u64>, state: &[u64]| all.iter().zip(state).map(|(a, b)| a | b).collect();
@@ -64,7 +64,7 @@ impl Search {
             what: need.words.clone(),
             facts: need.reads.clone(),
             cause: need.cause.clone(),
-            needed_by: by.map(|action| program.actions[action].id.clone()),
+            needed_by: by.map(|action| program.agents.actions[action].id.clone()),
             why,
         };
         let mut pending = Vec::from_iter(wants.iter().rev().filter(|it| is_lacking(it)).map(|need| (need, None)));
@@ -77,7 +77,7 @@ impl Search {
                 Some(bit) => has(domain.given(*step), bit),
                 None => {
                     need.literal.is_none()
-                        && program.actions[domain.steps[*step].action]
+                        && program.agents.actions[domain.steps[*step].action]
                             .claims
                             .iter()
                             .any(|(slot, _)| need.reads.contains(slot))
@@ -86,11 +86,12 @@ impl Search {
             let givers = Vec::from_iter((0..domain.steps.len()).filter(gives).map(|step| domain.steps[step].action));
             let theirs = givers
                 .iter()
-                .flat_map(|action| program.actions[*action].needs.iter().map(|need| (need, Some(*action))));
+                .flat_map(|action| program.agents.actions[*action].needs.iter().map(|need| (need, Some(*action))));
             let known = pending.len();
             pending.extend(theirs.filter(|(need, _)| !seen.contains(&need.words) && is_lacking(need)));
             if pending.len() == known {
-                let names = Vec::from_iter(givers.iter().take(3).map(|action| program.actions[*action].id.clone()));
+                let names =
+                    Vec::from_iter(givers.iter().take(3).map(|action| program.agents.actions[*action].id.clone()));
                 lacks.push(lack(need, by, if names.is_empty() { Why::NoAction } else { Why::NoUse(names) }));
             }
         }

@@ -59,7 +59,7 @@ fn all_hold(needs: &[Need], positions: &[usize], state: Option<&[u64]>, facts: &
 }
 
 fn cost_of(program: &Compiled, action: Ix<Action>, state: Option<&[u64]>, facts: &mut dyn Facts) -> Option<f64> {
-    let cost = facts.value(&program.actions[action].cost, state)?.as_number()?;
+    let cost = facts.value(&program.agents.actions[action].cost, state)?.as_number()?;
     if cost < 0.0 {
         facts.refuse_cost(action);
     }
@@ -75,7 +75,7 @@ impl Search {
     ) -> Self {
         let (start, mut costs, mut usable) = (domain.start(program, facts), vec![0.0; domain.steps.len()], Vec::new());
         for (index, step) in domain.steps.iter().enumerate().filter(|(_, step)| !is_barred(step.action)) {
-            if all_hold(&program.actions[step.action].needs, &step.needs.fixed, None, facts)
+            if all_hold(&program.agents.actions[step.action].needs, &step.needs.fixed, None, facts)
                 && let Some(cost) =
                     if step.cost_varies { Some(0.0) } else { cost_of(program, step.action, None, facts) }
             {
@@ -96,7 +96,7 @@ impl Search {
             .for_each(|key| super::set(&mut keys, key, true));
 
         let is_possible = contains(&reachable, &domain.wanted)
-            && all_hold(&program.goals[domain.goal].wants, &domain.wants.fixed, None, facts);
+            && all_hold(&program.agents.goals[domain.goal].wants, &domain.wants.fixed, None, facts);
         let mut search = Self {
             estimator: Estimator::new(&domain, &usable, &costs),
             states: Vec::with_capacity(ROOM * domain.width),
@@ -151,7 +151,7 @@ impl Search {
             state.copy_from_slice(&self.states[index as usize * width..][..width]);
             if !is_outdated
                 && contains(state, &domain.wanted[..width])
-                && all_hold(&program.goals[domain.goal].wants, &domain.wants.varying, Some(state), facts)
+                && all_hold(&program.agents.goals[domain.goal].wants, &domain.wants.varying, Some(state), facts)
             {
                 return Some(Finding::Found(self.plan_to(index)));
             }
@@ -196,12 +196,13 @@ impl Search {
         (contains(&state[..width], &masks[..width]) & !is_futile).then_some(())?;
         let step = &self.domain.steps[index];
         if !step.needs.varying.is_empty() {
-            all_hold(&program.actions[step.action].needs, &step.needs.varying, Some(state), facts).then_some(())?;
+            all_hold(&program.agents.actions[step.action].needs, &step.needs.varying, Some(state), facts)
+                .then_some(())?;
         }
         if step.computes {
             next.copy_from_slice(state);
             for (slot, value) in
-                program.actions[step.action].claims.iter().filter(|(slot, _)| self.domain.changes(&[*slot]))
+                program.agents.actions[step.action].claims.iter().filter(|(slot, _)| self.domain.changes(&[*slot]))
             {
                 let value = facts.value(value, Some(next))?;
                 self.domain.write(program, next, *slot, value)?;
@@ -266,7 +267,7 @@ impl Search {
             std::mem::swap(&mut state, &mut next);
         }
         (contains(&state, &domain.wanted)
-            && all_hold(&program.goals[domain.goal].wants, &domain.wants.varying, Some(&state), facts))
+            && all_hold(&program.agents.goals[domain.goal].wants, &domain.wants.varying, Some(&state), facts))
         .then_some(total)
     }
 }

@@ -38,7 +38,7 @@ impl<'a> Casting<'a> {
         let Event::TimelineStarted { timeline, run, only_for, root, parameters, .. } = &output.event else {
             return None;
         };
-        let timeline = &program.timelines[program.find(timeline)?];
+        let timeline = &program.timelines.all[program.find(timeline)?];
         Some(Self {
             program,
             timeline,
@@ -61,7 +61,7 @@ impl<'a> Casting<'a> {
 
     /// The nearest object of that name at or under the root, or with no root, the first in the project.
     fn named(&self, name: &str) -> Option<&'a Object> {
-        let objects = &self.program.objects;
+        let objects = &self.program.levels.objects;
         let Some(root) = self.root else {
             return objects.values().map(|placed| &*placed.content).find(|object| object.name() == name);
         };

@@ -60,7 +60,7 @@ impl Presentation {
             Event::Spawned { object, template, position } => {
                 let made = program
                     .find(template)
-                    .map(|it| program.templates[it].instantiate((**object).into(), Vector(*position)));
+                    .map(|it| program.levels.templates[it].instantiate((**object).into(), Vector(*position)));
                 self.spawned.extend(made.map(|made| (object.clone(), Arc::new(made))));
             }
             Event::Despawned { object } => {
@@ -112,7 +112,7 @@ impl Presentation {
     }
 
     pub fn object<'a>(&'a self, program: &'a Compiled, id: &str) -> Option<&'a Object> {
-        Some(program.find(id).map(|index| &program.objects[index].content).or_else(|| self.spawned.get(id))?)
+        Some(program.find(id).map(|index| &program.levels.objects[index].content).or_else(|| self.spawned.get(id))?)
     }
 
     fn position(&self, object: &str, property: &Property, viewer: Option<PlayerId>) -> Option<usize> {
@@ -154,7 +154,9 @@ impl Presentation {
 
     /// Where an object is in the world that all players share.
     pub fn world_of(&self, program: &Compiled, object: Ix<Object>, now: Time) -> Affine3A {
-        let chain = std::iter::successors(Some(&program.objects[object]), |it| Some(&program.objects[it.parent?]));
+        let chain = std::iter::successors(Some(&program.levels.objects[object]), |it| {
+            Some(&program.levels.objects[it.parent?])
+        });
         chain.fold(Affine3A::IDENTITY, |below, placed| self.local(&placed.content, now) * below)
     }
 

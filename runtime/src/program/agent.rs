@@ -1,12 +1,27 @@
-//! Compiled agents, goals and parts, and evidence boards.
+//! Compiled agents, goals and parts.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Evidence, Object, PortType};
+use throughline_schemas::content::{self, Object, PortType};
 
-use super::{Block, Compiled, Expr, Guard, Ix, Resource, Slot};
+use super::{Block, Compiled, Expr, Guard, Ix, Resource, Slot, Table};
 use crate::{Cause, Value};
+
+#[derive(Debug, Default)]
+pub struct Agents {
+    pub all: Table<content::Agent, Agent>,
+    pub cores: Table<content::Core, Vec<Ix<content::Goal>>>,
+    pub goals: Table<content::Goal, Goal>,
+    pub parts: Table<content::Part, Part>,
+    pub sensors: Table<content::Sensor, Sensor>,
+    pub actions: Table<content::Action, Action>,
+    /// What, besides its own facts, makes an agent think again when it changes.
+    pub watched: BTreeSet<Resource>,
+    /// Whether a core or a part asks what some agent believes.
+    pub(crate) pry: bool,
+}
 
 #[derive(Debug)]
 pub struct Agent {
@@ -117,35 +132,6 @@ pub enum Refit {
     Awake(bool),
 }
 
-/// The lesser first.
-pub type Pair = [Ix<Evidence>; 2];
-
-#[derive(Debug)]
-pub struct Board {
-    pub content: Arc<content::Board>,
-    pub cause: Cause,
-    pub evidence: Vec<Ix<Evidence>>,
-    pub questions: Vec<Ix<content::Question>>,
-    pub won: Ix<Slot>,
-    pub on_won: Option<Ix<Block>>,
-}
-
-#[derive(Debug)]
-pub struct Pin {
-    pub board: Ix<content::Board>,
-    pub found: Option<Ix<Guard>>,
-}
-
-#[derive(Debug)]
-pub struct Question {
-    pub cause: Cause,
-    pub solved: Ix<Slot>,
-    pub necessary: Vec<Pair>,
-    pub forbidden: Vec<Pair>,
-    /// For when it is unsolved, and solved.
-    pub effects: Option<[Ix<Block>; 2]>,
-}
-
 impl Compiled {
     /// Every slot that an expression reads, through formulas too.
     pub fn slots_in(&self, expr: &Expr) -> Vec<Ix<Slot>> {
@@ -155,10 +141,5 @@ impl Compiled {
             Expr::Formula(formula) => self.formulas[*formula].access.reads.iter().filter_map(slot).collect(),
             other => other.parts().iter().flat_map(|part| self.slots_in(part)).collect(),
         }
-    }
-
-    /// The connections that make a difference to some question.
-    pub fn telling_pairs(&self) -> std::collections::BTreeSet<Pair> {
-        self.questions.values().flat_map(|it| it.necessary.iter().chain(&it.forbidden)).copied().collect()
     }
 }

@@ -1,71 +1,18 @@
-//! Compiled conditions and effects, and the state that they act on.
+//! Compiled conditions and effects, and what they can read and write.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Agent, Ending, Flow, Formula, Function, Mission, MissionStage, Object, Part, Phase, Quest, Reply, Scope, Script,
-    Section, Signal, SpawnPoint, Template, Timeline, ValueType, Volume,
+    Agent, Ending, Flow, Formula, Function, Mission, MissionStage, Object, Part, Phase, Quest, Reply, Script, Section,
+    Signal, SpawnPoint, Template, Timeline, ValueType,
 };
 use throughline_schemas::expression::Operator;
 
-use super::{Adjustment, AgentReading, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, State, Target};
+use super::{AgentReading, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, Slot, State, Target};
 use crate::save::Address;
 use crate::{Cause, Value};
-
-/// One value of the logic's state: a variable, a tag, an item's count, a lock.
-#[derive(Debug)]
-pub struct Slot {
-    pub name: Arc<str>,
-    pub role: Role,
-    pub scope: Scope,
-    /// Its position among the values of its scope.
-    pub offset: usize,
-    pub initial: Value,
-    pub domain: Domain,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
-    Variable,
-    Tag,
-    Item,
-    Lock,
-    Enabled(Ix<Volume>),
-    Spent,
-    Solved,
-    Won,
-}
-
-/// The values that a slot can hold.
-#[derive(Clone, Debug)]
-pub enum Domain {
-    Bool,
-    Int(i64, i64),
-    Number(f64, f64),
-    Text,
-    Cases(Vec<Arc<str>>),
-}
-
-impl Domain {
-    /// The value, clamped to the range, or what was wanted in its place.
-    pub fn admit(&self, value: Value) -> Result<Value, String> {
-        let wanted = match self {
-            Self::Bool => ValueType::Bool,
-            Self::Int(..) => ValueType::Int,
-            Self::Number(..) => ValueType::Number,
-            Self::Text | Self::Cases(_) => ValueType::Text,
-        };
-        Ok(match (self, value.into_type(wanted)) {
-            (Self::Cases(cases), Some(Value::Text(case))) if cases.contains(&case) => Value::Text(case),
-            (Self::Cases(cases), _) => return Err(format!("one of {}", cases.join(", "))),
-            (Self::Int(min, max), Some(Value::Int(number))) => Value::Int(number.max(*min).min(*max)),
-            (Self::Number(min, max), Some(Value::Number(number))) => Value::Number(number.max(*min).min(*max) + 0.0),
-            (_, value) => value.ok_or(wanted.noun())?,
-        })
-    }
-}
 
 /// Something that a condition or an effect can depend on, or change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -85,6 +32,8 @@ pub enum Resource {
     AnySection,
     /// Its parts, its core, and what it is doing.
     Agent(Ix<Agent>),
+    /// The agent that it is for: the values in its sockets, and what it last acted on.
+    OwnAgent,
     Players,
     /// What players hold.
     Hands,
@@ -166,10 +115,7 @@ impl Op {
             Self::Script(_, arguments) => arguments.iter().collect(),
             Self::Match(
                 MatchOp::Round(by) | MatchOp::Score(_, by) | MatchOp::Lives(by) | MatchOp::ObjectiveProgress(_, by),
-            ) => {
-                let (Adjustment::Add(expr) | Adjustment::Subtract(expr) | Adjustment::To(expr)) = by;
-                vec![expr]
-            }
+            ) => vec![by.amount()],
             _ => Vec::new(),
         }
     }
@@ -253,7 +199,23 @@ impl Expr {
             Self::All(parts) | Self::Any(parts) | Self::BuiltIn(_, parts) | Self::Ask(_, parts) => parts,
             Self::Binary(_, sides) => &**sides,
             Self::Pick(parts) => &**parts,
-            _ => &[],
+            Self::Constant(_)
+            | Self::Slot(_)
+            | Self::Formula(_)
+            | Self::Parameter(_)
+            | Self::Socket(..)
+            | Self::Sighting(_)
+            | Self::Agent(..)
+            | Self::Source
+            | Self::At(..)
+            | Self::Reached(..)
+            | Self::Progress(_)
+            | Self::Used(..)
+            | Self::Cloned(_)
+            | Self::Free(_)
+            | Self::Holding(_)
+            | Self::Match(_)
+            | Self::Section(_, Target::Section(_)) => &[],
         }
     }
 

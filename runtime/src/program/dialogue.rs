@@ -1,13 +1,27 @@
 //! Compiled dialogue: each row is a beat that knows where to go next, so a conversation needs no stack but for calls.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use intl_pluralrules::{PluralRuleType, PluralRules};
 use throughline_schemas::content::{self, Owner, Selection};
 use unic_langid::LanguageIdentifier;
 
-use super::{Block, Expr, Guard, Ix};
+use super::{Block, Expr, Guard, Ix, Table};
 use crate::Cause;
+
+#[derive(Debug, Default)]
+pub struct Dialogues {
+    pub(crate) dialogues: Table<content::Dialogue, Dialogue>,
+    pub sections: Table<content::Section, Section>,
+    pub beats: Table<Beat>,
+    /// The beats that have an id.
+    pub(crate) lines: Table<content::Line, Ix<Beat>>,
+    /// Whether any effect can start a conversation.
+    pub talks: bool,
+    /// The sections whose visits an expression reads, with `None` for one that is computed.
+    pub(crate) visits_read: BTreeSet<Option<Ix<content::Section>>>,
+}
 
 #[derive(Debug)]
 pub struct Dialogue {

@@ -6,8 +6,30 @@ use glam::Affine3A;
 use throughline_schemas::Time;
 use throughline_schemas::content::{self, File, Object, Template, Trigger, Verb, VolumeShape, affine, tag_matches};
 
-use super::{Access, Block, Compiled, Guard, Ix, Serves, Slot, Table};
+use super::{Access, Block, Guard, Ix, Serves, Slot, Table};
 use crate::Cause;
+
+/// What all levels hold.
+#[derive(Debug, Default)]
+pub struct Levels {
+    pub objects: Table<Object, PlacedObject>,
+    pub volumes: Table<content::Volume, Volume>,
+    /// Those of volumes and those of objects.
+    pub hooks: Table<Hook>,
+    pub doors: Table<content::Door, Ix<Slot>>,
+    /// The condition of each link that has one.
+    pub links: Table<content::NavLink, Option<Ix<Guard>>>,
+    pub(crate) templates: Table<Template>,
+    /// The volumes that each template carries.
+    pub carried: Table<Template, Vec<Ix<content::Volume>>>,
+    pub(crate) spawn_points: Table<content::SpawnPoint, [f32; 3]>,
+    /// Those of the level that is played at which players can join.
+    pub(crate) entrances: Vec<[f32; 3]>,
+    /// The rooms of the level that is played, if any of them has lighting of its own.
+    pub(crate) lit_rooms: Vec<content::Room>,
+    /// Whether any effect can ask for a teleport.
+    pub teleports: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct PlacedObject {
@@ -24,7 +46,7 @@ pub struct PlacedObject {
 
 impl PlacedObject {
     pub fn can_be_handled(&self) -> bool {
-        !self.hooks.is_empty() || self.surface.is_some() || self.files.values().len() > 0
+        !self.hooks.is_empty() || self.surface.is_some() || !self.files.is_empty()
     }
 }
 
@@ -100,7 +122,7 @@ impl Hook {
     }
 }
 
-impl Compiled {
+impl Levels {
     /// Where something is in the level that is at `local` within an object, before anything has moved.
     pub fn placed_within(&self, object: Ix<Object>, local: Affine3A) -> Affine3A {
         let lineage = self.lineage(object).map(|it| &self.objects[it].content);
@@ -126,5 +148,17 @@ impl Compiled {
     /// The object that answers to a verb aimed at `part`: the nearest in its lineage with such an interaction.
     pub fn model(&self, part: Ix<Object>, verb: Verb) -> Option<Ix<Object>> {
         self.lineage(part).find(|object| self.interactions(*object, verb).next().is_some())
+    }
+
+    pub fn serves(&self, hook: Ix<Hook>) -> Serves {
+        if let Occasion::Volume(volume, _) = self.hooks[hook].on { self.volumes[volume].serves } else { Serves::Any }
+    }
+
+    pub(crate) fn files(&self, terminal: Ix<Object>) -> &[File] {
+        self.objects[terminal].content.terminal.as_ref().map_or(&[], |terminal| &terminal.files)
+    }
+
+    pub(crate) fn file(&self, terminal: Ix<Object>, id: &str) -> Option<Ix<File>> {
+        self.files(terminal).iter().position(|file| *file.id == *id).map(Ix::new)
     }
 }

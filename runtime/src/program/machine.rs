@@ -1,13 +1,25 @@
 //! The one state machine that quests, flows and missions compile to.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{self, Flow, MissionStage, Object, Outcome, Owner, Quest, Reply, Signal};
 use throughline_schemas::id::Kind;
 
-use super::{Access, Block, Call, Compiled, Guard, Ix, Parameter, Resource, Table};
+use super::{Access, Block, Call, Guard, Ix, Parameter, Resource, Table};
 use crate::Cause;
+
+#[derive(Debug, Default)]
+pub struct Machines {
+    pub quests: Table<Quest, Machine>,
+    pub flows: Table<Flow, Machine>,
+    pub missions: Table<content::Mission, Mission>,
+    /// The quests whose progress an expression reads.
+    pub(crate) counted: BTreeSet<Graph>,
+    /// Whether any flow can wait for the game.
+    pub awaits_replies: bool,
+}
 
 /// Names a machine. Their order is the one in which transitions are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -169,8 +181,8 @@ pub struct Mission {
     pub cheat: bool,
 }
 
-impl Compiled {
-    pub fn machine(&self, graph: Graph) -> &Machine {
+impl Machines {
+    pub fn get(&self, graph: Graph) -> &Machine {
         match graph {
             Graph::Quest(quest) => &self.quests[quest],
             Graph::Flow(flow) => &self.flows[flow],
@@ -178,13 +190,9 @@ impl Compiled {
         }
     }
 
-    pub fn machines(&self) -> impl Iterator<Item = (Graph, &Machine)> {
+    pub fn iter(&self) -> impl Iterator<Item = (Graph, &Machine)> {
         let quests = self.quests.iter().map(|(quest, machine)| (Graph::Quest(quest), machine));
         let flows = self.flows.iter().map(|(flow, machine)| (Graph::Flow(flow), machine));
         quests.chain(flows).chain(self.missions.iter().map(|(index, it)| (Graph::Mission(index), &it.machine)))
-    }
-
-    pub fn graph(&self, kind: Kind, id: &str) -> Option<Graph> {
-        Graph::new(kind, self.names.position(&kind.into(), id)?)
     }
 }

@@ -8,8 +8,19 @@ use throughline_schemas::content::{
     Template, Trigger, Volume,
 };
 
-use super::{Access, Block, Compiled, Expr, Hook, Ix, Occasion, Op, Resource, Slot};
+use super::{Access, Block, Compiled, Expr, Hook, Ix, Occasion, Op, Resource, Slot, Table};
 use crate::{Arena, Cause};
+
+#[derive(Debug, Default)]
+pub struct Minigames {
+    pub all: Table<content::Minigame, Minigame>,
+    /// Those of every minigame, in the order of their first volumes.
+    pub maps: Table<Map>,
+    pub timers: Table<MatchTimer, Countdown>,
+    pub(crate) objectives: Table<MatchObjective, (Ix<content::Minigame>, MatchObjective)>,
+    /// Whether any effect depends on who hit whom.
+    pub(crate) credits_kills: bool,
+}
 
 #[derive(Debug)]
 pub struct Minigame {
@@ -90,6 +101,13 @@ pub enum Adjustment {
     To(Expr),
 }
 
+impl Adjustment {
+    pub fn amount(&self) -> &Expr {
+        let (Self::Add(amount) | Self::Subtract(amount) | Self::To(amount)) = self;
+        amount
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Whom {
     Player,
@@ -147,7 +165,7 @@ pub enum MatchOp {
     Blocks(Ix<Volume>, Option<Arc<str>>),
 }
 
-impl Compiled {
+impl Minigames {
     pub fn maps_of(&self, minigame: Ix<content::Minigame>) -> impl Iterator<Item = Ix<Map>> {
         self.maps.iter().filter(move |(_, map)| map.minigame == minigame).map(|(index, _)| index)
     }
@@ -155,31 +173,32 @@ impl Compiled {
     pub fn map(&self, minigame: Ix<content::Minigame>, name: &str) -> Option<Ix<Map>> {
         self.maps_of(minigame).find(|map| *self.maps[*map].name == *name)
     }
+}
 
+impl Compiled {
     /// The hooks of a map's volumes, and of those that all its minigame's maps share.
     pub fn hooks_of(&self, map: Ix<Map>) -> impl Iterator<Item = Ix<Hook>> {
-        self.maps[map].volumes.iter().flat_map(|volume| self.volumes[*volume].hooks.iter().copied())
+        self.minigames.maps[map].volumes.iter().flat_map(|volume| self.levels.volumes[*volume].hooks.iter().copied())
     }
 
     /// Those of them that have a trigger.
     pub fn hooks_on(&self, map: Ix<Map>, trigger: Trigger) -> impl Iterator<Item = Ix<Hook>> {
-        self.hooks_of(map).filter(move |hook| matches!(self.hooks[*hook].on, Occasion::Volume(_, on) if on == trigger))
-    }
-
-    pub fn serves(&self, hook: Ix<Hook>) -> Serves {
-        if let Occasion::Volume(volume, _) = self.hooks[hook].on { self.volumes[volume].serves } else { Serves::Any }
+        self.hooks_of(map)
+            .filter(move |hook| matches!(self.levels.hooks[*hook].on, Occasion::Volume(_, on) if on == trigger))
     }
 
     /// What a reset puts back: whether each of a map's own volumes is on, and whether each of their hooks is spent.
     pub fn flags_of(&self, map: Ix<Map>) -> impl Iterator<Item = Ix<Slot>> {
-        let volumes = self.maps[map].volumes.iter().map(|volume| &self.volumes[*volume]);
+        let volumes = self.minigames.maps[map].volumes.iter().map(|volume| &self.levels.volumes[*volume]);
         volumes
-            .filter(move |volume| volume.serves == Serves::Map(map) || self.maps[map].name.is_empty())
-            .flat_map(|volume| volume.hooks.iter().filter_map(|hook| self.hooks[*hook].spent).chain([volume.enabled]))
+            .filter(move |volume| volume.serves == Serves::Map(map) || self.minigames.maps[map].name.is_empty())
+            .flat_map(|volume| {
+                volume.hooks.iter().filter_map(|hook| self.levels.hooks[*hook].spent).chain([volume.enabled])
+            })
     }
 
     /// Whether any of a hook's effects, its rule sets' among them, write to something.
     pub fn hook_writes(&self, hook: Ix<Hook>, resource: Resource) -> bool {
-        self.hooks[hook].blocks().any(|block| self.blocks[block].access.writes.contains(&resource))
+        self.levels.hooks[hook].blocks().any(|block| self.blocks[block].access.writes.contains(&resource))
     }
 }

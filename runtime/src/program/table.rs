@@ -78,6 +78,19 @@ impl<K, V> Table<K, V> {
         self.0.iter().enumerate().map(|(position, value)| (Ix::new(position), value))
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Every position. It does not borrow the table.
+    pub fn indices(&self) -> impl Iterator<Item = Ix<K>> + use<K, V> {
+        (0..self.0.len()).map(Ix::new)
+    }
+
     pub fn values(&self) -> std::slice::Iter<'_, V> {
         self.0.iter()
     }

@@ -8,9 +8,18 @@ use throughline_schemas::content::{
     self, Cooldown, Object, Property, PropertyTrack, Reach, Shake, Side, Target, ValueType,
 };
 
-use super::{Block, Call, Compiled, Ix};
+use super::{Block, Call, Compiled, Ix, Table};
 use crate::presentation::Curve;
 use crate::{Cause, Value};
+
+#[derive(Debug, Default)]
+pub struct Timelines {
+    pub all: Table<content::Timeline, Timeline>,
+    /// The objects that are given as values, and so may end up in a parameter.
+    pub(crate) passed: BTreeSet<Ix<Object>>,
+    /// Whether the object that set an effect off may end up in one too.
+    pub(crate) passes_source: bool,
+}
 
 #[derive(Debug)]
 pub struct Timeline {
@@ -79,33 +88,38 @@ impl Timeline {
 impl Compiled {
     /// Every placed object that a track may find, in one run or another.
     pub fn possible_targets(&self, target: &Target) -> Vec<Ix<Object>> {
-        let objects = self.objects.iter();
+        let objects = self.levels.objects.iter();
         match target {
             Target::Object(id) => self.find(id).into_iter().collect(),
             Target::Named(name) => objects.filter(|(_, it)| it.content.name() == name).map(|it| it.0).collect(),
             Target::Parameter(_) => {
-                let sources = objects.filter(|(_, it)| self.passes_source && !it.hooks.is_empty()).map(|it| it.0);
-                sources.filter(|it| !self.passed.contains(it)).chain(self.passed.iter().copied()).collect()
+                let sources =
+                    objects.filter(|(_, it)| self.timelines.passes_source && !it.hooks.is_empty()).map(|it| it.0);
+                sources
+                    .filter(|it| !self.timelines.passed.contains(it))
+                    .chain(self.timelines.passed.iter().copied())
+                    .collect()
             }
         }
     }
 
     /// Whether an object stops players. What can be picked up does not, and nor does an agent's body.
     pub fn is_solid(&self, object: Ix<Object>) -> bool {
-        let is_a_body = |it| self.agents.values().any(|agent| agent.object == Some(it));
-        self.objects[object].content.solid
-            && self.model(object, content::Verb::Grab).is_none()
-            && !self.lineage(object).any(is_a_body)
+        let is_a_body = |it| self.agents.all.values().any(|agent| agent.object == Some(it));
+        self.levels.objects[object].content.solid
+            && self.levels.model(object, content::Verb::Grab).is_none()
+            && !self.levels.lineage(object).any(is_a_body)
     }
 
     pub fn timelines_that_move_solids(&self) -> Vec<Ix<content::Timeline>> {
-        let solids = self.objects.iter().map(|it| it.0).filter(|it| self.is_solid(*it));
-        let bearers = BTreeSet::from_iter(solids.flat_map(|it| self.lineage(it)));
+        let solids = self.levels.objects.iter().map(|it| it.0).filter(|it| self.is_solid(*it));
+        let bearers = BTreeSet::from_iter(solids.flat_map(|it| self.levels.lineage(it)));
         if bearers.is_empty() {
             return Vec::new();
         }
         let bears = |track: &PropertyTrack| self.possible_targets(&track.target).iter().any(|it| bearers.contains(it));
         self.timelines
+            .all
             .iter()
             .filter(|(_, it)| it.moving_tracks().any(|(_, track)| bears(track)))
             .map(|it| it.0)
@@ -127,7 +141,7 @@ impl Compiled {
         match &cue.action {
             CueAction::Effects(block) => self.writes(*block),
             CueAction::Nest(call) => {
-                let inner = &self.timelines[call.timeline];
+                let inner = &self.timelines.all[call.timeline];
                 !inner.cosmetic || inner.cooldown.is_some() || self.writes(inner.on_start)
             }
             CueAction::Shake { .. } | CueAction::Marker(_) => false,

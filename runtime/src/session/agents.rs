@@ -18,14 +18,16 @@ impl Session {
     /// What an agent believes of one of its facts.
     pub fn fact(&self, agent: &str, fact: &str) -> Option<&Value> {
         let program = &self.program.0;
-        self.logic.mind(program.find(agent)?).fact(&program.slots[program.variables[program.find(fact)?]])
+        self.logic.mind(program.find(agent)?).fact(&program.slots[program.declared.variables[program.find(fact)?]])
     }
 
     /// The ids of the sensors of the parts that an agent has now.
     pub fn sensors(&self, agent: &str) -> impl Iterator<Item = &str> {
         let program = &*self.program.0;
         let parts = program.find(agent).into_iter().flat_map(|agent| self.logic.mind(agent).parts());
-        parts.flat_map(|part| &program.parts[part].sensors).map(|sensor| &*program.sensors[*sensor].content.id)
+        parts
+            .flat_map(|part| &program.agents.parts[part].sensors)
+            .map(|sensor| &*program.agents.sensors[*sensor].content.id)
     }
 
     /// What an agent would make of its goals, or of one, looking at so many states for each. Nothing comes of it.
@@ -68,7 +70,7 @@ impl Session {
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         let context = self.logic.context_of(self.find(agent)?, None);
-        let slot = self.program.0.variables[self.find::<Variable>(fact)?];
+        let slot = self.program.0.declared.variables[self.find::<Variable>(fact)?];
         if self.program.0.slots[slot].scope != Scope::Agent {
             return Err(format!("`{fact}` is not a fact: its scope is not `Agent`"));
         }
@@ -83,7 +85,7 @@ impl Session {
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         let agent = self.find(agent)?;
-        let content = &self.program.0.agents[agent].content;
+        let content = &self.program.0.agents.all[agent].content;
         let bays = || content.bays.iter().map(|bay| &*bay.id);
         let unknown = || format!("`{}` has no bay called `{bay}`{}", content.id, suggestion(bay, bays()));
         let bay = bays().position(|it| it == bay).ok_or_else(unknown)?;

@@ -52,7 +52,7 @@ impl Session {
         let (program, mut logic, mut notices) = (&*self.program.0, self.logic.clone(), Vec::new());
         let (index, oracle) = (program.find::<Board>(id)?, &mut ());
         // On a copy, so that asking rolls no dice.
-        let (board, mut turn) = (&program.boards[index], Turn::new(program, &mut logic, oracle, &mut notices));
+        let (board, mut turn) = (&program.boards.all[index], Turn::new(program, &mut logic, oracle, &mut notices));
         let found = board
             .evidence
             .iter()
@@ -62,8 +62,8 @@ impl Session {
             let at = self.logic.pins.get(index).copied().unwrap_or([it.x as f32, it.y as f32]);
             Pinned { id: &it.id, title: &it.title, text: &it.text, at }
         });
-        let own = self.logic.connections.iter().filter(|[a, _]| program.pins[*a].board == index);
-        let is_solved = |question| self.logic.flag(program, program.questions[question].solved);
+        let own = self.logic.connections.iter().filter(|[a, _]| program.boards.pins[*a].board == index);
+        let is_solved = |question| self.logic.flag(program, program.boards.questions[question].solved);
         Some(BoardState {
             title: &board.content.title,
             evidence: evidence.collect(),

@@ -70,7 +70,8 @@ impl Session {
         };
         let listed = self.seen_by(Some(player)).filter(is_listed).filter(|it| it.at(program).ends.is_none());
         let heading = |instance: &Instance| {
-            let (machine, Standing { at, counters, .. }) = (program.machine(instance.graph), self.standing(instance));
+            let (machine, Standing { at, counters, .. }) =
+                (program.machines.get(instance.graph), self.standing(instance));
             Heading { id: &machine.id, title: &machine.title, at, counters }
         };
         listed.map(heading).collect()
@@ -113,7 +114,7 @@ impl Session {
     }
 
     fn require_owner(&self, graph: Graph, player: Option<PlayerId>) -> Result<(), String> {
-        let machine = self.program.0.machine(graph);
+        let machine = self.program.0.machines.get(graph);
         let is_known = machine.owner == Owner::Party || player.is_some();
         is_known.then_some(()).ok_or_else(|| format!("each player has their own `{}`: say whose", machine.id))
     }
@@ -126,7 +127,7 @@ impl Session {
 
     pub(super) fn cheatable(&self, id: &str, player: Option<PlayerId>) -> Result<Ix<Mission>, String> {
         let index = self.find(id)?;
-        let mission = &self.program.0.missions[index];
+        let mission = &self.program.0.machines.missions[index];
         if !mission.cheat {
             Err(format!("`{id}` allows no cheat"))
         } else if self.has_reached(index, mission.last_stage, player)? {
@@ -172,11 +173,11 @@ impl Session {
             };
         };
         let graphs = || [Kind::Quest, Kind::Flow].into_iter().filter_map(|kind| program.graph(kind, id));
-        if let Some((graph, state)) = graphs().find_map(|it| Some((it, program.machine(it).state(node)?))) {
+        if let Some((graph, state)) = graphs().find_map(|it| Some((it, program.machines.get(it).state(node)?))) {
             return self.require_owner(graph, player).map(|()| (graph, state));
         }
         let graph = graphs().next().map_or_else(|| self.find::<Quest>(id).map(Graph::Quest), Ok)?;
-        let known = program.machine(graph).states.values().map(|state| &*state.id);
+        let known = program.machines.get(graph).states.values().map(|state| &*state.id);
         Err(format!("`{id}` has nothing called `{node}`{}", suggestion(node, known)))
     }
 }

@@ -64,8 +64,8 @@ impl Session {
         let program = &*self.program.0;
         let (Ok(part), true) = (self.in_play(object), self.logic.has_player(player)) else { return Vec::new() };
         let (mut prompts, mut copy) = (Vec::<Prompt>::new(), None);
-        for model in program.lineage(part) {
-            let content = &program.objects[model].content;
+        for model in program.levels.lineage(part) {
+            let content = &program.levels.objects[model].content;
             let mut offer = |verb, text| {
                 if prompts.iter().all(|prompt| prompt.verb != verb) {
                     prompts.push(Prompt { verb, object: &content.id, text });
@@ -74,12 +74,12 @@ impl Session {
             for verb in self.logic.verbs(program, player, model) {
                 // Filters are tried on a copy, to roll no dice.
                 let logic = copy.get_or_insert_with(|| self.logic.clone());
-                let mut own = program.interactions(model, verb);
+                let mut own = program.levels.interactions(model, verb);
                 let found = own.find(|hook| Turn::new(program, logic, &mut (), &mut Vec::new()).offers(*hook, player));
                 if verb == Verb::Release
-                    || (found.is_some() && (verb == Verb::Throw || program.model(part, verb) == Some(model)))
+                    || (found.is_some() && (verb == Verb::Throw || program.levels.model(part, verb) == Some(model)))
                 {
-                    offer(word(verb), found.map_or("", |hook| &program.hooks[hook].prompt));
+                    offer(word(verb), found.map_or("", |hook| &program.levels.hooks[hook].prompt));
                 }
             }
             content.surface.iter().for_each(|surface| offer("paint", &surface.prompt));
@@ -90,8 +90,9 @@ impl Session {
 
     /// Where a grab at that point of the world takes hold: at the nearest grab hint, or with none, at the point.
     pub fn grip(&self, object: &str, at: [f32; 3]) -> Option<Grip> {
-        let model = self.program.0.model(self.program.0.find(object)?, Verb::Grab)?;
-        let (content, world, at) = (&self.program.0.objects[model].content, self.world_of(model), Vec3::from(at));
+        let model = self.program.0.levels.model(self.program.0.find(object)?, Verb::Grab)?;
+        let (content, world, at) =
+            (&self.program.0.levels.objects[model].content, self.world_of(model), Vec3::from(at));
         let hints = content.grab_hints.iter().map(|hint| world.transform_point3((*hint).into()));
         let nearest = hints.min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
         Some(Grip { at: nearest.unwrap_or(at).into(), reach: content.reach as f32 })
@@ -99,19 +100,19 @@ impl Session {
 
     /// The id of the object that a player holds.
     pub fn held(&self, player: PlayerId) -> Option<&str> {
-        Some(&self.program.0.objects[self.logic.held(player)?].content.id)
+        Some(&self.program.0.levels.objects[self.logic.held(player)?].content.id)
     }
 
     /// The share of a surface that is painted, from 0 to 1.
     pub fn coverage(&self, object: &str) -> Option<f64> {
-        let surface = self.program.0.find(object).filter(|it| self.program.0.objects[*it].surface.is_some())?;
+        let surface = self.program.0.find(object).filter(|it| self.program.0.levels.objects[*it].surface.is_some())?;
         Some(self.logic.canvas(surface).map_or(0.0, Canvas::coverage))
     }
 
     /// A terminal's files, in the author's order.
     pub fn files(&self, terminal: &str) -> Vec<FileEntry<'_>> {
         let Some(terminal) = self.program.0.find(terminal) else { return Vec::new() };
-        let entries = self.program.0.files(terminal).iter().enumerate().map(|(position, file)| FileEntry {
+        let entries = self.program.0.levels.files(terminal).iter().enumerate().map(|(position, file)| FileEntry {
             id: &file.id,
             title: &file.title,
             text: &file.text,
@@ -122,17 +123,25 @@ impl Session {
 
     fn in_play(&self, object: &str) -> Result<Ix<Object>, String> {
         let index = self.find::<Object>(object)?;
-        self.program.0.objects[index].in_play.then_some(index).ok_or_else(|| format!("`{object}` is in another level"))
+        self.program.0.levels.objects[index]
+            .in_play
+            .then_some(index)
+            .ok_or_else(|| format!("`{object}` is in another level"))
     }
 
     /// The nearest object in a part's lineage that passes a test.
     fn device(&self, part: &str, noun: &str, test: fn(&Object) -> bool) -> Result<Ix<Object>, String> {
-        let found = self.program.0.lineage(self.in_play(part)?).find(|it| test(&self.program.0.objects[*it].content));
+        let found = self
+            .program
+            .0
+            .levels
+            .lineage(self.in_play(part)?)
+            .find(|it| test(&self.program.0.levels.objects[*it].content));
         found.ok_or_else(|| format!("`{part}` is not a {noun}"))
     }
 
     fn target(&self, player: PlayerId, part: &str, verb: Verb) -> Result<Ix<Object>, String> {
-        let model = self.program.0.model(self.in_play(part)?, verb);
+        let model = self.program.0.levels.model(self.in_play(part)?, verb);
         let model = model.ok_or_else(|| format!("`{part}` has no {} interaction", word(verb)))?;
         self.logic.hindrance(&self.program.0, player, model, verb).map_or(Ok(model), Err)
     }
@@ -206,8 +215,8 @@ impl Session {
         self.require_player(player)?;
         let (program, terminal) = (&self.program.0, self.device(name, "terminal", |it| it.terminal.is_some())?);
         let file = file.map(|file| {
-            let hint = || suggestion(file, program.files(terminal).iter().map(|known| &*known.id));
-            program.file(terminal, file).ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))
+            let hint = || suggestion(file, program.levels.files(terminal).iter().map(|known| &*known.id));
+            program.levels.file(terminal, file).ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))
         });
         let file = file.transpose()?;
         self.settled(oracle, |turn| turn.show(player, terminal, file));

@@ -71,12 +71,13 @@ impl Session {
                 self.settled(oracle, |turn| turn.signal(signal, false, by));
             }
             Action::Set { variable, value: Given(value), by } => {
-                let slot = self.program.0.variables[self.find(&variable)?];
+                let slot = self.program.0.declared.variables[self.find(&variable)?];
                 self.attempt(oracle, |turn| turn.assign(slot, value, &Context::of(by)))?;
             }
             Action::Run { timeline: id, root, parameters, by } => {
                 let timeline = self.find(&id)?;
-                let context = self.bind(&id, &self.program.0.timelines[timeline].parameters, by, root, parameters)?;
+                let context =
+                    self.bind(&id, &self.program.0.timelines.all[timeline].parameters, by, root, parameters)?;
                 let start = Start { timeline, context, parent: None, then: None };
                 return Ok(Receipt { run: self.settled(oracle, |turn| turn.start_traced(start)) });
             }
@@ -88,7 +89,7 @@ impl Session {
             }
             Action::RunFlow { flow: id, root, parameters, by } => {
                 let flow = self.find(&id)?;
-                let context = self.bind(&id, &self.program.0.flows[flow].parameters, by, root, parameters)?;
+                let context = self.bind(&id, &self.program.0.machines.flows[flow].parameters, by, root, parameters)?;
                 self.settled(oracle, |turn| turn.run_flow(flow, context, None));
             }
             Action::Reply { reply, by } => {

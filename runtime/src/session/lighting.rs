@@ -23,7 +23,7 @@ impl Session {
             let centre = Vec3::from(room.position) + Vec3::Y * half.y;
             ((point - centre).abs() - half).max(Vec3::ZERO).length_squared()
         };
-        self.program.0.lit_rooms.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        self.program.0.levels.lit_rooms.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     pub(super) fn relight(&mut self, player: PlayerId, from: Option<Vec3>, to: Vec3) {

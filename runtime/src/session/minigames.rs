@@ -81,8 +81,8 @@ impl Session {
     /// The queue of every minigame, empty or not.
     pub fn queues(&self) -> impl Iterator<Item = Queue<'_>> {
         let program = &*self.program.0;
-        program.minigames.iter().map(move |(index, minigame)| {
-            let name = |map| &*program.maps[map].name;
+        program.minigames.all.iter().map(move |(index, minigame)| {
+            let name = |map| &*program.minigames.maps[map].name;
             Queue {
                 minigame: &minigame.content.id,
                 title: &minigame.content.title,
@@ -125,7 +125,7 @@ impl Session {
             .iter()
             .filter(|(_, it)| matches!(it.status, ObjectiveStatus::Active | ObjectiveStatus::Complete));
         let objectives = shown.map(|(objective, progress)| {
-            let (_, objective) = &program.match_objectives[*objective];
+            let (_, objective) = &program.minigames.objectives[*objective];
             Counter {
                 id: &objective.id,
                 text: &objective.text,
@@ -135,9 +135,9 @@ impl Session {
             }
         });
         let timers =
-            program.match_timers.iter().filter_map(|(it, _)| Some((self.name_of(it), left(Clock::Timer(it))?)));
+            program.minigames.timers.iter().filter_map(|(it, _)| Some((self.name_of(it), left(Clock::Timer(it))?)));
         Scoreboard {
-            arena: &program.maps[game.map].arena,
+            arena: &program.minigames.maps[game.map].arena,
             title: &rules.title,
             phase: game.phase.name(),
             round: game.round,

@@ -141,7 +141,7 @@ impl Session {
 
     #[inline]
     fn travel(&mut self, seat: usize, to: Vec3, swept: bool, oracle: &mut dyn Oracle) {
-        if !self.program.0.lit_rooms.is_empty() {
+        if !self.program.0.levels.lit_rooms.is_empty() {
             let (player, _) = self.logic.seated(seat);
             self.relight(player, self.space.position(player), to);
         }

@@ -15,7 +15,7 @@ use crate::space::Carrier;
 impl Session {
     /// Where players who join can begin: the spawn points that are entrances, each as a place for the feet.
     pub fn entrances(&self) -> &[[f32; 3]] {
-        &self.program.0.entrances
+        &self.program.0.levels.entrances
     }
 
     /// Where the origin of a placed or a spawned object is in the world that all players share.
@@ -32,7 +32,9 @@ impl Session {
     pub(super) fn world_of(&self, object: Ix<Object>) -> Affine3A {
         let animated = |object| self.presentation.world_of(&self.program.0, object, self.now());
         let mut world = animated(object);
-        if let Some((posed, at)) = self.program.0.lineage(object).find_map(|it| self.space.poses().get_key_value(&it)) {
+        if let Some((posed, at)) =
+            self.program.0.levels.lineage(object).find_map(|it| self.space.poses().get_key_value(&it))
+        {
             world.translation = Vec3A::from(*at) + (world.translation - animated(*posed).translation);
         }
         world
@@ -77,7 +79,7 @@ impl Session {
     }
 
     fn add_carrier(&mut self, id: &Arc<str>, template: Ix<Template>, copy: u64) {
-        let volumes = &self.program.0.carried[template];
+        let volumes = &self.program.0.levels.carried[template];
         if let (false, Some(world)) = (volumes.is_empty(), self.world_of_spawned(id)) {
             let zones = volumes.iter().map(|&volume| Zone { volume, copy }).collect();
             self.space.add_carrier(&self.program.0, id.clone(), zones, world);
@@ -95,12 +97,15 @@ impl Session {
 
     /// The objects that the game has moved, each with where its origin is in the world.
     pub fn poses(&self) -> impl Iterator<Item = (&str, [f32; 3])> {
-        self.space.poses().iter().map(|(object, at)| (&*self.program.0.objects[*object].content.id, at.to_array()))
+        self.space
+            .poses()
+            .iter()
+            .map(|(object, at)| (&*self.program.0.levels.objects[*object].content.id, at.to_array()))
     }
 
     /// The shape and the place of a volume, by the id that outputs give it.
     pub fn volume_place(&self, id: &str) -> Option<(VolumeShape, Affine3A)> {
-        let volume = &self.program.0.volumes[self.program.0.find(CopyId::authored(id))?];
+        let volume = &self.program.0.levels.volumes[self.program.0.find(CopyId::authored(id))?];
         let mount = match volume.mount {
             Mount::Level => Affine3A::IDENTITY,
             Mount::Object(parent) => self.world_of(parent),

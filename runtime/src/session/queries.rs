@@ -19,7 +19,7 @@ impl Session {
     /// A variable's value. One that each player has needs the player, and one that each match has, a player of it.
     pub fn variable(&self, id: &str, player: Option<PlayerId>) -> Option<&Value> {
         let program = &self.program.0;
-        self.logic.value(&program.slots[program.variables[program.find(id)?]], player)
+        self.logic.value(&program.slots[program.declared.variables[program.find(id)?]], player)
     }
 
     /// What a player's own conversation waits at, or else the party's.
@@ -30,12 +30,12 @@ impl Session {
     /// Whether a door is locked.
     pub fn is_locked(&self, door: &str) -> Option<bool> {
         let program = &self.program.0;
-        Some(self.logic.flag(program, program.doors[program.find(door)?]))
+        Some(self.logic.flag(program, program.levels.doors[program.find(door)?]))
     }
 
     /// The ids of the volumes with a tag, such as `arena` or `map=castle`. A key alone stands for any of its values.
     pub fn volumes_tagged<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a str> {
-        self.program.0.tagged(tag).map(|volume| &*self.program.0.volumes[volume].id)
+        self.program.0.levels.tagged(tag).map(|volume| &*self.program.0.levels.volumes[volume].id)
     }
 
     /// Every property that a timeline has set, as a player sees it now. With no viewer, it is as the server has it.
@@ -66,8 +66,8 @@ impl Session {
 
     /// The row that a player's own conversation waits at, or else the party's, with its section's id.
     pub fn place_in_dialogue(&self, player: Option<PlayerId>) -> Option<(&str, &Site)> {
-        let beat = &self.program.0.beats[self.logic.conversation(player)?.at];
-        Some((&self.program.0.sections[beat.section].id, beat.cause.site()))
+        let beat = &self.program.0.dialogue.beats[self.logic.conversation(player)?.at];
+        Some((&self.program.0.dialogue.sections[beat.section].id, beat.cause.site()))
     }
 
     /// Why a choice is disabled. It is worked out on a copy, to roll no dice.
@@ -86,7 +86,7 @@ impl Session {
 
     /// Whether the condition that a playtest expects at that step holds. It is tried on a copy, to roll no dice.
     pub fn meets(&self, step: &Site, player: Option<PlayerId>, oracle: &mut dyn Oracle) -> bool {
-        self.program.0.expectations.get(step).is_some_and(|guard| {
+        self.program.0.sources.expectations.get(step).is_some_and(|guard| {
             Turn::new(&self.program.0, &mut self.logic.clone(), oracle, &mut Vec::new())
                 .holds(*guard, &Context::of(player))
         })

@@ -71,7 +71,7 @@ pub struct Crossing {
 impl Space {
     pub fn new(program: &Compiled, world_of: impl Fn(Ix<Object>) -> Affine3A) -> Self {
         let (mut riders, mut solids, mut boxes) = (BTreeMap::<_, Vec<_>>::new(), Table::default(), Vec::new());
-        for (index, volume) in program.volumes.iter() {
+        for (index, volume) in program.levels.volumes.iter() {
             let mut world = volume.local;
             if let (Mount::Object(parent), true) = (volume.mount, volume.in_play) {
                 riders.entry(parent).or_default().push(Zone::from(index));
@@ -83,7 +83,7 @@ impl Space {
             }
         }
         let carriers = riders.into_iter().map(|(object, zones)| Carrier {
-            id: program.objects[object].content.id.shared(),
+            id: program.levels.objects[object].content.id.shared(),
             object: Some(object),
             world: world_of(object),
             zones: zones.into(),
@@ -150,7 +150,7 @@ impl Space {
     pub fn move_carrier(&mut self, program: &Compiled, carrier: usize, world: Affine3A) {
         self.carriers[carrier].world = world;
         for &zone in self.carriers[carrier].zones.iter() {
-            let volume = &program.volumes[zone.volume];
+            let volume = &program.levels.volumes[zone.volume];
             let world = world * volume.local;
             let entry = (zone, Solid::bounds(volume.shape, world), Solid::new(volume.shape, world));
             match find(&self.moved, zone) {

@@ -117,7 +117,7 @@ fn effects_record_what_they_read_and_write_in_every_branch_and_delay() {
     let program = with_plate(effects, &[&counting("t", 1.0)]);
     let program = program.compiled();
     let at = |end: &str| program.accesses().find(|(site, _)| site.to_string().ends_with(end)).unwrap().1;
-    let slot = |id| Resource::Slot(program.variables[program.find(id).unwrap()]);
+    let slot = |id| Resource::Slot(program.declared.variables[program.find(id).unwrap()]);
 
     let hook = at("hooks 1 › effects");
     assert_eq!(hook.reads, [slot("score"), Resource::Chance, Resource::Players].into());

@@ -202,7 +202,7 @@ fn a_save_keeps_every_stage_across_renames() {
 fn a_search_by_moves_and_keys_ends_and_finds_the_seal_placed() {
     let world = World::of(&game(&format!("{SEAL}, {ROOM}, on_seal_placed: [{COUNT}]"), ""));
     let program = world.0.program().compiled();
-    let count = &program.slots[program.variables[program.find("count").unwrap()]];
+    let count = &program.slots[program.declared.variables[program.find("count").unwrap()]];
     let (mut seen, mut pending, mut placed) = (HashSet::new(), vec![world.0.logic().clone()], false);
     while let Some(logic) = pending.pop() {
         placed |= logic.value(count, None) == Some(&1.into());
@@ -220,7 +220,7 @@ fn a_search_by_moves_and_keys_ends_and_finds_the_seal_placed() {
 fn what_a_stage_does_by_itself_is_recorded_like_an_authors_effects() {
     let program = compiled(&game(&format!("{SEAL}, {ROOM}"), ""));
     let program = program.compiled();
-    let door = Resource::Slot(program.doors[program.find("door").unwrap()]);
+    let door = Resource::Slot(program.levels.doors[program.find("door").unwrap()]);
     let writers = |of| program.accesses().filter(move |it| it.1.writes.contains(&of)).map(|it| it.0.to_string());
     let at = |fields: [&str; 2]| fields.map(|field| format!("0.ron › missions 1 › {field}"));
     assert_eq!(Vec::from_iter(writers(door)), at(["on_running", "on_seal_held"]));

@@ -44,7 +44,7 @@ pub fn run(Arguments { project, agent, json, set, goal, budget }: Arguments) -> 
         .or(first(|it| *it == Judgement::Met));
     let (status, cost, actions) = match telling.map(|(_, judgement)| judgement) {
         Some(Judgement::Planned(plan)) => {
-            ("found", Some(plan.cost), plan.actions.iter().map(|it| &*program.actions[*it].id).collect())
+            ("found", Some(plan.cost), plan.actions.iter().map(|it| &*program.agents.actions[*it].id).collect())
         }
         Some(Judgement::Met) => ("found", Some(0.0), Vec::new()),
         Some(Judgement::BudgetSpent(_)) => ("budget", None, Vec::new()),
@@ -53,13 +53,13 @@ pub fn run(Arguments { project, agent, json, set, goal, budget }: Arguments) -> 
     if json {
         let cost = cost.map(|cost| if cost.fract() == 0.0 && cost < 1e15 { json!(cost as u64) } else { json!(cost) });
         let goals = Vec::from_iter(
-            judgements.iter().map(|(goal, it)| json!({"goal": program.goals[*goal].id, "why": it.to_string()})),
+            judgements.iter().map(|(goal, it)| json!({"goal": program.agents.goals[*goal].id, "why": it.to_string()})),
         );
-        let goal = telling.map(|(goal, _)| &program.goals[*goal].id);
+        let goal = telling.map(|(goal, _)| &program.agents.goals[*goal].id);
         say_json(&json!({"status": status, "cost": cost, "actions": actions, "goal": goal, "goals": goals}));
     } else {
         for judged in &judgements {
-            say(format!("{}: {}", program.goals[judged.0].id, judged.1));
+            say(format!("{}: {}", program.agents.goals[judged.0].id, judged.1));
             if Some(judged) == telling {
                 actions.iter().zip(1..).for_each(|(action, number)| _ = say(format!("{number:4}. {action}")));
             }

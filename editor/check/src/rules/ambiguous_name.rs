@@ -22,7 +22,7 @@ pub const RULE: Rule = Rule {
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let program = analysis.program.compiled();
     let (mut by_root, mut problems) = (BTreeMap::new(), Vec::new());
-    for (timeline, root) in program.timelines.values().filter_map(|it| Some((it, it.root?))) {
+    for (timeline, root) in program.timelines.all.values().filter_map(|it| Some((it, it.root?))) {
         for track in &timeline.tracks {
             let Some(Target::Named(name)) = track.content.keyed().map(|keyed| &keyed.target) else { continue };
             let nearest = by_root.entry(root).or_insert_with(|| nearest_by_name(program, root));
@@ -42,12 +42,12 @@ fn nearest_by_name(program: &Compiled, root: Ix<Object>) -> HashMap<&str, Vec<&O
     let (mut nearest, mut generation) = (HashMap::new(), vec![root]);
     while !generation.is_empty() {
         let mut here: HashMap<_, Vec<_>> = HashMap::new();
-        let objects = generation.iter().map(|object| &*program.objects[*object].content);
+        let objects = generation.iter().map(|object| &*program.levels.objects[*object].content);
         objects
             .filter(|it| !nearest.contains_key(it.name()))
             .for_each(|it| here.entry(it.name()).or_default().push(it));
         nearest.extend(here);
-        generation = generation.iter().flat_map(|object| &program.objects[*object].children).copied().collect();
+        generation = generation.iter().flat_map(|object| &program.levels.objects[*object].children).copied().collect();
     }
     nearest
 }

@@ -27,7 +27,7 @@ pub const RULE: Rule = Rule {
 const STEP: Resource = Resource::Phase(Phase::Active);
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
-    let maps = analysis.program.compiled().maps.iter();
+    let maps = analysis.program.compiled().minigames.maps.iter();
     maps.filter_map(|(map, _)| problem(analysis, map)).collect()
 }
 
@@ -39,7 +39,7 @@ fn problem(analysis: &Analysis, map: Ix<Map>) -> Option<Problem> {
     {
         return None;
     }
-    let arena = &analysis.program.compiled().maps[map].arena;
+    let arena = &analysis.program.compiled().minigames.maps[map].arena;
     let place = arena.map.as_ref().map(|_| format!(" on the map `{}`", arena.name())).unwrap_or_default();
     let reason = match drivers.first() {
         Some(it) => format!("`{}` has SetMinigamePhase(ACTIVE), but {}", it.hook.owner, it.obstacle?),
@@ -52,7 +52,7 @@ fn problem(analysis: &Analysis, map: Ix<Map>) -> Option<Problem> {
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
     let program = analysis.program.compiled();
     let map = analysis.map_at(&problem.site)?;
-    let others = program.maps.values().filter_map(|it| it.arena.map.as_deref());
+    let others = program.minigames.maps.values().filter_map(|it| it.arena.map.as_deref());
     let may_be_a_slip =
         map.arena.map.as_deref().is_some_and(|own| closest(own, others.filter(|it| *it != own)).is_some());
     let hook = ("kick_off", Phase::Starting, Effect::SetMinigamePhase(Phase::Active));

@@ -33,7 +33,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
                 needy_effects(analysis, program.blocks[block].cause.site())
             }
             Place::Timeline(timeline) => {
-                let cues = program.timelines[timeline].cues.iter();
+                let cues = program.timelines.all[timeline].cues.iter();
                 let aimed =
                     cues.filter(|cue| matches!(cue.action, CueAction::Shake { reach, .. } if reach != Reach::All));
                 aimed.map(|cue| cue.cause.site().join("action").join("reach")).collect()
@@ -59,9 +59,11 @@ fn needy_effects(analysis: &Analysis, list: &Site) -> Vec<Site> {
     let program = analysis.program.compiled();
     let is_passed_up = |site: &&Site| {
         let mut around = site.ancestors().take_while(|outer| list.contains(outer));
-        around.all(|outer| program.needing_player.contains(&outer) || analysis.project.get::<Effect>(&outer).is_none())
+        around.all(|outer| {
+            program.sources.needing_player.contains(&outer) || analysis.project.get::<Effect>(&outer).is_none()
+        })
     };
-    let within = program.needing_player.range(list..).take_while(|site| list.contains(site));
+    let within = program.sources.needing_player.range(list..).take_while(|site| list.contains(site));
     let mut sites: Vec<Site> = Vec::new();
     for site in within.filter(is_passed_up) {
         sites.pop_if(|outer| outer.contains(site));

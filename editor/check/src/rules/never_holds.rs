@@ -30,11 +30,11 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     let is_judged = |site: &Site| {
         analysis.project.get::<Condition>(site).is_some()
             && !analysis.has_error(site)
-            && !program.expectations.contains_key(&site.parent())
+            && !program.sources.expectations.contains_key(&site.parent())
     };
 
     let guards = program.guards.values().map(|guard| (guard.cause.site(), &guard.expr));
-    let all = guards.chain(program.branch_conditions.iter().map(|(site, expr)| (site, expr)));
+    let all = guards.chain(program.sources.branch_conditions.iter().map(|(site, expr)| (site, expr)));
     let problems = all.filter(|(site, expr)| !settled.can_hold([*expr]) && is_judged(site)).map(|(site, expr)| {
         let reason = match free.can_hold([expr]) {
             true => "no effect changes the tag, the item or the lock that it asks about",
@@ -45,7 +45,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     let mut problems: Vec<_> = problems.collect();
 
     let mut reported = BTreeSet::new();
-    for hook in program.hooks.values() {
+    for hook in program.levels.hooks.values() {
         let guards: Vec<_> = hook.guards().map(|guard| &program.guards[guard]).collect();
         let hold = |count: usize| settled.can_hold(guards[..count].iter().map(|guard| &guard.expr));
         if guards.len() < 2

@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
     let (kind, id) = analysis.project.at(&problem.site.parent())?.identity()?;
     let program = analysis.program.compiled();
-    let states = &program.machine(program.graph(kind, id)?).states;
+    let states = &program.machines.get(program.graph(kind, id)?).states;
     let targets: BTreeSet<_> = states.values().flat_map(|it| &it.transitions).map(|it| it.to).collect();
     let first = &states.iter().find(|(index, _)| !targets.contains(index))?.1.id;
 

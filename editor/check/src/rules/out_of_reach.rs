@@ -32,8 +32,8 @@ struct Search<'a> {
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let (program, mut problems) = (analysis.program.compiled(), Vec::new());
-    let mut moved = [program.agents.values().filter_map(|agent| agent.object).collect(), BTreeSet::new()];
-    for (_, track) in program.timelines.values().flat_map(|timeline| timeline.moving_tracks()) {
+    let mut moved = [program.agents.all.values().filter_map(|agent| agent.object).collect(), BTreeSet::new()];
+    for (_, track) in program.timelines.all.values().flat_map(|timeline| timeline.moving_tracks()) {
         match track.property {
             Property::Visible => {}
             Property::Rotation => moved[1].extend(program.possible_targets(&track.target)),
@@ -92,7 +92,7 @@ impl Search<'_> {
     fn may_be_handled(&self, object: Ix<Object>) -> bool {
         let (program, world) = (self.program, &self.survey.world);
         let is_moved = |it| self.moved[0].contains(&it) || (it != object && self.moved[1].contains(&it));
-        if !program.objects[object].can_be_handled() || program.lineage(object).any(is_moved) {
+        if !program.levels.objects[object].can_be_handled() || program.levels.lineage(object).any(is_moved) {
             return true;
         }
         if world.bearer(program, object).is_some_and(|mover| world.movers().all[mover].object != object) {
@@ -100,25 +100,25 @@ impl Search<'_> {
         }
         let mut parts = vec![object];
         while let Some(part) = parts.pop() {
-            let target = world.target(program, part, object, |it| program.placed_within(it, Affine3A::IDENTITY));
+            let target = world.target(program, part, object, |it| program.levels.placed_within(it, Affine3A::IDENTITY));
             if target.stances(&world.chart, &self.sight).into_iter().any(|stance| self.is_reached(stance)) {
                 return true;
             }
-            parts.extend(&program.objects[part].children);
+            parts.extend(&program.levels.objects[part].children);
         }
         false
     }
 
     fn may_be_entered(&self, volume: Ix<Volume>) -> bool {
-        let (program, volume, chart) = (self.program, &self.program.volumes[volume], &self.survey.world.chart);
+        let (program, volume, chart) = (self.program, &self.program.levels.volumes[volume], &self.survey.world.chart);
         let is_moved = |object| {
             self.moved.iter().any(|objects| objects.contains(&object))
-                || [Verb::Grab, Verb::Push].into_iter().any(|verb| program.model(object, verb).is_some())
+                || [Verb::Grab, Verb::Push].into_iter().any(|verb| program.levels.model(object, verb).is_some())
         };
         let place = match volume.mount {
             Mount::Level => volume.local,
-            Mount::Object(parent) if !program.lineage(parent).any(is_moved) => {
-                program.placed_within(parent, volume.local)
+            Mount::Object(parent) if !program.levels.lineage(parent).any(is_moved) => {
+                program.levels.placed_within(parent, volume.local)
             }
             Mount::Object(_) | Mount::Template(_) => return true,
         };
@@ -132,7 +132,7 @@ impl Search<'_> {
         let is_on_the_way = |[min, max]: [Vec3; 2]| {
             chart.body().middle(min).cmple(centre + half).all() && chart.body().middle(max).cmpge(centre - half).all()
         };
-        !volume.hooks.iter().any(|hook| is_for_players(program.hooks[*hook].on))
+        !volume.hooks.iter().any(|hook| is_for_players(program.levels.hooks[*hook].on))
             || chart.spots_in(volume.shape, place).any(|spot| self.is_reached(spot))
             || self.survey.reachable.links.iter().copied().any(is_passed)
             || self.survey.reachable.rides.iter().copied().any(is_on_the_way)

@@ -23,19 +23,20 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     if is_set_for_any_map(analysis) {
         return problems;
     }
-    for (index, minigame) in program.minigames.iter() {
+    for (index, minigame) in program.minigames.all.iter() {
         let Minigame { id, rounds, round_length, .. } = &minigame.content;
         if *rounds == 0 && *round_length == Time::ZERO {
             continue;
         }
         let setting = minigame.cause.site().join(if *rounds > 0 { "rounds" } else { "round_length" });
-        let lacking: Vec<_> = program.maps_of(index).filter(|map| lacks_it(analysis, *map)).collect();
-        if lacking.len() == program.maps_of(index).count() {
+        let lacking: Vec<_> = program.minigames.maps_of(index).filter(|map| lacks_it(analysis, *map)).collect();
+        if lacking.len() == program.minigames.maps_of(index).count() {
             problems.push(Problem::new(RULE.code, setting, format!("`{id}` has rounds, but no SetRound begins them")));
             continue;
         }
         problems.extend(lacking.into_iter().map(|map| {
-            let message = format!("`{id}` has rounds, but no SetRound begins them on `{}`", program.maps[map].name);
+            let message =
+                format!("`{id}` has rounds, but no SetRound begins them on `{}`", program.minigames.maps[map].name);
             Problem::new(RULE.code, analysis.site_of_map(map), message).related_to(setting.clone())
         }));
     }
@@ -45,7 +46,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 fn lacks_it(analysis: &Analysis, map: Ix<Map>) -> bool {
     let program = analysis.program.compiled();
     // A `SetRound` with an error in it is left out.
-    let mut blocks = program.hooks_of(map).flat_map(|hook| &program.hooks[hook].effects);
+    let mut blocks = program.hooks_of(map).flat_map(|hook| &program.levels.hooks[hook].effects);
     analysis.drivers(map, Resource::Round).iter().all(|driver| driver.obstacle.is_some())
         && !blocks.any(|block| analysis.has_error(program.blocks[*block].cause.site()))
         && !analysis.may_hide_driver(map, Resource::Round)
@@ -58,9 +59,10 @@ fn is_set_for_any_map(analysis: &Analysis) -> bool {
     let mut assets = writers.map(|block| block.cause.site().truncated(0));
     assets.any(|asset| project.get::<Level>(&asset).is_none() && project.get::<RuleSet>(&asset).is_none())
         || program
+            .levels
             .hooks
             .iter()
-            .any(|(it, _)| program.serves(it) == Serves::Any && program.hook_writes(it, Resource::Round))
+            .any(|(it, _)| program.levels.serves(it) == Serves::Any && program.hook_writes(it, Resource::Round))
 }
 
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {

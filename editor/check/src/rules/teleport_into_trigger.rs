@@ -22,20 +22,20 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
-    analysis.program.compiled().hooks.values().filter_map(|hook| problem(analysis, hook)).collect()
+    analysis.program.compiled().levels.hooks.values().filter_map(|hook| problem(analysis, hook)).collect()
 }
 
 fn problem(analysis: &Analysis, hook: &Hook) -> Option<Problem> {
     let program = analysis.program.compiled();
     let Occasion::Volume(volume, Trigger::Enter | Trigger::Tick { .. }) = hook.on else { return None };
-    let (volume, blocks) = (&program.volumes[volume], hook.effects.iter().map(|block| &program.blocks[*block]));
+    let (volume, blocks) = (&program.levels.volumes[volume], hook.effects.iter().map(|block| &program.blocks[*block]));
     let writes = |resource| blocks.clone().any(|block| block.access.writes.contains(&resource));
     if !writes(Resource::Positions) || hook.spent.is_some() || writes(Resource::Slot(volume.enabled)) {
         return None;
     }
     let world = match volume.mount {
         Mount::Level => volume.local,
-        Mount::Object(parent) => program.placed_within(parent, volume.local),
+        Mount::Object(parent) => program.levels.placed_within(parent, volume.local),
         Mount::Template(_) => return None,
     };
     let solid = Solid::new(volume.shape, world);

@@ -22,7 +22,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     let groups = rooms.flat_map(|(site, room)| [(site.join("there"), &room.there), (site.join("back"), &room.back)]);
     let problems = groups.filter_map(|(site, group)| {
         // An object with no children is a pose itself.
-        let poses = program.objects[program.find::<Object>(group)?].children.len().max(1);
+        let poses = program.levels.objects[program.find::<Object>(group)?].children.len().max(1);
         let message = format!("{players} can play, and `{group}` has a pose for {poses}: give it a child for each");
         (poses < players && !analysis.doubts.cover(Kind::Object, group)).then(|| Problem::new(RULE.code, site, message))
     });

@@ -40,7 +40,8 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 
 fn sections(analysis: &Analysis) -> Vec<Problem> {
     let program = analysis.program.compiled();
-    let by_site: FxHashMap<_, _> = program.sections.iter().map(|(index, it)| (it.cause.site(), index)).collect();
+    let by_site: FxHashMap<_, _> =
+        program.dialogue.sections.iter().map(|(index, it)| (it.cause.site(), index)).collect();
     let mut onward = FxHashMap::<_, Vec<Ix<_>>>::default();
     for (site, access) in program.accesses() {
         let started =
@@ -49,10 +50,11 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
             onward
                 .entry(by_site.get(&site.truncated(2)).copied())
                 .or_default()
-                .extend(&program.sections[to].candidates);
+                .extend(&program.dialogue.sections[to].candidates);
         }
     }
     let computes = program
+        .dialogue
         .beats
         .values()
         .any(|it| matches!(it.act, Act::Jump(Target::Computed(_)) | Act::Call(Target::Computed(_))));
@@ -64,15 +66,15 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
     onward
         .entry(None)
         .or_default()
-        .extend(program.sections.values().filter(|it| is_root(it)).flat_map(|it| &it.candidates));
+        .extend(program.dialogue.sections.values().filter(|it| is_root(it)).flat_map(|it| &it.candidates));
 
     let targets: FxHashSet<_> = onward.values().flatten().copied().collect();
-    let (mut sections, mut reached) = (Vec::from_iter(program.sections.iter()), FxHashSet::default());
+    let (mut sections, mut reached) = (Vec::from_iter(program.dialogue.sections.iter()), FxHashSet::default());
     let mut reach = |from: Option<Ix<_>>| {
         let (is_new, mut pending) = (!reached.contains(&from), vec![from]);
         while let Some(section) = pending.pop() {
             if reached.insert(section) {
-                let stand_ins = section.into_iter().flat_map(|it| program.sections[it].candidates.clone());
+                let stand_ins = section.into_iter().flat_map(|it| program.dialogue.sections[it].candidates.clone());
                 pending.extend(onward.remove(&section).into_iter().flatten().chain(stand_ins).map(Some));
             }
         }

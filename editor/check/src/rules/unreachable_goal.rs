@@ -24,7 +24,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         return Vec::new();
     }
     let program = analysis.program.compiled();
-    let claims = program.actions.values().flat_map(|action| &action.claims).flat_map(|(slot, value)| {
+    let claims = program.agents.actions.values().flat_map(|action| &action.claims).flat_map(|(slot, value)| {
         [true, false]
             .into_iter()
             .filter(move |way| !matches!(value, Expr::Constant(Value::Bool(it)) if it != way))
@@ -35,7 +35,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         Some(literal) => claimed.contains(&literal),
         None => want.reads.iter().any(|slot| claimed.contains(&(*slot, true)) || claimed.contains(&(*slot, false))),
     };
-    let wants = program.goals.values().flat_map(|goal| goal.wants.iter().map(move |want| (goal, want)));
+    let wants = program.agents.goals.values().flat_map(|goal| goal.wants.iter().map(move |want| (goal, want)));
     let unclaimed = wants.filter(|(_, want)| !is_claimed(want) && !analysis.has_error(want.cause.site()));
     let problems = unclaimed.map(|(goal, want)| {
         Problem::new(

@@ -10,7 +10,7 @@ use throughline_schemas::content::{Minigame, Phase, Trigger};
 pub fn unstoppable(program: &Compiled) -> Vec<Ix<Minigame>> {
     let mut may_be_left = false;
     for (index, block) in program.blocks.iter() {
-        let hooks = || program.hooks.values().filter(|hook| hook.blocks().any(|it| it == index));
+        let hooks = || program.levels.hooks.values().filter(|hook| hook.blocks().any(|it| it == index));
         let runs_only = |is: fn(&Hook) -> bool| {
             hooks().next().is_some() && hooks().all(|hook| hook.delay == Time::ZERO && is(hook))
         };
@@ -34,7 +34,7 @@ pub fn unstoppable(program: &Compiled) -> Vec<Ix<Minigame>> {
     let ends_when_left = |wins: &[Win], rules: &Minigame| {
         rules.ends_on_win && rules.min_players > 1 && wins.iter().any(|win| matches!(win, Win::LastStanding))
     };
-    let safe = program.minigames.iter().filter(|(_, it)| !may_be_left || ends_when_left(&it.wins, &it.content));
+    let safe = program.minigames.all.iter().filter(|(_, it)| !may_be_left || ends_when_left(&it.wins, &it.content));
     safe.map(|(minigame, _)| minigame).collect()
 }
 

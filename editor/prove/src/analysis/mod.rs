@@ -72,7 +72,7 @@ impl StaticAnalysis<'_> {
 /// The fewest with whom the game and each of its minigames can be played.
 fn fewest_players(program: &Compiled) -> u32 {
     let (fewest, most) = program.players.clone().map_or((1, 1), |players| players.into_inner());
-    program.minigames.values().map(|it| it.content.min_players.min(most)).fold(fewest, u32::max)
+    program.minigames.all.values().map(|it| it.content.min_players.min(most)).fold(fewest, u32::max)
 }
 
 /// Every effect of the game, with the site of its list.

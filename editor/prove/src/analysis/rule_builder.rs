@@ -13,14 +13,14 @@ use throughline_schemas::{Project, Time};
 use super::{Origin, Rule, StateVar, StateVars, StepKind, Values};
 
 pub fn all(project: &Project, program: &Compiled, values: &Values) -> Vec<Rule> {
-    let gates = program.sections.values().flat_map(|section| &section.gate.tests);
+    let gates = program.dialogue.sections.values().flat_map(|section| &section.gate.tests);
     let gates = gates.flat_map(|test| &program.guards[test.guard].access.reads);
     let gate_reads = gates.filter_map(|it| StateVar::of(program, *it)).collect();
     let mut builder = RuleBuilder { project, program, gate_reads, rules: Vec::new() };
     builder.hooks();
     builder.pickups();
     builder.devices();
-    for (graph, machine) in program.machines() {
+    for (graph, machine) in program.machines.iter() {
         builder.machine(graph, machine);
     }
     builder.files();
@@ -72,19 +72,20 @@ impl RuleBuilder<'_> {
 
     fn is_released(&self, object: Ix<Object>) -> bool {
         let program = self.program;
-        program.objects[object].in_play && !program.lineage(object).any(|it| program.objects[it].content.debug)
+        program.levels.objects[object].in_play
+            && !program.levels.lineage(object).any(|it| program.levels.objects[it].content.debug)
     }
 
     fn on_object(&self, rule: &mut Rule, object: Ix<Object>) {
         rule.is_somewhere();
-        if self.program.model(object, Verb::Grab).is_some() {
+        if self.program.levels.model(object, Verb::Grab).is_some() {
             rule.reads.insert(StateVar::Hands);
         }
     }
 
     fn hooks(&mut self) {
         let program = self.program;
-        for (index, hook) in program.hooks.iter() {
+        for (index, hook) in program.levels.hooks.iter() {
             let mut rule = Rule::new(Origin::Hook(index), None);
             match hook.on {
                 Occasion::Object(object, _) if !self.is_released(object) => continue,
@@ -93,7 +94,7 @@ impl RuleBuilder<'_> {
                     rule.kind = Some(StepKind::Handle(object, verb as u8));
                     self.on_object(&mut rule, object);
                 }
-                Occasion::Volume(volume, _) if !program.volumes[volume].in_play => continue,
+                Occasion::Volume(volume, _) if !program.levels.volumes[volume].in_play => continue,
                 Occasion::Volume(_, trigger) if trigger.is_of_a_match() => _ = rule.wakers.insert(StateVar::Matches),
                 Occasion::Volume(volume, _) => self.in_volume(&mut rule, volume),
             }
@@ -115,15 +116,15 @@ impl RuleBuilder<'_> {
     /// A match's pickups are taken by entering them, with no hook.
     fn pickups(&mut self) {
         let program = self.program;
-        if program.minigames.values().len() == 0 {
+        if program.minigames.all.values().len() == 0 {
             return;
         }
-        for &volume in program.carried.values().flatten() {
+        for &volume in program.levels.carried.values().flatten() {
             let mut rule = Rule::new(Origin::Other, None);
             self.in_volume(&mut rule, volume);
             rule.reads.insert(StateVar::Matches);
             rule.changes(StateVar::Carriers);
-            for &item in program.items.values() {
+            for &item in program.declared.items.values() {
                 rule.changes(StateVar::Slot(item));
             }
             self.rules.push(rule);
@@ -131,7 +132,7 @@ impl RuleBuilder<'_> {
     }
 
     fn in_volume(&self, rule: &mut Rule, index: Ix<Volume>) {
-        let volume = &self.program.volumes[index];
+        let volume = &self.program.levels.volumes[index];
         rule.kind = Some(StepKind::Touch(index));
         rule.is_somewhere();
         rule.wakers.extend([StateVar::Positions, StateVar::Slot(volume.enabled)]);
@@ -141,7 +142,7 @@ impl RuleBuilder<'_> {
     }
 
     fn devices(&mut self) {
-        for (index, object) in self.program.objects.iter() {
+        for (index, object) in self.program.levels.objects.iter() {
             let painted = object.surface.iter().flat_map(|it| [it.on_covered, it.on_uncovered]);
             let blocks = Vec::from_iter(painted.chain(object.files.values().copied()));
             if !blocks.is_empty() && self.is_released(index) {
@@ -214,12 +215,13 @@ impl RuleBuilder<'_> {
         for guard in program.guards.values() {
             include(&guard.cause.site().file, &|rule| self.include(rule, &guard.access));
         }
-        for minigame in program.minigames.values() {
+        for minigame in program.minigames.all.values() {
             include(&minigame.cause.site().file, &|rule| self.include(rule, &minigame.access));
         }
         // What a line only prints makes no difference.
         let computes = |act: &Act| matches!(act, Act::Jump(Target::Computed(_)) | Act::Call(Target::Computed(_)));
-        let computed = Vec::from_iter(program.beats.values().filter(|it| computes(&it.act)).map(|it| it.cause.site()));
+        let computed =
+            Vec::from_iter(program.dialogue.beats.values().filter(|it| computes(&it.act)).map(|it| it.cause.site()));
         for (site, access) in &program.other_accesses {
             if self.subject_of(&site.file) != Some(StateVar::Talk) || computed.contains(&site) {
                 include(&site.file, &|rule| self.include(rule, access));
@@ -229,7 +231,12 @@ impl RuleBuilder<'_> {
             agents.wakers.extend(&agents.reads);
         }
         if let Some(boards) = rules.get_mut(&StateVar::Strings) {
-            let flags = program.questions.values().map(|it| it.solved).chain(program.boards.values().map(|it| it.won));
+            let flags = program
+                .boards
+                .questions
+                .values()
+                .map(|it| it.solved)
+                .chain(program.boards.all.values().map(|it| it.won));
             for flag in flags {
                 boards.changes(StateVar::Slot(flag));
             }
@@ -256,7 +263,7 @@ impl RuleBuilder<'_> {
     fn rule_for(&self, subject: StateVar) -> Rule {
         let (kind, is_timed) = match subject {
             StateVar::Timeline(timeline) => {
-                let timeline = &self.program.timelines[timeline];
+                let timeline = &self.program.timelines.all[timeline];
                 (None, !timeline.cosmetic || timeline.cooldown.is_some())
             }
             StateVar::Talk => (Some(StepKind::Talk), false),
@@ -296,7 +303,7 @@ impl RuleBuilder<'_> {
     fn doors(&mut self, values: &Values) {
         let program = self.program;
         for (var, only_opens) in [(StateVar::Ways, false), (StateVar::Openings, true)] {
-            let locks = program.doors.values().filter(|lock| values.stays(program, **lock, false) == only_opens);
+            let locks = program.levels.doors.values().filter(|lock| values.stays(program, **lock, false) == only_opens);
             for &lock in locks {
                 let mut rule = Rule::new(Origin::Other, None);
                 rule.wakers.insert(StateVar::Slot(lock));
@@ -307,7 +314,7 @@ impl RuleBuilder<'_> {
     }
 
     fn links(&mut self) {
-        for guard in self.program.links.values().flatten() {
+        for guard in self.program.levels.links.values().flatten() {
             let mut rule = Rule::new(Origin::Other, None);
             rule.wakers = self.reads(&self.program.guards[*guard].access);
             rule.writes.insert(StateVar::Ways);
@@ -323,12 +330,12 @@ impl RuleBuilder<'_> {
             (StepKind::Release, StateVar::Hands),
             (StepKind::Wait, StateVar::Clock),
         ];
-        let replies = program.flows.values().flat_map(|flow| flow.states.values()).flat_map(State::replies);
+        let replies = program.machines.flows.values().flat_map(|flow| flow.states.values()).flat_map(State::replies);
         inputs.extend(replies.map(|reply| (StepKind::Reply(reply), StateVar::Reply(reply))));
         for (_, declarations) in project.all::<Declarations>() {
             for variable in declarations.variables.iter().filter(|it| it.set_by_game) {
                 let Some(variable) = program.find::<Variable>(&variable.id) else { continue };
-                let slot = program.variables[variable];
+                let slot = program.declared.variables[variable];
                 if let Some(var) = StateVar::of(program, Resource::Slot(slot))
                     && var != StateVar::Agents
                 {

@@ -59,7 +59,7 @@ impl StateVar {
             Resource::Ending(_) => Self::Ending,
             Resource::Function(_) | Resource::Chance => Self::Chance,
             Resource::Section(_) | Resource::AnySection => Self::Talk,
-            Resource::Agent(_) | Resource::Carried => Self::Agents,
+            Resource::Agent(_) | Resource::OwnAgent | Resource::Carried => Self::Agents,
             Resource::Hands => Self::Hands,
             Resource::Positions => Self::Positions,
             Resource::Carriers => Self::Carriers,
@@ -71,7 +71,7 @@ impl StateVar {
     /// What an expression reads, if that is only the world's values and the party's quests and missions.
     pub fn plainly_read(program: &Compiled, expr: &Expr) -> Option<StateVars> {
         let machine = |graph| {
-            let is_plain = program.machine(graph).owner == Owner::Party && !matches!(graph, Graph::Flow(_));
+            let is_plain = program.machines.get(graph).owner == Owner::Party && !matches!(graph, Graph::Flow(_));
             if is_plain { Some(StateVars::from([Self::Machine(graph)])) } else { None }
         };
         match expr {

@@ -48,7 +48,7 @@ impl Values {
         let mut values = Self::default();
         for guard in program.guards.values().chain(program.formulas.values()) {
             // A playtest's expectations are no part of the game.
-            if !program.expectations.contains_key(&guard.cause.site().parent()) {
+            if !program.sources.expectations.contains_key(&guard.cause.site().parent()) {
                 values.read(guard.cause.site(), &guard.expr);
             }
         }
@@ -58,20 +58,20 @@ impl Values {
                 _ => values.read_all(site, op.exprs()),
             }
         }
-        let states = program.machines().flat_map(|(_, machine)| machine.states.values());
+        let states = program.machines.iter().flat_map(|(_, machine)| machine.states.values());
         let played = states.filter_map(|state| Some((&state.cause, state.plays.as_ref()?)));
-        let cues = program.timelines.values().flat_map(|timeline| &timeline.cues);
+        let cues = program.timelines.all.values().flat_map(|timeline| &timeline.cues);
         let nested = cues
             .filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some((&cue.cause, call)) } else { None });
         for (cause, call) in played.chain(nested) {
             values.read_all(cause.site(), call.arguments.iter().map(|(_, expr)| expr));
         }
-        for beat in program.beats.values() {
+        for beat in program.dialogue.beats.values() {
             if let Act::Jump(Target::Computed(expr)) | Act::Call(Target::Computed(expr)) = &beat.act {
                 values.read(beat.cause.site(), expr);
             }
         }
-        for resource in &program.watched {
+        for resource in &program.agents.watched {
             match StateVar::of(program, *resource) {
                 Some(StateVar::Slot(slot)) => values.usage(ValueSource::Slot(slot)).is_opaque = true,
                 Some(StateVar::Talk) => values.usage(ValueSource::Visits).is_opaque = true,

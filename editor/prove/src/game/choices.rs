@@ -41,7 +41,7 @@ impl QuestionKey {
             }
             Self::Function(ref name) => {
                 let Some(function) = analysis.compiled.find::<Function>(name) else { return (Vec::new(), true) };
-                let domain = match analysis.compiled.functions[function].returns {
+                let domain = match analysis.compiled.declared.functions[function].returns {
                     ValueType::Bool => Domain::Bool,
                     ValueType::Int => Domain::Int(i64::MIN, i64::MAX),
                     ValueType::Number => Domain::Number(f64::MIN, f64::MAX),

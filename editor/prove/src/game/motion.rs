@@ -71,7 +71,7 @@ impl Motion {
             self.pass(program, output.time - now);
             now = output.time;
             if let Event::TimelineEnded { timeline, stopped: true, .. } = &output.event {
-                self.release(|driver| program.timelines[driver.timeline].id == *timeline);
+                self.release(|driver| program.timelines.all[driver.timeline].id == *timeline);
             } else if let Some(casting) = Casting::of(program, output) {
                 self.start(&casting, movers, game.mode);
             }
@@ -81,13 +81,13 @@ impl Motion {
 
     fn pass(&mut self, program: &Compiled, time: Time) {
         for driver in &mut self.drivers {
-            let timeline = &program.timelines[driver.timeline];
+            let timeline = &program.timelines.all[driver.timeline];
             driver.elapsed += time;
             if timeline.looping {
                 driver.elapsed = Time::from_micros(driver.elapsed.micros() % timeline.duration.micros());
             }
         }
-        self.release(|driver| driver.elapsed >= program.timelines[driver.timeline].duration);
+        self.release(|driver| driver.elapsed >= program.timelines.all[driver.timeline].duration);
     }
 
     fn release(&mut self, is_over: impl Fn(&Driver) -> bool) {

@@ -29,7 +29,7 @@ impl Game<'_> {
                 logic.forget(program, aspect);
             }
         }
-        if !program.items.values().any(|item| slice.has(StateVar::Slot(*item))) {
+        if !program.declared.items.values().any(|item| slice.has(StateVar::Slot(*item))) {
             logic.forget(program, Aspect::SavedItems);
         }
         for object in logic.painted().filter(|it| !self.kinds.contains_key(&StepKind::Operate(*it))).collect::<Vec<_>>()

@@ -23,7 +23,7 @@ impl Game<'_> {
         let moved = session.poses().filter_map(|(id, position)| Some((program.find::<Object>(id)?, position)));
         for (object, position) in moved {
             let is_held = logic.players().any(|player| logic.held(player) == Some(object));
-            if !is_held && program.model(object, Verb::Grab) == Some(object) {
+            if !is_held && program.levels.model(object, Verb::Grab) == Some(object) {
                 self.lay(&mut at, object, sector_at(position));
             }
         }

@@ -27,8 +27,9 @@ impl<'a> Game<'a> {
             kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
         let drifting = drifting(program);
-        let can_move = |object| program.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(program, it));
-        let fixed_volumes = touched.iter().filter_map(|&volume| match program.volumes[volume].mount {
+        let can_move =
+            |object| program.levels.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(program, it));
+        let fixed_volumes = touched.iter().filter_map(|&volume| match program.levels.volumes[volume].mount {
             Mount::Object(parent) if can_move(parent) => None,
             _ => Some(FixedVolume::new(program, volume, placement(program, volume)?, *analysis.world.body())),
         });
@@ -49,7 +50,7 @@ impl<'a> Game<'a> {
                 .level
                 .doors
                 .iter()
-                .filter_map(|door| Some(program.doors[program.find(&door.id)?]))
+                .filter_map(|door| Some(program.levels.doors[program.find(&door.id)?]))
                 .collect(),
             known_rides: Default::default(),
             drifting,
@@ -70,9 +71,9 @@ impl<'a> Game<'a> {
 
     fn hooks(&self) -> impl Iterator<Item = (&'a Hook, &'a Rule)> {
         let (program, rules) = (self.analysis.compiled, self.slice.rules(&self.analysis.rules));
-        rules.filter_map(
-            |(_, rule)| if let Origin::Hook(hook) = rule.origin { Some((&program.hooks[hook], rule)) } else { None },
-        )
+        rules.filter_map(|(_, rule)| {
+            if let Origin::Hook(hook) = rule.origin { Some((&program.levels.hooks[hook], rule)) } else { None }
+        })
     }
 
     fn find_homes(&mut self) {
@@ -88,7 +89,7 @@ impl<'a> Game<'a> {
         let (program, on_the_floor) = (self.analysis.compiled, BTreeSet::from_iter(self.ground.entered()));
         let first = self.empty_state();
         for &volume in touched {
-            let hooks = program.volumes[volume].hooks.iter().map(|hook| &program.hooks[*hook]);
+            let hooks = program.levels.volumes[volume].hooks.iter().map(|hook| &program.levels.hooks[*hook]);
             let hooks =
                 Vec::from_iter(hooks.filter(|it| matches!(it.on, Occasion::Volume(_, on) if !on.is_of_a_match())));
             let is_enter_only =
@@ -138,7 +139,7 @@ impl<'a> Game<'a> {
             return;
         }
         let mut pieces = BTreeMap::<_, Vec<_>>::new();
-        for (index, mission) in program.missions.iter() {
+        for (index, mission) in program.machines.missions.iter() {
             for &piece in &mission.pieces {
                 pieces.entry(piece).or_default().push(Graph::Mission(index));
             }
@@ -146,14 +147,15 @@ impl<'a> Game<'a> {
         for (hook, rule) in self.hooks() {
             let only_moves = rule.writes.iter().all(|it| matches!(it, StateVar::Hands | StateVar::AnyStep));
             if !only_moves && let Occasion::Object(object, _) = hook.on {
-                for whole in program.lineage(object) {
+                for whole in program.levels.lineage(object) {
                     pieces.remove(&whole);
                 }
             }
         }
         pieces.retain(|piece, missions| {
             let is_its_missions = |site: &Site| {
-                is_an_objectives(site) && missions.iter().any(|it| program.machine(*it).cause.site().contains(site))
+                is_an_objectives(site)
+                    && missions.iter().any(|it| program.machines.get(*it).cause.site().contains(site))
             };
             missions.iter().all(|it| self.slice.has(StateVar::Machine(*it)))
                 && self.analysis.values.holdings.get(piece).into_iter().flatten().all(is_its_missions)
@@ -179,10 +181,11 @@ impl<'a> Game<'a> {
     /// are in.
     pub fn geography(&self) -> StateVars {
         let program = self.analysis.compiled;
-        let flags =
-            |volume| self.volumes[&volume].spent.iter().flatten().copied().chain([program.volumes[volume].enabled]);
-        let slots = self.staying_volumes().flat_map(flags).chain(program.doors.values().copied());
-        let of_links = program.links.values().flatten().flat_map(|guard| &program.guards[*guard].access.reads);
+        let flags = |volume| {
+            self.volumes[&volume].spent.iter().flatten().copied().chain([program.levels.volumes[volume].enabled])
+        };
+        let slots = self.staying_volumes().flat_map(flags).chain(program.levels.doors.values().copied());
+        let of_links = program.levels.links.values().flatten().flat_map(|guard| &program.guards[*guard].access.reads);
         slots.map(StateVar::Slot).chain(of_links.filter_map(|it| StateVar::of(program, *it))).collect()
     }
 
@@ -206,20 +209,20 @@ fn require_known_world(StaticAnalysis { world, compiled, .. }: &StaticAnalysis) 
 
 /// `None` for a template's.
 fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
-    let volume = &program.volumes[volume];
+    let volume = &program.levels.volumes[volume];
     match volume.mount {
         Mount::Level => Some(volume.local),
-        Mount::Object(parent) => Some(program.placed_within(parent, volume.local)),
+        Mount::Object(parent) => Some(program.levels.placed_within(parent, volume.local)),
         Mount::Template(_) => None,
     }
 }
 
 fn can_be_shifted(program: &Compiled, object: Ix<Object>) -> bool {
-    [Verb::Grab, Verb::Push].into_iter().any(|verb| program.interactions(object, verb).next().is_some())
+    [Verb::Grab, Verb::Push].into_iter().any(|verb| program.levels.interactions(object, verb).next().is_some())
 }
 
 fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
-    let tracks = program.timelines.values().flat_map(|timeline| &timeline.tracks);
+    let tracks = program.timelines.all.values().flat_map(|timeline| &timeline.tracks);
     let moves = tracks.filter_map(|track| match &track.content.kind {
         TrackKind::Property(keyed) if matches!(keyed.property, Property::Position | Property::Rotation) => {
             Some(&keyed.target)
@@ -227,7 +230,7 @@ fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
         _ => None,
     });
     let (mut objects, mut names) =
-        (BTreeSet::from_iter(program.agents.values().filter_map(|it| it.object)), BTreeSet::new());
+        (BTreeSet::from_iter(program.agents.all.values().filter_map(|it| it.object)), BTreeSet::new());
     for target in moves {
         match target {
             Target::Object(id) => objects.extend(program.find::<Object>(id)),
@@ -237,6 +240,7 @@ fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
     }
     let is_carried = program.blocks.values().any(|block| block.all_ops().any(|op| matches!(op, Op::Carry(true))));
     let others = program
+        .levels
         .objects
         .iter()
         .filter(|(index, it)| names.contains(it.content.name()) || (is_carried && can_be_shifted(program, *index)));
@@ -247,7 +251,7 @@ fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
 fn idle_states(analysis: &StaticAnalysis, shown: &[Graph]) -> BTreeSet<(Graph, Ix<State>)> {
     let is_unwatched = |graph: &Graph| !analysis.values.watched_flows.contains(graph) && !shown.contains(graph);
     let flows =
-        analysis.compiled.machines().filter(|(graph, _)| matches!(graph, Graph::Flow(_)) && is_unwatched(graph));
+        analysis.compiled.machines.iter().filter(|(graph, _)| matches!(graph, Graph::Flow(_)) && is_unwatched(graph));
     flows
         .flat_map(|(graph, flow)| idle_states_of(analysis.compiled, flow).into_iter().map(move |state| (graph, state)))
         .collect()
@@ -256,7 +260,7 @@ fn idle_states(analysis: &StaticAnalysis, shown: &[Graph]) -> BTreeSet<(Graph, I
 fn idle_states_of(program: &Compiled, flow: &Machine) -> BTreeSet<Ix<State>> {
     let does_nothing = |block| !program.writes(block);
     let is_quiet = |state: &State| {
-        let mut played = state.plays.iter().map(|call| &program.timelines[call.timeline]);
+        let mut played = state.plays.iter().map(|call| &program.timelines.all[call.timeline]);
         does_nothing(state.on_enter)
             && played.all(|it| it.cosmetic && it.cooldown.is_none() && does_nothing(it.on_start))
     };
@@ -266,7 +270,7 @@ fn idle_states_of(program: &Compiled, flow: &Machine) -> BTreeSet<Ix<State>> {
             let mut next = state.transitions.iter().map(|it| it.to);
             state.ends.is_none()
                 && (state.on_exit.is_some_and(|it| !does_nothing(it))
-                    || state.plays.as_ref().is_some_and(|call| !program.timelines[call.timeline].cosmetic)
+                    || state.plays.as_ref().is_some_and(|call| !program.timelines.all[call.timeline].cosmetic)
                     || next.any(|to| !idle.contains(&to) || !is_quiet(&flow.states[to])))
         };
         let Some(busy) = idle.iter().copied().find(|state| is_busy(&flow.states[*state])) else { return idle };

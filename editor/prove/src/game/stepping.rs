@@ -233,7 +233,7 @@ impl StepRun<'_, '_> {
                     game.lay(&mut self.state.at, object, sector);
                 }
                 Event::Placed { object: id, at, .. } if let Some((object, at)) = object(id).zip(object(at)) => {
-                    let position = program.placed_within(at, Default::default()).translation.into();
+                    let position = program.levels.placed_within(at, Default::default()).translation.into();
                     let sector = game.sector_at(&self.state, position);
                     game.lay(&mut self.state.at, object, sector);
                 }

@@ -54,7 +54,7 @@ impl Game<'_> {
     fn is_quiet(&self, logic: &Logic, passage: &Passage) -> bool {
         let program = self.analysis.compiled;
         let is_silent = |volume: Ix<Volume>| {
-            !logic.flag(program, program.volumes[volume].enabled)
+            !logic.flag(program, program.levels.volumes[volume].enabled)
                 || self.volumes[&volume].spent.as_ref().is_some_and(|all| all.iter().all(|it| logic.flag(program, *it)))
         };
         !matches!(passage.barrier, Some(Barrier::Link(_)))
@@ -110,9 +110,11 @@ impl Game<'_> {
                     .logic
                     .players()
                     .find(|it| state.logic.held(*it).is_some_and(|held| self.is_part(object, held)));
-                match (holder, program.lineage(object).find_map(|it| state.at.objects.get(&it))) {
+                match (holder, program.levels.lineage(object).find_map(|it| state.at.objects.get(&it))) {
                     (Some(holder), _) => self.range_of(state, seat_of(holder)).into_iter().flat_map(spot).collect(),
-                    _ if is_permissive && program.lineage(object).any(|it| self.drifting.contains(&it)) => return None,
+                    _ if is_permissive && program.levels.lineage(object).any(|it| self.drifting.contains(&it)) => {
+                        return None;
+                    }
                     (None, Some(lying)) => lying.map(spot).unwrap_or_default(),
                     (None, None) => {
                         let stances = self.homes.get(&object).into_iter().flatten();
@@ -133,11 +135,11 @@ impl Game<'_> {
     }
 
     fn is_part(&self, part: Ix<Object>, whole: Ix<Object>) -> bool {
-        self.analysis.compiled.lineage(part).any(|it| it == whole)
+        self.analysis.compiled.levels.lineage(part).any(|it| it == whole)
     }
 
     fn is_carried(&self, volume: Ix<Volume>) -> bool {
-        self.analysis.compiled.volumes[volume].mount != Mount::Level
+        self.analysis.compiled.levels.volumes[volume].mount != Mount::Level
     }
 
     pub fn steps(&self, state: &GameState) -> Vec<(StepKind, Step)> {
@@ -175,7 +177,7 @@ impl Game<'_> {
         let roaming = self
             .roaming()
             .map(Zone::from)
-            .filter(|zone| self.analysis.compiled.carried.values().flatten().all(|it| *it != zone.volume));
+            .filter(|zone| self.analysis.compiled.levels.carried.values().flatten().all(|it| *it != zone.volume));
         let copies = logic.copies(self.analysis.compiled).filter(|zone| self.volumes.contains_key(&zone.volume));
         for zone in roaming.chain(copies) {
             if logic.inside(player).contains(&zone) {
@@ -217,18 +219,21 @@ impl Game<'_> {
     /// Where bodies are is the game's business, so an agent may sense anything and may succeed or fail at any moment.
     fn agents(&self, logic: &Logic, steps: &mut Vec<(StepKind, Step)>) {
         let (program, mut moves) = (self.analysis.compiled, Vec::new());
-        for (agent, mind) in program.agents.iter().map(|(it, _)| (it, logic.mind(it))).filter(|(_, mind)| mind.awake) {
+        for (agent, mind) in
+            program.agents.all.iter().map(|(it, _)| (it, logic.mind(it))).filter(|(_, mind)| mind.awake)
+        {
             if mind.doing.is_some() {
                 moves.extend([Move::Finish(agent, true), Move::Finish(agent, false)]);
             }
-            for &sensor in mind.parts().flat_map(|part| &program.parts[part].sensors) {
-                let targets: Vec<_> = match &program.sensors[sensor].content.sense {
+            for &sensor in mind.parts().flat_map(|part| &program.agents.parts[part].sensors) {
+                let targets: Vec<_> = match &program.agents.sensors[sensor].content.sense {
                     Sense::Microphone { .. } | Sense::Other => vec![Target::Point([0.0; 3])],
                     Sense::Camera { looks_for, .. } if looks_for.is_empty() => {
                         logic.players().map(Target::Player).collect()
                     }
                     Sense::Camera { looks_for, .. } => {
-                        let placed = program.objects.values().map(|it| &it.content).filter(|it| it.has_tag(looks_for));
+                        let placed =
+                            program.levels.objects.values().map(|it| &it.content).filter(|it| it.has_tag(looks_for));
                         let id = placed.map(|it| it.id.shared()).next().unwrap_or_else(|| looks_for.as_str().into());
                         vec![Target::Object(id)]
                     }
@@ -250,7 +255,7 @@ impl Game<'_> {
             return;
         }
         for player in logic.players() {
-            for (section, _) in program.sections.iter().filter(|(_, it)| it.content.entry) {
+            for (section, _) in program.dialogue.sections.iter().filter(|(_, it)| it.content.entry) {
                 steps.push((StepKind::Talk, Step::Play(Move::Talk(player, section))));
             }
         }

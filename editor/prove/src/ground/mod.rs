@@ -31,7 +31,7 @@ pub struct FixedVolume {
 
 impl FixedVolume {
     pub fn new(program: &Compiled, volume: Ix<Volume>, world: Affine3A, body: Body) -> Self {
-        let shape = program.volumes[volume].shape;
+        let shape = program.levels.volumes[volume].shape;
         let half = world.matrix3.abs() * (Vec3::from(shape.size()) / 2.0);
         let centre = Vec3::from(world.translation);
         Self { volume, solid: Solid::new(shape, world), bounds: [centre - half, centre + half], centre, body }

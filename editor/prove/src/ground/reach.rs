@@ -19,7 +19,8 @@ pub struct Stance {
 impl Ground {
     pub fn stances(&self, program: &Compiled, object: Ix<Object>) -> Vec<Stance> {
         let target = |shift: Affine3A| {
-            self.world.target(program, object, object, |part| shift * program.placed_within(part, Affine3A::IDENTITY))
+            self.world
+                .target(program, object, object, |part| shift * program.levels.placed_within(part, Affine3A::IDENTITY))
         };
         if self.floor.is_plain() {
             return self.stances_in_room(&target(Affine3A::IDENTITY));
@@ -29,7 +30,7 @@ impl Ground {
             return self.stances_among_solids(&target(Affine3A::IDENTITY), &[]);
         };
         let (poses, back) =
-            (&movers[mover].poses, program.placed_within(movers[mover].object, Affine3A::IDENTITY).inverse());
+            (&movers[mover].poses, program.levels.placed_within(movers[mover].object, Affine3A::IDENTITY).inverse());
         let mut stances = Vec::new();
         for (transform, pose) in poses.iter().zip(0..) {
             let others = (0..poses.len() as u32).filter(|other| *other != pose);

@@ -100,7 +100,7 @@ impl Packing {
                     }));
                 }
                 StateVar::Machine(graph @ (Graph::Quest(_) | Graph::Mission(_))) => {
-                    let mut transitions = program.machine(graph).states.values().flat_map(|it| &it.transitions);
+                    let mut transitions = program.machines.get(graph).states.values().flat_map(|it| &it.transitions);
                     if transitions.all(|it| it.after == Time::ZERO) {
                         cell_kinds.push(CellKind::Machine(graph, Interner::default()));
                     }

@@ -32,11 +32,11 @@ fn command(game: &Game, chosen: &Move) -> Option<String> {
         Move::Interact(_, object, verb) => format!("{} {}", format!("{verb:?}").to_lowercase(), program.id(*object)),
         Move::Paint(_, object, cover) => format!("{} {}", if *cover { "paint" } else { "erase" }, program.id(*object)),
         Move::Open(_, object, file) => {
-            let files = &program.objects[*object].content.terminal.as_ref()?.files;
+            let files = &program.levels.objects[*object].content.terminal.as_ref()?.files;
             format!("open {} {}", program.id(*object), files[file.position()].id)
         }
         Move::Reply(_, reply) => format!("reply {}", program.id(*reply)),
-        Move::Vote(_, map) => format!("vote {}", program.maps[*map].name),
+        Move::Vote(_, map) => format!("vote {}", program.minigames.maps[*map].name),
         Move::Hit(_, victim) => format!("hit {}", victim.0),
         Move::Talk(_, section) => format!("talk {}", program.id(*section)),
         Move::Respond(_, choice) => choice.map_or("next".into(), |choice| format!("choose {}", choice + 1)),
@@ -161,7 +161,7 @@ pub fn words(game: &Game, step: &Step, outcome: &StepResult) -> String {
         Step::Play(Move::Cross(_, zone, _)) => format!("leave {}", program.id(zone.volume)),
         Step::Play(Move::Wait) => "wait".into(),
         Step::Play(Move::Sense(agent, sensor, _)) => {
-            format!("{} senses with {}", program.id(*agent), program.sensors[*sensor].content.id)
+            format!("{} senses with {}", program.id(*agent), program.agents.sensors[*sensor].content.id)
         }
         Step::Play(Move::Finish(agent, success)) => {
             format!("{} {}", program.id(*agent), if *success { "succeeds" } else { "fails" })

@@ -70,7 +70,7 @@ impl Replay {
         stage.open(&mut ()).ok()?;
         let (present, log) = (stage.players().count(), stage.take_outputs());
         let mut lines = vec!["join".to_owned(); analysis.players.saturating_sub(present)];
-        if pace == Pace::Instant && analysis.compiled.awaits_replies {
+        if pace == Pace::Instant && analysis.compiled.machines.awaits_replies {
             for player in 1..=analysis.players {
                 if analysis.players > 1 {
                     lines.push(format!("as {player}"));

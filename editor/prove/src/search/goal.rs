@@ -34,7 +34,7 @@ impl Goal {
     pub fn subject(&self, program: &Compiled) -> String {
         match self {
             Self::Ending => "the endings".into(),
-            Self::Finish(graphs) if let [only] = graphs[..] => format!("`{}`", program.machine(only).id),
+            Self::Finish(graphs) if let [only] = graphs[..] => format!("`{}`", program.machines.get(only).id),
             Self::Finish(graphs) => format!("{} quests and missions", graphs.len()),
         }
     }
@@ -49,8 +49,8 @@ impl Goal {
         match self {
             Self::Ending => {
                 let mut running_out = packing.rest(state).running_out(analysis.compiled);
-                let is_certain =
-                    running_out.any(|map| analysis.unstoppable.contains(&analysis.compiled.maps[map].minigame));
+                let is_certain = running_out
+                    .any(|map| analysis.unstoppable.contains(&analysis.compiled.minigames.maps[map].minigame));
                 if packing.at(state).is_over || is_certain { None } else { Some(StateVar::Over) }
             }
             Self::Finish(graphs) => {
@@ -74,13 +74,13 @@ impl Goal {
     /// Whether it stays met. It does not where a second player can begin a quest that the first has finished.
     pub fn is_final(&self, analysis: &StaticAnalysis) -> bool {
         let Self::Finish(graphs) = self else { return true };
-        let mut machines = graphs.iter().map(|graph| analysis.compiled.machine(*graph));
+        let mut machines = graphs.iter().map(|graph| analysis.compiled.machines.get(*graph));
         analysis.players == 1 || machines.all(|machine| machine.owner == Owner::Party || machine.automatic)
     }
 
     /// Whether it is met, whatever else, once the party's machine enters that state.
     pub fn is_met_by(&self, program: &Compiled, graph: Graph, state: Ix<State>) -> bool {
-        let (machine, state) = (program.machine(graph), &program.machine(graph).states[state]);
+        let (machine, state) = (program.machines.get(graph), &program.machines.get(graph).states[state]);
         let ends_the_game = program.blocks[state.on_enter].ops.iter().any(|op| matches!(op, Op::End(_)));
         match self {
             Self::Ending => ends_the_game || state.ends == Some(Outcome::Failure),
@@ -90,6 +90,6 @@ impl Goal {
 }
 
 fn is_under_way(model: &Model, state: &[u64], graph: Graph) -> bool {
-    let states = &model.game.analysis.compiled.machine(graph).states;
+    let states = &model.game.analysis.compiled.machines.get(graph).states;
     model.packing.any_instance(state, graph, |it| states[it].ends.is_none())
 }

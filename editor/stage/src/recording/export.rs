@@ -26,8 +26,8 @@ impl Recording {
     /// Expects the value that a variable has now, for the current player.
     pub fn expect_variable(&mut self, id: &str) -> Option<()> {
         let program = self.stage.session().program().compiled();
-        let slot = program.variables[program.find::<Variable>(id)?];
-        let enumeration = program.enum_slots.iter().find(|(it, _)| *it == slot).map(|(_, of)| program.id(*of));
+        let slot = program.declared.variables[program.find::<Variable>(id)?];
+        let enumeration = program.declared.enum_slots.iter().find(|(it, _)| *it == slot).map(|(_, of)| program.id(*of));
         let text = match (self.stage.session().variable(id, self.stage.current())?, enumeration) {
             (Value::Bool(true), _) => id.into(),
             (Value::Bool(false), _) => format!("not {id}"),

@@ -102,7 +102,10 @@ impl Recording {
             }
             _ => None,
         });
-        [(Time::ZERO, program.slots[program.variables[variable]].initial.clone())].into_iter().chain(changes).collect()
+        [(Time::ZERO, program.slots[program.declared.variables[variable]].initial.clone())]
+            .into_iter()
+            .chain(changes)
+            .collect()
     }
 
     pub(super) fn first_break(&self, from: usize) -> Option<usize> {

@@ -139,7 +139,7 @@ impl Stage {
     /// A template's volume stands for the oldest copy of it.
     fn volume_centre(&self, name: &str) -> Option<[f32; 3]> {
         let program = self.session.program().compiled();
-        let volume = program.find(name).filter(|volume| program.volumes[*volume].in_play)?;
+        let volume = program.find(name).filter(|volume| program.levels.volumes[*volume].in_play)?;
         let copy = self.session.logic().copies(program).find(|zone| zone.volume == volume);
         self.session.volume_centre(&copy.unwrap_or(volume.into()).id(program))
     }

@@ -24,7 +24,7 @@ impl Stage {
 
     fn object(&self, id: &str) -> Result<Ix<Object>, String> {
         let program = self.session.program().compiled();
-        program.find(id).filter(|object| program.objects[*object].in_play).ok_or_else(|| {
+        program.find(id).filter(|object| program.levels.objects[*object].in_play).ok_or_else(|| {
             let known = self.level.objects.iter().map(|known| &*known.id);
             format!("this level has no object called `{id}`{}", suggestion(id, known))
         })
@@ -69,7 +69,7 @@ impl Stage {
 
     pub(super) fn grab(&mut self, object: &str, at: Option<Vec3>, oracle: &mut dyn Oracle) -> Result<bool, String> {
         let (program, no_grab) = (self.session.program().compiled(), || format!("`{object}` has no grab interaction"));
-        let model = program.model(self.object(object)?, Verb::Grab).ok_or_else(no_grab)?;
+        let model = program.levels.model(self.object(object)?, Verb::Grab).ok_or_else(no_grab)?;
         let whole = self.target(object, &program.id(model))?;
         let at = match at {
             Some(at) => at,

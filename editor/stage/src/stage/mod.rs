@@ -205,10 +205,10 @@ impl Stage {
     /// Whether an order can come, or a player move, with nothing but time passing.
     fn is_lively(&self) -> bool {
         let program = self.session.program().compiled();
-        program.teleports
-            || program.awaits_replies
-            || program.talks
-            || program.agents.values().len() > 0
+        program.levels.teleports
+            || program.machines.awaits_replies
+            || program.dialogue.talks
+            || program.agents.all.values().len() > 0
             || !self.orders.is_empty()
             || self.may_movers_move()
             || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())

@@ -53,7 +53,7 @@ impl Stage {
         let (world, robot) = (self.session.world_transform(agent.object.as_ref()?)?, self.robots.get(&*agent.id));
         let program = self.session.program().compiled();
         // glTF has a character face +Z.
-        let look = program.find(agent.object.as_ref()?).map(|object| &program.objects[object].content.look);
+        let look = program.find(agent.object.as_ref()?).map(|object| &program.levels.objects[object].content.look);
         let front = if let Some(Look::Model { .. }) = look { Vec3::Z } else { Vec3::NEG_Z };
         let ahead = world.transform_vector3(front).with_y(0.0).normalize_or(front);
         let route =
@@ -75,7 +75,7 @@ impl Stage {
     }
 
     pub(super) fn agents(&self) -> Vec<Arc<Agent>> {
-        self.session.program().compiled().agents.values().map(|agent| agent.content.clone()).collect()
+        self.session.program().compiled().agents.all.values().map(|agent| agent.content.clone()).collect()
     }
 
     pub(super) fn run_robots(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {

@@ -17,7 +17,9 @@ impl Stage {
         let program = self.session.program().compiled();
         let mind = program.find(&agent.id).map(|it| self.session.logic().mind(it)).filter(|mind| mind.awake);
         let parts = mind.into_iter().flat_map(|mind| mind.parts());
-        parts.flat_map(|part| &program.parts[part].sensors).map(|sensor| &program.sensors[*sensor].content)
+        parts
+            .flat_map(|part| &program.agents.parts[part].sensors)
+            .map(|sensor| &program.agents.sensors[*sensor].content)
     }
 
     fn candidates(&self, looks_for: &str) -> Vec<Target> {

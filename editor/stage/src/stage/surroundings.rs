@@ -51,8 +51,11 @@ impl Stage {
     pub(super) fn places_of_movers(&self) -> Vec<Option<Affine3A>> {
         let program = self.session.program().compiled();
         let place = |object| {
-            let is_shown = program.lineage(object).all(|it| is_visible(&self.session, &program.objects[it].content.id));
-            self.session.world_transform(&program.objects[object].content.id).filter(|_| is_shown)
+            let is_shown = program
+                .levels
+                .lineage(object)
+                .all(|it| is_visible(&self.session, &program.levels.objects[it].content.id));
+            self.session.world_transform(&program.levels.objects[object].content.id).filter(|_| is_shown)
         };
         self.world.movers().all.iter().map(|mover| place(mover.object)).collect()
     }
@@ -65,14 +68,18 @@ impl Stage {
     /// Moves what can be picked up with the mover that it lies on.
     fn carry_loose_objects(&mut self, old: &Floor, oracle: &mut dyn Oracle) -> Result<(), String> {
         let (program, logic, mut poses) = (self.session.program().compiled(), self.session.logic(), Vec::new());
-        for (object, placed) in program.objects.iter().filter(|(_, placed)| placed.in_play && !placed.hooks.is_empty())
+        for (object, placed) in
+            program.levels.objects.iter().filter(|(_, placed)| placed.in_play && !placed.hooks.is_empty())
         {
             let id = &*placed.content.id;
-            let is_loose = program.model(object, Verb::Grab) == Some(object)
+            let is_loose = program.levels.model(object, Verb::Grab) == Some(object)
                 && logic.players().all(|it| logic.held(it) != Some(object));
             let hangs_from_one = || {
                 self.session.poses().all(|(posed, _)| posed != id)
-                    && program.lineage(object).any(|it| self.world.movers().all.iter().any(|mover| mover.object == it))
+                    && program
+                        .levels
+                        .lineage(object)
+                        .any(|it| self.world.movers().all.iter().any(|mover| mover.object == it))
             };
             if let Some(place) = self.session.world_transform(id).filter(|_| is_loose && !hangs_from_one())
                 && let Some(mover) = self.world.mover_under(object, &place, old.places())

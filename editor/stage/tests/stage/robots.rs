@@ -52,7 +52,7 @@ fn a_model_looks_out_of_its_face() {
     let body = r#"(id: "body", position: (0, 1, 0), rotation: (0, -90, 0)"#;
     for (look, facing) in [("Box", Vec3::X), (r#"Model(model: "figure")"#, Vec3::NEG_X)] {
         let stage = stage(&LEVEL.replace(body, &format!("{body}, look: {look}")), "Fixed");
-        let agent = &stage.session().program().compiled().agents.values().next().unwrap().content;
+        let agent = &stage.session().program().compiled().agents.all.values().next().unwrap().content;
         assert!(stage.body(agent).unwrap().facing.abs_diff_eq(facing, 1e-5), "{look}");
     }
 }

@@ -126,7 +126,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn action(&mut self, site: Site, action: &Action, part: &Part) {
-        let Some(compiled) = self.program().find::<Action>(&action.id).map(|it| &self.program().actions[it]) else {
+        let Some(compiled) = self.program().find::<Action>(&action.id).map(|it| &self.program().agents.actions[it])
+        else {
             return;
         };
         let steps = Vec::from_iter(
@@ -157,7 +158,7 @@ impl<'a> Builder<'a, '_> {
 
     fn goal(&mut self, site: Site, goal: &Goal) {
         let program = self.program();
-        let Some(compiled) = program.find::<Goal>(&goal.id).map(|it| &program.goals[it]) else { return };
+        let Some(compiled) = program.find::<Goal>(&goal.id).map(|it| &program.agents.goals[it]) else { return };
         let (remark, light) = match self.verdict.goals.iter().find(|(id, _)| **id == *goal.id).map(|it| &it.1) {
             Some(Judgement::Planned(plan)) => (format!("cost {}", plan.cost), Some(Light::Planned)),
             Some(Judgement::Impossible(_)) => ("no plan".into(), Some(Light::Culprit)),

@@ -26,7 +26,8 @@ impl Minds {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let analysis = cx.analysis;
         let program = cx.preview.as_ref().map(|it| it.session().program().clone());
-        let agents = Vec::from_iter(program.iter().flat_map(|it| it.compiled().agents.values()).map(|it| &*it.content));
+        let agents =
+            Vec::from_iter(program.iter().flat_map(|it| it.compiled().agents.all.values()).map(|it| &*it.content));
         let chosen = agents
             .iter()
             .find(|it| self.chosen.as_deref() == Some(&it.id))

@@ -36,20 +36,22 @@ impl Verdict {
         cores: &[Ix<Core>],
         parts: &[Ix<Part>],
     ) -> Self {
-        let goals = cores.iter().flat_map(|core| &program.cores[*core]).map(|goal| &program.goals[*goal]);
-        let actions =
-            parts.iter().flat_map(|part| &program.parts[*part].actions).map(|action| &program.actions[*action]);
+        let goals = cores.iter().flat_map(|core| &program.agents.cores[*core]).map(|goal| &program.agents.goals[*goal]);
+        let actions = parts
+            .iter()
+            .flat_map(|part| &program.agents.parts[*part].actions)
+            .map(|action| &program.agents.actions[*action]);
         let of_goals = goals.flat_map(|goal| {
             let weighed = goal.relevant.iter().map(|guard| &program.guards[*guard].expr).chain([&goal.priority]);
             weighed.chain(goal.wants.iter().map(|want| &want.expr))
         });
         let read = of_goals.chain(actions.flat_map(|it| it.needs.iter().map(|need| &need.expr).chain([&it.cost])));
-        let plugs = parts.iter().flat_map(|part| &program.parts[*part].plugs).map(|plug| &plug.value);
+        let plugs = parts.iter().flat_map(|part| &program.agents.parts[*part].plugs).map(|plug| &plug.value);
         let lacks =
             judgements.iter().flat_map(|(_, it)| if let Judgement::Impossible(lacks) = it { &lacks[..] } else { &[] });
         Self {
-            goals: judgements.iter().map(|(goal, it)| (program.goals[*goal].id.clone(), it.clone())).collect(),
-            plan: plan.iter().flat_map(|plan| &plan.actions).map(|it| program.actions[*it].id.clone()).collect(),
+            goals: judgements.iter().map(|(goal, it)| (program.agents.goals[*goal].id.clone(), it.clone())).collect(),
+            plan: plan.iter().flat_map(|plan| &plan.actions).map(|it| program.agents.actions[*it].id.clone()).collect(),
             facts: read
                 .chain(plugs)
                 .flat_map(|expr| program.slots_in(expr))
@@ -64,7 +66,7 @@ impl Verdict {
         let judgements =
             session.deliberate(&agent.id, None, agent.most_states.min(MOST_STATES).into()).unwrap_or_default();
         let program = session.program().compiled();
-        let Some(agent) = program.find::<Agent>(&agent.id).map(|it| &program.agents[it]) else {
+        let Some(agent) = program.find::<Agent>(&agent.id).map(|it| &program.agents.all[it]) else {
             return Self::default();
         };
         let plan =
@@ -78,7 +80,7 @@ impl Verdict {
         let Some(agent) = program.find::<Agent>(agent) else { return Self::default() };
         let mind = session.logic().mind(agent);
         let (cores, parts) = (
-            Vec::from_iter(mind.core.iter().chain(&program.agents[agent].shared).copied()),
+            Vec::from_iter(mind.core.iter().chain(&program.agents.all[agent].shared).copied()),
             Vec::from_iter(mind.parts()),
         );
         let fitted = Some((mind.core.map(|it| program.id(it)), parts.iter().map(|it| program.id(*it)).collect()));

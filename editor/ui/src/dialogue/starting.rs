@@ -41,7 +41,7 @@ fn list(ui: &mut Ui, cx: &mut Cx, dialogue: &Site) {
     let (analysis, program) = (cx.analysis, cx.analysis.program.compiled());
     let read: BTreeSet<_> =
         program.accesses().filter(|(site, _)| site.file == dialogue.file).flat_map(|(_, it)| &it.reads).collect();
-    let all = analysis.names().all(&Kind::Variable.into()).iter().zip(program.variables.values());
+    let all = analysis.names().all(&Kind::Variable.into()).iter().zip(program.declared.variables.values());
     let mut all =
         Vec::from_iter(all.filter_map(|(it, slot)| Some((analysis.project.get::<Variable>(&it.site)?, *slot))));
     let is_read = |slot| read.contains(&Resource::Slot(slot));

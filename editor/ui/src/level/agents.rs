@@ -14,7 +14,7 @@ const ARC_STEPS: u8 = 48;
 
 pub fn paint(ui: &Ui, stage: &Stage, lens: &Lens) {
     let (palette, session) = (palette(ui), stage.session());
-    for agent in session.program().compiled().agents.values().map(|it| &it.content) {
+    for agent in session.program().compiled().agents.all.values().map(|it| &it.content) {
         let Some(body) = stage.body(agent) else { continue };
         let arc = |radius: f64, degrees: f64| {
             let turn = move |step| {

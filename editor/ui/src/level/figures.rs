@@ -63,7 +63,7 @@ impl Gaits {
             let facing = stage.facing(player).unwrap_or(Vec3::NEG_Z);
             self.players.entry(player).or_insert(Gait::new(feet, facing, now)).follow(feet, facing, now);
         }
-        for agent in preview.session().program().compiled().agents.values().map(|it| &it.content) {
+        for agent in preview.session().program().compiled().agents.all.values().map(|it| &it.content) {
             let (Some(object), Some(body)) = (&agent.object, stage.body(agent)) else { continue };
             match self.agents.get_mut(&**object) {
                 Some(gait) => gait.follow(body.at, body.facing, now),

@@ -37,13 +37,14 @@ impl MinigameView {
         let analysis = cx.analysis;
         let program = analysis.program.compiled();
         let minigame = analysis.project.get::<Minigame>(site).and_then(|it| program.find(&it.id));
-        let maps: Vec<_> = minigame.into_iter().flat_map(|it| program.maps_of(it)).collect();
-        let Some(&shown) = maps.iter().find(|map| *program.maps[**map].name == *self.map).or(maps.first()) else {
+        let maps: Vec<_> = minigame.into_iter().flat_map(|it| program.minigames.maps_of(it)).collect();
+        let Some(&shown) = maps.iter().find(|map| *program.minigames.maps[**map].name == *self.map).or(maps.first())
+        else {
             return "";
         };
         toolbar(ui, |ui| {
             for map in maps {
-                let (name, problem) = (&*program.maps[map].name, analysis.worst(&analysis.site_of_map(map)));
+                let (name, problem) = (&*program.minigames.maps[map].name, analysis.worst(&analysis.site_of_map(map)));
                 let label = if name.is_empty() { "Its only map" } else { name };
                 let plain = (kind_icon(Kind::Level), palette(ui).weak);
                 let (glyph, tint) = problem.map_or(plain, |it| palette(ui).severity(it.code.severity));
@@ -62,7 +63,7 @@ impl MinigameView {
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let inner = ui.available_rect_before_wrap().shrink2(vec2(2.0 * GAP, GAP));
-            let (steps, arena) = (steps::of(analysis, shown), &program.maps[shown].arena);
+            let (steps, arena) = (steps::of(analysis, shown), &program.minigames.maps[shown].arena);
             ui.scope_builder(
                 UiBuilder::new().max_rect(inner.with_max_x(inner.right().min(inner.left() + 980.0))),
                 |ui| {

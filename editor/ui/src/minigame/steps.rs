@@ -44,19 +44,19 @@ impl Step<'_> {
 
 pub fn of(analysis: &Analysis, map: Ix<Map>) -> Vec<Step<'_>> {
     let program = analysis.program.compiled();
-    let index = program.maps[map].minigame;
-    let (minigame, site) = (&program.minigames[index], analysis.site_of_map(map));
+    let index = program.minigames.maps[map].minigame;
+    let (minigame, site) = (&program.minigames.all[index], analysis.site_of_map(map));
     let problem = |code: Code| {
         analysis
             .problems
             .iter()
             .find(|it| it.code == code && (it.site == site || minigame.cause.site().contains(&it.site)))
     };
-    let on = |trigger| program.hooks_on(map, trigger).map(|hook| &program.hooks[hook]).collect();
+    let on = |trigger| program.hooks_on(map, trigger).map(|hook| &program.levels.hooks[hook]).collect();
     let of_the_queue = |is_wanted: &dyn Fn(&QueueOp) -> bool| {
         let has_it =
             |block: &Ix<Block>| program.blocks[*block].all_ops().any(|op| matches!(op, Op::Queue(op) if is_wanted(op)));
-        let hooks = program.hooks.values().filter(|hook| hook.effects.iter().any(has_it));
+        let hooks = program.levels.hooks.values().filter(|hook| hook.effects.iter().any(has_it));
         hooks.map(|hook| Driver { hook, obstacle: None }).collect()
     };
 

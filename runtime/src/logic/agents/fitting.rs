@@ -8,7 +8,7 @@ use crate::program::{Compiled, Ix, Refit, Resource, Socket};
 use crate::{AgentChange, Value};
 
 pub fn idle_sockets(program: &Compiled, part: Option<Ix<Part>>) -> Vec<Value> {
-    part.iter().flat_map(|part| &program.parts[*part].sockets).map(|socket| socket.idle.clone()).collect()
+    part.iter().flat_map(|part| &program.agents.parts[*part].sockets).map(|socket| socket.idle.clone()).collect()
 }
 
 impl Turn<'_> {
@@ -19,7 +19,7 @@ impl Turn<'_> {
                 mind.bays[bay] = (part, idle_sockets(program, part));
                 mind.domains.clear();
                 AgentChange::Part {
-                    bay: program.agents[agent].content.bays[bay].id.shared(),
+                    bay: program.agents.all[agent].content.bays[bay].id.shared(),
                     part: part.map(|it| program.id(it)),
                 }
             }
@@ -51,7 +51,7 @@ impl Turn<'_> {
             .zip(initial_values(program, Scope::Agent))
             .try_for_each(|(slot, value)| self.set(slot, value, &context));
         forgotten.and_then(|()| self.carry(agent, false)).unwrap_or_else(|fault| self.report_fault(fault));
-        self.execute_all(&program.blocks[program.agents[agent].traits].ops, &mut context);
+        self.execute_all(&program.blocks[program.agents.all[agent].traits].ops, &mut context);
         self.logic.stir(agent, true);
     }
 
@@ -72,9 +72,11 @@ impl Turn<'_> {
 
     /// What a socket's wire brings it. A wire whose plug is gone, or of another type, brings nothing.
     fn signal_for(&mut self, agent: Ix<Agent>, bay: usize, socket: &Socket) -> Option<Value> {
-        let (from, _, wire) =
-            self.program.agents[agent].wires.iter().find(|(_, to, wire)| *to == bay && *wire.socket == *socket.id)?;
-        let plugs = &self.program.parts[self.logic.mind(agent).bays[*from].0?].plugs;
+        let (from, _, wire) = self.program.agents.all[agent]
+            .wires
+            .iter()
+            .find(|(_, to, wire)| *to == bay && *wire.socket == *socket.id)?;
+        let plugs = &self.program.agents.parts[self.logic.mind(agent).bays[*from].0?].plugs;
         let plug = plugs.iter().find(|plug| *plug.id == *wire.plug && plug.carries == socket.takes)?;
         let value = self
             .evaluate(&plug.value, &self.logic.context_of(agent, Some(*from)))
@@ -87,12 +89,13 @@ impl Turn<'_> {
     pub(super) fn carry_signals(&mut self, agent: Ix<Agent>) -> bool {
         let (program, mut has_changed) = (self.program, false);
         for bay in 0..self.logic.mind(agent).bays.len() {
-            let sockets = self.logic.mind(agent).bays[bay].0.map_or(&[][..], |part| &program.parts[part].sockets);
+            let sockets =
+                self.logic.mind(agent).bays[bay].0.map_or(&[][..], |part| &program.agents.parts[part].sockets);
             for (position, socket) in sockets.iter().enumerate() {
                 let value = self.signal_for(agent, bay, socket).unwrap_or_else(|| socket.idle.clone());
                 if std::mem::replace(&mut self.logic.mind_mut(agent).bays[bay].1[position], value.clone()) != value {
                     let (name, moves_on) =
-                        (program.agents[agent].content.bays[bay].id.shared(), matches!(value, Value::Vector(_)));
+                        (program.agents.all[agent].content.bays[bay].id.shared(), matches!(value, Value::Vector(_)));
                     self.announce(agent, AgentChange::Socket { bay: name, socket: socket.id.clone(), value });
                     self.queue_block(
                         socket.on_change,

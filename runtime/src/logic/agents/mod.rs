@@ -66,7 +66,7 @@ pub struct Sighting {
 
 impl Mind {
     pub(super) fn new(program: &Compiled, index: Ix<Agent>) -> Self {
-        let agent = &program.agents[index];
+        let agent = &program.agents.all[index];
         Self {
             values: Vec::new(),
             awake: agent.content.awake,
@@ -111,11 +111,11 @@ impl Mind {
     }
 
     fn activity(&self, program: &Compiled, action: Ix<Action>, goal: Ix<Goal>) -> Activity {
-        let action = &program.actions[action];
+        let action = &program.agents.actions[action];
         let sensed = |fact| Some(self.sighting(fact)?.target.clone());
         let target = match action.aim {
             Aim::Nothing => None,
-            Aim::Goal => program.goals[goal].about.and_then(sensed),
+            Aim::Goal => program.agents.goals[goal].about.and_then(sensed),
             Aim::Sensed(fact) => sensed(fact),
             Aim::Object(object) => Some(Target::Object(program.id(object))),
         };
@@ -124,8 +124,8 @@ impl Mind {
 }
 
 pub(super) fn minds(program: &Compiled) -> Vec<Mind> {
-    let values = if program.agents.values().len() > 0 { initial_values(program, Scope::Agent) } else { Vec::new() };
-    program.agents.iter().map(|(agent, _)| Mind { values: values.clone(), ..Mind::new(program, agent) }).collect()
+    let values = if !program.agents.all.is_empty() { initial_values(program, Scope::Agent) } else { Vec::new() };
+    program.agents.all.iter().map(|(agent, _)| Mind { values: values.clone(), ..Mind::new(program, agent) }).collect()
 }
 
 impl Logic {
@@ -171,7 +171,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn announce(&mut self, agent: Ix<Agent>, change: AgentChange) {
-        self.emit(Event::Agent { agent: self.program.agents[agent].content.id.shared(), change });
+        self.emit(Event::Agent { agent: self.program.agents.all[agent].content.id.shared(), change });
     }
 
     pub(super) fn sighted_at(&self, fact: Ix<Slot>, context: &Context) -> Result<Value, Fault> {
@@ -181,7 +181,7 @@ impl Turn<'_> {
     /// Gives the agents that are new their traits, and has all take stock.
     pub(super) fn start_agents(&mut self) {
         for agent in std::mem::take(&mut self.logic.unborn) {
-            self.run_block(self.program.agents[agent].traits, &mut self.logic.context_of(agent, None));
+            self.run_block(self.program.agents.all[agent].traits, &mut self.logic.context_of(agent, None));
         }
         self.logic.stir_all();
     }
@@ -192,7 +192,7 @@ impl Turn<'_> {
         let any = !stirred.is_empty();
         for agent in stirred.drain(..) {
             let to_think = self.logic.mind_mut(agent).stirred.take() == Some(true);
-            self.cause = Some(&self.program.agents[agent].cause);
+            self.cause = Some(&self.program.agents.all[agent].cause);
             // It thinks only once all that follows from its wires has.
             if self.carry_signals(agent) {
                 self.logic.stir(agent, to_think);
@@ -219,7 +219,7 @@ impl Turn<'_> {
 
     pub(super) fn agent_due(&mut self, agent: Ix<Agent>) {
         let (now, context) = (self.logic.now, self.logic.context_of(agent, None));
-        self.cause = Some(&self.program.agents[agent].cause);
+        self.cause = Some(&self.program.agents.all[agent].cause);
         let mind = self.logic.mind_mut(agent);
         mind.alarm = None;
         let expired = Vec::from_iter(mind.sightings.extract_if(.., |it| it.until <= now));
@@ -235,7 +235,7 @@ impl Turn<'_> {
     }
 
     pub fn sense(&mut self, agent: Ix<Agent>, sensor: Ix<Sensor>, target: Target, at: [f32; 3]) -> Result<(), Fault> {
-        let (sensor, mind) = (&self.program.sensors[sensor], self.logic.mind(agent));
+        let (sensor, mind) = (&self.program.agents.sensors[sensor], self.logic.mind(agent));
         let bay = mind.bay_with(sensor.part).ok_or("none of the agent's parts has that sensor")?;
         let (true, Some((fact, value))) = (mind.awake, &sensor.sets) else { return Ok(()) };
         let (context, is_new) =
@@ -255,7 +255,7 @@ impl Turn<'_> {
     pub fn finish_action(&mut self, agent: Ix<Agent>, success: bool) -> Result<(), Fault> {
         let (now, mind) = (self.logic.now, self.logic.mind_mut(agent));
         let (index, _) = mind.doing.take().ok_or("the agent is doing nothing")?;
-        let action = &self.program.actions[index];
+        let action = &self.program.agents.actions[index];
         let bay = mind.bay_with(action.part);
         match &mut mind.pursuit {
             Some((_, plan)) if success && plan.actions.first() == Some(&index) => _ = plan.actions.remove(0),
@@ -297,7 +297,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn make_noise(&mut self, loudness: f64, context: &Context) -> Result<(), Fault> {
-        let agent = context.host.map(|host| &self.program.agents[host.agent]);
+        let agent = context.host.map(|host| &self.program.agents.all[host.agent]);
         let object =
             agent.and_then(|agent| agent.object).map(|object| self.program.id(object)).or(context.source.clone());
         let at = object
@@ -315,8 +315,8 @@ impl Turn<'_> {
     pub(super) fn alert_agents(&mut self, resource: Resource) {
         let is_own = matches!(resource, Resource::Slot(slot) if self.program.slots[slot].scope == Scope::Agent);
         if !self.logic.minds.is_empty()
-            && (!is_own || self.program.agents_pry)
-            && self.program.watched.contains(&resource)
+            && (!is_own || self.program.agents.pry)
+            && self.program.agents.watched.contains(&resource)
         {
             self.logic.stir_all();
         }

@@ -12,9 +12,10 @@ use crate::{AgentChange, Event, Output, Target};
 
 impl Mind {
     fn save(&self, program: &Compiled, index: Ix<Agent>) -> save::Agent {
-        let agent = &program.agents[index];
+        let agent = &program.agents.all[index];
         let bays = self.bays.iter().zip(&agent.bays).zip(&agent.content.bays).map(|(((part, values), own), bay)| {
-            let sockets = part.iter().flat_map(|part| &program.parts[*part].sockets).map(|socket| socket.id.clone());
+            let sockets =
+                part.iter().flat_map(|part| &program.agents.parts[*part].sockets).map(|socket| socket.id.clone());
             save::Bay {
                 id: bay.id.shared(),
                 part: (part != own).then(|| part.map(|it| program.id(it))),
@@ -58,7 +59,7 @@ impl Mind {
             };
             *part = bay.part.as_ref().map_or(*part, |part| finder.find(part.as_ref()?));
             *values = idle_sockets(program, *part);
-            for (socket, value) in part.iter().flat_map(|part| &program.parts[*part].sockets).zip(values) {
+            for (socket, value) in part.iter().flat_map(|part| &program.agents.parts[*part].sockets).zip(values) {
                 let same = bay.sockets.iter().find(|(id, kept)| {
                     *id == socket.id && std::mem::discriminant(&kept.0) == std::mem::discriminant(value)
                 });
@@ -66,7 +67,7 @@ impl Mind {
             }
         }
         self.sightings.extend(saved.sightings.iter().filter_map(|(fact, what, at, until)| {
-            let fact = Some(program.variables[finder.find::<Variable>(fact)?])
+            let fact = Some(program.declared.variables[finder.find::<Variable>(fact)?])
                 .filter(|it| program.slots[*it].scope == Scope::Agent)?;
             Some(Sighting { fact, target: target(what, finder)?, at: *at, until: *until })
         }));
@@ -91,7 +92,7 @@ impl Mind {
 
 impl Logic {
     pub(in crate::logic) fn save_agents(&self, program: &Compiled) -> Vec<save::Agent> {
-        let born = program.agents.iter().map(|(agent, _)| agent).filter(|agent| !self.unborn.contains(agent));
+        let born = program.agents.all.iter().map(|(agent, _)| agent).filter(|agent| !self.unborn.contains(agent));
         born.map(|agent| self.mind(agent).save(program, agent)).collect()
     }
 
@@ -106,7 +107,7 @@ impl Logic {
 
     /// For each agent that is doing something, an output like the one that asked for it.
     pub(crate) fn activities(&self, program: &Compiled) -> impl Iterator<Item = Output> {
-        self.minds.iter().zip(program.agents.values()).filter_map(|(mind, agent)| {
+        self.minds.iter().zip(program.agents.all.values()).filter_map(|(mind, agent)| {
             let change = AgentChange::Acts(mind.doing.clone()?.1);
             Some(Output::plain(Event::Agent { agent: agent.content.id.shared(), change }, self.now))
         })

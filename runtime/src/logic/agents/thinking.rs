@@ -79,7 +79,7 @@ impl Facts for Beliefs<'_, '_> {
     fn refuse_cost(&mut self, action: Ix<Action>) {
         self.fault.get_or_insert(Fault::Error(format!(
             "the cost of `{}` came out negative",
-            self.turn.program.actions[action].id
+            self.turn.program.agents.actions[action].id
         )));
     }
 }
@@ -100,21 +100,21 @@ impl<'a> Turn<'a> {
     }
 
     fn is_met(&mut self, agent: Ix<Agent>, goal: Ix<Goal>) -> bool {
-        let wants = &self.program.goals[goal].wants;
+        let wants = &self.program.agents.goals[goal].wants;
         self.believing(agent, None, |beliefs| wants.iter().all(|want| beliefs.holds(&want.expr, None)))
     }
 
     /// Its core's and then the shared ones, by priority. With no core it has none.
     fn goals_by_priority(&mut self, agent: Ix<Agent>) -> Vec<(Ix<Goal>, Judgement)> {
         let (program, core) = (self.program, self.logic.mind(agent).core);
-        let shared = program.agents[agent].shared.iter().filter(|shared| core.is_some_and(|core| core != **shared));
-        let goals = core.iter().chain(shared).flat_map(|core| &program.cores[*core]);
+        let shared = program.agents.all[agent].shared.iter().filter(|shared| core.is_some_and(|core| core != **shared));
+        let goals = core.iter().chain(shared).flat_map(|core| &program.agents.cores[*core]);
         let mut ranked: Vec<_> = self.believing(agent, None, |beliefs| {
             goals
                 .map(|goal| {
                     (
                         beliefs
-                            .value(&program.goals[*goal].priority, None)
+                            .value(&program.agents.goals[*goal].priority, None)
                             .and_then(|it| it.as_number())
                             .unwrap_or(0.0),
                         *goal,
@@ -133,7 +133,7 @@ impl<'a> Turn<'a> {
             // A crowd with the same parts shares one, which then stays in the processor's cache.
             let mut alike = self.logic.minds.iter().filter(|other| other.parts().eq(self.logic.mind(agent).parts()));
             let domain = alike.find_map(known).unwrap_or_else(|| {
-                let actions = self.logic.mind(agent).parts().flat_map(|part| &program.parts[part].actions);
+                let actions = self.logic.mind(agent).parts().flat_map(|part| &program.agents.parts[part].actions);
                 Arc::new(Domain::new(program, goal, &Vec::from_iter(actions.copied())))
             });
             self.logic.mind_mut(agent).domains.push((goal, domain.clone()));
@@ -151,12 +151,12 @@ impl<'a> Turn<'a> {
         most: u64,
     ) -> Option<Judgement> {
         let (program, context) = (self.program, self.logic.context_of(agent, None));
-        if search.is_none() && !program.goals[goal].relevant.iter().all(|guard| self.holds(*guard, &context)) {
+        if search.is_none() && !program.agents.goals[goal].relevant.iter().all(|guard| self.holds(*guard, &context)) {
             return Some(Judgement::Irrelevant);
         } else if search.is_none() && self.is_met(agent, goal) {
             return Some(Judgement::Met);
         }
-        self.cause = Some(&program.goals[goal].cause);
+        self.cause = Some(&program.agents.goals[goal].cause);
         let (domain, mind) = (self.domain(agent, goal), self.logic.mind(agent));
         let (barred, old) = (mind.barred.clone(), mind.pursuit.clone().filter(|(it, _)| *it == goal));
         let judgement = self.believing(agent, Some(domain.clone()), |beliefs| {
@@ -200,10 +200,10 @@ impl<'a> Turn<'a> {
         self.logic.mind_mut(agent).thought = None;
         if let Some(goal) = pursued.filter(|goal| is_awake && self.is_met(agent, *goal)) {
             self.logic.mind_mut(agent).pursuit = None;
-            self.cause = Some(&self.program.goals[goal].cause);
-            self.announce(agent, AgentChange::Reached { goal: self.program.goals[goal].id.clone() });
+            self.cause = Some(&self.program.agents.goals[goal].cause);
+            self.announce(agent, AgentChange::Reached { goal: self.program.agents.goals[goal].id.clone() });
             self.queue_block(
-                self.program.goals[goal].then,
+                self.program.agents.goals[goal].then,
                 Context { because: self.logic.traced, ..self.logic.context_of(agent, None) },
             );
             self.note_change(Resource::Agent(agent));
@@ -218,7 +218,7 @@ impl<'a> Turn<'a> {
     }
 
     fn pursue_thought(&mut self, agent: Ix<Agent>, mut thought: Thought) {
-        let content = &self.program.agents[agent].content;
+        let content = &self.program.agents.all[agent].content;
         let mut budget = content.states_per_step.into();
         while let Some(&(goal, _)) = self.logic.mind(agent).judgements.get(thought.at) {
             let Some(judgement) = self.judge(agent, goal, &mut thought.search, &mut budget, content.most_states.into())
@@ -229,7 +229,7 @@ impl<'a> Turn<'a> {
                 if mind
                     .doing
                     .as_ref()
-                    .is_some_and(|(action, _)| mind.bay_with(self.program.actions[*action].part).is_none())
+                    .is_some_and(|(action, _)| mind.bay_with(self.program.agents.actions[*action].part).is_none())
                 {
                     self.adopt(agent, None);
                 }
@@ -254,13 +254,14 @@ impl<'a> Turn<'a> {
         let course = |pursuit: &Option<(Ix<Goal>, Plan)>| pursuit.clone().map(|(goal, plan)| (goal, plan.actions));
         let news = (course(&pursuit) != course(&mind.pursuit)).then(|| match &pursuit {
             Some((goal, Plan { actions, cost })) => {
-                let actions = actions.iter().map(|it| program.actions[*it].id.clone()).collect();
-                AgentChange::Planned { goal: program.goals[*goal].id.clone(), actions, cost: *cost }
+                let actions = actions.iter().map(|it| program.agents.actions[*it].id.clone()).collect();
+                AgentChange::Planned { goal: program.agents.goals[*goal].id.clone(), actions, cost: *cost }
             }
             None => AgentChange::Idle,
         });
-        self.cause =
-            Some(pursuit.as_ref().map_or(&program.agents[agent].cause, |(goal, _)| &program.goals[*goal].cause));
+        self.cause = Some(
+            pursuit.as_ref().map_or(&program.agents.all[agent].cause, |(goal, _)| &program.agents.goals[*goal].cause),
+        );
         let (before, goes_on) = (std::mem::replace(&mut mind.pursuit, pursuit), mind.doing == next);
         let has_new_goal = before.map(|it| it.0) != mind.pursuit.as_ref().map(|it| it.0);
         let broken_off = std::mem::replace(&mut mind.doing, next.clone()).filter(|_| !goes_on);
@@ -271,7 +272,7 @@ impl<'a> Turn<'a> {
             self.note_change(Resource::Agent(agent));
         }
         if let Some((action, activity)) = next.filter(|_| !goes_on) {
-            self.cause = Some(&program.actions[action].cause);
+            self.cause = Some(&program.agents.actions[action].cause);
             self.announce(agent, AgentChange::Acts(activity));
         }
     }

@@ -32,22 +32,27 @@ pub enum Obstacle {
 
 impl Logic {
     fn selection_for(&self, program: &Compiled, section: Ix<Section>) -> Selection {
-        self.selection.unwrap_or(program.dialogues[program.sections[section].dialogue].selection)
+        self.selection.unwrap_or(program.dialogue.dialogues[program.dialogue.sections[section].dialogue].selection)
     }
 
     /// As much of a count as can make a difference.
     pub(in crate::logic) fn telling(&self, program: &Compiled, tally: Tally, count: u32) -> u32 {
         let by_turns = |section| self.selection_for(program, section) == Selection::LeastRecent;
-        let head_of = |section| program.sections[section].head;
+        let head_of = |section| program.dialogue.sections[section].head;
         let (once, counted) = match tally {
-            Tally::Played(beat) => (program.beats[beat].gate.once, by_turns(program.beats[beat].section)),
+            Tally::Played(beat) => {
+                (program.dialogue.beats[beat].gate.once, by_turns(program.dialogue.beats[beat].section))
+            }
             Tally::Entered(section) => {
-                let has_rivals = program.sections[head_of(section)].candidates.len() > 1;
-                (program.sections[section].gate.once, has_rivals && by_turns(head_of(section)))
+                let has_rivals = program.dialogue.sections[head_of(section)].candidates.len() > 1;
+                (program.dialogue.sections[section].gate.once, has_rivals && by_turns(head_of(section)))
             }
-            Tally::Left(section) => {
-                (false, [None, Some(section), Some(head_of(section))].iter().any(|it| program.visits_read.contains(it)))
-            }
+            Tally::Left(section) => (
+                false,
+                [None, Some(section), Some(head_of(section))]
+                    .iter()
+                    .any(|it| program.dialogue.visits_read.contains(it)),
+            ),
         };
         if once {
             count.min(1)
@@ -61,7 +66,9 @@ impl Logic {
 
 impl Turn<'_> {
     fn keeper(&self, section: Ix<Section>, player: Option<PlayerId>) -> Option<PlayerId> {
-        player.filter(|_| self.program.dialogues[self.program.sections[section].dialogue].owner == Owner::Player)
+        player.filter(|_| {
+            self.program.dialogue.dialogues[self.program.dialogue.sections[section].dialogue].owner == Owner::Player
+        })
     }
 
     fn tally(&self, tally: Tally, section: Ix<Section>, player: Option<PlayerId>) -> u32 {
@@ -74,20 +81,20 @@ impl Turn<'_> {
     }
 
     pub(super) fn count_beat(&mut self, index: Ix<Beat>, player: Option<PlayerId>) {
-        let beat = &self.program.beats[index];
+        let beat = &self.program.dialogue.beats[index];
         if beat.gate.once || matches!(beat.act, Act::Alternative(_)) {
             self.add_to(Tally::Played(index), beat.section, player);
         }
     }
 
     pub(super) fn count_visit(&mut self, section: Ix<Section>, player: Option<PlayerId>) {
-        if self.program.sections[section].content.counts_visits {
+        if self.program.dialogue.sections[section].content.counts_visits {
             self.add_to(Tally::Left(section), section, player);
         }
     }
 
     pub(super) fn freeze(&mut self, dialogue: Ix<Dialogue>, talk: &mut Conversation) {
-        for test in &self.program.dialogues[dialogue].frozen {
+        for test in &self.program.dialogue.dialogues[dialogue].frozen {
             if let Some(fingerprint) = test.frozen {
                 talk.frozen.entry(fingerprint).or_insert_with(|| self.holds(test.guard, &talk.context));
             }
@@ -101,7 +108,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn may_play(&mut self, index: Ix<Beat>, talk: &Conversation) -> bool {
-        let beat = &self.program.beats[index];
+        let beat = &self.program.dialogue.beats[index];
         self.opens(&beat.gate, |turn| turn.tally(Tally::Played(index), beat.section, talk.context.player), talk)
     }
 
@@ -111,7 +118,7 @@ impl Turn<'_> {
         else {
             return None;
         };
-        let (index, beat) = beats.get(choice).map(|index| (*index, &self.program.beats[*index]))?;
+        let (index, beat) = beats.get(choice).map(|index| (*index, &self.program.dialogue.beats[*index]))?;
         if beat.gate.once && self.tally(Tally::Played(index), beat.section, context.player) > 0 {
             return Some(Obstacle::UsedUp);
         }
@@ -120,7 +127,7 @@ impl Turn<'_> {
 
     /// The beat that the conversation is at, if it may play, or one of its alternatives.
     pub(super) fn select_beat(&mut self, talk: &Conversation) -> Option<Ix<Beat>> {
-        let (program, beat) = (self.program, &self.program.beats[talk.at]);
+        let (program, beat) = (self.program, &self.program.dialogue.beats[talk.at]);
         if beat.group.is_empty() {
             return self.may_play(talk.at, talk).then_some(talk.at);
         }
@@ -128,15 +135,15 @@ impl Turn<'_> {
             turn.may_play(member, talk).then_some(())?;
             Some((
                 turn.tally(Tally::Played(member), beat.section, talk.context.player),
-                program.beats[member].gate.specificity,
+                program.dialogue.beats[member].gate.specificity,
             ))
         })
     }
 
     pub(super) fn select_section(&mut self, head: Ix<Section>, talk: &mut Conversation) -> Option<Ix<Section>> {
         let program = self.program;
-        self.select(&program.sections[head].candidates, head, |turn, member| {
-            let section = &program.sections[member];
+        self.select(&program.dialogue.sections[head].candidates, head, |turn, member| {
+            let section = &program.dialogue.sections[member];
             turn.freeze(section.dialogue, talk);
             let plays = turn.tally(Tally::Entered(member), member, talk.context.player);
             turn.opens(&section.gate, |_| plays, talk).then_some((plays, section.gate.specificity))
@@ -183,7 +190,7 @@ impl Turn<'_> {
         context: &Context,
     ) -> Result<Value, Fault> {
         let (program, found) = (self.program, self.find_section(target, context)?);
-        let candidates = found.map_or(&[][..], |section| &program.sections[section].candidates);
+        let candidates = found.map_or(&[][..], |section| &program.dialogue.sections[section].candidates);
         let visits = |sections: &[Ix<Section>]| -> i64 {
             sections.iter().map(|it| i64::from(self.tally(Tally::Left(*it), *it, context.player))).sum()
         };
@@ -204,7 +211,7 @@ impl Turn<'_> {
 
     fn can_play(&mut self, candidates: &[Ix<Section>], context: &Context) -> Result<bool, Fault> {
         'candidates: for &candidate in candidates {
-            let gate = &self.program.sections[candidate].gate;
+            let gate = &self.program.dialogue.sections[candidate].gate;
             if gate.once && self.tally(Tally::Entered(candidate), candidate, context.player) > 0 {
                 continue;
             }

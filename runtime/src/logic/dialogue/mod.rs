@@ -89,11 +89,12 @@ impl Logic {
 impl Turn<'_> {
     /// With `forced`, that very section plays, whatever its conditions.
     pub fn talk(&mut self, section: Ix<Section>, context: &Context, forced: bool) -> Result<(), Fault> {
-        let is_own = self.program.dialogues[self.program.sections[section].dialogue].owner == Owner::Player;
+        let is_own =
+            self.program.dialogue.dialogues[self.program.dialogue.sections[section].dialogue].owner == Owner::Player;
         let mut talk = Conversation {
             owner: if is_own { Some(self.involved(context)?) } else { None },
             context: Context { parameters: Arc::default(), because: self.because, ..context.clone() },
-            at: self.program.sections[section].first,
+            at: self.program.dialogue.sections[section].first,
             calls: Vec::new(),
             frozen: BTreeMap::new(),
             pause: Pause::None,
@@ -129,12 +130,12 @@ impl Turn<'_> {
         // One that began with the game, before anyone had joined, has no player of its own.
         let (first, talk) = (self.logic.players.first().map(|it| it.id), &mut self.logic.conversations[position]);
         let played = chosen.as_ref().map_or(talk.at, |(beat, _)| *beat);
-        (talk.at, talk.pause) = (self.program.beats[played].then, Pause::None);
+        (talk.at, talk.pause) = (self.program.dialogue.beats[played].then, Pause::None);
         talk.context.player = player.or(talk.context.player).or(first);
         let (audience, owner, speaker) = (talk.audience(), talk.owner, talk.context.player);
         if let Some((_, line)) = chosen {
             self.count_beat(played, speaker);
-            self.cause = Some(&self.program.beats[played].cause);
+            self.cause = Some(&self.program.dialogue.beats[played].cause);
             self.emit_to(audience, Event::Chose { line, player: owner });
             self.logic.conversations[position].context.because = self.logic.traced;
         }
@@ -168,7 +169,7 @@ impl Turn<'_> {
     /// Returns whether the conversation goes on. Within a section it only moves forwards, so this always returns.
     fn run_on(&mut self, talk: &mut Conversation) -> Result<bool, Fault> {
         loop {
-            let beat = &self.program.beats[talk.at];
+            let beat = &self.program.dialogue.beats[talk.at];
             if matches!(beat.act, Act::Choice(_)) {
                 if self.offer(talk) {
                     return Ok(true);
@@ -184,7 +185,7 @@ impl Turn<'_> {
                 talk.at = selected;
                 self.count_beat(selected, talk.context.player);
             }
-            let beat = &self.program.beats[talk.at];
+            let beat = &self.program.dialogue.beats[talk.at];
             self.cause = Some(&beat.cause);
             match &beat.act {
                 Act::Pass | Act::Choice(_) => {
@@ -208,7 +209,7 @@ impl Turn<'_> {
                 Act::Return => {
                     self.count_visit(beat.section, talk.context.player);
                     let Some(call) = talk.calls.pop() else { return Ok(false) };
-                    talk.at = self.program.beats[call].then;
+                    talk.at = self.program.dialogue.beats[call].then;
                 }
                 Act::End => {
                     self.unwind(talk);
@@ -227,8 +228,8 @@ impl Turn<'_> {
     /// Returns whether there is a choice to wait for.
     fn offer(&mut self, talk: &mut Conversation) -> bool {
         let (program, mut choices, mut beats) = (self.program, Vec::new(), Vec::new());
-        for &member in program.beats[talk.at].group.iter() {
-            let (beat, enabled) = (&program.beats[member], self.may_play(member, talk));
+        for &member in program.dialogue.beats[talk.at].group.iter() {
+            let (beat, enabled) = (&program.dialogue.beats[member], self.may_play(member, talk));
             if let Some(line) = beat.act.line().filter(|line| enabled || !line.hides) {
                 self.cause = Some(&beat.cause);
                 let line = self.speak(line, &talk.context);
@@ -238,7 +239,7 @@ impl Turn<'_> {
         }
         let waits = choices.iter().any(|choice| choice.enabled);
         if !choices.is_empty() {
-            self.cause = Some(&program.beats[talk.at].cause);
+            self.cause = Some(&program.dialogue.beats[talk.at].cause);
             self.put(Said::Choices(choices), beats, talk);
         }
         waits
@@ -264,13 +265,13 @@ impl Turn<'_> {
                 talk.calls.push(talk.at);
                 self.enter_section(section, talk);
             }
-            None => talk.at = self.program.beats[talk.at].then,
+            None => talk.at = self.program.dialogue.beats[talk.at].then,
         }
         Ok(())
     }
 
     fn enter_section(&mut self, index: Ix<Section>, talk: &mut Conversation) {
-        let section = &self.program.sections[index];
+        let section = &self.program.dialogue.sections[index];
         self.freeze(section.dialogue, talk);
         self.add_to(Tally::Entered(index), index, talk.context.player);
         (talk.at, self.cause) = (section.first, Some(&section.cause));
@@ -281,7 +282,7 @@ impl Turn<'_> {
     /// Leaves the section, and all that called it.
     fn unwind(&mut self, talk: &mut Conversation) {
         for beat in talk.calls.drain(..).chain([talk.at]) {
-            self.count_visit(self.program.beats[beat].section, talk.context.player);
+            self.count_visit(self.program.dialogue.beats[beat].section, talk.context.player);
         }
     }
 }

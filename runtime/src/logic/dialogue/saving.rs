@@ -12,21 +12,25 @@ use crate::{Choice, Event, Output, PlayerId, Said};
 
 /// The beats that what a conversation waits at comes from.
 fn sources(program: &Compiled, at: Ix<Beat>) -> Vec<Ix<Beat>> {
-    if matches!(program.beats[at].act, Act::Choice(_)) { program.beats[at].group.to_vec() } else { vec![at] }
+    if matches!(program.dialogue.beats[at].act, Act::Choice(_)) {
+        program.dialogue.beats[at].group.to_vec()
+    } else {
+        vec![at]
+    }
 }
 
 fn wording(program: &Compiled, at: Ix<Beat>) -> u64 {
-    let section = &program.sections[program.beats[at].section];
+    let section = &program.dialogue.sections[program.dialogue.beats[at].section];
     let row = |beat: Ix<Beat>| section.content.rows.get(beat.position() - section.first.position()).map(|row| &row.is);
     fingerprint(&Vec::from_iter(sources(program, at).into_iter().map(row)))
 }
 
 fn id(program: &Compiled, beat: Ix<Beat>) -> Arc<str> {
-    program.beats[beat].id.clone().unwrap_or_default()
+    program.dialogue.beats[beat].id.clone().unwrap_or_default()
 }
 
 fn beat(id: &str, finder: &mut Finder) -> Option<Ix<Beat>> {
-    finder.find::<Line>(id).map(|line| finder.program.lines[line])
+    finder.find::<Line>(id).map(|line| finder.program.dialogue.lines[line])
 }
 
 impl Conversation {

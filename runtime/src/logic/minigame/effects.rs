@@ -266,9 +266,9 @@ impl Turn<'_> {
     }
 
     fn set_timer(&mut self, at: usize, index: Ix<MatchTimer>, running: bool) -> Result<(), Fault> {
-        let (timer, game) = (&self.program.match_timers[index], &self.logic.matches[at]);
+        let (timer, game) = (&self.program.minigames.timers[index], &self.logic.matches[at]);
         let id = game.id;
-        if timer.minigame != self.program.maps[game.map].minigame {
+        if timer.minigame != self.program.minigames.maps[game.map].minigame {
             return Err(self.foreign(at, &self.program.id(index)));
         } else if !running && self.logic.time_left(id, Clock::Timer(index)).is_none() {
             return Err(Fault::Ignored("the timer is not running"));
@@ -285,7 +285,7 @@ impl Turn<'_> {
 
     /// Its progress, and what it needs.
     fn objective(&self, at: usize, index: Ix<MatchObjective>) -> Result<(Progress, u32), Fault> {
-        let (_, objective) = &self.program.match_objectives[index];
+        let (_, objective) = &self.program.minigames.objectives[index];
         let progress = self.logic.matches[at].objectives.get(&index).ok_or_else(|| self.foreign(at, &objective.id))?;
         self.undecided(at).map(|()| (progress.clone(), objective.needed))
     }
@@ -298,7 +298,7 @@ impl Turn<'_> {
         count: u32,
         context: &Context,
     ) {
-        let ((_, objective), game) = (&self.program.match_objectives[index], &mut self.logic.matches[at]);
+        let ((_, objective), game) = (&self.program.minigames.objectives[index], &mut self.logic.matches[at]);
         let by = context.player.and_then(|player| game.seat(player)).map(|seat| game.players[seat].contender());
         let Some(progress) = game.objectives.get_mut(&index).filter(|it| (it.status, it.count) != (status, count))
         else {

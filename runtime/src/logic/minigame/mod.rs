@@ -108,8 +108,8 @@ impl Participant {
 
 impl Match {
     fn new(program: &Compiled, id: MatchId, map: Ix<Map>) -> Self {
-        let minigame = program.maps[map].minigame;
-        let own = program.match_objectives.iter().filter(|(_, (of, _))| *of == minigame);
+        let minigame = program.minigames.maps[map].minigame;
+        let own = program.minigames.objectives.iter().filter(|(_, (of, _))| *of == minigame);
         let objectives =
             own.map(|(index, (_, it))| (index, Progress { status: it.status, count: 0, completed_by: None }));
         Self {
@@ -118,7 +118,7 @@ impl Match {
             phase: Phase::WaitingForPlayers,
             round: 0,
             players: Vec::new(),
-            teams: program.minigames[minigame]
+            teams: program.minigames.all[minigame]
                 .teams
                 .iter()
                 .map(|&id| Squad { id, score: 0, spawn_point: None })
@@ -133,7 +133,7 @@ impl Match {
     }
 
     pub fn rules<'a>(&self, program: &'a Compiled) -> &'a Minigame {
-        &program.minigames[program.maps[self.map].minigame]
+        &program.minigames.all[program.minigames.maps[self.map].minigame]
     }
 
     fn seat(&self, player: PlayerId) -> Option<usize> {
@@ -208,7 +208,7 @@ impl Logic {
         let own = self.match_of(player).map(|at| &self.matches[at]);
         let served = match serves {
             Serves::Any => return own.map(|it| it.id),
-            Serves::Minigame(minigame) => own.filter(|it| program.maps[it.map].minigame == minigame),
+            Serves::Minigame(minigame) => own.filter(|it| program.minigames.maps[it.map].minigame == minigame),
             Serves::Map(map) => self.match_on(map).map(|at| &self.matches[at]),
         };
         Some(served.map_or(MatchId::NONE, |it| it.id))
@@ -243,7 +243,7 @@ impl Turn<'_> {
     fn tell_to(&mut self, audience: Audience, at: usize, change: MatchChange) {
         self.emit_to(
             audience,
-            Event::Match { arena: self.program.maps[self.logic.matches[at].map].arena.clone(), change },
+            Event::Match { arena: self.program.minigames.maps[self.logic.matches[at].map].arena.clone(), change },
         );
         self.note_change(Resource::Matches);
     }

@@ -129,7 +129,7 @@ impl Turn<'_> {
                 game.elapsed.insert(timer);
                 self.tell(at, MatchChange::Timer { timer: self.program.id(timer), state: "elapsed" });
                 let context = Context { instance: Some(id), ..Context::default() };
-                self.run_blocks(&[self.program.match_timers[timer].on_elapsed], context);
+                self.run_blocks(&[self.program.minigames.timers[timer].on_elapsed], context);
             }
             (Clock::Round, Phase::Active) => {
                 let next = game.round.saturating_add(1);
@@ -216,11 +216,11 @@ impl Turn<'_> {
         }
         self.logic.timers.cancel(|timer| match &timer.alarm {
             Alarm::Hook(Wait::Cooldown, firing) => {
-                firing.instance == Some(id) && program.serves(firing.hook) != Serves::Any
+                firing.instance == Some(id) && program.levels.serves(firing.hook) != Serves::Any
             }
             _ => false,
         });
-        self.serve(program.maps[map].minigame);
+        self.serve(program.minigames.maps[map].minigame);
     }
 
     pub(super) fn let_out(&mut self, at: usize, player: PlayerId, stays: bool) {

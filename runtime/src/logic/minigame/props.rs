@@ -37,7 +37,7 @@ impl Turn<'_> {
         let rider = seat.map(|seat| self.logic.matches[at].players[seat].id);
         rider.into_iter().for_each(|rider| self.dismount(rider));
         let prop = Prop { of: self.logic.matches[at].id, purpose, rider };
-        let object = self.spawn(template, self.program.spawn_points[spawn_point], Some(prop));
+        let object = self.spawn(template, self.program.levels.spawn_points[spawn_point], Some(prop));
         match purpose {
             Purpose::Pickup(item, count) => {
                 self.tell(at, MatchChange::Pickup { object, item: self.program.id(item), count })
@@ -69,7 +69,7 @@ impl Turn<'_> {
         };
         let game = &self.logic.matches[self.logic.match_with(of)?];
         game.players[game.seat(player)?].is_in_the_running().then_some(())?;
-        let slot = self.program.items[item];
+        let slot = self.program.declared.items[item];
         let Value::Int(carried) = *self.logic.value(&self.program.slots[slot], Some(player))? else { return None };
         self.remove_spawned(serial);
         self.set(slot, carried.saturating_add(count.into()).into(), &Context::of(Some(player))).ok()

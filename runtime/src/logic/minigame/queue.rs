@@ -25,14 +25,14 @@ impl Logic {
     }
 
     fn free_maps(&self, program: &Compiled, minigame: Ix<Minigame>) -> Vec<Ix<Map>> {
-        program.maps_of(minigame).filter(|map| self.match_on(*map).is_none()).collect()
+        program.minigames.maps_of(minigame).filter(|map| self.match_on(*map).is_none()).collect()
     }
 
     /// The maps that can be voted for.
     pub(crate) fn ballot(&self, program: &Compiled, minigame: Ix<Minigame>) -> Vec<Ix<Map>> {
         let mut maps = self.free_maps(program, minigame);
-        let is_by_vote = program.minigames[minigame].content.map_selection == MapSelection::Vote;
-        maps.retain(|map| is_by_vote && !program.maps[*map].name.is_empty());
+        let is_by_vote = program.minigames.all[minigame].content.map_selection == MapSelection::Vote;
+        maps.retain(|map| is_by_vote && !program.minigames.maps[*map].name.is_empty());
         maps
     }
 
@@ -41,7 +41,7 @@ impl Logic {
     }
 
     fn has_quorum(&self, program: &Compiled, minigame: Ix<Minigame>) -> bool {
-        self.queued(minigame).count() >= program.minigames[minigame].content.min_players as usize
+        self.queued(minigame).count() >= program.minigames.all[minigame].content.min_players as usize
     }
 
     /// Returns whether a vote was open.
@@ -105,7 +105,7 @@ impl Turn<'_> {
         if game.players.is_empty() {
             self.reset(at);
         } else if game.phase == Phase::WaitingForPlayers {
-            self.serve(self.program.maps[game.map].minigame);
+            self.serve(self.program.minigames.maps[game.map].minigame);
         }
         Ok(())
     }
@@ -114,21 +114,24 @@ impl Turn<'_> {
         let place = self.logic.queue.iter().position(|it| it.player == player);
         let place = place.ok_or(Fault::Ignored("the player is in no queue"))?;
         let minigame = self.logic.queue[place].minigame;
-        let map =
-            self.program.map(minigame, name).filter(|map| self.logic.ballot(self.program, minigame).contains(map));
+        let map = self
+            .program
+            .minigames
+            .map(minigame, name)
+            .filter(|map| self.logic.ballot(self.program, minigame).contains(map));
         let map = map.ok_or(Fault::Ignored("that map is not on offer"))?;
         self.logic.queue[place].vote = Some(map);
         self.tell_queue(
             Audience::All,
             minigame,
-            QueueChange::Voted { player, map: self.program.maps[map].name.clone() },
+            QueueChange::Voted { player, map: self.program.minigames.maps[map].name.clone() },
         );
         self.serve(minigame);
         Ok(())
     }
 
     pub(in crate::logic) fn vote_due(&mut self, minigame: Ix<Minigame>) {
-        self.cause = Some(&self.program.minigames[minigame].cause);
+        self.cause = Some(&self.program.minigames.all[minigame].cause);
         _ = self.launch(minigame, true).map_err(|fault| self.report_fault(fault));
         self.serve(minigame);
     }
@@ -137,14 +140,14 @@ impl Turn<'_> {
     pub(super) fn serve(&mut self, minigame: Ix<Minigame>) {
         let program = self.program;
         loop {
-            program.maps_of(minigame).for_each(|map| _ = self.logic.match_on(map).map(|at| self.fill(at)));
+            program.minigames.maps_of(minigame).for_each(|map| _ = self.logic.match_on(map).map(|at| self.fill(at)));
             let ballot = self.logic.ballot(program, minigame);
             for queued in self.logic.queue.iter_mut().filter(|it| it.minigame == minigame) {
                 queued.vote.take_if(|map| !ballot.contains(map));
             }
             let can_open =
                 self.logic.has_quorum(program, minigame) && !self.logic.free_maps(program, minigame).is_empty();
-            if !can_open || !program.minigames[minigame].content.automatic {
+            if !can_open || !program.minigames.all[minigame].content.automatic {
                 if self.logic.stop_vote(minigame) {
                     self.tell_queue(Audience::All, minigame, QueueChange::VoteClosed { map: None });
                 }
@@ -153,7 +156,7 @@ impl Turn<'_> {
             let is_contested = ballot.len() > 1;
             if is_contested && self.logic.vote_left(minigame).is_none() {
                 self.logic.timers.set(self.logic.now + VOTE_LENGTH, Alarm::Vote(minigame));
-                let maps = ballot.iter().map(|map| program.maps[*map].name.clone()).collect();
+                let maps = ballot.iter().map(|map| program.minigames.maps[*map].name.clone()).collect();
                 self.tell_queue(Audience::All, minigame, QueueChange::VoteOpened { maps, length: VOTE_LENGTH });
             }
             if is_contested && self.logic.queued(minigame).any(|it| it.vote.is_none()) {
@@ -172,7 +175,7 @@ impl Turn<'_> {
     fn launch(&mut self, minigame: Ix<Minigame>, after_a_vote: bool) -> Result<bool, Fault> {
         let map = self.choose_map(minigame)?;
         if after_a_vote {
-            let map = Some(self.program.maps[map].name.clone());
+            let map = Some(self.program.minigames.maps[map].name.clone());
             self.tell_queue(Audience::All, minigame, QueueChange::VoteClosed { map });
         }
         self.logic.queue.iter_mut().filter(|it| it.minigame == minigame).for_each(|it| it.vote = None);
@@ -185,11 +188,12 @@ impl Turn<'_> {
         let mut maps = self.logic.free_maps(self.program, minigame);
         let merit = |map: &Ix<Map>| {
             let votes = self.logic.queued(minigame).filter(|it| it.vote == Some(*map)).count();
-            (votes, !self.program.maps[*map].activators.is_empty())
+            (votes, !self.program.minigames.maps[*map].activators.is_empty())
         };
         let best = maps.iter().map(merit).max().ok_or(Fault::Ignored("every map is in use"))?;
         maps.retain(|map| merit(map) == best);
-        let by_chance = self.program.minigames[minigame].content.map_selection != MapSelection::First && maps.len() > 1;
+        let by_chance =
+            self.program.minigames.all[minigame].content.map_selection != MapSelection::First && maps.len() > 1;
         Ok(maps[if by_chance { self.roll(maps.len() as i64)? as usize - 1 } else { 0 }])
     }
 
@@ -200,7 +204,7 @@ impl Turn<'_> {
         }
         let free =
             self.logic.free_maps(self.program, minigame).into_iter().filter(|it| map.is_none_or(|map| map == *it));
-        let map = free.min_by_key(|map| self.program.maps[*map].activators.is_empty());
+        let map = free.min_by_key(|map| self.program.minigames.maps[*map].activators.is_empty());
         let Some(at) = self.open(map.ok_or(Fault::Ignored("the map is in use"))?, player.as_slice()) else {
             return Ok(());
         };
@@ -215,7 +219,7 @@ impl Turn<'_> {
 
     /// Opens an empty match, or tells the players why it cannot be played.
     fn open(&mut self, index: Ix<Map>, players: &[PlayerId]) -> Option<usize> {
-        let map = &self.program.maps[index];
+        let map = &self.program.minigames.maps[index];
         if map.activators.is_empty() {
             let reason =
                 format!("{} cannot start, because none of its volumes has SetMinigamePhase(ACTIVE)", map.arena);
@@ -238,8 +242,8 @@ impl Turn<'_> {
     /// Gives a match that waits the queued players that it has room for, and runs its countdown while it has enough.
     fn fill(&mut self, at: usize) {
         let Match { id, map, phase: Phase::WaitingForPlayers, .. } = self.logic.matches[at] else { return };
-        let minigame = self.program.maps[map].minigame;
-        let rules = &self.program.minigames[minigame].content;
+        let minigame = self.program.minigames.maps[map].minigame;
+        let rules = &self.program.minigames.all[minigame].content;
         while self.logic.matches[at].players.len() < rules.max_players as usize
             && let Some(next) = self.logic.queue.iter().position(|it| it.minigame == minigame)
         {

@@ -42,7 +42,7 @@ impl Turn<'_> {
     fn answer(&self, reading: Reading, context: &Context) -> Result<Value, Fault> {
         if let Reading::TakesPart(Some(minigame)) = reading {
             let own = self.logic.match_of(self.involved(context)?).map(|at| self.logic.matches[at].map);
-            return Ok(own.is_some_and(|map| self.program.maps[map].minigame == minigame).into());
+            return Ok(own.is_some_and(|map| self.program.minigames.maps[map].minigame == minigame).into());
         }
         let at = self.require_match(context)?;
         let game = &self.logic.matches[at];

@@ -73,7 +73,7 @@ impl Prop {
 
 impl Queued {
     pub fn save(&self, program: &Compiled) -> save::Queued {
-        let vote = self.vote.map(|map| program.maps[map].name.clone());
+        let vote = self.vote.map(|map| program.minigames.maps[map].name.clone());
         save::Queued { player: self.player.0, minigame: program.id(self.minigame), vote }
     }
 }
@@ -95,8 +95,8 @@ impl Match {
         });
         save::Match {
             id: self.id.0,
-            minigame: program.id(program.maps[self.map].minigame),
-            map: program.maps[self.map].name.clone(),
+            minigame: program.id(program.minigames.maps[self.map].minigame),
+            map: program.minigames.maps[self.map].name.clone(),
             phase: self.phase,
             round: self.round,
             players: players.collect(),
@@ -112,7 +112,7 @@ impl Match {
 
     fn restore(saved: &save::Match, finder: &mut Finder) -> Option<Self> {
         let program = finder.program;
-        let map = program.map(finder.find(&saved.minigame)?, &saved.map);
+        let map = program.minigames.map(finder.find(&saved.minigame)?, &saved.map);
         let map =
             map.or_else(|| finder.lose(format!("the map `{}` of `{}` no longer exists", saved.map, saved.minigame)))?;
         let mut game = Self {
@@ -186,7 +186,7 @@ impl Logic {
             let player = PlayerId(saved.player);
             let is_free = is_here(player) && self.match_of(player).is_none();
             if let Some(minigame) = finder.find(&saved.minigame).filter(|_| is_free) {
-                let vote = saved.vote.as_ref().and_then(|map| finder.program.map(minigame, map));
+                let vote = saved.vote.as_ref().and_then(|map| finder.program.minigames.map(minigame, map));
                 self.queue.push(Queued { player, minigame, vote });
             }
         }
@@ -203,6 +203,6 @@ impl Turn<'_> {
                 }
             }
         }
-        self.program.minigames.iter().for_each(|(minigame, _)| self.serve(minigame));
+        self.program.minigames.all.iter().for_each(|(minigame, _)| self.serve(minigame));
     }
 }
