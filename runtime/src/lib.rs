@@ -62,9 +62,13 @@ pub use crate::value::{PlayerId, RunId, Value};
 pub mod internal {
     pub use crate::compile::{compile, compile_named, compile_translated};
     pub use crate::copy_id::CopyId;
-    pub use crate::logic::{
-        Aspect, Canvas, Instances, Judgement, Link, Logic, Mind, Move, Obstacle, Unmet, Verdict, Zone,
-    };
+    pub use crate::logic::agents::{Judgement, Mind};
+    pub use crate::logic::devices::Canvas;
+    pub use crate::logic::dialogue::Obstacle;
+    pub use crate::logic::machines::Instances;
+    pub use crate::logic::players::Zone;
+    pub use crate::logic::trace::{Link, Unmet, Verdict};
+    pub use crate::logic::{Aspect, Logic, Move};
     pub use crate::planner::{Lack, Plan};
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{

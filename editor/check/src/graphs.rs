@@ -9,7 +9,7 @@ use crate::Analysis;
 impl Analysis {
     /// The quests and flows that compiled whole. In the others, what is missing would look like a second mistake.
     pub(crate) fn sound_graphs(&self) -> impl Iterator<Item = &Machine> {
-        let drawn = self.program.compiled().machines().filter(|(graph, _)| !matches!(graph, Graph::Mission(_)));
+        let drawn = self.program.compiled().machines.iter().filter(|(graph, _)| !matches!(graph, Graph::Mission(_)));
         drawn.map(|(_, machine)| machine).filter(|machine| !self.has_error(machine.cause.site()))
     }
 

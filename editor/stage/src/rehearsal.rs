@@ -11,7 +11,7 @@ pub fn rehearse(program: &Program, agent: &str, suppositions: &[(String, String)
     for (name, typed) in suppositions {
         let is_fact = compiled
             .find::<Variable>(name)
-            .is_some_and(|it| compiled.slots[compiled.variables[it]].scope == Scope::Agent);
+            .is_some_and(|it| compiled.slots[compiled.declared.variables[it]].scope == Scope::Agent);
         let value = typed_value(compiled, name, typed);
         session
             .apply(if is_fact { Input::tell(agent, name, value) } else { Input::set(name, value) })

@@ -88,11 +88,9 @@ fn compile_wires(
     for (site, wire) in entries(site, "wires", &agent.wires) {
         let Some([from, to]) = resolve_ends(compiler, wire, agent, bays, &site) else { continue };
         let is_free = sound.iter().all(|(_, _, taken, _)| *taken != to);
-        sound.extend(
-            compiler
-                .require(is_free, site.join("socket"), "this socket has a wire already")
-                .map(|()| (site, from, to, wire)),
-        );
+        if compiler.require(is_free, site.join("socket"), "this socket has a wire already").is_some() {
+            sound.push((site, from, to, wire));
+        }
     }
     // A wire feeds those whose plugs are worked out from its socket.
     let fed_by = |wire: usize| {

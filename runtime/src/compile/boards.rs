@@ -71,12 +71,10 @@ pub fn compile(compiler: &mut Compiler) {
 fn compile_pair(compiler: &mut Compiler, Connection { a, b }: &Connection, site: &Site) -> Option<Pair> {
     let [a, b] = [("a", a), ("b", b)].map(|(field, id)| {
         let evidence = compiler.resolve(id, &site.join(field))?;
-        compiler
-            .require(compiler.site_of(evidence).file == site.file, site.join(field), "this is on another board")
-            .map(|()| evidence)
+        compiler.require(compiler.site_of(evidence).file == site.file, site.join(field), "this is on another board")?;
+        Some(evidence)
     });
     let (a, b) = a.zip(b)?;
-    compiler
-        .require(a != b, site.join("b"), "a string joins two different pieces of evidence")
-        .map(|()| [a.min(b), a.max(b)])
+    compiler.require(a != b, site.join("b"), "a string joins two different pieces of evidence")?;
+    Some([a.min(b), a.max(b)])
 }

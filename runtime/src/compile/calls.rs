@@ -21,7 +21,8 @@ impl Typer<'_, '_> {
         self.require_count(function, given, takes.len())?;
         let typed = given.iter().zip(takes).map(|(syntax, wanted)| {
             let (expr, found) = self.typed(syntax)?;
-            self.check(found, *wanted, syntax).map(|()| (expr, found))
+            self.check(found, *wanted, syntax)?;
+            Some((expr, found))
         });
         typed.collect()
     }

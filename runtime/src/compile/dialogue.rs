@@ -22,8 +22,7 @@ pub fn compile(compiler: &mut Compiler) {
         let index = compiler.program.dialogue.dialogues.push(compiled);
         for (site, section) in entries(&site, "sections", &dialogue.sections) {
             let own = Ix::new(compiler.program.dialogue.sections.len());
-            let mut script =
-                Script { compiler: compiler, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
+            let mut script = Script { compiler, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
             let compiled = script.section(section, &site);
             compiler.program.dialogue.sections.push(compiled);
             tagged.extend(resolve_head(compiler, section, &site).filter(|head| *head != own).map(|head| (head, own)));
@@ -39,7 +38,8 @@ fn resolve_head(compiler: &mut Compiler, section: &content::Section, site: &Site
     let head = compiler.resolve(section.tag.as_ref()?, &site.join("tag"))?;
     let (id, further) = compiler.content(head).map(|head| (&head.id, head.head()))?;
     let message = format!("`{id}` is itself an alternative to `{further}`: give that as the tag");
-    compiler.require(id == further, site.join("tag"), &message).map(|()| head)
+    compiler.require(id == further, site.join("tag"), &message)?;
+    Some(head)
 }
 
 struct Script<'a, 'p> {
@@ -96,7 +96,7 @@ impl Script<'_, '_> {
                 gate,
                 act,
                 then: beat(if place.end > at + 1 { at + 1 } else { after[at] }),
-                otherwise: beat(place.next.filter(|_| is_branch).unwrap_or(after[at])),
+                otherwise: beat(if is_branch { place.next.unwrap_or(after[at]) } else { after[at] }),
                 group: members,
             });
             if is.id().is_some() {
@@ -133,7 +133,9 @@ impl Script<'_, '_> {
                 guard: self.compiler.guard(condition, &site),
                 frozen: self.freezes.then(|| fingerprint(condition)),
             };
-            self.compiler.program.dialogue.dialogues[self.dialogue].frozen.extend(self.freezes.then_some(test));
+            if self.freezes {
+                self.compiler.program.dialogue.dialogues[self.dialogue].frozen.push(test);
+            }
             gate.specificity += 1 + joins(&self.compiler.program.guards[test.guard].expr);
             gate.tests.push(test);
         }

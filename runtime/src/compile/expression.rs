@@ -117,7 +117,8 @@ impl Typer<'_, '_> {
 
     pub fn expect(&mut self, syntax: &Syntax, wanted: Type) -> Option<Expr> {
         let (expr, found) = self.typed(syntax)?;
-        self.check(found, wanted, syntax).map(|()| expr)
+        self.check(found, wanted, syntax)?;
+        Some(expr)
     }
 
     pub fn typed(&mut self, syntax: &Syntax) -> Option<Typed> {

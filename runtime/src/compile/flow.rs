@@ -58,7 +58,10 @@ fn compile_transition(
     let (to, when) = (compiler.resolve_state(&transition.to, &site.join("to")), site.join("when"));
     let (after, awaits) = match &transition.when {
         When::AtOnce => (Time::ZERO, Awaited::Nothing),
-        When::After(time) => compiler.require_duration(*time, when).map(|()| (*time, Awaited::Nothing))?,
+        When::After(time) => {
+            compiler.require_duration(*time, when)?;
+            (*time, Awaited::Nothing)
+        }
         When::TimelineEnds => {
             compiler.require(from.plays.is_some(), when, "this state plays no timeline")?;
             (Time::ZERO, Awaited::Timeline)

@@ -104,7 +104,8 @@ fn resolve_parent(compiler: &mut Compiler, parent: &Option<Id<Object>>, child: &
     let site = child.join("parent");
     let parent = compiler.resolve_optional(parent, &site)?;
     let same_level = compiler.site_of(parent).file == child.file;
-    compiler.require(same_level, site, "a parent must be in the same level").map(|()| parent)
+    compiler.require(same_level, site, "a parent must be in the same level")?;
+    Some(parent)
 }
 
 fn link_objects(compiler: &mut Compiler, sites: &[Site]) {

@@ -109,8 +109,9 @@ fn compile_minigame(compiler: &mut Compiler, content: &content::Minigame, site: 
     let mut teams = Vec::new();
     for (site, team) in entries(site, "teams", &content.teams) {
         let Some(team) = compiler.resolve(team, &site) else { continue };
-        let is_new = compiler.require(!teams.contains(&team), site, "this team is listed already");
-        teams.extend(is_new.map(|()| team));
+        if compiler.require(!teams.contains(&team), site, "this team is listed already").is_some() {
+            teams.push(team);
+        }
     }
     for (site, timer) in entries(site, "timers", &content.timers) {
         compiler.require(timer.length > Time::ZERO, site.join("length"), "a timer needs a length");
@@ -147,14 +148,14 @@ fn compile_win(compiler: &mut Compiler, win: &WinCondition, site: &Site) -> Opti
     Some(match win {
         WinCondition::LastStanding => Win::LastStanding,
         WinCondition::ScoreReaches(score) => {
-            compiler.require(*score > 0, payload, "a score to reach is at least 1").map(|()| Win::Score(*score))?
+            compiler.require(*score > 0, payload, "a score to reach is at least 1")?;
+            Win::Score(*score)
         }
         WinCondition::ObjectiveComplete(objective) => {
             let objective = compiler.resolve(objective, &payload)?;
             let is_own = compiler.site_of(objective).file == site.file;
-            compiler
-                .require(is_own, payload, "this is another minigame's objective")
-                .map(|()| Win::Objective(objective))?
+            compiler.require(is_own, payload, "this is another minigame's objective")?;
+            Win::Objective(objective)
         }
     })
 }

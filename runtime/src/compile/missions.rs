@@ -107,7 +107,7 @@ fn compile_mission(compiler: &mut Compiler, plan: &Plan, prerequisites: &[Ix<con
             on_enter,
             on_exit: None,
             plays: None,
-            tasks: objective.take_if(|_| stage == Running).into_iter().collect(),
+            tasks: if stage == Running { Vec::from_iter(objective.take()) } else { Vec::new() },
             transitions: transition.into_iter().collect(),
         }
     });
@@ -153,7 +153,7 @@ fn duties(compiler: &Compiler, plan: &Plan, stage: MissionStage) -> Vec<Op> {
 fn travel_op(compiler: &Compiler, plan: &Plan, poses: Ix<Object>) -> Op {
     let poses = Expr::Constant(Value::Object(compiler.program.id(poses)));
     match plan.passage {
-        Some((flow, parameter)) => Op::RunFlow { flow: flow, arguments: vec![(parameter, poses)], then: None },
+        Some((flow, parameter)) => Op::RunFlow { flow, arguments: vec![(parameter, poses)], then: None },
         None => Op::SendPlayers(poses),
     }
 }
@@ -171,5 +171,6 @@ pub fn mission_with(
 ) -> Option<Ix<content::Mission>> {
     let mission = compiler.resolve(id, &site.join("mission"))?;
     let possible = stage <= compiler.content(mission)?.last_stage();
-    compiler.require(possible, site.join("stage"), "that mission has no seal").map(|()| mission)
+    compiler.require(possible, site.join("stage"), "that mission has no seal")?;
+    Some(mission)
 }

@@ -127,7 +127,7 @@ fn assemble(compiler: &mut Compiler, plan: &Plan, puzzle: &Puzzle, stage: Missio
     let done = |fit: &Fit| if *every_piece { Expr::All(used(&fit.pieces)) } else { Expr::Any(used(&fit.pieces)) };
     let accepts = |position: usize| {
         let held = Expr::Any(fits[position].pieces.iter().map(|piece| Expr::Holding(*piece)).collect());
-        let earlier = fits[..position].iter().filter(|_| *ordered).map(done);
+        let earlier = if *ordered { &fits[..position] } else { &[] }.iter().map(done);
         Expr::All([held, Expr::Not(Box::new(done(&fits[position])))].into_iter().chain(earlier).collect())
     };
 

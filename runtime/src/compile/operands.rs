@@ -19,7 +19,8 @@ pub fn resolve_parameter<T: Named>(compiler: &mut Compiler, id: &Id<T>, site: &S
 
 pub fn resolve_object_parameter<T: Named>(compiler: &mut Compiler, id: &Id<T>, site: &Site) -> Option<usize> {
     let (position, found) = resolve_parameter(compiler, id, site)?;
-    require_type(compiler, found, ValueType::Object, site).map(|()| position)
+    require_type(compiler, found, ValueType::Object, site)?;
+    Some(position)
 }
 
 pub fn require_type(compiler: &mut Compiler, found: ValueType, wanted: ValueType, site: &Site) -> Option<()> {
@@ -51,7 +52,8 @@ pub fn compile_operand(compiler: &mut Compiler, operand: &Operand, site: &Site, 
         Operand::Expression(expression) => compiler.expression(expression, payload, Type::Plain(wanted)),
         Operand::Source => {
             compiler.program.timelines.passes_source = true;
-            require_type(compiler, ValueType::Object, wanted, site).map(|()| Expr::Source)
+            require_type(compiler, ValueType::Object, wanted, site)?;
+            Some(Expr::Source)
         }
     }
 }

@@ -50,7 +50,8 @@ fn watched(compiler: &mut Compiler, expr: Expr, site: &Site) -> Expr {
 pub fn resolve_fact(compiler: &mut Compiler, id: &Id<Variable>, site: &Site) -> Option<Ix<Slot>> {
     let slot = compiler.resolve_slot(id, site)?;
     let is_fact = compiler.program.slots[slot].scope == Scope::Agent;
-    compiler.require(is_fact, site.clone(), "this must be a fact: a variable with the scope `Agent`").map(|()| slot)
+    compiler.require(is_fact, site.clone(), "this must be a fact: a variable with the scope `Agent`")?;
+    Some(slot)
 }
 
 pub fn compile_number(compiler: &mut Compiler, expression: &Expression, site: &Site) -> Expr {

@@ -28,7 +28,7 @@ pub fn compile_phrase(
         Ok(parts) => match &parts[..] {
             [] => None,
             [Part::Text(text)] => return Phrase::Plain(text.as_str().into()),
-            _ => Pieces { compiler: compiler, text: &phrase.0, site }.all(parts),
+            _ => Pieces { compiler, text: &phrase.0, site }.all(parts),
         },
         Err(error) => {
             compiler.problems.push(Problem::new(Code::SYNTAX, site.clone(), error.message).within(error.span));

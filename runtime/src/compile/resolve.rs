@@ -34,7 +34,7 @@ impl<'a> Compiler<'a> {
 
     pub fn resolve<T: Named>(&mut self, id: &Id<T>, site: &Site) -> Option<Ix<T>> {
         let namespace = self.program.names.namespace_of_reference(self.project, site, T::KIND);
-        let position = self.program.names.position(&namespace, id).filter(|_| !id.is_empty());
+        let position = if id.is_empty() { None } else { self.program.names.position(&namespace, id) };
         if position.is_none() {
             let problem = self.unknown(&[namespace], id, site);
             self.problems.extend(problem);
@@ -64,8 +64,8 @@ impl<'a> Compiler<'a> {
                 Some(problem(format!("`{name}` must be a {noun} of a {}, and none is at hand", owner.noun())))
             }
             _ => {
-                let searched = namespaces.iter().filter(|_| self.problems.len() < MOST_SUGGESTIONS);
-                let known = searched.flat_map(|namespace| self.program.names.all(namespace)).map(|it| &*it.name);
+                let searched = if self.problems.len() < MOST_SUGGESTIONS { namespaces } else { &[] };
+                let known = searched.iter().flat_map(|namespace| self.program.names.all(namespace)).map(|it| &*it.name);
                 let problem = problem(format!("there is no {noun} called `{name}`")).suggesting(name, known);
                 let mends_to_it = |meant: &str| !id::is_well_formed(meant) && id::words(meant).eq(name.split('_'));
                 (!problem.meant.as_deref().is_some_and(mends_to_it)).then_some(problem)

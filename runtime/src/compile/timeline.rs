@@ -127,7 +127,8 @@ fn property_type(compiler: &mut Compiler, track: &PropertyTrack, site: &Site) ->
     let object = match &track.target {
         Target::Object(object) => Some(compiler.resolve::<Object>(object, &target)?),
         Target::Named(name) => {
-            compiler.require(!name.is_empty(), target, "give the name to look for").map(|()| None)?
+            compiler.require(!name.is_empty(), target, "give the name to look for")?;
+            None
         }
         Target::Parameter(parameter) => {
             operands::resolve_object_parameter(compiler, parameter, &target).map(|_| None)?

@@ -1,11 +1,16 @@
 //! Surfaces that take paint, and terminals that show files.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hash;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use throughline_schemas::content::{File, Object};
+use throughline_schemas::id::Kind;
 
-use super::{Context, Logic, Turn};
-use crate::program::{Compiled, Ix};
+use super::{Context, Key, Logic, System, Turn};
+use crate::program::{Compiled, Ix, Resource};
+use crate::save::{Address, Finder, State};
 use crate::{Event, PlayerId};
 
 /// A round spot of a surface, whose sides run from 0 to 1.
@@ -44,13 +49,74 @@ impl Canvas {
     }
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Devices {
+    /// The surfaces that have been painted on.
+    canvases: BTreeMap<Ix<Object>, Canvas>,
+    /// The file that each terminal shows, if it shows one.
+    screens: BTreeMap<Ix<Object>, Ix<File>>,
+}
+
+impl System for Devices {
+    fn new(_: &Compiled) -> Self {
+        Self::default()
+    }
+
+    /// No rule depends on single marks, or on the file that a terminal shows.
+    fn key(&self, key: &mut Key) {
+        let Self { canvases, screens: _ } = self;
+        Vec::from_iter(canvases.keys().filter(|object| self.is_covered(key.program, **object))).hash(key);
+    }
+
+    fn save(&self, program: &Compiled, saved: &mut State) {
+        let Self { canvases, screens } = self;
+        saved.canvases = canvases.iter().map(|(object, canvas)| (program.id(*object), canvas.clone())).collect();
+        for (terminal, file) in screens {
+            let file = &program.levels.files(*terminal)[file.position()];
+            saved.open_files.push(Address::new(Kind::File, &program.id(*terminal), &file.id));
+        }
+    }
+
+    fn restore(logic: &mut Logic, saved: &State, finder: &mut Finder, _: &mut Vec<Event>) {
+        let canvases = saved.canvases.iter().filter_map(|(id, canvas)| Some((finder.find(id)?, canvas.clone())));
+        logic.devices.canvases = canvases.collect();
+        for address in saved.open_files.iter().filter(|file| file.kind() == Some(Kind::File)) {
+            if let Some(file) = finder.position(address)
+                && let Some(terminal) = finder.owner(address)
+            {
+                logic.devices.screens.insert(terminal, Ix::new(file));
+            }
+        }
+    }
+
+    /// Code hears of a device only through its signals.
+    fn is_among(&self, _: &Compiled, _: &BTreeSet<Resource>) -> bool {
+        false
+    }
+}
+
 impl Logic {
     pub fn canvas(&self, object: Ix<Object>) -> Option<&Canvas> {
-        self.canvases.get(&object)
+        self.devices.canvases.get(&object)
+    }
+
+    /// The surfaces that have been painted on.
+    pub fn painted(&self) -> impl Iterator<Item = Ix<Object>> {
+        self.devices.canvases.keys().copied()
+    }
+}
+
+impl Devices {
+    pub fn wipe(&mut self, surface: Ix<Object>) {
+        self.canvases.remove(&surface);
+    }
+
+    pub fn close_files(&mut self) {
+        self.screens.clear();
     }
 
     pub(super) fn is_covered(&self, program: &Compiled, object: Ix<Object>) -> bool {
-        let both = program.levels.objects[object].surface.zip(self.canvas(object));
+        let both = program.levels.objects[object].surface.zip(self.canvases.get(&object));
         both.is_some_and(|(surface, canvas)| canvas.coverage() >= surface.enough)
     }
 
@@ -59,27 +125,25 @@ impl Logic {
     }
 }
 
-impl Turn<'_> {
-    pub fn paint(&mut self, player: PlayerId, index: Ix<Object>, mark: Mark, erased: bool) {
-        let Some(surface) = self.program.levels.objects[index].surface else { return };
-        let was_covered = self.logic.is_covered(self.program, index);
-        let canvas = self.logic.canvases.entry(index).or_default();
-        canvas.mark(mark, erased);
-        let (object, coverage) = (self.program.id(index), canvas.coverage());
-        self.emit(Event::Painted { player, object, at: mark.at, radius: mark.radius, erased, coverage });
-        if self.logic.is_covered(self.program, index) != was_covered {
-            let block = if was_covered { surface.on_uncovered } else { surface.on_covered };
-            self.run_blocks(&[block], Context::of(Some(player)));
-        }
+pub fn paint(turn: &mut Turn, player: PlayerId, index: Ix<Object>, mark: Mark, erased: bool) {
+    let Some(surface) = turn.program.levels.objects[index].surface else { return };
+    let was_covered = turn.logic.devices.is_covered(turn.program, index);
+    let canvas = turn.logic.devices.canvases.entry(index).or_default();
+    canvas.mark(mark, erased);
+    let (object, coverage) = (turn.program.id(index), canvas.coverage());
+    turn.emit(Event::Painted { player, object, at: mark.at, radius: mark.radius, erased, coverage });
+    if turn.logic.devices.is_covered(turn.program, index) != was_covered {
+        let block = if was_covered { surface.on_uncovered } else { surface.on_covered };
+        turn.run_blocks(&[block], Context::of(Some(player)));
     }
+}
 
-    pub fn show(&mut self, player: PlayerId, terminal: Ix<Object>, file: Option<Ix<File>>) {
-        let id = file.map(|file| self.program.levels.files(terminal)[file.position()].id.shared());
-        self.emit(Event::Terminal { player, object: self.program.id(terminal), file: id });
-        self.logic.screens.remove(&terminal);
-        if let Some(file) = file {
-            self.logic.screens.insert(terminal, file);
-            self.run_blocks(&[self.program.levels.objects[terminal].files[file]], Context::of(Some(player)));
-        }
+pub fn show(turn: &mut Turn, player: PlayerId, terminal: Ix<Object>, file: Option<Ix<File>>) {
+    let id = file.map(|file| turn.program.levels.files(terminal)[file.position()].id.shared());
+    turn.emit(Event::Terminal { player, object: turn.program.id(terminal), file: id });
+    turn.logic.devices.screens.remove(&terminal);
+    if let Some(file) = file {
+        turn.logic.devices.screens.insert(terminal, file);
+        turn.run_blocks(&[turn.program.levels.objects[terminal].files[file]], Context::of(Some(player)));
     }
 }

@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use throughline_schemas::content::{Function, Owner, Scope, ValueType};
+use throughline_schemas::content::{Function, ValueType};
 use throughline_schemas::expression::Operator;
 
-use super::{Context, Host, Instance, Turn};
-use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Parameter, Slot};
+use super::agents::Host;
+use super::{Context, Turn, agents, audit, dialogue, machines, matches, trace, values};
+use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Parameter, Resource, Slot};
 use crate::value::whole;
 use crate::{Audience, Event, PlayerId, Question, Value};
 
@@ -33,7 +34,7 @@ impl From<&str> for Fault {
 
 pub const OVERFLOW: &str = "the result is too large";
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
     pub(super) fn report_fault(&mut self, fault: Fault) {
         match fault {
             Fault::Error(message) => self.report(message),
@@ -48,24 +49,25 @@ impl Turn<'_> {
     pub fn holds(&mut self, guard: Ix<Guard>, context: &Context) -> bool {
         let guard = &self.program.guards[guard];
         self.cause = Some(&guard.cause);
-        self.evaluate(&guard.expr, context).map_err(|fault| self.report_fault(fault)).is_ok_and(|value| value.is_true())
+        self.test(guard, context).map_err(|fault| self.report_fault(fault)).unwrap_or(false)
+    }
+
+    pub(super) fn test(&mut self, guard: &'a Guard, context: &Context) -> Result<bool, Fault> {
+        Ok(audit::within(self, &guard.access, |turn| turn.evaluate(&guard.expr, context))?.is_true())
     }
 
     pub(super) fn evaluate(&mut self, expr: &Expr, context: &Context) -> Result<Value, Fault> {
         let value = match expr {
             Expr::Constant(value) => value.clone(),
             Expr::Slot(slot) if let Some(value) = self.supposed(*slot) => value,
-            Expr::Slot(slot) => {
-                let slot = &self.program.slots[*slot];
-                match self.stored(slot, context) {
-                    Err(Fault::Ignored(_)) => slot.initial.clone(),
-                    stored => stored?.clone(),
-                }
-            }
+            Expr::Slot(slot) => match values::get(self, *slot, context) {
+                Err(Fault::Ignored(_)) => self.program.slots[*slot].initial.clone(),
+                stored => stored?.clone(),
+            },
             Expr::Formula(formula) => self.evaluate(&self.program.formulas[*formula].expr, context)?,
             Expr::Parameter(position) => context.parameters.get(*position).ok_or("no timeline is running")?.clone(),
-            Expr::Socket(part, socket) => self.socket_value(*part, *socket, context)?,
-            Expr::Sighting(fact) => self.sighted_at(*fact, context)?,
+            Expr::Socket(part, socket) => agents::socket_value(self, *part, *socket, context)?,
+            Expr::Sighting(fact) => agents::sighted_at(self, *fact, context)?,
             Expr::Agent(agent, reading) => self.logic.mind(*agent).reads(*reading).into(),
             Expr::Believes(agent, test) => {
                 // What is supposed is this agent's own, and no other's.
@@ -76,24 +78,21 @@ impl Turn<'_> {
                 value?
             }
             Expr::Source => Value::Object(context.source.clone().unwrap_or_default()),
-            Expr::At(graph @ Graph::Flow(_), state) => {
-                self.logic.instances.iter().any(|it| (it.graph, it.state) == (*graph, *state)).into()
-            }
-            Expr::At(graph, state) => self.ask(*graph, context, |it| it.state == *state)?.into(),
+            Expr::At(graph, state) => machines::is_at(self, *graph, *state, context)?.into(),
             Expr::Reached(mission, stage) => {
-                self.ask(Graph::Mission(*mission), context, |it| it.has_reached(*stage))?.into()
+                machines::ask(self, Graph::Mission(*mission), context, |it| it.has_reached(*stage))?.into()
             }
             Expr::Progress(quest) => {
-                i64::from(self.ask(Graph::Quest(*quest), context, |it| it.progress(self.program))?).into()
+                i64::from(machines::ask(self, Graph::Quest(*quest), context, |it| it.progress(self.program))?).into()
             }
             Expr::Used(mission, object) => {
-                self.ask(Graph::Mission(*mission), context, |it| it.used.contains(object))?.into()
+                machines::ask(self, Graph::Mission(*mission), context, |it| it.used.contains(object))?.into()
             }
-            Expr::Cloned(mission) => self.ask(Graph::Mission(*mission), context, |it| it.cloned)?.into(),
-            Expr::Free(mission) => self.logic.is_free(self.program, *mission).into(),
+            Expr::Cloned(mission) => machines::ask(self, Graph::Mission(*mission), context, |it| it.cloned)?.into(),
+            Expr::Free(mission) => self.logic.machines.is_free(self.program, *mission).into(),
             Expr::Holding(object) => (self.logic.held(self.involved(context)?) == Some(*object)).into(),
-            Expr::Match(reading) => self.read(*reading, context)?,
-            Expr::Section(reading, target) => self.read_section(*reading, target, context)?,
+            Expr::Match(reading) => matches::read(self, *reading, context)?,
+            Expr::Section(reading, target) => dialogue::read_section(self, *reading, target, context)?,
             Expr::Pick(parts) => {
                 let holds = self.evaluate(&parts[0], context)?.is_true();
                 self.evaluate(&parts[if holds { 1 } else { 2 }], context)?
@@ -117,13 +116,14 @@ impl Turn<'_> {
                 self.built_in(*function, &values[..arguments.len()])?
             }
             Expr::Ask(function, arguments) => {
+                audit::read(self, Resource::Function(*function));
                 let function = &self.program.declared.functions[*function];
                 let arguments = self.evaluate_as(arguments, &function.takes, context)?;
                 self.call_game(function, &arguments)?
             }
         };
         if self.readings.is_some() {
-            self.note_reading(expr, &value, context);
+            trace::note_reading(self, expr, &value, context);
         }
         Ok(value)
     }
@@ -143,35 +143,10 @@ impl Turn<'_> {
         supposition.domain.read(self.program, &supposition.state, slot)
     }
 
-    pub(super) fn stored(&mut self, slot: &Slot, context: &Context) -> Result<&mut Value, Fault> {
-        let values = match slot.scope {
-            Scope::World => &mut self.logic.world,
-            Scope::Player => {
-                let seat = context.player.and_then(|it| self.logic.seat(it)).ok_or_else(|| no_player(slot, context))?;
-                &mut self.logic.players[seat].values
-            }
-            Scope::Agent => self.host(context).map(|host| &mut self.logic.minds[host.agent.position()].values)?,
-            Scope::Instance => self.require_match(context).map(|at| &mut self.logic.matches[at].values)?,
-        };
-        Ok(&mut values[slot.offset])
-    }
-
     /// The player of something that makes no sense without one.
     pub(super) fn involved(&self, context: &Context) -> Result<PlayerId, Fault> {
         let player = context.player.ok_or("this is about a player, and no player is involved here")?;
         if self.logic.has_player(player) { Ok(player) } else { Err(Fault::PlayerLeft) }
-    }
-
-    /// The position of the party's quest or mission, or of the involved player's own, once it has started.
-    pub(super) fn instance(&self, graph: Graph, context: &Context) -> Result<Option<usize>, Fault> {
-        if self.program.machines.get(graph).owner == Owner::Player {
-            self.involved(context)?;
-        }
-        Ok(self.logic.instance(graph, context.player))
-    }
-
-    fn ask<T: Default>(&self, graph: Graph, context: &Context, read: impl Fn(&Instance) -> T) -> Result<T, Fault> {
-        Ok(self.instance(graph, context)?.map(|position| read(&self.logic.instances[position])).unwrap_or_default())
     }
 
     /// A callee's parameters: its defaults, and over them the caller's arguments.
@@ -223,6 +198,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn roll(&mut self, sides: i64) -> Result<i64, Fault> {
+        audit::read(self, Resource::Chance);
         let sides =
             u32::try_from(sides).ok().filter(|sides| *sides > 0).ok_or("dice have from 1 to 4294967295 sides")?;
         match self.oracle.answer(Question::Dice { sides }) {
@@ -235,7 +211,10 @@ impl Turn<'_> {
     fn built_in(&mut self, function: BuiltIn, arguments: &[Value]) -> Result<Value, Fault> {
         let rounded = |number: f64| whole(number).map(Value::Int).ok_or(OVERFLOW);
         Ok(match (function, arguments) {
-            (BuiltIn::PlayerCount, _) => (self.logic.players.len() as i64).into(),
+            (BuiltIn::PlayerCount, _) => {
+                audit::read(self, Resource::Players);
+                (self.logic.players.len() as i64).into()
+            }
             (BuiltIn::Dice, [Value::Int(sides)]) => self.roll(*sides)?.into(),
             (BuiltIn::Between, [Value::Int(low), Value::Int(high)]) => {
                 let sides = high.checked_sub(*low).and_then(|span| span.checked_add(1)).filter(|sides| *sides > 0);
@@ -266,13 +245,6 @@ impl Turn<'_> {
             (_, [already_whole @ Value::Int(_)]) => already_whole.clone(),
             _ => return Err("these are not the function's arguments".into()),
         })
-    }
-}
-
-fn no_player(slot: &Slot, context: &Context) -> Fault {
-    match context.player {
-        Some(_) => Fault::PlayerLeft,
-        None => Fault::Error(format!("each player has their own `{}`, and no player is involved here", slot.name)),
     }
 }
 

@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::Trigger;
+use throughline_schemas::content::{Object, Trigger, Volume};
+use throughline_schemas::id::Kind;
 
-use super::timers::{Alarm, Wait};
+use super::matches::MatchId;
+use super::players::Zone;
+use super::timers::{Alarm, Timer, Wait};
+use super::trace::Verdict;
 use super::turn::Happening;
-use super::{Context, Logic, MatchId, Turn, Verdict, Zone};
+use super::{Context, Logic, Turn, trace};
 use crate::PlayerId;
-use crate::program::{Block, Compiled, Hook, Ix, Mount, Occasion};
+use crate::program::{Compiled, Hook, Ix, Mount, Occasion};
+use crate::save::{Address, Finder};
 
 /// One hook, set off by one player or by one match.
 #[derive(Clone, Copy, Debug)]
@@ -40,8 +45,8 @@ impl Firing {
 
 impl Logic {
     pub(super) fn is_spent(&self, program: &Compiled, hook: Ix<Hook>, copy: u64) -> bool {
-        match self.carrier(copy) {
-            Some(carrier) => self.spawned[carrier].spent.contains(&hook),
+        match self.spawns.get(copy) {
+            Some(carrier) => carrier.spent.contains(&hook),
             None => program.levels.hooks[hook].spent.is_some_and(|spent| self.flag(program, spent)),
         }
     }
@@ -49,10 +54,9 @@ impl Logic {
     pub(super) fn spend(&mut self, program: &Compiled, hook: Ix<Hook>, copy: u64) {
         let Some(slot) = program.levels.hooks[hook].spent else { return };
         if copy == 0 {
-            self.world[program.slots[slot].offset] = true.into();
-        } else if let Some(carrier) = self.carrier(copy) {
-            let spent = &mut self.spawned[carrier].spent;
-            spent.insert(spent.partition_point(|other| *other < hook), hook);
+            self.world.values_mut()[program.slots[slot].offset] = true.into();
+        } else {
+            self.spawns.spend(copy, hook);
         }
     }
 
@@ -61,124 +65,153 @@ impl Logic {
             (set.hook, set.copy) == (firing.hook, firing.copy)
                 && (!hook.cooldown_per_player || set.player == firing.player)
         };
-        let mut timers = self.timers.iter().take_while(|_| hook.cooldown > Time::ZERO).filter(|it| it.due > self.now);
-        Some(
-            timers.find(|timer| matches!(&timer.alarm, Alarm::Hook(Wait::Cooldown, set) if applies(set)))?.due
-                - self.now,
-        )
+        if hook.cooldown == Time::ZERO {
+            return None;
+        }
+        let mut timers = self.timers.iter().filter(|it| it.due > self.now);
+        let cooldown = timers.find(|timer| matches!(&timer.alarm, Alarm::Hook(Wait::Cooldown, set) if applies(set)))?;
+        Some(cooldown.due - self.now)
     }
 }
 
-impl Turn<'_> {
-    pub(super) fn source(&self, firing: Firing) -> Option<Arc<str>> {
-        let object = match self.program.levels.hooks[firing.hook].on {
-            Occasion::Object(object, _) => object,
-            Occasion::Volume(volume, _) => match self.program.levels.volumes[volume].mount {
-                Mount::Level => return None,
-                Mount::Object(object) => object,
-                Mount::Template(_) => return Some(self.logic.spawned[self.logic.carrier(firing.copy)?].id.clone()),
-            },
-        };
-        Some(self.program.levels.objects[object].content.id.shared())
-    }
+pub fn source_of(turn: &Turn, firing: Firing) -> Option<Arc<str>> {
+    let object = match turn.program.levels.hooks[firing.hook].on {
+        Occasion::Object(object, _) => object,
+        Occasion::Volume(volume, _) => match turn.program.levels.volumes[volume].mount {
+            Mount::Level => return None,
+            Mount::Object(object) => object,
+            Mount::Template(_) => return Some(turn.logic.spawns.get(firing.copy)?.id.clone()),
+        },
+    };
+    Some(turn.program.levels.objects[object].content.id.shared())
+}
 
-    pub(super) fn wait(&mut self, wait: Wait, time: Time, firing: Firing) {
-        self.logic.timers.set(self.logic.now + time, Alarm::Hook(wait, firing));
-    }
+pub fn set_wait(turn: &mut Turn, wait: Wait, time: Time, firing: Firing) {
+    turn.logic.timers.set(turn.logic.now + time, Alarm::Hook(wait, firing));
+}
 
-    pub(super) fn queue_hook(&mut self, firing: Firing) {
-        self.pending.push_back(Happening::Hook(firing, self.source(firing)));
-    }
+pub fn queue(turn: &mut Turn, firing: Firing) {
+    turn.pending.push_back(Happening::Hook(firing, source_of(turn, firing)));
+}
 
-    pub(super) fn run_hook(&mut self, firing: Firing, source: Option<Arc<str>>) {
-        // A volume that is off has no players, and hears nothing of matches either.
-        if let (None, Occasion::Volume(volume, _)) = (firing.player, self.program.levels.hooks[firing.hook].on)
-            && !self.logic.can_enter(self.program, volume.into())
-        {
-            return;
+pub fn run(turn: &mut Turn, firing: Firing, source: Option<Arc<str>>) {
+    // A volume that is off has no players, and hears nothing of matches either.
+    if let (None, Occasion::Volume(volume, _)) = (firing.player, turn.program.levels.hooks[firing.hook].on)
+        && !turn.logic.can_enter(turn.program, volume.into())
+    {
+        return;
+    }
+    let firing = in_its_match(turn, firing);
+    let context = firing.context(source);
+    if passes(turn, firing, &context) {
+        set_off(turn, firing, context);
+    }
+}
+
+pub fn in_its_match(turn: &Turn, firing: Firing) -> Firing {
+    let served = |player| turn.logic.matches.served(turn.program, turn.program.levels.serves(firing.hook), player);
+    Firing { instance: firing.player.map_or(firing.instance, served), ..firing }
+}
+
+/// Whether the hook is to fire. If a condition stands in the way, this applies the rejection effects.
+pub fn passes(turn: &mut Turn, firing: Firing, context: &Context) -> bool {
+    let hook = &turn.program.levels.hooks[firing.hook];
+    turn.because = firing.because;
+    let verdict = if let Some(unmet) = hook.who.and_then(|who| trace::find_unmet(turn, who, context)) {
+        Verdict::Filtered(unmet)
+    } else if turn.logic.is_spent(turn.program, firing.hook, firing.copy) {
+        Verdict::Spent
+    } else if let Some(left) = turn.logic.cooldown_left(hook, firing) {
+        Verdict::CoolingDown(left)
+    } else if let Some(unmet) =
+        hook.conditions.iter().find_map(|condition| trace::find_unmet(turn, *condition, context))
+    {
+        trace::explain(turn, firing, Verdict::Rejected(unmet));
+        turn.run_blocks(&hook.rejected, context.clone());
+        return false;
+    } else {
+        return true;
+    };
+    trace::explain(turn, firing, verdict);
+    false
+}
+
+/// Starts the cooldown of a hook that has passed, and applies its effects now or later.
+pub fn set_off(turn: &mut Turn, firing: Firing, context: Context) {
+    let hook = &turn.program.levels.hooks[firing.hook];
+    if hook.cooldown > Time::ZERO {
+        set_wait(turn, Wait::Cooldown, hook.cooldown, firing);
+    }
+    if hook.delay == Time::ZERO {
+        apply_hook(turn, firing, context);
+    } else if has_lapsed(turn, firing) {
+        trace::explain(turn, firing, Verdict::Cancelled);
+    } else {
+        trace::explain(turn, firing, Verdict::Delayed(hook.delay));
+        set_wait(turn, Wait::Delay, hook.delay, firing);
+    }
+}
+
+/// An earlier hook of this instant may have despawned its object, or turned off its volume.
+fn has_lapsed(turn: &Turn, Firing { hook, copy, player, .. }: Firing) -> bool {
+    let hook = &turn.program.levels.hooks[hook];
+    let Occasion::Volume(volume, _) = hook.on else { return false };
+    (copy != 0 && turn.logic.spawns.get(copy).is_none())
+        || (hook.cancel_on_exit && player.is_some_and(|it| !turn.logic.inside(it).contains(&Zone { volume, copy })))
+}
+
+/// A hook is spent only here, so that a cancelled delay leaves it its one time.
+fn apply_hook(turn: &mut Turn, firing: Firing, context: Context) {
+    turn.logic.spend(turn.program, firing.hook, firing.copy);
+    trace::explain(turn, firing, Verdict::Fired);
+    turn.run_blocks(&turn.program.levels.hooks[firing.hook].effects, context);
+}
+
+pub fn ring(turn: &mut Turn, wait: Wait, firing: Firing) {
+    match (wait, turn.program.levels.hooks[firing.hook].on) {
+        (Wait::Tick, Occasion::Volume(_, Trigger::Tick { interval })) => {
+            // Set first, so that an exit which the tick itself brings about finds it to cancel.
+            set_wait(turn, Wait::Tick, interval, firing);
+            run(turn, firing, source_of(turn, firing));
         }
-        let firing = self.in_its_match(firing);
-        let context = firing.context(source);
-        if self.passes(firing, &context) {
-            self.set_off(firing, context);
+        (Wait::Delay, _) if turn.logic.is_spent(turn.program, firing.hook, firing.copy) => {
+            trace::explain(turn, firing, Verdict::Spent);
         }
+        (Wait::Delay, _) => apply_hook(turn, firing, firing.context(source_of(turn, firing))),
+        (Wait::Tick | Wait::Cooldown, _) => {}
     }
+}
 
-    pub(super) fn in_its_match(&self, firing: Firing) -> Firing {
-        let served = |player| self.logic.match_served(self.program, self.program.levels.serves(firing.hook), player);
-        Firing { instance: firing.player.map_or(firing.instance, served), ..firing }
-    }
-
-    /// Whether the hook is to fire. If a condition stands in the way, this applies the rejection effects.
-    pub(super) fn passes(&mut self, firing: Firing, context: &Context) -> bool {
-        let hook = &self.program.levels.hooks[firing.hook];
-        self.because = firing.because;
-        let verdict = if let Some(unmet) = hook.who.and_then(|who| self.unmet(who, context)) {
-            Verdict::Filtered(unmet)
-        } else if self.logic.is_spent(self.program, firing.hook, firing.copy) {
-            Verdict::Spent
-        } else if let Some(left) = self.logic.cooldown_left(hook, firing) {
-            Verdict::CoolingDown(left)
-        } else if let Some(unmet) = hook.conditions.iter().find_map(|condition| self.unmet(*condition, context)) {
-            self.explain(firing, Verdict::Rejected(unmet));
-            self.run_blocks(&hook.rejected, context.clone());
-            return false;
-        } else {
-            return true;
-        };
-        self.explain(firing, verdict);
-        false
-    }
-
-    /// Starts the cooldown of a hook that has passed, and applies its effects now or later.
-    pub(super) fn set_off(&mut self, firing: Firing, context: Context) {
-        let hook = &self.program.levels.hooks[firing.hook];
-        if hook.cooldown > Time::ZERO {
-            self.wait(Wait::Cooldown, hook.cooldown, firing);
-        }
-        if hook.delay == Time::ZERO {
-            self.apply_hook(firing, context);
-        } else if self.has_lapsed(firing) {
-            self.explain(firing, Verdict::Cancelled);
-        } else {
-            self.explain(firing, Verdict::Delayed(hook.delay));
-            self.wait(Wait::Delay, hook.delay, firing);
-        }
-    }
-
-    /// An earlier hook of this instant may have despawned its object, or turned off its volume.
-    fn has_lapsed(&self, Firing { hook, copy, player, .. }: Firing) -> bool {
-        let hook = &self.program.levels.hooks[hook];
-        let Occasion::Volume(volume, _) = hook.on else { return false };
-        (copy != 0 && self.logic.carrier(copy).is_none())
-            || (hook.cancel_on_exit && player.is_some_and(|it| !self.logic.inside(it).contains(&Zone { volume, copy })))
-    }
-
-    /// A hook is spent only here, so that a cancelled delay leaves it its one time.
-    fn apply_hook(&mut self, firing: Firing, context: Context) {
-        self.logic.spend(self.program, firing.hook, firing.copy);
-        self.explain(firing, Verdict::Fired);
-        self.run_blocks(&self.program.levels.hooks[firing.hook].effects, context);
-    }
-
-    /// Runs the effects that follow from the last output.
-    pub(super) fn run_blocks(&mut self, blocks: &[Ix<Block>], context: Context) {
-        let mut context = Context { because: self.logic.traced, ..context };
-        blocks.iter().for_each(|block| self.run_block(*block, &mut context));
-    }
-
-    pub(super) fn hook_due(&mut self, wait: Wait, firing: Firing) {
-        match (wait, self.program.levels.hooks[firing.hook].on) {
-            (Wait::Tick, Occasion::Volume(_, Trigger::Tick { interval })) => {
-                // Set first, so that an exit which the tick itself brings about finds it to cancel.
-                self.wait(Wait::Tick, interval, firing);
-                self.run_hook(firing, self.source(firing));
+/// For tick hooks that were added to a volume while someone stood in it.
+pub fn start_new_ticks(logic: &mut Logic, program: &Compiled) {
+    for seat in 0..logic.players.len() {
+        let (player, inside) = logic.players.seated(seat);
+        for zone in inside {
+            for &hook in &program.levels.volumes[zone.volume].hooks {
+                let firing = Firing::by(player, hook, zone.copy, None);
+                let is_its_tick = |timer: &Timer| matches!(timer.alarm, Alarm::Hook(Wait::Tick, it) if it.is(firing));
+                if let Occasion::Volume(_, Trigger::Tick { interval }) = program.levels.hooks[hook].on
+                    && !logic.timers.iter().any(is_its_tick)
+                {
+                    logic.timers.set(logic.now + interval, Alarm::Hook(Wait::Tick, firing));
+                }
             }
-            (Wait::Delay, _) if self.logic.is_spent(self.program, firing.hook, firing.copy) => {
-                self.explain(firing, Verdict::Spent);
-            }
-            (Wait::Delay, _) => self.apply_hook(firing, firing.context(self.source(firing))),
-            (Wait::Tick | Wait::Cooldown, _) => {}
         }
     }
+}
+
+/// What a save game calls a hook.
+pub fn address(hook: &Hook) -> Address {
+    let kind = if matches!(hook.on, Occasion::Volume(..)) { Kind::Hook } else { Kind::Interaction };
+    Address::new(kind, &hook.owner, &hook.id)
+}
+
+pub fn find(address: &Address, finder: &mut Finder) -> Option<Ix<Hook>> {
+    let position = finder.position(address)?;
+    let hooks = match address.kind()? {
+        Kind::Hook => &finder.program.levels.volumes[finder.owner::<Volume>(address)?].hooks,
+        Kind::Interaction => &finder.program.levels.objects[finder.owner::<Object>(address)?].hooks,
+        _ => return None,
+    };
+    hooks.get(position).copied()
 }

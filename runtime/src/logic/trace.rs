@@ -8,9 +8,9 @@ use serde::Serialize;
 use throughline_schemas::Time;
 
 use super::hooks::Firing;
-use super::{Context, Start, Turn};
+use super::{Context, Turn, matches};
 use crate::program::{BuiltIn, Expr, Graph, Guard, Ix, Resource, Target};
-use crate::{Audience, Cause, Event, RunId, Value};
+use crate::{Audience, Cause, Event, Value};
 
 /// An output's place in the chain of causes.
 #[doc(hidden)]
@@ -64,95 +64,72 @@ impl fmt::Display for Unmet {
     }
 }
 
-impl Turn<'_> {
-    pub(super) fn next_link(&mut self) -> Option<Link> {
-        let count = self.logic.traced.as_mut()?;
-        *count += 1;
-        Some(Link { number: *count, because: self.because })
-    }
+pub fn next_link(turn: &mut Turn) -> Option<Link> {
+    let count = turn.logic.traced.as_mut()?;
+    *count += 1;
+    Some(Link { number: *count, because: turn.because })
+}
 
-    pub(super) fn explain(&mut self, firing: Firing, verdict: Verdict) {
-        if self.logic.traced.is_some() {
-            let hook = &self.program.levels.hooks[firing.hook];
-            let outer = (self.cause.replace(&hook.cause), std::mem::replace(&mut self.because, firing.because));
-            let event =
-                Event::Hook { owner: hook.owner.clone(), hook: hook.id.clone(), player: firing.player, verdict };
-            self.emit_to(Audience::Server, event);
-            (self.cause, self.because) = outer;
+pub fn explain(turn: &mut Turn, firing: Firing, verdict: Verdict) {
+    if turn.logic.traced.is_some() {
+        let hook = &turn.program.levels.hooks[firing.hook];
+        let outer = (turn.cause.replace(&hook.cause), std::mem::replace(&mut turn.because, firing.because));
+        let event = Event::Hook { owner: hook.owner.clone(), hook: hook.id.clone(), player: firing.player, verdict };
+        turn.emit_to(Audience::Server, event);
+        (turn.cause, turn.because) = outer;
+    }
+}
+
+/// `None` if the condition holds.
+pub fn find_unmet(turn: &mut Turn, guard: Ix<Guard>, context: &Context) -> Option<Unmet> {
+    turn.readings = turn.logic.traced.map(|_| Vec::new());
+    let holds = turn.holds(guard, context);
+    let values = turn.readings.take().unwrap_or_default();
+    (!holds).then(|| Unmet { condition: turn.program.guards[guard].cause.clone(), values })
+}
+
+#[cold]
+pub fn note_reading(turn: &mut Turn, expr: &Expr, value: &Value, context: &Context) {
+    let program = turn.program;
+    let or_none = |id: Option<Arc<str>>, none: &str| Value::Text(id.unwrap_or_else(|| none.into()));
+    let at = |graph| {
+        let instance =
+            turn.logic.machines.find(graph, context.player).map(|position| &turn.logic.machines.instances()[position]);
+        (program.machines.get(graph).id.clone(), or_none(instance.map(|it| it.at(program).id.clone()), "not started"))
+    };
+    let reading = match expr {
+        Expr::Slot(slot) => (program.slots[*slot].name.clone(), value.clone()),
+        Expr::Ask(function, _) => (program.id(*function), value.clone()),
+        Expr::BuiltIn(BuiltIn::Dice, _) => ("dice".into(), value.clone()),
+        Expr::BuiltIn(BuiltIn::PlayerCount, _) => ("player_count".into(), value.clone()),
+        Expr::At(graph, _) => at(*graph),
+        Expr::Reached(mission, _) => at(Graph::Mission(*mission)),
+        Expr::Progress(quest) => (format!("progress({})", program.id(*quest)).into(), value.clone()),
+        Expr::Formula(formula) => (program.id(*formula), value.clone()),
+        Expr::Section(reading, Target::Section(section)) => {
+            (format!("{}({})", format!("{reading:?}").to_lowercase(), program.id(*section)).into(), value.clone())
         }
+        Expr::Match(reading) => (reading.name(program), matches::describe(turn, *reading, value, context)),
+        Expr::Holding(_) => {
+            let held = context.player.and_then(|player| turn.logic.held(player));
+            ("held".into(), or_none(held.map(|held| program.id(held)), "nothing"))
+        }
+        _ => return,
+    };
+    if let Some(known) = &mut turn.readings
+        && !known.contains(&reading)
+    {
+        known.push(reading);
     }
+}
 
-    /// `None` if the condition holds.
-    pub(super) fn unmet(&mut self, guard: Ix<Guard>, context: &Context) -> Option<Unmet> {
-        self.readings = self.logic.traced.map(|_| Vec::new());
-        let holds = self.holds(guard, context);
-        let values = self.readings.take().unwrap_or_default();
-        (!holds).then(|| Unmet { condition: self.program.guards[guard].cause.clone(), values })
-    }
+/// The output that opened a transition: the last about its machine, or about something that its guard reads.
+pub fn last_change(turn: &Turn, graph: Graph, guard: Option<Ix<Guard>>) -> Option<u64> {
+    let is_read = |resource| guard.is_some_and(|guard| turn.program.guards[guard].access.reads.contains(resource));
+    let mut changes = turn.changes.iter().rev();
+    changes.find(|(resource, _)| *resource == graph.resource() || is_read(resource)).map(|change| change.1)
+}
 
-    #[cold]
-    pub(super) fn note_reading(&mut self, expr: &Expr, value: &Value, context: &Context) {
-        let program = self.program;
-        let or_none = |id: Option<Arc<str>>, none: &str| Value::Text(id.unwrap_or_else(|| none.into()));
-        let at = |graph| {
-            let instance = self.logic.instance(graph, context.player).map(|position| &self.logic.instances[position]);
-            (
-                program.machines.get(graph).id.clone(),
-                or_none(instance.map(|it| it.at(program).id.clone()), "not started"),
-            )
-        };
-        let reading = match expr {
-            Expr::Slot(slot) => (program.slots[*slot].name.clone(), value.clone()),
-            Expr::Ask(function, _) => (program.id(*function), value.clone()),
-            Expr::BuiltIn(BuiltIn::Dice, _) => ("dice".into(), value.clone()),
-            Expr::BuiltIn(BuiltIn::PlayerCount, _) => ("player_count".into(), value.clone()),
-            Expr::At(graph, _) => at(*graph),
-            Expr::Reached(mission, _) => at(Graph::Mission(*mission)),
-            Expr::Progress(quest) => (format!("progress({})", program.id(*quest)).into(), value.clone()),
-            Expr::Formula(formula) => (program.id(*formula), value.clone()),
-            Expr::Section(reading, Target::Section(section)) => {
-                (format!("{}({})", format!("{reading:?}").to_lowercase(), program.id(*section)).into(), value.clone())
-            }
-            Expr::Match(reading) => (reading.name(program), self.found(*reading, value, context)),
-            Expr::Holding(_) => {
-                let held = context.player.and_then(|player| self.logic.held(player));
-                ("held".into(), or_none(held.map(|held| program.id(held)), "nothing"))
-            }
-            _ => return,
-        };
-        self.readings
-            .iter_mut()
-            .filter(|known| !known.contains(&reading))
-            .for_each(|known| known.push(reading.clone()));
-    }
-
-    /// Notes that the last output tells of a change, and tells the agents that go by it.
-    pub(super) fn note_change(&mut self, resource: Resource) {
-        self.changes.extend(self.logic.traced.map(|number| (resource, number)));
-        self.alert_agents(resource);
-    }
-
-    /// The output that opened a transition: the last about its machine, or about something that its guard reads.
-    pub(super) fn last_change(&self, graph: Graph, guard: Option<Ix<Guard>>) -> Option<u64> {
-        let is_read = |resource| guard.is_some_and(|guard| self.program.guards[guard].access.reads.contains(resource));
-        let mut changes = self.changes.iter().rev();
-        changes.find(|(resource, _)| *resource == graph.resource() || is_read(resource)).map(|change| change.1)
-    }
-
-    pub(super) fn last_change_to_matches(&self) -> Option<u64> {
-        self.changes.iter().rfind(|(resource, _)| *resource == Resource::Matches).map(|change| change.1)
-    }
-
-    /// Starts a run, and makes the output that says so the cause of all that the run does.
-    pub fn start_traced(&mut self, start: Start) -> Option<RunId> {
-        self.because = start.context.because;
-        let id = self.start(start)?;
-        self.logic.runs.last_mut()?.context.because = self.logic.traced;
-        Some(id)
-    }
-
-    pub(super) fn start_of(&self, run: RunId) -> Option<u64> {
-        self.logic.traced?;
-        self.logic.runs.iter().find(|it| it.id == run)?.context.because
-    }
+pub fn last_change_to_matches(turn: &Turn) -> Option<u64> {
+    turn.changes.iter().rfind(|(resource, _)| *resource == Resource::Matches).map(|change| change.1)
 }

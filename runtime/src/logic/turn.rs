@@ -8,9 +8,10 @@ use throughline_schemas::content::{Section, Timeline};
 
 use super::agents::Supposition;
 use super::hooks::Firing;
+use super::runs::Start;
 use super::timers::Alarm;
-use super::{Context, Logic, Start};
-use crate::program::{Block, Compiled, Graph, Ix, Resource, State};
+use super::{Context, Logic, agents, audit, boards, dialogue, hooks, machines, matches, runs, timers, trace};
+use crate::program::{Access, Block, Compiled, Graph, Ix, Resource, State};
 use crate::{Audience, Cause, Event, Oracle, Output, PlayerId, Value};
 
 /// How many things can follow from one stimulus within one instant.
@@ -61,6 +62,8 @@ pub struct Turn<'a> {
     /// How many calls of `available` are being answered, one within another.
     pub(super) asking: u8,
     pub(super) supposition: Option<Supposition>,
+    /// In a debug build, the record of the code that is running.
+    pub(super) audited: Option<&'a Access>,
 }
 
 impl<'a> Turn<'a> {
@@ -84,6 +87,7 @@ impl<'a> Turn<'a> {
             readings: None,
             asking: 0,
             supposition: None,
+            audited: None,
         }
     }
 
@@ -93,7 +97,7 @@ impl<'a> Turn<'a> {
 
     pub(super) fn notify(&mut self, mut notice: Notice) {
         let (Notice::Output(output) | Notice::Near(output, ..)) = &mut notice;
-        output.link = self.next_link();
+        output.link = trace::next_link(self);
         self.notices.push(notice);
     }
 
@@ -109,13 +113,21 @@ impl<'a> Turn<'a> {
         self.emit_to(Audience::Server, Event::Error { message });
     }
 
+    /// Notes that the last output tells of a change, and tells the agents that go by it.
+    pub(super) fn note_change(&mut self, resource: Resource) {
+        self.changes.extend(self.logic.traced.map(|number| (resource, number)));
+        audit::exempt(self, |turn| agents::alert(turn, resource));
+    }
+
     /// Starts the game, if it has not started.
     pub fn begin(&mut self) {
         if !std::mem::replace(&mut self.logic.started, true) {
-            self.start_automatic();
-            self.resume_minigames();
-            self.start_agents();
-            self.program.boards.all.iter().for_each(|(board, _)| self.judge_board(board, None));
+            machines::start_automatic(self);
+            matches::resume(self);
+            agents::start(self);
+            for board in self.program.boards.all.indices() {
+                boards::judge(self, board, None);
+            }
             self.settle();
         }
     }
@@ -134,20 +146,20 @@ impl<'a> Turn<'a> {
     /// Works off what was raised, first in first out; then machines' transitions, matches' results and the timers
     /// that are due; then agents. Conversations come last, so that a line sees all that followed from the row before it.
     pub fn settle(&mut self) {
-        let first_own_timer = self.logic.timers.next_serial;
+        let first_own_timer = self.logic.timers.next_serial();
         let (mut steps, mut suspects) = (0, BTreeSet::new());
         while steps < CASCADE_LIMIT {
             self.audience = Audience::All;
             if let Some(happening) = self.pending.pop_front() {
                 self.happen(happening);
-            } else if !self.take_transition() && !self.judge_matches() {
+            } else if !machines::take_transition(self) && !matches::judge(self) {
                 if let Some(timer) = self.logic.timers.take_due(self.logic.now) {
                     if timer.serial < first_own_timer {
                         // It was set at an earlier moment, so it is a stimulus of its own.
                         steps = 0;
                     }
-                    self.ring(timer.alarm);
-                } else if !self.tend_agents() && !self.converse() {
+                    timers::ring(self, timer.alarm);
+                } else if !agents::tend(self) && !dialogue::converse(self) {
                     return (self.cause, self.because) = (None, None);
                 }
             }
@@ -169,17 +181,17 @@ impl<'a> Turn<'a> {
             _ => None,
         });
         for run in runs.collect::<Vec<_>>() {
-            self.stop(run);
+            runs::stop(self, run);
         }
         self.logic.timers.cancel(in_loop);
         // A flow that goes round would do so again on every later turn.
         let program = self.program;
-        self.discard(|it| {
+        machines::discard(self, |it| {
             let goes_on = matches!(it.graph, Graph::Flow(_)) && it.at(program).ends.is_none();
             goes_on && it.entered == now && suspects.contains(&*program.machines.get(it.graph).id)
         });
-        self.cut_talk_short();
-        self.logic.calm_agents();
+        dialogue::cut_talk_short(self);
+        self.logic.agents.calm();
         self.pending.clear();
         self.cause = None;
     }
@@ -187,36 +199,21 @@ impl<'a> Turn<'a> {
     fn happen(&mut self, happening: Happening) {
         match happening {
             Happening::Effects(block, mut context) => self.run_block(block, &mut context),
-            Happening::Hook(firing, source) => self.run_hook(firing, source),
-            Happening::PickUp(player, serial) => _ = self.pick_up(player, serial),
-            Happening::Start(start) => drop(self.start_traced(start)),
+            Happening::Hook(firing, source) => hooks::run(self, firing, source),
+            Happening::PickUp(player, serial) => _ = matches::pick_up(self, player, serial),
+            Happening::Start(start) => drop(runs::start(self, start)),
             Happening::Talk(section, context) => {
                 self.because = context.because;
-                self.talk(section, &context, false).unwrap_or_else(|fault| self.report_fault(fault));
+                dialogue::start(self, section, &context, false).unwrap_or_else(|fault| self.report_fault(fault));
             }
             Happening::Play(serial, state, because) => {
                 self.because = because;
-                self.play(serial, state);
+                machines::play_timeline(self, serial, state);
             }
             Happening::StopAll(timeline, because) => {
                 self.because = because;
-                self.stop_all(timeline);
+                runs::stop_all(self, timeline);
             }
-        }
-    }
-
-    fn ring(&mut self, alarm: Alarm) {
-        match alarm {
-            Alarm::Run(run) => {
-                self.because = self.start_of(run);
-                self.continue_run(run);
-            }
-            Alarm::Hook(wait, firing) => self.hook_due(wait, firing),
-            Alarm::Effects(block, mut context) => self.run_block(block, &mut context),
-            Alarm::Match(id, clock) => self.clock_due(id, clock),
-            Alarm::Agent(agent) => self.agent_due(agent),
-            Alarm::Vote(minigame) => self.vote_due(minigame),
-            Alarm::Cooldown(..) | Alarm::Wake(_) => {}
         }
     }
 }

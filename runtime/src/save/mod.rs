@@ -18,7 +18,8 @@ pub(crate) use self::agent::*;
 pub(crate) use self::dialogue::*;
 pub(crate) use self::minigame::*;
 use crate::Value;
-use crate::logic::{Canvas, Wait};
+use crate::logic::Wait;
+use crate::logic::devices::Canvas;
 
 const VERSION: u32 = 1;
 

@@ -5,7 +5,8 @@ use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use super::inputs::position;
-use crate::logic::Judgement;
+use crate::logic::agents::Judgement;
+use crate::logic::{agents, values};
 use crate::program::{Ix, Refit};
 use crate::{Activity, Oracle, Target, Value};
 
@@ -40,7 +41,7 @@ impl Session {
     ) -> Result<Vec<(Ix<Goal>, Judgement)>, String> {
         let (agent, only) = (self.find(agent)?, only.map(|goal| self.find(goal)).transpose()?);
         self.catch_up(&mut ());
-        Ok(self.turn(&mut (), |turn| turn.deliberate(agent, only, most_states)))
+        Ok(self.turn(&mut (), |turn| agents::deliberate(turn, agent, only, most_states)))
     }
 
     pub(super) fn report_sensed(
@@ -59,7 +60,7 @@ impl Session {
         }
         position(at)?;
         let sensor = self.find(sensor)?;
-        self.attempt(oracle, |turn| turn.sense(agent, sensor, what, at))
+        self.attempt(oracle, |turn| agents::sense(turn, agent, sensor, what, at))
     }
 
     pub(super) fn tell_agent(
@@ -69,12 +70,12 @@ impl Session {
         value: Value,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        let context = self.logic.context_of(self.find(agent)?, None);
+        let context = self.logic.agents.context_of(self.find(agent)?, None);
         let slot = self.program.0.declared.variables[self.find::<Variable>(fact)?];
         if self.program.0.slots[slot].scope != Scope::Agent {
             return Err(format!("`{fact}` is not a fact: its scope is not `Agent`"));
         }
-        self.attempt(oracle, |turn| turn.assign(slot, value, &context))
+        self.attempt(oracle, |turn| values::assign(turn, slot, value, &context))
     }
 
     pub(super) fn attach(
@@ -90,7 +91,7 @@ impl Session {
         let unknown = || format!("`{}` has no bay called `{bay}`{}", content.id, suggestion(bay, bays()));
         let bay = bays().position(|it| it == bay).ok_or_else(unknown)?;
         let part = part.map(|part| self.find(part)).transpose()?;
-        self.settled(oracle, |turn| turn.refit(agent, Refit::Part(bay, part)));
+        self.settled(oracle, |turn| agents::apply_refit(turn, agent, Refit::Part(bay, part)));
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use throughline_schemas::content::{Board, StringShape};
 
 use super::Session;
-use crate::logic::Turn;
+use crate::logic::{Turn, boards};
 use crate::{Oracle, PlayerId};
 
 /// An evidence board as it is now.
@@ -57,12 +57,12 @@ impl Session {
             .evidence
             .iter()
             .zip(&board.content.evidence)
-            .filter(|(evidence, _)| turn.is_found(**evidence, player));
+            .filter(|(evidence, _)| boards::is_found(&mut turn, **evidence, player));
         let evidence = found.map(|(index, it)| {
-            let at = self.logic.pins.get(index).copied().unwrap_or([it.x as f32, it.y as f32]);
+            let at = self.logic.boards.moved_to(*index).unwrap_or([it.x as f32, it.y as f32]);
             Pinned { id: &it.id, title: &it.title, text: &it.text, at }
         });
-        let own = self.logic.connections.iter().filter(|[a, _]| program.boards.pins[*a].board == index);
+        let own = self.logic.boards.connections().iter().filter(|[a, _]| program.boards.pins[*a].board == index);
         let is_solved = |question| self.logic.flag(program, program.boards.questions[question].solved);
         Some(BoardState {
             title: &board.content.title,
@@ -88,6 +88,6 @@ impl Session {
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         let pair = [self.find(a)?, self.find(b)?];
-        self.attempt(oracle, |turn| turn.connect(pair, connected, player))
+        self.attempt(oracle, |turn| boards::connect(turn, pair, connected, player))
     }
 }

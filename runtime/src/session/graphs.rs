@@ -7,7 +7,8 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::problem::suggestion;
 
 use super::Session;
-use crate::logic::{Context, Instance};
+use crate::logic::machines::Instance;
+use crate::logic::{Context, dialogue, machines};
 use crate::program::{Graph, Ix, State};
 use crate::{Oracle, PlayerId};
 
@@ -80,7 +81,7 @@ impl Session {
     /// The replies that flows wait for from a player, each with how long they have waited. A restored game asks this.
     pub fn awaited(&self, player: PlayerId) -> impl Iterator<Item = (&str, Time)> {
         let program = &*self.program.0;
-        self.logic.instances().iter().flat_map(move |instance| {
+        self.logic.machines.instances().iter().flat_map(move |instance| {
             let id = |reply: Ix<_>| &*program.definition(reply).name;
             instance.awaited(program, player).map(move |reply| (id(reply), self.now() - instance.entered))
         })
@@ -99,7 +100,7 @@ impl Session {
     }
 
     fn seen_by(&self, player: Option<PlayerId>) -> impl Iterator<Item = &Instance> {
-        self.logic.instances().iter().filter(move |it| it.owner.is_none() || it.owner == player)
+        self.logic.machines.instances().iter().filter(move |it| it.owner.is_none() || it.owner == player)
     }
 
     fn standing(&self, instance: &Instance) -> Standing<'_> {
@@ -116,13 +117,13 @@ impl Session {
     fn require_owner(&self, graph: Graph, player: Option<PlayerId>) -> Result<(), String> {
         let machine = self.program.0.machines.get(graph);
         let is_known = machine.owner == Owner::Party || player.is_some();
-        is_known.then_some(()).ok_or_else(|| format!("each player has their own `{}`: say whose", machine.id))
+        if is_known { Ok(()) } else { Err(format!("each player has their own `{}`: say whose", machine.id)) }
     }
 
     fn has_reached(&self, mission: Ix<Mission>, stage: MissionStage, player: Option<PlayerId>) -> Result<bool, String> {
         self.require_owner(Graph::Mission(mission), player)?;
-        let position = self.logic.instance(Graph::Mission(mission), player);
-        Ok(position.is_some_and(|position| self.logic.instances()[position].has_reached(stage)))
+        let position = self.logic.machines.find(Graph::Mission(mission), player);
+        Ok(position.is_some_and(|position| self.logic.machines.instances()[position].has_reached(stage)))
     }
 
     pub(super) fn cheatable(&self, id: &str, player: Option<PlayerId>) -> Result<Ix<Mission>, String> {
@@ -148,10 +149,10 @@ impl Session {
             && self.program.0.find::<Mission>(id).is_none()
             && let Some(section) = self.program.0.find(id)
         {
-            return self.attempt(oracle, |turn| turn.talk(section, &Context::of(player), true));
+            return self.attempt(oracle, |turn| dialogue::start(turn, section, &Context::of(player), true));
         }
         let (graph, state) = self.destination(id, node, player)?;
-        self.settled(oracle, |turn| turn.jump(graph, state, player));
+        self.settled(oracle, |turn| machines::jump(turn, graph, state, player));
         Ok(())
     }
 
@@ -166,7 +167,7 @@ impl Session {
             let mission = self.find(id)?;
             return if self.has_reached(mission, MissionStage::Running, player)? {
                 Err(format!("`{id}` has started already"))
-            } else if !self.logic.is_free(program, mission) {
+            } else if !self.logic.machines.is_free(program, mission) {
                 Err("another mission holds the players: finish it, or cheat it, first".into())
             } else {
                 Ok((Graph::Mission(mission), MissionStage::Running.into()))

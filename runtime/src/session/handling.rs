@@ -7,7 +7,8 @@ use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use super::inputs::position;
-use crate::logic::{Canvas, Mark, Turn};
+use crate::logic::devices::{Canvas, Mark};
+use crate::logic::{Turn, devices, hands};
 use crate::program::Ix;
 use crate::{Oracle, PlayerId};
 
@@ -75,15 +76,21 @@ impl Session {
                 // Filters are tried on a copy, to roll no dice.
                 let logic = copy.get_or_insert_with(|| self.logic.clone());
                 let mut own = program.levels.interactions(model, verb);
-                let found = own.find(|hook| Turn::new(program, logic, &mut (), &mut Vec::new()).offers(*hook, player));
+                let found = own.find(|hook| {
+                    hands::offers(&mut Turn::new(program, logic, &mut (), &mut Vec::new()), *hook, player)
+                });
                 if verb == Verb::Release
                     || (found.is_some() && (verb == Verb::Throw || program.levels.model(part, verb) == Some(model)))
                 {
                     offer(word(verb), found.map_or("", |hook| &program.levels.hooks[hook].prompt));
                 }
             }
-            content.surface.iter().for_each(|surface| offer("paint", &surface.prompt));
-            content.terminal.iter().for_each(|terminal| offer("open", &terminal.prompt));
+            if let Some(surface) = &content.surface {
+                offer("paint", &surface.prompt);
+            }
+            if let Some(terminal) = &content.terminal {
+                offer("open", &terminal.prompt);
+            }
         }
         prompts
     }
@@ -116,7 +123,7 @@ impl Session {
             id: &file.id,
             title: &file.title,
             text: &file.text,
-            open: self.logic.shown(terminal) == Some(Ix::new(position)),
+            open: self.logic.devices.shown(terminal) == Some(Ix::new(position)),
         });
         entries.collect()
     }
@@ -155,7 +162,7 @@ impl Session {
     ) -> Result<(), String> {
         self.require_player(player)?;
         let object = self.target(player, part, verb)?;
-        self.settled(oracle, |turn| turn.interact(player, object, verb, None));
+        self.settled(oracle, |turn| hands::interact(turn, player, object, verb, None));
         Ok(())
     }
 
@@ -165,7 +172,7 @@ impl Session {
         if !self.logic.verbs(&self.program.0, player, held).any(|possible| possible == verb) {
             return Err(format!("`{}` has no {} interaction", self.program.0.id(held), word(verb)));
         }
-        self.settled(oracle, |turn| turn.interact(player, held, verb, None));
+        self.settled(oracle, |turn| hands::interact(turn, player, held, verb, None));
         Ok(())
     }
 
@@ -183,7 +190,7 @@ impl Session {
             |grip: &Grip| self.space.position(player).is_some_and(|at| at.distance(grip.at.into()) <= grip.reach);
         let grip = self.grip(part, at).filter(is_near).ok_or_else(|| format!("`{part}` is out of reach"))?;
         let local = position(self.world_of(object).inverse().transform_point3(grip.at.into()).into());
-        self.settled(oracle, |turn| turn.interact(player, object, Verb::Grab, local.ok().map(Vec3::into)));
+        self.settled(oracle, |turn| hands::interact(turn, player, object, Verb::Grab, local.ok().map(Vec3::into)));
         Ok(())
     }
 
@@ -201,7 +208,7 @@ impl Session {
         if !(is_on_it && mark.radius > 0.0 && mark.radius.is_finite()) {
             return Err("a mark lies between 0 and 1 on both sides, and has a radius above 0".into());
         }
-        self.settled(oracle, |turn| turn.paint(player, object, mark, erase));
+        self.settled(oracle, |turn| devices::paint(turn, player, object, mark, erase));
         Ok(())
     }
 
@@ -219,7 +226,7 @@ impl Session {
             program.levels.file(terminal, file).ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))
         });
         let file = file.transpose()?;
-        self.settled(oracle, |turn| turn.show(player, terminal, file));
+        self.settled(oracle, |turn| devices::show(turn, player, terminal, file));
         Ok(())
     }
 }

@@ -9,7 +9,10 @@ use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
 
 use super::Session;
-use crate::logic::{Context, Fault, Mark, Start, Turn};
+use crate::logic::devices::Mark;
+use crate::logic::machines::{flows, missions, tasks};
+use crate::logic::runs::Start;
+use crate::logic::{Context, Fault, Turn, agents, boards, dialogue, matches, players, runs, values};
 use crate::program::{Ix, Parameter, Refit};
 use crate::protocol::{Action, Given, MISBUILT};
 use crate::{Input, InputError, Oracle, PlayerId, Receipt};
@@ -46,7 +49,7 @@ impl Session {
             Action::Join { player, at } => self.join(player, at, oracle)?,
             Action::Leave { player } => {
                 self.require_player(player)?;
-                self.settled(oracle, |turn| turn.leave(player));
+                self.settled(oracle, |turn| players::leave(turn, player));
                 self.space.remove(player);
             }
             Action::Walk { player, to } => self.travel(self.seat(player)?, position(to)?, true, oracle),
@@ -68,77 +71,76 @@ impl Session {
             Action::Close { player, terminal } => self.show_file(player, &terminal, None, oracle)?,
             Action::Signal { signal, by } => {
                 let signal = self.find(&signal)?;
-                self.settled(oracle, |turn| turn.signal(signal, false, by));
+                self.settled(oracle, |turn| tasks::raise(turn, signal, false, by));
             }
             Action::Set { variable, value: Given(value), by } => {
                 let slot = self.program.0.declared.variables[self.find(&variable)?];
-                self.attempt(oracle, |turn| turn.assign(slot, value, &Context::of(by)))?;
+                self.attempt(oracle, |turn| values::assign(turn, slot, value, &Context::of(by)))?;
             }
             Action::Run { timeline: id, root, parameters, by } => {
                 let timeline = self.find(&id)?;
                 let context =
                     self.bind(&id, &self.program.0.timelines.all[timeline].parameters, by, root, parameters)?;
                 let start = Start { timeline, context, parent: None, then: None };
-                return Ok(Receipt { run: self.settled(oracle, |turn| turn.start_traced(start)) });
+                return Ok(Receipt { run: self.settled(oracle, |turn| runs::start(turn, start)) });
             }
             Action::Stop { run } => {
-                self.attempt(
-                    oracle,
-                    |turn| if turn.stop(run) { Ok(()) } else { Err("that run has ended already".into()) },
-                )?;
+                self.attempt(oracle, |turn| {
+                    if runs::stop(turn, run) { Ok(()) } else { Err("that run has ended already".into()) }
+                })?;
             }
             Action::RunFlow { flow: id, root, parameters, by } => {
                 let flow = self.find(&id)?;
                 let context = self.bind(&id, &self.program.0.machines.flows[flow].parameters, by, root, parameters)?;
-                self.settled(oracle, |turn| turn.run_flow(flow, context, None));
+                self.settled(oracle, |turn| flows::run(turn, flow, context, None));
             }
             Action::Reply { reply, by } => {
                 let reply = self.find(&reply)?;
-                self.settled(oracle, |turn| turn.reply(reply, by));
+                self.settled(oracle, |turn| flows::give_reply(turn, reply, by));
             }
             Action::Cheat { mission, by } => {
                 let mission = self.cheatable(&mission, by)?;
-                self.settled(oracle, |turn| turn.cheat(mission, by));
+                self.settled(oracle, |turn| missions::cheat(turn, mission, by));
             }
             Action::Jump { graph, node, by } => self.jump_to(&graph, node.as_deref(), by, oracle)?,
             Action::Talk { section, by } => {
                 let section = self.find(&section)?;
-                self.attempt(oracle, |turn| turn.talk(section, &Context::of(by), false))?;
+                self.attempt(oracle, |turn| dialogue::start(turn, section, &Context::of(by), false))?;
             }
-            Action::Next { by } => self.attempt(oracle, |turn| turn.respond(by, None))?,
+            Action::Next { by } => self.attempt(oracle, |turn| dialogue::respond(turn, by, None))?,
             Action::Choose { position, by } => {
-                self.attempt(oracle, |turn| turn.respond(by, Some(position as usize)))?
+                self.attempt(oracle, |turn| dialogue::respond(turn, by, Some(position as usize)))?
             }
-            Action::Select { selection } => self.logic.selection = Some(selection),
+            Action::Select { selection } => self.logic.dialogue.select_by(selection),
             Action::Sense { agent, sensor, what, at } => self.report_sensed(&agent, &sensor, what, at, oracle)?,
             Action::Finish { agent, success } => {
                 let agent = self.find(&agent)?;
-                self.attempt(oracle, |turn| turn.finish_action(agent, success))?;
+                self.attempt(oracle, |turn| agents::finish_action(turn, agent, success))?;
             }
             Action::Tell { agent, fact, value: Given(value) } => self.tell_agent(&agent, &fact, value, oracle)?,
             Action::Attach { agent, bay, part } => self.attach(&agent, &bay, part.as_deref(), oracle)?,
             Action::SetCore { agent, core } => {
                 let (agent, core) = (self.find(&agent)?, core.map(|core| self.find(&core)).transpose()?);
-                self.settled(oracle, |turn| turn.refit(agent, Refit::Core(core)));
+                self.settled(oracle, |turn| agents::apply_refit(turn, agent, Refit::Core(core)));
             }
             Action::Connect { a, b, by } => self.tie(&a, &b, true, by, oracle)?,
             Action::Disconnect { a, b, by } => self.tie(&a, &b, false, by, oracle)?,
             Action::MoveEvidence { evidence, to, by } => {
                 position([to[0], to[1], 0.0])?;
                 let evidence = self.find(&evidence)?;
-                self.attempt(oracle, |turn| turn.move_evidence(evidence, to, by))?;
+                self.attempt(oracle, |turn| boards::move_evidence(turn, evidence, to, by))?;
             }
             Action::Queue { player, minigame } => {
                 self.require_player(player)?;
                 let minigame = self.find(&minigame)?;
-                self.attempt(oracle, |turn| turn.enqueue(player, minigame))?;
+                self.attempt(oracle, |turn| matches::enqueue(turn, player, minigame))?;
             }
-            Action::Withdraw { player } => self.attempt(oracle, |turn| turn.withdraw(player, true))?,
+            Action::Withdraw { player } => self.attempt(oracle, |turn| matches::withdraw(turn, player, true))?,
             Action::Vote { player, map } => {
                 self.require_ballot(player, &map)?;
-                self.attempt(oracle, |turn| turn.vote(player, &map))?;
+                self.attempt(oracle, |turn| matches::vote(turn, player, &map))?;
             }
-            Action::Hit { player, victim } => self.attempt(oracle, |turn| turn.hit(player, victim))?,
+            Action::Hit { player, victim } => self.attempt(oracle, |turn| matches::hit(turn, player, victim))?,
         }
         Ok(Receipt::default())
     }
@@ -147,7 +149,7 @@ impl Session {
         self.require_seat(player)?;
         let at = position(at)?;
         self.space.add(player, at);
-        self.settled(oracle, |turn| turn.join(player));
+        self.settled(oracle, |turn| players::join(turn, player));
         self.relight(player, None, at);
         self.travel(self.seat(player)?, at, false, oracle);
         Ok(())
@@ -187,7 +189,7 @@ impl Session {
 
     #[inline]
     fn seat(&self, player: PlayerId) -> Result<usize, String> {
-        self.logic.seat(player).ok_or_else(|| format!("{player} is not in the game"))
+        self.logic.players.seat(player).ok_or_else(|| format!("{player} is not in the game"))
     }
 
     fn require_seat(&self, player: PlayerId) -> Result<(), String> {
@@ -202,7 +204,7 @@ impl Session {
     }
 
     pub(super) fn require_object(&self, id: &str) -> Result<(), String> {
-        if self.logic.has_spawned(id) { Ok(()) } else { self.find::<Object>(id).map(drop) }
+        if self.logic.spawns.named(id).is_some() { Ok(()) } else { self.find::<Object>(id).map(drop) }
     }
 
     fn bind(

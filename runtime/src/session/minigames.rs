@@ -7,7 +7,7 @@ use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
 
 use super::{Counter, Session};
-use crate::logic::{Clock, Match};
+use crate::logic::matches::{Clock, Match};
 use crate::program::Ix;
 use crate::{Arena, PlayerId};
 
@@ -86,9 +86,9 @@ impl Session {
             Queue {
                 minigame: &minigame.content.id,
                 title: &minigame.content.title,
-                players: self.logic.queued(index).map(|it| (it.player, it.vote.map(name))).collect(),
+                players: self.logic.matches.queued(index).map(|it| (it.player, it.vote.map(name))).collect(),
                 needed: minigame.content.min_players,
-                maps: self.logic.ballot(program, index).into_iter().map(name).collect(),
+                maps: self.logic.matches.ballot(program, index).into_iter().map(name).collect(),
                 vote_left: self.logic.vote_left(index),
             }
         })
@@ -96,12 +96,12 @@ impl Session {
 
     /// Every match that is under way, in the order of their maps.
     pub fn matches(&self) -> impl Iterator<Item = Scoreboard<'_>> {
-        self.logic.matches().iter().map(|it| self.scoreboard_of(it))
+        self.logic.matches.all().iter().map(|it| self.scoreboard_of(it))
     }
 
     /// The match that a player is in.
     pub fn scoreboard(&self, player: PlayerId) -> Option<Scoreboard<'_>> {
-        self.logic.match_of(player).map(|at| self.scoreboard_of(&self.logic.matches()[at]))
+        self.logic.matches.of_player(player).map(|at| self.scoreboard_of(&self.logic.matches.all()[at]))
     }
 
     fn name_of<T: Named>(&self, index: Ix<T>) -> &str {

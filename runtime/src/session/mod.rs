@@ -22,7 +22,7 @@ pub use self::boards::{BoardState, Pinned};
 pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
 pub use self::minigames::{Contestant, Queue, Scoreboard};
-use crate::logic::{Logic, Notice, Turn};
+use crate::logic::{Logic, Notice, Turn, players};
 use crate::presentation::Presentation;
 use crate::space::{Crossing, Space};
 use crate::{Audience, Event, InputError, Oracle, Output, PlayerId, Program};
@@ -142,10 +142,10 @@ impl Session {
     #[inline]
     fn travel(&mut self, seat: usize, to: Vec3, swept: bool, oracle: &mut dyn Oracle) {
         if !self.program.0.levels.lit_rooms.is_empty() {
-            let (player, _) = self.logic.seated(seat);
+            let (player, _) = self.logic.players.seated(seat);
             self.relight(player, self.space.position(player), to);
         }
-        let (player, inside) = self.logic.seated(seat);
+        let (player, inside) = self.logic.players.seated(seat);
         self.space.travel(seat, to, swept, inside, &mut self.crossings);
         if !self.crossings.is_empty() {
             self.cross(player, oracle);
@@ -156,7 +156,7 @@ impl Session {
         let mut crossings = mem::take(&mut self.crossings);
         for Crossing { zone, trigger, .. } in crossings.drain(..) {
             self.turn(oracle, |turn| {
-                if turn.cross(player, zone, trigger) {
+                if players::cross(turn, player, zone, trigger) {
                     turn.settle();
                 }
             });
@@ -179,7 +179,7 @@ impl Session {
             }
             let seats = self.logic.players().len();
             for seat in 0..seats {
-                let position = self.space.position(self.logic.seated(seat).0).unwrap_or_default();
+                let position = self.space.position(self.logic.players.seated(seat).0).unwrap_or_default();
                 self.travel(seat, position, false, oracle);
             }
         }

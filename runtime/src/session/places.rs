@@ -8,7 +8,7 @@ use throughline_schemas::content::{Object, Template, VolumeShape};
 use super::Session;
 use crate::Event;
 use crate::copy_id::CopyId;
-use crate::logic::Zone;
+use crate::logic::players::Zone;
 use crate::program::{Ix, Mount};
 use crate::space::Carrier;
 
@@ -65,14 +65,16 @@ impl Session {
             Event::Volume { enabled: true, .. } => self.stale = true,
             Event::Spawned { object, .. } => {
                 // One that is despawned within the same instant is gone already.
-                let found = self.logic.spawned().iter().rfind(|spawned| spawned.id == *object);
+                let found = self.logic.spawns.all().iter().rfind(|spawned| spawned.id == *object);
                 if let Some((template, serial)) = found.map(|spawned| (spawned.template, spawned.serial)) {
                     self.add_carrier(object, template, serial);
                 }
             }
             Event::Despawned { object } => self.space.remove_carrier(object),
             Event::Released { object, returned: true, .. } => {
-                self.program.0.find(object).into_iter().for_each(|object| self.space.pose(object, None));
+                if let Some(object) = self.program.0.find(object) {
+                    self.space.pose(object, None);
+                }
             }
             _ => {}
         }

@@ -7,7 +7,8 @@ use throughline_schemas::content::{Object, Property};
 use throughline_schemas::site::Site;
 
 use super::Session;
-use crate::logic::{Context, Logic, Obstacle, Turn};
+use crate::logic::dialogue::Obstacle;
+use crate::logic::{Context, Logic, Turn, dialogue};
 use crate::{Animated, Oracle, PlayerId, Program, Said, Value};
 
 impl Session {
@@ -24,7 +25,7 @@ impl Session {
 
     /// What a player's own conversation waits at, or else the party's.
     pub fn conversation(&self, player: Option<PlayerId>) -> Option<&Said> {
-        self.logic.conversation(player)?.said()
+        self.logic.dialogue.of(player)?.said()
     }
 
     /// Whether a door is locked.
@@ -66,13 +67,17 @@ impl Session {
 
     /// The row that a player's own conversation waits at, or else the party's, with its section's id.
     pub fn place_in_dialogue(&self, player: Option<PlayerId>) -> Option<(&str, &Site)> {
-        let beat = &self.program.0.dialogue.beats[self.logic.conversation(player)?.at];
+        let beat = &self.program.0.dialogue.beats[self.logic.dialogue.of(player)?.at];
         Some((&self.program.0.dialogue.sections[beat.section].id, beat.cause.site()))
     }
 
     /// Why a choice is disabled. It is worked out on a copy, to roll no dice.
     pub fn obstacle(&self, player: Option<PlayerId>, choice: usize) -> Option<Obstacle> {
-        Turn::new(&self.program.0, &mut self.logic.clone(), &mut (), &mut Vec::new()).obstacle(player, choice)
+        dialogue::find_obstacle(
+            &mut Turn::new(&self.program.0, &mut self.logic.clone(), &mut (), &mut Vec::new()),
+            player,
+            choice,
+        )
     }
 
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {

@@ -15,7 +15,7 @@ impl Session {
         for (player, (_, position)) in state.players.iter_mut().zip(self.space.positions()) {
             player.position = position.to_array();
         }
-        for (saved, spawned) in state.spawned.iter_mut().zip(self.logic.spawned()) {
+        for (saved, spawned) in state.spawned.iter_mut().zip(self.logic.spawns.all()) {
             saved.position = self.presentation.object(program, &spawned.id).map_or([0.0; 3], |it| it.position.0);
         }
         state.poses = self.poses().map(|(object, position)| (object.into(), position)).collect();
@@ -37,7 +37,7 @@ impl Session {
         let logic = Logic::restore(state, &mut finder, &mut ended);
         let mut session = Self { logic, stale: true, ..Self::new(program, 0) };
         session.restore_spawned(state);
-        let starts: Vec<_> = session.logic.starts(&program.0).collect();
+        let starts: Vec<_> = session.logic.runs.starts(&program.0).collect();
         session.presentation.restore(state, &starts, &mut finder);
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
@@ -46,7 +46,7 @@ impl Session {
     }
 
     fn restore_spawned(&mut self, state: &State) {
-        for spawned in self.logic.spawned().to_vec() {
+        for spawned in self.logic.spawns.all().to_vec() {
             let saved = state.spawned.iter().find(|saved| saved.serial == spawned.serial);
             let (template, position) = (self.program.0.id(spawned.template), saved.map_or([0.0; 3], |it| it.position));
             let output = Output::plain(Event::Spawned { object: spawned.id, template, position }, self.now());
@@ -61,7 +61,9 @@ impl Session {
             self.space.add(PlayerId(player.id), finite(player.position).unwrap_or_default());
         }
         for (object, position) in &state.poses {
-            finder.find(object).into_iter().for_each(|object| self.space.pose(object, finite(*position)));
+            if let Some(object) = finder.find(object) {
+                self.space.pose(object, finite(*position));
+            }
         }
         self.move_carriers();
         for (id, world) in &state.carriers {

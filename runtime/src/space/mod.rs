@@ -13,7 +13,7 @@ use throughline_schemas::content::{Object, Trigger, Volume};
 use self::grid::{Bounds, Grid};
 pub use self::solid::Solid;
 use crate::PlayerId;
-use crate::logic::Zone;
+use crate::logic::players::Zone;
 use crate::program::{Compiled, Ix, Mount, Table};
 
 /// Volumes that ride on objects move in steps of this length, whatever the game's frame rate.

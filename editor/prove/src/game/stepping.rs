@@ -5,7 +5,7 @@ use std::mem;
 use std::rc::Rc;
 
 use glam::Vec3;
-use throughline_runtime::internal::{Ix, Logic, Move, Zone};
+use throughline_runtime::internal::{CopyId, Ix, Logic, Move, Zone};
 use throughline_runtime::{Event, MatchChange, Output, PlayerId, Said};
 use throughline_schemas::content::{Object, Trigger, Volume};
 
@@ -220,7 +220,7 @@ impl StepRun<'_, '_> {
                 }
                 Event::Volume { volume, enabled: true, .. } => self.switched_on.extend(program.find::<Volume>(volume)),
                 Event::Spawned { object, position, .. } => {
-                    let serial = object.rsplit('#').next().and_then(|serial| serial.parse().ok());
+                    let serial = CopyId::parse(object).map(|copy| copy.serial);
                     if let Some(serial) = serial {
                         self.copies.push((serial, game.sector_at(&self.state, (*position).into())));
                     }

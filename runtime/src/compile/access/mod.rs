@@ -171,6 +171,8 @@ impl Recorder<'_, '_> {
             MatchOp::ObjectiveProgress(_, by) => self.expr(by.amount()),
             MatchOp::SpawnPoint(whom, _) => self.whom(*whom),
             MatchOp::Respawn => {
+                // It takes the player's mount away.
+                self.write(Resource::Carriers);
                 self.moves_players();
                 self.access.needs_player = true;
             }

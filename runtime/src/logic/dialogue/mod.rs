@@ -7,10 +7,10 @@ mod speaking;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use throughline_schemas::content::{Owner, Section};
+use throughline_schemas::content::{Owner, Section, Selection};
 
-pub use self::gates::Obstacle;
-pub(super) use self::gates::Tally;
+use self::gates::Tally;
+pub use self::gates::{Obstacle, find_obstacle, read_section};
 use super::turn::Happening;
 use super::{Context, Fault, Logic, Turn};
 use crate::program::{Act, Beat, Ix, Target};
@@ -18,8 +18,18 @@ use crate::{Audience, Choice, Event, PlayerId, Said};
 
 const MAX_CALLS: usize = 256;
 
+#[derive(Clone, Debug, Default)]
+pub struct Conversations {
+    /// In the order of their owners.
+    conversations: Vec<Conversation>,
+    /// Each with the player that it is kept for, unless that is the party.
+    tallies: BTreeMap<(Option<PlayerId>, Tally), u32>,
+    /// In place of each dialogue's own.
+    selection: Option<Selection>,
+}
+
 #[derive(Clone, Debug)]
-pub(crate) struct Conversation {
+pub struct Conversation {
     pub owner: Option<PlayerId>,
     /// Its player is whoever last moved it on.
     pub context: Context,
@@ -32,7 +42,7 @@ pub(crate) struct Conversation {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Pause {
+pub enum Pause {
     /// It goes on within this turn.
     None,
     /// The beat has been selected, and is to be said with no more ado.
@@ -60,230 +70,257 @@ impl Conversation {
     }
 }
 
-impl Logic {
+impl Conversations {
     /// A player's own conversation, or else the party's.
-    fn conversation_of(&self, player: Option<PlayerId>) -> Option<usize> {
+    fn position(&self, player: Option<PlayerId>) -> Option<usize> {
         [player, None].into_iter().find_map(|owner| self.conversations.iter().position(|it| it.owner == owner))
     }
 
-    pub(crate) fn conversation(&self, player: Option<PlayerId>) -> Option<&Conversation> {
-        Some(&self.conversations[self.conversation_of(player)?])
+    pub(crate) fn of(&self, player: Option<PlayerId>) -> Option<&Conversation> {
+        Some(&self.conversations[self.position(player)?])
     }
 
-    /// Each conversation's owner, and what it waits at.
-    pub fn conversations(&self) -> impl Iterator<Item = (Option<PlayerId>, &Said)> {
-        self.conversations.iter().filter_map(|it| Some((it.owner, it.said()?)))
+    /// Whether none has anything to say before it is answered.
+    pub fn all_wait(&self) -> bool {
+        self.conversations.iter().all(|it| it.said().is_some())
     }
 
-    pub(super) fn forget_talker(&mut self, player: PlayerId) {
-        self.conversations.retain(|it| it.owner != Some(player));
-        self.tallies.retain(|(owner, _), _| *owner != Some(player));
-        let heir = self.players.first().map(|heir| heir.id);
-        self.conversations
-            .iter_mut()
-            .filter(|it| it.context.player == Some(player))
-            .for_each(|it| it.context.player = heir);
+    pub fn select_by(&mut self, selection: Selection) {
+        self.selection = Some(selection);
+    }
+
+    pub fn forget(&mut self) {
+        (self.conversations, self.tallies) = Default::default();
     }
 }
 
-impl Turn<'_> {
-    /// With `forced`, that very section plays, whatever its conditions.
-    pub fn talk(&mut self, section: Ix<Section>, context: &Context, forced: bool) -> Result<(), Fault> {
-        let is_own =
-            self.program.dialogue.dialogues[self.program.dialogue.sections[section].dialogue].owner == Owner::Player;
-        let mut talk = Conversation {
-            owner: if is_own { Some(self.involved(context)?) } else { None },
-            context: Context { parameters: Arc::default(), because: self.because, ..context.clone() },
-            at: self.program.dialogue.sections[section].first,
-            calls: Vec::new(),
-            frozen: BTreeMap::new(),
-            pause: Pause::None,
-        };
-        self.logic.conversations.retain(|it| it.owner != talk.owner);
-        match if forced { Some(section) } else { self.select_section(section, &mut talk) } {
-            Some(section) => {
-                self.enter_section(section, &mut talk);
-                let place = self.logic.conversations.partition_point(|it| it.owner < talk.owner);
-                self.logic.conversations.insert(place, talk);
+impl Logic {
+    /// Each conversation's owner, and what it waits at.
+    pub fn conversations(&self) -> impl Iterator<Item = (Option<PlayerId>, &Said)> {
+        self.dialogue.conversations.iter().filter_map(|it| Some((it.owner, it.said()?)))
+    }
+
+    pub(super) fn forget_talker(&mut self, player: PlayerId) {
+        self.dialogue.conversations.retain(|it| it.owner != Some(player));
+        self.dialogue.tallies.retain(|(owner, _), _| *owner != Some(player));
+        let heir = self.players().next();
+        for talk in &mut self.dialogue.conversations {
+            if talk.context.player == Some(player) {
+                talk.context.player = heir;
             }
-            None => self.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner }),
-        }
-        Ok(())
-    }
-
-    /// Goes on from a line or a command, or with a position, by that choice.
-    pub fn respond(&mut self, player: Option<PlayerId>, choice: Option<usize>) -> Result<(), Fault> {
-        let position = self.logic.conversation_of(player).ok_or("no conversation is under way")?;
-        let talk = &self.logic.conversations[position];
-        let chosen = match (&talk.pause, choice) {
-            (Pause::Waiting(Said::Choices(choices), beats), Some(choice)) => match choices.get(choice) {
-                Some(Choice { enabled: true, line, .. }) => Some((beats[choice], line.clone())),
-                Some(disabled) => {
-                    return Err(Fault::Error(format!("the choice \"{}\" is disabled", disabled.line.text)));
-                }
-                None => return Err(Fault::Error(format!("only {} choices are on offer", choices.len()))),
-            },
-            (Pause::Waiting(Said::Choices(_), _), None) => return Err("the conversation waits for a choice".into()),
-            (_, Some(_)) => return Err("no choices are on offer".into()),
-            (_, None) => None,
-        };
-        // One that began with the game, before anyone had joined, has no player of its own.
-        let (first, talk) = (self.logic.players.first().map(|it| it.id), &mut self.logic.conversations[position]);
-        let played = chosen.as_ref().map_or(talk.at, |(beat, _)| *beat);
-        (talk.at, talk.pause) = (self.program.dialogue.beats[played].then, Pause::None);
-        talk.context.player = player.or(talk.context.player).or(first);
-        let (audience, owner, speaker) = (talk.audience(), talk.owner, talk.context.player);
-        if let Some((_, line)) = chosen {
-            self.count_beat(played, speaker);
-            self.cause = Some(&self.program.dialogue.beats[played].cause);
-            self.emit_to(audience, Event::Chose { line, player: owner });
-            self.logic.conversations[position].context.because = self.logic.traced;
-        }
-        Ok(())
-    }
-
-    /// Takes a conversation as far as it goes without giving others their turn. Returns whether there was one to take.
-    pub(super) fn converse(&mut self) -> bool {
-        let Some(position) = self.logic.conversations.iter().position(|it| it.said().is_none()) else { return false };
-        let mut talk = self.logic.conversations.remove(position);
-        (self.because, self.actor) = (talk.context.because, talk.context.player.or(self.actor));
-        let goes_on = self.run_on(&mut talk).unwrap_or_else(|fault| {
-            self.report_fault(fault);
-            false
-        });
-        if goes_on {
-            self.logic.conversations.insert(position, talk);
-        } else {
-            self.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
-        }
-        true
-    }
-
-    /// Ends the conversations that would go round for ever.
-    pub(super) fn cut_talk_short(&mut self) {
-        for talk in self.logic.conversations.extract_if(.., |it| it.said().is_none()).collect::<Vec<_>>() {
-            self.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
         }
     }
 
-    /// Returns whether the conversation goes on. Within a section it only moves forwards, so this always returns.
-    fn run_on(&mut self, talk: &mut Conversation) -> Result<bool, Fault> {
-        loop {
-            let beat = &self.program.dialogue.beats[talk.at];
-            if matches!(beat.act, Act::Choice(_)) {
-                if self.offer(talk) {
-                    return Ok(true);
-                }
-                (talk.at, talk.pause) = (beat.otherwise, Pause::None);
+    pub fn cap_visits(&mut self, most: u32) {
+        for ((_, tally), count) in &mut self.dialogue.tallies {
+            if let Tally::Left(_) = tally {
+                *count = most.min(*count);
+            }
+        }
+    }
+}
+
+/// With `forced`, that very section plays, whatever its conditions.
+pub fn start(turn: &mut Turn, section: Ix<Section>, context: &Context, forced: bool) -> Result<(), Fault> {
+    let is_own =
+        turn.program.dialogue.dialogues[turn.program.dialogue.sections[section].dialogue].owner == Owner::Player;
+    let mut talk = Conversation {
+        owner: if is_own { Some(turn.involved(context)?) } else { None },
+        context: Context { parameters: Arc::default(), because: turn.because, ..context.clone() },
+        at: turn.program.dialogue.sections[section].first,
+        calls: Vec::new(),
+        frozen: BTreeMap::new(),
+        pause: Pause::None,
+    };
+    turn.logic.dialogue.conversations.retain(|it| it.owner != talk.owner);
+    match if forced { Some(section) } else { gates::select_section(turn, section, &mut talk) } {
+        Some(section) => {
+            enter_section(turn, section, &mut talk);
+            let place = turn.logic.dialogue.conversations.partition_point(|it| it.owner < talk.owner);
+            turn.logic.dialogue.conversations.insert(place, talk);
+        }
+        None => turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner }),
+    }
+    Ok(())
+}
+
+/// Goes on from a line or a command, or with a position, by that choice.
+pub fn respond(turn: &mut Turn, player: Option<PlayerId>, choice: Option<usize>) -> Result<(), Fault> {
+    let position = turn.logic.dialogue.position(player).ok_or("no conversation is under way")?;
+    let talk = &turn.logic.dialogue.conversations[position];
+    let chosen = match (&talk.pause, choice) {
+        (Pause::Waiting(Said::Choices(choices), beats), Some(choice)) => match choices.get(choice) {
+            Some(Choice { enabled: true, line, .. }) => Some((beats[choice], line.clone())),
+            Some(disabled) => {
+                return Err(Fault::Error(format!("the choice \"{}\" is disabled", disabled.line.text)));
+            }
+            None => return Err(Fault::Error(format!("only {} choices are on offer", choices.len()))),
+        },
+        (Pause::Waiting(Said::Choices(_), _), None) => return Err("the conversation waits for a choice".into()),
+        (_, Some(_)) => return Err("no choices are on offer".into()),
+        (_, None) => None,
+    };
+    // One that began with the game, before anyone had joined, has no player of its own.
+    let first = turn.logic.players().next();
+    let talk = &mut turn.logic.dialogue.conversations[position];
+    let played = chosen.as_ref().map_or(talk.at, |(beat, _)| *beat);
+    (talk.at, talk.pause) = (turn.program.dialogue.beats[played].then, Pause::None);
+    talk.context.player = player.or(talk.context.player).or(first);
+    let (audience, owner, speaker) = (talk.audience(), talk.owner, talk.context.player);
+    if let Some((_, line)) = chosen {
+        gates::count_beat(turn, played, speaker);
+        turn.cause = Some(&turn.program.dialogue.beats[played].cause);
+        turn.emit_to(audience, Event::Chose { line, player: owner });
+        turn.logic.dialogue.conversations[position].context.because = turn.logic.traced;
+    }
+    Ok(())
+}
+
+/// Takes a conversation as far as it goes without giving others their turn. Returns whether there was one to take.
+pub fn converse(turn: &mut Turn) -> bool {
+    let Some(position) = turn.logic.dialogue.conversations.iter().position(|it| it.said().is_none()) else {
+        return false;
+    };
+    let mut talk = turn.logic.dialogue.conversations.remove(position);
+    (turn.because, turn.actor) = (talk.context.because, talk.context.player.or(turn.actor));
+    let goes_on = run_on(turn, &mut talk).unwrap_or_else(|fault| {
+        turn.report_fault(fault);
+        false
+    });
+    if goes_on {
+        turn.logic.dialogue.conversations.insert(position, talk);
+    } else {
+        turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
+    }
+    true
+}
+
+/// Ends the conversations that would go round for ever.
+pub fn cut_talk_short(turn: &mut Turn) {
+    for talk in turn.logic.dialogue.conversations.extract_if(.., |it| it.said().is_none()).collect::<Vec<_>>() {
+        turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
+    }
+}
+
+/// Returns whether the conversation goes on. Within a section it only moves forwards, so this always returns.
+fn run_on(turn: &mut Turn, talk: &mut Conversation) -> Result<bool, Fault> {
+    loop {
+        let beat = &turn.program.dialogue.beats[talk.at];
+        if matches!(beat.act, Act::Choice(_)) {
+            if offer(turn, talk) {
+                return Ok(true);
+            }
+            (talk.at, talk.pause) = (beat.otherwise, Pause::None);
+            continue;
+        }
+        if !matches!(std::mem::replace(&mut talk.pause, Pause::None), Pause::Due) {
+            let Some(selected) = gates::select_beat(turn, talk) else {
+                talk.at = beat.otherwise;
+                continue;
+            };
+            talk.at = selected;
+            gates::count_beat(turn, selected, talk.context.player);
+        }
+        let beat = &turn.program.dialogue.beats[talk.at];
+        turn.cause = Some(&beat.cause);
+        match &beat.act {
+            Act::Pass | Act::Choice(_) => {
+                talk.at = beat.then;
                 continue;
             }
-            if !matches!(std::mem::replace(&mut talk.pause, Pause::None), Pause::Due) {
-                let Some(selected) = self.select_beat(talk) else {
-                    talk.at = beat.otherwise;
-                    continue;
-                };
-                talk.at = selected;
-                self.count_beat(selected, talk.context.player);
+            Act::Say(line) | Act::Alternative(line) => {
+                let line = speaking::speak(turn, line, &talk.context);
+                put(turn, Said::Line(line), Vec::new(), talk);
             }
-            let beat = &self.program.dialogue.beats[talk.at];
-            self.cause = Some(&beat.cause);
-            match &beat.act {
-                Act::Pass | Act::Choice(_) => {
-                    talk.at = beat.then;
-                    continue;
-                }
-                Act::Say(line) | Act::Alternative(line) => {
-                    let line = self.speak(line, &talk.context);
-                    self.put(Said::Line(line), Vec::new(), talk);
-                }
-                Act::Command(words) => {
-                    let text = self.render(words, &talk.context, &mut Vec::new());
-                    self.put(Said::Command(text), Vec::new(), talk);
-                }
-                Act::Do(block) => {
-                    self.pending.push_back(Happening::Effects(*block, talk.context.clone()));
-                    talk.at = beat.then;
-                }
-                Act::Jump(target) => return self.jump_to(target, talk),
-                Act::Call(target) => self.call_section(target, talk)?,
-                Act::Return => {
-                    self.count_visit(beat.section, talk.context.player);
-                    let Some(call) = talk.calls.pop() else { return Ok(false) };
-                    talk.at = self.program.dialogue.beats[call].then;
-                }
-                Act::End => {
-                    self.unwind(talk);
-                    return Ok(false);
-                }
+            Act::Command(words) => {
+                let text = speaking::render(turn, words, &talk.context, &mut Vec::new());
+                put(turn, Said::Command(text), Vec::new(), talk);
             }
-            return Ok(true);
-        }
-    }
-
-    fn put(&mut self, said: Said, beats: Vec<Ix<Beat>>, talk: &mut Conversation) {
-        self.emit_to(talk.audience(), said.clone().into_event(talk.owner));
-        talk.pause = Pause::Waiting(said, beats);
-    }
-
-    /// Returns whether there is a choice to wait for.
-    fn offer(&mut self, talk: &mut Conversation) -> bool {
-        let (program, mut choices, mut beats) = (self.program, Vec::new(), Vec::new());
-        for &member in program.dialogue.beats[talk.at].group.iter() {
-            let (beat, enabled) = (&program.dialogue.beats[member], self.may_play(member, talk));
-            if let Some(line) = beat.act.line().filter(|line| enabled || !line.hides) {
-                self.cause = Some(&beat.cause);
-                let line = self.speak(line, &talk.context);
-                choices.push(Choice { line, enabled });
-                beats.push(member);
+            Act::Do(block) => {
+                turn.pending.push_back(Happening::Effects(*block, talk.context.clone()));
+                talk.at = beat.then;
+            }
+            Act::Jump(target) => return jump_to(turn, target, talk),
+            Act::Call(target) => call_section(turn, target, talk)?,
+            Act::Return => {
+                gates::count_visit(turn, beat.section, talk.context.player);
+                let Some(call) = talk.calls.pop() else { return Ok(false) };
+                talk.at = turn.program.dialogue.beats[call].then;
+            }
+            Act::End => {
+                unwind(turn, talk);
+                return Ok(false);
             }
         }
-        let waits = choices.iter().any(|choice| choice.enabled);
-        if !choices.is_empty() {
-            self.cause = Some(&program.dialogue.beats[talk.at].cause);
-            self.put(Said::Choices(choices), beats, talk);
+        return Ok(true);
+    }
+}
+
+fn put(turn: &mut Turn, said: Said, beats: Vec<Ix<Beat>>, talk: &mut Conversation) {
+    turn.emit_to(talk.audience(), said.clone().into_event(talk.owner));
+    talk.pause = Pause::Waiting(said, beats);
+}
+
+/// Returns whether there is a choice to wait for.
+fn offer(turn: &mut Turn, talk: &mut Conversation) -> bool {
+    let (program, mut choices, mut beats) = (turn.program, Vec::new(), Vec::new());
+    for &member in program.dialogue.beats[talk.at].group.iter() {
+        let (beat, enabled) = (&program.dialogue.beats[member], gates::may_play(turn, member, talk));
+        if let Some(line) = beat.act.line().filter(|line| enabled || !line.hides) {
+            turn.cause = Some(&beat.cause);
+            let line = speaking::speak(turn, line, &talk.context);
+            choices.push(Choice { line, enabled });
+            beats.push(member);
         }
-        waits
     }
-
-    fn destination(&mut self, target: &Target, context: &Context) -> Result<Ix<Section>, Fault> {
-        self.find_section(target, context)?.map_err(|id| Fault::Error(format!("there is no section called `{id}`")))
+    let waits = choices.iter().any(|choice| choice.enabled);
+    if !choices.is_empty() {
+        turn.cause = Some(&program.dialogue.beats[talk.at].cause);
+        put(turn, Said::Choices(choices), beats, talk);
     }
+    waits
+}
 
-    fn jump_to(&mut self, target: &Target, talk: &mut Conversation) -> Result<bool, Fault> {
-        let section = self.destination(target, &talk.context)?;
-        self.unwind(talk);
-        Ok(self.select_section(section, talk).map(|section| self.enter_section(section, talk)).is_some())
+fn destination(turn: &mut Turn, target: &Target, context: &Context) -> Result<Ix<Section>, Fault> {
+    gates::find_section(turn, target, context)?.map_err(|id| Fault::Error(format!("there is no section called `{id}`")))
+}
+
+fn jump_to(turn: &mut Turn, target: &Target, talk: &mut Conversation) -> Result<bool, Fault> {
+    let section = destination(turn, target, &talk.context)?;
+    unwind(turn, talk);
+    let Some(section) = gates::select_section(turn, section, talk) else { return Ok(false) };
+    enter_section(turn, section, talk);
+    Ok(true)
+}
+
+fn call_section(turn: &mut Turn, target: &Target, talk: &mut Conversation) -> Result<(), Fault> {
+    let section = destination(turn, target, &talk.context)?;
+    if talk.calls.len() >= MAX_CALLS {
+        return Err(Fault::Error(format!("sections have called one another {MAX_CALLS} deep")));
     }
-
-    fn call_section(&mut self, target: &Target, talk: &mut Conversation) -> Result<(), Fault> {
-        let section = self.destination(target, &talk.context)?;
-        if talk.calls.len() >= MAX_CALLS {
-            return Err(Fault::Error(format!("sections have called one another {MAX_CALLS} deep")));
+    match gates::select_section(turn, section, talk) {
+        Some(section) => {
+            talk.calls.push(talk.at);
+            enter_section(turn, section, talk);
         }
-        match self.select_section(section, talk) {
-            Some(section) => {
-                talk.calls.push(talk.at);
-                self.enter_section(section, talk);
-            }
-            None => talk.at = self.program.dialogue.beats[talk.at].then,
-        }
-        Ok(())
+        None => talk.at = turn.program.dialogue.beats[talk.at].then,
     }
+    Ok(())
+}
 
-    fn enter_section(&mut self, index: Ix<Section>, talk: &mut Conversation) {
-        let section = &self.program.dialogue.sections[index];
-        self.freeze(section.dialogue, talk);
-        self.add_to(Tally::Entered(index), index, talk.context.player);
-        (talk.at, self.cause) = (section.first, Some(&section.cause));
-        self.emit_to(talk.audience(), Event::Section { section: section.id.clone(), player: talk.owner });
-        talk.context.because = self.logic.traced;
-    }
+fn enter_section(turn: &mut Turn, index: Ix<Section>, talk: &mut Conversation) {
+    let section = &turn.program.dialogue.sections[index];
+    gates::freeze(turn, section.dialogue, talk);
+    gates::add_to(turn, Tally::Entered(index), index, talk.context.player);
+    (talk.at, turn.cause) = (section.first, Some(&section.cause));
+    turn.emit_to(talk.audience(), Event::Section { section: section.id.clone(), player: talk.owner });
+    talk.context.because = turn.logic.traced;
+}
 
-    /// Leaves the section, and all that called it.
-    fn unwind(&mut self, talk: &mut Conversation) {
-        for beat in talk.calls.drain(..).chain([talk.at]) {
-            self.count_visit(self.program.dialogue.beats[beat].section, talk.context.player);
-        }
+/// Leaves the section, and all that called it.
+fn unwind(turn: &mut Turn, talk: &mut Conversation) {
+    for beat in talk.calls.drain(..).chain([talk.at]) {
+        gates::count_visit(turn, turn.program.dialogue.beats[beat].section, talk.context.player);
     }
 }
 

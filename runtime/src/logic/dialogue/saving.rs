@@ -1,12 +1,14 @@
 //! Saves conversations by the ids of their rows, so that they go on in the right place after rows are added.
 
+use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use throughline_schemas::content::Line;
 
-use super::{Conversation, Pause, Tally};
-use crate::logic::{Logic, restore, save as saving};
-use crate::program::{Act, Beat, Compiled, Ix};
+use super::{Conversation, Conversations, Pause, Tally};
+use crate::logic::{Context, Key, Logic, System};
+use crate::program::{Act, Beat, Compiled, Ix, Resource};
 use crate::save::{self, Address, Finder, State, fingerprint};
 use crate::{Choice, Event, Output, PlayerId, Said};
 
@@ -34,7 +36,15 @@ fn beat(id: &str, finder: &mut Finder) -> Option<Ix<Beat>> {
 }
 
 impl Conversation {
+    fn key(&self, key: &mut Key) {
+        let Self { owner, context, at, calls, frozen, pause: _ } = self;
+        (owner, at, calls, frozen).hash(key);
+        key.context(context);
+        Vec::from_iter(self.open_choices().map(|(_, beat)| beat)).hash(key);
+    }
+
     fn save(&self, program: &Compiled) -> save::Conversation {
+        let Self { owner, context, at, calls, frozen, pause: _ } = self;
         let said = self.said().map(|said| match said.clone() {
             Said::Line(line) => save::Said::Line(line),
             Said::Command(text) => save::Said::Command(text),
@@ -43,12 +53,12 @@ impl Conversation {
             }
         });
         save::Conversation {
-            owner: self.owner.map(|player| player.0),
-            context: saving::context(program, &[], &self.context),
-            at: sources(program, self.at).into_iter().map(|beat| id(program, beat)).collect(),
-            calls: self.calls.iter().map(|call| id(program, *call)).collect(),
-            frozen: self.frozen.clone().into_iter().collect(),
-            said: said.map(|said| (wording(program, self.at), said)),
+            owner: owner.map(|player| player.0),
+            context: context.save(program, &[]),
+            at: sources(program, *at).into_iter().map(|beat| id(program, beat)).collect(),
+            calls: calls.iter().map(|call| id(program, *call)).collect(),
+            frozen: frozen.clone().into_iter().collect(),
+            said: said.map(|said| (wording(program, *at), said)),
         }
     }
 
@@ -69,7 +79,7 @@ impl Conversation {
         };
         Some(Self {
             owner: saved.owner.map(PlayerId),
-            context: restore::context(&saved.context, &Address::default(), finder),
+            context: Context::restore(&saved.context, &Address::default(), finder),
             at,
             calls: saved.calls.iter().filter_map(|id| beat(id, finder)).collect(),
             frozen: saved.frozen.iter().copied().collect(),
@@ -78,11 +88,27 @@ impl Conversation {
     }
 }
 
-impl Logic {
-    pub(in crate::logic) fn save_dialogue(&self, program: &Compiled, state: &mut State) {
-        state.selection = self.selection;
-        state.conversations = self.conversations.iter().map(|it| it.save(program)).collect();
-        state.tallies.extend(self.tallies.iter().map(|((keeper, tally), count)| {
+impl System for Conversations {
+    fn new(_: &Compiled) -> Self {
+        Self::default()
+    }
+
+    fn key(&self, key: &mut Key) {
+        let Self { conversations, tallies, selection } = self;
+        key.optional(selection.map(|it| it as usize));
+        key.count(conversations.len());
+        for talk in conversations {
+            talk.key(key);
+        }
+        let tallies = tallies.iter().map(|(it, count)| (it, self.telling(key.program, it.1, *count)));
+        Vec::from_iter(tallies.filter(|(_, count)| *count > 0)).hash(key);
+    }
+
+    fn save(&self, program: &Compiled, state: &mut State) {
+        let Self { conversations, tallies, selection } = self;
+        state.selection = *selection;
+        state.conversations = conversations.iter().map(|it| it.save(program)).collect();
+        state.tallies.extend(tallies.iter().map(|((keeper, tally), count)| {
             let tally = match *tally {
                 Tally::Played(beat) => save::Tally::Played(id(program, beat)),
                 Tally::Entered(section) => save::Tally::Entered(program.id(section)),
@@ -92,18 +118,18 @@ impl Logic {
         }));
     }
 
-    pub(in crate::logic) fn restore_dialogue(&mut self, state: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
-        self.selection = state.selection;
+    fn restore(logic: &mut Logic, state: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
+        logic.dialogue.selection = state.selection;
         for saved in &state.conversations {
             let player = saved.owner.map(PlayerId);
-            let fits = player.is_none_or(|it| self.has_player(it))
-                && self.conversations.last().is_none_or(|last| last.owner < player);
-            match Conversation::restore(saved, finder).filter(|_| fits) {
-                Some(conversation) => self.conversations.push(conversation),
-                None => ended.push(Event::DialogueEnd { player }),
+            let fits = player.is_none_or(|it| logic.has_player(it))
+                && logic.dialogue.conversations.last().is_none_or(|last| last.owner < player);
+            match Conversation::restore(saved, finder) {
+                Some(conversation) if fits => logic.dialogue.conversations.push(conversation),
+                _ => ended.push(Event::DialogueEnd { player }),
             }
         }
-        self.tallies.extend(state.tallies.iter().filter_map(|(keeper, tally, count)| {
+        logic.dialogue.tallies.extend(state.tallies.iter().filter_map(|(keeper, tally, count)| {
             let tally = match tally {
                 save::Tally::Played(id) => Tally::Played(beat(id, finder)?),
                 save::Tally::Entered(id) => Tally::Entered(finder.find(id)?),
@@ -113,9 +139,15 @@ impl Logic {
         }));
     }
 
+    fn is_among(&self, _: &Compiled, resources: &BTreeSet<Resource>) -> bool {
+        resources.iter().any(|it| matches!(it, Resource::Section(_) | Resource::AnySection))
+    }
+}
+
+impl Logic {
     /// For each conversation, an output like the one that told what it waits at.
     pub(crate) fn repeats(&self) -> impl Iterator<Item = Output> {
-        self.conversations.iter().filter_map(|talk| {
+        self.dialogue.conversations.iter().filter_map(|talk| {
             Some(Output {
                 audience: talk.audience(),
                 ..Output::plain(talk.said()?.clone().into_event(talk.owner), self.now)

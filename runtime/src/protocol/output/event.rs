@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
 
 use super::{AgentChange, Arena, Cause, Choice, MatchChange, QueueChange, Speech, Target, Word};
-use crate::logic::Verdict;
+use crate::logic::trace::Verdict;
 use crate::{PlayerId, RunId, Value};
 
 /// What happened. A text field named after a kind of content holds its id.

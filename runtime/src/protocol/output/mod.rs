@@ -16,7 +16,7 @@ pub use self::event::Event;
 pub use self::minigame::{Arena, MatchChange, QueueChange};
 pub use self::speech::{Choice, Markup, Said, Speech};
 use crate::PlayerId;
-use crate::logic::Link;
+use crate::logic::trace::Link;
 
 /// One of a few fixed words. Under its own name, serde would take it for text that is borrowed from what is read.
 type Word = &'static str;

@@ -65,7 +65,9 @@ pub enum Said {
 
 impl fmt::Display for Speech {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.speaker.iter().try_for_each(|speaker| write!(f, "{speaker}: "))?;
+        if let Some(speaker) = &self.speaker {
+            write!(f, "{speaker}: ")?;
+        }
         f.write_str(&self.text)
     }
 }

@@ -15,13 +15,25 @@ use throughline_schemas::content::{
     MatchObjective, MatchTimer, ObjectiveStatus, Phase, PlayerStatus, Scope, SpawnPoint, Team, Volume,
 };
 
-pub(crate) use self::props::Prop;
-pub(crate) use self::queue::Queued;
+pub use self::effects::{execute, hit};
+pub use self::phases::{clock_due, judge, resume};
+pub use self::props::{Prop, pick_up};
+pub use self::queue::{Queued, enqueue, execute_on_queue, vote, vote_due, withdraw};
+pub use self::readings::{describe, read};
 use super::evaluate::Fault;
 use super::timers::Alarm;
-use super::{Context, Logic, Turn, initial_values};
+use super::{Context, Logic, Turn, audit, values};
 use crate::program::{Compiled, Ix, Map, Minigame, Resource, Serves, Win};
 use crate::{Audience, Event, MatchChange, PlayerId, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Matches {
+    /// In the order of their maps.
+    all: Vec<Match>,
+    /// Of every minigame, in the order in which they came.
+    queue: Vec<Queued>,
+    last_id: u64,
+}
 
 /// Tells a match from every other, also from a later one on its map, so that nothing put off in one lands in the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,7 +140,7 @@ impl Match {
             objectives: objectives.collect(),
             blocks: BTreeMap::new(),
             winner: None,
-            values: initial_values(program, Scope::Instance),
+            values: values::initial(program, Scope::Instance),
         }
     }
 
@@ -180,38 +192,62 @@ impl Match {
     }
 }
 
-impl Logic {
-    pub(crate) fn matches(&self) -> &[Match] {
-        &self.matches
+impl Matches {
+    pub fn all(&self) -> &[Match] {
+        &self.all
+    }
+
+    pub fn queue(&self) -> &[Queued] {
+        &self.queue
+    }
+
+    pub fn values_mut(&mut self, at: usize) -> &mut Vec<Value> {
+        &mut self.all[at].values
+    }
+
+    pub fn forget(&mut self) {
+        (self.all, self.queue) = Default::default();
     }
 
     /// Here and below, a match is given by its position.
-    pub(crate) fn match_of(&self, player: PlayerId) -> Option<usize> {
-        self.matches.iter().position(|it| it.seat(player).is_some())
+    pub fn of_player(&self, player: PlayerId) -> Option<usize> {
+        self.all.iter().position(|it| it.seat(player).is_some())
     }
 
-    pub(super) fn match_with(&self, id: MatchId) -> Option<usize> {
-        self.matches.iter().position(|it| it.id == id)
+    pub fn with_id(&self, id: MatchId) -> Option<usize> {
+        self.all.iter().position(|it| it.id == id)
     }
 
-    fn match_on(&self, map: Ix<Map>) -> Option<usize> {
-        self.matches.iter().position(|it| it.map == map)
+    fn on_map(&self, map: Ix<Map>) -> Option<usize> {
+        self.all.iter().position(|it| it.map == map)
     }
 
     /// The match that something was set off in, or else the one that its player is in.
-    pub(super) fn match_at_hand(&self, context: &Context) -> Option<usize> {
-        context.instance.map_or_else(|| self.match_of(context.player?), |id| self.match_with(id))
+    pub fn at_hand(&self, context: &Context) -> Option<usize> {
+        context.instance.map_or_else(|| self.of_player(context.player?), |id| self.with_id(id))
     }
 
     /// The match that a player's setting off a hook is about.
-    pub(super) fn match_served(&self, program: &Compiled, serves: Serves, player: PlayerId) -> Option<MatchId> {
-        let own = self.match_of(player).map(|at| &self.matches[at]);
+    pub fn served(&self, program: &Compiled, serves: Serves, player: PlayerId) -> Option<MatchId> {
+        let own = self.of_player(player).map(|at| &self.all[at]);
         let served = match serves {
             Serves::Any => return own.map(|it| it.id),
             Serves::Minigame(minigame) => own.filter(|it| program.minigames.maps[it.map].minigame == minigame),
-            Serves::Map(map) => self.match_on(map).map(|at| &self.matches[at]),
+            Serves::Map(map) => self.on_map(map).map(|at| &self.all[at]),
         };
         Some(served.map_or(MatchId::NONE, |it| it.id))
+    }
+}
+
+impl Logic {
+    /// The matches whose clocks alone will bring them to their ENDING, each by its map.
+    pub fn running_out(&self, program: &Compiled) -> impl Iterator<Item = Ix<Map>> {
+        let runs_out = |game: &&Match| match game.phase {
+            Phase::Active => game.rules(program).content.rounds > 0 && self.time_left(game.id, Clock::Round).is_some(),
+            Phase::Overtime | Phase::SuddenDeath => self.time_left(game.id, Clock::Phase).is_some(),
+            _ => false,
+        };
+        self.matches.all.iter().filter(runs_out).map(|game| game.map)
     }
 
     pub(crate) fn time_left(&self, id: MatchId, clock: Clock) -> Option<Time> {
@@ -223,28 +259,33 @@ impl Logic {
     /// Starts a clock afresh, or with no length, stops it.
     fn set_clock(&mut self, id: MatchId, clock: Clock, length: Option<Time>) {
         self.timers.cancel(|it| matches!(it.alarm, Alarm::Match(of, which) if (of, which) == (id, clock)));
-        length.into_iter().for_each(|length| self.timers.set(self.now + length, Alarm::Match(id, clock)));
+        if let Some(length) = length {
+            self.timers.set(self.now + length, Alarm::Match(id, clock));
+        }
     }
 }
 
-impl Turn<'_> {
-    pub(super) fn require_match(&self, context: &Context) -> Result<usize, Fault> {
-        self.logic.match_at_hand(context).ok_or(match context {
-            Context { instance: None, player: None, .. } => "this is about a match, and none is involved here".into(),
-            Context { instance: None, .. } => Fault::Ignored("the player is in no match"),
-            _ => Fault::Ignored("no match is under way there"),
-        })
-    }
+/// Runs what a match does to things outside it, which is on its minigame's record.
+fn as_minigame<'a, T>(turn: &mut Turn<'a>, minigame: &'a Minigame, run: impl FnOnce(&mut Turn<'a>) -> T) -> T {
+    audit::within(turn, &minigame.access, run)
+}
 
-    fn tell(&mut self, at: usize, change: MatchChange) {
-        self.tell_to(Audience::All, at, change);
-    }
+pub fn require_match(turn: &Turn, context: &Context) -> Result<usize, Fault> {
+    turn.logic.matches.at_hand(context).ok_or(match context {
+        Context { instance: None, player: None, .. } => "this is about a match, and none is involved here".into(),
+        Context { instance: None, .. } => Fault::Ignored("the player is in no match"),
+        _ => Fault::Ignored("no match is under way there"),
+    })
+}
 
-    fn tell_to(&mut self, audience: Audience, at: usize, change: MatchChange) {
-        self.emit_to(
-            audience,
-            Event::Match { arena: self.program.minigames.maps[self.logic.matches[at].map].arena.clone(), change },
-        );
-        self.note_change(Resource::Matches);
-    }
+fn tell(turn: &mut Turn, at: usize, change: MatchChange) {
+    tell_to(turn, Audience::All, at, change);
+}
+
+fn tell_to(turn: &mut Turn, audience: Audience, at: usize, change: MatchChange) {
+    turn.emit_to(
+        audience,
+        Event::Match { arena: turn.program.minigames.maps[turn.logic.matches.all[at].map].arena.clone(), change },
+    );
+    turn.note_change(Resource::Matches);
 }

@@ -1,15 +1,15 @@
-//! Writes queues and matches down by ids, and reads them back into content that may have changed.
+//! Keys, saves and restores queues and matches.
 
+use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::sync::Arc;
 
-use throughline_schemas::content::{Phase, Scope};
+use throughline_schemas::content::Scope;
 use throughline_schemas::id::Named;
 
-use super::{Clock, Contender, Match, MatchId, Participant, Progress, Prop, Queued};
-use crate::logic::restore::values;
-use crate::logic::save::settings;
-use crate::logic::{Logic, Turn};
-use crate::program::{Compiled, Ix, Purpose};
+use super::{Clock, Contender, Match, MatchId, Matches, Participant, Progress, Prop, Queued};
+use crate::logic::{Key, Logic, System, values};
+use crate::program::{Compiled, Ix, Purpose, Resource};
 use crate::save::{self, Finder};
 use crate::{Arena, Event, MatchChange, PlayerId};
 
@@ -79,34 +79,56 @@ impl Queued {
 }
 
 impl Match {
-    pub(in crate::logic) fn save(&self, program: &Compiled) -> save::Match {
-        let spawn_point = |index: Option<_>| index.map(|index| program.id(index));
-        let players = self.players.iter().map(|it| save::Participant {
+    /// No rule depends on blocks.
+    fn key(&self, key: &mut Key) {
+        let Self {
+            id: _,
+            map,
+            phase,
+            round,
+            players,
+            teams,
+            spawn_point,
+            elapsed,
+            objectives,
+            blocks: _,
+            winner,
+            values,
+        } = self;
+        (map, phase, round, players, teams, spawn_point, elapsed, objectives, winner).hash(key);
+        key.values(values);
+    }
+
+    fn save(&self, program: &Compiled) -> save::Match {
+        let Self { id, map, phase, round, players, teams, spawn_point, elapsed, objectives, blocks, winner, values } =
+            self;
+        let name = |index: Option<_>| index.map(|index| program.id(index));
+        let players = players.iter().map(|it| save::Participant {
             id: it.id.0,
             status: it.status,
             team: it.team.map(|team| program.id(team)),
             score: it.score,
             lives: it.lives,
-            spawn_point: spawn_point(it.spawn_point),
+            spawn_point: name(it.spawn_point),
             last_hit_by: it.last_hit_by.map(|player| player.0),
         });
-        let objectives = self.objectives.iter().map(|(objective, it)| {
+        let objectives = objectives.iter().map(|(objective, it)| {
             (program.id(*objective), it.status, it.count, it.completed_by.map(|by| by.save(program)))
         });
         save::Match {
-            id: self.id.0,
-            minigame: program.id(program.minigames.maps[self.map].minigame),
-            map: program.minigames.maps[self.map].name.clone(),
-            phase: self.phase,
-            round: self.round,
+            id: id.0,
+            minigame: program.id(program.minigames.maps[*map].minigame),
+            map: program.minigames.maps[*map].name.clone(),
+            phase: *phase,
+            round: *round,
             players: players.collect(),
-            teams: self.teams.iter().map(|it| (program.id(it.id), it.score, spawn_point(it.spawn_point))).collect(),
-            spawn_point: spawn_point(self.spawn_point),
-            elapsed: self.elapsed.iter().map(|timer| program.id(*timer)).collect(),
+            teams: teams.iter().map(|it| (program.id(it.id), it.score, name(it.spawn_point))).collect(),
+            spawn_point: name(*spawn_point),
+            elapsed: elapsed.iter().map(|timer| program.id(*timer)).collect(),
             objectives: objectives.collect(),
-            blocks: self.blocks.iter().map(|(volume, block)| (program.id(*volume), block.clone())).collect(),
-            winner: self.winner.map(|winner| winner.save(program)),
-            values: settings(program, Scope::Instance, &self.values),
+            blocks: blocks.iter().map(|(volume, block)| (program.id(*volume), block.clone())).collect(),
+            winner: winner.map(|winner| winner.save(program)),
+            values: values::save(program, Scope::Instance, values),
         }
     }
 
@@ -126,7 +148,7 @@ impl Match {
                 .filter_map(|(volume, block)| Some((finder.find(volume)?, block.clone())))
                 .collect(),
             winner: Contender::restore(&saved.winner, finder),
-            values: values(&saved.values, Scope::Instance, finder),
+            values: values::restore(&saved.values, Scope::Instance, finder),
             ..Self::new(program, MatchId(saved.id), map)
         };
         for (team, score, spawn_point) in &saved.teams {
@@ -153,21 +175,44 @@ impl Match {
     }
 }
 
-impl Logic {
+impl System for Matches {
+    fn new(_: &Compiled) -> Self {
+        Self::default()
+    }
+
+    fn key(&self, key: &mut Key) {
+        let Self { all, queue, last_id: _ } = self;
+        (queue, all.len()).hash(key);
+        for game in all {
+            game.key(key);
+        }
+    }
+
+    fn save(&self, program: &Compiled, saved: &mut save::State) {
+        let Self { all, queue, last_id } = self;
+        saved.matches_opened = *last_id;
+        saved.matches = all.iter().map(|game| game.save(program)).collect();
+        saved.queue = queue.iter().map(|queued| queued.save(program)).collect();
+    }
+
+    fn is_among(&self, program: &Compiled, resources: &BTreeSet<Resource>) -> bool {
+        resources.iter().any(|resource| match resource {
+            Resource::Slot(slot) => program.slots[*slot].scope == Scope::Instance,
+            other => *other == Resource::Matches,
+        })
+    }
+
     /// A match that is gone is closed in `ended`, with its blocks.
-    pub(in crate::logic) fn restore_matches(
-        &mut self,
-        state: &save::State,
-        finder: &mut Finder,
-        ended: &mut Vec<Event>,
-    ) {
-        self.matches_opened = state.matches_opened;
+    fn restore(logic: &mut Logic, state: &save::State, finder: &mut Finder, ended: &mut Vec<Event>) {
+        let matches = &mut *logic.matches;
+        matches.last_id = state.matches_opened;
         let is_here = |player: PlayerId| state.players.iter().any(|it| it.id == player.0);
         for saved in &state.matches {
-            let is_new = |it: &Match| self.match_on(it.map).is_none() && (1..=state.matches_opened).contains(&saved.id);
+            let is_new =
+                |it: &Match| matches.on_map(it.map).is_none() && (1..=state.matches_opened).contains(&saved.id);
             if let Some(mut game) = Match::restore(saved, finder).filter(is_new) {
-                game.players.retain(|it| is_here(it.id) && self.match_of(it.id).is_none());
-                self.matches.insert(self.matches.partition_point(|it| it.map < game.map), game);
+                game.players.retain(|it| is_here(it.id) && matches.of_player(it.id).is_none());
+                matches.all.insert(matches.all.partition_point(|it| it.map < game.map), game);
                 continue;
             }
             let mut parts = saved.map.split('/').filter(|part| !part.is_empty()).map(Arc::from);
@@ -178,31 +223,23 @@ impl Logic {
                 cleared.chain([MatchChange::Closed]).map(|change| Event::Match { arena: arena.clone(), change }),
             );
         }
-        let gone = |prop: Prop| !self.matches.iter().any(|game| game.id == prop.of);
+        let gone = |prop: Prop| !matches.all.iter().any(|game| game.id == prop.of);
         ended.extend(
-            self.spawned.extract_if(.., |it| it.prop.is_some_and(gone)).map(|it| Event::Despawned { object: it.id }),
+            logic
+                .spawns
+                .extract(|it| it.prop.is_some_and(gone))
+                .into_iter()
+                .map(|it| Event::Despawned { object: it.id }),
         );
         for saved in &state.queue {
             let player = PlayerId(saved.player);
-            let is_free = is_here(player) && self.match_of(player).is_none();
-            if let Some(minigame) = finder.find(&saved.minigame).filter(|_| is_free) {
+            let is_free = is_here(player) && matches.of_player(player).is_none();
+            if let Some(minigame) = finder.find(&saved.minigame)
+                && is_free
+            {
                 let vote = saved.vote.as_ref().and_then(|map| finder.program.minigames.map(minigame, map));
-                self.queue.push(Queued { player, minigame, vote });
+                matches.queue.push(Queued { player, minigame, vote });
             }
         }
-    }
-}
-
-impl Turn<'_> {
-    /// After an edit, a queue may have enough players, and a player's team may be gone.
-    pub(in crate::logic) fn resume_minigames(&mut self) {
-        for at in 0..self.logic.matches.len() {
-            for seat in 0..self.logic.matches[at].players.len() {
-                if self.logic.matches[at].phase > Phase::Starting {
-                    self.set_status(at, seat, self.logic.matches[at].players[seat].status);
-                }
-            }
-        }
-        self.program.minigames.all.iter().for_each(|(minigame, _)| self.serve(minigame));
     }
 }

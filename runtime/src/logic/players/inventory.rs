@@ -1,0 +1,23 @@
+//! Saving, clearing and restoring all of a player's items at once.
+
+use crate::PlayerId;
+use crate::logic::{Context, Turn, values};
+use crate::program::InventoryOp;
+
+pub fn handle(turn: &mut Turn, id: PlayerId, op: InventoryOp) {
+    let (program, Some(seat)) = (turn.program, turn.logic.players.seat(id)) else { return };
+    let (player, items) =
+        (&mut turn.logic.players.all[seat], || program.declared.items.values().map(|slot| &program.slots[*slot]));
+    let counts = match op {
+        InventoryOp::Save => {
+            // The first copy stays, or saving again after a `ClearInventory` would lose everything.
+            player.saved_items.get_or_insert_with(|| items().map(|item| player.values[item.offset].clone()).collect());
+            return;
+        }
+        InventoryOp::Restore => player.saved_items.take().unwrap_or_default(),
+        InventoryOp::Clear => items().map(|item| item.initial.clone()).collect(),
+    };
+    for (slot, count) in program.declared.items.values().zip(counts) {
+        _ = values::set(turn, *slot, count, &Context::of(Some(id)));
+    }
+}

@@ -1,0 +1,131 @@
+//! The one ordered queue of everything that happens at a set time.
+
+mod saving;
+
+use throughline_schemas::Time;
+use throughline_schemas::content::{Agent, Minigame, Timeline};
+
+use crate::logic::hooks::Firing;
+use crate::logic::matches::{Clock, MatchId};
+use crate::logic::{Context, Logic, Turn, agents, hooks, matches, runs};
+use crate::program::{Block, Compiled, Ix};
+use crate::{PlayerId, RunId};
+
+#[derive(Clone, Debug)]
+pub enum Alarm {
+    /// A run's next cues, or its end.
+    Run(RunId),
+    Effects(Ix<Block>, Context),
+    /// A timeline is refused, to one player or to all, for as long as this is queued.
+    Cooldown(Ix<Timeline>, Option<PlayerId>),
+    /// The time of a transition is up, for the instance with that serial.
+    Wake(u64),
+    /// A step in the life of a hook.
+    Hook(Wait, Firing),
+    Match(MatchId, Clock),
+    /// The vote is open for as long as this is queued.
+    Vote(Ix<Minigame>),
+    /// A fact expires, a failed action may be tried again, or a search goes on.
+    Agent(Ix<Agent>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Wait {
+    Tick,
+    Delay,
+    /// The hook does not fire for as long as this is queued.
+    Cooldown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Timer {
+    pub due: Time,
+    /// Counts up as timers are set.
+    pub serial: u64,
+    pub alarm: Alarm,
+}
+
+/// Timers that are due together go off in the order in which they were set.
+#[derive(Clone, Debug, Default)]
+pub struct Timers {
+    /// The next to go off is last.
+    queue: Vec<Timer>,
+    next_serial: u64,
+}
+
+impl Timers {
+    pub fn set(&mut self, due: Time, alarm: Alarm) {
+        let position = self.queue.partition_point(|timer| timer.due > due);
+        self.queue.insert(position, Timer { due, serial: self.next_serial, alarm });
+        self.next_serial += 1;
+    }
+
+    pub fn next_serial(&self) -> u64 {
+        self.next_serial
+    }
+
+    pub fn next_due(&self) -> Option<Time> {
+        self.queue.last().map(|timer| timer.due)
+    }
+
+    pub fn take_due(&mut self, now: Time) -> Option<Timer> {
+        self.queue.pop_if(|timer| timer.due <= now)
+    }
+
+    pub fn cancel(&mut self, unwanted: impl Fn(&Timer) -> bool) {
+        self.queue.retain(|timer| !unwanted(timer));
+    }
+
+    /// Soonest first.
+    pub fn iter(&self) -> impl Iterator<Item = &Timer> {
+        self.queue.iter().rev()
+    }
+}
+
+impl Logic {
+    /// When the next timer goes off.
+    pub fn next_due(&self) -> Option<Time> {
+        self.timers.next_due()
+    }
+
+    /// The timers that can change the state. The others belong to runs that are only seen and heard.
+    pub(super) fn deadlines<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Timer> {
+        self.timers.iter().filter(|timer| match timer.alarm {
+            Alarm::Run(run) => self.run_matters(program, run),
+            _ => true,
+        })
+    }
+
+    pub fn count_deadlines(&self, program: &Compiled) -> usize {
+        self.deadlines(program).count()
+    }
+
+    /// How long until the state next changes by itself.
+    pub fn next_deadline(&self, program: &Compiled) -> Option<Time> {
+        let due = |timer: &Timer| match timer.alarm {
+            Alarm::Run(run) => self.runs.get(run).map_or(timer.due, |run| run.next_consequence(program)),
+            _ => timer.due,
+        };
+        self.deadlines(program).map(|timer| due(timer) - self.now).min()
+    }
+
+    /// Where a run comes among the deadlines.
+    pub(super) fn rank_of_run(&self, program: &Compiled, run: RunId) -> Option<usize> {
+        self.deadlines(program).position(|timer| matches!(timer.alarm, Alarm::Run(it) if it == run))
+    }
+}
+
+pub fn ring(turn: &mut Turn, alarm: Alarm) {
+    match alarm {
+        Alarm::Run(run) => {
+            turn.because = runs::start_of(turn, run);
+            runs::resume(turn, run);
+        }
+        Alarm::Hook(wait, firing) => hooks::ring(turn, wait, firing),
+        Alarm::Effects(block, mut context) => turn.run_block(block, &mut context),
+        Alarm::Match(id, clock) => matches::clock_due(turn, id, clock),
+        Alarm::Agent(agent) => agents::ring(turn, agent),
+        Alarm::Vote(minigame) => matches::vote_due(turn, minigame),
+        Alarm::Cooldown(..) | Alarm::Wake(_) => {}
+    }
+}
