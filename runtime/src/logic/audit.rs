@@ -76,7 +76,7 @@ mod tests {
 
     /// Runs an effect whose record has lost what `is_lost` picks out.
     fn run(effect: &str, is_lost: fn(&Resource) -> bool) {
-        let timeline = format!(r#"Timeline(id: "t", on_start: [{effect}])"#);
+        let timeline = format!(r#"Timeline(id: "t", duration: 1, on_start: [{effect}])"#);
         let project = Project::load([
             ("project.ron", "Project(format: 1)"),
             ("own.ron", r#"Declarations(id: "own", variables: [(id: "a", holds: Bool()), (id: "b", holds: Bool())])"#),
