@@ -4,7 +4,7 @@ use crate::content::{Row, Statement};
 
 /// Where a row stands among the others, by their positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct Nesting {
     pub parent: Option<usize>,
     /// Just past the last row that is indented under it.
     pub end: usize,
@@ -14,20 +14,23 @@ pub struct Place {
     pub next: Option<usize>,
 }
 
-pub fn outline(rows: &[Row]) -> Vec<Place> {
-    let mut places: Vec<_> =
-        (0..rows.len()).map(|first| Place { first, end: rows.len(), ..Place::default() }).collect();
+/// What the compiler calls it.
+pub type Place = Nesting;
+
+pub fn outline(rows: &[Row]) -> Vec<Nesting> {
+    let mut nestings: Vec<_> =
+        (0..rows.len()).map(|first| Nesting { first, end: rows.len(), ..Nesting::default() }).collect();
     let mut open: Vec<usize> = Vec::new();
     // For each row, and last for the section itself, the latest row directly under it.
     let mut last_child = vec![None::<usize>; rows.len() + 1];
     for (at, row) in rows.iter().enumerate() {
         while let Some(closed) = open.pop_if(|above| rows[*above].indent >= row.indent) {
-            places[closed].end = at;
+            nestings[closed].end = at;
         }
-        places[at].parent = open.last().copied();
+        nestings[at].parent = open.last().copied();
         open.push(at);
         let has_body = rows.get(at + 1).is_some_and(|below| below.indent > row.indent);
-        let last = &mut last_child[places[at].parent.unwrap_or(rows.len())];
+        let last = &mut last_child[nestings[at].parent.unwrap_or(rows.len())];
         // A remark parts no group, and an empty row parts no branch from its `Else`.
         let is_passed_over = match row.is {
             Statement::Break => last.is_some_and(|last| Statement::Else.continues(&rows[last].is)),
@@ -36,16 +39,16 @@ pub fn outline(rows: &[Row]) -> Vec<Place> {
         if has_body || !is_passed_over {
             let before = last.replace(at);
             if let Some(before) = before.filter(|before| row.is.continues(&rows[*before].is)) {
-                (places[before].next, places[at].first) = (Some(at), places[before].first);
+                (nestings[before].next, nestings[at].first) = (Some(at), nestings[before].first);
             }
         }
     }
-    places
+    nestings
 }
 
 /// A row, and those that follow it in its group.
-pub fn group(places: &[Place], from: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(from), |at| places[*at].next)
+pub fn group(nestings: &[Nesting], from: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(from), |at| nestings[*at].next)
 }
 
 #[cfg(test)]
@@ -57,9 +60,9 @@ mod tests {
         let choice = || Statement::Choice(Default::default());
         let rows = [(0, choice()), (2, choice()), (0, Statement::Note("".into())), (0, choice())];
         let rows = rows.into_iter().chain([(0, Statement::Break), (0, choice())]);
-        let places = outline(&rows.map(|(indent, is)| Row { indent, is }).collect::<Vec<_>>());
-        assert_eq!(Vec::from_iter(places.iter().map(|place| place.first)), [0, 1, 2, 0, 4, 5]);
-        assert_eq!((places[0].end, places[1].parent), (2, Some(0)));
-        assert_eq!(Vec::from_iter(group(&places, 0)), [0, 3]);
+        let nestings = outline(&rows.map(|(indent, is)| Row { indent, is }).collect::<Vec<_>>());
+        assert_eq!(Vec::from_iter(nestings.iter().map(|place| place.first)), [0, 1, 2, 0, 4, 5]);
+        assert_eq!((nestings[0].end, nestings[1].parent), (2, Some(0)));
+        assert_eq!(Vec::from_iter(group(&nestings, 0)), [0, 3]);
     }
 }

@@ -26,11 +26,11 @@ struct Source {
 
 pub struct Located<'a> {
     problem: &'a Problem,
-    place: Place<'a>,
-    related: Option<Place<'a>>,
+    excerpt: Excerpt<'a>,
+    related: Option<Excerpt<'a>>,
 }
 
-struct Place<'a> {
+struct Excerpt<'a> {
     file: &'a str,
     position: Position,
     line: &'a str,
@@ -50,12 +50,13 @@ impl Sources {
 
     pub fn locate<'a>(&'a self, problems: &'a [Problem]) -> Vec<Located<'a>> {
         let locators: BTreeMap<_, _> = self.0.iter().map(|(file, it)| (file, Locator::new(&it.text))).collect();
-        let place =
-            |site: &'a Site, range| self.0[&site.file].place(&site.file, locators[&site.file].span(&site.path, range));
+        let excerpt = |site: &'a Site, range| {
+            self.0[&site.file].excerpt(&site.file, locators[&site.file].span(&site.path, range))
+        };
         let locate = |problem: &'a Problem| Located {
             problem,
-            place: place(&problem.site, problem.range.clone()),
-            related: problem.related.as_ref().map(|site| place(site, None)),
+            excerpt: excerpt(&problem.site, problem.range.clone()),
+            related: problem.related.as_ref().map(|site| excerpt(site, None)),
         };
         problems.iter().map(locate).collect()
     }
@@ -66,16 +67,16 @@ impl Source {
         Self { line_starts: [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect(), text }
     }
 
-    fn place<'a>(&'a self, file: &'a str, span: Range<usize>) -> Place<'a> {
+    fn excerpt<'a>(&'a self, file: &'a str, span: Range<usize>) -> Excerpt<'a> {
         let number = self.line_starts.partition_point(|start| *start <= span.start);
         let start = self.line_starts[number - 1];
         let line = self.text[start..].lines().next().unwrap_or_default();
         let [from, to] = [span.start, span.end].map(|offset| line.floor_char_boundary(offset - start));
-        Place { file, position: Position { line: number, ..Position::of(line, from) }, line, span: from..to }
+        Excerpt { file, position: Position { line: number, ..Position::of(line, from) }, line, span: from..to }
     }
 }
 
-impl Place<'_> {
+impl Excerpt<'_> {
     fn json(&self) -> serde_json::Value {
         json!({"file": self.file, "line": self.position.line, "column": self.position.column})
     }
@@ -87,7 +88,7 @@ impl Place<'_> {
 }
 
 impl Located<'_> {
-    fn related(&self) -> Option<(&Place<'_>, &'static str)> {
+    fn related(&self) -> Option<(&Excerpt<'_>, &'static str)> {
         Some((self.related.as_ref()?, Rule::named(self.problem.code.name)?.related))
     }
 
@@ -96,18 +97,18 @@ impl Located<'_> {
         let title = level.primary_title(one_line(&self.problem.message)).id(self.problem.code.name);
         let offer = fix.filter(|fix| fix.safe).map(|fix| one_line(&format!("--fix can mend this: {}", fix.label)));
         let group = Group::with_title(title)
-            .element(self.place.snippet(AnnotationKind::Primary, None))
-            .elements(self.related().map(|(place, label)| place.snippet(AnnotationKind::Context, Some(label))))
+            .element(self.excerpt.snippet(AnnotationKind::Primary, None))
+            .elements(self.related().map(|(excerpt, label)| excerpt.snippet(AnnotationKind::Context, Some(label))))
             .elements(offer.map(|offer| Level::HELP.message(offer)));
         let styled = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         if styled { Renderer::styled() } else { Renderer::plain() }.render(&[group]) + "\n"
     }
 
     pub fn json(&self, fix: Option<&Fix>) -> serde_json::Value {
-        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.place.position);
+        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.excerpt.position);
         json!({
             "code": code.name, "severity": code.severity.to_string(), "message": message,
-            "file": self.place.file, "line": line, "column": column, "related": self.related.as_ref().map(Place::json),
+            "file": self.excerpt.file, "line": line, "column": column, "related": self.related.as_ref().map(Excerpt::json),
             "fix": fix.map(|fix| json!({"label": fix.label, "safe": fix.safe})),
         })
     }
@@ -116,12 +117,14 @@ impl Located<'_> {
     pub fn github(&self, folder: &Path) -> String {
         let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
         let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-        let path = |place: &Place| folder.join(place.file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.place.position);
+        let path =
+            |excerpt: &Excerpt| folder.join(excerpt.file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let (Problem { code, message, .. }, Position { line, column }) = (self.problem, self.excerpt.position);
         let other = self
             .related()
             .map(|(it, label)| format!("\n{}:{}:{}: {label}", path(it), it.position.line, it.position.column));
-        let (file, message) = (property(&path(&self.place)), data(&format!("{message}{}", other.unwrap_or_default())));
+        let (file, message) =
+            (property(&path(&self.excerpt)), data(&format!("{message}{}", other.unwrap_or_default())));
         format!("::{} file={file},line={line},col={column},title={}::{message}", code.severity, code.name)
     }
 }

@@ -10,8 +10,9 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{MissionStage, Owner, Timeline};
 use throughline_schemas::site::Site;
 
+/// A part of the program that runs with a player, or with none.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Runnable {
     Effects(Ix<Block>),
     Timeline(Ix<Timeline>),
     /// A quest, a mission or a run of a flow that has no player of its own, and so borrows whoever moves it on.
@@ -32,28 +33,31 @@ pub fn hooks_of_matches(program: &Compiled) -> impl Iterator<Item = &Hook> {
     program.hooks.values().filter(|hook| matches!(hook.on, Occasion::Volume(_, trigger) if trigger.is_of_a_match()))
 }
 
-pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
+pub fn playerless(program: &Compiled) -> BTreeMap<Runnable, Origin> {
     let mut pending = Vec::new();
     for hook in hooks_of_matches(program) {
-        pending.extend(hook.blocks().map(|block| (Place::Effects(block), (hook.cause.site().join("on"), BY_A_MATCH))));
+        pending
+            .extend(hook.blocks().map(|block| (Runnable::Effects(block), (hook.cause.site().join("on"), BY_A_MATCH))));
     }
     for block in program.match_timers.values().map(|timer| timer.on_elapsed) {
-        pending.push((Place::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));
+        pending.push((Runnable::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));
     }
     for (graph, machine) in program.machines().filter(|(_, machine)| machine.owner == Owner::Party) {
         if machine.automatic {
-            pending.extend(start(program, graph).map(|place| (place, (machine.cause.site().join("id"), AT_THE_START))));
+            pending.extend(
+                start(program, graph).map(|runnable| (runnable, (machine.cause.site().join("id"), AT_THE_START))),
+            );
         } else if !matches!(graph, Graph::Flow(_)) {
-            pending.push((Place::Machine(graph), (machine.cause.site().clone(), AT_THE_START)));
+            pending.push((Runnable::Machine(graph), (machine.cause.site().clone(), AT_THE_START)));
         }
     }
 
     let mut found = BTreeMap::new();
-    while let Some((place, origin)) = pending.pop() {
-        if found.contains_key(&place) {
+    while let Some((runnable, origin)) = pending.pop() {
+        if found.contains_key(&runnable) {
             continue;
         }
-        if let Place::Machine(graph) = place {
+        if let Runnable::Machine(graph) = runnable {
             for state in program.machine(graph).states.values() {
                 for timed in open_transitions(program, state).filter(|it| it.after > Time::ZERO) {
                     pending
@@ -61,65 +65,70 @@ pub fn playerless(program: &Compiled) -> BTreeMap<Place, Origin> {
                 }
             }
         }
-        pending.extend(successors(program, place).into_iter().map(|next| (next, origin.clone())));
-        found.insert(place, origin);
+        pending.extend(successors(program, runnable).into_iter().map(|next| (next, origin.clone())));
+        found.insert(runnable, origin);
     }
     found
 }
 
-fn successors(program: &Compiled, place: Place) -> BTreeSet<Place> {
+fn successors(program: &Compiled, runnable: Runnable) -> BTreeSet<Runnable> {
     let mut next = BTreeSet::new();
-    match place {
-        Place::Effects(block) => started_by(program, &program.blocks[block].ops, &mut next),
-        Place::Timeline(timeline) => {
+    match runnable {
+        Runnable::Effects(block) => started_by(program, &program.blocks[block].ops, &mut next),
+        Runnable::Timeline(timeline) => {
             let timeline = &program.timelines[timeline];
-            next.insert(Place::Effects(timeline.on_start));
-            next.extend((!timeline.looping).then_some(Place::Effects(timeline.on_end)));
+            next.insert(Runnable::Effects(timeline.on_start));
+            next.extend((!timeline.looping).then_some(Runnable::Effects(timeline.on_end)));
             next.extend(timeline.cues.iter().filter_map(|cue| match &cue.action {
-                CueAction::Effects(block) => Some(Place::Effects(*block)),
-                CueAction::Nest(call) => Some(Place::Timeline(call.timeline)),
+                CueAction::Effects(block) => Some(Runnable::Effects(*block)),
+                CueAction::Nest(call) => Some(Runnable::Timeline(call.timeline)),
                 _ => None,
             }));
         }
-        Place::State(graph, state) => {
+        Runnable::State(graph, state) => {
             let state = &program.machine(graph).states[state];
-            next.insert(Place::Effects(state.on_enter));
-            next.extend(state.plays.as_ref().map(|call| Place::Timeline(call.timeline)));
+            next.insert(Runnable::Effects(state.on_enter));
+            next.extend(state.plays.as_ref().map(|call| Runnable::Timeline(call.timeline)));
             next.extend(open_transitions(program, state).flat_map(|it| taking(graph, state, it)));
         }
-        Place::Machine(_) => {}
+        Runnable::Machine(_) => {}
     }
     next
 }
 
-fn started_by(program: &Compiled, ops: &[Op], next: &mut BTreeSet<Place>) {
+fn started_by(program: &Compiled, ops: &[Op], next: &mut BTreeSet<Runnable>) {
     for op in ops {
         match op {
             Op::Run { call, then } => {
-                next.extend(then.map(Place::Effects).into_iter().chain([Place::Timeline(call.timeline)]))
+                next.extend(then.map(Runnable::Effects).into_iter().chain([Runnable::Timeline(call.timeline)]))
             }
             Op::RunFlow { flow, then, .. } => {
-                next.extend(start(program, Graph::Flow(*flow)).chain(then.map(Place::Effects)))
+                next.extend(start(program, Graph::Flow(*flow)).chain(then.map(Runnable::Effects)))
             }
             Op::StartQuest(quest) if program.quests[*quest].owner == Owner::Party => {
                 next.extend(start(program, Graph::Quest(*quest)))
             }
             Op::StartMission(mission) if program.missions[*mission].machine.owner == Owner::Party => {
-                next.insert(Place::State(Graph::Mission(*mission), MissionStage::Running.into()));
+                next.insert(Runnable::State(Graph::Mission(*mission), MissionStage::Running.into()));
             }
-            Op::After(_, block) => drop(next.insert(Place::Effects(*block))),
+            Op::After(_, block) => drop(next.insert(Runnable::Effects(*block))),
             Op::If(_, then, otherwise) => [then, otherwise].into_iter().for_each(|ops| started_by(program, ops, next)),
             _ => {}
         }
     }
 }
 
-fn start(program: &Compiled, graph: Graph) -> impl Iterator<Item = Place> + use<> {
-    program.machine(graph).start.map(|state| Place::State(graph, state)).into_iter().chain([Place::Machine(graph)])
+fn start(program: &Compiled, graph: Graph) -> impl Iterator<Item = Runnable> + use<> {
+    program
+        .machine(graph)
+        .start
+        .map(|state| Runnable::State(graph, state))
+        .into_iter()
+        .chain([Runnable::Machine(graph)])
 }
 
-fn taking(graph: Graph, from: &State, transition: &Transition) -> impl Iterator<Item = Place> + use<> {
-    from.on_exit.map(Place::Effects).into_iter().chain([Place::State(graph, transition.to)])
+fn taking(graph: Graph, from: &State, transition: &Transition) -> impl Iterator<Item = Runnable> + use<> {
+    from.on_exit.map(Runnable::Effects).into_iter().chain([Runnable::State(graph, transition.to)])
 }
 
 /// The transitions that are taken with no player's doing.

@@ -6,7 +6,7 @@ use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use crate::Analysis;
-use crate::playerless::{BY_A_MATCH, Place, hooks_of_matches, playerless};
+use crate::playerless::{BY_A_MATCH, Runnable, hooks_of_matches, playerless};
 use crate::rule::{Check, Rule};
 
 pub const RULE: Rule = Rule {
@@ -27,12 +27,12 @@ pub const RULE: Rule = Rule {
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let program = analysis.program.compiled();
     let mut found = BTreeMap::new();
-    for (place, origin) in playerless(program) {
-        let sites = match place {
-            Place::Effects(block) if program.blocks[block].access.needs_player => {
+    for (runnable, origin) in playerless(program) {
+        let sites = match runnable {
+            Runnable::Effects(block) if program.blocks[block].access.needs_player => {
                 needy_effects(analysis, program.blocks[block].cause.site())
             }
-            Place::Timeline(timeline) => {
+            Runnable::Timeline(timeline) => {
                 let cues = program.timelines[timeline].cues.iter();
                 let aimed =
                     cues.filter(|cue| matches!(cue.action, CueAction::Shake { reach, .. } if reach != Reach::All));

@@ -9,7 +9,7 @@ use throughline_world::{Footing, Target};
 
 use super::Stage;
 use super::surroundings::barriers;
-use super::walking::Deed;
+use super::walking::Handling;
 
 /// In metres.
 const ARM: f32 = 0.6;
@@ -64,7 +64,7 @@ impl Stage {
         let whole = self.target(object, model.unwrap_or(object))?;
         let stance = self.stance(&whole, object)?;
         let target = whole.at(whole.nearest(self.middle(stance.position).into()));
-        self.reach_for(object, Deed { target, input }, stance, oracle)
+        self.reach_for(object, Handling { target, input }, stance, oracle)
     }
 
     pub(super) fn grab(&mut self, object: &str, at: Option<Vec3>, oracle: &mut dyn Oracle) -> Result<bool, String> {
@@ -77,25 +77,25 @@ impl Stage {
         };
         let target = whole.at(self.session.grip(object, at.into()).ok_or_else(no_grab)?.at.into());
         let (stance, input) = (self.stance(&target, object)?, Input::grab(self.player()?, object, at.into()));
-        self.reach_for(object, Deed { target, input }, stance, oracle)
+        self.reach_for(object, Handling { target, input }, stance, oracle)
     }
 
     fn reach_for(
         &mut self,
         object: &str,
-        deed: Deed,
+        handling: Handling,
         stance: Footing,
         oracle: &mut dyn Oracle,
     ) -> Result<bool, String> {
         let player = self.player()?;
         let here = self.walkers[&player].legs.footing;
-        let goal = if self.floor.is_plain() { self.floor.nearest(deed.target.origin()) } else { stance };
+        let goal = if self.floor.is_plain() { self.floor.nearest(handling.target.origin()) } else { stance };
         // Nobody reaches into a locked room.
         let way = self.floor.route(here, &[goal], &barriers(&self.session, &self.level, Some(player)));
-        if way.is_some() && deed.target.is_in_reach(&self.floor, &self.sight(), here) {
-            return self.do_deed(player, deed, oracle).and_then(|()| self.obey(oracle)).map(|()| false);
+        if way.is_some() && handling.target.is_in_reach(&self.floor, &self.sight(), here) {
+            return self.do_handling(player, handling, oracle).and_then(|()| self.obey(oracle)).map(|()| false);
         }
-        self.send(&[goal], &format!("`{object}`"), Some(deed)).map(|()| true)
+        self.send(&[goal], &format!("`{object}`"), Some(handling)).map(|()| true)
     }
 
     /// Keeps what a player holds in front of them.

@@ -25,12 +25,12 @@ pub struct Walker {
 struct Errand {
     /// What a message calls the place.
     name: String,
-    deed: Option<Deed>,
+    handling: Option<Handling>,
 }
 
 /// What to do on coming within reach of a point.
 #[derive(Clone, Debug)]
-pub struct Deed {
+pub struct Handling {
     pub target: Target,
     pub input: Input,
 }
@@ -104,11 +104,12 @@ impl Stage {
         self.send(&others, name, None)
     }
 
-    pub(super) fn send(&mut self, goals: &[Footing], name: &str, deed: Option<Deed>) -> Result<(), String> {
+    pub(super) fn send(&mut self, goals: &[Footing], name: &str, handling: Option<Handling>) -> Result<(), String> {
         let (player, refusal) = (self.player()?, self.no_way_to(name));
         let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
         walker.legs.set_out(&self.floor, goals, &barriers(&self.session, &self.level, Some(player))).ok_or(refusal)?;
-        (walker.errand, walker.heading, walker.setback) = (Some(Errand { name: name.into(), deed }), Vec3::ZERO, None);
+        (walker.errand, walker.heading, walker.setback) =
+            (Some(Errand { name: name.into(), handling }), Vec3::ZERO, None);
         Ok(())
     }
 
@@ -140,7 +141,7 @@ impl Stage {
         let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
         let footing = self.floor.nearest(point);
         walker.legs = Legs::new(footing);
-        if let Some(Errand { name, deed: Some(_) }) = walker.errand.take() {
+        if let Some(Errand { name, handling: Some(_) }) = walker.errand.take() {
             walker.setback = Some(format!("{player} was teleported on the way to {name}"));
         }
         self.tell(Input::teleport(player, self.middle(footing.position)), oracle)?;
@@ -158,7 +159,7 @@ impl Stage {
         }
     }
 
-    /// Takes one step, and does the errand's deed if that brings it into reach.
+    /// Takes one step, and handles the errand's object if that brings it into reach.
     pub(super) fn walk_on(&mut self, player: PlayerId, oracle: &mut dyn Oracle) -> Result<(), String> {
         let Some(walker) = self.walkers.get_mut(&player).filter(|walker| walker.is_moving()) else { return Ok(()) };
         let (from, stride) = (walker.legs.feet(), self.world.body().speed * STEP.seconds() as f32);
@@ -169,15 +170,16 @@ impl Stage {
             walker.face(ahead.map_or(from, |corner| corner.position));
             let is_open = walker.legs.follow(&self.floor, stride, &is_up);
             let (sight, legs) = (self.world.sight(self.floor.places(), &is_up), &walker.legs);
-            let is_in_reach =
-                |deed: &Deed| !legs.is_on_link() && deed.target.is_in_reach(&self.floor, &sight, legs.footing);
-            if errand.deed.as_ref().is_some_and(is_in_reach) {
-                due = errand.deed;
+            let is_in_reach = |handling: &Handling| {
+                !legs.is_on_link() && handling.target.is_in_reach(&self.floor, &sight, legs.footing)
+            };
+            if errand.handling.as_ref().is_some_and(is_in_reach) {
+                due = errand.handling;
             } else if !is_open {
                 walker.setback = Some(format!("the way to {} closed while {player} was on it", errand.name));
             } else if !legs.has_arrived() {
                 walker.errand = Some(errand);
-            } else if errand.deed.is_some() {
+            } else if errand.handling.is_some() {
                 walker.setback = Some(format!("{} is out of reach from the floor", errand.name));
             }
         } else {
@@ -194,18 +196,23 @@ impl Stage {
             self.tell(Input::walk(player, self.middle(feet)), oracle)?;
             self.carry(player, oracle)?;
         }
-        if let Some(Err(setback)) = due.map(|deed| self.do_deed(player, deed, oracle)) {
+        if let Some(Err(setback)) = due.map(|handling| self.do_handling(player, handling, oracle)) {
             self.walkers.entry(player).and_modify(|walker| walker.setback = Some(setback));
         }
         self.obey(oracle)
     }
 
-    pub(super) fn do_deed(&mut self, player: PlayerId, deed: Deed, oracle: &mut dyn Oracle) -> Result<(), String> {
-        self.tell(deed.input, oracle)?;
+    pub(super) fn do_handling(
+        &mut self,
+        player: PlayerId,
+        handling: Handling,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        self.tell(handling.input, oracle)?;
         self.walkers.entry(player).and_modify(|walker| {
             walker.errand = None;
             walker.legs.route.clear();
-            walker.face(deed.target.origin());
+            walker.face(handling.target.origin());
         });
         Ok(())
     }

@@ -17,7 +17,7 @@ use super::axis::Magnets;
 use super::commands::add_keys;
 use super::lanes::diamond;
 use super::rows::full_name;
-use super::{Sheet, selected_keys};
+use super::{TrackArea, selected_keys};
 use crate::action::{Cx, adds_to_selection};
 use crate::theme::{self, icon, palette};
 use crate::widgets::{empty_state, landmark, named, paint_marquee};
@@ -78,12 +78,13 @@ fn colour_of(ui: &Ui, part: usize, parts: usize) -> Color32 {
 }
 
 /// Samples a curve across the view. Rotations are shown as angles that follow on from the keys' own.
-fn trace(sheet: &Sheet, track: &Track, curve: &Curve) -> Vec<Vec<[f64; 2]>> {
-    let (left, right) = (sheet.axis.x(Time::ZERO).max(sheet.area.left()), sheet.area.right());
-    let keys = sheet.entries_within(track, left, right);
-    let mut times: Vec<_> = (left as i32..right as i32).step_by(2).map(|x| (sheet.axis.time(x as f32), None)).collect();
+fn trace(track_area: &TrackArea, track: &Track, curve: &Curve) -> Vec<Vec<[f64; 2]>> {
+    let (left, right) = (track_area.axis.x(Time::ZERO).max(track_area.area.left()), track_area.area.right());
+    let keys = track_area.entries_within(track, left, right);
+    let mut times: Vec<_> =
+        (left as i32..right as i32).step_by(2).map(|x| (track_area.axis.time(x as f32), None)).collect();
     for key in keys.clone().take(MOST_POINTS) {
-        let time = track.time(key, sheet.timeline.duration);
+        let time = track.time(key, track_area.timeline.duration);
         times.extend([(time - Time::from_micros(1), None), (time, Some(key))]);
     }
     times.sort();
@@ -112,13 +113,16 @@ impl Curves {
         self.range = None;
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, sheet: &Sheet) {
-        let traced = self.traced(cx, sheet);
-        if traced.is_empty() && !sheet.timeline.tracks.is_empty() {
+    pub(super) fn show(&mut self, ui: &mut Ui, cx: &mut Cx, track_area: &TrackArea) {
+        let traced = self.traced(cx, track_area);
+        if traced.is_empty() && !track_area.timeline.tracks.is_empty() {
             empty_state(ui, icon::BEZIER_CURVE, "Select a track of numbers, vectors, rotations or colours.", |_| {});
         }
-        let [low, high] = self.value_range(ui, sheet, &traced);
-        let bounds = PlotBounds::from_min_max([sheet.axis.start, low], [sheet.axis.seconds(sheet.area.right()), high]);
+        let [low, high] = self.value_range(ui, track_area, &traced);
+        let bounds = PlotBounds::from_min_max(
+            [track_area.axis.start, low],
+            [track_area.axis.seconds(track_area.area.right()), high],
+        );
         let lines = traced
             .iter()
             .flat_map(|it| it.lines.iter().enumerate().map(|(part, line)| (line, colour_of(ui, part, it.lines.len()))));
@@ -127,8 +131,10 @@ impl Curves {
             .collect();
 
         // The ruler owns the time axis, so the plot's own navigation is off.
-        let plot =
-            Plot::new("curves").width(sheet.area.width()).height(sheet.area.height()).sense(Sense::click_and_drag());
+        let plot = Plot::new("curves")
+            .width(track_area.area.width())
+            .height(track_area.area.height())
+            .sense(Sense::click_and_drag());
         let plot = plot
             .show_background(false)
             .show_axes(false)
@@ -147,13 +153,14 @@ impl Curves {
             lines.into_iter().for_each(|line| plot.line(line));
         });
         value_labels(ui, &shown.transform);
-        let points: Vec<_> = traced.iter().flat_map(|traced| points(ui, cx, sheet, traced, &shown.transform)).collect();
-        self.interact(ui, cx, sheet, &shown.response, &shown.transform, &points);
-        self.legend(ui, sheet, traced.iter().map(|traced| traced.lines.len()).max().unwrap_or_default());
+        let points: Vec<_> =
+            traced.iter().flat_map(|traced| points(ui, cx, track_area, traced, &shown.transform)).collect();
+        self.interact(ui, cx, track_area, &shown.response, &shown.transform, &points);
+        self.legend(ui, track_area, traced.iter().map(|traced| traced.lines.len()).max().unwrap_or_default());
     }
 
-    fn legend(&mut self, ui: &mut Ui, sheet: &Sheet, parts: usize) {
-        let corner = egui::UiBuilder::new().max_rect(sheet.area.shrink2(vec2(40.0, 4.0)));
+    fn legend(&mut self, ui: &mut Ui, track_area: &TrackArea, parts: usize) {
+        let corner = egui::UiBuilder::new().max_rect(track_area.area.shrink2(vec2(40.0, 4.0)));
         let mut row = ui.new_child(corner.layout(egui::Layout::right_to_left(egui::Align::Min)));
         for (part, name) in
             ["X", "Y", "Z", "Alpha"].into_iter().enumerate().take(if parts > 1 { parts } else { 0 }).rev()
@@ -168,22 +175,22 @@ impl Curves {
         }
     }
 
-    fn traced<'a>(&mut self, cx: &Cx, sheet: &Sheet<'a>) -> Vec<Traced<'a>> {
-        let in_timeline = cx.selection.iter().filter(|site| site.file == sheet.site.file);
+    fn traced<'a>(&mut self, cx: &Cx, track_area: &TrackArea<'a>) -> Vec<Traced<'a>> {
+        let in_timeline = cx.selection.iter().filter(|site| site.file == track_area.site.file);
         let named: Vec<_> = in_timeline.clone().filter(|site| site.path.len() == 2).filter_map(Site::index).collect();
         let strays =
             in_timeline.filter_map(|site| site.truncated(2).index()).any(|track| !self.chosen.contains(&track));
         if !named.is_empty() || (strays && self.drag.is_none()) {
             self.chosen = named;
         }
-        self.chosen.retain(|track| *track < sheet.timeline.tracks.len());
+        self.chosen.retain(|track| *track < track_area.timeline.tracks.len());
 
         let listed =
-            sheet.rows.iter().filter(|row| matches!(row, super::rows::Row::Track(_))).flat_map(|row| row.tracks());
+            track_area.rows.iter().filter(|row| matches!(row, super::rows::Row::Track(_))).flat_map(|row| row.tracks());
         let shown = if self.chosen.is_empty() { listed.copied().collect() } else { self.chosen.clone() };
         let traced = shown.into_iter().filter_map(|index| {
-            let (site, track) = (sheet.site.item("tracks", index), &*sheet.timeline.tracks[index]);
-            let mut lines = trace(sheet, track, &cx.animator.curve(cx.project, &site)?);
+            let (site, track) = (track_area.site.item("tracks", index), &*track_area.timeline.tracks[index]);
+            let mut lines = trace(track_area, track, &cx.animator.curve(cx.project, &site)?);
             if lines.len() > 1 {
                 lines.iter_mut().zip(self.hidden).filter(|(_, hidden)| *hidden).for_each(|(line, _)| line.clear());
             }
@@ -193,7 +200,7 @@ impl Curves {
     }
 
     /// Fitted whenever other tracks are shown. Alt with the wheel zooms it, and the middle button pans it.
-    fn value_range(&mut self, ui: &Ui, sheet: &Sheet, traced: &[Traced]) -> [f64; 2] {
+    fn value_range(&mut self, ui: &Ui, track_area: &TrackArea, traced: &[Traced]) -> [f64; 2] {
         let tracks: Vec<_> = traced.iter().filter_map(|traced| traced.site.index()).collect();
         let refit = std::mem::replace(&mut self.fitted, tracks) != self.fitted;
         let [low, high] = self.range.filter(|_| !refit).unwrap_or_else(|| {
@@ -208,8 +215,8 @@ impl Curves {
             (wheel, if input.pointer.middle_down() { input.pointer.delta().y } else { 0.0 })
         });
         let (zoom, pan) =
-            if ui.rect_contains_pointer(sheet.area) { (f64::from(-wheel / 300.0).exp(), pan) } else { (1.0, 0.0) };
-        let middle = low.midpoint(high) + f64::from(pan / sheet.area.height()) * (high - low);
+            if ui.rect_contains_pointer(track_area.area) { (f64::from(-wheel / 300.0).exp(), pan) } else { (1.0, 0.0) };
+        let middle = low.midpoint(high) + f64::from(pan / track_area.area.height()) * (high - low);
         let half = ((high - low) / 2.0 * zoom).clamp(1e-4, 1e9);
         *self.range.insert([middle - half, middle + half])
     }
@@ -218,7 +225,7 @@ impl Curves {
         &mut self,
         ui: &Ui,
         cx: &mut Cx,
-        sheet: &Sheet,
+        track_area: &TrackArea,
         response: &egui::Response,
         plot: &PlotTransform,
         points: &[Point],
@@ -238,7 +245,7 @@ impl Curves {
                     let chosen =
                         if cx.is_selected(key) { selected_keys(cx).cloned().collect() } else { vec![key.clone()] };
                     let grabbed = keys::span(cx.project, std::slice::from_ref(key)).unwrap_or_default().0;
-                    let magnets = sheet.magnets(&chosen, &[cx.animator.time(), grabbed]);
+                    let magnets = track_area.magnets(&chosen, &[cx.animator.time(), grabbed]);
                     Drag::Keys {
                         chosen: chosen.into(),
                         part: *part,
@@ -256,8 +263,10 @@ impl Curves {
         let now = plot.value_from_position(pointer);
         match &self.drag {
             Some(Drag::Keys { chosen, part, grabbed, held, magnets }) => {
-                let (by, rise) =
-                    (sheet.snap(*grabbed + Time::from_seconds(now.x - held.x), magnets) - *grabbed, now.y - held.y);
+                let (by, rise) = (
+                    track_area.snap(*grabbed + Time::from_seconds(now.x - held.x), magnets) - *grabbed,
+                    now.y - held.y,
+                );
                 let (chosen, part) = (chosen.clone(), *part);
                 cx.gesture(response.id, "Move keys", move |draft| {
                     chosen
@@ -281,8 +290,8 @@ impl Curves {
             None if response.clicked() => match under(pointer) {
                 Some(Point { end: Some(_), .. }) => {}
                 None if response.double_clicked() => {
-                    let tracks = self.fitted.iter().map(|track| sheet.site.item("tracks", *track)).collect();
-                    add_keys(cx, tracks, sheet.snap(Time::from_seconds(now.x), &Magnets::default()));
+                    let tracks = self.fitted.iter().map(|track| track_area.site.item("tracks", *track)).collect();
+                    add_keys(cx, tracks, track_area.snap(Time::from_seconds(now.x), &Magnets::default()));
                 }
                 point => cx.click_select(ui, point.map(|point| point.key.clone()).into_iter().collect()),
             },
@@ -304,15 +313,15 @@ fn value_labels(ui: &Ui, plot: &PlotTransform) {
 }
 
 /// Paints a track's keys, and the handles on each side of those that are selected.
-fn points(ui: &Ui, cx: &Cx, sheet: &Sheet, traced: &Traced, plot: &PlotTransform) -> Vec<Point> {
+fn points(ui: &Ui, cx: &Cx, track_area: &TrackArea, traced: &Traced, plot: &PlotTransform) -> Vec<Point> {
     let (palette, Traced { site, track, lines }, mut points) = (palette(ui), traced, Vec::new());
-    let visible = sheet.entries_within(track, sheet.area.left() - REACH, sheet.area.right() + REACH);
+    let visible = track_area.entries_within(track, track_area.area.left() - REACH, track_area.area.right() + REACH);
     let Some(keyed) = track.keyed().filter(|_| visible.len() <= MOST_POINTS && !cx.animator.is_locked(track)) else {
         return points;
     };
     let on_screen = |point: DVec2| plot.position_from_point(&PlotPoint::new(point.x, point.y));
     for index in visible {
-        let (key, time) = (keys::site(site, track, index), track.time(index, sheet.timeline.duration));
+        let (key, time) = (keys::site(site, track, index), track.time(index, track_area.timeline.duration));
         let (values, selected) =
             (keyed.keys[index].value.literal().map(|it| parts(&it)).unwrap_or_default(), cx.is_selected(&key));
         for (part, value) in

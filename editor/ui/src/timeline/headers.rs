@@ -8,7 +8,7 @@ use throughline_schemas::content::{CueAction, Property, Target, Track, TrackKind
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{Site, Step};
 
-use super::Sheet;
+use super::TrackArea;
 use super::rows::{Row, full_name, track_name};
 use crate::action::Cx;
 use crate::commands::Command;
@@ -42,12 +42,12 @@ pub fn cue_icon(action: &CueAction) -> &'static str {
     }
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, sheet: &Sheet) {
-    for index in sheet.visible_rows() {
-        let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), sheet.row_rect(index).y_range());
+pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, track_area: &TrackArea) {
+    for index in track_area.visible_rows() {
+        let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), track_area.row_rect(index).y_range());
         let ui = &mut ui.new_child(UiBuilder::new().id_salt(index).max_rect(rect));
-        let row = &sheet.rows[index];
-        let sites: Vec<_> = row.tracks().iter().map(|track| sheet.site.item("tracks", *track)).collect();
+        let row = &track_area.rows[index];
+        let sites: Vec<_> = row.tracks().iter().map(|track| track_area.site.item("tracks", *track)).collect();
         let line = match row {
             Row::Group { name, target, folded: is_folded, .. } => {
                 let line = group(ui, cx, name, *target, &sites);
@@ -60,14 +60,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, sheet: &Shee
                 }
                 line
             }
-            Row::Track(index) => track(ui, cx, &sites[0], &sheet.timeline.tracks[*index]),
+            Row::Track(index) => track(ui, cx, &sites[0], &track_area.timeline.tracks[*index]),
         };
 
         if line.clicked() || (line.secondary_clicked() && !cx.is_selected(&sites[0])) {
             cx.click_select(ui, sites);
         }
         line.dnd_set_drag_payload(Carried(row.tracks().to_vec()));
-        accept_drop(ui, cx, &line, sheet.site, row.tracks());
+        accept_drop(ui, cx, &line, track_area.site, row.tracks());
         line.context_menu(|ui| {
             menu_items(ui, cx, &[Command::AddKey, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete])
         });

@@ -14,7 +14,7 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Severity;
 use throughline_schemas::site::Site;
 
-use super::Sheet;
+use super::TrackArea;
 use super::headers::cue_icon;
 use super::rows::{Row, full_name};
 use crate::action::Cx;
@@ -44,7 +44,7 @@ fn first_from(track: &Track, duration: Time, time: Time) -> usize {
     low
 }
 
-impl Sheet<'_> {
+impl TrackArea<'_> {
     /// The keys of a track between two places on the screen. Cues may be in any order, so for them it is all.
     pub fn entries_within(&self, track: &Track, left: f32, right: f32) -> Range<usize> {
         let first = |x| first_from(track, self.timeline.duration, self.axis.time(x));
@@ -86,17 +86,17 @@ fn preset<'a>(cx: &Cx<'a>, shake: &str) -> Option<&'a Shake> {
 }
 
 /// The ground of both the dope sheet and the curves: grid lines, the loop range, and the time outside the timeline.
-pub fn background(ui: &Ui, cx: &Cx, sheet: &Sheet, in_frames: bool) {
-    let (palette, area, axis) = (palette(ui), sheet.area, sheet.axis);
+pub fn background(ui: &Ui, cx: &Cx, track_area: &TrackArea, in_frames: bool) {
+    let (palette, area, axis) = (palette(ui), track_area.area, track_area.axis);
     let between = |from: f32, to: f32, colour| {
         ui.painter().rect_filled(Rect::from_x_y_ranges(from..=to, area.y_range()), 0, colour)
     };
     between(area.left(), area.right(), palette.window);
-    between(axis.x(Time::ZERO), axis.x(sheet.timeline.duration), palette.canvas);
+    between(axis.x(Time::ZERO), axis.x(track_area.timeline.duration), palette.canvas);
     if let Some([start, end]) = cx.animator.range {
         between(axis.x(start), axis.x(end), palette.accent.gamma_multiply(0.06));
     }
-    let (step, _) = axis.steps(in_frames.then_some(sheet.timeline.frame_rate));
+    let (step, _) = axis.steps(in_frames.then_some(track_area.timeline.frame_rate));
     for line in (axis.start / step).ceil().max(0.0) as u64..=(axis.seconds(area.right()) / step) as u64 {
         ui.painter().vline(
             axis.x(Time::from_seconds(line as f64 * step)),
@@ -106,16 +106,16 @@ pub fn background(ui: &Ui, cx: &Cx, sheet: &Sheet, in_frames: bool) {
     }
 }
 
-pub fn show(ui: &Ui, cx: &mut Cx, sheet: &Sheet) {
-    let in_view = sheet.visible_rows().flat_map(|row| sheet.rows[row].tracks());
-    let selected = in_view.flat_map(|track| cx.selected_within(&sheet.site.item("tracks", *track)));
+pub fn show(ui: &Ui, cx: &mut Cx, track_area: &TrackArea) {
+    let in_view = track_area.visible_rows().flat_map(|row| track_area.rows[row].tracks());
+    let selected = in_view.flat_map(|track| cx.selected_within(&track_area.site.item("tracks", *track)));
     let selected: FxHashSet<_> = selected.filter_map(keys::positions).collect();
-    for row in sheet.visible_rows() {
-        let lane = sheet.row_rect(row);
-        match &sheet.rows[row] {
-            Row::Group { tracks, .. } => summary_lane(ui, sheet, lane, tracks, &selected),
+    for row in track_area.visible_rows() {
+        let lane = track_area.row_rect(row);
+        match &track_area.rows[row] {
+            Row::Group { tracks, .. } => summary_lane(ui, track_area, lane, tracks, &selected),
             &Row::Track(index) => {
-                let (track, site) = (&*sheet.timeline.tracks[index], sheet.site.item("tracks", index));
+                let (track, site) = (&*track_area.timeline.tracks[index], track_area.site.item("tracks", index));
                 if cx.is_selected(&site) {
                     ui.painter().rect_filled(lane, 0, palette(ui).selected.gamma_multiply(0.3));
                 }
@@ -123,7 +123,7 @@ pub fn show(ui: &Ui, cx: &mut Cx, sheet: &Sheet) {
                 let strength = if cx.animator.is_heard(track) && !cx.animator.is_locked(track) { 1.0 } else { 0.4 };
                 let lane = Lane {
                     ui,
-                    sheet,
+                    track_area,
                     rect: lane,
                     track,
                     site,
@@ -140,13 +140,13 @@ pub fn show(ui: &Ui, cx: &mut Cx, sheet: &Sheet) {
 }
 
 /// A group's row has a mark wherever one of its tracks has a key.
-fn summary_lane(ui: &Ui, sheet: &Sheet, lane: Rect, tracks: &[usize], selected: &FxHashSet<(usize, usize)>) {
+fn summary_lane(ui: &Ui, track_area: &TrackArea, lane: Rect, tracks: &[usize], selected: &FxHashSet<(usize, usize)>) {
     let palette = palette(ui);
     ui.painter().rect_filled(lane, 0, palette.raised.gamma_multiply(0.5));
     let mut marks = vec![None; (lane.width() / CROWDED) as usize + 1];
-    for (position, track) in tracks.iter().map(|position| (*position, &sheet.timeline.tracks[*position])) {
-        for index in sheet.entries_within(track, lane.left(), lane.right()) {
-            let x = sheet.x_of(track, index);
+    for (position, track) in tracks.iter().map(|position| (*position, &track_area.timeline.tracks[*position])) {
+        for index in track_area.entries_within(track, lane.left(), lane.right()) {
+            let x = track_area.x_of(track, index);
             if let Some(mark) = marks.get_mut(((x - lane.left()) / CROWDED) as usize).filter(|_| x >= lane.left()) {
                 *mark = Some((x, mark.is_some_and(|(_, lit)| lit) || selected.contains(&(position, index))));
             }
@@ -163,7 +163,7 @@ fn summary_lane(ui: &Ui, sheet: &Sheet, lane: Rect, tracks: &[usize], selected: 
 
 struct Lane<'a> {
     ui: &'a Ui,
-    sheet: &'a Sheet<'a>,
+    track_area: &'a TrackArea<'a>,
     rect: Rect,
     track: &'a Track,
     site: Site,
@@ -174,7 +174,7 @@ struct Lane<'a> {
 
 impl Lane<'_> {
     fn announce(&self, index: usize, noun: &str, at: Pos2) {
-        let time = self.track.time(index, self.sheet.timeline.duration);
+        let time = self.track.time(index, self.track_area.timeline.duration);
         landmark(self.ui, (&self.site, index), Rect::from_center_size(at, vec2(2.0, 2.0)), || {
             format!("{noun} {} at {time}", full_name(self.track))
         });
@@ -189,7 +189,7 @@ impl Lane<'_> {
             self.gradient(cx);
         }
         let visible =
-            self.sheet.entries_within(self.track, self.rect.left() - KEY_RADIUS, self.rect.right() + KEY_RADIUS);
+            self.track_area.entries_within(self.track, self.rect.left() - KEY_RADIUS, self.rect.right() + KEY_RADIUS);
         let crowded = visible.len() as f32 > self.rect.width() / (2.0 * KEY_RADIUS);
         // A bar joins two keys between which the value moves.
         for from in (visible.start.saturating_sub(1)..visible.end).filter(|_| !is_colour && !crowded) {
@@ -197,7 +197,7 @@ impl Lane<'_> {
                 && *shown_ease(&keyed.keys[from]) != Ease::Step
             {
                 painter.hline(
-                    self.sheet.x_of(self.track, from)..=self.sheet.x_of(self.track, from + 1),
+                    self.track_area.x_of(self.track, from)..=self.track_area.x_of(self.track, from + 1),
                     middle,
                     (3.0, hue.gamma_multiply(0.3)),
                 );
@@ -206,7 +206,7 @@ impl Lane<'_> {
 
         let mut last_x = f32::MIN;
         for index in visible.clone() {
-            let (at, selected) = (pos2(self.sheet.x_of(self.track, index), middle), (self.is_selected)(index));
+            let (at, selected) = (pos2(self.track_area.x_of(self.track, index), middle), (self.is_selected)(index));
             if at.x - last_x < CROWDED && !(selected && at.x - last_x >= 1.0) {
                 continue;
             }
@@ -234,9 +234,11 @@ impl Lane<'_> {
     }
 
     fn gradient(&self, cx: &Cx) -> Option<()> {
-        let (curve, axis) = (cx.animator.curve(cx.project, &self.site)?, self.sheet.axis);
-        let (left, right) =
-            (axis.x(Time::ZERO).max(self.rect.left()), axis.x(self.sheet.timeline.duration).min(self.rect.right()));
+        let (curve, axis) = (cx.animator.curve(cx.project, &self.site)?, self.track_area.axis);
+        let (left, right) = (
+            axis.x(Time::ZERO).max(self.rect.left()),
+            axis.x(self.track_area.timeline.duration).min(self.rect.right()),
+        );
         let (mut mesh, steps) = (Mesh::default(), ((right - left) / 3.0).ceil().max(1.0) as u32);
         for step in 0..=steps {
             let x = egui::lerp(left..=right, step as f32 / steps as f32);
@@ -255,7 +257,7 @@ impl Lane<'_> {
     }
 
     fn cue(&self, cx: &mut Cx, index: usize, cue: &Cue) {
-        let (palette, bar) = (palette(self.ui), self.sheet.cue_rect(cx, cue, self.rect));
+        let (palette, bar) = (palette(self.ui), self.track_area.cue_rect(cx, cue, self.rect));
         if !bar.expand2(vec2(200.0, 0.0)).intersects(self.rect) {
             return;
         }
@@ -299,8 +301,9 @@ impl Lane<'_> {
             if fault.is_some() { palette.severity(Severity::Warning) } else { (cue_icon(&cue.action), palette.strong) };
         let colour = colour.gamma_multiply(self.strength);
         paint_icon(self.ui, bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0), glyph, colour);
-        let following =
-            (0..self.track.entry_count()).map(|other| self.sheet.x_of(self.track, other)).filter(|x| *x > bar.left());
+        let following = (0..self.track.entry_count())
+            .map(|other| self.track_area.x_of(self.track, other))
+            .filter(|x| *x > bar.left());
         let space = bar
             .with_min_x(bar.left() + CUE_WIDTH + 3.0)
             .with_max_x(following.fold(bar.left() + 400.0, f32::min) - GAP / 2.0);
@@ -316,7 +319,7 @@ impl Lane<'_> {
 
     /// Fills a bar to a height, from 0 to 1, that is asked for each stretch of seconds since its cue.
     fn envelope(&self, bar: Rect, cue: &Cue, hue: Color32, noun: &str, height: impl Fn(f32, f32) -> f32) {
-        let since = |x: f32| (self.sheet.axis.seconds(x) - cue.time.seconds()) as f32;
+        let since = |x: f32| (self.track_area.axis.seconds(x) - cue.time.seconds()) as f32;
         let mut mesh = Mesh::default();
         for x in (bar.left().max(self.rect.left()) as i32..bar.right().min(self.rect.right()) as i32).map(|x| x as f32)
         {

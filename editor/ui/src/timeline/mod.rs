@@ -85,7 +85,7 @@ impl Default for TimelineView {
 }
 
 /// What one frame of the panel has worked out.
-struct Sheet<'a> {
+struct TrackArea<'a> {
     site: &'a Site,
     timeline: &'a Timeline,
     axis: Axis,
@@ -97,7 +97,7 @@ struct Sheet<'a> {
     snapping: bool,
 }
 
-impl Sheet<'_> {
+impl TrackArea<'_> {
     fn snap(&self, time: Time, magnets: &Magnets) -> Time {
         if self.snapping { magnets.snap(time, &self.axis, self.timeline) } else { time.max(Time::ZERO) }
     }
@@ -193,17 +193,17 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) -> &'static str {
     let rows = Rows::new(timeline, &view.filter, &view.folded);
     let axis = view.navigate(ui, cx, timeline, &rows, headers, right);
     let snapping = view.snapping != ui.input(|input| input.modifiers.command);
-    let sheet = Sheet { site: &site, timeline, axis, rows: &rows, area, scroll: view.scroll, snapping };
-    headers::show(&mut part(ui, "headers", headers), cx, &mut view.folded, &sheet);
+    let track_area = TrackArea { site: &site, timeline, axis, rows: &rows, area, scroll: view.scroll, snapping };
+    headers::show(&mut part(ui, "headers", headers), cx, &mut view.folded, &track_area);
     scroll_bar::show(ui, headers, &mut view.scroll, most_scroll(&rows, headers));
 
     let lanes = &mut part(ui, "lanes", area);
-    lanes::background(lanes, cx, &sheet, view.show_frames);
+    lanes::background(lanes, cx, &track_area, view.show_frames);
     if view.show_curves {
-        view.curves.show(lanes, cx, &sheet);
+        view.curves.show(lanes, cx, &track_area);
     } else {
-        lanes::show(lanes, cx, &sheet);
-        sheet::interact(lanes, cx, &mut view.sheet_drag, &sheet);
+        lanes::show(lanes, cx, &track_area);
+        sheet::interact(lanes, cx, &mut view.sheet_drag, &track_area);
     }
     if timeline.tracks.is_empty() {
         empty_state(
@@ -214,7 +214,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) -> &'static str {
         );
     }
     lanes.painter().vline(axis.x(cx.animator.time()), area.y_range(), (1.0, palette(ui).accent));
-    ruler::show(&mut part(ui, "ruler", ruler), cx, &mut view.ruler_drag, &sheet, view.show_frames);
+    ruler::show(&mut part(ui, "ruler", ruler), cx, &mut view.ruler_drag, &track_area, view.show_frames);
     "Double-click adds a key  ·  drag the ruler to scrub, with Shift for a loop range  ·  the wheel zooms  ·  Ctrl skips snapping"
 }
 

@@ -10,7 +10,7 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use super::axis::Magnets;
-use super::{Sheet, selected_keys, selected_span};
+use super::{TrackArea, selected_keys, selected_span};
 use crate::action::Cx;
 use crate::commands::Command;
 use crate::theme::{self, RADIUS, palette};
@@ -45,13 +45,13 @@ struct Handle {
     grip: Grip,
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet, in_frames: bool) {
+pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, track_area: &TrackArea, in_frames: bool) {
     let rect = ui.max_rect();
     let response = named(ui.interact(rect, ui.id().with("scrub"), Sense::click_and_drag()), "Ruler");
-    ticks(ui, sheet, rect, in_frames, sheet.axis.x(cx.animator.time()));
-    let handles = handles(ui, cx, sheet, rect);
-    markers(ui, sheet, rect);
-    playhead(ui, cx.animator.time(), sheet, rect, in_frames);
+    ticks(ui, track_area, rect, in_frames, track_area.axis.x(cx.animator.time()));
+    let handles = handles(ui, cx, track_area, rect);
+    markers(ui, track_area, rect);
+    playhead(ui, cx.animator.time(), track_area, rect, in_frames);
 
     let under = |pointer: Pos2| {
         handles.iter().find(|handle| Rect::from_center_size(handle.at, vec2(12.0, STRIP + 2.0)).contains(pointer))
@@ -62,15 +62,15 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet, in
     let pressed = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_pressed());
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| pressed || (response.clicked() && drag.is_none()))
     {
-        let magnets = sheet.magnets(&[], &[sheet.timeline.duration]);
+        let magnets = track_area.magnets(&[], &[track_area.timeline.duration]);
         let drawn = ui
             .input(|input| input.modifiers.shift)
-            .then(|| Grip::Range(sheet.snap(sheet.axis.time(pointer.x), &magnets)));
+            .then(|| Grip::Range(track_area.snap(track_area.axis.time(pointer.x), &magnets)));
         let grip = drawn.or(under(pointer).map(|handle| handle.grip.clone())).unwrap_or(Grip::Playhead);
         let chosen: Rc<[Site]> = selected_keys(cx).cloned().collect();
         let magnets = match &grip {
-            Grip::Scale { .. } => sheet.magnets(&chosen, &[cx.animator.time(), sheet.timeline.duration]),
-            Grip::End => sheet.magnets(&[], &[cx.animator.time()]),
+            Grip::Scale { .. } => track_area.magnets(&chosen, &[cx.animator.time(), track_area.timeline.duration]),
+            Grip::End => track_area.magnets(&[], &[cx.animator.time()]),
             _ => magnets,
         };
         *drag = Some(Drag { grip, magnets, chosen });
@@ -78,7 +78,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet, in
     if let (Some(Drag { grip, magnets, chosen }), Some(pointer)) = (&*drag, response.interact_pointer_pos())
         && (matches!(grip, Grip::Playhead) || response.dragged_by(PointerButton::Primary))
     {
-        follow(cx, response.id, sheet.site, grip, chosen.clone(), sheet.snap(sheet.axis.time(pointer.x), magnets));
+        follow(
+            cx,
+            response.id,
+            track_area.site,
+            grip,
+            chosen.clone(),
+            track_area.snap(track_area.axis.time(pointer.x), magnets),
+        );
         ui.ctx().request_repaint();
     }
     drag.take_if(|_| !response.is_pointer_button_down_on());
@@ -117,15 +124,15 @@ pub fn time_text(time: Time, timeline: &Timeline, in_frames: bool) -> String {
     }
 }
 
-fn ticks(ui: &Ui, sheet: &Sheet, rect: Rect, in_frames: bool, playhead_x: f32) {
-    let (palette, axis) = (palette(ui), sheet.axis);
-    let (step, parts) = axis.steps(in_frames.then_some(sheet.timeline.frame_rate));
+fn ticks(ui: &Ui, track_area: &TrackArea, rect: Rect, in_frames: bool, playhead_x: f32) {
+    let (palette, axis) = (palette(ui), track_area.axis);
+    let (step, parts) = axis.steps(in_frames.then_some(track_area.timeline.frame_rate));
     let (small, foot) = (step / f64::from(parts), rect.bottom() - STRIP);
     for tick in ((axis.start - step) / small).max(0.0) as u64..=(axis.seconds(rect.right()) / small) as u64 {
         let (time, is_labelled) = (Time::from_seconds(tick as f64 * small), tick % u64::from(parts) == 0);
         ui.painter().vline(axis.x(time), foot - if is_labelled { 14.0 } else { 4.0 }..=foot, (1.0, palette.hovered));
         if is_labelled && !(-44.0..20.0).contains(&(axis.x(time) - playhead_x)) {
-            let text = time_text(time, sheet.timeline, in_frames);
+            let text = time_text(time, track_area.timeline, in_frames);
             ui.painter().text(
                 pos2(axis.x(time) + 4.0, foot - 11.0),
                 Align2::LEFT_CENTER,
@@ -138,8 +145,8 @@ fn ticks(ui: &Ui, sheet: &Sheet, rect: Rect, in_frames: bool, playhead_x: f32) {
 }
 
 /// Paints what can be dragged, and returns it in the order in which it is grabbed where two overlap.
-fn handles(ui: &Ui, cx: &Cx, sheet: &Sheet, rect: Rect) -> Vec<Handle> {
-    let (palette, axis, mut handles) = (palette(ui), sheet.axis, Vec::new());
+fn handles(ui: &Ui, cx: &Cx, track_area: &TrackArea, rect: Rect) -> Vec<Handle> {
+    let (palette, axis, mut handles) = (palette(ui), track_area.axis, Vec::new());
     let (top, strip) = (rect.top() + 3.0, rect.bottom() - STRIP / 2.0);
     let bar = |from: Time, to: Time, y: f32, colour| {
         ui.painter().hline(axis.x(from)..=axis.x(to), y, (3.0, egui::Color32::gamma_multiply(colour, 0.45)));
@@ -147,7 +154,7 @@ fn handles(ui: &Ui, cx: &Cx, sheet: &Sheet, rect: Rect) -> Vec<Handle> {
             ui.painter().rect_filled(Rect::from_center_size(pos2(axis.x(time), y), vec2(5.0, 8.0)), 1, colour);
         }
     };
-    let end = pos2(axis.x(sheet.timeline.duration), strip);
+    let end = pos2(axis.x(track_area.timeline.duration), strip);
     ui.painter().hline(axis.x(Time::ZERO)..=end.x, strip, (3.0, palette.control));
     ui.painter().add(Shape::convex_polygon(
         vec![end + vec2(1.0, -5.0), end + vec2(9.0, 0.0), end + vec2(1.0, 5.0)],
@@ -155,7 +162,7 @@ fn handles(ui: &Ui, cx: &Cx, sheet: &Sheet, rect: Rect) -> Vec<Handle> {
         Stroke::NONE,
     ));
 
-    if let Some((first, last)) = selected_span(cx, sheet.timeline).filter(|(first, last)| first < last) {
+    if let Some((first, last)) = selected_span(cx, track_area.timeline).filter(|(first, last)| first < last) {
         bar(first, last, strip, palette.accent);
         for (name, edge, anchor) in [("Selection start", first, last), ("Selection end", last, first)] {
             handles.push(Handle { name, at: pos2(axis.x(edge), strip), grip: Grip::Scale { anchor, edge } });
@@ -179,32 +186,35 @@ fn handles(ui: &Ui, cx: &Cx, sheet: &Sheet, rect: Rect) -> Vec<Handle> {
     handles
 }
 
-fn markers(ui: &Ui, sheet: &Sheet, rect: Rect) {
+fn markers(ui: &Ui, track_area: &TrackArea, rect: Rect) {
     let hue = palette(ui).kind(Kind::Timeline);
-    let cues = sheet
+    let cues = track_area
         .timeline
         .tracks
         .iter()
         .flat_map(|track| if let TrackKind::Cues(cues) = &track.kind { &cues[..] } else { &[] });
     for cue in cues.filter(|cue| matches!(cue.action, CueAction::Marker(_))) {
-        let tip = pos2(sheet.axis.x(cue.time), rect.bottom() - STRIP);
+        let tip = pos2(track_area.axis.x(cue.time), rect.bottom() - STRIP);
         ui.painter().add(Shape::convex_polygon(
             vec![tip, tip + vec2(-4.0, -6.0), tip + vec2(4.0, -6.0)],
             hue,
             Stroke::NONE,
         ));
-        ui.ctx().layer_painter(ui.layer_id()).with_clip_rect(sheet.area).vline(
+        ui.ctx().layer_painter(ui.layer_id()).with_clip_rect(track_area.area).vline(
             tip.x,
-            sheet.area.y_range(),
+            track_area.area.y_range(),
             (1.0, hue.gamma_multiply(0.35)),
         );
     }
 }
 
-fn playhead(ui: &Ui, time: Time, sheet: &Sheet, rect: Rect, in_frames: bool) {
-    let (palette, x) = (palette(ui), sheet.axis.x(time));
-    let text =
-        ui.painter().layout_no_wrap(time_text(time, sheet.timeline, in_frames), theme::bold(11.0), palette.on_accent);
+fn playhead(ui: &Ui, time: Time, track_area: &TrackArea, rect: Rect, in_frames: bool) {
+    let (palette, x) = (palette(ui), track_area.axis.x(time));
+    let text = ui.painter().layout_no_wrap(
+        time_text(time, track_area.timeline, in_frames),
+        theme::bold(11.0),
+        palette.on_accent,
+    );
     let badge = Rect::from_center_size(pos2(x, rect.top() + 13.0), vec2(text.size().x + 10.0, 15.0));
     ui.painter().vline(x, badge.bottom()..=rect.bottom(), (1.0, palette.accent));
     ui.painter().rect_filled(badge, RADIUS, palette.accent);

@@ -12,7 +12,7 @@ use super::axis::Magnets;
 use super::commands::add_keys;
 use super::lanes::KEY_RADIUS;
 use super::rows::Row;
-use super::{Sheet, selected_keys};
+use super::{TrackArea, selected_keys};
 use crate::action::{Cx, adds_to_selection};
 use crate::commands::Command;
 use crate::widgets::{menu_items, paint_marquee};
@@ -24,7 +24,7 @@ pub enum Drag {
     Marquee { time: Time, y: f32, before: Vec<Site> },
 }
 
-impl Sheet<'_> {
+impl TrackArea<'_> {
     /// The keys and cues of unlocked tracks that a box on the screen touches.
     fn within(&self, cx: &mut Cx, area: Rect) -> Vec<Site> {
         let mut found = Vec::new();
@@ -85,27 +85,29 @@ impl Sheet<'_> {
     }
 }
 
-pub fn interact(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet) {
-    let response = ui.interact(sheet.area, ui.id().with("sheet"), Sense::click_and_drag());
+pub fn interact(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, track_area: &TrackArea) {
+    let response = ui.interact(track_area.area, ui.id().with("track_area"), Sense::click_and_drag());
     if response.drag_started_by(PointerButton::Primary) {
-        *drag = ui.input(|input| input.pointer.press_origin()).map(|origin| sheet.begin(ui, cx, origin));
+        *drag = ui.input(|input| input.pointer.press_origin()).map(|origin| track_area.begin(ui, cx, origin));
     }
     drag.take_if(|_| !response.dragged_by(PointerButton::Primary));
 
     match (response.interact_pointer_pos(), &*drag) {
         (Some(pointer), Some(Drag::Keys { chosen, grabbed, held, magnets })) => {
-            let (by, chosen) =
-                (sheet.snap(*grabbed + sheet.axis.time(pointer.x) - *held, magnets) - *grabbed, chosen.clone());
+            let (by, chosen) = (
+                track_area.snap(*grabbed + track_area.axis.time(pointer.x) - *held, magnets) - *grabbed,
+                chosen.clone(),
+            );
             cx.gesture(response.id, "Move keys", move |draft| keys::shift(draft, &chosen, by));
         }
         (Some(pointer), Some(Drag::Marquee { time, y, before })) => {
-            let area = Rect::from_two_pos(egui::pos2(sheet.axis.x(*time), y - sheet.scroll), pointer);
+            let area = Rect::from_two_pos(egui::pos2(track_area.axis.x(*time), y - track_area.scroll), pointer);
             paint_marquee(ui, area);
-            let found = sheet.within(cx, area);
+            let found = track_area.within(cx, area);
             cx.select(found.into_iter().chain(before.clone()).collect());
         }
         (Some(pointer), None) if response.clicked() || response.secondary_clicked() => {
-            click(ui, cx, sheet, &response, pointer)
+            click(ui, cx, track_area, &response, pointer)
         }
         _ => {}
     }
@@ -116,17 +118,19 @@ pub fn interact(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, sheet: &Sheet
     });
 }
 
-fn click(ui: &Ui, cx: &mut Cx, sheet: &Sheet, response: &egui::Response, pointer: Pos2) {
-    let tracks = sheet.rows.get(sheet.row_at(pointer.y)).map_or(&[][..], Row::tracks);
-    let tracks: Vec<_> = tracks.iter().map(|track| sheet.site.item("tracks", *track)).collect();
+fn click(ui: &Ui, cx: &mut Cx, track_area: &TrackArea, response: &egui::Response, pointer: Pos2) {
+    let tracks = track_area.rows.get(track_area.row_at(pointer.y)).map_or(&[][..], Row::tracks);
+    let tracks: Vec<_> = tracks.iter().map(|track| track_area.site.item("tracks", *track)).collect();
     let twice = response.double_clicked() || response.triple_clicked();
-    match sheet.under(cx, pointer) {
+    match track_area.under(cx, pointer) {
         Some((_, time)) if twice && !adds_to_selection(ui) => cx.animator.seek(time),
         Some((sites, _)) if response.secondary_clicked() && sites.iter().all(|site| cx.is_selected(site)) => {}
         Some((sites, _)) => cx.click_select(ui, sites),
-        None if twice => {
-            add_keys(cx, tracks, sheet.snap(sheet.axis.time(pointer.x), &sheet.magnets(&[], &[cx.animator.time()])))
-        }
+        None if twice => add_keys(
+            cx,
+            tracks,
+            track_area.snap(track_area.axis.time(pointer.x), &track_area.magnets(&[], &[cx.animator.time()])),
+        ),
         // The track is then where a paste goes.
         None if !adds_to_selection(ui) => cx.select(tracks),
         None => {}
