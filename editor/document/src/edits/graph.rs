@@ -134,6 +134,12 @@ pub fn of<'a>(project: &'a Project, site: &Site) -> Option<&'a dyn Graph> {
     }
 }
 
+/// Each node that can stand in for another of the same graph, after that other.
+pub fn ties(graph: &dyn Graph) -> Vec<[usize; 2]> {
+    let positions: FxHashMap<_, _> = graph.ids().into_iter().zip(0..).collect();
+    graph.tags().into_iter().filter_map(|(node, tag)| Some([*positions.get(tag)?, node])).collect()
+}
+
 /// Gives nodes, by their positions in the list, their places on the canvas.
 pub fn place(draft: &mut Draft, asset: &Site, positions: &[(usize, Point)]) -> Option<()> {
     let graph: &mut dyn Graph = match draft.assets.get(&asset.file)? {

@@ -6,6 +6,7 @@ pub mod clipboard;
 pub mod curves;
 pub mod graph;
 pub mod keys;
+pub mod layout;
 pub mod level;
 pub mod place;
 pub mod script;

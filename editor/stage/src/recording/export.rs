@@ -1,19 +1,20 @@
 //! From a recording to a playtest, and back.
 
 use throughline_runtime::{Event, Program, Project, Time, Value};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{CommandText, Condition, Expression, Playtest, PlaytestStep, Variable};
 use throughline_schemas::expression::quote;
 use throughline_schemas::site::Site;
 use throughline_world::Worlds;
 
-use super::{Deed, Recording, Walk};
+use super::{Recorded, Recording, Walk};
 use crate::playtest::{content_of, times_said};
 use crate::{Failure, Stage, run_playtest};
 
 impl Recording {
     /// Adds an expectation at this moment. It keeps the later part of a rewound run.
     pub fn expect(&mut self, step: PlaytestStep) {
-        self.record(Deed::Expect(step));
+        self.record(Recorded::Expect(step));
     }
 
     /// Expects that by now the log says what one of its entries does, as often as it did up to that entry.
@@ -42,27 +43,29 @@ impl Recording {
 
     /// The run up to now. If the content was edited on the way, the playtest has the edits from its start.
     pub fn to_playtest(&self, id: &str) -> Playtest {
-        let command = |line: String| PlaytestStep::Do(CommandText(line));
+        let step = |command: &OwnedCommand| PlaytestStep::Do(CommandText(command.to_string()));
         let (mut steps, mut clock, entries) = (Vec::new(), Time::ZERO, &self.entries[..self.played]);
         let wait = |steps: &mut Vec<_>, clock: &mut Time, until: Time| {
             while *clock < until {
                 let time = (until - *clock).min(Stage::LONGEST_WAIT);
-                steps.push(command(format!("wait {}", time.seconds())));
+                steps.push(step(&OwnedCommand::Wait(time)));
                 *clock += time;
             }
         };
-        for (index, entry) in entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.deed, Deed::Reload(..))) {
+        for (index, entry) in
+            entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.what, Recorded::Reload(..)))
+        {
             wait(&mut steps, &mut clock, entry.time);
             let next = entries.get(index + 1).map_or(self.now(), |next| next.time);
-            steps.extend(match &entry.deed {
-                Deed::Command { line, walk: Walk::None } => Some(command(line.clone())),
-                Deed::Command { line, walk: Walk::Done(time) } if *time <= next => {
+            steps.extend(match &entry.what {
+                Recorded::Command { command, walk: Walk::None } => Some(step(command)),
+                Recorded::Command { command, walk: Walk::Done(time) } if *time <= next => {
                     clock = *time;
-                    Some(command(line.clone()))
+                    Some(step(command))
                 }
-                Deed::Command { line, .. } => Some(command(format!("start {line}"))),
-                Deed::Expect(step) => Some(step.clone()),
-                Deed::Reload(..) => None,
+                Recorded::Command { command, .. } => Some(step(&OwnedCommand::Start(Box::new(command.clone())))),
+                Recorded::Expect(expectation) => Some(expectation.clone()),
+                Recorded::Reload(..) => None,
             });
         }
         wait(&mut steps, &mut clock, self.now());
@@ -105,7 +108,7 @@ impl Recording {
     }
 
     fn finish_walk(&mut self) {
-        while let Some(Deed::Command { walk: Walk::Open(_), .. }) = self.entries.last().map(|entry| &entry.deed) {
+        while let Some(Recorded::Command { walk: Walk::Open(_), .. }) = self.entries.last().map(|entry| &entry.what) {
             self.advance(self.stage.next_step() - self.now());
         }
     }

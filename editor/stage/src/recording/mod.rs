@@ -6,7 +6,7 @@ mod rewind;
 
 use glam::Vec3;
 use throughline_runtime::{Output, PlayerId, Program, Project, Time};
-use throughline_schemas::command::Command;
+use throughline_schemas::command::{Command, OwnedCommand};
 use throughline_schemas::content::PlaytestStep;
 use throughline_world::Worlds;
 
@@ -27,25 +27,54 @@ pub struct Recording {
     /// The latest time that the run has reached.
     end: Time,
     log: Vec<Output>,
-    /// In the order of their times. The first is from before any entry.
+    /// In the order of their times. The first is as far back as the run can be rewound.
     snapshots: Vec<Snapshot>,
     /// The newest content. After a rewind the stage may have an older one.
-    content: (Project, Program, Worlds),
+    content: Content,
     notes: Vec<String>,
     pub breakpoints: Vec<Breakpoint>,
+}
+
+#[derive(Clone, Debug)]
+struct Content {
+    project: Project,
+    program: Program,
+    worlds: Worlds,
+}
+
+impl Content {
+    fn new(project: &Project, program: &Program, worlds: &Worlds) -> Self {
+        Self { project: project.clone(), program: program.clone(), worlds: worlds.clone() }
+    }
+
+    /// Returns what the stage had to drop.
+    fn load_into(&self, stage: &mut Stage) -> Vec<String> {
+        stage.reload(&self.project, &self.program, &self.worlds, &mut ())
+    }
 }
 
 #[derive(Debug)]
 struct Entry {
     time: Time,
-    deed: Deed,
+    what: Recorded,
 }
 
 #[derive(Debug)]
-enum Deed {
-    Command { line: String, walk: Walk },
+enum Recorded {
+    Command {
+        command: OwnedCommand,
+        walk: Walk,
+    },
     Expect(PlaytestStep),
-    Reload(Project, Program, Worlds),
+    /// `None` once it is too long ago to be rewound to.
+    Reload(Option<Box<Reload>>),
+}
+
+#[derive(Debug)]
+struct Reload {
+    content: Content,
+    /// The run just before it, which is where rewinding ends once the earlier ones are forgotten.
+    before: Snapshot,
 }
 
 /// What became of the walk that a command began.
@@ -84,7 +113,7 @@ impl Recording {
             played: 0,
             end: Time::ZERO,
             log,
-            content: (project.clone(), program.clone(), worlds.clone()),
+            content: Content::new(project, program, worlds),
             notes,
             breakpoints: Vec::new(),
         }
@@ -96,7 +125,7 @@ impl Recording {
 
     /// The content that is being played.
     pub fn project(&self) -> &Project {
-        &self.content.0
+        &self.content.project
     }
 
     pub fn now(&self) -> Time {
@@ -108,10 +137,14 @@ impl Recording {
         std::mem::take(&mut self.notes)
     }
 
-    /// Begins a line of `play`. A walk goes on as time passes. Returns the log entry that met a breakpoint, if one did.
+    /// Reads a line of `play`, and begins it.
     pub fn command(&mut self, line: &str) -> Result<Option<usize>, String> {
-        let command = Command::parse(line)?;
-        let inner = if let Command::Start(inner) = &command { inner } else { &command };
+        self.begin(&Command::parse(line)?)
+    }
+
+    /// A walk goes on as time passes. Returns the log entry that met a breakpoint, if one did.
+    pub fn begin(&mut self, command: &Command) -> Result<Option<usize>, String> {
+        let inner = if let Command::Start(inner) = command { inner } else { command };
         match *inner {
             Command::Wait(time) if (Time::ZERO..=Stage::LONGEST_WAIT).contains(&time) => return Ok(self.advance(time)),
             Command::Where | Command::Help => return Ok(None),
@@ -120,13 +153,13 @@ impl Recording {
         // On a copy first, so that a refused command does not cost the run its future.
         let mut trial = self.stage.clone();
         if self.is_outdated() {
-            trial.reload(&self.content.0, &self.content.1, &self.content.2, &mut ());
+            self.content.load_into(&mut trial);
         }
-        trial.begin(&command, &mut ())?;
+        trial.begin(command, &mut ())?;
 
         let first = self.log.len();
         self.branch();
-        self.record(Deed::Command { line: line.trim().into(), walk: Walk::None });
+        self.record(Recorded::Command { command: command.owned(), walk: Walk::None });
         Ok(self.first_break(first))
     }
 
@@ -146,21 +179,27 @@ impl Recording {
     }
 
     /// Makes edited content live, with the state kept. While rewound, that waits until the run goes on.
-    pub fn reload(&mut self, project: &Project, program: &Program, worlds: &Worlds) {
-        self.content = (project.clone(), program.clone(), worlds.clone());
-        if self.played < self.entries.len() || self.now() < self.end {
-            return;
+    ///
+    /// Returns the old content that it has let go of. That can take long to free, so a window drops it on another thread.
+    pub fn reload(&mut self, project: &Project, program: &Program, worlds: &Worlds) -> impl Send + use<> {
+        self.content = Content::new(project, program, worlds);
+        if self.played == self.entries.len() && self.now() >= self.end {
+            self.reload_now();
         }
+        self.forget_old_edits()
+    }
+
+    fn reload_now(&mut self) {
         // Of several edits to a paused run only the last counts, so undoing a deletion brings the state back too.
         let now = self.now();
-        if self.entries.pop_if(|last| last.time == now && matches!(last.deed, Deed::Reload(..))).is_some() {
+        if self.entries.pop_if(|last| last.time == now && matches!(last.what, Recorded::Reload(..))).is_some() {
             self.replay(now);
         }
         self.branch();
     }
 
     fn is_outdated(&self) -> bool {
-        !std::ptr::eq(self.stage.session().program().compiled(), self.content.1.compiled())
+        !std::ptr::eq(self.stage.session().program().compiled(), self.content.program.compiled())
     }
 
     /// Drops the future, and brings the content up to date.
@@ -168,26 +207,27 @@ impl Recording {
         self.entries.truncate(self.played);
         self.end = self.now();
         if self.is_outdated() {
-            self.record(Deed::Reload(self.content.0.clone(), self.content.1.clone(), self.content.2.clone()));
+            let before = Snapshot::of(&self.stage, self.played, self.log.len());
+            self.record(Recorded::Reload(Some(Box::new(Reload { content: self.content.clone(), before }))));
         }
     }
 
-    fn record(&mut self, deed: Deed) {
-        self.entries.insert(self.played, Entry { time: self.now(), deed });
+    fn record(&mut self, what: Recorded) {
+        self.entries.insert(self.played, Entry { time: self.now(), what });
         self.play_entry();
     }
 
     /// The one way in which an entry takes effect, the first time and in every replay.
     fn play_entry(&mut self) {
-        match &mut self.entries[self.played].deed {
-            Deed::Command { line, walk } => {
-                let walks = Command::parse(line).and_then(|command| self.stage.begin(&command, &mut ())) == Ok(true);
-                *walk = self.stage.current().filter(|_| walks).map_or(Walk::None, Walk::Open);
+        match &mut self.entries[self.played].what {
+            Recorded::Command { command, walk } => {
+                *walk = match (self.stage.begin(&command.borrowed(), &mut ()), self.stage.current()) {
+                    (Ok(true), Some(player)) => Walk::Open(player),
+                    _ => Walk::None,
+                };
             }
-            Deed::Reload(project, program, worlds) => {
-                self.notes.extend(self.stage.reload(project, program, worlds, &mut ()))
-            }
-            Deed::Expect(_) => {}
+            Recorded::Reload(Some(reload)) => self.notes.extend(reload.content.load_into(&mut self.stage)),
+            Recorded::Reload(None) | Recorded::Expect(_) => {}
         }
         self.played += 1;
         self.log.extend(self.stage.take_outputs());
@@ -202,14 +242,14 @@ impl Recording {
 
         let players: Vec<_> = self.stage.players().map(|(player, _)| player).collect();
         let setbacks: Vec<_> = players.into_iter().filter_map(|it| Some((it, self.stage.take_setback(it)?))).collect();
-        if let Some(Entry { deed: Deed::Command { line, walk }, .. }) = self.entries[..self.played].last_mut()
+        if let Some(Entry { what: Recorded::Command { command, walk }, .. }) = self.entries[..self.played].last_mut()
             && let Walk::Open(player) = *walk
             && !self.stage.is_on_errand(player)
         {
             *walk = Walk::Done(until);
             if setbacks.iter().any(|(who, _)| *who == player) {
                 // In a playtest the plain command would fail.
-                (*line, *walk) = (format!("start {line}"), Walk::None);
+                (*command, *walk) = (OwnedCommand::Start(Box::new(command.clone())), Walk::None);
             }
         }
         self.notes.extend(setbacks.into_iter().map(|(_, setback)| setback));

@@ -2,7 +2,7 @@
 
 use throughline_runtime::Time;
 
-use super::Recording;
+use super::{Recorded, Recording, Reload};
 use crate::Stage;
 
 const SNAPSHOT_EVERY: Time = Time::from_millis(2000);
@@ -26,6 +26,14 @@ impl Snapshot {
 }
 
 impl Recording {
+    /// Rewinding goes back through so many edits. Replaying one needs the whole program that it made.
+    pub const MAX_EDITS: usize = 64;
+
+    /// The earliest time that [`Self::seek`] can go to.
+    pub fn beginning(&self) -> Time {
+        self.snapshots.first().map_or(Time::ZERO, Snapshot::time)
+    }
+
     /// The latest time that [`Self::seek`] can go to.
     pub fn end(&self) -> Time {
         self.end
@@ -34,7 +42,7 @@ impl Recording {
     /// Goes to any time of the run, just after all that was done then. The later part of the run stays until a command
     /// or `advance` goes on from here.
     pub fn seek(&mut self, time: Time) {
-        let time = time.clamp(Time::ZERO, self.end);
+        let time = time.clamp(self.beginning(), self.end);
         if time < self.now() { self.replay(time) } else { self.play_to(time) }
     }
 
@@ -59,7 +67,30 @@ impl Recording {
         }
     }
 
-    /// Called only as time reaches a moment, so a snapshot never holds an entry of its own time.
+    /// Takes out the edits before the last `MAX_EDITS`, and the snapshots from which they would have to be replayed.
+    pub(super) fn forget_old_edits(&mut self) -> (Vec<Reload>, Vec<Snapshot>) {
+        let mut kept = Vec::new();
+        for (index, entry) in self.entries[..self.played].iter_mut().enumerate() {
+            if let Recorded::Reload(reload @ Some(_)) = &mut entry.what {
+                kept.push((index, reload));
+            }
+        }
+        let excess = kept.len().saturating_sub(Self::MAX_EDITS);
+        if excess == 0 {
+            return Default::default();
+        }
+        let reloads = kept.drain(..excess).filter_map(|(_, reload)| Some(*reload.take()?)).collect();
+        let mut snapshots = Vec::new();
+        if let Some((index, Some(oldest))) = kept.first() {
+            // Expectations may have been put in before it since, which moves it on among the entries.
+            let first = Snapshot::of(&oldest.before.stage, *index, oldest.before.logged);
+            let outdated = self.snapshots.partition_point(|snapshot| snapshot.played <= *index);
+            snapshots.extend(self.snapshots.splice(..outdated, [first]));
+        }
+        (reloads, snapshots)
+    }
+
+    /// Called only as time reaches a moment, so these snapshots hold no entry of their own time.
     pub(super) fn keep_snapshot(&mut self) {
         if self.snapshots.last().is_some_and(|last| self.now() - last.time() < SNAPSHOT_EVERY) {
             return;

@@ -1,10 +1,12 @@
 //! The preview's run: recording, rewinding, reloading and breaking.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use throughline_runtime::{Output, Program, Project, Time, Value};
-use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
+use throughline_schemas::content::{Asset, CommandText, Playtest, PlaytestStep};
 use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Recording, run_playtest};
 
@@ -135,6 +137,27 @@ fn undoing_an_edit_to_a_paused_run_brings_back_what_it_dropped() {
         recording.reload(&project, &program, &Default::default());
     }
     assert_eq!(recording.stage().prompts("key")[0].verb, "throw");
+}
+
+#[test]
+fn only_the_latest_edits_are_kept_and_rewinding_stops_at_the_oldest_of_them() {
+    let (mut recording, mut levels) = (start(), Vec::new());
+    for edit in 0..Recording::MAX_EDITS + 10 {
+        play(&mut recording, &[(if edit % 2 == 0 { "teleport -4 0 0" } else { "teleport 0 0 0" }, 500)]);
+        let (project, program) = edited("heat + 0.5", &format!("heat + {edit}.25"));
+        let Some(Asset::Level(level)) = project.assets.get("l.ron") else { panic!("the house has a level") };
+        levels.push(Arc::downgrade(level));
+        recording.reload(&project, &program, &Default::default());
+    }
+    // The one more is what the oldest edit was made to.
+    assert_eq!(levels.iter().filter(|level| level.strong_count() > 0).count(), Recording::MAX_EDITS + 1);
+
+    let (whole, end, steps) = (recording.log().to_vec(), recording.now(), recording.to_playtest("p").steps);
+    assert_eq!(steps.len(), 2 * levels.len(), "a playtest still holds the whole run");
+    recording.seek(Time::ZERO);
+    assert_eq!([recording.now(), recording.beginning()], [Time::from_millis(11 * 500); 2]);
+    recording.seek(end);
+    assert_eq!(recording.log(), whole);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Layout, ScrollArea, Sense, Ui};
 use throughline_check::Analysis;
 use throughline_runtime::{Session, Value};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Agent, Scope, Variable};
 use throughline_schemas::id::Kind;
 
@@ -100,26 +101,26 @@ fn fittings(ui: &mut Ui, preview: &mut Preview, agent: &Agent) -> Option<()> {
             dropdown(ui, VALUE_WIDTH, None, held.as_deref().unwrap_or("None"), palette(ui).text),
             &format!("The {name} of {id}"),
         );
-        let place = format!("{id} {}", bay.unwrap_or_default());
-        let line = search_popup(&button, |_| {
-            let mut choices =
-                reference_list(ui, &program.names, &kind.into(), |with| format!("attach {} {with}", place.trim_end()));
-            choices.insert(
-                0,
-                Choice::new(icon::PROHIBIT, palette(ui).weak, "None", format!("detach {}", place.trim_end())),
-            );
+        let fit = |with: Option<&str>| OwnedCommand::Fit {
+            agent: id.to_string(),
+            bay: bay.map(String::from),
+            with: with.map(String::from),
+        };
+        let chosen = search_popup(&button, |_| {
+            let mut choices = reference_list(ui, &program.names, &kind.into(), |with| fit(Some(with)));
+            choices.insert(0, Choice::new(icon::PROHIBIT, palette(ui).weak, "None", fit(None)));
             choices
         });
-        line.iter().for_each(|line| preview.command(line));
+        if let Some(command) = chosen {
+            preview.perform(&command);
+        }
     }
     Some(())
 }
 
 pub fn live_facts(ui: &mut Ui, analysis: &Analysis, preview: &mut Preview, agent: &str, verdict: &Verdict) {
     match facts(ui, analysis, preview.session(), agent, verdict, "Facts") {
-        Some((fact, value)) if preview.session().fact(agent, &fact).is_some() => {
-            preview.command(&format!("tell {agent} {fact} {value}"))
-        }
+        Some((fact, value)) if preview.session().fact(agent, &fact).is_some() => preview.tell(agent, &fact, &value),
         Some((variable, value)) => preview.set(&variable, &value),
         None => {}
     }

@@ -28,7 +28,7 @@ pub struct Thread {
     pub remark: String,
 }
 
-pub enum Deed {
+pub enum CorkEvent {
     ClickNote(usize),
     ClickThread(usize),
     ClickNothing,
@@ -108,7 +108,7 @@ impl Cork {
         threads: &[Thread],
         shape: &StringShape,
         loose: Color32,
-    ) -> Option<Deed> {
+    ) -> Option<CorkEvent> {
         let area = ui.available_rect_before_wrap();
         let ground = named(ui.allocate_rect(area, Sense::click()), "Board view");
         ui.shrink_clip_rect(area);
@@ -129,8 +129,8 @@ impl Cork {
         let hang = |from: Pos2, to: Pos2| {
             Vec::from_iter(shape.points(from.into(), to.into()).into_iter().map(|[x, y]| pos2(x, y)))
         };
-        let (mut deed, mut mesh, mut was_clicked) =
-            (ground.clicked().then_some(Deed::ClickNothing), Mesh::default(), ground.clicked());
+        let (mut event, mut mesh, mut was_clicked) =
+            (ground.clicked().then_some(CorkEvent::ClickNothing), Mesh::default(), ground.clicked());
         for (at, note) in notes.iter().enumerate() {
             let rect = to_screen * card(to_screen.inverse() * pin(at));
             paint_note(ui, note, rect, zoom);
@@ -143,17 +143,17 @@ impl Cork {
             if body.drag_started_by(PointerButton::Primary) {
                 self.held = origin.map(|origin| (at, note.pin - to_screen.inverse() * origin));
             } else if let Some((note, to)) = moved.filter(|it| it.0 == at) {
-                deed = Some(Deed::Move { note, to, widget: body.id, dropped: !body.dragged() });
+                event = Some(CorkEvent::Move { note, to, widget: body.id, dropped: !body.dragged() });
                 self.held.take_if(|_| !body.dragged());
             } else if body.clicked() {
-                (deed, was_clicked) = (Some(Deed::ClickNote(at)), true);
+                (event, was_clicked) = (Some(CorkEvent::ClickNote(at)), true);
             }
         }
         for (at, Thread { ends: [a, b], stroke, remark }) in threads.iter().enumerate() {
             let points = hang(pin(*a), pin(*b));
             let is_under = passes(&points, pointer) && ui.rect_contains_pointer(area);
             add_string(&mut mesh, &points, Stroke::new(stroke.width + f32::from(u8::from(is_under)), stroke.color));
-            deed = (was_clicked && is_under).then_some(Deed::ClickThread(at)).or(deed);
+            event = (was_clicked && is_under).then_some(CorkEvent::ClickThread(at)).or(event);
             let name = || format!("String between {} and {}{remark}", notes[*a].id, notes[*b].id);
             landmark(ui, ("string", at), Rect::from_center_size(points[points.len() / 2], Vec2::splat(2.0)), name);
         }
@@ -168,7 +168,7 @@ impl Cork {
                 add_string(&mut mesh, &hang(pin(at), pointer), Stroke::new(2.0, loose));
             } else if head.drag_stopped_by(PointerButton::Primary) {
                 let other = notes.iter().rposition(|it| (to_screen * card(it.pin)).expand(PIN).contains(pointer));
-                deed = other.filter(|other| *other != at).map(|other| Deed::Tie([at, other]));
+                event = other.filter(|other| *other != at).map(|other| CorkEvent::Tie([at, other]));
             }
         }
         ui.painter().add(mesh);
@@ -181,6 +181,6 @@ impl Cork {
             );
         }
         self.held.take_if(|(note, _)| *note >= notes.len());
-        deed
+        event
     }
 }

@@ -4,10 +4,11 @@ mod cork;
 
 use egui::{Frame, Panel, RichText, ScrollArea, Stroke, Ui, pos2};
 use throughline_document::edits::{self, board};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Board, Connection, Evidence};
 use throughline_schemas::site::Site;
 
-use self::cork::{Cork, Deed, Note, Thread};
+use self::cork::{Cork, CorkEvent, Note, Thread};
 use crate::action::Cx;
 use crate::commands::Command;
 use crate::preview::Preview;
@@ -124,16 +125,16 @@ impl BoardView {
         };
         let (threads, sites): (Vec<_>, Vec<_>) = marks.into_iter().filter_map(thread).unzip();
         match self.cork.show(ui, &notes, &threads, &board.string, colour(!self.forbidding)) {
-            Some(Deed::ClickNote(at)) => cx.click_select(ui, vec![evidence(at)]),
-            Some(Deed::ClickThread(at)) => cx.select(vec![sites[at].clone()]),
-            Some(Deed::ClickNothing) => cx.select(vec![site.clone()]),
-            Some(Deed::Move { note, to, widget, dropped: false }) => {
+            Some(CorkEvent::ClickNote(at)) => cx.click_select(ui, vec![evidence(at)]),
+            Some(CorkEvent::ClickThread(at)) => cx.select(vec![sites[at].clone()]),
+            Some(CorkEvent::ClickNothing) => cx.select(vec![site.clone()]),
+            Some(CorkEvent::Move { note, to, widget, dropped: false }) => {
                 let site = evidence(note);
                 cx.gesture(widget, "Move evidence", move |draft| {
                     draft.get_mut::<Evidence>(&site).map(|it| [it.x, it.y] = [to.x, to.y].map(|it| it.round() as i64))
                 });
             }
-            Some(Deed::Tie(ends)) => {
+            Some(CorkEvent::Tie(ends)) => {
                 let [a, b] = ends.map(|at| board.evidence[at].id.clone());
                 let (list, at, necessary) = (site.join("questions"), self.question, !self.forbidding);
                 cx.edit("Draw string", move |draft| {
@@ -143,7 +144,7 @@ impl BoardView {
                     board::mark(draft, &question, Connection { a, b }, necessary).map(|_| question)
                 });
             }
-            Some(Deed::Move { .. }) | None => {}
+            Some(CorkEvent::Move { .. }) | None => {}
         }
     }
 
@@ -180,16 +181,16 @@ impl BoardView {
             Some(Thread { ends: [note(a)?, note(b)?], stroke: Stroke::new(2.5, palette.error), remark: String::new() })
         };
         let threads = Vec::from_iter(state.strings.iter().filter_map(thread));
-        let pair = |ends: [usize; 2]| ends.map(|at| notes[at].id).join(" ");
-        let line = match self.cork.show(ui, &notes, &threads, &board.string, palette.error) {
-            Some(Deed::Tie(ends)) => format!("connect {}", pair(ends)),
-            Some(Deed::ClickThread(at)) => format!("disconnect {}", pair(threads[at].ends)),
-            Some(Deed::Move { note, to, dropped: true, .. }) => {
-                format!("move {} {:.0} {:.0}", notes[note].id, to.x, to.y)
+        let connect = |[a, b]: [usize; 2], tied| OwnedCommand::Connect(notes[a].id.into(), notes[b].id.into(), tied);
+        let command = match self.cork.show(ui, &notes, &threads, &board.string, palette.error) {
+            Some(CorkEvent::Tie(ends)) => connect(ends, true),
+            Some(CorkEvent::ClickThread(at)) => connect(threads[at].ends, false),
+            Some(CorkEvent::Move { note, to, dropped: true, .. }) => {
+                OwnedCommand::Move { evidence: notes[note].id.into(), to: to.round().into() }
             }
             _ => return Some(()),
         };
-        preview.command(&line);
+        preview.perform(&command);
         Some(())
     }
 }

@@ -5,6 +5,7 @@ use throughline_document::edits::graph::Graph;
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session, Time};
 use throughline_schemas::Project;
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{
     Asset, Condition, Effect, Flow, FlowState, Mission, MissionStage, Missions, Node, Objective, Outcome, Quest, Task,
     When,
@@ -135,8 +136,12 @@ impl Stored for Quest {
         by_id(&self.ids(), session.standings(Kind::Quest, &self.id, player))
     }
 
-    fn jump(&self, node: usize) -> String {
-        format!("jump {} {}", self.id, self.nodes[node].id)
+    fn is_start(&self, node: usize) -> bool {
+        self.nodes[node].id == self.start
+    }
+
+    fn jump(&self, node: usize) -> OwnedCommand {
+        OwnedCommand::Jump { graph: self.id.to_string(), node: Some(self.nodes[node].id.to_string()) }
     }
 }
 
@@ -189,8 +194,12 @@ impl Stored for Flow {
         by_id(&self.ids(), session.standings(Kind::Flow, &self.id, player))
     }
 
-    fn jump(&self, node: usize) -> String {
-        format!("jump {} {}", self.id, self.states[node].id)
+    fn is_start(&self, node: usize) -> bool {
+        self.states[node].id == self.start
+    }
+
+    fn jump(&self, node: usize) -> OwnedCommand {
+        OwnedCommand::Jump { graph: self.id.to_string(), node: Some(self.states[node].id.to_string()) }
     }
 }
 
@@ -252,7 +261,11 @@ impl Stored for Missions {
         !standing.ended && ![MissionStage::Locked.id(), MissionStage::Available.id()].contains(&standing.at)
     }
 
-    fn jump(&self, node: usize) -> String {
-        format!("jump {}", self.missions[node].id)
+    fn is_start(&self, node: usize) -> bool {
+        self.missions[node].prerequisites.is_empty()
+    }
+
+    fn jump(&self, node: usize) -> OwnedCommand {
+        OwnedCommand::Jump { graph: self.missions[node].id.to_string(), node: None }
     }
 }

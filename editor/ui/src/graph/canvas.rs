@@ -65,7 +65,7 @@ pub(super) struct Sight<'a> {
 }
 
 /// What the pointer did.
-pub(super) enum Deed {
+pub(super) enum CanvasEvent {
     Select(BTreeSet<usize>),
     SelectOther(Site),
     /// The selected nodes are this far from where the document has them now.
@@ -116,10 +116,10 @@ impl Canvas {
         ui.spacing_mut().item_spacing.y = 0.0;
         let node_of = |within: &Site| graph.node_of(site, within).filter(|node| *node < self.plan.rects.len());
         let selected: BTreeSet<_> = cx.selection.iter().filter(|it| it.path.len() == 2).filter_map(node_of).collect();
-        let mut deeds = Vec::new();
+        let mut events = Vec::new();
         self.state.search.wanted = self.asked.take_if(|asked| *asked == Command::Find).is_some();
         let next_found = toolbar::show(ui, cx, &mut self.state, site, graph, &selected);
-        deeds.extend(next_found.map(|node| Deed::Select([node].into())));
+        events.extend(next_found.map(|node| CanvasEvent::Select([node].into())));
 
         let area = ui.available_rect_before_wrap();
         let wanted = next_found.or(self.wanted.take().as_ref().and_then(node_of));
@@ -156,16 +156,16 @@ impl Canvas {
         };
 
         let show = if to_screen.scaling >= CLOSE_UP_ZOOM { close_up::show } else { far_off::show };
-        let response = show(ui, cx, &mut self.state, &sight, &mut deeds);
+        let response = show(ui, cx, &mut self.state, &sight, &mut events);
         minimap::show(ui, &mut self.state, &sight);
-        toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut deeds);
+        toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut events);
         self.state.settling =
             ui.input(|input| input.pointer.primary_down()) && (self.state.settling || self.plan.is_improvised);
-        deeds.into_iter().for_each(|deed| carry_out(cx, &sight, deed, self.state.settling));
+        events.into_iter().for_each(|event| carry_out(cx, &sight, event, self.state.settling));
         let line = self.asked.take().and_then(|command| toolbar::run(cx, &sight, command));
 
         cx.preview = preview;
-        cx.preview.iter_mut().zip(line).for_each(|(preview, line)| preview.command(&line));
+        cx.preview.iter_mut().zip(line).for_each(|(preview, line)| preview.perform(&line));
         "Right-click or Tab adds a node  ·  drag from a node's edge to link it  ·  middle-drag pans  ·  the wheel zooms"
     }
 }
@@ -229,21 +229,21 @@ pub(super) fn placing(
     all.into_iter().map(|(node, at)| (node, [at.x, at.y].map(|part| part.round() as i64))).collect()
 }
 
-fn carry_out(cx: &mut Cx, sight: &Sight, deed: Deed, settling: bool) {
+fn carry_out(cx: &mut Cx, sight: &Sight, event: CanvasEvent, settling: bool) {
     let place = sight.graph.placer(sight.site);
-    match deed {
-        Deed::Select(nodes) => cx.select(nodes.into_iter().map(|node| sight.node_site(node)).collect()),
-        Deed::SelectOther(site) => cx.select(vec![site]),
-        Deed::Move(widget, by) => {
+    match event {
+        CanvasEvent::Select(nodes) => cx.select(nodes.into_iter().map(|node| sight.node_site(node)).collect()),
+        CanvasEvent::SelectOther(site) => cx.select(vec![site]),
+        CanvasEvent::Move(widget, by) => {
             let places =
                 placing(sight, sight.selected.iter().map(|node| (*node, sight.plan.rects[*node].min + by)), settling);
             cx.gesture(widget, "Move nodes", move |draft| place(draft, &places));
         }
-        Deed::Connect(link) => match sight.graph.connect(sight.site, link) {
+        CanvasEvent::Connect(link) => match sight.graph.connect(sight.site, link) {
             Ok(edit) => cx.actions.push(Action::Edit(edit)),
             Err(reason) => cx.notify(reason),
         },
-        Deed::Add { kind, at, from } => {
+        CanvasEvent::Add { kind, at, from } => {
             let pinned = placing(sight, std::iter::empty(), sight.plan.is_improvised);
             if let Some(Edit { label, apply }) = sight.graph.add(sight.site, kind, on_grid(at), from) {
                 cx.edit(label, move |draft| place(draft, &pinned).and_then(|()| apply(draft)));

@@ -12,7 +12,7 @@ use egui_graph::{Graph, NodeId, NodesCtx, SocketKind, View};
 use throughline_document::edits::graph::Link;
 use throughline_schemas::id::Kind;
 
-use super::canvas::{Deed, Sight, State};
+use super::canvas::{CanvasEvent, Sight, State};
 use super::{Light, card, comments, wires};
 use crate::action::{Cx, adds_to_selection};
 use crate::theme::{GAP, palette};
@@ -33,7 +33,7 @@ fn id(node: usize) -> NodeId {
     NodeId(node as u64)
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &mut Vec<Deed>) -> Response {
+pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: &mut Vec<CanvasEvent>) -> Response {
     let (rects, visible) = (&sight.plan.rects, sight.visible());
     let in_view = (0..rects.len()).filter(|node| rects[*node].intersects(visible.expand(GAP))).take(MOST_NODES);
     let fed: BTreeSet<_> = in_view.chain(state.wire.map(|wire| wire.node).filter(|node| *node < rects.len())).collect();
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
         comments::show(ui, cx, state, sight, TSTransform::IDENTITY);
         wires::paint_curves(ui, cx, sight);
         let show = show.nodes(ui, |nodes, ui| {
-            fed.iter().for_each(|node| ended = ended.max(show_node(ui, nodes, state, sight, *node, deeds)))
+            fed.iter().for_each(|node| ended = ended.max(show_node(ui, nodes, state, sight, *node, events)))
         });
         show.edges(ui, |edges, ui| {
             let stroke = Stroke::new(2.0, palette(ui).accent);
@@ -69,23 +69,25 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
 
     let link = sight.pointer(ui).filter(|_| shown.response.clicked()).and_then(|pointer| wires::under(sight, pointer));
     if let Some(link) = link {
-        deeds.push(Deed::SelectOther(sight.graph.link_site(sight.site, link)));
+        events.push(CanvasEvent::SelectOther(sight.graph.link_site(sight.site, link)));
     } else if let Some(now) = shown.selection_changed {
         let mut now: BTreeSet<_> = now.iter().map(|node| node.0 as usize).collect();
         if ui.input(|input| input.modifiers.shift) {
             now.extend(&sight.selected);
         }
-        deeds.extend(now.iter().copied().ne(fed_selected()).then_some(Deed::Select(now)));
+        events.extend(now.iter().copied().ne(fed_selected()).then_some(CanvasEvent::Select(now)));
     } else if shown.response.clicked() && !ui.input(|input| input.modifiers.any()) {
-        deeds.push(Deed::SelectOther(sight.site.clone()));
+        events.push(CanvasEvent::SelectOther(sight.site.clone()));
     }
 
     let dragging = ui.input(|input| input.pointer.primary_down() && input.pointer.is_decidedly_dragging());
     let moved = fed_selected()
         .filter_map(|node| Some(*view.layout.get(&id(node))? - rects[node].min))
         .find(|by| *by != Vec2::ZERO);
-    deeds.extend(moved.filter(|_| dragging && state.comment.is_none()).map(|by| Deed::Move(shown.response.id, by)));
-    deeds.extend(ended.and_then(|socket| finish_wire(ui, sight, state.wire.take()?, socket)));
+    events.extend(
+        moved.filter(|_| dragging && state.comment.is_none()).map(|by| CanvasEvent::Move(shown.response.id, by)),
+    );
+    events.extend(ended.and_then(|socket| finish_wire(ui, sight, state.wire.take()?, socket)));
     shown.response
 }
 
@@ -96,7 +98,7 @@ fn show_node(
     state: &mut State,
     sight: &Sight,
     node: usize,
-    deeds: &mut Vec<Deed>,
+    events: &mut Vec<CanvasEvent>,
 ) -> Option<Option<(usize, usize)>> {
     let (card, size) = (sight.graph.card(node, sight.standings.get(&node)), sight.plan.rects[node].size());
     let is_typed = sight.graph.kind(node) == Kind::Bay;
@@ -140,7 +142,7 @@ fn show_node(
     let is_tapped = response.clicked() && ui.input(|input| input.pointer.primary_pressed());
     if is_tapped || offer.as_ref().is_some_and(|(_, row)| row.clicked()) {
         let kept = sight.selected.iter().copied().filter(|_| adds_to_selection(ui));
-        deeds.push(Deed::Select(kept.chain([node]).collect()));
+        events.push(CanvasEvent::Select(kept.chain([node]).collect()));
     }
     match offer {
         Some((socket, row)) if row.dragged_by(PointerButton::Primary) => {
@@ -162,9 +164,10 @@ fn show_node(
 }
 
 /// A wire can be dropped anywhere on a node. Dropped on nothing, it makes one.
-fn finish_wire(ui: &Ui, sight: &Sight, wire: Wire, socket: Option<(usize, usize)>) -> Option<Deed> {
+fn finish_wire(ui: &Ui, sight: &Sight, wire: Wire, socket: Option<(usize, usize)>) -> Option<CanvasEvent> {
     let (pointer, from, exit) = (sight.pointer(ui)?, wire.node, wire.socket);
-    let connect = |from, exit, to, entrance| Deed::Connect(Link { from, exit, to, entrance, stored: (from, exit) });
+    let connect =
+        |from, exit, to, entrance| CanvasEvent::Connect(Link { from, exit, to, entrance, stored: (from, exit) });
     match (wire.kind, socket.map(|(node, _)| node).or(sight.plan.node_at(pointer, 2.0 * GAP))) {
         (SocketKind::Input, _) => socket.map(|(from, exit)| connect(from, exit, wire.node, wire.socket)),
         (SocketKind::Output, Some(to)) => {
@@ -174,7 +177,7 @@ fn finish_wire(ui: &Ui, sight: &Sight, wire: Wire, socket: Option<(usize, usize)
             (to != from || socket.is_some()).then(|| connect(from, exit, to, entrance))
         }
         (SocketKind::Output, None) => {
-            Some(Deed::Add { kind: 0, at: pointer - vec2(0.0, 14.0), from: Some((from, exit)) })
+            Some(CanvasEvent::Add { kind: 0, at: pointer - vec2(0.0, 14.0), from: Some((from, exit)) })
         }
     }
 }

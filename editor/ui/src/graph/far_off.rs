@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::{Mesh, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
 
-use super::canvas::{Deed, Sight, State};
+use super::canvas::{CanvasEvent, Sight, State};
 use super::plan::{on_grid, position};
 use super::{comments, wires};
 use crate::action::{Cx, adds_to_selection};
@@ -21,7 +21,7 @@ pub enum Drag {
     Marquee(Pos2, BTreeSet<usize>),
 }
 
-pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &mut Vec<Deed>) -> Response {
+pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: &mut Vec<CanvasEvent>) -> Response {
     let response = ui.allocate_rect(sight.area, Sense::click_and_drag());
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(sight.area));
     ui.shrink_clip_rect(sight.area);
@@ -46,19 +46,20 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, deeds: &
     let Some(pointer) = sight.pointer(ui) else { return response };
     match &state.drag {
         Some(Drag::Nodes(node, _)) if !sight.selected.contains(node) => {
-            deeds.push(Deed::Select(kept().into_iter().chain([*node]).collect()))
+            events.push(CanvasEvent::Select(kept().into_iter().chain([*node]).collect()))
         }
-        Some(Drag::Nodes(node, held)) => {
-            deeds.push(Deed::Move(response.id, position(on_grid(pointer - *held)) - sight.plan.rects[*node].min))
-        }
+        Some(Drag::Nodes(node, held)) => events
+            .push(CanvasEvent::Move(response.id, position(on_grid(pointer - *held)) - sight.plan.rects[*node].min)),
         Some(Drag::Marquee(corner, before)) => {
             let area = Rect::from_two_pos(*corner, pointer);
             paint_marquee(ui, sight.to_screen * area);
             let touched = (0..sight.ids.len()).filter(|node| sight.plan.rects[*node].intersects(area));
-            deeds.push(Deed::Select(touched.chain(before.iter().copied()).collect()));
+            events.push(CanvasEvent::Select(touched.chain(before.iter().copied()).collect()));
         }
         None if response.double_clicked() => state.view = Some((pointer, 1.0)),
-        None if response.clicked() => deeds.push(Deed::Select(kept().into_iter().chain(under(pointer)).collect())),
+        None if response.clicked() => {
+            events.push(CanvasEvent::Select(kept().into_iter().chain(under(pointer)).collect()))
+        }
         None => {}
     }
     response

@@ -17,6 +17,7 @@ use throughline_document::Draft;
 use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Asset, CommentFrame};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -44,6 +45,14 @@ pub trait Adapter {
     fn has_nodes_of(&self, _earlier: &Asset) -> bool {
         false
     }
+    /// Whether the layout is to begin at a node.
+    fn is_start(&self, _node: usize) -> bool {
+        false
+    }
+    /// The pairs of nodes that the layout keeps together though no wire joins them.
+    fn ties(&self) -> Vec<[usize; 2]> {
+        Vec::new()
+    }
     fn kind(&self, node: usize) -> Kind;
     fn node_site(&self, asset: &Site, node: usize) -> Site;
     /// The node that a site is at or within.
@@ -69,8 +78,8 @@ pub trait Adapter {
         Vec::new()
     }
     fn light(&self, node: usize, standing: Option<&Standing>) -> Option<Light>;
-    /// The line of `play` that starts a node directly.
-    fn jump(&self, _: usize) -> Option<String> {
+    /// What starts a node directly in the preview.
+    fn jump(&self, _: usize) -> Option<OwnedCommand> {
         None
     }
 }

@@ -1,8 +1,8 @@
 //! Where a graph's nodes and wires lie. It is worked out again only when the asset changes.
 
 use egui::{Pos2, Rect, pos2};
-use egui_graph::NodeId;
 use throughline_document::edits::graph::{Link, Point};
+use throughline_document::edits::layout;
 use throughline_schemas::content::Asset;
 
 use super::Adapter;
@@ -42,8 +42,11 @@ impl Plan {
         }
         self.is_improvised = placed.contains(&None);
         if self.is_improvised && (&self.improvised.0, &self.improvised.1) != (&self.rows, &self.links) {
-            self.improvised =
-                (self.rows.clone(), self.links.clone(), self.automatic_layout().into_iter().map(position).collect());
+            self.improvised = (
+                self.rows.clone(),
+                self.links.clone(),
+                self.automatic_layout(graph).into_iter().map(position).collect(),
+            );
         }
 
         // Nodes with no place go below those that have one.
@@ -62,15 +65,9 @@ impl Plan {
             (0..placed.len()).map(|node| Rect::from_min_size(corner(node), card::size(self.rows[node]))).collect();
     }
 
-    pub fn automatic_layout(&self) -> Vec<Point> {
-        let id = |node: usize| NodeId(node as u64);
-        let sizes = self.rows.iter().enumerate().map(|(node, rows)| (id(node), card::size(*rows)));
-        let layout = egui_graph::layout_from_sizes(
-            sizes,
-            self.links.iter().map(|it| (id(it.from), id(it.to))),
-            egui::Direction::LeftToRight,
-        );
-        (0..self.rows.len()).map(|node| on_grid(layout.get(&id(node)).copied().unwrap_or_default())).collect()
+    pub fn automatic_layout(&self, graph: &dyn Adapter) -> Vec<Point> {
+        let card = |(node, rows): (usize, &Rows)| layout::Card { rows: *rows, is_start: graph.is_start(node) };
+        layout::in_columns(&Vec::from_iter(self.rows.iter().enumerate().map(card)), &self.links, &graph.ties())
     }
 
     pub fn exits(&self, node: usize) -> usize {

@@ -5,6 +5,7 @@ use throughline_document::edits::script::{self, card_rows, lines_on_card};
 use throughline_document::edits::typed::condition_of;
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session, Time};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{self, Destination, Dialogue, Section, Statement};
 use throughline_schemas::id::Kind;
 use throughline_schemas::outline::outline;
@@ -83,7 +84,11 @@ impl Stored for Dialogue {
         by_id(&self.ids(), session.place_in_dialogue(player).map(standing).into_iter())
     }
 
-    fn jump(&self, node: usize) -> String {
-        format!("jump {}", self.sections[node].id)
+    fn is_start(&self, node: usize) -> bool {
+        self.sections[node].entry
+    }
+
+    fn jump(&self, node: usize) -> OwnedCommand {
+        OwnedCommand::Jump { graph: self.sections[node].id.to_string(), node: None }
     }
 }

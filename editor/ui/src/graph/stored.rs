@@ -4,6 +4,7 @@ use throughline_document::Draft;
 use throughline_document::edits::graph::{self, Graph, Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Asset, CommentFrame};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{Site, Step};
@@ -21,7 +22,8 @@ pub trait Stored: Graph {
     fn is_running(&self, _: &Standing) -> bool {
         true
     }
-    fn jump(&self, node: usize) -> String;
+    fn is_start(&self, node: usize) -> bool;
+    fn jump(&self, node: usize) -> OwnedCommand;
 }
 
 pub struct NodeKind {
@@ -55,6 +57,14 @@ impl<T: Stored> Adapter for T {
 
     fn has_nodes_of(&self, earlier: &Asset) -> bool {
         Graph::has_nodes_of(self, earlier)
+    }
+
+    fn is_start(&self, node: usize) -> bool {
+        Stored::is_start(self, node)
+    }
+
+    fn ties(&self) -> Vec<[usize; 2]> {
+        graph::ties(self)
     }
 
     fn kind(&self, _: usize) -> Kind {
@@ -117,7 +127,7 @@ impl<T: Stored> Adapter for T {
         standing.filter(|it| self.is_running(it)).map(|_| Light::Running)
     }
 
-    fn jump(&self, node: usize) -> Option<String> {
+    fn jump(&self, node: usize) -> Option<OwnedCommand> {
         Some(Stored::jump(self, node))
     }
 }

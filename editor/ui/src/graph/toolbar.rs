@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui, pos2, vec2};
 use throughline_document::edits::graph;
 use throughline_schemas::Project;
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::reflect::Leaf;
 use throughline_schemas::site::Site;
 
 use super::Adapter;
-use super::canvas::{Deed, Sight, State, placing};
+use super::canvas::{CanvasEvent, Sight, State, placing};
 use super::plan::{on_grid, position};
 use crate::action::Cx;
 use crate::commands::Command;
@@ -100,7 +101,14 @@ impl Search {
     }
 }
 
-pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas: &Response, deeds: &mut Vec<Deed>) {
+pub fn menus(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    state: &mut State,
+    sight: &Sight,
+    canvas: &Response,
+    events: &mut Vec<CanvasEvent>,
+) {
     let is_free = !ui.ctx().text_edit_focused()
         && !ui.ctx().any_popup_open()
         && ui.memory(|memory| memory.top_modal_layer().is_none());
@@ -113,7 +121,9 @@ pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas:
     } else {
         pointer.zip(sight.pointer(ui)).filter(|_| by_tab || by_click).map(|(on_screen, spot)| {
             let node = sight.plan.node_at(spot, 0.0).filter(|_| by_click);
-            deeds.extend(node.filter(|node| !sight.selected.contains(node)).map(|node| Deed::Select([node].into())));
+            events.extend(
+                node.filter(|node| !sight.selected.contains(node)).map(|node| CanvasEvent::Select([node].into())),
+            );
             Menu { on_screen, spot: node.is_none().then_some(spot) }
         })
     };
@@ -145,7 +155,7 @@ pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas:
             let additions = sight.graph.additions().into_iter().enumerate();
             let choices =
                 additions.map(|(kind, (glyph, name))| Choice::new(glyph, palette(ui).weak, name, kind)).collect();
-            deeds.extend(search_list(ui, |_| choices).inspect(|_| ui.close()).map(|kind| Deed::Add {
+            events.extend(search_list(ui, |_| choices).inspect(|_| ui.close()).map(|kind| CanvasEvent::Add {
                 kind,
                 at,
                 from: None,
@@ -164,11 +174,11 @@ fn free_spot(sight: &Sight) -> Pos2 {
 }
 
 /// Returns a line for the preview, if that is what the command comes to.
-pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
+pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<OwnedCommand> {
     let (asset, rects, bounds) =
         (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
     let places = match command {
-        Command::CheatMission => return Some(format!("cheat {}", sight.ids[*sight.selected.first()?])),
+        Command::CheatMission => return Some(OwnedCommand::Cheat(sight.ids[*sight.selected.first()?].into())),
         Command::AddComment if sight.graph.comments().is_none() => {
             cx.notify("This graph has no comment frames: use a part's notes");
             return None;
@@ -181,7 +191,7 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
             });
             return None;
         }
-        Command::LayOut => sight.plan.automatic_layout().into_iter().enumerate().collect(),
+        Command::LayOut => sight.plan.automatic_layout(sight.graph).into_iter().enumerate().collect(),
         Command::AlignColumn | Command::AlignRow => {
             // They line up with the first of them, and move apart along the line wherever they would overlap.
             let (across, along) = if command == Command::AlignColumn { (0, 1) } else { (1, 0) };

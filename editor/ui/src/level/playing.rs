@@ -68,7 +68,9 @@ impl LevelView {
             _ if !response.clicked() || selecting => {}
             (Some(aim), _) => preview.accept(&aim.offers[0].1),
             (None, pointer) => {
-                pointer.and_then(|it| sight.floor(it, None)).into_iter().for_each(|spot| preview.walk_to(spot))
+                if let Some(spot) = pointer.and_then(|it| sight.floor(it, None)) {
+                    preview.walk_to(spot);
+                }
             }
         }
         if response.secondary_clicked() {
@@ -76,12 +78,11 @@ impl LevelView {
         }
         if let Some(aim) = &self.offered {
             response.context_menu(|ui| {
-                let chosen: Vec<_> = aim
-                    .offers
-                    .iter()
-                    .filter(|(words, _)| text_button(ui, icon::HAND_POINTING, words).clicked())
-                    .collect();
-                chosen.into_iter().for_each(|(_, line)| preview.accept(line));
+                for (words, command) in &aim.offers {
+                    if text_button(ui, icon::HAND_POINTING, words).clicked() {
+                        preview.accept(command);
+                    }
+                }
             });
         }
         !selecting && !response.dragged() && !response.drag_stopped()

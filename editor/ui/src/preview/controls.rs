@@ -34,7 +34,7 @@ pub fn controls(ui: &mut Ui, cx: &mut Cx) {
         let chip =
             named(ui.selectable_label(Some(player) == current, player.0.to_string()), &format!("Play as {player}"));
         if chip.on_hover_text(format!("Play as {player}, and see what their client gets")).clicked() {
-            preview.switch(&format!("as {}", player.0));
+            preview.switch(Some(player));
         }
     }
     command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer]);
@@ -47,14 +47,14 @@ pub fn controls(ui: &mut Ui, cx: &mut Cx) {
 fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
     let width = (ui.available_width() - 480.0).clamp(80.0, 320.0);
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click_and_drag());
-    let (palette, track, end) =
-        (palette(ui), rect.shrink2(vec2(GAP, 0.0)), preview.recording.end().seconds().max(1e-6));
+    let (palette, track, beginning) = (palette(ui), rect.shrink2(vec2(GAP, 0.0)), preview.recording.beginning());
+    let length = (preview.recording.end() - beginning).seconds().max(1e-6);
     if let Some(pointer) = response.interact_pointer_pos() {
         let share = egui::remap_clamp(pointer.x, track.x_range(), 0.0..=1.0);
-        preview.rewind(Time::from_seconds(f64::from(share) * end));
+        preview.rewind(beginning + Time::from_seconds(f64::from(share) * length));
         ui.ctx().request_repaint();
     }
-    let now = track.lerp_inside(vec2((preview.recording.now().seconds() / end) as f32, 0.5));
+    let now = track.lerp_inside(vec2(((preview.recording.now() - beginning).seconds() / length) as f32, 0.5));
     ui.painter().hline(track.x_range(), now.y, (3.0, palette.hovered));
     ui.painter().hline(track.left()..=now.x, now.y, (3.0, palette.running.gamma_multiply(0.6)));
     ui.painter().circle_filled(now, if response.hovered() { 6.0 } else { 5.0 }, palette.running);

@@ -4,6 +4,7 @@ use egui::text::LayoutJob;
 use egui::{Key, Modifiers, RichText, ScrollArea, Stroke, TextFormat, Ui};
 use throughline_runtime::internal::Obstacle;
 use throughline_runtime::{Choice, Event, Said, Speech};
+use throughline_schemas::command::OwnedCommand;
 
 use super::Preview;
 use crate::theme::{self, GAP, icon, palette};
@@ -67,15 +68,22 @@ impl Preview {
                     let button = ui.horizontal(|ui| {
                         from_the_right(ui, |ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space"))
                     });
-                    return (button.inner.clicked() || pressed(ui, Key::Space)).then(|| "next".to_owned());
+                    return (button.inner.clicked() || pressed(ui, Key::Space)).then_some(OwnedCommand::Next);
                 };
                 let mut is_made = |(at, choice): &(usize, &Choice)| {
                     self.choice(ui, at + 1, choice)
                         || (DIGITS.get(*at).is_some_and(|key| pressed(ui, *key)) && choice.enabled)
                 };
-                choices.iter().enumerate().filter(&mut is_made).last().map(|(at, _)| format!("choose {}", at + 1))
+                choices
+                    .iter()
+                    .enumerate()
+                    .filter(&mut is_made)
+                    .last()
+                    .map(|(at, _)| OwnedCommand::Choose(at as u32 + 1))
             });
-        shown.inner.into_iter().for_each(|line| self.command(&line));
+        if let Some(command) = shown.inner {
+            self.perform(&command);
+        }
         true
     }
 

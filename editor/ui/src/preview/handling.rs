@@ -3,6 +3,7 @@
 use egui::{Key, Ui};
 use glam::{Affine3A, Vec3};
 use throughline_runtime::Prompt;
+use throughline_schemas::command::OwnedCommand;
 
 use super::Preview;
 use crate::level::Lens;
@@ -15,16 +16,18 @@ const BRUSH_RADIUS: f32 = 0.2;
 pub struct Aim {
     /// What to highlight: that object, or the model that it is part of.
     pub model: String,
-    /// Each as the words that the player sees, and the line of `play` that does it.
-    pub offers: Vec<(String, String)>,
+    /// Each as the words that the player sees, and the command that does it.
+    pub offers: Vec<(String, OwnedCommand)>,
 }
 
 fn words(prompt: &Prompt) -> String {
     if prompt.text.is_empty() { format!("{} {}", sentence(prompt.verb), prompt.object) } else { prompt.text.into() }
 }
 
-fn coordinates(point: Vec3) -> String {
-    point.to_array().map(|part| ((part * 100.0).round() / 100.0 + 0.0).to_string()).join(" ")
+/// To hundredths, and with no negative zero, so that a playtest reads well. `None` if a playtest could not hold it.
+fn rounded<const N: usize>(parts: [f32; N]) -> Option<[f32; N]> {
+    let parts = parts.map(|part| (part * 100.0).round() / 100.0 + 0.0);
+    parts.iter().all(|part| part.is_finite()).then_some(parts)
 }
 
 impl Aim {
@@ -39,19 +42,24 @@ impl Preview {
     pub fn aim(&self, object: &str, point: Vec3) -> Option<Aim> {
         let (prompts, mut offers) = (self.recording.stage().prompts(object), Vec::new());
         for prompt in &prompts {
-            let (verb, model) = (prompt.verb, prompt.object);
-            match verb {
-                "release" | "throw" => offers.push((words(prompt), verb.into())),
-                "grab" => offers.push((words(prompt), format!("grab {object} {}", coordinates(point)))),
-                "open" => offers.push((words(prompt), format!("goto {model}"))),
+            let (mut offer, model) = (|command| offers.push((words(prompt), command)), prompt.object);
+            match prompt.verb {
+                "click" => offer(OwnedCommand::Click(object.into())),
+                "push" => offer(OwnedCommand::Push(object.into())),
+                "use" => offer(OwnedCommand::Use(object.into())),
+                "release" => offer(OwnedCommand::Release),
+                "throw" => offer(OwnedCommand::Throw),
+                "grab" => offer(OwnedCommand::Grab { object: object.into(), at: rounded(point.into()) }),
+                "open" => offer(OwnedCommand::Goto(model.into())),
                 "paint" => {
                     let world = self.session().world_transform(model)?;
                     let local = world.inverse().transform_point3(point) + 0.5;
-                    let [u, v] = Aim::surface_axes(&world).map(|axis| local[axis].clamp(0.0, 1.0));
-                    let spot = format!("{model} {u:.2} {v:.2} {BRUSH_RADIUS}");
-                    offers.extend([(words(prompt), format!("paint {spot}")), ("Wipe".into(), format!("erase {spot}"))]);
+                    let at = rounded(Aim::surface_axes(&world).map(|axis| local[axis].clamp(0.0, 1.0)))?;
+                    let mark = |erase| OwnedCommand::Paint { object: model.into(), at, radius: BRUSH_RADIUS, erase };
+                    offer(mark(false));
+                    offers.push(("Wipe".into(), mark(true)));
                 }
-                _ => offers.push((words(prompt), format!("{verb} {object}"))),
+                verb => unreachable!("the preview has no command for the prompt `{verb}`"),
             }
         }
         Some(Aim { model: prompts.first()?.object.into(), offers })
@@ -63,13 +71,15 @@ impl Preview {
     }
 
     /// Takes one of an aim's offers. Going up to a terminal also brings up its screen.
-    pub fn accept(&mut self, line: &str) {
-        self.terminal = line.strip_prefix("goto ").map(String::from);
-        self.command(line);
+    pub fn accept(&mut self, command: &OwnedCommand) {
+        self.terminal = if let OwnedCommand::Goto(terminal) = command { Some(terminal.clone()) } else { None };
+        self.perform(command);
     }
 
     pub fn walk_to(&mut self, spot: Vec3) {
-        self.accept(&format!("walk {}", coordinates(spot)));
+        if let Some(spot) = rounded(spot.into()) {
+            self.accept(&OwnedCommand::Walk(spot));
+        }
     }
 
     /// Only a change of direction is a command, so that a recorded run stays short.
@@ -77,7 +87,7 @@ impl Preview {
         let direction = (direction.normalize_or_zero() * 100.0).round() / 100.0 + 0.0;
         if !self.steering.abs_diff_eq(direction, 0.05) && self.recording.stage().current().is_some() {
             self.steering = direction;
-            self.command(&format!("steer {} {}", direction.x, direction.z));
+            self.perform(&OwnedCommand::Steer([direction.x, direction.z]));
         }
     }
 

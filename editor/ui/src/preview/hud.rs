@@ -2,6 +2,7 @@
 
 use egui::{Align, Color32, Frame, Layout, Rect, RichText, Ui, UiBuilder};
 use throughline_runtime::Counter;
+use throughline_schemas::command::OwnedCommand;
 
 use super::Preview;
 use crate::theme::{self, GAP, RADIUS, icon, palette};
@@ -83,10 +84,11 @@ impl Preview {
                 ui.horizontal(|ui| {
                     ui.label(icon_text(icon::HAND_GRABBING, palette(ui).warning));
                     ui.label(format!("Holding {}", held.model));
-                    held.offers
-                        .iter()
-                        .filter(|(words, _)| ui.button(words).clicked())
-                        .for_each(|(_, line)| self.accept(line));
+                    for (words, command) in &held.offers {
+                        if ui.button(words).clicked() {
+                            self.accept(command);
+                        }
+                    }
                 });
             });
         }
@@ -94,7 +96,7 @@ impl Preview {
         let stage = self.recording.stage();
         let has_arrived = stage.current().is_some_and(|player| stage.route(player).next().is_none());
         let Some(terminal) = self.terminal.clone().filter(|_| has_arrived) else { return };
-        let (files, mut line) = (self.session().files(&terminal), None);
+        let (files, mut command, mut is_left) = (self.session().files(&terminal), None, false);
         let screen = Rect::from_center_size(rect.center(), egui::vec2(340.0, 240.0).min(rect.size()));
         card.fill(palette(ui).raised).show(
             &mut ui.new_child(UiBuilder::new().max_rect(screen).sense(egui::Sense::click())),
@@ -105,7 +107,10 @@ impl Preview {
                 ui.horizontal(|ui| {
                     ui.label(RichText::new(open.map_or(&*terminal, |file| file.title)).font(theme::bold(12.5)));
                     if from_the_right(ui, |ui| icon_button(ui, icon::X, "Close the screen")).clicked() {
-                        line = Some(open.map(|_| format!("close {terminal}")));
+                        match open {
+                            Some(_) => command = Some(OwnedCommand::Close(terminal.clone())),
+                            None => is_left = true,
+                        }
                     }
                 });
                 egui::ScrollArea::vertical().show(ui, |ui| match open {
@@ -116,16 +121,16 @@ impl Preview {
                             .show(ui, egui::Sense::click())
                             .clicked()
                         {
-                            line = Some(Some(format!("open {terminal} {}", file.id)));
+                            command = Some(OwnedCommand::Open { terminal: terminal.clone(), file: file.id.into() });
                         }
                     }),
                 });
             },
         );
-        match line {
-            Some(Some(line)) => self.command(&line),
-            Some(None) => self.terminal = None,
-            None => {}
+        if let Some(command) = command {
+            self.perform(&command);
+        } else if is_left {
+            self.terminal = None;
         }
     }
 }

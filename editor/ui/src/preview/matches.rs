@@ -2,6 +2,7 @@
 
 use egui::Color32;
 use throughline_runtime::{Event, MatchChange, PlayerId, Queue, QueueChange, Time};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::Declarations;
 
 use super::Preview;
@@ -27,20 +28,22 @@ impl Preview {
         idle.sort_by_key(|player| Some(*player) != stage.current());
         let missing = (queue.needed as usize).saturating_sub(queue.players.len()).max(1);
         let players = idle.into_iter().map(Some).chain(std::iter::repeat(None)).take(missing);
-        self.direct(players.collect(), &format!("queue {minigame}"));
+        self.direct(players.collect(), &OwnedCommand::Queue(minigame.into()));
     }
 
-    /// Has each of some players give a line of `play`, where `None` is a new player. The current player stays so.
-    pub(super) fn direct(&mut self, players: Vec<Option<PlayerId>>, line: &str) {
+    /// Has each of some players give a command, where `None` is a new player. The current player stays so.
+    pub(super) fn direct(&mut self, players: Vec<Option<PlayerId>>, command: &OwnedCommand) {
         let (current, notices) = (self.recording.stage().current(), self.notices.len());
         for player in players {
-            self.switch(&player.map_or("join".into(), |player| format!("as {}", player.0)));
+            self.switch(player);
             if self.notices.len() > notices {
                 break;
             }
-            self.command(line);
+            self.perform(command);
         }
-        current.into_iter().for_each(|player| self.switch(&format!("as {}", player.0)));
+        if current.is_some() {
+            self.switch(current);
+        }
     }
 
     /// What the current player has just been told, oldest first, each with whether it is a refusal.

@@ -12,7 +12,8 @@ mod testing;
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_render::Pose;
-use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time};
+use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time, Value};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Recording};
 
@@ -112,17 +113,23 @@ impl Preview {
         self.recording.stage().current().is_some_and(|player| output.audience.includes(player))
     }
 
-    /// Gives the stage a line of `play`, which is recorded.
-    pub fn command(&mut self, line: &str) {
-        match self.recording.command(line) {
+    /// Gives the stage a command, which is recorded.
+    pub fn perform(&mut self, command: &OwnedCommand) {
+        match self.recording.begin(&command.borrowed()) {
             Ok(met) => self.halt(met),
             Err(reason) => self.notices.push(crate::widgets::capitalised(&reason)),
         }
     }
 
-    pub fn set(&mut self, variable: &str, value: &throughline_runtime::Value) {
-        if let Ok(json) = serde_json::to_string(value) {
-            self.command(&format!("set {variable} {json}"));
+    pub fn set(&mut self, variable: &str, value: &Value) {
+        if let Ok(value) = serde_json::to_string(value) {
+            self.perform(&OwnedCommand::Set { variable: variable.into(), value });
+        }
+    }
+
+    pub fn tell(&mut self, agent: &str, fact: &str, value: &Value) {
+        if let Ok(value) = serde_json::to_string(value) {
+            self.perform(&OwnedCommand::Tell { agent: agent.into(), fact: fact.into(), value });
         }
     }
 
@@ -206,21 +213,23 @@ impl Preview {
             _ if let Some(view) = PlayView::of(command) => {
                 self.look_from(if view == self.view { PlayView::Overview } else { view });
             }
-            Command::AddPlayer => self.switch("join"),
-            Command::DropPlayer => self.command("leave"),
+            Command::AddPlayer => self.switch(None),
+            Command::DropPlayer => self.perform(&OwnedCommand::Leave),
             Command::NextPlayer => {
                 let players: Vec<_> = stage.players().map(|(player, _)| player).collect();
                 let next = players.iter().find(|player| Some(**player) > stage.current()).or(players.first());
-                next.into_iter().for_each(|player| self.switch(&format!("as {}", player.0)));
+                if let Some(player) = next {
+                    self.switch(Some(*player));
+                }
             }
             _ => {}
         }
     }
 
-    /// Changes who is played. The one who is left behind stands still.
-    fn switch(&mut self, line: &str) {
+    /// Changes who is played, where `None` is a new player. The one who is left behind stands still.
+    pub fn switch(&mut self, player: Option<PlayerId>) {
         self.steer(Vec3::ZERO);
-        self.command(line);
+        self.perform(&player.map_or(OwnedCommand::Join, |player| OwnedCommand::As(player.0)));
     }
 
     /// The level as the current player's client shows it.

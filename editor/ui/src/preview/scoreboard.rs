@@ -2,6 +2,7 @@
 
 use egui::{Align, Align2, Frame, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use throughline_runtime::{Contestant, PlayerId, Queue, Scoreboard, Time};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::PlayerStatus;
 
 use super::Preview;
@@ -12,10 +13,10 @@ use crate::widgets::{capitalised, from_the_right, icon_button, icon_text, named,
 const WIDTH: f32 = 232.0;
 
 /// What a click on a card asks for.
-enum Wish {
+enum Request {
     Fill(String),
-    /// A line of `play` from each of these.
-    Line(Vec<PlayerId>, String),
+    /// A command from each of these.
+    Perform(Vec<PlayerId>, OwnedCommand),
 }
 
 /// "1:05", rounded up as a countdown is.
@@ -42,7 +43,7 @@ fn heading(ui: &mut Ui, title: &str, id: &str, remark: &str) {
 
 impl Preview {
     pub(super) fn minigames(&mut self, ui: &mut Ui, rect: Rect, card: Frame) {
-        let (session, current, mut wish) = (self.session(), self.recording.stage().current(), None);
+        let (session, current, mut request) = (self.session(), self.recording.stage().current(), None);
         let column = rect.shrink(GAP).with_min_x(rect.right() - GAP - WIDTH);
         let mut column = ui.new_child(UiBuilder::new().id_salt("minigames").max_rect(column));
         column.spacing_mut().item_spacing = vec2(6.0, 3.0);
@@ -54,13 +55,13 @@ impl Preview {
             let mut show = |contents: &mut dyn FnMut(&mut Ui)| {
                 ui.scope_builder(UiBuilder::new().sense(egui::Sense::click()), |ui| card.show(ui, contents));
             };
-            matches.iter().for_each(|game| show(&mut |ui| self.scoreboard(ui, game, &mut wish)));
-            session.queues().for_each(|queue| show(&mut |ui| self.queue(ui, &queue, &mut wish)));
+            matches.iter().for_each(|game| show(&mut |ui| self.scoreboard(ui, game, &mut request)));
+            session.queues().for_each(|queue| show(&mut |ui| self.queue(ui, &queue, &mut request)));
         });
         self.show_messages(ui, rect);
-        match wish {
-            Some(Wish::Fill(minigame)) => self.fill_queue(&minigame),
-            Some(Wish::Line(players, line)) => self.direct(players.into_iter().map(Some).collect(), &line),
+        match request {
+            Some(Request::Fill(minigame)) => self.fill_queue(&minigame),
+            Some(Request::Perform(players, command)) => self.direct(players.into_iter().map(Some).collect(), &command),
             None => {}
         }
     }
@@ -78,7 +79,7 @@ impl Preview {
         }
     }
 
-    fn queue(&self, ui: &mut Ui, queue: &Queue, wish: &mut Option<Wish>) {
+    fn queue(&self, ui: &mut Ui, queue: &Queue, request: &mut Option<Request>) {
         heading(ui, queue.title, queue.minigame, &format!("{} of {} queued", queue.players.len(), queue.needed));
         let current = self.recording.stage().current();
         let own = queue.players.iter().find(|(player, _)| Some(*player) == current);
@@ -106,28 +107,28 @@ impl Preview {
             );
             let undecided = queue.players.iter().filter(|(_, vote)| vote.is_none()).map(|(player, _)| *player);
             if let Some(voters) = voters.or(everyone.then(|| undecided.collect())) {
-                *wish = Some(Wish::Line(voters, format!("vote {map}")));
+                *request = Some(Request::Perform(voters, OwnedCommand::Vote((*map).into())));
             }
         }
         ui.horizontal(|ui| {
             let fill = text_button(ui, icon::USERS_THREE, "Fill the queue");
             if fill.on_hover_text("Queue stand-in players, as many as a match needs").clicked() {
-                *wish = Some(Wish::Fill(queue.minigame.into()));
+                *request = Some(Request::Fill(queue.minigame.into()));
             }
-            let (words, line) = if own.is_some() {
-                ("Leave", "withdraw".into())
+            let (words, command) = if own.is_some() {
+                ("Leave", OwnedCommand::Withdraw)
             } else {
-                ("Queue", format!("queue {}", queue.minigame))
+                ("Queue", OwnedCommand::Queue(queue.minigame.into()))
             };
             if let Some(player) = current.filter(|player| self.session().scoreboard(*player).is_none())
                 && ui.button(words).clicked()
             {
-                *wish = Some(Wish::Line(vec![player], line));
+                *request = Some(Request::Perform(vec![player], command));
             }
         });
     }
 
-    fn scoreboard(&self, ui: &mut Ui, game: &Scoreboard, wish: &mut Option<Wish>) {
+    fn scoreboard(&self, ui: &mut Ui, game: &Scoreboard, request: &mut Option<Request>) {
         let palette = palette(ui);
         heading(ui, game.title, &game.arena.minigame, &game.arena.name());
         let round = match (game.round, game.rounds) {
@@ -155,7 +156,7 @@ impl Preview {
             ui.scope(|ui| {
                 // As high as the button to hit them, whether it is there or not.
                 ui.spacing_mut().interact_size.y = theme::ROW;
-                members.for_each(|player| self.contestant(ui, game, player, wish));
+                members.for_each(|player| self.contestant(ui, game, player, request));
             });
         }
         for (timer, left) in &game.timers {
@@ -165,7 +166,7 @@ impl Preview {
         game.objectives.iter().for_each(|objective| counter_line(ui, objective));
     }
 
-    fn contestant(&self, ui: &mut Ui, game: &Scoreboard, it: &Contestant, wish: &mut Option<Wish>) {
+    fn contestant(&self, ui: &mut Ui, game: &Scoreboard, it: &Contestant, request: &mut Option<Request>) {
         let (palette, playing) = (palette(ui), PlayerStatus::Playing.name());
         let own = game.players.iter().find(|own| Some(own.player) == self.recording.stage().current());
         let is_opponent = |own: &&Contestant| {
@@ -190,7 +191,7 @@ impl Preview {
             if let Some(own) = own.filter(is_opponent)
                 && icon_button(ui, icon::SWORD, &format!("Hit {}", it.player)).clicked()
             {
-                *wish = Some(Wish::Line(vec![own.player], format!("hit {}", it.player.0)));
+                *request = Some(Request::Perform(vec![own.player], OwnedCommand::Hit(it.player.0)));
             }
         });
     }

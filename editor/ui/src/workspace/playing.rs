@@ -12,9 +12,9 @@ use throughline_stage::Recording;
 
 use super::Workspace;
 use super::dock::Tab;
-use crate::graph;
 use crate::preview::Preview;
 use crate::widgets::{capitalised, count};
+use crate::{graph, jobs};
 
 impl Workspace {
     /// Whether the project can be run as it is this instant. If not, it shows why.
@@ -85,7 +85,7 @@ impl Workspace {
         let chosen =
             self.testing.starting_values.iter().filter(|(id, _)| names.position(&Kind::Variable.into(), id).is_some());
         chosen.filter(|_| section.is_some()).for_each(|(variable, value)| preview.set(variable, value));
-        preview.command(&line);
+        preview.perform(&line);
         Some(())
     }
 
@@ -154,7 +154,9 @@ impl Workspace {
         let Some(preview) = &mut self.preview else { return };
         preview.language.clone_from(&self.testing.language);
         match content {
-            Some((project, program)) => preview.recording.reload(&project, &program, &self.analysis.worlds),
+            Some((project, program)) => {
+                jobs::discard(preview.recording.reload(&project, &program, &self.analysis.worlds))
+            }
             None => self.notify("The preview goes on without your last edits until their errors are mended"),
         }
     }

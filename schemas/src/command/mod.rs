@@ -1,5 +1,8 @@
 //! The words that `throughline play` reads and that a playtest holds.
 
+mod convert;
+mod display;
+
 use crate::Time;
 use crate::content::Selection;
 use crate::id::Kind;
@@ -9,81 +12,91 @@ use crate::problem::suggestion;
 /// What `goto` looks for, in the order that settles a name shared between kinds.
 pub const PLACES: &[Kind] = &[Kind::Volume, Kind::Room, Kind::Door, Kind::SpawnPoint, Kind::Object];
 
+/// A command whose names are borrowed, such as from the line that it was read from.
+pub type Command<'a> = CommandOf<&'a str>;
+
+/// A command that can be kept.
+pub type OwnedCommand = CommandOf<String>;
+
+/// Where `paint` and `erase` go when no spot is given, and with what radius.
+const WHOLE_SURFACE: [f32; 3] = [0.5, 0.5, 1.0];
+
+/// `S` holds each name and each value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Command<'a> {
-    Goto(&'a str),
+pub enum CommandOf<S> {
+    Goto(S),
     Walk([f32; 3]),
     Steer([f32; 2]),
     Teleport([f32; 3]),
-    Click(&'a str),
-    Push(&'a str),
+    Click(S),
+    Push(S),
     Grab {
-        object: &'a str,
+        object: S,
         at: Option<[f32; 3]>,
     },
-    Use(&'a str),
+    Use(S),
     Release,
     Throw,
     Paint {
-        object: &'a str,
+        object: S,
         at: [f32; 2],
         radius: f32,
         erase: bool,
     },
     Open {
-        terminal: &'a str,
-        file: &'a str,
+        terminal: S,
+        file: S,
     },
-    Close(&'a str),
+    Close(S),
     /// Never holds another `Start`.
-    Start(Box<Command<'a>>),
+    Start(Box<Self>),
     Wait(Time),
-    Signal(&'a str),
+    Signal(S),
     Set {
-        variable: &'a str,
-        value: &'a str,
+        variable: S,
+        value: S,
     },
-    Run(&'a str),
-    Stop(&'a str),
+    Run(S),
+    Stop(S),
     /// To a quest's node or a flow's state, or with none, to a section or a mission's start.
     Jump {
-        graph: &'a str,
-        node: Option<&'a str>,
+        graph: S,
+        node: Option<S>,
     },
-    Talk(&'a str),
+    Talk(S),
     Next,
     /// From 1.
     Choose(u32),
     Select(Selection),
     Pace(bool),
-    Cheat(&'a str),
-    Reply(&'a str),
+    Cheat(S),
+    Reply(S),
     Stall(bool),
-    Queue(&'a str),
+    Queue(S),
     Withdraw,
-    Vote(&'a str),
+    Vote(S),
     Hit(u32),
-    Connect(&'a str, &'a str, bool),
+    Connect(S, S, bool),
     Move {
-        evidence: &'a str,
+        evidence: S,
         to: [f32; 2],
     },
     /// With no bay, it is the core. With nothing to put there, that is taken out.
     Fit {
-        agent: &'a str,
-        bay: Option<&'a str>,
-        with: Option<&'a str>,
+        agent: S,
+        bay: Option<S>,
+        with: Option<S>,
     },
     Tell {
-        agent: &'a str,
-        fact: &'a str,
-        value: &'a str,
+        agent: S,
+        fact: S,
+        value: S,
     },
     Noise(f32),
     Join,
     Leave,
     As(u32),
-    Answer(&'a str),
+    Answer(S),
     Roll(u32),
     Where,
     Help,
@@ -205,7 +218,7 @@ impl<'a> Command<'a> {
             ("grab", (object, at)) => Self::Grab { object, at: Some(numbers(at).ok_or_else(usage)?) },
             ("use", (object, "")) => Self::Use(object),
             ("paint" | "erase", (object, mark)) => {
-                let [u, v, radius] = if mark.is_empty() { [0.5, 0.5, 1.0] } else { numbers(mark).ok_or_else(usage)? };
+                let [u, v, radius] = if mark.is_empty() { WHOLE_SURFACE } else { numbers(mark).ok_or_else(usage)? };
                 Self::Paint { object, at: [u, v], radius, erase: *verb == "erase" }
             }
             ("open", (terminal, file)) if file.split_whitespace().count() == 1 => Self::Open { terminal, file },
@@ -303,6 +316,26 @@ mod tests {
             Command::parse("  SET\tname  two words \r"),
             Ok(Command::Set { variable: "name", value: "two words" })
         );
+    }
+
+    #[test]
+    fn every_verb_is_written_as_it_was_read() {
+        let lines = "goto hall; walk 1 -2.5 0.1; steer 0.71 -0.71; teleport 0 3 0; where; click bell; push crate; \
+            grab key; grab key 1 2 3; use lock; release; throw; paint wall; paint wall 0.25 1 0.2; erase wall; \
+            erase wall 0 0.5 0.2; open desk memo; close desk; start grab key; wait 0.000001; signal done; \
+            set name \"two  words\"; run show; stop show; jump intro; jump errand bake; talk intro; choose 2; \
+            selection first; selection most_specific; selection least_recent; pace on; pace off; next; cheat chore; \
+            stall on; stall off; reply ready; queue duel; withdraw; vote castle/night; hit 2; connect knife glove; \
+            disconnect knife glove; move knife -40 12; attach bot arm claw; attach bot brain; detach bot arm; \
+            detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; help";
+        for line in lines.split("; ") {
+            let command = Command::parse(line).unwrap();
+            assert_eq!(command.to_string(), line);
+            assert_eq!(command.owned().borrowed(), command);
+        }
+        for (verb, ..) in VERBS {
+            assert!(lines.split("; ").any(|line| first_word(line).0 == *verb), "`{verb}` is not tried");
+        }
     }
 
     #[test]
