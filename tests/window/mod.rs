@@ -8,6 +8,7 @@ mod driver;
 mod end_to_end;
 mod fields;
 mod flying;
+mod focus;
 mod graph;
 mod keep;
 mod layout;

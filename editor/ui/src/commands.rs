@@ -2,6 +2,7 @@
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
 
+use crate::keyboard;
 use crate::theme::icon;
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -218,7 +219,41 @@ impl Status {
     }
 }
 
+/// What a command acts on, and so who is asked about it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    /// The window, the project or the preview, whichever panels are on show.
+    Global,
+    /// What the panel with the focus shows, and nothing else.
+    Focus,
+    /// One kind of panel. It goes to the one on show that had the focus last.
+    Panel,
+}
+
 impl Command {
+    pub fn scope(self) -> Scope {
+        use Command::*;
+        match self {
+            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate => Scope::Focus,
+            MoveTool | RotateTool | ScaleTool | LocalAxes | PlaceVolume | PlaceObject | PlaceRoom | PlaceDoor
+            | PlaceSpawnPoint | PlaceLink | PlaceLight | PlaceCamera | CutAway | CutHigher | CutLower | SnapToGrid
+            | ShowWalkable | AllArrows | PlayTimeline | GoToStart | GoToEnd | PreviousFrame | NextFrame
+            | PreviousKey | NextKey | AddKey | AddMarker | NudgeEarlier | NudgeLater | InsertTime | RemoveTime
+            | RangeStart | RangeEnd | ClearRange | LoopPlayback | ShowInLevel | AutoKey | SnapKeys | ShowCurves
+            | ShowFrames | Find | AddComment | LayOut | AlignColumn | AlignRow | Write | ScriptAlone | StartHere
+            | CheatMission | PlayFromHere | Frame | Perspective | TopView | FrontView | SideView => Scope::Panel,
+            NewProject | OpenProject | Save | ImportGltf | ImportModel | ImportAgain | ImportSound | ImportYarn
+            | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo | Redo
+            | FindText | NewLevel | NewTimeline | NewQuest | NewFlow | NewMissions | NewMinigame | NewDialogue
+            | NewTranslation | NewAgent | NewCore | NewPart | NewBoard | NewRuleSet | NewPlaytest | NewDeclarations
+            | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
+            | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
+            | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts => {
+                Scope::Global
+            }
+        }
+    }
+
     pub fn all() -> impl Iterator<Item = Self> {
         MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten().copied())
     }
@@ -234,7 +269,7 @@ impl Command {
         }
     }
 
-    /// The other shortcuts mean something else in a text field.
+    /// The other shortcuts mean something else in a text field, and wait while a menu is open.
     fn works_while_typing(self) -> bool {
         use Command::*;
         matches!(
@@ -291,7 +326,7 @@ impl Command {
         if ctx.input(|input| input.pointer.secondary_down()) {
             return Vec::new();
         }
-        let typing = ctx.text_edit_focused() || ctx.any_popup_open();
+        let typing = keyboard::is_typing(ctx);
         let mut pressed: Vec<_> = ctx.input(|input| input.events.iter().filter_map(Self::of_event).collect());
         // Not while the input is borrowed, because `is_meant` may ask the context too.
         pressed.retain(|command| is_meant(*command) && (!typing || command.works_while_typing()));

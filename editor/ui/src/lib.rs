@@ -1,23 +1,21 @@
 //! The editor's window. Panels draw from the document and return actions, which the workspace carries out afterwards.
 
 mod action;
-mod agent;
-mod board;
 mod commands;
-mod dialogue;
+mod context;
+mod controls;
 mod emblem;
 mod faults;
 mod graph;
 mod jobs;
-mod level;
+mod keyboard;
 mod media;
-mod minigame;
-mod model;
 mod panels;
 mod preview;
 mod shell;
+mod state;
 mod theme;
-mod timeline;
+mod viewport;
 mod widgets;
 mod workspace;
 

@@ -22,7 +22,7 @@ pub struct Clipping {
 }
 
 pub struct Destination {
-    /// The assets that are on show, the likeliest first, and any section whose script is. Each thing goes in the first that can hold it.
+    /// Each thing goes in the first of these assets or sections that can hold it. A whole asset needs none.
     pub assets: Vec<Site>,
     /// The track that takes keys which all came from one track.
     pub track: Option<Site>,
@@ -31,6 +31,11 @@ pub struct Destination {
 }
 
 impl Destination {
+    /// For anything but keys.
+    pub fn among(assets: Vec<Site>) -> Self {
+        Self { assets, track: None, time: Time::ZERO }
+    }
+
     /// Where duplicates go: in the same asset, and if they are keys, a frame after the last of them.
     pub fn beside(project: &Project, sites: &[Site]) -> Option<Self> {
         let asset = sites.first()?.truncated(0);
@@ -54,6 +59,16 @@ impl Clipping {
         sites.sort();
         sites.dedup_by(|inner, outer| outer.contains(inner));
         (!sites.is_empty()).then(|| Self { from: project.clone(), sites })
+    }
+
+    /// Whether the destination has a list for the first of what was copied. It is quick enough to ask in every frame.
+    pub fn fits(&self, project: &Project, to: &Destination) -> bool {
+        let Some(first) = self.sites.first() else { return false };
+        match first.path[..] {
+            _ if keys::locate(first).is_some() => to.assets.iter().any(|it| project.get::<Timeline>(it).is_some()),
+            [.., list, Step::Index(_)] => to.assets.iter().any(|it| project.at(&it.join(list)).is_some()),
+            _ => true,
+        }
     }
 
     pub fn paste(&self, draft: &mut Draft, to: &Destination) -> Option<Pasted> {

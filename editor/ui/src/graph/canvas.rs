@@ -6,13 +6,15 @@ use egui::emath::TSTransform;
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
+use throughline_schemas::content::Row;
 use throughline_schemas::problem::Severity;
 use throughline_schemas::site::Site;
 
 use super::plan::{Plan, on_grid};
-use super::{Adapter, Light, close_up, comments, far_off, minimap, toolbar};
-use crate::action::{Action, Cx, Edit};
-use crate::commands::Command;
+use super::{Adapter, Light, close_up, comments, far_off, is_entry, minimap, toolbar};
+use crate::action::{Action, Edit};
+use crate::commands::{Command, Status};
+use crate::context::Cx;
 use crate::theme::{Palette, palette};
 use crate::widgets::landmark;
 
@@ -20,13 +22,15 @@ pub const ZOOM_RANGE: egui::Rangef = egui::Rangef { min: 0.01, max: 1.0 };
 /// Further out than this, text cannot be read, and too many nodes are in view to be widgets.
 const CLOSE_UP_ZOOM: f32 = 0.5;
 const MARGIN: f32 = 40.0;
+const HINT: &str =
+    "Right-click or Tab adds a node  ·  drag from a node's edge to link it  ·  middle-drag pans  ·  the wheel zooms";
 
 #[derive(Default)]
 pub struct Canvas {
     plan: Plan,
     pub(super) state: State,
-    /// A command that is for this graph.
-    pub asked: Option<Command>,
+    /// A command that waits for the next frame, which knows where the nodes lie.
+    asked: Option<Command>,
     /// A node to move to if it is out of sight.
     pub wanted: Option<Site>,
 }
@@ -110,12 +114,26 @@ impl Sight<'_> {
 }
 
 impl Canvas {
-    /// Returns a hint for the status bar.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, graph: &dyn Adapter) -> &'static str {
-        cx.project.assets.get(&site.file).into_iter().for_each(|asset| self.plan.update(asset, graph));
+    /// `None` for a command that is not the canvas's. `selected` counts the nodes that are.
+    pub fn status(command: Command, selected: impl FnOnce() -> usize) -> Option<Status> {
+        match command {
+            Command::Frame | Command::Find | Command::AddComment | Command::LayOut => Some(Status::Available),
+            Command::AlignColumn | Command::AlignRow => Some(Status::when(selected() > 1)),
+            _ => None,
+        }
+    }
+
+    pub fn run(&mut self, command: Command) {
+        self.asked = Some(command);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, graph: &dyn Adapter) {
+        if let Some(asset) = cx.project.assets.get(&site.file) {
+            self.plan.update(asset, graph);
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         let node_of = |within: &Site| graph.node_of(site, within).filter(|node| *node < self.plan.rects.len());
-        let selected: BTreeSet<_> = cx.selection.iter().filter(|it| it.path.len() == 2).filter_map(node_of).collect();
+        let selected: BTreeSet<_> = cx.selection.iter().filter(|it| is_entry(it)).filter_map(node_of).collect();
         let mut events = Vec::new();
         self.state.search.wanted = self.asked.take_if(|asked| *asked == Command::Find).is_some();
         let next_found = toolbar::show(ui, cx, &mut self.state, site, graph, &selected);
@@ -140,7 +158,7 @@ impl Canvas {
             area,
             to_screen,
             tints: tints(palette(ui), graph, self.plan.rects.len()),
-            holder: cx.selection.last().filter(|it| it.path.get(2) == Some(&"rows".into())).and_then(node_of),
+            holder: cx.selection.last().filter(|it| cx.project.get::<Row>(it).is_some()).and_then(node_of),
             found: self.state.search.found.clone(),
             problems: cx
                 .analysis
@@ -149,7 +167,7 @@ impl Canvas {
                 .rev()
                 .filter_map(|it| Some((node_of(&it.site)?, it.code.severity)))
                 .collect(),
-            shaded: nodes.take_while(|_| cx.testing.shades_anything()).filter(is_shaded).collect(),
+            shaded: if cx.testing.shades_anything() { nodes.filter(is_shaded).collect() } else { HashSet::new() },
             standings: stage.map(|it| graph.standings(it.session(), it.current())).into_iter().flatten().collect(),
             taken: path.filter_map(|link| Some((node_of(link)?, link.truncated(4).index()?))).collect(),
             selected,
@@ -161,12 +179,16 @@ impl Canvas {
         toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut events);
         self.state.settling =
             ui.input(|input| input.pointer.primary_down()) && (self.state.settling || self.plan.is_improvised);
-        events.into_iter().for_each(|event| carry_out(cx, &sight, event, self.state.settling));
-        let line = self.asked.take().and_then(|command| toolbar::run(cx, &sight, command));
+        for event in events {
+            carry_out(cx, &sight, event, self.state.settling);
+        }
+        if let Some(command) = self.asked.take() {
+            toolbar::run(cx, &sight, command);
+        }
 
         cx.preview = preview;
-        cx.preview.iter_mut().zip(line).for_each(|(preview, line)| preview.perform(&line));
-        "Right-click or Tab adds a node  ·  drag from a node's edge to link it  ·  middle-drag pans  ·  the wheel zooms"
+
+        cx.hint = Some(HINT);
     }
 }
 

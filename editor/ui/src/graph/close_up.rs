@@ -8,13 +8,12 @@ use egui::{Frame, Key, PointerButton, Rect, Response, Sense, Stroke, Ui, Vec2, v
 use egui_graph::edge::EdgeShape;
 use egui_graph::node::{EdgeEvent, Node};
 use egui_graph::{Graph, NodeId, NodesCtx, SocketKind, View};
-
 use throughline_document::edits::graph::Link;
 use throughline_schemas::id::Kind;
 
 use super::canvas::{CanvasEvent, Sight, State};
 use super::{Light, card, comments, wires};
-use crate::action::{Cx, adds_to_selection};
+use crate::context::{Cx, adds_to_selection};
 use crate::theme::{GAP, palette};
 use crate::widgets::landmark;
 

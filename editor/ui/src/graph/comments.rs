@@ -6,7 +6,7 @@ use throughline_schemas::content::CommentFrame;
 
 use super::canvas::{Sight, State, placing};
 use super::plan::{on_grid, position};
-use crate::action::Cx;
+use crate::context::Cx;
 use crate::theme::{self, GAP, RADIUS, ROW, palette};
 use crate::widgets::paint_text;
 

@@ -7,7 +7,7 @@ use egui::{Mesh, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
 use super::canvas::{CanvasEvent, Sight, State};
 use super::plan::{on_grid, position};
 use super::{comments, wires};
-use crate::action::{Cx, adds_to_selection};
+use crate::context::{Cx, adds_to_selection};
 use crate::theme::{self, palette};
 use crate::widgets::{landmark, paint_marquee, paint_text};
 

@@ -14,18 +14,35 @@ mod toolbar;
 mod wires;
 
 use throughline_document::Draft;
-use throughline_document::edits::graph::{Link, Point};
+use throughline_document::edits::graph::{self, Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
+use throughline_schemas::Project;
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Asset, CommentFrame};
 use throughline_schemas::id::Kind;
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 pub use self::adapters::{adapter, line};
 pub use self::canvas::{Canvas, steer};
 use crate::action::Edit;
+use crate::state::within;
 use crate::theme::Palette;
+
+/// Whether a site is an entry of one of its asset's lists, as a node is, rather than a part of one.
+fn is_entry(site: &Site) -> bool {
+    matches!(site.path[..], [Step::Field(_), Step::Index(_)])
+}
+
+/// The selected nodes of a graph that is stored in one asset.
+pub fn selected_nodes<'a>(
+    project: &Project,
+    selection: &'a [Site],
+    asset: &Site,
+) -> impl Iterator<Item = &'a Site> + use<'a> {
+    let in_nodes = graph::of(project, asset).map(|graph| within(selection, &asset.join(graph.form().nodes)));
+    in_nodes.unwrap_or_default().iter().filter(|site| is_entry(site))
+}
 
 /// Gives nodes, by their positions in the graph, their places on the canvas.
 pub type Placer = Box<dyn Fn(&mut Draft, &[(usize, Point)]) -> Option<()>>;

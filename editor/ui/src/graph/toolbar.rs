@@ -5,17 +5,18 @@ use std::collections::BTreeSet;
 use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui, pos2, vec2};
 use throughline_document::edits::graph;
 use throughline_schemas::Project;
-use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::reflect::Leaf;
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 use super::Adapter;
 use super::canvas::{CanvasEvent, Sight, State, placing};
 use super::plan::{on_grid, position};
-use crate::action::Cx;
 use crate::commands::Command;
+use crate::context::Cx;
+use crate::controls::{command_buttons, menu_items};
+use crate::keyboard;
 use crate::theme::{GAP, ROW, icon, palette};
-use crate::widgets::{self, Choice, command_buttons, divider, filter_field, matches_filter, menu_items, search_list};
+use crate::widgets::{self, Choice, divider, filter_field, matches_filter, search_list};
 
 #[derive(Default)]
 pub struct Search {
@@ -90,11 +91,10 @@ impl Search {
                 (0..length).filter_map(|index| Some((index, project.at(&graph.node_site(site, index))?)))
             {
                 node.for_each_leaf(&mut |path, leaf| {
-                    let names_another =
-                        matches!(path, [.., last] if *last == "to".into()) && matches!(leaf, Leaf::Id(..));
-                    self.found.extend(
-                        leaf.text().filter(|text| !names_another && matches_filter(text, &self.text)).map(|_| index),
-                    );
+                    let names_another = matches!((path, &leaf), ([.., Step::Field("to")], Leaf::Id(..)));
+                    if !names_another && leaf.text().is_some_and(|text| matches_filter(text, &self.text)) {
+                        self.found.insert(index);
+                    }
                 });
             }
         }
@@ -109,9 +109,7 @@ pub fn menus(
     canvas: &Response,
     events: &mut Vec<CanvasEvent>,
 ) {
-    let is_free = !ui.ctx().text_edit_focused()
-        && !ui.ctx().any_popup_open()
-        && ui.memory(|memory| memory.top_modal_layer().is_none());
+    let is_free = keyboard::is_free(ui.ctx());
     let pointer =
         ui.input(|input| input.pointer.hover_pos()).filter(|pointer| sight.area.contains(*pointer) && is_free);
     let by_tab = pointer.is_some() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
@@ -173,15 +171,13 @@ fn free_spot(sight: &Sight) -> Pos2 {
     spot.min
 }
 
-/// Returns a line for the preview, if that is what the command comes to.
-pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<OwnedCommand> {
+pub fn run(cx: &mut Cx, sight: &Sight, command: Command) {
     let (asset, rects, bounds) =
         (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
     let places = match command {
-        Command::CheatMission => return Some(OwnedCommand::Cheat(sight.ids[*sight.selected.first()?].into())),
         Command::AddComment if sight.graph.comments().is_none() => {
             cx.notify("This graph has no comment frames: use a part's notes");
-            return None;
+            return;
         }
         Command::AddComment => {
             let around = bounds.map(|bounds| bounds.expand(2.0 * GAP).with_min_y(bounds.top() - ROW - 2.0 * GAP));
@@ -189,7 +185,7 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<OwnedCommand>
             cx.edit("Add comment", move |draft| {
                 graph::add_comment(draft, &asset, on_grid(frame.min), on_grid(frame.size().to_pos2()))
             });
-            return None;
+            return;
         }
         Command::LayOut => sight.plan.automatic_layout(sight.graph).into_iter().enumerate().collect(),
         Command::AlignColumn | Command::AlignRow => {
@@ -197,7 +193,7 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<OwnedCommand>
             let (across, along) = if command == Command::AlignColumn { (0, 1) } else { (1, 0) };
             let (mut nodes, mut free): (Vec<_>, _) = (sight.selected.iter().copied().collect(), f32::MIN);
             nodes.sort_by(|a, b| rects[*a].min[along].total_cmp(&rects[*b].min[along]));
-            let line = bounds?.min[across];
+            let Some(line) = bounds.map(|bounds| bounds.min[across]) else { return };
             let moved = nodes.into_iter().map(|node| {
                 let mut corner = rects[node].min;
                 (corner[across], corner[along]) = (line, corner[along].max(free));
@@ -206,9 +202,8 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<OwnedCommand>
             });
             placing(sight, moved, sight.plan.is_improvised)
         }
-        _ => return None,
+        _ => return,
     };
     let place = sight.graph.placer(&asset);
     cx.edit(command.label(), move |draft| place(draft, &places));
-    None
 }

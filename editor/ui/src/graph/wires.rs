@@ -6,7 +6,7 @@ use throughline_document::edits::graph::Link;
 
 use super::Light;
 use super::canvas::Sight;
-use crate::action::Cx;
+use crate::context::Cx;
 use crate::theme::palette;
 
 const REACH: f32 = 6.0;

@@ -1,16 +1,20 @@
 //! The project's assets, by kind.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use egui::{Align, Layout, Popup, ScrollArea, Sense, Ui, vec2};
+use throughline_document::edits::clipboard::Destination;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{FilePath, Site};
 
-use crate::action::Cx;
+use super::Panel;
 use crate::commands::Command;
-use crate::model::DraggedModel;
+use crate::context::Cx;
+use crate::controls::{DraggedModel, menu_items};
+use crate::state::State;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
-use crate::widgets::{self, ListRow, filter_field, matches_filter, menu_items, toolbar};
+use crate::widgets::{self, ListRow, filter_field, matches_filter, toolbar};
 
 const SECTIONS: &[(Kind, &str, Command)] = &[
     (Kind::Level, "Levels", Command::NewLevel),
@@ -46,8 +50,8 @@ enum Row<'a> {
     File(&'a FilePath, Option<Kind>, &'a str),
 }
 
-impl Assets {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for Assets {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         toolbar(ui, |ui| {
             widgets::from_the_right(ui, |ui| {
                 let commands = Vec::from_iter(SECTIONS.iter().map(|(.., command)| *command));
@@ -87,6 +91,14 @@ impl Assets {
             }
             Row::File(file, kind, name) => asset(ui, cx, file, kind, name),
         });
+    }
+
+    fn selection<'a>(&self, state: &'a State) -> Cow<'a, [Site]> {
+        state.selection.iter().filter(|site| site.path.is_empty()).cloned().collect()
+    }
+
+    fn paste_destination(&self, _: &State) -> Option<Destination> {
+        Some(Destination::among(Vec::new()))
     }
 }
 

@@ -6,11 +6,13 @@ use throughline_runtime::{Event, Output, QueueChange};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
-use super::problems::breadcrumbs;
-use crate::action::Cx;
+use super::Panel;
+use crate::context::Cx;
 use crate::preview::Preview;
 use crate::theme::{self, GAP, icon, kind_icon, palette};
-use crate::widgets::{self, ListRow, empty_state, filter_field, matches_filter, summary, text_button, toolbar};
+use crate::widgets::{
+    self, ListRow, breadcrumbs, empty_state, filter_field, matches_filter, summary, text_button, toolbar,
+};
 
 const TIME_WIDTH: f32 = 44.0;
 
@@ -88,8 +90,8 @@ fn entry_row(ui: &mut Ui, output: &Output, remark: &str, selected: bool) -> Resp
     row
 }
 
-impl Log {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for Log {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(preview) = cx.preview.take() else {
             self.chosen = None;
             return empty_state(
@@ -109,7 +111,9 @@ impl Log {
         }
         cx.preview = Some(preview);
     }
+}
 
+impl Log {
     fn list(&mut self, ui: &mut Ui, cx: &mut Cx, preview: &Preview, chosen: Option<usize>) {
         toolbar(ui, |ui| {
             ui.spacing_mut().item_spacing.x = GAP / 2.0;

@@ -9,11 +9,13 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
 
-use crate::action::{Cx, adds_to_selection};
+use super::Panel;
 use crate::commands::Command;
-use crate::level::Tools;
+use crate::context::{Cx, adds_to_selection};
+use crate::controls::menu_items;
+use crate::state::State;
 use crate::theme::{RADIUS, ROW, icon, kind_icon, look_icon, palette};
-use crate::widgets::{self, ListRow, empty_state, filter_field, icon_toggle, matches_filter, menu_items, toolbar};
+use crate::widgets::{self, ListRow, empty_state, filter_field, icon_toggle, matches_filter, toolbar};
 
 const INDENT: f32 = 12.0;
 const LISTS: [&str; 6] = ["rooms", "doors", "links", "spawn_points", "volumes", "objects"];
@@ -38,9 +40,9 @@ struct Row<'a> {
 /// What is being dragged.
 struct Carried(Vec<Site>);
 
-impl Outliner {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, tools: &mut Tools, level: Option<(&Level, Site)>) {
-        let Some((level, site)) = level else {
+impl Panel for Outliner {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let Some((level, site)) = cx.level.and_then(|site| Some((cx.project.get::<Level>(site)?, site.clone()))) else {
             return empty_state(ui, icon::TREE_VIEW, "Open a level to see what is in it.", |_| {});
         };
         toolbar(ui, |ui| filter_field(ui, &mut self.filter, "Search the level", f32::INFINITY));
@@ -50,7 +52,7 @@ impl Outliner {
         }
         // The first line stands for the level itself: what is dropped on it has no parent.
         widgets::rows(ui, ScrollArea::vertical(), rows.len() + 1, |ui, line| match line.checked_sub(1) {
-            Some(index) => self.row(ui, cx, tools, &site, &rows[index]),
+            Some(index) => self.row(ui, cx, &site, &rows[index]),
             None => {
                 let root = ListRow::new(kind_icon(Kind::Level), palette(ui).kind(Kind::Level), &level.id);
                 let root = ListRow { selected: cx.is_selected(&site), ..root }.show(ui, Sense::click());
@@ -62,6 +64,12 @@ impl Outliner {
         });
     }
 
+    fn asset(&self, state: &State) -> Option<Site> {
+        state.remembered.level.clone()
+    }
+}
+
+impl Outliner {
     fn rows<'a>(&self, level: &'a Level) -> Vec<Row<'a>> {
         let entries = LISTS.into_iter().flat_map(|list| {
             let entries = (level as &dyn Reflect).at(&[list.into()]).into_iter().flat_map(|it| it.children());
@@ -98,10 +106,10 @@ impl Outliner {
         rows
     }
 
-    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, tools: &mut Tools, level: &Site, row: &Row) {
+    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, level: &Site, row: &Row) {
         let (site, palette, key) = (level.item(row.list, row.index), palette(ui), (row.kind, row.id.to_owned()));
         let indent = row.depth.min(12) as f32 * INDENT;
-        let (hidden, locked) = (tools.hidden.contains(&key), tools.locked.contains(&key));
+        let (hidden, locked) = (cx.marks.hidden.contains(&key), cx.marks.locked.contains(&key));
         let hovered =
             ui.rect_contains_pointer(egui::Rect::from_min_size(ui.cursor().min, egui::vec2(ui.available_width(), ROW)));
         let worst = cx.analysis.worst(&site);
@@ -124,8 +132,8 @@ impl Outliner {
         }
         let mut end = widgets::overlay(ui, &line, Layout::right_to_left(Align::Center));
         for (set, on, glyphs, verb) in [
-            (&mut tools.locked, locked, [icon::LOCK_SIMPLE_OPEN, icon::LOCK_SIMPLE], "Lock"),
-            (&mut tools.hidden, hidden, [icon::EYE, icon::EYE_SLASH], "Hide"),
+            (&mut cx.marks.locked, locked, [icon::LOCK_SIMPLE_OPEN, icon::LOCK_SIMPLE], "Lock"),
+            (&mut cx.marks.hidden, hidden, [icon::EYE, icon::EYE_SLASH], "Hide"),
         ] {
             if !hovered && !on {
                 end.add_space(ROW - 2.0);

@@ -4,57 +4,64 @@ use egui::{Align, Layout, ScrollArea, Sense, Ui};
 use throughline_schemas::content::Playtest;
 use throughline_stage::Tally;
 
-use crate::action::{Action, Cx};
+use super::Panel;
+use crate::action::Action;
 use crate::commands::Command;
+use crate::context::Cx;
+use crate::controls::command_button;
 use crate::theme::{GAP, ROW, icon, palette};
-use crate::widgets::{self, ListRow, command_button, count, empty_state, icon_button, summary, text_button, toolbar};
+use crate::widgets::{self, ListRow, count, empty_state, icon_button, summary, text_button, toolbar};
 
-pub fn show_playtests(ui: &mut Ui, cx: &mut Cx) {
-    let playtests: Vec<_> = cx.project.all::<Playtest>().collect();
-    if playtests.is_empty() {
-        return empty_state(
-            ui,
-            icon::FLASK,
-            "Play the game, then choose Save the run as a playtest in the bar at the top.",
-            |_| {},
-        );
-    }
-    toolbar(ui, |ui| header(ui, cx));
-    widgets::rows(ui, ScrollArea::vertical(), playtests.len(), |ui, index| {
-        let (palette, (site, playtest)) = (palette(ui), &playtests[index]);
-        let result = cx.testing.results.as_ref().and_then(|results| results.failures.get(&*playtest.id));
-        let (glyph, tint, remark) = match result {
-            None => (icon::CIRCLE_DASHED, palette.weak, count(playtest.steps.len(), "step")),
-            Some(None) => (icon::CHECK_CIRCLE, palette.running, "passed".into()),
-            Some(Some(failure)) => {
-                let step =
-                    cx.project.at(&failure.site).filter(|_| failure.site != *site).map(summary).unwrap_or_default();
-                (
-                    icon::X_CIRCLE,
-                    palette.error,
-                    format!("failed at {:.2}  ·  {step}: {}", failure.time, failure.message),
-                )
-            }
-        };
-        let failed = matches!(result, Some(Some(_)));
-        let row = ListRow {
-            remark: &remark,
-            dim: cx.testing.stale,
-            margins: [0.0, ROW],
-            ..ListRow::new(glyph, tint, &playtest.id)
-        };
-        let row = widgets::named(row.show(ui, Sense::click()), &format!("Playtest {}: {remark}", playtest.id));
-        let replay = icon_button(
-            &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)),
-            icon::PLAY,
-            &format!("Open {} in the preview", playtest.id),
-        );
-        if replay.clicked() || (row.clicked() && failed) {
-            cx.actions.push(Action::Replay(site.clone()));
-        } else if row.clicked() {
-            cx.reveal(site.clone());
+pub struct Playtests;
+
+impl Panel for Playtests {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        let playtests: Vec<_> = cx.project.all::<Playtest>().collect();
+        if playtests.is_empty() {
+            return empty_state(
+                ui,
+                icon::FLASK,
+                "Play the game, then choose Save the run as a playtest in the bar at the top.",
+                |_| {},
+            );
         }
-    });
+        toolbar(ui, |ui| header(ui, cx));
+        widgets::rows(ui, ScrollArea::vertical(), playtests.len(), |ui, index| {
+            let (palette, (site, playtest)) = (palette(ui), &playtests[index]);
+            let result = cx.testing.results.as_ref().and_then(|results| results.failures.get(&*playtest.id));
+            let (glyph, tint, remark) = match result {
+                None => (icon::CIRCLE_DASHED, palette.weak, count(playtest.steps.len(), "step")),
+                Some(None) => (icon::CHECK_CIRCLE, palette.running, "passed".into()),
+                Some(Some(failure)) => {
+                    let step =
+                        cx.project.at(&failure.site).filter(|_| failure.site != *site).map(summary).unwrap_or_default();
+                    (
+                        icon::X_CIRCLE,
+                        palette.error,
+                        format!("failed at {:.2}  ·  {step}: {}", failure.time, failure.message),
+                    )
+                }
+            };
+            let failed = matches!(result, Some(Some(_)));
+            let row = ListRow {
+                remark: &remark,
+                dim: cx.testing.stale,
+                margins: [0.0, ROW],
+                ..ListRow::new(glyph, tint, &playtest.id)
+            };
+            let row = widgets::named(row.show(ui, Sense::click()), &format!("Playtest {}: {remark}", playtest.id));
+            let replay = icon_button(
+                &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)),
+                icon::PLAY,
+                &format!("Open {} in the preview", playtest.id),
+            );
+            if replay.clicked() || (row.clicked() && failed) {
+                cx.actions.push(Action::Replay(site.clone()));
+            } else if row.clicked() {
+                cx.reveal(site.clone());
+            }
+        });
+    }
 }
 
 fn header(ui: &mut Ui, cx: &mut Cx) {

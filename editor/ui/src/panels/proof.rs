@@ -3,9 +3,11 @@
 use egui::{Align, Color32, Layout, ScrollArea, Sense, Ui};
 use throughline_prove::{Content, Report, Verdict};
 
-use crate::action::{Action, Cx};
+use super::Panel;
+use crate::action::Action;
 use crate::commands::Command;
-use crate::preview::Proving;
+use crate::context::Cx;
+use crate::state::Proving;
 use crate::theme::{GAP, Palette, icon, palette};
 use crate::widgets::{self, ListRow, NumberField, capitalised, count, empty_state, prose, text_button, toolbar};
 
@@ -66,8 +68,8 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl ProofPanel {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for ProofPanel {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (proving, actions) = (&mut cx.testing.proving, &mut *cx.actions);
         let allowed = cx.analysis.program.compiled().players.clone().unwrap_or(1..=1);
         toolbar(ui, |ui| header(ui, proving, allowed, actions));

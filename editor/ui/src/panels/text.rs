@@ -6,7 +6,6 @@ use std::ops::Range;
 use egui::text::LayoutJob;
 use egui::{Align, Layout, Rect, ScrollArea, Sense, TextFormat, Ui, UiBuilder, vec2};
 use throughline_document::edits::text::{Query, translate};
-use throughline_schemas::Project;
 use throughline_schemas::content::Translation;
 use throughline_schemas::id::Kind;
 use throughline_schemas::phrase::plain;
@@ -14,8 +13,10 @@ use throughline_schemas::site::Site;
 use throughline_schemas::strings::{Dictionary, Role, Status, distinct, shown};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::action::Cx;
+use super::Panel;
 use crate::commands::Command;
+use crate::context::Cx;
+use crate::controls::command_buttons;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
 use crate::widgets::{self, Choice, ListRow, count, icon_button, icon_toggle, named, paint_text, text_edit};
 
@@ -29,12 +30,11 @@ pub struct Text {
     replacement: String,
     /// Only this one's lines are listed.
     speaker: Option<String>,
-    /// The id of the translation that is shown beside the source.
-    pub language: Option<String>,
+
     /// The search field is to take the focus.
-    pub wanted: bool,
+    wanted: bool,
     /// The field of a translation that has the focus.
-    pub in_use: Option<egui::Id>,
+    in_use: Option<egui::Id>,
     listing: Listing,
 }
 
@@ -57,18 +57,46 @@ struct Entry {
     status: Status,
 }
 
-impl Text {
-    fn translation<'a>(&self, project: &'a Project) -> Option<(Site, &'a Translation)> {
-        project.find(self.language.as_ref()?)
+impl Panel for Text {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+        self.list(cx);
+        self.toolbar(ui, cx);
+        let space = ui.available_rect_before_wrap();
+        let (list, counts) = space.split_left_right_at_x(space.right() - COUNTS_WIDTH.min(space.width() * 0.3));
+        self.counts(&mut ui.new_child(UiBuilder::new().id_salt("counts").max_rect(counts)));
+        ui.painter().vline(counts.left(), counts.y_range(), (1.0, palette(ui).line));
+        let ui = &mut ui.new_child(UiBuilder::new().id_salt("texts").max_rect(list));
+        if self.listing.entries.is_empty() {
+            let text = if self.listing.counts.is_empty() {
+                "Write some dialogue, or give a task its text."
+            } else {
+                "Nothing matches."
+            };
+            return widgets::empty_state(ui, icon::TEXT_AA, text, |_| {});
+        }
+        let (translation, mut in_use) = (shown_translation(cx).map(|(site, _)| site), None);
+        widgets::rows(ui, ScrollArea::vertical(), self.listing.entries.len(), |ui, index| {
+            in_use = self.entry(ui, cx, &self.listing.entries[index], translation.as_ref()).or(in_use);
+        });
+        self.in_use = in_use;
     }
 
+    fn run(&mut self, _: &mut Cx, command: Command) {
+        self.wanted |= command == Command::FindText;
+    }
+
+    fn field_in_use(&self) -> Option<egui::Id> {
+        self.in_use
+    }
+}
+
+impl Text {
     fn list(&mut self, cx: &Cx) {
-        let of = Some((cx.document.revision(), self.query.clone(), self.speaker.clone(), self.language.clone()));
+        let of = Some((cx.document.revision(), self.query.clone(), self.speaker.clone(), cx.translation.clone()));
         if self.listing.of == of {
             return;
         }
-        let (finder, dictionary) =
-            (self.query.finder(), self.translation(cx.project).map(|(_, it)| Dictionary::of(it)));
+        let (finder, dictionary) = (self.query.finder(), shown_translation(cx).map(|(_, it)| Dictionary::of(it)));
         let (mut entries, mut counts) = (Vec::new(), BTreeMap::<_, [usize; 2]>::new());
         for shown in if dictionary.is_some() { distinct(cx.project) } else { shown(cx.project) } {
             let speaker = match shown.role {
@@ -104,29 +132,6 @@ impl Text {
         self.listing = Listing { of, entries, counts };
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        self.list(cx);
-        self.toolbar(ui, cx);
-        let space = ui.available_rect_before_wrap();
-        let (list, counts) = space.split_left_right_at_x(space.right() - COUNTS_WIDTH.min(space.width() * 0.3));
-        self.counts(&mut ui.new_child(UiBuilder::new().id_salt("counts").max_rect(counts)));
-        ui.painter().vline(counts.left(), counts.y_range(), (1.0, palette(ui).line));
-        let ui = &mut ui.new_child(UiBuilder::new().id_salt("texts").max_rect(list));
-        if self.listing.entries.is_empty() {
-            let text = if self.listing.counts.is_empty() {
-                "Write some dialogue, or give a task its text."
-            } else {
-                "Nothing matches."
-            };
-            return widgets::empty_state(ui, icon::TEXT_AA, text, |_| {});
-        }
-        let (translation, mut in_use) = (self.translation(cx.project).map(|(site, _)| site), None);
-        widgets::rows(ui, ScrollArea::vertical(), self.listing.entries.len(), |ui, index| {
-            in_use = self.entry(ui, cx, &self.listing.entries[index], translation.as_ref()).or(in_use);
-        });
-        self.in_use = in_use;
-    }
-
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx) {
         widgets::toolbar(ui, |ui| {
             let (palette, width) = (palette(ui), (ui.available_width() * 0.2).clamp(70.0, 220.0));
@@ -155,9 +160,9 @@ impl Text {
                 ui.weak(format!("  {found} found"));
             }
             widgets::from_the_right(ui, |ui| {
-                widgets::command_buttons(ui, cx, &[Command::ImportStrings, Command::ExportStrings]);
+                command_buttons(ui, cx, &[Command::ImportStrings, Command::ExportStrings]);
                 let (glyph, tint) = (kind_icon(Kind::Translation), palette.kind(Kind::Translation));
-                let current = self.translation(cx.project).map_or("No translation", |(_, it)| &it.id);
+                let current = shown_translation(cx).map_or("No translation", |(_, it)| &it.id);
                 let button = named(
                     widgets::dropdown(ui, 132.0, Some((glyph, tint)), current, palette.text),
                     "Translation on show",
@@ -176,7 +181,7 @@ impl Text {
                     ),
                 ];
                 match widgets::search_popup(&button, |_| all.chain(others).collect()) {
-                    Some(Ok(language)) => self.language = language,
+                    Some(Ok(language)) => *cx.translation = language,
                     Some(Err(command)) => cx.run(command),
                     None => {}
                 }
@@ -265,6 +270,11 @@ impl Text {
         }
         field.has_focus().then_some(field.id)
     }
+}
+
+/// The one that is shown beside the source.
+fn shown_translation<'a>(cx: &Cx<'a>) -> Option<(Site, &'a Translation)> {
+    cx.project.find(cx.translation.as_ref()?)
 }
 
 /// A long text is shown from a little before its first match.

@@ -3,22 +3,19 @@
 use egui::{Align, Layout, ScrollArea, Sense, Ui, UiBuilder};
 use egui_plot::{Line, Plot};
 use throughline_runtime::Value;
-use throughline_schemas::content::{Scope, Variable, VariableType};
+use throughline_schemas::content::{Scope, Variable};
 use throughline_schemas::id::Kind;
-use throughline_schemas::names::{Names, Namespace};
-use throughline_schemas::reflect::{Leaf, Reflect, Shape};
 use throughline_schemas::site::Site;
 use throughline_stage::Breakpoint;
 
-use super::inspector::leaf_field;
-use crate::action::Cx;
-use crate::preview::{Preview, breakpoint_button};
+use super::Panel;
+use crate::context::Cx;
+use crate::controls::breakpoint_button;
+use crate::preview::Preview;
 use crate::theme::{GAP, ROW, icon, kind_icon, palette};
 use crate::widgets::{
-    self, ListRow, Picked, empty_state, filter_field, icon_button, matches_filter, named, reference_picker, toolbar,
+    self, ListRow, VALUE_WIDTH, empty_state, filter_field, icon_button, matches_filter, named, toolbar, value_field,
 };
-
-pub const VALUE_WIDTH: f32 = 110.0;
 
 #[derive(Default)]
 pub struct Watch {
@@ -40,11 +37,11 @@ impl Entry {
     }
 }
 
-impl Watch {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for Watch {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (analysis, project) = (cx.analysis, cx.project);
         let all = analysis.names().all(&Kind::Variable.into());
-        if all.is_empty() && cx.testing.breakpoints.is_empty() {
+        if all.is_empty() && cx.play.breakpoints.is_empty() {
             return empty_state(
                 ui,
                 icon::BINOCULARS,
@@ -63,7 +60,7 @@ impl Watch {
             .collect();
         let plotted = self.plotted.clone().or_else(|| Some(shown.first()?.1.id.to_string())).unwrap_or_default();
         let others: Vec<_> =
-            cx.testing.breakpoints.iter().filter(|it| !matches!(it, Breakpoint::Variable(_))).cloned().collect();
+            cx.play.breakpoints.iter().filter(|it| !matches!(it, Breakpoint::Variable(_))).cloned().collect();
 
         widgets::rows(left, ScrollArea::vertical(), shown.len() + others.len(), |ui, index| match shown.get(index) {
             Some((site, variable)) => self.variable(ui, cx, site, variable, *variable.id == plotted),
@@ -76,15 +73,21 @@ impl Watch {
         }
     }
 
-    /// It is called whether or not the panel is on show, since a click on another tab ends the typing too.
-    pub fn send_finished_entry(&mut self, ctx: &egui::Context, preview: Option<&mut Preview>) {
-        self.entry.take_if(|_| ctx.input(|input| input.key_pressed(egui::Key::Escape)));
-        if let (Some(entry), Some(preview)) = (self.entry.take_if(|it| !widgets::is_held(ctx, it.widget)), preview) {
+    /// A click on another tab ends the typing too, so this cannot wait until the panel is shown.
+    fn update(&mut self, ctx: &egui::Context, cx: &mut Cx) {
+        if self.entry.is_some() && ctx.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.entry = None;
+        }
+        if let Some(entry) = self.entry.take_if(|it| !widgets::is_held(ctx, it.widget))
+            && let Some(preview) = cx.preview.as_deref_mut()
+        {
             entry.send(preview);
             ctx.request_repaint();
         }
     }
+}
 
+impl Watch {
     fn variable(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, variable: &Variable, selected: bool) {
         let id = &*variable.id;
         let remark = match variable.scope {
@@ -106,53 +109,24 @@ impl Watch {
         let expected =
             named(icon_button(ui, icon::FLASK, "Expect this value in the playtest"), &format!("Expect {id}")).clicked();
         if expected {
-            self.entry.take().into_iter().for_each(|entry| entry.send(preview));
+            if let Some(entry) = self.entry.take() {
+                entry.send(preview);
+            }
             preview.recording.expect_variable(id);
         }
 
         if let Some((widget, value)) = value_field(ui, names, variable, &value, &format!("Value of {id}")) {
             let earlier = self.entry.replace(Entry { widget, variable: id.into(), value });
-            earlier.filter(|it| it.widget != widget).into_iter().for_each(|entry| entry.send(preview));
+            if let Some(earlier) = earlier
+                && earlier.widget != widget
+            {
+                earlier.send(preview);
+            }
         }
         if expected {
             cx.notify(format!("The playtest will expect: {id} = {value}"));
         }
     }
-}
-
-/// Returns the widget that changed a variable's value, and the new value.
-pub fn value_field(
-    ui: &mut Ui,
-    names: &Names,
-    variable: &Variable,
-    value: &Value,
-    name: &str,
-) -> Option<(egui::Id, Value)> {
-    let literal = value.to_literal();
-    let new = ui.allocate_ui_with_layout(
-        egui::vec2(VALUE_WIDTH, ROW - 2.0),
-        Layout::left_to_right(Align::Center),
-        |ui| match (&variable.holds, literal.child(0)?.shape()) {
-            (VariableType::Enum { of, .. }, _) => {
-                let cases = Namespace::within(names.site(&Kind::Enumeration.into(), of)?, Kind::Case);
-                let (button, picked) = reference_picker(ui, VALUE_WIDTH, names, &cases, &value.to_string(), false);
-                let button = named(button, name);
-                if let Picked::Existing(case) = picked? { Some((button.id, Value::from(&*case))) } else { None }
-            }
-            (_, Shape::Leaf(leaf)) => {
-                let (field, new) = leaf_field(ui, VALUE_WIDTH, egui::Id::new(name), name, &leaf);
-                let value = match new? {
-                    Leaf::Bool(truth) => truth.into(),
-                    Leaf::Int(number) => number.into(),
-                    Leaf::Number(number) => number.into(),
-                    other => other.text()?.into(),
-                };
-                Some((field.id, value))
-            }
-            _ => None,
-        },
-    );
-    new.inner
 }
 
 fn breakpoint(ui: &mut Ui, cx: &mut Cx, breakpoint: &Breakpoint) {
@@ -166,7 +140,7 @@ fn breakpoint(ui: &mut Ui, cx: &mut Cx, breakpoint: &Breakpoint) {
         "Remove the breakpoint",
     );
     if remove.clicked() {
-        cx.testing.breakpoints.retain(|set| set != breakpoint);
+        cx.play.breakpoints.retain(|set| set != breakpoint);
     }
 }
 

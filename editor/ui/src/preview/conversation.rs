@@ -7,6 +7,7 @@ use throughline_runtime::{Choice, Event, Said, Speech};
 use throughline_schemas::command::OwnedCommand;
 
 use super::Preview;
+use crate::keyboard;
 use crate::theme::{self, GAP, icon, palette};
 use crate::widgets::{from_the_right, icon_text, named, summary, text_button};
 
@@ -51,7 +52,7 @@ impl Preview {
     /// Returns whether there is anything to show.
     pub fn dialogue_box(&mut self, ui: &mut Ui, tallest: f32) -> bool {
         let Some(said) = self.said().cloned() else { return false };
-        let has_keys = !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let has_keys = keyboard::is_free(ui.ctx());
         let pressed = |ui: &Ui, key| has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         ui.spacing_mut().item_spacing = egui::vec2(GAP, 4.0);
         ui.set_width(ui.available_width());

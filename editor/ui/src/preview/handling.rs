@@ -6,7 +6,8 @@ use throughline_runtime::Prompt;
 use throughline_schemas::command::OwnedCommand;
 
 use super::Preview;
-use crate::level::Lens;
+use crate::keyboard;
+use crate::viewport::Lens;
 use crate::widgets::sentence;
 
 const BRUSH_RADIUS: f32 = 0.2;
@@ -93,8 +94,8 @@ impl Preview {
 
     /// W is away from the camera, or up the screen when it looks straight down.
     pub fn steer_by_keys(&mut self, ui: &Ui, lens: &Lens) {
-        let typing = ui.ctx().text_edit_focused();
-        let held = |key| f32::from(!typing && ui.input(|input| input.key_down(key) && !input.modifiers.command));
+        let is_free = keyboard::is_free(ui.ctx());
+        let held = |key| f32::from(is_free && ui.input(|input| input.key_down(key) && !input.modifiers.command));
         let right = lens.rotation * Vec3::X;
         if !self.paused {
             self.steer(Vec3::Y.cross(right) * (held(Key::W) - held(Key::S)) + right * (held(Key::D) - held(Key::A)));

@@ -1,13 +1,10 @@
 //! The game, played on the stage. It runs a compiled copy, and never writes to the document.
 
-mod controls;
 mod conversation;
 mod handling;
 mod hud;
 mod matches;
-mod proving;
 mod scoreboard;
-mod testing;
 
 use glam::Vec3;
 use throughline_check::Analysis;
@@ -17,11 +14,8 @@ use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Recording};
 
-pub use self::controls::controls;
 pub use self::handling::Aim;
-pub use self::proving::Proving;
 pub use self::scoreboard::clock;
-pub use self::testing::{Testing, breakpoint_button};
 use crate::commands::{Command, Status};
 use crate::media::Media;
 
@@ -32,8 +26,9 @@ const STEP: Time = Time::from_millis(100);
 const LONGEST_SHAKE: Time = Time::from_millis(120_000);
 
 /// Where the game is seen from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PlayView {
+    #[default]
     Overview,
     ThirdPerson,
     FirstPerson,
@@ -55,7 +50,7 @@ pub struct Preview {
     pub paused: bool,
     /// The translation that it was last given.
     pub language: Option<String>,
-    speed: f64,
+    pub speed: f64,
     pub view: PlayView,
     /// The yaw and the pitch of the camera, in third or first person.
     pub gaze: [f32; 2],
@@ -245,7 +240,9 @@ impl Preview {
             .flat_map(|(_, it)| &it.objects);
         for object in translated.filter(|object| !object.text.is_empty()) {
             let text = session.property(&object.id, "text", self.recording.stage().current());
-            text.into_iter().for_each(|text| pose.set(&object.id, "text", text));
+            if let Some(text) = text {
+                pose.set(&object.id, "text", text);
+            }
         }
         pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();
         let riders =

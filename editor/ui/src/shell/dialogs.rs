@@ -14,9 +14,8 @@ use super::paths::PathDialog;
 use super::{Departure, Editor, shortcuts};
 use crate::action::Action;
 use crate::commands::Command;
-use crate::panels::inspector::usage_row;
 use crate::theme::{GAP, ROW};
-use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit};
+use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit, usage_row};
 
 pub enum Dialog {
     Path(PathDialog),
@@ -174,18 +173,21 @@ impl Editor {
             }
             Dialog::Commands => actions.extend(self.search_commands(ui).inspect(|_| ui.close())),
             Dialog::GoTo(known) => {
-                let found =
-                    self.workspace.as_ref().and_then(|workspace| search_names(ui, workspace.analysis.names(), known));
+                let found = self
+                    .workspace
+                    .as_ref()
+                    .and_then(|workspace| search_names(ui, workspace.state.analysis.names(), known));
                 actions.extend(found.inspect(|_| ui.close()));
             }
         }
     }
 
     fn conflict_dialog(&mut self, ui: &mut Ui) {
-        let Some(workspace) = self.workspace.as_mut().filter(|it| it.document.conflicts().next().is_some()) else {
+        let Some(workspace) = self.workspace.as_mut().filter(|it| it.state.document.conflicts().next().is_some())
+        else {
             return ui.close();
         };
-        let files = Vec::from_iter(workspace.document.conflicts().map(|file| format!("•  {file}")));
+        let files = Vec::from_iter(workspace.state.document.conflicts().map(|file| format!("•  {file}")));
         let more = files.len().checked_sub(9).map(|more| format!("\nand {} more", more + 1)).unwrap_or_default();
         let list = files[..files.len().min(8)].join("\n") + &more;
         heading(
@@ -215,7 +217,7 @@ impl Editor {
                 egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height),
                 users.len(),
                 |ui, index| {
-                    if usage_row(ui, workspace.document.project(), &users[index], 0).clicked() {
+                    if usage_row(ui, workspace.state.document.project(), &users[index], 0).clicked() {
                         actions.push(Action::Reveal(users[index].clone()));
                         ui.close();
                     }
@@ -233,7 +235,7 @@ impl Editor {
         ui.heading(&title);
         field(ui, text, "Name");
         let id = id::from_text(text);
-        let taken = id.as_ref().is_some_and(|id| workspace.analysis.names().position(&kind.into(), id).is_some());
+        let taken = id.as_ref().is_some_and(|id| workspace.state.analysis.names().position(&kind.into(), id).is_some());
         match &id {
             Some(id) if taken => ui
                 .colored_label(ui.visuals().error_fg_color, format!("There is already a {} called {id}.", kind.noun())),

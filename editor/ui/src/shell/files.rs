@@ -36,7 +36,7 @@ impl Editor {
     pub(super) fn export(&mut self, format: Format, release: bool, path: PathBuf) {
         let Some(workspace) = self.workspace.as_mut() else { return };
         // A change from outside may have come in while the dialog was up.
-        let Some(project) = workspace.is_exportable().then(|| workspace.analysis.project.clone()) else { return };
+        let Some(project) = workspace.is_exportable().then(|| workspace.state.analysis.project.clone()) else { return };
         self.last_export = Some((format, path.clone(), release));
         self.loading = Some(Job::spawn(&self.ctx, move |_| {
             Loaded::Told(Box::new(match export(&project, format, release, &path) {

@@ -5,8 +5,8 @@ use egui::{Align, Frame, Layout, Margin, Rect, Ui, UiBuilder, vec2};
 use super::Editor;
 use crate::action::Action;
 use crate::commands::{Command, MENUS};
+use crate::controls::menu_item;
 use crate::theme::{GAP, ROW, palette};
-use crate::widgets::menu_item;
 
 /// They grow to the right while the game is played, so they start this far left of the middle.
 const PLAY_CONTROLS_OFFSET: f32 = 260.0;

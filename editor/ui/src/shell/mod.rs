@@ -30,8 +30,9 @@ use crate::action::Action;
 use crate::commands::{Command, Status};
 use crate::faults::{self, Fault};
 use crate::jobs::Job;
-use crate::level::Gpu;
+use crate::keyboard;
 use crate::theme;
+use crate::viewport::Gpu;
 use crate::workspace::{Layout, Workspace};
 
 const RECENT_KEY: &str = "recent";
@@ -100,12 +101,12 @@ impl Editor {
     }
 
     pub fn document(&self) -> Option<&Document> {
-        Some(&self.workspace.as_ref()?.document)
+        Some(&self.workspace.as_ref()?.state.document)
     }
 
     /// The game that is being previewed.
     pub fn session(&self) -> Option<&Session> {
-        Some(self.workspace.as_ref()?.preview.as_ref()?.session())
+        Some(self.workspace.as_ref()?.state.transient.preview.as_ref()?.session())
     }
 
     /// Whether the problems and the preview have yet to catch up with an edit.
@@ -162,10 +163,11 @@ impl Editor {
             Command::Delete => self.ask_then_delete(),
             Command::NewRuleSet => self.ask_for_name(Kind::RuleSet),
             Command::SavePlaytest => {
-                self.workspace
-                    .iter_mut()
-                    .flat_map(|workspace| &mut workspace.preview)
-                    .for_each(|preview| preview.paused = true);
+                if let Some(workspace) = &mut self.workspace
+                    && let Some(preview) = &mut workspace.state.transient.preview
+                {
+                    preview.paused = true;
+                }
                 self.dialog = Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), from_run: true });
             }
             Command::NewPlaytest => self.ask_for_name(Kind::Playtest),
@@ -227,7 +229,7 @@ impl Editor {
 
     fn update_title(&mut self) {
         let title = self.workspace.as_ref().map_or("Throughline".into(), |workspace| {
-            format!("{}{} – Throughline", workspace.name(), if workspace.document.is_dirty() { " •" } else { "" })
+            format!("{}{} – Throughline", workspace.name(), if workspace.state.document.is_dirty() { " •" } else { "" })
         });
         if title != self.title {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -286,8 +288,11 @@ impl eframe::App for Editor {
         let ctx = self.ctx.clone();
         if faults::guard(&ctx, || "The editor".into(), || self.frame(ui)).is_none() {
             // The preview is all that goes on by itself, and so would bring the same about again.
-            self.workspace.iter_mut().for_each(|workspace| workspace.preview = None);
+            if let Some(workspace) = &mut self.workspace {
+                workspace.state.transient.preview = None;
+            }
         }
+        keyboard::note_open_menus(&ctx);
         self.workspace.iter_mut().for_each(Workspace::keep_work_safe);
         self.tell_of_trouble();
         self.update_title();

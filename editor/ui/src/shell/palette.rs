@@ -12,11 +12,12 @@ use crate::widgets::{Choice, matches_filter, rank, search_list};
 
 impl Editor {
     pub(super) fn search_commands(&self, ui: &mut Ui) -> Option<Action> {
-        let available = Command::all().filter(|command| self.status(*command) != Status::Unavailable);
-        let choice = |it: Command| {
-            Choice::new(it.icon(), palette(ui).weak, it.label(), Action::Command(it)).remark(it.shortcut_text(ui.ctx()))
+        let choice = |it: Command| Choice {
+            enabled: self.status(it) != Status::Unavailable,
+            remark: it.shortcut_text(ui.ctx()),
+            ..Choice::new(it.icon(), palette(ui).weak, it.label(), Action::Command(it))
         };
-        let choices = available.map(choice).collect();
+        let choices = Command::all().map(choice).collect();
         search_list(ui, |_| choices)
     }
 }

@@ -1,10 +1,14 @@
-//! The small parts that panels are built from.
+//! The small parts that panels are built from. They know nothing of the shared state.
 
 mod completer;
 mod details;
+mod ease_picker;
+mod leaves;
 mod number;
 mod picker;
 mod search;
+mod sites;
+mod value;
 mod words;
 
 use egui::{
@@ -14,12 +18,14 @@ use throughline_schemas::problem::Problem;
 
 pub use self::completer::{Completer, Completions, byte_of, name_choice, place_cursor};
 pub use self::details::{details, list_and_details, prose};
+pub use self::ease_picker::ease_picker;
+pub use self::leaves::leaf_field;
 pub use self::number::NumberField;
 pub use self::picker::{Picked, dropdown, reference_list, reference_picker};
 pub use self::search::{Choice, rank, search_list, search_popup};
+pub use self::sites::{breadcrumbs, usage_row};
+pub use self::value::{VALUE_WIDTH, value_field};
 pub use self::words::{capitalised, count, sentence, summary};
-use crate::action::Cx;
-use crate::commands::{Command, Status};
 use crate::theme::{self, GAP, RADIUS, ROW, palette};
 
 /// Gives a widget the name that a screen reader says.
@@ -89,47 +95,6 @@ pub fn primary_button(ui: &mut Ui, text: &str, enabled: bool) -> Response {
     ui.add_enabled(enabled, egui::Button::new(text).fill(palette.accent))
 }
 
-/// A command as an icon, with its name and its shortcut in the tooltip.
-pub fn command_button(ui: &mut Ui, cx: &mut Cx, command: Command) {
-    let (status, palette) = (cx.status(command), palette(ui));
-    let lit = match command {
-        Command::AutoKey => palette.error,
-        Command::Play => palette.running,
-        _ => palette.accent,
-    };
-    let glyph =
-        if (command, status) == (Command::PlayTimeline, Status::On) { theme::icon::PAUSE } else { command.icon() };
-    let button = |ui: &mut Ui| icon_toggle(ui, glyph, command.label(), (status == Status::On).then_some(lit));
-    let response = ui.add_enabled(status != Status::Unavailable, button);
-    let tooltip = |ui: &mut Ui| {
-        ui.horizontal(|ui| (ui.label(command.label()), ui.weak(command.shortcut_text(ui.ctx()))));
-    };
-    if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
-        cx.run(command);
-    }
-}
-
-pub fn command_buttons(ui: &mut Ui, cx: &mut Cx, commands: &[Command]) {
-    commands.iter().for_each(|command| command_button(ui, cx, *command));
-}
-
-/// A command as a line of a menu. Returns whether it was chosen.
-pub fn menu_item(ui: &mut Ui, command: Command, label: &str, status: Status) -> bool {
-    let palette = palette(ui);
-    let glyph = icon_text(command.icon(), if status == Status::On { palette.accent } else { palette.weak });
-    let button = egui::Button::new((glyph, label)).gap(GAP).shortcut_text(command.shortcut_text(ui.ctx()));
-    let button = button.selected(status == Status::On).wrap_mode(egui::TextWrapMode::Extend);
-    named(ui.add_enabled(status != Status::Unavailable, button), label).clicked()
-}
-
-pub fn menu_items(ui: &mut Ui, cx: &mut Cx, commands: &[Command]) {
-    for command in commands {
-        if menu_item(ui, *command, command.label(), cx.status(*command)) {
-            cx.run(*command);
-        }
-    }
-}
-
 pub fn toolbar<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + GAP), Sense::hover());
     let mut bar = ui.new_child(
@@ -195,7 +160,9 @@ impl<'a> ListRow<'a> {
 
     pub fn show(self, ui: &mut Ui, sense: Sense) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), sense);
-        response.widget_info(|| WidgetInfo::selected(WidgetType::SelectableLabel, true, self.selected, self.text));
+        response.widget_info(|| {
+            WidgetInfo::selected(WidgetType::SelectableLabel, ui.is_enabled(), self.selected, self.text)
+        });
         let palette = palette(ui);
         if self.selected || response.contains_pointer() {
             ui.painter().rect_filled(
@@ -276,4 +243,11 @@ pub fn is_held(ctx: &egui::Context, widget: egui::Id) -> bool {
 pub fn paint_marquee(ui: &Ui, area: Rect) {
     let accent = palette(ui).accent;
     ui.painter().rect(area, 0, accent.gamma_multiply(0.12), (1.0, accent), egui::StrokeKind::Inside);
+}
+
+/// The mark of a key.
+pub fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32, rim: Color32) {
+    let corners =
+        [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)].map(|corner| centre + corner * radius);
+    ui.painter().add(egui::Shape::convex_polygon(corners.into(), fill, egui::Stroke::new(1.0, rim)));
 }

@@ -14,11 +14,13 @@ pub struct Choice<T> {
     pub text: String,
     pub remark: String,
     pub value: T,
+    /// Otherwise it is greyed out, comes last, and cannot be chosen.
+    pub enabled: bool,
 }
 
 impl<T> Choice<T> {
     pub fn new(glyph: &'static str, tint: Color32, text: impl Into<String>, value: T) -> Self {
-        Self { glyph, tint, text: text.into(), remark: String::new(), value }
+        Self { glyph, tint, text: text.into(), remark: String::new(), value, enabled: true }
     }
 
     pub fn remark(self, remark: impl Into<String>) -> Self {
@@ -57,21 +59,26 @@ pub fn search_list<T>(ui: &mut Ui, choices: impl FnOnce(&str) -> Vec<Choice<T>>)
     let mut found = choices(state.query.trim());
     found.retain(|choice| matches_filter(&choice.text, &state.query));
     let query = state.query.trim();
-    found.sort_by_cached_key(|choice| rank(&choice.text, query));
+    found.sort_by_cached_key(|choice| (!choice.enabled, rank(&choice.text, query)));
+    let enabled = found.partition_point(|choice| choice.enabled);
     let moved = (state.cursor + usize::from(down)).saturating_sub(usize::from(up));
-    state.cursor = if field.changed() { 0 } else { moved.min(found.len().saturating_sub(1)) };
+    state.cursor = if field.changed() { 0 } else { moved.min(enabled.saturating_sub(1)) };
 
     ui.add_space(GAP / 2.0);
-    let mut chosen = (enter && !found.is_empty()).then_some(state.cursor);
+    let mut chosen = (enter && enabled > 0).then_some(state.cursor);
     let height = found.len().min(VISIBLE_ROWS) as f32 * ROW;
     let mut area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
     if up || down || field.changed() {
         area = area.vertical_scroll_offset((state.cursor + 1).saturating_sub(VISIBLE_ROWS) as f32 * ROW);
     }
     super::rows(ui, area, found.len(), |ui, index| {
-        let Choice { glyph, tint, text, remark, .. } = &found[index];
-        let row = ListRow { remark, selected: index == state.cursor, ..ListRow::new(glyph, *tint, text) }
-            .show(ui, Sense::CLICK);
+        let Choice { glyph, tint, text, remark, enabled, .. } = &found[index];
+        let row = ListRow { remark, selected: *enabled && index == state.cursor, ..ListRow::new(glyph, *tint, text) };
+        let row = if *enabled {
+            row.show(ui, Sense::CLICK)
+        } else {
+            ui.add_enabled(false, |ui: &mut Ui| row.show(ui, Sense::hover()))
+        };
         if row.clicked() {
             chosen = Some(index);
         }

@@ -4,10 +4,9 @@ use egui::{Frame, Margin, RichText, Ui};
 use throughline_document::FileError;
 use throughline_schemas::problem::Severity;
 
-use super::Workspace;
-use super::dock::Tab;
+use super::{Workspace, play_controls};
 use crate::action::Action;
-use crate::preview;
+use crate::panels::Tab;
 use crate::theme::{GAP, icon, palette};
 use crate::widgets::{count, from_the_right, icon_text, named};
 
@@ -15,13 +14,13 @@ const NOTICE_SECONDS: f64 = 6.0;
 
 impl Workspace {
     pub fn play_controls(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        preview::controls(ui, &mut self.split(actions).0);
+        play_controls::show(ui, &mut self.split(actions).0);
         from_the_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = GAP;
             ui.add(egui::Label::new(self.name()).truncate());
-            if self.document.is_dirty() && ui.available_width() > 110.0 {
+            if self.state.document.is_dirty() && ui.available_width() > 110.0 {
                 ui.weak("Unsaved changes");
-            } else if self.document.is_read_only() {
+            } else if self.state.document.is_read_only() {
                 ui.colored_label(palette(ui).warning, "Read-only").on_hover_text(FileError::NewerFormat.to_string());
             }
         });
@@ -33,8 +32,8 @@ impl Workspace {
         egui::Panel::bottom("status bar").frame(frame).show_separator_line(false).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = GAP;
-                let errors = self.analysis.errors().count();
-                let warnings = self.analysis.problems.len() - errors;
+                let errors = self.state.analysis.errors().count();
+                let warnings = self.state.analysis.problems.len() - errors;
                 let ((glyph, tint), text) = match (errors, warnings) {
                     (0, 0) => ((icon::CHECK_CIRCLE, palette.weak), "No problems".into()),
                     (0, _) => (palette.severity(Severity::Warning), count(warnings, "warning")),
@@ -58,7 +57,7 @@ impl Workspace {
                     ui.add(
                         egui::Label::new(
                             RichText::new(
-                                self.views.hint.replace("Ctrl", &ui.ctx().format_modifiers(egui::Modifiers::COMMAND)),
+                                self.hint.replace("Ctrl", &ui.ctx().format_modifiers(egui::Modifiers::COMMAND)),
                             )
                             .small()
                             .weak(),

@@ -7,6 +7,7 @@ use throughline_schemas::site::Site;
 
 use super::Workspace;
 use crate::action::{Action, Aftermath, Edit};
+use crate::keyboard;
 use crate::widgets::is_held;
 
 pub struct Gesture {
@@ -25,6 +26,9 @@ impl Workspace {
             Action::Select(sites) => self.select(sites),
             Action::Reveal(site) => self.reveal(&site),
             Action::Inspect(site) => self.inspect(&site),
+            Action::PlayFrom(spot) => self.play(Some(spot)),
+            Action::StartAt(node) => _ = self.start_at(&node),
+            Action::Cheat(mission) => _ = self.cheat(&mission),
             Action::Replay(site) => drop(self.replay(&site)),
             Action::ShowStuck(stuck) => self.show_stuck(&stuck),
             Action::Notice(text) => self.notify(text),
@@ -33,14 +37,14 @@ impl Workspace {
 
     pub(super) fn edit(&mut self, Edit { label, apply }: Edit) {
         self.before_step();
-        let aftermath = self.document.transact(&label, apply);
+        let aftermath = self.state.document.transact(&label, apply);
         self.follow(aftermath);
     }
 
     /// Makes something, and goes to it.
     pub fn create(&mut self, label: &str, make: impl FnOnce(&mut Draft) -> Option<Site>) {
         self.before_step();
-        if let Some(site) = self.document.transact(label, make) {
+        if let Some(site) = self.state.document.transact(label, make) {
             self.reveal(&site);
         }
     }
@@ -51,37 +55,42 @@ impl Workspace {
             Some(gesture) if gesture.widget == widget => {}
             _ => {
                 self.before_step();
-                self.document.begin(&label);
-                self.gesture = Some(Gesture { widget, selection_before: self.selection.clone(), cancelled: false });
+                self.state.document.begin(&label);
+                self.gesture =
+                    Some(Gesture { widget, selection_before: self.state.selection.clone(), cancelled: false });
             }
         }
-        let aftermath = self.document.update(apply);
+        let aftermath = self.state.document.update(apply);
         self.follow(aftermath);
     }
 
     /// Notes what is selected at this place in the history, for when undo or redo comes back to it.
     pub(super) fn before_step(&mut self) {
         self.end_gesture();
-        self.past_selections.insert(self.document.place_in_history(), self.selection.clone());
+        self.past_selections.insert(self.state.document.place_in_history(), self.state.selection.clone());
     }
 
     pub(super) fn time_travel(&mut self, step: fn(&mut Document)) {
         self.before_step();
         self.ctx.memory_mut(egui::Memory::stop_text_input);
-        // A writer goes on typing in whichever row comes to be selected.
-        self.script_on_show().into_iter().for_each(|script| script.asked_to_write = script.field().is_some());
-        step(&mut self.document);
-        let past = self.past_selections.remove(&self.document.place_in_history());
+        for tab in Vec::from_iter(self.on_show().iter().map(|it| it.tab.clone())) {
+            if let Some(slot) = self.panels.slot(self.state.project(), &tab) {
+                slot.panel.after_undo();
+            }
+        }
+        step(&mut self.state.document);
+        let past = self.past_selections.remove(&self.state.document.place_in_history());
         self.select(past.unwrap_or_default());
         // A model is selected in its browser while the level is worked on.
-        if let Some(site) = self.selection.first().filter(|it| self.document.project().get::<Model>(it).is_none()) {
+        if let Some(site) = self.state.selection.first().filter(|it| self.state.project().get::<Model>(it).is_none()) {
             self.open_view(&site.clone());
+            self.focus_on_selection();
         }
     }
 
     pub(super) fn end_gesture(&mut self) {
         self.gesture = None;
-        self.document.commit();
+        self.state.document.commit();
     }
 
     pub(super) fn commit_finished_gesture(&mut self) {
@@ -90,18 +99,20 @@ impl Workspace {
         }
     }
 
-    /// Esc takes back the gesture that is under way. With none, it puts down the level's tool.
+    /// Esc takes back the gesture that is under way. Unless it closes a menu, it also puts down the level's tool.
     pub(super) fn handle_escape(&mut self) {
-        if self.ctx.any_popup_open() || !self.ctx.input(|input| input.key_pressed(Key::Escape)) {
+        if !self.ctx.input(|input| input.key_pressed(Key::Escape)) {
             return;
         }
         self.ctx.stop_dragging();
-        self.views.level_tools.placing = None;
+        if !keyboard::is_menu_open(&self.ctx) {
+            self.state.remembered.tools.placing = None;
+        }
         if let Some(gesture) = self.gesture.as_mut().filter(|gesture| !gesture.cancelled) {
             self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
             gesture.cancelled = true;
-            self.selection = std::mem::take(&mut gesture.selection_before);
-            self.document.cancel();
+            self.state.selection = std::mem::take(&mut gesture.selection_before);
+            self.state.document.cancel();
         }
     }
 
@@ -113,14 +124,14 @@ impl Workspace {
     }
 
     pub(super) fn select(&mut self, sites: Vec<Site>) {
-        self.selection = sites;
-        self.selection.sort();
-        self.selection.dedup();
+        self.state.selection = sites;
+        self.state.selection.sort();
+        self.state.selection.dedup();
         self.forget_what_is_gone();
     }
 
     fn forget_what_is_gone(&mut self) {
-        let project = self.document.project();
-        self.selection.retain(|site| project.at(site).is_some() || project.broken.contains_key(&site.file));
+        let project = self.state.document.project();
+        self.state.selection.retain(|site| project.at(site).is_some() || project.broken.contains_key(&site.file));
     }
 }

@@ -12,35 +12,34 @@ use throughline_schemas::site::Site;
 use throughline_sound::Clip;
 
 use super::Workspace;
-use super::dock::Tab;
+use crate::panels::Tab;
 use crate::widgets::count;
 
 impl Workspace {
     pub fn import(&mut self, levels: Vec<Import>, models: Vec<Source>) {
         self.before_step();
-        let folder = self.document.folder().to_owned();
+        let folder = self.state.document.folder().to_owned();
         let sources = levels.iter().map(|level| &level.source).chain(&models);
         let paths = Vec::from_iter(sources.map(|source| source.path().to_owned()));
         let apply_all = |draft: &mut Draft| {
             let levels = Vec::from_iter(levels.into_iter().map(|import| import.apply(draft, &folder)));
             Some((levels, Vec::from_iter(models.iter().map(|source| source.apply_model(draft, &folder)))))
         };
-        let (levels, models) = self.document.transact("Import glTF", apply_all).unwrap_or_default();
-        self.media.refresh(&self.document);
+        let (levels, models) = self.state.document.transact("Import glTF", apply_all).unwrap_or_default();
+        self.state.transient.media.refresh(&self.state.document);
         for (site, path) in levels.iter().map(|it| &it.level).chain(&models).zip(&paths) {
             self.scenes.remember_origin(&site.file, path);
         }
-        self.scenes.watch(&self.document);
+        self.scenes.watch(&self.state.document);
 
         if let Some(last) = levels.last() {
-            if let Some((site, _)) = last.timelines.first().and_then(|id| self.document.project().find::<Timeline>(id))
-            {
+            if let Some((site, _)) = last.timelines.first().and_then(|id| self.state.project().find::<Timeline>(id)) {
                 self.reveal(&site);
             }
             self.reveal(&last.level);
             let objects = count(levels.iter().map(|it| it.objects).sum(), "object");
             let timelines = count(levels.iter().map(|it| it.timelines.len()).sum(), "timeline");
-            let level = self.document.project().get::<Level>(&last.level);
+            let level = self.state.project().get::<Level>(&last.level);
             let has_start = level.is_some_and(|level| !level.spawn_points.is_empty());
             let next = if has_start { "Press F5 to play" } else { "Place a spawn point, and press F5 to play" };
             self.notify(format!("Imported {objects} and {timelines}. {next}"));
@@ -51,6 +50,7 @@ impl Workspace {
         }
         if !models.is_empty() {
             self.open_tab(Tab::Models);
+            self.focus_on_selection();
         }
     }
 
@@ -65,7 +65,7 @@ impl Workspace {
 
     /// The translation that is being worked on.
     pub fn language(&self) -> Option<String> {
-        self.views.text.language.clone().or(self.testing.language.clone())
+        self.state.remembered.translation.clone().or(self.state.remembered.play.language.clone())
     }
 
     /// Copies a recording into the project, and declares a sound for it.
@@ -76,9 +76,9 @@ impl Workspace {
 
         self.check_now();
         let name = id::from_text(&path.file_stem().unwrap_or_default().to_string_lossy()).unwrap_or("sound".into());
-        let name = self.analysis.names().free_id(&Kind::Sound.into(), &name);
+        let name = self.state.analysis.names().free_id(&Kind::Sound.into(), &name);
         let (folder, extension) =
-            (self.document.folder().to_owned(), path.extension().unwrap_or_default().to_ascii_lowercase());
+            (self.state.document.folder().to_owned(), path.extension().unwrap_or_default().to_ascii_lowercase());
         self.create("Import sound", |draft| {
             let file = |stem: &str| format!("sounds/{stem}.{}", extension.to_string_lossy());
             let is_taken = |stem: &str| draft.media.contains_key(&*file(stem)) || folder.join(file(stem)).exists();
@@ -88,7 +88,7 @@ impl Workspace {
             draft.get_mut::<Sound>(&site)?.file = file;
             Some(site)
         });
-        self.media.refresh(&self.document);
+        self.state.transient.media.refresh(&self.state.document);
         Ok(())
     }
 }

@@ -5,7 +5,8 @@ use egui_dock::DockState;
 use serde::{Deserialize, Serialize};
 
 use super::Workspace;
-use super::dock::{Tab, close_tabs, default_layout};
+use super::dock::{close_tabs, default_layout};
+use crate::panels::Tab;
 
 /// The panels' places, with nothing of any project in them.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -30,14 +31,9 @@ impl Workspace {
         Layout(Some(dock))
     }
 
-    /// Whether a panel is the one on show among those that share its place.
-    pub(super) fn is_in_front(&self, tab: &Tab) -> bool {
-        self.dock.iter_leaves().any(|(_, leaf)| leaf.tabs.get(leaf.active.0) == Some(tab))
-    }
-
     /// Scrolls a row of tabs to its active one when that or the row's width changes, and so leaves the wheel free.
     pub(super) fn scroll_to_active_tabs(&mut self, buttons: &[(Tab, Rect)]) {
-        let known = std::mem::take(&mut self.views.scrolled_to);
+        let known = std::mem::take(&mut self.scrolled_to);
         for (_, leaf) in self.dock.iter_leaves_mut() {
             let Some((tab, button)) = buttons.iter().find(|(tab, _)| leaf.tabs.get(leaf.active.0) == Some(tab)) else {
                 continue;
@@ -47,7 +43,7 @@ impl Workspace {
                 leaf.scroll += (leaf.rect.right() - button.right()).min(0.0).max(leaf.rect.left() - button.left());
                 self.ctx.request_repaint();
             }
-            self.views.scrolled_to.push(seen);
+            self.scrolled_to.push(seen);
         }
     }
 }

@@ -48,8 +48,8 @@ fn renames<'a>(before: &'a Project, after: &'a Project) -> Vec<Renamed<'a>> {
 
 impl Workspace {
     pub(super) fn keep_marks(&mut self) {
-        let (project, (revision, before)) = (self.document.project(), &self.marked);
-        if *revision == self.document.revision() {
+        let (project, (revision, before)) = (self.state.document.project(), &self.marked);
+        if *revision == self.state.document.revision() {
             return;
         }
         let renames = renames(before, project);
@@ -58,31 +58,31 @@ impl Workspace {
             return;
         }
         for Renamed { asset, kind, old, new, .. } in renames {
-            self.views.level_tools.rename(kind, old, new);
-            if kind == Kind::Track && Some(asset) == self.animator.site() {
-                self.animator.rename_track(old, new);
+            self.state.remembered.marks.rename(kind, old, new);
+            if kind == Kind::Track && Some(asset) == self.state.remembered.animator.site() {
+                self.state.remembered.animator.rename_track(old, new);
             }
         }
-        self.animator.forget_deleted_tracks(project);
-        self.marked = (self.document.revision(), project.clone());
+        self.state.remembered.animator.forget_deleted_tracks(project);
+        self.marked = (self.state.document.revision(), project.clone());
     }
 
     /// The tracks and the things of levels that are locked, in order.
     pub(super) fn locked(&self) -> Vec<Site> {
-        let project = self.document.project();
-        let mut locked = self.views.level_tools.locked_things(project);
-        locked.extend(self.animator.locked_tracks(project));
+        let project = self.state.project();
+        let mut locked = self.state.remembered.marks.locked_things(project);
+        locked.extend(self.state.remembered.animator.locked_tracks(project));
         locked.sort();
         locked
     }
 
-    /// What of the selection can be deleted without anything that is locked going too.
-    pub(super) fn deletable(&self) -> Vec<Site> {
-        let (project, locked) = (self.document.project(), self.locked());
+    /// Which of some sites can be deleted without anything that is locked going too.
+    pub(super) fn deletable(&self, sites: &[Site]) -> Vec<Site> {
+        let (project, locked) = (self.state.project(), self.locked());
         let is_free = |site: &&Site| {
             locked.is_empty() || !any_within(&edits::with_belongings(project, std::slice::from_ref(site)), &locked)
         };
-        self.selection.iter().filter(is_free).cloned().collect()
+        sites.iter().filter(is_free).cloned().collect()
     }
 }
 

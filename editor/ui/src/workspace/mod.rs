@@ -1,4 +1,4 @@
-//! An open project in the window: its document, what is known about it, and what each panel is looking at.
+//! An open project in the window: the shared state, the panels, and what carries out their actions.
 
 mod art;
 mod bars;
@@ -7,10 +7,13 @@ mod clipboard;
 mod commands;
 mod dock;
 mod editing;
+mod focus;
 mod imports;
 mod layout;
 mod marks;
 mod navigation;
+mod panel_set;
+mod play_controls;
 mod playing;
 mod safety;
 mod scenes;
@@ -25,42 +28,39 @@ use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
 use self::checker::Checker;
-use self::dock::{Tab, Views};
 use self::editing::Gesture;
+use self::focus::Focus;
 pub use self::layout::Layout;
-pub use self::navigation::item_of;
+use self::panel_set::PanelSet;
 use self::safety::Safety;
 use self::scenes::Scenes;
-use crate::action::{Action, Cx};
+use crate::action::Action;
 use crate::commands::{Command, Status};
+use crate::context::Cx;
 use crate::jobs;
-use crate::media::Media;
-use crate::preview::{PlayView, Preview, Testing};
-use crate::timeline::Animator;
+use crate::panels::Tab;
+use crate::state::{Remembered, State, Transient};
 
 pub struct Workspace {
     ctx: egui::Context,
-    pub document: Document,
-    pub analysis: Analysis,
+    pub state: State,
     checker: Checker,
-    /// In order, and with no repeats.
-    selection: Vec<Site>,
     past_selections: HashMap<Option<u64>, Vec<Site>>,
     gesture: Option<Gesture>,
     clipboard: Option<Clipping>,
     /// The revision and the content whose ids hide, lock and solo go by.
     marked: (u64, Project),
-    animator: Animator,
-    pub preview: Option<Preview>,
-    /// The view that the last run ended in, and that the next begins in.
-    play_view: PlayView,
-    testing: Testing,
     scenes: Scenes,
     safety: Safety,
-    media: Media,
     dock: DockState<Tab>,
-    views: Views,
+    /// The active tabs, each with the width that its row had when it was scrolled into sight.
+    scrolled_to: Vec<(Tab, f32)>,
+    panels: PanelSet,
+    focus: Focus,
+    /// As they were when the frame began.
     statuses: HashMap<Command, Status>,
+    /// What the pointer can do in the view that it was last in.
+    hint: &'static str,
     /// A remark for the status bar, and when it was made.
     notice: Option<(String, f64)>,
 }
@@ -70,56 +70,52 @@ impl Workspace {
         let mut workspace = Self {
             ctx: ctx.clone(),
             checker: Checker::at(document.revision()),
-            media: Media::new(ctx, &document),
             safety: Safety::new(ctx, &document),
             marked: (document.revision(), document.project().clone()),
-            document,
-            analysis,
-            selection: Vec::new(),
+            state: State::new(ctx, document, analysis),
             past_selections: HashMap::new(),
             gesture: None,
             clipboard: None,
-            animator: Animator::default(),
-            preview: None,
-            play_view: PlayView::Overview,
-            testing: Testing::default(),
             scenes: Scenes::new(ctx),
             dock: layout.dock(),
-            views: Views::default(),
+            scrolled_to: Vec::new(),
+            panels: PanelSet::default(),
+            focus: Focus::default(),
             statuses: HashMap::new(),
+            hint: "",
             notice: None,
         };
-        workspace.media.library = workspace.analysis.worlds.library.clone();
         workspace.open_first_views();
-        workspace.scenes.watch(&workspace.document);
+        workspace.scenes.watch(&workspace.state.document);
         workspace
     }
 
     pub fn name(&self) -> String {
         let named =
-            self.document.project().manifest().map(|manifest| manifest.name.clone()).filter(|name| !name.is_empty());
-        named.unwrap_or_else(|| self.document.folder().file_name().unwrap_or_default().to_string_lossy().into_owned())
+            self.state.project().manifest().map(|manifest| manifest.name.clone()).filter(|name| !name.is_empty());
+        named.unwrap_or_else(|| {
+            self.state.document.folder().file_name().unwrap_or_default().to_string_lossy().into_owned()
+        })
     }
 
     pub fn is_busy(&self) -> bool {
         self.is_checking()
-            || self.media.is_busy()
+            || self.state.transient.media.is_busy()
             || self.scenes.is_busy()
             || self.is_keeping_work_safe()
-            || self.testing.job.is_some()
-            || self.testing.proving.headway().is_some()
-            || self.views.inspector.links.is_busy()
-            || self.views.levels.values().any(|view| view.walkable.is_busy())
+            || self.state.transient.testing.job.is_some()
+            || self.state.transient.testing.proving.headway().is_some()
+            || self.panels.is_busy()
     }
 
     pub fn is_checking(&self) -> bool {
-        self.checker.is_behind(&self.document)
+        self.checker.is_behind(&self.state.document)
     }
 
     pub fn save(&mut self, overwrite: Overwrite) -> Result<(), FileError> {
         self.end_gesture();
-        self.document.save(overwrite)?;
-        self.scenes.watch(&self.document);
+        self.state.document.save(overwrite)?;
+        self.scenes.watch(&self.state.document);
         self.notify("Saved");
         Ok(())
     }
@@ -129,16 +125,17 @@ impl Workspace {
     }
 
     fn adopt(&mut self, analysis: Analysis) {
-        jobs::discard(std::mem::replace(&mut self.analysis, analysis));
-        self.animator.invalidate();
-        self.testing.stale = true;
+        jobs::discard(std::mem::replace(&mut self.state.analysis, analysis));
+        self.state.remembered.animator.invalidate();
+        self.state.transient.testing.stale = true;
         self.reload_preview();
     }
 
     /// A model's file can change while no asset does.
     fn notice_new_art(&mut self) {
-        if !self.analysis.worlds.library.is_same_as(&self.media.library) {
-            self.analysis.worlds = self.analysis.worlds.with_library(self.media.library.clone());
+        if !self.state.analysis.worlds.library.is_same_as(&self.state.transient.media.library) {
+            self.state.analysis.worlds =
+                self.state.analysis.worlds.with_library(self.state.transient.media.library.clone());
             self.checker.start_over();
         }
     }
@@ -147,8 +144,8 @@ impl Workspace {
     fn check_now(&mut self) {
         self.notice_new_art();
         if self.is_checking() {
-            self.checker.skip_to(self.document.revision());
-            self.adopt(self.analysis.of_edited(self.document.project().clone())());
+            self.checker.skip_to(self.state.document.revision());
+            self.adopt(self.state.analysis.of_edited(self.state.project().clone())());
         }
     }
 
@@ -157,54 +154,58 @@ impl Workspace {
         if let Some(analysis) = self.checker.finished() {
             self.adopt(analysis);
         }
-        if self.preview.as_ref().is_some_and(|preview| preview.language != self.testing.language) {
+        if self
+            .state
+            .transient
+            .preview
+            .as_ref()
+            .is_some_and(|preview| preview.language != self.state.remembered.play.language)
+        {
             self.reload_preview();
         }
-        self.media.collect();
         if !modal {
             self.handle_escape();
         }
         self.keep_marks();
-        // The level shows either the game or a timeline, and never a timeline that is gone.
-        if self.preview.is_some() || self.animator.timeline(self.document.project()).is_none() {
-            self.animator.hide(&self.media);
-        }
-        self.animator.tick(&self.ctx, &self.analysis, &mut self.media);
-        self.testing.tick(&self.ctx, &self.analysis);
-        self.views.inspector.links.collect();
-        for view in self.views.levels.values_mut() {
-            view.walkable.collect();
-        }
         self.keep_up_with_scenes();
-        if let Some(preview) = &mut self.preview {
-            let notices = preview.tick(&self.ctx, &self.analysis, &self.testing.breakpoints, &mut self.media);
-            notices.into_iter().for_each(|notice| self.notify(notice));
+        self.tick();
+        self.keep_up_with_tabs();
+        self.statuses = self.all_statuses();
+    }
+
+    /// Lets time pass for whatever is playing, and takes in what has been read or tested meanwhile.
+    fn tick(&mut self) {
+        let State { document, analysis, remembered, transient, .. } = &mut self.state;
+        let (Remembered { animator, play, .. }, Transient { preview, testing, media }) = (remembered, transient);
+        media.collect();
+        // The level shows either the game or a timeline, and never a timeline that is gone.
+        if preview.is_some() || animator.timeline(document.project()).is_none() {
+            animator.hide(media);
         }
-        self.statuses = Command::all().map(|command| (command, self.status(command))).collect();
+        animator.tick(&self.ctx, analysis, media);
+        testing.tick(&self.ctx, analysis);
+        if let Some(preview) = preview {
+            for notice in preview.tick(&self.ctx, analysis, &play.breakpoints, media) {
+                self.notify(notice);
+            }
+        }
     }
 
     pub fn end_frame(&mut self) {
         self.commit_finished_gesture();
-        self.views.watch.send_finished_entry(&self.ctx, self.preview.as_mut());
+        let (ctx, mut actions) = (self.ctx.clone(), Vec::new());
+        let (mut cx, _, panels) = self.split(&mut actions);
+        panels.update(&ctx, &mut cx);
+        for action in actions {
+            self.dispatch(action);
+        }
         self.notice_new_art();
-        self.checker.keep_up(&self.ctx, &self.document, &self.analysis);
+        self.checker.keep_up(&self.ctx, &self.state.document, &self.state.analysis);
     }
 
     /// What panels are given, with the parts of the workspace that they are not.
-    fn split<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> (Cx<'a>, &'a mut DockState<Tab>, &'a mut Views) {
-        let cx = Cx {
-            document: &self.document,
-            project: self.document.project(),
-            analysis: &self.analysis,
-            selection: &self.selection,
-            under_way: self.gesture.as_ref().map(|gesture| (gesture.widget, &gesture.selection_before[..])),
-            statuses: &self.statuses,
-            animator: &mut self.animator,
-            preview: self.preview.as_mut(),
-            testing: &mut self.testing,
-            media: &mut self.media,
-            actions,
-        };
-        (cx, &mut self.dock, &mut self.views)
+    fn split<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> (Cx<'a>, &'a mut DockState<Tab>, &'a mut PanelSet) {
+        let under_way = self.gesture.as_ref().map(|gesture| (gesture.widget, &gesture.selection_before[..]));
+        (Cx { under_way, ..Cx::new(&mut self.state, &self.statuses, actions) }, &mut self.dock, &mut self.panels)
     }
 }

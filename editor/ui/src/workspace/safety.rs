@@ -38,7 +38,8 @@ impl Safety {
 impl Workspace {
     /// Brings back what a crash left in `root`, and keeps copies there from now on. Returns what the user must be told.
     pub fn recover(&mut self, root: &Path) -> Option<(&'static str, String)> {
-        let (recovery, Others { left_behind, has_it_open }) = match Recovery::begin(root, self.document.folder()) {
+        let (recovery, Others { left_behind, has_it_open }) = match Recovery::begin(root, self.state.document.folder())
+        {
             Ok(begun) => begun,
             Err(error) => {
                 return Some((
@@ -51,7 +52,7 @@ impl Workspace {
         if has_it_open {
             self.notify("This project is open in another Throughline too. What that one saves shows up here.");
         }
-        let files = count(self.document.restore(left_behind)?, "file");
+        let files = count(self.state.document.restore(left_behind)?, "file");
         self.safety.survey_due = Some(0.0);
         let text = format!(
             "Throughline last ended with changes to {files} unsaved. They are back, and still unsaved. Undo gives them up."
@@ -84,7 +85,7 @@ impl Workspace {
         if let Some(Err(error)) = Job::finish(&mut self.safety.copying) {
             self.notify(format!("No copy of your unsaved work could be kept: {error}"));
         }
-        let (safety, state) = (&mut self.safety, (self.document.revision(), self.document.is_dirty()));
+        let (safety, state) = (&mut self.safety, (self.state.document.revision(), self.state.document.is_dirty()));
         if safety.copied.0 == state || safety.copying.is_some() {
             return;
         }
@@ -92,7 +93,7 @@ impl Workspace {
         if now - safety.copied.1 < BETWEEN_COPIES || self.ctx.input(|input| input.pointer.is_decidedly_dragging()) {
             return self.ctx.request_repaint_after_secs(BETWEEN_COPIES as f32);
         }
-        let (copy, recovery) = (self.document.copier(), safety.recovery.clone());
+        let (copy, recovery) = (self.state.document.copier(), safety.recovery.clone());
         safety.copied = (state, now);
         safety.copying = Some(Job::spawn(&self.ctx, move |_| {
             let copies = copy();
@@ -101,7 +102,7 @@ impl Workspace {
     }
 
     fn keep_up_with_folder(&mut self, now: f64) {
-        let (safety, folder) = (&mut self.safety, self.document.folder());
+        let (safety, folder) = (&mut self.safety, self.state.document.folder());
         let is_hidden = |path: &Path| {
             path.strip_prefix(folder).is_ok_and(|it| it.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
         };
@@ -111,16 +112,16 @@ impl Workspace {
             (safety.survey_due, safety.survey) = (Some(now + QUIET_SECONDS), None);
         }
         if safety.survey_due.take_if(|due| *due <= now).is_some() {
-            safety.survey = Some(Job::spawn(&self.ctx, self.document.surveyor()));
+            safety.survey = Some(Job::spawn(&self.ctx, self.state.document.surveyor()));
         } else if safety.survey_due.is_some() {
             self.ctx.request_repaint_after_secs(QUIET_SECONDS as f32);
         }
         // It waits for a drag to end, rather than cut it short.
         match self.ctx.input(|input| !input.pointer.any_down()).then(|| Job::finish(&mut safety.survey)).flatten() {
-            Some(Ok(survey)) if survey.is_empty() && self.document.conflicts().next().is_none() => {}
+            Some(Ok(survey)) if survey.is_empty() && self.state.document.conflicts().next().is_none() => {}
             Some(Ok(survey)) => {
                 self.before_step();
-                let reloaded = self.document.take_in(survey);
+                let reloaded = self.state.document.take_in(survey);
                 self.after_reload(reloaded);
             }
             Some(Err(error)) => self.notify(format!("The project's folder cannot be read: {error}")),
@@ -130,8 +131,8 @@ impl Workspace {
 
     pub fn settle_conflicts(&mut self, keep: Keep) {
         self.before_step();
-        let conflicts = self.document.conflicts().count();
-        self.document.settle_conflicts(keep);
+        let conflicts = self.state.document.conflicts().count();
+        self.state.document.settle_conflicts(keep);
         self.after_reload(if keep == Keep::Theirs { conflicts } else { 0 });
     }
 

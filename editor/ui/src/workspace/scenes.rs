@@ -89,7 +89,7 @@ impl Workspace {
                 *path == written
                     || (written.extension().is_some_and(|it| it == "bin") && path.parent() == written.parent())
             };
-            scenes.due.extend(scenes.sources(&self.document).into_iter().filter(|(_, path)| is_part_of(path)));
+            scenes.due.extend(scenes.sources(&self.state.document).into_iter().filter(|(_, path)| is_part_of(path)));
             scenes.last_write = now;
         }
         if !scenes.due.is_empty() {
@@ -99,7 +99,7 @@ impl Workspace {
             && now - scenes.last_write > QUIET_SECONDS
             && let Some((asset, path)) = scenes.due.pop_first()
         {
-            let is_model = self.document.project().get::<Model>(&Site::of(&asset)).is_some();
+            let is_model = self.state.project().get::<Model>(&Site::of(&asset)).is_some();
             scenes.job = Some(Job::spawn(&self.ctx, move |progress| match is_model {
                 true => (asset, Source::read(&path).map(Read::Model)),
                 false => (asset, Import::read(&path, progress).map(Read::Level)),
@@ -115,8 +115,8 @@ impl Workspace {
 
     fn update_asset(&mut self, asset: &Site, read: &Read) {
         self.before_step();
-        let (folder, revision) = (self.document.folder().to_owned(), self.document.revision());
-        let report = self.document.transact("Import glTF again", |draft| {
+        let (folder, revision) = (self.state.document.folder().to_owned(), self.state.document.revision());
+        let report = self.state.document.transact("Import glTF again", |draft| {
             if read.source().edited_copy(draft, &folder, asset).is_some() {
                 return None;
             }
@@ -132,9 +132,9 @@ impl Workspace {
                 }
             }
         });
-        self.media.refresh(&self.document);
+        self.state.transient.media.refresh(&self.state.document);
         match report {
-            Some(_) if revision == self.document.revision() => {}
+            Some(_) if revision == self.state.document.revision() => {}
             Some(report) => {
                 if matches!(read, Read::Level(_)) {
                     self.select(Vec::new());

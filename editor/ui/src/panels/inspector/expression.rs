@@ -6,7 +6,7 @@ use egui::text::LayoutJob;
 use egui::{Key, Response, Stroke, TextFormat, TextStyle, Ui};
 use throughline_schemas::site::Site;
 
-use crate::action::Cx;
+use crate::context::Cx;
 use crate::theme::palette;
 use crate::widgets::{Completer, name_choice, named, text_edit};
 

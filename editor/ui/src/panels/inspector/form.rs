@@ -12,11 +12,12 @@ use throughline_schemas::site::{Site, Step};
 
 use super::art::is_beside_the_point;
 use super::expression::expression_field;
-use super::leaf_field;
-use crate::action::Cx;
+use super::key_button::key_button;
+use crate::context::Cx;
 use crate::theme::{self, GAP, ROW, icon, palette};
-use crate::timeline;
-use crate::widgets::{self, Choice, Picked, dropdown, icon_button, named, reference_picker, search_popup, sentence};
+use crate::widgets::{
+    self, Choice, Picked, dropdown, icon_button, leaf_field, named, reference_picker, search_popup, sentence,
+};
 
 /// A small button at the end of a row, with its gap.
 pub const BUTTON: f32 = ROW + 2.0;
@@ -162,7 +163,7 @@ impl<'a, 'c> Form<'a, 'c> {
             self.change(format!("Clear {}", last_word(site)), site, Change::Clear);
         }
         if let Some(property) = self.animatable(site) {
-            timeline::key_button(ui, self.cx, &self.root, &property);
+            key_button(ui, self.cx, &self.root, &property);
         }
     }
 
@@ -230,7 +231,7 @@ impl<'a, 'c> Form<'a, 'c> {
             Shape::Choice { variants, current } => {
                 let site = site.clone();
                 if let Some(ease) = value.downcast::<Ease>() {
-                    let (button, chosen) = timeline::ease_picker(ui, width, ease);
+                    let (button, chosen) = widgets::ease_picker(ui, width, ease);
                     chosen.into_iter().zip([site]).for_each(|(ease, site)| {
                         self.cx.edit("Change ease", move |draft| draft.get_mut(&site).map(|it| *it = ease))
                     });
@@ -293,7 +294,7 @@ impl<'a, 'c> Form<'a, 'c> {
         if let Some(target) = target
             && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {current}")).clicked()
         {
-            let in_own_view = crate::workspace::item_of(self.cx.project, target) == *target;
+            let in_own_view = crate::state::item_of(self.cx.project, target) == *target;
             self.cx.reveal(if in_own_view { target.clone() } else { target.join("id") });
         }
         if let Some(picked) = picked {

@@ -1,16 +1,13 @@
 //! "What fires this?" and "What else uses it?", under the form of whatever is selected.
 
-use egui::{RichText, Sense, Ui};
+use egui::{RichText, Ui};
 use throughline_check::{Analysis, Links};
-use throughline_schemas::Project;
-use throughline_schemas::reflect::Shape;
 use throughline_schemas::site::Site;
 
-use crate::action::Cx;
+use crate::context::Cx;
 use crate::jobs::{self, Job};
-use crate::panels::problems::breadcrumbs;
-use crate::theme::{self, GAP, icon, kind_icon, palette};
-use crate::widgets::{ListRow, named, summary};
+use crate::theme::{self, GAP, palette};
+use crate::widgets::{breadcrumbs, named, usage_row};
 
 const MOST_ROWS: usize = 100;
 
@@ -70,17 +67,4 @@ impl LinkFinder {
             }
         }
     }
-}
-
-/// A place where something is mentioned: what holds the mention, and the mention in words.
-pub fn usage_row(ui: &mut Ui, project: &Project, site: &Site, depth: usize) -> egui::Response {
-    let holder = site.ancestors().find_map(|outer| project.at(&outer)?.identity());
-    let (glyph, tint) =
-        holder.map_or((icon::GEAR_SIX, palette(ui).weak), |(kind, _)| (kind_icon(kind), palette(ui).kind(kind)));
-    // Effects, conditions and their like read as phrases. Other records would be a row of bare values.
-    let phrase = project.at(&site.parent()).filter(|it| matches!(it.shape(), Shape::Choice { .. }));
-    let phrase = phrase.map(summary).unwrap_or_default();
-    let text = breadcrumbs(project, site);
-    let row = ListRow { remark: &phrase, margins: [depth as f32 * 1.5 * GAP, 0.0], ..ListRow::new(glyph, tint, &text) };
-    row.show(ui, Sense::click()).on_hover_text(format!("{text}\n{phrase}").trim_end())
 }

@@ -6,10 +6,10 @@ use throughline_schemas::reflect::{Change, Reflect, Shape};
 use throughline_schemas::site::Site;
 
 use super::form::{Form, last_word, part_of, variant_choices};
-use crate::preview::breakpoint_button;
+use crate::controls::breakpoint_button;
+use crate::state::item_of;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{fold_button, from_the_right, icon_button, icon_text, named, search_popup, sentence, text_button};
-use crate::workspace::item_of;
 
 /// In a longer list, entries start folded.
 const OPEN_UP_TO: usize = 3;

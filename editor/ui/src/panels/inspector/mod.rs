@@ -3,9 +3,11 @@
 mod art;
 mod expression;
 mod form;
-mod leaves;
+mod key_button;
 mod links;
 mod lists;
+
+use std::borrow::Cow;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use throughline_document::edits::keys;
@@ -18,33 +20,35 @@ use throughline_schemas::site::Site;
 use throughline_schemas::text::{Locator, Position};
 
 use self::form::Form;
-pub use self::leaves::leaf_field;
 use self::links::LinkFinder;
-pub use self::links::usage_row;
-use super::problems::breadcrumbs;
-use crate::action::Cx;
+use super::Panel;
 use crate::commands::Command;
+use crate::context::Cx;
+use crate::controls::breakpoint_button;
+use crate::state::{State, item_of};
 use crate::theme::{self, GAP, icon, kind_icon, palette};
-use crate::widgets::{count, empty_state, icon_text, named, sentence, toolbar};
-use crate::workspace::item_of;
+use crate::widgets::{breadcrumbs, count, empty_state, icon_text, named, sentence, toolbar};
 
 #[derive(Default)]
 pub struct Inspector {
     /// A field to scroll to and focus.
-    pub focus: Option<Site>,
+    focus: Option<Site>,
     /// The field that had the focus when the form was last drawn.
-    pub in_use: Option<egui::Id>,
-    pub links: LinkFinder,
+    in_use: Option<egui::Id>,
+    links: LinkFinder,
 }
 
-impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for Inspector {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (project, focus) = (cx.project, self.focus.take());
         let Some(site) = cx.selection.last().map(|last| item_of(project, last)) else {
             return empty_state(ui, icon::CURSOR_CLICK, "Select something to edit its fields.", |_| {});
         };
         let Some(value) = project.at(&site) else {
-            return project.broken.get(&site.file).into_iter().for_each(|problem| unreadable(ui, cx, problem));
+            if let Some(problem) = project.broken.get(&site.file) {
+                unreadable(ui, cx, problem);
+            }
+            return;
         };
         header(ui, cx, &site, value);
         solid_for_all(ui, cx);
@@ -78,6 +82,26 @@ impl Inspector {
             self.links.show(ui, cx, &site);
         });
     }
+
+    fn selection<'a>(&self, state: &'a State) -> Cow<'a, [Site]> {
+        Cow::Borrowed(&state.selection)
+    }
+
+    fn reveal(&mut self, site: &Site) {
+        self.focus = Some(site.clone());
+    }
+
+    fn field_in_use(&self) -> Option<egui::Id> {
+        self.in_use
+    }
+
+    fn update(&mut self, _: &egui::Context, _: &mut Cx) {
+        self.links.collect();
+    }
+
+    fn is_busy(&self) -> bool {
+        self.links.is_busy()
+    }
 }
 
 fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
@@ -102,7 +126,7 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.label(icon_text(glyph, tint));
         ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
-        crate::preview::breakpoint_button(ui, cx, site, value.identity().map_or("", |(_, id)| id));
+        breakpoint_button(ui, cx, site, value.identity().map_or("", |(_, id)| id));
         if cx.selection.len() > 1 {
             ui.weak(format!("the last of {} selected", cx.selection.len()));
         } else if !site.path.is_empty() {

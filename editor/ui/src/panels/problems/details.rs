@@ -6,8 +6,9 @@ use throughline_document::edits;
 use throughline_schemas::content::Waiver;
 use throughline_schemas::site::Site;
 
-use super::{Entry, fixes};
-use crate::action::Cx;
+use super::Entry;
+use crate::context::Cx;
+use crate::controls::fixes;
 use crate::theme::{icon, palette};
 use crate::widgets::{capitalised, details, prose, text_button};
 

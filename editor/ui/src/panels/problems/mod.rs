@@ -2,19 +2,17 @@
 
 mod details;
 mod filter;
-pub mod fixes;
 
 use egui::{Align, Key, Layout, Modifiers, ScrollArea, Sense, Ui};
-use throughline_schemas::Project;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::site::Site;
 
 use self::filter::Filter;
-use crate::action::Cx;
+use super::Panel;
+use crate::context::Cx;
+use crate::controls::fixes;
 use crate::theme::{ROW, icon, palette};
-use crate::widgets::{self, ListRow, empty_state, toolbar};
-
-/// The share of the panel that the details take, and the most that they grow to.
+use crate::widgets::{self, ListRow, breadcrumbs, empty_state, toolbar};
 
 #[derive(Default)]
 pub struct Problems {
@@ -29,15 +27,8 @@ struct Entry<'a> {
     waiver: Option<&'a Site>,
 }
 
-/// A site by the ids of what it lies in: `house › pantry_entrance › expand`.
-pub fn breadcrumbs(project: &Project, site: &Site) -> String {
-    let mut ids: Vec<_> = site.ancestors().filter_map(|outer| Some(project.at(&outer)?.identity()?.1)).collect();
-    ids.reverse();
-    if ids.is_empty() { site.file.to_string() } else { ids.join(" › ") }
-}
-
-impl Problems {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for Problems {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let analysis = cx.analysis;
         let all_clear = "No problems. The project is checked again with every edit.";
         if analysis.problems.is_empty() && analysis.waived.is_empty() {
@@ -82,7 +73,9 @@ impl Problems {
             details::show(&mut pane, cx, shown[cursor], &shown);
         }
     }
+}
 
+impl Problems {
     /// A problem stays the same one while an edit changes its message.
     fn is_chosen(&self, problem: &Problem) -> bool {
         self.chosen

@@ -1,0 +1,14 @@
+//! The widgets that act on the project or the preview, and that more than one panel has.
+
+mod breakpoint;
+mod commands;
+pub mod fixes;
+
+use throughline_schemas::content::Model;
+use throughline_schemas::id::Id;
+
+pub use self::breakpoint::breakpoint_button;
+pub use self::commands::{command_button, command_buttons, menu_item, menu_items};
+
+/// A model on its way into a level.
+pub struct DraggedModel(pub Id<Model>);

@@ -1,0 +1,73 @@
+//! The tabs that there are, and the panel that each holds.
+
+use serde::{Deserialize, Serialize};
+use throughline_schemas::Project;
+use throughline_schemas::content::Asset;
+use throughline_schemas::site::{FilePath, Site};
+
+use super::{
+    Panel, agent, assets, board, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests,
+    problems, proof, start, text, timeline, watch,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tab {
+    Assets,
+    Outliner,
+    /// A level, a graph, a model, a minigame or a board.
+    Asset(FilePath),
+    /// Keeps the middle's place while no asset is open there.
+    Start,
+    Inspector,
+    Timeline,
+    Models,
+    Problems,
+    Log,
+    Watch,
+    Playtests,
+    Proof,
+    Text,
+    Agents,
+}
+
+impl Tab {
+    /// `None` for an asset that is gone, or that has no tab of its own.
+    pub fn new_panel(&self, project: &Project) -> Option<Box<dyn Panel>> {
+        Some(match self {
+            Self::Asset(file) => return asset_panel(project.assets.get(file)?, Site::of(file)),
+            Self::Assets => Box::<assets::Assets>::default(),
+            Self::Outliner => Box::<outliner::Outliner>::default(),
+            Self::Start => Box::new(start::Start),
+            Self::Inspector => Box::<inspector::Inspector>::default(),
+            Self::Timeline => Box::<timeline::TimelineView>::default(),
+            Self::Models => Box::<model::ModelBrowser>::default(),
+            Self::Problems => Box::<problems::Problems>::default(),
+            Self::Log => Box::<log::Log>::default(),
+            Self::Watch => Box::<watch::Watch>::default(),
+            Self::Playtests => Box::new(playtests::Playtests),
+            Self::Proof => Box::<proof::ProofPanel>::default(),
+            Self::Text => Box::<text::Text>::default(),
+            Self::Agents => Box::<agent::Minds>::default(),
+        })
+    }
+}
+
+fn asset_panel(asset: &Asset, site: Site) -> Option<Box<dyn Panel>> {
+    Some(match asset {
+        Asset::Level(_) => Box::new(level::LevelView::new(site)),
+        Asset::Model(_) => Box::new(model::ModelView::new(site)),
+        Asset::Minigame(_) => Box::new(minigame::MinigameView::new(site)),
+        Asset::Board(_) => Box::new(board::BoardView::new(site)),
+        Asset::Agent(_) => Box::new(agent::AgentView::new(site)),
+        Asset::Dialogue(_) => Box::new(dialogue::DialogueView::new(site)),
+        Asset::Quest(_) | Asset::Flow(_) | Asset::Missions(_) => Box::new(graph::GraphView::new(site)),
+        Asset::Project(_)
+        | Asset::Declarations(_)
+        | Asset::Timeline(_)
+        | Asset::Translation(_)
+        | Asset::Core(_)
+        | Asset::Part(_)
+        | Asset::RuleSet(_)
+        | Asset::Playtest(_) => return None,
+    })
+}

@@ -1,0 +1,180 @@
+//! When each of the timeline's commands can run, and what it does.
+
+use throughline_document::edits::keys::{self, Entry};
+use throughline_document::edits::timeline::{add_cue_track, resize_stretch, set_key};
+use throughline_schemas::Time;
+use throughline_schemas::content::{Cue, CueAction, KeyValue, Literal, Timeline, Track, TrackKind};
+use throughline_schemas::id;
+use throughline_schemas::site::Site;
+
+use super::{TimelineView, selected_keys};
+use crate::commands::{Command, Status};
+use crate::context::Cx;
+use crate::state::State;
+
+/// What is inserted or removed at the playhead when there is no loop range.
+const DEFAULT_STRETCH: Time = Time::from_millis(1000);
+
+/// `None` for a command that is not the timeline's.
+pub fn status(command: Command, state: &State, view: &TimelineView) -> Option<Status> {
+    use Command::*;
+    let animator = &state.remembered.animator;
+    let timeline = || animator.timeline(state.project());
+    let has_key = |(site, _)| state.selected_within(&site).iter().any(|site| keys::positions(site).is_some());
+    let (available, on) = match command {
+        PlayTimeline => (!state.is_playing(), animator.is_playing()),
+        LoopPlayback => (true, animator.looping),
+        ShowInLevel => (!state.is_playing(), animator.is_showing()),
+        AutoKey => (!state.is_playing(), animator.auto_key),
+        SnapKeys => (true, view.snapping),
+        ShowCurves => (true, view.show_curves),
+        ShowFrames => (true, view.show_frames),
+        ClearRange => (animator.range.is_some(), false),
+        NudgeEarlier | NudgeLater => (timeline().is_some_and(has_key), false),
+        AddKey => (timeline().is_some_and(|(_, timeline)| !timeline.tracks.is_empty()), false),
+        GoToStart | GoToEnd | PreviousFrame | NextFrame | PreviousKey | NextKey => (true, false),
+        AddMarker | InsertTime | RemoveTime | RangeStart | RangeEnd | Frame => (true, false),
+        _ => return None,
+    };
+    Some(Status::toggle(available && timeline().is_some(), on))
+}
+
+pub fn run(command: Command, cx: &mut Cx, view: &mut TimelineView) -> Option<()> {
+    let (site, timeline) = cx.animator.timeline(cx.project)?;
+    let (now, range) = (cx.animator.time(), cx.animator.range);
+    let key_times = || {
+        timeline
+            .tracks
+            .iter()
+            .flat_map(|track| (0..track.entry_count()).map(|index| track.time(index, timeline.duration)))
+    };
+    match command {
+        Command::PlayTimeline => {
+            cx.media.preload_sounds(cx.analysis);
+            cx.animator.toggle_playback(timeline, cx.media);
+        }
+        Command::GoToStart => cx.animator.seek(Time::ZERO),
+        Command::GoToEnd => cx.animator.seek(timeline.duration),
+        Command::PreviousFrame => cx.animator.seek(timeline.frames_from(now, -1)),
+        Command::NextFrame => cx.animator.seek(timeline.frames_from(now, 1)),
+        Command::PreviousKey => cx.animator.seek(key_times().filter(|time| *time < now).max()?),
+        Command::NextKey => cx.animator.seek(key_times().filter(|time| *time > now).min()?),
+        Command::AddKey => add_keys(cx, tracks_to_key(cx, &site, timeline), now),
+        Command::AddMarker => add_marker(cx, site, timeline, now),
+        Command::NudgeEarlier | Command::NudgeLater => {
+            let chosen = Vec::from_iter(selected_keys(cx).cloned());
+            let (first, _) = keys::span(cx.project, &chosen)?;
+            // From frame to frame, so that many nudges gather no rounding.
+            let by = timeline.frames_from(first, if command == Command::NudgeLater { 1 } else { -1 })
+                - timeline.frames_from(first, 0);
+            cx.edit("Nudge keys", move |draft| keys::shift(draft, &chosen, by));
+        }
+        Command::InsertTime | Command::RemoveTime => {
+            let [start, end] = range.unwrap_or([now, now + DEFAULT_STRETCH]);
+            let (stretch, length) =
+                if command == Command::InsertTime { ([start, start], end - start) } else { ([start, end], Time::ZERO) };
+            let tracks: Vec<_> =
+                (0..timeline.tracks.len()).filter(|index| !cx.animator.is_locked(&timeline.tracks[*index])).collect();
+            cx.edit(command.label(), move |draft| resize_stretch(draft, &site, &tracks, stretch, length));
+        }
+        Command::RangeStart => {
+            let end = range.map(|[_, end]| end).filter(|end| *end > now).unwrap_or(timeline.duration);
+            cx.animator.range = (now < end).then_some([now, end]);
+        }
+        Command::RangeEnd => {
+            let start = range.map(|[start, _]| start).filter(|start| *start < now).unwrap_or_default();
+            cx.animator.range = (start < now).then_some([start, now]);
+        }
+        Command::ClearRange => cx.animator.range = None,
+        Command::LoopPlayback => cx.animator.looping ^= true,
+        Command::ShowInLevel if cx.animator.is_showing() => cx.animator.hide(cx.media),
+        Command::ShowInLevel => cx.animator.seek(now),
+        Command::AutoKey => {
+            cx.animator.auto_key ^= true;
+            cx.animator.seek(now);
+        }
+        Command::Frame => view.frame(),
+        Command::SnapKeys => view.snapping ^= true,
+        Command::ShowCurves => view.show_curves ^= true,
+        Command::ShowFrames => view.show_frames ^= true,
+        _ => {}
+    }
+    Some(())
+}
+
+/// The selected tracks, or those of the selected keys or objects, or failing all that every property track.
+fn tracks_to_key(cx: &Cx, site: &Site, timeline: &Timeline) -> Vec<Site> {
+    let all = || (0..timeline.tracks.len()).map(|index| site.item("tracks", index));
+    let is_chosen = |track: &Site| {
+        let object = cx.animator.object_of(track).and_then(|id| cx.analysis.names().site(&id::Kind::Object.into(), id));
+        cx.selection.iter().any(|selected| track.contains(selected))
+            || object.is_some_and(|object| cx.is_selected(object))
+    };
+    let chosen: Vec<_> = all().filter(is_chosen).collect();
+    if chosen.is_empty() {
+        all().filter(|track| cx.project.get::<Track>(track).and_then(Track::keyed).is_some()).collect()
+    } else {
+        chosen
+    }
+}
+
+/// Gives each track a key with the value that it has at that time anyway, or unless it has one there, a cue like the one
+/// before.
+pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
+    let additions = tracks.into_iter().filter_map(|site| {
+        let track = cx.project.get::<Track>(&site).filter(|track| !cx.animator.is_locked(track))?;
+        let entries = keys::entries(cx.project, &site)?;
+        let nearby = entries.iter().rfind(|entry| entry.time() <= time).or(entries.first());
+        let addition = match (&track.kind, nearby) {
+            (TrackKind::Cues(_), Some(entry)) if entry.time() == time => return None,
+            (TrackKind::Cues(_), Some(Entry::Cue(cue))) => Err(cue.action.clone()),
+            (TrackKind::Cues(_), _) => Err(CueAction::default()),
+            (TrackKind::Property(keyed), _) => {
+                let object = cx
+                    .analysis
+                    .names()
+                    .site(&id::Kind::Object.into(), keyed.target.label())
+                    .and_then(|it| cx.project.get(it));
+                let rest = || {
+                    object.cloned().unwrap_or_else(throughline_schemas::content::Object::default).get(&keyed.property)
+                };
+                let value =
+                    cx.animator.curve(cx.project, &site).map(|curve| curve.at(time).to_literal()).or_else(rest)?;
+                Ok(match (value, nearby) {
+                    (Literal::Rotation(angles), Some(Entry::Key(key))) if let KeyValue::Rotation(typed) = key.value => {
+                        Literal::Rotation(angles.near(typed))
+                    }
+                    (value, _) => value,
+                })
+            }
+        };
+        Some((site, addition))
+    });
+    let additions: Vec<_> = additions.collect();
+    cx.animator.seek(time);
+    if additions.is_empty() {
+        return;
+    }
+    cx.edit("Add key", move |draft| {
+        let add = |(track, addition): (Site, Result<Literal, CueAction>)| match addition {
+            Ok(value) => set_key(draft, &track, time, value),
+            Err(action) => keys::insert(draft, &track, Entry::Cue(Cue { time, action })),
+        };
+        additions.into_iter().map(add).collect::<Option<Vec<_>>>()
+    });
+}
+
+fn add_marker(cx: &mut Cx, site: Site, timeline: &Timeline, time: Time) {
+    let markers = timeline.tracks.iter().enumerate().flat_map(|(index, track)| {
+        let cues = if let TrackKind::Cues(cues) = &track.kind { &cues[..] } else { &[] };
+        cues.iter()
+            .filter_map(move |cue| if let CueAction::Marker(name) = &cue.action { Some((index, name)) } else { None })
+    });
+    let action = CueAction::Marker(id::unique("marker", |name| markers.clone().any(|(_, taken)| taken == name)));
+    let unlocked = markers.clone().find(|(index, _)| !cx.animator.is_locked(&timeline.tracks[*index]));
+    let track = unlocked.map(|(index, _)| site.item("tracks", index));
+    cx.edit("Add marker", move |draft| match track {
+        Some(track) => keys::insert(draft, &track, Entry::Cue(Cue { time, action })),
+        None => add_cue_track(draft, &site, "markers", time, action),
+    });
+}

@@ -1,0 +1,89 @@
+//! All that panels share. Whatever two of them need lies here, below both, so that neither knows of the other.
+
+mod animator;
+mod keying;
+mod marks;
+mod proving;
+mod selection;
+mod testing;
+mod tools;
+
+use std::collections::BTreeMap;
+
+use throughline_check::Analysis;
+use throughline_document::Document;
+use throughline_runtime::Value;
+use throughline_schemas::Project;
+use throughline_schemas::site::Site;
+use throughline_stage::Breakpoint;
+
+pub use self::animator::Animator;
+pub use self::keying::Keying;
+pub use self::marks::Marks;
+pub use self::proving::Proving;
+pub use self::selection::{item_of, within};
+pub use self::testing::Testing;
+pub use self::tools::{Mode, Tools};
+use crate::media::Media;
+use crate::preview::{PlayView, Preview};
+
+pub struct State {
+    pub document: Document,
+    /// In order, and with no repeats. Undo brings it back along with the document.
+    pub selection: Vec<Site>,
+    /// It may be a few frames behind the document.
+    pub analysis: Analysis,
+    pub remembered: Remembered,
+    pub transient: Transient,
+}
+
+/// The user's choices, which last for as long as the project is open. They dirty no file, and are not undone.
+#[derive(Default)]
+pub struct Remembered {
+    pub animator: Animator,
+    pub tools: Tools,
+    pub marks: Marks,
+    pub play: PlaySettings,
+    /// The level that was last on show. The outliner lists it, and Play plays it.
+    pub level: Option<Site>,
+    /// The id of the translation that is being worked on.
+    pub translation: Option<String>,
+    /// Dialogues are shown without their canvases.
+    pub script_alone: bool,
+}
+
+/// What each run of the preview begins with.
+#[derive(Default)]
+pub struct PlaySettings {
+    pub breakpoints: Vec<Breakpoint>,
+    /// What variables are set to when a section is played from.
+    pub starting_values: BTreeMap<String, Value>,
+    /// The id of the translation that the preview is in.
+    pub language: Option<String>,
+    /// The one that the last run ended in.
+    pub view: PlayView,
+}
+
+/// What is running, or has been worked out or read. All of it can be made again.
+pub struct Transient {
+    pub preview: Option<Preview>,
+    pub testing: Testing,
+    pub media: Media,
+}
+
+impl State {
+    pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis) -> Self {
+        let mut media = Media::new(ctx, &document);
+        media.library = analysis.worlds.library.clone();
+        let transient = Transient { preview: None, testing: Testing::default(), media };
+        Self { document, selection: Vec::new(), analysis, remembered: Remembered::default(), transient }
+    }
+
+    pub fn project(&self) -> &Project {
+        self.document.project()
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.transient.preview.is_some()
+    }
+}

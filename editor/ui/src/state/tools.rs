@@ -1,0 +1,51 @@
+//! The level editor's modes, which every level's view shares.
+
+use throughline_document::edits::place::Piece;
+
+use crate::viewport::View;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Move,
+    Rotate,
+    Scale,
+}
+
+pub struct Tools {
+    pub mode: Mode,
+    /// What the next click or drag puts in the level.
+    pub placing: Option<Piece>,
+    pub view: View,
+    pub all_arrows: bool,
+    /// Gizmos move and turn a thing along its own axes, rather than the world's.
+    pub local_axes: bool,
+    pub shows_walkable: bool,
+    /// Of flying, in metres a second.
+    pub speed: f32,
+    pub snapping: bool,
+    /// Metres.
+    pub grid: f32,
+}
+
+impl Default for Tools {
+    fn default() -> Self {
+        Self {
+            mode: Mode::Move,
+            placing: None,
+            view: View::Perspective,
+            all_arrows: false,
+            local_axes: false,
+            shows_walkable: false,
+            speed: 6.0,
+            snapping: true,
+            grid: 0.25,
+        }
+    }
+}
+
+impl Tools {
+    /// The grid to snap to now. Holding Ctrl does the opposite of the setting.
+    pub fn grid(&self, ui: &egui::Ui) -> Option<f32> {
+        (self.snapping != ui.input(|input| input.modifiers.command)).then_some(self.grid)
+    }
+}

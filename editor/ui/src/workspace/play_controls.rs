@@ -1,0 +1,82 @@
+//! The play controls: transport, the slider that rewinds, and the players.
+
+use egui::{DragValue, RichText, Sense, Ui, vec2};
+use throughline_runtime::Time;
+use throughline_schemas::id::Kind;
+
+use crate::commands::Command;
+use crate::context::Cx;
+use crate::controls::command_buttons;
+use crate::preview::Preview;
+use crate::theme::{GAP, ROW, kind_icon, palette};
+use crate::widgets::{Choice, divider, dropdown, named, search_popup, text_button};
+
+pub fn show(ui: &mut Ui, cx: &mut Cx) {
+    command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
+    language_picker(ui, cx);
+    let Some(preview) = cx.preview.as_deref_mut() else {
+        divider(ui);
+        let hint = format!("{}  {}", Command::Prove.label(), Command::Prove.shortcut_text(ui.ctx()));
+        if text_button(ui, Command::Prove.icon(), "Prove").on_hover_text(hint).clicked() {
+            cx.run(Command::Prove);
+        }
+        return;
+    };
+    let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
+    named(ui.add(speed), "Game speed").on_hover_text("Game speed");
+    rewind_slider(ui, preview);
+    let clock = RichText::new(format!("{:.1}", preview.recording.now())).color(palette(ui).running);
+    ui.add_sized([46.0, ROW - 2.0], egui::Label::new(clock));
+    divider(ui);
+
+    let stage = preview.recording.stage();
+    let (players, current): (Vec<_>, _) = (stage.players().map(|(player, _)| player).collect(), stage.current());
+    for player in players {
+        let chip =
+            named(ui.selectable_label(Some(player) == current, player.0.to_string()), &format!("Play as {player}"));
+        if chip.on_hover_text(format!("Play as {player}, and see what their client gets")).clicked() {
+            preview.switch(Some(player));
+        }
+    }
+    command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer]);
+    divider(ui);
+    command_buttons(ui, cx, &[Command::Overview, Command::ThirdPerson, Command::FirstPerson]);
+    divider(ui);
+    command_buttons(ui, cx, &[Command::SavePlaytest]);
+}
+
+fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
+    let width = (ui.available_width() - 480.0).clamp(80.0, 320.0);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click_and_drag());
+    let (palette, track, beginning) = (palette(ui), rect.shrink2(vec2(GAP, 0.0)), preview.recording.beginning());
+    let length = (preview.recording.end() - beginning).seconds().max(1e-6);
+    if let Some(pointer) = response.interact_pointer_pos() {
+        let share = egui::remap_clamp(pointer.x, track.x_range(), 0.0..=1.0);
+        preview.rewind(beginning + Time::from_seconds(f64::from(share) * length));
+        ui.ctx().request_repaint();
+    }
+    let now = track.lerp_inside(vec2(((preview.recording.now() - beginning).seconds() / length) as f32, 0.5));
+    ui.painter().hline(track.x_range(), now.y, (3.0, palette.hovered));
+    ui.painter().hline(track.left()..=now.x, now.y, (3.0, palette.running.gamma_multiply(0.6)));
+    ui.painter().circle_filled(now, if response.hovered() { 6.0 } else { 5.0 }, palette.running);
+    named(response, "Rewind").on_hover_text("Drag back through the run. Play goes on from there.");
+}
+
+fn language_picker(ui: &mut Ui, cx: &mut Cx) {
+    let (own, translations) = (cx.project.language(), cx.analysis.names().all(&Kind::Translation.into()));
+    if translations.is_empty() {
+        return;
+    }
+    let (glyph, palette) = (kind_icon(Kind::Translation), palette(ui));
+    let button =
+        dropdown(ui, 72.0, Some((glyph, palette.weak)), cx.play.language.as_deref().unwrap_or(own), palette.text);
+    let others = translations.iter().map(|it| Choice::new(glyph, palette.weak, &*it.name, Some(it.name.to_string())));
+    let all = |_: &str| {
+        [Choice::new(glyph, palette.weak, own, None).remark("as written")].into_iter().chain(others).collect()
+    };
+    if let Some(language) =
+        search_popup(&named(button, "Language of the preview").on_hover_text("Language of the preview"), all)
+    {
+        cx.play.language = language;
+    }
+}

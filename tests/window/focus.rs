@@ -1,0 +1,160 @@
+//! Which panel a command reaches: never one that is hidden, and none while a menu is open.
+
+use egui::{Key, vec2};
+use egui_kittest::kittest::NodeT;
+use throughline_schemas::content::{Level, Missions};
+
+use super::driver::{CTRL, PLAIN, SHIFT, Window};
+use super::timeline::{STAGE, open};
+
+const CHORES: &str = r#"Missions(id: "chores", missions: [(id: "knock", objective: Click("door")), (id: "light", objective: Click("lamp"))])"#;
+
+/// The missions are in front of the level, and one of them is selected.
+fn with_a_mission_selected() -> Window {
+    let mut window = Window::with(&[STAGE, CHORES]);
+    window.click("chores");
+    window.click("Node knock");
+    window
+}
+
+/// The numbers of objects and of missions.
+fn counts(window: &Window) -> [usize; 2] {
+    [window.asset::<Level>("stage").objects.len(), window.asset::<Missions>("chores").missions.len()]
+}
+
+fn is_greyed(window: &Window, name: &str) -> bool {
+    window.node(name).accesskit_node().is_disabled()
+}
+
+fn is_greyed_in_menu(window: &mut Window, menu: &str, name: &str) -> bool {
+    window.click(menu);
+    let is_greyed = is_greyed(window, name);
+    window.press(PLAIN, Key::Escape);
+    is_greyed
+}
+
+#[test]
+fn delete_in_the_level_spares_a_mission_in_a_hidden_tab() {
+    let mut window = with_a_mission_selected();
+    window.click("stage tab");
+    window.hover(window.at("Level view"));
+    for (modifiers, key) in [(PLAIN, Key::Delete), (CTRL, Key::X), (CTRL, Key::D), (SHIFT, Key::L)] {
+        window.press(modifiers, key);
+        assert!(!window.document().is_dirty(), "{key:?}");
+    }
+    assert!(is_greyed_in_menu(&mut window, "Edit", "Delete"));
+
+    window.click("chores tab");
+    assert!(!is_greyed_in_menu(&mut window, "Edit", "Delete"));
+    window.one_step(|window| window.press(PLAIN, Key::Delete));
+    assert_eq!(counts(&window), [7, 1]);
+}
+
+#[test]
+fn of_a_mixed_selection_only_what_the_focused_panel_shows_is_deleted() {
+    let mut window = with_a_mission_selected();
+    window.click("Outliner tab");
+    window.hold(SHIFT);
+    window.click("card");
+    window.hold(PLAIN);
+    assert!(window.shows("the last of 2 selected"));
+    window.press(PLAIN, Key::Delete);
+    assert_eq!(counts(&window), [6, 2]);
+}
+
+#[test]
+fn nothing_is_pasted_into_a_level_that_is_not_on_show() {
+    let mut window = Window::with(&[STAGE, CHORES]);
+    window.go_to("card");
+    window.press(CTRL, Key::C);
+    window.click("chores");
+    window.hover(window.at("Graph view"));
+    window.press(CTRL, Key::V);
+    assert_eq!(counts(&window), [7, 2]);
+    assert!(is_greyed_in_menu(&mut window, "Edit", "Paste"));
+
+    window.click("stage tab");
+    window.one_step(|window| window.press(CTRL, Key::V));
+    assert_eq!(counts(&window), [8, 2]);
+}
+
+#[test]
+fn the_tools_of_a_hidden_level_are_not_changed() {
+    let mut window = with_a_mission_selected();
+    window.press(PLAIN, Key::V);
+    assert!(is_greyed_in_menu(&mut window, "Level", "Place volume"));
+    window.click("stage tab");
+    window.click_at(window.at("Level view"));
+    assert!(!window.document().is_dirty());
+}
+
+#[test]
+fn keys_that_are_typed_in_an_open_menu_fire_no_shortcut_behind_it() {
+    let openers: [fn(&mut Window); 2] =
+        [|window| window.click("Edit"), |window| window.right_click_at(window.at("object card"))];
+    for open_menu in openers {
+        let mut window = open(&[]);
+        window.go_to("card");
+        open_menu(&mut window);
+        for key in [Key::Delete, Key::M, Key::K, Key::V] {
+            window.press(PLAIN, key);
+            assert!(window.shows("Duplicate") && !window.document().is_dirty(), "{key:?}");
+        }
+        window.press(PLAIN, Key::Escape);
+        window.one_step(|window| window.press(PLAIN, Key::M));
+    }
+}
+
+#[test]
+fn a_player_stands_still_while_a_menu_is_open() {
+    let mut window = Window::with(&[STAGE]);
+    window.press(PLAIN, Key::F5);
+    window.wait(2.0);
+    let feet = window.at("Body of player 1");
+    window.click("Edit");
+    window.key(Key::W, true);
+    window.wait(0.5);
+    assert_eq!(window.at("Body of player 1"), feet);
+    window.press(PLAIN, Key::Escape);
+    window.wait(0.5);
+    assert_ne!(window.at("Body of player 1"), feet);
+}
+
+#[test]
+fn the_focus_stays_while_the_pointer_crosses_other_panels_and_the_inspector_is_used() {
+    let mut window = open(&[]);
+    window.click("Key door position at 1 s");
+    window.hover(window.at("Level view"));
+    window.one_step(|window| window.press(PLAIN, Key::Delete));
+    assert_eq!(window.times("show", 0), [0.0, 2.0]);
+
+    window.go_to("card");
+    window.press(CTRL, Key::C);
+    window.fill("Position X", "2");
+    window.one_step(|window| window.press(CTRL, Key::V));
+}
+
+#[test]
+fn frame_goes_to_the_view_under_the_pointer() {
+    let mut window = open(&[]);
+    window.go_to("lamp");
+    let before = window.at("object door");
+    window.click("Timeline tab");
+    window.hover(window.rect("Level view").left_top() + vec2(20.0, 20.0));
+    window.press(PLAIN, Key::F);
+    assert!(!window.shows("object door") || window.at("object door") != before);
+}
+
+#[test]
+fn the_palette_greys_out_a_command_that_does_not_apply() {
+    let mut window = with_a_mission_selected();
+    window.click("stage tab");
+    window.command("lay out auto");
+    assert!(is_greyed(&window, "Lay out automatically") && !window.document().is_dirty());
+    window.click("Lay out automatically");
+    assert!(!window.document().is_dirty());
+    window.press(PLAIN, Key::Escape);
+
+    window.click("chores tab");
+    window.one_step(|window| window.command("lay out auto"));
+}
