@@ -138,11 +138,12 @@ fn the_focus_stays_while_the_pointer_crosses_other_panels_and_the_inspector_is_u
 fn frame_goes_to_the_view_under_the_pointer() {
     let mut window = open(&[]);
     window.go_to("lamp");
-    let before = window.at("object door");
+    let before = window.at("object lamp");
     window.click("Timeline tab");
     window.hover(window.rect("Level view").left_top() + vec2(20.0, 20.0));
     window.press(PLAIN, Key::F);
-    assert!(!window.shows("object door") || window.at("object door") != before);
+    let middle = window.at("Level view");
+    assert!(window.at("object lamp").distance(middle) < before.distance(middle) / 2.0);
 }
 
 #[test]

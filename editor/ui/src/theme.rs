@@ -255,7 +255,9 @@ fn fonts() -> egui::FontDefinitions {
     ];
     fonts.font_data.extend(files.map(|(name, bytes)| (name.into(), Arc::new(FontData::from_static(bytes)))));
 
-    fonts.families.values_mut().for_each(|family| family.push("cjk".into()));
+    for family in fonts.families.values_mut() {
+        family.push("cjk".into());
+    }
     // Icons have a family of their own, because Inter has glyphs of its own at some of the same private code points.
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     let named = |name: &str| FontFamily::Name(name.into());

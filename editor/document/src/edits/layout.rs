@@ -4,7 +4,6 @@ use std::collections::{HashMap, VecDeque};
 
 use super::graph::{Link, Point};
 
-const COLUMN: i64 = 288;
 /// Between two cards of a column.
 pub const GAP: i64 = 32;
 /// Nodes that are linked to no other are gathered in rows of so many.
@@ -24,7 +23,8 @@ pub fn height([lines, exits]: [usize; 2]) -> i64 {
 }
 
 /// The top left corner of each card. `ties` are pairs of nodes that stay together though no wire joins them.
-pub fn in_columns(cards: &[Card], links: &[Link], ties: &[[usize; 2]]) -> Vec<Point> {
+/// `pitch` is how far it is from one column's left edge to the next's.
+pub fn in_columns(cards: &[Card], links: &[Link], ties: &[[usize; 2]], pitch: i64) -> Vec<Point> {
     let count = cards.len();
     let (mut onward, mut around) = (vec![Vec::new(); count], vec![Vec::new(); count]);
     for link in links.iter().filter(|link| link.from != link.to) {
@@ -49,11 +49,11 @@ pub fn in_columns(cards: &[Card], links: &[Link], ties: &[[usize; 2]]) -> Vec<Po
         if island.len() == 1 {
             loners.push(first);
         } else if !island.is_empty() {
-            top = stack(cards, island.into_iter().map(|node| (node, columns[node])), top, &mut points);
+            top = stack(cards, island.into_iter().map(|node| (node, columns[node] as i64 * pitch)), top, &mut points);
         }
     }
     for row in loners.chunks(LONERS_ACROSS.max(loners.len().isqrt())) {
-        top = stack(cards, row.iter().copied().zip(0..), top, &mut points);
+        top = stack(cards, row.iter().copied().zip((0..).map(|column| column * pitch)), top, &mut points);
     }
     points
 }
@@ -84,9 +84,9 @@ fn columns(cards: &[Card], onward: &[Vec<usize>]) -> Vec<usize> {
     columns
 }
 
-/// Puts nodes in their columns, each column centred on the tallest. Returns where the next lot can begin.
-fn stack(cards: &[Card], nodes: impl Iterator<Item = (usize, usize)>, top: i64, points: &mut [Point]) -> i64 {
-    let (mut filled, mut placed) = (HashMap::<usize, i64>::new(), Vec::new());
+/// Puts nodes in the columns with those left edges, each centred on the tallest. Returns where the next lot can begin.
+fn stack(cards: &[Card], nodes: impl Iterator<Item = (usize, i64)>, top: i64, points: &mut [Point]) -> i64 {
+    let (mut filled, mut placed) = (HashMap::<i64, i64>::new(), Vec::new());
     for (node, column) in nodes {
         let used = filled.entry(column).or_default();
         placed.push((node, column, *used));
@@ -94,7 +94,7 @@ fn stack(cards: &[Card], nodes: impl Iterator<Item = (usize, usize)>, top: i64, 
     }
     let tallest = filled.values().copied().max().unwrap_or(0);
     for (node, column, down) in placed {
-        points[node] = [column as i64 * COLUMN, top + down + (tallest - filled[&column]) / 16 * 8];
+        points[node] = [column, top + down + (tallest - filled[&column]) / 16 * 8];
     }
     top + tallest
 }

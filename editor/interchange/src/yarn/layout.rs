@@ -7,6 +7,7 @@ use throughline_document::edits::layout::{self, Card};
 use throughline_document::edits::script::card_rows;
 use throughline_schemas::content::Dialogue;
 
+const COLUMN: i64 = 288;
 const CARD_WIDTH: i64 = 208;
 /// Yarn's editors draw smaller cards.
 const SPREAD: f64 = 1.5;
@@ -45,5 +46,5 @@ fn as_written(dialogue: &Dialogue, written: &[Option<[f64; 2]>]) -> Option<Vec<P
 
 fn in_columns(dialogue: &Dialogue) -> Vec<Point> {
     let cards = dialogue.sections.iter().map(|section| Card { rows: card_rows(section), is_start: section.entry });
-    layout::in_columns(&Vec::from_iter(cards), &graph::links(dialogue), &graph::ties(dialogue))
+    layout::in_columns(&Vec::from_iter(cards), &graph::links(dialogue), &graph::ties(dialogue), COLUMN)
 }

@@ -1,6 +1,6 @@
 //! The canvas that shows any graph: what is in view, and what the pointer's doings there come to.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use egui::emath::TSTransform;
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
@@ -246,8 +246,11 @@ pub(super) fn placing(
     moved: impl Iterator<Item = (usize, Pos2)>,
     everything: bool,
 ) -> Vec<(usize, Point)> {
-    let pinned = sight.plan.rects.iter().map(|rect| rect.min).enumerate().take_while(|_| everything);
-    let all: std::collections::BTreeMap<_, _> = pinned.chain(moved).collect();
+    let mut all = BTreeMap::new();
+    if everything {
+        all.extend(sight.plan.rects.iter().map(|rect| rect.min).enumerate());
+    }
+    all.extend(moved);
     all.into_iter().map(|(node, at)| (node, [at.x, at.y].map(|part| part.round() as i64))).collect()
 }
 

@@ -59,9 +59,9 @@ impl Card {
         ui.painter().rect_filled(header, corners, tint.gamma_multiply(0.16));
 
         let badge = sight.problems.get(&node).map(|severity| palette.severity(*severity));
-        badge
-            .into_iter()
-            .for_each(|(glyph, tint)| paint_icon(ui, header.right_center() - vec2(14.0, 0.0), glyph, tint));
+        if let Some((glyph, tint)) = badge {
+            paint_icon(ui, header.right_center() - vec2(14.0, 0.0), glyph, tint);
+        }
         let title =
             Line { glyph: self.glyph, text: sight.ids[node].into(), remark: self.remark.clone(), ..Line::default() };
         let beside_badge = header.with_max_x(header.right() - badge.map_or(0.0, |_| 2.0 * GAP));
@@ -95,9 +95,9 @@ impl Card {
         ui.painter().rect_stroke(rect, radius, rim, egui::StrokeKind::Inside);
         for (index, line) in self.lines.iter().chain(&self.exits).enumerate() {
             let row = row(rect, index);
-            line.port.iter().for_each(|port| {
-                port.paint(ui, if index < self.lines.len() { row.left_center() } else { row.right_center() })
-            });
+            if let Some(port) = line.port {
+                port.paint(ui, if index < self.lines.len() { row.left_center() } else { row.right_center() });
+            }
         }
     }
 

@@ -55,14 +55,17 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
         });
         show.edges(ui, |edges, ui| {
             let stroke = Stroke::new(2.0, palette(ui).accent);
-            edges
-                .in_progress(ui)
-                .into_iter()
-                .for_each(|wire| wire.show_styled(ui, Some(stroke), EdgeShape::bezier(0.5)));
+            if let Some(wire) = edges.in_progress(ui) {
+                wire.show_styled(ui, Some(stroke), EdgeShape::bezier(0.5));
+            }
         });
     });
-    fed.iter().for_each(|node| announce(ui, sight, *node));
-    sight.plan.links.iter().filter(|link| fed.contains(&link.from)).for_each(|link| announce_wire(ui, sight, link));
+    for node in fed.iter() {
+        announce(ui, sight, *node);
+    }
+    for link in sight.plan.links.iter().filter(|link| fed.contains(&link.from)) {
+        announce_wire(ui, sight, link);
+    }
     comments::announce(ui, sight);
     state.wire.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
 
@@ -115,12 +118,13 @@ fn show_node(
         widget.framed_with(Frame::new(), |ui, sockets| {
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
             card.paint(ui, sight, node, rect, selected);
-            entrances
-                .clone()
-                .enumerate()
-                .for_each(|(input, entrance)| sockets.input(input, card::entrance(rect, entrance)));
+            for (input, entrance) in entrances.clone().enumerate() {
+                sockets.input(input, card::entrance(rect, entrance));
+            }
             let row = |exit| card::row(rect, card.lines.len() + exit);
-            (0..card.exits.len()).for_each(|exit| sockets.output(exit, row(exit)));
+            for exit in 0..card.exits.len() {
+                sockets.output(exit, row(exit));
+            }
             // The row that says "Drag to link" does as its socket does.
             offer = card.exits.iter().position(|exit| exit.faint).map(|exit| {
                 (

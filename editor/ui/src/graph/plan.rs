@@ -9,6 +9,9 @@ use super::Adapter;
 use super::card::{self, Rows};
 use crate::theme::GAP;
 
+/// A card, and room for the wires beside it.
+const COLUMN: i64 = 240;
+
 #[derive(Default)]
 pub struct Plan {
     /// What it is a plan of. Holding on to it keeps its address from being used again.
@@ -67,7 +70,7 @@ impl Plan {
 
     pub fn automatic_layout(&self, graph: &dyn Adapter) -> Vec<Point> {
         let card = |(node, rows): (usize, &Rows)| layout::Card { rows: *rows, is_start: graph.is_start(node) };
-        layout::in_columns(&Vec::from_iter(self.rows.iter().enumerate().map(card)), &self.links, &graph.ties())
+        layout::in_columns(&Vec::from_iter(self.rows.iter().enumerate().map(card)), &self.links, &graph.ties(), COLUMN)
     }
 
     pub fn exits(&self, node: usize) -> usize {

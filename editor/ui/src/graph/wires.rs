@@ -82,9 +82,9 @@ pub fn paint_lines(ui: &Ui, sight: &Sight) {
         let [from, to] = sight.ends(link).map(|end| sight.to_screen * end);
         let (side, first) = ((to - from).normalized().rot90() * 0.6, mesh.vertices.len() as u32);
         let colour = if sight.is_taken(link) { palette.running } else { palette.weak.gamma_multiply(0.7) };
-        [from + side, from - side, to + side, to - side]
-            .into_iter()
-            .for_each(|corner| mesh.colored_vertex(corner, colour));
+        for corner in [from + side, from - side, to + side, to - side] {
+            mesh.colored_vertex(corner, colour);
+        }
         mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| first + corner));
     }
     ui.painter().add(mesh);

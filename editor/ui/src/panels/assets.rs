@@ -79,8 +79,9 @@ impl Panel for Assets {
         for (kind, title, command) in SECTIONS {
             if (self.filter.is_empty() && FIRST_STEPS.contains(kind)) || of_kind(Some(*kind)).next().is_some() {
                 rows.push(Row::Section(*kind, title, *command));
-                let is_open = !self.folded.contains(kind) || !self.filter.is_empty();
-                rows.extend(of_kind(Some(*kind)).take_while(|_| is_open));
+                if !self.folded.contains(kind) || !self.filter.is_empty() {
+                    rows.extend(of_kind(Some(*kind)));
+                }
             }
         }
         widgets::rows(ui, ScrollArea::vertical(), rows.len(), |ui, index| match rows[index] {

@@ -135,7 +135,9 @@ impl Log {
             let because = preview.recording.because(entry).map(|cause| format!("because {}", log[cause].event));
             if entry_row(ui, output, &because.unwrap_or_default(), chosen == Some(entry)).clicked() {
                 self.chosen = Some(entry);
-                source(output).into_iter().for_each(|site| cx.inspect(site.clone()));
+                if let Some(site) = source(output) {
+                    cx.inspect(site.clone());
+                }
             }
         });
     }
@@ -170,14 +172,20 @@ impl Log {
                 Frame::new().inner_margin(egui::Margin::symmetric(GAP as i8, 4)).show(ui, |ui| {
                     let condition = cx.project.at(condition.site()).map(summary).unwrap_or_default();
                     ui.label(RichText::new(format!("This did not hold: {condition}")).color(palette(ui).warning));
-                    values.iter().for_each(|(name, value)| _ = ui.label(format!("{name} was {value}")));
+                    for (name, value) in values.iter() {
+                        ui.label(format!("{name} was {value}"));
+                    }
                 });
             }
             for link in std::iter::successors(Some(entry), |later| preview.recording.because(*later)).take(50) {
                 let Some(output) = preview.recording.log().get(link) else { continue };
                 let place = source(output).map(|site| breadcrumbs(cx.project, site)).unwrap_or_default();
                 let row = widgets::named(entry_row(ui, output, &place, false), &format!("Cause: {}", output.event));
-                source(output).filter(|_| row.clicked()).into_iter().for_each(|site| cx.inspect(site.clone()));
+                if row.clicked()
+                    && let Some(site) = source(output)
+                {
+                    cx.inspect(site.clone());
+                }
             }
         });
     }

@@ -85,7 +85,9 @@ impl Outliner {
         }
 
         let mut children: HashMap<Option<&str>, Vec<Row>> = HashMap::new();
-        entries.for_each(|row| children.entry(row.parent).or_default().push(row));
+        for row in entries {
+            children.entry(row.parent).or_default().push(row);
+        }
         let mut rows = Vec::new();
         // What has a missing parent, or is its own ancestor, comes last, at the top level.
         while let Some(first) = children.keys().min().copied() {

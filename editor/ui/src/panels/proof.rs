@@ -116,7 +116,9 @@ fn header(ui: &mut Ui, proving: &mut Proving, allowed: std::ops::RangeInclusive<
     ui.weak("Memory in MB");
     let field =
         NumberField::new(56.0, 16.0).show(ui, ui.id().with("memory"), "Memory in MB", settings.max_memory >> 20);
-    field.1.into_iter().for_each(|megabytes| settings.max_memory = megabytes.max(1).saturating_mul(1 << 20));
+    if let Some(megabytes) = field.1 {
+        settings.max_memory = megabytes.max(1).saturating_mul(1 << 20);
+    }
     if proving.proof.as_ref().is_some_and(|proof| proof.stale) {
         ui.colored_label(palette(ui).warning, "This is from before the last edits.");
     }
@@ -137,7 +139,12 @@ fn row(ui: &mut Ui, entry: Entry, selected: bool, dim: bool, actions: &mut Vec<A
             actions.push(Action::ShowStuck(Box::new(stuck.clone())));
         }
     }
-    actions.extend(entry.content().filter(|_| row.clicked() && !dim).map(|it| Action::Inspect(it.site.clone())));
+    if row.clicked()
+        && !dim
+        && let Some(content) = entry.content()
+    {
+        actions.push(Action::Inspect(content.site.clone()));
+    }
     row.clicked()
 }
 

@@ -68,7 +68,9 @@ impl Preview {
             card.show(&mut corner, |ui| {
                 let title = words_or_id(heading.title, heading.id);
                 ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
-                heading.counters.iter().for_each(|counter| counter_line(ui, counter));
+                for counter in heading.counters.iter() {
+                    counter_line(ui, counter);
+                }
                 if heading.counters.is_empty() {
                     ui.weak(sentence(heading.at));
                 }

@@ -55,8 +55,12 @@ impl Preview {
             let mut show = |contents: &mut dyn FnMut(&mut Ui)| {
                 ui.scope_builder(UiBuilder::new().sense(egui::Sense::click()), |ui| card.show(ui, contents));
             };
-            matches.iter().for_each(|game| show(&mut |ui| self.scoreboard(ui, game, &mut request)));
-            session.queues().for_each(|queue| show(&mut |ui| self.queue(ui, &queue, &mut request)));
+            for game in matches.iter() {
+                show(&mut |ui| self.scoreboard(ui, game, &mut request));
+            }
+            for queue in session.queues() {
+                show(&mut |ui| self.queue(ui, &queue, &mut request));
+            }
         });
         self.show_messages(ui, rect);
         match request {
@@ -156,14 +160,18 @@ impl Preview {
             ui.scope(|ui| {
                 // As high as the button to hit them, whether it is there or not.
                 ui.spacing_mut().interact_size.y = theme::ROW;
-                members.for_each(|player| self.contestant(ui, game, player, request));
+                for player in members {
+                    self.contestant(ui, game, player, request);
+                }
             });
         }
         for (timer, left) in &game.timers {
             let name = |ui: &mut Ui| _ = (ui.label(icon_text(icon::TIMER, palette.weak)), ui.label(sentence(timer)));
             row(ui, name, |ui| _ = ui.label(clock(*left)));
         }
-        game.objectives.iter().for_each(|objective| counter_line(ui, objective));
+        for objective in game.objectives.iter() {
+            counter_line(ui, objective);
+        }
     }
 
     fn contestant(&self, ui: &mut Ui, game: &Scoreboard, it: &Contestant, request: &mut Option<Request>) {

@@ -200,7 +200,9 @@ impl Editor {
         ui.horizontal(|ui| {
             from_the_right(ui, |ui| {
                 let choices = [("Keep mine", Keep::Mine), ("Take theirs", Keep::Theirs)].into_iter();
-                choices.filter(|(text, _)| way_out(ui, text)).for_each(|(_, keep)| workspace.settle_conflicts(keep));
+                for (_, keep) in choices.filter(|(text, _)| way_out(ui, text)) {
+                    workspace.settle_conflicts(keep);
+                }
             });
         });
     }

@@ -58,7 +58,9 @@ impl Editor {
         let (scripts, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|path| has_extension(path, &["yarn"]));
         match self.workspace {
             _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() => {
-                others.into_iter().take(1).for_each(|project| self.ask_then_depart(Departure::Open(project)));
+                if let Some(project) = others.into_iter().next() {
+                    self.ask_then_depart(Departure::Open(project));
+                }
             }
             None => {
                 self.dialog =

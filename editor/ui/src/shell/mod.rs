@@ -85,7 +85,9 @@ impl Editor {
             title: String::new(),
             quitting: false,
         };
-        project.into_iter().for_each(|project| editor.depart(Departure::Open(project)));
+        if let Some(project) = project {
+            editor.depart(Departure::Open(project));
+        }
         editor
     }
 
@@ -180,7 +182,11 @@ impl Editor {
             Command::ActualSize => self.ctx.set_zoom_factor(1.0),
             Command::LightTheme if self.status(command) == Status::On => self.ctx.set_theme(egui::Theme::Dark),
             Command::LightTheme => self.ctx.set_theme(egui::Theme::Light),
-            _ => self.workspace.iter_mut().for_each(|workspace| workspace.run(command)),
+            _ => {
+                if let Some(workspace) = &mut self.workspace {
+                    workspace.run(command);
+                }
+            }
         }
     }
 
@@ -248,7 +254,9 @@ impl Editor {
         }
 
         let mut actions = Vec::new();
-        self.workspace.iter_mut().for_each(|workspace| workspace.begin_frame(modal));
+        if let Some(workspace) = &mut self.workspace {
+            workspace.begin_frame(modal);
+        }
         self.menu_bar(ui, &mut actions);
         match &mut self.workspace {
             Some(workspace) => workspace.show(ui, self.gpu.as_mut(), &mut actions),
@@ -256,7 +264,9 @@ impl Editor {
         }
         self.show_dialog(&mut actions);
         self.dispatch(actions);
-        self.workspace.iter_mut().for_each(Workspace::end_frame);
+        if let Some(workspace) = &mut self.workspace {
+            workspace.end_frame();
+        }
     }
 
     fn tell_of_trouble(&mut self) {
@@ -293,7 +303,9 @@ impl eframe::App for Editor {
             }
         }
         keyboard::note_open_menus(&ctx);
-        self.workspace.iter_mut().for_each(Workspace::keep_work_safe);
+        if let Some(workspace) = &mut self.workspace {
+            workspace.keep_work_safe();
+        }
         self.tell_of_trouble();
         self.update_title();
     }

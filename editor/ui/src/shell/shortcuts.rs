@@ -37,7 +37,9 @@ pub fn sheet(ui: &mut Ui) {
         ui.columns(count, |columns| {
             for (title, rows) in &groups {
                 let shortest = columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()));
-                shortest.into_iter().for_each(|column| group(column, title, rows));
+                if let Some(column) = shortest {
+                    group(column, title, rows);
+                }
             }
         });
     });

@@ -59,17 +59,25 @@ pub fn ease_picker(ui: &mut Ui, width: f32, current: &Ease) -> (Response, Option
         ];
         egui::Grid::new("eases").spacing([3.0, 3.0]).min_row_height(0.0).show(ui, |ui| {
             ui.label("");
-            plain.iter().for_each(|ease| _ = caption(ui, name(ease)));
+            for ease in plain.iter() {
+                caption(ui, name(ease));
+            }
             ui.end_row();
             ui.label("");
-            plain.into_iter().for_each(|ease| tile(ui, ease));
+            for ease in plain {
+                tile(ui, ease);
+            }
             ui.end_row();
             ui.label("");
-            EASINGS.iter().for_each(|easing| _ = caption(ui, format!("{easing:?}")));
+            for easing in EASINGS.iter() {
+                caption(ui, format!("{easing:?}"));
+            }
             ui.end_row();
             for (title, shape) in [("In", Ease::In as fn(_) -> _), ("Out", Ease::Out), ("In-out", Ease::InOut)] {
                 caption(ui, title.into());
-                EASINGS.into_iter().for_each(|easing| tile(ui, shape(easing)));
+                for easing in EASINGS {
+                    tile(ui, shape(easing));
+                }
                 ui.end_row();
             }
         });

@@ -172,8 +172,9 @@ impl Workspace {
 
     /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
     pub(super) fn reload_preview(&mut self) {
-        let sound = self.state.transient.preview.as_ref().filter(|_| self.state.analysis.blockers().next().is_none());
-        let content = sound.map(|preview| self.content_to_play(preview.level()));
+        let Some(level) = self.state.transient.preview.as_ref().map(Preview::level) else { return };
+        let has_errors = self.state.analysis.blockers().next().is_some();
+        let content = if has_errors { None } else { Some(self.content_to_play(level)) };
         let Some(preview) = &mut self.state.transient.preview else { return };
         preview.language.clone_from(&self.state.remembered.play.language);
         match content {

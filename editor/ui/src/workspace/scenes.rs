@@ -73,7 +73,9 @@ impl Scenes {
     }
 
     pub fn watch(&mut self, document: &Document) {
-        self.sources(document).iter().for_each(|(_, path)| self.watcher.watch(path));
+        for (_, path) in self.sources(document).iter() {
+            self.watcher.watch(path);
+        }
     }
 
     pub fn import_again(&mut self, document: &Document, asset: &FilePath) {

@@ -36,10 +36,10 @@ pub fn of<'a>(analysis: &'a Analysis, agent: &'a Agent, verdict: &Verdict) -> Di
     };
     let (core, mut parts): (_, Vec<_>) = verdict.fitted.clone().unwrap_or_else(own);
     let mut cores = Vec::from_iter(core.iter().cloned().chain(agent.shared.iter().map(|it| it.shared())));
-    [&mut cores, &mut parts].into_iter().for_each(|ids| {
+    for ids in [&mut cores, &mut parts] {
         ids.sort();
         ids.dedup();
-    });
+    }
     let mut additions = vec![Addition { name: "Fact".into(), kind: Kind::Variable, holder: None }];
     for (kind, name, holders) in
         [(Kind::Goal, "Goal", &cores), (Kind::Action, "Action", &parts), (Kind::Sensor, "Sensor", &parts)]
@@ -56,15 +56,23 @@ pub fn of<'a>(analysis: &'a Analysis, agent: &'a Agent, verdict: &Verdict) -> Di
         Diagram { agent, project, nodes: Vec::new(), links: Vec::new(), additions, has_comments: true, connect };
     let mut builder = Builder { graph, analysis, verdict };
     for (site, part) in parts.iter().filter_map(|id| project.find::<Part>(id)) {
-        part.sensors.iter().enumerate().for_each(|(at, it)| builder.sensor(site.item("sensors", at), it));
-        part.actions.iter().enumerate().for_each(|(at, it)| builder.action(site.item("actions", at), it, part));
+        for (at, it) in part.sensors.iter().enumerate() {
+            builder.sensor(site.item("sensors", at), it);
+        }
+        for (at, it) in part.actions.iter().enumerate() {
+            builder.action(site.item("actions", at), it, part);
+        }
     }
     for (site, core) in cores.iter().filter_map(|id| project.find::<Core>(id)) {
-        core.goals.iter().enumerate().for_each(|(at, it)| builder.goal(site.item("goals", at), it));
+        for (at, it) in core.goals.iter().enumerate() {
+            builder.goal(site.item("goals", at), it);
+        }
     }
     // A fact that was added here has a place before it has a wire.
     let prefix = Spot::key(Kind::Variable, "");
-    agent.layout.iter().filter_map(|spot| spot.node.strip_prefix(&prefix)).for_each(|id| _ = builder.fact(id));
+    for id in agent.layout.iter().filter_map(|spot| spot.node.strip_prefix(&prefix)) {
+        builder.fact(id);
+    }
     builder.graph
 }
 
@@ -108,7 +116,9 @@ impl<'a> Builder<'a, '_> {
     fn sensor(&mut self, site: Site, sensor: &Sensor) {
         let exit = if sensor.fact.is_empty() { new_exit() } else { line(icon::ARROW_RIGHT, summary(&sensor.sense)) };
         let node = self.add((Kind::Sensor, &sensor.id, site.clone()), String::new(), [Vec::new(), vec![exit]], None);
-        self.fact(&sensor.fact).into_iter().for_each(|fact| self.graph.link([node, 0], [fact, 0], site.clone()));
+        if let Some(fact) = self.fact(&sensor.fact) {
+            self.graph.link([node, 0], [fact, 0], site.clone());
+        }
     }
 
     /// The needs are the node's first lines.

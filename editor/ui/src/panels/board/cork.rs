@@ -67,7 +67,9 @@ fn add_string(mesh: &mut Mesh, points: &[Pos2], stroke: Stroke) {
             (half - 0.5, stroke.color),
             (half + 0.5, Color32::TRANSPARENT),
         ];
-        across.into_iter().for_each(|(offset, colour)| mesh.colored_vertex(*point + side * offset, colour));
+        for (offset, colour) in across {
+            mesh.colored_vertex(*point + side * offset, colour);
+        }
     }
     let quads = (1..points.len() as u32).flat_map(|at| (0..3).map(move |lane| first + 4 * (at - 1) + lane));
     mesh.indices.extend(quads.flat_map(|corner| [0, 1, 4, 1, 5, 4].map(|step| corner + step)));

@@ -72,7 +72,9 @@ fn speakers(ui: &Ui, cx: &Cx, typing: &Site) -> Vec<Choice<()>> {
     let own = cx.project.get::<throughline_schemas::content::Row>(typing);
     let rows = cx.project.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|it| &it.rows);
     let others = rows.filter(|row| own.is_none_or(|own| !std::ptr::eq(*row, own))).filter_map(|row| row.is.line());
-    others.filter(|line| !line.speaker.0.is_empty()).for_each(|line| *counts.entry(&line.speaker.0).or_default() += 1);
+    for line in others.filter(|line| !line.speaker.0.is_empty()) {
+        *counts.entry(&line.speaker.0).or_default() += 1;
+    }
     let mut all = Vec::from_iter(counts);
     all.sort_by_key(|(_, lines)| std::cmp::Reverse(*lines));
     let choice = |(name, lines)| {

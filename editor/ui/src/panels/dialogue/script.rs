@@ -316,18 +316,16 @@ impl Script {
             (has_caret, palette.raised),
             (cx.is_selected(site), palette.selected.gamma_multiply(0.6)),
         ];
-        marks
-            .iter()
-            .find(|(on, _)| *on)
-            .into_iter()
-            .for_each(|(_, fill)| ui.painter().set(backdrop, egui::Shape::rect_filled(rect, 0, *fill)));
-        (0..depth).for_each(|level| {
-            _ = ui.painter().vline(
+        if let Some((_, fill)) = marks.iter().find(|(on, _)| *on) {
+            ui.painter().set(backdrop, egui::Shape::rect_filled(rect, 0, *fill));
+        }
+        for level in 0..depth {
+            ui.painter().vline(
                 rect.left() + GUTTER + level as f32 * STEP + 4.0,
                 rect.y_range(),
                 (1.0, palette.hovered),
-            )
-        });
+            );
+        }
         if !has_caret && cx.testing.proving.unreachable().is_some_and(|all| all.contains(site)) {
             ui.painter().rect_filled(rect, 0, palette.panel.gamma_multiply(0.6));
             widgets::landmark(ui, (site, "shade"), rect, || format!("{name}, not reached"));

@@ -123,18 +123,18 @@ impl<'a, 'c> Form<'a, 'c> {
 
         ui.scope_builder(part_of(site, "row"), |ui| {
             ui.horizontal(|ui| {
-                label
-                    .into_iter()
-                    .for_each(|label| row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_)))));
+                if let Some(label) = label {
+                    row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_))));
+                }
                 let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     buttons(self, ui);
                     self.row_buttons(ui, site, value);
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         let width = ui.available_width();
                         self.widget(ui, if inline.is_some() { width * VARIANT_SHARE } else { width }, site, value);
-                        inline.into_iter().for_each(|payload| {
-                            self.widget(ui, ui.available_width(), &site.join(Step::PAYLOAD), payload)
-                        });
+                        if let Some(payload) = inline {
+                            self.widget(ui, ui.available_width(), &site.join(Step::PAYLOAD), payload);
+                        }
                     });
                 });
                 self.claim_focus(ui, site, &end.response);
@@ -219,22 +219,26 @@ impl<'a, 'c> Form<'a, 'c> {
             }
             Shape::Leaf(Leaf::Expression(text)) => {
                 let (response, new) = expression_field(ui, self.cx, width, site, &name, &text);
-                new.into_iter().for_each(|new| self.set(response.id, site, Leaf::Expression(new.into())));
+                if let Some(new) = new {
+                    self.set(response.id, site, Leaf::Expression(new.into()));
+                }
                 response
             }
             Shape::Leaf(leaf) if let Some(response) = self.art_picker(ui, width, site, &leaf) => response,
             Shape::Leaf(leaf) => {
                 let (response, new) = leaf_field(ui, width, egui::Id::new(site), &name, &leaf);
-                new.into_iter().for_each(|new| self.set(response.id, site, new));
+                if let Some(new) = new {
+                    self.set(response.id, site, new);
+                }
                 response
             }
             Shape::Choice { variants, current } => {
                 let site = site.clone();
                 if let Some(ease) = value.downcast::<Ease>() {
                     let (button, chosen) = widgets::ease_picker(ui, width, ease);
-                    chosen.into_iter().zip([site]).for_each(|(ease, site)| {
-                        self.cx.edit("Change ease", move |draft| draft.get_mut(&site).map(|it| *it = ease))
-                    });
+                    if let Some(ease) = chosen {
+                        self.cx.edit("Change ease", move |draft| draft.get_mut(&site).map(|it| *it = ease));
+                    }
                     named(button, &name)
                 } else {
                     let button =

@@ -77,7 +77,9 @@ impl Form<'_, '_> {
             ui.horizontal(|ui| {
                 folded ^= fold_button(ui, folded, &self.name(site));
                 let identity = entry.identity();
-                identity.iter().for_each(|(kind, _)| _ = ui.label(icon_text(kind_icon(*kind), palette.kind(*kind))));
+                if let Some((kind, _)) = identity {
+                    ui.label(icon_text(kind_icon(kind), palette.kind(kind)));
+                }
                 let title =
                     identity.map_or_else(|| format!("{} {}", sentence(record.name), index + 1), |(_, id)| id.into());
                 from_the_right(ui, |ui| {

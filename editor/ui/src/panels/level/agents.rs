@@ -37,9 +37,9 @@ pub fn paint(ui: &Ui, stage: &Stage, lens: &Lens) {
                 }
                 Sense::Microphone { radius, .. } => {
                     let points = Vec::from_iter(arc(radius, 360.0));
-                    points.chunks(2).for_each(|dash| {
-                        polyline(ui, lens, dash.iter().copied(), Stroke::new(1.0, colour.gamma_multiply(0.6)))
-                    });
+                    for dash in points.chunks(2) {
+                        polyline(ui, lens, dash.iter().copied(), Stroke::new(1.0, colour.gamma_multiply(0.6)));
+                    }
                 }
                 Sense::Other => {}
             }

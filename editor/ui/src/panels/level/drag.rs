@@ -159,10 +159,9 @@ impl Drag {
                 Literal::Vector(tidy(Vec3::from(scale) * factors)),
             );
         }
-        draft
-            .get_mut::<Volume>(&subject.site)
-            .into_iter()
-            .for_each(|volume| volume.shape = scaled(volume.shape, factors));
+        if let Some(volume) = draft.get_mut::<Volume>(&subject.site) {
+            volume.shape = scaled(volume.shape, factors);
+        }
         Some(())
     }
 }

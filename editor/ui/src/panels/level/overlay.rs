@@ -58,12 +58,18 @@ pub fn outline(ui: &Ui, lens: &Lens, thing: &Thing, stroke: Stroke) {
     };
     match thing.body {
         Body::Volume(volume) if matches!(volume.shape, VolumeShape::Sphere { .. }) => {
-            (0..3).for_each(|axis| circle(Vec3::ZERO, Vec3::AXES[axis], Vec3::AXES[(axis + 1) % 3]));
+            for axis in 0..3 {
+                circle(Vec3::ZERO, Vec3::AXES[axis], Vec3::AXES[(axis + 1) % 3]);
+            }
         }
         Body::Volume(volume) if matches!(volume.shape, VolumeShape::Cylinder { .. }) => {
-            [Vec3::Y, Vec3::NEG_Y].into_iter().for_each(|cap| circle(cap, Vec3::X, Vec3::Z));
+            for cap in [Vec3::Y, Vec3::NEG_Y] {
+                circle(cap, Vec3::X, Vec3::Z);
+            }
             let side = to_world.inverse().transform_vector3(lens.rotation * Vec3::X).with_y(0.0).normalize_or(Vec3::X);
-            [side, -side].into_iter().for_each(|side| line(vec![side + Vec3::Y, side - Vec3::Y]));
+            for side in [side, -side] {
+                line(vec![side + Vec3::Y, side - Vec3::Y]);
+            }
         }
         _ => {
             let corners = thing.corners();
@@ -103,14 +109,12 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         };
         outline(ui, lens, volume, Stroke::new(width, theme::authored(colour).gamma_multiply(opacity * strength)));
     }
-    hovered
-        .into_iter()
-        .for_each(|thing| outline(ui, lens, thing, Stroke::new(1.0, palette.strong.gamma_multiply(0.6))));
-    sight
-        .selected
-        .iter()
-        .take(MOST_OUTLINES)
-        .for_each(|thing| outline(ui, lens, thing, Stroke::new(1.5, palette.accent)));
+    if let Some(thing) = hovered {
+        outline(ui, lens, thing, Stroke::new(1.0, palette.strong.gamma_multiply(0.6)));
+    }
+    for thing in sight.selected.iter().take(MOST_OUTLINES) {
+        outline(ui, lens, thing, Stroke::new(1.5, palette.accent));
+    }
 
     let worst = |thing: &Thing| cx.analysis.worst(&sight.scene.site_of(thing)?);
     // Who gets a label where two would overlap.
@@ -192,7 +196,9 @@ fn label(
         palette.kind(thing.kind()),
     );
     ui.painter().galley(rect.left_center() + vec2(20.0, -text.size().y / 2.0), text, palette.text);
-    worst.into_iter().for_each(|problem| problem_badge(ui, rect.right_center() - vec2(11.0, 0.0), problem, thing.id));
+    if let Some(problem) = worst {
+        problem_badge(ui, rect.right_center() - vec2(11.0, 0.0), problem, thing.id);
+    }
     Some(())
 }
 

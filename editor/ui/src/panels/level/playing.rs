@@ -92,11 +92,9 @@ impl LevelView {
 
 fn highlight(ui: &Ui, sight: &Sight, aim: &Aim, pointer: egui::Pos2) {
     let palette = palette(ui);
-    sight
-        .scene
-        .family(&aim.model)
-        .filter(|part| part.is_solid())
-        .for_each(|part| outline(ui, &sight.lens, part, Stroke::new(1.5, palette.warning)));
+    for part in sight.scene.family(&aim.model).filter(|part| part.is_solid()) {
+        outline(ui, &sight.lens, part, Stroke::new(1.5, palette.warning));
+    }
     let more = if aim.offers.len() > 1 { "  ·  right-click for more" } else { "" };
     tag(ui, pointer + vec2(0.0, -26.0), &format!("{}{more}", aim.offers[0].0), palette.warning);
     ui.set_cursor_icon(egui::CursorIcon::PointingHand);

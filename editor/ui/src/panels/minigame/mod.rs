@@ -107,7 +107,9 @@ fn diagram(ui: &mut Ui, cx: &mut Cx, steps: &[Step], arena: &Arena) {
         let [place, causes, effects] = columns(ui);
         let game = cx.preview.as_ref().and_then(|it| it.session().matches().find(|game| game.arena == arena));
         card(ui, place, step, game.as_ref());
-        above.replace(place).into_iter().for_each(|above| arrow(ui, above, place, step));
+        if let Some(above) = above.replace(place) {
+            arrow(ui, above, place, step);
+        }
 
         let wrapped = Layout::left_to_right(Align::Center).with_main_wrap(true);
         let [mut causes, mut effects] = [causes, effects].map(|rect| {
@@ -117,9 +119,9 @@ fn diagram(ui: &mut Ui, cx: &mut Cx, steps: &[Step], arena: &Arena) {
             column
         });
         show_causes(&mut causes, cx, step);
-        step.followers
-            .iter()
-            .for_each(|hook| chip(&mut effects, cx, hook, None, &format!("{} sets off", step.stage.name())));
+        for hook in step.followers.iter() {
+            chip(&mut effects, cx, hook, None, &format!("{} sets off", step.stage.name()));
+        }
         ui.advance_cursor_after_rect(place.union(causes.min_rect()).union(effects.min_rect()));
         ui.add_space(ARROW);
     }

@@ -32,8 +32,9 @@ impl Filter {
         let codes = widgets::dropdown(ui, width, None, self.code.map_or(EVERY_CODE, |code| code.name), palette.text);
         let picked = widgets::search_popup(&codes, |_| {
             let mut counts = BTreeMap::new();
-            self.candidates(analysis)
-                .for_each(|it| counts.entry(it.problem.code.name).or_insert((it.problem.code, 0)).1 += 1);
+            for it in self.candidates(analysis) {
+                counts.entry(it.problem.code.name).or_insert((it.problem.code, 0)).1 += 1;
+            }
             let choices = counts.into_values().map(|(code, number)| {
                 let (glyph, tint) = palette.severity(code.severity);
                 Choice::new(glyph, tint, code.name, Some(code)).remark(number.to_string())

@@ -103,7 +103,9 @@ fn trace(track_area: &TrackArea, track: &Track, curve: &Curve) -> Vec<Vec<[f64; 
         }
         let parts = parts(&value);
         lines.resize_with(parts.len(), Vec::new);
-        lines.iter_mut().zip(parts).for_each(|(line, part)| line.push([time.seconds(), part]));
+        for (line, part) in lines.iter_mut().zip(parts) {
+            line.push([time.seconds(), part]);
+        }
     }
     lines
 }
@@ -150,7 +152,9 @@ impl Curves {
             .allow_boxed_zoom(false);
         let shown = plot.allow_double_click_reset(false).min_size(vec2(1.0, 1.0)).show(ui, |plot| {
             plot.set_plot_bounds(bounds);
-            lines.into_iter().for_each(|line| plot.line(line));
+            for line in lines {
+                plot.line(line);
+            }
         });
         value_labels(ui, &shown.transform);
         let points: Vec<_> =
@@ -193,7 +197,9 @@ impl Curves {
             let (site, track) = (track_area.site.item("tracks", index), &*track_area.timeline.tracks[index]);
             let mut lines = trace(track_area, track, &cx.animator.curve(cx.project, &site)?);
             if lines.len() > 1 {
-                lines.iter_mut().zip(self.hidden).filter(|(_, hidden)| *hidden).for_each(|(line, _)| line.clear());
+                for (line, _) in lines.iter_mut().zip(self.hidden).filter(|(_, hidden)| *hidden) {
+                    line.clear();
+                }
             }
             (!lines.is_empty()).then_some(Traced { site, track, lines })
         });
@@ -270,9 +276,9 @@ impl Curves {
                 );
                 let (chosen, part) = (chosen.clone(), *part);
                 cx.gesture(response.id, "Move keys", move |draft| {
-                    chosen
-                        .iter()
-                        .for_each(|site| _ = draft.get_mut::<Key>(site).and_then(|key| raise(key, part, rise)));
+                    for site in chosen.iter() {
+                        _ = draft.get_mut::<Key>(site).and_then(|key| raise(key, part, rise));
+                    }
                     keys::shift(draft, &chosen, by)
                 });
             }

@@ -238,9 +238,9 @@ impl Lane<'_> {
             let x = egui::lerp(left..=right, step as f32 / steps as f32);
             let Value::Colour(parts) = curve.at(axis.time(x)) else { return None };
             let colour = theme::authored(parts).gamma_multiply(self.strength);
-            [self.rect.top() + 6.0, self.rect.bottom() - 6.0]
-                .into_iter()
-                .for_each(|y| mesh.colored_vertex(pos2(x, y), colour));
+            for y in [self.rect.top() + 6.0, self.rect.bottom() - 6.0] {
+                mesh.colored_vertex(pos2(x, y), colour);
+            }
             if step > 0 {
                 mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| 2 * step - 2 + corner));
             }
@@ -273,9 +273,9 @@ impl Lane<'_> {
         let (name, fault) = match &cue.action {
             CueAction::Sound { sound, gain } => {
                 let clip = cx.media.sound(cx.analysis, sound);
-                clip.iter().flatten().for_each(|clip| {
-                    self.envelope(bar, cue, hue, "Waveform", |from, to| clip.peak(from, to) * *gain as f32)
-                });
+                if let Some(Ok(clip)) = &clip {
+                    self.envelope(bar, cue, hue, "Waveform", |from, to| clip.peak(from, to) * *gain as f32);
+                }
                 (sound.to_string(), clip.and_then(Result::err))
             }
             CueAction::Shake { shake, sustain, .. } => {

@@ -180,10 +180,9 @@ fn handles(ui: &Ui, cx: &Cx, track_area: &TrackArea, rect: Rect) -> Vec<Handle> 
 
     let point = |at| Rect::from_center_size(at, vec2(2.0, 2.0));
     landmark(ui, "start", point(pos2(axis.x(Time::ZERO), strip)), || "Timeline start".into());
-    handles
-        .iter()
-        .filter(|it| !it.name.is_empty())
-        .for_each(|handle| landmark(ui, handle.name, point(handle.at), || handle.name.into()));
+    for handle in handles.iter().filter(|it| !it.name.is_empty()) {
+        landmark(ui, handle.name, point(handle.at), || handle.name.into());
+    }
     handles
 }
 
