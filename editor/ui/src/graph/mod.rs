@@ -14,17 +14,35 @@ mod toolbar;
 mod wires;
 
 use throughline_document::Draft;
-use throughline_document::edits::graph::{Link, Point};
+use throughline_document::edits::graph::{self, Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session};
+use throughline_schemas::Project;
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Asset, CommentFrame};
 use throughline_schemas::id::Kind;
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 pub use self::adapters::{adapter, line};
 pub use self::canvas::{Canvas, steer};
 use crate::action::Edit;
+use crate::state::within;
 use crate::theme::Palette;
+
+/// Whether a site is an entry of one of its asset's lists, as a node is, rather than a part of one.
+fn is_entry(site: &Site) -> bool {
+    matches!(site.path[..], [Step::Field(_), Step::Index(_)])
+}
+
+/// The selected nodes of a graph that is stored in one asset.
+pub fn selected_nodes<'a>(
+    project: &Project,
+    selection: &'a [Site],
+    asset: &Site,
+) -> impl Iterator<Item = &'a Site> + use<'a> {
+    let in_nodes = graph::of(project, asset).map(|graph| within(selection, &asset.join(graph.form().nodes)));
+    in_nodes.unwrap_or_default().iter().filter(|site| is_entry(site))
+}
 
 /// Gives nodes, by their positions in the graph, their places on the canvas.
 pub type Placer = Box<dyn Fn(&mut Draft, &[(usize, Point)]) -> Option<()>>;
@@ -43,6 +61,14 @@ pub trait Adapter {
     /// Whether it differs from an earlier version of its asset in nothing but where things lie.
     fn has_nodes_of(&self, _earlier: &Asset) -> bool {
         false
+    }
+    /// Whether the layout is to begin at a node.
+    fn is_start(&self, _node: usize) -> bool {
+        false
+    }
+    /// The pairs of nodes that the layout keeps together though no wire joins them.
+    fn ties(&self) -> Vec<[usize; 2]> {
+        Vec::new()
     }
     fn kind(&self, node: usize) -> Kind;
     fn node_site(&self, asset: &Site, node: usize) -> Site;
@@ -69,8 +95,8 @@ pub trait Adapter {
         Vec::new()
     }
     fn light(&self, node: usize, standing: Option<&Standing>) -> Option<Light>;
-    /// The line of `play` that starts a node directly.
-    fn jump(&self, _: usize) -> Option<String> {
+    /// What starts a node directly in the preview.
+    fn jump(&self, _: usize) -> Option<OwnedCommand> {
         None
     }
 }

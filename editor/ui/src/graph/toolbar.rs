@@ -6,15 +6,17 @@ use egui::{Key, Modifiers, Popup, PopupCloseBehavior, Pos2, Rect, Response, Ui, 
 use throughline_document::edits::graph;
 use throughline_schemas::Project;
 use throughline_schemas::reflect::Leaf;
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 use super::Adapter;
-use super::canvas::{Deed, Sight, State, placing};
+use super::canvas::{CanvasEvent, Sight, State, placing};
 use super::plan::{on_grid, position};
-use crate::action::Cx;
 use crate::commands::Command;
+use crate::context::Cx;
+use crate::controls::{command_buttons, menu_items};
+use crate::keyboard;
 use crate::theme::{GAP, ROW, icon, palette};
-use crate::widgets::{self, Choice, command_buttons, divider, filter_field, matches_filter, menu_items, search_list};
+use crate::widgets::{self, Choice, divider, filter_field, matches_filter, search_list};
 
 #[derive(Default)]
 pub struct Search {
@@ -89,21 +91,25 @@ impl Search {
                 (0..length).filter_map(|index| Some((index, project.at(&graph.node_site(site, index))?)))
             {
                 node.for_each_leaf(&mut |path, leaf| {
-                    let names_another =
-                        matches!(path, [.., last] if *last == "to".into()) && matches!(leaf, Leaf::Id(..));
-                    self.found.extend(
-                        leaf.text().filter(|text| !names_another && matches_filter(text, &self.text)).map(|_| index),
-                    );
+                    let names_another = matches!((path, &leaf), ([.., Step::Field("to")], Leaf::Id(..)));
+                    if !names_another && leaf.text().is_some_and(|text| matches_filter(text, &self.text)) {
+                        self.found.insert(index);
+                    }
                 });
             }
         }
     }
 }
 
-pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas: &Response, deeds: &mut Vec<Deed>) {
-    let is_free = !ui.ctx().text_edit_focused()
-        && !ui.ctx().any_popup_open()
-        && ui.memory(|memory| memory.top_modal_layer().is_none());
+pub fn menus(
+    ui: &mut Ui,
+    cx: &mut Cx,
+    state: &mut State,
+    sight: &Sight,
+    canvas: &Response,
+    events: &mut Vec<CanvasEvent>,
+) {
+    let is_free = keyboard::is_free(ui.ctx());
     let pointer =
         ui.input(|input| input.pointer.hover_pos()).filter(|pointer| sight.area.contains(*pointer) && is_free);
     let by_tab = pointer.is_some() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
@@ -113,7 +119,9 @@ pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas:
     } else {
         pointer.zip(sight.pointer(ui)).filter(|_| by_tab || by_click).map(|(on_screen, spot)| {
             let node = sight.plan.node_at(spot, 0.0).filter(|_| by_click);
-            deeds.extend(node.filter(|node| !sight.selected.contains(node)).map(|node| Deed::Select([node].into())));
+            events.extend(
+                node.filter(|node| !sight.selected.contains(node)).map(|node| CanvasEvent::Select([node].into())),
+            );
             Menu { on_screen, spot: node.is_none().then_some(spot) }
         })
     };
@@ -145,7 +153,7 @@ pub fn menus(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, canvas:
             let additions = sight.graph.additions().into_iter().enumerate();
             let choices =
                 additions.map(|(kind, (glyph, name))| Choice::new(glyph, palette(ui).weak, name, kind)).collect();
-            deeds.extend(search_list(ui, |_| choices).inspect(|_| ui.close()).map(|kind| Deed::Add {
+            events.extend(search_list(ui, |_| choices).inspect(|_| ui.close()).map(|kind| CanvasEvent::Add {
                 kind,
                 at,
                 from: None,
@@ -163,15 +171,13 @@ fn free_spot(sight: &Sight) -> Pos2 {
     spot.min
 }
 
-/// Returns a line for the preview, if that is what the command comes to.
-pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
+pub fn run(cx: &mut Cx, sight: &Sight, command: Command) {
     let (asset, rects, bounds) =
         (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
     let places = match command {
-        Command::CheatMission => return Some(format!("cheat {}", sight.ids[*sight.selected.first()?])),
         Command::AddComment if sight.graph.comments().is_none() => {
             cx.notify("This graph has no comment frames: use a part's notes");
-            return None;
+            return;
         }
         Command::AddComment => {
             let around = bounds.map(|bounds| bounds.expand(2.0 * GAP).with_min_y(bounds.top() - ROW - 2.0 * GAP));
@@ -179,15 +185,15 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
             cx.edit("Add comment", move |draft| {
                 graph::add_comment(draft, &asset, on_grid(frame.min), on_grid(frame.size().to_pos2()))
             });
-            return None;
+            return;
         }
-        Command::LayOut => sight.plan.automatic_layout().into_iter().enumerate().collect(),
+        Command::LayOut => sight.plan.automatic_layout(sight.graph).into_iter().enumerate().collect(),
         Command::AlignColumn | Command::AlignRow => {
             // They line up with the first of them, and move apart along the line wherever they would overlap.
             let (across, along) = if command == Command::AlignColumn { (0, 1) } else { (1, 0) };
             let (mut nodes, mut free): (Vec<_>, _) = (sight.selected.iter().copied().collect(), f32::MIN);
             nodes.sort_by(|a, b| rects[*a].min[along].total_cmp(&rects[*b].min[along]));
-            let line = bounds?.min[across];
+            let Some(line) = bounds.map(|bounds| bounds.min[across]) else { return };
             let moved = nodes.into_iter().map(|node| {
                 let mut corner = rects[node].min;
                 (corner[across], corner[along]) = (line, corner[along].max(free));
@@ -196,9 +202,8 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) -> Option<String> {
             });
             placing(sight, moved, sight.plan.is_improvised)
         }
-        _ => return None,
+        _ => return,
     };
     let place = sight.graph.placer(&asset);
     cx.edit(command.label(), move |draft| place(draft, &places));
-    None
 }

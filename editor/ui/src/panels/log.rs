@@ -6,11 +6,13 @@ use throughline_runtime::{Event, Output, QueueChange};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
-use super::problems::breadcrumbs;
-use crate::action::Cx;
+use super::Panel;
+use crate::context::Cx;
 use crate::preview::Preview;
 use crate::theme::{self, GAP, icon, kind_icon, palette};
-use crate::widgets::{self, ListRow, empty_state, filter_field, matches_filter, summary, text_button, toolbar};
+use crate::widgets::{
+    self, ListRow, breadcrumbs, empty_state, filter_field, matches_filter, summary, text_button, toolbar,
+};
 
 const TIME_WIDTH: f32 = 44.0;
 
@@ -88,8 +90,8 @@ fn entry_row(ui: &mut Ui, output: &Output, remark: &str, selected: bool) -> Resp
     row
 }
 
-impl Log {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
+impl Panel for Log {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let Some(preview) = cx.preview.take() else {
             self.chosen = None;
             return empty_state(
@@ -109,7 +111,9 @@ impl Log {
         }
         cx.preview = Some(preview);
     }
+}
 
+impl Log {
     fn list(&mut self, ui: &mut Ui, cx: &mut Cx, preview: &Preview, chosen: Option<usize>) {
         toolbar(ui, |ui| {
             ui.spacing_mut().item_spacing.x = GAP / 2.0;
@@ -131,7 +135,9 @@ impl Log {
             let because = preview.recording.because(entry).map(|cause| format!("because {}", log[cause].event));
             if entry_row(ui, output, &because.unwrap_or_default(), chosen == Some(entry)).clicked() {
                 self.chosen = Some(entry);
-                source(output).into_iter().for_each(|site| cx.inspect(site.clone()));
+                if let Some(site) = source(output) {
+                    cx.inspect(site.clone());
+                }
             }
         });
     }
@@ -166,14 +172,20 @@ impl Log {
                 Frame::new().inner_margin(egui::Margin::symmetric(GAP as i8, 4)).show(ui, |ui| {
                     let condition = cx.project.at(condition.site()).map(summary).unwrap_or_default();
                     ui.label(RichText::new(format!("This did not hold: {condition}")).color(palette(ui).warning));
-                    values.iter().for_each(|(name, value)| _ = ui.label(format!("{name} was {value}")));
+                    for (name, value) in values.iter() {
+                        ui.label(format!("{name} was {value}"));
+                    }
                 });
             }
             for link in std::iter::successors(Some(entry), |later| preview.recording.because(*later)).take(50) {
                 let Some(output) = preview.recording.log().get(link) else { continue };
                 let place = source(output).map(|site| breadcrumbs(cx.project, site)).unwrap_or_default();
                 let row = widgets::named(entry_row(ui, output, &place, false), &format!("Cause: {}", output.event));
-                source(output).filter(|_| row.clicked()).into_iter().for_each(|site| cx.inspect(site.clone()));
+                if row.clicked()
+                    && let Some(site) = source(output)
+                {
+                    cx.inspect(site.clone());
+                }
             }
         });
     }

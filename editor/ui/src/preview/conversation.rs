@@ -4,8 +4,10 @@ use egui::text::LayoutJob;
 use egui::{Key, Modifiers, RichText, ScrollArea, Stroke, TextFormat, Ui};
 use throughline_runtime::internal::Obstacle;
 use throughline_runtime::{Choice, Event, Said, Speech};
+use throughline_schemas::command::OwnedCommand;
 
 use super::Preview;
+use crate::keyboard;
 use crate::theme::{self, GAP, icon, palette};
 use crate::widgets::{from_the_right, icon_text, named, summary, text_button};
 
@@ -50,7 +52,7 @@ impl Preview {
     /// Returns whether there is anything to show.
     pub fn dialogue_box(&mut self, ui: &mut Ui, tallest: f32) -> bool {
         let Some(said) = self.said().cloned() else { return false };
-        let has_keys = !ui.ctx().text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+        let has_keys = keyboard::is_free(ui.ctx());
         let pressed = |ui: &Ui, key| has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         ui.spacing_mut().item_spacing = egui::vec2(GAP, 4.0);
         ui.set_width(ui.available_width());
@@ -67,15 +69,22 @@ impl Preview {
                     let button = ui.horizontal(|ui| {
                         from_the_right(ui, |ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space"))
                     });
-                    return (button.inner.clicked() || pressed(ui, Key::Space)).then(|| "next".to_owned());
+                    return (button.inner.clicked() || pressed(ui, Key::Space)).then_some(OwnedCommand::Next);
                 };
                 let mut is_made = |(at, choice): &(usize, &Choice)| {
                     self.choice(ui, at + 1, choice)
                         || (DIGITS.get(*at).is_some_and(|key| pressed(ui, *key)) && choice.enabled)
                 };
-                choices.iter().enumerate().filter(&mut is_made).last().map(|(at, _)| format!("choose {}", at + 1))
+                choices
+                    .iter()
+                    .enumerate()
+                    .filter(&mut is_made)
+                    .last()
+                    .map(|(at, _)| OwnedCommand::Choose(at as u32 + 1))
             });
-        shown.inner.into_iter().for_each(|line| self.command(&line));
+        if let Some(command) = shown.inner {
+            self.perform(&command);
+        }
         true
     }
 

@@ -1,26 +1,21 @@
 //! The game, played on the stage. It runs a compiled copy, and never writes to the document.
 
-mod controls;
 mod conversation;
 mod handling;
 mod hud;
 mod matches;
-mod proving;
 mod scoreboard;
-mod testing;
 
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_render::Pose;
-use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time};
+use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time, Value};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Recording};
 
-pub use self::controls::controls;
 pub use self::handling::Aim;
-pub use self::proving::Proving;
 pub use self::scoreboard::clock;
-pub use self::testing::{Testing, breakpoint_button};
 use crate::commands::{Command, Status};
 use crate::media::Media;
 
@@ -31,8 +26,9 @@ const STEP: Time = Time::from_millis(100);
 const LONGEST_SHAKE: Time = Time::from_millis(120_000);
 
 /// Where the game is seen from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum PlayView {
+    #[default]
     Overview,
     ThirdPerson,
     FirstPerson,
@@ -54,7 +50,7 @@ pub struct Preview {
     pub paused: bool,
     /// The translation that it was last given.
     pub language: Option<String>,
-    speed: f64,
+    pub speed: f64,
     pub view: PlayView,
     /// The yaw and the pitch of the camera, in third or first person.
     pub gaze: [f32; 2],
@@ -112,17 +108,23 @@ impl Preview {
         self.recording.stage().current().is_some_and(|player| output.audience.includes(player))
     }
 
-    /// Gives the stage a line of `play`, which is recorded.
-    pub fn command(&mut self, line: &str) {
-        match self.recording.command(line) {
+    /// Gives the stage a command, which is recorded.
+    pub fn perform(&mut self, command: &OwnedCommand) {
+        match self.recording.begin(&command.borrowed()) {
             Ok(met) => self.halt(met),
             Err(reason) => self.notices.push(crate::widgets::capitalised(&reason)),
         }
     }
 
-    pub fn set(&mut self, variable: &str, value: &throughline_runtime::Value) {
-        if let Ok(json) = serde_json::to_string(value) {
-            self.command(&format!("set {variable} {json}"));
+    pub fn set(&mut self, variable: &str, value: &Value) {
+        if let Ok(value) = serde_json::to_string(value) {
+            self.perform(&OwnedCommand::Set { variable: variable.into(), value });
+        }
+    }
+
+    pub fn tell(&mut self, agent: &str, fact: &str, value: &Value) {
+        if let Ok(value) = serde_json::to_string(value) {
+            self.perform(&OwnedCommand::Tell { agent: agent.into(), fact: fact.into(), value });
         }
     }
 
@@ -206,21 +208,23 @@ impl Preview {
             _ if let Some(view) = PlayView::of(command) => {
                 self.look_from(if view == self.view { PlayView::Overview } else { view });
             }
-            Command::AddPlayer => self.switch("join"),
-            Command::DropPlayer => self.command("leave"),
+            Command::AddPlayer => self.switch(None),
+            Command::DropPlayer => self.perform(&OwnedCommand::Leave),
             Command::NextPlayer => {
                 let players: Vec<_> = stage.players().map(|(player, _)| player).collect();
                 let next = players.iter().find(|player| Some(**player) > stage.current()).or(players.first());
-                next.into_iter().for_each(|player| self.switch(&format!("as {}", player.0)));
+                if let Some(player) = next {
+                    self.switch(Some(*player));
+                }
             }
             _ => {}
         }
     }
 
-    /// Changes who is played. The one who is left behind stands still.
-    fn switch(&mut self, line: &str) {
+    /// Changes who is played, where `None` is a new player. The one who is left behind stands still.
+    pub fn switch(&mut self, player: Option<PlayerId>) {
         self.steer(Vec3::ZERO);
-        self.command(line);
+        self.perform(&player.map_or(OwnedCommand::Join, |player| OwnedCommand::As(player.0)));
     }
 
     /// The level as the current player's client shows it.
@@ -236,7 +240,9 @@ impl Preview {
             .flat_map(|(_, it)| &it.objects);
         for object in translated.filter(|object| !object.text.is_empty()) {
             let text = session.property(&object.id, "text", self.recording.stage().current());
-            text.into_iter().for_each(|text| pose.set(&object.id, "text", text));
+            if let Some(text) = text {
+                pose.set(&object.id, "text", text);
+            }
         }
         pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();
         let riders =

@@ -30,8 +30,9 @@ use crate::action::Action;
 use crate::commands::{Command, Status};
 use crate::faults::{self, Fault};
 use crate::jobs::Job;
-use crate::level::Gpu;
+use crate::keyboard;
 use crate::theme;
+use crate::viewport::Gpu;
 use crate::workspace::{Layout, Workspace};
 
 const RECENT_KEY: &str = "recent";
@@ -84,7 +85,9 @@ impl Editor {
             title: String::new(),
             quitting: false,
         };
-        project.into_iter().for_each(|project| editor.depart(Departure::Open(project)));
+        if let Some(project) = project {
+            editor.depart(Departure::Open(project));
+        }
         editor
     }
 
@@ -100,12 +103,12 @@ impl Editor {
     }
 
     pub fn document(&self) -> Option<&Document> {
-        Some(&self.workspace.as_ref()?.document)
+        Some(&self.workspace.as_ref()?.state.document)
     }
 
     /// The game that is being previewed.
     pub fn session(&self) -> Option<&Session> {
-        Some(self.workspace.as_ref()?.preview.as_ref()?.session())
+        Some(self.workspace.as_ref()?.state.transient.preview.as_ref()?.session())
     }
 
     /// Whether the problems and the preview have yet to catch up with an edit.
@@ -162,10 +165,11 @@ impl Editor {
             Command::Delete => self.ask_then_delete(),
             Command::NewRuleSet => self.ask_for_name(Kind::RuleSet),
             Command::SavePlaytest => {
-                self.workspace
-                    .iter_mut()
-                    .flat_map(|workspace| &mut workspace.preview)
-                    .for_each(|preview| preview.paused = true);
+                if let Some(workspace) = &mut self.workspace
+                    && let Some(preview) = &mut workspace.state.transient.preview
+                {
+                    preview.paused = true;
+                }
                 self.dialog = Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), from_run: true });
             }
             Command::NewPlaytest => self.ask_for_name(Kind::Playtest),
@@ -178,7 +182,11 @@ impl Editor {
             Command::ActualSize => self.ctx.set_zoom_factor(1.0),
             Command::LightTheme if self.status(command) == Status::On => self.ctx.set_theme(egui::Theme::Dark),
             Command::LightTheme => self.ctx.set_theme(egui::Theme::Light),
-            _ => self.workspace.iter_mut().for_each(|workspace| workspace.run(command)),
+            _ => {
+                if let Some(workspace) = &mut self.workspace {
+                    workspace.run(command);
+                }
+            }
         }
     }
 
@@ -227,7 +235,7 @@ impl Editor {
 
     fn update_title(&mut self) {
         let title = self.workspace.as_ref().map_or("Throughline".into(), |workspace| {
-            format!("{}{} – Throughline", workspace.name(), if workspace.document.is_dirty() { " •" } else { "" })
+            format!("{}{} – Throughline", workspace.name(), if workspace.state.document.is_dirty() { " •" } else { "" })
         });
         if title != self.title {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -246,7 +254,9 @@ impl Editor {
         }
 
         let mut actions = Vec::new();
-        self.workspace.iter_mut().for_each(|workspace| workspace.begin_frame(modal));
+        if let Some(workspace) = &mut self.workspace {
+            workspace.begin_frame(modal);
+        }
         self.menu_bar(ui, &mut actions);
         match &mut self.workspace {
             Some(workspace) => workspace.show(ui, self.gpu.as_mut(), &mut actions),
@@ -254,7 +264,9 @@ impl Editor {
         }
         self.show_dialog(&mut actions);
         self.dispatch(actions);
-        self.workspace.iter_mut().for_each(Workspace::end_frame);
+        if let Some(workspace) = &mut self.workspace {
+            workspace.end_frame();
+        }
     }
 
     fn tell_of_trouble(&mut self) {
@@ -286,9 +298,14 @@ impl eframe::App for Editor {
         let ctx = self.ctx.clone();
         if faults::guard(&ctx, || "The editor".into(), || self.frame(ui)).is_none() {
             // The preview is all that goes on by itself, and so would bring the same about again.
-            self.workspace.iter_mut().for_each(|workspace| workspace.preview = None);
+            if let Some(workspace) = &mut self.workspace {
+                workspace.state.transient.preview = None;
+            }
         }
-        self.workspace.iter_mut().for_each(Workspace::keep_work_safe);
+        keyboard::note_open_menus(&ctx);
+        if let Some(workspace) = &mut self.workspace {
+            workspace.keep_work_safe();
+        }
         self.tell_of_trouble();
         self.update_title();
     }

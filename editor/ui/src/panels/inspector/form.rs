@@ -12,11 +12,12 @@ use throughline_schemas::site::{Site, Step};
 
 use super::art::is_beside_the_point;
 use super::expression::expression_field;
-use super::leaf_field;
-use crate::action::Cx;
+use super::key_button::key_button;
+use crate::context::Cx;
 use crate::theme::{self, GAP, ROW, icon, palette};
-use crate::timeline;
-use crate::widgets::{self, Choice, Picked, dropdown, icon_button, named, reference_picker, search_popup, sentence};
+use crate::widgets::{
+    self, Choice, Picked, dropdown, icon_button, leaf_field, named, reference_picker, search_popup, sentence,
+};
 
 /// A small button at the end of a row, with its gap.
 pub const BUTTON: f32 = ROW + 2.0;
@@ -122,18 +123,18 @@ impl<'a, 'c> Form<'a, 'c> {
 
         ui.scope_builder(part_of(site, "row"), |ui| {
             ui.horizontal(|ui| {
-                label
-                    .into_iter()
-                    .for_each(|label| row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_)))));
+                if let Some(label) = label {
+                    row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_))));
+                }
                 let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     buttons(self, ui);
                     self.row_buttons(ui, site, value);
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         let width = ui.available_width();
                         self.widget(ui, if inline.is_some() { width * VARIANT_SHARE } else { width }, site, value);
-                        inline.into_iter().for_each(|payload| {
-                            self.widget(ui, ui.available_width(), &site.join(Step::PAYLOAD), payload)
-                        });
+                        if let Some(payload) = inline {
+                            self.widget(ui, ui.available_width(), &site.join(Step::PAYLOAD), payload);
+                        }
                     });
                 });
                 self.claim_focus(ui, site, &end.response);
@@ -162,7 +163,7 @@ impl<'a, 'c> Form<'a, 'c> {
             self.change(format!("Clear {}", last_word(site)), site, Change::Clear);
         }
         if let Some(property) = self.animatable(site) {
-            timeline::key_button(ui, self.cx, &self.root, &property);
+            key_button(ui, self.cx, &self.root, &property);
         }
     }
 
@@ -218,22 +219,26 @@ impl<'a, 'c> Form<'a, 'c> {
             }
             Shape::Leaf(Leaf::Expression(text)) => {
                 let (response, new) = expression_field(ui, self.cx, width, site, &name, &text);
-                new.into_iter().for_each(|new| self.set(response.id, site, Leaf::Expression(new.into())));
+                if let Some(new) = new {
+                    self.set(response.id, site, Leaf::Expression(new.into()));
+                }
                 response
             }
             Shape::Leaf(leaf) if let Some(response) = self.art_picker(ui, width, site, &leaf) => response,
             Shape::Leaf(leaf) => {
                 let (response, new) = leaf_field(ui, width, egui::Id::new(site), &name, &leaf);
-                new.into_iter().for_each(|new| self.set(response.id, site, new));
+                if let Some(new) = new {
+                    self.set(response.id, site, new);
+                }
                 response
             }
             Shape::Choice { variants, current } => {
                 let site = site.clone();
                 if let Some(ease) = value.downcast::<Ease>() {
-                    let (button, chosen) = timeline::ease_picker(ui, width, ease);
-                    chosen.into_iter().zip([site]).for_each(|(ease, site)| {
-                        self.cx.edit("Change ease", move |draft| draft.get_mut(&site).map(|it| *it = ease))
-                    });
+                    let (button, chosen) = widgets::ease_picker(ui, width, ease);
+                    if let Some(ease) = chosen {
+                        self.cx.edit("Change ease", move |draft| draft.get_mut(&site).map(|it| *it = ease));
+                    }
                     named(button, &name)
                 } else {
                     let button =
@@ -293,7 +298,7 @@ impl<'a, 'c> Form<'a, 'c> {
         if let Some(target) = target
             && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {current}")).clicked()
         {
-            let in_own_view = crate::workspace::item_of(self.cx.project, target) == *target;
+            let in_own_view = crate::state::item_of(self.cx.project, target) == *target;
             self.cx.reveal(if in_own_view { target.clone() } else { target.join("id") });
         }
         if let Some(picked) = picked {

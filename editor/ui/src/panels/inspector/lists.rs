@@ -6,10 +6,10 @@ use throughline_schemas::reflect::{Change, Reflect, Shape};
 use throughline_schemas::site::Site;
 
 use super::form::{Form, last_word, part_of, variant_choices};
-use crate::preview::breakpoint_button;
+use crate::controls::breakpoint_button;
+use crate::state::item_of;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{fold_button, from_the_right, icon_button, icon_text, named, search_popup, sentence, text_button};
-use crate::workspace::item_of;
 
 /// In a longer list, entries start folded.
 const OPEN_UP_TO: usize = 3;
@@ -77,7 +77,9 @@ impl Form<'_, '_> {
             ui.horizontal(|ui| {
                 folded ^= fold_button(ui, folded, &self.name(site));
                 let identity = entry.identity();
-                identity.iter().for_each(|(kind, _)| _ = ui.label(icon_text(kind_icon(*kind), palette.kind(*kind))));
+                if let Some((kind, _)) = identity {
+                    ui.label(icon_text(kind_icon(kind), palette.kind(kind)));
+                }
                 let title =
                     identity.map_or_else(|| format!("{} {}", sentence(record.name), index + 1), |(_, id)| id.into());
                 from_the_right(ui, |ui| {
