@@ -12,7 +12,7 @@ use crate::assumptions::Assumptions;
 use crate::game::{Game, SearchMode};
 use crate::model::Model;
 use crate::reachability::Reachability;
-use crate::search::{Budget, Goal, Search, StateGraph, Stubborn, Visit};
+use crate::search::{Budget, Edges, Goal, Search, StateGraph, Stubborn, Visit};
 use crate::stuck::{Confirmation, DeadEnd, is_bound_to_end};
 use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame};
 
@@ -110,7 +110,9 @@ impl<'a> Judge<'a> {
     fn answer(&mut self, model: &mut Model<'a>, goal: &Goal) -> Result<Vec<Answer>, Limit> {
         let (starts, most) = (model.starts()?, self.analysis.settings.max_states);
         let first = self.explore(model, &starts, goal, Stubborn::new(model, goal), most);
-        if first.dead_ends(|state| goal.is_met(model, state)).next().is_none() {
+        if !first.has_uncertain_edges()
+            && first.dead_ends(Edges::All, |state| goal.is_met(model, state)).next().is_none()
+        {
             return Ok(vec![unrefuted(model, &first); goal.each().len()]);
         }
         if !first.is_reduced {
@@ -121,7 +123,8 @@ impl<'a> Judge<'a> {
             return each.iter().map(|goal| Ok(self.answer(model, goal)?.remove(0))).collect();
         }
         // Only the plain search tells which way is the shortest, and that no dead end is at stake.
-        let known = self.dead_end(model, &first, goal)?.map(|state| (first.path(state), first.states.len()));
+        let known =
+            self.dead_end(model, &first, goal, Edges::All)?.map(|state| (first.path(state), first.states.len()));
         drop(first);
         let plain =
             self.explore(model, &starts, goal, None, if known.is_some() { most.min(MOST_FOR_SHORTEST) } else { most });
@@ -152,9 +155,9 @@ impl<'a> Judge<'a> {
     }
 
     /// The nearest state in which the goal is lost, and is missed.
-    fn dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Result<Option<u32>, Limit> {
+    fn dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal, edges: Edges) -> Result<Option<u32>, Limit> {
         let may_be_excused = *goal != Goal::Ending && model.game.slice.has(StateVar::Ending);
-        for number in graph.dead_ends(|state| goal.is_met(model, state)) {
+        for number in graph.dead_ends(edges, |state| goal.is_met(model, state)) {
             let state = graph.states.get(number);
             let is_excused = || may_be_excused && is_bound_to_end(self.analysis, model.unpack(state).logic);
             if graph.is_start(number) || (goal.is_at_stake(model, state) && !is_excused()) {
@@ -166,14 +169,28 @@ impl<'a> Judge<'a> {
     }
 
     fn conclude(&mut self, model: &mut Model<'a>, graph: &StateGraph, goal: &Goal) -> Answer {
-        match self.dead_end(model, graph, goal) {
+        match self.dead_end(model, graph, goal, Edges::All) {
             Ok(Some(state)) => {
                 let is_shortest = graph.limit.is_none() || graph.is_start(state);
                 self.confirm(model, DeadEnd { goal, path: graph.path(state), is_shortest }, graph.states.len())
             }
-            Ok(None) => unrefuted(model, graph),
+            Ok(None) => match self.require_certain_ways_out(model, graph, goal) {
+                Ok(()) => unrefuted(model, graph),
+                Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
+            },
             Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
         }
+    }
+
+    fn require_certain_ways_out(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Result<(), Limit> {
+        if graph.limit.is_some()
+            || !graph.has_uncertain_edges()
+            || self.dead_end(model, graph, goal, Edges::Certain)?.is_none()
+        {
+            return Ok(());
+        }
+        let carried = model.packing.locations.pieces.iter().find_map(|at| at.carrying.objects().next());
+        Err(Limit::Carried(carried.map(|object| self.analysis.compiled.id(object).to_string()).unwrap_or_default()))
     }
 
     fn confirm(&mut self, model: &mut Model<'a>, dead_end: DeadEnd, states: usize) -> Answer {

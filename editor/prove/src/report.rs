@@ -77,6 +77,8 @@ pub enum Limit {
     World(String),
     /// A solid can be anywhere.
     Mover(String),
+    /// It matters just where an agent takes an object.
+    Carried(String),
     /// One step has too many ways to go.
     Outcomes,
     /// There is a dead end, and a step that proofs leave out gets the player out of it.
@@ -187,6 +189,11 @@ impl fmt::Display for Limit {
                 f,
                 "`{object}` is solid, and is pushed or has more poses than a proof can follow: untick Solid on it, or \
                  give it fewer places to stop at"
+            ),
+            Self::Carried(object) => write!(
+                f,
+                "an agent can carry off `{object}`, and a proof cannot tell just where to: let agents carry only what \
+                 players can do without"
             ),
             Self::Outcomes => write!(f, "one step rolls or asks so often that it has too many ways to go"),
             Self::Rescue { dead_end, by } => {

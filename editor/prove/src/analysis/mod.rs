@@ -1,6 +1,7 @@
 //! What can be known of a game without playing it: what depends on what, and which values make a difference.
 
 mod matches;
+mod portable;
 mod rule_builder;
 mod rules;
 mod slice;
@@ -16,6 +17,7 @@ use throughline_schemas::content::{Level, Minigame};
 use throughline_schemas::site::Site;
 use throughline_world::{World, Worlds};
 
+pub use self::portable::Portable;
 pub use self::rules::{Origin, Rule, Rules, StepKind};
 pub use self::slice::{Footprint, Slice};
 pub use self::state_vars::{StateVar, StateVars};
@@ -33,6 +35,7 @@ pub struct StaticAnalysis<'a> {
     pub settings: &'a Settings,
     pub players: usize,
     pub values: Values,
+    pub portable: Portable,
     pub rules: Rules,
     /// Those whose matches, once on the clock, cannot be kept from their ENDING.
     pub unstoppable: Vec<Ix<Minigame>>,
@@ -41,7 +44,7 @@ pub struct StaticAnalysis<'a> {
 impl<'a> StaticAnalysis<'a> {
     pub fn of(project: &'a Project, program: &'a Program, worlds: &'a Worlds, settings: &'a Settings) -> Self {
         let compiled = program.compiled();
-        let values = Values::of(compiled);
+        let (values, portable) = (Values::of(compiled), Portable::of(project, compiled));
         Self {
             project,
             program,
@@ -51,8 +54,9 @@ impl<'a> StaticAnalysis<'a> {
             world: worlds.played(project, program),
             settings,
             players: settings.players.unwrap_or_else(|| fewest_players(compiled)) as usize,
-            rules: Rules::of(project, compiled, &values),
+            rules: Rules::of(project, compiled, &values, &portable),
             values,
+            portable,
             unstoppable: if settings.reductions.shortcuts { matches::unstoppable(compiled) } else { Vec::new() },
         }
     }

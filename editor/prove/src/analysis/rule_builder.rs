@@ -10,13 +10,13 @@ use throughline_schemas::content::{Asset, Declarations, Object, Outcome, Timelin
 use throughline_schemas::site::FilePath;
 use throughline_schemas::{Project, Time};
 
-use super::{Origin, Rule, StateVar, StateVars, StepKind, Values};
+use super::{Origin, Portable, Rule, StateVar, StateVars, StepKind, Values};
 
-pub fn all(project: &Project, program: &Compiled, values: &Values) -> Vec<Rule> {
+pub fn all(project: &Project, program: &Compiled, values: &Values, portable: &Portable) -> Vec<Rule> {
     let gates = program.sections.values().flat_map(|section| &section.gate.tests);
     let gates = gates.flat_map(|test| &program.guards[test.guard].access.reads);
     let gate_reads = gates.filter_map(|it| StateVar::of(program, *it)).collect();
-    let mut builder = RuleBuilder { project, program, gate_reads, rules: Vec::new() };
+    let mut builder = RuleBuilder { project, program, portable, gate_reads, rules: Vec::new() };
     builder.hooks();
     builder.pickups();
     builder.devices();
@@ -27,6 +27,7 @@ pub fn all(project: &Project, program: &Compiled, values: &Values) -> Vec<Rule> 
     builder.doors(values);
     builder.links();
     builder.inputs();
+    builder.carrying();
     builder.drop_idle_agents();
     builder.rules
 }
@@ -34,6 +35,7 @@ pub fn all(project: &Project, program: &Compiled, values: &Values) -> Vec<Rule> 
 struct RuleBuilder<'a> {
     project: &'a Project,
     program: &'a Compiled,
+    portable: &'a Portable,
     /// What `available` can come to read.
     gate_reads: StateVars,
     rules: Vec<Rule>,
@@ -77,6 +79,9 @@ impl RuleBuilder<'_> {
 
     fn on_object(&self, rule: &mut Rule, object: Ix<Object>) {
         rule.is_somewhere();
+        if self.portable.has_object(self.program, object) {
+            rule.reads.insert(StateVar::Carried);
+        }
         if self.program.model(object, Verb::Grab).is_some() {
             rule.reads.insert(StateVar::Hands);
         }
@@ -135,6 +140,9 @@ impl RuleBuilder<'_> {
         rule.kind = Some(StepKind::Touch(index));
         rule.is_somewhere();
         rule.wakers.extend([StateVar::Positions, StateVar::Slot(volume.enabled)]);
+        if self.portable.has_volume(self.program, index) {
+            rule.reads.insert(StateVar::Carried);
+        }
         if matches!(volume.mount, Mount::Template(_)) {
             rule.wakers.insert(StateVar::Carriers);
         }
@@ -276,6 +284,20 @@ impl RuleBuilder<'_> {
             rule.sets_timers();
         }
         rule
+    }
+
+    /// Where an object is taken follows from all that agents do, and matters if players have to get to it or around it.
+    fn carrying(&mut self) {
+        if self.portable.has_a_solid(self.program) {
+            let mut rule = Rule::new(Origin::Other, None);
+            rule.wakers.insert(StateVar::Carried);
+            rule.writes.insert(StateVar::Ways);
+            self.rules.push(rule);
+        }
+        let is_read = self.rules.iter().any(|rule| rule.reads.union(&rule.wakers).any(|it| *it == StateVar::Carried));
+        if is_read && let Some(agents) = self.rules.iter_mut().find(|rule| rule.kind == Some(StepKind::Agents)) {
+            agents.writes.insert(StateVar::Carried);
+        }
     }
 
     /// Agents that change nothing but their own minds, which nothing else looks into, are scenery.

@@ -8,7 +8,7 @@ use throughline_runtime::internal::{Compiled, Graph, Guard, Hook, Ix, Slot, Stat
 use throughline_schemas::Project;
 use throughline_schemas::content::{Object, Reply, Signal, Volume};
 
-use super::{StateVar, StateVars, Values, rule_builder};
+use super::{Portable, StateVar, StateVars, Values, rule_builder};
 
 /// A kind of step. Steps of one kind set off the same rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,9 +60,9 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(project: &Project, program: &Compiled, values: &Values) -> Self {
+    pub fn of(project: &Project, program: &Compiled, values: &Values, portable: &Portable) -> Self {
         let mut rules = Self::default();
-        for (index, mut rule) in rule_builder::all(project, program, values).into_iter().enumerate() {
+        for (index, mut rule) in rule_builder::all(project, program, values, portable).into_iter().enumerate() {
             rule.complete();
             for var in &rule.writes {
                 rules.writers.entry(*var).or_default().push(index);

@@ -26,6 +26,8 @@ pub enum StateVar {
     Matches,
     Talk,
     Agents,
+    /// Where agents have taken what they picked up.
+    Carried,
     Strings,
     /// The deadlines that are pending. They decide at which moments players can act, so each matters to all others.
     Time,

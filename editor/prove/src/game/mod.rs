@@ -1,5 +1,6 @@
 //! One slice of a game, played on the runtime's own logic by players who stand on the level's floor.
 
+mod carrying;
 mod choices;
 mod motion;
 mod normalizing;
@@ -18,6 +19,7 @@ use throughline_runtime::internal::{Graph, Ix, Logic, Move, Slot, State, Zone};
 use throughline_runtime::{Output, PlayerId, Value};
 use throughline_schemas::content::{Object, Volume};
 
+use self::carrying::{Carrying, Vicinity};
 pub use self::choices::{QuestionKey, default_answer};
 use self::motion::Motion;
 use crate::analysis::{Slice, StaticAnalysis, StepKind};
@@ -37,6 +39,8 @@ pub struct Locations {
     pub players: Vec<Ix<Sector>>,
     /// Where things lie that have been carried and put down, or with `None`, that are of no more use.
     pub objects: BTreeMap<Ix<Object>, Option<Ix<Sector>>>,
+    /// Where agents have taken things.
+    pub carrying: Carrying,
     /// For each of the logic's copies of templates' volumes.
     pub copies: Vec<Ix<Sector>>,
     /// Where the movers are.
@@ -106,8 +110,10 @@ pub struct Game<'a> {
     locks: Vec<Ix<Slot>>,
     /// By a sector, and by the poses and the locks before and after.
     known_rides: RefCell<KnownRides>,
-    /// The objects that a timeline or an agent can move.
+    /// Agents' bodies, and the objects that a timeline can move.
     drifting: BTreeSet<Ix<Object>>,
+    /// Of each object that stays where it is, and that an agent may bring something to.
+    vicinities: BTreeMap<Ix<Object>, Vicinity>,
     /// The pieces that nothing but their missions cares about, each with those.
     single_use: BTreeMap<Ix<Object>, Vec<Graph>>,
     /// The states from which on a run of a flow is only seen and heard.

@@ -59,6 +59,9 @@ impl Game<'_> {
         if !slice.has(StateVar::Carriers) {
             at.copies.clear();
         }
+        if !slice.has(StateVar::Carried) {
+            at.carrying = Default::default();
+        }
         at.is_over &= slice.has(StateVar::Over);
     }
 

@@ -15,6 +15,7 @@ impl Game<'_> {
         let mut at =
             Locations { is_over: log.iter().any(|output| is_an_ending(&output.event)), ..Locations::default() };
         at.motion.follow(self, log, [Time::ZERO, session.now()]);
+        at.carrying.follow(self, log, Default::default());
         let surroundings = GameState { logic: logic.clone(), at: at.clone() };
         let sector_at = |point: [f32; 3]| self.sector_at(&surroundings, point.into());
         at.players = stage.players().map(|(_, feet)| self.resting(sector_at(feet.into()))).collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Affine3A;
-use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, Op, State};
+use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, State};
 use throughline_schemas::content::{
     Interaction, Object, Objective, Property, Target, TrackKind, Trigger, Verb, Volume,
 };
@@ -27,9 +27,9 @@ impl<'a> Game<'a> {
             kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
         let drifting = drifting(program);
-        let can_move = |object| program.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(program, it));
+
         let fixed_volumes = touched.iter().filter_map(|&volume| match program.volumes[volume].mount {
-            Mount::Object(parent) if can_move(parent) => None,
+            Mount::Object(parent) if can_move(program, &drifting, parent) => None,
             _ => Some(FixedVolume::new(program, volume, placement(program, volume)?, *analysis.world.body())),
         });
         if slice.has(StateVar::Positions) {
@@ -53,12 +53,16 @@ impl<'a> Game<'a> {
                 .collect(),
             known_rides: Default::default(),
             drifting,
+            vicinities: BTreeMap::new(),
             single_use: BTreeMap::new(),
             idle_states: idle_states(analysis, shown),
         };
         game.find_homes();
         game.watch(&touched);
         game.find_islands();
+        if game.slice.has(StateVar::Carried) {
+            game.find_vicinities();
+        }
         if analysis.settings.reductions.shortcuts {
             game.find_single_use();
         }
@@ -126,6 +130,14 @@ impl<'a> Game<'a> {
         }
         for spots in self.homes.values_mut() {
             spots.retain(|it| !self.islands.contains_key(&it.sector));
+        }
+    }
+
+    fn find_vicinities(&mut self) {
+        for &object in &self.analysis.portable.objects {
+            if !can_move(self.analysis.compiled, &self.drifting, object) {
+                self.vicinities.insert(object, self.vicinity(object));
+            }
         }
     }
 
@@ -214,8 +226,10 @@ fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
     }
 }
 
-fn can_be_shifted(program: &Compiled, object: Ix<Object>) -> bool {
-    [Verb::Grab, Verb::Push].into_iter().any(|verb| program.interactions(object, verb).next().is_some())
+fn can_move(program: &Compiled, drifting: &BTreeSet<Ix<Object>>, object: Ix<Object>) -> bool {
+    let can_be_shifted =
+        |it| [Verb::Grab, Verb::Push].into_iter().any(|verb| program.interactions(it, verb).next().is_some());
+    program.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(it))
 }
 
 fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
@@ -235,12 +249,8 @@ fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
             Target::Parameter(_) => {}
         }
     }
-    let is_carried = program.blocks.values().any(|block| block.all_ops().any(|op| matches!(op, Op::Carry(true))));
-    let others = program
-        .objects
-        .iter()
-        .filter(|(index, it)| names.contains(it.content.name()) || (is_carried && can_be_shifted(program, *index)));
-    objects.extend(others.map(|(index, _)| index));
+    let named = program.objects.iter().filter(|(_, it)| names.contains(it.content.name()));
+    objects.extend(named.map(|(index, _)| index));
     objects
 }
 

@@ -65,6 +65,9 @@ impl Game<'_> {
             {
                 return Err(Limit::Mover(self.analysis.compiled.id(object).to_string()));
             }
+            if let Some(object) = &state.at.carrying.untracked {
+                return Err(Limit::Carried(object.to_string()));
+            }
             let (answers, is_sampled) = (mem::take(&mut choices.answers), mem::take(&mut choices.is_sampled));
             outcomes.push(StepResult { state, outputs, answers, stands, is_sampled });
             if !choices.advance() {
@@ -209,9 +212,10 @@ impl StepRun<'_, '_> {
 
     fn play(&mut self, chosen: Move) {
         let (game, program) = (self.game, self.game.analysis.compiled);
-        let started = self.state.logic.now();
+        let (started, destinations) = (self.state.logic.now(), game.destinations(&self.state.logic));
         let outputs = Vec::from_iter(self.state.logic.play(program, chosen, self.choices));
         self.state.at.motion.follow(game, &outputs, [started, self.state.logic.now()]);
+        self.state.at.carrying.follow(game, &outputs, destinations);
         for output in outputs {
             let object = |id: &str| if game.slice.has(StateVar::Hands) { program.find::<Object>(id) } else { None };
             match &output.event {

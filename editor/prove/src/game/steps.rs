@@ -7,8 +7,9 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Object, Sense, Trigger, Verb, Volume};
 use throughline_world::Barrier;
 
+use super::carrying::Area;
 use super::{Game, GameState, SearchMode, Step, player_at, seat_of};
-use crate::analysis::{StepKind, ValueSource};
+use crate::analysis::{StateVar, StepKind, ValueSource};
 use crate::ground::{Passage, Sector};
 
 /// How near to a deadline a permissive search lets a player wait.
@@ -102,25 +103,25 @@ impl Game<'_> {
         range: &[Ix<Sector>],
     ) -> Option<Vec<(Ix<Sector>, Vec3)>> {
         let (program, is_permissive) = (self.analysis.compiled, self.mode == SearchMode::Permissive);
-        let spot = |sector: Ix<Sector>| vec![(self.resting(sector), self.ground[self.resting(sector)].spot)];
+        let spot = |sector| vec![self.spot_in(sector)];
         let mut spots = match *step {
-            Step::Play(Move::Interact(_, _, Verb::Release | Verb::Throw)) => return None,
-            Step::Play(Move::Interact(_, object, _) | Move::Paint(_, object, _) | Move::Open(_, object, _)) => {
-                let holder = state
-                    .logic
-                    .players()
-                    .find(|it| state.logic.held(*it).is_some_and(|held| self.is_part(object, held)));
-                match (holder, program.lineage(object).find_map(|it| state.at.objects.get(&it))) {
-                    (Some(holder), _) => self.range_of(state, seat_of(holder)).into_iter().flat_map(spot).collect(),
-                    _ if is_permissive && program.lineage(object).any(|it| self.drifting.contains(&it)) => return None,
-                    (None, Some(lying)) => lying.map(spot).unwrap_or_default(),
-                    (None, None) => {
-                        let stances = self.homes.get(&object).into_iter().flatten();
-                        let clear = stances.filter(|it| !it.unless.iter().any(|barrier| self.is_up(state, *barrier)));
-                        clear.map(|stance| (stance.sector, stance.spot)).collect()
+            _ if let Some(object) = step.handled() => match self.holder(state, object) {
+                Some(holder) => self.range_of(state, seat_of(holder)).into_iter().flat_map(spot).collect(),
+                None if is_permissive && program.lineage(object).any(|it| self.drifting.contains(&it)) => return None,
+                None => {
+                    let mut spots = Vec::new();
+                    for area in self.areas(state, object) {
+                        if area == Area::Unmoved {
+                            spots.extend(self.spots_where_left(state, object));
+                        } else {
+                            spots.extend(
+                                range.iter().filter(|it| self.may_reach(area, **it)).map(|it| self.spot_in(*it)),
+                            );
+                        }
                     }
+                    spots
                 }
-            }
+            },
             Step::Enter(_, zone) if zone.copy != 0 => {
                 spot(state.at.copies[state.logic.copies(program).position(|it| it == zone)?])
             }
@@ -132,7 +133,38 @@ impl Game<'_> {
         Some(spots)
     }
 
-    fn is_part(&self, part: Ix<Object>, whole: Ix<Object>) -> bool {
+    fn spot_in(&self, sector: Ix<Sector>) -> (Ix<Sector>, Vec3) {
+        (self.resting(sector), self.ground[self.resting(sector)].spot)
+    }
+
+    fn holder(&self, state: &GameState, object: Ix<Object>) -> Option<PlayerId> {
+        state.logic.players().find(|it| state.logic.held(*it).is_some_and(|held| self.is_part(object, held)))
+    }
+
+    /// From where an object can be handled that lies where it began, or where a player last put it.
+    fn spots_where_left(&self, state: &GameState, object: Ix<Object>) -> Vec<(Ix<Sector>, Vec3)> {
+        if let Some(lying) = self.analysis.compiled.lineage(object).find_map(|it| state.at.objects.get(&it)) {
+            return Vec::from_iter(lying.map(|sector| self.spot_in(sector)));
+        }
+        let stances = self.homes.get(&object).into_iter().flatten();
+        let clear = stances.filter(|it| !it.unless.iter().any(|barrier| self.is_up(state, *barrier)));
+        clear.map(|stance| (stance.sector, stance.spot)).collect()
+    }
+
+    /// Whether a step that is offered is open wherever an agent may have taken its object. The agent may never have got
+    /// to the object, so that must be in range where it was left, too.
+    pub fn is_certain(&self, state: &GameState, step: &Step) -> bool {
+        let (Some(object), Some(player)) = (step.handled(), step.player()) else { return true };
+        if self.areas(state, object).all(|area| area == Area::Unmoved) || self.holder(state, object).is_some() {
+            return true;
+        }
+        let range = self.range_of(state, seat_of(player));
+        let mut sectors = self.areas(state, object).flat_map(|area| self.sectors_of(state, area));
+        sectors.all(|sector| range.contains(&sector))
+            && self.spots_where_left(state, object).iter().any(|(sector, _)| range.contains(sector))
+    }
+
+    pub(super) fn is_part(&self, part: Ix<Object>, whole: Ix<Object>) -> bool {
         self.analysis.compiled.lineage(part).any(|it| it == whole)
     }
 
@@ -143,7 +175,6 @@ impl Game<'_> {
     pub fn steps(&self, state: &GameState) -> Vec<(StepKind, Step)> {
         let ranges = Vec::from_iter((0..self.analysis.players).map(|seat| self.range_of(state, seat)));
         let mut steps = Vec::new();
-
         let stop =
             state.at.motion.next_stop().filter(|stop| Some(*stop) < state.logic.next_deadline(self.analysis.compiled));
         for chosen in state.logic.moves(self.analysis.compiled) {
@@ -229,8 +260,15 @@ impl Game<'_> {
                     }
                     Sense::Camera { looks_for, .. } => {
                         let placed = program.objects.values().map(|it| &it.content).filter(|it| it.has_tag(looks_for));
-                        let id = placed.map(|it| it.id.shared()).next().unwrap_or_else(|| looks_for.as_str().into());
-                        vec![Target::Object(id)]
+                        let mut ids = Vec::from_iter(placed.map(|it| it.id.shared()));
+                        // One is as good as another, unless the agent can go on to carry it off.
+                        if !self.slice.has(StateVar::Carried) {
+                            ids.truncate(1);
+                        }
+                        if ids.is_empty() {
+                            ids.push(looks_for.as_str().into());
+                        }
+                        ids.into_iter().map(Target::Object).collect()
                     }
                 };
                 moves.extend(targets.into_iter().map(|target| Move::Sense(agent, sensor, target)));
@@ -273,6 +311,16 @@ fn kind_of(chosen: &Move) -> Option<StepKind> {
 }
 
 impl Step {
+    /// The object that the player has to get to.
+    fn handled(&self) -> Option<Ix<Object>> {
+        match *self {
+            Self::Play(Move::Interact(_, _, Verb::Release | Verb::Throw)) => None,
+            Self::Play(Move::Interact(_, object, _) | Move::Paint(_, object, _) | Move::Open(_, object, _)) => {
+                Some(object)
+            }
+            _ => None,
+        }
+    }
     pub fn player(&self) -> Option<PlayerId> {
         match *self {
             Self::Walk(player, ..) | Self::Enter(player, _) => Some(player),

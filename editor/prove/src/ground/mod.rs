@@ -8,7 +8,7 @@ mod rides;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use throughline_runtime::internal::{Compiled, Ix, Solid};
 use throughline_schemas::content::{Trigger, Volume};
@@ -198,6 +198,19 @@ impl Ground {
     pub fn sector_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Ix<Sector> {
         let is_there = |patch: &Patch| !(self.floor.is_plain() && patch.is_doorway()) && patch.is_open(is_up);
         self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(Ix::new(0), |spot| self.sector_of(spot))
+    }
+
+    /// The sectors, on any storey, that come within a distance of a point along both axes. It may give a few more.
+    pub fn sectors_around(&self, point: Vec3, distance: f32) -> Vec<Ix<Sector>> {
+        let ([min, max], mut sectors) = ([point - distance, point + distance], Vec::new());
+        for (patch, _) in self.floor.patches_in([min.xz(), max.xz()]) {
+            if let Some(grid) = self.grids.get(&patch) {
+                sectors.extend(grid.within(min, max).map(|(sector, _)| sector));
+            }
+        }
+        // What is put down off the floor comes to lie on the nearest.
+        sectors.push(self.sector_at(point, &|_| false));
+        sectors
     }
 
     pub fn is_plain(&self) -> bool {

@@ -38,11 +38,21 @@ struct Dependence {
     gates: Vec<Vec<usize>>,
 }
 
+/// A step that is open in a state.
+struct Offer {
+    /// The position of its step kind.
+    kind: usize,
+    step: Step,
+    is_certain: bool,
+}
+
 /// The states that follow from one, each with the position of its step kind.
 #[derive(Default)]
 pub struct Successors {
     pub kinds: Vec<usize>,
     words: Vec<u64>,
+    /// The positions of those that a player may come to, but cannot count on.
+    pub uncertain: Vec<usize>,
 }
 
 impl Successors {
@@ -59,7 +69,7 @@ pub struct Model<'a> {
     dependences: Vec<Dependence>,
     /// What decides which steps are open.
     offer_mask: Mask,
-    offers: Memo<Rc<[(usize, Step)]>>,
+    offers: Memo<Rc<[Offer]>>,
     results: Memo<Box<[u64]>>,
     /// All that has come about in any step so far.
     pub seen: FxHashSet<Milestone>,
@@ -139,34 +149,38 @@ impl<'a> Model<'a> {
     pub fn expand(&mut self, state: &[u64], successors: &mut Successors) -> Result<(), Limit> {
         successors.kinds.clear();
         successors.words.clear();
+        successors.uncertain.clear();
         let mut unpacked = None;
         self.conditions.judge(&self.game, &self.packing, state, &mut unpacked);
-        for (position, (kind, step)) in self.offers(state, &mut unpacked).iter().enumerate() {
-            let dependence = &self.dependences[*kind];
+        for (position, offer) in self.offers(state, &mut unpacked).iter().enumerate() {
+            let dependence = &self.dependences[offer.kind];
             let is_shut = dependence.gates.iter().all(|gate| gate.iter().any(|it| !self.conditions.truths[*it]));
             let mask = if is_shut { &dependence.least } else { &dependence.all };
             if let Some(results) = self.results.get(position * 2 + usize::from(is_shut), state, mask) {
-                successors.add(*kind, state, mask, results);
+                successors.add(offer, state, mask, results);
                 continue;
             }
             let mask = mask.clone();
-            let mut results = self.take(unpacked.get_or_insert_with(|| self.unpack(state)), step)?;
+            let mut results = self.take(unpacked.get_or_insert_with(|| self.unpack(state)), &offer.step)?;
             results
                 .retain(|result| result.iter().zip(state).zip(&mask).any(|((new, old), mask)| (new ^ old) & mask != 0));
             let results = results.concat();
-            successors.add(*kind, state, &mask, &results);
+            successors.add(offer, state, &mask, &results);
             self.results.put(results.into());
         }
         Ok(())
     }
 
-    fn offers(&mut self, state: &[u64], unpacked: &mut Option<GameState>) -> Rc<[(usize, Step)]> {
+    fn offers(&mut self, state: &[u64], unpacked: &mut Option<GameState>) -> Rc<[Offer]> {
         if let Some(offers) = self.offers.get(0, state, &self.offer_mask) {
             return offers.clone();
         }
-        let steps = self.game.steps(unpacked.get_or_insert_with(|| self.unpack(state))).into_iter();
-        let position = |kind| self.dependences.partition_point(|it| it.kind < kind);
-        let offers = Rc::<[_]>::from_iter(steps.map(|(kind, step)| (position(kind), step)));
+        let unpacked = unpacked.get_or_insert_with(|| self.unpack(state));
+        let offers = Rc::<[_]>::from_iter(self.game.steps(unpacked).into_iter().map(|(kind, step)| Offer {
+            kind: self.dependences.partition_point(|it| it.kind < kind),
+            is_certain: self.game.is_certain(unpacked, &step),
+            step,
+        }));
         self.offers.put(offers.clone());
         offers
     }
@@ -193,9 +207,12 @@ impl<'a> Model<'a> {
 }
 
 impl Successors {
-    fn add(&mut self, kind: usize, state: &[u64], mask: &[u64], results: &[u64]) {
+    fn add(&mut self, offer: &Offer, state: &[u64], mask: &[u64], results: &[u64]) {
         for result in results.chunks_exact(state.len()) {
-            self.kinds.push(kind);
+            if !offer.is_certain {
+                self.uncertain.push(self.kinds.len());
+            }
+            self.kinds.push(offer.kind);
             self.words.extend(state.iter().zip(mask).zip(result).map(|((old, mask), new)| old & !mask | new & mask));
         }
     }

@@ -41,6 +41,15 @@ pub enum Visit {
     Stop,
 }
 
+/// Which edges count as a way out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Edges {
+    /// A state from which none of these leads to the goal is a dead end.
+    All,
+    /// Only if these lead to the goal from every state is there none.
+    Certain,
+}
+
 /// States are numbered in the order in which they were found, which is by their distance from the first ones.
 pub struct StateGraph {
     pub states: Rows,
@@ -48,6 +57,8 @@ pub struct StateGraph {
     /// For each state that has been visited, where its edges end.
     ends: Vec<u32>,
     edges: Vec<u32>,
+    /// The positions of the edges that a player cannot count on, ascending.
+    uncertain: Vec<usize>,
     /// Why it is not whole, unless the search stopped because it had its answer.
     pub limit: Option<Limit>,
     pub stopped_at: Option<u32>,
@@ -73,6 +84,7 @@ impl Search<'_, '_> {
             parents: Vec::new(),
             ends: Vec::new(),
             edges: Vec::new(),
+            uncertain: Vec::new(),
             limit: None,
             stopped_at: None,
             is_reduced: false,
@@ -121,6 +133,8 @@ impl Search<'_, '_> {
                 graph.edges.push(next);
             }
         }
+        // Where some are uncertain there are no stubborn sets, so each successor has become an edge.
+        graph.uncertain.extend(successors.uncertain.iter().map(|position| first + position));
         graph.ends.push(graph.edges.len() as u32);
         Ok(())
     }
@@ -139,6 +153,10 @@ impl StateGraph {
         self.states.bytes() + (self.parents.len() + self.ends.len()) * size_of::<u32>()
     }
 
+    pub fn has_uncertain_edges(&self) -> bool {
+        !self.uncertain.is_empty()
+    }
+
     pub fn is_start(&self, number: u32) -> bool {
         self.parents[number as usize] == NO_PARENT
     }
@@ -153,8 +171,9 @@ impl StateGraph {
 
     /// The states from which no way leads to a target, the nearest to the start first. A state that was not visited
     /// counts as a target, so those that this gives are dead ends even where the search was cut short.
-    pub fn dead_ends<F: Fn(&[u64]) -> bool>(&self, is_target: F) -> impl Iterator<Item = u32> + use<F> {
+    pub fn dead_ends<F: Fn(&[u64]) -> bool>(&self, edges: Edges, is_target: F) -> impl Iterator<Item = u32> + use<F> {
         let count = self.states.len();
+        let left_out = if edges == Edges::Certain { &self.uncertain[..] } else { &[] };
         // The edges by where they lead: a counting sort, after which `ends` holds where each state's sources begin.
         let (mut ends, mut sources) = (vec![0u32; count + 1], vec![0; self.edges.len()]);
         for &to in &self.edges {
@@ -165,9 +184,12 @@ impl StateGraph {
         }
         let mut first = 0;
         for (from, &end) in self.ends.iter().enumerate() {
-            for &to in &self.edges[first..end as usize] {
+            for edge in first..end as usize {
+                let to = self.edges[edge];
                 ends[to as usize] -= 1;
-                sources[ends[to as usize] as usize] = from as u32;
+                // An edge that is left out leads from where it leads to, which brings no state any further.
+                sources[ends[to as usize] as usize] =
+                    if left_out.binary_search(&edge).is_ok() { to } else { from as u32 };
             }
             first = end as usize;
         }

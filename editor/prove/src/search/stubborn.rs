@@ -66,6 +66,10 @@ impl Stubborn {
         if !analysis.settings.reductions.partial_order || !goal.is_final(analysis) {
             return None;
         }
+        // Reordering steps can make an uncertain one of a certain one.
+        if game.slice.has(StateVar::Carried) {
+            return None;
+        }
         let mut finishers = BTreeMap::new();
         for (&rule, conjuncts) in &model.conditions.gates {
             if let Origin::Guard(graph, to, _) = analysis.rules.all[rule].origin

@@ -1,6 +1,7 @@
 //! Proofs, through the API that the command line and the window use.
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod carrying;
 mod limits;
 mod planted;
 mod quests;

@@ -12,8 +12,6 @@ use super::{STEP, Stage};
 
 /// How far a target can move before the way to it is worked out again.
 const DRIFT: f32 = 0.5;
-/// How far in front of itself a robot holds things.
-const ARM: f32 = 0.8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Robot {
@@ -48,6 +46,8 @@ pub struct Body {
 }
 
 impl Stage {
+    /// How far in front of itself a robot holds things.
+    pub const AGENT_ARM: f32 = 0.8;
     /// `None` for an agent that has no object.
     pub fn body(&self, agent: &Agent) -> Option<Body> {
         let (world, robot) = (self.session.world_transform(agent.object.as_ref()?)?, self.robots.get(&*agent.id));
@@ -216,7 +216,7 @@ impl Stage {
         else {
             return Ok(());
         };
-        self.tell(Input::pose(&object, (body.at + body.facing * ARM).into()), oracle)
+        self.tell(Input::pose(&object, (body.at + body.facing * Self::AGENT_ARM).into()), oracle)
     }
 
     pub(super) fn set_down(&mut self, object: &str, oracle: &mut dyn Oracle) -> Result<(), String> {
