@@ -12,7 +12,7 @@ use crate::program::{Compiled, Graph, Ix, State};
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aspect {
-    /// Timers and runs.
+    /// Timers and runs, and how much longer agents remember what they sensed and failed at.
     Time,
     /// Conversations, and what they count.
     Talk,
@@ -96,6 +96,14 @@ impl Logic {
             Aspect::Time => {
                 self.timers.cancel(|_| true);
                 self.runs.clear();
+                for mind in &mut self.minds {
+                    for sighting in &mut mind.sightings {
+                        sighting.until = self.now;
+                    }
+                    for (_, until) in &mut mind.barred {
+                        *until = self.now;
+                    }
+                }
             }
             Aspect::Talk => (self.conversations, self.tallies) = Default::default(),
             Aspect::Matches => {
