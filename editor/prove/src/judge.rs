@@ -1,11 +1,5 @@
-//! Puts the questions, and draws a verdict from each search.
-
-use std::cmp::Reverse;
+//! Searches for the answer to each question, and draws a verdict from it.
 use std::collections::BTreeMap;
-use std::time::Instant;
-
-use throughline_runtime::internal::Graph;
-use throughline_schemas::id::Kind;
 
 use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::assumptions::Assumptions;
@@ -14,7 +8,7 @@ use crate::model::Model;
 use crate::reachability::Reachability;
 use crate::search::{Budget, Edges, Goal, Search, StateGraph, Stubborn, Visit};
 use crate::stuck::{Confirmation, DeadEnd, is_bound_to_end};
-use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame};
+use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame, questions};
 
 /// Once a dead end is known, looking for the shortest way to one stops at so many states.
 const MOST_FOR_SHORTEST: usize = 300_000;
@@ -35,11 +29,9 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(analysis: &'a StaticAnalysis<'a>, watch: &'a dyn Fn(Progress) -> bool) -> Self {
-        let budget =
-            Budget { settings: analysis.settings, started: Instant::now(), watch, doing: String::new(), states: 0 };
         Self {
             analysis,
-            budget,
+            budget: Budget::new(analysis.settings, watch),
             reachability: Reachability::new(analysis),
             assumptions: Assumptions::new(analysis),
             largest_search: (0, 0),
@@ -48,18 +40,16 @@ impl<'a> Judge<'a> {
 
     pub fn report(mut self) -> Report {
         let program = self.analysis.compiled;
-        let declares_endings = !program.names.all(&Kind::Ending.into()).is_empty();
-        let has_endings = declares_endings || !self.analysis.rules.writers(StateVar::Over).is_empty();
-        let mut whole = None;
-        if has_endings {
-            whole = self.ask(&Goal::Ending, self.slice(Goal::Ending.vars())).pop();
-        }
-
-        let (mut answers, mut states) = (BTreeMap::new(), 0);
-        for (slice, machines) in self.groups() {
-            let own = self.ask(&Goal::Finish(machines.clone()), slice);
-            states += own.iter().map(|answer| answer.states).max().unwrap_or(0);
-            answers.extend(machines.into_iter().zip(own));
+        let (mut whole, mut answers, mut states) = (None, BTreeMap::new(), 0);
+        for (goal, slice) in questions::all(self.analysis) {
+            let mut own = self.ask(&goal, slice);
+            match goal {
+                Goal::Ending => whole = own.pop(),
+                Goal::Finish(machines) => {
+                    states += own.iter().map(|answer| answer.states).max().unwrap_or(0);
+                    answers.extend(machines.into_iter().zip(own));
+                }
+            }
         }
         let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states })| {
             let machine = program.machine(graph);
@@ -71,27 +61,6 @@ impl<'a> Judge<'a> {
         let (unreachable, undecided) = self.reachability.finish(&mut self.budget);
         let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
         Report { verdict, states, parts, assumptions, unreachable, undecided, largest_search }
-    }
-
-    /// Quests and missions that depend on much the same share one search.
-    fn groups(&self) -> Vec<(Slice, Vec<Graph>)> {
-        let machines = self.analysis.compiled.machines().map(|(it, _)| it).filter(|it| !matches!(it, Graph::Flow(_)));
-        let mut slices = Vec::from_iter(machines.map(|machine| (self.slice([StateVar::Machine(machine)]), machine)));
-        slices.sort_by_key(|(slice, _)| Reverse(slice.vars.len()));
-        let mut groups = Vec::<(Slice, Vec<_>)>::new();
-        for (slice, machine) in slices {
-            let is_alike =
-                |other: &Slice| other.has(StateVar::Machine(machine)) && slice.rules.len() * 4 >= other.rules.len() * 3;
-            match groups.iter_mut().find(|(other, _)| is_alike(other)) {
-                Some((_, machines)) => machines.push(machine),
-                None => groups.push((slice, vec![machine])),
-            }
-        }
-        groups
-    }
-
-    fn slice(&self, vars: impl IntoIterator<Item = StateVar>) -> Slice {
-        self.analysis.slice(vars, &[])
     }
 
     /// One answer for each of the goal's quests and missions, or one for the ending.
@@ -199,7 +168,8 @@ impl<'a> Judge<'a> {
             Ok(Confirmation::Stuck(stuck)) => Verdict::Stuck(stuck),
             // The slice could not see that the game ends there, so the question is put again with the endings in it.
             Ok(Confirmation::GameEnds) => {
-                return self.ask(goal, self.slice(goal.vars().into_iter().chain([StateVar::Ending]))).remove(0);
+                let slice = self.analysis.slice(goal.vars().into_iter().chain([StateVar::Ending]), &[]);
+                return self.ask(goal, slice).remove(0);
             }
             Err(limit) => limit.into(),
         };

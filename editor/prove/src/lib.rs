@@ -7,11 +7,13 @@
 mod analysis;
 mod assumptions;
 mod blame;
+mod explored;
 mod game;
 mod ground;
 mod judge;
 mod milestone;
 mod model;
+mod questions;
 mod reachability;
 mod replay;
 mod report;
@@ -24,6 +26,8 @@ use throughline_runtime::Program;
 use throughline_schemas::Project;
 use throughline_world::Worlds;
 
+pub use crate::explored::{Explored, explore};
+pub use crate::game::Likeness;
 pub use crate::report::{Content, Doubt, Limit, Part, Report, Stuck, Suspect, Verdict};
 
 #[derive(Clone, Debug)]

@@ -22,6 +22,7 @@ use throughline_schemas::content::{Object, Volume};
 use self::carrying::{Carrying, Vicinity};
 pub use self::choices::{QuestionKey, default_answer};
 use self::motion::Motion;
+pub use self::observing::{Likeness, ObjectLocations, Outline};
 use crate::analysis::{Slice, StaticAnalysis, StepKind};
 use crate::ground::{Ground, Ride, Sector, Stance};
 

@@ -1,13 +1,64 @@
-//! Reads the search's kind of state off the stage.
+//! Reads the search's kind of state off the stage, and compares it with the search's own.
 
+use std::collections::BTreeMap;
+
+use throughline_runtime::internal::{Aspect, Ix};
 use throughline_runtime::{Output, Time};
 use throughline_schemas::content::{Object, Verb};
 use throughline_stage::Stage;
 
+use super::carrying::{Area, Carrying};
 use super::stepping::is_an_ending;
 use super::{Game, GameState, Locations};
 
+use crate::ground::Sector;
+
+/// How near the stage has come to a state of the search. The times that are left on timers never count.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Likeness {
+    Different,
+    ObjectsLieElsewhere,
+    Same,
+}
+
+/// A state less its objects' locations and its times, which the stage does not keep to as the search does.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Outline {
+    logic: Vec<u8>,
+    deadlines: usize,
+    players: Vec<Ix<Sector>>,
+    poses: Vec<usize>,
+    is_over: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct ObjectLocations {
+    /// Less those that an agent has picked up.
+    lying: BTreeMap<Ix<Object>, Option<Ix<Sector>>>,
+    carrying: Carrying,
+}
+
 impl Game<'_> {
+    pub fn outline(&self, GameState { mut logic, at }: GameState) -> (Outline, ObjectLocations) {
+        let program = self.analysis.compiled;
+        let Locations { players, objects: mut lying, carrying, copies: _, motion, is_over } = at;
+        let (deadlines, poses) = (logic.count_deadlines(program), motion.poses(self.analysis.world.movers()));
+        logic.forget(program, Aspect::Time);
+        for object in carrying.objects() {
+            lying.remove(&object);
+        }
+        (Outline { logic: logic.key(program), deadlines, players, poses, is_over }, ObjectLocations { lying, carrying })
+    }
+
+    /// Whether each object that an agent has picked up is, on the stage, in an area that the observed state allows.
+    pub fn follows_carried_objects(&self, stage: &Stage, observed: &GameState) -> bool {
+        observed.at.carrying.objects().all(|object| {
+            let position = stage.session().world_position(&self.analysis.compiled.id(object)).unwrap_or_default();
+            let sector = self.resting(self.sector_at(observed, position.into()));
+            let is_in = |area| area == Area::Unmoved || self.sectors_of(observed, area).contains(&sector);
+            self.holder(observed, object).is_some() || self.areas(observed, object).any(is_in)
+        })
+    }
     /// `log` is all that the stage has put out since it opened.
     pub fn observe(&self, stage: &Stage, log: &[Output]) -> GameState {
         let (program, session) = (self.analysis.compiled, stage.session());

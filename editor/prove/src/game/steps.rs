@@ -137,7 +137,7 @@ impl Game<'_> {
         (self.resting(sector), self.ground[self.resting(sector)].spot)
     }
 
-    fn holder(&self, state: &GameState, object: Ix<Object>) -> Option<PlayerId> {
+    pub(super) fn holder(&self, state: &GameState, object: Ix<Object>) -> Option<PlayerId> {
         state.logic.players().find(|it| state.logic.held(*it).is_some_and(|held| self.is_part(object, held)))
     }
 

@@ -180,6 +180,21 @@ impl Packing {
         row
     }
 
+    /// Whether a value of the slice has changed though no rule is known to write it, so that it has no cell.
+    pub fn loses_a_value(&self, game: &Game, logic: &mut Logic) -> bool {
+        for &var in &game.slice.vars {
+            let StateVar::Slot(slot) = var else { continue };
+            let slot = &game.analysis.compiled.slots[slot];
+            let mut seats = seats(game).filter(|seat| seat.is_none() == (slot.scope == Scope::World));
+            if !self.cells.iter().any(|cell| cell.var() == var)
+                && seats.any(|seat| logic.values_mut(seat)[slot.offset] != slot.initial)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
     pub fn unpack(&self, game: &Game, row: &[u64]) -> GameState {
         let (program, mut logic) = (game.analysis.compiled, self.rest(row).clone());
         for seat in seats(game) {

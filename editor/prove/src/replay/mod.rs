@@ -5,14 +5,13 @@
 
 mod commands;
 
-use throughline_runtime::internal::Aspect;
 use throughline_runtime::{Oracle, Output, Question, Value};
 use throughline_schemas::command::Command;
 use throughline_stage::Stage;
 
 pub use self::commands::words;
 use crate::analysis::StaticAnalysis;
-use crate::game::{GameState, QuestionKey, Step, StepResult, default_answer};
+use crate::game::{GameState, Likeness, QuestionKey, Step, StepResult, default_answer};
 use crate::model::Model;
 
 /// Rolls at the very start cannot be pinned, so seeds are tried until one gives them.
@@ -24,14 +23,6 @@ pub enum Pace {
     Walking,
     /// While a deadline is pending they get about in no time, as they do in the search.
     Instant,
-}
-
-/// How near the stage has come to a state of the search. The times that are left on timers never count.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Likeness {
-    Different,
-    ObjectsLieElsewhere,
-    Same,
 }
 
 #[derive(Clone)]
@@ -103,13 +94,7 @@ impl Replay {
     }
 
     fn likeness(&self, model: &mut Model, state: &[u64]) -> Likeness {
-        let program = model.game.analysis.compiled;
-        let [real, wanted] = [self.state(model), model.unpack(state)].map(|GameState { mut logic, at }| {
-            let deadlines = logic.count_deadlines(program);
-            logic.forget(program, Aspect::Time);
-            let poses = at.motion.poses(model.game.analysis.world.movers());
-            ((logic.key(program), deadlines, at.players, poses, at.is_over), at.objects)
-        });
+        let [real, wanted] = [self.state(model), model.unpack(state)].map(|it| model.game.outline(it));
         if real.0 != wanted.0 {
             Likeness::Different
         } else if real.1 != wanted.1 {

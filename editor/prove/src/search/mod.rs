@@ -22,7 +22,10 @@ pub struct Budget<'a> {
     pub states: usize,
 }
 
-impl Budget<'_> {
+impl<'a> Budget<'a> {
+    pub fn new(settings: &'a Settings, watch: &'a dyn Fn(Progress) -> bool) -> Self {
+        Self { settings, started: Instant::now(), watch, doing: String::new(), states: 0 }
+    }
     pub fn check(&self) -> Result<(), Limit> {
         if self.settings.time_limit.is_some_and(|limit| self.started.elapsed() > limit) {
             return Err(Limit::Time);

@@ -9,6 +9,7 @@ mod random;
 mod reductions;
 mod rules;
 mod solids;
+mod stage_plays;
 
 use throughline_prove::{Report, Settings, Stuck, Verdict, prove};
 use throughline_runtime::Program;

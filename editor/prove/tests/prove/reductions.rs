@@ -24,7 +24,7 @@ fn is_cut_short(report: &Report) -> bool {
 
 #[test]
 fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_projects_of_every_system() {
-    let [slicing, partial_order, shortcuts, ..] = compare(random::project, 300);
+    let [slicing, partial_order, shortcuts, ..] = compare(random::project, random::PROJECTS);
     assert!(slicing >= 50 && partial_order >= 10 && shortcuts >= 5);
 }
 
@@ -36,29 +36,33 @@ fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_tangles_of
 
 /// Returns in how many cases each reduction left states out. `THROUGHLINE_CASES=5000` tries more.
 fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
-    let cases = std::env::var("THROUGHLINE_CASES").map_or(cases, |it| it.parse().unwrap());
+    let cases = random::cases(cases);
     let (mut proven, mut stuck_later, mut fewer) = (0, 0, [0; 5]);
     for seed in 0..cases {
         let (files, project) = generate(seed);
-        let run = |reductions| {
+        let run = |reductions, max_states| {
             proof_with(
                 &project,
                 &Settings {
                     reductions,
-                    max_states: 600,
+                    max_states,
                     players: Some(1 + u32::from(seed % 5 == 0)),
                     ..Settings::default()
                 },
             )
         };
-        let plain = run(Reductions::NONE);
+        let plain = run(Reductions::NONE, 600);
         if is_cut_short(&plain) {
             continue;
         }
         proven += usize::from(matches!(plain.verdict, Verdict::Proven));
         stuck_later += usize::from(plain.verdict.stuck().is_some_and(|it| it.fatal_step.is_some()));
         for (reductions, fewer) in EACH_AND_ALL.into_iter().zip(&mut fewer) {
-            let reduced = run(reductions);
+            let mut reduced = run(reductions, 600);
+            // A search that is cut short can come upon a dead end by luck, and another upon one that takes more to confirm.
+            if is_cut_short(&reduced) && verdicts(&plain).filter_map(Verdict::stuck).any(|it| !it.is_shortest) {
+                reduced = run(reductions, 20_000);
+            }
             let [wanted, found] = [&plain, &reduced].map(|it| Vec::from_iter(verdicts(it).map(Verdict::word)));
             let [before, after] = [&plain, &reduced].map(|it| Vec::from_iter(verdicts(it).map(said)));
             assert_eq!(wanted, found, "seed {seed}, {reductions:?}\n{before:?}\n{after:?}\n{files}");

@@ -71,7 +71,8 @@ impl Stage {
         self.walkers.get(&player).into_iter().flat_map(|walker| &walker.legs.route).map(|corner| corner.position)
     }
 
-    pub(crate) fn is_on_errand(&self, player: PlayerId) -> bool {
+    /// Whether a command has sent a player somewhere, and they have yet to arrive.
+    pub fn is_on_errand(&self, player: PlayerId) -> bool {
         self.walkers.get(&player).is_some_and(|walker| walker.errand.is_some())
     }
 

@@ -1,0 +1,163 @@
+//! Writes a random project's files: its declarations, its ending, and the assets of its systems.
+
+use super::author::Author;
+use super::vocabulary::{Need, System};
+
+/// Writes the files of a system, in its cluster.
+type Writer = fn(&mut Author, usize) -> Vec<String>;
+
+const WRITERS: [(System, Writer); 8] = [
+    (System::Quest, Author::quest),
+    (System::Timeline, Author::timeline),
+    (System::Flow, Author::flows),
+    (System::Dialogue, Author::dialogue),
+    (System::Missions, Author::missions),
+    (System::Board, Author::board),
+    (System::Agent, Author::agent),
+    (System::Minigame, Author::minigame),
+];
+
+impl Author {
+    pub fn files(mut self) -> Vec<String> {
+        let has_ending = self.has(System::EarlyEnding) || !self.has(System::Quest) || !self.maybe(3);
+        let mut files = vec!["Project(format: 1, max_players: 2)".into(), self.declarations(has_ending), self.level()];
+        if has_ending {
+            files.push(self.referee());
+        }
+        for (system, write) in WRITERS {
+            if let Some(cluster) = self.cluster_of(system) {
+                files.extend(write(&mut self, cluster));
+            }
+        }
+        files
+    }
+
+    fn declarations(&self, has_ending: bool) -> String {
+        format!(
+            r#"Declarations(id: "all", tags: [(id: "p"), (id: "q"), (id: "r"), (id: "s")], signals: [(id: "ping")], items: [(id: "coin")],
+                variables: [(id: "n", holds: Int(min: 0, max: 5)), (id: "weather", holds: Bool(), set_by_game: {}),
+                    (id: "fed", holds: Bool(), scope: Agent), (id: "rested", holds: Bool(), scope: Agent), (id: "alert", holds: Bool(), scope: Agent),
+                    (id: "laps", holds: Int(min: 0, max: 2), scope: Instance)],
+                teams: [(id: "red"), (id: "blue")], sounds: [(id: "chime")], scripts: [(id: "flash")], functions: [(id: "lucky", returns: Bool)],
+                replies: [(id: "ready")], endings: [{}])"#,
+            self.has(System::GameVariable),
+            if has_ending { r#"(id: "end")"# } else { "" }
+        )
+    }
+
+    fn referee(&mut self) -> String {
+        let clusters = &[0, 1, 0][..self.random.usize(1..4)];
+        let goal = Vec::from_iter(clusters.iter().map(|cluster| self.condition(*cluster, &[]))).join(", ");
+        format!(
+            r#"Flow(id: "referee", start: "a", automatic: true, states: [
+                (id: "a", transitions: [(to: "b", guard: All([{goal}]))]), (id: "b", on_enter: [EndGame("end")])])"#
+        )
+    }
+
+    fn quest(&mut self, cluster: usize) -> Vec<String> {
+        let late = if self.maybe(6) { r#"(to: "lost", after: 3, interrupt: true)"# } else { "" };
+        let quest = format!(
+            r#"Quest(id: "errand", start: "first", automatic: {}, nodes: [
+                (id: "first", tasks: [(id: "t", signal: "ping", count: {}, on_complete: [$effect])], transitions: [(to: "second"), {late}]),
+                (id: "second", transitions: [(to: "done", guard: All([$condition, {}]))]), (id: "done", ends: Success), (id: "lost", {})])"#,
+            !self.maybe(4),
+            self.pick(&["1", "1", "2"]),
+            self.condition(1 - cluster, &[]),
+            if late.is_empty() { "".into() } else { self.pick(&["ends: Failure", ""]) }
+        );
+        vec![self.fill(&quest, cluster, &[Need::Once])]
+    }
+
+    fn timeline(&mut self, cluster: usize) -> Vec<String> {
+        let timeline = format!(
+            r#"Timeline(id: "show", duration: 2, cooldown: (min: 2, max: 2),
+                parameters: [(id: "prop", default: Object("")), (id: "loud", default: Bool(true))],
+                on_start: [{}], on_end: [If(condition: Expression("loud"), then: [{}])])"#,
+            self.special_effect(cluster, &[Need::TimelineStart]),
+            self.pick(&[r#"AddTag("$tag")"#, r#"RemoveTag("$tag")"#])
+        );
+        vec![self.fill(&timeline, cluster, &[])]
+    }
+
+    fn flows(&mut self, cluster: usize) -> Vec<String> {
+        let mut when = || self.pick(&["After(2)", r#"Reply("ready")"#]);
+        let cycle = format!(
+            r#"Flow(id: "cycle", start: "a", automatic: true, states: [(id: "a", transitions: [(to: "b", guard: $condition)]),
+                (id: "b", on_exit: [$effect], transitions: [(to: "a", when: {})])])"#,
+            when()
+        );
+        let chore = format!(
+            r#"Flow(id: "chore", start: "a", states: [(id: "a", transitions: [(to: "b", when: {})]), (id: "b", ends: true)])"#,
+            when()
+        );
+        vec![self.fill(&cycle, cluster, &[]), chore]
+    }
+
+    fn dialogue(&mut self, cluster: usize) -> Vec<String> {
+        let dialogue = format!(
+            r#"Dialogue(id: "talk", sections: [(id: "hello", entry: {}, rows: [(is: Say(id: "hi", text: "Hi.")),
+                (is: Choice(id: "yes", text: "Yes", once: true)), (indent: 1, is: Do({})),
+                (is: Choice(id: "no", text: "No", condition: $condition)), (indent: 1, is: Do($effect))])])"#,
+            self.maybe(2),
+            self.effect(cluster, &[Need::Once])
+        );
+        vec![self.fill(&dialogue, cluster, &[])]
+    }
+
+    fn missions(&mut self, cluster: usize) -> Vec<String> {
+        let missions = format!(
+            r#"Missions(id: "jobs", missions: [(id: "job", automatic: {}, cheat: true, objective: {}, on_solved: [$effect])])"#,
+            self.maybe(2),
+            self.pick(&[r#"KeyOnLock(key: "key", lock: "lock")"#, r#"Click("lock")"#, "Conditions([$condition])"]),
+        );
+        vec![self.fill(&missions, cluster, &[Need::Once])]
+    }
+
+    fn board(&mut self, cluster: usize) -> Vec<String> {
+        let board = r#"Board(id: "case", evidence: [(id: "e"), (id: "f", found: $condition)],
+            questions: [(id: "who", necessary: [(a: "e", b: "f")], on_solved: [$effect])])"#;
+        vec![self.fill(board, cluster, &[])]
+    }
+
+    /// It does one thing to an object, and then one at its post.
+    fn agent(&mut self, cluster: usize) -> Vec<String> {
+        let agent = format!(
+            r#"Agent(id: "bot", object: "robot", movement: Walks(speed: 4), core: "mind", bays: [(id: "hand", part: "tool")], awake: {})"#,
+            !self.maybe(3)
+        );
+        let sense = self.pick(&["", "", "", "Microphone()", "Camera(cone: 360)"]);
+        let (sensor, wariness) = match &*sense {
+            "" => (String::new(), ""),
+            sense => (format!(r#"(id: "sense", sense: {sense}, fact: "alert")"#), r#"Expression("alert")"#),
+        };
+        let core = format!(
+            r#"Core(id: "mind", goals: [(id: "eat", relevant: [{}], wants: [Expression("rested")])])"#,
+            self.pick(&["$condition", wariness])
+        );
+        let part = format!(
+            r#"Part(id: "tool", sensors: [{sensor}], actions: [
+                (id: "bite", claims: [SetVariable(variable: "fed", to: "true")], target: Object("{}"), does: [{}]),
+                (id: "rest", needs: [Expression("fed")], claims: [SetVariable(variable: "rested", to: "true")], target: Object("post"), does: [{}, $effect])])"#,
+            if self.has_key() { "key" } else { "o0" },
+            self.special_effect(cluster, &[Need::AgentsAction]),
+            self.special_effect(cluster, &[Need::AgentsAction]),
+        );
+        vec![agent, self.fill(&core, cluster, &[]), self.fill(&part, cluster, &[])]
+    }
+
+    fn minigame(&mut self, cluster: usize) -> Vec<String> {
+        let minigame = format!(
+            r#"Minigame(id: "duel", min_players: 1, countdown: 1, rounds: 1, round_length: 2, overtime: 1, ending_length: 1, teams: ["red", "blue"],
+                timers: [(id: "fuse", length: 1, on_elapsed: [AddTag("$tag")])], objectives: [(id: "flag")], {})"#,
+            self.pick(&[
+                "",
+                "automatic: false",
+                "map_selection: Vote",
+                r#"restores_inventory: true, exit: "in""#,
+                r#"win_conditions: [ScoreReaches(1), ObjectiveComplete("flag")]"#,
+                "rewards: [(to: Everyone, effects: [$effect])]",
+            ])
+        );
+        vec![self.fill(&minigame, cluster, &[Need::Player])]
+    }
+}
