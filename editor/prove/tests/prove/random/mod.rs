@@ -6,6 +6,7 @@ mod assets;
 mod author;
 mod coverage;
 mod level;
+mod play;
 mod tangle;
 mod vocabulary;
 
@@ -13,6 +14,7 @@ use throughline_schemas::Project;
 
 use self::author::Author;
 pub use self::coverage::Coverage;
+pub use self::play::{Moment, Play};
 pub use self::tangle::tangle;
 
 /// How many projects a test tries, unless `THROUGHLINE_CASES` asks for another number.
