@@ -1,20 +1,14 @@
-//! Puts the questions, and draws a verdict from each search.
-
-use std::cmp::Reverse;
+//! Searches for the answer to each question, and draws a verdict from it.
 use std::collections::BTreeMap;
-use std::time::Instant;
-
-use throughline_runtime::internal::Graph;
-use throughline_schemas::id::Kind;
 
 use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::assumptions::Assumptions;
 use crate::game::{Game, SearchMode};
 use crate::model::Model;
 use crate::reachability::Reachability;
-use crate::search::{Budget, Goal, Search, StateGraph, Stubborn, Visit};
+use crate::search::{Budget, Edges, Goal, Search, StateGraph, Stubborn, Visit};
 use crate::stuck::{Confirmation, DeadEnd, is_bound_to_end};
-use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame};
+use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame, questions};
 
 /// Once a dead end is known, looking for the shortest way to one stops at so many states.
 const MOST_FOR_SHORTEST: usize = 300_000;
@@ -35,11 +29,9 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(analysis: &'a StaticAnalysis<'a>, watch: &'a dyn Fn(Progress) -> bool) -> Self {
-        let budget =
-            Budget { settings: analysis.settings, started: Instant::now(), watch, doing: String::new(), states: 0 };
         Self {
             analysis,
-            budget,
+            budget: Budget::new(analysis.settings, watch),
             reachability: Reachability::new(analysis),
             assumptions: Assumptions::new(analysis),
             largest_search: (0, 0),
@@ -48,18 +40,16 @@ impl<'a> Judge<'a> {
 
     pub fn report(mut self) -> Report {
         let program = self.analysis.compiled;
-        let declares_endings = !program.names.all(&Kind::Ending.into()).is_empty();
-        let has_endings = declares_endings || !self.analysis.rules.writers(StateVar::Over).is_empty();
-        let mut whole = None;
-        if has_endings {
-            whole = self.ask(&Goal::Ending, self.slice(Goal::Ending.vars())).pop();
-        }
-
-        let (mut answers, mut states) = (BTreeMap::new(), 0);
-        for (slice, machines) in self.groups() {
-            let own = self.ask(&Goal::Finish(machines.clone()), slice);
-            states += own.iter().map(|answer| answer.states).max().unwrap_or(0);
-            answers.extend(machines.into_iter().zip(own));
+        let (mut whole, mut answers, mut states) = (None, BTreeMap::new(), 0);
+        for (goal, slice) in questions::all(self.analysis) {
+            let mut own = self.ask(&goal, slice);
+            match goal {
+                Goal::Ending => whole = own.pop(),
+                Goal::Finish(machines) => {
+                    states += own.iter().map(|answer| answer.states).max().unwrap_or(0);
+                    answers.extend(machines.into_iter().zip(own));
+                }
+            }
         }
         let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states })| {
             let machine = program.machines.get(graph);
@@ -71,28 +61,6 @@ impl<'a> Judge<'a> {
         let (unreachable, undecided) = self.reachability.finish(&mut self.budget);
         let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
         Report { verdict, states, parts, assumptions, unreachable, undecided, largest_search }
-    }
-
-    /// Quests and missions that depend on much the same share one search.
-    fn groups(&self) -> Vec<(Slice, Vec<Graph>)> {
-        let machines =
-            self.analysis.compiled.machines.iter().map(|(it, _)| it).filter(|it| !matches!(it, Graph::Flow(_)));
-        let mut slices = Vec::from_iter(machines.map(|machine| (self.slice([StateVar::Machine(machine)]), machine)));
-        slices.sort_by_key(|(slice, _)| Reverse(slice.vars.len()));
-        let mut groups = Vec::<(Slice, Vec<_>)>::new();
-        for (slice, machine) in slices {
-            let is_alike =
-                |other: &Slice| other.has(StateVar::Machine(machine)) && slice.rules.len() * 4 >= other.rules.len() * 3;
-            match groups.iter_mut().find(|(other, _)| is_alike(other)) {
-                Some((_, machines)) => machines.push(machine),
-                None => groups.push((slice, vec![machine])),
-            }
-        }
-        groups
-    }
-
-    fn slice(&self, vars: impl IntoIterator<Item = StateVar>) -> Slice {
-        self.analysis.slice(vars, &[])
     }
 
     /// One answer for each of the goal's quests and missions, or one for the ending.
@@ -111,7 +79,9 @@ impl<'a> Judge<'a> {
     fn answer(&mut self, model: &mut Model<'a>, goal: &Goal) -> Result<Vec<Answer>, Limit> {
         let (starts, most) = (model.starts()?, self.analysis.settings.max_states);
         let first = self.explore(model, &starts, goal, Stubborn::new(model, goal), most);
-        if first.dead_ends(|state| goal.is_met(model, state)).next().is_none() {
+        if !first.has_uncertain_edges()
+            && first.dead_ends(Edges::All, |state| goal.is_met(model, state)).next().is_none()
+        {
             return Ok(vec![unrefuted(model, &first); goal.each().len()]);
         }
         if !first.is_reduced {
@@ -122,7 +92,8 @@ impl<'a> Judge<'a> {
             return each.iter().map(|goal| Ok(self.answer(model, goal)?.remove(0))).collect();
         }
         // Only the plain search tells which way is the shortest, and that no dead end is at stake.
-        let known = self.dead_end(model, &first, goal)?.map(|state| (first.path(state), first.states.len()));
+        let known =
+            self.dead_end(model, &first, goal, Edges::All)?.map(|state| (first.path(state), first.states.len()));
         drop(first);
         let plain =
             self.explore(model, &starts, goal, None, if known.is_some() { most.min(MOST_FOR_SHORTEST) } else { most });
@@ -153,9 +124,9 @@ impl<'a> Judge<'a> {
     }
 
     /// The nearest state in which the goal is lost, and is missed.
-    fn dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Result<Option<u32>, Limit> {
+    fn dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal, edges: Edges) -> Result<Option<u32>, Limit> {
         let may_be_excused = *goal != Goal::Ending && model.game.slice.has(StateVar::Ending);
-        for number in graph.dead_ends(|state| goal.is_met(model, state)) {
+        for number in graph.dead_ends(edges, |state| goal.is_met(model, state)) {
             let state = graph.states.get(number);
             let is_excused = || may_be_excused && is_bound_to_end(self.analysis, model.unpack(state).logic);
             if graph.is_start(number) || (goal.is_at_stake(model, state) && !is_excused()) {
@@ -167,14 +138,28 @@ impl<'a> Judge<'a> {
     }
 
     fn conclude(&mut self, model: &mut Model<'a>, graph: &StateGraph, goal: &Goal) -> Answer {
-        match self.dead_end(model, graph, goal) {
+        match self.dead_end(model, graph, goal, Edges::All) {
             Ok(Some(state)) => {
                 let is_shortest = graph.limit.is_none() || graph.is_start(state);
                 self.confirm(model, DeadEnd { goal, path: graph.path(state), is_shortest }, graph.states.len())
             }
-            Ok(None) => unrefuted(model, graph),
+            Ok(None) => match self.require_certain_ways_out(model, graph, goal) {
+                Ok(()) => unrefuted(model, graph),
+                Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
+            },
             Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
         }
+    }
+
+    fn require_certain_ways_out(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Result<(), Limit> {
+        if graph.limit.is_some()
+            || !graph.has_uncertain_edges()
+            || self.dead_end(model, graph, goal, Edges::Certain)?.is_none()
+        {
+            return Ok(());
+        }
+        let carried = model.packing.locations.pieces.iter().find_map(|at| at.carrying.objects().next());
+        Err(Limit::Carried(carried.map(|object| self.analysis.compiled.id(object).to_string()).unwrap_or_default()))
     }
 
     fn confirm(&mut self, model: &mut Model<'a>, dead_end: DeadEnd, states: usize) -> Answer {
@@ -183,7 +168,8 @@ impl<'a> Judge<'a> {
             Ok(Confirmation::Stuck(stuck)) => Verdict::Stuck(stuck),
             // The slice could not see that the game ends there, so the question is put again with the endings in it.
             Ok(Confirmation::GameEnds) => {
-                return self.ask(goal, self.slice(goal.vars().into_iter().chain([StateVar::Ending]))).remove(0);
+                let slice = self.analysis.slice(goal.vars().into_iter().chain([StateVar::Ending]), &[]);
+                return self.ask(goal, slice).remove(0);
             }
             Err(limit) => limit.into(),
         };

@@ -11,7 +11,7 @@ use crate::program::{Compiled, Ix};
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aspect {
-    /// Timers and runs.
+    /// Timers and runs, and how much longer agents remember what they sensed and failed at.
     Time,
     /// Conversations, and what they count.
     Talk,
@@ -47,6 +47,7 @@ impl Logic {
             Aspect::Time => {
                 self.timers.cancel(|_| true);
                 self.runs.retain(|_| false);
+                self.agents.forget_deadlines(self.now);
             }
             Aspect::Talk => self.dialogue.forget(),
             Aspect::Matches => {

@@ -1,6 +1,7 @@
 //! Proofs, through the API that the command line and the window use.
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod carrying;
 mod limits;
 mod planted;
 mod quests;
@@ -8,6 +9,7 @@ mod random;
 mod reductions;
 mod rules;
 mod solids;
+mod stage_plays;
 
 use throughline_prove::{Report, Settings, Stuck, Verdict, prove};
 use throughline_runtime::Program;

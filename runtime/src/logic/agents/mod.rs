@@ -187,6 +187,18 @@ impl Agents {
         }
     }
 
+    /// Forgets how much longer each remembers what it sensed and what it failed at.
+    pub fn forget_deadlines(&mut self, now: Time) {
+        for mind in &mut self.minds {
+            for sighting in &mut mind.sightings {
+                sighting.until = now;
+            }
+            for (_, until) in &mut mind.barred {
+                *until = now;
+            }
+        }
+    }
+
     /// The memory that it holds.
     pub fn size(&self) -> usize {
         self.minds.iter().map(|mind| size_of_val(mind) + size_of_val(&mind.values[..])).sum()
