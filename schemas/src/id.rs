@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::content::Kind;
+
 pub const MAX_ID_CHARS: usize = 120;
 
 /// A type whose values are named by an [`Id`].
@@ -14,95 +16,6 @@ pub trait Named: Send + Sync + 'static {
     const KIND: Kind;
 
     fn id(&self) -> &Id<Self>;
-}
-
-macro_rules! kinds {
-    ($($name:ident: $noun:literal $(in $owner:ident)?,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Kind { $($name),* }
-
-        impl Kind {
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            /// What a designer calls it.
-            pub fn noun(self) -> &'static str {
-                match self { $(Self::$name => $noun),* }
-            }
-
-            /// The kind within which these ids are unique. With none, they are unique in the project.
-            pub fn owner(self) -> Option<Kind> {
-                match self { $($(Self::$name => Some(Self::$owner),)?)* _ => None }
-            }
-        }
-
-        $(impl Named for crate::content::$name {
-            const KIND: Kind = Kind::$name;
-
-            fn id(&self) -> &Id<Self> { &self.id }
-        })*
-    };
-}
-
-kinds! {
-    Declarations: "set of declarations",
-    Variable: "variable",
-    Formula: "formula",
-    Enumeration: "enum",
-    Case: "case" in Enumeration,
-    Tag: "tag",
-    Signal: "signal",
-    Item: "item",
-    Sound: "sound",
-    Shake: "shake",
-    Ending: "ending",
-    Function: "function",
-    Script: "script",
-    Reply: "reply",
-    Level: "level",
-    Room: "room",
-    Door: "door",
-    Object: "object",
-    Template: "template",
-    SpawnPoint: "spawn point",
-    Volume: "volume",
-    Hook: "hook" in Volume,
-    Interaction: "interaction" in Object,
-    File: "file" in Object,
-    RuleSet: "rule set",
-    Timeline: "timeline",
-    Parameter: "parameter" in Timeline,
-    Track: "track" in Timeline,
-    Quest: "quest",
-    Node: "node" in Quest,
-    Task: "task" in Quest,
-    Flow: "flow",
-    FlowState: "state" in Flow,
-    FlowParameter: "flow parameter" in Flow,
-    Missions: "set of missions",
-    Mission: "mission",
-    Minigame: "minigame",
-    Team: "team",
-    MatchTimer: "timer",
-    MatchObjective: "objective",
-    Dialogue: "dialogue",
-    Section: "section",
-    Line: "line",
-    Board: "board",
-    Evidence: "piece of evidence",
-    Question: "question",
-    Agent: "agent",
-    Bay: "bay" in Agent,
-    Core: "core",
-    Goal: "goal",
-    Part: "part",
-    Sensor: "sensor",
-    Action: "action",
-    Plug: "plug" in Part,
-    Socket: "socket" in Part,
-    Translation: "translation",
-    Playtest: "playtest",
-    Model: "model",
-    NavLink: "link",
 }
 
 /// The name of a `T`. In a field called `id` it defines the name; anywhere else it refers to it.

@@ -43,7 +43,7 @@ pub fn playerless(program: &Compiled) -> BTreeMap<Runnable, Origin> {
         pending
             .extend(hook.blocks().map(|block| (Runnable::Effects(block), (hook.cause.site().join("on"), BY_A_MATCH))));
     }
-    for block in program.match_timers.values().map(|timer| timer.on_elapsed) {
+    for block in program.minigames.timers.values().map(|timer| timer.on_elapsed) {
         pending.push((Runnable::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));
     }
     for (graph, machine) in program.machines.iter().filter(|(_, machine)| machine.owner == Owner::Party) {

@@ -1,6 +1,7 @@
 //! The one table of commands. Menus, toolbars, shortcuts and the palette all read it.
 
 use egui::{Event, Key, KeyboardShortcut, Modifiers};
+use throughline_schemas::id::Kind;
 
 use crate::keyboard;
 use crate::theme::icon;
@@ -201,6 +202,26 @@ commands! {
     }
 }
 
+/// Each kind of asset, the title of its section in the browser, and the command that adds one.
+pub const ASSET_KINDS: &[(Kind, &str, Command)] = &[
+    (Kind::Level, "Levels", Command::NewLevel),
+    (Kind::Model, "Models", Command::ImportModel),
+    (Kind::Timeline, "Timelines", Command::NewTimeline),
+    (Kind::Quest, "Quests", Command::NewQuest),
+    (Kind::Flow, "Flows", Command::NewFlow),
+    (Kind::Missions, "Missions", Command::NewMissions),
+    (Kind::Minigame, "Minigames", Command::NewMinigame),
+    (Kind::Dialogue, "Dialogue", Command::NewDialogue),
+    (Kind::Translation, "Translations", Command::NewTranslation),
+    (Kind::Agent, "Agents", Command::NewAgent),
+    (Kind::Core, "Cores", Command::NewCore),
+    (Kind::Part, "Parts", Command::NewPart),
+    (Kind::Board, "Evidence boards", Command::NewBoard),
+    (Kind::RuleSet, "Rule sets", Command::NewRuleSet),
+    (Kind::Playtest, "Playtests", Command::NewPlaytest),
+    (Kind::Declarations, "Declarations", Command::NewDeclarations),
+];
+
 /// Whether a command can run now, and whether what it turns on is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -252,6 +273,11 @@ impl Command {
                 Scope::Global
             }
         }
+    }
+
+    /// The kind of asset that it adds.
+    pub fn adds(self) -> Option<Kind> {
+        ASSET_KINDS.iter().find(|(.., command)| *command == self).map(|(kind, ..)| *kind)
     }
 
     pub fn all() -> impl Iterator<Item = Self> {

@@ -16,6 +16,7 @@ mod missions;
 mod model;
 mod playtest;
 mod quest;
+mod tables;
 mod timeline;
 mod translation;
 mod values;
@@ -43,76 +44,14 @@ pub use self::missions::*;
 pub use self::model::*;
 pub use self::playtest::*;
 pub use self::quest::*;
+use self::tables::{assets, kinds};
 pub use self::timeline::*;
 pub use self::translation::*;
 pub use self::values::*;
 pub use self::vocabulary::*;
 pub use self::waiver::*;
-use crate::id::Kind;
+use crate::id::{Id, Named};
 use crate::reflect::Reflect;
-
-macro_rules! assets {
-    ($($variant:ident($type:ident) { folder: $folder:literal, line_depth: $depth:literal },)*) => {
-        /// What one file holds.
-        #[derive(Clone, Debug, Serialize, Deserialize)]
-        #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-        pub enum Asset { $($variant(Arc<$type>)),* }
-
-        impl Asset {
-            pub fn reflect(&self) -> &dyn Reflect {
-                match self { $(Self::$variant(content) => content),* }
-            }
-
-            pub fn reflect_mut(&mut self) -> &mut dyn Reflect {
-                match self { $(Self::$variant(content) => content),* }
-            }
-        }
-
-        impl Asset {
-            /// Its content, if `T` is its type or an `Arc` of that. Unlike `downcast`, this reads none of it.
-            pub fn content<T: Any>(&self) -> Option<&T> {
-                let forms: [&dyn Any; 2] = match self { $(Self::$variant(content) => [&**content, content]),* };
-                forms.into_iter().find_map(|form| form.downcast_ref())
-            }
-
-            /// Its kind and its id. The manifest has neither.
-            pub fn identity(&self) -> Option<(Kind, &str)> {
-                match self { $(Self::$variant(content) => content.child(0)?.as_id()),* }
-            }
-
-            /// Where a new one goes.
-            pub fn folder(&self) -> &'static str {
-                match self { $(Self::$variant(_) => $folder),* }
-            }
-
-            /// The depth of its smallest lists' entries (keys, effects, tasks' fields), which get a line each in its file.
-            pub fn line_depth(&self) -> usize {
-                match self { $(Self::$variant(_) => $depth),* }
-            }
-
-            /// Whether the two share their content. That is quick to tell, and means that they are equal.
-            pub fn is_same_as(&self, other: &Self) -> bool {
-                match (self, other) {
-                    $((Self::$variant(a), Self::$variant(b)) => Arc::ptr_eq(a, b),)*
-                    _ => false,
-                }
-            }
-        }
-
-        impl PartialEq for Asset {
-            fn eq(&self, other: &Self) -> bool {
-                match (self, other) {
-                    $((Self::$variant(a), Self::$variant(b)) => Arc::ptr_eq(a, b) || a == b,)*
-                    _ => false,
-                }
-            }
-        }
-
-        $(impl From<$type> for Asset {
-            fn from(content: $type) -> Self { Self::$variant(Arc::new(content)) }
-        })*
-    };
-}
 
 assets! {
     Project(Manifest) { folder: "", line_depth: 2 },
@@ -132,6 +71,68 @@ assets! {
     Translation(Translation) { folder: "translations/", line_depth: 2 },
     Playtest(Playtest) { folder: "playtests/", line_depth: 2 },
     Model(Model) { folder: "models/", line_depth: 2 },
+}
+
+kinds! {
+    Declarations: "set of declarations",
+    Variable: "variable",
+    Formula: "formula",
+    Enumeration: "enum",
+    Case: "case" in Enumeration,
+    Tag: "tag",
+    Signal: "signal",
+    Item: "item",
+    Sound: "sound",
+    Shake: "shake",
+    Ending: "ending",
+    Function: "function",
+    Script: "script",
+    Reply: "reply",
+    Level: "level",
+    Room: "room",
+    Door: "door",
+    Object: "object",
+    Template: "template",
+    SpawnPoint: "spawn point",
+    Volume: "volume",
+    Hook: "hook" in Volume,
+    Interaction: "interaction" in Object,
+    File: "file" in Object,
+    RuleSet: "rule set",
+    Timeline: "timeline",
+    Parameter: "parameter" in Timeline,
+    Track: "track" in Timeline,
+    Quest: "quest",
+    Node: "node" in Quest,
+    Task: "task" in Quest,
+    Flow: "flow",
+    FlowState: "state" in Flow,
+    FlowParameter: "flow parameter" in Flow,
+    Missions: "set of missions",
+    Mission: "mission",
+    Minigame: "minigame",
+    Team: "team",
+    MatchTimer: "timer",
+    MatchObjective: "objective",
+    Dialogue: "dialogue",
+    Section: "section",
+    Line: "line",
+    Board: "board",
+    Evidence: "piece of evidence",
+    Question: "question",
+    Agent: "agent",
+    Bay: "bay" in Agent,
+    Core: "core",
+    Goal: "goal",
+    Part: "part",
+    Sensor: "sensor",
+    Action: "action",
+    Plug: "plug" in Part,
+    Socket: "socket" in Part,
+    Translation: "translation",
+    Playtest: "playtest",
+    Model: "model",
+    NavLink: "link",
 }
 
 // Content's numbers are finite, so each of these equals itself. Saying so lets `Arc` compare shared ones by address.

@@ -15,7 +15,7 @@ pub mod timeline;
 pub mod typed;
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{self, Asset, Declarations, Level, MANIFEST_FILE, Manifest, Playtest, Quest};
+use throughline_schemas::content::{Asset, Declarations, Level, MANIFEST_FILE, Manifest};
 use throughline_schemas::id::{Id, Kind, Named};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -60,27 +60,14 @@ fn declaration_list(kind: Kind) -> Option<&'static str> {
     })
 }
 
+/// A model has no blank, since it comes from a file.
+fn blank_asset(kind: Kind) -> Option<Asset> {
+    Asset::blanks().find(|asset| kind != Kind::Model && asset.identity().is_some_and(|(it, _)| it == kind))
+}
+
 /// Whether [`create`] can make one from its id alone.
 pub fn can_create(kind: Kind) -> bool {
-    declaration_list(kind).is_some()
-        || matches!(
-            kind,
-            Kind::Level
-                | Kind::Timeline
-                | Kind::RuleSet
-                | Kind::Quest
-                | Kind::Flow
-                | Kind::Missions
-                | Kind::Minigame
-                | Kind::Dialogue
-                | Kind::Board
-                | Kind::Agent
-                | Kind::Core
-                | Kind::Part
-                | Kind::Translation
-                | Kind::Playtest
-                | Kind::Declarations
-        )
+    declaration_list(kind).is_some() || blank_asset(kind).is_some()
 }
 
 /// Makes an asset in a new file, or a declaration among the project's first declarations.
@@ -92,24 +79,8 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
         draft.change(&entry.join("id"), Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
         return Some(entry);
     }
-    let asset: Asset = match kind {
-        Kind::Declarations => Declarations { id: id.into(), ..Declarations::default() }.into(),
-        Kind::Level => Level { id: id.into(), ..Level::default() }.into(),
-        Kind::Timeline => content::Timeline { id: id.into(), ..content::Timeline::default() }.into(),
-        Kind::RuleSet => content::RuleSet { id: id.into(), ..content::RuleSet::default() }.into(),
-        Kind::Quest => Quest { id: id.into(), ..Quest::default() }.into(),
-        Kind::Flow => content::Flow { id: id.into(), ..content::Flow::default() }.into(),
-        Kind::Missions => content::Missions { id: id.into(), ..content::Missions::default() }.into(),
-        Kind::Minigame => content::Minigame { id: id.into(), ..content::Minigame::default() }.into(),
-        Kind::Dialogue => content::Dialogue { id: id.into(), ..content::Dialogue::default() }.into(),
-        Kind::Translation => content::Translation { id: id.into(), ..content::Translation::default() }.into(),
-        Kind::Board => content::Board { id: id.into(), ..content::Board::default() }.into(),
-        Kind::Agent => content::Agent { id: id.into(), ..content::Agent::default() }.into(),
-        Kind::Core => content::Core { id: id.into(), ..content::Core::default() }.into(),
-        Kind::Part => content::Part { id: id.into(), ..content::Part::default() }.into(),
-        Kind::Playtest => Playtest { id: id.into(), ..Playtest::default() }.into(),
-        _ => return None,
-    };
+    let mut asset = blank_asset(kind)?;
+    asset.reflect_mut().child_mut(0)?.change(Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
     let site = draft.add_asset(asset);
     if matches!(kind, Kind::Quest | Kind::Flow | Kind::Dialogue) {
         graph::add_node(draft, &site, [0, 0])?;

@@ -6,7 +6,7 @@ use throughline_runtime::internal::{
     Access, Act, Awaited, Block, Compiled, Expr, Graph, Guard, Ix, Machine, Mount, Occasion, Op, Resource, State,
     Target,
 };
-use throughline_schemas::content::{Asset, Declarations, Object, Outcome, Timeline, Trigger, Variable, Verb, Volume};
+use throughline_schemas::content::{Declarations, Object, Outcome, Trigger, Variable, Verb, Volume};
 use throughline_schemas::site::FilePath;
 use throughline_schemas::{Project, Time};
 
@@ -258,14 +258,7 @@ impl RuleBuilder<'_> {
     }
 
     fn subject_of(&self, file: &FilePath) -> Option<StateVar> {
-        Some(match self.project.assets.get(file)? {
-            Asset::Timeline(timeline) => StateVar::Timeline(self.program.find::<Timeline>(&timeline.id)?),
-            Asset::Dialogue(_) => StateVar::Talk,
-            Asset::Minigame(_) => StateVar::Matches,
-            Asset::Board(_) => StateVar::Strings,
-            Asset::Agent(_) | Asset::Core(_) | Asset::Part(_) => StateVar::Agents,
-            _ => return None,
-        })
+        StateVar::of_asset(self.program, self.project.assets.get(file)?)
     }
 
     fn rule_for(&self, subject: StateVar) -> Rule {

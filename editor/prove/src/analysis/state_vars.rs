@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use throughline_runtime::internal::{Compiled, Expr, Graph, Ix, Resource, Slot};
-use throughline_schemas::content::{Owner, Reply, Scope, Signal, Timeline};
+use throughline_schemas::content::{Asset, Owner, Reply, Scope, Signal, Timeline};
 
 pub type StateVars = BTreeSet<StateVar>;
 
@@ -68,6 +68,24 @@ impl StateVar {
             Resource::Matches | Resource::Phase(_) | Resource::Round => Self::Matches,
             Resource::Players => return None,
         })
+    }
+
+    /// The state whose one rule stands for all of an asset's code. `None` for an asset that has no code, or whose hooks
+    /// and transitions are each a rule.
+    pub fn of_asset(program: &Compiled, asset: &Asset) -> Option<Self> {
+        match asset {
+            Asset::Timeline(timeline) => program.find(&timeline.id).map(Self::Timeline),
+            Asset::Dialogue(_) => Some(Self::Talk),
+            Asset::Minigame(_) => Some(Self::Matches),
+            Asset::Board(_) => Some(Self::Strings),
+            Asset::Agent(_) | Asset::Core(_) | Asset::Part(_) => Some(Self::Agents),
+            Asset::Level(_) | Asset::RuleSet(_) | Asset::Quest(_) | Asset::Flow(_) | Asset::Missions(_) => None,
+            Asset::Project(_)
+            | Asset::Declarations(_)
+            | Asset::Translation(_)
+            | Asset::Playtest(_)
+            | Asset::Model(_) => None,
+        }
     }
 
     /// What an expression reads, if that is only the world's values and the party's quests and missions.

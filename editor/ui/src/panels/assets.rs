@@ -9,31 +9,12 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::Panel;
-use crate::commands::Command;
+use crate::commands::{ASSET_KINDS, Command};
 use crate::context::Cx;
 use crate::controls::{DraggedModel, menu_items};
 use crate::state::State;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
 use crate::widgets::{self, ListRow, filter_field, matches_filter, toolbar};
-
-const SECTIONS: &[(Kind, &str, Command)] = &[
-    (Kind::Level, "Levels", Command::NewLevel),
-    (Kind::Model, "Models", Command::ImportModel),
-    (Kind::Timeline, "Timelines", Command::NewTimeline),
-    (Kind::Quest, "Quests", Command::NewQuest),
-    (Kind::Flow, "Flows", Command::NewFlow),
-    (Kind::Missions, "Missions", Command::NewMissions),
-    (Kind::Minigame, "Minigames", Command::NewMinigame),
-    (Kind::Dialogue, "Dialogue", Command::NewDialogue),
-    (Kind::Translation, "Translations", Command::NewTranslation),
-    (Kind::Agent, "Agents", Command::NewAgent),
-    (Kind::Core, "Cores", Command::NewCore),
-    (Kind::Part, "Parts", Command::NewPart),
-    (Kind::Board, "Evidence boards", Command::NewBoard),
-    (Kind::RuleSet, "Rule sets", Command::NewRuleSet),
-    (Kind::Playtest, "Playtests", Command::NewPlaytest),
-    (Kind::Declarations, "Declarations", Command::NewDeclarations),
-];
 
 /// These have a section even while they have no asset.
 const FIRST_STEPS: [Kind; 4] = [Kind::Level, Kind::Timeline, Kind::Quest, Kind::Dialogue];
@@ -54,7 +35,7 @@ impl Panel for Assets {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         toolbar(ui, |ui| {
             widgets::from_the_right(ui, |ui| {
-                let commands = Vec::from_iter(SECTIONS.iter().map(|(.., command)| *command));
+                let commands = Vec::from_iter(ASSET_KINDS.iter().map(|(.., command)| *command));
                 Popup::menu(&widgets::icon_button(ui, icon::PLUS, "New asset"))
                     .show(|ui| menu_items(ui, cx, &commands));
                 filter_field(ui, &mut self.filter, "Filter assets", f32::INFINITY);
@@ -76,7 +57,7 @@ impl Panel for Assets {
         };
 
         let mut rows: Vec<_> = of_kind(None).collect();
-        for (kind, title, command) in SECTIONS {
+        for (kind, title, command) in ASSET_KINDS {
             if (self.filter.is_empty() && FIRST_STEPS.contains(kind)) || of_kind(Some(*kind)).next().is_some() {
                 rows.push(Row::Section(*kind, title, *command));
                 if !self.folded.contains(kind) || !self.filter.is_empty() {

@@ -52,6 +52,7 @@ impl Tab {
     }
 }
 
+/// `None` for a kind that has no tab of its own, and is edited in the inspector or another panel.
 fn asset_panel(asset: &Asset, site: Site) -> Option<Box<dyn Panel>> {
     Some(match asset {
         Asset::Level(_) => Box::new(level::LevelView::new(site)),
@@ -61,13 +62,6 @@ fn asset_panel(asset: &Asset, site: Site) -> Option<Box<dyn Panel>> {
         Asset::Agent(_) => Box::new(agent::AgentView::new(site)),
         Asset::Dialogue(_) => Box::new(dialogue::DialogueView::new(site)),
         Asset::Quest(_) | Asset::Flow(_) | Asset::Missions(_) => Box::new(graph::GraphView::new(site)),
-        Asset::Project(_)
-        | Asset::Declarations(_)
-        | Asset::Timeline(_)
-        | Asset::Translation(_)
-        | Asset::Core(_)
-        | Asset::Part(_)
-        | Asset::RuleSet(_)
-        | Asset::Playtest(_) => return None,
+        _ => return None,
     })
 }

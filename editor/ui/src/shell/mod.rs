@@ -147,23 +147,10 @@ impl Editor {
             Command::ImportStrings => self.ask_for_path(Purpose::ImportStrings),
             Command::ExportBundle => self.ask_where_to_export(Format::Bundle),
             Command::ExportJson => self.ask_where_to_export(Format::Json),
-            Command::NewAgent => self.ask_for_name(Kind::Agent),
-            Command::NewCore => self.ask_for_name(Kind::Core),
-            Command::NewPart => self.ask_for_name(Kind::Part),
-            Command::NewBoard => self.ask_for_name(Kind::Board),
-            Command::NewDialogue => self.ask_for_name(Kind::Dialogue),
-            Command::NewTranslation => self.ask_for_name(Kind::Translation),
             Command::Save => self.save(Overwrite::Carefully, None),
             Command::CloseProject => self.ask_then_depart(Departure::Close),
             Command::Quit => self.ask_then_depart(Departure::Quit),
-            Command::NewLevel => self.ask_for_name(Kind::Level),
-            Command::NewTimeline => self.ask_for_name(Kind::Timeline),
-            Command::NewQuest => self.ask_for_name(Kind::Quest),
-            Command::NewFlow => self.ask_for_name(Kind::Flow),
-            Command::NewMissions => self.ask_for_name(Kind::Missions),
-            Command::NewMinigame => self.ask_for_name(Kind::Minigame),
             Command::Delete => self.ask_then_delete(),
-            Command::NewRuleSet => self.ask_for_name(Kind::RuleSet),
             Command::SavePlaytest => {
                 if let Some(workspace) = &mut self.workspace
                     && let Some(preview) = &mut workspace.state.transient.preview
@@ -172,8 +159,6 @@ impl Editor {
                 }
                 self.dialog = Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), from_run: true });
             }
-            Command::NewPlaytest => self.ask_for_name(Kind::Playtest),
-            Command::NewDeclarations => self.ask_for_name(Kind::Declarations),
             Command::GoTo => self.dialog = Some(Dialog::GoTo(None)),
             Command::Palette => self.dialog = Some(Dialog::Commands),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
@@ -182,6 +167,7 @@ impl Editor {
             Command::ActualSize => self.ctx.set_zoom_factor(1.0),
             Command::LightTheme if self.status(command) == Status::On => self.ctx.set_theme(egui::Theme::Dark),
             Command::LightTheme => self.ctx.set_theme(egui::Theme::Light),
+            _ if let Some(kind) = command.adds() => self.ask_for_name(kind),
             _ => {
                 if let Some(workspace) = &mut self.workspace {
                     workspace.run(command);
