@@ -191,7 +191,7 @@ fn worst(parts: &[Part]) -> Verdict {
     };
     parts.iter().map(|part| &part.verdict).min_by_key(severity).cloned().unwrap_or_else(|| {
         Verdict::Stuck(Stuck::new(
-            Vec::new(),
+            &[],
             0,
             None,
             "there is nothing to reach: the project has no ending, quest or mission".into(),

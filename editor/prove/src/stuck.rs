@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use throughline_runtime::internal::{Logic, Move, Role};
 use throughline_runtime::{Oracle, Output, Question, Said, Value};
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
 
 use crate::analysis::{StateVar, StaticAnalysis, StepKind, ValueSource};
@@ -31,8 +32,8 @@ pub enum Confirmation {
 }
 
 impl Stuck {
-    pub(crate) fn new(lines: Vec<String>, seed: u32, fatal_step: Option<String>, loss: String) -> Self {
-        let steps = lines.into_iter().map(|line| PlaytestStep::Do(CommandText(line))).collect();
+    pub(crate) fn new(commands: &[OwnedCommand], seed: u32, fatal_step: Option<String>, loss: String) -> Self {
+        let steps = commands.iter().map(|command| PlaytestStep::Do(CommandText(command.to_string()))).collect();
         let playtest = Playtest { id: "soft_lock".into(), seed, steps, ..Playtest::default() };
         let mut stuck = Self { playtest, fatal_step, loss, is_shortest: true };
         stuck.playtest.notes = format!("A soft-lock: {stuck}.");
@@ -93,8 +94,8 @@ impl DeadEnd<'_> {
                 Goal::Ending => "no ending can be reached".into(),
                 goal => format!("{} cannot be finished", goal.subject(analysis.compiled)),
             });
-            let lines = if fatal_step.is_some() { replay.lines } else { Vec::new() };
-            let stuck = Stuck::new(lines, replay.seed, fatal_step, loss);
+            let commands = if fatal_step.is_some() { &replay.commands[..] } else { &[] };
+            let stuck = Stuck::new(commands, replay.seed, fatal_step, loss);
             return Ok(Confirmation::Stuck(Stuck { is_shortest: self.is_shortest, ..stuck }));
         }
         Err(doubt)

@@ -19,7 +19,7 @@ pub type Command<'a> = CommandOf<&'a str>;
 pub type OwnedCommand = CommandOf<String>;
 
 /// Where `paint` and `erase` go when no spot is given, and with what radius.
-const WHOLE_SURFACE: [f32; 3] = [0.5, 0.5, 1.0];
+pub const WHOLE_SURFACE: [f32; 3] = [0.5, 0.5, 1.0];
 
 /// `S` holds each name and each value.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,21 +2,26 @@
 
 use glam::Vec3;
 use throughline_runtime::internal::{Ix, Move};
-use throughline_runtime::{Event, PlayerId};
+use throughline_runtime::{Event, PlayerId, Time};
+use throughline_schemas::command::{OwnedCommand, WHOLE_SURFACE};
 use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
 use throughline_world::Barrier;
 
 use super::{Pace, Replay};
-use crate::game::{Game, Step, StepResult, player_at, seat_of};
+use crate::game::{Game, GameState, Step, StepResult, player_at, seat_of};
 use crate::ground::Sector;
 use crate::model::Model;
 
-/// How long, in seconds, the stage's own agents are given to do what the search had them do.
-const AGENTS_TIMES: [f64; 8] = [0.2, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0];
+/// How long, in milliseconds, the stage's own agents are given to do what the search had them do.
+const AGENTS_TIMES: [i64; 8] = [200, 500, 1_000, 2_000, 4_000, 8_000, 16_000, 32_000];
 
-fn to_point(verb: &str, point: Vec3) -> String {
-    format!("{verb} {} {} {}", point.x + 0.0, point.y + 0.0, point.z + 0.0)
+/// Makes the command that takes a player to a point.
+type Travel = fn([f32; 3]) -> OwnedCommand;
+
+fn to_point(travel: Travel, point: Vec3) -> OwnedCommand {
+    // Adding zero keeps `-0` out of what is written.
+    travel((point + Vec3::ZERO).into())
 }
 
 fn room(game: &Game, sector: Ix<Sector>) -> Option<String> {
@@ -24,110 +29,151 @@ fn room(game: &Game, sector: Ix<Sector>) -> Option<String> {
 }
 
 /// `None` for a step that is a walk, or that no command stands for.
-fn command(game: &Game, chosen: &Move) -> Option<String> {
+fn command(game: &Game, chosen: &Move) -> Option<OwnedCommand> {
     let program = game.analysis.compiled;
     Some(match chosen {
-        Move::Interact(_, _, Verb::Release) => "release".into(),
-        Move::Interact(_, _, Verb::Throw) => "throw".into(),
-        Move::Interact(_, object, verb) => format!("{} {}", format!("{verb:?}").to_lowercase(), program.id(*object)),
-        Move::Paint(_, object, cover) => format!("{} {}", if *cover { "paint" } else { "erase" }, program.id(*object)),
+        Move::Interact(_, object, verb) => {
+            let object = program.id(*object).to_string();
+            match verb {
+                Verb::Click => OwnedCommand::Click(object),
+                Verb::Push => OwnedCommand::Push(object),
+                Verb::Grab => OwnedCommand::Grab { object, at: None },
+                Verb::Use => OwnedCommand::Use(object),
+                Verb::Release => OwnedCommand::Release,
+                Verb::Throw => OwnedCommand::Throw,
+            }
+        }
+        Move::Paint(_, object, cover) => {
+            let [u, v, radius] = WHOLE_SURFACE;
+            OwnedCommand::Paint { object: program.id(*object).to_string(), at: [u, v], radius, erase: !cover }
+        }
         Move::Open(_, object, file) => {
             let files = &program.levels.objects[*object].content.terminal.as_ref()?.files;
-            format!("open {} {}", program.id(*object), files[file.position()].id)
+            OwnedCommand::Open {
+                terminal: program.id(*object).to_string(),
+                file: files[file.position()].id.to_string(),
+            }
         }
-        Move::Reply(_, reply) => format!("reply {}", program.id(*reply)),
-        Move::Vote(_, map) => format!("vote {}", program.minigames.maps[*map].name),
-        Move::Hit(_, victim) => format!("hit {}", victim.0),
-        Move::Talk(_, section) => format!("talk {}", program.id(*section)),
-        Move::Respond(_, choice) => choice.map_or("next".into(), |choice| format!("choose {}", choice + 1)),
+        Move::Reply(_, reply) => OwnedCommand::Reply(program.id(*reply).to_string()),
+        Move::Vote(_, map) => OwnedCommand::Vote(program.minigames.maps[*map].name.to_string()),
+        Move::Hit(_, victim) => OwnedCommand::Hit(victim.0),
+        Move::Talk(_, section) => OwnedCommand::Talk(program.id(*section).to_string()),
+        Move::Respond(_, Some(choice)) => OwnedCommand::Choose(*choice as u32 + 1),
+        Move::Respond(_, None) => OwnedCommand::Next,
         Move::Connect(_, [a, b], tie) => {
-            format!("{} {} {}", if *tie { "connect" } else { "disconnect" }, program.id(*a), program.id(*b))
+            OwnedCommand::Connect(program.id(*a).to_string(), program.id(*b).to_string(), *tie)
         }
-        Move::Linger(time) => format!("wait {}", time.seconds()),
-        Move::Set(_, slot, value) => {
-            format!("set {} {}", program.slots[*slot].name, serde_json::to_string(value).ok()?)
-        }
-        Move::Raise(_, signal) => format!("signal {}", program.id(*signal)),
+        Move::Linger(time) => OwnedCommand::Wait(*time),
+        Move::Set(_, slot, value) => OwnedCommand::Set {
+            variable: program.slots[*slot].name.to_string(),
+            value: serde_json::to_string(value).ok()?,
+        },
+        Move::Raise(_, signal) => OwnedCommand::Signal(program.id(*signal).to_string()),
         Move::Join(_) | Move::Cross(..) | Move::Wait | Move::Sense(..) | Move::Finish(..) => return None,
     })
 }
 
-/// Lists of commands that may carry out a step, the most natural first.
-pub fn ways(model: &mut Model, replay: &Replay, step: &Step, outcome: &StepResult, pace: Pace) -> Vec<Vec<String>> {
-    let (before, game, stage) = (replay.state(model), &model.game, &replay.stage);
-    let (program, deadline) = (game.analysis.compiled, game.next_deadline(&before));
-    let one = |line: String| vec![line];
-    // Those that need no player to stand anywhere first, and those that do.
-    let (natural, exact): (Vec<Vec<String>>, Vec<Vec<String>>) = match step {
-        Step::Walk(_, from, passage) => {
-            let passage = &game.ground[*from].passages[*passage];
-            let entered = passage.crossings.iter().rfind(|(_, trigger)| *trigger == Trigger::Enter);
-            let names = [entered.map(|(volume, _)| program.id(*volume).to_string()), room(game, passage.to)];
-            let gotos = names.into_iter().flatten().map(|name| format!("goto {name}"));
-            let natural = gotos.chain([to_point("walk", game.ground[passage.to].spot)]).map(one).collect();
-            (natural, ["teleport", "walk"].map(|verb| one(to_point(verb, passage.ends[1]))).into())
-        }
-        Step::Enter(_, zone) => {
-            let goto = one(format!("goto {}", program.id(zone.volume)));
-            let centre =
-                stage.session().volume_centre(&zone.id(program)).map(|it| one(to_point("teleport", it.into())));
-            (vec![goto.clone()], centre.into_iter().chain([goto]).collect())
-        }
-        Step::Play(Move::Cross(player, ..)) => {
-            let sector = before.at.players[seat_of(*player)];
-            let spots = game.ground[sector].passages.iter().map(|it| it.ends[0]).chain([game.ground[sector].spot]);
-            (spots.map(|spot| one(to_point("walk", spot))).collect(), Vec::new())
-        }
-        Step::Play(Move::Wait | Move::Linger(_)) => {
-            // The stage obeys teleports only at its own steps.
-            let (left, now) = (deadline.unwrap_or_default(), stage.session().now());
-            let times = [left, Stage::step_after(now + left) - now];
-            let waits = Vec::from(times.map(|time| one(format!("wait {}", time.seconds()))));
-            (waits.clone(), waits)
-        }
-        Step::Play(Move::Sense(..) | Move::Finish(..)) => {
-            (AGENTS_TIMES.map(|it| one(format!("wait {it}"))).into(), Vec::new())
-        }
-        Step::Play(chosen) => {
-            // The search forgets a piece that is of no more use, even while it is held.
-            let is_full =
-                matches!(chosen, Move::Interact(player, _, Verb::Grab) if stage.session().held(*player).is_some());
-            let mut lines = Vec::new();
-            if is_full {
-                lines.push("release".into());
+/// Lists of commands that may carry out a step, each a way of its own.
+#[derive(Default)]
+struct Attempts {
+    /// Those that need no player to stand anywhere first.
+    natural: Vec<Vec<OwnedCommand>>,
+    /// Those that are given once each player stands where the search has them.
+    exact: Vec<Vec<OwnedCommand>>,
+}
+
+impl Attempts {
+    fn of(game: &Game, stage: &Stage, before: &GameState, step: &Step) -> Self {
+        let (program, mut attempts) = (game.analysis.compiled, Self::default());
+        let Self { natural, exact } = &mut attempts;
+        match step {
+            Step::Walk(_, from, passage) => {
+                let passage = &game.ground[*from].passages[*passage];
+                let entered = passage.crossings.iter().rfind(|(_, trigger)| *trigger == Trigger::Enter);
+                let names = [entered.map(|(volume, _)| program.id(*volume).to_string()), room(game, passage.to)];
+                natural.extend(names.into_iter().flatten().map(|name| vec![OwnedCommand::Goto(name)]));
+                natural.push(vec![to_point(OwnedCommand::Walk, game.ground[passage.to].spot)]);
+                exact.push(vec![to_point(OwnedCommand::Teleport, passage.ends[1])]);
+                exact.push(vec![to_point(OwnedCommand::Walk, passage.ends[1])]);
             }
-            lines.extend(command(game, chosen));
-            (vec![lines.clone()], vec![lines])
+            Step::Enter(_, zone) => {
+                let goto = vec![OwnedCommand::Goto(program.id(zone.volume).to_string())];
+                natural.push(goto.clone());
+                if let Some(centre) = stage.session().volume_centre(&zone.id(program)) {
+                    exact.push(vec![to_point(OwnedCommand::Teleport, centre.into())]);
+                }
+                exact.push(goto);
+            }
+            Step::Play(Move::Cross(player, ..)) => {
+                let sector = &game.ground[before.at.players[seat_of(*player)]];
+                let spots = sector.passages.iter().map(|it| it.ends[0]).chain([sector.spot]);
+                natural.extend(spots.map(|spot| vec![to_point(OwnedCommand::Walk, spot)]));
+            }
+            Step::Play(Move::Wait | Move::Linger(_)) => {
+                // The stage obeys teleports only at its own steps.
+                let (left, now) = (game.next_deadline(before).unwrap_or_default(), stage.session().now());
+                for time in [left, Stage::step_after(now + left) - now] {
+                    natural.push(vec![OwnedCommand::Wait(time)]);
+                    exact.push(vec![OwnedCommand::Wait(time)]);
+                }
+            }
+            Step::Play(Move::Sense(..) | Move::Finish(..)) => {
+                natural.extend(AGENTS_TIMES.map(|time| vec![OwnedCommand::Wait(Time::from_millis(time))]));
+            }
+            Step::Play(chosen) => {
+                let mut commands = Vec::new();
+                // The search forgets a piece that is of no more use, even while it is held.
+                if matches!(chosen, Move::Interact(player, _, Verb::Grab) if stage.session().held(*player).is_some()) {
+                    commands.push(OwnedCommand::Release);
+                }
+                commands.extend(command(game, chosen));
+                natural.push(commands.clone());
+                exact.push(commands);
+            }
+            Step::Start => {}
         }
-        Step::Start => (Vec::new(), Vec::new()),
-    };
-    let staged = |verb: Option<&str>, lines: &Vec<String>| {
+        attempts
+    }
+}
+
+/// Lists of commands that may carry out a step, the most natural first.
+pub fn ways(
+    model: &mut Model,
+    replay: &Replay,
+    step: &Step,
+    outcome: &StepResult,
+    pace: Pace,
+) -> Vec<Vec<OwnedCommand>> {
+    let (before, game, stage) = (replay.state(model), &model.game, &replay.stage);
+    let Attempts { natural, exact } = Attempts::of(game, stage, &before, step);
+    let staged = |travel: Option<Travel>, commands: &[OwnedCommand]| {
         let (mut all, mut current) = (Vec::new(), stage.current());
-        let mut add = |player: Option<PlayerId>, lines: &[String]| {
+        let mut add = |player: Option<PlayerId>, commands: &[OwnedCommand]| {
             if let Some(player) = player
                 && current != Some(player)
             {
                 current = Some(player);
-                all.push(format!("as {}", player.0));
+                all.push(OwnedCommand::As(player.0));
             }
-            all.extend_from_slice(lines);
+            all.extend_from_slice(commands);
         };
         for (seat, stand) in outcome.stands.iter().enumerate() {
-            if let (Some(verb), Some((_, spot))) = (verb, stand) {
-                add(Some(player_at(seat)), &[to_point(verb, *spot)]);
+            if let (Some(travel), Some((_, spot))) = (travel, stand) {
+                add(Some(player_at(seat)), &[to_point(travel, *spot)]);
             }
         }
-        add(step.player(), lines);
+        add(step.player(), commands);
         all
     };
-    let is_a_teleport = |lines: &&Vec<String>| lines.iter().any(|line| line.starts_with("teleport"));
-    let on_foot = natural.iter().map(|it| staged(None, it));
-    let on_foot = on_foot.chain(exact.iter().filter(|it| !is_a_teleport(it)).map(|it| staged(Some("walk"), it)));
-    let mut ways = [Vec::from_iter(on_foot), exact.iter().map(|it| staged(Some("teleport"), it)).collect()];
-    if pace == Pace::Instant && deadline.or(outcome.state.logic.next_deadline(program)).is_some() {
-        ways.reverse();
+    let (mut on_foot, mut at_once) = (Vec::from_iter(natural.iter().map(|it| staged(None, it))), Vec::new());
+    for commands in &exact {
+        if !commands.iter().any(|it| matches!(it, OwnedCommand::Teleport(_))) {
+            on_foot.push(staged(Some(OwnedCommand::Walk), commands));
+        }
+        at_once.push(staged(Some(OwnedCommand::Teleport), commands));
     }
-    ways.concat()
+    let deadline = game.next_deadline(&before).or(outcome.state.logic.next_deadline(game.analysis.compiled));
+    if pace == Pace::Instant && deadline.is_some() { [at_once, on_foot].concat() } else { [on_foot, at_once].concat() }
 }
 
 pub fn words(game: &Game, step: &Step, outcome: &StepResult) -> String {
@@ -166,7 +212,7 @@ pub fn words(game: &Game, step: &Step, outcome: &StepResult) -> String {
         Step::Play(Move::Finish(agent, success)) => {
             format!("{} {}", program.id(*agent), if *success { "succeeds" } else { "fails" })
         }
-        Step::Play(chosen) => command(game, chosen).unwrap_or_default(),
+        Step::Play(chosen) => command(game, chosen).map(|it| it.to_string()).unwrap_or_default(),
         Step::Start => "start".into(),
     });
     match step.player() {

@@ -6,7 +6,7 @@
 mod commands;
 
 use throughline_runtime::{Oracle, Output, Question, Value};
-use throughline_schemas::command::Command;
+use throughline_schemas::command::OwnedCommand;
 use throughline_stage::Stage;
 
 pub use self::commands::words;
@@ -29,7 +29,7 @@ pub enum Pace {
 pub struct Replay {
     pub stage: Stage,
     pub log: Vec<Output>,
-    pub lines: Vec<String>,
+    pub commands: Vec<OwnedCommand>,
     pub seed: u32,
 }
 
@@ -41,8 +41,8 @@ impl Replay {
         let mut replay = opened.find(|it| it.likeness(model, &path[0]) != Likeness::Different)?;
         for ((step, outcome), state) in hops.iter().zip(path).skip(1) {
             let mut nearest: Option<(Likeness, Self)> = None;
-            for lines in commands::ways(model, &replay, step, outcome, pace) {
-                let Some(tried) = replay.clone().performing(analysis, &lines, &outcome.answers) else { continue };
+            for attempt in commands::ways(model, &replay, step, outcome, pace) {
+                let Some(tried) = replay.clone().performing(analysis, &attempt, &outcome.answers) else { continue };
                 let likeness = tried.likeness(model, state);
                 if likeness > nearest.as_ref().map_or(Likeness::Different, |(best, _)| *best) {
                     nearest = Some((likeness, tried));
@@ -60,28 +60,29 @@ impl Replay {
         let mut stage = Stage::new(analysis.project, analysis.program, analysis.worlds, seed.into());
         stage.open(&mut ()).ok()?;
         let (present, log) = (stage.players().count(), stage.take_outputs());
-        let mut lines = vec!["join".to_owned(); analysis.players.saturating_sub(present)];
+        let mut opening = vec![OwnedCommand::Join; analysis.players.saturating_sub(present)];
         if pace == Pace::Instant && analysis.compiled.machines.awaits_replies {
             for player in 1..=analysis.players {
                 if analysis.players > 1 {
-                    lines.push(format!("as {player}"));
+                    opening.push(OwnedCommand::As(player as u32));
                 }
-                lines.push("stall on".into());
+                opening.push(OwnedCommand::Stall(true));
             }
         }
-        Self { stage, log, lines: Vec::new(), seed }.performing(analysis, &lines, &[])
+        Self { stage, log, commands: Vec::new(), seed }.performing(analysis, &opening, &[])
     }
 
     fn performing(
         mut self,
         analysis: &StaticAnalysis,
-        lines: &[String],
+        commands: &[OwnedCommand],
         answers: &[(QuestionKey, Value)],
     ) -> Option<Self> {
         let mut oracle = ScriptedOracle { analysis, wanted: answers.to_vec(), given: Vec::new() };
-        for line in lines {
-            self.stage.perform(&Command::parse(line).ok()?, &mut oracle).ok()?;
-            self.lines.extend(oracle.given.drain(..).chain([line.clone()]));
+        for command in commands {
+            self.stage.perform(&command.borrowed(), &mut oracle).ok()?;
+            self.commands.append(&mut oracle.given);
+            self.commands.push(command.clone());
         }
         self.log.extend(self.stage.take_outputs());
         Some(self)
@@ -109,7 +110,7 @@ impl Replay {
 struct ScriptedOracle<'a> {
     analysis: &'a StaticAnalysis<'a>,
     wanted: Vec<(QuestionKey, Value)>,
-    given: Vec<String>,
+    given: Vec<OwnedCommand>,
 }
 
 impl Oracle for ScriptedOracle<'_> {
@@ -117,9 +118,9 @@ impl Oracle for ScriptedOracle<'_> {
         let asked = QuestionKey::from(question);
         let chosen = self.wanted.iter().position(|(it, _)| *it == asked).map(|it| self.wanted.remove(it).1);
         let answer = chosen.or_else(|| default_answer(self.analysis, &asked))?;
-        self.given.push(match asked {
-            QuestionKey::Dice(_) => format!("roll {answer}"),
-            QuestionKey::Function(_) => format!("answer {}", serde_json::to_string(&answer).ok()?),
+        self.given.push(match (asked, &answer) {
+            (QuestionKey::Dice(_), Value::Int(outcome)) => OwnedCommand::Roll(*outcome as u32),
+            _ => OwnedCommand::Answer(serde_json::to_string(&answer).ok()?),
         });
         Some(answer)
     }
