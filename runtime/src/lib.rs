@@ -62,19 +62,19 @@ pub use crate::value::{PlayerId, RunId, Value};
 pub mod internal {
     pub use crate::compile::{compile, compile_named, compile_translated};
     pub use crate::copy_id::CopyId;
-    pub use crate::logic::agents::{Judgement, Mind};
+    pub use crate::logic::agents::Judgement;
     pub use crate::logic::devices::Canvas;
     pub use crate::logic::dialogue::Obstacle;
     pub use crate::logic::machines::Instances;
     pub use crate::logic::players::Zone;
-    pub use crate::logic::trace::{Link, Unmet, Verdict};
+    pub use crate::logic::trace::{Unmet, Verdict};
     pub use crate::logic::{Aspect, Logic, Move};
-    pub use crate::planner::{Lack, Plan};
+    pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Adjustment, Aim, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard,
-        Hook, Ix, Machine, Map, MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section,
-        SectionReading, Serves, Slot, State, Target, Transition, Win,
+        Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard, Hook, Ix, Machine,
+        Map, MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section, SectionReading, Serves,
+        Slot, State, Target, Transition, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

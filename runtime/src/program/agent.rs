@@ -87,7 +87,7 @@ pub struct Action {
     pub aim: Aim,
     pub range: f64,
     pub duration: Time,
-    pub retry_after: Time,
+    pub(crate) retry_after: Time,
     pub does: Ix<Block>,
 }
 

@@ -59,7 +59,7 @@ pub struct Access {
     /// It touches something that each player has, so it makes no sense without a player.
     pub needs_player: bool,
     /// It is about a match: that of its volume, or else its player's.
-    pub needs_match: bool,
+    pub(crate) needs_match: bool,
 }
 
 impl Access {

@@ -28,7 +28,7 @@ pub struct Dialogue {
     pub owner: Owner,
     pub selection: Selection,
     /// The conditions that it freezes.
-    pub frozen: Vec<Test>,
+    pub(crate) frozen: Vec<Test>,
 }
 
 #[derive(Debug)]

@@ -95,12 +95,12 @@ pub struct Hook {
     pub cause: Cause,
     pub on: Occasion,
     /// What a player is offered.
-    pub prompt: Arc<str>,
-    pub who: Option<Ix<Guard>>,
+    pub(crate) prompt: Arc<str>,
+    pub(crate) who: Option<Ix<Guard>>,
     /// Holds whether a hook that fires once has fired. A spawned object keeps that for its own hooks itself.
     pub spent: Option<Ix<Slot>>,
     pub cooldown: Time,
-    pub cooldown_per_player: bool,
+    pub(crate) cooldown_per_player: bool,
     pub delay: Time,
     pub cancel_on_exit: bool,
     pub conditions: Vec<Ix<Guard>>,
@@ -129,7 +129,7 @@ impl Levels {
         lineage.fold(local, |inner, it| affine(it.position, it.rotation, it.scale) * inner)
     }
 
-    pub fn tagged(&self, wanted: &str) -> impl Iterator<Item = Ix<content::Volume>> {
+    pub(crate) fn tagged(&self, wanted: &str) -> impl Iterator<Item = Ix<content::Volume>> {
         let has_it = move |volume: &Volume| volume.tags.iter().any(|tag| tag_matches(tag, wanted));
         self.volumes.iter().filter(move |(_, volume)| has_it(volume)).map(|(index, _)| index)
     }

@@ -47,7 +47,7 @@ impl Graph {
         }
     }
 
-    pub fn resource(self) -> Resource {
+    pub(crate) fn resource(self) -> Resource {
         match self {
             Self::Quest(quest) => Resource::Quest(quest),
             Self::Flow(flow) => Resource::Flow(flow),

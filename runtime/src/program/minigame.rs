@@ -58,7 +58,7 @@ pub struct Map {
     /// Its own, and those that every map of its minigame shares, as written.
     pub volumes: Vec<Ix<Volume>>,
     /// The hooks of those volumes that hold a `SetMinigamePhase(ACTIVE)`.
-    pub activators: Vec<Ix<Hook>>,
+    pub(crate) activators: Vec<Ix<Hook>>,
 }
 
 /// The matches that a volume's hooks are about.
@@ -188,7 +188,7 @@ impl Compiled {
     }
 
     /// What a reset puts back: whether each of a map's own volumes is on, and whether each of their hooks is spent.
-    pub fn flags_of(&self, map: Ix<Map>) -> impl Iterator<Item = Ix<Slot>> {
+    pub(crate) fn flags_of(&self, map: Ix<Map>) -> impl Iterator<Item = Ix<Slot>> {
         let volumes = self.minigames.maps[map].volumes.iter().map(|volume| &self.levels.volumes[*volume]);
         volumes
             .filter(move |volume| volume.serves == Serves::Map(map) || self.minigames.maps[map].name.is_empty())

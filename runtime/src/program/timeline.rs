@@ -132,12 +132,12 @@ impl Compiled {
     }
 
     /// Whether a timeline's cues or its end are more than seen and heard.
-    pub fn has_consequences(&self, timeline: &Timeline) -> bool {
+    pub(crate) fn has_consequences(&self, timeline: &Timeline) -> bool {
         self.writes(timeline.on_end) || timeline.cues.iter().any(|cue| self.matters(cue))
     }
 
     /// Whether a cue is more than seen and heard.
-    pub fn matters(&self, cue: &Cue) -> bool {
+    pub(crate) fn matters(&self, cue: &Cue) -> bool {
         match &cue.action {
             CueAction::Effects(block) => self.writes(*block),
             CueAction::Nest(call) => {

@@ -46,9 +46,9 @@ pub struct Mind {
     /// Each with its part, and the values in that part's sockets.
     pub bays: Vec<(Option<Ix<Part>>, Vec<Value>)>,
     /// In the order of their facts.
-    pub sightings: Vec<Sighting>,
+    pub(crate) sightings: Vec<Sighting>,
     /// The actions that have failed, each with when it may be tried again.
-    pub barred: Vec<(Ix<Action>, Time)>,
+    pub(crate) barred: Vec<(Ix<Action>, Time)>,
     /// Its goal, and what is left of its plan.
     pub pursuit: Option<(Ix<Goal>, Plan)>,
     pub doing: Option<(Ix<Action>, Activity)>,
