@@ -2,10 +2,12 @@
 
 use egui::emath::TSTransform;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Sense, Ui, Vec2, vec2};
+use throughline_document::Draft;
 use throughline_schemas::content::CommentFrame;
+use throughline_schemas::site::Site;
 
 use super::canvas::{Sight, State, placing};
-use super::plan::{on_grid, position};
+use super::plan::{Plan, on_grid, position};
 use crate::context::Cx;
 use crate::theme::{self, GAP, RADIUS, ROW, palette};
 use crate::widgets::paint_text;
@@ -22,6 +24,22 @@ pub struct Drag {
 
 fn rect(frame: &CommentFrame) -> Rect {
     Rect::from_min_size(position([frame.x, frame.y]), position([frame.width, frame.height]).to_vec2().max(SMALLEST))
+}
+
+/// The frame that fits around some nodes' box, with room for its title.
+pub fn around(nodes: Rect) -> Rect {
+    nodes.expand(2.0 * GAP).with_min_y(nodes.top() - ROW - 2.0 * GAP)
+}
+
+/// The nodes that lie in a frame.
+pub fn members(plan: &Plan, frame: &CommentFrame) -> Vec<usize> {
+    (0..plan.rects.len()).filter(|node| rect(frame).contains_rect(plan.rects[*node])).collect()
+}
+
+pub fn resize(draft: &mut Draft, site: &Site, to: Rect) -> Option<()> {
+    let frame = draft.get_mut::<CommentFrame>(site)?;
+    [frame.x, frame.y, frame.width, frame.height] = [to.left(), to.top(), to.width(), to.height()].map(|it| it as i64);
+    Some(())
 }
 
 /// `to_ui` takes the graph to the coordinates of `ui`.
@@ -59,18 +77,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, to_ui: T
             if response.clicked() || response.drag_started_by(PointerButton::Primary) {
                 cx.select(vec![site.clone()]);
             }
-            if let Some(origin) = ui
-                .input(|input| input.pointer.press_origin())
-                .filter(|_| response.drag_started_by(PointerButton::Primary))
+            if response.drag_started_by(PointerButton::Primary)
+                && let Some(origin) = ui.input(|input| input.pointer.press_origin())
             {
-                let within = sight
-                    .plan
-                    .rects
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, node)| !resizes && rect(frame).contains_rect(**node));
-                let (pointer, nodes) =
-                    (sight.to_screen.inverse() * origin, within.map(|(node, at)| (node, at.min)).collect());
+                let taken_along = if resizes { Vec::new() } else { members(sight.plan, frame) };
+                let nodes = taken_along.into_iter().map(|node| (node, sight.plan.rects[node].min)).collect();
+                let pointer = sight.to_screen.inverse() * origin;
                 state.comment =
                     Some(Drag { pointer, frame: rect(frame), nodes, pins_everything: sight.plan.is_improvised });
             }
@@ -90,9 +102,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, to_ui: T
             );
             let place = sight.graph.placer(sight.site);
             cx.gesture(response.id, if resizes { "Resize comment" } else { "Move comment" }, move |draft| {
-                let frame = draft.get_mut::<CommentFrame>(&site)?;
-                [frame.x, frame.y, frame.width, frame.height] =
-                    [new.left(), new.top(), new.width(), new.height()].map(|it| it as i64);
+                resize(draft, &site, new)?;
                 place(draft, &places)
             });
         }

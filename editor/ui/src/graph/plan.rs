@@ -48,7 +48,7 @@ impl Plan {
             self.improvised = (
                 self.rows.clone(),
                 self.links.clone(),
-                self.automatic_layout(graph).into_iter().map(position).collect(),
+                self.automatic_layout(graph, &[]).into_iter().map(position).collect(),
             );
         }
 
@@ -68,9 +68,14 @@ impl Plan {
             (0..placed.len()).map(|node| Rect::from_min_size(corner(node), card::size(self.rows[node]))).collect();
     }
 
-    pub fn automatic_layout(&self, graph: &dyn Adapter) -> Vec<Point> {
+    /// The nodes of each group stay together.
+    pub fn automatic_layout(&self, graph: &dyn Adapter, groups: &[Vec<usize>]) -> Vec<Point> {
+        let mut ties = graph.ties();
+        for group in groups {
+            ties.extend(group.iter().skip(1).map(|node| [group[0], *node]));
+        }
         let card = |(node, rows): (usize, &Rows)| layout::Card { rows: *rows, is_start: graph.is_start(node) };
-        layout::in_columns(&Vec::from_iter(self.rows.iter().enumerate().map(card)), &self.links, &graph.ties(), COLUMN)
+        layout::in_columns(&Vec::from_iter(self.rows.iter().enumerate().map(card)), &self.links, &ties, COLUMN)
     }
 
     pub fn exits(&self, node: usize) -> usize {

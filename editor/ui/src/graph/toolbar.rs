@@ -8,14 +8,14 @@ use throughline_schemas::Project;
 use throughline_schemas::reflect::Leaf;
 use throughline_schemas::site::{Site, Step};
 
-use super::Adapter;
 use super::canvas::{CanvasEvent, Sight, State, placing};
 use super::plan::{on_grid, position};
+use super::{Adapter, comments};
 use crate::commands::Command;
 use crate::context::Cx;
 use crate::controls::{command_buttons, menu_items};
 use crate::keyboard;
-use crate::theme::{GAP, ROW, icon, palette};
+use crate::theme::{GAP, icon, palette};
 use crate::widgets::{self, Choice, divider, filter_field, matches_filter, search_list};
 
 #[derive(Default)]
@@ -171,6 +171,27 @@ fn free_spot(sight: &Sight) -> Pos2 {
     spot.min
 }
 
+/// Each comment frame goes along with the nodes that are in it.
+fn lay_out(cx: &mut Cx, sight: &Sight) {
+    let frames = sight.graph.comments().unwrap_or_default();
+    let groups = Vec::from_iter(frames.iter().map(|frame| comments::members(sight.plan, frame)));
+    let corners = sight.plan.automatic_layout(sight.graph, &groups);
+    let moved = |node: &usize| Rect::from_min_size(position(corners[*node]), sight.plan.rects[*node].size());
+    let mut fitted = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        if let Some(bounds) = group.iter().map(moved).reduce(Rect::union) {
+            fitted.push((sight.site.item("comments", index), comments::around(bounds)));
+        }
+    }
+    let (place, places) = (sight.graph.placer(sight.site), Vec::from_iter(corners.into_iter().enumerate()));
+    cx.edit(Command::LayOut.label(), move |draft| {
+        for (frame, rect) in &fitted {
+            comments::resize(draft, frame, *rect)?;
+        }
+        place(draft, &places)
+    });
+}
+
 pub fn run(cx: &mut Cx, sight: &Sight, command: Command) {
     let (asset, rects, bounds) =
         (sight.site.clone(), &sight.plan.rects, sight.plan.bounds(sight.selected.iter().copied()));
@@ -180,14 +201,14 @@ pub fn run(cx: &mut Cx, sight: &Sight, command: Command) {
             return;
         }
         Command::AddComment => {
-            let around = bounds.map(|bounds| bounds.expand(2.0 * GAP).with_min_y(bounds.top() - ROW - 2.0 * GAP));
+            let around = bounds.map(comments::around);
             let frame = around.unwrap_or(Rect::from_center_size(sight.visible().center(), vec2(320.0, 200.0)));
             cx.edit("Add comment", move |draft| {
                 graph::add_comment(draft, &asset, on_grid(frame.min), on_grid(frame.size().to_pos2()))
             });
             return;
         }
-        Command::LayOut => sight.plan.automatic_layout(sight.graph).into_iter().enumerate().collect(),
+        Command::LayOut => return lay_out(cx, sight),
         Command::AlignColumn | Command::AlignRow => {
             // They line up with the first of them, and move apart along the line wherever they would overlap.
             let (across, along) = if command == Command::AlignColumn { (0, 1) } else { (1, 0) };
