@@ -71,7 +71,9 @@ fn what_matters(
     {
         let ways =
             [true, false].into_iter().filter(|way| !matches!(value, Expr::Constant(Value::Bool(it)) if it != way));
-        ways.for_each(|way| givers.entry((*slot, way)).or_default().push(index));
+        for way in ways {
+            givers.entry((*slot, way)).or_default().push(index);
+        }
     }
     let (mut pending, mut wanted, mut kept) =
         (Vec::from_iter(goal.wants.iter().flat_map(asked)), BTreeSet::new(), BTreeSet::new());
@@ -126,7 +128,9 @@ impl Domain {
             is_plain: false,
         };
         (domain.wanted, domain.wants) = domain.sort_needs(&program.agents.goals[goal].wants);
-        actions.into_iter().for_each(|action| domain.add_step(program, action));
+        for action in actions {
+            domain.add_step(program, action);
+        }
         let is_plain = |step: &Step| step.needs.varying.is_empty() && !step.computes && !step.cost_varies;
         domain.is_plain = others.is_empty() && domain.wants.varying.is_empty() && domain.steps.iter().all(is_plain);
         let mut users = vec![0; flag_words * 64];
@@ -174,7 +178,9 @@ impl Domain {
                 might.extend([true, false].into_iter().filter_map(|way| self.bit((*slot, way))));
             }
         }
-        might.into_iter().for_each(|bit| set(&mut sets, bit, true));
+        for bit in might {
+            set(&mut sets, bit, true);
+        }
         self.masks.extend(needed.into_iter().chain(keeps.into_iter().map(|word| !word)).chain(sets));
         let cost_varies = self.changes(&program.slots_in(&action.cost));
         self.steps.push(Step { action: index, needs, computes, cost_varies, key: None });
@@ -194,7 +200,9 @@ impl Domain {
         match (*storage, domain.admit(value).ok()?, domain) {
             (Storage::Flag { set: bit, clear }, value, _) => {
                 set(state, bit, value.is_true());
-                clear.into_iter().for_each(|bit| set(state, bit, !value.is_true()));
+                if let Some(bit) = clear {
+                    set(state, bit, !value.is_true());
+                }
             }
             (Storage::Word(word), Value::Int(number), _) => state[word] = number as u64,
             (Storage::Word(word), Value::Text(case), program::Domain::Cases(cases)) => {

@@ -33,7 +33,9 @@ pub fn keep_reachable(domain: &Domain, start: &[u64], usable: &mut Vec<u32>) -> 
         let before = done;
         for at in before..usable.len() {
             if contains(&reached, domain.needed(usable[at] as usize)) {
-                reached.iter_mut().zip(domain.given(usable[at] as usize)).for_each(|(word, given)| *word |= given);
+                for (word, given) in reached.iter_mut().zip(domain.given(usable[at] as usize)) {
+                    *word |= given;
+                }
                 usable.swap(done, at);
                 done += 1;
             }
@@ -69,7 +71,9 @@ impl Estimator {
             false => (vec![0.0], wanted.to_vec()),
         };
         let mut ever = vec![0; words];
-        endings.1.iter().enumerate().for_each(|(at, needed)| ever[at % words] |= needed);
+        for (at, needed) in endings.1.iter().enumerate() {
+            ever[at % words] |= needed;
+        }
         let mut estimator = Self {
             endings,
             shares: vec![f64::INFINITY; words * 64],

@@ -88,8 +88,12 @@ impl Search {
         let rank = |step: &u32| domain.steps[*step as usize].key.map_or(0, |key| key + 1);
         ordered.sort_by_key(rank);
         let mut starts = vec![0; domain.flag_words * 64 + 2];
-        ordered.iter().for_each(|step| starts[rank(step) + 1] += 1);
-        (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+        for step in &ordered {
+            starts[rank(step) + 1] += 1;
+        }
+        for at in 1..starts.len() {
+            starts[at] += starts[at - 1];
+        }
         ordered
             .iter()
             .filter_map(|step| domain.steps[*step as usize].key)
@@ -208,7 +212,9 @@ impl Search {
                 self.domain.write(program, next, *slot, value)?;
             }
         } else {
-            (0..width).for_each(|word| next[word] = state[word] & !masks[width + word] | masks[2 * width + word]);
+            for word in 0..width {
+                next[word] = state[word] & !masks[width + word] | masks[2 * width + word];
+            }
         }
         if step.cost_varies { cost_of(program, step.action, Some(state), facts) } else { Some(self.costs[index]) }
     }

@@ -82,7 +82,9 @@ impl Presentation {
 
     /// Makes a looping run stay at its end, so that scrubbing can show its last keys.
     pub fn play_once(&mut self, run: RunId) {
-        self.by_run.get(&run).into_iter().flatten().for_each(|position| self.channels[*position].play_once(run));
+        for position in self.by_run.get(&run).into_iter().flatten() {
+            self.channels[*position].play_once(run);
+        }
     }
 
     fn release(&mut self, run: RunId, now: Time) {
@@ -103,7 +105,9 @@ impl Presentation {
         self.cache = Cache::default();
         for (position, channel) in self.channels.iter().enumerate() {
             self.by_object.entry(channel.object.clone()).or_default().push(position);
-            channel.drivers().for_each(|driver| self.by_run.entry(driver.run).or_default().push(position));
+            for driver in channel.drivers() {
+                self.by_run.entry(driver.run).or_default().push(position);
+            }
         }
     }
 

@@ -45,8 +45,12 @@ impl Presentation {
             self.openings.insert(RunId(run.id), openings.collect());
         }
         // A track that finds no object said so when its run started.
-        starts.iter().for_each(|start| self.observe(finder.program, start, &mut Vec::new()));
-        holds.into_iter().for_each(|(position, run, value)| self.channels[position].hold(run, value));
+        for start in starts {
+            self.observe(finder.program, start, &mut Vec::new());
+        }
+        for (position, run, value) in holds {
+            self.channels[position].hold(run, value);
+        }
 
         self.openings.retain(|run, openings| !openings.is_empty() && self.by_run.contains_key(run));
         self.forget(|it| it.viewer.is_some_and(|viewer| state.players.iter().all(|player| player.id != viewer.0)));

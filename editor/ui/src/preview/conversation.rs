@@ -107,7 +107,7 @@ impl Preview {
                 true
             }
         });
-        if let Some(Event::Line { line, .. }) = before.filter(|_| to_choices) {
+        if to_choices && let Some(Event::Line { line, .. }) = before {
             speech(ui, line);
         }
         if !commands.is_empty() {

@@ -63,7 +63,10 @@ impl Portrait {
         model: &Model,
         sitting: Sitting,
     ) {
-        if let Some(gpu) = gpu.filter(|_| rect.is_positive() && ui.is_rect_visible(rect)) {
+        if rect.is_positive()
+            && ui.is_rect_visible(rect)
+            && let Some(gpu) = gpu
+        {
             let (size, background) = (<[f32; 2]>::from(rect.size()), palette(ui).canvas.to_normalized_gamma_f32());
             gpu.paint(ui, rect, &mut self.0, Picture::of_model(file, model, sitting, size.into(), background).finish());
         }

@@ -284,7 +284,9 @@ impl Script {
                         current_text_value: Some(text.clone()),
                         ..WidgetInfo::labeled(WidgetType::Button, true, &name)
                     });
-                    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+                    if response.clicked()
+                        && let Some(pointer) = response.interact_pointer_pos()
+                    {
                         self.click(
                             ui,
                             cx,

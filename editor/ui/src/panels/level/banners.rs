@@ -16,7 +16,9 @@ impl LevelView {
         corner.spacing_mut().item_spacing = egui::vec2(6.0, 4.0);
         let frame = Frame::new().fill(palette.raised).corner_radius(RADIUS).inner_margin(egui::Margin::symmetric(6, 2));
         let timeline = cx.animator.site().and_then(|site| cx.project.get::<Timeline>(&site));
-        if let Some(timeline) = timeline.filter(|_| cx.animator.is_showing()) {
+        if cx.animator.is_showing()
+            && let Some(timeline) = timeline
+        {
             frame.show(&mut corner, |ui| {
                 ui.horizontal(|ui| {
                     let recording = cx.animator.auto_key.then_some((icon::RECORD, palette.error));

@@ -136,7 +136,8 @@ impl Panel for LevelView {
             self.gaits.add_players(&mut picture, palette, preview, &self.art, self.chase.shows_own_body(preview.view));
             figures::add_paint(&mut picture, palette, preview, &scene);
         }
-        if let Some(survey) = cx.analysis.survey(site).filter(|_| cx.tools.shows_walkable)
+        if cx.tools.shows_walkable
+            && let Some(survey) = cx.analysis.survey(site)
             && let Some(overlay) = self.walkable.overlay(ui, survey)
         {
             picture.overlay(overlay);
@@ -163,7 +164,7 @@ impl Panel for LevelView {
         self.take_dragged_model(ui, cx, &response, &sight);
         self.context_menu(cx, &response, &sight);
 
-        if let Some(preview) = cx.preview.as_deref_mut().filter(|_| is_played) {
+        if is_played && let Some(preview) = cx.preview.as_deref_mut() {
             preview.steer_by_keys(ui, &lens);
             preview.heads_up_display(ui, rect);
             cx.hint = Some(playing::HINT);

@@ -116,7 +116,9 @@ fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
             );
         }
         let head = lens.project(feet + Vec3::Y * stage.world().body().height).filter(|_| !is_followed);
-        if let Some(head) = head.filter(|_| stage.players().count() > 1) {
+        if stage.players().count() > 1
+            && let Some(head) = head
+        {
             // Those who join together stand on one spot.
             let below = stage.players().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();
             tag(ui, head - vec2(0.0, 14.0 + below as f32 * ROW), &player.0.to_string(), colour);

@@ -141,7 +141,9 @@ fn summary_lane(ui: &Ui, track_area: &TrackArea, lane: Rect, tracks: &[usize], s
     for (position, track) in tracks.iter().map(|position| (*position, &track_area.timeline.tracks[*position])) {
         for index in track_area.entries_within(track, lane.left(), lane.right()) {
             let x = track_area.x_of(track, index);
-            if let Some(mark) = marks.get_mut(((x - lane.left()) / CROWDED) as usize).filter(|_| x >= lane.left()) {
+            if x >= lane.left()
+                && let Some(mark) = marks.get_mut(((x - lane.left()) / CROWDED) as usize)
+            {
                 *mark = Some((x, mark.is_some_and(|(_, lit)| lit) || selected.contains(&(position, index))));
             }
         }

@@ -295,7 +295,9 @@ impl TimelineView {
             (it.smooth_scroll_delta, it.zoom_delta(), it.pointer.middle_down().then(|| it.pointer.delta()))
         });
         let alt = ui.input(|input| input.modifiers.alt);
-        if let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(keys)) {
+        if ui.rect_contains_pointer(keys)
+            && let Some(pointer) = ui.pointer_hover_pos()
+        {
             let pan = middle.unwrap_or_default() + vec2(wheel.x, 0.0);
             axis.zoom(pointer.x, pinch * if alt { 1.0 } else { (wheel.y / 300.0).exp() });
             axis.start = (axis.start - f64::from(pan.x) / axis.scale).max(-f64::from(keys.width()) / 4.0 / axis.scale);

@@ -61,7 +61,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, track_area: &Trac
         ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
     }
     let pressed = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_pressed());
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| pressed || (response.clicked() && drag.is_none()))
+    if (pressed || (response.clicked() && drag.is_none()))
+        && let Some(pointer) = response.interact_pointer_pos()
     {
         let magnets = track_area.magnets(&[], &[track_area.timeline.duration]);
         let drawn = ui
