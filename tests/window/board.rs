@@ -3,7 +3,7 @@
 use egui::{Key, vec2};
 use throughline_schemas::content::Board;
 
-use super::driver::{PLAIN, Window};
+use super::driver::{CTRL, PLAIN, Window};
 
 #[test]
 fn strings_are_drawn_marked_and_go_with_their_evidence() {
@@ -20,6 +20,14 @@ fn strings_are_drawn_marked_and_go_with_their_evidence() {
     window.click("Evidence cook");
     window.one_step(|window| window.press(PLAIN, Key::Delete));
     assert!(question(&window).forbidden.is_empty() && window.asset::<Board>("case").evidence.len() == 2);
+}
+
+#[test]
+fn a_duplicate_does_not_hide_its_original() {
+    let mut window = Window::with(&[r#"Board(id: "case", evidence: [(id: "knife")])"#]);
+    window.go_to("knife");
+    window.one_step(|window| window.press(CTRL, Key::D));
+    assert!(window.at("Pin of knife").distance(window.at("Pin of knife_2")) > 20.0);
 }
 
 #[test]

@@ -2,12 +2,15 @@
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::NodeT;
-use throughline_schemas::content::{Level, Missions};
+use throughline_schemas::content::{Level, Missions, Quest};
 
 use super::driver::{CTRL, PLAIN, SHIFT, Window};
 use super::timeline::{STAGE, open};
 
 const CHORES: &str = r#"Missions(id: "chores", missions: [(id: "knock", objective: Click("door")), (id: "light", objective: Click("lamp"))])"#;
+
+const SHOW: &str = r#"Timeline(id: "show", duration: 1, tracks: [(id: "swing",
+    kind: Property(target: Object("door"), property: Position, keys: [(time: 1, value: Vector(0, 1, 0))]))])"#;
 
 /// The missions are in front of the level, and one of them is selected.
 fn with_a_mission_selected() -> Window {
@@ -158,4 +161,76 @@ fn the_palette_greys_out_a_command_that_does_not_apply() {
 
     window.click("chores tab");
     window.one_step(|window| window.command("lay out auto"));
+}
+
+#[test]
+fn a_look_at_a_report_leaves_the_focus_where_it_is() {
+    let mut window = Window::with(&[STAGE, CHORES]);
+    window.go_to("card");
+    window.press(CTRL, Key::X);
+    assert!(window.shows("Cut 1 thing"));
+    window.click("Problems tab");
+    window.one_step(|window| window.press(CTRL, Key::V));
+    assert_eq!(counts(&window), [7, 2]);
+}
+
+#[test]
+fn delete_in_an_open_menu_leaves_a_graphs_selection_alone() {
+    let mut window = with_a_mission_selected();
+    window.click("Edit");
+    window.press(PLAIN, Key::Delete);
+    window.one_step(|window| window.click("Delete"));
+    assert_eq!(counts(&window), [7, 1]);
+}
+
+#[test]
+fn a_problem_with_a_whole_node_selects_it_and_leaves_the_keys_free() {
+    let quest = r#"Quest(id: "q", automatic: true, start: "a", nodes: [(id: "a", ends: Success), (id: "stray", ends: Failure)])"#;
+    let mut window = Window::with(&[quest]);
+    window.click("Problems (1) tab");
+    let problem = window.labels().into_iter().find(|label| label.contains("`stray`")).unwrap();
+    window.click(&problem);
+    window.one_step(|window| window.press(PLAIN, Key::Delete));
+    assert_eq!(window.asset::<Quest>("q").nodes.len(), 1);
+}
+
+#[test]
+fn a_duplicated_asset_opens_in_place_of_its_original() {
+    let mut window = Window::with(&[STAGE, CHORES]);
+    window.click("chores");
+    window.press(CTRL, Key::D);
+    assert!(window.shows("chores_2 tab") && window.shows("Node knock_2"));
+}
+
+#[test]
+fn keying_an_object_that_has_no_track_keys_no_other() {
+    let mut window = Window::with(&[STAGE, SHOW]);
+    window.go_to("card");
+    window.press(PLAIN, Key::K);
+    assert!(!window.document().is_dirty() && window.shows("There is no track to key"));
+}
+
+#[test]
+fn the_status_bar_has_no_hints_for_a_hidden_view() {
+    let mut window = with_a_mission_selected();
+    assert!(window.shows("adds a node"));
+    window.click("stage tab");
+    assert!(!window.shows("adds a node"));
+}
+
+#[test]
+fn the_assets_and_the_outliner_scroll_to_what_is_gone_to() {
+    let objects = Vec::from_iter((0..80).map(|it| format!(r#"(id: "crate_{it}")"#))).join(",");
+    let mut files = Vec::from_iter((0..80).map(|it| format!(r#"RuleSet(id: "rules_{it}")"#)));
+    files.push(format!(r#"Level(id: "store", objects: [{objects}])"#));
+    let mut window = Window::with(&Vec::from_iter(files.iter().map(String::as_str)));
+    let lists = |window: &Window, name: &str| window.labels().iter().any(|label| label == name);
+    assert!(!lists(&window, "rules_77"));
+    window.go_to("rules_78");
+    assert!(lists(&window, "rules_77"));
+
+    window.click("Outliner tab");
+    assert!(!lists(&window, "crate_77"));
+    window.go_to("crate_78");
+    assert!(lists(&window, "crate_77"));
 }

@@ -120,6 +120,10 @@ fn nodes_are_aligned_framed_by_a_comment_that_carries_them_and_laid_out() {
 
     window.one_step(|window| window.click("Lay out automatically"));
     assert_eq!(place(&window, "bake")[0], place(&window, "spoilt")[0], "both follow the start, so they share a column");
+    window.press(PLAIN, Key::F);
+    let frame = window.rect("Comment frame The kitchen");
+    assert!(frame.contains(window.at("Node bake")) && frame.contains(window.at("Node done")));
+    assert!(!frame.contains(window.at("Node fetch")) && !frame.contains(window.at("Node spoilt")));
 }
 
 #[test]
@@ -248,6 +252,7 @@ fn usages_are_listed_and_deleting_what_is_in_use_shows_them_first() {
     assert!(window.shows("Fired by farm › nest › rob") && window.shows("Used by errand › fetch › eggs"));
     window.command("delete");
     assert!(window.shows("It is used in 2 places"));
+    assert!(window.shows("Delete the signal egg?"));
     window.click("Cancel");
     assert!(!window.document().is_dirty());
     window.one_step(|window| {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use throughline_schemas::content::{KeyValue, Level, Look, Timeline, Track, TrackKind, Vector};
+use throughline_schemas::content::{Evidence, KeyValue, Level, Look, Timeline, Track, TrackKind, Vector};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -167,6 +167,10 @@ impl Clipping {
             let [x, y] = *graph.placements().get(self.from.at(site)?.identity()?.1)?;
             let at = if apart { [x + 32, y + 128] } else { [x, y] };
             return graph::place(draft, &copy.truncated(0), &[(copy.index()?, at)]);
+        }
+        if apart && let Some(evidence) = draft.get_mut::<Evidence>(copy) {
+            (evidence.x, evidence.y) = (evidence.x + 32, evidence.y + 48);
+            return Some(());
         }
         draft.get::<Level>(&copy.truncated(0)).and(draft.get::<Vector>(&copy.join("position")))?;
         let parent = draft.at(&copy.join("parent")).and_then(|parent| parent.as_id());

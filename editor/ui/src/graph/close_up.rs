@@ -72,6 +72,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
     let link = sight.pointer(ui).filter(|_| shown.response.clicked()).and_then(|pointer| wires::under(sight, pointer));
     if let Some(link) = link {
         events.push(CanvasEvent::SelectOther(sight.graph.link_site(sight.site, link)));
+    } else if ui.input(|input| input.key_pressed(Key::Delete) || input.key_pressed(Key::Backspace)) {
+        // The key was not taken as a command, but egui_graph drops its selection for it all the same.
     } else if let Some(now) = shown.selection_changed {
         let mut now: BTreeSet<_> = now.iter().map(|node| node.0 as usize).collect();
         if ui.input(|input| input.modifiers.shift) {

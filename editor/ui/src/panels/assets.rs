@@ -23,6 +23,7 @@ const FIRST_STEPS: [Kind; 4] = [Kind::Level, Kind::Timeline, Kind::Quest, Kind::
 pub struct Assets {
     filter: String,
     folded: HashSet<Kind>,
+    wanted: Option<FilePath>,
 }
 
 enum Row<'a> {
@@ -65,7 +66,9 @@ impl Panel for Assets {
                 }
             }
         }
-        widgets::rows(ui, ScrollArea::vertical(), rows.len(), |ui, index| match rows[index] {
+        let line_of = |wanted| rows.iter().position(|row| matches!(row, Row::File(file, ..) if **file == wanted));
+        let wanted = self.wanted.take().and_then(line_of);
+        widgets::rows_showing(ui, ScrollArea::vertical(), rows.len(), wanted, |ui, index| match rows[index] {
             Row::Section(kind, title, command) => {
                 if section(ui, cx, title, command, self.folded.contains(&kind)) {
                     widgets::flip(&mut self.folded, kind);
@@ -77,6 +80,10 @@ impl Panel for Assets {
 
     fn selection<'a>(&self, state: &'a State) -> Cow<'a, [Site]> {
         state.selection.iter().filter(|site| site.path.is_empty()).cloned().collect()
+    }
+
+    fn reveal(&mut self, site: &Site) {
+        self.wanted = Some(site.file.clone());
     }
 
     fn paste_destination(&self, _: &State) -> Option<Destination> {

@@ -24,6 +24,7 @@ const LISTS: [&str; 6] = ["rooms", "doors", "links", "spawn_points", "volumes", 
 pub struct Outliner {
     filter: String,
     folded: HashSet<String>,
+    wanted: Option<Site>,
 }
 
 struct Row<'a> {
@@ -51,17 +52,25 @@ impl Panel for Outliner {
             return empty_state(ui, icon::TREE_VIEW, "Place a room or an object from the level's toolbar.", |_| {});
         }
         // The first line stands for the level itself: what is dropped on it has no parent.
-        widgets::rows(ui, ScrollArea::vertical(), rows.len() + 1, |ui, line| match line.checked_sub(1) {
-            Some(index) => self.row(ui, cx, &site, &rows[index]),
-            None => {
-                let root = ListRow::new(kind_icon(Kind::Level), palette(ui).kind(Kind::Level), &level.id);
-                let root = ListRow { selected: cx.is_selected(&site), ..root }.show(ui, Sense::click());
-                accept_drop(ui, cx, &root, None);
-                if root.clicked() {
-                    cx.select(vec![site.clone()]);
+        let line_of = |wanted| Some(1 + rows.iter().position(|row| site.item(row.list, row.index) == wanted)?);
+        let wanted = self.wanted.take().and_then(line_of);
+        widgets::rows_showing(ui, ScrollArea::vertical(), rows.len() + 1, wanted, |ui, line| {
+            match line.checked_sub(1) {
+                Some(index) => self.row(ui, cx, &site, &rows[index]),
+                None => {
+                    let root = ListRow::new(kind_icon(Kind::Level), palette(ui).kind(Kind::Level), &level.id);
+                    let root = ListRow { selected: cx.is_selected(&site), ..root }.show(ui, Sense::click());
+                    accept_drop(ui, cx, &root, None);
+                    if root.clicked() {
+                        cx.select(vec![site.clone()]);
+                    }
                 }
             }
         });
+    }
+
+    fn reveal(&mut self, site: &Site) {
+        self.wanted = Some(site.clone());
     }
 
     fn asset(&self, state: &State) -> Option<Site> {

@@ -31,6 +31,22 @@ pub enum Tab {
 }
 
 impl Tab {
+    /// A report has nothing of its own to cut or delete, so looking at one leaves the focus where it is.
+    pub fn is_a_report(&self) -> bool {
+        match self {
+            Self::Problems | Self::Log | Self::Watch | Self::Playtests | Self::Proof | Self::Text | Self::Agents => {
+                true
+            }
+            Self::Assets
+            | Self::Outliner
+            | Self::Asset(_)
+            | Self::Start
+            | Self::Inspector
+            | Self::Timeline
+            | Self::Models => false,
+        }
+    }
+
     /// `None` for an asset that is gone, or that has no tab of its own.
     pub fn new_panel(&self, project: &Project) -> Option<Box<dyn Panel>> {
         Some(match self {

@@ -211,7 +211,7 @@ impl Editor {
         let Some(workspace) = &mut self.workspace else { return };
         let text =
             format!("It is used in {}, which will be problems until you mend them.", count(users.len(), "place"));
-        heading(ui, "Delete what is in use?", &text);
+        heading(ui, &format!("Delete {}?", workspace.name_of_selection()), &text);
         let height = users.len().min(8) as f32 * ROW;
         ui.scope(|ui| {
             rows(

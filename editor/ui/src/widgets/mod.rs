@@ -203,9 +203,29 @@ pub fn overlay(ui: &mut Ui, row: &Response, layout: Layout) -> Ui {
 }
 
 /// A list that draws only the rows that are in view.
-pub fn rows(ui: &mut Ui, area: egui::ScrollArea, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+pub fn rows(ui: &mut Ui, area: egui::ScrollArea, count: usize, row: impl FnMut(&mut Ui, usize)) {
+    rows_showing(ui, area, count, None, row);
+}
+
+/// As [`rows`], and scrolls no further than it must to bring the row `wanted` into sight.
+pub fn rows_showing(
+    ui: &mut Ui,
+    area: egui::ScrollArea,
+    count: usize,
+    wanted: Option<usize>,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    area.auto_shrink(false).show_rows(ui, ROW, count, |ui, range| range.for_each(|index| row(ui, index)));
+    area.auto_shrink(false).show_rows(ui, ROW, count, |ui, range| {
+        if let Some(wanted) = wanted {
+            let top = ui.max_rect().top() + (wanted as f32 - range.start as f32) * ROW;
+            let rect = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW);
+            ui.scroll_to_rect_animation(rect, None, egui::style::ScrollAnimation::none());
+        }
+        for index in range {
+            row(ui, index);
+        }
+    });
 }
 
 /// The arrow that folds something away. Returns whether it was clicked.

@@ -10,17 +10,18 @@ use crate::action::Edit;
 use crate::widgets::count;
 
 impl Workspace {
-    pub(super) fn copy(&mut self, sites: &[Site]) {
+    /// `done` is the word for it in the status bar.
+    pub(super) fn copy(&mut self, done: &str, sites: &[Site]) {
         let Some(clipping) = Clipping::of(self.state.project(), sites) else { return };
         self.clipboard = Some(clipping);
         let what = count(sites.len(), "thing");
         // The window system reports Ctrl+V only while its own clipboard holds some text.
         self.ctx.copy_text(format!("{what} from Throughline"));
-        self.notify(format!("Copied {what}"));
+        self.notify(format!("{done} {what}"));
     }
 
     pub(super) fn cut(&mut self, sites: &[Site]) {
-        self.copy(&self.deletable(sites));
+        self.copy("Cut", &self.deletable(sites));
         self.delete("Cut", sites);
     }
 
@@ -44,7 +45,20 @@ impl Workspace {
             doomed.iter().flat_map(|site| edits::records_with_ids(self.state.project(), site)).collect();
         let mut users = self.state.analysis.users(&records);
         users.retain(|user| !any_within(std::slice::from_ref(user), &doomed));
+        // A condition that names both a quest and its node is one place.
+        users.dedup_by_key(|user| user.parent());
         users
+    }
+
+    /// Such as "the quest errand", or "3 things".
+    pub fn name_of_selection(&self) -> String {
+        let selection = self.deletable(&self.focused_selection());
+        match &selection[..] {
+            [one] if let Some((kind, id)) = self.state.project().at(one).and_then(|it| it.identity()) => {
+                format!("the {} {id}", kind.noun())
+            }
+            _ => count(selection.len(), "thing"),
+        }
     }
 
     pub(super) fn duplicate(&mut self, sites: &[Site]) -> Option<()> {
@@ -68,8 +82,13 @@ impl Workspace {
             hit_a_lock = any_within(&pasted.copies, &locked);
             (!hit_a_lock).then_some(pasted)
         });
-        match pasted.filter(|_| revision != self.state.document.revision()) {
-            Some(pasted) => {
+        match pasted {
+            Some(pasted) if revision != self.state.document.revision() => {
+                if let [asset] = &pasted.copies[..]
+                    && asset.path.is_empty()
+                {
+                    self.reveal(asset);
+                }
                 self.select(pasted.copies);
                 self.focus_on_selection();
                 if pasted.lost_meshes > 0 {
@@ -77,8 +96,8 @@ impl Workspace {
                     self.notify(format!("Made a box of {boxes}: a mesh shows only in a level with its glTF file"));
                 }
             }
-            None if hit_a_lock => self.notify("No keys were added: their track is locked"),
-            None => self.notify("Nothing was pasted: it is there already, or does not fit here"),
+            _ if hit_a_lock => self.notify("No keys were added: their track is locked"),
+            _ => self.notify("Nothing was pasted: it is there already, or does not fit here"),
         }
     }
 }

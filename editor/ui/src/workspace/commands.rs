@@ -119,7 +119,7 @@ impl Workspace {
         let Some(Shown { panel, .. }) = self.focused() else { return };
         let selection = panel.selection(&self.state).into_owned();
         match (command, &selection[..]) {
-            (Command::Copy, _) => self.copy(&selection),
+            (Command::Copy, _) => self.copy("Copied", &selection),
             (Command::Cut, _) => self.cut(&selection),
             (Command::Delete, _) => self.delete("Delete", &selection),
             (Command::Duplicate, _) => _ = self.duplicate(&selection),

@@ -1,5 +1,7 @@
 //! Where the panels are docked, and drawing each in its place.
 
+use std::collections::HashMap;
+
 use egui::{DragAndDrop, Frame, Order, Rect, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use throughline_schemas::content::Level;
@@ -59,10 +61,11 @@ impl Workspace {
             let area = DockArea::new(dock).style(theme::dock_style(ui)).tab_context_menus(false);
             area.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false).show_inside(ui, &mut viewer);
         });
-        let Seen { buttons, under_pointer, hint, clicked, closed } = viewer.seen;
+        let Seen { buttons, under_pointer, hints, clicked, closed } = viewer.seen;
         self.scroll_to_active_tabs(&buttons);
+        let mut nearest_first = under_pointer.iter().chain(self.on_show().into_iter().map(|it| it.tab));
+        self.hint = nearest_first.find_map(|tab| hints.get(tab).copied()).unwrap_or_default();
         self.focus.under_pointer = under_pointer;
-        self.hint = hint.unwrap_or(self.hint);
         if let Some(tab) = clicked {
             self.focus_by_click(tab);
         }
@@ -124,7 +127,7 @@ struct Viewer<'a> {
 struct Seen {
     buttons: Vec<(Tab, Rect)>,
     under_pointer: Option<Tab>,
-    hint: Option<&'static str>,
+    hints: HashMap<Tab, &'static str>,
     /// A button went down in it, or something was dropped there.
     clicked: Option<Tab>,
     closed: Option<FilePath>,
@@ -202,10 +205,8 @@ impl TabViewer for Viewer<'_> {
         }
         let shown = faults::guard(&ctx, || format!("The panel {name}"), || slot.panel.show(ui, &mut self.cx));
         slot.is_broken = shown.is_none();
-        if let Some(hint) = self.cx.hint.take()
-            && has_pointer
-        {
-            self.seen.hint = Some(hint);
+        if let Some(hint) = self.cx.hint.take() {
+            self.seen.hints.insert(tab.clone(), hint);
         }
     }
 

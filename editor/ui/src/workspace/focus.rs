@@ -66,9 +66,9 @@ impl Workspace {
 
     pub(super) fn focus_by_click(&mut self, tab: Tab) {
         if tab == Tab::Inspector {
-            self.focus_on_selection()
-        } else {
-            self.focus.give_to(tab)
+            self.focus_on_selection();
+        } else if !tab.is_a_report() {
+            self.focus.give_to(tab);
         }
         self.ctx.request_repaint();
     }

@@ -59,7 +59,7 @@ pub struct Workspace {
     focus: Focus,
     /// As they were when the frame began.
     statuses: HashMap<Command, Status>,
-    /// What the pointer can do in the view that it was last in.
+    /// What the pointer can do in the view that it is in, or else in the one that had the focus last.
     hint: &'static str,
     /// A remark for the status bar, and when it was made.
     notice: Option<(String, f64)>,

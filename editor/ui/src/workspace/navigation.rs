@@ -59,9 +59,12 @@ impl Workspace {
             self.open_tab(Tab::Inspector);
             self.reveal_in(&Tab::Inspector, site);
         }
-        if !item.path.is_empty() {
-            self.reveal_in(&Tab::Asset(item.file.clone()), &item);
-            self.reveal_in(&Tab::Timeline, &item);
+        if item.path.is_empty() {
+            self.reveal_in(&Tab::Assets, &item);
+        } else {
+            for tab in [Tab::Asset(item.file.clone()), Tab::Timeline, Tab::Outliner] {
+                self.reveal_in(&tab, &item);
+            }
         }
         self.select(vec![item]);
         self.focus_on_selection();

@@ -4,7 +4,7 @@ mod details;
 mod filter;
 
 use egui::{Align, Key, Layout, Modifiers, ScrollArea, Sense, Ui};
-use throughline_schemas::problem::Problem;
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use self::filter::Filter;
@@ -57,7 +57,7 @@ impl Panel for Problems {
             let Entry { problem, waiver } = shown[next];
             (cursor, self.chosen) = (Some(next), Some(problem.clone()));
             if go {
-                cx.inspect(problem.site.clone());
+                cx.inspect(destination(problem));
             } else if fix && waiver.is_none() {
                 fixes::fix(cx, &[problem]);
             }
@@ -65,13 +65,25 @@ impl Panel for Problems {
 
         let [mut list, mut pane] = widgets::list_and_details(ui, cursor.is_some());
         let mut area = ScrollArea::vertical();
-        if let Some(cursor) = cursor.filter(|_| up || down) {
+        if (up || down)
+            && let Some(cursor) = cursor
+        {
             area = area.vertical_scroll_offset(((cursor as f32 + 0.5) * ROW - list.max_rect().height() / 2.0).max(0.0));
         }
         widgets::rows(&mut list, area, shown.len(), |ui, index| self.row(ui, cx, shown[index], cursor == Some(index)));
         if let Some(cursor) = cursor {
             details::show(&mut pane, cx, shown[cursor], &shown);
         }
+    }
+}
+
+/// A problem with a thing as a whole is reported at its id, but there is nothing to retype there.
+fn destination(problem: &Problem) -> Site {
+    let is_about_the_id = [Code::MALFORMED_ID, Code::DUPLICATE_ID].contains(&problem.code);
+    if problem.site.path.last() == Some(&"id".into()) && !is_about_the_id {
+        problem.site.parent()
+    } else {
+        problem.site.clone()
     }
 }
 
@@ -109,7 +121,7 @@ impl Problems {
         }
         if row.clicked() {
             self.chosen = Some(problem.clone());
-            cx.inspect(problem.site.clone());
+            cx.inspect(destination(problem));
         }
     }
 }

@@ -3,7 +3,7 @@
 use throughline_document::edits::keys::{self, Entry};
 use throughline_document::edits::timeline::{add_cue_track, resize_stretch, set_key};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Cue, CueAction, KeyValue, Literal, Timeline, Track, TrackKind};
+use throughline_schemas::content::{Cue, CueAction, KeyValue, Literal, Object, Timeline, Track, TrackKind};
 use throughline_schemas::id;
 use throughline_schemas::site::Site;
 
@@ -59,7 +59,12 @@ pub fn run(command: Command, cx: &mut Cx, view: &mut TimelineView) -> Option<()>
         Command::NextFrame => cx.animator.seek(timeline.frames_from(now, 1)),
         Command::PreviousKey => cx.animator.seek(key_times().filter(|time| *time < now).max()?),
         Command::NextKey => cx.animator.seek(key_times().filter(|time| *time > now).min()?),
-        Command::AddKey => add_keys(cx, tracks_to_key(cx, &site, timeline), now),
+        Command::AddKey => match tracks_to_key(cx, &site, timeline) {
+            tracks if tracks.is_empty() => {
+                cx.notify("There is no track to key: add one, or turn on Auto-key and move an object")
+            }
+            tracks => add_keys(cx, tracks, now),
+        },
         Command::AddMarker => add_marker(cx, site, timeline, now),
         Command::NudgeEarlier | Command::NudgeLater => {
             let chosen = Vec::from_iter(selected_keys(cx).cloned());
@@ -111,7 +116,8 @@ fn tracks_to_key(cx: &Cx, site: &Site, timeline: &Timeline) -> Vec<Site> {
             || object.is_some_and(|object| cx.is_selected(object))
     };
     let chosen: Vec<_> = all().filter(is_chosen).collect();
-    if chosen.is_empty() {
+    let is_an_object = |site: &Site| cx.project.get::<Object>(site).is_some();
+    if chosen.is_empty() && !cx.selection.iter().any(is_an_object) {
         all().filter(|track| cx.project.get::<Track>(track).and_then(Track::keyed).is_some()).collect()
     } else {
         chosen
@@ -135,9 +141,7 @@ pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
                     .names()
                     .site(&id::Kind::Object.into(), keyed.target.label())
                     .and_then(|it| cx.project.get(it));
-                let rest = || {
-                    object.cloned().unwrap_or_else(throughline_schemas::content::Object::default).get(&keyed.property)
-                };
+                let rest = || object.cloned().unwrap_or_else(Object::default).get(&keyed.property);
                 let value =
                     cx.animator.curve(cx.project, &site).map(|curve| curve.at(time).to_literal()).or_else(rest)?;
                 Ok(match (value, nearby) {
