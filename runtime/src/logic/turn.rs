@@ -147,7 +147,7 @@ impl<'a> Turn<'a> {
     /// that are due; then agents. Conversations come last, so that a line sees all that followed from the row before it.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial();
-        let (mut steps, mut suspects) = (0, BTreeSet::new());
+        let (mut steps, mut suspects) = (0, Vec::new());
         while steps < CASCADE_LIMIT {
             self.audience = Audience::All;
             if let Some(happening) = self.pending.pop_front() {
@@ -168,7 +168,7 @@ impl<'a> Turn<'a> {
                 suspects.extend(self.cause.map(Cause::asset));
             }
         }
-        self.break_loop(first_own_timer, &suspects);
+        self.break_loop(first_own_timer, &BTreeSet::from_iter(suspects));
     }
 
     fn break_loop(&mut self, first_own_timer: u64, suspects: &BTreeSet<&str>) {

@@ -234,10 +234,12 @@ pub fn start(turn: &mut Turn) {
 }
 
 /// Returns whether any agent had something to see to.
+#[inline]
 pub fn tend(turn: &mut Turn) -> bool {
-    let mut stirred = std::mem::take(&mut turn.logic.agents.stirred);
-    let any = !stirred.is_empty();
-    for agent in stirred.drain(..) {
+    if turn.logic.agents.stirred.is_empty() {
+        return false;
+    }
+    for agent in std::mem::take(&mut turn.logic.agents.stirred) {
         let to_think = turn.logic.agents.mind_mut(agent).stirred.take() == Some(true);
         turn.cause = Some(&turn.program.agents.all[agent].cause);
         // It thinks only once all that follows from its wires has.
@@ -248,7 +250,7 @@ pub fn tend(turn: &mut Turn) -> bool {
         }
         set_alarm(turn, agent);
     }
-    any
+    true
 }
 
 /// One alarm serves for all that an agent waits for. It may go off early, as when something was sensed again.

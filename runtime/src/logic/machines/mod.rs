@@ -291,6 +291,7 @@ pub fn play_timeline(turn: &mut Turn, serial: u64, state: Ix<State>) -> Option<(
 }
 
 /// Takes the first transition that is open, in the order of machines and then as written.
+#[inline]
 pub fn take_transition<'a>(turn: &mut Turn<'a>) -> bool {
     for position in 0..turn.logic.machines.instances.len() {
         let state = turn.logic.machines.instances[position].at(turn.program);

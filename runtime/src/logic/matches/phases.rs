@@ -157,6 +157,7 @@ pub fn clock_due(turn: &mut Turn, id: MatchId, clock: Clock) {
 }
 
 /// Ends a match that is decided, or closes one that is reset. It comes after effects, so that it sees all of them.
+#[inline]
 pub fn judge(turn: &mut Turn) -> bool {
     for at in 0..turn.logic.matches.all.len() {
         let game = &turn.logic.matches.all[at];
