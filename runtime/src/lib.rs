@@ -73,8 +73,8 @@ pub mod internal {
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
         Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard, Hook, Ix, Machine,
-        Map, MatchOp, Mount, Need, Occasion, Op, QueueOp, Reading, Resource, Role, Section, SectionReading, Serves,
-        Slot, State, Target, Transition, Win,
+        Map, MatchOp, Mount, Need, Occasion, Op, Plurals, QueueOp, Reading, Resource, Role, Section, SectionReading,
+        Serves, Slot, State, Target, Transition, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

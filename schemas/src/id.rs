@@ -1,6 +1,7 @@
 //! Ids: readable names, each typed by the kind of thing that it names.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -124,6 +125,13 @@ pub fn unique(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
         id = format!("{wanted}_{number}");
     }
     id
+}
+
+/// `stem` with a random number. Unlike the next free one, that was not the id of something deleted, and is not being
+/// given on another branch.
+pub fn unheard_of(stem: &str, taken: impl Fn(&str) -> bool) -> String {
+    let stem: String = stem.chars().take(60).collect();
+    unique(&format!("{stem}_{}", 10_000_000 + RandomState::new().hash_one(&stem) % 90_000_000), taken)
 }
 
 /// An id without the number that [`unique`] gave it, so that a copy of `crate_2` is not `crate_2_2`.

@@ -190,9 +190,11 @@ impl Names {
         Some(&self.all(namespace)[self.position(namespace, name)?].site)
     }
 
-    /// `wanted`, with a number added if it is taken.
+    /// `wanted`, with a number added if it is taken. A line always gets one that no line has had, since sheets,
+    /// translations and save games may still know the deleted ones.
     pub fn free_id(&self, namespace: &Namespace, wanted: &str) -> String {
-        id::unique(wanted, |name| self.position(namespace, name).is_some())
+        let is_taken = |name: &str| self.position(namespace, name).is_some();
+        if namespace.kind == Kind::Line { id::unheard_of(wanted, is_taken) } else { id::unique(wanted, is_taken) }
     }
 
     /// The namespace in which the reference at `site` is looked up. For an owned kind, the owner is the one that the

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use crate::content::{Asset, Level, MANIFEST_FILE, Manifest, Translation, same_language};
+use crate::content::{Asset, Level, MANIFEST_FILE, Manifest, Translation, fallbacks, same_language};
 use crate::id::{Id, Named};
 use crate::problem::{Code, Problem};
 use crate::reflect::{Change, Reflect};
@@ -72,15 +72,23 @@ impl Project {
         self.assets.get(MANIFEST_FILE)?.reflect().downcast()
     }
 
-    /// The translation into a language, or `None` if that is the one that the project is written in.
+    /// The translation for players of a language, or `None` if the project's own words are for them. `fr-FR` falls back
+    /// on `fr`.
     pub fn translation(&self, language: &str) -> Result<Option<&Translation>, String> {
-        let (own, all) = (self.language(), || self.all::<Translation>().map(|(_, translation)| translation));
-        let found = all().find(|translation| translation.is_called(language));
-        if found.is_some() || same_language(own, language) {
-            return Ok(found);
+        for code in fallbacks(language) {
+            let found = self.translation_called(code);
+            if found.is_some() || fallbacks(self.language()).any(|own| same_language(own, code)) {
+                return Ok(found);
+            }
         }
-        let known: Vec<_> = [own].into_iter().chain(all().map(|translation| &*translation.id)).collect();
+        let translations = self.all::<Translation>().map(|(_, translation)| &*translation.id);
+        let known = Vec::from_iter([self.language()].into_iter().chain(translations));
         Err(format!("the project has no translation into `{language}`; it has: {}", known.join(", ")))
+    }
+
+    /// The translation with that very code.
+    pub fn translation_called(&self, code: &str) -> Option<&Translation> {
+        self.all::<Translation>().map(|(_, translation)| translation).find(|translation| translation.is_called(code))
     }
 
     /// The language that it is written in.

@@ -117,6 +117,14 @@ fn is_saved(kind: Kind) -> bool {
     )
 }
 
+/// Makes translations and save games follow lines that have been given other ids, each from the first to the second.
+pub fn follow_lines(project: &mut Project, changes: Vec<(String, String)>) {
+    for (from, to) in changes.iter().cloned() {
+        remember(project, Rename { kind: Kind::Line.noun().into(), within: String::new(), from, to });
+    }
+    strings::change_keys(project, &changes.into_iter().collect());
+}
+
 fn remember(project: &mut Project, rename: Rename) {
     let Some(Manifest { renames, .. }) = project.get_mut(&Site::of(&MANIFEST_FILE.into())) else { return };
     if renames.pop_if(|last| last.reversed() == rename).is_none() {

@@ -3,8 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::Project;
-use crate::content::{Argument, Line, Parameter, Property, PropertyTrack, Translated, Translation};
-use crate::phrase::placeholders;
+use crate::content::{Argument, Line, Parameter, Property, PropertyTrack, Translated, Translation, fallbacks};
+use crate::id::Kind;
+use crate::names::Names;
+use crate::phrase::{self, Part, Switch};
+use crate::problem::suggestion;
 use crate::reflect::{Change, Reflect, Shape};
 use crate::site::{Site, Step};
 
@@ -51,7 +54,7 @@ impl<'a> Walk<'a, '_> {
     fn descend(&mut self, value: &'a dyn Reflect, is_shown: bool) {
         if let Some(line) = value.downcast::<Line>() {
             let key = line.same_as.as_ref().unwrap_or(&line.id).to_string();
-            if !crate::phrase::plain(&line.speaker.0).trim_matches('…').is_empty() {
+            if !phrase::plain(&line.speaker.0).trim_matches('…').is_empty() {
                 self.add("speaker", format!("speaker.{}", line.speaker.0), &line.speaker.0, Role::Speaker);
             }
             return self.add("text", key, &line.text.0, Role::Line(line));
@@ -148,27 +151,53 @@ impl<'a> Dictionary<'a> {
 }
 
 impl Shown<'_> {
-    /// Why a translation cannot stand for this text, if it cannot.
-    pub fn misfit(&self, translated: &str) -> Option<String> {
+    /// Why a translation cannot stand for this text, if it cannot. It must show the values that the source shows, and may
+    /// use any variable besides. Any other expression could roll dice or ask the game, and so play differently.
+    pub fn misfit(&self, translated: &str, names: &Names) -> Option<String> {
         if self.role == Role::Label {
             return None;
         }
-        let values =
-            |text: &str| -> Vec<String> { placeholders(text).into_iter().map(|it| text[it].trim().into()).collect() };
-        let (ours, theirs) = (values(self.text), values(translated));
-        let lacking = |a: &[String], b: &[String]| a.iter().find(|it| !b.contains(it)).cloned();
-        (crate::phrase::parse(translated).err().map(|error| error.message))
-            .or_else(|| lacking(&theirs, &ours).map(|it| format!("it has `{{{it}}}`, which the source does not")))
-            .or_else(|| lacking(&ours, &theirs).map(|it| format!("it lacks the source's `{{{it}}}`")))
+        if let Err(error) = phrase::parse(translated) {
+            return Some(error.message);
+        }
+        let (ours, theirs) = (expressions(self.text), expressions(translated));
+        let kinds = [Kind::Variable.into(), Kind::Formula.into()];
+        let is_variable = |name: &str| kinds.iter().any(|kind| names.position(kind, name).is_some());
+        if let Some(extra) = theirs.iter().find(|it| !ours.contains(it) && !is_variable(it)) {
+            let hint = suggestion(extra, kinds.iter().flat_map(|kind| names.all(kind)).map(|it| &*it.name));
+            return Some(format!("it has `{{{extra}}}`, which is neither in the source nor a variable{hint}"));
+        }
+        let lacking = shown_values(self.text).into_iter().find(|it| !theirs.contains(it))?;
+        Some(format!("it lacks the source's `{{{lacking}}}`"))
     }
 }
 
-/// The project with that translation in place of its own words. What is missing or does not fit stays as it is.
-pub fn translated(project: &Project, translation: &Translation) -> Project {
-    let (dictionary, mut result) = (Dictionary::of(translation), project.clone());
+fn expressions(text: &str) -> Vec<&str> {
+    phrase::placeholders(text).into_iter().map(|it| text[it].trim()).collect()
+}
+
+/// The expressions whose values players read, rather than those that only choose a wording.
+fn shown_values(text: &str) -> Vec<&str> {
+    let shown = |part| match part {
+        Part::Value(range) => Some(range),
+        Part::Switch(Switch { value: phrase::Property::Value(range), cases, .. }) => {
+            cases.iter().any(|(_, parts)| parts.contains(&Part::Subject)).then_some(range)
+        }
+        _ => None,
+    };
+    phrase::parse(text).unwrap_or_default().into_iter().filter_map(shown).map(|it| text[it].trim()).collect()
+}
+
+/// The project with that translation in place of its own words. What `fr_CA` lacks, or has but cannot use, comes from
+/// `fr`, and failing that stays as it is.
+pub fn translated(project: &Project, names: &Names, translation: &Translation) -> Project {
+    let wider = fallbacks(&translation.id).skip(1).filter_map(|code| project.translation_called(code));
+    let dictionaries = Vec::from_iter([translation].into_iter().chain(wider).map(Dictionary::of));
+    let mut result = project.clone();
     for shown in shown(project) {
-        if let Some((_, entry)) = dictionary.find(&shown).filter(|(_, entry)| shown.misfit(&entry.text.0).is_none()) {
-            set_text(&mut result, &shown.site, entry.text.0.clone());
+        let mut texts = dictionaries.iter().filter_map(|it| it.find(&shown)).map(|(_, entry)| &entry.text.0);
+        if let Some(text) = texts.find(|text| shown.misfit(text, names).is_none()) {
+            set_text(&mut result, &shown.site, text.clone());
         }
     }
     result
@@ -183,15 +212,21 @@ pub fn set_text(project: &mut Project, site: &Site, text: String) -> Option<()> 
 
 /// Makes translations follow the keys that differ between two states of a project that has only had ids changed.
 pub(crate) fn follow_keys(before: &Project, after: &mut Project) {
-    let translations: Vec<_> = after.all::<Translation>().map(|(site, _)| site).collect();
-    if translations.is_empty() {
+    if after.all::<Translation>().next().is_some() {
+        let keys = shown(before).into_iter().zip(shown(after)).map(|(old, new)| (old.key, new.key));
+        change_keys(after, &keys.filter(|(old, new)| old != new).collect());
+    }
+}
+
+pub(crate) fn change_keys(project: &mut Project, changed: &HashMap<String, String>) {
+    if changed.is_empty() {
         return;
     }
-    let keys = shown(before).into_iter().zip(shown(after)).map(|(old, new)| (old.key, new.key));
-    let changed: HashMap<_, _> = keys.filter(|(old, new)| old != new).collect();
-    for site in translations.iter().take_while(|_| !changed.is_empty()) {
-        for entry in after.get_mut::<Translation>(site).into_iter().flat_map(|it| &mut it.texts) {
-            changed.get(&entry.of).into_iter().for_each(|key| entry.of.clone_from(key));
+    for site in Vec::from_iter(project.all::<Translation>().map(|(site, _)| site)) {
+        for entry in project.get_mut::<Translation>(&site).into_iter().flat_map(|it| &mut it.texts) {
+            if let Some(key) = changed.get(&entry.of) {
+                entry.of.clone_from(key);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `check` on the large project, against RON alone and against the same at ten times the size.
+//! `check` on the large project, against RON alone, against the same at ten times the size, and with problems in it.
 
 #[path = "../generators/large_project/content.rs"]
 mod large_project;
@@ -29,7 +29,7 @@ fn median(mut run: impl FnMut()) -> f64 {
 
 fn check(project: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_throughline"));
-    command.arg("check").arg(project).arg("--deny-warnings").stdout(Stdio::null());
+    command.arg("check").arg(project).arg("--deny-warnings").stdout(Stdio::null()).stderr(Stdio::null());
     command
 }
 
@@ -43,6 +43,22 @@ fn peak_memory(project: &Path) -> Option<f64> {
         std::thread::sleep(Duration::from_millis(2));
     }
     peak.map(|kilobytes| kilobytes * 1024.0 / 1e6)
+}
+
+/// Misspells the last reference in each file of over a megabyte. Returns how many there are.
+fn spoil_large_files(project: &Path) -> std::io::Result<usize> {
+    let mut count = 0;
+    for entry in walkdir::WalkDir::new(project).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        let mut text = std::fs::read_to_string(entry.path())?;
+        let references = ["Object(\"", "Section(\"", "RaiseSignal(\""];
+        let last = references.into_iter().filter_map(|start| Some(text.rfind(start)? + start.len())).max();
+        if let Some(at) = last.filter(|_| text.len() > 1 << 20) {
+            text.insert(at, 'x');
+            std::fs::write(entry.path(), text)?;
+            count += 1;
+        }
+    }
+    Ok(count)
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -61,6 +77,15 @@ fn main() -> Result<(), Box<dyn Error>> {
             texts.len(),
             checking / parsing,
             memory / size
+        );
+
+        let spoilt = spoil_large_files(folder.path())?;
+        let failing = median(|| assert!(check(folder.path()).status().is_ok_and(|status| status.code() == Some(1))));
+        let more_memory = peak_memory(folder.path()).unwrap_or(f64::NAN);
+        println!(
+            "  with a problem in each of its {spoilt} large files: {failing:.2} s, {:.2}×; {more_memory:.0} MB, {:.2}×",
+            failing / checking,
+            more_memory / memory
         );
     }
     Ok(())

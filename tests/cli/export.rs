@@ -78,3 +78,28 @@ fn each_shell_gets_completions_for_the_commands_and_their_flags() {
         ["prove", "bundle", "deny-warnings"].into_iter().for_each(|word| assert_has(&script, word));
     }
 }
+
+#[test]
+fn no_command_writes_over_somebodys_work() {
+    let desk = Desk::new();
+    desk.run(0, "new game --sample locked-out");
+    desk.write("story.yarn", "title: Start");
+    desk.write("fr.xlsx", "a week of work");
+    desk.write("game/names.ron", r#"Declarations(id: "more", sounds: [(id: "hum", file: "hum.bin")])"#);
+    desk.write("game/hum.bin", "mmm");
+    let before = desk.snapshot(".");
+    for command in [
+        "export bundle game --out story.yarn",
+        "export json game --out fr.xlsx",
+        "export json game --out game/hum.bin",
+        "strings export game game/names.ron --language fr --force",
+        "strings export game story.yarn --language fr --force",
+        "prove game --trace game/names.ron",
+    ] {
+        desk.run(2, command);
+        assert_eq!(desk.snapshot("."), before, "{command}");
+    }
+    for _ in 0..2 {
+        assert_has(&desk.run(1, "prove game --trace trace.ron").err, "wrote");
+    }
+}

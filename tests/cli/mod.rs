@@ -7,6 +7,7 @@ mod fixtures;
 pub mod gltf;
 mod import;
 mod import_art;
+mod links;
 mod models;
 mod plan;
 mod projects;
@@ -17,7 +18,9 @@ mod running;
 mod safety;
 mod strings;
 mod walking;
+mod workbooks;
 mod yarn;
+mod yarn_projects;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -81,7 +84,7 @@ impl Desk {
     }
 
     /// Plays `game` by some commands, and returns what was said, offered and commanded.
-    fn heard(&self, flags: &str, commands: &str) -> Vec<String> {
+    fn heard(&self, flags: &str, commands: impl AsRef<[u8]>) -> Vec<String> {
         self.write("commands", commands);
         let output = self
             .command(&format!("play game --json{flags}"))

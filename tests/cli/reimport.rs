@@ -188,6 +188,20 @@ fn a_comment_or_an_edited_copy_stops_the_import_unless_forced() {
 }
 
 #[test]
+fn so_does_a_texture_that_was_painted_in_the_project() {
+    let desk = Desk::new();
+    desk.write("art/a.gltf", r#"{"asset": {"version": "2.0"}, "nodes": [{}], "images": [{"uri": "bark.png"}]}"#);
+    for paint in ["first", "second"] {
+        desk.write("art/bark.png", paint);
+        desk.run(0, "import gltf art/a.gltf --into game");
+    }
+    desk.write("game/models/a/bark.png", "retouched");
+    assert_has(&desk.run(1, "import gltf art/a.gltf --into game").err, "--force");
+    desk.run(2, "export json game --out game/models/a/bark.png");
+    assert_eq!(desk.read("game/models/a/bark.png"), "retouched");
+}
+
+#[test]
 fn a_file_in_the_project_is_linked_where_it_is() {
     let desk = Desk::with_game();
     for height in [2.0, 6.0] {

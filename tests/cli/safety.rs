@@ -1,12 +1,12 @@
 //! Saves that are killed or refused, merges in Git, and the stated limits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use throughline_document::{Document, Draft, Overwrite, Progress, edits};
-use throughline_schemas::content::{Flow, Level, Timeline, Vector};
+use throughline_document::{Document, Draft, FileError, Overwrite, Progress, edits};
+use throughline_schemas::content::{Flow, Level, RuleSet, Timeline, Vector};
 use throughline_schemas::reflect::{Change, Leaf};
 use throughline_schemas::site::Site;
 
@@ -21,6 +21,14 @@ impl Desk {
         (0..24).for_each(|it| {
             self.write(&format!("game/{}/{it}.ron", it % 3), format!(r#"RuleSet(id:"rule_{it}",notes:"{notes}")"#))
         });
+    }
+
+    /// A limit on the size of files stands in for the disk: a write fails half-way, after others have succeeded.
+    #[cfg(unix)]
+    fn on_a_full_disk(&self, arguments: &str) -> std::process::Output {
+        let script = format!(r#"trap '' XFSZ; ulimit -f 16; exec "$0" {arguments}"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_throughline")]).current_dir(self.path(".")).output().unwrap()
     }
 
     fn open_game(&self) -> Document {
@@ -88,12 +96,119 @@ fn a_disk_that_fills_up_changes_nothing() {
     desk.write_untidy_game("");
     desk.write("game/2/long.ron", format!(r#"RuleSet(id:"long",notes:"{}")"#, "a".repeat(100_000)));
     let before = desk.snapshot("game");
-    // A limit on the size of files stands in for the disk: a write fails half-way, after others have succeeded.
-    let mut shell = Command::new("sh");
-    shell.args(["-c", r#"trap '' XFSZ; ulimit -f 16; exec "$0" fmt game"#, env!("CARGO_BIN_EXE_throughline")]);
-    let output = shell.current_dir(desk.path(".")).output().unwrap();
+    let output = desk.on_a_full_disk("fmt game");
     assert_has(&String::from_utf8_lossy(&output.stderr), "long.ron");
     assert_eq!((output.status.code(), desk.snapshot("game")), (Some(2), before));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_first_save_or_an_export_that_fails_can_be_tried_again() {
+    let desk = Desk::new();
+    assert_eq!(desk.on_a_full_disk("new game --sample manor").status.code(), Some(2));
+    desk.run(0, "new game --sample manor");
+    desk.run(0, "export bundle game --out game.bundle --release");
+    let before = desk.snapshot(".");
+    assert_eq!(desk.on_a_full_disk("export bundle game --out game.bundle").status.code(), Some(2));
+    assert_eq!(desk.snapshot("."), before);
+}
+
+#[test]
+fn a_first_save_that_was_cut_short_is_finished_by_whoever_comes_next() {
+    let desk = Desk::new();
+    desk.write(PLAN, r#"[{"file": "project.ron", "is_removed": false, "before": null}]"#);
+    desk.write("game/.throughline-saving/0", "Project(format: 1)");
+    desk.open_game();
+    assert_eq!(Vec::from_iter(desk.snapshot("game").into_keys()), [desk.path("game/project.ron")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_cannot_be_moved_has_those_before_it_put_back() {
+    let desk = Desk::new();
+    desk.write_untidy_game("");
+    let (before, mut document) = (desk.snapshot("game"), desk.open_game());
+    std::os::unix::fs::symlink("../later/last.ron", desk.path("game/last.ron")).unwrap();
+    document.transact("Add", |draft| {
+        draft.assets.insert("0/new.ron".into(), Flow::default().into());
+        Some(draft.assets.insert("last.ron".into(), Level::default().into()))
+    });
+    let untidy = document.untidy_files();
+    assert_has(&document.rewrite(&untidy, Overwrite::Carefully).unwrap_err().to_string(), "last.ron");
+    assert!(desk.snapshot("game") == before && document.is_dirty());
+    fs::create_dir(desk.path("later")).unwrap();
+    document.save(Overwrite::Carefully).unwrap();
+    assert!(desk.open_game().project() == document.project());
+}
+
+#[test]
+fn a_reader_never_sees_half_of_a_save() {
+    let desk = Desk::new();
+    desk.write_untidy_game("");
+    let mut document = desk.open_game();
+    std::thread::scope(|scope| {
+        let saving = scope.spawn(move || {
+            for round in 0..30 {
+                document.transact("Notes", |draft| {
+                    let sites = Vec::from_iter(draft.all::<RuleSet>().map(|(site, _)| site.join("notes")));
+                    sites
+                        .iter()
+                        .try_for_each(|site| draft.change(site, Change::Set(Leaf::Text(round.to_string().into()))))
+                });
+                document.save(Overwrite::Carefully).unwrap();
+            }
+        });
+        while !saving.is_finished() {
+            match Document::open(&desk.path("game"), &Progress::default()) {
+                Ok(read) => {
+                    assert_eq!(BTreeSet::from_iter(read.project().all::<RuleSet>().map(|(_, it)| &it.notes)).len(), 1)
+                }
+                Err(error) => assert!(matches!(error, FileError::Busy), "{error}"),
+            }
+        }
+    });
+}
+
+/// Links stand in for a disk that ignores case: the lock has a second name, and so has a folder.
+#[cfg(unix)]
+#[test]
+fn names_that_differ_only_in_case_lose_no_file() {
+    let desk = Desk::new();
+    desk.write("game/project.ron", "Project(format: 1)");
+    desk.write("game/Levels/a.ron", r#"Level(id: "old")"#);
+    std::os::unix::fs::symlink("Levels", desk.path("game/levels")).unwrap();
+    let mut document = desk.open_game();
+    let save = |document: &mut Document| {
+        desk.write("game/.throughline-saving/LOCK", "");
+        document.save(Overwrite::Carefully)
+    };
+    let new = Level { id: "new".into(), ..Level::default() };
+    document.transact("Add", |draft| Some(draft.assets.insert("levels/a.ron".into(), new.into())));
+    assert!(matches!(save(&mut document), Err(FileError::SameName(..))));
+    document.transact("Delete", |draft| draft.assets.remove("Levels/a.ron"));
+    save(&mut document).unwrap();
+    assert_has(&desk.read("game/Levels/a.ron"), "new");
+}
+
+#[test]
+fn sixty_conditions_or_effects_can_lie_within_one_another() {
+    let within = |opening: &str, innermost: &str, closing: &str| opening.repeat(60) + innermost + &closing.repeat(60);
+    let desk = Desk::with_game();
+    for effect in [
+        within(r#"If(condition: Expression("true"), then: ["#, r#"Talk("s")"#, "])"),
+        within("After(delay: 0, effects: [", r#"Talk("s")"#, "])"),
+        format!(r#"If(condition: {}, then: [Talk("s")])"#, within("All([", r#"Expression("true")"#, "])")),
+    ] {
+        let cues = format!("Cues([(time: 0, action: Effects([{effect}]))])");
+        desk.write("game/t.ron", format!(r#"Timeline(id: "t", duration: 1, tracks: [(id: "c", kind: {cues})])"#));
+        desk.write(
+            "game/d.ron",
+            r#"Dialogue(id: "d", sections: [(id: "s", rows: [(is: Say(id: "l", text: "Deep"))])])"#,
+        );
+        desk.run(0, "fmt game");
+        desk.run(0, "export bundle game --out game.bundle");
+        assert_eq!(desk.heard("", "run t"), ["Deep"]);
+    }
 }
 
 #[cfg(unix)]

@@ -11,7 +11,7 @@ const QUEST: &str = r#"Quest(id: "q", title: "Errands", start: "n", nodes: [(id:
 const SHEET: &str =
     "id,source,translation\na,\"Well, \"\"{1}\"\"; no.\",\"Ну, «{1}»; нет.\"\nb,'=1+1,'-два\nspeaker.Ida,Ida,Ида\n";
 
-fn game() -> Desk {
+pub fn game() -> Desk {
     let desk = Desk::with_game();
     desk.write("game/d.ron", TALK);
     desk.write("game/q.ron", QUEST);
@@ -77,6 +77,9 @@ fn a_sheet_that_is_ambiguous_is_refused_with_its_cause() {
         (b"id,translation\nc,well, no", "more cells than the header"),
         (b"id,translation\n,x", "no id"),
         (b"id,a,b,c,translation\nc,,,,\"x\nb,,,,y\n", "is a quote not closed?"),
+        (b"id,translation\nb,y\nc,\"x\na,y", "ru.csv:3:1: the cell that begins `\"x`"),
+        (b"id,translation\nc,\"x\na,\"y\"\n", "is a quote not closed?"),
+        (b"id,translation\nc,\"Go\" he said", "a quote is written twice"),
     ] {
         assert_has(&import(&desk, 1, sheet), cause);
         assert!(!desk.path("game/translations").exists());
@@ -112,4 +115,63 @@ fn a_mismatched_placeholder_is_a_problem_and_an_unknown_id_is_said() {
         .for_each(|it| assert_has(&notes, it));
     assert_has(&desk.run(1, "check game").out, "placeholder-mismatch");
     assert_eq!(desk.heard(" --language ru", "talk s")[0], "[Ida] Well, \"1\"; no.");
+}
+
+#[test]
+fn an_export_replaces_a_sheet_only_if_the_project_has_all_that_is_in_it() {
+    let desk = game();
+    let sheet = export(&desk);
+    for (worked_on, reason) in [
+        (sheet.replace("in s,,", "in s,Да,").into_bytes(), "has 2 translations that the project lacks"),
+        (sheet.replace("status", "status,Query").replace("s,,missing", "s,,missing,Who?").into(), "`Query`"),
+        (b"id,translation\nc,Voil\xe0".into(), "cannot be read as a sheet"),
+    ] {
+        desk.write("out.csv", &worked_on);
+        assert_has(&desk.run(1, "strings export game out.csv --language ru").err, reason);
+        assert_eq!(std::fs::read(desk.path("out.csv")).unwrap(), worked_on);
+        desk.run(0, "strings export game out.csv --language ru --force");
+    }
+    desk.write("out.csv", sheet.replace("in s,,", "in s,Да,"));
+    desk.run(0, "strings import game out.csv --language ru");
+    assert_has(&export(&desk), "Да,translated");
+}
+
+#[test]
+fn a_ruined_cell_is_remarked_on_and_replaces_nothing() {
+    let desk = game();
+    import(&desk, 0, "id,translation\nc,Иди");
+    let notes = import(&desk, 0, "id,translation\nc,???\nb,#ИМЯ?\nspeaker.Ida,Ð˜Ð´Ð°");
+    for note in [
+        "2:1: the translation of `c` has question marks",
+        "3:1: the translation of `b` is the spreadsheet's error",
+        "wrong encoding",
+    ] {
+        assert_has(&notes, note);
+    }
+    assert_eq!(desk.heard(" --language ru", "talk s")[1..], ["=1+1", "Иди"]);
+}
+
+#[test]
+fn spaces_stay_where_they_mean_something() {
+    let desk = game();
+    desk.edit("game/d.ron", r#""Go""#, r#""Go: ""#);
+    import(&desk, 0, "id,translation\na,\u{3000}{1}\nb,\" два\"\nc, Иди: ");
+    let heard = ["[Ida] \u{3000}1", " два", "Иди: "];
+    assert_eq!(desk.heard(" --language ru", "talk s"), heard);
+    // A spreadsheet saves it again without the quotes.
+    import(&desk, 0, export(&desk).replace("\" два\"", " два"));
+    assert_eq!(desk.heard(" --language ru", "talk s"), heard);
+}
+
+#[test]
+fn a_code_that_names_no_language_is_warned_of() {
+    assert_has(&game().run(0, "strings export game jp.xlsx --language jp").err, "did you mean `ja`?");
+}
+
+#[test]
+fn commands_are_read_in_whatever_a_file_can_be_saved_as() {
+    let commands = "\u{feff}talk s\r\nchoose 1\r\ntalk s";
+    let (desk, utf16) = (game(), Vec::from_iter(commands.encode_utf16().flat_map(u16::to_le_bytes)));
+    assert_eq!(desk.heard("", commands).len(), 6);
+    assert_eq!(desk.heard("", utf16), desk.heard("", commands));
 }

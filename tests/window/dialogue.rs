@@ -156,7 +156,7 @@ fn the_preview_switches_language_in_the_middle_of_a_line() {
 #[test]
 fn yarn_is_imported_by_dropping_it_and_edits_are_replaced_only_by_consent() {
     let mut window = Window::with(&[]);
-    let path = window.write("../story.yarn", "title: Start\n---\nIda: Hello.\n===");
+    let path = window.write("story.yarn", "title: Start\n---\nIda: Hello.\n===");
     window.one_step(|window| window.drop_file(path.clone()));
     window.go_to("Start");
     window.press(CTRL, Key::E);
@@ -165,7 +165,7 @@ fn yarn_is_imported_by_dropping_it_and_edits_are_replaced_only_by_consent() {
     assert_eq!(window.script("Start").len(), 2);
     window.click("Replace");
     assert_eq!(window.script("Start"), ["Ida: Hello."]);
-    window.write("../story.yarn", "title: Start\n---\n<<if>>\n===");
+    window.write("story.yarn", "title: Start\n---\n<<if>>\n===");
     window.drop_file(path);
     assert!(window.shows("story.yarn:3:5"));
 }

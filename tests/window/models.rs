@@ -118,3 +118,16 @@ fn a_model_follows_its_file_when_the_artist_saves() {
     window.wait_until(|window| window.shows("Clip Stand"));
     assert_eq!(window.asset::<Model>("cat").idle, "Stand");
 }
+
+#[cfg(unix)]
+#[test]
+fn it_does_so_by_whatever_path_the_file_was_imported() {
+    let with_clip = |clip| Gltf::new(json!([{"name": "Body"}])).lifting(clip, 0, 1.0).glb();
+    let mut window = Window::with(&[]);
+    std::os::unix::fs::symlink(window.write("art/cat.glb", with_clip("Idle")), window.path("cat.glb")).unwrap();
+    window.command("import model");
+    window.enter(window.path("art/../cat.glb").to_str().unwrap());
+    window.go_to("cat");
+    window.write("art/cat.glb", with_clip("Stand"));
+    window.wait_until(|window| window.shows("Clip Stand"));
+}

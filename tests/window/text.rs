@@ -59,16 +59,37 @@ fn a_translation_is_typed_beside_its_source_and_follows_renames() {
 #[test]
 fn a_sheet_goes_out_and_comes_back() {
     let mut window = window();
-    let path = window.path("../de.csv").display().to_string();
+    let path = window.path("de.csv").display().to_string();
     let transfer = |window: &mut Window, command: &str| {
         window.command(command);
+        window.press(CTRL, Key::A);
         window.type_text(&path);
         window.fill("Language", "de");
     };
     transfer(&mut window, "Export text to translate");
     assert!(window.shows("5 to translate"));
     window.click("OK");
-    window.write("../de.csv", window.read("../de.csv").replace("title,,missing", "title,Gold finden,missing"));
+    window.write("de.csv", window.read("de.csv").replace("title,,missing", "title,Gold finden,missing"));
     window.one_step(|window| transfer(window, "Import translated text"));
     assert_eq!(window.asset::<Translation>("de").texts[0].text.0, "Gold finden");
+
+    window.write("de.csv", window.read("de.csv").replace("Gold finden", "Gold suchen"));
+    transfer(&mut window, "Export text to translate");
+    assert!(window.shows("1 translation that the project lacks"));
+    window.one_step(|window| window.click("Import it"));
+    assert_eq!(window.asset::<Translation>("de").texts[0].text.0, "Gold suchen");
+    window.undo();
+    transfer(&mut window, "Export text to translate");
+    window.click("Write over it");
+    assert!(window.read("de.csv").contains("Gold finden,translated"));
+}
+
+#[test]
+fn the_sheet_that_is_offered_is_a_workbook_beside_the_project() {
+    let mut window = window();
+    window.go_to("fr");
+    window.command("Export text to translate");
+    let path = window.value("Path");
+    window.click("Export");
+    assert!(path.ends_with(".fr.xlsx") && std::fs::read(path).unwrap().starts_with(b"PK"));
 }

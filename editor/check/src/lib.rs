@@ -1,5 +1,6 @@
 //! Validation: what the compiler refuses, and the rules about content that compiles but cannot be what was meant.
 
+mod calls;
 mod completion;
 mod doubts;
 mod fix;
@@ -38,6 +39,7 @@ pub use crate::lifecycle::Driver;
 pub use crate::links::Links;
 use crate::mentions::Mentions;
 pub use crate::rule::Rule;
+pub use crate::rules::unknown_language::doubt_about_language;
 pub use crate::surveys::Survey;
 pub use crate::waivers::{Waived, waive};
 

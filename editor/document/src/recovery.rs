@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use crate::document::{Copied, Unsaved};
-use crate::journal::write_through;
+use crate::files::replace_file;
 
 const LOCK: &str = "lock";
 const COPY: &str = "copy";
@@ -58,8 +58,7 @@ impl Recovery {
         let mut bytes = serde_json::to_vec(&list)?;
         bytes.push(b'\n');
         copies.iter().flat_map(|(_, content)| content).for_each(|content| bytes.extend_from_slice(content));
-        let staged = self.path.with_extension("new");
-        write_through(&staged, &bytes).and_then(|()| fs::rename(staged, self.path.with_extension(COPY)))?;
+        replace_file(&self.path.with_extension(COPY), &bytes)?;
         self.inherited.drain(..).for_each(|path| remove(&path));
         Ok(())
     }
@@ -73,7 +72,7 @@ impl Recovery {
 }
 
 fn remove(lock: &Path) {
-    [COPY, "new", LOCK].into_iter().for_each(|extension| _ = fs::remove_file(lock.with_extension(extension)));
+    [COPY, LOCK].into_iter().for_each(|extension| _ = fs::remove_file(lock.with_extension(extension)));
 }
 
 fn read(path: &Path) -> io::Result<Vec<Copied>> {

@@ -6,6 +6,8 @@ use std::sync::mpsc::{Receiver, channel};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use crate::real_path;
+
 pub struct Watcher {
     /// `None` where the system refuses to watch. Nothing is noticed then, and everything else works.
     watcher: Option<RecommendedWatcher>,
@@ -29,7 +31,7 @@ impl Watcher {
 
     /// Watches the file's whole folder, because many programs save by putting a new file in its place.
     pub fn watch(&mut self, file: &Path) {
-        if let (Some(watcher), Some(folder)) = (&mut self.watcher, file.parent())
+        if let (Some(watcher), Some(folder)) = (&mut self.watcher, real_path(file).parent())
             && !self.folders.contains(folder)
             && watcher.watch(folder, RecursiveMode::NonRecursive).is_ok()
         {
@@ -38,10 +40,12 @@ impl Watcher {
     }
 
     pub fn watch_all_under(&mut self, folder: &Path) {
-        self.watcher.iter_mut().for_each(|watcher| _ = watcher.watch(folder, RecursiveMode::Recursive));
+        if let Some(watcher) = &mut self.watcher {
+            _ = watcher.watch(&real_path(folder), RecursiveMode::Recursive);
+        }
     }
 
-    /// The files that were written or removed since the last call.
+    /// The files that were written or removed since the last call, each by way of the [`real_path`] that is watched.
     pub fn take_written(&self) -> Vec<PathBuf> {
         self.written.try_iter().collect()
     }

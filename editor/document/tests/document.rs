@@ -7,8 +7,11 @@ use std::fs;
 
 use tempfile::TempDir;
 use throughline_document::Overwrite::{Anything, Carefully};
+use throughline_document::edits::script;
 use throughline_document::{Document, Draft, FileError, Progress};
-use throughline_schemas::content::Level;
+use throughline_schemas::content::{Level, Row};
+use throughline_schemas::id::{self, Kind};
+use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 /// Not laid out as saving would write them, so that any rewriting shows.
@@ -280,4 +283,20 @@ fn the_released_projects_need_only_format_1() {
         let document = Document::open(&fixtures.join(name), &Progress::default()).unwrap();
         assert_eq!(throughline_schemas::format::oldest(document.project().assets.values()), 1, "{name}");
     }
+}
+
+#[test]
+fn a_typed_or_pasted_line_never_gets_the_id_of_a_deleted_one() {
+    let (_folder, mut document) = Folder::open(&[("d.ron", r#"Dialogue(id: "d", sections: [(id: "s")])"#)]);
+    let row = Site::of(&"d.ron".into()).item("sections", 0).item("rows", 0);
+    let mut ids = std::collections::BTreeSet::new();
+    for _ in 0..5 {
+        document.transact("Type and delete", |draft| {
+            script::retype(draft, &row, "Hello")?;
+            let id = draft.get::<Row>(&row)?.is.id()?.to_string();
+            ids.extend([Names::of(draft).free_id(&Kind::Line.into(), id::stem(&id)), id]);
+            script::remove(draft, &row)
+        });
+    }
+    assert_eq!(ids.len(), 10);
 }

@@ -1,14 +1,17 @@
 //! Exports for a game: a bundle for the runtime, or JSON for tools of its own.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::sync::Arc;
 
 use serde::Serialize;
 use throughline_document::{Draft, edits};
 use throughline_runtime::{CompileError, Program};
+use throughline_schemas::bundle;
 use throughline_schemas::content::{Asset, Dialogue, Level, Missions, Statement, WAIVERS};
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 use throughline_schemas::site::{Site, Step};
-use throughline_schemas::{Project, bundle};
+
+use crate::{Output, OutputError};
 
 /// An asset's lists that only the editor reads.
 const EDITORS_LISTS: [&str; 3] = ["layout", "comments", WAIVERS];
@@ -23,10 +26,8 @@ pub enum Format {
 pub enum ExportError {
     #[error("a release has no debug objects, and the rest needs some:\n{0}")]
     NeedsDebugObjects(CompileError),
-    #[error("{} would be taken for one of a project's own files: give it another ending than .ron", .0.display())]
-    LikeAnAsset(PathBuf),
-    #[error("{}: {reason}", path.display())]
-    Unwritable { path: PathBuf, reason: String },
+    #[error(transparent)]
+    Output(#[from] OutputError),
 }
 
 /// A Throughline project, as `throughline export json` writes it. A field that has its default is left out.
@@ -50,28 +51,37 @@ struct AssetFile<'a> {
 }
 
 /// The project must have no errors. Returns how many assets were written.
-pub fn export(project: &Project, format: Format, release: bool, path: &Path) -> Result<usize, ExportError> {
-    if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ron")) {
-        return Err(ExportError::LikeAnAsset(path.into()));
-    }
-    let mut shipped = Draft::of(project.clone());
+pub fn export(output: Output, format: Format, release: bool) -> Result<usize, ExportError> {
+    let mut shipped = Draft::of(output.project.clone());
     shipped.assets.retain(|_, asset| !matches!(asset, Asset::Playtest(_)));
+    strip_checksums(&mut shipped);
     if release {
         strip_cheats(&mut shipped);
         strip_remarks(&mut shipped);
         Program::compile(&shipped).map_err(ExportError::NeedsDebugObjects)?;
     }
     let text = match format {
-        Format::Bundle => bundle::write(&shipped).map_err(|error| error.to_string()),
+        Format::Bundle => bundle::write(&shipped).map_err(io::Error::other),
         Format::Json => {
             let format = throughline_schemas::format::update(&mut shipped);
             let assets = shipped.assets.iter().map(|(file, content)| AssetFile { file, content }).collect();
             let json = serde_json::to_string_pretty(&Export { format, assets });
-            json.map(|json| json + "\n").map_err(|error| error.to_string())
+            json.map(|json| json + "\n").map_err(io::Error::other)
         }
     };
-    let written = text.and_then(|text| std::fs::write(path, text).map_err(|error| error.to_string()));
-    written.map(|()| shipped.assets.len()).map_err(|reason| ExportError::Unwritable { path: path.into(), reason })
+    output.write(text.map_err(|error| output.unwritable(error))?.as_bytes())?;
+    Ok(shipped.assets.len())
+}
+
+/// Only importing again needs them, and with them a game that reads only format 1 would refuse the export.
+fn strip_checksums(draft: &mut Draft) {
+    for asset in draft.assets.values_mut() {
+        if let Asset::Dialogue(dialogue) = asset {
+            for section in Arc::make_mut(dialogue).sections.iter_mut().filter(|section| section.imported.is_some()) {
+                Arc::make_mut(section).imported = None;
+            }
+        }
+    }
 }
 
 /// What rides on a debug object goes with it.
@@ -124,6 +134,7 @@ fn empty(list: &mut dyn Reflect) {
 mod tests {
     use serde_json::{Value, json};
     use throughline_samples::SAMPLES;
+    use throughline_schemas::Project;
 
     use super::*;
 
@@ -143,7 +154,7 @@ mod tests {
         let folder = tempfile::TempDir::new().unwrap();
         for (release, needed) in [(false, 2), (true, 1)] {
             let path = folder.path().join("game.json");
-            export(&project, Format::Json, release, &path).unwrap();
+            export(Output { project: &project, folder: folder.path(), path: &path }, Format::Json, release).unwrap();
             let json: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
             assert_eq!(json["format"], needed);
             assert_eq!(json["assets"][1]["content"]["Project"]["format"], needed);
@@ -158,7 +169,7 @@ mod tests {
         let folder = tempfile::TempDir::new().unwrap();
         for (sample, release) in SAMPLES.iter().flat_map(|sample| [(sample, false), (sample, true)]) {
             let (project, path) = (Draft::from_files(sample.files()).project, folder.path().join("game.json"));
-            export(&project, Format::Json, release, &path).unwrap();
+            export(Output { project: &project, folder: folder.path(), path: &path }, Format::Json, release).unwrap();
             let mut json: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
             schemas.validate(&json, compiled).unwrap_or_else(|error| panic!("{}: {error}", sample.name));
 

@@ -5,7 +5,9 @@ pub mod gltf;
 pub mod sheet;
 pub mod yarn;
 
+mod output;
 mod source;
 
+pub use crate::output::{Output, OutputError};
 use crate::source::read_text;
 pub use crate::source::{Edited, ImportError};

@@ -18,7 +18,7 @@ pub enum ImportError {
     Edited(String),
 }
 
-/// What importing again does to imported content that the author has edited.
+/// What importing or exporting again does to what has been edited since the last time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edited {
     Keep,
@@ -26,14 +26,18 @@ pub enum Edited {
     Replace,
 }
 
-pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, ImportError> {
+pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, ImportError> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes));
     if read.map_err(|error| ImportError::Unreadable { path: path.into(), error })? as u64 > most_bytes {
         let reason = format!("this file is larger than the limit of {} MiB", most_bytes >> 20);
         return Err(ImportError::Invalid { path: path.into(), reason });
     }
-    match text::decode(&bytes) {
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, ImportError> {
+    match text::decode(&read_bytes(path, most_bytes)?) {
         (text, false) => Ok(text.into()),
         (text, true) => {
             let Position { line, column } =

@@ -66,8 +66,9 @@ fn import(script: &str) -> Result<(), TestCaseError> {
     let before = draft.clone();
     match yarn::Import::read(&[path], &Progress::default()).and_then(|it| it.apply(&mut draft, Edited::Keep)) {
         Err(error) => prop_assert!(matches!(error, ImportError::At { line: 1.., .. }) && draft == before, "{error}"),
-        Ok(_) => {
-            Program::compile(&draft)?;
+        Ok(imported) => {
+            let has_errors = imported.remarks.iter().any(|remark| remark.contains("an error until it is mended"));
+            prop_assert_eq!(Program::compile(&draft).is_err(), has_errors);
             for (file, asset) in &draft.assets {
                 prop_assert_eq!(text::read(file, text::write(asset)?.as_bytes()), Ok(asset.clone()));
             }

@@ -31,13 +31,20 @@ pub enum Confirmation {
     GameEnds,
 }
 
+const NOTE: &str = "A soft-lock:";
+
 impl Stuck {
     pub(crate) fn new(commands: &[OwnedCommand], seed: u32, fatal_step: Option<String>, loss: String) -> Self {
         let steps = commands.iter().map(|command| PlaytestStep::Do(CommandText(command.to_string()))).collect();
         let playtest = Playtest { id: "soft_lock".into(), seed, steps, ..Playtest::default() };
         let mut stuck = Self { playtest, fatal_step, loss, is_shortest: true };
-        stuck.playtest.notes = format!("A soft-lock: {stuck}.");
+        stuck.playtest.notes = format!("{NOTE} {stuck}.");
         stuck
+    }
+
+    /// Whether a playtest is a trace as a proof wrote it, with no expectations added.
+    pub fn is_trace(playtest: &Playtest) -> bool {
+        playtest.notes.starts_with(NOTE) && playtest.steps.iter().all(|step| matches!(step, PlaytestStep::Do(_)))
     }
 }
 

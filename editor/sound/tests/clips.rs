@@ -68,3 +68,24 @@ fn a_sound_past_the_limit_is_refused() {
     let error = Clip::decode(wav(100, 1, &[0; 100 * 601]).into()).err().unwrap();
     assert!(error.contains("longer than 10 minutes"), "{error}");
 }
+
+#[test]
+fn an_adpcm_wav_is_read() {
+    // Each block of IMA ADPCM begins with a whole sample. Differences of 0 at the smallest step then hold it.
+    let block = [&16_384i16.to_le_bytes()[..], &[0; 254]].concat();
+    let (data, frames_in_a_block) = (block.repeat(16), 505u16);
+    let file = [
+        &b"RIFF"[..],
+        &(40 + data.len() as u32).to_le_bytes(),
+        b"WAVEfmt \x14\0\0\0\x11\0\x01\0",
+        &8_080u32.to_le_bytes(),
+        &4_096u32.to_le_bytes(),
+        b"\0\x01\x04\0\x02\0",
+        &frames_in_a_block.to_le_bytes(),
+        b"data",
+        &(data.len() as u32).to_le_bytes(),
+        &data,
+    ];
+    let clip = Clip::decode(file.concat().into()).unwrap();
+    assert!((clip.seconds() - 1.0).abs() < 0.01 && (clip.peak(0.2, 0.8) - 0.5).abs() < 0.01);
+}

@@ -30,9 +30,14 @@ impl Typer<'_, '_> {
     pub fn call(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
         // The project's own functions come first, so that a new built-in never changes what a project means.
         if let Some(index) = self.compiler.program.find::<Function>(function.text) {
-            let Function { takes, returns, .. } = self.compiler.program.declared.functions[index].clone();
+            let Function { takes, variadic, returns, .. } = self.compiler.program.declared.functions[index].clone();
             let takes: Vec<_> = takes.into_iter().map(Type::Plain).collect();
-            let (arguments, _) = self.arguments(function, arguments, &takes)?;
+            let (fixed, further) =
+                arguments.split_at_checked(takes.len()).filter(|_| variadic).unwrap_or((arguments, &[]));
+            let (mut arguments, _) = self.arguments(function, fixed, &takes)?;
+            for syntax in further {
+                arguments.push(self.typed(syntax)?.0);
+            }
             return Some((Expr::Ask(index, arguments), Type::Plain(returns)));
         }
         match id_argument(function.text) {
@@ -48,6 +53,7 @@ impl Typer<'_, '_> {
             "floor" => (BuiltIn::Floor, &[NUMBER], Some(INT)),
             "ceil" => (BuiltIn::Ceil, &[NUMBER], Some(INT)),
             "round" => (BuiltIn::Round, &[NUMBER], Some(INT)),
+            "round_even" => (BuiltIn::RoundEven, &[NUMBER], Some(INT)),
             "trunc" => (BuiltIn::Trunc, &[NUMBER], Some(INT)),
             "round_to" => (BuiltIn::RoundTo, &[NUMBER, INT], Some(NUMBER)),
             "number" => (BuiltIn::Number, &[TEXT], Some(NUMBER)),

@@ -53,8 +53,9 @@ impl Program {
         sound(compile(project))
     }
 
-    /// As [`compile`](Self::compile), with all that players read in a language such as `fr`. What has no translation
-    /// stays as it was written. To switch languages in mid-game, restore a save into the other program.
+    /// As [`compile`](Self::compile), with all that players read in a language such as `fr`. `fr-CA` falls back on `fr`,
+    /// and what has no translation stays as it was written.
+    /// To switch languages in mid-game, restore a save into the other program.
     pub fn compile_in(project: &Project, language: &str) -> Result<Self, CompileError> {
         let unknown = |message| {
             CompileError(vec![Problem::new(Code::UNKNOWN_REFERENCE, Site::of(&MANIFEST_FILE.into()), message)])
@@ -81,10 +82,9 @@ pub fn compile_named(project: &Project, names: Names) -> (Program, Vec<Problem>)
 /// Gives the project as translated, too.
 #[doc(hidden)]
 pub fn compile_translated(original: &Project, translation: Option<&Translation>) -> (Project, (Program, Vec<Problem>)) {
-    let project =
-        translation.map_or_else(|| original.clone(), |translation| strings::translated(original, translation));
-    let compiled =
-        compile_from(&project, Names::of(&project), original, translation.map_or(original.language(), |it| &it.id));
+    let names = Names::of(original);
+    let project = translation.map_or_else(|| original.clone(), |it| strings::translated(original, &names, it));
+    let compiled = compile_from(&project, names, original, translation.map_or(original.language(), |it| &it.id));
     (project, compiled)
 }
 

@@ -1,9 +1,8 @@
 //! Compiles the text of a line or of a command.
 
-use intl_pluralrules::PluralRuleType;
 use throughline_schemas::content;
 use throughline_schemas::expression::SyntaxError;
-use throughline_schemas::phrase::{Marker, Part, Property, Switch, SwitchKind, is_literal};
+use throughline_schemas::phrase::{Marker, Part, Property, Switch, is_literal};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
@@ -82,21 +81,15 @@ impl Pieces<'_, '_> {
     }
 
     fn switch(&mut self, Switch { by, value, cases }: Switch) -> Option<Piece> {
-        let rules = match by {
-            SwitchKind::Select => None,
-            SwitchKind::Plural => Some(self.plurals(PluralRuleType::CARDINAL)?),
-            SwitchKind::Ordinal => Some(self.plurals(PluralRuleType::ORDINAL)?),
-        };
+        let rules = Plurals::of(self.language(), by);
         let cases = cases.into_iter().map(|(key, parts)| Some((key, self.all(parts)?))).collect::<Option<_>>()?;
         Some(Piece::Switch { value: self.property(value)?, rules, cases })
     }
 
     /// A line that has no translation still counts in the language that it was written in.
-    fn plurals(&mut self, kind: PluralRuleType) -> Option<Plurals> {
+    fn language(&self) -> &str {
         let original = self.compiler.original;
         let is_original = original.get::<content::Phrase>(self.site).is_some_and(|it| it.0 == self.text);
-        let language = if is_original { original.language() } else { self.compiler.language };
-        // Every number is `other` in Japanese, as it must be in a language that has no rules on record.
-        Plurals::of(language, kind).or_else(|| Plurals::of("ja", kind))
+        if is_original { original.language() } else { self.compiler.language }
     }
 }

@@ -170,13 +170,18 @@ impl<'a> Turn<'a> {
             .ok_or_else(|| Fault::Error(format!("this is not {}", wanted.noun())))
     }
 
+    /// Those past the last type, as a variadic function takes, stay as they are.
     pub(super) fn evaluate_as(
         &mut self,
         exprs: &[Expr],
         types: &[ValueType],
         context: &Context,
     ) -> Result<Vec<Value>, Fault> {
-        exprs.iter().zip(types).map(|(expr, wanted)| self.evaluate_to(expr, *wanted, context)).collect()
+        let value = |(position, expr)| match types.get(position) {
+            Some(wanted) => self.evaluate_to(expr, *wanted, context),
+            None => self.evaluate(expr, context),
+        };
+        exprs.iter().enumerate().map(value).collect()
     }
 
     /// Stops at the first part with that truth, so later parts roll no dice and ask nothing.
@@ -242,6 +247,7 @@ impl<'a> Turn<'a> {
             (BuiltIn::Floor, [Value::Number(number)]) => rounded(number.floor())?,
             (BuiltIn::Ceil, [Value::Number(number)]) => rounded(number.ceil())?,
             (BuiltIn::Round, [Value::Number(number)]) => rounded(number.round())?,
+            (BuiltIn::RoundEven, [Value::Number(number)]) => rounded(number.round_ties_even())?,
             (_, [already_whole @ Value::Int(_)]) => already_whole.clone(),
             _ => return Err("these are not the function's arguments".into()),
         })

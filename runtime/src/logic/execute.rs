@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::agents::Host;
-use super::machines::{flows, missions, tasks};
+use super::machines::{flows, missions, signals};
 use super::players::inventory;
 use super::runs::Start;
 use super::timers::Alarm;
@@ -51,7 +51,7 @@ impl Turn<'_> {
                 let value = self.evaluate(expr, context)?;
                 values::set(self, *slot, value, context)?;
             }
-            Op::Signal { signal, reverted } => tasks::raise(self, *signal, *reverted, context.player),
+            Op::Signal { signal, reverted } => signals::raise(self, *signal, *reverted, context.player),
             Op::Run { call, then } => {
                 let start =
                     Start { then: then.map(|then| (then, context.clone())), ..runs::prepare(self, call, context)? };

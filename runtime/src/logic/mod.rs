@@ -19,6 +19,7 @@ pub mod matches;
 mod moves;
 mod pieces;
 pub mod players;
+mod runaway;
 pub mod runs;
 mod spawns;
 mod system;
@@ -151,13 +152,14 @@ impl Logic {
         logic.restore_systems(saved, finder, ended);
         hooks::start_new_ticks(&mut logic, program);
 
-        // Starting again starts the automatic machines that are new, says what was reworded and has agents and
-        // boards take stock. It changes nothing else.
+        // Starting again starts the automatic machines that are new, moves on those that now can, says what was
+        // reworded and has agents and boards take stock. It changes nothing else.
         logic.started = saved.started
             && logic.unstarted(program).is_empty()
             && program.agents.all.is_empty()
             && program.boards.all.is_empty()
-            && logic.dialogue.all_wait();
+            && logic.dialogue.all_wait()
+            && !logic.has_unsettled_machine(program);
         logic
     }
 }

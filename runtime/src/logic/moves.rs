@@ -6,7 +6,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Agent, File, NavLink, Object, Reply, Section, Sensor, Signal, Trigger, Verb};
 
 use super::devices::Canvas;
-use super::machines::{flows, tasks};
+use super::machines::{flows, signals};
 use super::players::Zone;
 use super::{Context, Logic, Notice, Turn, agents, boards, devices, dialogue, hands, matches, players, values};
 use crate::program::{Compiled, Expr, Ix, Map, Mount, Pair, Slot};
@@ -158,7 +158,7 @@ impl Logic {
             Move::Wait => wait_for(turn, turn.logic.next_deadline(program).unwrap_or_default()),
             Move::Linger(time) => wait_for(turn, time),
             Move::Set(player, slot, value) => _ = values::assign(turn, slot, value, &Context::of(Some(player))),
-            Move::Raise(player, signal) => tasks::raise(turn, signal, false, Some(player)),
+            Move::Raise(player, signal) => signals::raise(turn, signal, false, Some(player)),
             Move::Sense(agent, sensor, target) => _ = agents::sense(turn, agent, sensor, target, [0.0; 3]),
             Move::Finish(agent, success) => _ = agents::finish_action(turn, agent, success),
         }

@@ -9,7 +9,7 @@ use throughline_schemas::content::Template;
 use super::matches::Prop;
 use super::players::Zone;
 use super::timers::Alarm;
-use super::{Fault, Key, Logic, System, Turn, audit, hooks, players};
+use super::{Fault, Key, Logic, System, Turn, agents, audit, hooks, players};
 use crate::copy_id::CopyId;
 use crate::program::{Compiled, Hook, Ix, Resource};
 use crate::save::{Finder, State};
@@ -173,5 +173,6 @@ pub fn remove(turn: &mut Turn, serial: u64) {
     players::empty_zones(turn, |zone| zone.copy == serial);
     turn.logic.timers.cancel(|timer| matches!(timer.alarm, Alarm::Hook(_, firing) if firing.copy == serial));
     let object = turn.logic.spawns.all.remove(position).id;
-    turn.emit(Event::Despawned { object });
+    turn.emit(Event::Despawned { object: object.clone() });
+    agents::forget_object(turn, &object);
 }

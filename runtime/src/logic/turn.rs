@@ -8,9 +8,10 @@ use throughline_schemas::content::{Section, Timeline};
 
 use super::agents::Supposition;
 use super::hooks::Firing;
+use super::machines::signals::{self, Signals};
 use super::runs::Start;
 use super::timers::Alarm;
-use super::{Context, Logic, agents, audit, boards, dialogue, hooks, machines, matches, runs, timers, trace};
+use super::{Context, Logic, agents, audit, boards, dialogue, hooks, machines, matches, runaway, runs, timers, trace};
 use crate::program::{Access, Block, Compiled, Graph, Ix, Resource, State};
 use crate::{Audience, Cause, Event, Oracle, Output, PlayerId, Value};
 
@@ -39,6 +40,8 @@ pub enum Happening {
     /// The timeline of a state, for the instance with that serial.
     Play(u64, Ix<State>, Option<u64>),
     StopAll(Ix<Timeline>, Option<u64>),
+    /// What comes after this in the queue follows from the signal.
+    SignalCounted,
 }
 
 pub struct Turn<'a> {
@@ -47,6 +50,7 @@ pub struct Turn<'a> {
     pub(super) oracle: &'a mut dyn Oracle,
     notices: &'a mut Vec<Notice>,
     pub(super) pending: VecDeque<Happening>,
+    pub(super) signals: Signals<'a>,
     /// The content that is being carried out.
     pub(super) cause: Option<&'a Cause>,
     /// Who the sounds and scripts of that content are for.
@@ -79,6 +83,7 @@ impl<'a> Turn<'a> {
             oracle,
             notices,
             pending: VecDeque::new(),
+            signals: Signals::default(),
             cause: None,
             audience: Audience::All,
             actor: None,
@@ -122,6 +127,7 @@ impl<'a> Turn<'a> {
     /// Starts the game, if it has not started.
     pub fn begin(&mut self) {
         if !std::mem::replace(&mut self.logic.started, true) {
+            machines::tasks::complete_found(self);
             machines::start_automatic(self);
             matches::resume(self);
             agents::start(self);
@@ -143,16 +149,18 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// Works off what was raised, first in first out; then machines' transitions, matches' results and the timers
-    /// that are due; then agents. Conversations come last, so that a line sees all that followed from the row before it.
+    /// Works off what was raised, first in first out; then machines' transitions, the next signal, matches' results
+    /// and the timers that are due; then agents. Conversations come last, so that a line sees all that followed from the
+    /// row before it.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial();
         let (mut steps, mut suspects) = (0, Vec::new());
         while steps < CASCADE_LIMIT {
             self.audience = Audience::All;
+            let population = self.logic.population();
             if let Some(happening) = self.pending.pop_front() {
                 self.happen(happening);
-            } else if !machines::take_transition(self) && !matches::judge(self) {
+            } else if !machines::take_transition(self) && !signals::count_next(self) && !matches::judge(self) {
                 if let Some(timer) = self.logic.timers.take_due(self.logic.now) {
                     if timer.serial < first_own_timer {
                         // It was set at an earlier moment, so it is a stimulus of its own.
@@ -163,6 +171,7 @@ impl<'a> Turn<'a> {
                     return (self.cause, self.because) = (None, None);
                 }
             }
+            runaway::watch(self, population);
             steps += 1;
             if steps > CASCADE_LIMIT - LOOP_SAMPLE {
                 suspects.extend(self.cause.map(Cause::asset));
@@ -193,6 +202,7 @@ impl<'a> Turn<'a> {
         dialogue::cut_talk_short(self);
         self.logic.agents.calm();
         self.pending.clear();
+        self.signals = Signals::default();
         self.cause = None;
     }
 
@@ -210,6 +220,7 @@ impl<'a> Turn<'a> {
                 self.because = because;
                 machines::play_timeline(self, serial, state);
             }
+            Happening::SignalCounted => self.signals.begin_consequences(),
             Happening::StopAll(timeline, because) => {
                 self.because = because;
                 runs::stop_all(self, timeline);

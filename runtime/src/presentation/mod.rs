@@ -111,6 +111,11 @@ impl Presentation {
         }
     }
 
+    /// Whether any run sets a property.
+    pub fn is_playing(&self) -> bool {
+        !self.by_run.is_empty()
+    }
+
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.spawned.values()
     }
@@ -164,12 +169,14 @@ impl Presentation {
         chain.fold(Affine3A::IDENTITY, |below, placed| self.local(&placed.content, now) * below)
     }
 
+    /// It goes past the cache, so it can look back to any time since the last run started or ended.
     pub fn local(&self, object: &Object, now: Time) -> Affine3A {
-        let vector = |property, rest: Vector| match self.value(&object.id, property, None, now) {
+        let value = |property| Some(self.channels[self.position(&object.id, property, None)?].at(now));
+        let vector = |property, rest: Vector| match value(property) {
             Some(Value::Vector(parts)) => parts.into(),
             _ => rest.into(),
         };
-        let rotation = match self.value(&object.id, &Property::Rotation, None, now) {
+        let rotation = match value(&Property::Rotation) {
             Some(Value::Rotation(parts)) => Quat::from_array(parts),
             _ => object.rotation.quat(),
         };

@@ -63,6 +63,11 @@ pub struct Access {
 }
 
 impl Access {
+    /// Whether working it out again rolls no dice and asks the game nothing.
+    pub(crate) fn is_steady(&self) -> bool {
+        !self.reads.iter().any(|read| matches!(read, Resource::Chance | Resource::Function(_)))
+    }
+
     pub fn include(&mut self, other: &Self) {
         self.reads.extend(&other.reads);
         self.writes.extend(&other.writes);
@@ -232,6 +237,7 @@ pub enum BuiltIn {
     Floor,
     Ceil,
     Round,
+    RoundEven,
     RoundTo,
     Trunc,
     Number,

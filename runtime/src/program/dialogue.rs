@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use intl_pluralrules::{PluralRuleType, PluralRules};
 use throughline_schemas::content::{self, Owner, Selection};
-use unic_langid::LanguageIdentifier;
 
-use super::{Block, Expr, Guard, Ix, Table};
+use super::{Block, Expr, Guard, Ix, Plurals, Table};
 use crate::Cause;
 
 #[derive(Debug, Default)]
@@ -127,38 +125,6 @@ pub enum Piece {
         rules: Option<Plurals>,
         cases: Vec<(String, Vec<Piece>)>,
     },
-}
-
-/// How a language counts.
-#[derive(Clone)]
-pub struct Plurals(Arc<PluralRules>);
-
-impl Plurals {
-    /// `None` if the language is not known. A region falls back on its language.
-    pub fn of(language: &str, kind: PluralRuleType) -> Option<Self> {
-        let whole: LanguageIdentifier = language.parse().ok()?;
-        let bare = LanguageIdentifier::from_parts(whole.language, None, None, &[]);
-        [whole, bare].into_iter().find_map(|it| PluralRules::create(it, kind).ok()).map(|rules| Self(Arc::new(rules)))
-    }
-
-    /// `None` if the text is not a number.
-    pub fn category(&self, number: &str) -> Option<&'static str> {
-        use intl_pluralrules::PluralCategory::*;
-        Some(match self.0.select(number).ok()? {
-            ZERO => "zero",
-            ONE => "one",
-            TWO => "two",
-            FEW => "few",
-            MANY => "many",
-            OTHER => "other",
-        })
-    }
-}
-
-impl std::fmt::Debug for Plurals {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Plurals({})", self.0.get_locale())
-    }
 }
 
 impl Act {

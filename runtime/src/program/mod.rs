@@ -8,6 +8,7 @@ mod dialogue;
 mod level;
 mod machine;
 mod minigame;
+mod plurals;
 mod table;
 mod timeline;
 
@@ -28,6 +29,7 @@ pub use self::dialogue::*;
 pub use self::level::*;
 pub use self::machine::*;
 pub use self::minigame::*;
+pub use self::plurals::Plurals;
 pub use self::table::{Ix, Table};
 pub use self::timeline::*;
 

@@ -60,7 +60,8 @@ pub enum Action {
     Talk { section: Name, by: Option<PlayerId> },
     /// Goes on from a line or a command, in the own conversation of `by` or else in the party's.
     Next { by: Option<PlayerId> },
-    /// Makes a choice, by its position from 0 among those on offer.
+    /// Makes a choice, by its position from 0 among those on offer. If its condition has stopped holding, the choices are
+    /// offered anew instead.
     Choose { position: u32, by: Option<PlayerId> },
     /// One of an agent's sensors has noticed something, at a point of the world. Give it again for as long as it does.
     Sense { agent: Name, sensor: Name, what: Target, at: [f32; 3] },

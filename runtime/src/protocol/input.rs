@@ -157,7 +157,8 @@ impl Input {
         Action::Next { by: None }.into()
     }
 
-    /// Makes a choice, by its position from 0 among those on offer. The conversation is found as for [`next`](Self::next).
+    /// Makes a choice, by its position from 0 among those on offer. If its condition has stopped holding, the choices are
+    /// offered anew instead. The conversation is found as for [`next`](Self::next).
     pub fn choose(position: usize) -> Self {
         Action::Choose { position: position.try_into().unwrap_or(u32::MAX), by: None }.into()
     }

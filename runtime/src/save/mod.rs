@@ -149,6 +149,9 @@ records! {
         pub state: Name,
         pub entered: Time,
         pub counts: Vec<(Name, u32)>,
+        /// The tasks whose effects have been applied. `None` if nothing is counted, or in a save from before it was kept.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub done: Option<Vec<Name>>,
         pub completed: u32,
         pub context: Context,
         pub then: Option<(Effects, Context)>,

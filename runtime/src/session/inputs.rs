@@ -10,7 +10,7 @@ use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use crate::logic::devices::Mark;
-use crate::logic::machines::{flows, missions, tasks};
+use crate::logic::machines::{flows, missions, signals};
 use crate::logic::runs::Start;
 use crate::logic::{Context, Fault, Turn, agents, boards, dialogue, matches, players, runs, values};
 use crate::program::{Ix, Parameter, Refit};
@@ -71,7 +71,7 @@ impl Session {
             Action::Close { player, terminal } => self.show_file(player, &terminal, None, oracle)?,
             Action::Signal { signal, by } => {
                 let signal = self.find(&signal)?;
-                self.settled(oracle, |turn| tasks::raise(turn, signal, false, by));
+                self.settled(oracle, |turn| signals::raise(turn, signal, false, by));
             }
             Action::Set { variable, value: Given(value), by } => {
                 let slot = self.program.0.declared.variables[self.find(&variable)?];

@@ -12,6 +12,7 @@ mod places;
 mod queries;
 mod saving;
 mod scrub;
+mod sweep;
 
 use std::mem;
 
@@ -22,6 +23,7 @@ pub use self::boards::{BoardState, Pinned};
 pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
 pub use self::minigames::{Contestant, Queue, Scoreboard};
+use crate::logic::players::Zone;
 use crate::logic::{Logic, Notice, Turn, players};
 use crate::presentation::Presentation;
 use crate::space::{Crossing, Space};
@@ -44,6 +46,10 @@ pub struct Session {
     pub(crate) outputs: Vec<Output>,
     /// Volumes have moved or turned on since players were last tested against them.
     stale: bool,
+    /// How far moving volumes have been followed.
+    swept: Time,
+    /// The volumes that have met a player since their last step.
+    passes: Vec<(PlayerId, Zone)>,
     /// It has had no input and no `advance` yet.
     fresh: bool,
     // Kept between calls for their capacity, so that a steady `advance` does not allocate.
@@ -62,6 +68,8 @@ impl Session {
             presentation,
             outputs: Vec::new(),
             stale: false,
+            swept: Time::ZERO,
+            passes: Vec::new(),
             fresh: true,
             notices: Vec::new(),
             crossings: Vec::new(),
@@ -91,10 +99,15 @@ impl Session {
     pub(crate) fn pass_time(&mut self, until: Time, oracle: &mut dyn Oracle) {
         self.catch_up(oracle);
         while self.now() < until {
-            let step = self.space.next_step(self.now()).filter(|step| *step <= until);
-            self.turn(oracle, |turn| turn.pass_time(step.unwrap_or(until)));
+            let step = self.space.next_step(self.now());
+            let change = step.map(|step| self.logic.next_due().map_or(step, |due| due.min(step)));
+            if let Some(change) = change.filter(|change| *change <= until) {
+                self.sweep(change);
+            }
+            self.turn(oracle, |turn| turn.pass_time(step.map_or(until, |step| step.min(until))));
             if step == Some(self.now()) {
                 self.move_carriers();
+                self.enter_passed(oracle);
             }
             self.recheck(oracle);
         }
@@ -123,6 +136,9 @@ impl Session {
         for notice in notices.drain(..) {
             match notice {
                 Notice::Output(output) => {
+                    if matches!(output.event, Event::TimelineStarted { .. } | Event::TimelineEnded { .. }) {
+                        self.sweep(self.now());
+                    }
                     self.presentation.observe(&self.program.0, &output, &mut self.outputs);
                     self.keep_space_in_step(&output.event);
                     self.outputs.push(output);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3A};
+use throughline_schemas::Time;
 use throughline_schemas::content::{Object, Template, VolumeShape};
 
 use super::Session;
@@ -28,9 +29,13 @@ impl Session {
         Some(self.volume_place(volume)?.1.translation.into())
     }
 
-    /// A pose that the game gave moves an object and its children, and leaves their turn and scale as they are.
     pub(super) fn world_of(&self, object: Ix<Object>) -> Affine3A {
-        let animated = |object| self.presentation.world_of(&self.program.0, object, self.now());
+        self.world_at(object, self.now())
+    }
+
+    /// A pose that the game gave moves an object and its children, and leaves their turn and scale as they are.
+    fn world_at(&self, object: Ix<Object>, time: Time) -> Affine3A {
+        let animated = |object| self.presentation.world_of(&self.program.0, object, time);
         let mut world = animated(object);
         if let Some((posed, at)) =
             self.program.0.levels.lineage(object).find_map(|it| self.space.poses().get_key_value(&it))
@@ -44,15 +49,15 @@ impl Session {
         Some(self.presentation.local(self.presentation.object(&self.program.0, id)?, self.now()))
     }
 
-    pub(super) fn world_of_carrier(&self, carrier: &Carrier) -> Affine3A {
-        let placed = carrier.object.map(|object| self.world_of(object));
-        placed.or_else(|| self.world_of_spawned(&carrier.id)).unwrap_or(carrier.world)
+    pub(super) fn carrier_at(&self, carrier: &Carrier, time: Time) -> Affine3A {
+        let spawned = || Some(self.presentation.local(self.presentation.object(&self.program.0, &carrier.id)?, time));
+        carrier.object.map(|object| self.world_at(object, time)).or_else(spawned).unwrap_or(carrier.world)
     }
 
     pub(super) fn move_carriers(&mut self) {
         for position in 0..self.space.carriers().len() {
             let carrier = &self.space.carriers()[position];
-            let world = self.world_of_carrier(carrier);
+            let world = self.carrier_at(carrier, self.now());
             if world != carrier.world {
                 self.space.move_carrier(&self.program.0, position, world);
                 self.stale = true;

@@ -19,7 +19,8 @@ impl Session {
             saved.position = self.presentation.object(program, &spawned.id).map_or([0.0; 3], |it| it.position.0);
         }
         state.poses = self.poses().map(|(object, position)| (object.into(), position)).collect();
-        let lagging = self.space.carriers().iter().filter(|carrier| carrier.world != self.world_of_carrier(carrier));
+        let lagging =
+            self.space.carriers().iter().filter(|carrier| carrier.world != self.carrier_at(carrier, self.now()));
         state.carriers = lagging.map(|carrier| (carrier.id.clone(), carrier.world.to_cols_array())).collect();
         self.presentation.save(&mut state);
         Save(Box::new(state))

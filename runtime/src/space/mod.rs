@@ -57,7 +57,7 @@ pub struct Carrier {
     pub object: Option<Ix<Object>>,
     /// As of the last step.
     pub world: Affine3A,
-    zones: Arc<[Zone]>,
+    pub zones: Arc<[Zone]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,7 +162,15 @@ impl Space {
 
     /// When volumes next move, if any can.
     pub fn next_step(&self, now: Time) -> Option<Time> {
-        (!self.carriers.is_empty()).then(|| Time::from_micros((now.micros() / STEP.micros() + 1) * STEP.micros()))
+        (!self.carriers.is_empty()).then(|| Self::last_step(now) + STEP)
+    }
+
+    pub fn last_step(now: Time) -> Time {
+        Time::from_micros(now.micros() / STEP.micros() * STEP.micros())
+    }
+
+    pub fn contains(&self, zone: Zone, point: Vec3) -> bool {
+        solid_of(zone, &self.placed.solids, &self.moved).contains(point)
     }
 
     /// Moves the player who is at that place among [`Self::positions`], and who is `inside` those volumes. Finds the
@@ -181,7 +189,7 @@ impl Space {
             met.map_or((1.0, 0.0), |(enter, exit)| (enter.clamp(0.0, 1.0), exit.clamp(0.0, 1.0)))
         };
         for &zone in inside {
-            let solid = find(moved, zone).map_or(&solids[zone.volume], |position| &moved[position].2);
+            let solid = solid_of(zone, solids, moved);
             if !solid.contains(to) {
                 found.push(Crossing { along: stretch(solid).1, zone, trigger: Trigger::Exit });
             }
@@ -216,6 +224,10 @@ impl Space {
 
 fn find(moved: &[(Zone, Bounds, Solid)], zone: Zone) -> Result<usize, usize> {
     moved.binary_search_by_key(&zone, |(zone, ..)| *zone)
+}
+
+fn solid_of<'a>(zone: Zone, placed: &'a Table<Volume, Solid>, moved: &'a [(Zone, Bounds, Solid)]) -> &'a Solid {
+    find(moved, zone).map_or(&placed[zone.volume], |position| &moved[position].2)
 }
 
 impl Body {

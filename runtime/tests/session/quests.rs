@@ -37,9 +37,8 @@ fn a_signal_counts_only_for_tasks_that_were_active_when_it_came() {
         r#"(id: "a", tasks: [(id: "x", signal: "ping")], transitions: [(to: "b")]),
         (id: "b", tasks: [(id: "y", signal: "ping"), (id: "z", signal: "pong")], transitions: [(to: "won")])"#,
     );
-    let mut game = Game::new(&[&quest, &effects("twice", r#"RaiseSignal("ping"), RaiseSignal("ping")"#)]);
-    game.apply(Input::signal("pong"));
-    game.run("twice");
+    let mut game = Game::new(&[&quest]);
+    signals(&mut game, ["pong", "ping"]);
     assert_eq!(signals(&mut game.clone(), ["pong", "ping"]), ["b", "won"]);
     assert_eq!(signals(&mut game, ["ping", "pong"]), ["b", "won"]);
 }
@@ -116,4 +115,29 @@ fn a_quest_that_is_not_automatic_starts_by_an_effect_and_only_once() {
 fn a_quest_that_could_return_to_a_node_does_not_compile() {
     let quest = quest(r#"(id: "a", transitions: [(to: "b")]), (id: "b", transitions: [(to: "won"), (to: "a")])"#);
     assert_refused(&[&quest], "nodes 2 › transitions 2 › to: this leads back to `a`");
+}
+
+/// It takes those signals, one in each node.
+fn chain(signals: &[&str], first_done: &str) -> String {
+    let names = ["a", "b", "c"].into_iter().take(signals.len()).chain(["won"]).collect::<Vec<_>>();
+    let nodes = signals.iter().zip(names.windows(2)).map(|(signal, pair)| {
+        let done = if pair[0] == "a" { first_done } else { "" };
+        let task = format!(r#"(id: "{}_task", signal: "{signal}", on_complete: [{done}])"#, pair[0]);
+        format!(r#"(id: "{}", tasks: [{task}], transitions: [(to: "{}")])"#, pair[0], pair[1])
+    });
+    quest(&nodes.collect::<Vec<_>>().join(", "))
+}
+
+#[test]
+fn each_signal_of_one_instant_settles_before_the_next() {
+    let (ping, pong) = (r#"RaiseSignal("ping")"#, r#"RaiseSignal("pong")"#);
+    let as_cues =
+        timeline("go", 0.0, "", &[cues(&[(0.0, &format!("Effects([{ping}])")), (0.0, &format!("Effects([{pong}])"))])]);
+    for go in [effects("go", &format!("{ping}, {pong}")), as_cues] {
+        assert_eq!(after(&mut Game::new(&[&chain(&["ping", "pong"], ""), &go]), Input::run("go")), "won");
+        assert_eq!(after(&mut Game::new(&[&chain(&["pong", "ping"], ""), &go]), Input::run("go")), "b");
+    }
+    // What the first signal leads to comes before the second.
+    let mut game = Game::new(&[&chain(&["ping", "pong", "ping"], pong), &effects("go", &format!("{ping}, {ping}"))]);
+    assert_eq!(after(&mut game, Input::run("go")), "won");
 }

@@ -124,3 +124,16 @@ fn a_value_goes_along_wires_until_a_part_is_pulled() {
 fn a_negative_cost_is_an_error() {
     assert!(error("", &[FACTS, &kit().replace(r#"cost: "3""#, r#"cost: "-3""#)]).contains("negative"));
 }
+
+#[test]
+fn what_is_despawned_is_forgotten() {
+    let eye = r#"Part(id: "kit", sensors: [(id: "eye", sense: Camera(looks_for: "apple"), fact: "sees", lasts: 10)],
+        actions: [(id: "eat", needs: [Expression("sees")], target: Sensed("sees"), claims: SETS)])"#;
+    let drop = r#"Timeline(id: "t", duration: 1, parameters: [(id: "it", default: Object(""))],
+        on_start: [Spawn(template: "apple", into: "it")], on_end: [Despawn("it")])"#;
+    let assets = [FACTS, CORE, AGENT, &eye.replace("SETS", &sets("abcd")), drop];
+    let mut world = World::new(r#"templates: [(id: "apple")]"#, &assets);
+    world.apply(Input::run("t")).apply(Input::sense("bot", "eye", Target::Object("apple#1".into()), [0.0; 3]));
+    assert_eq!(doing(world.wait(0.9)), Some("eat"));
+    assert_eq!(doing(world.wait(0.1)), None);
+}

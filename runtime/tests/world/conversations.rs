@@ -4,7 +4,7 @@ use throughline_runtime::internal::Move;
 use throughline_runtime::{Audience, Input};
 
 use crate::talk::{choice, dialogue, section};
-use crate::world::{ANN, BOB, COUNT, World, error, plate};
+use crate::world::{ANN, BOB, COUNT, MISS, World, error, plate};
 
 fn world(fields: &str, sections: &[String]) -> World {
     World::new("", &[&dialogue(fields, sections)])
@@ -194,4 +194,23 @@ fn a_search_sees_entries_and_open_choices_and_no_count_that_makes_no_difference(
     assert!(moves(&world) == [Move::Respond(Some(ANN), Some(1))] && world.key() != before);
     world.hear(Input::choose(1));
     assert_eq!(world.key(), before);
+}
+
+#[test]
+fn a_choice_whose_condition_has_stopped_holding_is_offered_anew() {
+    let script = |test: &str| {
+        [choice("buy", &format!(r#"condition: Expression("{test}")"#)), format!(">Do({MISS})"), choice("leave", "")]
+    };
+    for (settings, test, bought) in
+        [("", "count > 0", 0), ("freezes_conditions: true", "count > 0", 1), ("", "count >= dice(1)", 1)]
+    {
+        let talk = dialogue(settings, &[section("s", "", &script(test).each_ref().map(String::as_str))]);
+        let mut world = World::new("", &[&talk]);
+        world.apply(Input::set("count", 1)).talk("s");
+        let heard = world.apply(Input::set("count", 0)).hear(Input::choose(0));
+        assert_eq!(world.number("misses"), bought, "{settings} {test}");
+        if bought == 0 {
+            assert!(heard.contains("leave") && world.refusal(Input::choose(0).by(ANN)).contains("disabled"), "{heard}");
+        }
+    }
 }

@@ -98,3 +98,35 @@ fn a_translation_that_is_missing_or_does_not_fit_falls_back_and_counts_as_its_so
         assert_eq!(&*spoken(&mut in_russian(translation), 21).text, "21 pies");
     }
 }
+
+#[test]
+fn each_language_counts_by_todays_rules() {
+    let cases = "[plural value={count} zero=zero one=one two=two few=few many=many other=other/]";
+    for (language, count, case) in [
+        ("ar", 103, "few"),
+        ("ro", 102, "few"),
+        ("lv", 111, "zero"),
+        ("fr_CA", 2_000_000, "many"),
+        ("pt", 0, "one"),
+        ("pt_PT", 0, "other"),
+        ("ru", -21, "one"),
+        ("xx", 1, "other"),
+    ] {
+        let entry = format!(r#"(of: "l", source: "Hi", text: "{cases}")"#);
+        let project = project("", &[&saying("", "Hi"), &format!(r#"Translation(id: "{language}", texts: [{entry}])"#)]);
+        let mut session = Session::new(&Program::compile_in(&project, language).unwrap(), 0);
+        assert_eq!(&*spoken(&mut session, count).text, case, "{language}");
+    }
+}
+
+#[test]
+fn a_region_falls_back_on_its_language_line_by_line() {
+    let french = r#"Translation(id: "fr", texts: [(of: "l", source: "Hi", text: "Salut"), (of: "speaker.Cook", source: "Cook", text: "Chef")])"#;
+    let canadian = r#"Translation(id: "fr_CA", texts: [(of: "l", source: "Hi", text: "Allo")])"#;
+    let project = project("", &[&saying("Cook", "Hi"), french, canadian]);
+    let heard = ["fr-FR", "fr-CA", "en-GB"].map(|language| {
+        let line = spoken(&mut Session::new(&Program::compile_in(&project, language).unwrap(), 0), 0);
+        format!("{}: {}", line.speaker.unwrap(), line.text)
+    });
+    assert_eq!(heard, ["Chef: Salut", "Chef: Allo", "Cook: Hi"]);
+}

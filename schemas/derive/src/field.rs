@@ -7,12 +7,18 @@ pub struct Options {
     pub required: bool,
     pub hidden: bool,
     pub shown: bool,
+    pub range: Expr,
 }
 
 impl Options {
     pub fn of(field: &Field) -> syn::Result<Self> {
-        let mut options =
-            Self { default: parse_quote!(Default::default()), required: false, hidden: false, shown: false };
+        let mut options = Self {
+            default: parse_quote!(Default::default()),
+            required: false,
+            hidden: false,
+            shown: false,
+            range: parse_quote!(f64::NEG_INFINITY..=f64::INFINITY),
+        };
         for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("field")) {
             attribute.parse_nested_meta(|meta| {
                 match meta.path.require_ident()?.to_string().as_str() {
@@ -20,7 +26,8 @@ impl Options {
                     "required" => options.required = true,
                     "hidden" => options.hidden = true,
                     "shown" => options.shown = true,
-                    _ => return Err(meta.error("expected `default`, `required`, `hidden` or `shown`")),
+                    "range" => options.range = meta.value()?.parse()?,
+                    _ => return Err(meta.error("expected `default`, `required`, `hidden`, `shown` or `range`")),
                 }
                 Ok(())
             })?;

@@ -25,12 +25,12 @@ struct Variant {
 fn variant(path: &TokenStream, record: &str, attributes: &[Attribute], fields: &Fields) -> syn::Result<Variant> {
     let (mut described, mut defaults, mut children, mut formats) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, (member, field)) in fields.members().zip(fields).enumerate() {
-        let Options { default, required, hidden, shown } = Options::of(field)?;
+        let Options { default, required, hidden, shown, range } = Options::of(field)?;
         let (name, docs) = (member.to_token_stream().to_string(), docs(&field.attrs));
         if name == "id" && index > 0 {
             return Err(syn::Error::new_spanned(field, "an id comes first, so that it is seen before what it owns"));
         }
-        described.push(quote!(Field { name: #name, docs: #docs, hidden: #hidden, shown: #shown }));
+        described.push(quote!(Field { name: #name, docs: #docs, hidden: #hidden, shown: #shown, range: #range }));
         defaults.push(quote!(#member: #default));
         children.push(quote!((#path { #member: child, .. }, #index) => Some(child),));
 

@@ -167,9 +167,9 @@ pub enum Sense {
         #[field(default = 10.0)]
         radius: f64,
         /// How much loudness each wall, locked door or obstacle takes away.
-        #[field(default = 0.3)]
+        #[field(default = 0.3, range = 0.0..=f64::INFINITY)]
         damping: f64,
-        #[field(default = 0.25)]
+        #[field(default = 0.25, range = 0.0..=f64::INFINITY)]
         threshold: f64,
     },
     /// Only the game's own code reports to it.

@@ -71,7 +71,7 @@ pub struct Connection {
 #[content]
 pub struct StringShape {
     /// How far it hangs at evenly spaced points between its ends, from 0 to 1.
-    #[field(default = vec![0.36, 0.64, 0.84, 0.96, 1.0, 0.96, 0.84, 0.64, 0.36])]
+    #[field(default = vec![0.36, 0.64, 0.84, 0.96, 1.0, 0.96, 0.84, 0.64, 0.36], range = 0.0..=1.0)]
     pub curve: Vec<f64>,
     /// How far a 1 of the curve hangs, as a share of the string's length.
     #[field(default = 0.12)]

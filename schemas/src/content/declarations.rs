@@ -161,10 +161,10 @@ pub struct Shake {
     #[field(required)]
     pub id: Id<Shake>,
     /// How far the camera moves, in metres.
-    #[field(default = 0.1)]
+    #[field(default = 0.1, range = 0.0..=f64::INFINITY)]
     pub amplitude: f64,
     /// Swings per second.
-    #[field(default = 12.0)]
+    #[field(default = 12.0, range = 0.0..=f64::INFINITY)]
     pub frequency: f64,
     /// How long it takes to die down once it is no longer sustained.
     #[field(default = Time::from_millis(400))]
@@ -177,6 +177,8 @@ pub struct Function {
     #[field(required)]
     pub id: Id<Function>,
     pub takes: Vec<ValueType>,
+    /// After those, it takes any number of further values, of any type.
+    pub variadic: bool,
     #[field(required)]
     pub returns: ValueType,
     pub notes: String,

@@ -47,7 +47,7 @@ pub enum Selection {
 pub struct ScriptLink {
     /// The file's name.
     pub file: String,
-    /// Of the sections as they were imported, to tell whether they have been edited since.
+    /// Of all the sections as they were imported, where they have no checksums of their own.
     pub checksum: u32,
 }
 
@@ -69,6 +69,9 @@ pub struct Section {
     /// Words for the game, such as `night` or `music: theme`.
     pub labels: Vec<String>,
     pub notes: String,
+    /// Its checksum when it was imported, to tell whether it has been edited since.
+    #[field(hidden)]
+    pub imported: Option<u32>,
     #[field(hidden)]
     pub rows: Vec<Row>,
 }

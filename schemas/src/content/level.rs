@@ -134,6 +134,7 @@ pub struct Object {
     pub look: Look,
     pub colour: Colour,
     /// From 0, solid, to 1, unseen.
+    #[field(range = 0.0..=1.0)]
     pub transparency: f64,
     #[field(default = true)]
     pub visible: bool,
@@ -249,6 +250,7 @@ pub struct Template {
     pub scale: Vector,
     pub colour: Colour,
     /// From 0, solid, to 1, unseen.
+    #[field(range = 0.0..=1.0)]
     pub transparency: f64,
     /// What a title says.
     #[field(shown)]

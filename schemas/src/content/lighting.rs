@@ -12,14 +12,14 @@ pub struct Sun {
     #[field(default = 35.0)]
     pub heading: f64,
     /// How high it stands, in degrees above the horizon.
-    #[field(default = 52.0)]
+    #[field(default = 52.0, range = -90.0..=90.0)]
     pub elevation: f64,
     pub colour: Colour,
     /// From 0, none, to 1, broad daylight.
-    #[field(default = 1.0)]
+    #[field(default = 1.0, range = 0.0..=1.0)]
     pub strength: f64,
     /// How bright the shade is, from 0, black, to 1, a clear day's.
-    #[field(default = 1.0)]
+    #[field(default = 1.0, range = 0.0..=1.0)]
     pub sky: f64,
     #[field(default = true)]
     pub shadows: bool,

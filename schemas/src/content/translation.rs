@@ -36,3 +36,8 @@ impl Translation {
 pub fn same_language(a: &str, b: &str) -> bool {
     a.trim().replace('-', "_").eq_ignore_ascii_case(&b.trim().replace('-', "_"))
 }
+
+/// A language's code, and then the wider ones that it falls back on: `zh-Hant-HK`, `zh-Hant`, `zh`.
+pub fn fallbacks(code: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(code), |code| Some(code.rsplit_once(['-', '_'])?.0))
+}

@@ -224,7 +224,7 @@ pub enum Effect {
     PutDown,
     /// Makes a noise for microphones, where the agent is, or else the source object, or else the player.
     Noise {
-        #[field(default = 1.0)]
+        #[field(default = 1.0, range = 0.0..=f64::INFINITY)]
         loudness: f64,
     },
     /// Puts the player in a minigame's queue, and takes them out of any other.

@@ -72,6 +72,7 @@ pub const BUILT_INS: &[&str] = &[
     "floor",
     "ceil",
     "round",
+    "round_even",
     "round_to",
     "trunc",
     "pick",

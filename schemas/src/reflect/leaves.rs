@@ -5,6 +5,9 @@ use crate::Time;
 use crate::content::{Angles, Colour, CommandText, Expression, Phrase, Vector};
 use crate::id::{Id, Named};
 
+/// The built-in function that format 1 lacks.
+const NEW_IN_FORMAT_2: &str = "round_even";
+
 macro_rules! leaves {
     ($($type:ty: $variant:ident, |$this:ident| $read:expr, |$new:ident| $write:expr;)*) => {$(
         impl Reflect for $type {
@@ -18,6 +21,11 @@ macro_rules! leaves {
                 let (true, Leaf::$variant($new)) = (leaf.is_finite(), leaf) else { return None };
                 *self = $write;
                 Some(())
+            }
+
+            fn oldest_format(&self) -> u32 {
+                let $this = self;
+                Leaf::$variant($read).oldest_format()
             }
         }
     )*};
@@ -56,6 +64,14 @@ impl Leaf<'_> {
             Self::Vector(Vector(parts)) | Self::Angles(Angles(parts)) => parts.iter().all(|part| part.is_finite()),
             Self::Colour(Colour(parts)) => parts.iter().all(|part| part.is_finite()),
             _ => true,
+        }
+    }
+
+    #[inline]
+    fn oldest_format(&self) -> u32 {
+        match self {
+            Self::Expression(text) | Self::Phrase(text) if text.contains(NEW_IN_FORMAT_2) => 2,
+            _ => 1,
         }
     }
 

@@ -6,6 +6,7 @@ mod leaves;
 
 use std::any::Any;
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use crate::Time;
 use crate::content::{Angles, Colour, Vector};
@@ -96,6 +97,8 @@ pub struct Field {
     pub hidden: bool,
     /// Players read it, so it is translated.
     pub shown: bool,
+    /// What its number, or each of its numbers, is meant to lie within.
+    pub range: RangeInclusive<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -157,6 +160,13 @@ impl dyn Reflect {
             let position = value.shape().position(*step)?;
             value.child_mut(position)
         })
+    }
+
+    /// The field of a record that a path ends in, or in whose list it ends.
+    pub fn field_at(&self, path: &[Step]) -> Option<&'static Field> {
+        let last = path.iter().rposition(|step| matches!(step, Step::Field(_)))?;
+        let shape = self.at(&path[..last])?.shape();
+        shape.record()?.fields.get(shape.position(path[last])?)
     }
 
     pub fn downcast<T: Any>(&self) -> Option<&T> {

@@ -19,14 +19,23 @@ use crate::site::{FilePath, Site};
 
 pub const MAX_FILE_BYTES: usize = 256 << 20;
 
+/// Enough for 60 effects within one another, at five of RON's levels each, below whatever holds them.
+const RECURSION_LIMIT: usize = 60 * 5 + 40;
+
 pub fn dialect() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+    let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
+    ron::Options::default().with_default_extension(extensions).with_recursion_limit(RECURSION_LIMIT)
 }
 
 /// The text of a file, and whether some of its bytes were not text.
 pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     (text, malformed)
+}
+
+/// What [`decode`] uses, for bytes that come a few at a time.
+pub fn decoder() -> encoding_rs::Decoder {
+    encoding_rs::UTF_8.new_decoder()
 }
 
 pub fn read(file: &FilePath, bytes: &[u8]) -> Result<Asset, Box<Problem>> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use throughline_interchange::Output;
 use throughline_interchange::export::{ExportError, Format, export};
 
 use crate::exit::{Outcome, Stop, count, say};
@@ -18,7 +19,7 @@ pub enum Kind {
 pub struct Arguments {
     /// The project's folder
     project: PathBuf,
-    /// The file to write, in place of any that is there
+    /// The file to write, in place of an earlier export
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Leave out cheats, debug objects, and the authors' notes
@@ -33,9 +34,10 @@ pub fn run(kind: Kind) -> Outcome {
     };
     let (document, analysis) = super::analyse(&project)?;
     super::refuse_errors(&document, analysis.errors())?;
-    let assets = export(&analysis.project, format, release, &out).map_err(|error| match error {
+    let output = Output { project: &analysis.project, folder: document.folder(), path: &out };
+    let assets = export(output, format, release).map_err(|error| match error {
         ExportError::NeedsDebugObjects(_) => Stop::content(error),
-        ExportError::LikeAnAsset(_) | ExportError::Unwritable { .. } => Stop::call(error),
+        ExportError::Output(_) => Stop::call(error),
     })?;
     say(format!("{}: {}", out.display(), count(assets, "asset")));
     Ok(())

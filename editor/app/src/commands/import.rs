@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use throughline_document::{Document, Draft, Progress, empty_project};
+use throughline_document::{Document, Draft, Progress, empty_project, is_project};
 use throughline_interchange::gltf::{self, Import, Imported};
 use throughline_interchange::{Edited, yarn};
-use throughline_schemas::content::{Dialogue, Level, MANIFEST_FILE, Model};
+use throughline_schemas::content::{Dialogue, Level, Model};
 use throughline_schemas::site::Site;
 
 use crate::exit::{Outcome, Stop, count, note, say, say_json};
@@ -23,7 +23,7 @@ pub enum Source {
     },
     /// Import each glTF file as a model, to place any number of times, or import it again
     Model(Arguments),
-    /// Import Yarn Spinner scripts, each as a dialogue, or import them again
+    /// Import Yarn Spinner scripts, a folder of them or a .yarnproject, each script as a dialogue, or import them again
     Yarn(Arguments),
 }
 
@@ -49,7 +49,7 @@ impl Arguments {
         &self,
         change: impl FnOnce(&mut Draft, &Path, Edited) -> Result<T, Stop>,
     ) -> Result<(Document, T), Stop> {
-        let exists = self.into.is_file() || self.into.join(MANIFEST_FILE).exists();
+        let exists = self.into.is_file() || is_project(&self.into)?;
         let edited = if self.force { Edited::Replace } else { Edited::Keep };
         let mut document = match exists {
             true => Document::open(&self.into, &Progress::default())?,
@@ -155,9 +155,9 @@ fn spare_edited_copy(
     edited: Edited,
 ) -> Result<(), Stop> {
     match source.edited_copy(draft, folder, asset) {
-        Some(copy) if edited == Edited::Keep => {
-            Err(Stop::content(format!("{copy} was edited since it was copied: pass --force to replace it")))
-        }
+        Some(copy) if edited == Edited::Keep => Err(Stop::content(format!(
+            "{copy}, or a file that it names, was edited since it was copied: pass --force to replace it"
+        ))),
         _ => Ok(()),
     }
 }

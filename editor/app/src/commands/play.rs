@@ -40,7 +40,7 @@ pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Out
             Some(translation) => analysis.translated(translation),
             None => (analysis.project.clone(), analysis.program.clone()),
         };
-    let (mut stage, mut console) = (Stage::new(&project, &program, &analysis.worlds, seed), Console { json });
+    let (mut stage, mut console) = (Stage::new(&project, &program, &analysis.worlds, seed), Console::new(json));
     stage.open(&mut console).map_err(Stop::content)?;
     // A program gets what happened at the start along with its first command's outputs.
     if !json {
@@ -69,16 +69,36 @@ pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Out
 /// The person or the program at the other end. Printing returns whether they are still there.
 struct Console {
     json: bool,
+    lines: Box<dyn Iterator<Item = String>>,
+}
+
+/// Standard input is decoded as a file is, but each line is given as soon as it is there.
+fn input_lines() -> impl Iterator<Item = String> {
+    let (mut decoder, mut text, mut has_ended) = (text::decoder(), String::new(), false);
+    std::iter::from_fn(move || {
+        while !text.contains('\n') && !has_ended {
+            let mut input = std::io::stdin().lock();
+            let bytes = input.fill_buf().ok()?;
+            has_ended = bytes.is_empty();
+            text.reserve(decoder.max_utf8_buffer_length(bytes.len())?);
+            let (_, read, _) = decoder.decode_to_string(bytes, &mut text, has_ended);
+            input.consume(read);
+        }
+        let line = text.split_inclusive('\n').next()?.len();
+        Some(text.drain(..line).collect())
+    })
 }
 
 impl Console {
-    fn read_line(&self) -> Option<String> {
+    fn new(json: bool) -> Self {
+        Self { json, lines: Box::new(input_lines()) }
+    }
+
+    fn read_line(&mut self) -> Option<String> {
         if !self.json && std::io::stdin().is_terminal() {
             write!(std::io::stderr(), "> ").ok()?;
         }
-        let mut bytes = Vec::new();
-        let length = std::io::stdin().lock().read_until(b'\n', &mut bytes).ok()?;
-        (length > 0).then(|| text::decode(&bytes).0.into_owned())
+        self.lines.next()
     }
 
     fn show(&self, outputs: &[Output]) -> bool {
@@ -111,7 +131,9 @@ impl Console {
     }
 
     fn help(&self) {
-        let lines = VERBS.iter().map(|(verb, takes, does)| format!("{:27}{does}", format!("{verb} {takes}")));
+        let usages = Vec::from_iter(VERBS.iter().map(|(verb, takes, does)| (format!("{verb} {takes}"), does)));
+        let width = usages.iter().map(|(usage, _)| usage.chars().count()).max().unwrap_or(0);
+        let lines = usages.iter().map(|(usage, does)| format!("{usage:width$}  {does}"));
         let text = lines.collect::<Vec<_>>().join("\n");
         let _ = if self.json { say_json(&json!({"event": "help", "text": text})) } else { say(text) };
     }

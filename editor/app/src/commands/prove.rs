@@ -3,13 +3,14 @@
 use std::cell::Cell;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use throughline_document::Document;
+use throughline_interchange::Output;
 use throughline_prove::{Content, Progress, Reductions, Report, Settings, Stuck, Verdict, prove};
-use throughline_schemas::content::{Asset, Playtest};
-use throughline_schemas::{id, text};
+use throughline_schemas::content::Playtest;
+use throughline_schemas::id;
 
 use crate::exit::{Outcome, Stop, count, note, one_line, say, say_json};
 
@@ -77,7 +78,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         print(&report);
     }
     if let Some((file, stuck)) = arguments.trace.as_ref().zip(report.first_stuck()) {
-        write_trace(file, stuck)?;
+        write_trace(&document, file, stuck)?;
     }
     let parts = report.parts.iter().filter(|_| arguments.strict).map(|part| &part.verdict);
     let verdicts = Vec::from_iter([&report.verdict].into_iter().chain(parts));
@@ -111,12 +112,12 @@ fn showing_progress(work: impl FnOnce(&dyn Fn(Progress) -> bool) -> Report) -> R
     report
 }
 
-fn write_trace(file: &Path, stuck: &Stuck) -> Outcome {
+fn write_trace(document: &Document, file: &Path, stuck: &Stuck) -> Outcome {
     let name = file.file_stem().and_then(|stem| id::from_text(&stem.to_string_lossy()));
     let playtest =
         Playtest { id: name.map_or(stuck.playtest.id.clone(), |it| it.as_str().into()), ..stuck.playtest.clone() };
-    let written = text::write(&Asset::Playtest(Arc::new(playtest))).map_err(Stop::call)?;
-    std::fs::write(file, written).map_err(|error| Stop::call(format!("cannot write {}: {error}", file.display())))?;
+    let output = Output { project: document.project(), folder: document.folder(), path: file };
+    output.write_playtest(playtest, Stuck::is_trace).map_err(Stop::call)?;
     note(format!("wrote {}", file.display()));
     Ok(())
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use throughline_check::Analysis;
+use throughline_document::has_extension;
+use throughline_interchange::Output;
 use throughline_render::{Art, ArtFile, Lens, Orbit, Picture, Pose, Renderer, Scene, Style, View};
 use throughline_runtime::internal::Rehearsal;
 use throughline_runtime::{Input, Time};
@@ -59,7 +61,7 @@ fn height(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { project, level, timeline, at, camera, cut, size, out } = arguments;
-    if !out.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
+    if !has_extension(&out, &["png"]) {
         return Err(Stop::call(format!("pictures are written as PNG, so end `{}` with .png", out.display())));
     }
     let (document, analysis) = super::open_sound(&project)?;
@@ -108,7 +110,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         let style = Style { is_from_within: through.is_some(), ..Style::default() };
         let image = renderer.photograph(Picture::of(&scene, &lens, &style).finish(), size).map_err(Stop::call)?;
         let path = numbered(&out, index, poses.len());
-        write(&image, &path).map_err(|error| Stop::call(format!("cannot write {}: {error}", path.display())))?;
+        write(&image, Output { project: document.project(), folder: document.folder(), path: &path })?;
         say(path.display());
     }
     Ok(())
@@ -171,8 +173,8 @@ fn numbered(out: &Path, index: usize, count: usize) -> PathBuf {
     out.with_file_name(name)
 }
 
-fn write(image: &image::RgbImage, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+fn write(image: &image::RgbImage, output: Output) -> Outcome {
     let mut bytes = Vec::new();
-    image.write_to(&mut Cursor::new(&mut bytes), image::ImageFormat::Png)?;
-    Ok(std::fs::write(path, bytes)?)
+    image.write_to(&mut Cursor::new(&mut bytes), image::ImageFormat::Png).map_err(Stop::call)?;
+    output.write(&bytes).map_err(Stop::call)
 }

@@ -11,7 +11,8 @@ pub const RULE: Rule = Rule {
     remedy: "Rename one of them, or delete it.",
     related: "first defined here",
     fixer: Some(Fixer {
-        does: "Numbers the later one. References stay with the first, so `--fix` does so only where there are none.",
+        does: "Numbers the later one. References stay with the first, so `--fix` does so only where there are none, and \
+            both are in one file. Of two files, it cannot know which is the copy.",
         make: fix,
     }),
     ..Rule::BASE
@@ -19,10 +20,9 @@ pub const RULE: Rule = Rule {
 
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
     let (kind, taken) = analysis.project.at(&problem.site)?.as_id()?;
-    Some(
-        Fix::renaming(problem, "Add a number to this id", taken.into())
-            .safe_if(!analysis.mentions.include(kind, taken)),
-    )
+    let is_in_one_file = problem.related.as_ref().is_some_and(|first| first.file == problem.site.file);
+    let safe = is_in_one_file && !analysis.mentions.include(kind, taken);
+    Some(Fix::renaming(problem, "Add a number to this id", taken.into()).safe_if(safe))
 }
 
 #[cfg(test)]
@@ -50,11 +50,13 @@ mod tests {
     }
 
     #[test]
-    fn renaming_is_safe_only_where_nothing_refers_to_the_id() {
+    fn renaming_is_safe_only_within_one_file_and_where_nothing_refers_to_the_id() {
         let is_safe = |objects: &str| {
-            let analysis = analysed(&[HOUSE, &format!(r#"Level(id: "shed", objects: [(id: "door"), {objects}])"#)]);
+            let analysis = analysed(&[HOUSE, &format!(r#"Level(id: "shed", objects: [{objects}])"#)]);
             analysis.fix(&analysis.problems[0]).unwrap().safe
         };
-        assert!(is_safe("") && !is_safe(r#"(id: "knob", parent: "door")"#));
+        assert!(is_safe(r#"(id: "saw"), (id: "saw")"#));
+        assert!(!is_safe(r#"(id: "saw"), (id: "saw"), (id: "blade", parent: "saw")"#));
+        assert!(!is_safe(r#"(id: "door")"#));
     }
 }

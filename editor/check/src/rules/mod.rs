@@ -11,6 +11,7 @@ mod keys_at_one_time;
 mod malformed_id;
 mod misplaced_door;
 pub mod missing_active_phase;
+mod missing_case;
 mod missing_mission_part;
 mod misspelt_speaker;
 mod needs_player;
@@ -21,6 +22,7 @@ mod no_start;
 pub mod node_gone;
 mod not_in_model;
 mod off_the_floor;
+mod out_of_range;
 mod out_of_reach;
 mod past_the_end;
 pub mod placeholder_mismatch;
@@ -35,6 +37,7 @@ mod teleport_into_trigger;
 mod too_few_poses;
 mod too_large_to_walk;
 mod type_mismatch;
+pub mod unknown_language;
 mod unknown_reference;
 mod unreachable;
 mod unreachable_goal;
@@ -60,6 +63,7 @@ pub static ALL: &[crate::Rule] = &[
     malformed_id::RULE,
     misplaced_door::RULE,
     missing_active_phase::RULE,
+    missing_case::RULE,
     missing_mission_part::RULE,
     misspelt_speaker::RULE,
     needs_player::RULE,
@@ -70,6 +74,7 @@ pub static ALL: &[crate::Rule] = &[
     node_gone::RULE,
     not_in_model::RULE,
     off_the_floor::RULE,
+    out_of_range::RULE,
     out_of_reach::RULE,
     past_the_end::RULE,
     placeholder_mismatch::RULE,
@@ -84,6 +89,7 @@ pub static ALL: &[crate::Rule] = &[
     too_few_poses::RULE,
     too_large_to_walk::RULE,
     type_mismatch::RULE,
+    unknown_language::RULE,
     unknown_reference::RULE,
     unreachable::RULE,
     unreachable_goal::RULE,

@@ -1,7 +1,13 @@
-use throughline_schemas::problem::Code;
+use std::sync::Arc;
 
-use crate::Fix;
+use throughline_schemas::Project;
+use throughline_schemas::content::{Declarations, Dialogue, Function, Section, ValueType};
+use throughline_schemas::id::{self, Kind};
+use throughline_schemas::problem::{Code, Problem};
+use throughline_schemas::site::Site;
+
 use crate::rule::{Fixer, Rule};
+use crate::{Analysis, Fix};
 
 pub const RULE: Rule = Rule {
     code: Code::UNKNOWN_REFERENCE,
@@ -10,11 +16,56 @@ pub const RULE: Rule = Rule {
         count, as do tags and attributes.",
     remedy: "Choose something that exists, or make it. Renaming in the editor takes references along.",
     fixer: Some(Fixer {
-        does: "Changes it to the name that is suggested. `--fix` does so where only capitals differ.",
-        make: Fix::respelling,
+        does: "Changes it to the name that is suggested, which `--fix` does where only capitals differ. With no \
+            suggestion, adds an empty section for a jump to lead to, or declares a function as variadic and giving a number.",
+        make: fix,
     }),
     ..Rule::BASE
 };
+
+fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
+    Fix::respelling(analysis, problem)
+        .or_else(|| new_section(analysis, problem))
+        .or_else(|| new_function(analysis, problem))
+}
+
+fn new_section(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
+    let (kind, name) = analysis.project.at(&problem.site)?.as_id()?;
+    let (dialogue, name) = (problem.site.truncated(0), name.to_owned());
+    if kind != Kind::Section || !id::is_well_formed(&name) || analysis.project.get::<Dialogue>(&dialogue).is_none() {
+        return None;
+    }
+    Some(Fix::new(problem, format!("Add the section `{name}`"), move |project| {
+        // The fix of another jump may have added it.
+        if !project.all::<Dialogue>().flat_map(|(_, it)| &it.sections).any(|section| *section.id == *name) {
+            let section = Section { id: name.into(), ..Section::default() };
+            project.get_mut::<Dialogue>(&dialogue)?.sections.push(Arc::new(section));
+        }
+        Some(())
+    }))
+}
+
+fn new_function(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
+    let name = analysis.call_at(problem).filter(|call| call.culprit.is_none())?.function;
+    Some(Fix::new(problem, format!("Declare `{name}` as one of the game's functions"), move |project| {
+        if !project.all::<Declarations>().flat_map(|(_, it)| &it.functions).any(|function| *function.id == *name) {
+            let function =
+                Function { id: name.into(), variadic: true, returns: ValueType::Number, ..Function::default() };
+            let site = first_declarations(project)?;
+            project.get_mut::<Declarations>(&site)?.functions.push(function);
+        }
+        Some(())
+    }))
+}
+
+/// They are made if there are none.
+fn first_declarations(project: &mut Project) -> Option<Site> {
+    if project.all::<Declarations>().next().is_none() {
+        let declarations = Declarations { id: "declarations".into(), ..Declarations::default() };
+        project.assets.entry("declarations.ron".into()).or_insert(declarations.into());
+    }
+    project.all::<Declarations>().next().map(|(site, _)| site)
+}
 
 #[cfg(test)]
 mod tests {
@@ -40,6 +91,15 @@ mod tests {
             ["signalbell", "gold+gold>gold", r#"RaiseSignal("bell")"#].iter().all(|it| text.contains(it)),
             "{text}"
         );
+    }
+
+    #[test]
+    fn a_missing_section_or_function_is_made_once_however_often_it_is_named() {
+        let talk = r#"Dialogue(id: "d", sections: [(id: "s", entry: true, rows: [
+            (is: If(Expression("wealth() > wealth(1)"))), (indent: 1, is: Jump(Section("cellar"))),
+            (is: Jump(Section("cellar")))])])"#;
+        let text = fixed(&[talk]);
+        assert_eq!([r#"id:"cellar""#, r#"id:"wealth",variadic:true"#].map(|it| text.matches(it).count()), [1, 1]);
     }
 
     #[test]

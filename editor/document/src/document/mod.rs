@@ -15,7 +15,8 @@ use throughline_world::{Cache, Worlds};
 
 pub use self::outside::{Keep, Survey};
 pub use self::unsaved::{Copied, Unsaved};
-use crate::disk::{FileError, Folder, Found, Overwrite};
+use crate::disk::{Folder, Found, Overwrite};
+use crate::error::FileError;
 use crate::history::Change;
 use crate::{Draft, Progress};
 
@@ -209,7 +210,7 @@ impl Document {
         self.touch();
     }
 
-    /// Writes what has changed. If it fails, what was not written is still unsaved.
+    /// Writes what has changed. If it fails, all of that is still unsaved.
     pub fn save(&mut self, overwrite: Overwrite) -> Result<(), FileError> {
         self.rewrite(&[], overwrite)
     }

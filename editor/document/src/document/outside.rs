@@ -7,7 +7,8 @@ use throughline_schemas::content::MANIFEST_FILE;
 use throughline_schemas::site::FilePath;
 
 use super::Document;
-use crate::disk::{FileError, Folder, Found, set};
+use crate::disk::{Folder, Found, set};
+use crate::error::FileError;
 use crate::history::Change;
 use crate::{Draft, Progress};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use throughline_schemas::content::{
-    Destination, Dialogue, Effect, Line, Row, Section, Statement, Translation, Variable, VariableType,
+    Destination, Dialogue, Effect, Line, Row, Section, Statement, Variable, VariableType,
 };
 use throughline_schemas::expression::{self, Form};
 use throughline_schemas::id::{self, Id, Kind};
@@ -73,17 +73,12 @@ pub(super) fn begin(draft: &mut Draft, section: &Site) -> Option<()> {
     Some(())
 }
 
-/// Numbered past every row and translation of its section, so that it takes over nothing from one that was deleted.
 fn new_id(draft: &Draft, section: &str) -> Id<Line> {
-    let stem: String = id::from_text(section).unwrap_or("line".into()).chars().take(60).chain(['_']).collect();
-    let rows = draft
-        .all::<Dialogue>()
-        .flat_map(|(_, it)| &it.sections)
-        .flat_map(|it| &it.rows)
-        .filter_map(|row| Some(&**row.is.id()?));
-    let translated = draft.all::<Translation>().flat_map(|(_, it)| &it.texts).map(|it| &*it.of);
-    let last = rows.chain(translated).filter_map(|id| id.strip_prefix(&stem)?.parse::<u32>().ok()).max();
-    format!("{stem}{}", u64::from(last.unwrap_or(0)) + 1).into()
+    let is_taken = |id: &str| {
+        let mut rows = draft.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|it| &it.rows);
+        rows.any(|row| row.is.id().is_some_and(|own| **own == *id))
+    };
+    id::unheard_of(&id::from_text(section).unwrap_or("line".into()), is_taken).into()
 }
 
 fn rows<'a>(draft: &'a mut Draft, row: &Site) -> Option<(&'a mut Vec<Row>, usize)> {

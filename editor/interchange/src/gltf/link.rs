@@ -1,5 +1,6 @@
 //! Where a level's or a model's glTF file lives. One from elsewhere is copied in, so that the project stands alone.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,14 +10,14 @@ use throughline_schemas::content::{Asset, Level, Model};
 use throughline_schemas::id;
 use throughline_schemas::site::Site;
 
-use super::source::{Source, read_file};
+use super::source::{Parts, Source, read_file};
 
 /// An asset's glTF file.
 #[derive(Clone, Copy)]
 pub struct Link<'a> {
     /// Under the project's folder.
     pub file: &'a str,
-    /// Its checksum when it was copied into the project, if it was.
+    /// Its checksum, with the files that it names, when it was copied into the project, if it was.
     copy: Option<u32>,
 }
 
@@ -41,9 +42,11 @@ impl<'a> Link<'a> {
 }
 
 /// Git may change a file's line endings, which is no edit.
-fn checksum(bytes: &[u8]) -> u32 {
+fn checksum<'a>(files: impl IntoIterator<Item = &'a Arc<[u8]>>) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    bytes.split(|byte| *byte == b'\r').for_each(|part| hasher.update(part));
+    for part in files.into_iter().flat_map(|bytes| bytes.split(|byte| *byte == b'\r')) {
+        hasher.update(part);
+    }
     hasher.finalize()
 }
 
@@ -60,13 +63,18 @@ impl Source {
         }
     }
 
-    /// An asset's copy of this file, if updating the asset would replace changes that were made to that copy.
+    /// An asset's copy of this file, if updating the asset would replace changes to that copy or to its textures.
     pub fn edited_copy<'a>(&self, draft: &'a Draft, folder: &Path, asset: &Site) -> Option<&'a str> {
         let link = Link::of(draft, asset)?;
-        if self.home_of_copy(link).is_none() || self.path_within(folder).is_some() {
+        let home = self.home_of_copy(link).filter(|_| self.path_within(folder).is_none())?;
+        let bytes = media(draft, folder, link.file)?;
+        // The checksum in a project of format 1 is of this file alone.
+        if link.copy == Some(checksum([&bytes])) {
             return None;
         }
-        let now = checksum(&media(draft, folder, link.file)?);
+        let beside = |name: &str| media(draft, folder, &format!("{home}{name}")).ok_or(ErrorKind::NotFound.into());
+        let Ok(Parts { files, .. }) = Parts::gather(&self.name(), bytes, beside) else { return Some(link.file) };
+        let now = checksum(files.values());
         (link.copy != Some(now) && now != self.checksum()).then_some(link.file)
     }
 
@@ -93,7 +101,7 @@ impl Source {
     }
 
     fn checksum(&self) -> u32 {
-        checksum(&self.files[&self.name()])
+        checksum(self.files.values())
     }
 
     fn path_within(&self, folder: &Path) -> Option<String> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use throughline_document::real_path;
 use throughline_model::{File, Gltf, path_of};
 use throughline_schemas::Project;
 use throughline_schemas::content::Level;
@@ -54,6 +55,39 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// A glTF file with those that it names.
+pub(super) struct Parts {
+    file: File,
+    pub files: BTreeMap<String, Arc<[u8]>>,
+    /// The textures that cannot be read, each with the reason.
+    faults: BTreeMap<String, String>,
+}
+
+impl Parts {
+    pub fn gather(
+        name: &str,
+        bytes: Arc<[u8]>,
+        beside: impl Fn(&str) -> io::Result<Arc<[u8]>>,
+    ) -> Result<Self, String> {
+        let mut files = BTreeMap::from([(name.to_owned(), bytes.clone())]);
+        let mut read = |name: &str| {
+            if !files.contains_key(name) {
+                files.insert(name.into(), beside(name).map_err(|error| format!("cannot read `{name}`: {error}"))?);
+            }
+            Ok(files[name].clone())
+        };
+        let file = File::open(&bytes, &mut read)?;
+        // Textures come along so that the copy is whole for the game. One that cannot be read is only a warning.
+        let mut faults = BTreeMap::new();
+        for texture in file.root.images.iter().filter_map(|image| path_of(image.uri.as_ref()?)?.ok()) {
+            if let Err(fault) = read(&texture) {
+                faults.insert(texture, fault);
+            }
+        }
+        Ok(Self { file, files, faults })
+    }
+}
+
 impl Source {
     pub fn read(path: &Path) -> Result<Self, ImportError> {
         let bytes = read_file(path).map_err(|error| ImportError::Unreadable { path: path.into(), error })?;
@@ -61,22 +95,7 @@ impl Source {
     }
 
     fn parse(path: &Path, bytes: Arc<[u8]>) -> Result<Self, String> {
-        let mut files = BTreeMap::from([(file_name(path), bytes.clone())]);
-        let mut read = |name: &str| {
-            if !files.contains_key(name) {
-                let bytes = read_beside(path, name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-                files.insert(name.into(), bytes);
-            }
-            Ok(files[name].clone())
-        };
-        let file = File::open(&bytes, &mut read)?;
-        // Textures come along so that the copy is whole for the game. One that cannot be read is a warning below.
-        let mut faults = BTreeMap::new();
-        for texture in file.root.images.iter().filter_map(|image| path_of(image.uri.as_ref()?)?.ok()) {
-            if let Err(fault) = read(&texture) {
-                faults.insert(texture, fault);
-            }
-        }
+        let Parts { file, files, faults } = Parts::gather(&file_name(path), bytes, |name| read_beside(path, name))?;
         let gathered =
             |name: &str| files.get(name).cloned().ok_or_else(|| faults.get(name).cloned().unwrap_or_default());
         let gltf = Gltf::read(&file_name(path), &gathered)?;
@@ -84,6 +103,14 @@ impl Source {
         let (left_out, clips) = (gltf.warnings(), gltf.clip_names().into_iter().map(String::from).collect());
         let is_likely_a_model = is_likely_a_model(&file, &gltf)?;
         Ok(Self { path: path.into(), file, files, clips, left_out, is_likely_a_model })
+    }
+
+    /// Whether a glTF file needs the file that has that real path.
+    pub(crate) fn has_part(gltf: &Path, part: &Path) -> bool {
+        let folder = real_path(&gltf.with_file_name(""));
+        part.starts_with(&folder)
+            && Self::read(gltf)
+                .is_ok_and(|source| source.files.keys().any(|name| real_path(&folder.join(name)) == part))
     }
 
     pub fn path(&self) -> &Path {

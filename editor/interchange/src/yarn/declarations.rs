@@ -90,7 +90,7 @@ impl Declarer<'_> {
             if id != *name {
                 self.remarks.push(Remark(entry.spot, format!("`${name}` cannot be an id, so its variable is `{id}`")));
             }
-            match types.declared.get(name).filter(|declared| !declared.value.is_constant()) {
+            match types.declared.get(name).filter(|declared| declared.is_smart) {
                 Some(smart) => {
                     ours.variables.retain(|it| *it.id != *id);
                     let formula = Formula {
@@ -111,12 +111,14 @@ impl Declarer<'_> {
             let plain = |class: &usize| plain_type(types.of(*class), draft, &ours);
             let (id, takes, returns) = (id_of(name), entry.takes.iter().map(plain).collect(), plain(&entry.class));
             let notes = match find(draft, |it| &it.functions, &id) {
-                Some((false, _)) => continue,
+                // What the author has declared stands.
+                Some((is_ours, own)) if !is_ours || own.variadic || types.untold.contains(name) => continue,
+                None if types.untold.contains(name) => continue,
                 known => known.map(|(_, it)| it.notes.clone()).unwrap_or_default(),
             };
             places.push((
                 "functions",
-                set(&mut ours.functions, Function { id: id.into(), takes, returns, notes }),
+                set(&mut ours.functions, Function { id: id.into(), takes, variadic: false, returns, notes }),
                 entry.spot,
             ));
         }

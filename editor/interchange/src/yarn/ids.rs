@@ -53,38 +53,50 @@ fn slots<'a>(sections: impl Iterator<Item = &'a Section>) -> Vec<Slot> {
     slots
 }
 
-/// `taken` are the ids of the project's other rows.
-pub fn assign(sections: &mut [&mut Section], before: &[&Section], mut taken: HashSet<String>) {
+/// `taken` are the ids of the project's other rows, and `retired` says whether an id was that of a line with other
+/// words. Returns the old and the new id of each row whose `#line:` tag is new.
+pub fn assign(
+    sections: &mut [&mut Section],
+    before: &[&Section],
+    mut taken: HashSet<String>,
+    retired: impl Fn(&str, &Statement) -> bool,
+) -> Vec<(String, String)> {
     let (mut new, mut old) = (slots(sections.iter().map(|it| &**it)), slots(before.iter().copied()));
     taken.extend(new.iter().map(|slot| slot.id.to_string()));
-    // The row before each, by which one that was rewritten outright is known.
-    let follows: HashMap<_, _> = old.windows(2).map(|pair| (pair[0].id.to_string(), pair[1].id.clone())).collect();
+    // A row with a new tag is looked for as one with none is.
+    let known = HashSet::<_>::from_iter(old.iter().map(|slot| slot.id.to_string()));
+    for slot in new.iter_mut().filter(|slot| !known.contains(&*slot.id)) {
+        slot.id = Id::default();
+    }
     old.retain(|slot| taken.insert(slot.id.to_string()));
 
     match_equal(&mut new, &mut old, |slot| (slot.within.clone(), slot.kind, slot.wording.clone()));
     match_equal(&mut new, &mut old, |slot| (String::new(), slot.kind, slot.wording.clone()));
     match_alike(&mut new, &mut old);
-    let mut left: HashMap<_, _> = old.into_iter().map(|slot| (slot.id.to_string(), slot)).collect();
-    for at in 0..new.len() {
-        if new[at].id.is_empty() {
-            let in_its_place = at.checked_sub(1).and_then(|before| left.remove(&**follows.get(&*new[before].id)?));
-            let slot = &mut new[at];
-            slot.id = in_its_place
-                .filter(|it| (&it.within, it.kind) == (&slot.within, slot.kind))
-                .map_or_else(|| fresh(slot, &mut taken), |it| it.id);
+    let mut changes = Vec::new();
+    for slot in new {
+        let statement = &mut sections[slot.section].rows[slot.row].is;
+        let id = match statement.id().filter(|tag| !tag.is_empty()) {
+            Some(tag) if slot.id.is_empty() || slot.id == *tag => continue,
+            Some(tag) => {
+                changes.push((slot.id.to_string(), tag.to_string()));
+                continue;
+            }
+            None if slot.id.is_empty() => fresh(&slot, |id| taken.contains(id) || retired(id, statement)),
+            None => slot.id,
+        };
+        taken.insert(id.to_string());
+        if let Some(own) = statement.id_mut() {
+            *own = id;
         }
-        let Slot { section, row, id, .. } = &new[at];
-        sections[*section].rows[*row].is.id_mut().into_iter().for_each(|own| own.clone_from(id));
     }
+    changes
 }
 
 /// Made from its words rather than counted, so that no later line comes to have the id of one that was deleted.
-fn fresh(slot: &Slot, taken: &mut HashSet<String>) -> Id<Line> {
+fn fresh(slot: &Slot, is_taken: impl Fn(&str) -> bool) -> Id<Line> {
     let stem: String = slot.within.chars().take(60).collect();
-    let wanted = format!("{stem}_{:05x}", crc32fast::hash(slot.wording.as_bytes()) >> 12);
-    let id = id::unique(&wanted, |id| taken.contains(id));
-    taken.insert(id.clone());
-    id.into()
+    id::unique(&format!("{stem}_{:05x}", crc32fast::hash(slot.wording.as_bytes()) >> 12), is_taken).into()
 }
 
 fn match_equal<K: std::hash::Hash + Eq>(new: &mut [Slot], old: &mut Vec<Slot>, key: impl Fn(&Slot) -> K) {

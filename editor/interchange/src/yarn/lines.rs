@@ -4,7 +4,7 @@ use super::cursor::Cursor;
 use super::expressions::{compound_assignment, expression, variable};
 use super::syntax::{Arrow, Case, Declaration, Expr, Form, Guard, Line, Parsed, Segment, Statement, Target};
 
-const KEYWORDS: &[&str] = &[
+pub const KEYWORDS: &[&str] = &[
     "if", "elseif", "else", "endif", "once", "endonce", "set", "call", "declare", "jump", "detour", "return", "enum",
     "case", "endenum", "local",
 ];
@@ -57,6 +57,7 @@ fn line(cursor: &mut Cursor) -> Parsed<Line> {
     if line.text.is_empty() {
         return cursor.expected("some text");
     }
+    let is_id = |tag: &str| tag.starts_with("line:") || tag.starts_with("shadow:");
     loop {
         let spot = cursor.skip_spaces().spot();
         if cursor.take("#") {
@@ -64,6 +65,9 @@ fn line(cursor: &mut Cursor) -> Parsed<Line> {
             let length = rest.find([' ', '\t', '#', '<']).into_iter().chain(rest.find("//")).min();
             match cursor.advance(length.unwrap_or(rest.len())) {
                 "" => return spot.refuse(r"this hashtag has no name: write `\#` for the sign itself"),
+                tag if is_id(tag) && line.tags.iter().any(|it| is_id(it)) => {
+                    return spot.refuse("a line has only one `#line:` or `#shadow:`");
+                }
                 tag => line.tags.push(tag.into()),
             }
         } else if cursor.take("<<") {
@@ -184,9 +188,11 @@ fn assignment(cursor: &mut Cursor) -> Parsed<()> {
 fn declaration(cursor: &mut Cursor) -> Parsed<Declaration> {
     let (name, variable) = variable(cursor)?;
     assignment(cursor)?;
+    let is_bracketed = cursor.skip_spaces().rest().starts_with('(');
     let value = expression(cursor)?;
+    let is_smart = is_bracketed || !value.is_constant();
     let type_name = cursor.token("as").then(|| cursor.name("a type")).transpose()?;
-    Ok(Declaration { variable, name, value, type_name, comment: String::new() })
+    Ok(Declaration { variable, name, value, is_smart, type_name, comment: String::new() })
 }
 
 fn target(cursor: &mut Cursor) -> Parsed<Target> {

@@ -5,14 +5,18 @@
 mod cursor;
 mod declarations;
 mod expressions;
+mod files;
 mod ids;
+mod languages;
 mod layout;
 mod lines;
 mod nodes;
 mod printer;
 mod sections;
+mod slips;
 mod speaker;
 mod syntax;
+mod table;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -21,17 +25,19 @@ use std::sync::Arc;
 
 use throughline_document::{Draft, Progress};
 use throughline_runtime::internal::compile;
-use throughline_schemas::content::{Dialogue, ScriptLink, Section, Selection};
+use throughline_schemas::content::{Dialogue, ScriptLink, Section, Selection, Statement, Translation};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::Names;
+use throughline_schemas::problem::Code;
 use throughline_schemas::site::Site;
-use throughline_schemas::text;
-use walkdir::{DirEntry, WalkDir};
+use throughline_schemas::{Project, phrase, rename, text};
 
 use self::declarations::Declarer;
+use self::files::Files;
 use self::printer::{Printer, id_of};
 use self::sections::Converter;
 use self::syntax::{Node, Parsed, Remark, Script, Spot};
+pub(crate) use self::table::StringTable;
 use self::types::Types;
 use crate::{Edited, ImportError, read_text};
 
@@ -39,7 +45,8 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// Files that have been read, and whose syntax is sound.
 pub struct Import {
-    paths: Vec<PathBuf>,
+    files: Files,
+    /// One for each of the files' scripts, and then one with no nodes for each of their defaults.
     scripts: Vec<Script>,
 }
 
@@ -52,9 +59,19 @@ pub struct Imported {
 }
 
 /// Of sections as the author could have edited them. Marking an entry does not count.
-fn checksum(sections: &[Arc<Section>]) -> u32 {
-    let sections = sections.iter().map(|section| Arc::new(Section { entry: false, ..(**section).clone() })).collect();
+fn checksum<'a>(sections: impl IntoIterator<Item = &'a Section>) -> u32 {
+    let plain = |section: &Section| Arc::new(Section { entry: false, imported: None, ..section.clone() });
+    let sections = sections.into_iter().map(plain).collect();
     crc32fast::hash(text::write(&Dialogue { sections, ..Dialogue::default() }.into()).unwrap_or_default().as_bytes())
+}
+
+/// Each section has its own checksum, so that imports of edits to different nodes merge.
+fn is_edited(dialogue: &Dialogue) -> bool {
+    let mut sections = dialogue.sections.iter().map(|section| &**section);
+    match &dialogue.imported {
+        Some(link) if link.checksum != 0 => link.checksum != checksum(sections),
+        _ => sections.any(|section| section.imported != Some(checksum([section]))),
+    }
 }
 
 fn file_name(path: &Path) -> String {
@@ -62,26 +79,16 @@ fn file_name(path: &Path) -> String {
 }
 
 impl Import {
-    /// A folder stands for every `.yarn` file within it.
+    /// Each path is of a script, a `.yarnproject` or a folder.
     pub fn read(given: &[PathBuf], progress: &Progress) -> Result<Self, ImportError> {
-        let mut paths = Vec::new();
-        for path in given {
-            let all = WalkDir::new(path).sort_by_file_name().into_iter().flatten().map(DirEntry::into_path);
-            let within =
-                Vec::from_iter(all.filter(|it| it.extension().is_some_and(|it| it.eq_ignore_ascii_case("yarn"))));
-            if path.is_dir() && within.is_empty() {
-                return Err(ImportError::Invalid {
-                    path: path.clone(),
-                    reason: "this folder has no .yarn file".into(),
-                });
-            }
-            let files = if path.is_dir() { within } else { vec![path.clone()] };
-            paths.extend(Vec::from_iter(files.into_iter().filter(|file| !paths.contains(file))));
-        }
+        let mut import = Self { files: Files::find(given)?, scripts: Vec::new() };
+        let paths = [&import.files.scripts[..], &import.files.defaults].concat();
         progress.expect(paths.len());
-        let mut import = Self { paths: paths.to_vec(), scripts: Vec::new() };
         for (file, path) in paths.iter().enumerate() {
-            let script = nodes::parse(file, &read_text(path, MAX_FILE_BYTES)?).map_err(|it| import.refusal(it))?;
+            let mut script = nodes::parse(file, &read_text(path, MAX_FILE_BYTES)?).map_err(|it| import.refusal(it))?;
+            if file >= import.paths().len() {
+                script.nodes.clear();
+            }
             import.scripts.push(script);
             if !progress.step() {
                 return Err(ImportError::Invalid { path: path.clone(), reason: "the import was cancelled".into() });
@@ -90,18 +97,20 @@ impl Import {
         Ok(import)
     }
 
+    /// Of the scripts that become dialogues.
     pub fn paths(&self) -> &[PathBuf] {
-        &self.paths
+        &self.files.scripts
     }
 
     fn refusal(&self, Remark(Spot { file, line, column }, reason): Remark) -> ImportError {
-        ImportError::At { path: self.paths[file].clone(), line, column, reason }
+        let path = self.paths().iter().chain(&self.files.defaults).nth(file).cloned().unwrap_or_default();
+        ImportError::At { path, line, column, reason }
     }
 
     /// For each file, the dialogue that an earlier import made of it: one from a file of that name, with some of its nodes.
     fn linked(&self, draft: &Draft) -> Vec<Option<Site>> {
         let mut found = Vec::new();
-        for (path, script) in self.paths.iter().zip(&self.scripts) {
+        for (path, script) in self.paths().iter().zip(&self.scripts) {
             let titles: BTreeSet<_> = script.nodes.iter().map(|node| id_of(&node.title)).collect();
             let mut namesakes = draft
                 .all::<Dialogue>()
@@ -116,8 +125,6 @@ impl Import {
 
     /// The dialogues whose sections were edited since they were imported, and which this import would replace.
     fn edited(&self, draft: &Draft) -> Vec<Site> {
-        let is_edited =
-            |it: &Dialogue| it.imported.as_ref().is_some_and(|link| link.checksum != checksum(&it.sections));
         self.linked(draft).into_iter().flatten().filter(|site| draft.get(site).is_some_and(is_edited)).collect()
     }
 
@@ -126,11 +133,14 @@ impl Import {
         if let Some(site) = self.edited(draft).first().filter(|_| edited == Edited::Keep) {
             return Err(ImportError::Edited(site.file.to_string()));
         }
-        let (mut result, mut remarks) = (draft.clone(), Vec::new());
+        let mut result = draft.clone();
+        let mut remarks = Vec::from_iter(self.scripts.iter().flat_map(|script| &script.remarks).cloned());
         let dialogues = self.merge(&mut result, &mut remarks).map_err(|it| self.refusal(it))?;
         *draft = result;
         remarks.sort();
-        Ok(Imported { dialogues, remarks: remarks.into_iter().map(|it| self.refusal(it).to_string()).collect() })
+        let mut remarks = Vec::from_iter(remarks.into_iter().map(|it| self.refusal(it).to_string()));
+        remarks.extend(languages::bring(&self.files, draft, &dialogues));
+        Ok(Imported { dialogues, remarks })
     }
 
     fn merge(&self, draft: &mut Draft, remarks: &mut Vec<Remark>) -> Parsed<Vec<Site>> {
@@ -148,22 +158,25 @@ impl Import {
         let printer = Printer { types: &types, sections: &by_title, whole: declarations::whole_numbers(&project) };
 
         let mut converter = Converter { printer: &printer, remarks };
-        let mut all =
-            nodes.iter().zip(&ids).map(|(node, id)| converter.section(node, id)).collect::<Parsed<Vec<_>>>()?;
+        let mut all = Vec::from_iter(nodes.iter().zip(&ids).map(|(node, id)| converter.section(node, id)));
         check_shadows(&nodes, &all, &others)?;
         let taken = others.iter().flat_map(|it| &it.rows).filter_map(|row| Some(row.is.id()?.to_string()));
-        ids::assign(&mut Vec::from_iter(&mut all), &before, taken.collect());
+        let changes = ids::assign(&mut Vec::from_iter(&mut all), &before, taken.collect(), retired_ids(&project));
+        rename::follow_lines(draft, changes);
         let entries: BTreeSet<_> = before.iter().filter(|it| it.entry).map(|it| &*it.id).collect();
         sections::mark_entries(
             &mut Vec::from_iter(&mut all),
             &others.iter().flat_map(|it| it.destinations()).map(|id| id.to_string()).collect(),
         );
-        all.iter_mut().for_each(|section| section.entry |= entries.contains(&*section.id));
+        for section in &mut all {
+            section.entry |= entries.contains(&*section.id);
+            section.imported = Some(checksum([&*section]));
+        }
 
         let (mut origins, mut all) = (BTreeMap::new(), all.into_iter().map(Arc::new));
         Declarer { printer: &printer, remarks, origins: &mut origins }.declare(draft, &self.scripts)?;
         let mut sites = Vec::new();
-        for (file, script) in self.scripts.iter().enumerate() {
+        for (file, script) in self.scripts.iter().enumerate().take(self.paths().len()) {
             let site = self.install(
                 draft,
                 file,
@@ -179,13 +192,7 @@ impl Import {
             }
             sites.push(site);
         }
-        // Whatever else the compiler refuses, such as a loop of smart variables, is refused at its line of the script.
-        let (_, problems) = compile(draft);
-        let origin = |site: &Site| site.ancestors().find_map(|site| origins.get(&site));
-        let mut faults = problems
-            .into_iter()
-            .filter_map(|it| Some(Remark(*origin(&it.site).or_else(|| origin(it.related.as_ref()?))?, it.message)));
-        faults.next().map_or(Ok(sites), Err)
+        compile_at_origins(draft, &origins, remarks).map(|()| sites)
     }
 
     /// All that an earlier dialogue has besides its sections stays.
@@ -197,7 +204,7 @@ impl Import {
         sections: Vec<Arc<Section>>,
         remarks: &mut Vec<Remark>,
     ) -> Site {
-        let (path, script) = (&self.paths[file], &self.scripts[file]);
+        let (path, script) = (&self.paths()[file], &self.scripts[file]);
         let mut dialogue = linked.as_ref().and_then(|site| draft.get::<Dialogue>(site)).cloned().unwrap_or_else(|| {
             let wanted =
                 id::from_text(&path.file_stem().unwrap_or_default().to_string_lossy()).unwrap_or("dialogue".into());
@@ -207,7 +214,7 @@ impl Import {
         let new_notes = script.notes.iter().filter(|note| !dialogue.notes.contains(*note));
         dialogue.notes =
             Vec::from_iter([&dialogue.notes].into_iter().chain(new_notes).map(String::as_str)).join("\n").trim().into();
-        dialogue.imported = Some(ScriptLink { file: file_name(path), checksum: checksum(&sections) });
+        dialogue.imported = Some(ScriptLink { file: file_name(path), checksum: 0 });
         dialogue.sections = sections;
         if layout::place(&mut dialogue, &Vec::from_iter(script.nodes.iter().map(|node| node.position))) {
             let message = "some nodes have no `position:`, or would overlap, so this file was laid out anew";
@@ -216,6 +223,32 @@ impl Import {
         let Some(site) = linked else { return draft.add_asset(dialogue) };
         draft.assets.insert(site.file.clone(), dialogue.into());
         site
+    }
+}
+
+/// Whatever else the compiler refuses, such as a loop of smart variables, is refused at its line of the script. The
+/// scripts' own types agree by now, so a wrong type or an unknown name is about a missing node or the game's functions.
+fn compile_at_origins(draft: &Draft, origins: &BTreeMap<Site, Spot>, remarks: &mut Vec<Remark>) -> Parsed<()> {
+    let origin = |site: &Site| site.ancestors().find_map(|site| origins.get(&site));
+    for problem in compile(draft).1 {
+        let Some(spot) = origin(&problem.site).or_else(|| origin(problem.related.as_ref()?)) else { continue };
+        if ![Code::UNKNOWN_REFERENCE, Code::TYPE_MISMATCH].contains(&problem.code) {
+            return spot.refuse(problem.message);
+        }
+        remarks.push(Remark(*spot, format!("an error until it is mended or declared: {}", problem.message)));
+    }
+    Ok(())
+}
+
+/// Whether a translation or a save game knows an id as that of some other line than this.
+fn retired_ids(project: &Project) -> impl Fn(&str, &Statement) -> bool {
+    let texts = project.all::<Translation>().flat_map(|(_, translation)| &translation.texts);
+    let sources = HashMap::<_, _>::from_iter(texts.map(|entry| (&*entry.of, &entry.source)));
+    let renames = project.manifest().into_iter().flat_map(|manifest| &manifest.renames);
+    let renamed = BTreeSet::from_iter(renames.map(|rename| &*rename.from));
+    move |id, statement| {
+        renamed.contains(id)
+            || sources.get(id).is_some_and(|source| statement.line().map(|it| &it.text) != Some(source))
     }
 }
 
@@ -228,7 +261,9 @@ fn check_shadows(nodes: &[&Node], sections: &[Section], others: &[&Section]) -> 
         .filter_map(|(written, row)| row.is.line().and_then(|line| Some((written.spot, line, line.same_as.as_ref()?))))
     {
         match by_id.get(&**id) {
-            _ if !line.id.is_empty() => return spot.refuse("a shadow line cannot have an id of its own"),
+            _ if [&line.speaker, &line.text].iter().any(|it| !phrase::placeholders(&it.0).is_empty()) => {
+                return spot.refuse("a shadow line cannot have an expression");
+            }
             None => return spot.refuse(format!("no line has the id `{id}`, for this to shadow")),
             Some(source) if (&source.speaker, &source.text) != (&line.speaker, &line.text) => {
                 return spot.refuse(format!("a shadow line must say just what its source, `{id}`, does"));

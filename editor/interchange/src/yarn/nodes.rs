@@ -6,9 +6,11 @@ use throughline_schemas::phrase::MAX_PHRASE_BYTES;
 
 use super::cursor::Cursor;
 use super::lines::{self, Item};
+use super::slips::{self, Indent, Nesting};
 use super::syntax::{Arrow, Enum, Node, Parsed, Remark, Row, Script, Spot, Statement};
 
 const TAB_WIDTH: usize = 8;
+const LAST_LINE: &str = "lastline";
 
 pub fn parse(file: usize, text: &str) -> Parsed<Script> {
     let mut reader = Reader::default();
@@ -32,7 +34,7 @@ enum Block {
     /// An `if`, or with `once`, a `once`.
     Branch { spot: Spot, once: bool, has_else: bool },
     /// An option or an item of a line group, with how far it and its body are indented.
-    Arm { arrow: Arrow, indent: usize, body: Option<usize> },
+    Arm { arrow: Arrow, indent: Indent, body: Option<usize> },
 }
 
 #[derive(Default)]
@@ -54,10 +56,11 @@ impl Reader {
     fn line(&mut self, cursor: &mut Cursor) -> Parsed<()> {
         // Files that were joined together have a byte order mark wherever one began.
         cursor.take("\u{feff}");
-        let indent =
-            cursor.take_while(char::is_whitespace).chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
+        let spaces = cursor.take_while(char::is_whitespace);
+        let width = spaces.chars().map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
+        let indent = Indent { width, has_tabs: spaces.contains('\t') };
         if cursor.rest().is_empty() {
-            self.blank = Some(self.blank.unwrap_or(indent).min(indent));
+            self.blank = Some(self.blank.unwrap_or(width).min(width));
         }
         while !cursor.skip_spaces().rest().is_empty() {
             let spot = cursor.spot();
@@ -109,6 +112,9 @@ impl Reader {
             }
             ("title", _) => (node.title, node.spot) = (value.into(), spot),
             (_, "") => {}
+            ("subtitle", _) if value.contains(|c: char| c.is_whitespace() || ".[]<>{}|:#$".contains(c)) => {
+                return spot.refuse("a subtitle is one word, of letters, digits and `_`");
+            }
             ("subtitle", _) => node.subtitle = Some(value.into()),
             ("tracking", "always" | "never") => node.untracked = value == "never",
             ("position", _) if position().is_some() => node.position = position(),
@@ -128,6 +134,7 @@ impl Reader {
             return enumeration.spot.refuse("this is not closed: end it with `<<endenum>>`");
         }
         self.flush_comments(spot);
+        tag_last_lines(&mut self.node.rows);
         self.script.nodes.push(mem::take(&mut self.node));
         (self.begun, self.in_body) = (None, false);
         Ok(())
@@ -150,7 +157,7 @@ impl Reader {
         all.join(" ").trim().into()
     }
 
-    fn item(&mut self, item: Item, remark: String, spot: Spot, indent: usize) -> Parsed<()> {
+    fn item(&mut self, item: Item, remark: String, spot: Spot, indent: Indent) -> Parsed<()> {
         match item {
             Item::Case(mut case) => {
                 case.comment = self.documentation(remark);
@@ -196,7 +203,7 @@ impl Reader {
         }
     }
 
-    fn statement(&mut self, statement: Statement, spot: Spot, indent: usize) -> Parsed<()> {
+    fn statement(&mut self, statement: Statement, spot: Spot, indent: Indent) -> Parsed<()> {
         let block = if let Statement::Else | Statement::ElseIf(_) = statement {
             let ((opened, once, had_else), has_else) = (self.close_branch(spot)?, matches!(statement, Statement::Else));
             if had_else || (once && !has_else) {
@@ -208,7 +215,8 @@ impl Reader {
             }
             Some(Block::Branch { spot: opened, once, has_else })
         } else {
-            let continued = self.dedent(indent);
+            let continued = self.dedent(&statement, spot, indent);
+            self.remark(spot, slips::in_statement(&statement));
             match statement {
                 Statement::If(_) | Statement::Once(_) => {
                     Some(Block::Branch { spot, once: matches!(statement, Statement::Once(_)), has_else: false })
@@ -228,17 +236,29 @@ impl Reader {
 
     /// Closes the arms that a statement lies outside. Returns the kind of the outermost, if its group goes on: a blank
     /// line ends that, unless it is indented as part of the arm's body.
-    fn dedent(&mut self, indent: usize) -> Option<Arrow> {
-        let mut continued = None;
+    fn dedent(&mut self, statement: &Statement, spot: Spot, indent: Indent) -> Option<Arrow> {
+        let (mut continued, mut slip) = (None, None);
         while let Some(Block::Arm { arrow, indent: own, body }) = self.blocks.last_mut() {
-            if indent >= body.unwrap_or(*own + 1) {
-                body.get_or_insert(indent);
+            let is_its_kind = matches!(statement, Statement::Line(Some(it), _) if it == arrow);
+            if indent.width >= body.unwrap_or(own.width + 1) {
+                if is_its_kind {
+                    slip = slips::in_nested_option(indent, Nesting { parent: *own, body: *body });
+                }
+                body.get_or_insert(indent.width);
                 break;
+            }
+            if indent.width > own.width && !is_its_kind {
+                slip = Some("this is indented less than the rows above it, and so ends their group of options".into());
             }
             continued = self.blank.is_none_or(|blank| body.is_some_and(|body| blank >= body)).then_some(*arrow);
             self.blocks.pop();
         }
+        self.remark(spot, slip);
         continued
+    }
+
+    fn remark(&mut self, spot: Spot, message: Option<String>) {
+        self.script.remarks.extend(message.map(|message| Remark(spot, message)));
     }
 
     fn part_groups(&mut self, arrow: Arrow, continued: Option<Arrow>, spot: Spot) {
@@ -250,6 +270,31 @@ impl Reader {
         });
         if follows_its_kind && continued != Some(arrow) {
             self.push(spot, Statement::Break);
+        }
+    }
+}
+
+/// Yarn tags a line that comes straight before options, so that a game can keep it on show. It does not look within a
+/// `once` or an item of a line group.
+fn tag_last_lines(rows: &mut [Row]) {
+    let mut passed_over = None;
+    for at in 0..rows.len() {
+        let Row { depth, statement, .. } = &rows[at];
+        let depth = *depth;
+        passed_over.take_if(|outer| depth < *outer || (depth == *outer && !matches!(statement, Statement::Else)));
+        if matches!(statement, Statement::Once(_) | Statement::Line(Some(Arrow::Group), _)) {
+            passed_over.get_or_insert(depth);
+        }
+        if passed_over.is_some() || !matches!(statement, Statement::Line(None, _)) {
+            continue;
+        }
+        let next = rows[at + 1..].iter().find(|row| !matches!(row.statement, Statement::Comment(_)));
+        if next
+            .is_some_and(|row| row.depth == depth && matches!(row.statement, Statement::Line(Some(Arrow::Option), _)))
+            && let Statement::Line(_, line) = &mut rows[at].statement
+            && !line.tags.iter().any(|tag| tag == LAST_LINE)
+        {
+            line.tags.push(LAST_LINE.into());
         }
     }
 }

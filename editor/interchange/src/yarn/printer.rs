@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use throughline_schemas::content::{Expression, Phrase};
 use throughline_schemas::expression::quote;
 use throughline_schemas::id::{continues_id, starts_id};
-use throughline_schemas::phrase;
 
+use super::speaker::{self, Spoken};
 use super::syntax::{Expr, Form, Operator, Segment};
 use super::types::{Type, Types, built_in};
 
@@ -52,19 +52,26 @@ impl Printer<'_> {
         Expression(self.print(expr).0)
     }
 
-    pub fn value_for(&self, variable: &str, expr: &Expr) -> Expression {
-        if self.whole.contains(variable) { Expression(self.rounded(expr)) } else { self.expression(expr) }
+    /// For a place that takes a number or text.
+    pub fn raw_expression(&self, expr: &Expr) -> Expression {
+        Expression(self.raw(expr).0)
     }
 
-    /// Without `markup`, brackets stand for themselves.
-    pub fn phrase(&self, segments: &[Segment], markup: bool) -> Phrase {
-        let segment = |segment: &Segment| match segment {
-            Segment::Text(text) => phrase::escape(text),
-            Segment::Sign(sign) if markup => sign.to_string(),
-            Segment::Sign(sign) => phrase::escape(&sign.to_string()),
-            Segment::Value(value) => format!("{{{}}}", self.shown(value).0),
-        };
-        Phrase(segments.iter().map(segment).collect())
+    pub fn value_for(&self, variable: &Expr, expr: &Expr) -> Expression {
+        match self.type_of(variable) {
+            Type::Enum(_) => self.expression(expr),
+            _ if self.is_whole(variable) => Expression(self.rounded(expr)),
+            _ => self.raw_expression(expr),
+        }
+    }
+
+    /// In a command, brackets stand for themselves.
+    pub fn command(&self, words: &[Segment]) -> Phrase {
+        Phrase(speaker::print(words, false, &|value| self.shown(value).0))
+    }
+
+    pub fn line(&self, segments: &[Segment]) -> Spoken {
+        speaker::split(segments, true, |value| self.shown(value).0)
     }
 
     fn type_of(&self, expr: &Expr) -> Type {
@@ -98,6 +105,7 @@ impl Printer<'_> {
             Form::Number(number) => number.fract() == 0.0,
             Form::Variable(name) => self.whole.contains(&id_of(name)),
             Form::Negate(inner) => self.is_whole(inner),
+            Form::Binary(Operator::Product("%"), _) => true,
             Form::Binary(operator, sides) => {
                 *operator != Operator::Product("/") && sides.iter().all(|it| self.is_whole(it))
             }
@@ -106,7 +114,31 @@ impl Printer<'_> {
     }
 
     fn rounded(&self, expr: &Expr) -> String {
-        if self.is_whole(expr) { self.print(expr).0 } else { format!("round({})", self.print(expr).0) }
+        if self.is_whole(expr) { self.print(expr).0 } else { format!("round({})", self.raw(expr).0) }
+    }
+
+    /// As .NET makes a whole number of it.
+    fn converted(&self, expr: &Expr) -> Printed {
+        match expr.number() {
+            _ if self.is_whole(expr) => self.print(expr),
+            Some(number) => ((number.round_ties_even() + 0.0).to_string(), Binding::Atom),
+            None => (format!("round_even({})", self.raw(expr).0), Binding::Atom),
+        }
+    }
+
+    /// Whether working it out calls one of the game's functions, if only through smart variables.
+    fn asks_the_game(&self, expr: &Expr) -> bool {
+        let (mut pending, mut seen, mut asks) = (vec![expr], BTreeSet::new(), false);
+        while let Some(expr) = pending.pop() {
+            expr.walk(&mut |part| match &part.form {
+                Form::Call(name, _) => asks |= built_in(name).is_none(),
+                Form::Variable(name) if seen.insert(name) => {
+                    pending.extend(self.types.declared.get(&**name).map(|declared| &declared.value));
+                }
+                _ => {}
+            });
+        }
+        asks
     }
 
     fn print(&self, expr: &Expr) -> Printed {
@@ -133,7 +165,20 @@ impl Printer<'_> {
 
     fn binary(&self, operator: Operator, sides: &[Expr; 2]) -> Printed {
         use Binding::*;
+        let [left, right] = sides;
         let (symbol, own, least) = match operator {
+            // Yarn works out both sides, whatever the first is, and a game may count on being called.
+            Operator::And | Operator::Or if self.asks_the_game(right) => {
+                let (left, right) = (self.print(left).0, self.at_least(Not, right));
+                return match operator {
+                    Operator::And => (format!("pick({left}, {right}, {right} and false)"), Atom),
+                    _ => (format!("pick({left}, {right} or true, {right})"), Atom),
+                };
+            }
+            Operator::Product("%") => {
+                let (left, right) = (bracketed(self.converted(left), Product), bracketed(self.converted(right), Atom));
+                return (format!("{left} % {right}"), Product);
+            }
             Operator::Or => ("or", Or, [Or, Not]),
             Operator::And => ("and", And, [And, Not]),
             Operator::Equal => ("==", Comparison, [Sum, Sum]),
@@ -143,16 +188,16 @@ impl Printer<'_> {
             Operator::Subtract => ("-", Sum, [Sum, Product]),
             Operator::Product(symbol) => (symbol, Product, [Product, Atom]),
         };
-        let asks_the_game = sides.iter().any(|side| matches!(side.form, Form::Call(..)));
+        let has_a_call = sides.iter().any(|side| matches!(side.form, Form::Call(..)));
         let side =
-            |at: usize| bracketed(if asks_the_game { self.raw(&sides[at]) } else { self.print(&sides[at]) }, least[at]);
+            |at: usize| bracketed(if has_a_call { self.raw(&sides[at]) } else { self.print(&sides[at]) }, least[at]);
         (format!("{} {symbol} {}", side(0), side(1)), own)
     }
 
     /// The arguments are known to be as many as it takes.
     fn built_in(&self, name: &str, arguments: &[Expr]) -> Printed {
         use Binding::*;
-        let (plain, whole) = (|at: usize| self.print(&arguments[at]).0, |at: usize| self.rounded(&arguments[at]));
+        let (plain, whole) = (|at: usize| self.raw(&arguments[at]).0, |at: usize| self.rounded(&arguments[at]));
         let as_text = || format!(r#""" + {}"#, bracketed(self.shown(&arguments[0]), Product));
         match (name, arguments.first().map(|first| self.type_of(first))) {
             ("visited", _) => (format!("{} > 0", self.of_section("visits", &arguments[0])), Comparison),
@@ -161,14 +206,15 @@ impl Printer<'_> {
             ("dice", _) => (format!("dice({})", whole(0)), Atom),
             ("random_range", _) => (format!("between({}, {})", whole(0), whole(1)), Atom),
             ("random_range_float", _) => {
-                let [low, high] = [0, 1].map(|at| self.at_least(Product, &arguments[at]));
+                let [low, high] = [0, 1].map(|at| bracketed(self.raw(&arguments[at]), Product));
                 (format!("{low} + random() * ({high} - {low})"), Sum)
             }
+            ("round", _) => self.converted(&arguments[0]),
             ("round_places", _) => (format!("round_to({}, {})", plain(0), whole(1)), Atom),
             ("inc", _) => (format!("floor({}) + 1", plain(0)), Sum),
             ("dec", _) => (format!("ceil({}) - 1", plain(0)), Sum),
             ("int", _) => (format!("trunc({})", plain(0)), Atom),
-            ("decimal", _) => (format!("{} % 1", self.at_least(Product, &arguments[0])), Product),
+            ("decimal", _) => (format!("{} % 1", bracketed(self.raw(&arguments[0]), Product)), Product),
             ("string", Some(Type::Text)) | ("number", Some(Type::Number)) | ("bool", Some(Type::Bool)) => {
                 self.print(&arguments[0])
             }
@@ -192,8 +238,8 @@ impl Printer<'_> {
                 format!("{}({section})", if is_one_of_a_group { "plays" } else { function })
             }
             // A bare name would be taken for a section's own.
-            Form::Variable(name) => format!(r#"{function}("" + {})"#, id_of(name)),
-            _ => format!("{function}({})", self.print(title).0),
+            Form::Variable(_) => format!(r#"{function}("" + {})"#, self.raw(title).0),
+            _ => format!("{function}({})", self.raw(title).0),
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use throughline_schemas::content::{self, Condition, Destination, Effect, Section};
+use throughline_schemas::content::{self, Condition, Destination, Effect, Phrase, Section};
+use throughline_schemas::id;
 use throughline_schemas::problem::suggestion;
-use throughline_schemas::{id, phrase};
 
 use super::printer::{Printer, id_of};
-use super::speaker;
+use super::speaker::Spoken;
 use super::syntax::{Arrow, Expr, Form, Line, Node, Parsed, Remark, Spot, Statement, Target};
 
 /// Each node's id, in order, and the id for each title and each `title.subtitle`. `elsewhere` are the project's others.
@@ -53,7 +53,7 @@ pub struct Converter<'a> {
 
 impl Converter<'_> {
     /// Only the lines that are tagged with an id have one yet.
-    pub fn section(&mut self, node: &Node, id: &str) -> Parsed<Section> {
+    pub fn section(&mut self, node: &Node, id: &str) -> Section {
         let head = id_of(&node.title);
         if head != node.title {
             self.remarks
@@ -63,8 +63,8 @@ impl Converter<'_> {
         let rows = node
             .rows
             .iter()
-            .map(|row| Ok(content::Row { indent: row.depth as u32, is: self.statement(&row.statement, row.spot)? }));
-        Ok(Section {
+            .map(|row| content::Row { indent: row.depth as u32, is: self.statement(&row.statement, row.spot) });
+        Section {
             id: id.into(),
             tag: (head != id).then(|| head.into()),
             entry: false,
@@ -78,8 +78,9 @@ impl Converter<'_> {
                 .chain(node.subtitle.iter().map(|it| format!("subtitle: {it}")))
                 .collect(),
             notes: node.comments.join("\n"),
-            rows: rows.collect::<Parsed<_>>()?,
-        })
+            imported: None,
+            rows: rows.collect(),
+        }
     }
 
     fn condition(&mut self, expr: &Expr) -> Condition {
@@ -102,10 +103,10 @@ impl Converter<'_> {
         )
     }
 
-    fn statement(&mut self, statement: &Statement, spot: Spot) -> Parsed<content::Statement> {
+    fn statement(&mut self, statement: &Statement, spot: Spot) -> content::Statement {
         use content::Statement as Ours;
         let id = Default::default();
-        Ok(match statement {
+        match statement {
             Statement::Line(None, line) => Ours::Say(self.line(line, spot)),
             Statement::Line(Some(Arrow::Option), line) => Ours::Choice(self.line(line, spot)),
             Statement::Line(Some(Arrow::Group), line) => Ours::Alternative(self.line(line, spot)),
@@ -114,49 +115,37 @@ impl Converter<'_> {
             Statement::ElseIf(test) => Ours::ElseIf(self.condition(test)),
             Statement::Else => Ours::Else,
             Statement::Once(test) => Ours::Once { id, condition: test.as_ref().map(|test| self.condition(test)) },
-            Statement::Set(variable, value) => {
-                let variable = self.printer.expression(variable).0;
-                Ours::Do(Effect::SetVariable {
-                    to: self.printer.value_for(&variable, value),
-                    variable: variable.into(),
-                })
-            }
+            Statement::Set(variable, value) => Ours::Do(Effect::SetVariable {
+                variable: self.printer.expression(variable).0.into(),
+                to: self.printer.value_for(variable, value),
+            }),
             Statement::Call(call) => Ours::Do(Effect::Evaluate(self.printer.expression(call))),
-            Statement::Command(words) => Ours::Command { id, words: self.printer.phrase(words, false) },
-            Statement::Jump(target) => Ours::Jump(self.destination(target, spot)?),
-            Statement::Detour(target) => Ours::Call { id, to: self.destination(target, spot)? },
+            Statement::Command(words) => Ours::Command { id, words: self.printer.command(words) },
+            Statement::Jump(target) => Ours::Jump(self.destination(target)),
+            Statement::Detour(target) => Ours::Call { id, to: self.destination(target) },
             Statement::Return => Ours::Return,
             Statement::Stop => Ours::End,
             Statement::Comment(text) => Ours::Note(text.clone()),
-        })
+        }
     }
 
-    fn destination(&self, target: &Target, spot: Spot) -> Parsed<Destination> {
+    fn destination(&self, target: &Target) -> Destination {
         match target {
-            Target::Computed(title) => Ok(Destination::Computed(self.printer.expression(title))),
-            Target::Named(title) => match self.printer.sections.get(title) {
-                Some(section) => Ok(Destination::Section(section.as_str().into())),
-                None => spot
-                    .refuse(format!("{} (files that lead to one another are imported together)", self.unknown(title))),
-            },
+            Target::Computed(title) => Destination::Computed(self.printer.raw_expression(title)),
+            Target::Named(title) => {
+                Destination::Section(self.printer.sections.get(title).cloned().unwrap_or_else(|| id_of(title)).into())
+            }
         }
     }
 
     fn line(&mut self, line: &Line, spot: Spot) -> content::Line {
-        let is_sound = |segments: &[_]| phrase::parse(&self.printer.phrase(segments, true).0).is_ok();
-        let markup = is_sound(&line.text);
-        let (speaker, text) = Some(speaker::split(&line.text))
-            .filter(|(speaker, text)| !markup || (is_sound(speaker) && is_sound(text)))
-            .unwrap_or_else(|| (&[], line.text.clone()));
-        if !markup {
-            self.remarks
-                .push(Remark(spot, "these brackets are not sound markup, so players will see them as they are".into()));
-        }
+        let Spoken { speaker, text, remark } = self.printer.line(&line.text);
+        self.remarks.extend(remark.map(|remark| Remark(spot, remark)));
         let tagged = |key: &str| line.tags.iter().find_map(|tag| tag.strip_prefix(key)).map(|it| id_of(it).into());
         content::Line {
             id: tagged("line:").unwrap_or_default(),
-            speaker: self.printer.phrase(speaker, markup),
-            text: self.printer.phrase(&text, markup),
+            speaker: Phrase(speaker),
+            text: Phrase(text),
             condition: line.guard.condition.as_ref().map(|test| self.condition(test)),
             once: line.guard.once,
             hides: false,

@@ -29,6 +29,7 @@ pub struct Script {
     pub enums: Vec<Enum>,
     /// Its hashtags, and the comments after its last node.
     pub notes: Vec<String>,
+    pub remarks: Vec<Remark>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -112,6 +113,8 @@ pub struct Declaration {
     pub variable: Expr,
     pub name: String,
     pub value: Expr,
+    /// Its value is anything but a plain constant, even one in brackets.
+    pub is_smart: bool,
     pub type_name: Option<String>,
     pub comment: String,
 }
@@ -182,7 +185,6 @@ impl Expr {
         }
     }
 
-    /// A declaration with any other value is of a smart variable.
     pub fn is_constant(&self) -> bool {
         self.number().is_some() || matches!(self.form, Form::Bool(_) | Form::Text(_) | Form::Case(..))
     }

@@ -34,9 +34,15 @@ pub struct Types<'a> {
     pub cases: BTreeMap<String, Vec<String>>,
     pub assigned: BTreeSet<&'a str>,
     pub printed: BTreeSet<&'a str>,
+    /// The functions of which nothing tells what they give.
+    pub untold: BTreeSet<&'a str>,
+    /// The enums whose raw values are text.
+    text_enums: BTreeSet<String>,
+    /// Each argument of the game's functions, with the class of its parameter.
+    arguments: Vec<(&'a Expr, usize)>,
     /// What can be checked only once all else is known.
     postponed: Vec<&'a Expr>,
-    /// The classes that are given a type, rather than refused, if nothing tells it.
+    /// The type that a class is given if only the game can tell it.
     fallbacks: Vec<(usize, Type)>,
 }
 
@@ -81,6 +87,9 @@ impl<'a> Types<'a> {
                 return enumeration.spot.refuse(format!("there is another enum called `{}`", enumeration.name));
             }
             check_cases(enumeration)?;
+            if matches!(enumeration.cases[0].raw, Some(Expr { form: Form::Text(_), .. })) {
+                types.text_enums.insert(enumeration.name.clone());
+            }
             types.cases.insert(enumeration.name.clone(), enumeration.cases.iter().map(|it| it.name.clone()).collect());
         }
         scripts.iter().flat_map(|script| &script.declarations).try_for_each(|it| types.declare(it))?;
@@ -133,6 +142,17 @@ impl<'a> Types<'a> {
         self.unify(found, wanted, expr.spot)
     }
 
+    /// Where a value is only handed on, a case serves as its raw value.
+    fn hand_on(&mut self, expr: &'a Expr, wanted: usize) -> Parsed<()> {
+        let found = self.class(expr)?;
+        if let (Some(Type::Enum(name)), Some(wanted)) = (&self.known[self.root(found)], &self.known[self.root(wanted)])
+            && *wanted == if self.text_enums.contains(name) { Type::Text } else { Type::Number }
+        {
+            return Ok(());
+        }
+        self.unify(found, wanted, expr.spot).map(drop)
+    }
+
     fn declare(&mut self, declaration: &'a Declaration) -> Parsed<()> {
         let Declaration { variable, name, value, type_name, .. } = declaration;
         if self.declared.insert(name, declaration).is_some() {
@@ -171,15 +191,16 @@ impl<'a> Types<'a> {
                 self.expect(test, Type::Bool)
             }
             Statement::Jump(Target::Computed(title)) | Statement::Detour(Target::Computed(title)) => {
-                self.expect(title, Type::Text)
+                let text = self.fresh(Some(Type::Text));
+                self.hand_on(title, text)
             }
             Statement::Call(call) => self.anything(call, Type::Bool),
             Statement::Set(variable @ Expr { form: Form::Variable(name), .. }, value) => {
-                if self.declared.get(&**name).is_some_and(|declared| !declared.value.is_constant()) {
+                if self.declared.get(&**name).is_some_and(|declared| declared.is_smart) {
                     return variable.spot.refuse(format!("`${name}` is a smart variable, so it cannot be set"));
                 }
                 self.assigned.insert(name);
-                self.class(variable).and_then(|class| self.expect_as(value, class)).map(drop)
+                self.class(variable).and_then(|class| self.hand_on(value, class))
             }
             _ => Ok(()),
         }
@@ -224,22 +245,7 @@ impl<'a> Types<'a> {
     }
 
     fn call(&mut self, name: &'a str, arguments: &'a [Expr], spot: Spot) -> Parsed<usize> {
-        let Entry { class, takes, .. } = match (built_in(name), self.functions.get(name)) {
-            (Some((takes, gives)), _) => Entry {
-                spot,
-                class: self.fresh(Some(gives)),
-                takes: takes.iter().map(|it| self.fresh(it.clone())).collect(),
-            },
-            (None, Some(known)) => known.clone(),
-            (None, None) => {
-                let entry = Entry {
-                    spot,
-                    class: self.fresh(None),
-                    takes: arguments.iter().map(|_| self.fresh(None)).collect(),
-                };
-                self.functions.entry(name).or_insert(entry).clone()
-            }
-        };
+        let Some((takes, gives)) = built_in(name) else { return self.call_game(name, arguments, spot) };
         if takes.len() != arguments.len() {
             return spot.refuse(format!(
                 "`{name}` is given {} values here, and takes {}",
@@ -247,14 +253,26 @@ impl<'a> Types<'a> {
                 takes.len()
             ));
         }
-        if built_in(name).is_some() {
-            self.fallbacks.extend(takes.iter().map(|class| (*class, Type::Text)));
+        for (argument, wanted) in arguments.iter().zip(takes) {
+            let wanted = self.fresh(wanted.clone());
+            self.fallbacks.push((wanted, Type::Text));
+            self.hand_on(argument, wanted)?;
         }
-        arguments
-            .iter()
-            .zip(takes)
-            .try_for_each(|(argument, wanted)| self.expect_as(argument, wanted).map(drop))
-            .map(|()| class)
+        Ok(self.fresh(Some(gives)))
+    }
+
+    /// Only the game knows what it takes, so calls that disagree are not refused here.
+    fn call_game(&mut self, name: &'a str, arguments: &'a [Expr], spot: Spot) -> Parsed<usize> {
+        for argument in arguments {
+            self.class(argument)?;
+        }
+        let known = self.functions.remove(name);
+        let mut entry = known.unwrap_or_else(|| Entry { spot, class: self.fresh(None), takes: Vec::new() });
+        while entry.takes.len() < arguments.len() {
+            entry.takes.push(self.fresh(None));
+        }
+        self.arguments.extend(arguments.iter().zip(entry.takes.iter().copied()));
+        Ok(self.functions.entry(name).or_insert(entry).class)
     }
 
     fn settle(&mut self, class: usize, fallback: Option<Type>) -> Option<&Type> {
@@ -268,6 +286,16 @@ impl<'a> Types<'a> {
         let named: Vec<_> =
             variables.chain(self.functions.iter().map(|(name, entry)| (*name, true, entry.clone()))).collect();
         named.iter().for_each(|(name, is_function, entry)| _ = self.settle(entry.class, hint(name, *is_function)));
+        for (argument, wanted) in std::mem::take(&mut self.arguments) {
+            let found = argument.class.get();
+            let refusal = self.unify(found, wanted, argument.spot);
+            // Of Yarn's functions, only one that takes text takes the cases of several enums.
+            if let (Type::Enum(a), Type::Enum(b)) = (self.of(found), self.of(wanted))
+                && !(self.text_enums.contains(&a) && self.text_enums.contains(&b))
+            {
+                refusal?;
+            }
+        }
         let postponed = std::mem::take(&mut self.postponed);
         for (expr, case) in
             postponed.iter().filter_map(|it| if let Form::Case(_, case) = &it.form { Some((it, case)) } else { None })
@@ -289,19 +317,7 @@ impl<'a> Types<'a> {
             };
             return expr.spot.refuse(message);
         }
-        std::mem::take(&mut self.fallbacks)
-            .into_iter()
-            .for_each(|(class, fallback)| _ = self.settle(class, Some(fallback)));
-        if let Some((name, is_function, entry)) =
-            named.iter().find(|(.., entry)| self.settle(entry.class, None).is_none())
-        {
-            return entry.spot.refuse(match is_function {
-                true => {
-                    format!("nothing tells what type `{name}` gives: put its result in a variable that is declared")
-                }
-                false => format!("nothing tells what type `${name}` has: declare it"),
-            });
-        }
+        self.settle_untold()?;
         let is_wrong_sum = |it: &&&Expr| {
             matches!(it.form, Form::Binary(..)) && !matches!(self.of(it.class.get()), Type::Number | Type::Text)
         };
@@ -310,18 +326,45 @@ impl<'a> Types<'a> {
             .find(is_wrong_sum)
             .map_or(Ok(()), |sum| sum.spot.refuse("`+` adds numbers or joins text, and these are neither"))
     }
+
+    /// Yarn refuses a variable whose type nothing tells, unless the game's own functions would tell it.
+    fn settle_untold(&mut self) -> Parsed<()> {
+        let of_functions = self.functions.values().flat_map(|entry| entry.takes.iter().chain([&entry.class]));
+        let of_functions = BTreeSet::from_iter(of_functions.map(|class| self.root(*class)));
+        for (name, entry) in &self.variables {
+            let root = self.root(entry.class);
+            if self.known[root].is_none() && !of_functions.contains(&root) {
+                return entry.spot.refuse(format!("nothing tells what type `${name}` has: declare it"));
+            }
+        }
+        for (class, fallback) in std::mem::take(&mut self.fallbacks) {
+            self.settle(class, Some(fallback));
+        }
+        for (name, entry) in &self.functions {
+            if entry.takes.iter().chain([&entry.class]).any(|class| self.known[self.root(*class)].is_none()) {
+                self.untold.insert(name);
+            }
+        }
+        for class in of_functions {
+            self.settle(class, Some(Type::Number));
+        }
+        Ok(())
+    }
 }
 
 fn check_cases(enumeration: &Enum) -> Parsed<()> {
     let Some(first) = enumeration.cases.first() else { return enumeration.spot.refuse("an enum needs a case") };
+    if ["String", "Number", "Bool"].contains(&&*enumeration.name) {
+        return enumeration.spot.refuse(format!("`{}` is one of Yarn's own types", enumeration.name));
+    }
     let (mut names, mut raws) = (BTreeSet::new(), BTreeSet::new());
     let is_text = |raw: &Option<Expr>| raw.as_ref().map(|raw| matches!(raw.form, Form::Text(_)));
     for case in &enumeration.cases {
         let is_new = match case.raw.as_ref().map(|raw| (&raw.form, raw.number())) {
             None => true,
-            Some((_, Some(number))) => raws.insert(number.to_string()),
+            Some((_, Some(number))) if number.fract() == 0.0 => raws.insert(number.to_string()),
             Some((Form::Text(text), _)) => raws.insert(text.clone()),
-            Some(_) => return case.spot.refuse("a raw value is a plain number, or text in quotes"),
+            Some(_) => return case.spot.refuse("a raw value is a whole number, or text in quotes"),
         };
         if !names.insert(&case.name) {
             return case.spot.refuse(format!("there is another case called `{}`", case.name));

@@ -40,6 +40,12 @@ pub enum Dialog {
         reason: String,
         paths: Vec<PathBuf>,
     },
+    /// Exporting would replace a sheet that somebody has worked on.
+    ReplaceSheet {
+        reason: String,
+        path: PathBuf,
+        language: String,
+    },
     Message {
         title: &'static str,
         text: String,
@@ -145,6 +151,18 @@ impl Editor {
                 );
                 if footer(ui, "Replace", true, |ui| _ = way_out(ui, "Cancel")) {
                     self.import_yarn(std::mem::take(paths), Edited::Replace);
+                }
+            }
+            Dialog::ReplaceSheet { reason, path, language } => {
+                heading(ui, "Nothing was exported", &format!("{reason}. Writing over it cannot be undone."));
+                let (mut import, mut replace) = (false, false);
+                footer(ui, "Leave it as it is", true, |ui| {
+                    (import, replace) = (way_out(ui, "Import it"), way_out(ui, "Write over it"));
+                });
+                if import {
+                    self.import_strings(path.clone(), language.clone());
+                } else if replace {
+                    self.export_strings(path.clone(), language.clone(), Edited::Replace);
                 }
             }
             Dialog::Name { kind, text, from_run } => self.name_dialog(ui, *kind, text, *from_run),

@@ -1,9 +1,10 @@
 //! Bringing in sounds, taking dropped files, and exporting for a game.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use throughline_interchange::Edited;
+use throughline_document::has_extension;
 use throughline_interchange::export::{Format, export};
+use throughline_interchange::{Edited, Output};
 
 use super::dialogs::Dialog;
 use super::paths::Purpose;
@@ -13,11 +14,8 @@ use crate::jobs::Job;
 use crate::widgets::{capitalised, count};
 
 pub const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
+pub const YARN_EXTENSIONS: &[&str] = &["yarn", "yarnproject"];
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
-
-pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
-    path.extension().is_some_and(|it| wanted.iter().any(|one| it.eq_ignore_ascii_case(one)))
-}
 
 impl Editor {
     pub(super) fn import_sounds(&mut self, paths: &[PathBuf]) {
@@ -37,9 +35,11 @@ impl Editor {
         let Some(workspace) = self.workspace.as_mut() else { return };
         // A change from outside may have come in while the dialog was up.
         let Some(project) = workspace.is_exportable().then(|| workspace.state.analysis.project.clone()) else { return };
+        let folder = workspace.state.document.folder().to_owned();
         self.last_export = Some((format, path.clone(), release));
         self.loading = Some(Job::spawn(&self.ctx, move |_| {
-            Loaded::Told(Box::new(match export(&project, format, release, &path) {
+            let output = Output { project: &project, folder: &folder, path: &path };
+            Loaded::Told(Box::new(match export(output, format, release) {
                 Ok(assets) => {
                     Dialog::message("Exported", format!("{} has {}.", path.display(), count(assets, "asset")))
                 }
@@ -55,7 +55,8 @@ impl Editor {
             dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
         let (sounds, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
-        let (scripts, others): (Vec<_>, Vec<_>) = others.into_iter().partition(|path| has_extension(path, &["yarn"]));
+        let (scripts, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|path| has_extension(path, YARN_EXTENSIONS));
         match self.workspace {
             _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() => {
                 if let Some(project) = others.into_iter().next() {

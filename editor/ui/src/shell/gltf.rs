@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use egui::{ScrollArea, Ui};
+use throughline_document::has_extension;
 use throughline_interchange::ImportError;
 use throughline_interchange::gltf::{Import, Source};
 use throughline_schemas::id::Kind;
 
 use super::dialogs::{Dialog, footer, way_out};
-use super::files::{SCENE_EXTENSIONS, has_extension};
+use super::files::SCENE_EXTENSIONS;
 use super::{Editor, Loaded};
 use crate::jobs::Job;
 use crate::theme::{GAP, ROW, kind_icon, palette};

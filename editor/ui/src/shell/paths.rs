@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use egui::Ui;
+use throughline_check::doubt_about_language;
 use throughline_interchange::Edited;
 use throughline_interchange::export::Format;
 use throughline_interchange::sheet::language_id;
@@ -37,7 +38,12 @@ pub struct PathDialog {
     /// For an export.
     release: bool,
     browsing: Option<Job<Option<PathBuf>>>,
+    /// The chooser came back with nothing, which is all that it says if there is none.
+    chose_nothing: bool,
 }
+
+const NO_CHOOSER: &str = "Nothing was chosen. If no window opened, this desktop has no file chooser: type the path, or \
+    install xdg-desktop-portal or zenity.";
 
 fn extension(format: Format) -> &'static str {
     if format == Format::Bundle { "bundle" } else { "json" }
@@ -54,21 +60,27 @@ impl Purpose {
                 ["Import glTF", "A .gltf or .glb file, or a folder of them. Each becomes a level or a model.", "Import"]
             }
             Self::ImportModel => ["Import model", "A .gltf or .glb file, or a folder of them.", "Import"],
-            Self::ImportYarn => {
-                ["Import Yarn", "A .yarn file, or a folder of them. Each becomes a dialogue.", "Import"]
-            }
+            Self::ImportYarn => [
+                "Import Yarn",
+                "A .yarnproject, a .yarn file, or a folder of them. Each script becomes a dialogue.",
+                "Import",
+            ],
             Self::ImportSound => ["Import sound", "A .wav or .ogg file. It is copied into the project.", "Import"],
-            Self::ExportStrings => {
-                ["Export text to translate", "The .csv file to write, in place of any that is there.", "Export"]
-            }
-            Self::ImportStrings => {
-                ["Import translated text", "The .csv file that came back from the translators.", "Import"]
-            }
+            Self::ExportStrings => [
+                "Export text to translate",
+                "The sheet to write: an .xlsx file, or .csv if your translators need that.",
+                "Export",
+            ],
+            Self::ImportStrings => [
+                "Import translated text",
+                "The .xlsx or .csv file that came back, or one of Yarn's string tables.",
+                "Import",
+            ],
             Self::Export(Format::Bundle) => {
-                ["Export bundle", "The one file that your game loads. It replaces any that is there.", "Export"]
+                ["Export bundle", "The one file that your game loads. It replaces an earlier one.", "Export"]
             }
             Self::Export(Format::Json) => {
-                ["Export JSON", "The content, for tools of your own. It replaces any file that is there.", "Export"]
+                ["Export JSON", "The content, for tools of your own. It replaces an earlier export.", "Export"]
             }
         }
     }
@@ -78,8 +90,8 @@ impl Purpose {
         match self {
             Self::Import | Self::ImportModel => chooser.add_filter("glTF", SCENE_EXTENSIONS).pick_file(),
             Self::ImportSound => chooser.add_filter("Sound", SOUND_EXTENSIONS).pick_file(),
-            Self::ExportStrings => chooser.add_filter("CSV", &["csv"]).save_file(),
-            Self::ImportStrings => chooser.add_filter("CSV", &["csv", "tsv", "txt"]).pick_file(),
+            Self::ExportStrings => chooser.add_filter("Excel", &["xlsx"]).add_filter("CSV", &["csv"]).save_file(),
+            Self::ImportStrings => chooser.add_filter("Sheet", &["xlsx", "csv", "tsv", "txt"]).pick_file(),
             Self::Export(format) => chooser.add_filter(extension(format), &[extension(format)]).save_file(),
             Self::Create(_) | Self::Open | Self::ImportYarn => chooser.pick_folder(),
         }
@@ -94,6 +106,7 @@ fn typed_path(text: &str) -> PathBuf {
 
 impl Editor {
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
+        let language = self.workspace.as_ref().and_then(Workspace::language).unwrap_or_default();
         let suggestion = match (purpose, &self.last_export) {
             (Purpose::Create(sample), _) => {
                 let home = std::env::home_dir().unwrap_or_default().join("Throughline");
@@ -104,30 +117,45 @@ impl Editor {
             (Purpose::Export(format), _) => {
                 self.document().map(|it| it.folder().with_added_extension(extension(format)))
             }
+            (Purpose::ExportStrings, _) => self.document().map(|it| {
+                let beside = it.folder().with_added_extension(&language);
+                beside.with_added_extension("xlsx")
+            }),
             _ => None,
         };
         self.dialog = Some(Dialog::Path(PathDialog {
             purpose,
             text: suggestion.unwrap_or_default().to_string_lossy().into_owned(),
-            language: self.workspace.as_ref().and_then(Workspace::language).unwrap_or_default(),
+            language,
             release: self.last_export.as_ref().is_some_and(|(.., release)| *release),
             browsing: None,
+            chose_nothing: false,
         }));
     }
 
     pub(super) fn path_dialog(&mut self, ui: &mut Ui, dialog: &mut PathDialog) {
         let (purpose, [title, explanation, confirm]) = (dialog.purpose, dialog.purpose.words());
         heading(ui, title, explanation);
-        if let Some(Some(path)) = Job::finish(&mut dialog.browsing) {
-            dialog.text = path.to_string_lossy().into_owned();
+        if let Some(chosen) = Job::finish(&mut dialog.browsing) {
+            dialog.chose_nothing = chosen.is_none();
+            if let Some(path) = chosen {
+                dialog.text = path.to_string_lossy().into_owned();
+            }
         }
         field(ui, &mut dialog.text, "Path");
+        if dialog.chose_nothing && cfg!(target_os = "linux") {
+            ui.colored_label(ui.visuals().warn_fg_color, NO_CHOOSER);
+        }
         let sheet_of = self.document().filter(|_| matches!(purpose, Purpose::ExportStrings | Purpose::ImportStrings));
         let language = sheet_of.map_or(Ok(String::new()), |document| {
             ui.label("Its language, such as fr or pt-BR.");
             field(ui, &mut dialog.language, "Language");
-            language_id(document.project(), &dialog.language)
-                .inspect_err(|reason| _ = (!dialog.language.is_empty()).then(|| ui.weak(capitalised(reason))))
+            let id = language_id(document.project(), &dialog.language);
+            let doubt = id.as_ref().map_or_else(|reason| Some(reason.clone()), |id| doubt_about_language(id));
+            if let Some(doubt) = doubt.filter(|_| !dialog.language.is_empty()) {
+                ui.weak(capitalised(&doubt));
+            }
+            id
         });
         if matches!(purpose, Purpose::Export(_)) {
             ui.checkbox(&mut dialog.release, "For release: leave out cheats, debug objects and notes");
@@ -146,7 +174,7 @@ impl Editor {
             (Purpose::ImportModel, path) => self.import_gltf(vec![path], true),
             (Purpose::ImportYarn, path) => self.import_yarn(vec![path], Edited::Keep),
             (Purpose::ImportSound, path) => self.import_sounds(&[path]),
-            (Purpose::ExportStrings, path) => self.export_strings(path, language.unwrap_or_default()),
+            (Purpose::ExportStrings, path) => self.export_strings(path, language.unwrap_or_default(), Edited::Keep),
             (Purpose::ImportStrings, path) => self.import_strings(path, language.unwrap_or_default()),
             (Purpose::Export(format), path) => self.export(format, dialog.release, path),
         }

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use throughline_document::{Draft, Progress};
-use throughline_interchange::sheet::{self, Sheet};
-use throughline_interchange::{Edited, ImportError, yarn};
+use throughline_interchange::sheet::{self, ExportError, Sheet};
+use throughline_interchange::{Edited, ImportError, Output, yarn};
 use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
 use super::dialogs::Dialog;
 use super::{Editor, Loaded};
 use crate::jobs::Job;
-use crate::widgets::count;
+use crate::widgets::{capitalised, count};
 
 /// A dialog lists no more remarks than this.
 const MOST_REMARKS: usize = 12;
@@ -70,12 +70,16 @@ impl Editor {
         });
     }
 
-    pub(super) fn export_strings(&mut self, path: PathBuf, language: String) {
+    pub(super) fn export_strings(&mut self, path: PathBuf, language: String, edited: Edited) {
+        let Some(folder) = self.document().map(|document| document.folder().to_owned()) else { return };
         self.work_on_a_copy(move |draft, _| {
-            let exported = sheet::export(&draft, &language).map_err(std::io::Error::from);
-            Ok(Outcome::Ask(match exported.and_then(|it| std::fs::write(&path, &it.bytes).map(|()| it.summary())) {
-                Ok(summary) => Dialog::message("Exported", format!("{} has {summary}.", path.display())),
-                Err(error) => Dialog::message("Nothing was exported", format!("{}: {error}", path.display())),
+            let output = Output { project: &draft, folder: &folder, path: &path };
+            Ok(Outcome::Ask(match sheet::export(output, &language, edited) {
+                Ok(exported) => Dialog::message("Exported", format!("{} has {}.", path.display(), exported.summary())),
+                Err(error @ ExportError::WouldLose { .. }) => {
+                    Dialog::ReplaceSheet { reason: error.to_string(), path, language }
+                }
+                Err(error) => Dialog::message("Nothing was exported", capitalised(&error.to_string())),
             }))
         });
     }

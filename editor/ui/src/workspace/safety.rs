@@ -1,9 +1,9 @@
 //! Keeps a copy of unsaved work, and keeps the document up with its folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use throughline_document::{Document, FileError, Keep, Others, Recovery, Survey, Watcher};
+use throughline_document::{Document, FileError, Keep, Others, Recovery, Survey, Watcher, is_hidden, real_path};
 
 use super::Workspace;
 use crate::jobs::Job;
@@ -103,12 +103,10 @@ impl Workspace {
 
     fn keep_up_with_folder(&mut self, now: f64) {
         let (safety, folder) = (&mut self.safety, self.state.document.folder());
-        let is_hidden = |path: &Path| {
-            path.strip_prefix(folder).is_ok_and(|it| it.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
-        };
+        let is_news = |path: &PathBuf| !path.strip_prefix(real_path(folder)).is_ok_and(is_hidden);
         // Not every drive tells of changes, so it also looks whenever the user comes back to the window.
         let came_back = self.ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
-        if safety.watcher.take_written().iter().any(|path| !is_hidden(path)) || came_back {
+        if safety.watcher.take_written().iter().any(is_news) || came_back {
             (safety.survey_due, safety.survey) = (Some(now + QUIET_SECONDS), None);
         }
         if safety.survey_due.take_if(|due| *due <= now).is_some() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use throughline_document::{Document, Watcher, is_inside_folder};
+use throughline_document::{Document, Watcher, has_extension, is_inside_folder, real_path};
 use throughline_interchange::gltf::{Import, Link, Source};
 use throughline_interchange::{Edited, ImportError};
 use throughline_schemas::content::Model;
@@ -88,8 +88,8 @@ impl Workspace {
         let (scenes, now) = (&mut self.scenes, self.ctx.input(|input| input.time));
         for written in scenes.watcher.take_written() {
             let is_part_of = |path: &Path| {
-                *path == written
-                    || (written.extension().is_some_and(|it| it == "bin") && path.parent() == written.parent())
+                let path = real_path(path);
+                path == written || (has_extension(&written, &["bin"]) && path.parent() == written.parent())
             };
             scenes.due.extend(scenes.sources(&self.state.document).into_iter().filter(|(_, path)| is_part_of(path)));
             scenes.last_write = now;

@@ -99,7 +99,7 @@ namespace Throughline
         public static Input Next(uint? by = null) =>
             new Input("next", "by", by);
 
-        /// <summary>Makes a choice, by its position from 0 among those on offer.</summary>
+        /// <summary>Makes a choice, by its position from 0 among those on offer. If its condition has stopped holding, the choices are offered anew instead.</summary>
         public static Input Choose(uint position, uint? by = null) =>
             new Input("choose", "position", position, "by", by);
 

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::TempDir;
 use throughline_document::Draft;
+use throughline_interchange::Output;
 use throughline_interchange::export::{Format, export};
 use throughline_runtime::{Program, Project};
 use throughline_samples::{SAMPLES, Sample};
@@ -25,7 +26,7 @@ use self::tools::{run_c, run_csharp};
 
 fn bundle(project: &Project, folder: &TempDir) -> PathBuf {
     let path = folder.path().join("game.bundle");
-    export(project, Format::Bundle, true, &path).unwrap();
+    export(Output { project, folder: folder.path(), path: &path }, Format::Bundle, true).unwrap();
     path
 }
 

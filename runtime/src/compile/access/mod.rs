@@ -314,7 +314,7 @@ impl Recorder<'_, '_> {
         match function {
             Dice | Between | Random => self.read(Resource::Chance),
             PlayerCount => self.read(Resource::Players),
-            Min | Max | Abs | Floor | Ceil | Round | RoundTo | Trunc | Number => {}
+            Min | Max | Abs | Floor | Ceil | Round | RoundEven | RoundTo | Trunc | Number => {}
         }
     }
 }

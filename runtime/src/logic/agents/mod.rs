@@ -301,6 +301,24 @@ pub fn sense(turn: &mut Turn, agent: Ix<Agent>, sensor: Ix<Sensor>, target: Targ
     Ok(())
 }
 
+/// For an object that has been despawned. What agents have sensed of it expires at once, and they let go of it.
+pub fn forget_object(turn: &mut Turn, object: &Arc<str>) {
+    let (now, target) = (turn.logic.now, Target::Object(object.clone()));
+    for agent in turn.program.agents.all.indices() {
+        let mind = turn.logic.mind(agent);
+        if mind.sightings.iter().any(|sighting| sighting.target == target) {
+            for sighting in turn.logic.agents.mind_mut(agent).sightings.iter_mut().filter(|it| it.target == target) {
+                sighting.until = now;
+            }
+            set_alarm(turn, agent);
+        }
+        if turn.logic.mind(agent).carrying.as_ref() == Some(object) {
+            turn.logic.agents.mind_mut(agent).carrying = None;
+            announce(turn, agent, AgentChange::Carries { object: object.clone(), carried: false });
+        }
+    }
+}
+
 pub fn finish_action(turn: &mut Turn, agent: Ix<Agent>, success: bool) -> Result<(), Fault> {
     let (now, mind) = (turn.logic.now, turn.logic.agents.mind_mut(agent));
     let (index, _) = mind.doing.take().ok_or("the agent is doing nothing")?;

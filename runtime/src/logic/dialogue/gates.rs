@@ -115,6 +115,16 @@ pub fn may_play(turn: &mut Turn, index: Ix<Beat>, talk: &Conversation) -> bool {
     opens(turn, &beat.gate, |turn| count_of(turn, Tally::Played(index), beat.section, talk.context.player), talk)
 }
 
+/// Whether a choice that a conversation has offered could not be offered now. What was frozen, rolled or asked of the
+/// game stands.
+pub fn has_closed(turn: &mut Turn, choice: Ix<Beat>, conversation: usize) -> bool {
+    let program = turn.program;
+    program.dialogue.beats[choice].gate.tests.iter().any(|test| {
+        let context = turn.logic.dialogue.conversations[conversation].context.clone();
+        test.frozen.is_none() && program.guards[test.guard].access.is_steady() && !turn.holds(test.guard, &context)
+    })
+}
+
 /// Why one of the choices on offer is disabled.
 pub fn find_obstacle(turn: &mut Turn, player: Option<PlayerId>, choice: usize) -> Option<Obstacle> {
     let Conversation { pause: Pause::Waiting(_, beats), context, .. } = turn.logic.dialogue.of(player)?.clone() else {

@@ -144,7 +144,8 @@ pub fn start(turn: &mut Turn, section: Ix<Section>, context: &Context, forced: b
     Ok(())
 }
 
-/// Goes on from a line or a command, or with a position, by that choice.
+/// Goes on from a line or a command, or with a position, by that choice. If its condition has stopped holding since it
+/// was offered, the choices are offered anew instead.
 pub fn respond(turn: &mut Turn, player: Option<PlayerId>, choice: Option<usize>) -> Result<(), Fault> {
     let position = turn.logic.dialogue.position(player).ok_or("no conversation is under way")?;
     let talk = &turn.logic.dialogue.conversations[position];
@@ -160,6 +161,12 @@ pub fn respond(turn: &mut Turn, player: Option<PlayerId>, choice: Option<usize>)
         (_, Some(_)) => return Err("no choices are on offer".into()),
         (_, None) => None,
     };
+    if let Some((beat, _)) = chosen
+        && gates::has_closed(turn, beat, position)
+    {
+        turn.logic.dialogue.conversations[position].pause = Pause::None;
+        return Ok(());
+    }
     // One that began with the game, before anyone had joined, has no player of its own.
     let first = turn.logic.players().next();
     let talk = &mut turn.logic.dialogue.conversations[position];

@@ -9,7 +9,7 @@ use crate::logic::{Context, Fault, Logic, Turn};
 use crate::program::{Block, Compiled, Graph, Ix};
 use crate::{Event, PlayerId};
 
-/// Far above real use. It stops flows that multiply.
+/// Far above real use. It bounds what the game itself can start.
 const MAX_INSTANCES: usize = 10_000;
 
 impl Instance {

@@ -4,6 +4,7 @@ pub mod flows;
 pub mod missions;
 mod pieces;
 mod saving;
+pub mod signals;
 pub mod tasks;
 
 use std::mem;
@@ -38,6 +39,8 @@ pub struct Instance {
     pub entered: Time,
     /// For each of that state's tasks.
     pub counts: Vec<u32>,
+    /// The tasks that need less than when the game was saved, and whose effects are still to be applied.
+    found_complete: Vec<usize>,
     /// How many tasks were complete in the states that it has left.
     pub completed: u32,
     pub context: Context,
@@ -99,6 +102,7 @@ impl Logic {
             state: Ix::new(0),
             entered: self.now,
             counts: Vec::new(),
+            found_complete: Vec::new(),
             completed: 0,
             context,
             then: None,
@@ -137,6 +141,32 @@ impl Logic {
 
     pub(super) fn is_playing(&self, instance: &Instance) -> bool {
         instance.playing.is_some_and(|id| self.runs.get(id).is_some())
+    }
+
+    /// Whether a machine would move on or count otherwise, as it may once its content has changed. A guard that rolls
+    /// dice or asks the game is left for its usual time, so that saving and restoring changes no outcome.
+    pub(super) fn has_unsettled_machine(&self, program: &Compiled) -> bool {
+        let (mut copy, mut notices, mut nobody) = (self.clone(), Vec::new(), ());
+        let turn = &mut Turn::new(program, &mut copy, &mut nobody, &mut notices);
+        let is_steady = |guard: &Ix<Guard>| program.guards[*guard].access.is_steady();
+        for (position, instance) in self.machines.instances.iter().enumerate() {
+            let state = instance.at(program);
+            if state.ends.is_some() {
+                continue;
+            }
+            if state.tasks.iter().flat_map(|task| &task.parts).all(is_steady) {
+                tasks::recount(turn, position);
+            }
+            let is_recounted = turn.logic.machines.instances[position].counts != instance.counts;
+            let is_open = |transition: &Transition| {
+                self.is_due(program, instance, transition)
+                    && transition.guard.is_none_or(|guard| is_steady(&guard) && holds_for(turn, position, guard))
+            };
+            if is_recounted || !instance.found_complete.is_empty() || state.transitions.iter().any(is_open) {
+                return true;
+            }
+        }
+        false
     }
 
     fn is_due(&self, program: &Compiled, instance: &Instance, transition: &Transition) -> bool {

@@ -54,6 +54,7 @@ impl Instance {
             state,
             entered: _,
             counts,
+            found_complete,
             completed,
             context,
             then,
@@ -64,6 +65,9 @@ impl Instance {
         } = self;
         let (kind, position) = graph.parts();
         (kind as usize, position, state, cloned).hash(key);
+        for task in found_complete {
+            task.hash(key);
+        }
         for count in counts {
             count.hash(key);
         }
@@ -84,6 +88,7 @@ impl Instance {
             state,
             entered,
             counts,
+            found_complete,
             completed,
             context,
             then,
@@ -94,7 +99,10 @@ impl Instance {
         } = self;
         let machine = program.machines.get(*graph);
         let state = &machine.states[*state];
+        let is_done = |task: &usize| self.is_complete(program, *task) && !found_complete.contains(task);
+        let done = (0..counts.len()).filter(is_done).map(|task| state.tasks[task].id.clone());
         save::Machine {
+            done: counts.iter().any(|count| *count > 0).then(|| done.collect()),
             of: Address::new(graph.parts().0, "", &machine.id),
             owner: owner.map(|player| player.0),
             state: state.id.clone(),
@@ -134,12 +142,14 @@ impl Logic {
         };
 
         let position = self.instantiate(graph, owner, Context::restore(&saved.context, &saved.of, finder));
+        let (counts, found_complete) = counts(saved, &machine.states[state], finder);
         let replies = saved.replies.iter().filter_map(|(id, by)| Some((finder.find(id)?, by.map(PlayerId))));
         let mut instance = Instance {
             replies: replies.collect(),
             state,
             entered: saved.entered.clamp(Time::ZERO, self.now),
-            counts: counts(saved, &machine.states[state], finder),
+            counts,
+            found_complete,
             completed: saved.completed,
             then: saved.then.as_ref().and_then(|(effects, context)| restore_deferred(effects, context, finder)),
             playing: saved.playing.map(RunId),
@@ -155,16 +165,23 @@ impl Logic {
     }
 }
 
-fn counts(saved: &save::Machine, state: &program::State, finder: &mut Finder) -> Vec<u32> {
-    let mut counts = vec![0; state.tasks.len()];
+/// Each task's count, and the tasks that are complete now and were not before.
+fn counts(saved: &save::Machine, state: &program::State, finder: &mut Finder) -> (Vec<u32>, Vec<usize>) {
+    let (mut counts, mut found_complete) = (vec![0; state.tasks.len()], Vec::new());
     for (id, count) in &saved.counts {
         // An objective has the id of its mission.
         let is_task = saved.of.kind() == Some(Kind::Quest);
         let address = if is_task { Address::new(Kind::Task, &saved.of.id, id) } else { saved.of.clone() };
         let today = finder.position(&address).map(|_| finder.follow(&address));
         if let Some(position) = today.and_then(|today| state.tasks.iter().position(|task| *task.id == today.id)) {
-            counts[position] = state.tasks[position].needed().min(*count);
+            let needed = state.tasks[position].needed();
+            counts[position] = needed.min(*count);
+            // Where a save does not say, only a count past what is needed shows that a task has changed.
+            let was_done = saved.done.as_ref().map_or(*count == needed, |done| done.contains(id));
+            if is_task && *count >= needed && !was_done {
+                found_complete.push(position);
+            }
         }
     }
-    counts
+    (counts, found_complete)
 }

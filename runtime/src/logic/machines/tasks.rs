@@ -5,12 +5,12 @@ use std::mem;
 use throughline_schemas::content::Signal;
 
 use super::{Instance, holds_for};
-use crate::logic::{Context, Turn, audit, trace};
-use crate::program::{Compiled, Graph, Ix, Resource};
+use crate::logic::{Context, Turn, trace};
+use crate::program::{Compiled, Graph, Ix};
 use crate::{Event, PlayerId};
 
 impl Instance {
-    fn is_complete(&self, program: &Compiled, task: usize) -> bool {
+    pub(super) fn is_complete(&self, program: &Compiled, task: usize) -> bool {
         self.counts[task] >= self.at(program).tasks[task].needed()
     }
 
@@ -60,18 +60,8 @@ fn set_count(turn: &mut Turn, position: usize, task: usize, count: u32) {
     turn.note_change(turn.logic.machines.instances[position].graph.resource());
 }
 
-/// Counts at once, and transitions wait their turn, so a signal counts only for the tasks that are active now.
-/// One that no player is behind counts for every player's own quests.
-pub fn raise(turn: &mut Turn, signal: Ix<Signal>, reverted: bool, player: Option<PlayerId>) {
-    turn.actor = player.or(turn.actor);
-    turn.emit(Event::Signal { signal: turn.program.id(signal), reverted });
-    audit::write(turn, Resource::Signal(signal));
-    let outer = mem::replace(&mut turn.because, turn.logic.traced);
-    audit::exempt(turn, |turn| count_everywhere(turn, signal, reverted, player));
-    turn.because = outer;
-}
-
-fn count_everywhere(turn: &mut Turn, signal: Ix<Signal>, reverted: bool, player: Option<PlayerId>) {
+/// A signal counts only for the tasks that are active now.
+pub(super) fn count_everywhere(turn: &mut Turn, signal: Ix<Signal>, reverted: bool, player: Option<PlayerId>) {
     for position in 0..turn.logic.machines.instances.len() {
         let instance = &turn.logic.machines.instances[position];
         let stages = instance.at(turn.program).tasks.iter().flat_map(|task| &task.stages);
@@ -101,6 +91,24 @@ fn count_signal(turn: &mut Turn, position: usize, signal: Ix<Signal>, reverted: 
     for index in turn.logic.machines.instances[position].active_tasks(turn.program) {
         if !active.contains(&index) {
             show_task(turn, position, index);
+        }
+    }
+}
+
+/// Shows the tasks that a restored quest has found complete, and applies their effects.
+pub fn complete_found(turn: &mut Turn) {
+    for position in 0..turn.logic.machines.instances.len() {
+        let instance = &mut turn.logic.machines.instances[position];
+        let (found, state, owner) =
+            (mem::take(&mut instance.found_complete), instance.at(turn.program), instance.owner);
+        if found.is_empty() {
+            continue;
+        }
+        turn.cause = Some(&state.cause);
+        show_tasks(turn, position);
+        let player = owner.or(turn.logic.players().next());
+        for block in found.into_iter().filter_map(|task| state.tasks[task].on_complete) {
+            turn.queue_block(block, Context { because: turn.logic.traced, ..Context::of(player) });
         }
     }
 }

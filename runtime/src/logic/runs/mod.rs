@@ -14,7 +14,7 @@ use crate::logic::{Context, Logic, Turn};
 use crate::program::{Block, Call, Compiled, Cue, CueAction, Ix};
 use crate::{Audience, Event, PlayerId, RunId};
 
-/// Far above real use. It stops timelines that multiply over time, which no single instant would show as a loop.
+/// Far above real use. It bounds what the game itself can start.
 const MAX_RUNS: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]

@@ -60,6 +60,10 @@ impl Timers {
         self.next_serial += 1;
     }
 
+    pub fn len(&self) -> usize {
+        self.queue.len()
+    }
+
     pub fn next_serial(&self) -> u64 {
         self.next_serial
     }

@@ -1,0 +1,94 @@
+//! Writes what a command has made, but never over somebody's work.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use throughline_document::{has_extension, is_an_assets, real_path, replace_file};
+use throughline_schemas::Project;
+use throughline_schemas::content::{Asset, Declarations, Playtest};
+use throughline_schemas::site::Site;
+use throughline_schemas::text;
+
+use crate::gltf::{Link, Source};
+
+/// The endings of what people make and Throughline only reads.
+const SOURCES: [&str; 6] = ["yarn", "yarnproject", "gltf", "glb", "wav", "ogg"];
+const SHEETS: [&str; 3] = ["xlsx", "csv", "tsv"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum OutputError {
+    #[error("{} would be taken for one of a project's own files: give it another ending than .ron", .0.display())]
+    LikeAnAsset(PathBuf),
+    #[error("{} is somebody's work and no earlier export, so it is not written over: choose another name", .0.display())]
+    SomebodysWork(PathBuf),
+    #[error("cannot write {}: {error}", path.display())]
+    Unwritable { path: PathBuf, error: io::Error },
+}
+
+/// A file that the user has named for a command to write.
+#[derive(Clone, Copy)]
+pub struct Output<'a> {
+    pub project: &'a Project,
+    /// The project's.
+    pub folder: &'a Path,
+    pub path: &'a Path,
+}
+
+impl Output<'_> {
+    /// For what nobody edits, such as a bundle or a picture.
+    pub fn write(self, bytes: &[u8]) -> Result<(), OutputError> {
+        self.require_free(&SHEETS)?;
+        self.replace(bytes)
+    }
+
+    /// It replaces an asset only if `is_earlier` takes that for one which the same command wrote.
+    pub fn write_playtest(self, playtest: Playtest, is_earlier: fn(&Playtest) -> bool) -> Result<(), OutputError> {
+        let text = text::write(&playtest.into()).map_err(|error| self.unwritable(io::Error::other(error)))?;
+        if !self.is_like_an_asset() {
+            return self.write(text.as_bytes());
+        }
+        let old = std::fs::read(self.path).unwrap_or_default();
+        match text::read(&"".into(), &old) {
+            Ok(Asset::Playtest(old)) if is_earlier(&old) => self.replace(text.as_bytes()),
+            _ if old.is_empty() => self.replace(text.as_bytes()),
+            _ => Err(OutputError::SomebodysWork(self.path.into())),
+        }
+    }
+
+    /// Refuses a source, a file that the project uses, and any file with one of these endings.
+    pub(crate) fn require_free(self, endings: &[&str]) -> Result<(), OutputError> {
+        if self.is_like_an_asset() {
+            return Err(OutputError::LikeAnAsset(self.path.into()));
+        }
+        let path = real_path(self.path);
+        if self.has_content() && (has_extension(&path, &SOURCES) || has_extension(&path, endings) || self.uses(&path)) {
+            return Err(OutputError::SomebodysWork(self.path.into()));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn has_content(self) -> bool {
+        self.path.metadata().is_ok_and(|about| about.is_file() && about.len() > 0)
+    }
+
+    pub(crate) fn replace(self, bytes: &[u8]) -> Result<(), OutputError> {
+        replace_file(self.path, bytes).map_err(|error| self.unwritable(error))
+    }
+
+    pub(crate) fn unwritable(self, error: io::Error) -> OutputError {
+        OutputError::Unwritable { path: self.path.into(), error }
+    }
+
+    fn is_like_an_asset(self) -> bool {
+        is_an_assets(self.path) || is_an_assets(&real_path(self.path))
+    }
+
+    /// Whether it is an asset, a sound, or a part of a model, such as its texture.
+    fn uses(self, path: &Path) -> bool {
+        let sounds = self.project.all::<Declarations>().flat_map(|(_, it)| &it.sounds).map(|sound| &*sound.file);
+        let mut files = self.project.assets.keys().map(|file| &**file).chain(sounds);
+        let mut links = self.project.assets.keys().filter_map(|file| Link::of(self.project, &Site::of(file)));
+        files.any(|file| real_path(&self.folder.join(file)) == path)
+            || links.any(|link| Source::has_part(&self.folder.join(link.file), path))
+    }
+}

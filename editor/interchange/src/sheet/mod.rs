@@ -1,0 +1,33 @@
+//! The translators' round trip: all that players read as a sheet, and that sheet back as a translation.
+
+mod apply;
+mod csv;
+mod damage;
+mod export;
+mod read;
+mod table;
+mod xlsx;
+
+use throughline_schemas::Project;
+use throughline_schemas::content::same_language;
+use throughline_schemas::id;
+
+pub use self::apply::Imported;
+pub use self::export::{ExportError, Exported, export};
+pub use self::read::Sheet;
+
+const COLUMNS: [&str; 6] = ["id", "speaker", "source", "context", "translation", "status"];
+
+/// The id of a translation into a language, such as `pt_BR` for `pt-BR`.
+pub fn language_id(project: &Project, language: &str) -> Result<String, String> {
+    let id = language.trim().replace('-', "_");
+    if same_language(project.language(), language) {
+        Err(format!(
+            "the project is written in `{language}`: name another language, or change `language` in its settings"
+        ))
+    } else if id::is_well_formed(&id) && id.is_ascii() {
+        Ok(id)
+    } else {
+        Err(format!("`{language}` is not the code of a language, such as `fr` or `pt-BR`"))
+    }
+}
