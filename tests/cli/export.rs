@@ -87,11 +87,15 @@ fn no_command_writes_over_somebodys_work() {
     desk.write("fr.xlsx", "a week of work");
     desk.write("game/names.ron", r#"Declarations(id: "more", sounds: [(id: "hum", file: "hum.bin")])"#);
     desk.write("game/hum.bin", "mmm");
+    desk.write("game/data.json", "[1]");
+    desk.write("notes.md", "Ideas");
     let before = desk.snapshot(".");
     for command in [
         "export bundle game --out story.yarn",
         "export json game --out fr.xlsx",
         "export json game --out game/hum.bin",
+        "export json game --out game/data.json",
+        "export bundle game --out notes.md",
         "strings export game game/names.ron --language fr --force",
         "strings export game story.yarn --language fr --force",
         "prove game --trace game/names.ron",
@@ -100,6 +104,7 @@ fn no_command_writes_over_somebodys_work() {
         assert_eq!(desk.snapshot("."), before, "{command}");
     }
     for _ in 0..2 {
+        desk.run(0, "export bundle game --out game/story.txt");
         assert_has(&desk.run(1, "prove game --trace trace.ron").err, "wrote");
     }
 }

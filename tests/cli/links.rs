@@ -29,9 +29,10 @@ fn saves_and_exports_go_through_links_and_keep_permissions() {
 #[test]
 fn a_linked_folder_is_read_once_however_it_loops() {
     let desk = Desk::with_game();
-    desk.write("common/rule.ron", r#"RuleSet(id:"common")"#);
+    desk.write("common/inner/rule.ron", r#"RuleSet(id:"common")"#);
     for (target, link) in [
-        ("../common", "game/a"),
+        ("../common/inner", "game/a"),
+        ("../common", "game/bb"),
         ("../common", "game/b"),
         ("levels", "game/c"),
         ("..", "game/up"),

@@ -114,6 +114,7 @@ fn a_mismatched_placeholder_is_a_problem_and_an_unknown_id_is_said() {
         .iter()
         .for_each(|it| assert_has(&notes, it));
     assert_has(&desk.run(1, "check game").out, "placeholder-mismatch");
+    assert_has(&export(&desk), "The translation cannot be used: it has `{2}`");
     assert_eq!(desk.heard(" --language ru", "talk s")[0], "[Ida] Well, \"1\"; no.");
 }
 

@@ -41,7 +41,10 @@ fn a_tab_for_another_language_is_passed_over() {
     write(&desk, &[("de", &tab("Geh")), ("RU", &tab("Иди"))], |_| {});
     desk.run(0, "strings import game ru.xlsx --language ru");
     assert_eq!(desk.heard(" --language ru", "talk s")[2], "Иди");
-    assert_has(&desk.run(1, "strings import game ru.xlsx --language pl").err, "otherwise on line 2 of ru.xlsx (de)");
+    assert_has(&desk.run(1, "strings export game ru.xlsx --language ru").err, "a second tab");
+    assert_has(&desk.run(1, "strings import game ru.xlsx --language pl").err, "its tab is for `de`, not for `pl`");
+    write(&desk, &[("UI", &tab("Иди")), ("Story", &tab("Беги"))], |_| {});
+    assert_has(&desk.run(1, "strings import game ru.xlsx --language ru").err, "otherwise on line 2 of ru.xlsx (UI)");
 }
 
 #[test]

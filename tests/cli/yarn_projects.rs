@@ -15,13 +15,13 @@ fn a_project_says_which_scripts_count_and_brings_its_languages() {
         desk.write(draft, node("Start", "Alt."));
     }
     let settings = r#"{ // Ours
-        "projectFileVersion": 3, "SourceFiles": ["text/**.yarn", "..\\common\\*.yarn"], "excludeFiles": ["**/Drafts"],
+        "projectFileVersion": 3, "SourceFiles": ["text/**.yarn", "*.yarn", "..\\common\\*.yarn"], "excludeFiles": ["**/Drafts", "../story/a.yarn"],
         "baseLanguage": "de", "localisation": {"de": {}, "fr": {"strings": "fr.csv"}, "es": {"strings": "unity:12ab"}},
     }"#;
     desk.write("story/Game.yarnproject", format!("\u{feff}{settings}"));
     desk.write(
         "story/fr.csv",
-        "language,id,text,file,node,lineNumber,lock,comment\nfr,line:0a,Chef : Pour {1} {0} œufs {x}.,,,,,\n\
+        "language,id,text,file,node,lineNumber,lock,comment\nfr,line:0a,Chef : Pour {1} [plural value={0} one=œuf other=\"% œufs\"/] {x}.,,,,,\n\
          fr,line:b,(NEEDS UPDATE) {0}: Bien.,,,,,\nfr,line:c,Voilà: fini.,,,,,\n",
     );
     for given in ["story/Game.yarnproject", "story"] {
@@ -35,6 +35,9 @@ fn a_project_says_which_scripts_count_and_brings_its_languages() {
         );
         assert_eq!(desk.run(0, "check game").out.matches("stale-translation").count(), 1);
     }
+    desk.edit("game/translations/fr.ron", "fini", "terminé");
+    assert_has(&desk.run(0, "import yarn story --into game").err, "translates `c` otherwise, and that stays");
+    assert_has(&desk.read("game/translations/fr.ron"), "terminé");
 }
 
 #[test]
@@ -73,12 +76,27 @@ fn a_line_keeps_its_translation_whatever_becomes_of_its_tag() {
         desk.run(0, "check game --deny-warnings");
     }
     assert_has(&desk.read("game/project.ron"), r#"from: "a", to: "c""#);
+    // The sheet went out before any of that.
+    desk.write("fr.csv", desk.read("fr.csv").replace("fr Yes", "Oui"));
+    assert_eq!(desk.run(0, "strings import game fr.csv --language fr").err, "");
+    assert_eq!(desk.heard(" --language fr", "talk Start"), ["Oui", "Oui", "fr No"]);
+}
+
+#[test]
+fn a_section_that_was_written_in_the_editor_stays_until_the_script_has_it() {
+    let desk = imported(&node("Start", "<<jump Attic>>"));
+    let attic = r#"sections: [(id: "Attic", rows: [(is: Say(id: "dust", text: "Dust."))]),"#;
+    desk.edit("game/dialogue/story.ron", "sections: [", attic);
+    assert_eq!(desk.run(0, "import yarn story.yarn --into game").err, "");
+    assert_eq!(desk.heard("", "talk Start"), ["Dust."]);
+    desk.write("story.yarn", node("Start", "<<jump Attic>>") + &node("Attic", "Bats."));
+    assert_has(&desk.run(1, "import yarn story.yarn --into game").err, "--force");
 }
 
 #[test]
 fn a_new_line_never_gets_the_id_of_a_deleted_one() {
-    let desk = translated("Hello\nThe tide is out");
-    assert_eq!(in_french(&desk, "Hello\nBuy my fish"), ["fr Hello", "Buy my fish"]);
+    let desk = translated("Hello\nInnkeeper: Welcome!");
+    assert_eq!(in_french(&desk, "Hello\nInnkeeper: Get out!"), ["fr Hello", "[fr Innkeeper] Get out!"]);
     // A line that was edited keeps the id that its first words gave it.
     let desk = translated("The tide is out");
     in_french(&desk, "The tide is out now");

@@ -87,9 +87,7 @@ fn a_sheet_goes_out_and_comes_back() {
 #[test]
 fn the_sheet_that_is_offered_is_a_workbook_beside_the_project() {
     let mut window = window();
-    window.go_to("fr");
     window.command("Export text to translate");
-    let path = window.value("Path");
-    window.click("Export");
-    assert!(path.ends_with(".fr.xlsx") && std::fs::read(path).unwrap().starts_with(b"PK"));
+    window.fill("Language", "pl");
+    assert!(std::fs::read(window.path("game.pl.xlsx")).unwrap().starts_with(b"PK"));
 }

@@ -41,8 +41,11 @@ pub fn visible_files(folder: &Path) -> impl Iterator<Item = io::Result<PathBuf>>
         if is_hidden(Path::new(entry.file_name())) {
             return false;
         }
-        if entry.path_is_symlink() && entry.file_type().is_dir() {
+        if entry.file_type().is_dir() {
             let target = real_path(entry.path());
+            if !entry.path_is_symlink() {
+                return !roots.contains(&target);
+            }
             let is_within = |root: &PathBuf| target.strip_prefix(root).is_ok_and(|rest| !is_hidden(rest));
             if roots[0].starts_with(&target) || roots.iter().any(is_within) {
                 return false;

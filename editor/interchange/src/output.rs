@@ -1,6 +1,7 @@
 //! Writes what a command has made, but never over somebody's work.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use throughline_document::{has_extension, is_an_assets, real_path, replace_file};
@@ -13,7 +14,8 @@ use crate::gltf::{Link, Source};
 
 /// The endings of what people make and Throughline only reads.
 const SOURCES: [&str; 6] = ["yarn", "yarnproject", "gltf", "glb", "wav", "ogg"];
-const SHEETS: [&str; 3] = ["xlsx", "csv", "tsv"];
+/// The endings of what is made to be replaced.
+const PRODUCTS: [&str; 5] = ["bundle", "bytes", "bin", "json", "png"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutputError {
@@ -35,9 +37,15 @@ pub struct Output<'a> {
 }
 
 impl Output<'_> {
-    /// For what nobody edits, such as a bundle or a picture.
+    /// For what nobody edits, such as a bundle or a picture. It replaces a file that begins as it does, and outside the
+    /// project, one with no ending or that of such a product.
     pub fn write(self, bytes: &[u8]) -> Result<(), OutputError> {
-        self.require_free(&SHEETS)?;
+        self.require_free()?;
+        let path = real_path(self.path);
+        let is_a_product = path.extension().is_none() || has_extension(&path, &PRODUCTS);
+        if self.has_content() && !self.begins_as(bytes) && (!is_a_product || path.starts_with(real_path(self.folder))) {
+            return Err(OutputError::SomebodysWork(self.path.into()));
+        }
         self.replace(bytes)
     }
 
@@ -55,13 +63,13 @@ impl Output<'_> {
         }
     }
 
-    /// Refuses a source, a file that the project uses, and any file with one of these endings.
-    pub(crate) fn require_free(self, endings: &[&str]) -> Result<(), OutputError> {
+    /// Refuses a source, and a file that the project uses.
+    pub(crate) fn require_free(self) -> Result<(), OutputError> {
         if self.is_like_an_asset() {
             return Err(OutputError::LikeAnAsset(self.path.into()));
         }
         let path = real_path(self.path);
-        if self.has_content() && (has_extension(&path, &SOURCES) || has_extension(&path, endings) || self.uses(&path)) {
+        if self.has_content() && (has_extension(&path, &SOURCES) || self.uses(&path)) {
             return Err(OutputError::SomebodysWork(self.path.into()));
         }
         Ok(())
@@ -77,6 +85,13 @@ impl Output<'_> {
 
     pub(crate) fn unwritable(self, error: io::Error) -> OutputError {
         OutputError::Unwritable { path: self.path.into(), error }
+    }
+
+    /// Version control may have changed its line endings.
+    fn begins_as(self, bytes: &[u8]) -> bool {
+        let start = |bytes: &mut dyn Iterator<Item = u8>| Vec::from_iter(bytes.filter(|byte| *byte != b'\r').take(9));
+        let Ok(file) = File::open(self.path) else { return false };
+        start(&mut BufReader::new(file).bytes().map_while(Result::ok)) == start(&mut bytes.iter().copied())
     }
 
     fn is_like_an_asset(self) -> bool {

@@ -1,6 +1,6 @@
 //! Stops content that multiplies itself over time, which no single instant would show as a loop.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use throughline_schemas::content::{Template, Timeline};
 
@@ -77,7 +77,13 @@ fn stop_crowds(turn: &mut Turn) {
         return;
     }
     // Whatever else is part of it has grown along with it, and would start it all again.
-    let crowds = BTreeSet::from_iter(census.into_iter().filter(|(_, count)| *count > MOST / 10).map(|(it, _)| it));
+    let is_part = |(source, count): &(Source, usize)| match source {
+        _ if *count > MOST => true,
+        Source::Timeline(timeline) if turn.program.timelines.all[*timeline].cosmetic => false,
+        Source::Template(_) => false,
+        Source::Timeline(_) | Source::Flow(_) | Source::Delayed(_) => *count > MOST / 10,
+    };
+    let crowds = Vec::from_iter(census.into_iter().filter(is_part).map(|(source, _)| source));
     let names = Vec::from_iter(crowds.iter().map(|source| source.noun(turn.program))).join(" and ");
     turn.report(format!("{names} multiplied until over {MOST} were under way at once, and all of them were stopped"));
     for source in crowds {

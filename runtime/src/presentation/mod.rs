@@ -116,6 +116,17 @@ impl Presentation {
         !self.by_run.is_empty()
     }
 
+    /// When what moves an object next comes to a key or begins a lap. `None` if nothing moves it.
+    pub fn next_key(&self, object: &str, after: Time) -> Option<Time> {
+        let moves = |it: &&Channel| matches!(it.property(), Property::Position | Property::Rotation | Property::Scale);
+        let channels = self.by_object.get(object)?.iter().map(|position| &self.channels[*position]).filter(moves);
+        channels
+            .filter(|it| it.drivers().next().is_some())
+            .map(|it| it.segment(after).1)
+            .filter(|key| *key > after)
+            .min()
+    }
+
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.spawned.values()
     }

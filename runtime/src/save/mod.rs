@@ -105,6 +105,8 @@ pub(crate) struct State {
     /// Where the volumes on each moving object were at their last step.
     pub carriers: Vec<(Name, [f32; 12])>,
     pub channels: Vec<Channel>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sweep: Option<Sweep>,
 }
 
 impl State {
@@ -159,6 +161,13 @@ records! {
         pub replies: Vec<(Name, Option<u32>)>,
         pub used: Vec<Name>,
         pub cloned: bool,
+    }
+
+    /// How far moving volumes have been followed since their last step, and whom they have met.
+    pub(crate) struct Sweep {
+        pub until: Time,
+        /// Each a player, a volume, and the serial of its spawned object or 0.
+        pub passes: Vec<(u32, Name, u64)>,
     }
 
     pub(crate) struct Spawned {

@@ -53,7 +53,11 @@ impl Session {
                 self.space.remove(player);
             }
             Action::Walk { player, to } => self.travel(self.seat(player)?, position(to)?, true, oracle),
-            Action::Teleport { player, to } => self.travel(self.seat(player)?, position(to)?, false, oracle),
+            Action::Teleport { player, to } => {
+                let (seat, to) = (self.seat(player)?, position(to)?);
+                self.sweep(self.now());
+                self.travel(seat, to, false, oracle);
+            }
             Action::Pose { object, position: at } => self.space.pose(self.find(&object)?, Some(position(at)?)),
             Action::Click { player, object } => self.handle(player, &object, Verb::Click, oracle)?,
             Action::Push { player, object } => self.handle(player, &object, Verb::Push, oracle)?,
@@ -148,6 +152,7 @@ impl Session {
     fn join(&mut self, player: PlayerId, at: [f32; 3], oracle: &mut dyn Oracle) -> Result<(), String> {
         self.require_seat(player)?;
         let at = position(at)?;
+        self.sweep(self.now());
         self.space.add(player, at);
         self.settled(oracle, |turn| players::join(turn, player));
         self.relight(player, None, at);

@@ -22,6 +22,7 @@ impl Session {
         let lagging =
             self.space.carriers().iter().filter(|carrier| carrier.world != self.carrier_at(carrier, self.now()));
         state.carriers = lagging.map(|carrier| (carrier.id.clone(), carrier.world.to_cols_array())).collect();
+        state.sweep = self.save_sweep();
         self.presentation.save(&mut state);
         Save(Box::new(state))
     }
@@ -65,6 +66,9 @@ impl Session {
             if let Some(object) = finder.find(object) {
                 self.space.pose(object, finite(*position));
             }
+        }
+        if let Some(sweep) = &state.sweep {
+            self.restore_sweep(sweep, finder);
         }
         self.move_carriers();
         for (id, world) in &state.carriers {

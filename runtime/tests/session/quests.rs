@@ -141,3 +141,22 @@ fn each_signal_of_one_instant_settles_before_the_next() {
     let mut game = Game::new(&[&chain(&["ping", "pong", "ping"], pong), &effects("go", &format!("{ping}, {ping}"))]);
     assert_eq!(after(&mut game, Input::run("go")), "won");
 }
+
+#[test]
+fn a_signal_that_nothing_counts_changes_nothing_for_the_next() {
+    let then = format!(r#"If(condition: Expression("progress(q) == 1"), then: [{COUNT_UP}])"#);
+    let (quest, before) = (chain(&["ping"], ""), r#"RaiseSignal("pong"), RaiseSignal("ping")"#);
+    let mut game = Game::new(&[&quest, &effects("go", &format!("{before}, {then}"))]);
+    assert_eq!([after(&mut game, Input::run("go")), game.variable("count")], ["won", "1"]);
+    let late = quest.replace("start:", "automatic: false, start:");
+    let mut game = Game::new(&[&late, &effects("go", &format!(r#"{before}, StartQuest("q")"#))]);
+    assert_eq!(after(&mut game, Input::run("go")), "a");
+}
+
+#[test]
+fn the_second_signal_reaches_a_quest_that_the_first_has_started() {
+    let sequel = chain(&["pong"], "").replace("start:", "automatic: false, start:");
+    let first = chain(&["ping"], r#"StartQuest("q")"#).replace(r#"id: "q""#, r#"id: "first""#);
+    let mut game = Game::new(&[&first, &sequel, &effects("go", r#"RaiseSignal("ping"), RaiseSignal("pong")"#)]);
+    assert_eq!(after(&mut game, Input::run("go")), "won");
+}

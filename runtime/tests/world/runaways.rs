@@ -50,3 +50,14 @@ fn thousands_that_do_not_multiply_are_left_alone() {
     }
     assert_eq!(world.wait(2.5).0.logic().runs().count(), 2_000);
 }
+
+#[test]
+fn hundreds_of_coins_outlast_a_timeline_that_is_stopped() {
+    let doubling = format!(r#"Timeline(id: "a", duration: 1, on_end: [{TWICE}])"#);
+    let mut world = World::new(&crate::volumes::coin("on: Enter"), &[crate::volumes::COINS, &doubling]);
+    for _ in 0..300 {
+        world.apply(Input::run("coins"));
+    }
+    let log = world.apply(Input::run("a")).wait(14.0).log().concat();
+    assert!(log.contains("`a` multiplied") && !log.contains("despawned"));
+}

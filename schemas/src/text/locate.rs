@@ -90,6 +90,9 @@ impl<'a> Locator<'a> {
     /// The name that starts there, which may be empty, and where the text goes on after it.
     fn name_at(&self, start: usize) -> (&'a str, usize) {
         let rest = &self.text[start..];
+        if rest.strip_prefix("r#").is_some_and(|name| name.starts_with(char::is_alphabetic)) {
+            return self.name_at(start + 2);
+        }
         let length = rest.find(|c: char| !(c.is_alphanumeric() || "_.+-".contains(c))).unwrap_or(rest.len());
         (&rest[..length], self.skip_blanks(start + length))
     }
@@ -134,6 +137,9 @@ impl<'a> Locator<'a> {
         let bytes = self.text.as_bytes();
         if self.text[..start].ends_with('r') {
             let hashes = bytes[start..].iter().take_while(|byte| **byte == b'#').count();
+            if self.byte(start + hashes) != b'"' {
+                return start + 1;
+            }
             let (body, end) = (start + hashes + 1, format!("\"{}", "#".repeat(hashes)));
             let length = self.text.get(body..).and_then(|rest| rest.find(&end));
             return length.map_or(bytes.len(), |length| body + length + end.len());
@@ -180,7 +186,7 @@ mod tests {
         let text = r##"#![enable(implicit_some)] // (
             Level(notes: "a, \"(", /* [ /* , */ ) */ objects: [
                 (id: r#"x"), ("#), // ),
-                (id: "é", parent: Some("y"), look: Mesh(3), light: Some((range: -1.5e3)),),
+                (r#id: "é", parent: Some("y"), look: Mesh(3), light: Some((range: -1.5e3)),),
             ])"##;
         let locator = Locator::new(text);
         let found = |path: &[Step], range| &text[locator.span(&[&["objects".into()], path].concat(), range)];

@@ -52,7 +52,7 @@ pub fn run(direction: Direction) -> Outcome {
     if let Direction::Import { .. } = direction {
         let sheet = Sheet::read(&arguments.file, &language)?;
         let imported = super::change(&mut document, *force, |draft| {
-            sheet.apply(draft, &language).ok_or(Stop::call("no translation could be made"))
+            sheet.apply(draft, &language, Edited::Replace).ok_or(Stop::call("no translation could be made"))
         })?;
         imported.remarks.iter().for_each(note);
         say(format!(

@@ -54,9 +54,16 @@ fn lack(analysis: &Analysis, text: &str, switch: &Switch, language: &str) -> Opt
     let has = |case: &str| switch.cases.iter().any(|(own, _)| own.eq_ignore_ascii_case(case));
     let Property::Value(value) = &switch.value else { return None };
     if let Some(plurals) = Plurals::of(language, switch.by) {
-        let mut cases = (0..=MOST).filter_map(|number| Some((number, plurals.category(&number.to_string())?)));
-        let (number, case) = cases.find(|(_, case)| !has(case))?;
-        return Some(format!("this has no case `{case}`, which `{language}` needs for {number}"));
+        let mut lacking = Vec::<(&str, u32)>::new();
+        for number in 0..=MOST {
+            let case = plurals.category(&number.to_string())?;
+            if !has(case) && lacking.iter().all(|(known, _)| *known != case) {
+                lacking.push((case, number));
+            }
+        }
+        let lacking = Vec::from_iter(lacking.iter().map(|(case, number)| format!("`{case}`, as for {number}")));
+        return (!lacking.is_empty())
+            .then(|| format!("in `{language}` this needs the case {}", lacking.join(", and ")));
     }
     let (program, name) = (analysis.program.compiled(), text[value.clone()].trim());
     let slot = program.declared.variables[program.find::<Variable>(name).filter(|_| !has("other"))?];
@@ -87,7 +94,8 @@ mod tests {
             analysed(&[NAMES, &saying(source), &format!(r#"Translation(id: "{language}", texts: [{entry}])"#)]).problems
         };
         let lack = |language, cases| translated(language, cases).into_iter().find(|it| it.code == super::RULE.code);
-        assert_eq!(lack("ru", "one=a few=b").unwrap().message, "this has no case `many`, which `ru` needs for 0");
+        let message = lack("ru", "one=a other=b").unwrap().message;
+        assert_eq!(message, "in `ru` this needs the case `many`, as for 0, and `few`, as for 2");
         assert_eq!(
             [lack("ru", "one=a few=b many=c"), lack("fr", "one=a other=b"), lack("ja", "other=a")],
             [None, None, None]

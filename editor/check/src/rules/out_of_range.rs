@@ -15,7 +15,10 @@ pub const RULE: Rule = Rule {
           to 1, in keys too, where other tools count to 255 or to 100.",
     remedy: "The message says what is allowed.",
     check: Check::Local(check),
-    fixer: Some(Fixer { does: "Divides a colour's parts that are above 1 by 255.", make: fix }),
+    fixer: Some(Fixer {
+        does: "Reads a colour's parts that are above 1 as out of 255, and a number from 0 to 1 as a percentage.",
+        make: fix,
+    }),
     ..Rule::BASE
 };
 
@@ -33,8 +36,10 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
                 // Every range is this one or wider, so these need no looking up.
                 Leaf::Number(number) if !SHARE.contains(&number) => match range(asset, path) {
                     Some(range) if range.contains(&number) => return,
-                    Some(range) if range.end().is_infinite() => format!("this is at least {}", range.start()),
-                    Some(range) => format!("this is from {} to {}", range.start(), range.end()),
+                    Some(range) if range.end().is_infinite() => {
+                        format!("this is {number}, and must be at least {}", range.start())
+                    }
+                    Some(range) => format!("this is {number}, and must be from {} to {}", range.start(), range.end()),
                     None => return,
                 },
                 _ => return,
@@ -53,14 +58,20 @@ fn range(asset: &dyn Reflect, path: &[Step]) -> Option<RangeInclusive<f64>> {
 }
 
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
-    let Shape::Leaf(Leaf::Colour(Colour(parts))) = analysis.project.at(&problem.site)?.shape() else { return None };
-    if !parts.iter().all(|part| (0.0..=255.0).contains(part)) {
-        return None;
-    }
-    let (site, colour) = (problem.site.clone(), Colour(parts.map(|part| if part > 1.0 { part / 255.0 } else { part })));
-    Some(Fix::new(problem, "Read it as from 0 to 255", move |project| {
-        project.change(&site, Change::Set(Leaf::Colour(colour)))
-    }))
+    let (site, asset) = (problem.site.clone(), analysis.project.at(&problem.site.truncated(0))?);
+    let (label, meant) = match analysis.project.at(&site)?.shape() {
+        Shape::Leaf(Leaf::Colour(Colour(parts))) if parts.iter().all(|part| (0.0..=255.0).contains(part)) => {
+            let parts = parts.map(|part| if part > 1.0 { part / 255.0 } else { part });
+            ("Read it as from 0 to 255".to_owned(), Leaf::Colour(Colour(parts)))
+        }
+        Shape::Leaf(Leaf::Number(number))
+            if range(asset, &site.path)? == SHARE && SHARE.contains(&(number / 100.0)) =>
+        {
+            (format!("Change to {}", number / 100.0), Leaf::Number(number / 100.0))
+        }
+        _ => return None,
+    };
+    Some(Fix::new(problem, label, move |project| project.change(&site, Change::Set(meant))))
 }
 
 #[cfg(test)]
@@ -73,6 +84,7 @@ mod tests {
             |fields: &str| format!(r#"Level(id: "l", objects: [(id: "o", {fields})], spawn_points: [(id: "s")])"#);
         assert_eq!(problems(&[&level("colour: (1, 0.5, 0, 1), transparency: 1, reach: 50")]), [""; 0]);
         assert_eq!(problems(&[&level("transparency: 50")]), ["out-of-range at 0.ron › objects 1 › transparency"]);
+        assert!(fixed(&[&level("transparency: 50")]).contains("transparency:0.5"));
         assert!(fixed(&[&level("colour: (255, 51, 0, 1)")]).contains("colour:(1.0,0.2,0.0,1.0)"));
 
         let keyed = |property: &str| {

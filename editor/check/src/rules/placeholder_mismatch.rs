@@ -18,7 +18,11 @@ pub const RULE: Rule = Rule {
 fn check(analysis: &Analysis) -> Vec<Problem> {
     analysis.judge_translations(|site, entry, shown| {
         let misfit = shown.misfit(&entry.text.0, analysis.names()).filter(|_| entry.source.0 == shown.text)?;
-        Some(Problem::new(RULE.code, site.join("text"), format!("this translation cannot be used: {misfit}")))
+        Some(Problem::new(
+            RULE.code,
+            site.join("text"),
+            format!("the translation of `{}` cannot be used: {misfit}", shown.key),
+        ))
     })
 }
 

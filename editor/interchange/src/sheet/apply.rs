@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use throughline_document::Draft;
-use throughline_schemas::Project;
-use throughline_schemas::content::{Phrase, Translated, Translation};
+use throughline_schemas::content::{Dialogue, Phrase, Translated, Translation};
 use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 use throughline_schemas::strings::{Dictionary, Role, Shown, distinct};
+use throughline_schemas::{Project, id};
 
 use super::damage::{self, Damage};
 use super::read::{Entry, Sheet};
 use super::table::{Cell, Kind};
+use crate::Edited;
 use crate::yarn::StringTable;
 
 #[derive(Debug)]
@@ -25,14 +26,15 @@ pub struct Imported {
 
 struct Merger<'a> {
     names: &'a Names,
+    edited: Edited,
     changed: usize,
     remarks: Vec<(usize, String)>,
 }
 
 impl Sheet {
     /// An empty cell, and a text that the sheet lacks, leave what the translation has. `id` is from
-    /// [`language_id`](super::language_id).
-    pub fn apply(&self, draft: &mut Draft, id: &str) -> Option<Imported> {
+    /// [`language_id`](super::language_id). With [`Edited::Keep`], only missing and stale translations are taken.
+    pub fn apply(&self, draft: &mut Draft, id: &str, edited: Edited) -> Option<Imported> {
         let project = draft.project.clone();
         let before =
             project.translation_called(id).cloned().unwrap_or(Translation { id: id.into(), ..Translation::default() });
@@ -40,7 +42,7 @@ impl Sheet {
         // Backwards, so that the first of two wins.
         let mut rows = HashMap::<_, _>::from_iter(entries.iter().rev().map(|row| (&*row.id, row)));
         let (mut merger, mut texts) =
-            (Merger { names: &Names::of(&project), changed: 0, remarks: Vec::new() }, Vec::new());
+            (Merger { names: &Names::of(&project), edited, changed: 0, remarks: Vec::new() }, Vec::new());
         for shown in distinct(&project) {
             let old = dictionary.find(&shown).map(|(_, old)| Translated { of: shown.key.clone(), ..old.clone() });
             texts.extend(match rows.remove(&*shown.key) {
@@ -63,12 +65,14 @@ impl Sheet {
         Some(Imported { translation: site, changed: merger.changed, remarks })
     }
 
-    /// With each of Yarn's rows as one for its line and one for its speaker.
+    /// With the ids that lines have today, and each of Yarn's rows as one for its line and one for its speaker.
     pub(super) fn entries_for(&self, project: &Project) -> Vec<Entry> {
         let (mut entries, mut table) = (Vec::new(), None);
+        let today = todays_ids(project);
         for entry in &self.entries {
             if !entry.is_yarn {
-                entries.push(entry.clone());
+                let id = today.get(&*entry.id).map_or(entry.id.clone(), |id| (*id).into());
+                entries.push(Entry { id, ..entry.clone() });
                 continue;
             }
             for (id, text, is_stale) in
@@ -83,6 +87,21 @@ impl Sheet {
     }
 }
 
+/// For each id that a line had once and none has now, the id that it has been given.
+fn todays_ids(project: &Project) -> HashMap<&str, &str> {
+    let mut today = HashMap::new();
+    let renames = project.manifest().into_iter().flat_map(|manifest| &manifest.renames);
+    for rename in renames.rev().filter(|rename| rename.kind == id::Kind::Line.noun()) {
+        let latest = today.get(&*rename.to).copied().unwrap_or(&*rename.to);
+        today.insert(&*rename.from, latest);
+    }
+    let rows = project.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|section| &section.rows);
+    for id in rows.filter_map(|row| row.is.id()) {
+        today.remove(&**id);
+    }
+    today
+}
+
 impl Merger<'_> {
     fn remark(&mut self, row: &Entry, what: String) {
         self.remarks.push((row.line, row.remark(what).to_string()));
@@ -92,6 +111,13 @@ impl Merger<'_> {
         let (id, text) = (&row.id, meant(&row.text, shown));
         // A spreadsheet may trim a cell, and that is no change.
         let is_same = old.as_ref().is_some_and(|old| old.text.0 == text || old.text.0.trim() == text);
+        if self.edited == Edited::Keep && old.as_ref().is_some_and(|old| old.source.0 == shown.text) {
+            if !is_same {
+                let remedy = "import this file as translated text to replace it";
+                self.remark(row, format!("the project translates `{id}` otherwise, and that stays: {remedy}"));
+            }
+            return old;
+        }
         match damage::find(&row.text, shown.text).filter(|_| !is_same) {
             Some(Damage::Likely(what)) if old.is_none() => {
                 self.remark(row, format!("the translation of `{id}` {what}"))

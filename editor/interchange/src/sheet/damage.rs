@@ -43,7 +43,11 @@ pub fn find(Cell { text, kind }: &Cell, source: &str) -> Option<Damage> {
 /// As UTF-8 is once it has been read in Windows' western code page: `Ã©` for `é`.
 fn is_garbled(text: &str) -> bool {
     let (bytes, _, has_other_letters) = encoding_rs::WINDOWS_1252.encode(text);
-    !text.is_ascii() && !has_other_letters && std::str::from_utf8(&bytes).is_ok()
+    // Sound text such as `weiß…` can be read so too, but then gives signs that no game is written in.
+    let is_unlikely = |c: char| matches!(c, '\u{180}'..='\u{36f}' | '\u{700}'..='\u{7ff}');
+    !text.is_ascii()
+        && !has_other_letters
+        && std::str::from_utf8(&bytes).is_ok_and(|meant| !meant.contains(is_unlikely))
 }
 
 fn has_lost_letters(text: &str) -> bool {
@@ -64,7 +68,8 @@ mod tests {
         for text in ["#NAME?", "#ИМЯ?", "#N/A", "Err:509", "??? ??", "Gr??e", "pr?te", "prÃªte", "pr\u{fffd}te"] {
             assert!(is_ruined(text), "{text}");
         }
-        for text in ["Quoi ???", "¿Qué? ¿Eh?", "?", "#1 fan!", "NÃO", "何?何?", "prête"] {
+        for text in ["Quoi ???", "¿Qué? ¿Eh?", "?", "#1 fan!", "NÃO", "Ich weiß…", "CAFÉ…", "何?何?", "prête"]
+        {
             assert!(!is_ruined(text), "{text}");
         }
     }

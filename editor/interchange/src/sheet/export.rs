@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use throughline_schemas::Project;
 use throughline_schemas::content::{Row, Section, Statement, Translation};
+use throughline_schemas::names::Names;
 use throughline_schemas::problem::count;
 use throughline_schemas::strings::{Dictionary, Role, Shown, Status, distinct};
 
@@ -39,7 +40,7 @@ impl Exported {
 pub fn export(output: Output, language: &str, edited: Edited) -> Result<Exported, ExportError> {
     let unwritable = |reason: String| output.unwritable(io::Error::other(reason));
     let format = Format::of(output.path).map_err(|reason| unwritable(reason.into()))?;
-    output.require_free(&[])?;
+    output.require_free()?;
     let (project, empty) = (output.project, Translation::default());
     let translation = project.translation_called(language).unwrap_or(&empty);
     if edited == Edited::Keep
@@ -50,11 +51,18 @@ pub fn export(output: Output, language: &str, edited: Edited) -> Result<Exported
 
     let (dictionary, mut rows, mut statuses) =
         (Dictionary::of(translation), vec![COLUMNS.map(String::from)], Vec::new());
+    let names = Names::of(project);
     for shown in distinct(project) {
         let speaker = if let Role::Line(line) = shown.role { &*line.speaker.0 } else { "" };
         let (entry, status) = (dictionary.find(&shown).map(|(_, entry)| entry), dictionary.status(&shown));
-        let was = entry.map(|it| &it.source.0).filter(|source| status == Status::Stale && !source.is_empty());
-        let context = context(project, &shown) + &was.map(|it| format!(". The source was: {it}")).unwrap_or_default();
+        let mut context = context(project, &shown);
+        if let Some(entry) = entry {
+            if status == Status::Stale && !entry.source.0.is_empty() {
+                context += &format!(". The source was: {}", entry.source.0);
+            } else if let Some(misfit) = shown.misfit(&entry.text.0, &names) {
+                context += &format!(". The translation cannot be used: {misfit}");
+            }
+        }
         let cells = [&*shown.key, speaker, shown.text, &context, entry.map_or("", |it| &it.text.0), status.word()];
         rows.push(cells.map(String::from));
         statuses.push(status);
@@ -85,16 +93,12 @@ fn unimported_work(output: Output, language: &str, translation: &Translation) ->
     let is_known = |id: &str, text: String| now.get(id).map_or(anywhere.contains(&text), |now| *now == Some(text));
     let entries = sheet.entries_for(output.project);
     let mut new = entries.iter().filter(|entry| !is_known(&entry.id, plain(&entry.text.text)));
-    match (new.next(), sheet.foreign_column) {
-        (Some(first), _) => {
-            let new = count(1 + new.count(), "translation");
-            Some(format!("has {new} that the project lacks, from line {} on", first.line))
-        }
-        (None, Some(heading)) => {
-            Some(format!("has been written in, in a column that an export does not have (`{heading}`)"))
-        }
-        (None, None) => None,
-    }
+    let translations = new.next().map(|first| {
+        format!("{} that the project lacks, from line {} on", count(1 + new.count(), "translation"), first.line)
+    });
+    let foreign = sheet.foreign.map(|part| format!("somebody's work in {part}, which an export would not keep"));
+    let losses = Vec::from_iter(translations.into_iter().chain(foreign));
+    (!losses.is_empty()).then(|| format!("has {}", losses.join(", and ")))
 }
 
 fn context(project: &Project, shown: &Shown) -> String {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use throughline_check::doubt_about_language;
 use throughline_schemas::content::same_language;
 use throughline_schemas::strings::Status;
 
@@ -13,8 +14,8 @@ use crate::source::{ImportError, read_bytes, read_text};
 /// A sheet that has been read.
 pub struct Sheet {
     pub(super) entries: Vec<Entry>,
-    /// The heading of a column that an export does not have, and in which someone has written.
-    pub(super) foreign_column: Option<String>,
+    /// Something in it that an export does not have, such as "the column `Notes`".
+    pub(super) foreign: Option<String>,
 }
 
 /// A row that has a translation.
@@ -73,7 +74,7 @@ impl Columns {
     }
 }
 
-fn tables(path: &Path, language: &str) -> Result<Vec<Table>, ImportError> {
+fn tables(path: &Path) -> Result<Vec<Table>, ImportError> {
     let invalid = |reason: String| ImportError::Invalid { path: path.into(), reason };
     if Format::of(path).map_err(|reason| invalid(reason.into()))? == Format::Csv {
         let table = csv::read(&read_text(path, MAX_FILE_BYTES)?);
@@ -84,27 +85,32 @@ fn tables(path: &Path, language: &str) -> Result<Vec<Table>, ImportError> {
             reason,
         })?]);
     }
-    let mut tables = xlsx::read(&read_bytes(path, MAX_FILE_BYTES)?).map_err(invalid)?;
-    if tables.is_empty() {
+    let tables = xlsx::read(&read_bytes(path, MAX_FILE_BYTES)?).map_err(invalid)?;
+    if !tables.iter().any(|table| table.header.is_header()) {
         return Err(invalid("no tab has a header with a column `id`".into()));
-    }
-    // A workbook may have a tab for each language.
-    if tables.iter().any(|table| same_language(&table.name, language)) {
-        tables.retain(|table| same_language(&table.name, language) || !is_a_language(&table.name));
     }
     Ok(tables)
 }
 
-/// Whether a tab's name has the shape of `fr` or `pt-BR`.
+/// Codes of three letters do not count, since nearly any short word is one.
 fn is_a_language(name: &str) -> bool {
-    let language = name.split(['-', '_']).next().unwrap_or_default();
-    language.len() == 2 && language.chars().all(|c| c.is_ascii_alphabetic())
+    name.split(['-', '_']).next().is_some_and(|language| language.len() == 2) && doubt_about_language(name).is_none()
 }
 
 impl Sheet {
     pub fn read(path: &Path, language: &str) -> Result<Self, ImportError> {
-        let tables = tables(path, language)?;
-        let (mut sheet, mut is_usable) = (Self { entries: Vec::new(), foreign_column: None }, false);
+        let mut tables = tables(path)?;
+        let foreign = (tables.len() > 1).then(|| "a second tab".into());
+        tables.retain(|table| table.header.is_header());
+        // A workbook may have a tab for each language.
+        let is_of_another = |table: &Table| is_a_language(&table.name) && !same_language(&table.name, language);
+        if tables.iter().all(is_of_another) {
+            let reason =
+                format!("its tab is for `{}`, not for `{language}`: if that is wrong, rename the tab", tables[0].name);
+            return Err(ImportError::Invalid { path: path.into(), reason });
+        }
+        tables.retain(|table| !is_of_another(table));
+        let (mut sheet, mut is_usable) = (Self { entries: Vec::new(), foreign }, false);
         for table in &tables {
             let path: PathBuf =
                 if tables.len() == 1 { path.into() } else { format!("{} ({})", path.display(), table.name).into() };
@@ -130,7 +136,7 @@ impl Sheet {
             |row: &Row| header.cells.iter().all(|(column, _)| row.word(*column) == header.word(*column));
         for row in rows.iter().filter(|row| !repeats_header(row)) {
             if let Some((column, _)) = row.cells.iter().find(|(column, _)| !is_ours(*column)) {
-                self.foreign_column.get_or_insert_with(|| header.word(*column).into());
+                self.foreign.get_or_insert_with(|| format!("the column `{}`", header.word(*column)));
             }
             let Some(text) = row.cell(columns.translation) else { continue };
             self.entries.push(Entry {

@@ -38,7 +38,7 @@ fn workbook(rows: &[[String; 6]], name: &str) -> Result<Vec<u8>, XlsxError> {
     workbook.save_to_buffer()
 }
 
-/// Every tab that has a header.
+/// Every tab that is not empty. One that has no header has no rows either.
 pub fn read(bytes: &[u8]) -> Result<Vec<Table>, String> {
     let foreign =
         |error: &dyn std::fmt::Display| format!("this is no xlsx file, or it is damaged or has a password ({error})");
@@ -65,9 +65,11 @@ fn tables(bytes: &[u8]) -> Result<Vec<Table>, calamine::XlsxError> {
                 _ => rows.push(Row { line, cells: vec![cell] }),
             }
         }
-        let mut rows = rows.into_iter();
-        if let Some(header) = rows.by_ref().take(HEADER_WITHIN).find(Row::is_header) {
-            tables.push(Table { name: tab.name, header, rows: rows.collect() });
+        if !rows.is_empty() {
+            let mut rows = rows.into_iter();
+            let header = rows.by_ref().take(HEADER_WITHIN).find(Row::is_header);
+            let rows = if header.is_some() { rows.collect() } else { Vec::new() };
+            tables.push(Table { name: tab.name, header: header.unwrap_or_default(), rows });
         }
     }
     Ok(tables)

@@ -115,8 +115,9 @@ impl Files {
         let excluded = patterns(settings.excludefiles.unwrap_or_default())?;
         for pattern in patterns(settings.sourcefiles.unwrap_or_else(|| vec!["**/*.yarn".into()]))? {
             for file in files_under(&pattern.folder)?.into_iter().filter(|file| has_extension(file, &["yarn"])) {
-                let is_excluded = file.ancestors().any(|path| excluded.iter().any(|it| it.matches(path)));
-                if pattern.matches(&file) && !is_excluded {
+                let real = pattern.real_folder.join(file.strip_prefix(&pattern.folder).unwrap_or(&file));
+                let is_excluded = real.ancestors().any(|path| excluded.iter().any(|it| it.matches(path)));
+                if pattern.matches(&real) && !is_excluded {
                     self.scripts.push(file);
                 }
             }
@@ -138,6 +139,7 @@ impl Files {
 /// One of .NET's globs: only `*` and `**` are special, letter case does not count, and `..` can come first.
 struct Pattern {
     folder: PathBuf,
+    real_folder: PathBuf,
     glob: GlobMatcher,
 }
 
@@ -159,10 +161,10 @@ impl Pattern {
         }
         parts.extend(pattern.ends_with('/').then(|| "**".into()));
         let glob = GlobBuilder::new(&parts.join("/")).case_insensitive(true).literal_separator(true).build()?;
-        Ok(Self { folder, glob: glob.compile_matcher() })
+        Ok(Self { real_folder: real_path(&folder), folder, glob: glob.compile_matcher() })
     }
 
     fn matches(&self, path: &Path) -> bool {
-        path.strip_prefix(&self.folder).is_ok_and(|rest| self.glob.is_match(rest))
+        path.strip_prefix(&self.real_folder).is_ok_and(|rest| self.glob.is_match(rest))
     }
 }

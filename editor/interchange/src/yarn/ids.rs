@@ -22,6 +22,13 @@ struct Slot {
     id: Id<Line>,
 }
 
+impl Slot {
+    /// Without its speaker, whose name would make any two short lines alike.
+    fn said(&self) -> &str {
+        self.wording.split_once(": ").map_or(&self.wording, |(_, said)| said)
+    }
+}
+
 fn wording(statement: &Statement) -> String {
     match statement {
         Statement::Command { words, .. } => words.0.clone(),
@@ -121,8 +128,7 @@ fn match_alike(new: &mut [Slot], old: &mut Vec<Slot>) {
         let all = (0..new.len())
             .flat_map(|a| (0..old.len()).map(move |b| (a, b)))
             .filter(|(a, b)| new[*a].kind == old[*b].kind);
-        let mut pairs: Vec<_> =
-            all.map(|(a, b)| (strsim::sorensen_dice(&new[a].wording, &old[b].wording), a, b)).collect();
+        let mut pairs: Vec<_> = all.map(|(a, b)| (strsim::sorensen_dice(new[a].said(), old[b].said()), a, b)).collect();
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, a, b) in pairs.into_iter().take_while(|(likeness, ..)| *likeness >= ALIKE) {
             if new[a].id.is_empty() {

@@ -5,10 +5,11 @@ use throughline_schemas::content::{Dialogue, MANIFEST_FILE, Manifest, same_langu
 use throughline_schemas::site::Site;
 
 use super::files::Files;
+use crate::Edited;
 use crate::sheet::{Sheet, language_id};
 
 /// `dialogues` are those that were imported. Returns what there is to remark, since none of this stops an import.
-pub fn bring(files: &Files, draft: &mut Draft, dialogues: &[Site]) -> Vec<String> {
+pub fn bring(files: &Files, draft: &mut Draft, dialogues: &[Site], edited: Edited) -> Vec<String> {
     let mut remarks = Vec::new();
     if let Some((language, project)) = &files.language
         && !same_language(language, draft.language())
@@ -24,7 +25,7 @@ pub fn bring(files: &Files, draft: &mut Draft, dialogues: &[Site]) -> Vec<String
     for (language, table) in &files.tables {
         let read = |id: String| Ok((Sheet::read(table, &id).map_err(|error| error.to_string())?, id));
         match language_id(draft, language).and_then(read) {
-            Ok((sheet, id)) => remarks.extend(sheet.apply(draft, &id).into_iter().flat_map(|it| it.remarks)),
+            Ok((sheet, id)) => remarks.extend(sheet.apply(draft, &id, edited).into_iter().flat_map(|it| it.remarks)),
             Err(reason) => remarks.push(format!("the translation into `{language}` was not imported: {reason}")),
         }
     }

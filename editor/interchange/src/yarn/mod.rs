@@ -65,13 +65,9 @@ fn checksum<'a>(sections: impl IntoIterator<Item = &'a Section>) -> u32 {
     crc32fast::hash(text::write(&Dialogue { sections, ..Dialogue::default() }.into()).unwrap_or_default().as_bytes())
 }
 
-/// Each section has its own checksum, so that imports of edits to different nodes merge.
-fn is_edited(dialogue: &Dialogue) -> bool {
-    let mut sections = dialogue.sections.iter().map(|section| &**section);
-    match &dialogue.imported {
-        Some(link) if link.checksum != 0 => link.checksum != checksum(sections),
-        _ => sections.any(|section| section.imported != Some(checksum([section]))),
-    }
+/// Whether the author added a section to an imported dialogue. One with a single checksum for all does not tell.
+fn is_added(dialogue: &Dialogue, section: &Section) -> bool {
+    section.imported.is_none() && dialogue.imported.as_ref().is_some_and(|link| link.checksum == 0)
 }
 
 fn file_name(path: &Path) -> String {
@@ -125,7 +121,21 @@ impl Import {
 
     /// The dialogues whose sections were edited since they were imported, and which this import would replace.
     fn edited(&self, draft: &Draft) -> Vec<Site> {
+        // Each section has its own checksum, so that imports of edits to different nodes merge.
+        let is_edited = |dialogue: &Dialogue| {
+            let mut replaced = dialogue.sections.iter().map(|it| &**it).filter(|it| !self.spares(dialogue, it));
+            match &dialogue.imported {
+                Some(link) if link.checksum != 0 => link.checksum != checksum(replaced),
+                _ => replaced.any(|it| it.imported.map_or(!it.rows.is_empty(), |own| own != checksum([it]))),
+            }
+        };
         self.linked(draft).into_iter().flatten().filter(|site| draft.get(site).is_some_and(is_edited)).collect()
+    }
+
+    /// A section that the author has added stays, unless the scripts have a node of its name now.
+    fn spares(&self, dialogue: &Dialogue, section: &Section) -> bool {
+        let mut nodes = self.scripts.iter().flat_map(|script| &script.nodes);
+        is_added(dialogue, section) && !nodes.any(|node| id_of(&node.title) == *section.id)
     }
 
     /// After an error the draft is as it was.
@@ -139,18 +149,19 @@ impl Import {
         *draft = result;
         remarks.sort();
         let mut remarks = Vec::from_iter(remarks.into_iter().map(|it| self.refusal(it).to_string()));
-        remarks.extend(languages::bring(&self.files, draft, &dialogues));
+        remarks.extend(languages::bring(&self.files, draft, &dialogues, edited));
         Ok(Imported { dialogues, remarks })
     }
 
     fn merge(&self, draft: &mut Draft, remarks: &mut Vec<Remark>) -> Parsed<Vec<Site>> {
         let (project, linked) = (draft.project.clone(), self.linked(draft));
-        let of_dialogues = |replaced: bool| -> Vec<&Section> {
-            let dialogues =
-                project.all::<Dialogue>().filter(|(site, _)| linked.contains(&Some(site.clone())) == replaced);
-            dialogues.flat_map(|(_, dialogue)| &dialogue.sections).map(|section| &**section).collect()
-        };
-        let (before, others) = (of_dialogues(true), of_dialogues(false));
+        let (mut before, mut others) = (Vec::<&Section>::new(), Vec::<&Section>::new());
+        for (site, dialogue) in project.all::<Dialogue>() {
+            let is_linked = linked.contains(&Some(site));
+            for section in &dialogue.sections {
+                if is_linked && !self.spares(dialogue, section) { before.push(section) } else { others.push(section) }
+            }
+        }
         let nodes: Vec<_> = self.scripts.iter().flat_map(|script| &script.nodes).collect();
         let (ids, by_title) = sections::name(&nodes, &others.iter().map(|it| it.id.to_string()).collect())?;
         let hint = |name: &str, is_function| declarations::hint(&project, name, is_function);
@@ -214,8 +225,9 @@ impl Import {
         let new_notes = script.notes.iter().filter(|note| !dialogue.notes.contains(*note));
         dialogue.notes =
             Vec::from_iter([&dialogue.notes].into_iter().chain(new_notes).map(String::as_str)).join("\n").trim().into();
+        let spared = dialogue.sections.iter().filter(|section| self.spares(&dialogue, section)).cloned();
+        dialogue.sections = sections.into_iter().chain(spared).collect();
         dialogue.imported = Some(ScriptLink { file: file_name(path), checksum: 0 });
-        dialogue.sections = sections;
         if layout::place(&mut dialogue, &Vec::from_iter(script.nodes.iter().map(|node| node.position))) {
             let message = "some nodes have no `position:`, or would overlap, so this file was laid out anew";
             remarks.push(Remark(script.nodes[0].spot, message.into()));

@@ -8,7 +8,7 @@ use throughline_schemas::phrase::placeholders;
 
 use super::printer::id_of;
 use super::speaker::{self, Spoken};
-use super::syntax::Segment;
+use super::syntax::{Expr, Form, Segment, Spot};
 
 /// What Unity puts before a translation whose source has changed.
 const STALE: &str = "(NEEDS UPDATE)";
@@ -32,15 +32,12 @@ impl<'a> StringTable<'a> {
         while let Some(rest) = text.strip_prefix(STALE) {
             (text, is_stale) = (rest.trim_start(), true);
         }
-        let Spoken { mut speaker, mut text, .. } =
-            speaker::split(&segments(text, !line.speaker.0.is_empty()), !line.speaker.0.is_empty(), |_| String::new());
-        let expressions =
-            [&line.speaker.0, &line.text.0].map(|it| placeholders(it).into_iter().map(|range| &it[range]));
-        for (number, expression) in expressions.into_iter().flatten().enumerate() {
-            for part in [&mut speaker, &mut text] {
-                *part = part.replace(&format!(r"\{{{number}\}}"), &format!("{{{expression}}}"));
-            }
-        }
+        let phrases = [&line.speaker.0, &line.text.0].into_iter();
+        let expressions = Vec::from_iter(phrases.flat_map(|it| placeholders(it).into_iter().map(|range| &it[range])));
+        let has_speaker = !line.speaker.0.is_empty();
+        let value = |expr: &Expr| expressions[expr.number().unwrap_or(0.0) as usize].to_owned();
+        let Spoken { speaker, text, .. } =
+            speaker::split(&segments(text, has_speaker, expressions.len()), has_speaker, value);
         let mut entries = vec![(line.id.to_string(), text, is_stale)];
         if speaker != line.speaker.0 {
             entries.push((format!("speaker.{}", line.speaker.0), speaker, false));
@@ -50,12 +47,19 @@ impl<'a> StringTable<'a> {
     }
 }
 
-/// In a table, only brackets and colons are still escaped.
-fn segments(text: &str, mut awaits_colon: bool) -> Vec<Segment> {
-    let (mut segments, mut chars) = (Vec::new(), text.chars().peekable());
+/// In a table, only brackets and colons are still escaped. A value is the number of one of the line's expressions.
+fn segments(text: &str, mut awaits_colon: bool, expressions: usize) -> Vec<Segment> {
+    let (mut segments, mut chars) = (Vec::new(), text.chars());
     while let Some(c) = chars.next() {
+        let rest = chars.as_str();
         segments.push(match c {
-            '\\' => Segment::Text(chars.next_if(|next| "[]:".contains(*next)).unwrap_or(c).into()),
+            '\\' if rest.starts_with(['[', ']', ':']) => Segment::Text(chars.next().into_iter().collect()),
+            '{' if let Some((digits, after)) = rest.split_once('}')
+                && let Some(number) = digits.parse::<usize>().ok().filter(|number| *number < expressions) =>
+            {
+                chars = after.chars();
+                Segment::Value(Expr::new(Spot::default(), Form::Number(number as f64)))
+            }
             // Translators into Chinese and Japanese set a name off with their own colon.
             ':' | '：' if std::mem::take(&mut awaits_colon) => Segment::Sign(':'),
             '[' | ']' | ':' => Segment::Sign(c),

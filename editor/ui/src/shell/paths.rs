@@ -1,6 +1,6 @@
 //! The dialog that asks for a file or a folder. The path can be typed, because not every desktop has a file chooser.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::Ui;
 use throughline_check::doubt_about_language;
@@ -98,6 +98,11 @@ impl Purpose {
     }
 }
 
+/// Each language has its own, so that one translator's sheet is never taken for another's.
+fn sheet_beside(project: &Path, language: &str) -> PathBuf {
+    project.with_added_extension(id::from_text(language).unwrap_or_default()).with_added_extension("xlsx")
+}
+
 /// A path as people paste it: perhaps in quotes, perhaps from `~`.
 fn typed_path(text: &str) -> PathBuf {
     let path = PathBuf::from(text.trim().trim_matches(['"', '\'']));
@@ -117,10 +122,7 @@ impl Editor {
             (Purpose::Export(format), _) => {
                 self.document().map(|it| it.folder().with_added_extension(extension(format)))
             }
-            (Purpose::ExportStrings, _) => self.document().map(|it| {
-                let beside = it.folder().with_added_extension(&language);
-                beside.with_added_extension("xlsx")
-            }),
+            (Purpose::ExportStrings, _) => self.document().map(|it| sheet_beside(it.folder(), &language)),
             _ => None,
         };
         self.dialog = Some(Dialog::Path(PathDialog {
@@ -149,7 +151,11 @@ impl Editor {
         let sheet_of = self.document().filter(|_| matches!(purpose, Purpose::ExportStrings | Purpose::ImportStrings));
         let language = sheet_of.map_or(Ok(String::new()), |document| {
             ui.label("Its language, such as fr or pt-BR.");
+            let is_as_suggested = Path::new(&dialog.text) == sheet_beside(document.folder(), &dialog.language);
             field(ui, &mut dialog.language, "Language");
+            if is_as_suggested {
+                dialog.text = sheet_beside(document.folder(), &dialog.language).to_string_lossy().into_owned();
+            }
             let id = language_id(document.project(), &dialog.language);
             let doubt = id.as_ref().map_or_else(|reason| Some(reason.clone()), |id| doubt_about_language(id));
             if let Some(doubt) = doubt.filter(|_| !dialog.language.is_empty()) {

@@ -56,7 +56,7 @@ impl Editor {
     /// `language` is from [`sheet::language_id`], here and below.
     pub(super) fn import_strings(&mut self, path: PathBuf, language: String) {
         self.work_on_a_copy(move |mut draft, _| {
-            let imported = Sheet::read(&path, &language)?.apply(&mut draft, &language);
+            let imported = Sheet::read(&path, &language)?.apply(&mut draft, &language, Edited::Replace);
             let sheet::Imported { translation, changed, remarks } =
                 imported.ok_or(ImportError::Invalid { path, reason: "no translation could be made".into() })?;
             let notice = format!("{} new or changed", count(changed, "translation"));

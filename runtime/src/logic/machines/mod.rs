@@ -224,6 +224,7 @@ fn start_machine(turn: &mut Turn, graph: Graph, player: Option<PlayerId>, at: Op
     let owner = if machine.owner == Owner::Player { player } else { None };
     let player = if matches!(graph, Graph::Flow(_)) { player } else { owner };
     let position = turn.logic.instantiate(graph, owner, Context { parameters, ..Context::of(player) });
+    turn.signals.exclude(turn.logic.machines.instances[position].serial);
     enter(turn, position, state, None);
 }
 

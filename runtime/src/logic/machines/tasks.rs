@@ -31,6 +31,12 @@ impl Instance {
         self.completed.saturating_add(here as u32)
     }
 
+    pub(super) fn listens_for(&self, program: &Compiled, signal: Ix<Signal>, player: Option<PlayerId>) -> bool {
+        let mut stages = self.at(program).tasks.iter().flat_map(|task| &task.stages);
+        self.owner.zip(player).is_none_or(|(owner, player)| owner == player)
+            && stages.any(|it| it.signal == Some(signal))
+    }
+
     fn active_tasks(&self, program: &Compiled) -> Vec<usize> {
         (0..self.counts.len()).filter(|task| self.is_active(program, *task)).collect()
     }
@@ -60,21 +66,17 @@ fn set_count(turn: &mut Turn, position: usize, task: usize, count: u32) {
     turn.note_change(turn.logic.machines.instances[position].graph.resource());
 }
 
-/// A signal counts only for the tasks that are active now.
-pub(super) fn count_everywhere(turn: &mut Turn, signal: Ix<Signal>, reverted: bool, player: Option<PlayerId>) {
-    for position in 0..turn.logic.machines.instances.len() {
-        let instance = &turn.logic.machines.instances[position];
-        let stages = instance.at(turn.program).tasks.iter().flat_map(|task| &task.stages);
-        let concerns_it = instance.owner.zip(player).is_none_or(|(owner, player)| owner == player);
-        if concerns_it && stages.into_iter().any(|stage| stage.signal == Some(signal)) {
-            count_signal(turn, position, signal, reverted, instance.owner.or(player));
-        }
-    }
-}
-
-fn count_signal(turn: &mut Turn, position: usize, signal: Ix<Signal>, reverted: bool, player: Option<PlayerId>) {
+/// A signal counts only for the tasks that are active now. Returns whether it counted for any.
+pub(super) fn count_signal(
+    turn: &mut Turn,
+    position: usize,
+    signal: Ix<Signal>,
+    reverted: bool,
+    player: Option<PlayerId>,
+) -> bool {
     let instance = &turn.logic.machines.instances[position];
     let (tasks, active) = (&instance.at(turn.program).tasks, instance.active_tasks(turn.program));
+    let mut has_counted = false;
     for &index in &active {
         let (task, count) = (&tasks[index], turn.logic.machines.instances[position].counts[index]);
         // The count that this signal would add, or the last one, which it would take back.
@@ -82,6 +84,7 @@ fn count_signal(turn: &mut Turn, position: usize, signal: Ix<Signal>, reverted: 
         let Some(unit) = unit.filter(|unit| task.stage(*unit).0.signal == Some(signal)) else { continue };
         let next = unit + u32::from(!reverted);
         set_count(turn, position, index, next);
+        has_counted = true;
         if next == task.needed()
             && let Some(block) = task.on_complete
         {
@@ -93,6 +96,7 @@ fn count_signal(turn: &mut Turn, position: usize, signal: Ix<Signal>, reverted: 
             show_task(turn, position, index);
         }
     }
+    has_counted
 }
 
 /// Shows the tasks that a restored quest has found complete, and applies their effects.
