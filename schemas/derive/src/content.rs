@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Field, parse_quote};
+use syn::{Data, DeriveInput, Field, Type, parse_quote};
 
 use crate::field::Options;
 
@@ -17,6 +17,9 @@ pub fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
     let mut helpers = Vec::new();
     for (index, field) in fields.into_iter().enumerate() {
         let Options { default, required, .. } = Options::of(field)?;
+        if field.ident.is_some() && is_a_list(&field.ty) {
+            field.attrs.push(parse_quote!(#[serde(deserialize_with = "crate::text::exact_list")]));
+        }
         if required || field.ident.is_none() {
             continue;
         }
@@ -37,4 +40,8 @@ pub fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
 
         impl #name { #(#helpers)* }
     })
+}
+
+fn is_a_list(ty: &Type) -> bool {
+    matches!(ty, Type::Path(named) if named.path.segments.last().is_some_and(|last| last.ident == "Vec"))
 }

@@ -9,6 +9,7 @@ use std::borrow::Cow;
 use ron::error::SpannedError;
 use ron::extensions::Extensions;
 use ron::ser::PrettyConfig;
+use serde::{Deserialize, Deserializer};
 
 #[cfg(any(test, feature = "locate"))]
 pub use self::locate::Locator;
@@ -25,6 +26,13 @@ const RECURSION_LIMIT: usize = 60 * 5 + 40;
 pub fn dialect() -> ron::Options {
     let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
     ron::Options::default().with_default_extension(extensions).with_recursion_limit(RECURSION_LIMIT)
+}
+
+/// RON does not say how long a list is, and one that grows has room for four entries where most have one.
+pub(crate) fn exact_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Vec<T>, D::Error> {
+    let mut list = Vec::deserialize(from)?;
+    list.shrink_to_fit();
+    Ok(list)
 }
 
 /// The text of a file, and whether some of its bytes were not text.
@@ -82,7 +90,7 @@ pub fn read(file: &FilePath, bytes: &[u8]) -> Result<Asset, Box<Problem>> {
 
 /// Read on its own, because the rest of a newer file may mean nothing to this version.
 fn format_version(manifest: &str) -> Option<u32> {
-    #[derive(serde::Deserialize)]
+    #[derive(Deserialize)]
     struct Project {
         format: u32,
     }
