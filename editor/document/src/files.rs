@@ -1,4 +1,4 @@
-//! Replaces one file, so that it is whole at every moment. Every file that Throughline writes for a user goes this way.
+//! Replaces one file, so that it is whole at every moment. A save, which replaces several, has a journal besides.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};

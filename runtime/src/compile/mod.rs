@@ -54,8 +54,8 @@ impl Program {
     }
 
     /// As [`compile`](Self::compile), with all that players read in a language such as `fr`. `fr-CA` falls back on `fr`,
-    /// and what has no translation stays as it was written.
-    /// To switch languages in mid-game, restore a save into the other program.
+    /// and what has no translation stays as it was written. To switch languages in mid-game, restore a save into the other
+    /// program.
     pub fn compile_in(project: &Project, language: &str) -> Result<Self, CompileError> {
         let unknown = |message| {
             CompileError(vec![Problem::new(Code::UNKNOWN_REFERENCE, Site::of(&MANIFEST_FILE.into()), message)])

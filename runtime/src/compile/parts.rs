@@ -12,7 +12,7 @@ use super::access::Recorder;
 use super::expression::{BOOL, NUMBER, Type, Typed};
 use super::{Compiler, entries, entries_at, operands};
 use crate::Value;
-use crate::program::{Access, Action, Aim, Domain, Expr, Ix, Need, Op, Part, Plug, Resource, Sensor, Slot, Socket};
+use crate::program::{Action, Aim, Domain, Expr, Ix, Need, Op, Part, Plug, Sensor, Slot, Socket};
 
 pub fn compile(compiler: &mut Compiler) {
     for (position, (site, part)) in compiler.project.all::<content::Part>().enumerate() {
@@ -35,11 +35,10 @@ pub fn compile(compiler: &mut Compiler) {
 
 /// As `note`, for what an agent goes by: it has to think again when any of that changes.
 fn watch(compiler: &mut Compiler, site: &Site, record: impl FnOnce(&mut Recorder)) {
-    let Some(Access { reads, .. }) = compiler.note(site, record).cloned() else { return };
-    let rolls_or_asks = reads.iter().any(|it| matches!(it, Resource::Chance | Resource::Function(_)));
+    let Some(access) = compiler.note(site, record).cloned() else { return };
     let message = "this is worked out many times over, so it cannot roll dice or ask the game: use a fact";
-    compiler.require(!rolls_or_asks, site.clone(), message);
-    compiler.program.agents.watched.extend(reads);
+    compiler.require(access.is_steady(), site.clone(), message);
+    compiler.program.agents.watched.extend(access.reads);
 }
 
 fn watched(compiler: &mut Compiler, expr: Expr, site: &Site) -> Expr {

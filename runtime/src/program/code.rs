@@ -64,7 +64,7 @@ pub struct Access {
 
 impl Access {
     /// Whether working it out again rolls no dice and asks the game nothing.
-    pub(crate) fn is_steady(&self) -> bool {
+    pub fn is_steady(&self) -> bool {
         !self.reads.iter().any(|read| matches!(read, Resource::Chance | Resource::Function(_)))
     }
 

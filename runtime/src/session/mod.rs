@@ -18,6 +18,7 @@ use std::mem;
 
 use glam::Vec3;
 use throughline_schemas::Time;
+use throughline_schemas::content::Trigger;
 
 pub use self::boards::{BoardState, Pinned};
 pub use self::graphs::{Counter, Heading, Standing};
@@ -171,13 +172,17 @@ impl Session {
     fn cross(&mut self, player: PlayerId, oracle: &mut dyn Oracle) {
         let mut crossings = mem::take(&mut self.crossings);
         for Crossing { zone, trigger, .. } in crossings.drain(..) {
-            self.turn(oracle, |turn| {
-                if players::cross(turn, player, zone, trigger) {
-                    turn.settle();
-                }
-            });
+            self.cross_zone(player, zone, trigger, oracle);
         }
         self.crossings = crossings;
+    }
+
+    fn cross_zone(&mut self, player: PlayerId, zone: Zone, trigger: Trigger, oracle: &mut dyn Oracle) {
+        self.turn(oracle, |turn| {
+            if players::cross(turn, player, zone, trigger) {
+                turn.settle();
+            }
+        });
     }
 
     /// Tests players who stand still against volumes that have changed.

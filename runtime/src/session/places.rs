@@ -45,12 +45,12 @@ impl Session {
         world
     }
 
-    fn world_of_spawned(&self, id: &str) -> Option<Affine3A> {
-        Some(self.presentation.local(self.presentation.object(&self.program.0, id)?, self.now()))
+    fn world_of_spawned(&self, id: &str, time: Time) -> Option<Affine3A> {
+        Some(self.presentation.local(self.presentation.object(&self.program.0, id)?, time))
     }
 
     pub(super) fn carrier_at(&self, carrier: &Carrier, time: Time) -> Affine3A {
-        let spawned = || Some(self.presentation.local(self.presentation.object(&self.program.0, &carrier.id)?, time));
+        let spawned = || self.world_of_spawned(&carrier.id, time);
         carrier.object.map(|object| self.world_at(object, time)).or_else(spawned).unwrap_or(carrier.world)
     }
 
@@ -87,7 +87,7 @@ impl Session {
 
     fn add_carrier(&mut self, id: &Arc<str>, template: Ix<Template>, copy: u64) {
         let volumes = &self.program.0.levels.carried[template];
-        if let (false, Some(world)) = (volumes.is_empty(), self.world_of_spawned(id)) {
+        if let (false, Some(world)) = (volumes.is_empty(), self.world_of_spawned(id, self.now())) {
             let zones = volumes.iter().map(|&volume| Zone { volume, copy }).collect();
             self.space.add_carrier(&self.program.0, id.clone(), zones, world);
             self.stale = true;
@@ -99,7 +99,8 @@ impl Session {
 impl Session {
     /// Where a placed or a spawned object is in the world that all players share.
     pub fn world_transform(&self, object: &str) -> Option<Affine3A> {
-        self.program.0.find(object).map(|object| self.world_of(object)).or_else(|| self.world_of_spawned(object))
+        let placed = self.program.0.find(object).map(|object| self.world_of(object));
+        placed.or_else(|| self.world_of_spawned(object, self.now()))
     }
 
     /// The objects that the game has moved, each with where its origin is in the world.
@@ -118,7 +119,7 @@ impl Session {
             Mount::Object(parent) => self.world_of(parent),
             Mount::Template(template) => {
                 let carrier = CopyId { original: &self.program.0.id(template), ..CopyId::parse(id)? };
-                self.world_of_spawned(&carrier.to_string())?
+                self.world_of_spawned(&carrier.to_string(), self.now())?
             }
         };
         Some((volume.shape, mount * volume.local))

@@ -7,7 +7,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::Trigger;
 
 use super::Session;
-use crate::logic::players::{self, Zone};
+use crate::logic::players::Zone;
 use crate::save::{self, Finder};
 use crate::space::{Carrier, Solid, Space};
 use crate::{Oracle, PlayerId};
@@ -83,11 +83,7 @@ impl Session {
         for (player, zone) in passes.drain(..) {
             if self.space.position(player).is_some_and(|position| !self.space.contains(zone, position)) {
                 self.stale = true;
-                self.turn(oracle, |turn| {
-                    if players::cross(turn, player, zone, Trigger::Enter) {
-                        turn.settle();
-                    }
-                });
+                self.cross_zone(player, zone, Trigger::Enter, oracle);
             }
         }
         self.passes = passes;

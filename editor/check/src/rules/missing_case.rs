@@ -27,12 +27,13 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         let language = analysis.project.at(&site.truncated(0))?.identity()?.1;
         judge(analysis, &entry.text.0, language, || site.join("text"))
     });
+    let language = analysis.project.language();
     for (site, dialogue) in analysis.project.all::<Dialogue>() {
         for (index, section) in dialogue.sections.iter().enumerate() {
             for (row, line) in section.rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.is.line()?))) {
                 let site =
                     || site.item("sections", index).item("rows", row).join("is").join(Step::PAYLOAD).join("text");
-                problems.extend(judge(analysis, &line.text.0, analysis.project.language(), site));
+                problems.extend(judge(analysis, &line.text.0, language, site));
             }
         }
     }

@@ -1,4 +1,4 @@
-use throughline_runtime::internal::{Awaited, Resource, State, Transition};
+use throughline_runtime::internal::{Awaited, State, Transition};
 use throughline_schemas::content::Condition;
 use throughline_schemas::problem::{Code, Problem};
 
@@ -46,8 +46,7 @@ fn shadows(analysis: &Analysis, state: &State, earlier: &Transition, later: &Tra
     let written = |of: &Transition| analysis.project.get::<Condition>(&of.cause.site().join("guard"));
     let asks_no_more = earlier.guard.is_none_or(|guard| {
         // The same roll, or the same question to the game, may come out otherwise the second time.
-        let mut reads = analysis.program.compiled().guards[guard].access.reads.iter();
-        written(earlier) == written(later) && !reads.any(|it| matches!(it, Resource::Chance | Resource::Function(_)))
+        written(earlier) == written(later) && analysis.program.compiled().guards[guard].access.is_steady()
     });
     earlier.after <= later.after && waits_no_longer && asks_no_more
 }

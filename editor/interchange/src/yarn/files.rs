@@ -1,6 +1,6 @@
 //! Finds the files that an import is of: in folders, and by a `.yarnproject`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -65,7 +65,7 @@ impl Files {
             }
         }
         for list in [&mut files.scripts, &mut files.defaults] {
-            let mut seen = std::collections::HashSet::new();
+            let mut seen = HashSet::new();
             list.retain(|file| seen.insert(real_path(file)));
         }
         Ok(files)

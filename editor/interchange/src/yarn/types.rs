@@ -34,7 +34,7 @@ pub struct Types<'a> {
     pub cases: BTreeMap<String, Vec<String>>,
     pub assigned: BTreeSet<&'a str>,
     pub printed: BTreeSet<&'a str>,
-    /// The functions of which nothing tells what they give.
+    /// The functions of which nothing tells what they take or give.
     pub untold: BTreeSet<&'a str>,
     /// The enums whose raw values are text.
     text_enums: BTreeSet<String>,

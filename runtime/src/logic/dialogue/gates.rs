@@ -119,9 +119,10 @@ pub fn may_play(turn: &mut Turn, index: Ix<Beat>, talk: &Conversation) -> bool {
 /// game stands.
 pub fn has_closed(turn: &mut Turn, choice: Ix<Beat>, conversation: usize) -> bool {
     let program = turn.program;
-    program.dialogue.beats[choice].gate.tests.iter().any(|test| {
+    let tests = program.dialogue.beats[choice].gate.tests.iter();
+    tests.filter(|test| test.frozen.is_none() && program.guards[test.guard].access.is_steady()).any(|test| {
         let context = turn.logic.dialogue.conversations[conversation].context.clone();
-        test.frozen.is_none() && program.guards[test.guard].access.is_steady() && !turn.holds(test.guard, &context)
+        !turn.holds(test.guard, &context)
     })
 }
 
