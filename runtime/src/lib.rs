@@ -72,9 +72,9 @@ pub mod internal {
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard, Hook, Ix, Machine,
-        Map, MatchOp, Mount, Need, Occasion, Op, Plurals, QueueOp, Reading, Resource, Role, Section, SectionReading,
-        Serves, Slot, State, Target, Transition, Win,
+        Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard, Hook, Ix, Levels,
+        Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading, Resource, Role,
+        Script, Section, SectionReading, Serves, Slot, State, Table, Target, Transition, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

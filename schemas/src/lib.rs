@@ -22,6 +22,8 @@ pub mod outline;
 #[doc(hidden)]
 pub mod phrase;
 #[doc(hidden)]
+pub mod prefab;
+#[doc(hidden)]
 pub mod problem;
 #[doc(hidden)]
 pub mod reflect;
@@ -36,6 +38,7 @@ pub mod text;
 
 mod bundle_error;
 mod project;
+mod scope;
 mod time;
 mod unread;
 

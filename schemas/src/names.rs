@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::Project;
-use crate::content::{Agent, Asset, Wire};
+use crate::content::{Agent, Asset, SELF, Wire};
 use crate::id::{self, Kind};
 use crate::reflect::Leaf;
+use crate::scope::{has_parameters, is_local_to_a_prefab};
 use crate::site::{FilePath, Site, Step, differing};
 
 /// The set within which an id is unique: a kind, and for kinds such as a quest's nodes, the site of their owner.
@@ -31,7 +32,15 @@ impl Namespace {
 
     /// The namespace of something of that kind that is, or would be, defined at `site`.
     pub fn of_definition(project: &Project, site: &Site, kind: Kind) -> Self {
-        let owner = kind.owner().and_then(|owner| site.ancestors().find(|site| is_kind(project, site, owner)));
+        let around = |is_owner: &dyn Fn(Kind) -> bool| {
+            site.ancestors().find(|it| project.at(it).and_then(|it| it.identity()).is_some_and(|it| is_owner(it.0)))
+        };
+        let owner = match kind.owner() {
+            Some(owner) => around(&|found| found == owner),
+            None if kind == Kind::TypedParameter => around(&has_parameters),
+            None if is_local_to_a_prefab(kind) => around(&|found| found == Kind::Prefab),
+            None => None,
+        };
         Self { kind, owner }
     }
 
@@ -45,10 +54,6 @@ impl Namespace {
         };
         Self::of_definition(project, site, kind)
     }
-}
-
-fn is_kind(project: &Project, site: &Site, kind: Kind) -> bool {
-    project.at(site).and_then(|value| value.identity()).is_some_and(|(found, _)| found == kind)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -146,11 +151,21 @@ impl Names {
         for (file, asset) in assets {
             // The latest record of each kind. An id is its record's first field, so an owner comes before its own.
             let mut latest = vec![None::<Vec<Step>>; Kind::ALL.len()];
+            let is_prefab = matches!(asset, Asset::Prefab(_));
+            if is_prefab {
+                names.define(Namespace::within(&Site::of(file), Kind::Object), SELF, Site::of(file));
+            }
             asset.reflect().for_each_leaf(&mut |path, leaf| {
-                if let (Leaf::Id(kind, name), [record @ .., Step::Field("id")]) = (leaf, path) {
+                // What an override holds is defined by the part that it is laid over.
+                if let (Leaf::Id(kind, name), [record @ .., Step::Field("id")]) = (leaf, path)
+                    && !record.contains(&Step::Field("overrides"))
+                {
                     let site = |path: &[Step]| Site { file: file.clone(), path: path.to_vec() };
                     let owner = kind.owner().and_then(|owner| latest[owner as usize].as_deref());
-                    let owner = owner.filter(|owner| record.starts_with(owner)).map(site);
+                    let mut owner = owner.filter(|owner| record.starts_with(owner)).map(site);
+                    if kind == Kind::TypedParameter || (is_prefab && is_local_to_a_prefab(kind)) {
+                        owner = Some(site(&record[..record.len() - 2]));
+                    }
                     names.define(Namespace { kind, owner }, &name, site(record));
                     record.clone_into(latest[kind as usize].get_or_insert_default());
                 }
@@ -201,6 +216,9 @@ impl Names {
     /// same record names, as in `QuestAt(quest, node)`, or that an argument list is for; otherwise the one around it.
     /// A wire's plug and socket are those of the parts that its bays begin with.
     pub fn namespace_of_reference(&self, project: &Project, site: &Site, kind: Kind) -> Namespace {
+        if kind == Kind::TypedParameter {
+            return Namespace { kind, owner: self.callee(project, &site.truncated(site.path.len().saturating_sub(3))) };
+        }
         let Some(owner_kind) = kind.owner() else { return kind.into() };
         if let (Some(wire), Some(agent)) =
             (project.get::<Wire>(&site.parent()), project.get::<Agent>(&site.truncated(0)))

@@ -37,6 +37,7 @@ impl Code {
     pub const INVALID_VALUE: Self = Self::error("invalid-value");
     pub const NO_START: Self = Self::error("no-start");
     pub const CYCLE: Self = Self::error("cycle");
+    pub const STALE_OVERRIDE: Self = Self::warning("stale-override");
 
     pub const fn error(name: &'static str) -> Self {
         Self { name, severity: Severity::Error }

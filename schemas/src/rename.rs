@@ -5,8 +5,11 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::command::Command;
-use crate::content::{Agent, MANIFEST_FILE, MINIGAME_TAG, Manifest, Rename, Spot, Volume, WAIVERS, Waiver, tag_value};
-use crate::expression::{self, Form, Syntax};
+use crate::content::{
+    Agent, MANIFEST_FILE, MINIGAME_TAG, Manifest, Override, Rename, Spot, TypedParameter, Volume, WAIVERS, Waiver,
+    tag_value,
+};
+use crate::expression::{self, Form, Syntax, Word};
 use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
 use crate::reflect::{Change, Leaf, Shape};
@@ -27,7 +30,7 @@ pub fn usages_of(project: &Project, names: &Names, records: &[Site]) -> Vec<Usag
         identities.map(|(site, (kind, id))| (Namespace::of_definition(project, site, kind), id)).collect();
     let ids: FxHashSet<_> = wanted.iter().map(|(_, id)| *id).collect();
     let may_mention = |leaf: &Leaf, text: &str| match leaf {
-        Leaf::Id(..) => ids.contains(text),
+        Leaf::Id(..) => text.split('/').any(|step| ids.contains(step)),
         Leaf::Phrase(_) if !text.contains('{') => false,
         _ => ids.contains(text) || text.split(|c| !continues_id(c)).any(|word| ids.contains(word)),
     };
@@ -60,8 +63,12 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     let shared = names.all(&namespace).iter().any(|it| it.site != *site && [old, new].contains(&&*it.name));
     let follow = !shared && !old.is_empty() && is_well_formed(new);
     let usages = if follow { usages_of(project, &names, std::slice::from_ref(site)) } else { Vec::new() };
-    let owner = namespace.owner.as_ref().and_then(|owner| project.at(owner)?.identity());
-    let within = owner.map_or("", |(_, id)| id).into();
+    // What a prefab's part owns is within `prefab/part`.
+    let outer = project.at(&site.truncated(0)).and_then(|it| it.identity()).filter(|it| it.0 == Kind::Prefab);
+    let within = match (namespace.owner.as_ref().and_then(|owner| project.at(owner)?.identity()), outer) {
+        (Some(owner), Some(prefab)) if owner != prefab => format!("{}/{}", prefab.1, owner.1),
+        (owner, _) => owner.map_or("", |(_, id)| id).into(),
+    };
     let record = Rename { kind: kind.noun().into(), within, from: old.into(), to: new.into() };
     let is_saved = old != new && is_saved(kind);
     if follow && let Some(waivers) = project.get_mut::<Vec<Waiver>>(&site.truncated(0).join(WAIVERS)) {
@@ -107,13 +114,13 @@ fn is_saved(kind: Kind) -> bool {
             | Shake
             | Function
             | Script
-            | Level
             | Room
             | Missions
             | Playtest
             | Formula
             | Dialogue
             | Translation
+            | TypedParameter
     )
 }
 
@@ -125,7 +132,8 @@ pub fn follow_lines(project: &mut Project, changes: Vec<(String, String)>) {
     strings::change_keys(project, &changes.into_iter().collect());
 }
 
-fn remember(project: &mut Project, rename: Rename) {
+/// Makes save games follow an id.
+pub fn remember(project: &mut Project, rename: Rename) {
     let Some(Manifest { renames, .. }) = project.get_mut(&Site::of(&MANIFEST_FILE.into())) else { return };
     if renames.pop_if(|last| last.reversed() == rename).is_none() {
         renames.push(rename);
@@ -149,9 +157,7 @@ struct Mentions<'a> {
 impl Mentions<'_> {
     fn of(mut self, leaf: &Leaf) -> Vec<(Namespace, Range<usize>)> {
         match leaf {
-            Leaf::Id(kind, name) => {
-                self.list.push((self.names.namespace_of_reference(self.project, self.site, *kind), 0..name.len()));
-            }
+            Leaf::Id(kind, name) => self.path(*kind, name, 0),
             Leaf::Expression(text) => expression::parse(text).iter().for_each(|syntax| self.expression(syntax)),
             Leaf::Phrase(text) => {
                 for within in phrase::placeholders(text) {
@@ -165,15 +171,44 @@ impl Mentions<'_> {
             Leaf::Command(line) => {
                 for reference in Command::parse(line).iter().flat_map(Command::references) {
                     let (name, start) = (reference.name, reference.name.as_ptr().addr() - line.as_ptr().addr());
-                    self.first_defined(reference.namespaces(self.names), name, start..start + name.len());
+                    let namespaces = reference.namespaces(self.names);
+                    if name.contains('/') {
+                        namespaces.iter().for_each(|namespace| self.path(namespace.kind, name, start));
+                        self.list.sort_by_key(|(_, range)| range.start);
+                        self.list.dedup();
+                    } else {
+                        self.first_defined(namespaces, name, start..start + name.len());
+                    }
                 }
             }
             Leaf::Text(tag) if self.project.get::<Volume>(&self.site.parent().parent()).is_some() => {
                 self.list.extend(tag_value(tag, MINIGAME_TAG).map(|value| (Kind::Minigame.into(), value)));
             }
+            Leaf::Text(rule) if let Some(namespace) = self.rules_of_overridden_part() => {
+                self.list.push((namespace, 0..rule.len()));
+            }
+            Leaf::Text(text) if let Some(scope) = self.names.scope(self.project, self.site) => {
+                let parameters = Namespace::within(&scope, Kind::TypedParameter);
+                self.list.extend(phrase::placeholders(text).into_iter().map(|range| (parameters.clone(), range)));
+            }
             _ => {}
         }
         self.list
+    }
+
+    /// `start` is where the reference begins in the site's text.
+    fn path(&mut self, kind: Kind, text: &str, start: usize) {
+        let mentions = self.names.mentions(self.project, self.site, kind, text).into_iter();
+        self.list.extend(mentions.map(|(namespace, range)| (namespace, start + range.start..start + range.end)));
+    }
+
+    /// The hooks or the interactions that an override's `within` chooses among.
+    fn rules_of_overridden_part(&self) -> Option<Namespace> {
+        let (list, path) = self.project.get::<Override>(&self.site.parent())?.part.split();
+        let [part, rule] =
+            if list == "objects" { [Kind::Object, Kind::Interaction] } else { [Kind::Volume, Kind::Hook] };
+        let parts = Namespace::within(&self.names.scope(self.project, self.site)?, part);
+        Some(Namespace::within(self.names.site(&parts, path.rsplit('/').next()?)?, rule))
     }
 
     fn first_defined(&mut self, namespaces: impl IntoIterator<Item = Namespace>, name: &str, range: Range<usize>) {
@@ -181,31 +216,48 @@ impl Mentions<'_> {
         self.list.extend(found.map(|namespace| (namespace, range)));
     }
 
+    fn call(&mut self, function: &Word, arguments: &[Syntax]) {
+        let built_in = expression::BUILT_INS.contains(&function.text);
+        let callees = if built_in { &[Kind::Function][..] } else { &[Kind::Function, Kind::RuleSet, Kind::Script] };
+        let callee = callees.iter().find_map(|kind| Some((*kind, self.names.site(&(*kind).into(), function.text)?)));
+        self.list.extend(callee.map(|(kind, _)| (kind.into(), function.span.clone())));
+
+        let parameters = callee.and_then(|(_, site)| self.project.get::<Vec<TypedParameter>>(&site.join("parameters")));
+        for (position, argument) in arguments.iter().enumerate() {
+            let kind = match callee {
+                Some(_) => parameters.and_then(|all| Some(all.get(position)?.default.id()?.0)),
+                None => expression::id_argument(function.text),
+            };
+            match (kind, &argument.form) {
+                (Some(kind), Form::Name(name)) => self.path(kind, name, argument.span.start),
+                _ => self.expression(argument),
+            }
+        }
+    }
+
     fn expression(&mut self, syntax: &Syntax) {
         match &syntax.form {
             Form::Name(name) => {
+                let scope = self.names.scope(self.project, self.site);
+                let local = scope.and_then(|scope| self.names.local(self.project, &scope, None, name));
                 let parameters = Namespace::of_parameters(self.project, self.site);
-                self.first_defined(
-                    [parameters, Kind::Variable.into(), Kind::Formula.into()],
-                    name,
-                    syntax.span.clone(),
-                );
+                let namespaces = local.into_iter().chain([parameters, Kind::Variable.into(), Kind::Formula.into()]);
+                self.first_defined(namespaces, name, syntax.span.clone());
             }
-            Form::Case { enumeration, case } => {
-                let owner = self.names.site(&Kind::Enumeration.into(), enumeration.text).cloned();
-                self.list.push((Kind::Enumeration.into(), enumeration.span.clone()));
-                self.list.push((Namespace { kind: Kind::Case, owner }, case.span.clone()));
-            }
-            Form::Call { function, arguments } => {
-                let declared = self.names.position(&Kind::Function.into(), function.text).is_some();
-                self.list.push((Kind::Function.into(), function.span.clone()));
-                match (expression::id_argument(function.text), &arguments[..]) {
-                    (Some(kind), [Syntax { form: Form::Name(_), span }]) if !declared => {
-                        self.list.push((kind.into(), span.clone()))
-                    }
-                    _ => arguments.iter().for_each(|argument| self.expression(argument)),
+            Form::Case { enumeration, case } => match self.names.site(&Kind::Enumeration.into(), enumeration.text) {
+                Some(owner) => {
+                    self.list.push((Kind::Enumeration.into(), enumeration.span.clone()));
+                    self.list.push((Namespace::within(owner, Kind::Case), case.span.clone()));
                 }
-            }
+                None => {
+                    let path = format!("{}/{}", enumeration.text, case.text);
+                    let steps = self.names.mentions(self.project, self.site, Kind::Variable, &path).into_iter();
+                    self.list.extend(
+                        steps.map(|(namespace, _)| namespace).zip([&enumeration.span, &case.span].map(Range::clone)),
+                    );
+                }
+            },
+            Form::Call { function, arguments } => self.call(function, arguments),
             Form::Not(inner) | Form::Negate(inner) => self.expression(inner),
             Form::Binary(_, sides) => sides.iter().for_each(|side| self.expression(side)),
             Form::Bool(_) | Form::Int(_) | Form::Number(_) | Form::Text(_) => {}

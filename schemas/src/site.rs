@@ -67,18 +67,19 @@ impl Site {
     }
 
     pub fn join(&self, step: impl Into<Step>) -> Self {
-        self.extended([step.into()])
+        self.extended(&[step.into()])
     }
 
     /// An entry of one of this value's lists.
     pub fn item(&self, list: &'static str, index: usize) -> Self {
-        self.extended([list.into(), index.into()])
+        self.extended(&[list.into(), index.into()])
     }
 
-    fn extended<const N: usize>(&self, steps: [Step; N]) -> Self {
-        let mut path = Vec::with_capacity(self.path.len() + N);
+    #[inline]
+    pub fn extended(&self, steps: &[Step]) -> Self {
+        let mut path = Vec::with_capacity(self.path.len() + steps.len());
         path.extend_from_slice(&self.path);
-        path.extend(steps);
+        path.extend_from_slice(steps);
         Self { file: self.file.clone(), path }
     }
 

@@ -87,8 +87,14 @@ impl<'a> Walk<'a, '_> {
             self.site.ancestors().filter_map(|site| Some((site.path.len(), self.project.at(&site)?.identity()?)));
         let Some((depth, (kind, id))) = records.next() else { return self.site.to_string() };
         let owner = records.map(|(_, identity)| identity).find(|(owner, _)| Some(*owner) == kind.owner());
-        let names =
-            owner.into_iter().chain([(kind, id)]).map(|(kind, id)| format!("{}.{id}", kind.noun().replace(' ', "_")));
+        // Prefabs' parts may have the same ids.
+        let asset = self.project.at(&self.site.truncated(0)).and_then(|it| it.identity());
+        let scope = asset.filter(|it| depth > 0 && (it.0 == Kind::Prefab || kind == Kind::TypedParameter));
+        let names = scope
+            .into_iter()
+            .chain(owner)
+            .chain([(kind, id)])
+            .map(|(kind, id)| format!("{}.{id}", kind.noun().replace(' ', "_")));
         let fields = self.site.path[depth..].iter().filter(|step| **step != Step::PAYLOAD).map(|step| match step {
             Step::Field(name) => name.to_string(),
             Step::Index(index) => (index + 1).to_string(),

@@ -1,4 +1,5 @@
 //! `check` on the large project, against RON alone, against the same at ten times the size, and with problems in it.
+//! Also on instances of a prefab, against their parts.
 
 #[path = "../generators/large_project/content.rs"]
 mod large_project;
@@ -61,7 +62,80 @@ fn spoil_large_files(project: &Path) -> std::io::Result<usize> {
     Ok(count)
 }
 
+/// The fields of a chest's eight objects and two volumes. Their ids begin with `prefix`, and hang from `parent`.
+fn chest(prefix: &str, parent: &str, is_open: &str) -> [String; 2] {
+    let open = format!(
+        r#"interactions: [(id: "open", on: Click, prompt: "Open", conditions: [Expression("not {is_open}")],
+            effects: [SetVariable(variable: "{is_open}", to: "true"), GiveItem(item: "coin"), HideObject("{prefix}board_1")])]"#
+    );
+    let board = |number| {
+        let rules = if number == 0 { &*open } else { "" };
+        format!(
+            r#"(id: "{prefix}board_{number}", {parent} position: (0, 0.{number}, 0), scale: (1, 0.1, 1), look: Box, {rules}),"#
+        )
+    };
+    let volume = |number| {
+        let hook = r#"(id: "near", on: Enter, conditions: [HasItem(item: "coin")], effects: [PlaySound("creak")])"#;
+        format!(r#"(id: "{prefix}zone_{number}", {parent} shape: Sphere(radius: {number}), hooks: [{hook}]),"#)
+    };
+    [(0..8).map(board).collect(), (1..3).map(volume).collect()]
+}
+
+/// A thousand chests, as instances of a prefab or as parts that are placed one by one.
+fn write_chests(folder: &Path, as_instances: bool) -> std::io::Result<()> {
+    let [mut objects, mut volumes, mut variables] = [const { String::new() }; 3];
+    for number in 0..1000 {
+        let look = if as_instances { r#"Prefab(prefab: "chest")"# } else { "Empty" };
+        objects +=
+            &format!(r#"(id: "c{number}", position: ({}, 0, {}), look: {look}),"#, number % 32 * 5, number / 32 * 5);
+        if !as_instances {
+            let [boards, zones] =
+                chest(&format!("c{number}_"), &format!(r#"parent: "c{number}","#), &format!("c{number}_is_open"));
+            objects += &boards;
+            volumes += &zones;
+            variables += &format!(r#"(id: "c{number}_is_open", holds: Bool()),"#);
+        }
+    }
+    let [boards, zones] = chest("", "", "is_open");
+    let files = [
+        ("project.ron", "Project(format: 2)".into()),
+        (
+            "all.ron",
+            format!(
+                r#"Declarations(id: "all", items: [(id: "coin")], sounds: [(id: "creak")], variables: [{variables}])"#
+            ),
+        ),
+        (
+            "level.ron",
+            format!(r#"Level(id: "field", spawn_points: [(id: "start")], objects: [{objects}], volumes: [{volumes}])"#),
+        ),
+        (
+            "chest.ron",
+            format!(
+                r#"Prefab(id: "chest", variables: [(id: "is_open", holds: Bool())], objects: [{boards}], volumes: [{zones}])"#
+            ),
+        ),
+    ];
+    files[..3 + usize::from(as_instances)].iter().try_for_each(|(file, text)| std::fs::write(folder.join(file), text))
+}
+
+fn prefabs() -> std::io::Result<()> {
+    let mut times = Vec::new();
+    for as_instances in [false, true] {
+        let folder = tempfile::TempDir::new()?;
+        write_chests(folder.path(), as_instances)?;
+        times.push(median(|| assert!(check(folder.path()).status().is_ok_and(|status| status.success()))));
+    }
+    let (one_by_one, instances) = (times[0] * 1e3, times[1] * 1e3);
+    println!(
+        "1,000 chests of 10 parts: one by one {one_by_one:.0} ms; as instances {instances:.0} ms, {:.2}×",
+        instances / one_by_one
+    );
+    Ok(())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
+    prefabs()?;
     for scale in [1, 10] {
         let folder = tempfile::TempDir::new()?;
         large_project::write(folder.path(), scale)?;

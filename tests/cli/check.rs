@@ -147,7 +147,8 @@ fn fix_loses_no_comment_unless_forced_and_still_mends_the_other_files() {
     assert_has(&ran.out, "fixed[malformed-id] shed.ron › id: Name it `the_shed`");
     assert_has(&ran.err, "attic.ron has comments");
     assert_eq!(desk.read("game/attic.ron"), commented);
-    assert_has(&desk.run(0, "check game --fix --force").out, "0 errors, 0 warnings, 2 fixed");
+    // Nothing leads to either level.
+    assert_has(&desk.run(0, "check game --fix --force").out, "0 errors, 2 warnings, 2 fixed");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use throughline_schemas::Project;
 use throughline_schemas::expression::{BUILT_INS, id_argument};
-use throughline_schemas::id::{Kind, continues_id};
+use throughline_schemas::id::{self, Kind, continues_id};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::site::Site;
 
@@ -39,14 +39,27 @@ impl Analysis {
             self.names()
                 .all(&namespace)
                 .iter()
+                // An expression cannot hold the id of an instance's part.
+                .filter(|known| id::is_well_formed(&known.name))
                 .map(move |known| Completion { kind, text: format!("{}{suffix}", known.name) })
         };
         let word_before = |symbol| before.trim_end().strip_suffix(symbol).map(|rest| last_word(rest.trim_end()).1);
 
+        let scope = self.names().scope(project, site);
+        let local = |kind: Option<Kind>| {
+            let names = scope.iter().flat_map(move |scope| self.names().local_names(project, scope, kind));
+            names.map(move |name| Completion { kind: kind.or(Some(Kind::Variable)), text: name.into() })
+        };
+        let instance =
+            word_before('.').and_then(|it| self.names().mentions(project, site, Kind::Object, it).pop().zip(Some(it)));
+        let prefab = instance.and_then(|((namespace, _), name)| self.names().prefab_of(project, &namespace, name));
+
         let mut found: Vec<_> = if before.matches('"').count() % 2 == 1 {
             Vec::new()
         } else if let Some(kind) = word_before('(').and_then(id_argument) {
-            listed(kind.into(), "").collect()
+            local(Some(kind)).chain(listed(kind.into(), "")).collect()
+        } else if let Some(prefab) = prefab {
+            listed(Namespace::within(&prefab, Kind::Variable), "").collect()
         } else if let Some(enumeration) = word_before('.') {
             listed(
                 Namespace {
@@ -66,11 +79,12 @@ impl Analysis {
                 (Kind::Formula.into(), ""),
                 (Kind::Enumeration.into(), "."),
                 (Kind::Function.into(), "("),
+                (Kind::RuleSet.into(), "("),
             ];
             let built_in = BUILT_INS.iter().map(|name| format!("{name}(")).chain(KEYWORDS.map(String::from));
             let named =
                 parameters.into_iter().chain(declared).flat_map(|(namespace, suffix)| listed(namespace, suffix));
-            named.chain(built_in.map(|text| Completion { kind: None, text })).collect()
+            local(None).chain(named).chain(built_in.map(|text| Completion { kind: None, text })).collect()
         };
 
         // A word that is whole already needs no help, and Enter should then end the typing.

@@ -27,7 +27,7 @@ impl Analysis {
             .levels
             .objects
             .iter()
-            .filter(move |(index, it)| it.in_play && !is_debug(*index))
+            .filter(move |(index, _)| program.levels.is_in_play(*index) && !is_debug(*index))
             .map(|(_, it)| &*it.content)
     }
 }

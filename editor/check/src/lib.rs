@@ -19,6 +19,8 @@ mod testing;
 mod translations;
 mod usage;
 mod waivers;
+mod ways;
+mod wording;
 
 use std::sync::Arc;
 
@@ -42,15 +44,26 @@ pub use crate::rule::Rule;
 pub use crate::rules::unknown_language::doubt_about_language;
 pub use crate::surveys::Survey;
 pub use crate::waivers::{Waived, waive};
+pub use crate::ways::{Way, ways};
 
 pub const MISSING_ACTIVE_PHASE: Code = rules::missing_active_phase::RULE.code;
 pub const ROUNDS_NEVER_START: Code = rules::rounds_never_start::RULE.code;
 pub const NODE_GONE: Code = rules::node_gone::RULE.code;
 pub const PLAYTEST_FAILED: Code = rules::playtest_failed::RULE.code;
 
+/// In a prefab's part, these come of where one instance is or of what it is given, so they are that instance's.
+const OF_AN_INSTANCE: [Code; 5] = [
+    rules::needs_player::RULE.code,
+    rules::off_the_floor::RULE.code,
+    rules::out_of_reach::RULE.code,
+    rules::spawn_outside_rooms::RULE.code,
+    rules::teleport_into_trigger::RULE.code,
+];
+
 /// All that is known about one state of a project.
 #[derive(Clone, Debug)]
 pub struct Analysis {
+    /// As it was written. While the rules run, it is expanded: it has its prefabs' parts too.
     pub project: Project,
     /// Lacks whatever an error is about.
     pub program: Program,
@@ -78,7 +91,15 @@ impl Analysis {
     pub fn of_edited(&self, project: Project) -> impl FnOnce() -> Self + Send + use<> {
         let (earlier, program, mentions) = (self.project.clone(), self.program.clone(), self.mentions.clone());
         let worlds = self.worlds.clone();
-        move || Self::after(project, worlds, |project| program.compiled().names.after(&earlier, project), &mentions)
+        move || {
+            let compiled = program.compiled();
+            Self::after(
+                project,
+                worlds,
+                |project| compiled.names.after(&compiled.expansion.over(&earlier), project),
+                &mentions,
+            )
+        }
     }
 
     fn after(
@@ -88,13 +109,22 @@ impl Analysis {
         earlier: &Mentions,
     ) -> Self {
         let ((program, problems), mentions) =
-            rayon::join(|| compile_named(&project, names(&project)), || Arc::new(earlier.after(&project)));
+            rayon::join(|| compile_named(&project, names), || Arc::new(earlier.after(&project)));
         let doubts = Doubts::of(&project, &problems);
+        let (authored, expansion) = (project, program.compiled().expansion.clone());
+        let project = expansion.over(&authored);
         let mut analysis =
             Self { project, program, problems, waived: Vec::new(), worlds, surveys: Vec::new(), doubts, mentions };
         analysis.surveys = analysis.survey_levels();
         analysis.sort_problems();
-        let found: Vec<_> = rules::ALL.par_iter().flat_map_iter(|rule| rule.find(&analysis)).collect();
+        let mut found: Vec<_> = rules::ALL.par_iter().flat_map_iter(|rule| rule.find(&analysis)).collect();
+        for problem in found.iter_mut().filter(|it| OF_AN_INSTANCE.contains(&it.code)) {
+            if let Some(instance) = expansion.instance(&problem.site) {
+                problem.site = instance.join("look");
+            }
+        }
+        expansion.trace_back(&mut found);
+        analysis.project = authored;
         analysis.problems.extend(found);
         analysis.apply_waivers();
         analysis.sort_problems();
@@ -141,6 +171,7 @@ impl Analysis {
     }
 
     fn has_error(&self, site: &Site) -> bool {
-        self.worst(site).is_some_and(Problem::is_error)
+        let authored = self.program.compiled().expansion.authored(site);
+        self.worst(authored.as_ref().unwrap_or(site)).is_some_and(Problem::is_error)
     }
 }

@@ -26,22 +26,23 @@ pub type Origin = (Site, &'static str);
 
 const AT_THE_START: &str = "the game starts";
 const ON_TIME: &str = "a time runs out";
-pub const BY_A_MATCH: &str = "a match sets it off";
 
-/// The hooks that fire for a match as a whole.
-pub fn hooks_of_matches(program: &Compiled) -> impl Iterator<Item = &Hook> {
-    program
-        .levels
-        .hooks
-        .values()
-        .filter(|hook| matches!(hook.on, Occasion::Volume(_, trigger) if trigger.is_of_a_match()))
+/// The hooks that fire for no player, each with where that is said and when it is.
+pub fn playerless_hooks(program: &Compiled) -> impl Iterator<Item = (&Hook, Origin)> {
+    program.levels.hooks.values().filter_map(|hook| {
+        let when = match hook.on {
+            Occasion::Volume(_, trigger) if trigger.is_of_a_match() => "a match sets it off",
+            Occasion::Volume(_, trigger) if !trigger.has_a_player() => "a volume notices something come or go",
+            _ => return None,
+        };
+        Some((hook, (hook.cause.site().join("on"), when)))
+    })
 }
 
 pub fn playerless(program: &Compiled) -> BTreeMap<Runnable, Origin> {
     let mut pending = Vec::new();
-    for hook in hooks_of_matches(program) {
-        pending
-            .extend(hook.blocks().map(|block| (Runnable::Effects(block), (hook.cause.site().join("on"), BY_A_MATCH))));
+    for (hook, origin) in playerless_hooks(program) {
+        pending.extend(hook.blocks().map(|block| (Runnable::Effects(block), origin.clone())));
     }
     for block in program.minigames.timers.values().map(|timer| timer.on_elapsed) {
         pending.push((Runnable::Effects(block), (program.blocks[block].cause.site().parent().join("id"), ON_TIME)));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use throughline_schemas::content::{Level, SpawnPoint};
 use throughline_schemas::id::Kind;
+use throughline_schemas::prefab::is_specimen;
 use throughline_schemas::site::Site;
 use throughline_world::{Reachable, World};
 
@@ -28,7 +29,12 @@ impl Analysis {
     pub(crate) fn used_spawn_points<'a>(&self, level: &'a Level) -> Vec<&'a SpawnPoint> {
         let most = self.project.manifest().map_or(1, |manifest| manifest.max_players) as usize;
         let entrances = level.spawn_points.iter().filter(|it| it.entrance).take(most);
-        entrances.chain(level.spawn_points.iter().filter(|it| !self.is_unmentioned(Kind::SpawnPoint, &it.id))).collect()
+        let program = self.program.compiled();
+        let is_named = |it: &&SpawnPoint| {
+            !self.is_unmentioned(Kind::SpawnPoint, &it.id)
+                || program.find(&it.id).is_some_and(|it| program.levels.named_spawn_points.contains(&it))
+        };
+        entrances.chain(level.spawn_points.iter().filter(is_named)).collect()
     }
 
     /// Where players can appear in a level.
@@ -60,6 +66,6 @@ impl Analysis {
             let starts = self.arrivals(&site, level).into_iter().map(|point| world.chart.nearest(point));
             Arc::new(Survey { reachable: world.chart.reachable_from(starts), world, level: site })
         };
-        self.project.all().map(survey).collect()
+        self.project.all().filter(|(site, _)| !is_specimen(site)).map(survey).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use throughline_runtime::internal::{Access, Resource};
-use throughline_schemas::content::Variable;
+use throughline_schemas::content::{TypedParameter, Variable};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -19,6 +19,12 @@ impl Analysis {
 
     pub(crate) fn is_unmentioned(&self, kind: Kind, id: &str) -> bool {
         !self.mentions.include(kind, id) && !self.doubts.cover(kind, id)
+    }
+
+    /// Whether a site is in a prefab or a rule set that has parameters, so that it means something else in each use.
+    pub(crate) fn has_parameters(&self, site: &Site) -> bool {
+        let asset = self.program.compiled().expansion.placement(site).map_or(site.truncated(0), |it| it.prefab.clone());
+        self.project.get::<Vec<TypedParameter>>(&asset.join("parameters")).is_some_and(|it| !it.is_empty())
     }
 
     /// The variables that no error casts doubt on.

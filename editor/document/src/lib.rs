@@ -22,5 +22,5 @@ pub use crate::files::{real_path, replace_file};
 pub use crate::listing::{has_extension, is_an_assets, is_hidden, visible_files};
 pub use crate::progress::Progress;
 pub use crate::recovery::{Others, Recovery};
-pub use crate::starter::{empty_project, start_in_first_real_level, starter_project};
+pub use crate::starter::{add_starter_level, empty_project, start_in_first_real_level, starter_project};
 pub use crate::watcher::Watcher;

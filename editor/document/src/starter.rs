@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use throughline_schemas::content::{Level, MANIFEST_FILE, Manifest, Playtest, Room, SpawnPoint, Vector};
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
 use crate::Draft;
@@ -28,6 +30,14 @@ fn starter_level() -> Level {
         }],
         ..Level::default()
     }
+}
+
+/// A level that can be played at once.
+pub fn add_starter_level(draft: &mut Draft, id: &str) -> Site {
+    let (names, mut level) = (Names::of(draft), Level { id: id.into(), ..starter_level() });
+    level.rooms[0].id = names.free_id(&Kind::Room.into(), &format!("{id}_room")).into();
+    level.spawn_points[0].id = names.free_id(&Kind::SpawnPoint.into(), &format!("{id}_start")).into();
+    draft.add_asset(level)
 }
 
 pub fn starter_project(folder: &Path) -> Draft {

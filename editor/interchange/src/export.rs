@@ -7,7 +7,7 @@ use serde::Serialize;
 use throughline_document::{Draft, edits};
 use throughline_runtime::{CompileError, Program};
 use throughline_schemas::bundle;
-use throughline_schemas::content::{Asset, Dialogue, Level, Missions, Statement, WAIVERS};
+use throughline_schemas::content::{Asset, Dialogue, Level, Missions, Prefab, Statement, WAIVERS};
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 use throughline_schemas::site::{Site, Step};
 
@@ -86,8 +86,10 @@ fn strip_checksums(draft: &mut Draft) {
 
 /// What rides on a debug object goes with it.
 fn strip_cheats(draft: &mut Draft) {
-    let debug = Vec::from_iter(draft.all::<Level>().flat_map(|(site, level)| {
-        level.objects.iter().enumerate().filter(|(_, it)| it.debug).map(move |(index, _)| site.item("objects", index))
+    let levels = draft.all::<Level>().map(|(site, level)| (site, &level.objects));
+    let lists = levels.chain(draft.all::<Prefab>().map(|(site, prefab)| (site, &prefab.objects)));
+    let debug = Vec::from_iter(lists.flat_map(|(site, objects)| {
+        objects.iter().enumerate().filter(|(_, it)| it.debug).map(move |(index, _)| site.item("objects", index))
     }));
     edits::delete(draft, &debug);
     let cheats =
@@ -119,7 +121,7 @@ fn strip_remarks(draft: &mut Draft) {
 
     for asset in draft.assets.values_mut().map(Asset::reflect_mut) {
         EDITORS_LISTS.into_iter().for_each(|list| asset.at_mut(&[list.into()]).into_iter().for_each(empty));
-        asset.downcast_mut::<Level>().into_iter().for_each(|level| level.link = Default::default());
+        asset.downcast_mut::<Level>().into_iter().for_each(|level| (level.link, level.on_map) = Default::default());
         asset.downcast_mut::<Dialogue>().into_iter().for_each(|dialogue| dialogue.imported = None);
     }
 }

@@ -72,7 +72,9 @@ impl Library {
                 let (_, model) = project.find::<Model>(model).ok_or_else(|| format!("there is no model `{model}`"))?;
                 self.gltf(&model.file)?.surface_without(&model.hidden_parts)
             }
-            Look::Empty | Look::Title | Look::Fade | Look::Light(_) | Look::Camera(_) => return Ok(None),
+            Look::Empty | Look::Title | Look::Fade | Look::Light(_) | Look::Camera(_) | Look::Prefab(_) => {
+                return Ok(None);
+            }
         }))
     }
 }

@@ -39,11 +39,11 @@ impl<'a> Assumptions<'a> {
         let (program, has) = (self.analysis.compiled, |var| self.vars.contains(&var));
         let plain = [
             (
-                has(StateVar::Positions) && self.analysis.world.chart.is_plain(),
+                has(StateVar::Positions) && self.analysis.levels.values().any(|level| level.world.chart.is_plain()),
                 "Only walls and locked doors stop a player, and an object can be reached from the floor below it.",
             ),
             (
-                has(StateVar::Ways) && !self.analysis.world.movers().all.is_empty(),
+                has(StateVar::Ways) && self.analysis.has_movers(),
                 "A solid that moves stays at each key of its timeline until it is at the next, and takes along who is on it.",
             ),
             (has(StateVar::Time), "Walking takes no time, and players act either at once or just after a deadline."),
@@ -106,6 +106,15 @@ impl<'a> Assumptions<'a> {
                 }
                 _ => continue,
             });
+        }
+        for script in program.declared.scripts.values() {
+            for &slot in script.sets.iter().filter(|slot| self.vars.contains(&StateVar::Slot(**slot))) {
+                let range = values(analysis.values.range(ValueSource::Slot(slot), &program.slots[slot].domain));
+                sentences.push(format!(
+                    "`{}` can set `{}` to any of {range}, or leave it.",
+                    script.id, program.slots[slot].name
+                ));
+            }
         }
         if !self.vars.contains(&StateVar::Chance) {
             return sentences;

@@ -111,11 +111,12 @@ impl<'a> Reachability<'a> {
             let Origin::Hook(hook) = rule.origin else { continue };
             let hook = &program.levels.hooks[hook];
             // Those that a mission makes for its objective are no content of their own.
-            if let Some((kind @ (Kind::Hook | Kind::Interaction), _)) =
+            if let Some((kind @ (Kind::Hook | Kind::Interaction | Kind::LevelHook), _)) =
                 analysis.project.at(hook.cause.site()).and_then(|it| it.identity())
             {
                 let milestone = Milestone::Hook(hook.owner.clone(), hook.id.clone());
-                add(kind, format!("{}.{}", hook.owner, hook.id), hook.cause.site(), milestone, Source::Rule(index));
+                let site = program.expansion.instance(hook.cause.site()).unwrap_or_else(|| hook.cause.site().clone());
+                add(kind, format!("{}.{}", hook.owner, hook.id), &site, milestone, Source::Rule(index));
             }
         }
         Self { analysis, unseen }

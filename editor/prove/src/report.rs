@@ -79,6 +79,13 @@ pub enum Limit {
     Mover(String),
     /// It matters just where an agent takes an object.
     Carried(String),
+    /// An effect moves an object to one that moves too, or takes a volume along.
+    Moved(String),
+    /// It matters whether an object is in a volume, and the search cannot tell.
+    Noticed {
+        volume: String,
+        object: String,
+    },
     /// One step has too many ways to go.
     Outcomes,
     /// There is a dead end, and a step that proofs leave out gets the player out of it.
@@ -194,6 +201,16 @@ impl fmt::Display for Limit {
                 f,
                 "an agent can carry off `{object}`, and a proof cannot tell just where to: let agents carry only what \
                  players can do without"
+            ),
+            Self::Moved(object) => write!(
+                f,
+                "an effect moves `{object}` to something that moves too, or a volume goes with it: move it to a fixed \
+                 object, or hide it and show another"
+            ),
+            Self::Noticed { volume, object } => write!(
+                f,
+                "it matters whether `{object}` is in `{volume}`, and a proof follows only what players carry and effects \
+                 move, into a fixed volume that reaches from the floor to a player's middle"
             ),
             Self::Outcomes => write!(f, "one step rolls or asks so often that it has too many ways to go"),
             Self::Rescue { dead_end, by } => {

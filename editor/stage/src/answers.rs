@@ -1,29 +1,53 @@
 //! Answers that were given ahead of their questions, so that a playtest can pin chance and the game's functions.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use throughline_runtime::internal::Compiled;
 use throughline_runtime::{Oracle, Question, Value};
-use throughline_schemas::content::Variable;
+use throughline_schemas::content::{Function, Variable};
 
 #[derive(Clone, Debug, Default)]
 pub struct Pinned {
     pub rolls: VecDeque<Value>,
     pub results: VecDeque<Value>,
+    /// What the game is to set variables to as it carries out commands.
+    pub presets: Vec<(Arc<str>, Value)>,
+    /// The first function that nobody answered, with its arguments.
+    pub unanswered: Option<(Arc<str>, Vec<Value>)>,
 }
 
-/// Uses up what is pinned before it asks anyone.
+impl Pinned {
+    pub fn take_preset(&mut self, variable: &str) -> Option<Value> {
+        let position = self.presets.iter().position(|(it, _)| **it == *variable)?;
+        Some(self.presets.remove(position).1)
+    }
+}
+
+/// Uses up what is pinned before it asks anyone, and falls back on a function's stand-in.
 pub struct Answers<'a> {
     pub pinned: &'a mut Pinned,
+    pub program: &'a Compiled,
     pub otherwise: &'a mut dyn Oracle,
 }
 
 impl Oracle for Answers<'_> {
     fn answer(&mut self, question: Question<'_>) -> Option<Value> {
-        let queue =
-            if matches!(question, Question::Dice { .. }) { &mut self.pinned.rolls } else { &mut self.pinned.results };
-        queue.pop_front().or_else(|| self.otherwise.answer(question))
+        let Question::Function { name, arguments, .. } = question else {
+            return self.pinned.rolls.pop_front().or_else(|| self.otherwise.answer(question));
+        };
+        let answer = self.pinned.results.pop_front().or_else(|| self.otherwise.answer(question));
+        let answer = answer.or_else(|| stand_in(self.program, name));
+        if answer.is_none() {
+            self.pinned.unanswered.get_or_insert_with(|| (name.into(), arguments.to_vec()));
+        }
+        answer
     }
+}
+
+/// What the project says to answer in the game's place.
+pub fn stand_in(program: &Compiled, function: &str) -> Option<Value> {
+    program.declared.functions[program.find::<Function>(function)?].stand_in.as_ref().map(Value::from_literal)
 }
 
 /// `None` unless it is JSON for true, false, a number or a string.

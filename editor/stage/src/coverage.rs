@@ -10,7 +10,8 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
 use throughline_schemas::site::Site;
 
-const COUNTED: [Kind; 12] = [
+const COUNTED: [Kind; 13] = [
+    Kind::LevelHook,
     Kind::Volume,
     Kind::Hook,
     Kind::Interaction,
@@ -39,7 +40,7 @@ pub struct Tally<'a> {
 impl Coverage {
     pub fn add(&mut self, program: &Program, outputs: &[Output]) {
         let defined = |kind: Kind, id: &str| program.compiled().names.site(&kind.into(), id).cloned();
-        self.reached.extend(outputs.iter().filter_map(|output| match &output.event {
+        let reached = outputs.iter().filter_map(|output| match &output.event {
             Event::Entered { volume, .. } => defined(Kind::Volume, CopyId::authored(volume)),
             Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
             Event::Ending { ending, .. } => defined(Kind::Ending, ending),
@@ -56,7 +57,9 @@ impl Coverage {
             | Event::FlowState { .. }
             | Event::Hook { verdict: Verdict::Fired, .. } => output.cause.as_ref().map(|cause| cause.site().clone()),
             _ => None,
-        }));
+        });
+        // A prefab's part counts as reached once any instance's is.
+        self.reached.extend(reached.filter_map(|site| program.compiled().expansion.authored(&site)));
     }
 
     /// Whether the nearest thing at or around a site that is counted was reached. `None` if there is no such thing.
@@ -71,6 +74,7 @@ impl Coverage {
         let tally = |kind| {
             let mut all: Vec<_> =
                 names.namespaces().filter(|it| it.kind == kind).flat_map(|it| names.all(it)).collect();
+            all.retain(|definition| !program.compiled().expansion.is_derived(&definition.site));
             all.sort_by_key(|definition| &definition.site);
             Tally {
                 kind,

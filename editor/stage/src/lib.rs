@@ -8,9 +8,9 @@ mod recording;
 mod rehearsal;
 mod stage;
 
-pub use crate::answers::value_from_json;
+pub use crate::answers::{stand_in, value_from_json};
 pub use crate::coverage::{Coverage, Tally};
 pub use crate::playtest::{Failure, Report, run_playtest};
-pub use crate::recording::{Breakpoint, Recording};
+pub use crate::recording::{Asked, Breakpoint, Recording};
 pub use crate::rehearsal::rehearse;
 pub use crate::stage::{Body, Stage};

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use throughline_document::Draft;
 use throughline_prove::Stuck;
+use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use crate::commands::Command;
@@ -58,6 +59,8 @@ pub enum Action {
     Reveal(Site),
     /// As `Reveal`, from a panel that shares the timeline's place and must stay in view.
     Inspect(Site),
+    /// As `Reveal`, for an asset that an earlier action of the same frame may have made.
+    Open(Kind, String),
     /// Plays the level on show, with the players at this spot.
     PlayFrom(Vec3),
     /// Starts a node or a section in the preview, and stays on its graph.

@@ -69,6 +69,7 @@ commands! {
     "Asset" {
         [
             NewLevel "New level…" MAP_TRIFOLD,
+            NewPrefab "New prefab…" PACKAGE,
             NewTimeline "New timeline…" FILM_STRIP,
             NewQuest "New quest…" FLOW_ARROW,
             NewFlow "New flow…" ARROWS_SPLIT,
@@ -84,6 +85,7 @@ commands! {
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
         ]
+        [BrowsePrefabs "Browse the prefabs" PACKAGE, WorldMap "World map" GLOBE_HEMISPHERE_WEST,]
         [BrowseModels "Browse the models" SQUARES_FOUR, UseAsPlayer "Use the model as the player" PERSON_SIMPLE_WALK,]
     }
     "Level" {
@@ -114,6 +116,11 @@ commands! {
             ShowWalkable "Show where players can walk" FOOTPRINTS (PLAIN G),
             AllArrows "Show every arrow" ARROW_BEND_UP_RIGHT,
         ]
+    }
+    "Prefab" {
+        [MakePrefab "Make a prefab of the selection…" PACKAGE (CTRL G), EditPrefab "Edit the prefab" PENCIL_SIMPLE,]
+        [ApplyOverrides "Apply overrides to the prefab" UPLOAD_SIMPLE, RevertOverrides "Revert overrides" ARROW_U_UP_LEFT,]
+        [Unpack "Unpack the instance" LINK_BREAK,]
     }
     "Timeline" {
         [
@@ -205,6 +212,7 @@ commands! {
 /// Each kind of asset, the title of its section in the browser, and the command that adds one.
 pub const ASSET_KINDS: &[(Kind, &str, Command)] = &[
     (Kind::Level, "Levels", Command::NewLevel),
+    (Kind::Prefab, "Prefabs", Command::NewPrefab),
     (Kind::Model, "Models", Command::ImportModel),
     (Kind::Timeline, "Timelines", Command::NewTimeline),
     (Kind::Quest, "Quests", Command::NewQuest),
@@ -255,7 +263,8 @@ impl Command {
     pub fn scope(self) -> Scope {
         use Command::*;
         match self {
-            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate => Scope::Focus,
+            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate | MakePrefab
+            | EditPrefab | ApplyOverrides | RevertOverrides | Unpack => Scope::Focus,
             MoveTool | RotateTool | ScaleTool | LocalAxes | PlaceVolume | PlaceObject | PlaceRoom | PlaceDoor
             | PlaceSpawnPoint | PlaceLink | PlaceLight | PlaceCamera | CutAway | CutHigher | CutLower | SnapToGrid
             | ShowWalkable | AllArrows | PlayTimeline | GoToStart | GoToEnd | PreviousFrame | NextFrame
@@ -267,11 +276,10 @@ impl Command {
             | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo | Redo
             | FindText | NewLevel | NewTimeline | NewQuest | NewFlow | NewMissions | NewMinigame | NewDialogue
             | NewTranslation | NewAgent | NewCore | NewPart | NewBoard | NewRuleSet | NewPlaytest | NewDeclarations
-            | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
-            | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
-            | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts => {
-                Scope::Global
-            }
+            | NewPrefab | BrowsePrefabs | WorldMap | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop
+            | AddPlayer | DropPlayer | NextPlayer | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest
+            | RunPlaytests | ShadeUnreached | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme
+            | ResetLayout | Shortcuts => Scope::Global,
         }
     }
 

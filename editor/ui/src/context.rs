@@ -11,7 +11,7 @@ use crate::action::{Action, Aftermath, Edit};
 use crate::commands::{Command, Status};
 use crate::media::Media;
 use crate::preview::Preview;
-use crate::state::{Animator, Marks, PlaySettings, Remembered, State, Testing, Tools, Transient, within};
+use crate::state::{Animator, Layouts, Marks, PlaySettings, Remembered, State, Testing, Tools, Transient, within};
 use crate::viewport::Gpu;
 
 pub struct Cx<'a> {
@@ -37,6 +37,7 @@ pub struct Cx<'a> {
     pub preview: Option<&'a mut Preview>,
     pub testing: &'a mut Testing,
     pub media: &'a mut Media,
+    pub layouts: &'a mut Layouts,
 
     /// `None` with no graphics adapter, and outside the drawing of panels.
     pub gpu: Option<&'a mut Gpu>,
@@ -47,12 +48,12 @@ pub struct Cx<'a> {
 
 impl<'a> Cx<'a> {
     pub fn new(state: &'a mut State, statuses: &'a HashMap<Command, Status>, actions: &'a mut Vec<Action>) -> Self {
-        let State { document, selection, analysis, remembered, transient } = state;
+        let State { document, selection, opened, analysis, remembered, transient } = state;
         let Remembered { animator, tools, marks, play, level, translation, script_alone } = remembered;
-        let Transient { preview, testing, media } = transient;
+        let Transient { preview, testing, media, layouts } = transient;
         Self {
             document,
-            project: document.project(),
+            project: opened.over(document),
             analysis,
             selection,
             under_way: None,
@@ -67,6 +68,7 @@ impl<'a> Cx<'a> {
             preview: preview.as_mut(),
             testing,
             media,
+            layouts,
             gpu: None,
             hint: None,
             actions,

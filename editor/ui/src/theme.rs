@@ -120,12 +120,13 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Room => (icon::SQUARE, LEVEL),
         Kind::Door => (icon::DOOR, LEVEL),
         Kind::Object => (icon::CUBE, LEVEL),
+        Kind::Prefab => (icon::PACKAGE, LEVEL),
         Kind::Template => (icon::STAMP, LEVEL),
         Kind::Model => (icon::SHAPES, LEVEL),
         Kind::NavLink => (icon::LADDER_SIMPLE, LEVEL),
         Kind::SpawnPoint => (icon::MAP_PIN, LEVEL),
         Kind::Volume => (icon::BOUNDING_BOX, VOLUME),
-        Kind::Hook => (icon::LIGHTNING, VOLUME),
+        Kind::Hook | Kind::LevelHook => (icon::LIGHTNING, VOLUME),
         Kind::Interaction => (icon::HAND_POINTING, VOLUME),
         Kind::RuleSet => (icon::LIST_CHECKS, VOLUME),
         Kind::File => (icon::FILE_TEXT, LEVEL),
@@ -171,6 +172,7 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Shake => (icon::VIBRATE, DECLARED),
         Kind::Ending => (icon::FLAG_CHECKERED, DECLARED),
         Kind::Function => (icon::FUNCTION, DECLARED),
+        Kind::TypedParameter => (icon::SLIDERS_HORIZONTAL, DECLARED),
         Kind::Script => (icon::CODE, DECLARED),
     }
 }
@@ -183,6 +185,7 @@ pub fn kind_icon(kind: Kind) -> &'static str {
 pub fn look_icon(look: &Look) -> &'static str {
     match look {
         Look::Model { .. } => kind_icon(Kind::Model),
+        Look::Prefab(_) => kind_icon(Kind::Prefab),
         Look::Light(_) => icon::LIGHTBULB,
         Look::Camera(_) => icon::CAMERA,
         _ => kind_icon(Kind::Object),

@@ -1,8 +1,8 @@
-//! The properties that timelines set and that solids depend on, with the values that each can have.
+//! The properties that timelines and effects set and that solids depend on, with the values that each can have.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use throughline_runtime::Value;
 use throughline_runtime::internal::{Call, Compiled, CueAction, Curve, Expr, Ix, Op};
 use throughline_schemas::Time;
@@ -20,6 +20,8 @@ pub struct Channel {
     pub property: Property,
     /// The one that it begins with, each at which a track stops, and then some that tracks only pass.
     pub values: Vec<Value>,
+    /// Effects set it, and not tracks. A position's values are then its own, and one for each of its destinations.
+    pub by_effects: bool,
 }
 
 /// In metres, or in eighths of a turn.
@@ -113,7 +115,7 @@ pub fn channels(program: &Compiled, objects: &BTreeSet<Ix<Object>>) -> Vec<Chann
                 let (channel, tracks) = channels.entry((object, track.property.name())).or_insert_with(|| {
                     let first = program.levels.objects[object].content.get(&track.property);
                     let values = first.iter().map(Value::from_literal).collect();
-                    (Channel { object, property: track.property.clone(), values }, Vec::new())
+                    (Channel { object, property: track.property.clone(), values, by_effects: false }, Vec::new())
                 });
                 tracks.push((track, timeline.duration));
                 for value in stops(track, timeline.duration).into_iter().flat_map(|it| values_of(program, index, it.1))
@@ -136,5 +138,29 @@ pub fn channels(program: &Compiled, objects: &BTreeSet<Ix<Object>>) -> Vec<Chann
             }
         }
     }
-    channels.into_values().map(|(channel, _)| channel).collect()
+    let of_tracks = channels.into_values().map(|(channel, _)| channel);
+    of_tracks.chain(objects.iter().flat_map(|object| of_effects(program, *object))).collect()
+}
+
+fn of_effects(program: &Compiled, object: Ix<Object>) -> impl Iterator<Item = Channel> {
+    let (levels, placed) = (&program.levels, &program.levels.objects[object]);
+    let channel = |property, values| Channel { object, property, values, by_effects: true };
+    let flags = || placed.shown.into_iter().chain(placed.present);
+    let shown = flags().next().map(|_| {
+        let at_first = flags().all(|flag| program.slots[flag].initial == true.into());
+        channel(Property::Visible, vec![at_first.into(), (!at_first).into()])
+    });
+    let moved = placed.destinations.first().map(|_| {
+        let to_parent =
+            placed.parent.map(|it| levels.placed_within(it, Affine3A::IDENTITY).inverse()).unwrap_or_default();
+        let places = placed
+            .destinations
+            .iter()
+            .map(|it| (to_parent * levels.placed_within(*it, Affine3A::IDENTITY)).translation);
+        channel(
+            Property::Position,
+            [placed.content.position.0].into_iter().chain(places.map(Into::into)).map(Value::Vector).collect(),
+        )
+    });
+    shown.into_iter().chain(moved)
 }

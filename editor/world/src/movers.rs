@@ -64,7 +64,9 @@ impl Movers {
         let channels =
             Vec::from_iter((0..self.channels.len()).filter(|it| lineage.contains(&self.channels[*it].object)));
         let count = channels.iter().fold(1, |count: usize, it| count.saturating_mul(self.channels[*it].values.len()));
-        let has_known_poses = count <= MOST_POSES && program.levels.model(object, Verb::Push).is_none();
+        let has_known_poses = count <= MOST_POSES
+            && program.levels.model(object, Verb::Push).is_none()
+            && lineage.iter().all(|it| goes_to_known_places(program, *it));
 
         let place = |mut pose: usize| {
             let mut values = Vec::new();
@@ -84,14 +86,25 @@ impl Movers {
         channels.fold(0, |pose, channel| pose * self.channels[*channel].values.len() + value_of(*channel))
     }
 
-    pub fn channel(&self, object: Ix<Object>, property: &Property) -> Option<usize> {
-        self.channels.iter().position(|channel| channel.object == object && channel.property == *property)
+    pub fn channel(&self, object: Ix<Object>, property: &Property, by_effects: bool) -> Option<usize> {
+        self.channels.iter().position(|it| (it.object, &it.property, it.by_effects) == (object, property, by_effects))
     }
 
     /// Where each is when the game begins.
     pub(crate) fn first_places(&self) -> Vec<Option<Affine3A>> {
         self.all.iter().map(|mover| mover.poses[0]).collect()
     }
+}
+
+/// Whether each place that an effect can put it is one of its channel's values. Once there, it follows no track and no parent.
+fn goes_to_known_places(program: &Compiled, object: Ix<Object>) -> bool {
+    let placed = &program.levels.objects[object];
+    if placed.destinations.is_empty() {
+        return true;
+    }
+    let drifting = program.drifting();
+    !drifting.contains(&object)
+        && placed.destinations.iter().chain(&placed.parent).all(|it| !program.can_move(&drifting, *it))
 }
 
 /// An object's place within its parent, or `None` if it is hidden.
@@ -105,6 +118,7 @@ fn local(program: &Compiled, object: Ix<Object>, values: &[(&Channel, &Value)]) 
             (Property::Position, Value::Vector(parts)) => position = Vec3::from(*parts),
             (Property::Scale, Value::Vector(parts)) => scale = Vec3::from(*parts),
             (Property::Rotation, Value::Rotation(parts)) => rotation = Quat::from_array(*parts),
+            (Property::Visible, Value::Bool(shown)) if channel.by_effects => visible &= *shown,
             (Property::Visible, Value::Bool(shown)) => visible = *shown,
             _ => {}
         }

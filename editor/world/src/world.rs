@@ -127,12 +127,13 @@ impl Worlds {
         Self { library, ..self.clone() }
     }
 
-    /// The world of the level that is played.
+    /// The world of the start level.
     pub fn played(&self, project: &Project, program: &Program) -> Arc<World> {
-        self.of(project, program, project.start_level().map_or(&Level::default(), |(_, level)| level))
+        let levels = &program.compiled().levels;
+        self.of(project, program, &levels.all[levels.start].content)
     }
 
-    /// It bakes only the tiles that have changed since it was last asked, or that are not in the cache.
+    /// `level` is as the program has it, with its prefabs' parts. It bakes only the tiles that have changed since it was last asked, or that are not in the cache.
     pub fn of(&self, project: &Project, program: &Program, level: &Level) -> Arc<World> {
         let layout = Layout::of(project, program.compiled(), level, &self.library);
         // It is not held while baking, whose threads may take up another job that wants it.

@@ -1,13 +1,15 @@
-//! Types the calls in an expression: of built-ins, and of the game's own functions.
+//! Types the calls in an expression: of built-ins, of rule sets, and of the game's own functions and commands.
 
-use throughline_schemas::content::{Function, Item, Quest, Tag};
-use throughline_schemas::expression::{Form, Operator, Syntax, Word, id_argument};
+use throughline_schemas::content::{Function, Item, Quest, RuleSet, Script, Tag, TypedParameter};
+use throughline_schemas::expression::{BUILT_INS, Form, Operator, Syntax, Word, id_argument};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Code;
 
+use super::arguments::Argument;
 use super::expression::{BOOL, INT, NUMBER, TEXT, Type, Typed, Typer};
+use super::scripts;
 use crate::Value;
-use crate::program::{BuiltIn, Expr, SectionReading, Target};
+use crate::program::{BuiltIn, Expr, Op, SectionReading, Target};
 
 impl Typer<'_, '_> {
     fn require_count(&mut self, function: &Word, given: &[Syntax], takes: usize) -> Option<()> {
@@ -63,11 +65,69 @@ impl Typer<'_, '_> {
             "raw" => return self.raw(function, arguments),
             "dice" => (BuiltIn::Dice, &[INT], Some(INT)),
             "player_count" => (BuiltIn::PlayerCount, &[], Some(INT)),
-            _ => return self.unknown(&[Kind::Function.into()], function),
+            _ if let Some(rule_set) = self.compiler.program.find::<RuleSet>(function.text) => {
+                let given = self.in_order(function, &self.compiler.content(rule_set)?.parameters, arguments)?;
+                return Some((self.compiler.meets_with(rule_set, given, self.site)?, BOOL));
+            }
+            _ => return self.unknown(&[Kind::Function.into(), Kind::RuleSet.into()], function),
         };
         let (arguments, types) = self.arguments(function, arguments, takes)?;
         let widest = if types.contains(&NUMBER) { NUMBER } else { INT };
         Some((Expr::BuiltIn(built_in, arguments), returns.unwrap_or(widest)))
+    }
+
+    /// A call of a rule set applies it, and a call of a script asks the game to run it.
+    pub fn evaluation(&mut self, syntax: &Syntax) -> Option<Op> {
+        let program = &self.compiler.program;
+        if let Form::Call { function, arguments } = &syntax.form
+            && program.find::<Function>(function.text).is_none()
+            && !BUILT_INS.contains(&function.text)
+        {
+            if let Some(rule_set) = program.find::<RuleSet>(function.text) {
+                let given = self.in_order(function, &self.compiler.content(rule_set)?.parameters, arguments)?;
+                return self.compiler.apply_with(rule_set, given, self.site);
+            } else if let Some(script) = program.find::<Script>(function.text) {
+                let Script { takes, parameters, .. } = self.compiler.content(script)?;
+                let (unnamed, named) = arguments.split_at(takes.len().min(arguments.len()));
+                let (values, _) =
+                    self.arguments(function, unnamed, &Vec::from_iter(takes.iter().copied().map(Type::Plain)))?;
+                let given = self.in_order(function, parameters, named)?;
+                return scripts::call_with(self.compiler, script, values, given, self.site);
+            }
+        }
+        Some(Op::Evaluate(self.typed(syntax)?.0))
+    }
+
+    /// Arguments for the first so many parameters. An id is written bare.
+    fn in_order(
+        &mut self,
+        callee: &Word,
+        declared: &[TypedParameter],
+        arguments: &[Syntax],
+    ) -> Option<Vec<(usize, Argument)>> {
+        if arguments.len() > declared.len() {
+            self.require_count(callee, arguments, declared.len())?;
+        }
+        let argument = |(TypedParameter { id, default, .. }, syntax): (&TypedParameter, &Syntax)| match (
+            default.id(),
+            default.value_type(),
+            &syntax.form,
+        ) {
+            (Some((kind, _)), _, Form::Name(text)) => {
+                self.resolve_kind(kind, &Word { text, span: syntax.span.clone() })?;
+                self.compiler.id_argument(kind, text, self.site)
+            }
+            (None, Some(plain), _) => {
+                Some(Argument::Value(self.expect(syntax, Type::Plain(plain))?, Type::Plain(plain)))
+            }
+            (Some(_), ..) => {
+                let message = format!("`{id}` takes the id of {}, without quotes", default.noun());
+                self.report(Code::TYPE_MISMATCH, &syntax.span, message)
+            }
+            _ => self.report(Code::TYPE_MISMATCH, &syntax.span, format!("`{id}` takes {}: use Apply", default.noun())),
+        };
+        let given: Option<Vec<_>> = declared.iter().zip(arguments).map(argument).collect();
+        Some(given?.into_iter().enumerate().collect())
     }
 
     fn pick(&mut self, function: &Word, arguments: &[Syntax]) -> Option<Typed> {
@@ -126,6 +186,15 @@ impl Typer<'_, '_> {
             return self.report(Code::TYPE_MISMATCH, &function.span, message);
         };
         let word = Word { text, span: span.clone() };
+        match kind {
+            Kind::Level => return Some((Expr::InLevel(self.resolve(&word)?), BOOL)),
+            Kind::Object => return self.resolve(&word).map(|object| (self.compiler.is_shown(object), BOOL)),
+            Kind::Volume => {
+                let flag = self.resolve(&word).and_then(|volume| self.compiler.occupied_flag(volume, self.site))?;
+                return Some((Expr::Slot(flag), BOOL));
+            }
+            _ => {}
+        }
         if kind == Kind::Tag {
             let tag = self.resolve::<Tag>(&word)?;
             return Some((Expr::Slot(self.compiler.slot(tag)), BOOL));

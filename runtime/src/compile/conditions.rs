@@ -79,6 +79,13 @@ impl Compiler<'_> {
                 let core = self.resolve(core, &site.join("core"));
                 Expr::Agent(self.resolve(agent, &site.join("agent"))?, AgentReading::HasCore(core?))
             }
+            Condition::InLevel(level) => Expr::InLevel(self.resolve(level, payload)?),
+            Condition::IsShown(object) => self.resolve(object, payload).map(|it| self.is_shown(it))?,
+            Condition::Occupied(volume) => {
+                Expr::Slot(self.resolve(volume, payload).and_then(|it| self.occupied_flag(it, payload))?)
+            }
+            Condition::ObjectIn { object, volume } => self.object_in(object, volume, site)?,
+            Condition::Meets { rule_set, arguments } => self.meets(rule_set, arguments, site)?,
             Condition::All(conditions) => Expr::All(compile_conditions(self, conditions, payload)),
             Condition::Any(conditions) => Expr::Any(compile_conditions(self, conditions, payload)),
             Condition::Not(condition) => Expr::Not(Box::new(self.condition(condition, payload)?)),

@@ -3,7 +3,7 @@
 use throughline_schemas::content::{Declarations, Scope, ValueType, Variable, VariableType};
 use throughline_schemas::site::Site;
 
-use super::{Compiler, entries};
+use super::{Compiler, entries, operands};
 use crate::Value;
 use crate::program::{Domain, Role};
 
@@ -25,14 +25,14 @@ pub fn compile(compiler: &mut Compiler) {
             let usable =
                 matches!(function.returns, ValueType::Bool | ValueType::Int | ValueType::Number | ValueType::Text);
             compiler.require(usable, site.join("returns"), "a function returns true or false, a number or text");
+            if let Some(stand_in) = &function.stand_in {
+                operands::require_type(compiler, stand_in.value_type(), function.returns, &site.join("stand_in"));
+            }
             compiler.program.declared.functions.push(function.clone());
         }
         for (site, shake) in entries(&site, "shakes", &declarations.shakes) {
             compiler.require_duration(shake.fade_out, site.join("fade_out"));
             compiler.program.declared.shakes.push(shake.clone());
-        }
-        for script in &declarations.scripts {
-            compiler.program.declared.scripts.push(script.clone());
         }
     }
 }

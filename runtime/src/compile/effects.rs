@@ -5,7 +5,8 @@ use throughline_schemas::expression::Operator;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
-use super::{Compiler, entries, entries_at, match_vocabulary, operands};
+use super::expression::INT;
+use super::{Compiler, entries, entries_at, match_vocabulary, operands, scripts};
 use crate::program::{Expr, InventoryOp, MatchOp, Op, Purpose, QueueOp, Refit};
 
 impl Compiler<'_> {
@@ -39,10 +40,14 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
         }
         Effect::AddTag(tag) => Op::Set(compiler.resolve_slot(tag, payload)?, Expr::constant(true)),
         Effect::RemoveTag(tag) => Op::Set(compiler.resolve_slot(tag, payload)?, Expr::constant(false)),
-        Effect::GiveItem { item, count } | Effect::TakeItem { item, count } => {
+        Effect::GiveItem { item, count, amount } | Effect::TakeItem { item, count, amount } => {
             let item = compiler.resolve_slot(item, &site.join("item"))?;
             let operator = if matches!(effect, Effect::GiveItem { .. }) { Operator::Add } else { Operator::Subtract };
-            Op::Set(item, Expr::binary(operator, Expr::Slot(item), Expr::constant(i64::from(*count))))
+            let count = match amount {
+                Some(amount) => compiler.expression(amount, &site.join("amount"), INT)?,
+                None => Expr::constant(i64::from(*count)),
+            };
+            Op::Set(item, Expr::binary(operator, Expr::Slot(item), count))
         }
         Effect::StartQuest(quest) => Op::StartQuest(compiler.resolve(quest, payload)?),
         Effect::RunFlow { flow, arguments, then } => {
@@ -54,9 +59,18 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
             Op::RunFlow { flow, arguments: arguments.collect(), then }
         }
         Effect::Talk(section) => Op::Talk(compiler.resolve(section, payload)?),
-        Effect::Evaluate(expression) => {
-            Op::Evaluate(compiler.typed_expression(&expression.0, 0..expression.0.len(), payload)?.0)
+        Effect::Evaluate(expression) => compiler.evaluation(expression, payload)?,
+        Effect::Apply { rule_set, arguments } => compiler.apply(rule_set, arguments, site)?,
+        Effect::ShowObject(object) | Effect::HideObject(object) => {
+            let object = compiler.resolve(object, payload)?;
+            Op::Set(compiler.shown_flag(object), Expr::constant(matches!(effect, Effect::ShowObject(_))))
         }
+        Effect::RemoveObject(object) => {
+            let object = compiler.resolve(object, payload)?;
+            Op::Set(compiler.present_flag(object), Expr::constant(false))
+        }
+        Effect::MoveObject { object, to } => compiler.move_object(object, to, site)?,
+        Effect::SpawnPrefab { spawner, at } => compiler.spawn_prefab(spawner, at, site)?,
         Effect::StartMission(mission) => Op::StartMission(compiler.resolve(mission, payload)?),
         Effect::CheatMission(mission) => Op::Cheat(compiler.resolve(mission, payload)?),
         Effect::SendPlayers(poses) => {
@@ -70,10 +84,17 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
         Effect::DisableTagged(tag) => switch_tagged(compiler, tag, false, payload)?,
         Effect::Teleport(spawn_point) => Op::Teleport(compiler.resolve(spawn_point, payload)?),
         Effect::Release => Op::Release,
-        Effect::PlaySound(sound) => {
-            compiler.resolve(sound, payload).map(|_| Op::Sound { sound: sound.shared(), gain: 1.0 })?
+        Effect::SetCheckpoint(spawn_point) => {
+            let position = compiler.resolve(spawn_point, payload)?.position();
+            Op::Set(compiler.checkpoint_slot(), Expr::constant(position as i64))
         }
-        Effect::CallScript { script, arguments } => operands::compile_script(compiler, script, arguments, site)?,
+        Effect::ReturnToCheckpoint => Op::Return(Expr::Slot(compiler.checkpoint_slot())),
+        Effect::PlaySound(sound) => {
+            compiler.resolve(sound, payload).map(|it| Op::Sound { sound: compiler.program.id(it), gain: 1.0 })?
+        }
+        Effect::CallScript { script, arguments, with } => {
+            scripts::compile_call(compiler, script, arguments, with, site)?
+        }
         Effect::Spawn { template, position, into } => {
             let into = into.as_ref().and_then(|into| {
                 require_start_effect(compiler, site)?;
@@ -193,7 +214,7 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
         Effect::RespawnPlayer => Op::Match(MatchOp::Respawn),
         Effect::SendMinigameMessage { to, text } => Op::Match(MatchOp::Message(
             match_vocabulary::compile_whom(compiler, to, &site.join("to"))?,
-            text.as_str().into(),
+            compiler.worded(text, site),
         )),
         Effect::SaveInventory => Op::Inventory(InventoryOp::Save),
         Effect::RestoreInventory => Op::Inventory(InventoryOp::Restore),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use throughline_schemas::content::{Enumeration, Expression, Literal, ValueType, Variable};
+use throughline_schemas::content::{Enumeration, Expression, Literal, Object, ValueType, Variable};
 use throughline_schemas::expression::{Form, Operator, Syntax, Word, parse};
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
@@ -10,7 +10,7 @@ use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use super::{Compiler, formulas, parts};
-use crate::program::{Domain, Expr, Ix, Slot};
+use crate::program::{Domain, Expr, Ix, Op, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
@@ -41,6 +41,12 @@ impl<'p> Compiler<'p> {
     pub fn typed_expression(&mut self, text: &str, within: Range<usize>, site: &Site) -> Option<Typed> {
         let (mut typer, syntax) = self.typer(text, within, site)?;
         typer.typed(&syntax)
+    }
+
+    /// An expression that is worked out for what it does.
+    pub fn evaluation(&mut self, expression: &Expression, site: &Site) -> Option<Op> {
+        let (mut typer, syntax) = self.typer(&expression.0, 0..expression.0.len(), site)?;
+        typer.evaluation(&syntax)
     }
 
     fn typer<'a, 't>(
@@ -84,7 +90,7 @@ impl<'p> Compiler<'p> {
 
 pub struct Typer<'a, 'p> {
     pub compiler: &'a mut Compiler<'p>,
-    site: &'a Site,
+    pub site: &'a Site,
     /// Where in the site's text the expression starts.
     offset: usize,
 }
@@ -105,7 +111,12 @@ impl Typer<'_, '_> {
     }
 
     pub fn resolve<T: Named>(&mut self, word: &Word) -> Option<Ix<T>> {
-        self.compiler.program.find(word.text).or_else(|| self.unknown(&[T::KIND.into()], word))
+        self.resolve_kind(T::KIND, word).map(Ix::new)
+    }
+
+    pub fn resolve_kind(&mut self, kind: Kind, word: &Word) -> Option<usize> {
+        let id = self.compiler.meaning(kind, word.text, self.site)?;
+        self.compiler.program.names.position(&kind.into(), &id).or_else(|| self.unknown(&[kind.into()], word))
     }
 
     pub fn check(&mut self, found: Type, wanted: Type, syntax: &Syntax) -> Option<()> {
@@ -141,6 +152,9 @@ impl Typer<'_, '_> {
     }
 
     fn name(&mut self, word: &Word) -> Option<Typed> {
+        if let Some(argument) = self.compiler.parameter(None, word.text, self.site) {
+            return self.compiler.value_of(argument);
+        }
         let parameters = Namespace::of_parameters(self.compiler.project, self.site);
         if let Some(position) = self.compiler.program.names.position(&parameters, word.text) {
             if parameters.kind == Kind::Socket {
@@ -151,7 +165,8 @@ impl Typer<'_, '_> {
                 Type::Plain(self.compiler.parameter_type(&parameters, position)?),
             ));
         }
-        let variable = self.compiler.program.find::<Variable>(word.text);
+        let id = self.compiler.meaning(Kind::Variable, word.text, self.site)?;
+        let variable = self.compiler.program.find::<Variable>(&id);
         if let (None, Some(formula)) = (variable, self.compiler.program.find(word.text)) {
             return Some((Expr::Formula(formula), formulas::formula_type(self.compiler, formula)?));
         }
@@ -162,11 +177,31 @@ impl Typer<'_, '_> {
     }
 
     fn case(&mut self, enumeration: &Word, case: &Word) -> Option<Typed> {
+        if self.compiler.program.find::<Enumeration>(enumeration.text).is_none() {
+            let instance = self.compiler.meaning(Kind::Object, enumeration.text, self.site)?;
+            if self.compiler.program.find::<Object>(&instance).is_some() {
+                return self.variable_of(&instance, case);
+            }
+        }
         let index = self.resolve::<Enumeration>(enumeration)?;
         let names = &self.compiler.program.names;
         let cases = Namespace::within(names.site(&Kind::Enumeration.into(), enumeration.text)?, Kind::Case);
         names.position(&cases, case.text).or_else(|| self.unknown(&[cases], case))?;
         Some((Expr::constant(case.text), Type::Enum(index)))
+    }
+
+    /// As in `chest.is_open`.
+    fn variable_of(&mut self, instance: &str, word: &Word) -> Option<Typed> {
+        let Some(variable) = self.compiler.program.find::<Variable>(&format!("{instance}/{}", word.text)) else {
+            let prefab = self.compiler.program.names.prefab_of(self.compiler.project, &Kind::Object.into(), instance);
+            let own = prefab.map(|it| self.compiler.program.names.all(&Namespace::within(&it, Kind::Variable)));
+            let message = format!("`{instance}` has no variable called `{}`", word.text);
+            let problem = Problem::new(Code::UNKNOWN_REFERENCE, self.site.clone(), message);
+            return self
+                .raise(problem.suggesting(word.text, own.into_iter().flatten().map(|it| &*it.name)), &word.span);
+        };
+        let slot = self.compiler.slot(variable);
+        Some((Expr::Slot(slot), self.compiler.slot_type(slot)?))
     }
 
     fn binary(&mut self, operator: Operator, left: &Syntax, right: &Syntax) -> Option<Typed> {

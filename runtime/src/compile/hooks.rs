@@ -1,7 +1,9 @@
-//! Compiles rule sets, volumes' hooks and objects' interactions. It runs once everything has the slot that they may name.
+//! Compiles rule sets, levels' and volumes' hooks, and objects' interactions. It runs once everything has the slot that they may name.
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Condition, MINIGAME_TAG, Object, RuleSet, Rules, Signal, Trigger, Verb};
+use throughline_schemas::content::{
+    self, Condition, Level, MINIGAME_TAG, Object, RuleSet, Rules, Signal, Trigger, Verb,
+};
 use throughline_schemas::id::Id;
 use throughline_schemas::site::Site;
 
@@ -11,20 +13,36 @@ use crate::program::{Block, Guard, Hook, Ix, Occasion, Op, Role, Surface, Table}
 /// Bounds how many ticks one `advance` can hold.
 const SHORTEST_TICK: Time = Time::from_millis(10);
 
-/// A rule set is compiled once, however many hooks share it.
+/// A rule set is compiled once with its defaults, however many hooks share it.
 struct Shared {
     conditions: Vec<Ix<Guard>>,
     effects: Ix<Block>,
     rejected: Ix<Block>,
 }
 
-type RuleSets = Table<RuleSet, Shared>;
+type RuleSets = Table<RuleSet, Option<Shared>>;
 
 pub fn compile(compiler: &mut Compiler) {
-    let project = compiler.project;
-    let compile =
-        |(site, set): (Site, &RuleSet)| compile_rules(compiler, &set.conditions, &set.effects, &set.rejected, &site);
-    let sets: RuleSets = project.all().map(compile).collect();
+    let mut sets = RuleSets::default();
+    for position in 0..compiler.project.all::<RuleSet>().count() {
+        sets.push(compiler.within(Ix::new(position), Vec::new(), None, |compiler, set, site| {
+            compile_rules(compiler, &set.conditions, &set.effects, &set.rejected, site)
+        }));
+    }
+    for ((site, level), position) in compiler.project.all::<Level>().zip(0..) {
+        for (site, hook) in entries(&site, "hooks", &level.hooks) {
+            let compiled = compile_hook(
+                compiler,
+                hook.rules(),
+                &level.id,
+                Occasion::Level(Ix::new(position), hook.on),
+                &sets,
+                &site,
+            );
+            let index = compiler.program.levels.hooks.push(compiled);
+            compiler.program.levels.all[Ix::new(position)].hooks.push(index);
+        }
+    }
     for volume in compiler.program.levels.volumes.indices() {
         compile_volume_hooks(compiler, volume, &sets);
     }
@@ -65,6 +83,22 @@ fn compile_volume_hooks(compiler: &mut Compiler, volume: Ix<content::Volume>, se
         let is_in_a_minigame = content.tags_with(MINIGAME_TAG).next().is_some();
         let message = "no match sets this off: tag the volume `minigame=ID`";
         compiler.require(is_in_a_minigame || !on.is_of_a_match(), site.join("on"), message);
+        match on {
+            Trigger::ObjectEnter | Trigger::ObjectExit => {
+                compiler.require(
+                    content.notices.is_some(),
+                    site.join("on"),
+                    "this volume notices only players: set its Notices",
+                );
+                compiler.require(
+                    hook.delay == Time::ZERO,
+                    site.join("delay"),
+                    "this hook cannot be delayed: use After",
+                );
+            }
+            Trigger::Occupied | Trigger::Vacated => _ = compiler.occupied_flag(volume, &site.join("on")),
+            Trigger::Enter | Trigger::Exit | Trigger::Tick { .. } | Trigger::PhaseStart(_) | Trigger::RoundStart => {}
+        }
 
         let compiled = compile_hook(compiler, hook.rules(), &content.id, Occasion::Volume(volume, on), sets, &site);
         let index = compiler.program.levels.hooks.push(Hook { cancel_on_exit: hook.cancel_on_exit, ..compiled });
@@ -86,7 +120,8 @@ fn compile_interactions(compiler: &mut Compiler, object: Ix<Object>, sets: &Rule
             sets,
             &site,
         );
-        let index = compiler.program.levels.hooks.push(Hook { prompt: interaction.prompt.as_str().into(), ..compiled });
+        let prompt = compiler.worded(&interaction.prompt, &site);
+        let index = compiler.program.levels.hooks.push(Hook { prompt, ..compiled });
         compiler.program.levels.objects[object].hooks.push(index);
     }
 }
@@ -101,8 +136,16 @@ fn compile_hook(
 ) -> Hook {
     compiler.require_duration(rules.cooldown, site.join("cooldown"));
     compiler.require_duration(rules.delay, site.join("delay"));
-    let used = entries(site, "rule_sets", rules.rule_sets).filter_map(|(site, set)| compiler.resolve(set, &site));
-    let used: Vec<_> = used.map(|set| &sets[set]).collect();
+    let used = Vec::from_iter(entries(site, "rule_sets", rules.rule_sets).filter_map(|(site, set)| {
+        let set = compiler.resolve(set, &site)?;
+        let needs_values = compiler.content(set)?.parameters.iter().any(|it| matches!(it.default.id(), Some((_, ""))));
+        compiler.require(
+            !needs_values,
+            site,
+            "this rule set needs values for its parameters: use Apply among the effects",
+        )?;
+        sets[set].as_ref()
+    }));
     let own = compile_rules(compiler, rules.conditions, rules.effects, rules.rejected, site);
     let spent = rules.once.then(|| compiler.new_flag(format!("{owner}.{}", rules.id).into(), Role::Spent, false));
 

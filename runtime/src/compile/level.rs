@@ -1,17 +1,29 @@
 //! Compiles levels: the objects' hierarchy, doors' locks, links and volumes.
 
+use std::sync::Arc;
+
 use throughline_schemas::content::{self, Camera, Colour, Level, LightKind, Look, Object, Vector, affine};
-use throughline_schemas::id::Id;
+use throughline_schemas::id::{Id, Kind};
+use throughline_schemas::prefab::is_specimen;
 use throughline_schemas::problem::Code;
 use throughline_schemas::site::{Site, Step};
 
 use super::{Compiler, closing_edges, entries};
-use crate::program::{Ix, Mount, PlacedObject, Role, Serves, Volume};
+use crate::Value;
+use crate::program::{Expr, Ix, Mount, Op, PlacedLevel, PlacedObject, Role, Serves, Volume};
 
-pub fn compile(compiler: &mut Compiler) {
-    let played = compiler.project.start_level().map(|(site, _)| site);
-    let mut object_sites = Vec::new();
-    for (site, level) in compiler.project.all::<Level>() {
+pub fn compile(compiler: &mut Compiler, start: Option<Site>, played: &[Ix<Level>]) {
+    let (mut object_sites, mut has_start) = (Vec::new(), false);
+    for (site, level) in compiler.project.all::<Arc<Level>>() {
+        let index = compiler.program.levels.all.push(PlacedLevel {
+            content: level.clone(),
+            entrances: level.spawn_points.iter().filter(|it| it.entrance).map(|it| it.position.0).collect(),
+            is_lit: level.rooms.iter().any(|room| room.lighting != Colour::default()),
+            ..PlacedLevel::default()
+        });
+        if start.as_ref() == Some(&site) {
+            (compiler.program.levels.start, has_start) = (index, true);
+        }
         for (site, room) in entries(&site, "rooms", &level.rooms) {
             require_size(compiler, room.size, site.join("size"));
         }
@@ -23,41 +35,52 @@ pub fn compile(compiler: &mut Compiler) {
             compiler.program.levels.doors.push(slot);
         }
         for spawn_point in &level.spawn_points {
-            compiler.program.levels.spawn_points.push(spawn_point.position.0);
-        }
-        let in_play = played.as_ref() == Some(&site);
-        let entrances = level.spawn_points.iter().filter(|it| in_play && it.entrance);
-        compiler.program.levels.entrances.extend(entrances.map(|it| it.position.0));
-        if in_play && level.rooms.iter().any(|room| room.lighting != Colour::default()) {
-            compiler.program.levels.lit_rooms.clone_from(&level.rooms);
+            compiler.program.levels.spawn_points.push((index, spawn_point.position.0));
         }
         for (site, object) in entries(&site, "objects", &level.objects) {
             let parent = resolve_parent(compiler, &object.parent, &site);
-            compiler.program.levels.objects.push(PlacedObject {
-                content: object.clone(),
-                in_play,
-                parent,
-                ..PlacedObject::default()
-            });
+            let is_a_copy = compiler.expansion.is_a_copy(&site);
+            let placed =
+                PlacedObject { content: object.clone(), level: index, parent, is_a_copy, ..Default::default() };
+            let placed = compiler.program.levels.objects.push(placed);
+            if is_a_copy {
+                compiler.present_flag(placed);
+            }
             compiler.require(object.reach > 0.0, site.join("reach"), "a reach must be greater than 0");
             check_look(compiler, &object.look, &site.join("look"));
             object_sites.push(site);
         }
         for (site, template) in entries(&site, "templates", &level.templates) {
             check_look(compiler, &template.look, &site.join("look"));
-            let index = compiler.program.levels.templates.push(template.clone());
+            let mount = Mount::Template(compiler.program.levels.templates.push(template.clone()));
+            compiler.require(
+                !matches!(template.look, Look::Prefab(_)),
+                site.join("look"),
+                "to spawn a prefab, use Spawn prefab",
+            );
             let volumes = entries(&site, "volumes", &template.volumes).map(|(site, volume)| {
                 let message = "a template's volume moves with the spawned object, and has no other parent";
                 compiler.require(volume.parent.is_none(), site.join("parent"), message);
-                compile_volume(compiler, volume, &site, Mount::Template(index), true)
+                compiler.require(
+                    volume.notices.is_none(),
+                    site.join("notices"),
+                    "a template's volume notices only players",
+                );
+                compile_volume(compiler, volume, &site, mount, index)
             });
             let volumes = volumes.collect();
             compiler.program.levels.carried.push(volumes);
         }
         for (site, volume) in entries(&site, "volumes", &level.volumes) {
             let mount = resolve_parent(compiler, &volume.parent, &site).map_or(Mount::Level, Mount::Object);
-            compile_volume(compiler, volume, &site, mount, in_play);
+            compile_volume(compiler, volume, &site, mount, index);
         }
+    }
+    if !has_start {
+        compiler.program.levels.start = compiler.program.levels.all.push(PlacedLevel::default());
+    }
+    for &level in played.iter().chain(&[compiler.program.levels.start]) {
+        compiler.program.levels.all[level].in_play = true;
     }
     link_objects(compiler, &object_sites);
 }
@@ -72,9 +95,30 @@ pub fn compile_links(compiler: &mut Compiler) {
     }
 }
 
+/// It runs once every effect has been compiled.
+pub fn find_played(compiler: &mut Compiler) {
+    let program = &compiler.program;
+    let mut groups =
+        Vec::from_iter(program.machines.missions.values().filter_map(|it| it.room.as_ref()).flat_map(|it| it.1));
+    for op in program.blocks.values().filter(|_| program.levels.teleports).flat_map(|block| block.all_ops()) {
+        match op {
+            Op::SendPlayers(Expr::Constant(Value::Object(group))) => groups.extend(program.find::<Object>(group)),
+            Op::SendPlayers(_) => groups.extend(&program.timelines.passed),
+            _ => {}
+        }
+    }
+    let sent_to = program.levels.named_spawn_points.iter().map(|it| program.levels.spawn_points[*it].0);
+    let mut played = Vec::from_iter(sent_to.chain(groups.into_iter().map(|group| program.levels.objects[group].level)));
+    played.retain(|level| !is_specimen(&program.definition(*level).site));
+    for level in played {
+        compiler.program.levels.all[level].in_play = true;
+    }
+}
+
 fn check_look(compiler: &mut Compiler, look: &Look, site: &Site) {
     match look {
         Look::Model { model, .. } => _ = compiler.resolve(model, &site.join("model")),
+        Look::Prefab(instance) => _ = compiler.resolve(&instance.prefab, &site.join(Step::PAYLOAD).join("prefab")),
         Look::Light(light) => {
             let site = site.join(Step::PAYLOAD);
             compiler.require(light.intensity >= 0.0, site.join("intensity"), "an intensity cannot be negative");
@@ -102,7 +146,7 @@ fn require_size(compiler: &mut Compiler, size: Vector, site: Site) {
 
 fn resolve_parent(compiler: &mut Compiler, parent: &Option<Id<Object>>, child: &Site) -> Option<Ix<Object>> {
     let site = child.join("parent");
-    let parent = compiler.resolve_optional(parent, &site)?;
+    let parent = Ix::<Object>::new(compiler.resolve_as_written(Kind::Object, parent.as_ref()?, &site)?);
     let same_level = compiler.site_of(parent).file == child.file;
     compiler.require(same_level, site, "a parent must be in the same level")?;
     Some(parent)
@@ -127,13 +171,13 @@ fn compile_volume(
     volume: &content::Volume,
     site: &Site,
     mount: Mount,
-    in_play: bool,
+    level: Ix<Level>,
 ) -> Ix<content::Volume> {
     require_size(compiler, volume.shape.size(), site.join("shape"));
     let index = Ix::new(compiler.program.levels.volumes.len());
     let compiled = Volume {
         id: volume.id.shared(),
-        in_play,
+        level,
         mount,
         local: affine(volume.position, volume.rotation, Vector::ONE),
         shape: volume.shape,
@@ -141,6 +185,9 @@ fn compile_volume(
         tags: volume.tags.clone(),
         serves: Serves::Any,
         hooks: Vec::new(),
+        notices: volume.notices.is_some() && !matches!(mount, Mount::Template(_)),
+        noticed: Vec::new(),
+        occupied: None,
     };
     compiler.program.levels.volumes.push(compiled)
 }

@@ -57,7 +57,7 @@ fn served_by(compiler: &mut Compiler, volume: Ix<Volume>) -> Option<Serves> {
     if let (None, Some((site, _))) = (&map, &variant) {
         compiler.require(false, site.clone(), "a variant is of a map: tag the volume `map=NAME` too")?;
     }
-    compiler.program.levels.volumes[volume].in_play.then(|| match map {
+    compiler.counts(compiler.program.levels.volumes[volume].level).then(|| match map {
         None => Serves::Minigame(minigame),
         Some((_, map)) => Serves::Map(add_map(compiler, minigame, Some(map), variant.map(|(_, name)| name))),
     })

@@ -5,6 +5,7 @@
 
 mod access;
 mod agents;
+mod arguments;
 mod boards;
 mod calls;
 mod conditions;
@@ -21,6 +22,7 @@ mod match_vocabulary;
 mod minigames;
 mod missions;
 mod objectives;
+mod objects;
 mod operands;
 mod parts;
 mod phrase;
@@ -28,19 +30,22 @@ mod playtests;
 mod quest;
 mod recording;
 mod resolve;
+mod rule_sets;
+mod scripts;
 mod timeline;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use throughline_schemas::content::{MANIFEST_FILE, Translation};
+use throughline_schemas::content::{Level, MANIFEST_FILE, Translation};
 use throughline_schemas::names::Names;
+use throughline_schemas::prefab::Expansion;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{FilePath, Site};
 use throughline_schemas::{Project, Time, strings};
 
 use crate::Cause;
-use crate::program::{Compiled, Program};
+use crate::program::{Compiled, Ix, Program};
 
 /// The errors that keep a project from compiling, one to a line.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -70,12 +75,12 @@ fn sound((program, problems): (Program, Vec<Problem>)) -> Result<Program, Compil
 
 #[doc(hidden)]
 pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
-    compile_named(project, Names::of(project))
+    compile_named(project, Names::of)
 }
 
-/// For a caller that has the project's names already.
+/// For a caller that has a quicker way to the names of the expanded project.
 #[doc(hidden)]
-pub fn compile_named(project: &Project, names: Names) -> (Program, Vec<Problem>) {
+pub fn compile_named(project: &Project, names: impl FnOnce(&Project) -> Names) -> (Program, Vec<Problem>) {
     compile_from(project, names, project, project.language())
 }
 
@@ -84,57 +89,103 @@ pub fn compile_named(project: &Project, names: Names) -> (Program, Vec<Problem>)
 pub fn compile_translated(original: &Project, translation: Option<&Translation>) -> (Project, (Program, Vec<Problem>)) {
     let names = Names::of(original);
     let project = translation.map_or_else(|| original.clone(), |it| strings::translated(original, &names, it));
+    let names = |expanded: &Project| names.after(&project, expanded);
     let compiled = compile_from(&project, names, original, translation.map_or(original.language(), |it| &it.id));
     (project, compiled)
 }
 
-fn compile_from(project: &Project, names: Names, original: &Project, language: &str) -> (Program, Vec<Problem>) {
-    let mut owned = Compiler {
-        project,
-        original,
-        language,
-        formulas: Vec::new(),
-        program: Compiled { names, ..Compiled::default() },
-        problems: project.broken.values().cloned().collect(),
-        in_start_effects: false,
-        slot_counts: [0; 4],
-        has_unread_maps: false,
-        latest_asset: RefCell::default(),
-    };
-    let compiler = &mut owned;
-    compiler.check_ids();
-    manifest::compile(compiler);
-    declarations::compile(compiler);
-    boards::declare_flags(compiler);
-    formulas::compile(compiler);
-    level::compile(compiler);
-    minigames::find_maps(compiler);
-    hooks::compile(compiler);
-    level::compile_links(compiler);
-    minigames::compile(compiler);
-    timeline::compile(compiler);
-    quest::compile(compiler);
-    flow::compile(compiler);
-    missions::compile(compiler);
-    dialogue::compile(compiler);
-    boards::compile(compiler);
-    parts::compile(compiler);
-    agents::compile(compiler);
-    timeline::spread_consequence(compiler);
-    playtests::compile(compiler);
+fn compile_from(
+    authored: &Project,
+    names: impl FnOnce(&Project) -> Names,
+    original: &Project,
+    language: &str,
+) -> (Program, Vec<Problem>) {
+    let expansion = Arc::new(Expansion::of(authored));
+    let project = &expansion.over(authored);
+    let start = authored.start_level().map(|(site, _)| site);
+    let (mut names, mut played) = (names(project), Vec::new());
+    loop {
+        let program = Compiled { names, expansion: expansion.clone(), ..Compiled::default() };
+        let mut compiler = Compiler::new(project, &expansion, original, language, program);
+        compiler.run(start.clone(), &played);
+        let Compiler { program, mut problems, overlooked, .. } = compiler;
+        // Which levels are played is known only at the end, and it decides whose maps and pieces count.
+        if played.is_empty() && overlooked.iter().any(|level| program.levels.all[*level].in_play) {
+            played.extend(program.levels.played().map(|(level, _)| level));
+            names = program.names;
+            continue;
+        }
+        problems.extend(expansion.problems().filter(|problem| problem.is_error()).cloned());
+        expansion.trace_back(&mut problems);
+        problems.sort_by(|a, b| a.site.cmp(&b.site));
+        return (Program(Arc::new(program)), problems);
+    }
+}
 
-    let Compiler { program, mut problems, .. } = owned;
-    problems.sort_by(|a, b| a.site.cmp(&b.site));
-    (Program(Arc::new(program)), problems)
+impl<'a> Compiler<'a> {
+    fn new(
+        project: &'a Project,
+        expansion: &'a Expansion,
+        original: &'a Project,
+        language: &'a str,
+        program: Compiled,
+    ) -> Self {
+        Self {
+            project,
+            expansion,
+            original,
+            language,
+            formulas: Vec::new(),
+            scopes: arguments::Scopes::default(),
+            program,
+            problems: project.broken.values().cloned().collect(),
+            in_start_effects: false,
+            slot_counts: [0; 4],
+            has_unread_maps: false,
+            overlooked: Vec::new(),
+            latest_asset: RefCell::default(),
+        }
+    }
+
+    /// `played` are the levels that are known to be played, besides the start level.
+    fn run(&mut self, start: Option<Site>, played: &[Ix<Level>]) {
+        self.check_ids();
+        manifest::compile(self);
+        declarations::compile(self);
+        boards::declare_flags(self);
+        level::compile(self, start, played);
+        formulas::compile(self);
+        minigames::find_maps(self);
+        scripts::compile(self);
+        arguments::check_instances(self);
+        hooks::compile(self);
+        level::compile_links(self);
+        minigames::compile(self);
+        timeline::compile(self);
+        quest::compile(self);
+        flow::compile(self);
+        missions::compile(self);
+        dialogue::compile(self);
+        boards::compile(self);
+        parts::compile(self);
+        agents::compile(self);
+        timeline::spread_consequence(self);
+        playtests::compile(self);
+        objects::finish(self);
+        level::find_played(self);
+    }
 }
 
 /// What every system's part of the work shares: names, problems, slots, expressions and blocks.
 struct Compiler<'a> {
+    /// With its prefabs' parts.
     project: &'a Project,
-    /// The same project, before it was translated into `language`.
+    expansion: &'a Expansion,
+    /// The same project, before it was expanded, and translated into `language`.
     original: &'a Project,
     language: &'a str,
     formulas: Vec<formulas::Progress>,
+    scopes: arguments::Scopes<'a>,
     program: Compiled,
     problems: Vec<Problem>,
     /// What is being compiled applies at once when a timeline starts.
@@ -143,6 +194,8 @@ struct Compiler<'a> {
     slot_counts: [usize; 4],
     /// Some volume's tags are at fault, or name a minigame whose file may be unreadable, so its map is not known.
     has_unread_maps: bool,
+    /// The levels whose maps or pieces were left out, since nothing was yet known to lead there.
+    overlooked: Vec<Ix<Level>>,
     /// The file of the last cause, with its asset's id. Nearly every cause is in the same as the one before.
     latest_asset: RefCell<(FilePath, Arc<str>)>,
 }
@@ -170,6 +223,15 @@ impl Compiler<'_> {
 
     fn require_duration(&mut self, duration: Time, site: Site) -> Option<()> {
         self.require(duration >= Time::ZERO, site, "a time cannot be negative")
+    }
+
+    /// Whether a level's maps and missions' pieces are part of the game.
+    fn counts(&mut self, level: Ix<Level>) -> bool {
+        let is_played = self.program.levels.all[level].in_play;
+        if !is_played {
+            self.overlooked.push(level);
+        }
+        is_played
     }
 
     fn cause(&self, site: &Site) -> Cause {

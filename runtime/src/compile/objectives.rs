@@ -106,9 +106,10 @@ fn sound_op(compiler: &mut Compiler, sound: &Option<Id<Sound>>, site: &Site) -> 
     compiler.resolve_optional(sound, site).map(|sound| Op::Sound { sound: compiler.program.id(sound), gain: 1.0 })
 }
 
-fn with_tag(compiler: &Compiler, tag: &str) -> Vec<Ix<Object>> {
-    let objects = compiler.program.levels.objects.iter();
-    objects.filter(|(_, it)| it.in_play && it.content.has_tag(tag)).map(|(index, _)| index).collect()
+fn with_tag(compiler: &mut Compiler, tag: &str) -> Vec<Ix<Object>> {
+    let tagged = compiler.program.levels.objects.iter().filter(|(_, it)| it.content.has_tag(tag));
+    let tagged = Vec::from_iter(tagged.map(|(index, it)| (index, it.level)));
+    tagged.into_iter().filter(|(_, level)| compiler.counts(*level)).map(|(index, _)| index).collect()
 }
 
 fn compile_target(compiler: &mut Compiler, plan: &Plan, target: Ix<Object>) -> Ix<Guard> {

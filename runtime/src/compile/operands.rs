@@ -1,15 +1,14 @@
 //! Compiles what effects are given: literals, parameters, and the arguments of scripts and timelines.
 
-use throughline_schemas::content::{Argument, Literal, Object, Operand, Script, Timeline, ValueType};
+use throughline_schemas::content::{Argument, Literal, Object, Operand, Timeline, ValueType};
 use throughline_schemas::id::{Id, Named};
 use throughline_schemas::problem::Code;
 use throughline_schemas::site::{Site, Step};
 
-use super::calls::wrong_count;
 use super::expression::Type;
 use super::{Compiler, entries};
 use crate::Value;
-use crate::program::{Call, Expr, Op};
+use crate::program::{Call, Expr};
 
 pub fn resolve_parameter<T: Named>(compiler: &mut Compiler, id: &Id<T>, site: &Site) -> Option<(usize, ValueType)> {
     let position = compiler.resolve(id, site)?.position();
@@ -38,6 +37,7 @@ pub fn compile_literal(compiler: &mut Compiler, literal: &Literal, site: &Site) 
     {
         let object = compiler.resolve(object, &site.join(Step::PAYLOAD))?;
         compiler.program.timelines.passed.insert(object);
+        return Some(Value::Object(compiler.program.id(object)));
     }
     Some(Value::from_literal(literal))
 }
@@ -56,22 +56,6 @@ pub fn compile_operand(compiler: &mut Compiler, operand: &Operand, site: &Site, 
             Some(Expr::Source)
         }
     }
-}
-
-pub fn compile_script(compiler: &mut Compiler, script: &Id<Script>, arguments: &[Operand], site: &Site) -> Option<Op> {
-    let index = compiler.resolve(script, &site.join("script"))?;
-    let takes = compiler.program.declared.scripts[index].takes.clone();
-    if takes.len() != arguments.len() {
-        return compiler.report(
-            Code::TYPE_MISMATCH,
-            site.join("arguments"),
-            wrong_count(script, takes.len(), arguments.len()),
-        );
-    }
-    let given = entries(site, "arguments", arguments).zip(takes);
-    let compiled: Vec<_> =
-        given.map(|((site, operand), wanted)| compile_operand(compiler, operand, &site, wanted)).collect();
-    Some(Op::Script(index, compiled.into_iter().collect::<Option<_>>()?))
 }
 
 pub fn compile_call(

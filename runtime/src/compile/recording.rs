@@ -39,8 +39,14 @@ impl<'p> Compiler<'p> {
         let outer = mem::take(&mut self.in_start_effects);
         let block = self.block(effects, site);
         self.in_start_effects = outer;
-        let owner = Address::around(self.project, site);
-        self.program.deferred.push(Deferred { block, owner, fingerprint: fingerprint(effects) });
+        // Each use of a rule set has its own, which belongs to whatever uses it.
+        let caller = self.scopes.calls.iter().find_map(|call| call.caller.as_ref());
+        let owner = Address::around(self.project, caller.unwrap_or(site));
+        let fingerprint = match caller.and_then(|it| it.ancestors().find_map(|it| self.project.get::<Effect>(&it))) {
+            Some(call) => fingerprint(&(call, effects)),
+            None => fingerprint(effects),
+        };
+        self.program.deferred.push(Deferred { block, owner, fingerprint });
         block
     }
 

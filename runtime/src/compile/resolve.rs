@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_schemas::command::PLACES;
 use throughline_schemas::content::Scope;
-use throughline_schemas::id::{self, Id, MAX_ID_CHARS, Named};
+use throughline_schemas::id::{self, Id, Kind, MAX_ID_CHARS, Named};
 use throughline_schemas::names::{Definition, Namespace};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
@@ -19,6 +19,10 @@ const MOST_SUGGESTIONS: usize = 500;
 impl<'a> Compiler<'a> {
     pub fn check_ids(&mut self) {
         for (kind, Definition { name, site }, first) in self.program.names.definitions() {
+            // A part's id is checked in its prefab.
+            if self.expansion.is_derived(site) {
+                continue;
+            }
             let problem = |code, message: String| Problem::new(code, site.join("id"), message);
             if name.is_empty() {
                 self.problems.push(problem(Code::MALFORMED_ID, format!("this {} has no id", kind.noun())));
@@ -33,13 +37,29 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn resolve<T: Named>(&mut self, id: &Id<T>, site: &Site) -> Option<Ix<T>> {
-        let namespace = self.program.names.namespace_of_reference(self.project, site, T::KIND);
+        self.resolve_kind(T::KIND, id, site).map(Ix::new)
+    }
+
+    pub fn resolve_kind(&mut self, kind: Kind, id: &str, site: &Site) -> Option<usize> {
+        let id = self.meaning(kind, id, site)?;
+        self.resolve_as_written(kind, &id, site)
+    }
+
+    /// With no regard to the names that a prefab or a rule set has for itself.
+    pub fn resolve_as_written(&mut self, kind: Kind, id: &str, site: &Site) -> Option<usize> {
+        let namespace = self.program.names.namespace_of_reference(self.project, site, kind);
         let position = if id.is_empty() { None } else { self.program.names.position(&namespace, id) };
-        if position.is_none() {
-            let problem = self.unknown(&[namespace], id, site);
-            self.problems.extend(problem);
+        match position {
+            Some(position) if kind == Kind::SpawnPoint => {
+                _ = self.program.levels.named_spawn_points.insert(Ix::new(position))
+            }
+            Some(_) => {}
+            None => {
+                let problem = self.unknown(&[namespace], id, site);
+                self.problems.extend(problem);
+            }
         }
-        position.map(Ix::new)
+        position
     }
 
     pub fn resolve_optional<T: Named>(&mut self, id: &Option<Id<T>>, site: &Site) -> Option<Ix<T>> {
@@ -63,9 +83,11 @@ impl<'a> Compiler<'a> {
             (_, Some(owner), None) => {
                 Some(problem(format!("`{name}` must be a {noun} of a {}, and none is at hand", owner.noun())))
             }
+            _ if kind == Kind::TypedParameter && namespaces[0].owner.is_none() => None,
             _ => {
                 let searched = if self.problems.len() < MOST_SUGGESTIONS { namespaces } else { &[] };
-                let known = searched.iter().flat_map(|namespace| self.program.names.all(namespace)).map(|it| &*it.name);
+                let local = self.local_namespaces(kind, site);
+                let known = searched.iter().chain(&local).flat_map(|it| self.program.names.all(it)).map(|it| &*it.name);
                 let problem = problem(format!("there is no {noun} called `{name}`")).suggesting(name, known);
                 let mends_to_it = |meant: &str| !id::is_well_formed(meant) && id::words(meant).eq(name.split('_'));
                 (!problem.meant.as_deref().is_some_and(mends_to_it)).then_some(problem)

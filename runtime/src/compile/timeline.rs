@@ -95,8 +95,8 @@ fn compile_cue(compiler: &mut Compiler, cue: &content::Cue, side: Side, cue_site
     let site = &cue_site.join("action");
     let action = match &cue.action {
         content::CueAction::Effects(effects) => CueAction::Effects(compiler.block(effects, &site.join(Step::PAYLOAD))),
-        content::CueAction::Script { script, arguments } => {
-            let op = operands::compile_script(compiler, script, arguments, site);
+        content::CueAction::Script { script, arguments, with } => {
+            let op = super::scripts::compile_call(compiler, script, arguments, with, site);
             CueAction::Effects(compiler.block_of(op, site))
         }
         content::CueAction::Sound { sound, gain } => {

@@ -91,6 +91,7 @@ impl<'a> Turn<'a> {
             Expr::Cloned(mission) => machines::ask(self, Graph::Mission(*mission), context, |it| it.cloned)?.into(),
             Expr::Free(mission) => self.logic.machines.is_free(self.program, *mission).into(),
             Expr::Holding(object) => (self.logic.held(self.involved(context)?) == Some(*object)).into(),
+            Expr::InLevel(level) => (self.logic.level(self.involved(context)?) == Some(*level)).into(),
             Expr::Match(reading) => matches::read(self, *reading, context)?,
             Expr::Section(reading, target) => dialogue::read_section(self, *reading, target, context)?,
             Expr::Pick(parts) => {

@@ -8,7 +8,7 @@ use super::players::inventory;
 use super::runs::Start;
 use super::timers::Alarm;
 use super::turn::Happening;
-use super::{Context, Fault, Turn, agents, audit, hands, machines, matches, players, runs, spawns, values};
+use super::{Context, Fault, Turn, agents, audit, hands, machines, matches, objects, players, runs, spawns, values};
 use crate::program::{Block, Call, Graph, Ix, Op};
 use crate::{Event, Value};
 
@@ -100,10 +100,12 @@ impl Turn<'_> {
             Op::Script(script, arguments) => {
                 let script = &self.program.declared.scripts[*script];
                 let arguments = self.evaluate_as(arguments, &script.takes, context)?;
-                self.emit_to(self.audience, Event::Script { script: script.id.shared(), arguments });
+                let parameters = script.named(&arguments);
+                self.emit_to(self.audience, Event::Script { script: script.id.clone(), arguments, parameters });
             }
             Op::Spawn { template, position, into } => {
-                let object = spawns::spawn(self, *template, *position, None);
+                let level = spawns::level_at_hand(self, context);
+                let object = spawns::spawn(self, *template, (level, *position), None);
                 if let Some(into) = into {
                     Arc::make_mut(&mut context.parameters)[*into] = Value::Object(object);
                 }
@@ -113,6 +115,14 @@ impl Turn<'_> {
                 spawns::despawn(self, &object)?;
             }
             Op::Teleport(spawn_point) => players::teleport(self, self.involved(context)?, *spawn_point),
+            Op::Return(spawn_point) => {
+                let Value::Int(position @ 0..) = self.evaluate(spawn_point, context)? else {
+                    return Err("this player has no checkpoint, and the start level has no entrance".into());
+                };
+                players::teleport(self, self.involved(context)?, Ix::new(position as usize));
+            }
+            Op::Move(object, to) => objects::move_to(self, *object, *to),
+            Op::SpawnCopy(spawner, at) => objects::spawn_copy(self, *spawner, *at)?,
             Op::Release => hands::let_go(self, self.involved(context)?, false),
             Op::SetParameter(parameter, wanted, expr) => {
                 Arc::make_mut(&mut context.parameters)[*parameter] = self.evaluate_to(expr, *wanted, context)?;

@@ -36,10 +36,12 @@ impl System for Hands {
     }
 
     fn restore(logic: &mut Logic, saved: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
-        let levels = &finder.program.levels;
-        let can_be_held = |it: &Ix<Object>| levels.objects[*it].in_play && levels.model(*it, Verb::Grab) == Some(*it);
+        let program = finder.program;
         for saved in &saved.players {
             let (player, Some(object)) = (PlayerId(saved.id), &saved.held) else { continue };
+            let can_be_held = |it: &Ix<Object>| {
+                logic.out_of_play(program, player, *it).is_none() && program.levels.model(*it, Verb::Grab) == Some(*it)
+            };
             match finder.find(object).filter(can_be_held) {
                 Some(held) => _ = logic.hands.held.entry(player).or_insert(held),
                 None => ended.push(Event::Released { player, object: object.clone(), returned: false }),
@@ -67,6 +69,14 @@ impl Logic {
         let is_part = |part, whole| program.levels.lineage(part).any(|it| it == whole);
         let has_it = |held| is_part(object, held) || is_part(held, object);
         self.hands.held.iter().find(|(_, held)| has_it(**held)).map(|(player, _)| *player)
+    }
+
+    /// Why a player cannot handle an object at all, if they cannot.
+    pub(crate) fn out_of_play(&self, program: &Compiled, player: PlayerId, object: Ix<Object>) -> Option<&'static str> {
+        if self.level(player) != Some(program.levels.objects[object].level) {
+            return Some("is in another level");
+        }
+        (!self.is_there(program, object)).then_some("is hidden or gone")
     }
 
     /// Why the state of people's hands rules a verb out, if it does.

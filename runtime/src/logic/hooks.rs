@@ -1,9 +1,9 @@
-//! The one mechanism behind volumes' hooks and objects' interactions: who, once, cooldown, conditions, delay, effects.
+//! The one mechanism behind levels' and volumes' hooks and objects' interactions: who, once, cooldown, conditions, delay, effects.
 
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Trigger, Volume};
+use throughline_schemas::content::{Level, Object, Trigger, Volume};
 use throughline_schemas::id::Kind;
 
 use super::matches::MatchId;
@@ -77,6 +77,7 @@ impl Logic {
 pub fn source_of(turn: &Turn, firing: Firing) -> Option<Arc<str>> {
     let object = match turn.program.levels.hooks[firing.hook].on {
         Occasion::Object(object, _) => object,
+        Occasion::Level(..) => return None,
         Occasion::Volume(volume, _) => match turn.program.levels.volumes[volume].mount {
             Mount::Level => return None,
             Mount::Object(object) => object,
@@ -96,7 +97,8 @@ pub fn queue(turn: &mut Turn, firing: Firing) {
 
 pub fn run(turn: &mut Turn, firing: Firing, source: Option<Arc<str>>) {
     // A volume that is off has no players, and hears nothing of matches either.
-    if let (None, Occasion::Volume(volume, _)) = (firing.player, turn.program.levels.hooks[firing.hook].on)
+    if let Occasion::Volume(volume, trigger) = turn.program.levels.hooks[firing.hook].on
+        && trigger.is_of_a_match()
         && !turn.logic.can_enter(turn.program, volume.into())
     {
         return;
@@ -202,7 +204,11 @@ pub fn start_new_ticks(logic: &mut Logic, program: &Compiled) {
 
 /// What a save game calls a hook.
 pub fn address(hook: &Hook) -> Address {
-    let kind = if matches!(hook.on, Occasion::Volume(..)) { Kind::Hook } else { Kind::Interaction };
+    let kind = match hook.on {
+        Occasion::Volume(..) => Kind::Hook,
+        Occasion::Object(..) => Kind::Interaction,
+        Occasion::Level(..) => Kind::LevelHook,
+    };
     Address::new(kind, &hook.owner, &hook.id)
 }
 
@@ -211,6 +217,7 @@ pub fn find(address: &Address, finder: &mut Finder) -> Option<Ix<Hook>> {
     let hooks = match address.kind()? {
         Kind::Hook => &finder.program.levels.volumes[finder.owner::<Volume>(address)?].hooks,
         Kind::Interaction => &finder.program.levels.objects[finder.owner::<Object>(address)?].hooks,
+        Kind::LevelHook => &finder.program.levels.all[finder.owner::<Level>(address)?].hooks,
         _ => return None,
     };
     hooks.get(position).copied()

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use throughline_schemas::Time;
+use throughline_schemas::content::Level;
 
 use super::matches::MatchId;
 use super::{Context, Logic};
@@ -81,6 +82,12 @@ impl<'a> Key<'a> {
 
     pub fn player(&mut self, player: Option<PlayerId>) {
         self.optional(player.map(|player| player.0 as usize));
+    }
+
+    pub fn level(&mut self, level: Ix<Level>) {
+        if self.program.levels.all.len() > 1 {
+            self.count(level.position());
+        }
     }
 
     pub fn time_until(&mut self, due: Time) {

@@ -17,6 +17,8 @@ mod key;
 pub mod machines;
 pub mod matches;
 mod moves;
+mod objects;
+pub mod occupants;
 mod pieces;
 pub mod players;
 mod runaway;
@@ -136,7 +138,7 @@ impl Logic {
     /// Writes the state down by ids. Positions and tracks are left for the session to fill in.
     pub(crate) fn save(&self, program: &Compiled) -> State {
         let renames = program.renames.clone();
-        let mut saved = State { renames, now: self.now, started: self.started, dice: self.dice.0, ..State::new() };
+        let mut saved = State { renames, now: self.now, started: self.started, dice: self.dice.0, ..State::default() };
         for system in self.systems() {
             system.save(program, &mut saved);
         }

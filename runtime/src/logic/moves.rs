@@ -3,12 +3,16 @@
 use std::collections::BTreeSet;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Agent, File, NavLink, Object, Reply, Section, Sensor, Signal, Trigger, Verb};
+use throughline_schemas::content::{
+    Agent, File, Level, NavLink, Object, Reply, Section, Sensor, Signal, Trigger, Verb, Volume,
+};
 
 use super::devices::Canvas;
 use super::machines::{flows, signals};
 use super::players::Zone;
-use super::{Context, Logic, Notice, Turn, agents, boards, devices, dialogue, hands, matches, players, values};
+use super::{
+    Context, Logic, Notice, Turn, agents, boards, devices, dialogue, hands, matches, occupants, players, values,
+};
 use crate::program::{Compiled, Expr, Ix, Map, Mount, Pair, Slot};
 use crate::{Oracle, Output, PlayerId, Target, Value};
 
@@ -42,6 +46,10 @@ pub enum Move {
     Set(PlayerId, Ix<Slot>, Value),
     /// The game's own code raises a signal.
     Raise(PlayerId, Ix<Signal>),
+    /// The game has moved a player to a level.
+    Arrive(PlayerId, Ix<Level>),
+    /// An object has come into a volume, or gone out.
+    Notice(Ix<Volume>, Ix<Object>, bool),
     Sense(Ix<Agent>, Ix<Sensor>, Target),
     /// An agent's action ends, in success or not.
     Finish(Ix<Agent>, bool),
@@ -73,7 +81,7 @@ impl Logic {
         let mut moves = Vec::new();
         for player in self.players() {
             let inside = self.inside(player);
-            for &zone in &zones {
+            for &zone in zones.iter().filter(|zone| self.level_of(program, **zone) == self.level(player)) {
                 moves.push(Move::Cross(
                     player,
                     zone,
@@ -96,7 +104,10 @@ impl Logic {
     }
 
     fn handling_moves(&self, program: &Compiled, player: PlayerId, moves: &mut Vec<Move>) {
-        for (object, placed) in program.levels.objects.iter().filter(|(_, it)| it.in_play && it.can_be_handled()) {
+        let level = self.level(player);
+        for (object, placed) in
+            program.levels.objects.iter().filter(|(_, it)| Some(it.level) == level && it.can_be_handled())
+        {
             moves.extend(self.verbs(program, player, object).map(|verb| Move::Interact(player, object, verb)));
             if placed.surface.is_some() {
                 moves.push(Move::Paint(player, object, !self.devices.is_covered(program, object)));
@@ -144,7 +155,12 @@ impl Logic {
         let turn = &mut Turn::new(program, self, oracle, &mut notices);
         turn.begin();
         match chosen {
-            Move::Join(player) => players::join(turn, player),
+            // It is offered all the same, so that what is on offer does not depend on every object's flags.
+            Move::Interact(_, object, _) | Move::Paint(_, object, _) | Move::Open(_, object, _)
+                if !turn.logic.is_there(program, object) => {}
+            Move::Join(player) => players::join(turn, player, program.levels.start),
+            Move::Arrive(player, level) => players::arrive(turn, player, level),
+            Move::Notice(volume, object, inside) => occupants::notice(turn, volume, object, inside),
             Move::Cross(player, zone, trigger) => _ = players::cross(turn, player, zone, trigger),
             Move::Interact(player, object, verb) => hands::interact(turn, player, object, verb, None),
             Move::Paint(player, object, cover) => devices::paint(turn, player, object, Canvas::WHOLE, !cover),

@@ -20,6 +20,8 @@ pub enum Aspect {
     Agents,
     Spawned,
     SavedItems,
+    /// Which levels players are in.
+    Levels,
     Ending,
     Surface(Ix<Object>),
 }
@@ -65,6 +67,7 @@ impl Logic {
                 self.spawns.extract(|_| true);
             }
             Aspect::SavedItems => self.players.forget_saved_items(),
+            Aspect::Levels => self.forget_levels(program),
             Aspect::Ending => self.world.forget_ending(),
             Aspect::Surface(object) => self.devices.wipe(object),
         }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use throughline_schemas::content::Template;
+use throughline_schemas::content::{Level, Object, Template};
 
 use super::matches::Prop;
 use super::players::Zone;
 use super::timers::Alarm;
-use super::{Fault, Key, Logic, System, Turn, agents, audit, hooks, players};
+use super::{Context, Fault, Key, Logic, System, Turn, agents, audit, hooks, players};
 use crate::copy_id::CopyId;
 use crate::program::{Compiled, Hook, Ix, Resource};
 use crate::save::{Finder, State};
@@ -27,15 +27,16 @@ pub struct Spawned {
     pub id: Arc<str>,
     pub serial: u64,
     pub template: Ix<Template>,
+    pub level: Ix<Level>,
     /// The hooks of its own volumes that fire once, and have. In order.
     pub spent: Vec<Ix<Hook>>,
     pub prop: Option<Prop>,
 }
 
 impl Spawned {
-    fn new(program: &Compiled, template: Ix<Template>, serial: u64, prop: Option<Prop>) -> Self {
+    fn new(program: &Compiled, template: Ix<Template>, serial: u64, level: Ix<Level>, prop: Option<Prop>) -> Self {
         let id = CopyId { original: &program.levels.templates[template].id, serial }.into();
-        Self { id, serial, template, spent: Vec::new(), prop }
+        Self { id, serial, template, level, spent: Vec::new(), prop }
     }
 
     /// An object that carries no volume is only seen.
@@ -91,7 +92,8 @@ impl System for Spawns {
         let Self { all: _, last_serial: _ } = self;
         let program = key.program;
         key.count(self.carriers(program).count());
-        for Spawned { id: _, serial: _, template, spent, prop } in self.carriers(program) {
+        for Spawned { id: _, serial: _, template, level, spent, prop } in self.carriers(program) {
+            key.level(*level);
             (template, spent, prop.is_some()).hash(key);
             if let Some(Prop { of, purpose, rider }) = prop {
                 key.match_id(Some(*of));
@@ -103,9 +105,15 @@ impl System for Spawns {
     fn save(&self, program: &Compiled, saved: &mut State) {
         let Self { all, last_serial } = self;
         saved.objects_spawned = *last_serial;
-        for &Spawned { id: _, serial, template, ref spent, prop } in all {
+        for &Spawned { id: _, serial, template, level, ref spent, prop } in all {
             let (template, prop) = (program.id(template), prop.map(|prop| prop.save(program)));
-            saved.spawned.push(save::Spawned { template, serial, prop, position: [0.0; 3] });
+            saved.spawned.push(save::Spawned {
+                template,
+                serial,
+                prop,
+                position: [0.0; 3],
+                level: save::level(program, level),
+            });
             saved.spent.extend(spent.iter().map(|hook| (hooks::address(&program.levels.hooks[*hook]), serial)));
         }
     }
@@ -113,13 +121,13 @@ impl System for Spawns {
     fn restore(logic: &mut Logic, saved: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
         let (program, spawns) = (finder.program, &mut *logic.spawns);
         spawns.last_serial = saved.objects_spawned;
-        for save::Spawned { template: name, serial, prop, position: _ } in &saved.spawned {
+        for save::Spawned { template: name, serial, prop, position: _, level } in &saved.spawned {
             let is_in_order = spawns.all.last().map_or(0, |it| it.serial) < *serial && *serial <= spawns.last_serial;
             if let Some(template) = finder.find(name)
                 && is_in_order
             {
                 let prop = prop.as_ref().and_then(|prop| Prop::restore(prop, finder));
-                spawns.all.push(Spawned::new(program, template, *serial, prop));
+                spawns.all.push(Spawned::new(program, template, *serial, finder.level(level), prop));
             } else {
                 ended.push(Event::Despawned { object: CopyId { original: name, serial: *serial }.into() });
             }
@@ -145,16 +153,32 @@ impl Logic {
     }
 }
 
-pub fn spawn(turn: &mut Turn, template: Ix<Template>, position: [f32; 3], prop: Option<Prop>) -> Arc<str> {
+/// The level that something happens in: its source's, or else its player's, or else the start level.
+pub fn level_at_hand(turn: &mut Turn, context: &Context) -> Ix<Level> {
+    let program = turn.program;
+    let of_source = context.source.as_ref().and_then(|source| match program.find::<Object>(source) {
+        Some(placed) => Some(program.levels.objects[placed].level),
+        None => audit::exempt(turn, |turn| Some(turn.logic.spawns.named(source)?.level)),
+    });
+    of_source.or_else(|| turn.logic.level(context.player?)).unwrap_or(program.levels.start)
+}
+
+pub fn spawn(
+    turn: &mut Turn,
+    template: Ix<Template>,
+    (level, position): (Ix<Level>, [f32; 3]),
+    prop: Option<Prop>,
+) -> Arc<str> {
     if !turn.program.levels.carried[template].is_empty() {
         audit::write(turn, Resource::Carriers);
     }
     let object = audit::exempt(turn, |turn| {
         let spawns = &mut *turn.logic.spawns;
         spawns.last_serial += 1;
-        spawns.all.push_mut(Spawned::new(turn.program, template, spawns.last_serial, prop)).id.clone()
+        spawns.all.push_mut(Spawned::new(turn.program, template, spawns.last_serial, level, prop)).id.clone()
     });
-    turn.emit(Event::Spawned { object: object.clone(), template: turn.program.id(template), position });
+    let level = (level != turn.program.levels.start).then(|| turn.program.levels.level_id(level));
+    turn.emit(Event::Spawned { object: object.clone(), template: turn.program.id(template), position, level });
     object
 }
 

@@ -110,6 +110,10 @@ pub fn note_reading(turn: &mut Turn, expr: &Expr, value: &Value, context: &Conte
             (format!("{}({})", format!("{reading:?}").to_lowercase(), program.id(*section)).into(), value.clone())
         }
         Expr::Match(reading) => (reading.name(program), matches::describe(turn, *reading, value, context)),
+        Expr::InLevel(_) => {
+            let level = context.player.and_then(|player| turn.logic.level(player));
+            ("level".into(), or_none(level.map(|level| program.levels.level_id(level)), "none"))
+        }
         Expr::Holding(_) => {
             let held = context.player.and_then(|player| turn.logic.held(player));
             ("held".into(), or_none(held.map(|held| program.id(held)), "nothing"))

@@ -6,7 +6,7 @@ use throughline_schemas::content::{Ending, Scope};
 use throughline_schemas::id::Kind;
 
 use super::agents::Host;
-use super::{Context, Fault, Key, Logic, System, Turn, agents, audit, matches, players};
+use super::{Context, Fault, Key, Logic, System, Turn, agents, audit, matches, objects, players};
 use crate::program::{Compiled, Ix, Resource, Role, Slot};
 use crate::save::{self, Address, Finder, Kept, State};
 use crate::{AgentChange, Event, PlayerId, Value};
@@ -45,11 +45,18 @@ impl System for World {
         let is_set = |flag| values[program.slots[flag].offset].is_true();
         let spent = program.levels.hooks.values().filter(|hook| hook.spent.is_some_and(is_set));
         saved.spent.extend(spent.map(|hook| (super::hooks::address(hook), 0)));
+        let changed = program.slots.values().filter(|it| it.scope == Scope::World && values[it.offset] != it.initial);
+        saved.flags = changed.filter_map(|it| save::Flag::of(program, it.role, values[it.offset].is_true())).collect();
     }
 
     fn restore(logic: &mut Logic, saved: &State, finder: &mut Finder, _: &mut Vec<Event>) {
         let ending = saved.ending.as_ref().and_then(|ending| finder.find(ending));
         *logic.world = Self { values: restore(&saved.world, Scope::World, finder), ending };
+        for flag in &saved.flags {
+            if let Some((slot, is_set)) = flag.find(finder) {
+                logic.world.values[finder.program.slots[slot].offset] = is_set.into();
+            }
+        }
     }
 
     /// Its slots and its ending are audited one by one.
@@ -125,10 +132,24 @@ pub fn set(turn: &mut Turn, slot: Ix<Slot>, value: Value, context: &Context) -> 
             turn.emit(Event::Volume { volume: name, enabled: on });
             players::empty_zones(turn, |zone| zone.volume == volume);
         }
-        (Role::Item | Role::Spent, ..) => {}
+        (Role::Shown(object) | Role::Present(object), ..) => objects::follow_flag(turn, object, slot.role),
+        (Role::Item | Role::Spent | Role::Noticed(..) | Role::Occupied(_) | Role::Checkpoint, ..) => {}
     }
     turn.note_change(resource);
     Ok(())
+}
+
+/// Gives a slot its first value, for everyone who has it, with nobody hearing of it.
+pub fn reset(logic: &mut Logic, slot: &Slot) {
+    match slot.scope {
+        Scope::World => logic.world.values[slot.offset] = slot.initial.clone(),
+        Scope::Player => {
+            for seat in 0..logic.players.len() {
+                logic.players.values_mut(seat)[slot.offset] = slot.initial.clone();
+            }
+        }
+        Scope::Instance | Scope::Agent => {}
+    }
 }
 
 pub fn end_game(turn: &mut Turn, ending: Ix<Ending>) {
@@ -179,7 +200,15 @@ pub fn save(program: &Compiled, scope: Scope, values: &[Value]) -> Vec<save::Set
             Role::Enabled(_) => Kind::Volume,
             Role::Solved => Kind::Question,
             Role::Won => Kind::Board,
-            Role::Spent => return None,
+            // These have places of their own in a save game.
+            Role::Spent
+            | Role::Checkpoint
+            | Role::Shown(_)
+            | Role::Present(_)
+            | Role::Noticed(..)
+            | Role::Occupied(_) => {
+                return None;
+            }
         };
         let case_of = program.declared.enum_slots.iter().find(|(it, _)| *it == index).map(|(_, of)| program.id(*of));
         Some(save::Setting {

@@ -57,7 +57,7 @@ impl Presentation {
         match &output.event {
             Event::TimelineStarted { .. } => self.bind(program, output, outputs),
             Event::TimelineEnded { run, .. } => self.release(*run, output.time),
-            Event::Spawned { object, template, position } => {
+            Event::Spawned { object, template, position, .. } => {
                 let made = program
                     .find(template)
                     .map(|it| program.levels.templates[it].instantiate((**object).into(), Vector(*position)));
@@ -66,6 +66,11 @@ impl Presentation {
             Event::Despawned { object } => {
                 self.spawned.remove(object);
                 self.forget(|channel| channel.object == *object);
+            }
+            Event::PrefabSpawned { object, .. } => {
+                self.forget(|channel| {
+                    channel.object.strip_prefix(&**object).is_some_and(|it| it.is_empty() || it.starts_with('/'))
+                });
             }
             Event::Left { player } => {
                 self.viewers.remove(player);

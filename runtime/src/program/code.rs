@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Agent, Ending, Flow, Formula, Function, Mission, MissionStage, Object, Part, Phase, Quest, Reply, Script, Section,
-    Signal, SpawnPoint, Template, Timeline, ValueType,
+    Agent, Ending, Flow, Formula, Function, Level, Mission, MissionStage, Object, Part, Phase, Quest, Reply, Script,
+    Section, Signal, SpawnPoint, Template, Timeline, ValueType,
 };
 use throughline_schemas::expression::Operator;
 
@@ -35,9 +35,9 @@ pub enum Resource {
     /// The agent that it is for: the values in its sockets, and what it last acted on.
     OwnAgent,
     Players,
-    /// What players hold.
+    /// What players hold, and where objects have been put.
     Hands,
-    /// Where players are.
+    /// Where players are, and in which levels.
     Positions,
     /// What agents carry.
     Carried,
@@ -112,6 +112,7 @@ impl Op {
             | Self::Evaluate(expr)
             | Self::SendPlayers(expr)
             | Self::Despawn(expr)
+            | Self::Return(expr)
             | Self::SetParameter(.., expr)
             | Self::If(expr, ..) => vec![expr],
             Self::Run { call: Call { arguments, .. }, .. } | Self::RunFlow { arguments, .. } => {
@@ -175,6 +176,7 @@ pub enum Expr {
     /// Nothing keeps the players from a mission's corrupt room.
     Free(Ix<Mission>),
     Holding(Ix<Object>),
+    InLevel(Ix<Level>),
     Match(Reading),
     Section(SectionReading, Target),
     /// The second if the first holds, and otherwise the third.
@@ -219,6 +221,7 @@ impl Expr {
             | Self::Cloned(_)
             | Self::Free(_)
             | Self::Holding(_)
+            | Self::InLevel(_)
             | Self::Match(_)
             | Self::Section(_, Target::Section(_)) => &[],
         }
@@ -289,6 +292,12 @@ pub enum Op {
     },
     Despawn(Expr),
     Teleport(Ix<SpawnPoint>),
+    /// Teleports the player to the spawn point at that position, if there is one.
+    Return(Expr),
+    /// Puts the first object where the second is.
+    Move(Ix<Object>, Ix<Object>),
+    /// Brings in the first of a spawner's copies that is not there, perhaps at another object.
+    SpawnCopy(Ix<Object>, Option<Ix<Object>>),
     Release,
     SetParameter(usize, ValueType, Expr),
     If(Expr, Vec<Op>, Vec<Op>),

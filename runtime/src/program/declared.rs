@@ -1,9 +1,10 @@
 //! What a project declares, and the slots that hold its values.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use throughline_schemas::content::{
-    Enumeration, Function, Item, Scope, Script, Shake, Tag, ValueType, Variable, Volume,
+    self, Enumeration, Function, Item, Object, Scope, Shake, Tag, ValueType, Variable, Volume,
 };
 
 use super::{Ix, Table};
@@ -17,8 +18,79 @@ pub struct Declared {
     pub tags: Table<Tag, Ix<Slot>>,
     pub items: Table<Item, Ix<Slot>>,
     pub functions: Table<Function>,
-    pub(crate) scripts: Table<Script>,
+    pub scripts: Table<content::Script, Script>,
     pub(crate) shakes: Table<Shake>,
+}
+
+/// One of the game's commands.
+#[derive(Debug)]
+pub struct Script {
+    pub id: Arc<str>,
+    /// Of the values that have no names, and then of its parameters.
+    pub takes: Vec<ValueType>,
+    /// Each with its default, unless a value has to be given.
+    pub parameters: Vec<(Arc<str>, Option<Value>)>,
+    pub sets: Vec<Ix<Slot>>,
+}
+
+impl Script {
+    /// The values of its parameters, among those of all that it takes.
+    pub fn named(&self, values: &[Value]) -> BTreeMap<Arc<str>, Value> {
+        let names = self.parameters.iter().map(|(name, _)| name.clone());
+        names.rev().zip(values.iter().rev().cloned()).collect()
+    }
+
+    /// Reads the words that follow its name in a dialogue's command, as in `<<shake 3 seconds=0.5>>`.
+    pub fn read(&self, words: &str) -> Result<BTreeMap<Arc<str>, Value>, String> {
+        let unnamed = self.takes.len() - self.parameters.len();
+        let mut values = vec![None; unnamed];
+        values.extend(self.parameters.iter().map(|(_, default)| default.clone()));
+        let mut is_quoted = false;
+        let words = words.split(|c: char| {
+            is_quoted ^= c == '"';
+            c.is_whitespace() && !is_quoted
+        });
+        for (position, word) in words.filter(|word| !word.is_empty()).enumerate() {
+            let named = word.split_once('=').filter(|(name, _)| !name.contains('"')).map(|(name, typed)| {
+                let position = self.parameters.iter().position(|(known, _)| **known == *name);
+                position
+                    .map(|it| (unnamed + it, typed))
+                    .ok_or_else(|| format!("`{}` has no parameter `{name}`", self.id))
+            });
+            let (position, typed) = named.unwrap_or(Ok((position, word)))?;
+            let too_many = || format!("`{}` takes at most {} values", self.id, self.takes.len());
+            let wanted = *self.takes.get(position).ok_or_else(too_many)?;
+            values[position] =
+                Some(read_value(typed, wanted).ok_or_else(|| format!("`{typed}` is not {}", wanted.noun()))?);
+        }
+        if let Some(position) = values.iter().position(Option::is_none) {
+            let name = position.checked_sub(unnamed).map(|it| format!(" for `{}`", self.parameters[it].0));
+            return Err(format!("`{}` needs {}{}", self.id, self.takes[position].noun(), name.unwrap_or_default()));
+        }
+        Ok(self.named(&Vec::from_iter(values.into_iter().flatten())))
+    }
+}
+
+fn read_value(typed: &str, wanted: ValueType) -> Option<Value> {
+    let text = typed.trim_matches('"');
+    match wanted {
+        ValueType::Bool => text.to_lowercase().parse().ok().map(Value::Bool),
+        ValueType::Int => text.parse().ok().map(Value::Int),
+        ValueType::Number => text.parse().ok().filter(|it: &f64| it.is_finite()).map(Value::Number),
+        ValueType::Text => Some(text.into()),
+        ValueType::Object => Some(Value::Object(text.into())),
+        ValueType::Vector | ValueType::Colour | ValueType::Rotation => None,
+    }
+}
+
+impl Declared {
+    /// The script that a dialogue's command begins with, and the rest of its words. One that declares neither
+    /// parameters nor what it sets has nothing to do with commands.
+    pub fn command<'t>(&self, text: &'t str) -> Option<(&Script, &'t str)> {
+        let (name, words) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
+        let script = self.scripts.values().find(|it| *it.id == *name)?;
+        (!script.parameters.is_empty() || !script.sets.is_empty()).then_some((script, words))
+    }
 }
 
 /// One value of the logic's state: a variable, a tag, an item's count, a lock.
@@ -43,6 +115,11 @@ pub enum Role {
     Spent,
     Solved,
     Won,
+    Shown(Ix<Object>),
+    Present(Ix<Object>),
+    Noticed(Ix<Volume>, Ix<Object>),
+    Occupied(Ix<Volume>),
+    Checkpoint,
 }
 
 /// The values that a slot can hold.

@@ -146,3 +146,21 @@ pub enum SectionReading {
     /// Whether it, or an alternative to it, could play now.
     Available,
 }
+
+impl Phrase {
+    /// Its text, up to the first thing that is worked out.
+    pub fn opening(&self) -> &str {
+        match self {
+            Self::Plain(text) => text,
+            Self::Pieces(pieces) if let Some(Piece::Text(text)) = pieces.first() => text,
+            Self::Pieces(_) => "",
+        }
+    }
+}
+
+impl Dialogues {
+    pub fn beats_of(&self, section: Ix<content::Section>) -> impl Iterator<Item = &Beat> {
+        let all = self.beats.values().as_slice();
+        all[all.partition_point(|beat| beat.section < section)..].iter().take_while(move |beat| beat.section == section)
+    }
+}

@@ -19,6 +19,7 @@ use std::sync::Arc;
 use throughline_schemas::content::{self, Rename};
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::{Definition, Names};
+use throughline_schemas::prefab::Expansion;
 use throughline_schemas::site::Site;
 
 pub use self::agent::*;
@@ -48,7 +49,9 @@ impl Program {
 #[doc(hidden)]
 #[derive(Debug, Default)]
 pub struct Compiled {
+    /// Of the expanded project, as every site here is.
     pub names: Names,
+    pub expansion: Arc<Expansion>,
     pub players: Option<RangeInclusive<u32>>,
     pub(crate) renames: Vec<Rename>,
     pub slots: Table<Slot>,

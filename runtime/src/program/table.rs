@@ -28,6 +28,13 @@ impl<K> Clone for Ix<K> {
     }
 }
 
+/// The first.
+impl<K> Default for Ix<K> {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
 impl<K> Eq for Ix<K> {}
 
 impl<K> PartialEq for Ix<K> {

@@ -103,6 +103,31 @@ impl Compiled {
         }
     }
 
+    /// Agents' bodies, and the objects that a timeline can move or turn, but for those that it gets as parameters.
+    pub fn drifting(&self) -> BTreeSet<Ix<Object>> {
+        let tracks = self.timelines.all.values().flat_map(|timeline| timeline.moving_tracks());
+        let (mut objects, mut names) =
+            (BTreeSet::from_iter(self.agents.all.values().filter_map(|it| it.object)), BTreeSet::new());
+        for (_, track) in tracks.filter(|(_, it)| matches!(it.property, Property::Position | Property::Rotation)) {
+            match &track.target {
+                Target::Object(id) => objects.extend(self.find::<Object>(id)),
+                Target::Named(name) => _ = names.insert(name.as_str()),
+                Target::Parameter(_) => {}
+            }
+        }
+        let named = self.levels.objects.iter().filter(|(_, it)| names.contains(it.content.name()));
+        objects.extend(named.map(|(index, _)| index));
+        objects
+    }
+
+    /// Whether an object can be elsewhere than the level has it, given what [`Self::drifting`] gives.
+    pub fn can_move(&self, drifting: &BTreeSet<Ix<Object>>, object: Ix<Object>) -> bool {
+        let levels = &self.levels;
+        levels
+            .lineage(object)
+            .any(|it| drifting.contains(&it) || levels.is_loose(it) || !levels.objects[it].destinations.is_empty())
+    }
+
     /// Whether an object stops players. What can be picked up does not, and nor does an agent's body.
     pub fn is_solid(&self, object: Ix<Object>) -> bool {
         let is_a_body = |it| self.agents.all.values().any(|agent| agent.object == Some(it));

@@ -15,13 +15,25 @@ use crate::{PlayerId, RunId, Target, Value};
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
 pub enum Action {
     /// A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move.
-    Join { player: PlayerId, at: [f32; 3] },
+    /// With no `level`, they join in the start level.
+    Join {
+        player: PlayerId,
+        at: [f32; 3],
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        level: Option<Name>,
+    },
     /// A player leaves.
     Leave { player: PlayerId },
     /// A player moves in a straight line, and crosses every volume on the way.
     Walk { player: PlayerId, to: [f32; 3] },
     /// A player moves at once, and crosses nothing on the way.
-    Teleport { player: PlayerId, to: [f32; 3] },
+    /// With no `level`, they arrive in the one that they were last sent to.
+    Teleport {
+        player: PlayerId,
+        to: [f32; 3],
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        level: Option<Name>,
+    },
     /// The game has moved an object's origin to a point of the world.
     Pose { object: Name, position: [f32; 3] },
     /// A player clicks an object. Give what the game's ray hit first, even if it is a mere part.

@@ -41,7 +41,12 @@ impl Serialize for Input {
 impl Input {
     /// A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move.
     pub fn join(player: PlayerId, at: [f32; 3]) -> Self {
-        Action::Join { player, at }.into()
+        Action::Join { player, at, level: None }.into()
+    }
+
+    /// As [`join`](Self::join), in another level than the start level.
+    pub fn join_in(player: PlayerId, level: &str, at: [f32; 3]) -> Self {
+        Action::Join { player, at, level: Some(level.into()) }.into()
     }
 
     /// A player leaves. They first exit their volumes and give back what they hold, and what was delayed for them is dropped.
@@ -55,9 +60,14 @@ impl Input {
         Action::Walk { player, to }.into()
     }
 
-    /// A player moves at once, and crosses nothing on the way.
+    /// A player moves at once, and crosses nothing on the way. If they have been sent to another level, they arrive there.
     pub fn teleport(player: PlayerId, to: [f32; 3]) -> Self {
-        Action::Teleport { player, to }.into()
+        Action::Teleport { player, to, level: None }.into()
+    }
+
+    /// As [`teleport`](Self::teleport), to a level of the game's own choice.
+    pub fn teleport_to(player: PlayerId, level: &str, to: [f32; 3]) -> Self {
+        Action::Teleport { player, to, level: Some(level.into()) }.into()
     }
 
     /// The game has moved an object's origin to a point of the world. Its volumes follow at their next step.

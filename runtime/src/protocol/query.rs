@@ -23,8 +23,12 @@ pub enum Query {
     VolumesTagged { tag: Name },
     /// One property of an object, whether or not a timeline has set it.
     Property { object: Name, property: Name, viewer: Option<PlayerId> },
-    /// Where players who join can begin, each as a place for the feet.
+    /// Where players who join the start level can begin, each as a place for the feet.
     Entrances {},
+    /// The level that a player is in.
+    Level { player: PlayerId },
+    /// Whether an object is in play: neither it nor an ancestor is hidden or removed by an effect, or yet to be spawned.
+    IsShown { object: Name },
     /// Where an object's origin is in the world.
     WorldPosition { object: Name },
     /// Where a volume's centre is in the world.

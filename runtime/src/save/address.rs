@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Project;
-use throughline_schemas::content::Rename;
+use throughline_schemas::content::{Level, Object, Rename, Template};
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::site::Site;
@@ -73,15 +73,66 @@ impl<'a> Finder<'a> {
     }
 
     pub fn follow(&self, address: &Address) -> Address {
+        let is_of_a_part = address.within.contains('/') || address.id.contains('/');
+        if is_of_a_part && !self.steps.is_empty() {
+            return self.follow_part(address).unwrap_or_else(|| address.clone());
+        }
         let owner = address.kind().and_then(Kind::owner).map(Kind::noun);
         self.steps.iter().fold(address.clone(), |mut address, step| {
             if (&step.kind, &step.within, &step.from) == (&address.kind, &address.within, &address.id) {
                 address.id.clone_from(&step.to);
-            } else if Some(&*step.kind) == owner && step.from == address.within {
+            } else if Some(&*step.kind) == owner && step.within.is_empty() && step.from == address.within {
                 address.within.clone_from(&step.to);
             }
             address
         })
+    }
+
+    /// Each step of a part's id, such as `chest/lid`, follows the renames within its own prefab.
+    fn follow_part(&self, address: &Address) -> Option<Address> {
+        let kind = address.kind()?;
+        let (last_kind, path) = kind.owner().map_or((kind, &address.id), |owner| (owner, &address.within));
+        let (first, rest) = path.split_once('/')?;
+        let (mut today, mut rule) = (self.follow(&Address::new(Kind::Object, "", first)).id, address.id.clone());
+        let (mut steps, mut prefab) = (rest.split('/').peekable(), "");
+        while let Some(step) = steps.next() {
+            let holder = &self.program.levels.objects[self.program.find::<Object>(&today)?];
+            // A spawner's copy has its spawner's prefab.
+            prefab = holder.content.instance().map_or(prefab, |instance| &instance.prefab);
+            let part_kind = if steps.peek().is_some() { Kind::Object } else { last_kind };
+            let (part, renamed) = self.follow_within(prefab, (part_kind, step), (kind, &address.id));
+            (today, rule) = (format!("{today}/{part}"), renamed.into());
+        }
+        Some(if kind.owner().is_some() { Address::new(kind, &today, &rule) } else { Address::new(kind, "", &today) })
+    }
+
+    /// Today's ids of a part and of a hook of it, given today's id of their prefab.
+    fn follow_within<'n>(
+        &'n self,
+        mut prefab: &'n str,
+        (part_kind, mut part): (Kind, &'n str),
+        (rule_kind, mut rule): (Kind, &'n str),
+    ) -> (&'n str, &'n str) {
+        let is_of = |step: &Rename, kind: Kind| step.kind == kind.noun();
+        for step in self.steps.iter().rev().filter(|step| is_of(step, Kind::Prefab)) {
+            prefab = if step.to == prefab { &step.from } else { prefab };
+        }
+        for step in &self.steps {
+            if is_of(step, Kind::Prefab) && step.from == prefab {
+                prefab = &step.to;
+            } else if is_of(step, part_kind) && step.within == prefab && step.from == part {
+                part = &step.to;
+            } else if is_of(step, rule_kind) && step.within.split_once('/') == Some((prefab, part)) && step.from == rule
+            {
+                rule = &step.to;
+            }
+        }
+        (part, rule)
+    }
+
+    /// With none, or with one that is gone, it is the start level.
+    pub fn level(&mut self, id: &Option<Arc<str>>) -> Ix<Level> {
+        id.as_ref().filter(|id| !id.is_empty()).and_then(|id| self.find(id)).unwrap_or(self.program.levels.start)
     }
 
     /// Always `None`, so that a caller can report and give up in one step.
@@ -117,7 +168,6 @@ impl<'a> Finder<'a> {
 
     /// Today's id of a placed or a spawned object.
     pub fn object(&mut self, id: &str) -> Option<Arc<str>> {
-        use throughline_schemas::content::{Object, Template};
         match CopyId::parse(id) {
             None => self.find::<Object>(id).map(|object| self.program.id(object)),
             Some(copy) => {

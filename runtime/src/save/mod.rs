@@ -3,6 +3,7 @@
 mod address;
 mod agent;
 mod dialogue;
+mod flag;
 mod minigame;
 
 use std::fmt;
@@ -11,17 +12,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Property, Rename, Selection};
+use throughline_schemas::content::{Level, Property, Rename, Selection};
 
 pub(crate) use self::address::{Address, Finder, fingerprint};
 pub(crate) use self::agent::*;
 pub(crate) use self::dialogue::*;
+pub(crate) use self::flag::Flag;
 pub(crate) use self::minigame::*;
 use crate::Value;
 use crate::logic::Wait;
 use crate::logic::devices::Canvas;
+use crate::program::{Compiled, Ix};
 
-const VERSION: u32 = 1;
+/// The newest that can be read. A save states the oldest that can hold it.
+const VERSION: u32 = 2;
 
 /// A moment of a game. `to_string` writes it as text, and `parse` reads that back.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,12 +111,25 @@ pub(crate) struct State {
     pub channels: Vec<Channel>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sweep: Option<Sweep>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Flag>,
 }
 
 impl State {
-    pub fn new() -> Self {
-        Self { version: VERSION, ..Self::default() }
+    /// The oldest version that can hold it.
+    pub fn oldest_version(&self) -> u32 {
+        let is_new = |it: &Player| it.level.is_some() || it.bound_for.is_some() || it.checkpoint.is_some();
+        let has_news = self.sweep.is_some()
+            || !self.flags.is_empty()
+            || self.players.iter().any(is_new)
+            || self.spawned.iter().any(|it| it.level.is_some());
+        if has_news { VERSION } else { 1 }
     }
+}
+
+/// A game that has one level to be in does not name it.
+pub(crate) fn level(program: &Compiled, level: Ix<Level>) -> Option<Name> {
+    (level != program.levels.start || program.levels.played().nth(1).is_some()).then(|| program.levels.level_id(level))
 }
 
 macro_rules! records {
@@ -137,6 +154,13 @@ records! {
     pub(crate) struct Player {
         pub id: u32,
         pub position: [f32; 3],
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub level: Option<Name>,
+        /// The level that they have been sent to, and have yet to arrive in.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub bound_for: Option<Name>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub checkpoint: Option<Name>,
         pub values: Vec<Setting>,
         /// Each with the serial of its spawned object, or 0.
         pub inside: Vec<(Name, u64)>,
@@ -174,6 +198,8 @@ records! {
         pub template: Name,
         pub serial: u64,
         pub position: [f32; 3],
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub level: Option<Name>,
         /// The match that it is there for, and what for.
         pub prop: Option<(u64, Purpose)>,
     }

@@ -26,6 +26,8 @@ impl Serialize for Answer<'_> {
             Query::VolumesTagged { tag } => Vec::from_iter(session.volumes_tagged(tag)).serialize(to),
             Query::Property { object, property, viewer } => session.property(object, property, *viewer).serialize(to),
             Query::Entrances {} => session.entrances().serialize(to),
+            Query::Level { player } => session.level(*player).serialize(to),
+            Query::IsShown { object } => session.is_shown(object).serialize(to),
             Query::WorldPosition { object } => session.world_position(object).serialize(to),
             Query::VolumeCentre { volume } => session.volume_centre(volume).serialize(to),
             Query::Lighting { player } => session.lighting(*player).serialize(to),

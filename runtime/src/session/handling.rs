@@ -63,7 +63,7 @@ impl Session {
     /// What a player can try on the object that their ray hits, or that they hold, with the likeliest first.
     pub fn prompts(&self, player: PlayerId, object: &str) -> Vec<Prompt<'_>> {
         let program = &*self.program.0;
-        let (Ok(part), true) = (self.in_play(object), self.logic.has_player(player)) else { return Vec::new() };
+        let Ok(part) = self.in_play(player, object) else { return Vec::new() };
         let (mut prompts, mut copy) = (Vec::<Prompt>::new(), None);
         for model in program.levels.lineage(part) {
             let content = &program.levels.objects[model].content;
@@ -128,27 +128,30 @@ impl Session {
         entries.collect()
     }
 
-    fn in_play(&self, object: &str) -> Result<Ix<Object>, String> {
+    fn in_play(&self, player: PlayerId, object: &str) -> Result<Ix<Object>, String> {
         let index = self.find::<Object>(object)?;
-        self.program.0.levels.objects[index]
-            .in_play
-            .then_some(index)
-            .ok_or_else(|| format!("`{object}` is in another level"))
+        self.logic.out_of_play(&self.program.0, player, index).map_or(Ok(index), |why| Err(format!("`{object}` {why}")))
     }
 
     /// The nearest object in a part's lineage that passes a test.
-    fn device(&self, part: &str, noun: &str, test: fn(&Object) -> bool) -> Result<Ix<Object>, String> {
+    fn device(
+        &self,
+        player: PlayerId,
+        part: &str,
+        noun: &str,
+        test: fn(&Object) -> bool,
+    ) -> Result<Ix<Object>, String> {
         let found = self
             .program
             .0
             .levels
-            .lineage(self.in_play(part)?)
+            .lineage(self.in_play(player, part)?)
             .find(|it| test(&self.program.0.levels.objects[*it].content));
         found.ok_or_else(|| format!("`{part}` is not a {noun}"))
     }
 
     fn target(&self, player: PlayerId, part: &str, verb: Verb) -> Result<Ix<Object>, String> {
-        let model = self.program.0.levels.model(self.in_play(part)?, verb);
+        let model = self.program.0.levels.model(self.in_play(player, part)?, verb);
         let model = model.ok_or_else(|| format!("`{part}` has no {} interaction", word(verb)))?;
         self.logic.hindrance(&self.program.0, player, model, verb).map_or(Ok(model), Err)
     }
@@ -203,7 +206,7 @@ impl Session {
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         self.require_player(player)?;
-        let object = self.device(part, "surface", |object| object.surface.is_some())?;
+        let object = self.device(player, part, "surface", |object| object.surface.is_some())?;
         let is_on_it = mark.at.iter().all(|part| (0.0..=1.0).contains(part));
         if !(is_on_it && mark.radius > 0.0 && mark.radius.is_finite()) {
             return Err("a mark lies between 0 and 1 on both sides, and has a radius above 0".into());
@@ -220,7 +223,7 @@ impl Session {
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         self.require_player(player)?;
-        let (program, terminal) = (&self.program.0, self.device(name, "terminal", |it| it.terminal.is_some())?);
+        let (program, terminal) = (&self.program.0, self.device(player, name, "terminal", |it| it.terminal.is_some())?);
         let file = file.map(|file| {
             let hint = || suggestion(file, program.levels.files(terminal).iter().map(|known| &*known.id));
             program.levels.file(terminal, file).ok_or_else(|| format!("`{name}` has no file called `{file}`{}", hint()))

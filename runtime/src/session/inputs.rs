@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_schemas::content::{Object, Verb};
+use throughline_schemas::content::{Colour, Level, Object, Verb};
 use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
 
@@ -46,19 +46,25 @@ impl Session {
             return Err(MISBUILT.into());
         }
         match action {
-            Action::Join { player, at } => self.join(player, at, oracle)?,
+            Action::Join { player, at, level } => {
+                let level = level.map_or(Ok(self.program.0.levels.start), |level| self.find(&level))?;
+                self.join(player, level, at, oracle)?;
+            }
             Action::Leave { player } => {
                 self.require_player(player)?;
                 self.settled(oracle, |turn| players::leave(turn, player));
                 self.space.remove(player);
             }
             Action::Walk { player, to } => self.travel(self.seat(player)?, position(to)?, true, oracle),
-            Action::Teleport { player, to } => {
+            Action::Teleport { player, to, level } => {
                 let (seat, to) = (self.seat(player)?, position(to)?);
-                self.sweep(self.now());
-                self.travel(seat, to, false, oracle);
+                let level = level.map(|level| self.find(&level)).transpose()?.or(self.logic.destination(player));
+                self.teleport(seat, level.unwrap_or_default(), to, oracle);
             }
-            Action::Pose { object, position: at } => self.space.pose(self.find(&object)?, Some(position(at)?)),
+            Action::Pose { object, position: at } => {
+                self.space.pose(self.find(&object)?, Some(position(at)?));
+                self.stale |= !self.program.0.levels.noticing.is_empty();
+            }
             Action::Click { player, object } => self.handle(player, &object, Verb::Click, oracle)?,
             Action::Push { player, object } => self.handle(player, &object, Verb::Push, oracle)?,
             Action::UseOn { player, object } => self.handle(player, &object, Verb::Use, oracle)?,
@@ -149,15 +155,36 @@ impl Session {
         Ok(Receipt::default())
     }
 
-    fn join(&mut self, player: PlayerId, at: [f32; 3], oracle: &mut dyn Oracle) -> Result<(), String> {
+    fn join(
+        &mut self,
+        player: PlayerId,
+        level: Ix<Level>,
+        at: [f32; 3],
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
         self.require_seat(player)?;
         let at = position(at)?;
         self.sweep(self.now());
-        self.space.add(player, at);
-        self.settled(oracle, |turn| players::join(turn, player));
-        self.relight(player, None, at);
+        self.space.put(player, level, at);
+        self.settled(oracle, |turn| players::join(turn, player, level));
+        self.relight(player, Colour::default().0, (level, at));
         self.travel(self.seat(player)?, at, false, oracle);
         Ok(())
+    }
+
+    fn teleport(&mut self, seat: usize, level: Ix<Level>, to: Vec3, oracle: &mut dyn Oracle) {
+        self.sweep(self.now());
+        let (player, from) = self.logic.players.located(seat);
+        if level == from {
+            self.turn(oracle, |turn| players::arrive(turn, player, level));
+        } else {
+            let light = self.lighting(player);
+            self.passes.retain(|(passed, _)| *passed != player);
+            self.space.put(player, level, to);
+            self.settled(oracle, |turn| players::arrive(turn, player, level));
+            self.relight(player, light, (level, to));
+        }
+        self.travel(seat, to, false, oracle);
     }
 
     pub(super) fn settled<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Turn) -> T) -> T {

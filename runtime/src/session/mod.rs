@@ -25,8 +25,9 @@ pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
 pub use self::minigames::{Contestant, Queue, Scoreboard};
 use crate::logic::players::Zone;
-use crate::logic::{Logic, Notice, Turn, players};
+use crate::logic::{Logic, Notice, Turn, occupants, players};
 use crate::presentation::Presentation;
+use crate::program::Levels;
 use crate::space::{Crossing, Space};
 use crate::{Audience, Event, InputError, Oracle, Output, PlayerId, Program};
 
@@ -68,7 +69,7 @@ impl Session {
             space: Space::new(&program.0, |object| presentation.world_of(&program.0, object, Time::ZERO)),
             presentation,
             outputs: Vec::new(),
-            stale: false,
+            stale: !program.0.levels.noticing.is_empty(),
             swept: Time::ZERO,
             passes: Vec::new(),
             fresh: true,
@@ -109,6 +110,7 @@ impl Session {
             if step == Some(self.now()) {
                 self.move_carriers();
                 self.enter_passed(oracle);
+                self.stale |= !self.program.0.levels.noticing.is_empty() && self.presentation.is_playing();
             }
             self.recheck(oracle);
         }
@@ -145,8 +147,10 @@ impl Session {
                     self.outputs.push(output);
                 }
                 Notice::Near(output, centre, radius) => {
-                    let Some(centre) = self.space.position(centre) else { continue };
-                    let near = self.space.positions().filter(|(_, at)| at.distance(centre) <= radius);
+                    let Some((level, centre)) = self.logic.level(centre).zip(self.space.position(centre)) else {
+                        continue;
+                    };
+                    let near = self.space.positions_in(level).filter(|(_, at)| at.distance(centre) <= radius);
                     self.outputs.extend(
                         near.map(|(player, _)| Output { audience: Audience::Player(player), ..output.clone() }),
                     );
@@ -158,9 +162,9 @@ impl Session {
 
     #[inline]
     fn travel(&mut self, seat: usize, to: Vec3, swept: bool, oracle: &mut dyn Oracle) {
-        if !self.program.0.levels.lit_rooms.is_empty() {
-            let (player, _) = self.logic.players.seated(seat);
-            self.relight(player, self.space.position(player), to);
+        let (player, level) = self.logic.players.located(seat);
+        if self.program.0.levels.all[level].is_lit {
+            self.relight(player, self.lighting(player), (level, to));
         }
         let (player, inside) = self.logic.players.seated(seat);
         self.space.travel(seat, to, swept, inside, &mut self.crossings);
@@ -185,11 +189,23 @@ impl Session {
         });
     }
 
-    /// Tests players who stand still against volumes that have changed.
+    /// Tests players who stand still against volumes that have changed, and objects against those that notice them.
     #[inline]
     fn recheck(&mut self, oracle: &mut dyn Oracle) {
         if self.stale {
             self.recheck_all(oracle);
+        }
+    }
+
+    fn notice_objects(&mut self, oracle: &mut dyn Oracle) {
+        for position in 0..self.program.0.levels.noticing.len() {
+            let volume = self.program.0.levels.noticing[position];
+            for _ in 0..self.program.0.levels.volumes[volume].noticed.len() {
+                let lies_in =
+                    |object| self.space.contains(volume.into(), Levels::noticed_point(&self.world_of(object)));
+                let Some((object, inside)) = self.logic.unnoticed(&self.program.0, volume, lies_in) else { break };
+                self.settled(oracle, |turn| occupants::notice(turn, volume, object, inside));
+            }
         }
     }
 
@@ -203,6 +219,7 @@ impl Session {
                 let position = self.space.position(self.logic.players.seated(seat).0).unwrap_or_default();
                 self.travel(seat, position, false, oracle);
             }
+            self.notice_objects(oracle);
         }
         if mem::take(&mut self.stale) {
             let turned_on = self.outputs.iter().rev().find_map(|output| match &output.event {

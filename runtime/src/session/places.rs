@@ -1,22 +1,31 @@
 //! Where objects are, between the level, its timelines and the game; and keeping their volumes with them.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec3A};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Template, VolumeShape};
+use throughline_schemas::content::{Object, VolumeShape};
 
 use super::Session;
-use crate::Event;
 use crate::copy_id::CopyId;
 use crate::logic::players::Zone;
 use crate::program::{Ix, Mount};
 use crate::space::Carrier;
+use crate::{Event, PlayerId};
 
 impl Session {
-    /// Where players who join can begin: the spawn points that are entrances, each as a place for the feet.
+    /// Where players who join the start level can begin: the spawn points that are entrances, each as a place for the feet.
     pub fn entrances(&self) -> &[[f32; 3]] {
-        &self.program.0.levels.entrances
+        &self.program.0.levels.all[self.program.0.levels.start].entrances
+    }
+
+    /// The id of the level that a player is in.
+    pub fn level(&self, player: PlayerId) -> Option<&str> {
+        Some(&self.program.0.levels.all[self.logic.level(player)?].content.id)
+    }
+
+    /// Whether a placed object is in play: neither it nor an ancestor is hidden or removed by an effect, or is a
+    /// spawner's copy that has yet to be spawned.
+    pub fn is_shown(&self, object: &str) -> Option<bool> {
+        Some(self.logic.is_there(&self.program.0, self.program.0.find(object)?))
     }
 
     /// Where the origin of a placed or a spawned object is in the world that all players share.
@@ -67,12 +76,13 @@ impl Session {
 
     pub(super) fn keep_space_in_step(&mut self, event: &Event) {
         match event {
-            Event::Volume { enabled: true, .. } => self.stale = true,
-            Event::Spawned { object, .. } => {
-                // One that is despawned within the same instant is gone already.
-                let found = self.logic.spawns.all().iter().rfind(|spawned| spawned.id == *object);
-                if let Some((template, serial)) = found.map(|spawned| (spawned.template, spawned.serial)) {
-                    self.add_carrier(object, template, serial);
+            Event::Volume { enabled: true, .. } | Event::Visibility { shown: true, .. } => self.stale = true,
+            Event::Spawned { object, .. } => self.add_carrier(object),
+            Event::PrefabSpawned { object, .. } => self.renew(object),
+            Event::Moved { object, to } => {
+                if let Some((object, to)) = self.program.0.find(object).zip(self.world_transform(to)) {
+                    self.space.pose(object, Some(to.translation.into()));
+                    self.move_carriers();
                 }
             }
             Event::Despawned { object } => self.space.remove_carrier(object),
@@ -83,15 +93,38 @@ impl Session {
             }
             _ => {}
         }
+        // What is released has no place until the game gives it one.
+        self.stale |= !self.program.0.levels.noticing.is_empty()
+            && matches!(
+                event,
+                Event::Volume { .. }
+                    | Event::Visibility { .. }
+                    | Event::Moved { .. }
+                    | Event::Grabbed { .. }
+                    | Event::Released { returned: true, .. }
+                    | Event::TimelineEnded { .. }
+            );
     }
 
-    fn add_carrier(&mut self, id: &Arc<str>, template: Ix<Template>, copy: u64) {
-        let volumes = &self.program.0.levels.carried[template];
+    fn add_carrier(&mut self, id: &str) {
+        // One that is despawned within the same instant is gone already.
+        let Some(spawned) = self.logic.spawns.all().iter().rfind(|spawned| *spawned.id == *id) else { return };
+        let volumes = &self.program.0.levels.carried[spawned.template];
         if let (false, Some(world)) = (volumes.is_empty(), self.world_of_spawned(id, self.now())) {
-            let zones = volumes.iter().map(|&volume| Zone { volume, copy }).collect();
-            self.space.add_carrier(&self.program.0, id.clone(), zones, world);
+            let zones = volumes.iter().map(|&volume| Zone { volume, copy: spawned.serial }).collect();
+            let carrier = Carrier { id: spawned.id.clone(), object: None, level: spawned.level, world, zones };
+            self.space.add_carrier(&self.program.0, carrier);
             self.stale = true;
         }
+    }
+
+    /// Puts the parts of a spawner's copy back where the level has them.
+    fn renew(&mut self, copy: &str) {
+        for part in self.program.0.find(copy).into_iter().flat_map(|copy| self.program.0.levels.family(copy)) {
+            self.space.pose(part, None);
+        }
+        self.move_carriers();
+        self.stale = true;
     }
 }
 

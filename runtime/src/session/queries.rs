@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Property};
+use throughline_schemas::content::{Level, Object, Property};
 use throughline_schemas::site::Site;
 
 use super::Session;
+use crate::copy_id::CopyId;
 use crate::logic::dialogue::Obstacle;
 use crate::logic::{Context, Logic, Turn, dialogue};
+use crate::program::Ix;
 use crate::{Animated, Oracle, PlayerId, Program, Said, Value};
 
 impl Session {
@@ -48,7 +50,10 @@ impl Session {
 
     /// One property of an object, by the names that [`Animated`] uses, whether or not a timeline has set it.
     pub fn property(&self, object: &str, property: &str, viewer: Option<PlayerId>) -> Option<Value> {
-        let property = Property::named(property);
+        let (property, program) = (Property::named(property), &self.program.0);
+        if property == Property::Visible && program.find(object).is_some_and(|it| !self.logic.is_shown(program, it)) {
+            return Some(false.into());
+        }
         let authored =
             || Some(Value::from_literal(&self.presentation.object(&self.program.0, object)?.get(&property)?));
         self.presentation.value(object, &property, viewer, self.now()).or_else(authored)
@@ -78,6 +83,19 @@ impl Session {
             player,
             choice,
         )
+    }
+
+    /// The objects that templates have made in a level.
+    pub fn spawned_in(&self, level: Ix<Level>) -> impl Iterator<Item = &Arc<Object>> {
+        self.spawned().filter(move |object| self.level_of(&object.id) == Some(level))
+    }
+
+    /// The level that a placed or a spawned object is in.
+    pub fn level_of(&self, object: &str) -> Option<Ix<Level>> {
+        match CopyId::parse(object) {
+            Some(copy) => Some(self.logic.spawns.get(copy.serial)?.level),
+            None => Some(self.program.0.levels.objects[self.program.0.find(object)?].level),
+        }
     }
 
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {

@@ -24,6 +24,7 @@ impl Session {
         state.carriers = lagging.map(|carrier| (carrier.id.clone(), carrier.world.to_cols_array())).collect();
         state.sweep = self.save_sweep();
         self.presentation.save(&mut state);
+        state.version = state.oldest_version();
         Save(Box::new(state))
     }
 
@@ -43,7 +44,7 @@ impl Session {
         session.presentation.restore(state, &starts, &mut finder);
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
-        session.outputs.extend(session.logic.repeats().chain(session.logic.activities(&program.0)));
+        session.outputs.extend(session.logic.repeats(&program.0).chain(session.logic.activities(&program.0)));
         (session, finder.lost)
     }
 
@@ -51,7 +52,8 @@ impl Session {
         for spawned in self.logic.spawns.all().to_vec() {
             let saved = state.spawned.iter().find(|saved| saved.serial == spawned.serial);
             let (template, position) = (self.program.0.id(spawned.template), saved.map_or([0.0; 3], |it| it.position));
-            let output = Output::plain(Event::Spawned { object: spawned.id, template, position }, self.now());
+            let output =
+                Output::plain(Event::Spawned { object: spawned.id, template, position, level: None }, self.now());
             self.presentation.observe(&self.program.0, &output, &mut Vec::new());
             self.keep_space_in_step(&output.event);
         }
@@ -60,7 +62,8 @@ impl Session {
     fn restore_space(&mut self, state: &State, finder: &mut Finder) {
         let finite = |parts: [f32; 3]| Some(Vec3::from(parts)).filter(|position| position.is_finite());
         for player in &state.players {
-            self.space.add(PlayerId(player.id), finite(player.position).unwrap_or_default());
+            let id = PlayerId(player.id);
+            self.space.put(id, self.logic.level(id).unwrap_or_default(), finite(player.position).unwrap_or_default());
         }
         for (object, position) in &state.poses {
             if let Some(object) = finder.find(object) {

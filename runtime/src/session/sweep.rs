@@ -53,7 +53,7 @@ impl Session {
         for &zone in carrier.zones.iter() {
             let volume = &self.program.0.levels.volumes[zone.volume];
             let core = Solid::new(volume.shape, Affine3A::from_scale(Vec3::splat(CORE)));
-            for (player, position) in self.space.positions() {
+            for (player, position) in self.space.positions_in(carrier.level) {
                 let seen_from = |carrier: Affine3A| (carrier * volume.local).inverse().transform_point3(position);
                 let at = |time| seen_from(self.carrier_at(carrier, time));
                 if meets(&core, &at, (from, seen_from(first)), (to, seen_from(last))) {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Trigger, Volume};
+use throughline_schemas::content::{Level, Object, Trigger, Volume};
 
 use self::grid::{Bounds, Grid};
 pub use self::solid::Solid;
@@ -29,20 +29,25 @@ pub struct Space {
     poses: BTreeMap<Ix<Object>, Vec3>,
     placed: Arc<Placed>,
     /// The volumes that have since moved or been spawned, in order. They are few, and so need no index.
-    moved: Vec<(Zone, Bounds, Solid)>,
+    moved: Vec<Moved>,
     carriers: Vec<Carrier>,
+    /// Some volume notices objects, which timelines may move.
+    notices: bool,
 }
 
-/// The level's volumes as they were placed. Clones of a session share it.
+type Moved = (Zone, Ix<Level>, Bounds, Solid);
+
+/// The levels' volumes as they were placed. Clones of a session share it.
 #[derive(Debug)]
 struct Placed {
     solids: Table<Volume, Solid>,
-    grid: Grid<Ix<Volume>>,
+    grids: Table<Level, Grid<Ix<Volume>>>,
 }
 
 #[derive(Clone, Debug)]
 struct Body {
     player: PlayerId,
+    level: Ix<Level>,
     position: Vec3,
     surroundings: Bounds,
     /// The placed volumes that reach into the surroundings.
@@ -55,6 +60,7 @@ pub struct Carrier {
     pub id: Arc<str>,
     /// `None` if it was spawned.
     pub object: Option<Ix<Object>>,
+    pub level: Ix<Level>,
     /// As of the last step.
     pub world: Affine3A,
     pub zones: Arc<[Zone]>,
@@ -70,30 +76,33 @@ pub struct Crossing {
 
 impl Space {
     pub fn new(program: &Compiled, world_of: impl Fn(Ix<Object>) -> Affine3A) -> Self {
-        let (mut riders, mut solids, mut boxes) = (BTreeMap::<_, Vec<_>>::new(), Table::default(), Vec::new());
+        let (mut riders, mut solids) = (BTreeMap::<_, Vec<_>>::new(), Table::default());
+        let mut boxes = vec![Vec::new(); program.levels.all.len()];
         for (index, volume) in program.levels.volumes.iter() {
             let mut world = volume.local;
-            if let (Mount::Object(parent), true) = (volume.mount, volume.in_play) {
+            if let Mount::Object(parent) = volume.mount {
                 riders.entry(parent).or_default().push(Zone::from(index));
                 world = world_of(parent) * world;
             }
             solids.push(Solid::new(volume.shape, world));
-            if volume.in_play && !matches!(volume.mount, Mount::Template(_)) {
-                boxes.push((Solid::bounds(volume.shape, world), index));
+            if !matches!(volume.mount, Mount::Template(_)) {
+                boxes[volume.level.position()].push((Solid::bounds(volume.shape, world), index));
             }
         }
         let carriers = riders.into_iter().map(|(object, zones)| Carrier {
             id: program.levels.objects[object].content.id.shared(),
             object: Some(object),
+            level: program.levels.objects[object].level,
             world: world_of(object),
             zones: zones.into(),
         });
         Self {
             bodies: Vec::new(),
             poses: BTreeMap::new(),
-            placed: Arc::new(Placed { solids, grid: Grid::new(boxes.into_iter()) }),
+            placed: Arc::new(Placed { solids, grids: boxes.into_iter().map(|it| Grid::new(it.into_iter())).collect() }),
             moved: Vec::new(),
             carriers: carriers.collect(),
+            notices: !program.levels.noticing.is_empty(),
         }
     }
 
@@ -110,9 +119,17 @@ impl Space {
         self.bodies.binary_search_by_key(&player, |body| body.player)
     }
 
-    pub fn add(&mut self, player: PlayerId, position: Vec3) {
-        if let Err(seat) = self.seat(player) {
-            self.bodies.insert(seat, Body { player, position, surroundings: Bounds::NOWHERE, nearby: Vec::new() });
+    /// Those who are in a level.
+    pub fn positions_in(&self, level: Ix<Level>) -> impl Iterator<Item = (PlayerId, Vec3)> {
+        self.bodies.iter().filter(move |body| body.level == level).map(|body| (body.player, body.position))
+    }
+
+    /// Adds a player, or moves one to another level.
+    pub fn put(&mut self, player: PlayerId, level: Ix<Level>, position: Vec3) {
+        let body = Body { player, level, position, surroundings: Bounds::NOWHERE, nearby: Vec::new() };
+        match self.seat(player) {
+            Ok(seat) => self.bodies[seat] = body,
+            Err(seat) => self.bodies.insert(seat, body),
         }
     }
 
@@ -136,8 +153,8 @@ impl Space {
         &self.carriers
     }
 
-    pub fn add_carrier(&mut self, program: &Compiled, id: Arc<str>, zones: Arc<[Zone]>, world: Affine3A) {
-        self.carriers.push(Carrier { id, object: None, world, zones });
+    pub fn add_carrier(&mut self, program: &Compiled, carrier: Carrier) {
+        let world = self.carriers.push_mut(carrier).world;
         self.move_carrier(program, self.carriers.len() - 1, world);
     }
 
@@ -152,7 +169,12 @@ impl Space {
         for &zone in self.carriers[carrier].zones.iter() {
             let volume = &program.levels.volumes[zone.volume];
             let world = world * volume.local;
-            let entry = (zone, Solid::bounds(volume.shape, world), Solid::new(volume.shape, world));
+            let entry = (
+                zone,
+                self.carriers[carrier].level,
+                Solid::bounds(volume.shape, world),
+                Solid::new(volume.shape, world),
+            );
             match find(&self.moved, zone) {
                 Ok(position) => self.moved[position] = entry,
                 Err(position) => self.moved.insert(position, entry),
@@ -162,7 +184,7 @@ impl Space {
 
     /// When volumes next move, if any can.
     pub fn next_step(&self, now: Time) -> Option<Time> {
-        (!self.carriers.is_empty()).then(|| Self::last_step(now) + STEP)
+        (self.notices || !self.carriers.is_empty()).then(|| Self::last_step(now) + STEP)
     }
 
     pub fn last_step(now: Time) -> Time {
@@ -177,11 +199,11 @@ impl Space {
     /// enters and exits in the order in which they come. At the same point, they go by volume, except that leaving one
     /// comes before entering another.
     pub fn travel(&mut self, seat: usize, to: Vec3, swept: bool, inside: &[Zone], found: &mut Vec<Crossing>) {
-        let (Placed { solids, grid }, moved, body) = (&*self.placed, &self.moved, &mut self.bodies[seat]);
+        let (Placed { solids, grids }, moved, body) = (&*self.placed, &self.moved, &mut self.bodies[seat]);
         let from = Some(std::mem::replace(&mut body.position, to)).filter(|_| swept).unwrap_or(to);
         let path = Bounds { min: Vec3A::from(from).min(to.into()), max: Vec3A::from(from).max(to.into()) };
         if !body.surroundings.holds(&path) {
-            body.look_around(grid, &path);
+            body.look_around(&grids[body.level], &path);
         }
 
         let stretch = |solid: &Solid| {
@@ -209,8 +231,8 @@ impl Space {
                 approach(zone, &solids[*volume]);
             }
         }
-        for (zone, bounds, solid) in moved {
-            if bounds.meets(&path) && !inside.contains(zone) {
+        for (zone, level, bounds, solid) in moved {
+            if *level == body.level && bounds.meets(&path) && !inside.contains(zone) {
                 approach(*zone, solid);
             }
         }
@@ -222,12 +244,12 @@ impl Space {
     }
 }
 
-fn find(moved: &[(Zone, Bounds, Solid)], zone: Zone) -> Result<usize, usize> {
+fn find(moved: &[Moved], zone: Zone) -> Result<usize, usize> {
     moved.binary_search_by_key(&zone, |(zone, ..)| *zone)
 }
 
-fn solid_of<'a>(zone: Zone, placed: &'a Table<Volume, Solid>, moved: &'a [(Zone, Bounds, Solid)]) -> &'a Solid {
-    find(moved, zone).map_or(&placed[zone.volume], |position| &moved[position].2)
+fn solid_of<'a>(zone: Zone, placed: &'a Table<Volume, Solid>, moved: &'a [Moved]) -> &'a Solid {
+    find(moved, zone).map_or(&placed[zone.volume], |position| &moved[position].3)
 }
 
 impl Body {

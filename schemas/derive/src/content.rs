@@ -16,7 +16,11 @@ pub fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
 
     let mut helpers = Vec::new();
     for (index, field) in fields.into_iter().enumerate() {
-        let Options { default, required, .. } = Options::of(field)?;
+        let Options { default, required, derived, .. } = Options::of(field)?;
+        if derived {
+            field.attrs.push(parse_quote!(#[serde(skip)]));
+            continue;
+        }
         if field.ident.is_some() && is_a_list(&field.ty) {
             field.attrs.push(parse_quote!(#[serde(deserialize_with = "crate::text::exact_list")]));
         }

@@ -7,6 +7,8 @@ pub struct Options {
     pub required: bool,
     pub hidden: bool,
     pub shown: bool,
+    /// Never in a file.
+    pub derived: bool,
     pub range: Expr,
 }
 
@@ -17,6 +19,7 @@ impl Options {
             required: false,
             hidden: false,
             shown: false,
+            derived: false,
             range: parse_quote!(f64::NEG_INFINITY..=f64::INFINITY),
         };
         for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("field")) {
@@ -26,8 +29,13 @@ impl Options {
                     "required" => options.required = true,
                     "hidden" => options.hidden = true,
                     "shown" => options.shown = true,
+                    "derived" => options.derived = true,
                     "range" => options.range = meta.value()?.parse()?,
-                    _ => return Err(meta.error("expected `default`, `required`, `hidden`, `shown` or `range`")),
+                    _ => {
+                        return Err(
+                            meta.error("expected `default`, `required`, `hidden`, `shown`, `derived` or `range`")
+                        );
+                    }
                 }
                 Ok(())
             })?;

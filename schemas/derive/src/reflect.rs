@@ -25,7 +25,7 @@ struct Variant {
 fn variant(path: &TokenStream, record: &str, attributes: &[Attribute], fields: &Fields) -> syn::Result<Variant> {
     let (mut described, mut defaults, mut children, mut formats) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (index, (member, field)) in fields.members().zip(fields).enumerate() {
-        let Options { default, required, hidden, shown, range } = Options::of(field)?;
+        let Options { default, required, hidden, shown, derived: _, range } = Options::of(field)?;
         let (name, docs) = (member.to_token_stream().to_string(), docs(&field.attrs));
         if name == "id" && index > 0 {
             return Err(syn::Error::new_spanned(field, "an id comes first, so that it is seen before what it owns"));

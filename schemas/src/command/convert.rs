@@ -36,6 +36,9 @@ impl<S> CommandOf<S> {
             Self::Wait(time) => CommandOf::Wait(*time),
             Self::Signal(name) => CommandOf::Signal(convert(name)),
             Self::Set { variable, value } => CommandOf::Set { variable: convert(variable), value: convert(value) },
+            Self::Preset { variable, value } => {
+                CommandOf::Preset { variable: convert(variable), value: convert(value) }
+            }
             Self::Run(name) => CommandOf::Run(convert(name)),
             Self::Stop(name) => CommandOf::Stop(convert(name)),
             Self::Jump { graph, node } => CommandOf::Jump { graph: convert(graph), node: node.as_ref().map(convert) },

@@ -33,6 +33,7 @@ impl<S: Display> Display for CommandOf<S> {
             Self::Wait(time) => write!(f, "wait {}", time.seconds()),
             Self::Signal(signal) => write!(f, "signal {signal}"),
             Self::Set { variable, value } => write!(f, "set {variable} {value}"),
+            Self::Preset { variable, value } => write!(f, "preset {variable} {value}"),
             Self::Run(timeline) => write!(f, "run {timeline}"),
             Self::Stop(timeline) => write!(f, "stop {timeline}"),
             Self::Jump { graph, node: None } => write!(f, "jump {graph}"),

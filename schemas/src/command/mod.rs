@@ -56,6 +56,10 @@ pub enum CommandOf<S> {
         variable: S,
         value: S,
     },
+    Preset {
+        variable: S,
+        value: S,
+    },
     Run(S),
     Stop(S),
     /// To a quest's node or a flow's state, or with none, to a section or a mission's start.
@@ -149,6 +153,7 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("leave", "", "take the current player out of the game"),
     ("as", "PLAYER", "play as another player, by number"),
     ("answer", "JSON", "give the result of the next call of one of the game's functions"),
+    ("preset", "NAME VALUE", "have the game set a variable when it next carries out a command that may"),
     ("roll", "N", "decide the next roll of chance, from 1"),
     ("help", "", "list these commands"),
 ];
@@ -228,6 +233,7 @@ impl<'a> Command<'a> {
             ("wait", (seconds, "")) => Self::Wait(seconds.parse()?),
             ("signal", (signal, "")) => Self::Signal(signal),
             ("set", (variable, value)) if !value.is_empty() => Self::Set { variable, value },
+            ("preset", (variable, value)) if !value.is_empty() => Self::Preset { variable, value },
             ("run", (timeline, "")) => Self::Run(timeline),
             ("stop", (timeline, "")) => Self::Stop(timeline),
             ("jump", (graph, "")) => Self::Jump { graph, node: None },
@@ -269,7 +275,7 @@ impl<'a> Command<'a> {
         match *self {
             Self::Goto(name) => vec![named(name, PLACES)],
             Self::Signal(name) => vec![named(name, &[Kind::Signal])],
-            Self::Set { variable, .. } => vec![named(variable, &[Kind::Variable])],
+            Self::Set { variable, .. } | Self::Preset { variable, .. } => vec![named(variable, &[Kind::Variable])],
             Self::Run(name) | Self::Stop(name) => vec![named(name, &[Kind::Timeline])],
             Self::Click(object)
             | Self::Push(object)
@@ -327,7 +333,7 @@ mod tests {
             selection first; selection most_specific; selection least_recent; pace on; pace off; next; cheat chore; \
             stall on; stall off; reply ready; queue duel; withdraw; vote castle/night; hit 2; connect knife glove; \
             disconnect knife glove; move knife -40 12; attach bot arm claw; attach bot brain; detach bot arm; \
-            detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; help";
+            detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; preset won true; help";
         for line in lines.split("; ") {
             let command = Command::parse(line).unwrap();
             assert_eq!(command.to_string(), line);

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{Expression, Literal, Team, ValueType, Waiver};
+use super::{Expression, Literal, Team, TypedParameter, ValueType, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -29,7 +29,7 @@ pub struct Declarations {
     pub endings: Vec<Ending>,
     /// Questions that the game's own code answers, for use in expressions.
     pub functions: Vec<Function>,
-    /// Things that the game's own code does when asked.
+    /// The game's commands: things that its own code does when asked.
     pub scripts: Vec<Script>,
     /// What the game can tell a flow that waits for it, such as that a player has loaded a room.
     pub replies: Vec<Reply>,
@@ -181,6 +181,8 @@ pub struct Function {
     pub variadic: bool,
     #[field(required)]
     pub returns: ValueType,
+    /// What the preview and playtests answer in the game's place. With none, the preview asks you.
+    pub stand_in: Option<Literal>,
     pub notes: String,
 }
 
@@ -188,6 +190,11 @@ pub struct Function {
 pub struct Script {
     #[field(required)]
     pub id: Id<Script>,
+    /// Values that have no names. They come before the parameters.
     pub takes: Vec<ValueType>,
+    /// Values that the game gets by name.
+    pub parameters: Vec<TypedParameter>,
+    /// The variables that the game may set as it carries this out.
+    pub sets: Vec<Id<Variable>>,
     pub notes: String,
 }

@@ -2,15 +2,17 @@
 
 use throughline_derive::content;
 
-use super::{Condition, Effect, Phase, Signal, Waiver};
+use super::{Condition, Effect, Phase, Signal, TypedParameter, Waiver};
 use crate::Time;
 use crate::id::Id;
 
-/// Conditions and effects that many hooks and interactions share.
+/// Conditions and effects that are written once, and used by name anywhere.
 #[content]
 pub struct RuleSet {
     #[field(required)]
     pub id: Id<RuleSet>,
+    /// What each use can give it. Its conditions and effects use them by name.
+    pub parameters: Vec<TypedParameter>,
     /// All of these must hold.
     pub conditions: Vec<Condition>,
     pub effects: Vec<Effect>,
@@ -90,6 +92,20 @@ with_rules!(Interaction {
     pub prompt: String,
 } {});
 
+with_rules!(LevelHook {
+    #[field(required)]
+    pub on: LevelTrigger,
+} {});
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum LevelTrigger {
+    /// A player comes from another level, or joins the game here.
+    Arrive,
+    /// A player goes to another level, or leaves the game.
+    Leave,
+}
+
 #[content]
 #[derive(Copy, Eq)]
 pub enum Trigger {
@@ -106,12 +122,25 @@ pub enum Trigger {
     PhaseStart(Phase),
     /// A match on its map begins a round. It fires once, for no player.
     RoundStart,
+    /// An object that it notices comes in. It fires for no player, and the object is its source.
+    ObjectEnter,
+    /// An object that it notices goes out, or is picked up. It fires for no player, and the object is its source.
+    ObjectExit,
+    /// It was empty, and now a player or something that it notices is in it. It fires for no player.
+    Occupied,
+    /// The last player or thing that was in it has gone. It fires for no player.
+    Vacated,
 }
 
 impl Trigger {
     /// Whether a match sets it off, and not a player.
     pub fn is_of_a_match(self) -> bool {
         matches!(self, Self::PhaseStart(_) | Self::RoundStart)
+    }
+
+    /// Whether it fires for a player.
+    pub fn has_a_player(self) -> bool {
+        matches!(self, Self::Enter | Self::Exit | Self::Tick { .. })
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use throughline_derive::content;
 
 use super::{
-    Angles, Camera, Colour, Condition, Hook, Interaction, Light, Literal, Model, Property, SceneLink, Sun, Surface,
-    Terminal, Vector, Waiver,
+    Angles, Camera, Colour, Condition, Hook, Interaction, LevelHook, Light, Literal, Model, PrefabInstance, Property,
+    SceneLink, Sun, Surface, Terminal, Vector, Waiver,
 };
 use crate::id::Id;
 
@@ -33,11 +33,23 @@ pub struct Level {
     pub templates: Vec<Template>,
     #[field(hidden)]
     pub volumes: Vec<Arc<Volume>>,
+    /// What happens when players arrive in it and leave it.
+    pub hooks: Vec<LevelHook>,
     pub notes: String,
     /// The warnings about it that you accept.
     pub waivers: Vec<Waiver>,
     #[field(hidden)]
     pub link: SceneLink,
+    /// Where the world map shows it. With none, the map finds it a place.
+    #[field(hidden)]
+    pub on_map: Option<MapSpot>,
+}
+
+#[content]
+#[derive(Copy)]
+pub struct MapSpot {
+    pub x: i64,
+    pub y: i64,
 }
 
 impl Level {
@@ -168,6 +180,10 @@ impl Object {
         if self.name.is_empty() { &self.id } else { &self.name }
     }
 
+    pub fn instance(&self) -> Option<&PrefabInstance> {
+        if let Look::Prefab(instance) = &self.look { Some(instance) } else { None }
+    }
+
     pub fn has_tag(&self, wanted: &str) -> bool {
         self.tags.iter().any(|tag| tag_matches(tag, wanted))
     }
@@ -231,6 +247,8 @@ pub enum Look {
     Light(Light),
     /// A point of view, for pictures.
     Camera(Camera),
+    /// An instance of a prefab, whose parts are its children.
+    Prefab(Box<PrefabInstance>),
 }
 
 #[content]
@@ -285,9 +303,22 @@ pub struct Volume {
     pub enabled: bool,
     /// Words such as `arena`, or pairs such as `map=castle`, by which effects and the game find volumes.
     pub tags: Vec<String>,
-    /// What happens when players come and go.
+    /// What it notices besides players.
+    pub notices: Option<Notices>,
+    /// What happens when players, and what it notices, come and go.
     pub hooks: Vec<Hook>,
     pub notes: String,
+}
+
+#[content]
+pub struct Notices {
+    /// What can be picked up or pushed, and what Move object moves. Nothing is noticed while a player holds it.
+    #[field(default = true)]
+    pub objects: bool,
+    /// Agents' bodies.
+    pub agents: bool,
+    /// If it is not empty, only objects with this tag are noticed, whatever moves them.
+    pub tag: String,
 }
 
 /// Whether a tag is the wanted one. A key alone, such as `map`, stands for any of its values.

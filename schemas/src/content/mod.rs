@@ -14,7 +14,9 @@ mod manifest;
 mod minigame;
 mod missions;
 mod model;
+mod parameter;
 mod playtest;
+mod prefab;
 mod quest;
 mod tables;
 mod timeline;
@@ -42,7 +44,9 @@ pub use self::manifest::*;
 pub use self::minigame::*;
 pub use self::missions::*;
 pub use self::model::*;
+pub use self::parameter::*;
 pub use self::playtest::*;
+pub use self::prefab::*;
 pub use self::quest::*;
 use self::tables::{assets, kinds};
 pub use self::timeline::*;
@@ -71,6 +75,7 @@ assets! {
     Translation(Translation) { folder: "translations/", line_depth: 2 },
     Playtest(Playtest) { folder: "playtests/", line_depth: 2 },
     Model(Model) { folder: "models/", line_depth: 2 },
+    Prefab(Prefab) { folder: "prefabs/", line_depth: 6 },
 }
 
 kinds! {
@@ -133,6 +138,9 @@ kinds! {
     Playtest: "playtest",
     Model: "model",
     NavLink: "link",
+    LevelHook: "level hook" in Level,
+    Prefab: "prefab",
+    TypedParameter: "typed parameter",
 }
 
 // Content's numbers are finite, so each of these equals itself. Saying so lets `Arc` compare shared ones by address.

@@ -79,6 +79,12 @@ macro_rules! kinds {
                 match self { $(Self::$name => $noun),* }
             }
 
+            /// Its noun, after "a" or "an".
+            pub fn with_article(self) -> String {
+                let noun = self.noun();
+                format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+            }
+
             /// The kind within which these ids are unique. With none, they are unique in the project.
             pub fn owner(self) -> Option<Kind> {
                 match self { $($(Self::$name => Some(Self::$owner),)?)* _ => None }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use throughline_derive::content;
 
 use super::{
-    Angles, Argument, Colour, Effect, Literal, Object, Operand, Script, Shake, Sound, ValueType, Vector, Waiver,
+    Angles, Argument, Colour, Effect, Literal, Object, Operand, Script, Shake, Sound, TypedArgument, ValueType, Vector,
+    Waiver,
 };
 use crate::Time;
 use crate::id::Id;
@@ -353,7 +354,13 @@ pub enum CueAction {
     /// Applies effects. They always run on the server.
     Effects(Vec<Effect>),
     /// Asks the game to run one of its own scripts.
-    Script { script: Id<Script>, arguments: Vec<Operand> },
+    Script {
+        script: Id<Script>,
+        /// For the values that it takes with no names.
+        arguments: Vec<Operand>,
+        /// For its parameters.
+        with: Vec<TypedArgument>,
+    },
     /// Plays a sound, which may outlast the timeline.
     Sound {
         sound: Id<Sound>,

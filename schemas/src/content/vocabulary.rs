@@ -4,9 +4,9 @@ use throughline_derive::content;
 
 use super::{
     Adjustment, Agent, Bay, Board, Comparison, Core, Door, Ending, Expression, Flow, FlowArgument, FlowState, Goal,
-    Item, Literal, MatchObjective, MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus,
-    Parameter, Part, Phase, PlayerStatus, Quest, Question, Script, Section, Signal, Sound, SpawnPoint, Tag, Team,
-    TeamTest, Template, Timeline, Variable, Vector, Volume, Whom, Winner,
+    Item, Level, Literal, MatchObjective, MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus,
+    Parameter, Part, Phase, PlayerStatus, Quest, Question, RuleSet, Script, Section, Signal, Sound, SpawnPoint, Tag,
+    Team, TeamTest, Template, Timeline, TypedArgument, Variable, Vector, Volume, Whom, Winner,
 };
 use crate::Time;
 use crate::id::Id;
@@ -92,6 +92,16 @@ pub enum Condition {
     HasPart { agent: Id<Agent>, part: Id<Part> },
     /// An agent has a core.
     HasCore { agent: Id<Agent>, core: Id<Core> },
+    /// The player is in a level.
+    InLevel(Id<Level>),
+    /// An object is neither hidden nor removed by an effect.
+    IsShown(Id<Object>),
+    /// A player, or something that it notices, is in a volume.
+    Occupied(Id<Volume>),
+    /// A volume notices an object in it.
+    ObjectIn { object: Id<Object>, volume: Id<Volume> },
+    /// All of a rule set's conditions hold.
+    Meets { rule_set: Id<RuleSet>, arguments: Vec<TypedArgument> },
     /// Every one of these holds.
     All(Vec<Condition>),
     /// At least one of these holds.
@@ -128,12 +138,16 @@ pub enum Effect {
         item: Id<Item>,
         #[field(default = 1)]
         count: u32,
+        /// How many, as an expression, in place of the count.
+        amount: Option<Expression>,
     },
     /// Takes from the player's inventory, down to none.
     TakeItem {
         item: Id<Item>,
         #[field(default = 1)]
         count: u32,
+        /// How many, as an expression, in place of the count.
+        amount: Option<Expression>,
     },
     /// Starts a quest that has not started yet.
     StartQuest(Id<Quest>),
@@ -162,8 +176,12 @@ pub enum Effect {
     EnableTagged(String),
     /// Turns off every volume with a tag, such as `arena` or `map=castle`.
     DisableTagged(String),
-    /// Asks the game to move the player to a spawn point, crossing nothing on the way.
+    /// Asks the game to move the player to a spawn point of any level, crossing nothing on the way.
     Teleport(Id<SpawnPoint>),
+    /// Makes a spawn point the one that the player returns to.
+    SetCheckpoint(Id<SpawnPoint>),
+    /// Teleports the player to their last checkpoint, or with none, to where the game begins.
+    ReturnToCheckpoint,
     /// Asks the game to move every player, each to one of an object's children.
     SendPlayers(Operand),
     /// Makes the player let go of what they hold.
@@ -171,9 +189,32 @@ pub enum Effect {
     /// Asks the game to play a sound.
     PlaySound(Id<Sound>),
     /// Asks the game to run one of its own scripts.
-    CallScript { script: Id<Script>, arguments: Vec<Operand> },
-    /// Works out an expression and drops its value, so as to call one of the game's functions.
+    CallScript {
+        script: Id<Script>,
+        /// For the values that it takes with no names.
+        arguments: Vec<Operand>,
+        /// For its parameters.
+        with: Vec<TypedArgument>,
+    },
+    /// Calls a rule set, a script or one of the game's functions as an expression would, such as `pay(5)`.
     Evaluate(Expression),
+    /// Applies a rule set's effects if its conditions hold, and otherwise its rejected ones.
+    Apply { rule_set: Id<RuleSet>, arguments: Vec<TypedArgument> },
+    /// Shows an object again, or for the first time if the level has it as not visible.
+    ShowObject(Id<Object>),
+    /// Hides an object and all below it. They cannot be handled, stop nobody, and their volumes are off.
+    HideObject(Id<Object>),
+    /// As Hide object, but for good. In a prefab, `self` is the whole instance.
+    RemoveObject(Id<Object>),
+    /// Puts an object where another of its level is, at once.
+    MoveObject { object: Id<Object>, to: Id<Object> },
+    /// Makes a new copy of a prefab, unless as many as its spawner allows are there already.
+    SpawnPrefab {
+        /// An instance whose Copies is above 0. The copy has its arguments and its overrides.
+        spawner: Id<Object>,
+        /// An object of the same level to appear at, in place of the spawner.
+        at: Option<Id<Object>>,
+    },
     /// Makes a new object from a template.
     Spawn {
         template: Id<Template>,

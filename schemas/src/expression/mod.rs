@@ -85,6 +85,9 @@ pub const BUILT_INS: &[&str] = &[
     "plays",
     "available",
     "player_count",
+    "in_level",
+    "is_shown",
+    "occupied",
 ];
 
 /// The kind of id that a built-in takes in place of a value, as in `has_tag(forgiven)`.
@@ -94,6 +97,9 @@ pub fn id_argument(function: &str) -> Option<Kind> {
         "has_item" | "item_count" => Some(Kind::Item),
         "visits" | "plays" | "available" => Some(Kind::Section),
         "progress" => Some(Kind::Quest),
+        "in_level" => Some(Kind::Level),
+        "is_shown" => Some(Kind::Object),
+        "occupied" => Some(Kind::Volume),
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Change, Leaf, Record, Reflect, Shape};
 use crate::site::Step;
 
-impl<T: Reflect + Default + Clone> Reflect for Vec<T> {
+impl<T: Reflect + Default + Clone + PartialEq> Reflect for Vec<T> {
     fn entry_variants(&self) -> &'static [Record] {
         if let Shape::Choice { variants, .. } = T::default().shape() { variants } else { &[] }
     }
@@ -50,7 +50,7 @@ impl<T: Reflect + Default + Clone> Reflect for Vec<T> {
     }
 }
 
-impl<T: Reflect + Default> Reflect for Option<T> {
+impl<T: Reflect + Default + Clone + PartialEq> Reflect for Option<T> {
     fn shape(&self) -> Shape<'_> {
         match self {
             Some(value) => value.shape(),
@@ -91,7 +91,7 @@ impl<T: Reflect + Default> Reflect for Option<T> {
 
 macro_rules! pointers {
     ($($pointer:ident, $exclusive:path;)*) => {$(
-        impl<T: Reflect + Clone> Reflect for $pointer<T> {
+        impl<T: Reflect + Clone + PartialEq> Reflect for $pointer<T> {
             fn shape(&self) -> Shape<'_> {
                 (**self).shape()
             }

@@ -5,8 +5,8 @@ use crate::Time;
 use crate::content::{Angles, Colour, CommandText, Expression, Phrase, Vector};
 use crate::id::{Id, Named};
 
-/// The built-in function that format 1 lacks.
-const NEW_IN_FORMAT_2: &str = "round_even";
+/// The built-in functions that format 1 lacks.
+const NEW_IN_FORMAT_2: [&str; 4] = ["round_even", "in_level(", "is_shown(", "occupied("];
 
 macro_rules! leaves {
     ($($type:ty: $variant:ident, |$this:ident| $read:expr, |$new:ident| $write:expr;)*) => {$(
@@ -70,7 +70,7 @@ impl Leaf<'_> {
     #[inline]
     fn oldest_format(&self) -> u32 {
         match self {
-            Self::Expression(text) | Self::Phrase(text) if text.contains(NEW_IN_FORMAT_2) => 2,
+            Self::Expression(text) | Self::Phrase(text) if NEW_IN_FORMAT_2.iter().any(|it| text.contains(it)) => 2,
             _ => 1,
         }
     }

@@ -13,7 +13,26 @@ use crate::content::{Angles, Colour, Vector};
 use crate::id::Kind;
 use crate::site::Step;
 
-pub trait Reflect: Any + Send + Sync {
+/// Copies and compares two values whose type is not known.
+pub trait Assign: Any {
+    /// Returns `None`, with nothing changed, if the types differ.
+    fn assign(&mut self, from: &dyn Any) -> Option<()>;
+
+    fn is_equal(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + Clone + PartialEq> Assign for T {
+    fn assign(&mut self, from: &dyn Any) -> Option<()> {
+        self.clone_from(from.downcast_ref()?);
+        Some(())
+    }
+
+    fn is_equal(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+}
+
+pub trait Reflect: Assign + Send + Sync {
     fn shape(&self) -> Shape<'_>;
 
     /// A record's field or a list's entry, by position.

@@ -21,6 +21,7 @@ use throughline_check::Analysis;
 use throughline_document::{Document, Draft, Overwrite, Progress};
 use throughline_schemas::Project;
 use throughline_schemas::content::Level;
+use throughline_schemas::prefab::is_specimen;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::site::Site;
 
@@ -84,7 +85,7 @@ fn listed<'a>(ids: impl Iterator<Item = &'a str>) -> String {
 /// The level that a flag names.
 fn level<'a>(project: &'a Project, id: &str) -> Result<(Site, &'a Level), Stop> {
     project.find(id).ok_or_else(|| {
-        let levels = listed(project.all::<Level>().map(|(_, level)| &*level.id));
+        let levels = listed(project.all::<Level>().filter(|(site, _)| !is_specimen(site)).map(|(_, level)| &*level.id));
         Stop::call(format!("there is no level `{id}`: the project has {levels}"))
     })
 }

@@ -4,10 +4,10 @@ use std::io::{BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
-use throughline_runtime::{Event, Oracle, Output, Question, Value};
+use throughline_runtime::{Event, Oracle, Output, Program, Question, Value};
 use throughline_schemas::command::{Command, VERBS};
 use throughline_schemas::text;
-use throughline_stage::{Stage, value_from_json};
+use throughline_stage::{Stage, stand_in, value_from_json};
 
 use crate::exit::{Outcome, Stop, say, say_json};
 
@@ -40,7 +40,8 @@ pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Out
             Some(translation) => analysis.translated(translation),
             None => (analysis.project.clone(), analysis.program.clone()),
         };
-    let (mut stage, mut console) = (Stage::new(&project, &program, &analysis.worlds, seed), Console::new(json));
+    let (mut stage, mut console) =
+        (Stage::new(&project, &program, &analysis.worlds, seed), Console::new(json, &program));
     stage.open(&mut console).map_err(Stop::content)?;
     // A program gets what happened at the start along with its first command's outputs.
     if !json {
@@ -69,6 +70,7 @@ pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Out
 /// The person or the program at the other end. Printing returns whether they are still there.
 struct Console {
     json: bool,
+    program: Program,
     lines: Box<dyn Iterator<Item = String>>,
 }
 
@@ -90,8 +92,8 @@ fn input_lines() -> impl Iterator<Item = String> {
 }
 
 impl Console {
-    fn new(json: bool) -> Self {
-        Self { json, lines: Box::new(input_lines()) }
+    fn new(json: bool, program: &Program) -> Self {
+        Self { json, program: program.clone(), lines: Box::new(input_lines()) }
     }
 
     fn read_line(&mut self) -> Option<String> {
@@ -142,6 +144,9 @@ impl Console {
 impl Oracle for Console {
     fn answer(&mut self, question: Question<'_>) -> Option<Value> {
         let Question::Function { name, arguments, .. } = question else { return None };
+        if let Some(answer) = stand_in(self.program.compiled(), name) {
+            return Some(answer);
+        }
         if self.json {
             say_json(&json!({"event": "ask", "function": name, "args": arguments}));
         } else {

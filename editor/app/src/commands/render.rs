@@ -68,7 +68,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     let times = if at.is_empty() { vec![Time::ZERO] } else { at };
     let mut rehearsal = rehearse(&analysis, timeline.as_deref(), &times)?;
     let animated = Vec::from_iter(rehearsal.iter().flat_map(|it| it.tracks()).map(|(_, object, _)| object.to_string()));
-    let (site, level) = choose_level(&analysis.project, level.as_deref(), &animated)?;
+    let expanded = analysis.program.compiled().expansion.over(&analysis.project);
+    let (site, level) = choose_level(&expanded, level.as_deref(), &animated)?;
     let camera = choose_camera(level, camera.as_deref(), &animated)?;
     let mut renderer = Renderer::headless().map_err(|fault| {
         Stop::call(format!("{fault}: on Linux with no graphics card, install Mesa's Vulkan drivers, which need none"))

@@ -1,6 +1,8 @@
 //! One file for each code. Each opens with its `RULE`, which says what the file is about.
 
+mod always_fails;
 mod ambiguous_name;
+mod command_mismatch;
 mod contradictory_connection;
 mod cycle;
 mod dead_end;
@@ -14,26 +16,27 @@ pub mod missing_active_phase;
 mod missing_case;
 mod missing_mission_part;
 mod misspelt_speaker;
-mod needs_player;
+pub mod needs_player;
 mod never_holds;
 mod newer_format;
 mod no_spawn_point;
 mod no_start;
 pub mod node_gone;
 mod not_in_model;
-mod off_the_floor;
+pub mod off_the_floor;
 mod out_of_range;
-mod out_of_reach;
+pub mod out_of_reach;
 mod past_the_end;
 pub mod placeholder_mismatch;
 pub mod playtest_failed;
 pub mod rounds_never_start;
 mod shadowed_transition;
 mod signal_never_raised;
-mod spawn_outside_rooms;
+pub mod spawn_outside_rooms;
+mod stale_override;
 mod stale_translation;
 mod syntax;
-mod teleport_into_trigger;
+pub mod teleport_into_trigger;
 mod too_few_poses;
 mod too_large_to_walk;
 mod type_mismatch;
@@ -41,6 +44,7 @@ pub mod unknown_language;
 mod unknown_reference;
 mod unreachable;
 mod unreachable_goal;
+mod unreachable_level;
 mod unreadable_art;
 mod unused_asset;
 mod unused_declaration;
@@ -52,7 +56,9 @@ mod variable_never_set;
 use crate::testing::{all_problems, analysed, fixed, problems};
 
 pub static ALL: &[crate::Rule] = &[
+    always_fails::RULE,
     ambiguous_name::RULE,
+    command_mismatch::RULE,
     contradictory_connection::RULE,
     cycle::RULE,
     dead_end::RULE,
@@ -83,6 +89,7 @@ pub static ALL: &[crate::Rule] = &[
     shadowed_transition::RULE,
     signal_never_raised::RULE,
     spawn_outside_rooms::RULE,
+    stale_override::RULE,
     stale_translation::RULE,
     syntax::RULE,
     teleport_into_trigger::RULE,
@@ -93,6 +100,7 @@ pub static ALL: &[crate::Rule] = &[
     unknown_reference::RULE,
     unreachable::RULE,
     unreachable_goal::RULE,
+    unreachable_level::RULE,
     unreadable_art::RULE,
     unused_asset::RULE,
     unused_declaration::RULE,

@@ -6,7 +6,7 @@ use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
 use crate::Analysis;
-use crate::playerless::{BY_A_MATCH, Runnable, hooks_of_matches, playerless};
+use crate::playerless::{Runnable, playerless, playerless_hooks};
 use crate::rule::{Check, Rule};
 
 pub const RULE: Rule = Rule {
@@ -42,10 +42,10 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         };
         found.extend(sites.into_iter().map(|site| (site, origin.clone())));
     }
-    for hook in hooks_of_matches(program) {
+    for (hook, origin) in playerless_hooks(program) {
         let guards = hook.guards().map(|guard| &program.guards[guard]);
         let needy = guards.filter(|guard| guard.access.needs_player);
-        found.extend(needy.map(|guard| (guard.cause.site().clone(), (hook.cause.site().join("on"), BY_A_MATCH))));
+        found.extend(needy.map(|guard| (guard.cause.site().clone(), origin.clone())));
     }
     let problems = found.into_iter().map(|(site, (origin, when))| {
         let message = format!("this is about a player, and none is involved when {when}");
@@ -137,7 +137,7 @@ mod tests {
                 (id: "c", on: Enter, conditions: [PlayerLives(AtLeast("1"))], effects: [{GIVE}]),
             ])])"#
         );
-        let game = r#"Minigame(id: "duel", timers: [(id: "t", length: 1, on_elapsed: [ResetScores, RespawnPlayer])])"#;
+        let game = r#"Minigame(id: "duel", timers: [(id: "t", length: 1, on_elapsed: [ResetScores, SaveInventory])])"#;
         let expected = [
             "0.ron › volumes 1 › hooks 1 › effects 3",
             "0.ron › volumes 1 › hooks 2 › conditions 2",

@@ -30,6 +30,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     let is_judged = |site: &Site| {
         analysis.project.get::<Condition>(site).is_some()
             && !analysis.has_error(site)
+            && !analysis.has_parameters(site)
             && !program.sources.expectations.contains_key(&site.parent())
     };
 

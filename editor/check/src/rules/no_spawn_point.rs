@@ -44,8 +44,8 @@ mod tests {
     #[test]
     fn only_the_start_level_needs_a_spawn_point() {
         let (bare, other) = (r#"Level(id: "a", rooms: [(id: "r")])"#, r#"Level(id: "b", spawn_points: [(id: "s")])"#);
-        assert_eq!(problems(&[bare, other]), ["no-spawn-point at 0.ron › id"]);
-        assert_eq!(problems(&[other, bare]), [""; 0]);
+        assert_eq!(problems(&[bare, other]), ["no-spawn-point at 0.ron › id", "unreachable-level at 1.ron › id"]);
+        assert_eq!(problems(&[other, bare]), ["unreachable-level at 1.ron › id"]);
         let inner = r#"Level(id: "a", rooms: [(id: "r")], spawn_points: [(id: "s", entrance: false)])"#;
         assert_eq!(problems(&[inner]), ["no-spawn-point at 0.ron › id"]);
     }

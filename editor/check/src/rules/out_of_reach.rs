@@ -33,6 +33,8 @@ struct Search<'a> {
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let (program, mut problems) = (analysis.program.compiled(), Vec::new());
     let mut moved = [program.agents.all.values().filter_map(|agent| agent.object).collect(), BTreeSet::new()];
+    moved[0]
+        .extend(program.levels.objects.iter().filter(|(_, it)| !it.destinations.is_empty()).map(|(index, _)| index));
     for (_, track) in program.timelines.all.values().flat_map(|timeline| timeline.moving_tracks()) {
         match track.property {
             Property::Visible => {}
@@ -122,7 +124,7 @@ impl Search<'_> {
             }
             Mount::Object(_) | Mount::Template(_) => return true,
         };
-        let is_for_players = |on| matches!(on, Occasion::Volume(_, trigger) if !trigger.is_of_a_match());
+        let is_for_players = |on| matches!(on, Occasion::Volume(_, trigger) if trigger.has_a_player());
         let is_passed = |ends: [Vec3; 2]| {
             let [from, to] = ends.map(|feet| chart.body().middle(feet));
             Solid::new(volume.shape, place).crossing(from, to).is_some_and(|(enter, exit)| enter < 1.0 && exit > 0.0)

@@ -41,7 +41,8 @@ fn problem(analysis: &Analysis, hook: &Hook) -> Option<Problem> {
     let solid = Solid::new(volume.shape, world);
 
     blocks.flat_map(|block| teleports(analysis, block.cause.site())).find_map(|(site, id)| {
-        let landing = analysis.names().site(&Kind::SpawnPoint.into(), id)?;
+        let is_beside = |landing: &&Site| landing.file == hook.cause.site().file;
+        let landing = analysis.names().site(&Kind::SpawnPoint.into(), id).filter(is_beside)?;
         let feet = Vec3::from(analysis.project.get::<SpawnPoint>(landing)?.position);
         // A rule set's teleport is wrong only for this one of its users.
         let site = if hook.cause.site().contains(&site) { site } else { hook.cause.site().join("rule_sets") };

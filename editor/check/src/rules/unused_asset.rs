@@ -16,9 +16,10 @@ pub const RULE: Rule = Rule {
     ..Rule::BASE
 };
 
-/// These take effect by being there. What is unused of a dialogue is reported as unreachable. Models come in
-/// kits, of which most pieces wait to be placed.
-const STANDING: [Kind; 9] = [
+/// These take effect by being there. What is unused of a dialogue is reported as unreachable. Models and
+/// prefabs come in kits, of which most pieces wait to be placed.
+const STANDING: [Kind; 10] = [
+    Kind::Prefab,
     Kind::Model,
     Kind::Dialogue,
     Kind::Translation,

@@ -1,3 +1,5 @@
+use throughline_runtime::internal::Resource;
+use throughline_schemas::content::Variable;
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
 
@@ -8,7 +10,7 @@ pub const RULE: Rule = Rule {
     code: Code::warning("variable-never-read"),
     summary: "Nothing reads a variable.",
     why: "Its value makes no difference to anything. Reading it only to set it again, as in `visits + 1`, does not \
-        count. A playtest's expectation does.",
+        count. A playtest's expectation does. A prefab's variables are left alone, since they are there for whoever places it.",
     remedy: "Use it in a condition, or delete it with the effects that set it. If the game's own code reads it, \
         waive this.",
     check: Check::Global(check),
@@ -18,9 +20,12 @@ pub const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
     let (read, only_read) = (analysis.touched(|it| &it.reads), analysis.touched(|it| it.reads.difference(&it.writes)));
-    let unread = analysis.sound_variables().filter(|(_, variable, slot)| {
-        !(only_read.contains(slot) || (read.contains(slot) && analysis.mentions.include_word(&variable.id)))
-    });
+    let is_read = |variable: &Variable, slot: &Resource| {
+        only_read.contains(slot) || (read.contains(slot) && analysis.mentions.include_word(&variable.id))
+    };
+    let expansion = &analysis.program.compiled().expansion;
+    let unread =
+        analysis.sound_variables().filter(|(site, it, slot)| !is_read(it, slot) && !expansion.is_derived(site));
     let problems =
         unread.map(|(site, it, _)| Problem::new(RULE.code, site.join("id"), format!("nothing reads `{}`", it.id)));
     problems.collect()

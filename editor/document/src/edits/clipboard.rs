@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use throughline_schemas::content::{Evidence, KeyValue, Level, Look, Timeline, Track, TrackKind, Vector};
+use throughline_schemas::content::{Evidence, KeyValue, Look, Timeline, Track, TrackKind, Vector};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -156,7 +156,7 @@ impl Clipping {
 
     /// In another scene a mesh's number means another mesh, or none. Returns `Some` if the copy had to become a box.
     fn drop_mesh(&self, draft: &mut Draft, site: &Site, copy: &Site) -> Option<()> {
-        let scenes = [self.from.get::<Level>(&site.truncated(0))?, draft.get(&copy.truncated(0))?].map(|it| &it.scene);
+        let scenes = [level::scene(&self.from, site)?, level::scene(draft, copy)?];
         let is_lost = scenes[0] != scenes[1] && matches!(draft.get(&copy.join("look"))?, Look::Mesh(_));
         is_lost.then(|| draft.get_mut(&copy.join("look")).map(|look| *look = Look::Box))?
     }
@@ -172,7 +172,7 @@ impl Clipping {
             (evidence.x, evidence.y) = (evidence.x + 32, evidence.y + 48);
             return Some(());
         }
-        draft.get::<Level>(&copy.truncated(0)).and(draft.get::<Vector>(&copy.join("position")))?;
+        level::scene(draft, copy).and(draft.get::<Vector>(&copy.join("position")))?;
         let parent = draft.at(&copy.join("parent")).and_then(|parent| parent.as_id());
         let rides_on_a_copy =
             parent.is_some() && copies.iter().any(|other| draft.at(other).and_then(|it| it.identity()) == parent);
@@ -188,8 +188,10 @@ fn relink(draft: &mut Draft, names: &Names, copy: &Site, renamed: &HashMap<(Name
         }
     });
     for (site, kind, name) in links {
-        if let Some(new) = renamed.get(&(names.namespace_of_reference(draft, &site, kind), name)) {
-            draft.change(&site, Change::Set(Leaf::Id(kind, new.clone().into())))?;
+        // The first step of `chest/lid` is the instance, which may be among the copies.
+        let Some((namespace, first)) = names.mentions(draft, &site, kind, &name).into_iter().next() else { continue };
+        if let Some(new) = renamed.get(&(namespace, name[first.clone()].to_owned())) {
+            draft.change(&site, Change::Set(Leaf::Id(kind, format!("{new}{}", &name[first.end..]).into())))?;
         }
     }
     Some(())

@@ -22,6 +22,21 @@ pub(super) fn append<T>(list: &mut Vec<T>, entry: T) -> usize {
     list.len() - 1
 }
 
+/// Of a level or a prefab. Any other asset has none.
+pub fn objects<'a>(project: &'a Project, asset: &Site) -> &'a [Arc<Object>] {
+    project.get::<Vec<Arc<Object>>>(&asset.join("objects")).map_or(&[], Vec::as_slice)
+}
+
+/// Adds an entry to one of the lists that levels and prefabs both have.
+pub(super) fn add_to<T: 'static>(draft: &mut Draft, asset: &Site, list: &'static str, entry: T) -> Option<Site> {
+    Some(asset.item(list, append(draft.get_mut::<Vec<T>>(&asset.join(list))?, entry)))
+}
+
+/// The glTF file that the meshes of a level or a prefab are in.
+pub(super) fn scene<'a>(project: &'a Project, asset: &Site) -> Option<&'a String> {
+    project.get(&asset.truncated(0).join("scene"))
+}
+
 /// Shifts anything that has a position, by an offset in its parent's space.
 pub fn translate(draft: &mut Draft, site: &Site, offset: Vec3) -> Option<()> {
     let position = draft.get_mut::<Vector>(&site.join("position"))?;
@@ -32,22 +47,24 @@ pub fn translate(draft: &mut Draft, site: &Site, offset: Vec3) -> Option<()> {
     Some(())
 }
 
-/// The objects that have a body, among those sites and below them.
+/// The objects that have a body, among those sites, which are in order, and below them.
 pub fn bodies(project: &Project, sites: &[Site]) -> Vec<Site> {
     let mut found = Vec::new();
-    for (site, level) in project.all::<Level>() {
-        let chosen = sites.iter().filter(|it| it.file == site.file).filter_map(|it| project.get::<Object>(it));
+    for sites in sites.chunk_by(|a, b| a.file == b.file) {
+        let site = sites[0].truncated(0);
+        let all = objects(project, &site);
+        let chosen = sites.iter().filter_map(|it| project.get::<Object>(it));
         let mut family: HashSet<&str> = chosen.map(|object| &*object.id).collect();
         let mut known = 0;
         while known < family.len() {
             known = family.len();
-            for object in &level.objects {
+            for object in all {
                 if object.parent.as_deref().is_some_and(|parent| family.contains(parent)) {
                     family.insert(&object.id);
                 }
             }
         }
-        for (index, object) in level.objects.iter().enumerate().take_while(|_| known > 0) {
+        for (index, object) in all.iter().enumerate().take_while(|_| known > 0) {
             if has_body(&object.look) && family.contains(&*object.id) {
                 found.push(site.item("objects", index));
             }
@@ -60,7 +77,7 @@ pub fn bodies(project: &Project, sites: &[Site]) -> Vec<Site> {
 pub fn has_body(look: &Look) -> bool {
     match look {
         Look::Box | Look::Sphere | Look::Cylinder | Look::Mesh(_) | Look::Model { .. } => true,
-        Look::Empty | Look::Title | Look::Fade | Look::Light(_) | Look::Camera(_) => false,
+        Look::Empty | Look::Title | Look::Fade | Look::Light(_) | Look::Camera(_) | Look::Prefab(_) => false,
     }
 }
 
@@ -99,13 +116,15 @@ pub fn push_face(draft: &mut Draft, site: &Site, face: Vec3, distance: f32) -> O
 /// The objects and volumes below an object, at any depth.
 pub fn descendants(project: &Project, site: &Site) -> Vec<Site> {
     let asset = site.truncated(0);
-    let (Some(object), Some(level)) = (project.get::<Object>(site), project.get::<Level>(&asset)) else {
+    let (Some(object), Some(volumes)) =
+        (project.get::<Object>(site), project.get::<Vec<Arc<Volume>>>(&asset.join("volumes")))
+    else {
         return Vec::new();
     };
     let (mut family, mut found) = (HashSet::from([&*object.id]), Vec::new());
     loop {
         let known = found.len();
-        for (index, child) in level.objects.iter().enumerate() {
+        for (index, child) in objects(project, &asset).iter().enumerate() {
             if child.parent.as_deref().is_some_and(|parent| family.contains(parent)) && family.insert(&child.id) {
                 found.push(asset.item("objects", index));
             }
@@ -115,14 +134,14 @@ pub fn descendants(project: &Project, site: &Site) -> Vec<Site> {
         }
     }
     let riders =
-        level.volumes.iter().enumerate().filter(|(_, it)| it.parent.as_deref().is_some_and(|it| family.contains(it)));
+        volumes.iter().enumerate().filter(|(_, it)| it.parent.as_deref().is_some_and(|it| family.contains(it)));
     found.into_iter().chain(riders.map(|(index, _)| asset.item("volumes", index))).collect()
 }
 
 /// An object's place in the world. A missing parent, or a chain that runs in a circle, counts as none.
-fn world_of(level: &Level, id: Option<&Id<Object>>) -> Affine3A {
-    let find = |id: Option<&Id<Object>>| level.objects.iter().find(|object| Some(&object.id) == id);
-    let chain = std::iter::successors(find(id), |object| find(object.parent.as_ref())).take(level.objects.len());
+pub(super) fn world_of(objects: &[Arc<Object>], id: Option<&Id<Object>>) -> Affine3A {
+    let find = |id: Option<&Id<Object>>| objects.iter().find(|object| Some(&object.id) == id);
+    let chain = std::iter::successors(find(id), |object| find(object.parent.as_ref())).take(objects.len());
     chain.fold(Affine3A::IDENTITY, |below, object| affine(object.position, object.rotation, object.scale) * below)
 }
 
@@ -136,7 +155,7 @@ pub fn reparent(draft: &mut Draft, children: &[Site], parent: Option<&Site>) -> 
         let Some(old) = draft.get::<Option<Id<Object>>>(&child.join("parent")).filter(|old| **old != parent_id) else {
             continue;
         };
-        let level = draft.get::<Level>(&child.truncated(0))?;
+        let level = objects(draft, &child.truncated(0));
         let change = world_of(level, parent_id.as_ref()).inverse() * world_of(level, old.as_ref());
         let scale = draft.get(&child.join("scale")).copied().unwrap_or(Vector::ONE);
         let local = change * affine(*draft.get(&child.join("position"))?, *draft.get(&child.join("rotation"))?, scale);
@@ -180,6 +199,14 @@ pub fn spread(draft: &mut Draft, site: &Site, [from, to]: [Vec3; 2], normal: Vec
         drawn(&mut room.position, middle.with_y(from.y.min(to.y)));
     }
     Some(())
+}
+
+/// Only a level has templates, and an instance is spawned as a prefab.
+pub fn can_be_a_template(project: &Project, site: &Site) -> bool {
+    project
+        .get::<Level>(&site.parent().parent())
+        .and(project.get::<Object>(site))
+        .is_some_and(|it| it.instance().is_none())
 }
 
 /// Adds a template that is like an object, with copies of the volumes that ride on it.

@@ -1,6 +1,7 @@
 //! The edits that the editor offers, as plain functions on a draft. `None` means that an edit does not apply.
 
 pub mod agent;
+pub mod arguments;
 pub mod board;
 pub mod clipboard;
 pub mod curves;
@@ -9,6 +10,7 @@ pub mod keys;
 pub mod layout;
 pub mod level;
 pub mod place;
+pub mod prefab;
 pub mod script;
 pub mod text;
 pub mod timeline;

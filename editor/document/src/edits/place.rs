@@ -1,16 +1,15 @@
-//! Adding things to a level.
+//! Adding things to a level or a prefab.
 
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 use throughline_schemas::content::{
-    Angles, Camera, Door, Hook, Level, Light, Look, Model, NavLink, Object, Room, SpawnPoint, Volume,
+    Angles, Camera, Door, Hook, Level, Light, Look, NavLink, Object, Room, SpawnPoint, Volume,
 };
-use throughline_schemas::id::Id;
 use throughline_schemas::site::Site;
 
 use super::free_id;
-use super::level::{append, tidy};
+use super::level::{add_to, tidy};
 use crate::Draft;
 
 /// How far above the floor a new light hangs, and a new camera looks from.
@@ -38,7 +37,7 @@ pub fn place(draft: &mut Draft, site: &Site, piece: Piece, floor: Vec3) -> Optio
             let hooks = vec![Hook { id: "enter".into(), ..Hook::default() }];
             let volume =
                 Volume { id: free_id(draft, site, "volume"), position: lifted(1.0), hooks, ..Volume::default() };
-            site.item("volumes", append(&mut draft.get_mut::<Level>(site)?.volumes, Arc::new(volume)))
+            add_to(draft, site, "volumes", Arc::new(volume))?
         }
         Piece::Object => add_object(draft, site, "object", object(Look::Box, 0.5))?,
         Piece::Light => add_object(draft, site, "light", object(Look::Light(Light::default()), LIGHT_HEIGHT))?,
@@ -46,36 +45,35 @@ pub fn place(draft: &mut Draft, site: &Site, piece: Piece, floor: Vec3) -> Optio
         Piece::Link => place_link(draft, site, [floor, floor + Vec3::X])?,
         Piece::Room => {
             let room = Room { id: free_id(draft, site, "room"), position: floor.into(), ..Room::default() };
-            site.item("rooms", append(&mut draft.get_mut::<Level>(site)?.rooms, room))
+            add_to(draft, site, "rooms", room)?
         }
         Piece::Door => {
             let door = Door { id: free_id(draft, site, "door"), ..door_near(draft.get(site)?, floor) };
-            site.item("doors", append(&mut draft.get_mut::<Level>(site)?.doors, door))
+            add_to(draft, site, "doors", door)?
         }
         Piece::SpawnPoint => {
             let spawn =
                 SpawnPoint { id: free_id(draft, site, "spawn"), position: floor.into(), ..SpawnPoint::default() };
-            site.item("spawn_points", append(&mut draft.get_mut::<Level>(site)?.spawn_points, spawn))
+            add_to(draft, site, "spawn_points", spawn)?
         }
     })
 }
 
 pub fn place_link(draft: &mut Draft, site: &Site, [from, to]: [Vec3; 2]) -> Option<Site> {
     let link = NavLink { id: free_id(draft, site, "link"), position: tidy(from), to: tidy(to), ..NavLink::default() };
-    Some(site.item("links", append(&mut draft.get_mut::<Level>(site)?.links, link)))
+    add_to(draft, site, "links", link)
 }
 
-/// An object that shows a model on a surface. On a wall it faces out of it, as a torch or a sign should.
-pub fn model_object(model: &Id<Model>, point: Vec3, normal: Vec3, solid: bool) -> Object {
+/// An object on a surface. On a wall it faces out of it, as a torch or a sign should.
+pub fn on_surface(look: Look, point: Vec3, normal: Vec3, solid: bool) -> Object {
     let heading = if normal.y.abs() < 0.5 { normal.x.atan2(normal.z).to_degrees().round() + 0.0 } else { 0.0 };
-    let look = Look::Model { model: model.clone(), clip: String::new() };
     Object { position: tidy(point), rotation: Angles([0.0, heading, 0.0]), look, solid, ..Object::default() }
 }
 
 /// It gets a free id like `wanted`.
 pub fn add_object(draft: &mut Draft, site: &Site, wanted: &str, object: Object) -> Option<Site> {
     let object = Object { id: free_id(draft, site, wanted), ..object };
-    Some(site.item("objects", append(&mut draft.get_mut::<Level>(site)?.objects, Arc::new(object))))
+    add_to(draft, site, "objects", Arc::new(object))
 }
 
 fn door_near(level: &Level, point: Vec3) -> Door {

@@ -17,7 +17,7 @@ pub const KEYWORDS: &[(&str, &str)] = &[
     ("else", "otherwise"),
     ("once", "play what is indented under it only the first time"),
     ("set ", "give a variable a value"),
-    ("do ", "apply any effect"),
+    ("do ", "apply any effect, or one of your own, as in pay(5)"),
     ("jump ", "go on in another section"),
     ("detour ", "play another section, and come back"),
     ("return", "leave this section"),
@@ -79,6 +79,7 @@ pub fn write(statement: &Statement) -> String {
         Statement::Else => "else".into(),
         Statement::Once { condition, .. } => write_guard(true, condition.as_ref()),
         Statement::Do(Effect::SetVariable { variable, to }) => format!("set {variable} = {}", to.0),
+        Statement::Do(Effect::Evaluate(call)) if is_a_call(&call.0) => format!("do {}", call.0),
         Statement::Do(effect) => {
             let name = effect.shape().record().map_or("", |it| it.name);
             let brief = format!("{name} {}", subject(effect).map_or("", |(_, id)| id)).trim_end().to_owned();
@@ -148,6 +149,12 @@ fn read_assignment(typed: &str) -> Effect {
     Effect::SetVariable { variable: variable.into(), to: Expression(to) }
 }
 
+/// Such as `pay(5)`, which applies a rule set or calls a script.
+fn is_a_call(typed: &str) -> bool {
+    let (name, rest) = first_word(typed);
+    !name.is_empty() && rest.starts_with('(')
+}
+
 fn read_effect(typed: &str, before: Option<&Effect>) -> Option<Effect> {
     let (name, rest) = first_word(typed);
     let fresh = named_effect(name)?;
@@ -168,6 +175,7 @@ fn read_command(words: &str, id: Id<Line>, before: &Statement) -> Statement {
         ("else", rest) if let ("if", test) = first_word(rest) => Statement::ElseIf(read_condition(test, before)),
         ("once", _) if let Some((_, condition)) = read_guard(words, before) => Statement::Once { id, condition },
         ("set", rest) => Statement::Do(read_assignment(rest)),
+        ("do", rest) if is_a_call(rest) => Statement::Do(Effect::Evaluate(Expression(rest.into()))),
         ("do", rest) if let Some(effect) = read_effect(rest, old_effect) => Statement::Do(effect),
         ("jump", to) => Statement::Jump(read_destination(to)),
         ("detour", to) => Statement::Call { id, to: read_destination(to) },
@@ -231,6 +239,7 @@ mod tests {
             "<<set gold = gold + 1>>",
             "<<do RunTimeline bell>>",
             "<<do Release>>",
+            "<<do pay(5, coin)>>",
             "<<jump shop>>",
             "<<detour {next}>>",
             "<<return>>",
@@ -261,11 +270,11 @@ mod tests {
         };
         let edited = read("-> Why? <<if …>>", &Statement::Say(line.clone()));
         assert_eq!(edited, Statement::Choice(Line { text: Phrase("Why?".into()), ..line }));
-        let gift = Statement::Do(Effect::GiveItem { item: "pie".into(), count: 3 });
+        let gift = Statement::Do(Effect::GiveItem { item: "pie".into(), count: 3, amount: None });
         assert_eq!(write(&gift), "<<do GiveItem pie …>>");
         assert_eq!(
             read("<<do GiveItem tart …>>", &gift),
-            Statement::Do(Effect::GiveItem { item: "tart".into(), count: 3 })
+            Statement::Do(Effect::GiveItem { item: "tart".into(), count: 3, amount: None })
         );
     }
 }

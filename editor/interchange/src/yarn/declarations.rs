@@ -110,15 +110,15 @@ impl Declarer<'_> {
         for (name, entry) in &types.functions {
             let plain = |class: &usize| plain_type(types.of(*class), draft, &ours);
             let (id, takes, returns) = (id_of(name), entry.takes.iter().map(plain).collect(), plain(&entry.class));
-            let notes = match find(draft, |it| &it.functions, &id) {
+            let (notes, stand_in) = match find(draft, |it| &it.functions, &id) {
                 // What the author has declared stands.
                 Some((is_ours, own)) if !is_ours || own.variadic || types.untold.contains(name) => continue,
                 None if types.untold.contains(name) => continue,
-                known => known.map(|(_, it)| it.notes.clone()).unwrap_or_default(),
+                known => known.map(|(_, it)| (it.notes.clone(), it.stand_in.clone())).unwrap_or_default(),
             };
             places.push((
                 "functions",
-                set(&mut ours.functions, Function { id: id.into(), takes, variadic: false, returns, notes }),
+                set(&mut ours.functions, Function { id: id.into(), takes, variadic: false, returns, stand_in, notes }),
                 entry.spot,
             ));
         }

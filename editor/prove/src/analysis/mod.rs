@@ -8,12 +8,13 @@ mod slice;
 mod state_vars;
 mod values;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use throughline_runtime::Program;
-use throughline_runtime::internal::{Compiled, Expr, Ix, Op};
+use throughline_runtime::internal::{Compiled, Expr, Ix, Op, Slot};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Level, Minigame};
+use throughline_schemas::content::{Level, Minigame, Object};
 use throughline_schemas::site::Site;
 use throughline_world::{World, Worlds};
 
@@ -26,12 +27,12 @@ use crate::Settings;
 
 /// A game, and all that is known of it before a search.
 pub struct StaticAnalysis<'a> {
-    pub project: &'a Project,
+    /// With its prefabs' parts.
+    pub project: Project,
     pub program: &'a Program,
     pub compiled: &'a Compiled,
-    pub level: Level,
+    pub levels: BTreeMap<Ix<Level>, PlayedLevel>,
     pub worlds: &'a Worlds,
-    pub world: Arc<World>,
     pub settings: &'a Settings,
     pub players: usize,
     pub values: Values,
@@ -41,20 +42,39 @@ pub struct StaticAnalysis<'a> {
     pub unstoppable: Vec<Ix<Minigame>>,
 }
 
+/// A level that players can be in.
+pub struct PlayedLevel {
+    pub content: Arc<Level>,
+    pub world: Arc<World>,
+    /// Of each of its doors.
+    pub locks: Vec<Ix<Slot>>,
+}
+
 impl<'a> StaticAnalysis<'a> {
     pub fn of(project: &'a Project, program: &'a Program, worlds: &'a Worlds, settings: &'a Settings) -> Self {
         let compiled = program.compiled();
-        let (values, portable) = (Values::of(compiled), Portable::of(project, compiled));
+        let project = compiled.expansion.over(project);
+        let (values, portable) = (Values::of(compiled), Portable::of(&project, compiled));
+        let levels = compiled.levels.played().map(|(index, level)| {
+            let locks = level.doors.iter().filter_map(|door| Some(compiled.levels.doors[compiled.find(&door.id)?]));
+            (
+                index,
+                PlayedLevel {
+                    content: level.clone(),
+                    world: worlds.of(&project, program, level),
+                    locks: locks.collect(),
+                },
+            )
+        });
         Self {
-            project,
             program,
             compiled,
-            level: project.start_level().map(|(_, level)| level.clone()).unwrap_or_default(),
+            levels: levels.collect(),
             worlds,
-            world: worlds.played(project, program),
             settings,
             players: settings.players.unwrap_or_else(|| fewest_players(compiled)) as usize,
-            rules: Rules::of(project, compiled, &values, &portable),
+            rules: Rules::of(&project, compiled, &values, &portable),
+            project,
             values,
             portable,
             unstoppable: if settings.reductions.shortcuts { matches::unstoppable(compiled) } else { Vec::new() },
@@ -63,6 +83,15 @@ impl<'a> StaticAnalysis<'a> {
 }
 
 impl StaticAnalysis<'_> {
+    pub fn has_movers(&self) -> bool {
+        self.levels.values().any(|level| !level.world.movers().all.is_empty())
+    }
+
+    /// The world that an object is in, if players can be there.
+    pub fn world_of(&self, object: Ix<Object>) -> Option<&World> {
+        Some(&self.levels.get(&self.compiled.levels.objects[object].level)?.world)
+    }
+
     /// What a question about some state variables and some rules has to search.
     pub fn slice(&self, vars: impl IntoIterator<Item = StateVar>, rules: &[usize]) -> Slice {
         if self.settings.reductions.slicing {

@@ -20,6 +20,8 @@ pub fn all(project: &Project, program: &Compiled, values: &Values, portable: &Po
     builder.hooks();
     builder.pickups();
     builder.devices();
+    builder.objects();
+    builder.occupants();
     for (graph, machine) in program.machines.iter() {
         builder.machine(graph, machine);
     }
@@ -74,7 +76,7 @@ impl RuleBuilder<'_> {
 
     fn is_released(&self, object: Ix<Object>) -> bool {
         let program = self.program;
-        program.levels.objects[object].in_play
+        program.levels.is_in_play(object)
             && !program.levels.lineage(object).any(|it| program.levels.objects[it].content.debug)
     }
 
@@ -83,9 +85,12 @@ impl RuleBuilder<'_> {
         if self.portable.has_object(self.program, object) {
             rule.reads.insert(StateVar::Carried);
         }
-        if self.program.levels.model(object, Verb::Grab).is_some() {
+        let levels = &self.program.levels;
+        let is_moved = levels.lineage(object).any(|it| !levels.objects[it].destinations.is_empty());
+        if is_moved || levels.model(object, Verb::Grab).is_some() {
             rule.reads.insert(StateVar::Hands);
         }
+        rule.reads.extend(levels.presence(object).map(StateVar::Slot));
     }
 
     fn hooks(&mut self) {
@@ -99,8 +104,11 @@ impl RuleBuilder<'_> {
                     rule.kind = Some(StepKind::Handle(object, verb as u8));
                     self.on_object(&mut rule, object);
                 }
-                Occasion::Volume(volume, _) if !program.levels.volumes[volume].in_play => continue,
+                Occasion::Level(level, _) if !program.levels.all[level].in_play => continue,
+                Occasion::Level(..) => _ = rule.wakers.insert(StateVar::Positions),
+                Occasion::Volume(volume, _) if !program.levels.is_volume_in_play(volume) => continue,
                 Occasion::Volume(_, trigger) if trigger.is_of_a_match() => _ = rule.wakers.insert(StateVar::Matches),
+                Occasion::Volume(volume, trigger) if !trigger.has_a_player() => rule.wakers = self.contents(volume),
                 Occasion::Volume(volume, _) => self.in_volume(&mut rule, volume),
             }
             self.include(&mut rule, &hook.access);
@@ -140,12 +148,58 @@ impl RuleBuilder<'_> {
         let volume = &self.program.levels.volumes[index];
         rule.kind = Some(StepKind::Touch(index));
         rule.is_somewhere();
-        rule.wakers.extend([StateVar::Positions, StateVar::Slot(volume.enabled)]);
+        rule.wakers.extend(self.program.levels.switches(index).map(StateVar::Slot).chain([StateVar::Positions]));
         if self.portable.has_volume(self.program, index) {
             rule.reads.insert(StateVar::Carried);
         }
         if matches!(volume.mount, Mount::Template(_)) {
             rule.wakers.insert(StateVar::Carriers);
+        }
+    }
+
+    /// The flags that say what is in a volume.
+    fn contents(&self, volume: Ix<Volume>) -> StateVars {
+        let volume = &self.program.levels.volumes[volume];
+        volume.noticed.iter().map(|(_, flag)| *flag).chain(volume.occupied).map(StateVar::Slot).collect()
+    }
+
+    fn occupants(&mut self) {
+        let levels = &self.program.levels;
+        for (index, volume) in levels.volumes.iter().filter(|(index, _)| levels.is_volume_in_play(*index)) {
+            let contents = self.contents(index);
+            if contents.is_empty() {
+                continue;
+            }
+            let mut rule = Rule::new(Origin::Other, None);
+            self.in_volume(&mut rule, index);
+            for (object, _) in &volume.noticed {
+                rule.wakers.extend(levels.presence(*object).map(StateVar::Slot).chain([StateVar::Hands]));
+            }
+            contents.into_iter().for_each(|flag| rule.changes(flag));
+            self.rules.push(rule);
+        }
+    }
+
+    /// What follows by itself when an object is shown, hidden, removed, moved or spawned.
+    fn objects(&mut self) {
+        let (program, levels) = (self.program, &self.program.levels);
+        for (object, placed) in levels.objects.iter().filter(|(object, _)| levels.is_in_play(*object)) {
+            let mut rule = Rule::new(Origin::Other, None);
+            rule.wakers.extend(placed.shown.into_iter().chain(placed.present).map(StateVar::Slot));
+            rule.wakers.extend(placed.destinations.first().map(|_| StateVar::Hands));
+            if rule.wakers.is_empty() {
+                continue;
+            }
+            rule.writes.extend(placed.own_slots.iter().filter_map(|it| StateVar::of(program, Resource::Slot(*it))));
+            for part in levels.family(object) {
+                if program.is_solid(part) {
+                    rule.writes.extend([StateVar::Ways, StateVar::Positions]);
+                }
+                if levels.is_loose(part) || (placed.is_a_copy && !levels.objects[part].destinations.is_empty()) {
+                    rule.writes.insert(StateVar::Hands);
+                }
+            }
+            self.rules.push(rule);
         }
     }
 
@@ -231,7 +285,8 @@ impl RuleBuilder<'_> {
         let computed =
             Vec::from_iter(program.dialogue.beats.values().filter(|it| computes(&it.act)).map(|it| it.cause.site()));
         for (site, access) in &program.other_accesses {
-            if self.subject_of(&site.file) != Some(StateVar::Talk) || computed.contains(&site) {
+            let sets_a_variable = access.writes.iter().any(|it| matches!(it, Resource::Slot(_)));
+            if self.subject_of(&site.file) != Some(StateVar::Talk) || computed.contains(&site) || sets_a_variable {
                 include(&site.file, &|rule| self.include(rule, access));
             }
         }

@@ -79,7 +79,12 @@ impl StateVar {
             Asset::Minigame(_) => Some(Self::Matches),
             Asset::Board(_) => Some(Self::Strings),
             Asset::Agent(_) | Asset::Core(_) | Asset::Part(_) => Some(Self::Agents),
-            Asset::Level(_) | Asset::RuleSet(_) | Asset::Quest(_) | Asset::Flow(_) | Asset::Missions(_) => None,
+            Asset::Level(_)
+            | Asset::Prefab(_)
+            | Asset::RuleSet(_)
+            | Asset::Quest(_)
+            | Asset::Flow(_)
+            | Asset::Missions(_) => None,
             Asset::Project(_)
             | Asset::Declarations(_)
             | Asset::Translation(_)

@@ -58,6 +58,12 @@ impl Values {
                 _ => values.read_all(site, op.exprs()),
             }
         }
+        for &slot in program.declared.scripts.values().flat_map(|script| &script.sets) {
+            values.usage(ValueSource::Slot(slot)).set_to.extend([false, true].map(|it| Some(it.into())));
+        }
+        for slot in program.levels.objects.values().flat_map(|copy| &copy.own_slots) {
+            values.usage(ValueSource::Slot(*slot)).set_to.push(Some(program.slots[*slot].initial.clone()));
+        }
         let states = program.machines.iter().flat_map(|(_, machine)| machine.states.values());
         let played = states.filter_map(|state| Some((&state.cause, state.plays.as_ref()?)));
         let cues = program.timelines.all.values().flat_map(|timeline| &timeline.cues);

@@ -116,7 +116,7 @@ impl Carrying {
         let mut by = before.map(|it| it.by).unwrap_or_default();
         by.insert(agent);
         // A mover can take an agent away while it stands still.
-        let (with_agent, left) = if by.len() > 1 || !game.analysis.world.movers().all.is_empty() {
+        let (with_agent, left) = if by.len() > 1 || game.analysis.has_movers() {
             (Area::Anywhere, Some(Area::Anywhere))
         } else if is_beside {
             (area, None)
@@ -198,7 +198,11 @@ impl Game<'_> {
     pub(super) fn vicinity(&self, object: Ix<Object>) -> Vicinity {
         let centre = position(self.analysis.compiled, object);
         let sectors = |distance| {
-            let sectors = self.ground.sectors_around(centre, distance).into_iter();
+            let sectors = self
+                .ground
+                .of(self.analysis.compiled.levels.objects[object].level)
+                .sectors_around(centre, distance)
+                .into_iter();
             Vec::from_iter(BTreeSet::from_iter(sectors.map(|sector| self.resting(sector))))
         };
         let distance = farthest_from_target(self.analysis.compiled);
@@ -211,7 +215,12 @@ impl Game<'_> {
         for &part in self.homes.keys() {
             for whole in program.levels.lineage(part).filter(|it| self.analysis.portable.objects.contains(it)) {
                 let placed = |it| program.levels.placed_within(it, Affine3A::IDENTITY);
-                for corner in self.analysis.world.target(program, part, part, placed).surroundings() {
+                for corner in self
+                    .analysis
+                    .world_of(part)
+                    .into_iter()
+                    .flat_map(|it| it.target(program, part, part, placed).surroundings())
+                {
                     farthest = farthest.max((corner - position(program, whole)).with_y(0.0).abs().max_element());
                 }
             }
@@ -247,12 +256,13 @@ impl Game<'_> {
     }
 
     /// The sectors of an area that an agent has taken an object to.
-    pub(super) fn sectors_of(&self, state: &GameState, area: Area) -> Vec<Ix<Sector>> {
+    pub(super) fn sectors_of(&self, state: &GameState, object: Ix<Object>, area: Area) -> Vec<Ix<Sector>> {
         match area {
             Area::Unmoved => Vec::new(),
             Area::Near(target) => self.vicinities[&target].lies_in.clone(),
             Area::Anywhere => {
-                let all = (0..self.ground.sectors.len()).map(Ix::new);
+                let level = self.analysis.compiled.levels.objects[object].level;
+                let all = self.ground.sectors().filter(|(_, it)| it.level == level).map(|(index, _)| index);
                 all.filter(|it| self.is_there(state, *it)).map(|it| self.resting(it)).collect()
             }
         }

@@ -1,9 +1,10 @@
-//! One slice of a game, played on the runtime's own logic by players who stand on the level's floor.
+//! One slice of a game, played on the runtime's own logic by players who stand on the levels' floors.
 
 mod carrying;
 mod choices;
 mod motion;
 mod normalizing;
+mod objects;
 mod observing;
 mod riding;
 mod setup;
@@ -21,7 +22,7 @@ use throughline_schemas::content::{Object, Volume};
 
 use self::carrying::{Carrying, Vicinity};
 pub use self::choices::{QuestionKey, default_answer};
-use self::motion::Motion;
+use self::motion::{Motion, Poses};
 pub use self::observing::{Likeness, ObjectLocations, Outline};
 use crate::analysis::{Slice, StaticAnalysis, StepKind};
 use crate::ground::{Ground, Ride, Sector, Stance};
@@ -67,6 +68,8 @@ pub struct StepResult {
     pub state: GameState,
     pub outputs: Vec<Output>,
     pub answers: Vec<(QuestionKey, Value)>,
+    /// What the game set as it carried out commands.
+    pub presets: Vec<(Ix<Slot>, Value)>,
     /// Where each player stood for it, if that made a difference.
     pub stands: Vec<Option<(Ix<Sector>, Vec3)>>,
     /// It had more ways to go than were tried.
@@ -93,7 +96,7 @@ struct WatchedVolume {
     spent: Option<Vec<Ix<Slot>>>,
 }
 
-type KnownRides = BTreeMap<(Ix<Sector>, Vec<usize>), Rc<[Ride]>>;
+type KnownRides = BTreeMap<(Ix<Sector>, [Poses; 2], Vec<bool>), Rc<[Ride]>>;
 
 pub struct Game<'a> {
     pub analysis: &'a StaticAnalysis<'a>,
@@ -107,8 +110,6 @@ pub struct Game<'a> {
     islands: BTreeMap<Ix<Sector>, Ix<Sector>>,
     /// From where each object can be handled before it is moved.
     homes: BTreeMap<Ix<Object>, Vec<Stance>>,
-    /// Of each of the level's doors.
-    locks: Vec<Ix<Slot>>,
     /// By a sector, and by the poses and the locks before and after.
     known_rides: RefCell<KnownRides>,
     /// Agents' bodies, and the objects that a timeline can move.

@@ -1,32 +1,39 @@
-//! Follows the timelines that move solids, as the runtime's presentation does, but only from stop to stop.
+//! Follows the timelines and the effects that move solids, as the runtime's presentation does, but only from stop to stop.
 
 use std::collections::BTreeMap;
 
 use throughline_runtime::internal::{Casting, Compiled, Curve, Ix};
 use throughline_runtime::{Event, Output, Time, Value};
-use throughline_schemas::content::{After, KeyValue, Object, PropertyTrack, Side, Timeline};
-use throughline_world::{Channel, Movers, stops};
+use throughline_schemas::content::{After, KeyValue, Level, Object, Property, PropertyTrack, Side, Timeline};
+use throughline_world::{Channel, stops};
 
 use super::{Game, SearchMode};
+use crate::analysis::StaticAnalysis;
 
 /// At how many moments of a run a permissive search looks where its tracks are.
 const MOMENTS: i64 = 64;
+
+/// A level, and the position of a channel among its world's.
+type ChannelId = (Ix<Level>, usize);
 
 /// Values go by their positions among those of their channels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Motion {
     /// What ended runs have left on channels, where that is not how those began.
-    held: BTreeMap<usize, usize>,
+    held: BTreeMap<ChannelId, usize>,
     /// In the order of their starts, so that on one channel the last wins.
     drivers: Vec<Driver>,
     /// An object that was sent to a value which is only known as the game is played.
     pub untracked: Option<Ix<Object>>,
 }
 
+/// The pose of each mover, by its level and its position among that one's.
+pub type Poses = BTreeMap<(Ix<Level>, usize), usize>;
+
 /// One track of one run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Driver {
-    channel: usize,
+    channel: ChannelId,
     timeline: Ix<Timeline>,
     stops: Vec<(Time, usize)>,
     holds: bool,
@@ -42,17 +49,19 @@ impl Driver {
 }
 
 impl Motion {
-    fn value(&self, channel: usize) -> usize {
+    fn value(&self, channel: ChannelId) -> usize {
         let leader = self.drivers.iter().rfind(|driver| driver.channel == channel);
         leader.map_or_else(|| self.held.get(&channel).copied().unwrap_or(0), Driver::value)
     }
 
-    pub fn pose(&self, movers: &Movers, mover: usize) -> usize {
-        movers.pose(mover, |channel| self.value(channel))
+    pub fn pose(&self, analysis: &StaticAnalysis, level: Ix<Level>, mover: usize) -> usize {
+        analysis.levels[&level].world.movers().pose(mover, |channel| self.value((level, channel)))
     }
 
-    pub fn poses(&self, movers: &Movers) -> Vec<usize> {
-        (0..movers.all.len()).map(|mover| self.pose(movers, mover)).collect()
+    pub fn poses(&self, analysis: &StaticAnalysis) -> Poses {
+        let movers =
+            analysis.levels.iter().flat_map(|(level, it)| (0..it.world.movers().all.len()).map(|it| (*level, it)));
+        movers.map(|(level, mover)| ((level, mover), self.pose(analysis, level, mover))).collect()
     }
 
     /// How long until some track next comes to a stop.
@@ -63,8 +72,8 @@ impl Motion {
 
     /// Goes from one moment to a later one, by way of all that was put out between them.
     pub fn follow(&mut self, game: &Game, outputs: &[Output], [mut now, end]: [Time; 2]) {
-        let (program, movers) = (game.analysis.compiled, game.analysis.world.movers());
-        if movers.channels.is_empty() {
+        let program = game.analysis.compiled;
+        if !game.analysis.has_movers() {
             return;
         }
         for output in outputs {
@@ -73,10 +82,39 @@ impl Motion {
             if let Event::TimelineEnded { timeline, stopped: true, .. } = &output.event {
                 self.release(|driver| program.timelines.all[driver.timeline].id == *timeline);
             } else if let Some(casting) = Casting::of(program, output) {
-                self.start(&casting, movers, game.mode);
+                self.start(&casting, game.analysis, game.mode);
+            } else {
+                self.follow_effect(game.analysis, &output.event);
             }
         }
         self.pass(program, end - now);
+    }
+
+    fn follow_effect(&mut self, analysis: &StaticAnalysis, event: &Event) -> Option<()> {
+        let program = analysis.compiled;
+        let (id, property) = match event {
+            Event::Visibility { object, .. } | Event::PrefabSpawned { object, .. } => (object, Property::Visible),
+            Event::Moved { object, .. } => (object, Property::Position),
+            _ => return None,
+        };
+        let object = program.find(id)?;
+        let (id, channel) = find_channel(analysis, object, &property, true)?;
+        let value = match event {
+            Event::Moved { to, .. } => {
+                1 + program.levels.objects[object].destinations.iter().position(|it| program.id(*it) == *to)?
+            }
+            Event::Visibility { shown, .. } => channel.nearest(&(*shown).into()),
+            _ => {
+                let channels = &analysis.levels[&id.0].world.movers().channels;
+                let is_renewed =
+                    |it: &ChannelId| it.0 == id.0 && program.levels.is_within(channels[it.1].object, object);
+                self.held.retain(|channel, _| !is_renewed(channel));
+                self.drivers.retain(|driver| !is_renewed(&driver.channel));
+                channel.nearest(&true.into())
+            }
+        };
+        self.held.insert(id, value);
+        Some(())
     }
 
     fn pass(&mut self, program: &Compiled, time: Time) {
@@ -104,7 +142,7 @@ impl Motion {
         self.held.retain(|_, value| *value != 0);
     }
 
-    fn start(&mut self, casting: &Casting, movers: &Movers, mode: SearchMode) {
+    fn start(&mut self, casting: &Casting, analysis: &StaticAnalysis, mode: SearchMode) {
         let Some(timeline) = casting.program.find(&casting.timeline.id) else { return };
         for (index, track) in casting.timeline.moving_tracks() {
             let is_private = casting.only_for.is_some() && casting.timeline.tracks[index].side == Side::Client;
@@ -112,8 +150,11 @@ impl Motion {
                 continue;
             }
             let object = casting.placed_target(&track.target);
-            let Some(channel) = object.and_then(|object| movers.channel(object, &track.property)) else { continue };
-            let position = |value: &Value| movers.channels[channel].values.iter().position(|known| known == value);
+            let Some((channel, known)) = object.and_then(|it| find_channel(analysis, it, &track.property, false))
+            else {
+                continue;
+            };
+            let position = |value: &Value| known.values.iter().position(|it| it == value);
             let value = |key: &KeyValue| match key {
                 KeyValue::AtStart => Some(self.value(channel)),
                 KeyValue::Parameter(parameter) => position(casting.parameters.get(&**parameter)?),
@@ -125,7 +166,7 @@ impl Motion {
                 continue;
             };
             if mode == SearchMode::Permissive {
-                stops.extend(passed(track, casting.timeline.duration, &movers.channels[channel], value));
+                stops.extend(passed(track, casting.timeline.duration, known, value));
                 stops.sort_by_key(|(time, _)| *time);
                 stops.dedup_by_key(|(_, value)| *value);
             }
@@ -142,6 +183,17 @@ impl Motion {
         }
         self.drivers.push(new);
     }
+}
+
+fn find_channel<'a>(
+    analysis: &'a StaticAnalysis,
+    object: Ix<Object>,
+    property: &Property,
+    by_effects: bool,
+) -> Option<(ChannelId, &'a Channel)> {
+    let movers = analysis.world_of(object)?.movers();
+    let position = movers.channel(object, property, by_effects)?;
+    Some(((analysis.compiled.levels.objects[object].level, position), &movers.channels[position]))
 }
 
 /// The values of a channel that a track comes by between its keys, with their times.

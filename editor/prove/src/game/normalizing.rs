@@ -23,6 +23,7 @@ impl Game<'_> {
             (StateVar::Agents, Aspect::Agents),
             (StateVar::Carriers, Aspect::Spawned),
             (StateVar::Ending, Aspect::Ending),
+            (StateVar::Positions, Aspect::Levels),
         ];
         for (var, aspect) in aspects {
             if !slice.has(var) {
@@ -51,7 +52,7 @@ impl Game<'_> {
             at.objects.clear();
         }
         if !slice.has(StateVar::Positions) {
-            at.players.fill(Ix::new(0));
+            at.players.fill(self.ground.of(program.levels.start).first());
         }
         if !slice.has(StateVar::Ways) {
             at.motion = Default::default();

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use throughline_runtime::internal::{Aspect, Ix};
+use throughline_runtime::internal::{Aspect, Ix, Zone};
 use throughline_runtime::{Output, Time};
 use throughline_schemas::content::{Object, Verb};
 use throughline_stage::Stage;
 
 use super::carrying::{Area, Carrying};
 use super::stepping::is_an_ending;
-use super::{Game, GameState, Locations};
+use super::{Game, GameState, Locations, Poses};
 
 use crate::ground::Sector;
 
@@ -27,7 +27,7 @@ pub struct Outline {
     logic: Vec<u8>,
     deadlines: usize,
     players: Vec<Ix<Sector>>,
-    poses: Vec<usize>,
+    poses: Poses,
     is_over: bool,
 }
 
@@ -42,7 +42,7 @@ impl Game<'_> {
     pub fn outline(&self, GameState { mut logic, at }: GameState) -> (Outline, ObjectLocations) {
         let program = self.analysis.compiled;
         let Locations { players, objects: mut lying, carrying, copies: _, motion, is_over } = at;
-        let (deadlines, poses) = (logic.count_deadlines(program), motion.poses(self.analysis.world.movers()));
+        let (deadlines, poses) = (logic.count_deadlines(program), motion.poses(self.analysis));
         logic.forget(program, Aspect::Time);
         for object in carrying.objects() {
             lying.remove(&object);
@@ -54,8 +54,12 @@ impl Game<'_> {
     pub fn follows_carried_objects(&self, stage: &Stage, observed: &GameState) -> bool {
         observed.at.carrying.objects().all(|object| {
             let position = stage.session().world_position(&self.analysis.compiled.id(object)).unwrap_or_default();
-            let sector = self.resting(self.sector_at(observed, position.into()));
-            let is_in = |area| area == Area::Unmoved || self.sectors_of(observed, area).contains(&sector);
+            let sector = self.resting(self.sector_at(
+                observed,
+                self.analysis.compiled.levels.objects[object].level,
+                position.into(),
+            ));
+            let is_in = |area| area == Area::Unmoved || self.sectors_of(observed, object, area).contains(&sector);
             self.holder(observed, object).is_some() || self.areas(observed, object).any(is_in)
         })
     }
@@ -68,17 +72,22 @@ impl Game<'_> {
         at.motion.follow(self, log, [Time::ZERO, session.now()]);
         at.carrying.follow(self, log, Default::default());
         let surroundings = GameState { logic: logic.clone(), at: at.clone() };
-        let sector_at = |point: [f32; 3]| self.sector_at(&surroundings, point.into());
-        at.players = stage.players().map(|(_, feet)| self.resting(sector_at(feet.into()))).collect();
-        let centres = logic.copies(program).map(|zone| session.volume_centre(&zone.id(program)).unwrap_or_default());
-        at.copies = centres.map(sector_at).collect();
+        let sector_at = |level: Option<_>, point: [f32; 3]| {
+            self.sector_at(&surroundings, level.unwrap_or(program.levels.start), point.into())
+        };
+        at.players = stage.players().map(|(it, feet)| self.resting(sector_at(logic.level(it), feet.into()))).collect();
+        let centre = |zone: Zone| session.volume_centre(&zone.id(program)).unwrap_or_default();
+        at.copies = logic.copies(program).map(|zone| sector_at(logic.level_of(program, zone), centre(zone))).collect();
         let moved = session.poses().filter_map(|(id, position)| Some((program.find::<Object>(id)?, position)));
-        for (object, position) in moved {
-            let is_held = logic.players().any(|player| logic.held(player) == Some(object));
-            if !is_held && program.levels.model(object, Verb::Grab) == Some(object) {
-                self.lay(&mut at, object, sector_at(position));
+        for (object, position) in moved.filter(|(object, _)| program.levels.is_in_play(*object)) {
+            let (placed, is_held) =
+                (&program.levels.objects[object], logic.players().any(|it| logic.held(it) == Some(object)));
+            let is_put = !placed.destinations.is_empty() && self.bearer(object).is_none();
+            if !is_held && (is_put || program.levels.model(object, Verb::Grab) == Some(object)) {
+                self.lay(&mut at, object, sector_at(Some(placed.level), position));
             }
         }
+
         let mut state = GameState { logic, at };
         state.logic.retain_zones(|zone| self.volumes.get(&zone.volume).is_some_and(|it| !it.is_enter_only));
         for seat in 0..state.at.players.len() {

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Affine3A;
 use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, State};
-use throughline_schemas::content::{
-    Interaction, Object, Objective, Property, Target, TrackKind, Trigger, Verb, Volume,
-};
+use throughline_schemas::content::{Interaction, Objective, Trigger, Verb, Volume};
 use throughline_schemas::site::Site;
+use throughline_world::Body;
 
 use super::{Game, SearchMode, WatchedVolume};
 use crate::Limit;
@@ -26,16 +25,16 @@ impl<'a> Game<'a> {
         let touched = Vec::from_iter(
             kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
-        let drifting = drifting(program);
+        let drifting = program.drifting();
 
         let fixed_volumes = touched.iter().filter_map(|&volume| match program.levels.volumes[volume].mount {
-            Mount::Object(parent) if can_move(program, &drifting, parent) => None,
-            _ => Some(FixedVolume::new(program, volume, placement(program, volume)?, *analysis.world.body())),
+            Mount::Object(parent) if program.can_move(&drifting, parent) => None,
+            _ => Some(FixedVolume::new(program, volume, placement(program, volume)?, Body::of(&analysis.project))),
         });
         if slice.has(StateVar::Positions) {
             require_known_world(analysis)?;
         }
-        let ground = Ground::new(&analysis.world, fixed_volumes.collect())?;
+        let ground = Ground::new(analysis, fixed_volumes.collect())?;
         let mut game = Self {
             analysis,
             slice,
@@ -45,12 +44,6 @@ impl<'a> Game<'a> {
             volumes: BTreeMap::new(),
             islands: BTreeMap::new(),
             homes: BTreeMap::new(),
-            locks: analysis
-                .level
-                .doors
-                .iter()
-                .filter_map(|door| Some(program.levels.doors[program.find(&door.id)?]))
-                .collect(),
             known_rides: Default::default(),
             drifting,
             vicinities: BTreeMap::new(),
@@ -59,6 +52,7 @@ impl<'a> Game<'a> {
         };
         game.find_homes();
         game.watch(&touched);
+        game.require_known_occupants()?;
         game.find_islands();
         if game.slice.has(StateVar::Carried) {
             game.find_vicinities();
@@ -83,7 +77,9 @@ impl<'a> Game<'a> {
         let program = self.analysis.compiled;
         for kind in self.kinds.keys() {
             if let &(StepKind::Handle(object, _) | StepKind::Operate(object)) = kind {
-                self.homes.entry(object).or_insert_with(|| self.ground.stances(program, object));
+                self.homes
+                    .entry(object)
+                    .or_insert_with(|| self.ground.of(program.levels.objects[object].level).stances(program, object));
             }
         }
     }
@@ -95,27 +91,31 @@ impl<'a> Game<'a> {
             let hooks = program.levels.volumes[volume].hooks.iter().map(|hook| &program.levels.hooks[*hook]);
             let hooks =
                 Vec::from_iter(hooks.filter(|it| matches!(it.on, Occasion::Volume(_, on) if !on.is_of_a_match())));
-            let is_enter_only =
-                hooks.iter().all(|it| it.on == Occasion::Volume(volume, Trigger::Enter) && !it.cancel_on_exit);
+            let placed = &program.levels.volumes[volume];
+            let is_enter_only = placed.occupied.is_none()
+                && placed.noticed.is_empty()
+                && hooks.iter().all(|it| it.on == Occasion::Volume(volume, Trigger::Enter) && !it.cancel_on_exit);
             let start = placement(program, volume).unwrap_or_default().translation.into();
             let spent =
                 hooks.iter().map(|hook| hook.spent.filter(|it| is_enter_only && self.slice.has(StateVar::Slot(*it))));
             // Among solids, a volume in the air is entered only on a mover.
-            let is_in_the_air = self.ground.is_fixed(volume) && !self.ground.is_plain();
+            let is_in_the_air = self.ground.is_fixed_among_solids(volume);
             let roams = !on_the_floor.contains(&volume) && !is_in_the_air;
-            let roams_from = if roams { Some(self.sector_at(&first, start)) } else { None };
+            // A template may be of a level that nobody goes to.
+            let level = if program.levels.all[placed.level].in_play { placed.level } else { program.levels.start };
+            let roams_from = if roams { Some(self.sector_at(&first, level, start)) } else { None };
             self.volumes.insert(volume, WatchedVolume { is_enter_only, roams_from, spent: spent.collect() });
         }
     }
 
     fn find_islands(&mut self) {
-        for (index, sector) in self.ground.sectors.iter().enumerate() {
+        for (index, sector) in self.ground.sectors() {
             if let [only] = &sector.passages[..]
                 && let (None, [(volume, Trigger::Exit)]) = (only.barrier, &only.crossings[..])
                 && (&sector.gate, sector.carrier) == (&self.ground[only.to].gate, self.ground[only.to].carrier)
                 && self.volumes[volume].is_enter_only
             {
-                self.islands.insert(Ix::new(index), only.to);
+                self.islands.insert(index, only.to);
             }
         }
         // An object that is within reach only from inside makes it a sector to stay in.
@@ -135,14 +135,16 @@ impl<'a> Game<'a> {
 
     fn find_vicinities(&mut self) {
         for &object in &self.analysis.portable.objects {
-            if !can_move(self.analysis.compiled, &self.drifting, object) {
+            if self.analysis.compiled.levels.is_in_play(object)
+                && !self.analysis.compiled.can_move(&self.drifting, object)
+            {
                 self.vicinities.insert(object, self.vicinity(object));
             }
         }
     }
 
     fn find_single_use(&mut self) {
-        let (project, program) = (self.analysis.project, self.analysis.compiled);
+        let (project, program) = (&self.analysis.project, self.analysis.compiled);
         let is_an_objectives = |site: &Site| site.ancestors().any(|it| project.get::<Objective>(&it).is_some());
         // An author's own `Use` takes whatever is held.
         let is_authored = |hook: &Hook| project.get::<Interaction>(hook.cause.site()).is_some();
@@ -176,8 +178,7 @@ impl<'a> Game<'a> {
 
     /// The volumes that players can stay in, or go through to somewhere else.
     fn staying_volumes(&self) -> impl Iterator<Item = Ix<Volume>> {
-        let sectors =
-            self.ground.sectors.iter().enumerate().filter(|(index, _)| !self.islands.contains_key(&Ix::new(*index)));
+        let sectors = self.ground.sectors().filter(|(index, _)| !self.islands.contains_key(index));
         let passages = sectors.flat_map(|(_, sector)| &sector.passages).filter(|it| !self.islands.contains_key(&it.to));
         let crossed = passages.flat_map(|passage| &passage.crossings).map(|(volume, _)| *volume);
         crossed.chain(self.volumes.iter().filter(|(_, it)| !it.is_enter_only).map(|(volume, _)| *volume))
@@ -192,9 +193,8 @@ impl<'a> Game<'a> {
     /// are in.
     pub fn geography(&self) -> StateVars {
         let program = self.analysis.compiled;
-        let flags = |volume| {
-            self.volumes[&volume].spent.iter().flatten().copied().chain([program.levels.volumes[volume].enabled])
-        };
+        let flags =
+            |volume| self.volumes[&volume].spent.iter().flatten().copied().chain(program.levels.switches(volume));
         let slots = self.staying_volumes().flat_map(flags).chain(program.levels.doors.values().copied());
         let of_links = program.levels.links.values().flatten().flat_map(|guard| &program.guards[*guard].access.reads);
         slots.map(StateVar::Slot).chain(of_links.filter_map(|it| StateVar::of(program, *it))).collect()
@@ -207,53 +207,27 @@ impl<'a> Game<'a> {
 }
 
 /// A proof about a floor that is not the stage's would be worth nothing.
-fn require_known_world(StaticAnalysis { world, compiled, .. }: &StaticAnalysis) -> Result<(), Limit> {
-    let mut movers = world.movers().all.iter().zip(0..);
-    let untracked = movers.find(|(mover, index)| !mover.has_known_poses || world.crowded.contains(index));
-    match (&world.fault, untracked) {
-        (Some(fault), _) => Err(Limit::World(fault.clone())),
-        _ if !world.is_whole() => Err(Limit::World("the file of a solid object cannot be read".into())),
-        (None, Some((mover, _))) => Err(Limit::Mover(compiled.id(mover.object).to_string())),
-        (None, None) => Ok(()),
-    }
+fn require_known_world(analysis: &StaticAnalysis) -> Result<(), Limit> {
+    analysis.levels.values().map(|level| &level.world).try_for_each(|world| {
+        let mut movers = world.movers().all.iter().zip(0..);
+        let untracked = movers.find(|(mover, index)| !mover.has_known_poses || world.crowded.contains(index));
+        match (&world.fault, untracked) {
+            (Some(fault), _) => Err(Limit::World(fault.clone())),
+            _ if !world.is_whole() => Err(Limit::World("the file of a solid object cannot be read".into())),
+            (None, Some((mover, _))) => Err(Limit::Mover(analysis.compiled.id(mover.object).to_string())),
+            (None, None) => Ok(()),
+        }
+    })
 }
 
 /// `None` for a template's.
-fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
+pub(super) fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
     let volume = &program.levels.volumes[volume];
     match volume.mount {
         Mount::Level => Some(volume.local),
         Mount::Object(parent) => Some(program.levels.placed_within(parent, volume.local)),
         Mount::Template(_) => None,
     }
-}
-
-fn can_move(program: &Compiled, drifting: &BTreeSet<Ix<Object>>, object: Ix<Object>) -> bool {
-    let can_be_shifted =
-        |it| [Verb::Grab, Verb::Push].into_iter().any(|verb| program.levels.interactions(it, verb).next().is_some());
-    program.levels.lineage(object).any(|it| drifting.contains(&it) || can_be_shifted(it))
-}
-
-fn drifting(program: &Compiled) -> BTreeSet<Ix<Object>> {
-    let tracks = program.timelines.all.values().flat_map(|timeline| &timeline.tracks);
-    let moves = tracks.filter_map(|track| match &track.content.kind {
-        TrackKind::Property(keyed) if matches!(keyed.property, Property::Position | Property::Rotation) => {
-            Some(&keyed.target)
-        }
-        _ => None,
-    });
-    let (mut objects, mut names) =
-        (BTreeSet::from_iter(program.agents.all.values().filter_map(|it| it.object)), BTreeSet::new());
-    for target in moves {
-        match target {
-            Target::Object(id) => objects.extend(program.find::<Object>(id)),
-            Target::Named(name) => _ = names.insert(name.as_str()),
-            Target::Parameter(_) => {}
-        }
-    }
-    let named = program.levels.objects.iter().filter(|(_, it)| names.contains(it.content.name()));
-    objects.extend(named.map(|(index, _)| index));
-    objects
 }
 
 fn idle_states(analysis: &StaticAnalysis, shown: &[Graph]) -> BTreeSet<(Graph, Ix<State>)> {

@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 use std::mem;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_runtime::internal::{CopyId, Ix, Logic, Move, Zone};
-use throughline_runtime::{Event, MatchChange, Output, PlayerId, Said};
+use throughline_runtime::internal::{CopyId, Ix, Logic, Move, Slot, Zone};
+use throughline_runtime::{Event, MatchChange, Output, PlayerId, Said, Value};
 use throughline_schemas::content::{Object, Trigger, Volume};
 
 use super::choices::Choices;
-use super::{Game, GameState, Locations, Step, StepResult, player_at, seat_of};
+use super::{Game, GameState, Locations, Poses, Step, StepResult, player_at, seat_of};
 use crate::Limit;
-use crate::analysis::StateVar;
+use crate::analysis::{StateVar, ValueSource};
 use crate::ground::Sector;
 
 const MOST_OUTCOMES: usize = 10_000;
@@ -56,10 +57,17 @@ impl Game<'_> {
                 outputs: Vec::new(),
                 teleports: VecDeque::new(),
                 switched_on: Vec::new(),
-                poses: state.at.motion.poses(self.analysis.world.movers()),
+                poses: state.at.motion.poses(self.analysis),
+                actor: step.player().unwrap_or(player_at(0)),
+                scripts: Vec::new(),
+                presets: Vec::new(),
+                lost: None,
             };
             run.take(step);
-            let StepRun { state, outputs, stands, .. } = run;
+            let StepRun { state, outputs, stands, presets, lost, .. } = run;
+            if let Some(object) = lost {
+                return Err(Limit::Moved(self.analysis.compiled.id(object).to_string()));
+            }
             if let Some(object) = state.at.motion.untracked
                 && self.slice.has(StateVar::Ways)
             {
@@ -69,7 +77,7 @@ impl Game<'_> {
                 return Err(Limit::Carried(object.to_string()));
             }
             let (answers, is_sampled) = (mem::take(&mut choices.answers), mem::take(&mut choices.is_sampled));
-            outcomes.push(StepResult { state, outputs, answers, stands, is_sampled });
+            outcomes.push(StepResult { state, outputs, answers, presets, stands, is_sampled });
             if !choices.advance() {
                 return Ok(outcomes);
             }
@@ -91,7 +99,14 @@ struct StepRun<'a, 'c> {
     teleports: VecDeque<(PlayerId, Ix<Sector>)>,
     switched_on: Vec<Ix<Volume>>,
     /// Those of the movers, as far as the players have been moved with them.
-    poses: Vec<usize>,
+    poses: Poses,
+    /// The player whose step it is, or else the first.
+    actor: PlayerId,
+    /// The commands that the game has yet to carry out.
+    scripts: Vec<Arc<str>>,
+    presets: Vec<(Ix<Slot>, Value)>,
+    /// An object that was moved to where the search cannot follow it.
+    lost: Option<Ix<Object>>,
 }
 
 impl StepRun<'_, '_> {
@@ -144,7 +159,7 @@ impl StepRun<'_, '_> {
         if game.ground.is_plain() || !game.slice.has(StateVar::Positions) {
             return false;
         }
-        let before = mem::replace(&mut self.poses, self.state.at.motion.poses(game.analysis.world.movers()));
+        let before = mem::replace(&mut self.poses, self.state.at.motion.poses(game.analysis));
         let lying =
             self.state.at.objects.values().map(|sector| sector.map(|it| game.lying_after(&self.state, &before, it)));
         self.state.at.objects = self.state.at.objects.keys().copied().zip(lying).collect();
@@ -173,8 +188,9 @@ impl StepRun<'_, '_> {
     }
 
     fn join(&mut self, seat: usize) {
-        let entrance = self.game.analysis.level.spawn_points.iter().filter(|it| it.entrance).cycle().nth(seat);
-        let sector = self.game.sector_at(&self.state, entrance.map(|it| it.position.into()).unwrap_or_default());
+        let levels = &self.game.analysis.compiled.levels;
+        let entrance = levels.all[levels.start].entrances.iter().cycle().nth(seat).copied().unwrap_or_default();
+        let sector = self.game.sector_at(&self.state, levels.start, entrance.into());
         self.state.at.players.push(sector);
         self.ranges.push(vec![self.game.resting(sector)]);
         self.stands.push(None);
@@ -219,15 +235,31 @@ impl StepRun<'_, '_> {
         for output in outputs {
             let object = |id: &str| if game.slice.has(StateVar::Hands) { program.find::<Object>(id) } else { None };
             match &output.event {
-                Event::Teleport { player, position, .. } if game.slice.has(StateVar::Positions) => {
-                    self.teleports.push_back((*player, game.sector_at(&self.state, (*position).into())));
+                Event::Teleport { player, position, level, .. } if game.slice.has(StateVar::Positions) => {
+                    let level = level.as_ref().and_then(|it| program.find(it)).or(self.state.logic.level(*player));
+                    let sector = game.sector_at(&self.state, level.unwrap_or(program.levels.start), (*position).into());
+                    self.teleports.push_back((*player, sector));
                 }
                 Event::Volume { volume, enabled: true, .. } => self.switched_on.extend(program.find::<Volume>(volume)),
-                Event::Spawned { object, position, .. } => {
-                    let serial = CopyId::parse(object).map(|copy| copy.serial);
-                    if let Some(serial) = serial {
-                        self.copies.push((serial, game.sector_at(&self.state, (*position).into())));
+                Event::Visibility { object: id, shown: true, .. } | Event::PrefabSpawned { object: id, .. }
+                    if let Some(object) = program.find::<Object>(id) =>
+                {
+                    self.switched_on.extend(game.volumes.keys().filter(|it| program.levels.rides_on(**it, object)));
+                    if let Event::PrefabSpawned { .. } = output.event {
+                        self.state.at.objects.retain(|part, _| !program.levels.is_within(*part, object));
                     }
+                }
+                Event::Moved { object: id, to, .. }
+                    if let Some((object, to)) = program.find(id).zip(program.find(to)) =>
+                {
+                    self.move_object(object, to);
+                }
+                Event::Script { script, .. } => self.scripts.push(script.clone()),
+                Event::Spawned { object, position, level, .. } if let Some(copy) = CopyId::parse(object) => {
+                    let level =
+                        level.as_ref().and_then(|it| program.find(it)).filter(|it| program.levels.all[*it].in_play);
+                    let sector = game.sector_at(&self.state, level.unwrap_or(program.levels.start), (*position).into());
+                    self.copies.push((copy.serial, sector));
                 }
                 Event::Grabbed { object: id, .. } if let Some(object) = object(id) => {
                     self.state.at.objects.remove(&object);
@@ -236,14 +268,45 @@ impl StepRun<'_, '_> {
                     let sector = self.locate(seat_of(*player));
                     game.lay(&mut self.state.at, object, sector);
                 }
-                Event::Placed { object: id, at, .. } if let Some((object, at)) = object(id).zip(object(at)) => {
+                Event::Placed { object: id, at, .. }
+                    if let Some((object, at)) = object(id).zip(object(at))
+                        && program.levels.is_in_play(at) =>
+                {
                     let position = program.levels.placed_within(at, Default::default()).translation.into();
-                    let sector = game.sector_at(&self.state, position);
+                    let sector = game.sector_at(&self.state, program.levels.objects[at].level, position);
                     game.lay(&mut self.state.at, object, sector);
                 }
                 event => self.state.at.is_over |= is_an_ending(event),
             }
             self.outputs.push(output);
+        }
+    }
+
+    /// A mover goes by its poses, and lies in no sector.
+    fn move_object(&mut self, object: Ix<Object>, to: Ix<Object>) {
+        let (game, levels) = (self.game, &self.game.analysis.compiled.levels);
+        let takes_a_volume = game.volumes.keys().any(|volume| levels.rides_on(*volume, object));
+        let matters = takes_a_volume || (game.slice.has(StateVar::Hands) && game.bearer(object).is_none());
+        if matters && levels.is_in_play(object) {
+            match game.destination(&self.state, object, to) {
+                Some(sector) => game.lay(&mut self.state.at, object, sector),
+                None => self.lost = Some(object),
+            }
+        }
+    }
+
+    /// The game may set each variable that a command says it does, to any value, or leave it.
+    fn carry_out(&mut self, command: &str, player: PlayerId) {
+        let (game, program) = (self.game, self.game.analysis.compiled);
+        let sets = program.declared.command(command).into_iter().flat_map(|(script, _)| &script.sets);
+        for &slot in sets.filter(|slot| game.slice.has(StateVar::Slot(**slot))) {
+            let (values, is_whole) = game.analysis.values.range(ValueSource::Slot(slot), &program.slots[slot].domain);
+            self.choices.is_sampled |= !is_whole;
+            let options = Vec::from_iter([None].into_iter().chain(values.into_iter().map(Some)));
+            if let Some(value) = self.choices.pick(&options).flatten() {
+                self.presets.push((slot, value.clone()));
+                self.play(Move::Set(player, slot, value));
+            }
         }
     }
 
@@ -261,14 +324,24 @@ impl StepRun<'_, '_> {
     fn follow_up(&mut self) {
         for _ in 0..MOST_FOLLOW_UPS {
             let unread = self.state.logic.conversations().find(|(_, said)| !matches!(said, Said::Choices(_)));
-            let reader = unread.map(|(owner, _)| owner);
+            let reader = unread
+                .map(|(owner, said)| (owner, if let Said::Command(text) = said { Some(text.clone()) } else { None }));
             if !self.switched_on.is_empty() {
                 let switched_on = mem::take(&mut self.switched_on);
                 for seat in 0..self.ranges.len() {
                     self.notice(seat, &switched_on);
                 }
-            } else if let Some(owner) = reader {
+            } else if let Some(notice) = self.game.unnoticed(&self.state) {
+                self.play(notice);
+            } else if let Some((owner, command)) = reader {
+                if let Some(command) = command {
+                    self.carry_out(&command, owner.unwrap_or(self.actor));
+                }
                 self.play(Move::Respond(owner, None));
+            } else if !self.scripts.is_empty() {
+                for script in mem::take(&mut self.scripts) {
+                    self.carry_out(&script, self.actor);
+                }
             } else if let Some((player, to)) = self.teleports.pop_front() {
                 self.teleport(player, to);
             } else if !self.keep_footing() {
@@ -287,6 +360,9 @@ impl StepRun<'_, '_> {
 
     fn teleport(&mut self, player: PlayerId, to: Ix<Sector>) {
         let (game, seat) = (self.game, seat_of(player));
+        if self.state.logic.level(player) != Some(game.ground[to].level) {
+            self.play(Move::Arrive(player, game.ground[to].level));
+        }
         let arrives_in = &game.ground[to].volumes;
         let stays_in = &game.ground[self.ranges[seat][0]].volumes;
         let left =
@@ -306,9 +382,13 @@ impl StepRun<'_, '_> {
 impl Game<'_> {
     /// An object that is put down where it began is as if it had never been moved.
     pub(super) fn lay(&self, at: &mut Locations, object: Ix<Object>, sector: Ix<Sector>) {
-        let sector = self.ground.resting_sector(self.resting(sector));
+        let sector = self.ground.around(sector).resting_sector(self.resting(sector));
+        let is_alike =
+            |volume: &Ix<Volume>| self.ground[sector].volumes.contains(volume) == self.begins_in(*volume, object);
         match self.homes.get(&object).map(Vec::as_slice) {
-            Some([home]) if home.sector == self.resting(sector) => at.objects.remove(&object),
+            Some([home]) if home.sector == self.resting(sector) && self.noticing().all(is_alike) => {
+                at.objects.remove(&object)
+            }
             _ => at.objects.insert(object, Some(self.resting(sector))),
         };
     }

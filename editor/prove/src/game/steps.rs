@@ -4,7 +4,7 @@ use glam::Vec3;
 use throughline_runtime::internal::{Ix, Logic, Mount, Move, Zone};
 use throughline_runtime::{PlayerId, Target};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Sense, Trigger, Verb, Volume};
+use throughline_schemas::content::{Level, NavLink, Object, Sense, Trigger, Verb, Volume};
 use throughline_world::Barrier;
 
 use super::carrying::Area;
@@ -17,33 +17,41 @@ const LAST_MOMENT: Time = Time::from_millis(20);
 
 impl Game<'_> {
     /// The conditions of links are each player's own, and are not told here.
-    pub fn is_up(&self, state: &GameState, barrier: Barrier) -> bool {
+    pub fn is_up(&self, state: &GameState, level: Ix<Level>, barrier: Barrier) -> bool {
         match barrier {
-            Barrier::Door(door) => state.logic.flag(self.analysis.compiled, self.locks[door as usize]),
+            Barrier::Door(door) => {
+                state.logic.flag(self.analysis.compiled, self.analysis.levels[&level].locks[door as usize])
+            }
             Barrier::Pose { mover, pose } => {
-                state.at.motion.pose(self.analysis.world.movers(), mover as usize) == pose as usize
+                state.at.motion.pose(self.analysis, level, mover as usize) == pose as usize
             }
             Barrier::Link(_) => false,
         }
     }
 
     pub fn is_there(&self, state: &GameState, sector: Ix<Sector>) -> bool {
-        !self.ground[sector].gate.iter().any(|barrier| self.is_up(state, *barrier))
+        let Sector { level, gate, .. } = &self.ground[sector];
+        !gate.iter().any(|barrier| self.is_up(state, *level, *barrier))
     }
 
-    pub fn sector_at(&self, state: &GameState, point: Vec3) -> Ix<Sector> {
-        self.ground.sector_at(point, &|barrier| self.is_up(state, barrier))
+    pub fn sector_at(&self, state: &GameState, level: Ix<Level>, point: Vec3) -> Ix<Sector> {
+        self.ground.of(level).sector_at(point, &|barrier| self.is_up(state, level, barrier))
     }
 
     fn is_open(&self, state: &GameState, passage: &Passage) -> bool {
-        passage.barrier.is_none_or(|barrier| !self.is_up(state, barrier)) && self.is_there(state, passage.to)
+        passage.barrier.is_none_or(|barrier| !self.is_up(state, self.ground[passage.to].level, barrier))
+            && self.is_there(state, passage.to)
+    }
+
+    /// The link that a passage goes by.
+    pub fn link(&self, passage: &Passage) -> Option<&NavLink> {
+        let Some(Barrier::Link(link)) = passage.barrier else { return None };
+        Some(&self.analysis.levels[&self.ground[passage.to].level].content.links[link as usize])
     }
 
     fn may_take(&self, logic: &Logic, player: PlayerId, passage: &Passage) -> bool {
-        let (program, Some(Barrier::Link(link))) = (self.analysis.compiled, passage.barrier) else { return true };
-        program
-            .find(&self.analysis.level.links[link as usize].id)
-            .is_some_and(|link| logic.can_take(program, link, player))
+        let (program, Some(link)) = (self.analysis.compiled, self.link(passage)) else { return true };
+        program.find(&link.id).is_some_and(|link| logic.can_take(program, link, player))
     }
 
     /// How long until the state next changes by itself, or a mover comes to a stop.
@@ -55,7 +63,7 @@ impl Game<'_> {
     fn is_quiet(&self, logic: &Logic, passage: &Passage) -> bool {
         let program = self.analysis.compiled;
         let is_silent = |volume: Ix<Volume>| {
-            !logic.flag(program, program.levels.volumes[volume].enabled)
+            !logic.is_on(program, volume)
                 || self.volumes[&volume].spent.as_ref().is_some_and(|all| all.iter().all(|it| logic.flag(program, *it)))
         };
         !matches!(passage.barrier, Some(Barrier::Link(_)))
@@ -149,7 +157,8 @@ impl Game<'_> {
             return Vec::from_iter(lying.map(|sector| self.spot_in(sector)));
         }
         let stances = self.homes.get(&object).into_iter().flatten();
-        let clear = stances.filter(|it| !it.unless.iter().any(|barrier| self.is_up(state, *barrier)));
+        let level = self.analysis.compiled.levels.objects[object].level;
+        let clear = stances.filter(|it| !it.unless.iter().any(|barrier| self.is_up(state, level, *barrier)));
         clear.map(|stance| (stance.sector, stance.spot)).collect()
     }
 
@@ -161,13 +170,13 @@ impl Game<'_> {
             return true;
         }
         let range = self.range_of(state, seat_of(player));
-        let mut sectors = self.areas(state, object).flat_map(|area| self.sectors_of(state, area));
+        let mut sectors = self.areas(state, object).flat_map(|area| self.sectors_of(state, object, area));
         sectors.all(|sector| range.contains(&sector))
             && self.spots_where_left(state, object).iter().any(|(sector, _)| range.contains(sector))
     }
 
     pub(super) fn is_part(&self, part: Ix<Object>, whole: Ix<Object>) -> bool {
-        self.analysis.compiled.levels.lineage(part).any(|it| it == whole)
+        self.analysis.compiled.levels.is_within(part, whole)
     }
 
     fn is_carried(&self, volume: Ix<Volume>) -> bool {
@@ -213,7 +222,7 @@ impl Game<'_> {
         for zone in roaming.chain(copies) {
             if logic.inside(player).contains(&zone) {
                 steps.push((StepKind::Walk, Step::Play(Move::Cross(player, zone, Trigger::Exit))));
-            } else {
+            } else if logic.level_of(self.analysis.compiled, zone) == logic.level(player) {
                 steps.push((StepKind::Touch(zone.volume), Step::Enter(player, zone)));
             }
         }
@@ -342,9 +351,11 @@ impl Step {
                 | Move::Talk(player, _)
                 | Move::Connect(player, ..)
                 | Move::Set(player, ..)
+                | Move::Arrive(player, _)
                 | Move::Raise(player, _),
             ) => Some(player),
-            Self::Start | Self::Play(Move::Wait | Move::Linger(_) | Move::Sense(..) | Move::Finish(..)) => None,
+            Self::Start
+            | Self::Play(Move::Wait | Move::Linger(_) | Move::Notice(..) | Move::Sense(..) | Move::Finish(..)) => None,
         }
     }
 }

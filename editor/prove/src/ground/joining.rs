@@ -5,7 +5,7 @@ use throughline_runtime::internal::Ix;
 use throughline_world::{Floor, Footing, PatchId};
 
 use super::patch_grid::FINEST;
-use super::{Edge, Ground, Sector};
+use super::{Edge, LevelGround, Sector};
 
 /// Spots along each of a patch's portals, each on this side and on the other.
 pub fn thresholds(floor: &Floor, patch: PatchId) -> Vec<[Footing; 2]> {
@@ -27,7 +27,7 @@ fn root(parents: &mut [usize], mut sector: usize) -> usize {
     sector
 }
 
-impl Ground {
+impl LevelGround {
     /// Makes one of each set of sectors that edges join with nothing to tell them apart.
     pub(super) fn merge(&mut self, edges: &mut [Edge]) {
         let mut parents = Vec::from_iter(0..self.sectors.len());

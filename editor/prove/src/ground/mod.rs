@@ -1,7 +1,8 @@
-//! The level's floor, cut into sectors: stretches within which a player can move without going through a door, through
+//! Each level's floor, cut into sectors: stretches within which a player can move without going through a door, through
 //! the side of a volume, or onto floor that comes and goes with a mover.
 
 mod joining;
+mod levels;
 mod patch_grid;
 mod reach;
 mod rides;
@@ -10,10 +11,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
-use throughline_runtime::internal::{Compiled, Ix, Solid};
-use throughline_schemas::content::{Trigger, Volume};
+use throughline_runtime::internal::{Compiled, Ix, Levels, Solid};
+use throughline_schemas::content::{Level, Trigger, Volume};
 use throughline_world::{Barrier, Body, Floor, Footing, Patch, PatchId, World};
 
+pub use self::levels::Ground;
 use self::patch_grid::PatchGrid;
 pub use self::reach::Stance;
 pub use self::rides::Ride;
@@ -54,6 +56,7 @@ impl FixedVolume {
 
 #[derive(Default)]
 pub struct Sector {
+    pub level: Ix<Level>,
     /// Among the level's.
     pub room: Option<usize>,
     /// While any of these is up, it is not there.
@@ -93,30 +96,33 @@ impl Edge {
     }
 }
 
-pub struct Ground {
+pub struct LevelGround {
     world: Arc<World>,
     floor: Arc<Floor>,
     fixed_volumes: Vec<FixedVolume>,
     grids: FxHashMap<PatchId, PatchGrid>,
-    pub sectors: Vec<Sector>,
+    /// The number of its first sector, among those of all levels.
+    first: usize,
+    sectors: Vec<Sector>,
 }
 
-impl std::ops::Index<Ix<Sector>> for Ground {
+impl std::ops::Index<Ix<Sector>> for LevelGround {
     type Output = Sector;
 
     fn index(&self, sector: Ix<Sector>) -> &Sector {
-        &self.sectors[sector.position()]
+        &self.sectors[sector.position() - self.first]
     }
 }
 
-impl Ground {
-    pub fn new(world: &Arc<World>, fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
+impl LevelGround {
+    fn new(world: &Arc<World>, fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
         let floor = world.chart.clone();
         let mut ground = Self {
             world: world.clone(),
             floor: floor.clone(),
             fixed_volumes,
             grids: Default::default(),
+            first: 0,
             sectors: Vec::new(),
         };
         let links = floor.crossings().iter().map(|crossing| (Barrier::Link(crossing.link), crossing.ends));
@@ -158,6 +164,18 @@ impl Ground {
         Ok(ground)
     }
 
+    /// Numbers its sectors on from those of the levels before it.
+    fn follow(&mut self, first: usize, level: Ix<Level>) {
+        self.first = first;
+        for sector in &mut self.sectors {
+            sector.level = level;
+        }
+        let passages = self.sectors.iter_mut().flat_map(|it| &mut it.passages).map(|it| &mut it.to);
+        for sector in passages.chain(self.grids.values_mut().flat_map(|grid| &mut grid.sectors)) {
+            *sector = Ix::new(first + sector.position());
+        }
+    }
+
     fn edge(&self, ends: [Footing; 2]) -> Edge {
         let past = ends.iter().filter_map(|end| end.patch).flat_map(|patch| &self.grids[&patch].near);
         Edge { ends: ends.map(|end| (self.sector_of(end), end.position)), past: past.copied().collect() }
@@ -187,7 +205,7 @@ impl Ground {
     }
 
     fn sector_of(&self, Footing { position, patch }: Footing) -> Ix<Sector> {
-        let Some(grid) = patch.map(|patch| &self.grids[&patch]) else { return Ix::new(0) };
+        let Some(grid) = patch.map(|patch| &self.grids[&patch]) else { return self.first() };
         let holding = grid.near.iter().map(|it| &self.fixed_volumes[*it]).filter(|it| it.holds(position));
         let volumes = Vec::from_iter(holding.map(|it| it.volume));
         let around = grid.around(position);
@@ -197,7 +215,7 @@ impl Ground {
     /// The sector that is nearest to a point, of those that are there.
     pub fn sector_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Ix<Sector> {
         let is_there = |patch: &Patch| !(self.floor.is_plain() && patch.is_doorway()) && patch.is_open(is_up);
-        self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(Ix::new(0), |spot| self.sector_of(spot))
+        self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(self.first(), |spot| self.sector_of(spot))
     }
 
     /// The sectors, on any storey, that come within a distance of a point along both axes. It may give a few more.
@@ -213,12 +231,12 @@ impl Ground {
         sectors
     }
 
-    pub fn is_plain(&self) -> bool {
-        self.floor.is_plain()
+    pub fn first(&self) -> Ix<Sector> {
+        Ix::new(self.first)
     }
 
-    pub fn has_links(&self) -> bool {
-        !self.floor.crossings().is_empty()
+    pub fn is_plain(&self) -> bool {
+        self.floor.is_plain()
     }
 
     /// Whether a volume stays where it is.
@@ -226,9 +244,11 @@ impl Ground {
         self.fixed_volumes.iter().any(|fixed| fixed.volume == volume)
     }
 
-    /// The volumes that some walk on the floor goes into.
-    pub fn entered(&self) -> impl Iterator<Item = Ix<Volume>> {
-        let crossed = self.sectors.iter().flat_map(|it| &it.passages).flat_map(|it| &it.crossings).map(|it| it.0);
-        crossed.chain(self.sectors.iter().flat_map(|sector| sector.volumes.iter().copied()))
+    /// Whether a volume holds what lies on the floor wherever it holds a player who stands there.
+    pub fn reaches_the_floor(&self, volume: Ix<Volume>) -> bool {
+        let Some(fixed) = self.fixed_volumes.iter().find(|fixed| fixed.volume == volume) else { return false };
+        let mut within = self.sectors.iter().filter(|sector| sector.volumes.contains(&volume)).peekable();
+        within.peek().is_some()
+            && within.all(|it| fixed.solid.contains(Levels::noticed_point(&Affine3A::from_translation(it.spot))))
     }
 }

@@ -124,6 +124,7 @@ impl PatchGrid {
             let centre = spots().sum::<Vec3>() / members.len() as f32;
             let spot = spots().min_by(|a, b| a.distance(centre).total_cmp(&b.distance(centre))).unwrap_or(centre);
             sectors.push(Sector {
+                level: Ix::default(),
                 room: self.patch.room(),
                 gate: self.patch.gate.clone(),
                 carrier: self.patch.carrier,

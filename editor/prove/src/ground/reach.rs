@@ -5,7 +5,7 @@ use throughline_runtime::internal::{Compiled, Ix};
 use throughline_schemas::content::Object;
 use throughline_world::{Barrier, Footing, Target};
 
-use super::{Ground, Sector};
+use super::{LevelGround, Sector};
 
 /// A sector from which an object is within reach.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Stance {
     pub unless: Vec<Barrier>,
 }
 
-impl Ground {
+impl LevelGround {
     pub fn stances(&self, program: &Compiled, object: Ix<Object>) -> Vec<Stance> {
         let target = |shift: Affine3A| {
             self.world

@@ -6,7 +6,7 @@ use throughline_schemas::content::{Trigger, Volume};
 use throughline_world::Barrier;
 
 use super::patch_grid::FINEST;
-use super::{Ground, Sector};
+use super::{LevelGround, Sector};
 
 /// A patch that is more spots across gets a coarser grid.
 const MOST_SPOTS: f32 = 16.0;
@@ -20,7 +20,7 @@ pub struct Ride {
     pub crossings: Vec<(Ix<Volume>, Trigger)>,
 }
 
-impl Ground {
+impl LevelGround {
     /// Spots all over a sector, its own first.
     fn spots_of(&self, sector: Ix<Sector>) -> Vec<Vec3> {
         let mut spots = vec![self[sector].spot];

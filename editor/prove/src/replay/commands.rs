@@ -6,7 +6,6 @@ use throughline_runtime::{Event, PlayerId, Time};
 use throughline_schemas::command::{OwnedCommand, WHOLE_SURFACE};
 use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
-use throughline_world::Barrier;
 
 use super::{Pace, Replay};
 use crate::game::{Game, GameState, Step, StepResult, player_at, seat_of};
@@ -25,7 +24,8 @@ fn to_point(travel: Travel, point: Vec3) -> OwnedCommand {
 }
 
 fn room(game: &Game, sector: Ix<Sector>) -> Option<String> {
-    Some(game.analysis.level.rooms.get(game.ground[sector].room?)?.id.to_string())
+    let Sector { level, room, .. } = game.ground[sector];
+    Some(game.analysis.levels[&level].content.rooms.get(room?)?.id.to_string())
 }
 
 /// `None` for a step that is a walk, or that no command stands for.
@@ -69,7 +69,13 @@ fn command(game: &Game, chosen: &Move) -> Option<OwnedCommand> {
             value: serde_json::to_string(value).ok()?,
         },
         Move::Raise(_, signal) => OwnedCommand::Signal(program.id(*signal).to_string()),
-        Move::Join(_) | Move::Cross(..) | Move::Wait | Move::Sense(..) | Move::Finish(..) => return None,
+        Move::Join(_)
+        | Move::Arrive(..)
+        | Move::Notice(..)
+        | Move::Cross(..)
+        | Move::Wait
+        | Move::Sense(..)
+        | Move::Finish(..) => return None,
     })
 }
 
@@ -83,7 +89,7 @@ struct Attempts {
 }
 
 impl Attempts {
-    fn of(game: &Game, stage: &Stage, before: &GameState, step: &Step) -> Self {
+    fn of(game: &Game, stage: &Stage, before: &GameState, step: &Step, outcome: &StepResult) -> Self {
         let (program, mut attempts) = (game.analysis.compiled, Self::default());
         let Self { natural, exact } = &mut attempts;
         match step {
@@ -129,11 +135,24 @@ impl Attempts {
                 commands.extend(command(game, chosen));
                 natural.push(commands.clone());
                 exact.push(commands);
+                if let Move::Interact(player, _, Verb::Release) = chosen
+                    && let Some((sector, _)) = outcome.stands[seat_of(*player)]
+                {
+                    exact.extend(aimed_drops(game, &game.ground[sector]));
+                }
             }
             Step::Start => {}
         }
         attempts
     }
+}
+
+/// On the stage, what is dropped lands ahead of the player, and so may miss the volume that they stand at the edge of.
+fn aimed_drops(game: &Game, sector: &Sector) -> Vec<Vec<OwnedCommand>> {
+    let middles = sector.volumes.iter().map(|it| vec![OwnedCommand::Goto(game.analysis.compiled.id(*it).to_string())]);
+    let run_up = |way: Vec3| [2.0, 1.0].map(|arms| to_point(OwnedCommand::Walk, sector.spot - way * arms * Stage::ARM));
+    let run_ups = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|way| run_up(way).to_vec());
+    middles.chain(run_ups).map(|walk| [walk, vec![OwnedCommand::Release]].concat()).collect()
 }
 
 /// Lists of commands that may carry out a step, the most natural first.
@@ -145,7 +164,7 @@ pub fn ways(
     pace: Pace,
 ) -> Vec<Vec<OwnedCommand>> {
     let (before, game, stage) = (replay.state(model), &model.game, &replay.stage);
-    let Attempts { natural, exact } = Attempts::of(game, stage, &before, step);
+    let Attempts { natural, exact } = Attempts::of(game, stage, &before, step, outcome);
     let staged = |travel: Option<Travel>, commands: &[OwnedCommand]| {
         let (mut all, mut current) = (Vec::new(), stage.current());
         let mut add = |player: Option<PlayerId>, commands: &[OwnedCommand]| {
@@ -162,6 +181,11 @@ pub fn ways(
                 add(Some(player_at(seat)), &[to_point(travel, *spot)]);
             }
         }
+        let presets = outcome.presets.iter().filter_map(|(slot, value)| {
+            let variable = game.analysis.compiled.slots[*slot].name.to_string();
+            Some(OwnedCommand::Preset { variable, value: serde_json::to_string(value).ok()? })
+        });
+        add(None, &Vec::from_iter(presets));
         add(step.player(), commands);
         all
     };
@@ -198,9 +222,9 @@ pub fn words(game: &Game, step: &Step, outcome: &StepResult) -> String {
             let word = |(volume, trigger): &(_, _)| {
                 format!("{} {}", if *trigger == Trigger::Enter { "enter" } else { "leave" }, program.id(*volume))
             };
-            match game.ground[*from].passages[*passage].barrier {
-                Some(Barrier::Link(link)) => format!("take {}", game.analysis.level.links[link as usize].id),
-                _ => crossing.map(word).unwrap_or_default(),
+            match game.link(&game.ground[*from].passages[*passage]) {
+                Some(link) => format!("take {}", link.id),
+                None => crossing.map(word).unwrap_or_default(),
             }
         }
         Step::Enter(_, zone) => format!("enter {}", program.id(zone.volume)),

@@ -57,7 +57,7 @@ impl Replay {
     }
 
     fn open(analysis: &StaticAnalysis, seed: u32, pace: Pace) -> Option<Self> {
-        let mut stage = Stage::new(analysis.project, analysis.program, analysis.worlds, seed.into());
+        let mut stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, seed.into());
         stage.open(&mut ()).ok()?;
         let (present, log) = (stage.players().count(), stage.take_outputs());
         let mut opening = vec![OwnedCommand::Join; analysis.players.saturating_sub(present)];

@@ -19,7 +19,7 @@ impl Scene<'_> {
             let Body::Object(object) = &thing.body else { continue };
             match &object.look {
                 Look::Box | Look::Sphere | Look::Cylinder => {}
-                Look::Empty | Look::Title | Look::Fade => thing.bounds.1 = Vec3::splat(0.2),
+                Look::Empty | Look::Title | Look::Fade | Look::Prefab(_) => thing.bounds.1 = Vec3::splat(0.2),
                 Look::Camera(_) => thing.bounds = unscaled(&thing.world, Vec3::Z * -0.2, Vec3::new(0.6, 0.5, 0.9)),
                 Look::Light(light) => {
                     thing.bounds = unscaled(&thing.world, Vec3::ZERO, Vec3::splat(0.4));

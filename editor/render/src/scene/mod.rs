@@ -9,8 +9,9 @@ use std::collections::HashSet;
 use glam::{Affine3A, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use throughline_model::Lamp;
-use throughline_schemas::content::{Level, Room, Sun, Vector, affine};
+use throughline_schemas::content::{Level, Look, Room, Sun, Vector, affine};
 use throughline_schemas::id::Kind;
+use throughline_schemas::prefab::{ExpandedLevel, PartSite};
 use throughline_schemas::site::Site;
 use throughline_world::{DOOR_HEIGHT, Doorway};
 
@@ -28,6 +29,8 @@ const FEWEST_ON_BACKDROP: usize = 8;
 
 pub struct Scene<'a> {
     site: &'a Site,
+    /// Where the parts of prefabs came from.
+    expanded: Option<&'a ExpandedLevel>,
     pub things: Vec<Thing<'a>>,
     pub(crate) sun: Sun,
     /// In the world.
@@ -46,7 +49,14 @@ impl<'a> Scene<'a> {
     ) -> Self {
         let Level { rooms, doors, links, spawn_points, objects, volumes, .. } = level;
         let count = rooms.len() + doors.len() + links.len() + spawn_points.len() + objects.len() + volumes.len();
-        let mut scene = Self { site, things: Vec::with_capacity(count), sun: level.sun, lamps: Vec::new(), cut: None };
+        let mut scene = Self {
+            site,
+            expanded: None,
+            things: Vec::with_capacity(count),
+            sun: level.sun,
+            lamps: Vec::new(),
+            cut: None,
+        };
         scene.add_layout(level);
         for thing in &mut scene.things {
             (thing.hidden, thing.locked) = flags(thing.kind(), thing.id);
@@ -155,6 +165,37 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Says which things are parts, and draws each instance's box around its own.
+    pub fn group_parts(&mut self, expanded: &'a ExpandedLevel) {
+        self.expanded = Some(expanded);
+        let is_instance = |thing: &Thing| matches!(thing.look(), Some(Look::Prefab(_)));
+        let mut boxes = FxHashMap::default();
+        for (index, thing) in self.things.iter().enumerate().filter(|(_, it)| is_instance(it)) {
+            boxes.extend(thing.entry.map(|(_, entry)| (entry, (index, thing.world.inverse(), [Vec3::ZERO; 2]))));
+        }
+        for thing in self.things.iter().filter(|it| it.is_solid() && it.kind() == Kind::Object) {
+            if let Some((_, to_own, [low, high])) = self.instance_of(thing).and_then(|it| boxes.get_mut(&it)) {
+                let [least, most] = extent(&(*to_own * thing.world), thing.bounds);
+                (*low, *high) = (low.min(least), high.max(most));
+            }
+        }
+        for (index, _, [low, high]) in boxes.into_values().filter(|(.., [low, high])| low != high) {
+            self.things[index].bounds = (low.midpoint(high), high - low);
+        }
+    }
+
+    /// For a part, the position of its instance among the level's objects.
+    fn instance_of(&self, thing: &Thing) -> Option<usize> {
+        let (list, index) = thing.entry?;
+        Some(self.expanded?.origin(&[list.into(), index.into()])?.instance)
+    }
+
+    /// For a part, its instance. For anything else, itself.
+    pub fn whole<'s>(&'s self, thing: &'s Thing<'a>) -> &'s Thing<'a> {
+        let entry = self.instance_of(thing).map(|index| ("objects", index));
+        entry.and_then(|entry| self.things.iter().find(|it| it.entry == Some(entry))).unwrap_or(thing)
+    }
+
     /// Takes away all that is above a height: it is not drawn, casts no shadow, and is not picked. Its lights shine on.
     pub fn cut_at(&mut self, height: f32) {
         self.cut = Some(height);
@@ -186,12 +227,19 @@ impl<'a> Scene<'a> {
     }
 
     pub fn site_of(&self, thing: &Thing) -> Option<Site> {
-        thing.entry.map(|(list, index)| self.site.item(list, index))
+        let (list, index) = thing.entry?;
+        Some(self.expanded.map_or_else(|| self.site.item(list, index), |it| it.site_of(self.site, list, index)))
     }
 
     pub fn shade(&mut self, is_unreached: impl Fn(&Site) -> bool) {
         for index in 0..self.things.len() {
             let (thing, site) = (&self.things[index], self.site_of(&self.things[index]));
+            // Playtests reach a part's hooks in its prefab.
+            let site = thing
+                .entry
+                .and_then(|(list, at)| self.expanded?.origin(&[list.into(), at.into()]))
+                .map(|it| it.source.clone())
+                .or(site);
             self.things[index].shaded = site.is_some_and(|site| match &thing.body {
                 Body::Volume(_) => is_unreached(&site),
                 Body::Object(object) => {
@@ -204,9 +252,11 @@ impl<'a> Scene<'a> {
 
     /// Those of some sites that are things in this level.
     pub fn among(&self, sites: &[Site]) -> Vec<&Thing<'a>> {
-        let is_ours = |site: &Site| site.file == self.site.file && site.path.len() == 2;
-        let wanted = sites.iter().filter(|site| is_ours(site)).filter_map(|site| Some((site.index()?, site.path[0])));
-        let mut wanted = Vec::from_iter(wanted);
+        let entry = |site: &Site| match PartSite::around(site) {
+            Some(part) => Some((self.expanded?.position(&part)?, part.list.into())),
+            None => site.index().filter(|_| site.path.len() == 2).map(|index| (index, site.path[0])),
+        };
+        let mut wanted = Vec::from_iter(sites.iter().filter(|site| site.file == self.site.file).filter_map(entry));
         wanted.sort_unstable();
         let is_wanted = |(list, index): (&'static str, usize)| wanted.binary_search(&(index, list.into())).is_ok();
         self.things.iter().take_while(|_| !wanted.is_empty()).filter(|it| it.entry.is_some_and(is_wanted)).collect()

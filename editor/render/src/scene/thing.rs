@@ -103,7 +103,7 @@ impl<'a> Thing<'a> {
     /// Whether it has a body to see and to click. Groups and what is drawn on the screen have none.
     #[inline]
     pub fn is_solid(&self) -> bool {
-        !self.hidden && !matches!(self.look(), Some(Look::Empty | Look::Title | Look::Fade))
+        !self.hidden && !matches!(self.look(), Some(Look::Empty | Look::Title | Look::Fade | Look::Prefab(_)))
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! The preview's run: a stage that remembers what was done to it, and so can go back in time and become a playtest.
 
+mod asking;
 mod export;
 mod log;
 mod rewind;
@@ -10,6 +11,7 @@ use throughline_schemas::command::{Command, OwnedCommand};
 use throughline_schemas::content::PlaytestStep;
 use throughline_world::Worlds;
 
+pub use self::asking::Asked;
 pub use self::log::Breakpoint;
 use self::rewind::Snapshot;
 use crate::Stage;
@@ -33,6 +35,9 @@ pub struct Recording {
     content: Content,
     notes: Vec<String>,
     pub breakpoints: Vec<Breakpoint>,
+    /// It waits for an answer where a function has no stand-in. Otherwise that is an error in the log.
+    pub asks: bool,
+    asked: Option<Asked>,
 }
 
 #[derive(Clone, Debug)]
@@ -116,6 +121,8 @@ impl Recording {
             content: Content::new(project, program, worlds),
             notes,
             breakpoints: Vec::new(),
+            asks: false,
+            asked: None,
         }
     }
 
@@ -151,11 +158,13 @@ impl Recording {
             _ => {}
         }
         // On a copy first, so that a refused command does not cost the run its future.
-        let mut trial = self.stage.clone();
-        if self.is_outdated() {
-            self.content.load_into(&mut trial);
-        }
+        let mut trial = self.trial();
         trial.begin(command, &mut ())?;
+        let waiting = self.asked.take();
+        if self.must_ask(&mut trial, Some(command.owned())) {
+            return Ok(None);
+        }
+        self.asked = waiting;
 
         let first = self.log.len();
         self.branch();
@@ -163,14 +172,24 @@ impl Recording {
         Ok(self.first_break(first))
     }
 
+    /// A copy of the stage, in the newest content.
+    fn trial(&self) -> Stage {
+        let mut trial = self.stage.clone();
+        if self.is_outdated() {
+            self.content.load_into(&mut trial);
+        }
+        trial.take_unanswered();
+        trial
+    }
+
     /// Lets time pass. If a breakpoint is met, it stops at that very moment and returns the log entry that met it.
     pub fn advance(&mut self, elapsed: Time) -> Option<usize> {
-        if elapsed <= Time::ZERO {
+        if elapsed <= Time::ZERO || self.asked.is_some() {
             return None;
         }
         let (until, mut first, mut met) = (self.now() + elapsed.min(Stage::LONGEST_WAIT), self.log.len(), None);
         self.branch();
-        while self.now() < until && met.is_none() {
+        while self.now() < until && met.is_none() && !self.would_ask(self.next_moment(until)) {
             self.tick(until);
             met = self.first_break(std::mem::replace(&mut first, self.log.len()));
         }
@@ -233,10 +252,14 @@ impl Recording {
         self.log.extend(self.stage.take_outputs());
     }
 
-    /// Lets time pass up to the next moment at which anything can happen, or up to `limit` if that is sooner.
-    fn tick(&mut self, limit: Time) {
+    /// The next moment at which anything can happen, or `limit` if that is sooner.
+    fn next_moment(&self, limit: Time) -> Time {
         let due = self.stage.session().logic().next_due().filter(|due| *due > self.now());
-        let until = self.stage.next_step().min(due.unwrap_or(limit)).min(limit);
+        self.stage.next_step().min(due.unwrap_or(limit)).min(limit)
+    }
+
+    fn tick(&mut self, limit: Time) {
+        let until = self.next_moment(limit);
         self.notes.extend(self.stage.advance(until - self.now(), &mut ()).err());
         self.log.extend(self.stage.take_outputs());
 

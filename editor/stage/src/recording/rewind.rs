@@ -42,6 +42,7 @@ impl Recording {
     /// Goes to any time of the run, just after all that was done then. The later part of the run stays until a command
     /// or `advance` goes on from here.
     pub fn seek(&mut self, time: Time) {
+        self.asked = None;
         let time = time.clamp(self.beginning(), self.end);
         if time < self.now() { self.replay(time) } else { self.play_to(time) }
     }

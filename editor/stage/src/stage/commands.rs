@@ -51,12 +51,20 @@ impl Stage {
             Command::Start(ref command) => _ = self.begin(command, oracle)?,
             Command::Steer([x, z]) => self.player().map(|_| self.steer(Vec3::new(x, 0.0, z)))?,
             Command::Teleport(point) => {
-                self.put(self.player()?, point.into(), oracle).and_then(|()| self.obey(oracle))?
+                self.put(self.player()?, None, point.into(), oracle).and_then(|()| self.obey(oracle))?
             }
             Command::Wait(time) => self.advance(time, oracle)?,
             Command::Signal(signal) => self.act(Input::signal(signal), oracle)?,
             Command::Set { variable, value } => {
                 self.act(Input::set(variable, self.typed_value(variable, value)), oracle)?;
+            }
+            Command::Preset { variable, value } => {
+                let program = self.session.program().compiled();
+                let mut sets = program.declared.scripts.values().flat_map(|script| &script.sets);
+                if !sets.any(|slot| *program.slots[*slot].name == *variable) {
+                    return Err(format!("no script says that it sets `{variable}`"));
+                }
+                self.pinned.presets.push((variable.into(), self.typed_value(variable, value)));
             }
             Command::Run(timeline) => self.act(Input::run(timeline), oracle)?,
             Command::Stop(timeline) => self.stop(timeline, oracle)?,
@@ -120,7 +128,8 @@ impl Stage {
     pub(super) fn join(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         let player = (1..).map(PlayerId).find(|player| !self.walkers.contains_key(player)).unwrap_or(PlayerId(0));
         let spawn = self.session.entrances().iter().cycle().nth(player.0 as usize - 1);
-        let footing = self.floor.nearest(self.start.or(spawn.copied().map(Vec3::from)).unwrap_or_default());
+        let footing =
+            self.around(None).floor.nearest(self.start.or(spawn.copied().map(Vec3::from)).unwrap_or_default());
         self.tell(Input::join(player, self.middle(footing.position)), oracle)?;
         self.walkers.insert(player, Walker::new(footing));
         self.current = Some(player);
@@ -139,26 +148,27 @@ impl Stage {
     /// A template's volume stands for the oldest copy of it.
     fn volume_centre(&self, name: &str) -> Option<[f32; 3]> {
         let program = self.session.program().compiled();
-        let volume = program.find(name).filter(|volume| program.levels.volumes[*volume].in_play)?;
-        let copy = self.session.logic().copies(program).find(|zone| zone.volume == volume);
-        self.session.volume_centre(&copy.unwrap_or(volume.into()).id(program))
+        let (volume, logic) = (program.find(name)?, self.session.logic());
+        let mut zones = logic.copies(program).filter(|zone| zone.volume == volume).chain([volume.into()]);
+        let zone = zones.find(|zone| logic.level_of(program, *zone) == Some(self.here().index))?;
+        self.session.volume_centre(&zone.id(program))
     }
 
     /// Where one counts as having come to a place: in a volume or a room, or within reach of an object.
     fn spots_at(&self, name: &str) -> Vec<Footing> {
-        let room = self.level.rooms.iter().find(|room| *room.id == *name).map(|room| {
+        let room = self.level().rooms.iter().find(|room| *room.id == *name).map(|room| {
             let middle = Vec3::from(room.position) + Vec3::Y * room.size.0[1] / 2.0;
             (VolumeShape::Box { size: room.size }, Affine3A::from_translation(middle))
         });
         match (self.session.volume_place(name).or(room), self.target(name, name)) {
-            (Some((shape, place)), _) => self.floor.spots_in(shape, place).collect(),
-            (None, Ok(object)) => object.stances(&self.floor, &self.sight()),
+            (Some((shape, place)), _) => self.here().floor.spots_in(shape, place).collect(),
+            (None, Ok(object)) => object.stances(&self.here().floor, &self.sight()),
             (None, Err(_)) => Vec::new(),
         }
     }
 
     fn place(&self, name: &str) -> Result<Vec3, String> {
-        let Level { rooms, doors, spawn_points, objects, .. } = &*self.level;
+        let Level { rooms, doors, spawn_points, objects, .. } = &**self.level();
         let found = (self.volume_centre(name))
             .or_else(|| Some(rooms.iter().find(|it| *it.id == *name)?.position.0))
             .or_else(|| Some(doors.iter().find(|it| *it.id == *name)?.position.0))

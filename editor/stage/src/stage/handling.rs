@@ -8,15 +8,16 @@ use throughline_schemas::problem::suggestion;
 use throughline_world::{Footing, Target};
 
 use super::Stage;
-use super::surroundings::barriers;
 use super::walking::Handling;
 
 /// In metres.
-const ARM: f32 = 0.6;
 const PUSH: f32 = 1.0;
 const THROW: f32 = 4.0;
 
 impl Stage {
+    /// How far ahead of a player, in metres, they hold a thing and put it down.
+    pub const ARM: f32 = 0.6;
+
     /// What the current player can try on an object, with the likeliest first. Each verb is a command's.
     pub fn prompts(&self, object: &str) -> Vec<Prompt<'_>> {
         self.current.map(|player| self.session.prompts(player, object)).unwrap_or_default()
@@ -24,8 +25,8 @@ impl Stage {
 
     fn object(&self, id: &str) -> Result<Ix<Object>, String> {
         let program = self.session.program().compiled();
-        program.find(id).filter(|object| program.levels.objects[*object].in_play).ok_or_else(|| {
-            let known = self.level.objects.iter().map(|known| &*known.id);
+        program.find(id).filter(|object| program.levels.objects[*object].level == self.here().index).ok_or_else(|| {
+            let known = self.level().objects.iter().map(|known| &*known.id);
             format!("this level has no object called `{id}`{}", suggestion(id, known))
         })
     }
@@ -34,18 +35,18 @@ impl Stage {
     pub(super) fn target(&self, part: &str, object: &str) -> Result<Target, String> {
         let program = self.session.program().compiled();
         let place = |part| self.session.world_transform(&program.id(part)).unwrap_or_default();
-        Ok(self.world.target(program, self.object(part)?, self.object(object)?, place))
+        Ok(self.world().target(program, self.object(part)?, self.object(object)?, place))
     }
 
     /// Where the current player is to stand to reach something. Among rooms, they just walk up to it.
     fn stance(&self, target: &Target, name: &str) -> Result<Footing, String> {
-        let (player, sight) = (self.player()?, self.sight());
+        let (player, sight, floor) = (self.player()?, self.sight(), &self.here().floor);
         let here = self.walkers[&player].legs.footing;
-        if self.floor.is_plain() || target.is_in_reach(&self.floor, &sight, here) {
+        if floor.is_plain() || target.is_in_reach(floor, &sight, here) {
             return Ok(here);
         }
-        let stances = target.stances(&self.floor, &sight);
-        match self.floor.route(here, &stances, &barriers(&self.session, &self.level, Some(player))) {
+        let stances = target.stances(floor, &sight);
+        match floor.route(here, &stances, &self.here().barriers(&self.session, Some(player))) {
             Some((_, stance)) => Ok(stances[stance]),
             None if stances.is_empty() => Err(format!("`{name}` is out of reach from the floor")),
             None => Err(self.no_way_to(&format!("`{name}`"))),
@@ -87,12 +88,15 @@ impl Stage {
         stance: Footing,
         oracle: &mut dyn Oracle,
     ) -> Result<bool, String> {
-        let player = self.player()?;
+        if self.session.is_shown(object) == Some(false) {
+            return Err(format!("`{object}` is hidden or gone"));
+        }
+        let (player, floor) = (self.player()?, &self.here().floor);
         let here = self.walkers[&player].legs.footing;
-        let goal = if self.floor.is_plain() { self.floor.nearest(handling.target.origin()) } else { stance };
+        let goal = if floor.is_plain() { floor.nearest(handling.target.origin()) } else { stance };
         // Nobody reaches into a locked room.
-        let way = self.floor.route(here, &[goal], &barriers(&self.session, &self.level, Some(player)));
-        if way.is_some() && handling.target.is_in_reach(&self.floor, &self.sight(), here) {
+        let way = floor.route(here, &[goal], &self.here().barriers(&self.session, Some(player)));
+        if way.is_some() && handling.target.is_in_reach(floor, &self.sight(), here) {
             return self.do_handling(player, handling, oracle).and_then(|()| self.obey(oracle)).map(|()| false);
         }
         self.send(&[goal], &format!("`{object}`"), Some(handling)).map(|()| true)
@@ -101,19 +105,19 @@ impl Stage {
     /// Keeps what a player holds in front of them.
     pub(super) fn carry(&mut self, player: PlayerId, oracle: &mut dyn Oracle) -> Result<(), String> {
         let (Some(held), Some(walker)) = (self.session.held(player), self.walkers.get(&player)) else { return Ok(()) };
-        self.tell(Input::pose(held, self.middle(walker.legs.feet() + walker.facing * ARM)), oracle)
+        self.tell(Input::pose(held, self.middle(walker.legs.feet() + walker.facing * Self::ARM)), oracle)
     }
 
     /// Where an object's origin is when it lies on a spot of the floor.
     pub(super) fn resting_on(&self, object: &str, floor: Vec3) -> Vec3 {
         let (program, place) = (self.session.program().compiled(), self.session.world_transform(object));
-        floor + Vec3::Y * self.world.rise(program.find(object), &place.unwrap_or_default())
+        floor + Vec3::Y * self.around_object(object).world.rise(program.find(object), &place.unwrap_or_default())
     }
 
     pub(super) fn move_object(&mut self, order: &Event, oracle: &mut dyn Oracle) -> Result<(), String> {
         let (player, object, distance) = match order {
             Event::Grabbed { player, .. } => return self.carry(*player, oracle),
-            Event::Released { player, object, returned: false, .. } => (player, object, ARM),
+            Event::Released { player, object, returned: false, .. } => (player, object, Self::ARM),
             Event::Thrown { player, object, .. } => (player, object, THROW),
             Event::Pushed { player, object, .. } => (player, object, PUSH),
             _ => return Ok(()),
@@ -121,17 +125,22 @@ impl Stage {
         let (Some(walker), Some(origin)) = (self.walkers.get(player), self.session.world_position(object)) else {
             return Ok(());
         };
-        let (by, is_up) = (walker.facing * distance, barriers(&self.session, &self.level, None));
+        let here = self.around_object(object);
+        // They have left it behind, where it was last held.
+        if here.index != self.around(Some(*player)).index {
+            return self.set_down(object, oracle);
+        }
+        let (by, is_up) = (walker.facing * distance, here.barriers(&self.session, None));
         let to = if let Event::Pushed { .. } = order {
             // It is not in its own way.
             let pushed = self.session.program().compiled().find(object);
-            let places = self.world.movers().all.iter().zip(self.floor.places());
+            let places = here.world.movers().all.iter().zip(here.floor.places());
             let others = places.map(|(mover, place)| place.filter(|_| Some(mover.object) != pushed));
-            let floor = self.world.moved(&self.floor, others.collect());
+            let floor = here.world.moved(&here.floor, others.collect());
             let from = floor.nearest(origin.into());
             Vec3::from(origin) + floor.slide(from, by, &is_up) - from.position
         } else {
-            self.resting_on(object, self.floor.slide(walker.legs.footing, by, &is_up))
+            self.resting_on(object, here.floor.slide(walker.legs.footing, by, &is_up))
         };
         drop(is_up);
         self.tell(Input::pose(object, to.into()), oracle)

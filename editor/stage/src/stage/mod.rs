@@ -1,4 +1,4 @@
-//! Players on a level's floor: the stage's state, its clock, and what it does about the session's outputs.
+//! Players on the levels' floors: the stage's state, its clock, and what it does about the session's outputs.
 
 mod commands;
 mod handling;
@@ -14,12 +14,16 @@ use std::mem;
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_runtime::{AgentChange, Event, Input, Oracle, Output, PlayerId, Program, Project, Session, Time};
+use throughline_runtime::internal::Table;
+use throughline_runtime::{
+    AgentChange, Event, Input, Oracle, Output, PlayerId, Program, Project, Session, Time, Value,
+};
 use throughline_schemas::content::Level;
-use throughline_world::{Floor, World, Worlds};
+use throughline_world::{World, Worlds};
 
 pub use self::robots::Body;
 use self::robots::Robot;
+use self::surroundings::Surroundings;
 use self::walking::Walker;
 use crate::answers::{Answers, Pinned};
 
@@ -29,10 +33,7 @@ const STEP: Time = Time::from_millis(20);
 #[derive(Clone, Debug)]
 pub struct Stage {
     session: Session,
-    level: Arc<Level>,
-    world: Arc<World>,
-    /// With the movers where they were at the last step.
-    floor: Arc<Floor>,
+    levels: Table<Level, Surroundings>,
     start: Option<Vec3>,
     walkers: BTreeMap<PlayerId, Walker>,
     robots: BTreeMap<Arc<str>, Robot>,
@@ -44,22 +45,15 @@ pub struct Stage {
     orders: VecDeque<Event>,
 }
 
-fn played_level(project: &Project) -> Arc<Level> {
-    Arc::new(project.start_level().map(|(_, level)| level.clone()).unwrap_or_default())
-}
-
 impl Stage {
     /// As long as the session lets pass at once.
     pub(crate) const LONGEST_WAIT: Time = Time::from_millis(24 * 60 * 60 * 1000);
 
     /// A stage with nobody on it. [`Self::open`] starts the game.
     pub fn new(project: &Project, program: &Program, worlds: &Worlds, seed: u64) -> Self {
-        let world = worlds.played(project, program);
         Self {
             session: Session::new(program, seed),
-            level: played_level(project),
-            floor: world.floor.clone(),
-            world,
+            levels: Surroundings::all(project, program, worlds),
             start: None,
             walkers: BTreeMap::new(),
             robots: BTreeMap::new(),
@@ -100,10 +94,12 @@ impl Stage {
         worlds: &Worlds,
         oracle: &mut dyn Oracle,
     ) -> Vec<String> {
-        self.level = played_level(project);
-        self.world = worlds.played(project, program);
+        self.levels = Surroundings::all(project, program, worlds);
         let lost = self.with_session(oracle, |session, answers| session.reload(program, answers));
-        self.floor = self.world.moved(&self.world.floor, self.places_of_movers());
+        for level in self.levels.indices() {
+            let here = &mut self.levels[level];
+            here.floor = here.world.moved(&here.world.floor, here.places_of_movers(&self.session));
+        }
         self.robots.values_mut().for_each(Robot::forget_way);
         for player in self.walkers.keys().copied().collect::<Vec<_>>() {
             self.find_footing(player, oracle);
@@ -115,8 +111,14 @@ impl Stage {
         &self.session
     }
 
+    /// That of the level which the current player is in.
     pub fn world(&self) -> &Arc<World> {
-        &self.world
+        &self.here().world
+    }
+
+    /// The level that the current player is in, with its prefabs' parts.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.here().level
     }
 
     pub fn current(&self) -> Option<PlayerId> {
@@ -132,7 +134,9 @@ impl Stage {
     }
 
     fn with_session<T>(&mut self, oracle: &mut dyn Oracle, act: impl FnOnce(&mut Session, &mut Answers) -> T) -> T {
-        let result = act(&mut self.session, &mut Answers { pinned: &mut self.pinned, otherwise: oracle });
+        let program = self.session.program().clone();
+        let answers = &mut Answers { pinned: &mut self.pinned, program: program.compiled(), otherwise: oracle };
+        let result = act(&mut self.session, answers);
         for output in self.session.take_outputs() {
             use Event::{Grabbed, Placed, Pushed, Released, Teleport, Thrown};
             match &output.event {
@@ -142,6 +146,11 @@ impl Stage {
                     ..
                 } => {
                     self.robots.entry(agent.clone()).or_default().task = Default::default();
+                }
+                Event::Script { .. } if !self.pinned.presets.is_empty() => self.orders.push_back(output.event.clone()),
+                // It stays where it is put, whoever has just let go of it.
+                Event::Moved { object: moved, .. } => {
+                    self.orders.retain(|order| !matches!(order, Released { object, .. } if object == moved));
                 }
                 Teleport { .. }
                 | Grabbed { .. }
@@ -175,14 +184,16 @@ impl Stage {
     /// What follows from obeying waits for the next step, so two pads that send to each other cannot hang the stage.
     fn obey(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         mem::take(&mut self.orders).into_iter().try_for_each(|order| match order {
-            Event::Teleport { player, position, facing, .. } => {
+            Event::Teleport { player, position, facing, level, .. } => {
                 self.walkers
                     .get_mut(&player)
                     .into_iter()
                     .zip(facing)
                     .for_each(|(walker, to)| walker.facing = to.into());
-                self.put(player, position.into(), oracle)
+                let level = level.and_then(|level| self.session.program().compiled().find(&level));
+                self.put(player, level, position.into(), oracle)
             }
+            Event::Script { script, .. } => self.carry_out(&script, self.current, oracle),
             Event::Placed { object, at, .. } => {
                 let position = self.session.world_position(&at).unwrap_or_default();
                 self.tell(Input::pose(&object, position), oracle)
@@ -191,6 +202,25 @@ impl Stage {
             Event::Agent { change: AgentChange::Carries { object, .. }, .. } => self.set_down(&object, oracle),
             other => self.move_object(&other, oracle),
         })
+    }
+
+    /// Does what `preset` has said that the game does, for a command that may set variables.
+    fn carry_out(&mut self, command: &str, player: Option<PlayerId>, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let program = self.session.program().clone();
+        for &slot in program.compiled().declared.command(command).into_iter().flat_map(|(script, _)| &script.sets) {
+            let variable = &program.compiled().slots[slot].name;
+            if let Some(value) = self.pinned.take_preset(variable) {
+                let input = player.into_iter().fold(Input::set(variable, value), Input::by);
+                self.with_session(oracle, |session, answers| session.apply_with(input, answers))
+                    .map_err(|it| it.to_string())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of the game's functions that nobody has answered since this was last asked, with its arguments.
+    pub(crate) fn take_unanswered(&mut self) -> Option<(Arc<str>, Vec<Value>)> {
+        self.pinned.unanswered.take()
     }
 
     /// When players next move.
@@ -210,7 +240,8 @@ impl Stage {
             || program.dialogue.talks
             || program.agents.all.values().len() > 0
             || !self.orders.is_empty()
-            || self.may_movers_move()
+            || !self.pinned.presets.is_empty()
+            || self.levels.values().any(|level| level.may_movers_move(&self.session))
             || self.walkers.iter().any(|(player, walker)| walker.is_moving() || self.session.held(*player).is_some())
     }
 

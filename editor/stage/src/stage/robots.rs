@@ -1,5 +1,6 @@
 //! Agents' bodies: going to what an action is aimed at, working at it, and carrying things.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -7,7 +8,7 @@ use throughline_runtime::{Activity, Input, Oracle, Target, Time};
 use throughline_schemas::content::{Agent, Look, Movement};
 use throughline_world::{Barrier, Floor, Legs, Sight};
 
-use super::surroundings::barriers;
+use super::surroundings::Surroundings;
 use super::{STEP, Stage};
 
 /// How far a target can move before the way to it is worked out again.
@@ -48,8 +49,11 @@ pub struct Body {
 impl Stage {
     /// How far in front of itself a robot holds things.
     pub const AGENT_ARM: f32 = 0.8;
-    /// `None` for an agent that has no object.
+    /// `None` for an agent that has no object, or whose object is hidden or removed.
     pub fn body(&self, agent: &Agent) -> Option<Body> {
+        if self.session.is_shown(agent.object.as_ref()?) == Some(false) {
+            return None;
+        }
         let (world, robot) = (self.session.world_transform(agent.object.as_ref()?)?, self.robots.get(&*agent.id));
         let program = self.session.program().compiled();
         // glTF has a character face +Z.
@@ -65,8 +69,25 @@ impl Stage {
         })
     }
 
+    pub(super) fn around_agent(&self, agent: &Agent) -> &Surroundings {
+        agent.object.as_ref().map_or(self.around(None), |object| self.around_object(object))
+    }
+
+    /// Whether an agent's body is in the current player's level.
+    pub fn is_here(&self, agent: &Agent) -> bool {
+        self.around_agent(agent).index == self.here().index
+    }
+
+    /// Where something is in the current player's level.
     pub fn whereabouts(&self, target: &Target) -> Option<Vec3> {
+        self.whereabouts_in(self.here(), target)
+    }
+
+    /// `None` for what is in another level.
+    pub(super) fn whereabouts_in(&self, here: &Surroundings, target: &Target) -> Option<Vec3> {
         match target {
+            Target::Player(player) if self.around(Some(*player)).index != here.index => None,
+            Target::Object(object) if self.around_object(object).index != here.index => None,
             Target::Player(player) => Some(self.middle(self.walkers.get(player)?.legs.feet()).into()),
             Target::Object(object) => self.session.world_position(object).map(Vec3::from),
             Target::Point(point) => Some((*point).into()),
@@ -83,30 +104,38 @@ impl Stage {
         if agents.is_empty() {
             return Ok(());
         }
-        let sight = self.sight_of_agents();
+        let mut sights = BTreeMap::new();
         for agent in &agents {
-            self.look(agent, &sight, oracle)?;
-            self.work(agent, &sight, oracle)?;
+            let here = self.around_agent(agent).clone();
+            let sight = sights.entry(here.index).or_insert_with(|| here.sight_of_agents(&self.session));
+            self.look(&here, agent, sight, oracle)?;
+            self.work(&here, agent, sight, oracle)?;
         }
         self.obey(oracle)
     }
 
-    fn work(&mut self, agent: &Agent, sight: &Sight, oracle: &mut dyn Oracle) -> Result<(), String> {
+    fn work(
+        &mut self,
+        here: &Surroundings,
+        agent: &Agent,
+        sight: &Sight,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
         let (activity, body) = (self.session.activity(&agent.id).cloned(), self.body(agent));
         let mut robot = self.robots.remove(&*agent.id).unwrap_or_default();
         let (mut outcome, mut moved_to) = (None, None);
         if let Some(Activity { target, range, duration, .. }) = activity {
             let mut is_there = true;
             if let Some((target, body)) = target.zip(body.as_ref()) {
-                let to = self.whereabouts(&target);
-                let gap = to.map(|to| self.gap(agent.movement, to - body.at));
+                let to = self.whereabouts_in(here, &target);
+                let gap = to.map(|to| Self::gap(here, agent.movement, to - body.at));
                 is_there = to.zip(gap).is_some_and(|(to, gap)| {
-                    gap.length() <= range as f32 && self.obstacles(sight, body.at, to, &target) == 0
+                    gap.length() <= range as f32 && self.obstacles(here, sight, body.at, to, &target) == 0
                 });
                 if !is_there {
                     moved_to = to.and_then(|to| {
                         let views = [sight, &self.view_of(sight, to, &target)];
-                        self.approach(&mut robot, agent.movement, [body.at, to], range as f32, views)
+                        self.approach(here, &mut robot, agent.movement, [body.at, to], range as f32, views)
                     });
                     outcome = moved_to.is_none().then_some(false);
                 }
@@ -132,25 +161,32 @@ impl Stage {
     }
 
     /// What counts of the way to a target. A walker reaches as far up and down as a body is tall, or a room is high.
-    fn gap(&self, movement: Movement, offset: Vec3) -> Vec3 {
+    fn gap(here: &Surroundings, movement: Movement, offset: Vec3) -> Vec3 {
         match movement {
             Movement::Flies { .. } => offset,
-            _ if self.floor.is_plain() => offset.with_y(0.0),
-            _ => offset.with_y((offset.y.abs() - self.world.body().height).max(0.0)),
+            _ if here.floor.is_plain() => offset.with_y(0.0),
+            _ => offset.with_y((offset.y.abs() - here.world.body().height).max(0.0)),
         }
     }
 
     /// `view` is the sight in which the target does not hide itself.
-    fn way(&self, movement: Movement, [from, to]: [Vec3; 2], range: f32, [sight, view]: [&Sight; 2]) -> Option<Legs> {
-        let is_up = barriers(&self.session, &self.level, None);
-        let mut legs = Legs::new(self.floor.under(from.with_y(self.floor.nearest(from).position.y)));
-        let on_foot = legs.set_out(&self.floor, &[self.floor.nearest(to)], &is_up);
+    fn way(
+        &self,
+        here: &Surroundings,
+        movement: Movement,
+        [from, to]: [Vec3; 2],
+        range: f32,
+        [sight, view]: [&Sight; 2],
+    ) -> Option<Legs> {
+        let is_up = here.barriers(&self.session, None);
+        let mut legs = Legs::new(here.floor.under(from.with_y(here.floor.nearest(from).position.y)));
+        let on_foot = legs.set_out(&here.floor, &[here.floor.nearest(to)], &is_up);
         match movement {
             // Where no door leads, a search of the air would only find that out more slowly.
-            _ if on_foot.is_none() && self.floor.is_plain() => return None,
+            _ if on_foot.is_none() && here.floor.is_plain() => return None,
             Movement::Flies { .. } => legs.route = sight.flight(from, to, range, view)?,
             _ if on_foot.is_none() => {
-                _ = legs.set_out(&self.floor, &view.spots_around(&self.floor, to, range), &is_up)?
+                _ = legs.set_out(&here.floor, &view.spots_around(&here.floor, to, range), &is_up)?
             }
             _ => {}
         }
@@ -160,18 +196,19 @@ impl Stage {
     /// Where one step takes it, or `None` if there is no way.
     fn approach(
         &self,
+        here: &Surroundings,
         robot: &mut Robot,
         movement: Movement,
         [from, to]: [Vec3; 2],
         range: f32,
         [sight, view]: [&Sight; 2],
     ) -> Option<Vec3> {
-        let is_up = barriers(&self.session, &self.level, None);
-        let locks = Vec::from_iter((0..self.level.doors.len() as u32).map(Barrier::Door).map(&is_up));
+        let is_up = here.barriers(&self.session, None);
+        let locks = Vec::from_iter((0..here.level.doors.len() as u32).map(Barrier::Door).map(&is_up));
         let is_good = |way: &Way| way.legs.is_on_link() || (way.locks == locks && way.to.distance(to) <= DRIFT);
         let mut way = match robot.task.way.take().filter(is_good) {
             Some(way) => way,
-            None => Way { to, locks, legs: self.way(movement, [from, to], range, [sight, view])? },
+            None => Way { to, locks, legs: self.way(here, movement, [from, to], range, [sight, view])? },
         };
         if way.legs.has_arrived() {
             return None;
@@ -180,7 +217,7 @@ impl Stage {
             Movement::Fixed => return None,
             Movement::Walks { speed } => {
                 let feet = way.legs.feet();
-                let is_open = way.legs.follow(&self.floor, (speed * STEP.seconds()) as f32, &is_up);
+                let is_open = way.legs.follow(&here.floor, (speed * STEP.seconds()) as f32, &is_up);
                 (is_open || way.legs.feet() != feet).then_some(way.legs.feet() + Vec3::Y * (from.y - feet.y))?
             }
             Movement::Flies { speed, acceleration } => {
@@ -221,19 +258,27 @@ impl Stage {
 
     pub(super) fn set_down(&mut self, object: &str, oracle: &mut dyn Oracle) -> Result<(), String> {
         let Some(origin) = self.session.world_position(object) else { return Ok(()) };
-        let floor = self.floor.nearest(origin.into()).position;
+        let floor = self.around_object(object).floor.nearest(origin.into()).position;
         self.tell(Input::pose(object, self.resting_on(object, floor).into()), oracle)
     }
 
     /// Moves each walker with the mover that it is on, or out of one's way.
-    pub(super) fn carry_robots(&mut self, old: &Floor, oracle: &mut dyn Oracle) -> Result<(), String> {
+    pub(super) fn carry_robots(
+        &mut self,
+        here: &Surroundings,
+        old: &Floor,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
         for agent in self.agents().iter().filter(|agent| matches!(agent.movement, Movement::Walks { .. })) {
             let Some((object, body)) = agent.object.as_ref().zip(self.body(agent)) else { continue };
+            if self.around_object(object).index != here.index {
+                continue;
+            }
             let mut standing = Legs::new(old.nearest(body.at));
             let way = self.robots.get_mut(&*agent.id).and_then(|robot| robot.task.way.as_mut());
             let legs = way.map_or(&mut standing, |way| &mut way.legs);
             let before = legs.feet();
-            legs.keep_up(&self.world, [old, &self.floor], &barriers(&self.session, &self.level, None));
+            legs.keep_up(&here.world, [old, &here.floor], &here.barriers(&self.session, None));
             let shift = legs.feet() - before;
             if shift != Vec3::ZERO {
                 self.tell(Input::pose(object, (body.at + shift).into()), oracle)?;

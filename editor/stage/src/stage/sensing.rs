@@ -7,7 +7,7 @@ use throughline_schemas::content::{Agent, Sense, Sensor};
 use throughline_world::Sight;
 
 use super::Stage;
-use super::surroundings::is_visible;
+use super::surroundings::{Surroundings, is_visible};
 
 const BETWEEN_LOOKS: Time = Time::from_millis(200);
 
@@ -22,13 +22,15 @@ impl Stage {
             .map(|sensor| &program.agents.sensors[*sensor].content)
     }
 
-    fn candidates(&self, looks_for: &str) -> Vec<Target> {
+    fn candidates(&self, here: &Surroundings, looks_for: &str) -> Vec<Target> {
         if looks_for.is_empty() {
             return self.walkers.keys().copied().map(Target::Player).collect();
         }
-        let placed = self.level.objects.iter().filter(|it| it.has_tag(looks_for));
-        let spawned =
-            self.session.spawned().filter(|it| it.has_tag(looks_for) || CopyId::authored(&it.id) == looks_for);
+        let placed = here.level.objects.iter().filter(|it| it.has_tag(looks_for));
+        let spawned = self
+            .session
+            .spawned_in(here.index)
+            .filter(|it| it.has_tag(looks_for) || CopyId::authored(&it.id) == looks_for);
         placed
             .chain(spawned)
             .filter(|it| is_visible(&self.session, &it.id))
@@ -43,16 +45,22 @@ impl Stage {
     }
 
     /// How much stands between an agent and something at a point.
-    pub(super) fn obstacles(&self, sight: &Sight, agent: Vec3, at: Vec3, what: &Target) -> usize {
+    pub(super) fn obstacles(&self, here: &Surroundings, sight: &Sight, agent: Vec3, at: Vec3, what: &Target) -> usize {
         // A model's origin is at its feet, from where every stair would hide the next.
-        let raised = |point: Vec3| match self.floor.standing(point).filter(|_| !self.floor.is_plain()) {
+        let raised = |point: Vec3| match here.floor.standing(point).filter(|_| !here.floor.is_plain()) {
             Some(footing) => self.middle(footing.position).into(),
             None => point,
         };
         self.view_of(sight, at, what).obstacles(raised(agent), raised(at))
     }
 
-    pub(super) fn look(&mut self, agent: &Agent, sight: &Sight, oracle: &mut dyn Oracle) -> Result<(), String> {
+    pub(super) fn look(
+        &mut self,
+        here: &Surroundings,
+        agent: &Agent,
+        sight: &Sight,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
         let is_due = self.session.now().micros() % BETWEEN_LOOKS.micros() == 0;
         let Some(body) = is_due.then(|| self.body(agent)).flatten() else { return Ok(()) };
         let sights = self.sensors(agent).filter_map(|sensor| {
@@ -62,9 +70,12 @@ impl Stage {
                     (at - body.at).with_y(0.0).try_normalize().map_or(0.0, |way| way.angle_between(body.facing));
                 f64::from(at.distance(body.at)) <= *range
                     && f64::from(angle.to_degrees()) <= cone / 2.0
-                    && self.obstacles(sight, body.at, at, what) == 0
+                    && self.obstacles(here, sight, body.at, at, what) == 0
             };
-            let located = self.candidates(looks_for).into_iter().filter_map(|it| Some((self.whereabouts(&it)?, it)));
+            let located = self
+                .candidates(here, looks_for)
+                .into_iter()
+                .filter_map(|it| Some((self.whereabouts_in(here, &it)?, it)));
             let (at, what) = located
                 .filter(|it| is_seen(it.0, &it.1))
                 .min_by(|a, b| a.0.distance(body.at).total_cmp(&b.0.distance(body.at)))?;
@@ -80,13 +91,20 @@ impl Stage {
         maker: Option<&str>,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        let Some(at) = self.whereabouts(from) else { return Ok(()) };
-        let (sight, mut heard) = (self.sight_of_agents(), Vec::new());
-        for agent in self.agents().iter().filter(|agent| maker != Some(&agent.id)) {
+        let here = match from {
+            Target::Player(player) => self.around(Some(*player)),
+            Target::Object(object) => self.around_object(object),
+            _ => self.here(),
+        };
+        let Some(at) = self.whereabouts_in(here, from) else { return Ok(()) };
+        let (sight, mut heard) = (here.sight_of_agents(&self.session), Vec::new());
+        for agent in
+            self.agents().iter().filter(|it| maker != Some(&it.id) && self.around_agent(it).index == here.index)
+        {
             let Some(body) = self.body(agent) else { continue };
             let hears = |sensor: &&Sensor| {
                 matches!(sensor.sense, Sense::Microphone { radius, damping, threshold }
-                    if f64::from(at.distance(body.at)) <= radius && loudness - damping * self.obstacles(&sight, body.at, at, from) as f64 >= threshold)
+                    if f64::from(at.distance(body.at)) <= radius && loudness - damping * self.obstacles(here, &sight, body.at, at, from) as f64 >= threshold)
             };
             heard.extend(
                 self.sensors(agent)

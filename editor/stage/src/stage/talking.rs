@@ -17,11 +17,16 @@ impl Stage {
     pub(super) fn read_on(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         for _ in 0..MOST_LINES {
             let waiting = self.session.logic().conversations();
-            let owner = waiting
-                .filter(|(_, said)| matches!(said, Said::Command(_)) || (!self.paced && matches!(said, Said::Line(_))))
-                .map(|it| it.0)
-                .next();
-            let Some(owner) = owner else { return Ok(()) };
+            let mut waiting = waiting.filter_map(|(owner, said)| match said {
+                Said::Command(text) => Some((owner, Some(text.clone()))),
+                Said::Line(_) if !self.paced => Some((owner, None)),
+                _ => None,
+            });
+            let Some((owner, command)) = waiting.next() else { return Ok(()) };
+            drop(waiting);
+            if let Some(command) = command {
+                self.carry_out(&command, owner.or(self.current), oracle)?;
+            }
             let next = owner.into_iter().fold(Input::next(), Input::by);
             self.with_session(oracle, |session, answers| session.apply_with(next, answers))
                 .map_err(|it| it.to_string())?;

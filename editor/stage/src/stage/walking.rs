@@ -1,10 +1,11 @@
 //! Players' steps, and the errands that they walk on.
 
 use glam::Vec3;
+use throughline_runtime::internal::Ix;
 use throughline_runtime::{Input, Oracle, PlayerId};
+use throughline_schemas::content::Level;
 use throughline_world::{Footing, Legs, Target};
 
-use super::surroundings::barriers;
 use super::{STEP, Stage};
 
 #[derive(Clone, Debug)]
@@ -56,9 +57,14 @@ impl Stage {
         self.walkers.iter().map(|(player, walker)| (*player, walker.legs.feet()))
     }
 
-    /// The level that is played, and where the current player's feet are in it.
+    /// Those of them who are in the current player's level.
+    pub fn players_here(&self) -> impl Iterator<Item = (PlayerId, Vec3)> {
+        self.players().filter(|(player, _)| self.around(Some(*player)).index == self.here().index)
+    }
+
+    /// The level that the current player is in, and where their feet are in it.
     pub fn location(&self) -> Result<(&str, Vec3), String> {
-        Ok((&self.level.id, self.walkers[&self.player()?].legs.feet()))
+        Ok((&self.level().id, self.walkers[&self.player()?].legs.feet()))
     }
 
     /// The level direction in which a player last walked or reached.
@@ -82,7 +88,7 @@ impl Stage {
 
     /// Sets the current player walking to the spot nearest to a point.
     pub fn walk_to(&mut self, point: Vec3) -> Result<(), String> {
-        self.go(point, "that point", |stage| stage.sight().spots_beside(&stage.floor, point))
+        self.go(point, "that point", |stage| stage.sight().spots_beside(&stage.here().floor, point))
     }
 
     /// Among solids, the floor nearest to a point may be on top of one, inside it, or a storey below it. They then go to
@@ -93,12 +99,12 @@ impl Stage {
         name: &str,
         others: impl FnOnce(&Self) -> Vec<Footing>,
     ) -> Result<(), String> {
-        let nearest = self.floor.nearest(point);
-        if self.floor.is_plain() {
+        let nearest = self.here().floor.nearest(point);
+        if self.here().floor.is_plain() {
             return self.send(&[nearest], name, None);
         }
         let others = others(self);
-        let is_beside = (point.y - nearest.position.y).abs() <= self.world.body().height;
+        let is_beside = (point.y - nearest.position.y).abs() <= self.world().body().height;
         if (is_beside || others.is_empty()) && self.send(&[nearest], name, None).is_ok() {
             return Ok(());
         }
@@ -107,20 +113,21 @@ impl Stage {
 
     pub(super) fn send(&mut self, goals: &[Footing], name: &str, handling: Option<Handling>) -> Result<(), String> {
         let (player, refusal) = (self.player()?, self.no_way_to(name));
+        let here = self.here().clone();
         let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
-        walker.legs.set_out(&self.floor, goals, &barriers(&self.session, &self.level, Some(player))).ok_or(refusal)?;
+        walker.legs.set_out(&here.floor, goals, &here.barriers(&self.session, Some(player))).ok_or(refusal)?;
         (walker.errand, walker.heading, walker.setback) =
             (Some(Errand { name: name.into(), handling }), Vec3::ZERO, None);
         Ok(())
     }
 
     pub(super) fn no_way_to(&self, name: &str) -> String {
-        let reason = match &self.world.fault {
+        let reason = match &self.world().fault {
             Some(fault) => fault,
-            None if self.floor.patches().next().is_none() => {
+            None if self.here().floor.patches().next().is_none() => {
                 "this level has no room, no solid floor and no open ground"
             }
-            None if self.floor.is_plain() => "no unlocked door leads there",
+            None if self.here().floor.is_plain() => "no unlocked door leads there",
             None => "no open way leads there",
         };
         format!("cannot reach {name}: {reason}")
@@ -137,42 +144,56 @@ impl Stage {
         }
     }
 
-    /// Teleports a player, which ends a walk to a place as well as arriving would.
-    pub(super) fn put(&mut self, player: PlayerId, point: Vec3, oracle: &mut dyn Oracle) -> Result<(), String> {
+    /// Teleports a player, which ends a walk to a place as well as arriving would. With no level, it is within their own.
+    pub(super) fn put(
+        &mut self,
+        player: PlayerId,
+        level: Option<Ix<Level>>,
+        point: Vec3,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let there = level.map_or(self.around(Some(player)), |level| &self.levels[level]).clone();
         let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
-        let footing = self.floor.nearest(point);
+        let footing = there.floor.nearest(point);
         walker.legs = Legs::new(footing);
         if let Some(Errand { name, handling: Some(_) }) = walker.errand.take() {
             walker.setback = Some(format!("{player} was teleported on the way to {name}"));
         }
-        self.tell(Input::teleport(player, self.middle(footing.position)), oracle)?;
+        let to = self.middle(footing.position);
+        let is_unnamed = there.level.id.is_empty();
+        self.tell(
+            if is_unnamed { Input::teleport(player, to) } else { Input::teleport_to(player, &there.level.id, to) },
+            oracle,
+        )?;
         self.carry(player, oracle)
     }
 
     /// Stands a player on a floor that has been edited.
     pub(super) fn find_footing(&mut self, player: PlayerId, oracle: &mut dyn Oracle) {
+        let floor = self.around(Some(player)).floor.clone();
         let Some(walker) = self.walkers.get_mut(&player) else { return };
         let feet = walker.legs.footing.position;
-        walker.legs.find_footing(&self.floor);
+        walker.legs.find_footing(&floor);
         if walker.legs.footing.position != feet {
             // A player who is in the game can always be teleported.
-            let _ = self.put(player, feet, oracle);
+            let _ = self.put(player, None, feet, oracle);
         }
     }
 
     /// Takes one step, and handles the errand's object if that brings it into reach.
     pub(super) fn walk_on(&mut self, player: PlayerId, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let here = &self.levels[self.around(Some(player)).index];
         let Some(walker) = self.walkers.get_mut(&player).filter(|walker| walker.is_moving()) else { return Ok(()) };
-        let (from, stride) = (walker.legs.feet(), self.world.body().speed * STEP.seconds() as f32);
-        let is_up = barriers(&self.session, &self.level, Some(player));
+        let (from, stride) = (walker.legs.feet(), here.world.body().speed * STEP.seconds() as f32);
+        let is_up = here.barriers(&self.session, Some(player));
         let mut due = None;
         if let Some(errand) = walker.errand.take() {
             let ahead = walker.legs.route.front().filter(|_| !walker.legs.is_on_link());
             walker.face(ahead.map_or(from, |corner| corner.position));
-            let is_open = walker.legs.follow(&self.floor, stride, &is_up);
-            let (sight, legs) = (self.world.sight(self.floor.places(), &is_up), &walker.legs);
+            let is_open = walker.legs.follow(&here.floor, stride, &is_up);
+            let (sight, legs) = (here.world.sight(here.floor.places(), &is_up), &walker.legs);
             let is_in_reach = |handling: &Handling| {
-                !legs.is_on_link() && handling.target.is_in_reach(&self.floor, &sight, legs.footing)
+                !legs.is_on_link() && handling.target.is_in_reach(&here.floor, &sight, legs.footing)
             };
             if errand.handling.as_ref().is_some_and(is_in_reach) {
                 due = errand.handling;
@@ -185,7 +206,7 @@ impl Stage {
             }
         } else {
             walker.face(from + walker.heading);
-            walker.legs.steer(&self.floor, walker.heading, stride, &is_up);
+            walker.legs.steer(&here.floor, walker.heading, stride, &is_up);
         }
         if walker.errand.is_none() {
             walker.legs.route.clear();

@@ -149,7 +149,8 @@ fn only_the_latest_edits_are_kept_and_rewinding_stops_at_the_oldest_of_them() {
         levels.push(Arc::downgrade(level));
         recording.reload(&project, &program, &Default::default());
     }
-    assert_eq!(levels.iter().filter(|level| level.strong_count() > 0).count(), Recording::MAX_EDITS);
+    // One for each edit, and the one that the oldest of them replaced.
+    assert_eq!(levels.iter().filter(|level| level.strong_count() > 0).count(), Recording::MAX_EDITS + 1);
 
     let (whole, end, steps) = (recording.log().to_vec(), recording.now(), recording.to_playtest("p").steps);
     assert_eq!(steps.len(), 2 * levels.len(), "a playtest still holds the whole run");

@@ -4,7 +4,7 @@ mod breakpoint;
 mod commands;
 pub mod fixes;
 
-use throughline_schemas::content::Model;
+use throughline_schemas::content::{Model, Prefab};
 use throughline_schemas::id::Id;
 
 pub use self::breakpoint::breakpoint_button;
@@ -12,3 +12,6 @@ pub use self::commands::{command_button, command_buttons, menu_item, menu_items}
 
 /// A model on its way into a level.
 pub struct DraggedModel(pub Id<Model>);
+
+/// A prefab on its way into a level. It may be one of the library's.
+pub struct DraggedPrefab(pub Id<Prefab>);

@@ -133,7 +133,8 @@ impl Canvas {
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let node_of = |within: &Site| graph.node_of(site, within).filter(|node| *node < self.plan.rects.len());
-        let selected: BTreeSet<_> = cx.selection.iter().filter(|it| is_entry(it)).filter_map(node_of).collect();
+        let chosen = |it: &Site| node_of(it).filter(|node| is_entry(it) || graph.node_site(site, *node) == *it);
+        let selected: BTreeSet<_> = cx.selection.iter().filter_map(chosen).collect();
         let mut events = Vec::new();
         self.state.search.wanted = self.asked.take_if(|asked| *asked == Command::Find).is_some();
         let next_found = toolbar::show(ui, cx, &mut self.state, site, graph, &selected);

@@ -11,7 +11,7 @@ use throughline_schemas::site::{FilePath, Site};
 use super::Panel;
 use crate::commands::{ASSET_KINDS, Command};
 use crate::context::Cx;
-use crate::controls::{DraggedModel, menu_items};
+use crate::controls::{DraggedModel, DraggedPrefab, menu_items};
 use crate::state::State;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
 use crate::widgets::{self, ListRow, filter_field, matches_filter, toolbar};
@@ -124,9 +124,11 @@ fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &s
         margins,
         ..ListRow::new(glyph, tint, name)
     }
-    .show(ui, if kind == Some(Kind::Model) { Sense::click_and_drag() } else { Sense::click() });
-    if kind == Some(Kind::Model) {
-        row.dnd_set_drag_payload(DraggedModel(name.into()));
+    .show(ui, if matches!(kind, Some(Kind::Model | Kind::Prefab)) { Sense::click_and_drag() } else { Sense::click() });
+    match kind {
+        Some(Kind::Model) => row.dnd_set_drag_payload(DraggedModel(name.into())),
+        Some(Kind::Prefab) => row.dnd_set_drag_payload(DraggedPrefab(name.into())),
+        _ => {}
     }
     if let Some(problem) = worst {
         widgets::problem_badge(ui, row.rect.right_center() - vec2(15.0, 0.0), problem, name);

@@ -12,6 +12,7 @@ mod minigame;
 mod model;
 mod outliner;
 mod playtests;
+mod prefabs;
 mod problems;
 mod proof;
 mod start;
@@ -19,6 +20,7 @@ mod tab;
 mod text;
 mod timeline;
 mod watch;
+mod world;
 
 use std::borrow::Cow;
 

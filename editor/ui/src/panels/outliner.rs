@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use egui::{Align, Layout, Response, ScrollArea, Sense, Ui};
 use throughline_document::edits::level::reparent;
-use throughline_schemas::content::{Level, Object};
+use throughline_schemas::content::{Level, Object, SELF};
 use throughline_schemas::id::Kind;
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
 
@@ -23,7 +24,8 @@ const LISTS: [&str; 6] = ["rooms", "doors", "links", "spawn_points", "volumes", 
 #[derive(Default)]
 pub struct Outliner {
     filter: String,
-    folded: HashSet<String>,
+    /// The objects that are folded, and the instances that are not.
+    flipped: HashSet<String>,
     wanted: Option<Site>,
 }
 
@@ -36,6 +38,7 @@ struct Row<'a> {
     parent: Option<&'a str>,
     depth: usize,
     has_children: bool,
+    is_instance: bool,
 }
 
 /// What is being dragged.
@@ -43,22 +46,31 @@ struct Carried(Vec<Site>);
 
 impl Panel for Outliner {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some((level, site)) = cx.level.and_then(|site| Some((cx.project.get::<Level>(site)?, site.clone()))) else {
+        let shown = cx.level.and_then(|site| Some((cx.layouts.of(cx.document.project(), site, false)?, site.clone())));
+        let Some((laid_out, site)) = shown else {
             return empty_state(ui, icon::TREE_VIEW, "Open a level to see what is in it.", |_| {});
         };
         toolbar(ui, |ui| filter_field(ui, &mut self.filter, "Search the level", f32::INFINITY));
+        // An instance is unfolded while one of its parts is selected.
+        let entered = cx.selected_within(&site).iter().filter_map(PartSite::around);
+        self.flipped.extend(entered.filter_map(|part| Some(cx.project.get::<Object>(&part.instance)?.id.to_string())));
+        let (level, kind) =
+            (&*laid_out.level, cx.project.at(&site).and_then(|it| it.identity()).map_or(Kind::Level, |it| it.0));
         let rows = self.rows(level);
         if rows.is_empty() && self.filter.is_empty() {
             return empty_state(ui, icon::TREE_VIEW, "Place a room or an object from the level's toolbar.", |_| {});
         }
         // The first line stands for the level itself: what is dropped on it has no parent.
-        let line_of = |wanted| Some(1 + rows.iter().position(|row| site.item(row.list, row.index) == wanted)?);
+        let line_of =
+            |wanted| Some(1 + rows.iter().position(|row| laid_out.site_of(&site, row.list, row.index) == wanted)?);
         let wanted = self.wanted.take().and_then(line_of);
         widgets::rows_showing(ui, ScrollArea::vertical(), rows.len() + 1, wanted, |ui, line| {
             match line.checked_sub(1) {
-                Some(index) => self.row(ui, cx, &site, &rows[index]),
+                Some(index) => {
+                    self.row(ui, cx, laid_out.site_of(&site, rows[index].list, rows[index].index), &rows[index])
+                }
                 None => {
-                    let root = ListRow::new(kind_icon(Kind::Level), palette(ui).kind(Kind::Level), &level.id);
+                    let root = ListRow::new(kind_icon(kind), palette(ui).kind(kind), &level.id);
                     let root = ListRow { selected: cx.is_selected(&site), ..root }.show(ui, Sense::click());
                     accept_drop(ui, cx, &root, None);
                     if root.clicked() {
@@ -86,7 +98,9 @@ impl Outliner {
                 let ((kind, id), parent) =
                     (entry.identity()?, entry.at(&["parent".into()]).and_then(|it| Some(it.as_id()?.1)));
                 let glyph = entry.downcast::<Object>().map_or(kind_icon(kind), |object| look_icon(&object.look));
-                Some(Row { list, index, kind, glyph, id, parent, depth: 0, has_children: false })
+                let is_instance = entry.downcast::<Object>().is_some_and(|it| it.instance().is_some());
+                let parent = parent.or(id.rsplit_once('/').map(|(instance, _)| instance)).filter(|it| *it != SELF);
+                Some(Row { list, index, kind, glyph, id, parent, depth: 0, has_children: false, is_instance })
             })
         });
         if !self.filter.is_empty() {
@@ -109,7 +123,7 @@ impl Outliner {
                     Vec::new()
                 };
                 row.has_children = !below.is_empty();
-                let open = shown && !self.folded.contains(row.id);
+                let open = shown && !self.is_folded(&row);
                 pending.extend(below.into_iter().rev().map(|child| (Row { depth: row.depth + 1, ..child }, open)));
                 rows.extend(shown.then_some(row));
             }
@@ -117,8 +131,14 @@ impl Outliner {
         rows
     }
 
-    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, level: &Site, row: &Row) {
-        let (site, palette, key) = (level.item(row.list, row.index), palette(ui), (row.kind, row.id.to_owned()));
+    fn is_folded(&self, row: &Row) -> bool {
+        self.flipped.contains(row.id) != row.is_instance
+    }
+
+    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, site: Site, row: &Row) {
+        let is_a_part = PartSite::around(&site).is_some();
+        let name = row.id.rsplit('/').next().filter(|_| self.filter.is_empty()).unwrap_or(row.id);
+        let (palette, key) = (palette(ui), (row.kind, row.id.to_owned()));
         let indent = row.depth.min(12) as f32 * INDENT;
         let (hidden, locked) = (cx.marks.hidden.contains(&key), cx.marks.locked.contains(&key));
         let hovered =
@@ -126,7 +146,7 @@ impl Outliner {
         let worst = cx.analysis.worst(&site);
         let buttons = if hovered || hidden || locked { 2.0 * ROW - 8.0 } else { 0.0 };
         let margins = [indent + INDENT + 2.0, buttons + worst.map_or(0.0, |_| ROW - 8.0)];
-        let line = ListRow::new(row.glyph, palette.kind(row.kind), row.id);
+        let line = ListRow::new(row.glyph, if is_a_part { palette.weak } else { palette.kind(row.kind) }, name);
         let line =
             ListRow { selected: cx.is_selected(&site), dim: hidden, margins, ..line }.show(ui, Sense::click_and_drag());
 
@@ -136,9 +156,8 @@ impl Outliner {
         if row.has_children {
             let mut start = widgets::overlay(ui, &line, Layout::left_to_right(Align::Center));
             start.add_space(indent);
-            let folded = self.folded.contains(row.id);
-            if widgets::fold_button(&mut start, folded, row.id) {
-                widgets::flip(&mut self.folded, row.id.to_owned());
+            if widgets::fold_button(&mut start, self.is_folded(row), row.id) {
+                widgets::flip(&mut self.flipped, row.id.to_owned());
             }
         }
         let mut end = widgets::overlay(ui, &line, Layout::right_to_left(Align::Center));
@@ -161,17 +180,21 @@ impl Outliner {
         } else if line.clicked() || (line.secondary_clicked() && !cx.is_selected(&site) && !adds_to_selection(ui)) {
             cx.click_select(ui, vec![site.clone()]);
         }
-        if line.drag_started() && matches!(row.kind, Kind::Object | Kind::Volume) {
+        if line.drag_started() && !is_a_part && matches!(row.kind, Kind::Object | Kind::Volume) {
             line.dnd_set_drag_payload(Carried(if cx.is_selected(&site) {
                 cx.selection.to_vec()
             } else {
                 vec![site.clone()]
             }));
         }
-        if row.kind == Kind::Object {
+        if row.kind == Kind::Object && !is_a_part {
             accept_drop(ui, cx, &line, Some(site));
         }
-        line.context_menu(|ui| menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]));
+        line.context_menu(|ui| {
+            menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]);
+            ui.separator();
+            menu_items(ui, cx, &[Command::MakePrefab, Command::EditPrefab, Command::Unpack]);
+        });
     }
 }
 

@@ -6,21 +6,23 @@ use throughline_schemas::content::Asset;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::{
-    Panel, agent, assets, board, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests,
-    problems, proof, start, text, timeline, watch,
+    Panel, agent, assets, board, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests, prefabs,
+    problems, proof, start, text, timeline, watch, world,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Assets,
     Outliner,
-    /// A level, a graph, a model, a minigame or a board.
+    /// A level, a prefab, a graph, a model, a minigame or a board.
     Asset(FilePath),
     /// Keeps the middle's place while no asset is open there.
     Start,
     Inspector,
     Timeline,
     Models,
+    Prefabs,
+    World,
     Problems,
     Log,
     Watch,
@@ -43,7 +45,9 @@ impl Tab {
             | Self::Start
             | Self::Inspector
             | Self::Timeline
-            | Self::Models => false,
+            | Self::Models
+            | Self::Prefabs
+            | Self::World => false,
         }
     }
 
@@ -57,6 +61,8 @@ impl Tab {
             Self::Inspector => Box::<inspector::Inspector>::default(),
             Self::Timeline => Box::<timeline::TimelineView>::default(),
             Self::Models => Box::<model::ModelBrowser>::default(),
+            Self::Prefabs => Box::<prefabs::PrefabBrowser>::default(),
+            Self::World => Box::<world::WorldMap>::default(),
             Self::Problems => Box::<problems::Problems>::default(),
             Self::Log => Box::<log::Log>::default(),
             Self::Watch => Box::<watch::Watch>::default(),
@@ -71,7 +77,7 @@ impl Tab {
 /// `None` for a kind that has no tab of its own, and is edited in the inspector or another panel.
 fn asset_panel(asset: &Asset, site: Site) -> Option<Box<dyn Panel>> {
     Some(match asset {
-        Asset::Level(_) => Box::new(level::LevelView::new(site)),
+        Asset::Level(_) | Asset::Prefab(_) => Box::new(level::LevelView::new(site)),
         Asset::Model(_) => Box::new(model::ModelView::new(site)),
         Asset::Minigame(_) => Box::new(minigame::MinigameView::new(site)),
         Asset::Board(_) => Box::new(board::BoardView::new(site)),

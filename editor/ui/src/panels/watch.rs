@@ -5,7 +5,8 @@ use egui_plot::{Line, Plot};
 use throughline_runtime::Value;
 use throughline_schemas::content::{Scope, Variable};
 use throughline_schemas::id::Kind;
-use throughline_schemas::site::Site;
+use throughline_schemas::names::Definition;
+use throughline_schemas::prefab::is_a_specimens;
 use throughline_stage::Breakpoint;
 
 use super::Panel;
@@ -54,16 +55,17 @@ impl Panel for Watch {
             .split_left_right_at_x(ui.max_rect().left() + (ui.available_width() * 0.45).clamp(300.0, 460.0));
         let left = &mut ui.new_child(UiBuilder::new().id_salt("list").max_rect(list));
         toolbar(left, |ui| filter_field(ui, &mut self.filter, "Filter variables", f32::INFINITY));
-        let shown = all.iter().filter(|it| matches_filter(&it.name, &self.filter));
-        let shown: Vec<(&Site, &Variable)> = shown
-            .filter_map(|it| Some((&it.site, project.get::<Variable>(&it.site).filter(|it| it.scope != Scope::Agent)?)))
-            .collect();
-        let plotted = self.plotted.clone().or_else(|| Some(shown.first()?.1.id.to_string())).unwrap_or_default();
+        // An instance's variables are declared in its prefab.
+        let expansion = &analysis.program.compiled().expansion;
+        let declared = |site| project.get::<Variable>(&expansion.authored(site)?).filter(|it| it.scope != Scope::Agent);
+        let shown = all.iter().filter(|it| matches_filter(&it.name, &self.filter) && !is_a_specimens(&it.name));
+        let shown = Vec::from_iter(shown.filter_map(|it| Some((it, declared(&it.site)?))));
+        let plotted = self.plotted.clone().or_else(|| Some(shown.first()?.0.name.to_string())).unwrap_or_default();
         let others: Vec<_> =
             cx.play.breakpoints.iter().filter(|it| !matches!(it, Breakpoint::Variable(_))).cloned().collect();
 
         widgets::rows(left, ScrollArea::vertical(), shown.len() + others.len(), |ui, index| match shown.get(index) {
-            Some((site, variable)) => self.variable(ui, cx, site, variable, *variable.id == plotted),
+            Some((named, variable)) => self.variable(ui, cx, named, variable, *named.name == plotted),
             None => breakpoint(ui, cx, &others[index - shown.len()]),
         });
         let right = &mut ui.new_child(UiBuilder::new().id_salt("chart").max_rect(chart.shrink(GAP)));
@@ -88,8 +90,8 @@ impl Panel for Watch {
 }
 
 impl Watch {
-    fn variable(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, variable: &Variable, selected: bool) {
-        let id = &*variable.id;
+    fn variable(&mut self, ui: &mut Ui, cx: &mut Cx, definition: &Definition, variable: &Variable, selected: bool) {
+        let (id, site) = (&*definition.name, &definition.site);
         let remark = match variable.scope {
             Scope::Player => "this player's",
             Scope::Instance => "of this player's match",

@@ -11,6 +11,7 @@ use throughline_check::Analysis;
 use throughline_render::Pose;
 use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time, Value};
 use throughline_schemas::command::OwnedCommand;
+use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_stage::{Breakpoint, Recording};
 
@@ -63,12 +64,27 @@ pub struct Preview {
     /// How much of the log has been listened to for sounds.
     heard: usize,
     notices: Vec<String>,
+    /// The level that the view was last taken to.
+    followed: Option<Site>,
+}
+
+fn level_of(recording: &Recording) -> Option<Site> {
+    recording
+        .stage()
+        .session()
+        .program()
+        .compiled()
+        .names
+        .site(&Kind::Level.into(), &recording.stage().level().id)
+        .cloned()
 }
 
 impl Preview {
-    pub fn new(recording: Recording, paused: bool) -> Self {
+    pub fn new(mut recording: Recording, paused: bool) -> Self {
+        recording.asks = true;
         let heard = if paused { recording.log().len() } else { 0 };
         Self {
+            followed: level_of(&recording),
             recording,
             paused,
             language: None,
@@ -87,9 +103,26 @@ impl Preview {
         self.recording.stage().session()
     }
 
-    /// The level that is being played.
+    /// The level that the current player is in.
     pub fn level(&self) -> Option<Site> {
+        level_of(&self.recording)
+    }
+
+    /// The level that the run began in.
+    pub fn first_level(&self) -> Option<Site> {
         Some(self.recording.project().start_level()?.0)
+    }
+
+    /// The level that was left and the one that was reached, if those differ since this was last asked.
+    pub fn take_journey(&mut self) -> Option<(Site, Site)> {
+        let reached = self.level()?;
+        Some((self.followed.replace(reached.clone()).filter(|left| *left != reached)?, reached))
+    }
+
+    /// Answers the call of a game's function that the run waits at.
+    pub fn answer(&mut self, value: &Value) {
+        let outcome = self.recording.answer(Some(value));
+        self.conclude(outcome);
     }
 
     /// Coming from the overview, the camera looks the way that the player faces.
@@ -110,7 +143,12 @@ impl Preview {
 
     /// Gives the stage a command, which is recorded.
     pub fn perform(&mut self, command: &OwnedCommand) {
-        match self.recording.begin(&command.borrowed()) {
+        let outcome = self.recording.begin(&command.borrowed());
+        self.conclude(outcome);
+    }
+
+    fn conclude(&mut self, outcome: Result<Option<usize>, String>) {
+        match outcome {
             Ok(met) => self.halt(met),
             Err(reason) => self.notices.push(crate::widgets::capitalised(&reason)),
         }
@@ -229,19 +267,20 @@ impl Preview {
 
     /// The level as the current player's client shows it.
     pub fn pose(&self) -> Pose {
-        let session = self.session();
-        let mut pose = Pose::new(session.animated(self.recording.stage().current()), session.spawned());
+        let (session, stage) = (self.session(), self.recording.stage());
+        let (program, level) = (session.program().compiled(), stage.level());
+        let spawned = program.find(&level.id).into_iter().flat_map(|level| session.spawned_in(level));
+        let mut pose = Pose::new(session.animated(stage.current()), spawned);
         // The level is drawn from the document, which has only the words as they were written.
-        let translated = self
-            .language
-            .as_ref()
-            .and(self.recording.project().start_level())
-            .into_iter()
-            .flat_map(|(_, it)| &it.objects);
-        for object in translated.filter(|object| !object.text.is_empty()) {
-            let text = session.property(&object.id, "text", self.recording.stage().current());
-            if let Some(text) = text {
+        for object in level.objects.iter().filter(|object| self.language.is_some() && !object.text.is_empty()) {
+            if let Some(text) = session.property(&object.id, "text", stage.current()) {
                 pose.set(&object.id, "text", text);
+            }
+        }
+        for (index, _) in program.levels.objects.iter().filter(|(_, it)| it.shown.or(it.present).is_some()) {
+            let id = &*program.id(index);
+            if let Some(visible) = session.property(id, "visible", stage.current()) {
+                pose.set(id, "visible", visible);
             }
         }
         pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();

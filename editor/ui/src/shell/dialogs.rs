@@ -24,7 +24,7 @@ pub enum Dialog {
         kind: Kind,
         text: String,
         /// It is a playtest of what has been played.
-        from_run: bool,
+        is_made_of_something: bool,
     },
     Unsaved(Departure),
     /// Some files were changed both here and outside. It comes back until it is answered.
@@ -165,7 +165,9 @@ impl Editor {
                     self.export_strings(path.clone(), language.clone(), Edited::Replace);
                 }
             }
-            Dialog::Name { kind, text, from_run } => self.name_dialog(ui, *kind, text, *from_run),
+            Dialog::Name { kind, text, is_made_of_something } => {
+                self.name_dialog(ui, *kind, text, *is_made_of_something)
+            }
             Dialog::Unsaved(departure) => {
                 heading(ui, "Save your changes?", "What is not saved will be lost.");
                 let mut discard = false;
@@ -249,7 +251,7 @@ impl Editor {
         }
     }
 
-    fn name_dialog(&mut self, ui: &mut Ui, kind: Kind, text: &mut String, from_run: bool) {
+    fn name_dialog(&mut self, ui: &mut Ui, kind: Kind, text: &mut String, is_made_of_something: bool) {
         let Some(workspace) = &mut self.workspace else { return };
         let title = format!("New {}", kind.noun());
         ui.heading(&title);
@@ -264,11 +266,13 @@ impl Editor {
             None => ui.weak("Type a name."),
         };
         if footer(ui, "Create", id.is_some() && !taken, |ui| _ = way_out(ui, "Cancel")) {
-            let recorded = id.as_ref().filter(|_| from_run).and_then(|id| workspace.recorded_playtest(id));
-            workspace.create(&title, |draft| match recorded {
-                Some(playtest) => Some(draft.add_asset(playtest)),
-                None => edits::create(draft, kind, &id?),
-            });
+            match id {
+                Some(id) if is_made_of_something && kind == Kind::Prefab => workspace.make_prefab(id),
+                Some(id) if is_made_of_something && let Some(playtest) = workspace.recorded_playtest(&id) => {
+                    workspace.create(&title, |draft| Some(draft.add_asset(playtest)));
+                }
+                id => workspace.create(&title, |draft| edits::create(draft, kind, &id?)),
+            }
         }
     }
 }

@@ -157,7 +157,8 @@ impl Editor {
                 {
                     preview.paused = true;
                 }
-                self.dialog = Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), from_run: true });
+                self.dialog =
+                    Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), is_made_of_something: true });
             }
             Command::GoTo => self.dialog = Some(Dialog::GoTo(None)),
             Command::Palette => self.dialog = Some(Dialog::Commands),
@@ -167,6 +168,10 @@ impl Editor {
             Command::ActualSize => self.ctx.set_zoom_factor(1.0),
             Command::LightTheme if self.status(command) == Status::On => self.ctx.set_theme(egui::Theme::Dark),
             Command::LightTheme => self.ctx.set_theme(egui::Theme::Light),
+            Command::MakePrefab => {
+                self.dialog =
+                    Some(Dialog::Name { kind: Kind::Prefab, text: String::new(), is_made_of_something: true });
+            }
             _ if let Some(kind) = command.adds() => self.ask_for_name(kind),
             _ => {
                 if let Some(workspace) = &mut self.workspace {
@@ -198,7 +203,7 @@ impl Editor {
     }
 
     fn ask_for_name(&mut self, kind: Kind) {
-        self.dialog = Some(Dialog::Name { kind, text: String::new(), from_run: false });
+        self.dialog = Some(Dialog::Name { kind, text: String::new(), is_made_of_something: false });
     }
 
     fn finish_loading(&mut self) {

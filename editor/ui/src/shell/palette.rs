@@ -3,6 +3,7 @@
 use egui::Ui;
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::{Definition, Names};
+use throughline_schemas::prefab::is_a_specimens;
 
 use super::Editor;
 use crate::action::Action;
@@ -27,7 +28,8 @@ const MOST_FOUND: usize = 200;
 
 /// The best matches first, and among equals, assets before what is in them.
 fn best_matches(names: &Names, query: &str) -> Vec<(Kind, Definition)> {
-    let matching = names.definitions().filter(|(_, it, _)| matches_filter(&it.name, query));
+    let matching =
+        names.definitions().filter(|(_, it, _)| matches_filter(&it.name, query) && !is_a_specimens(&it.name));
     let mut found =
         Vec::from_iter(matching.map(|(kind, it, _)| ((rank(&it.name, query), it.site.path.len()), it, kind)));
     if found.len() > MOST_FOUND {

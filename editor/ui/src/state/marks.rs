@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use throughline_document::edits::with_belongings;
 use throughline_schemas::Project;
-use throughline_schemas::content::Level;
+use throughline_schemas::content::Asset;
 use throughline_schemas::id::Kind;
-use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
 
 #[derive(Default)]
@@ -45,8 +44,9 @@ fn marked_things(project: &Project, set: &HashSet<(Kind, String)>) -> Vec<Site> 
         return Vec::new();
     }
     let mut marked = Vec::new();
-    for (site, level) in project.all::<Level>() {
-        for (list, things) in (level as &dyn Reflect).children() {
+    for (file, asset) in project.assets.iter().filter(|(_, it)| matches!(it, Asset::Level(_) | Asset::Prefab(_))) {
+        let site = Site::of(file);
+        for (list, things) in asset.reflect().children() {
             for (at, thing) in things.children() {
                 if thing.identity().is_some_and(|(kind, id)| set.contains(&(kind, id.into()))) {
                     marked.push(site.join(list).join(at));

@@ -2,6 +2,7 @@
 
 mod animator;
 mod keying;
+mod layouts;
 mod marks;
 mod proving;
 mod selection;
@@ -19,9 +20,10 @@ use throughline_stage::Breakpoint;
 
 pub use self::animator::Animator;
 pub use self::keying::Keying;
+pub use self::layouts::Layouts;
 pub use self::marks::Marks;
 pub use self::proving::Proving;
-pub use self::selection::{item_of, within};
+pub use self::selection::{Opened, item_of, within};
 pub use self::testing::Testing;
 pub use self::tools::{Mode, Tools};
 use crate::media::Media;
@@ -31,6 +33,7 @@ pub struct State {
     pub document: Document,
     /// In order, and with no repeats. Undo brings it back along with the document.
     pub selection: Vec<Site>,
+    pub opened: Opened,
     /// It may be a few frames behind the document.
     pub analysis: Analysis,
     pub remembered: Remembered,
@@ -44,7 +47,7 @@ pub struct Remembered {
     pub tools: Tools,
     pub marks: Marks,
     pub play: PlaySettings,
-    /// The level that was last on show. The outliner lists it, and Play plays it.
+    /// The level or the prefab that was last on show. The outliner lists it, and Play plays it.
     pub level: Option<Site>,
     /// The id of the translation that is being worked on.
     pub translation: Option<String>,
@@ -69,18 +72,26 @@ pub struct Transient {
     pub preview: Option<Preview>,
     pub testing: Testing,
     pub media: Media,
+    pub layouts: Layouts,
 }
 
 impl State {
     pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis) -> Self {
         let mut media = Media::new(ctx, &document);
         media.library = analysis.worlds.library.clone();
-        let transient = Transient { preview: None, testing: Testing::default(), media };
-        Self { document, selection: Vec::new(), analysis, remembered: Remembered::default(), transient }
+        let transient = Transient { preview: None, testing: Testing::default(), media, layouts: Layouts::default() };
+        Self {
+            document,
+            selection: Vec::new(),
+            opened: Opened::default(),
+            analysis,
+            remembered: Remembered::default(),
+            transient,
+        }
     }
 
     pub fn project(&self) -> &Project {
-        self.document.project()
+        self.opened.over(&self.document)
     }
 
     pub fn is_playing(&self) -> bool {

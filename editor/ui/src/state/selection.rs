@@ -1,10 +1,23 @@
 //! What can be selected, and which of it is.
 
+use throughline_document::Document;
+use throughline_document::edits::prefab::with_parts;
 use throughline_schemas::Project;
 use throughline_schemas::reflect::Shape;
 use throughline_schemas::site::{Site, Step};
 
 use super::State;
+
+/// While one of an instance's parts is selected: a revision of the document, in which its parts have sites.
+#[derive(Default)]
+pub struct Opened(Option<(u64, Project)>);
+
+impl Opened {
+    pub fn over<'a>(&'a self, document: &'a Document) -> &'a Project {
+        let current = self.0.as_ref().filter(|(revision, _)| *revision == document.revision());
+        current.map_or(document.project(), |(_, project)| project)
+    }
+}
 
 /// The thing that is selected in order to see a site: the nearest entry of a list that has a view of its own, such as a
 /// volume or a key, or a declaration, and otherwise the asset.
@@ -26,6 +39,18 @@ pub fn within<'a>(selection: &'a [Site], outer: &Site) -> &'a [Site] {
 }
 
 impl State {
+    /// Call it when the selection or the document has changed.
+    pub fn open_parts(&mut self) {
+        self.opened =
+            Opened(with_parts(self.document.project(), &self.selection).map(|it| (self.document.revision(), it)));
+    }
+
+    pub fn keep_parts_open(&mut self) {
+        if self.opened.0.as_ref().is_some_and(|(revision, _)| *revision != self.document.revision()) {
+            self.open_parts();
+        }
+    }
+
     pub fn selected_within(&self, outer: &Site) -> &[Site] {
         within(&self.selection, outer)
     }

@@ -4,6 +4,7 @@ use egui::{Color32, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use throughline_document::edits::can_create;
 use throughline_schemas::id;
 use throughline_schemas::names::{Names, Namespace};
+use throughline_schemas::prefab::is_a_specimens;
 
 use super::{Choice, paint_icon, paint_text, search_popup};
 use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
@@ -50,28 +51,46 @@ pub fn dropdown(ui: &mut Ui, width: f32, glyph: Option<(&str, Color32)>, text: &
 /// Every id of a namespace, as choices.
 pub fn reference_list<T>(ui: &Ui, names: &Names, namespace: &Namespace, value: impl Fn(&str) -> T) -> Vec<Choice<T>> {
     let (glyph, tint) = (kind_icon(namespace.kind), palette(ui).kind(namespace.kind));
-    names.all(namespace).iter().map(|known| Choice::new(glyph, tint, &*known.name, value(&known.name))).collect()
+    let known = names.all(namespace).iter().filter(|it| !is_a_specimens(&it.name));
+    known.map(|known| Choice::new(glyph, tint, &*known.name, value(&known.name))).collect()
+}
+
+/// What a reference can name.
+pub struct Among<'a> {
+    pub names: &'a Names,
+    pub namespace: &'a Namespace,
+    /// Those of the prefab or the rule set that it is in.
+    pub local: Vec<&'a str>,
+    pub is_local_only: bool,
+}
+
+impl<'a> Among<'a> {
+    pub fn all_of(names: &'a Names, namespace: &'a Namespace) -> Self {
+        Self { names, namespace, local: Vec::new(), is_local_only: false }
+    }
 }
 
 pub fn reference_picker(
     ui: &mut Ui,
     width: f32,
-    names: &Names,
-    namespace: &Namespace,
-    current: &str,
+    &Among { names, namespace, ref local, is_local_only }: &Among,
+    (current, exists): (&str, bool),
     optional: bool,
 ) -> (Response, Option<Picked>) {
     let (kind, palette) = (namespace.kind, palette(ui));
     let prompt = if optional { "None".into() } else { format!("Choose {}…", kind.noun()) };
-    let (text, colour) = match names.position(namespace, current) {
-        _ if current.is_empty() => (&*prompt, palette.weak),
-        Some(_) => (current, palette.text),
-        None => (current, palette.error),
+    let (text, colour) = match current {
+        "" => (&*prompt, palette.weak),
+        _ => (current, if exists { palette.text } else { palette.error }),
     };
     let button =
         dropdown(ui, width, (!current.is_empty()).then(|| (kind_icon(kind), palette.kind(kind))), text, colour);
     let picked = search_popup(&button, |typed| {
-        let mut choices = reference_list(ui, names, namespace, |name| Picked::Existing(name.into()));
+        let own = |name: &&str| Choice::new(kind_icon(kind), palette.accent, *name, Picked::Existing((*name).into()));
+        let mut choices = Vec::from_iter(local.iter().map(|name| own(name).remark("its own")));
+        if !is_local_only {
+            choices.extend(reference_list(ui, names, namespace, |name| Picked::Existing(name.into())));
+        }
         if optional {
             choices.insert(0, Choice::new(icon::PROHIBIT, palette.weak, "None", Picked::Nothing));
         }

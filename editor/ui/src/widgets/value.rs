@@ -7,7 +7,7 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Leaf, Reflect, Shape};
 
-use super::{Picked, leaf_field, named, reference_picker};
+use super::{Among, Picked, leaf_field, named, reference_picker};
 use crate::theme::ROW;
 
 pub const VALUE_WIDTH: f32 = 110.0;
@@ -27,7 +27,8 @@ pub fn value_field(
         |ui| match (&variable.holds, literal.child(0)?.shape()) {
             (VariableType::Enum { of, .. }, _) => {
                 let cases = Namespace::within(names.site(&Kind::Enumeration.into(), of)?, Kind::Case);
-                let (button, picked) = reference_picker(ui, VALUE_WIDTH, names, &cases, &value.to_string(), false);
+                let (button, picked) =
+                    reference_picker(ui, VALUE_WIDTH, &Among::all_of(names, &cases), (&value.to_string(), true), false);
                 let button = named(button, name);
                 if let Picked::Existing(case) = picked? { Some((button.id, Value::from(&*case))) } else { None }
             }

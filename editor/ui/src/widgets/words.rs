@@ -36,7 +36,9 @@ pub fn summary(value: &dyn Reflect) -> String {
     };
     let number = |number: f64| ((number * 1e3).round() / 1e3 + 0.0).to_string();
     match value.shape() {
-        Shape::Choice { variants, current } if ["Expression", "Value", "Effects"].contains(&variants[current].name) => {
+        Shape::Choice { variants, current }
+            if ["Expression", "Value", "Effects", "Apply", "Meets"].contains(&variants[current].name) =>
+        {
             parts(" ")
         }
         Shape::Choice { variants, current } => {

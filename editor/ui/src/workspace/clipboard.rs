@@ -12,7 +12,7 @@ use crate::widgets::count;
 impl Workspace {
     /// `done` is the word for it in the status bar.
     pub(super) fn copy(&mut self, done: &str, sites: &[Site]) {
-        let Some(clipping) = Clipping::of(self.state.project(), sites) else { return };
+        let Some(clipping) = Clipping::of(self.state.document.project(), sites) else { return };
         self.clipboard = Some(clipping);
         let what = count(sites.len(), "thing");
         // The window system reports Ctrl+V only while its own clipboard holds some text.

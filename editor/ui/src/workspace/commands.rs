@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use throughline_document::edits::level::can_be_a_template;
 use throughline_document::{Document, edits};
-use throughline_schemas::content::{MANIFEST_FILE, Minigame, Object, Playtest};
+use throughline_schemas::content::{MANIFEST_FILE, Minigame, Playtest};
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
 use super::Workspace;
@@ -59,20 +61,24 @@ impl Workspace {
 
     fn focus_status(&self, panel: &dyn Panel, command: Command) -> Status {
         let (project, selection) = (self.state.project(), panel.selection(&self.state));
-        let removable = |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file);
+        let is_a_part = |site: &Site| PartSite::around(site).is_some();
+        let removable =
+            |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file) && !is_a_part(site);
         Status::when(match command {
             Command::Cut | Command::Copy | Command::Duplicate | Command::Delete => {
-                selection.first().is_some_and(removable)
+                selection.first().is_some_and(removable) && !selection.iter().any(is_a_part)
             }
             Command::Paste => match (&self.clipboard, panel.paste_destination(&self.state)) {
                 (Some(clipping), Some(destination)) => clipping.fits(project, &destination),
                 _ => false,
             },
-            Command::Rename => matches!(&*selection, [one] if project.at(one).and_then(|it| it.identity()).is_some()),
+            Command::Rename => {
+                matches!(&*selection, [one] if !is_a_part(one) && project.at(one).and_then(|it| it.identity()).is_some())
+            }
             Command::SelectAll => panel.asset(&self.state).is_some(),
-            Command::MakeTemplate => matches!(&*selection, [one] if project.get::<Object>(one).is_some()),
+            Command::MakeTemplate => matches!(&*selection, [one] if can_be_a_template(project, one)),
             Command::Solid => return self.solid_status(&selection),
-            _ => false,
+            _ => self.applies_to_prefabs(command, &selection),
         })
     }
 
@@ -130,7 +136,7 @@ impl Workspace {
             (Command::MakeTemplate, [one]) => {
                 self.create("Make template", |draft| edits::level::make_template(draft, one).map(|it| it.join("id")))
             }
-            _ => {}
+            _ => _ = self.run_on_instance(command, &selection),
         }
     }
 
@@ -149,6 +155,8 @@ impl Workspace {
                 }
             }
             Command::BrowseModels => self.open_tab(Tab::Models),
+            Command::BrowsePrefabs => self.open_tab(Tab::Prefabs),
+            Command::WorldMap => self.open_tab(Tab::World),
             Command::UseAsPlayer => self.toggle_player_model(),
             Command::Play if !self.state.is_playing() => self.play(None),
             Command::FillQueue => _ = self.fill_queue(),

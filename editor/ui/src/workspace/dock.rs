@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::{DragAndDrop, Frame, Order, Rect, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
-use throughline_schemas::content::Level;
+use throughline_schemas::content::Asset;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::Workspace;
@@ -27,6 +27,8 @@ pub fn default_layout() -> DockState<Tab> {
         vec![
             Tab::Timeline,
             Tab::Models,
+            Tab::Prefabs,
+            Tab::World,
             Tab::Problems,
             Tab::Log,
             Tab::Watch,
@@ -81,7 +83,11 @@ impl Workspace {
             }
         }
         close_tabs(&mut self.dock, |file| gone.contains(file));
-        if let Some((level, _)) = self.asset_on_show::<Level>() {
+        let has_things = |tab: &Tab| {
+            let Tab::Asset(file) = tab else { return None };
+            matches!(self.state.project().assets.get(file)?, Asset::Level(_) | Asset::Prefab(_)).then(|| Site::of(file))
+        };
+        if let Some(level) = self.on_show().into_iter().find_map(|it| has_things(it.tab)) {
             self.state.remembered.level = Some(level);
         }
     }

@@ -1,6 +1,7 @@
 //! Carries out panels' actions, and gives gestures their ends.
 
 use egui::{Key, Modifiers};
+use throughline_document::edits::prefab::editing_parts;
 use throughline_document::{Document, Draft};
 use throughline_schemas::content::Model;
 use throughline_schemas::site::Site;
@@ -8,6 +9,7 @@ use throughline_schemas::site::Site;
 use super::Workspace;
 use crate::action::{Action, Aftermath, Edit};
 use crate::keyboard;
+use crate::state::State;
 use crate::widgets::is_held;
 
 pub struct Gesture {
@@ -26,6 +28,10 @@ impl Workspace {
             Action::Select(sites) => self.select(sites),
             Action::Reveal(site) => self.reveal(&site),
             Action::Inspect(site) => self.inspect(&site),
+            Action::Open(kind, id) => {
+                let found = self.state.project().assets.iter().find(|(_, it)| it.identity() == Some((kind, &id)));
+                found.map(|(file, _)| Site::of(file)).iter().for_each(|site| self.reveal(site));
+            }
             Action::PlayFrom(spot) => self.play(Some(spot)),
             Action::StartAt(node) => _ = self.start_at(&node),
             Action::Cheat(mission) => _ = self.cheat(&mission),
@@ -37,7 +43,8 @@ impl Workspace {
 
     pub(super) fn edit(&mut self, Edit { label, apply }: Edit) {
         self.before_step();
-        let aftermath = self.state.document.transact(&label, apply);
+        let State { document, selection, .. } = &mut self.state;
+        let aftermath = document.transact(&label, |draft| editing_parts(draft, selection, apply));
         self.follow(aftermath);
     }
 
@@ -60,7 +67,8 @@ impl Workspace {
                     Some(Gesture { widget, selection_before: self.state.selection.clone(), cancelled: false });
             }
         }
-        let aftermath = self.state.document.update(apply);
+        let selection = self.gesture.as_ref().map_or(&[][..], |it| &it.selection_before);
+        let aftermath = self.state.document.update(|draft| editing_parts(draft, selection, apply));
         self.follow(aftermath);
     }
 
@@ -131,7 +139,8 @@ impl Workspace {
     }
 
     fn forget_what_is_gone(&mut self) {
-        let project = self.state.document.project();
+        self.state.open_parts();
+        let project = self.state.opened.over(&self.state.document);
         self.state.selection.retain(|site| project.at(site).is_some() || project.broken.contains_key(&site.file));
     }
 }

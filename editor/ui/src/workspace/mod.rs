@@ -1,6 +1,7 @@
 //! An open project in the window: the shared state, the panels, and what carries out their actions.
 
 mod art;
+mod asking;
 mod bars;
 mod checker;
 mod clipboard;
@@ -15,6 +16,7 @@ mod navigation;
 mod panel_set;
 mod play_controls;
 mod playing;
+mod prefabs;
 mod safety;
 mod scenes;
 
@@ -168,7 +170,9 @@ impl Workspace {
         }
         self.keep_marks();
         self.keep_up_with_scenes();
+        self.state.keep_parts_open();
         self.tick();
+        self.follow_player();
         self.keep_up_with_tabs();
         self.statuses = self.all_statuses();
     }
@@ -176,7 +180,7 @@ impl Workspace {
     /// Lets time pass for whatever is playing, and takes in what has been read or tested meanwhile.
     fn tick(&mut self) {
         let State { document, analysis, remembered, transient, .. } = &mut self.state;
-        let (Remembered { animator, play, .. }, Transient { preview, testing, media }) = (remembered, transient);
+        let (Remembered { animator, play, .. }, Transient { preview, testing, media, .. }) = (remembered, transient);
         media.collect();
         // The level shows either the game or a timeline, and never a timeline that is gone.
         if preview.is_some() || animator.timeline(document.project()).is_none() {
@@ -196,6 +200,7 @@ impl Workspace {
         let (ctx, mut actions) = (self.ctx.clone(), Vec::new());
         let (mut cx, _, panels) = self.split(&mut actions);
         panels.update(&ctx, &mut cx);
+        asking::show(&ctx, &mut cx);
         for action in actions {
             self.dispatch(action);
         }

@@ -1,6 +1,7 @@
 //! Going to a place in the project: opening the view that shows it, selecting it, and focusing its field.
 
 use throughline_schemas::content::{Asset, Board, Dialogue, Timeline};
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
 use super::Workspace;
@@ -53,7 +54,11 @@ impl Workspace {
     }
 
     pub(super) fn inspect(&mut self, site: &Site) {
-        let item = item_of(self.state.project(), site);
+        // What the analysis knows of parts and of instances' variables lies beyond the ends of the project's lists.
+        let expansion = &self.state.analysis.program.compiled().expansion;
+        let is_derived = self.state.project().at(site).is_none() && expansion.is_derived(site);
+        let site = &expansion.seen(site).filter(|_| is_derived).unwrap_or_else(|| site.clone());
+        let item = PartSite::around(site).map_or_else(|| item_of(self.state.project(), site), |part| part.site());
         self.open_view(site);
         if item != *site {
             self.open_tab(Tab::Inspector);

@@ -170,9 +170,19 @@ impl Workspace {
         }
     }
 
+    /// Brings up the level that the current player has come to. Whoever is looking at something else is left to it.
+    pub(super) fn follow_player(&mut self) {
+        let Some((left, reached)) = self.state.transient.preview.as_mut().and_then(Preview::take_journey) else {
+            return;
+        };
+        if self.on_show().iter().any(|it| *it.tab == Tab::Asset(left.file.clone())) {
+            self.open_tab(Tab::Asset(reached.file));
+        }
+    }
+
     /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
     pub(super) fn reload_preview(&mut self) {
-        let Some(level) = self.state.transient.preview.as_ref().map(Preview::level) else { return };
+        let Some(level) = self.state.transient.preview.as_ref().map(Preview::first_level) else { return };
         let has_errors = self.state.analysis.blockers().next().is_some();
         let content = if has_errors { None } else { Some(self.content_to_play(level)) };
         let Some(preview) = &mut self.state.transient.preview else { return };
@@ -187,7 +197,7 @@ impl Workspace {
 
     pub fn recorded_playtest(&self, id: &str) -> Option<Playtest> {
         let (preview, project) = (self.state.transient.preview.as_ref()?, self.state.project());
-        let other = preview.level().filter(|site| project.start_level().is_none_or(|(start, _)| start != *site));
+        let other = preview.first_level().filter(|site| project.start_level().is_none_or(|(start, _)| start != *site));
         let level = other.and_then(|site| Some(project.get::<Level>(&site)?.id.clone()));
         Some(Playtest { level, ..preview.recording.to_playtest(id) })
     }

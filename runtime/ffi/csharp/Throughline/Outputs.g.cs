@@ -16,6 +16,11 @@ namespace Throughline
                 case "entered": return new EnteredOutput(json);
                 case "exited": return new ExitedOutput(json);
                 case "teleport": return new TeleportOutput(json);
+                case "arrived": return new ArrivedOutput(json);
+                case "visibility": return new VisibilityOutput(json);
+                case "moved": return new MovedOutput(json);
+                case "prefab_spawned": return new PrefabSpawnedOutput(json);
+                case "noticed": return new NoticedOutput(json);
                 case "clicked": return new ClickedOutput(json);
                 case "pushed": return new PushedOutput(json);
                 case "grabbed": return new GrabbedOutput(json);
@@ -162,6 +167,7 @@ namespace Throughline
         public string SpawnPoint { get; }
         public Vector3 Position { get; }
         public Vector3? Facing { get; }
+        public string Level { get; }
 
         internal TeleportOutput(Json json) : base(json)
         {
@@ -169,6 +175,80 @@ namespace Throughline
             SpawnPoint = json["spawn_point"].Text;
             Position = json["position"].Vector3;
             if (!json["facing"].IsNull) Facing = json["facing"].Vector3;
+            if (!json["level"].IsNull) Level = json["level"].Text;
+        }
+    }
+
+    /// <summary>A player is now in another level. There is no `from` for one who joined there.</summary>
+    public sealed class ArrivedOutput : Output
+    {
+        public uint Player { get; }
+        public string Level { get; }
+        public string From { get; }
+
+        internal ArrivedOutput(Json json) : base(json)
+        {
+            Player = (uint)json["player"].Integer;
+            Level = json["level"].Text;
+            if (!json["from"].IsNull) From = json["from"].Text;
+        }
+    }
+
+    /// <summary>The game is to show an object and all below it, or to hide them. One that is `removed` does not come back, unless it is a spawner's copy that is spawned again.</summary>
+    public sealed class VisibilityOutput : Output
+    {
+        public string Object { get; }
+        public bool Shown { get; }
+        public bool Removed { get; }
+
+        internal VisibilityOutput(Json json) : base(json)
+        {
+            Object = json["object"].Text;
+            Shown = json["shown"].Bool;
+            Removed = json["removed"].Bool;
+        }
+    }
+
+    /// <summary>The game is to put an object at once where the object `to` is.</summary>
+    public sealed class MovedOutput : Output
+    {
+        public string Object { get; }
+        public string To { get; }
+
+        internal MovedOutput(Json json) : base(json)
+        {
+            Object = json["object"].Text;
+            To = json["to"].Text;
+        }
+    }
+
+    /// <summary>The game is to make a copy of a prefab, as new, where its spawner is. The ids of its parts begin with `object`.</summary>
+    public sealed class PrefabSpawnedOutput : Output
+    {
+        public string Object { get; }
+        public string Prefab { get; }
+        public string Spawner { get; }
+
+        internal PrefabSpawnedOutput(Json json) : base(json)
+        {
+            Object = json["object"].Text;
+            Prefab = json["prefab"].Text;
+            Spawner = json["spawner"].Text;
+        }
+    }
+
+    /// <summary>A volume noticed an object or an agent's body come in, or go out.</summary>
+    public sealed class NoticedOutput : Output
+    {
+        public string Volume { get; }
+        public string Object { get; }
+        public bool Inside { get; }
+
+        internal NoticedOutput(Json json) : base(json)
+        {
+            Volume = json["volume"].Text;
+            Object = json["object"].Text;
+            Inside = json["inside"].Bool;
         }
     }
 
@@ -487,11 +567,13 @@ namespace Throughline
     {
         public string Script { get; }
         public IReadOnlyList<object> Arguments { get; }
+        public IReadOnlyDictionary<string, object> Parameters { get; }
 
         internal ScriptOutput(Json json) : base(json)
         {
             Script = json["script"].Text;
             Arguments = json["arguments"].List(entry => entry.Value);
+            if (!json["parameters"].IsNull) Parameters = json["parameters"].Values;
         }
     }
 
@@ -501,12 +583,14 @@ namespace Throughline
         public string Object { get; }
         public string Template { get; }
         public Vector3 Position { get; }
+        public string Level { get; }
 
         internal SpawnedOutput(Json json) : base(json)
         {
             Object = json["object"].Text;
             Template = json["template"].Text;
             Position = json["position"].Vector3;
+            if (!json["level"].IsNull) Level = json["level"].Text;
         }
     }
 
@@ -1220,11 +1304,15 @@ namespace Throughline
     {
         public string Text { get; }
         public uint? Player { get; }
+        public string Script { get; }
+        public IReadOnlyDictionary<string, object> Parameters { get; }
 
         internal CommandOutput(Json json) : base(json)
         {
             Text = json["text"].Text;
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+            if (!json["script"].IsNull) Script = json["script"].Text;
+            if (!json["parameters"].IsNull) Parameters = json["parameters"].Values;
         }
     }
 

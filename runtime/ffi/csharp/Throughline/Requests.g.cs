@@ -7,9 +7,9 @@ namespace Throughline
 {
     public sealed partial class Input
     {
-        /// <summary>A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move.</summary>
-        public static Input Join(uint player, Vector3 at) =>
-            new Input("join", "player", player, "at", at);
+        /// <summary>A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move. With no `level`, they join in the start level.</summary>
+        public static Input Join(uint player, Vector3 at, string level = null) =>
+            new Input("join", "player", player, "at", at, "level", level);
 
         /// <summary>A player leaves.</summary>
         public static Input Leave(uint player) =>
@@ -19,9 +19,9 @@ namespace Throughline
         public static Input Walk(uint player, Vector3 to) =>
             new Input("walk", "player", player, "to", to);
 
-        /// <summary>A player moves at once, and crosses nothing on the way.</summary>
-        public static Input Teleport(uint player, Vector3 to) =>
-            new Input("teleport", "player", player, "to", to);
+        /// <summary>A player moves at once, and crosses nothing on the way. With no `level`, they arrive in the one that they were last sent to.</summary>
+        public static Input Teleport(uint player, Vector3 to, string level = null) =>
+            new Input("teleport", "player", player, "to", to, "level", level);
 
         /// <summary>The game has moved an object's origin to a point of the world.</summary>
         public static Input Pose(string @object, Vector3 position) =>
@@ -182,9 +182,17 @@ namespace Throughline
         public static Query Property(string @object, string property, uint? viewer = null) =>
             new Query("property", "object", @object, "property", property, "viewer", viewer);
 
-        /// <summary>Where players who join can begin, each as a place for the feet.</summary>
+        /// <summary>Where players who join the start level can begin, each as a place for the feet.</summary>
         public static Query Entrances() =>
             new Query("entrances");
+
+        /// <summary>The level that a player is in.</summary>
+        public static Query Level(uint player) =>
+            new Query("level", "player", player);
+
+        /// <summary>Whether an object is in play: neither it nor an ancestor is hidden or removed by an effect, or yet to be spawned.</summary>
+        public static Query IsShown(string @object) =>
+            new Query("is_shown", "object", @object);
 
         /// <summary>Where an object's origin is in the world.</summary>
         public static Query WorldPosition(string @object) =>

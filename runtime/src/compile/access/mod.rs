@@ -78,7 +78,10 @@ impl Recorder<'_, '_> {
                 }
             }
             Op::Sound { sound: _, gain: _ } | Op::Noise(_) => {}
-            Op::Script(_, arguments) => self.exprs(arguments),
+            Op::Script(script, arguments) => {
+                self.exprs(arguments);
+                self.set_by_game(&self.compiler.program.declared.scripts[*script].sets.clone());
+            }
             Op::Spawn { template, position: _, into: _ } => {
                 if !self.compiler.program.levels.carried[*template].is_empty() {
                     self.write(Resource::Carriers);
@@ -94,6 +97,21 @@ impl Recorder<'_, '_> {
             Op::Teleport(_) => {
                 self.moves_players();
                 self.access.needs_player = true;
+            }
+            Op::Return(spawn_point) => {
+                self.expr(spawn_point);
+                self.moves_players();
+            }
+            Op::Move(..) => self.change(Resource::Hands),
+            Op::SpawnCopy(spawner, at) => {
+                let objects = &self.compiler.program.levels.objects;
+                let copies = objects[*spawner].children.iter().map(|it| &objects[*it]).filter(|it| it.is_a_copy);
+                for flag in Vec::from_iter(copies.filter_map(|copy| copy.present)) {
+                    self.change(Resource::Slot(flag));
+                }
+                if at.is_some() {
+                    self.change(Resource::Hands);
+                }
             }
             Op::Release => {
                 self.write(Resource::Hands);
@@ -224,6 +242,11 @@ impl Recorder<'_, '_> {
         self.access.writes.extend(items);
     }
 
+    /// What the game may set as it carries out a command. It has a player at hand, even where the effect has none.
+    fn set_by_game(&mut self, slots: &[Ix<Slot>]) {
+        self.access.writes.extend(slots.iter().copied().map(Resource::Slot));
+    }
+
     fn moves_players(&mut self) {
         self.compiler.program.levels.teleports = true;
         self.write(Resource::Positions);
@@ -262,6 +285,10 @@ impl Recorder<'_, '_> {
             }
             Expr::Holding(_) => {
                 self.read(Resource::Hands);
+                self.access.needs_player = true;
+            }
+            Expr::InLevel(_) => {
+                self.read(Resource::Positions);
                 self.access.needs_player = true;
             }
             Expr::Match(reading) => self.match_reading(*reading),

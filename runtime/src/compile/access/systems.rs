@@ -25,6 +25,7 @@ impl Recorder<'_, '_> {
                     self.read(Resource::Carriers);
                 }
             }
+            Occasion::Level(..) => self.read(Resource::Positions),
             Occasion::Object(_, Verb::Click) => {}
             Occasion::Object(_, Verb::Push | Verb::Use | Verb::Release) => self.read(Resource::Hands),
             Occasion::Object(_, Verb::Grab | Verb::Throw) => self.change(Resource::Hands),
@@ -103,7 +104,12 @@ impl Recorder<'_, '_> {
                     self.phrase(phrase);
                 }
             }
-            Act::Command(words) => self.phrase(words),
+            Act::Command(words) => {
+                self.phrase(words);
+                if let Some((script, _)) = self.compiler.program.declared.command(words.opening()) {
+                    self.set_by_game(&script.sets.clone());
+                }
+            }
             Act::Jump(target) | Act::Call(target) => match target {
                 Target::Section(section) => self.write(Resource::Section(*section)),
                 Target::Computed(id) => self.expr(id),

@@ -13,7 +13,7 @@ use self::gates::Tally;
 pub use self::gates::{Obstacle, find_obstacle, read_section};
 use super::turn::Happening;
 use super::{Context, Fault, Logic, Turn};
-use crate::program::{Act, Beat, Ix, Target};
+use crate::program::{Act, Beat, Compiled, Ix, Target};
 use crate::{Audience, Choice, Event, PlayerId, Said};
 
 const MAX_CALLS: usize = 256;
@@ -264,7 +264,7 @@ fn run_on(turn: &mut Turn, talk: &mut Conversation) -> Result<bool, Fault> {
 }
 
 fn put(turn: &mut Turn, said: Said, beats: Vec<Ix<Beat>>, talk: &mut Conversation) {
-    turn.emit_to(talk.audience(), said.clone().into_event(talk.owner));
+    turn.emit_to(talk.audience(), said.clone().into_event(turn.program, talk.owner));
     talk.pause = Pause::Waiting(said, beats);
 }
 
@@ -332,10 +332,15 @@ fn unwind(turn: &mut Turn, talk: &mut Conversation) {
 }
 
 impl Said {
-    pub(super) fn into_event(self, player: Option<PlayerId>) -> Event {
+    pub(super) fn into_event(self, program: &Compiled, player: Option<PlayerId>) -> Event {
         match self {
             Self::Line(line) => Event::Line { line, player },
-            Self::Command(text) => Event::Command { text, player },
+            Self::Command(text) => {
+                let call =
+                    program.declared.command(&text).and_then(|(it, words)| Some((it.id.clone(), it.read(words).ok()?)));
+                let (script, parameters) = call.unzip();
+                Event::Command { text, player, script, parameters: parameters.unwrap_or_default() }
+            }
             Self::Choices(choices) => Event::Choices { choices, player },
         }
     }

@@ -146,11 +146,11 @@ impl System for Conversations {
 
 impl Logic {
     /// For each conversation, an output like the one that told what it waits at.
-    pub(crate) fn repeats(&self) -> impl Iterator<Item = Output> {
+    pub(crate) fn repeats(&self, program: &Compiled) -> impl Iterator<Item = Output> {
         self.dialogue.conversations.iter().filter_map(|talk| {
             Some(Output {
                 audience: talk.audience(),
-                ..Output::plain(talk.said()?.clone().into_event(talk.owner), self.now)
+                ..Output::plain(talk.said()?.clone().into_event(program, talk.owner), self.now)
             })
         })
     }

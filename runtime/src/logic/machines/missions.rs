@@ -112,16 +112,12 @@ pub fn clone_room(turn: &mut Turn, mission: Ix<Mission>) -> Option<()> {
 
 /// Players take the poses in the order of their ids, and share them if there are too few.
 fn send(turn: &mut Turn, seat: usize, group: Ix<Object>) {
-    audit::write(turn, Resource::Positions);
     let program = turn.program;
     let pose = program.levels.objects[group].children.iter().cycle().nth(seat).copied().unwrap_or(group);
     let world = program.levels.placed_within(pose, Affine3A::IDENTITY);
-    turn.emit(Event::Teleport {
-        player: turn.logic.players.id(seat),
-        spawn_point: program.id(pose),
-        position: world.translation.into(),
-        facing: world.transform_vector3(Vec3::NEG_Z).with_y(0.0).try_normalize().map(Into::into),
-    });
+    let facing = world.transform_vector3(Vec3::NEG_Z).with_y(0.0).try_normalize().map(Into::into);
+    let place = (program.levels.objects[pose].level, world.translation.into());
+    crate::logic::players::send(turn, turn.logic.players.id(seat), program.id(pose), place, facing);
 }
 
 /// A newcomer could not otherwise reach the party, nor finish its mission should the others leave.

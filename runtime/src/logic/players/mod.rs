@@ -2,19 +2,21 @@
 
 pub mod inventory;
 mod saving;
+mod travel;
 
 use std::sync::Arc;
 
-use throughline_schemas::content::{Scope, SpawnPoint, Trigger, Volume};
+use throughline_schemas::content::{Level, LevelTrigger, Scope, Trigger, Volume};
 
+pub use self::travel::{arrive, send, teleport};
 use crate::copy_id::CopyId;
 use crate::logic::hooks::Firing;
 use crate::logic::machines::missions;
 use crate::logic::timers::{Alarm, Wait};
 use crate::logic::trace::Verdict;
 use crate::logic::turn::Happening;
-use crate::logic::{Logic, Turn, audit, hands, hooks, machines, matches, trace, values};
-use crate::program::{Compiled, Ix, Mount, Occasion, Resource};
+use crate::logic::{Logic, Turn, audit, hooks, machines, matches, occupants, trace, values};
+use crate::program::{Compiled, Ix, Mount, Occasion};
 use crate::{Event, PlayerId, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +28,9 @@ pub struct Players {
 #[derive(Clone, Debug)]
 struct Player {
     id: PlayerId,
+    level: Ix<Level>,
+    /// The level that they were last sent to. It is their own unless the game has yet to report the move.
+    bound_for: Ix<Level>,
     values: Vec<Value>,
     /// In order.
     inside: Vec<Zone>,
@@ -75,6 +80,11 @@ impl Players {
         (self.all[seat].id, &self.all[seat].inside)
     }
 
+    #[inline]
+    pub fn located(&self, seat: usize) -> (PlayerId, Ix<Level>) {
+        (self.all[seat].id, self.all[seat].level)
+    }
+
     pub fn values(&self, seat: usize) -> &Vec<Value> {
         &self.all[seat].values
     }
@@ -105,8 +115,16 @@ impl Logic {
     }
 
     pub fn can_enter(&self, program: &Compiled, zone: Zone) -> bool {
-        let volume = &program.levels.volumes[zone.volume];
-        volume.in_play && self.flag(program, volume.enabled) && (zone.copy == 0 || self.spawns.get(zone.copy).is_some())
+        self.is_on(program, zone.volume) && self.level_of(program, zone).is_some()
+    }
+
+    /// `None` for a copy that has been despawned.
+    pub fn level_of(&self, program: &Compiled, zone: Zone) -> Option<Ix<Level>> {
+        if zone.copy == 0 {
+            Some(program.levels.volumes[zone.volume].level)
+        } else {
+            Some(self.spawns.get(zone.copy)?.level)
+        }
     }
 
     pub(super) fn has_zone(&self, program: &Compiled, zone: Zone) -> bool {
@@ -124,23 +142,23 @@ impl Logic {
     }
 }
 
-pub fn join(turn: &mut Turn, id: PlayerId) {
+pub fn join(turn: &mut Turn, id: PlayerId, level: Ix<Level>) {
     let seat = turn.logic.players.all.partition_point(|player| player.id < id);
     let values = values::initial(turn.program, Scope::Player);
-    turn.logic.players.all.insert(seat, Player { id, values, inside: Vec::new(), saved_items: None });
+    let player = Player { id, level, bound_for: level, values, inside: Vec::new(), saved_items: None };
+    turn.logic.players.all.insert(seat, player);
     turn.actor = Some(id);
     turn.emit(Event::Joined { player: id });
+    if level != turn.program.levels.start {
+        turn.emit(Event::Arrived { player: id, level: turn.program.levels.level_id(level), from: None });
+    }
     missions::send_to_party(turn, seat);
     machines::start_automatic(turn);
+    travel::queue_hooks(turn, id, LevelTrigger::Arrive);
 }
 
 pub fn leave(turn: &mut Turn, player: PlayerId) {
-    for zone in turn.logic.inside(player).to_vec() {
-        cross(turn, player, zone, Trigger::Exit);
-    }
-    hands::let_go(turn, player, true);
-    // Their last hooks run while they are still there.
-    turn.settle();
+    travel::depart(turn, player, true);
     if matches::withdraw(turn, player, false).is_ok() {
         turn.settle();
     }
@@ -158,16 +176,12 @@ pub fn leave(turn: &mut Turn, player: PlayerId) {
     turn.emit(Event::Left { player });
 }
 
-pub fn teleport(turn: &mut Turn, player: PlayerId, to: Ix<SpawnPoint>) {
-    audit::write(turn, Resource::Positions);
-    let (spawn_point, position) = (turn.program.id(to), turn.program.levels.spawn_points[to]);
-    turn.emit(Event::Teleport { player, spawn_point, position, facing: None });
-}
-
 /// Returns whether it changed which side the player is on. If not it does nothing, so each enter has one exit.
 pub fn cross(turn: &mut Turn, player: PlayerId, zone: Zone, trigger: Trigger) -> bool {
     let Some(seat) = turn.logic.players.seat(player) else { return false };
-    let open = trigger == Trigger::Enter && turn.logic.can_enter(turn.program, zone);
+    let open = trigger == Trigger::Enter
+        && turn.logic.level_of(turn.program, zone) == Some(turn.logic.players.all[seat].level)
+        && turn.logic.is_on(turn.program, zone.volume);
     let inside = &mut turn.logic.players.all[seat].inside;
     match (trigger, inside.binary_search(&zone)) {
         (Trigger::Enter, Err(position)) if open => {
@@ -194,6 +208,7 @@ pub fn cross(turn: &mut Turn, player: PlayerId, zone: Zone, trigger: Trigger) ->
     if trigger == Trigger::Enter && zone.copy != 0 {
         turn.pending.push_back(Happening::PickUp(player, zone.copy));
     }
+    occupants::count(turn, zone.volume);
     true
 }
 

@@ -33,7 +33,31 @@ pub enum Event {
     /// The game is to move a player at once, feet at `position`, and to report it with `Input::teleport`.
     /// Where they are sent to a pose, `spawn_point` is that object, and `facing` the level direction to turn them in.
     #[non_exhaustive]
-    Teleport { player: PlayerId, spawn_point: Arc<str>, position: [f32; 3], facing: Option<[f32; 3]> },
+    Teleport {
+        player: PlayerId,
+        spawn_point: Arc<str>,
+        position: [f32; 3],
+        facing: Option<[f32; 3]>,
+        /// The level to load first, if they are in another or on their way to one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        level: Option<Arc<str>>,
+    },
+    /// A player is now in another level. There is no `from` for one who joined there.
+    #[non_exhaustive]
+    Arrived { player: PlayerId, level: Arc<str>, from: Option<Arc<str>> },
+    /// The game is to show an object and all below it, or to hide them. One that is `removed` does not come back,
+    /// unless it is a spawner's copy that is spawned again.
+    #[non_exhaustive]
+    Visibility { object: Arc<str>, shown: bool, removed: bool },
+    /// The game is to put an object at once where the object `to` is.
+    #[non_exhaustive]
+    Moved { object: Arc<str>, to: Arc<str> },
+    /// The game is to make a copy of a prefab, as new, where its spawner is. The ids of its parts begin with `object`.
+    #[non_exhaustive]
+    PrefabSpawned { object: Arc<str>, prefab: Arc<str>, spawner: Arc<str> },
+    /// A volume noticed an object or an agent's body come in, or go out.
+    #[non_exhaustive]
+    Noticed { volume: Arc<str>, object: Arc<str>, inside: bool },
     /// A player clicked an object.
     #[non_exhaustive]
     Clicked { player: PlayerId, object: Arc<str> },
@@ -127,10 +151,23 @@ pub enum Event {
     Shake { shake: Arc<str>, amplitude: f64, frequency: f64, sustain: Time, fade_out: Time },
     /// The game is to run one of its scripts.
     #[non_exhaustive]
-    Script { script: Arc<str>, arguments: Vec<Value> },
+    Script {
+        script: Arc<str>,
+        arguments: Vec<Value>,
+        /// The last of those again, by the names of its parameters.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        parameters: BTreeMap<Arc<str>, Value>,
+    },
     /// The game is to make an object from a template. Other outputs will call it `object`.
     #[non_exhaustive]
-    Spawned { object: Arc<str>, template: Arc<str>, position: [f32; 3] },
+    Spawned {
+        object: Arc<str>,
+        template: Arc<str>,
+        position: [f32; 3],
+        /// The level that it is in, unless that is the start level.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        level: Option<Arc<str>>,
+    },
     /// The game is to remove a spawned object.
     #[non_exhaustive]
     Despawned { object: Arc<str> },
@@ -225,7 +262,16 @@ pub enum Event {
     },
     /// The game is to act on a dialogue's command, and to give `Input::next` when it has.
     #[non_exhaustive]
-    Command { text: Arc<str>, player: Option<PlayerId> },
+    Command {
+        text: Arc<str>,
+        player: Option<PlayerId>,
+        /// The declared script that the text names, if its words fit that one's parameters.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        script: Option<Arc<str>>,
+        /// The values of those parameters.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        parameters: BTreeMap<Arc<str>, Value>,
+    },
     /// A conversation is over. There is none for one that another takes the place of.
     #[non_exhaustive]
     DialogueEnd { player: Option<PlayerId> },
@@ -270,6 +316,13 @@ impl fmt::Display for Event {
             Self::Entered { player, volume } => write!(f, "{player} entered {volume}"),
             Self::Exited { player, volume } => write!(f, "{player} exited {volume}"),
             Self::Teleport { player, spawn_point, .. } => write!(f, "{player} is sent to {spawn_point}"),
+            Self::Arrived { player, level, .. } => write!(f, "{player} arrived in {level}"),
+            Self::Visibility { object, removed: true, .. } => write!(f, "{object} removed"),
+            Self::Visibility { object, shown, .. } => write!(f, "{object} {}", pick(shown, "shown", "hidden")),
+            Self::Moved { object, to } => write!(f, "{object} moved to {to}"),
+            Self::Noticed { volume, object, inside } => {
+                write!(f, "{object} {} {volume}", pick(inside, "entered", "exited"))
+            }
             Self::Clicked { player, object } => write!(f, "{player} clicked {object}"),
             Self::Pushed { player, object } => write!(f, "{player} pushed {object}"),
             Self::Grabbed { player, object, .. } => write!(f, "{player} grabbed {object}"),
@@ -303,10 +356,10 @@ impl fmt::Display for Event {
             Self::Marker { name, .. } => write!(f, "marker {name}"),
             Self::Sound { sound, .. } => write!(f, "sound {sound}"),
             Self::Shake { shake, .. } => write!(f, "shake {shake}"),
-            Self::Script { script, arguments } => {
+            Self::Script { script, arguments, .. } => {
                 write!(f, "script {script}({})", arguments.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))
             }
-            Self::Spawned { object, .. } => write!(f, "{object} spawned"),
+            Self::Spawned { object, .. } | Self::PrefabSpawned { object, .. } => write!(f, "{object} spawned"),
             Self::Despawned { object } => write!(f, "{object} despawned"),
             Self::QuestNode { quest, node, player, .. } => write!(f, "quest {quest} reached {node}{}", owner(player)),
             Self::Task { task, count, needed, player, .. } => {

@@ -6,7 +6,7 @@ use super::vocabulary::{Need, System};
 /// Writes the files of a system, in its cluster.
 type Writer = fn(&mut Author, usize) -> Vec<String>;
 
-const WRITERS: [(System, Writer); 8] = [
+const WRITERS: [(System, Writer); 11] = [
     (System::Quest, Author::quest),
     (System::Timeline, Author::timeline),
     (System::Flow, Author::flows),
@@ -15,12 +15,19 @@ const WRITERS: [(System, Writer); 8] = [
     (System::Board, Author::board),
     (System::Agent, Author::agent),
     (System::Minigame, Author::minigame),
+    (System::Travel, Author::cellar),
+    (System::Prefabs, Author::prefab),
+    (System::Vocabulary, Author::rule_set),
 ];
 
 impl Author {
     pub fn files(mut self) -> Vec<String> {
         let has_ending = self.has(System::EarlyEnding) || !self.has(System::Quest) || !self.maybe(3);
-        let mut files = vec!["Project(format: 1, max_players: 2)".into(), self.declarations(has_ending), self.level()];
+        let mut files = vec![
+            r#"Project(format: 1, max_players: 2, start_level: "level")"#.into(),
+            self.declarations(has_ending),
+            self.level(),
+        ];
         if has_ending {
             files.push(self.referee());
         }
@@ -52,6 +59,22 @@ impl Author {
             r#"Flow(id: "referee", start: "a", automatic: true, states: [
                 (id: "a", transitions: [(to: "b", guard: All([{goal}]))]), (id: "b", on_enter: [EndGame("end")])])"#
         )
+    }
+
+    fn prefab(&mut self, cluster: usize) -> Vec<String> {
+        let prefab = format!(
+            r#"Prefab(id: "coffer", parameters: [(id: "prize", default: Tag("$tag"))], variables: [(id: "is_open", holds: Bool())],
+                objects: [(id: "lid", interactions: [(id: "open", on: Click, conditions: [Expression("not is_open")],
+                    effects: [SetVariable(variable: "is_open", to: "true"), AddTag("prize"), {}])])])"#,
+            self.pick(&["", r#"RemoveObject("self")"#, r#"HideObject("lid")"#])
+        );
+        vec![self.fill(&prefab, cluster, &[])]
+    }
+
+    fn rule_set(&mut self, cluster: usize) -> Vec<String> {
+        let rule_set = r#"RuleSet(id: "award", parameters: [(id: "prize", default: Tag(""))],
+            conditions: [Not(HasTag("prize"))], effects: [AddTag("prize")], rejected: [AddTag("$tag")])"#;
+        vec![self.fill(rule_set, cluster, &[])]
     }
 
     fn quest(&mut self, cluster: usize) -> Vec<String> {

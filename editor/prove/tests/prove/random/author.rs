@@ -27,6 +27,9 @@ const ODDS: [(System, usize); 20] = [
     (System::Items, 4),
     (System::Spawning, 10),
 ];
+/// These have dice of their own, so that a seed which gets none of them gives the project that it always has.
+const FURTHER_ODDS: [(System, usize); 5] =
+    [(System::Travel, 5), (System::Hiding, 6), (System::Plate, 8), (System::Prefabs, 8), (System::Vocabulary, 8)];
 const TAGS: [[&str; 2]; 2] = [["p", "q"], ["r", "s"]];
 
 pub struct Author {
@@ -48,6 +51,12 @@ impl Author {
         for (system, one_in) in ODDS {
             if author.maybe(one_in) {
                 author.systems.push((system, author.random.usize(..2)));
+            }
+        }
+        let mut dice = Rng::with_seed(!seed);
+        for (system, one_in) in FURTHER_ODDS {
+            if dice.usize(..one_in) == 0 {
+                author.systems.push((system, dice.usize(..2)));
             }
         }
         author

@@ -26,6 +26,19 @@ impl Author {
         )
     }
 
+    /// A second level, which may have no way back.
+    pub fn cellar(&mut self, cluster: usize) -> Vec<String> {
+        let (lever, hook) = (self.rules(cluster), self.pick(&["Arrive", "Leave"]));
+        let level = format!(
+            r#"Level(id: "cellar", rooms: [(id: "vault")], spawn_points: [(id: "below")],
+                objects: [(id: "lever", position: (2, 1, 0), interactions: [(id: "do", on: Click, {lever})]),
+                    (id: "stairs", position: (-2, 1, 0), interactions: [(id: "do", on: Click, conditions: [{}], effects: [Teleport("in")])])],
+                hooks: [(id: "h", on: {hook}, effects: [AddTag("$tag")])])"#,
+            self.pick(&["", "", "$condition"])
+        );
+        vec![self.fill(&level, cluster, &[Need::Player])]
+    }
+
     fn spot(&mut self) -> String {
         let room = if self.has(System::Door) && self.maybe(3) { 8 } else { 0 };
         format!("({}, 1, {})", room + self.random.i32(-2..3), self.random.i32(-2..3))
@@ -71,6 +84,17 @@ impl Author {
         }
         if self.has(System::Teleport) {
             objects.push(r#"(id: "poses"), (id: "pose", parent: "poses", position: (3, 0, -3))"#.into());
+        }
+        if self.has(System::Plate) {
+            objects.push(r#"(id: "on_plate", position: (0, 1, 3), look: Empty), (id: "off_plate", position: (3, 1, 3), look: Empty)"#.into());
+            let grab = self.pick(&["", r#"(id: "take", on: Grab)"#]);
+            objects.push(format!(r#"(id: "crate", position: (3, 1, 3), interactions: [{grab}])"#));
+        }
+        if self.has(System::Prefabs) {
+            for (id, copies) in [("casket", 0), ("nest", 2)] {
+                let look = format!(r#"Prefab(prefab: "coffer", copies: {copies})"#);
+                objects.push(format!(r#"(id: "{id}", position: {}, look: {look})"#, self.spot()));
+            }
         }
         if self.has(System::Agent) {
             objects.push(format!(r#"(id: "robot", position: (3, 0, 3)), (id: "post", position: {})"#, self.spot()));
@@ -120,6 +144,13 @@ impl Author {
         }
         for number in 1..self.random.usize(..4) {
             volumes.push(self.volume(number));
+        }
+        if let Some(cluster) = self.cluster_of(System::Plate) {
+            let plate = format!(
+                r#"(id: "plate", position: (0, 1, 3), shape: Box(size: (1.6, 2, 1.6)), notices: (), hooks: [(id: "h", on: {}, effects: [AddTag("$tag")])])"#,
+                self.pick(&["Occupied", "Vacated", "ObjectEnter", "ObjectExit"])
+            );
+            volumes.push(self.fill(&plate, cluster, &[]));
         }
         if let Some(cluster) = self.cluster_of(System::Minigame) {
             let ring = r#"(id: "ring", position: (0, 9, 0), shape: Sphere(radius: 1), tags: ["minigame=duel", "map=yard"], hooks: [

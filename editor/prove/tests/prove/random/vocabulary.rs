@@ -33,6 +33,11 @@ pub enum System {
     Key,
     Items,
     Spawning,
+    Travel,
+    Hiding,
+    Plate,
+    Prefabs,
+    Vocabulary,
 }
 
 /// What the list that a phrase is in must offer.
@@ -121,7 +126,24 @@ pub fn effect_phrases(effect: &Effect) -> Vec<Phrase> {
         Effect::DisableVolume(_) => System::SwitchedVolume.says(r#"DisableVolume("v0")"#),
         Effect::EnableTagged(_) => System::SwitchedVolume.says(r#"EnableTagged("trap")"#),
         Effect::DisableTagged(_) => System::SwitchedVolume.says(r#"DisableTagged("trap")"#),
-        Effect::Teleport(_) => System::Teleport.given(&[Player], r#"Teleport("far")"#),
+        Effect::Teleport(_) => [
+            System::Teleport.given(&[Player], r#"Teleport("far")"#),
+            System::Travel.given(&[Player], r#"Teleport("below")"#).repeat(4),
+        ]
+        .concat(),
+        Effect::SetCheckpoint(_) => System::Travel.given(&[Player], r#"SetCheckpoint("below")"#),
+        Effect::ReturnToCheckpoint => System::Travel.given(&[Player], "ReturnToCheckpoint"),
+        Effect::Apply { .. } => System::Vocabulary
+            .says(r#"Apply(rule_set: "award", arguments: [(parameter: "prize", value: Tag("$tag"))])"#),
+        Effect::ShowObject(_) => System::Hiding.says(r#"ShowObject("o1")"#).repeat(2),
+        Effect::HideObject(_) => System::Hiding.says(r#"HideObject("o1")"#),
+        Effect::RemoveObject(_) => System::Hiding.says(r#"RemoveObject("o2")"#),
+        Effect::MoveObject { .. } => [
+            System::Plate.says(r#"MoveObject(object: "crate", to: "on_plate")"#).repeat(2),
+            System::Plate.says(r#"MoveObject(object: "crate", to: "off_plate")"#),
+        ]
+        .concat(),
+        Effect::SpawnPrefab { .. } => System::Prefabs.says(r#"SpawnPrefab(spawner: "nest")"#),
         Effect::SendPlayers(_) => System::Teleport.says(r#"SendPlayers(Value(Object("poses")))"#),
         Effect::Release => System::Key.given(&[Player], "Release"),
         Effect::PlaySound(_) => System::GameCode.says(r#"PlaySound("chime")"#),
@@ -206,6 +228,7 @@ pub fn condition_phrases(condition: &Condition) -> Vec<Phrase> {
             System::FallingCounter.says(r#"Expression("n == 1")"#),
             System::GameVariable.says(r#"Expression("weather")"#),
             System::GameCode.given(&[Need::Player], r#"Expression("lucky()")"#),
+            System::Prefabs.says(r#"Expression("casket.is_open")"#),
             System::Dialogue.says(r#"Expression("visits(hello) > 0")"#),
         ]
         .concat(),
@@ -235,6 +258,12 @@ pub fn condition_phrases(condition: &Condition) -> Vec<Phrase> {
         Condition::Pursues { .. } => System::Agent.says(r#"Pursues(agent: "bot", goal: "eat")"#),
         Condition::HasPart { .. } => System::Agent.says(r#"HasPart(agent: "bot", part: "tool")"#),
         Condition::HasCore { .. } => System::Agent.says(r#"HasCore(agent: "bot", core: "mind")"#),
+        Condition::InLevel(_) => System::Travel.given(&[Need::Player], r#"InLevel("cellar")"#),
+        Condition::IsShown(_) => System::Hiding.says(r#"IsShown("o1")"#),
+        Condition::Occupied(_) => System::Plate.says(r#"Occupied("plate")"#),
+        Condition::ObjectIn { .. } => System::Plate.says(r#"ObjectIn(object: "crate", volume: "plate")"#),
+        Condition::Meets { .. } => System::Vocabulary
+            .says(r#"Meets(rule_set: "award", arguments: [(parameter: "prize", value: Tag("$tag"))])"#),
         Condition::All(_) => System::Nesting.says("All([$condition, $condition])"),
         Condition::Any(_) => System::Nesting.says("Any([$condition, $condition])"),
         Condition::Not(_) => System::Nesting.says("Not($condition)").repeat(6),

@@ -53,13 +53,15 @@ pub fn complete(ui: &Ui, cx: &Cx, row: &Site, text: &str, cursor: usize) -> Comp
         }
         ["jump" | "detour", typed] => among(typed, names(Kind::Section)),
         ["set", typed] => among(typed, names(Kind::Variable)),
-        ["do", typed] => among(
-            typed,
-            effects()
+        ["do", ..] if before[from..].contains('(') => expression(from + "do ".len()),
+        ["do", typed] => {
+            let own = [Kind::RuleSet, Kind::Script].into_iter().flat_map(names);
+            let own = own.map(|it| Choice { text: format!("{}(", it.text), ..it });
+            let ours = effects()
                 .iter()
-                .map(|it| Choice::new(icon::LIGHTNING, weak, format!("{} ", it.name), ()).remark(it.docs))
-                .collect(),
-        ),
+                .map(|it| Choice::new(icon::LIGHTNING, weak, format!("{} ", it.name), ()).remark(it.docs));
+            among(typed, own.chain(ours).collect())
+        }
         ["do", effect, typed] => among(typed, subject_of(effect).map(names).unwrap_or_default()),
         ["if" | "elseif" | "else" | "once" | "set", ..] => expression(from),
         _ => (cursor..cursor, Vec::new()),

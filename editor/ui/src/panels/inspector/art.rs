@@ -87,5 +87,5 @@ pub fn is_beside_the_point(object: &Object, field: &str) -> bool {
         "terminal" => object.terminal.is_none(),
         _ => false,
     };
-    is_unset && matches!(object.look, Look::Light(_) | Look::Camera(_))
+    is_unset && matches!(object.look, Look::Light(_) | Look::Camera(_) | Look::Prefab(_))
 }

@@ -2,21 +2,23 @@
 
 use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, UiBuilder, vec2};
 use throughline_document::edits::{self, keys};
-use throughline_schemas::content::{Ease, Object, Property, Track};
+use throughline_schemas::content::{Ease, Object, Property, Track, TypedArgument};
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Namespace;
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
-use throughline_schemas::reflect::{Change, Leaf, Record, Reflect, Shape};
+use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 use throughline_schemas::rename::rename;
 use throughline_schemas::site::{Site, Step};
 
 use super::art::is_beside_the_point;
 use super::expression::expression_field;
 use super::key_button::key_button;
+use super::vocabulary::{Word, rule_set_of};
 use crate::context::Cx;
 use crate::theme::{self, GAP, ROW, icon, palette};
 use crate::widgets::{
-    self, Choice, Picked, dropdown, icon_button, leaf_field, named, reference_picker, search_popup, sentence,
+    self, Among, Picked, dropdown, icon_button, leaf_field, named, reference_picker, search_popup, sentence,
 };
 
 /// A small button at the end of a row, with its gap.
@@ -31,34 +33,36 @@ pub struct Form<'a, 'c> {
     /// The field that has the focus.
     pub in_use: Option<egui::Id>,
     problems: Vec<&'c Problem>,
-}
-
-pub fn variant_choices(ui: &Ui, variants: &[Record]) -> Vec<Choice<usize>> {
-    let choice = |(index, variant): (usize, &Record)| {
-        Choice::new(icon::DOT, palette(ui).weak, sentence(variant.name), index).remark(variant.docs)
-    };
-    variants.iter().enumerate().map(choice).collect()
-}
-
-/// Gives widgets ids that come from their site alone, so that they keep the focus as problems come and go above them.
-pub fn part_of(site: &Site, role: &str) -> UiBuilder {
-    UiBuilder::new().id(egui::Id::new((site, role)))
+    /// The arguments that are being drawn, each with an id and a name. Their sites change when they are first given.
+    pub aliases: Vec<(Site, egui::Id, String)>,
 }
 
 impl<'a, 'c> Form<'a, 'c> {
     pub fn new(cx: &'a mut Cx<'c>, root: &Site, focus: Option<Site>) -> Self {
         let problems = cx.analysis.problems.iter().filter(|problem| root.contains(&problem.site)).collect();
-        Self { cx, root: root.clone(), focus, in_use: None, problems }
+        Self { cx, root: root.clone(), focus, in_use: None, problems, aliases: Vec::new() }
+    }
+
+    fn id_of(&self, site: &Site) -> egui::Id {
+        self.aliases
+            .last()
+            .map_or_else(|| egui::Id::new(site), |(outer, id, _)| id.with(site.path.get(outer.path.len()..)))
+    }
+
+    /// Gives widgets ids that come from their site alone, so that they keep the focus as problems come and go above them.
+    pub fn part_of(&self, site: &Site, role: &str) -> UiBuilder {
+        UiBuilder::new().id(self.id_of(site).with(role))
     }
 
     /// A field's name from the root down, for screen readers: "Hooks 1 Effects 2 Timeline".
     pub fn name(&self, site: &Site) -> String {
-        let words = site.path[self.root.path.len()..].iter().map(|step| match *step {
+        let alias = self.aliases.last().filter(|(outer, ..)| outer.contains(site));
+        let words = site.path[alias.map_or(&self.root, |it| &it.0).path.len()..].iter().map(|step| match *step {
             Step::PAYLOAD => "Value".into(),
             Step::Field(name) => sentence(name),
             Step::Index(index) => (index + 1).to_string(),
         });
-        words.collect::<Vec<_>>().join(" ")
+        Vec::from_iter(alias.map(|it| it.2.clone()).into_iter().chain(words)).join(" ")
     }
 
     pub fn change(&mut self, label: String, site: &Site, change: Change) {
@@ -87,11 +91,17 @@ impl<'a, 'c> Form<'a, 'c> {
     pub fn fields(&mut self, ui: &mut Ui, site: &Site, value: &dyn Reflect) {
         let Some(record) = value.shape().record() else { return };
         for (field, (step, child)) in record.fields.iter().zip(value.children()).filter(|(field, _)| !field.hidden) {
-            if value.downcast::<Object>().is_some_and(|object| is_beside_the_point(object, field.name)) {
+            let is_the_prefabs =
+                ["id", "parent"].contains(&field.name) && PartSite::around(site).is_some_and(|it| it.site() == *site);
+            if is_the_prefabs
+                || value.downcast::<Object>().is_some_and(|object| is_beside_the_point(object, field.name))
+            {
                 continue;
             }
             let site = site.join(step);
             match (step, child.shape()) {
+                (Step::Field("rule_set"), _) if rule_set_of(value).is_some() => self.problems_at(ui, &site),
+                _ if let Some(given) = child.downcast::<Vec<TypedArgument>>() => self.arguments(ui, &site, given),
                 (Step::PAYLOAD, Shape::Record(_)) => self.fields(ui, &site, child),
                 (Step::PAYLOAD, Shape::List(_)) => self.list(ui, &site, child, record.name, record.docs),
                 (Step::PAYLOAD, _) => self.value(ui, &site, child, None, record.docs, &mut |_, _| {}),
@@ -121,7 +131,7 @@ impl<'a, 'c> Form<'a, 'c> {
             _ => false,
         });
 
-        ui.scope_builder(part_of(site, "row"), |ui| {
+        ui.scope_builder(self.part_of(site, "row"), |ui| {
             ui.horizontal(|ui| {
                 if let Some(label) = label {
                     row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_))));
@@ -161,6 +171,9 @@ impl<'a, 'c> Form<'a, 'c> {
         let can_clear = value.is_optional() && is_set && !self.is_time_of_a_middle_key(site);
         if can_clear && named(icon_button(ui, icon::X, "Clear"), &format!("Clear {name}")).clicked() {
             self.change(format!("Clear {}", last_word(site)), site, Change::Clear);
+        }
+        if let Some(id) = rule_set_of(value) {
+            self.go_to_button(ui, self.target(site, Kind::RuleSet, id), id);
         }
         if let Some(property) = self.animatable(site) {
             key_button(ui, self.cx, &self.root, &property);
@@ -226,7 +239,7 @@ impl<'a, 'c> Form<'a, 'c> {
             }
             Shape::Leaf(leaf) if let Some(response) = self.art_picker(ui, width, site, &leaf) => response,
             Shape::Leaf(leaf) => {
-                let (response, new) = leaf_field(ui, width, egui::Id::new(site), &name, &leaf);
+                let (response, new) = leaf_field(ui, width, self.id_of(site), &name, &leaf);
                 if let Some(new) = new {
                     self.set(response.id, site, new);
                 }
@@ -241,12 +254,11 @@ impl<'a, 'c> Form<'a, 'c> {
                     }
                     named(button, &name)
                 } else {
-                    let button =
-                        named(dropdown(ui, width, None, &sentence(variants[current].name), palette(ui).strong), &name);
-                    if let Some(chosen) =
-                        search_popup(&button, |_| variant_choices(ui, variants)).filter(|it| *it != current)
-                    {
-                        self.change(label, &site, Change::Variant(chosen));
+                    let title = sentence(rule_set_of(value).unwrap_or(variants[current].name));
+                    let button = named(dropdown(ui, width, None, &title, palette(ui).strong), &name);
+                    let is_new = |word: &Word| *word != Word::Variant(current);
+                    if let Some(word) = search_popup(&button, |_| self.words(ui, &site, variants)).filter(is_new) {
+                        self.cx.edit(label, move |draft| word.write(draft, &site));
                     }
                     if variants[current].docs.is_empty() {
                         button
@@ -281,6 +293,25 @@ impl<'a, 'c> Form<'a, 'c> {
         }
     }
 
+    /// What a reference names. Within a prefab or a rule set, that may be one of its own.
+    fn target(&self, site: &Site, kind: Kind, id: &str) -> Option<Site> {
+        let names = self.cx.analysis.names();
+        let mentions = names.mentions(self.cx.project, site, kind, id);
+        let is_global = mentions.first()?.0 == if mentions.len() > 1 { Kind::Object.into() } else { kind.into() };
+        let (namespace, name) =
+            if is_global { (&kind.into(), id) } else { mentions.last().map(|(it, at)| (it, &id[at.clone()]))? };
+        names.site(namespace, name).cloned()
+    }
+
+    fn go_to_button(&mut self, ui: &mut Ui, target: Option<Site>, id: &str) {
+        if let Some(target) = target
+            && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {id}")).clicked()
+        {
+            let in_own_view = crate::state::item_of(self.cx.project, &target) == target;
+            self.cx.reveal(if in_own_view { target } else { target.join("id") });
+        }
+    }
+
     fn reference(
         &mut self,
         ui: &mut Ui,
@@ -292,15 +323,16 @@ impl<'a, 'c> Form<'a, 'c> {
     ) -> Response {
         let names = self.cx.analysis.names();
         let namespace: Namespace = names.namespace_of_reference(self.cx.project, site, kind);
-        let (target, name) = (names.site(&namespace, current), self.name(site));
-        let (button, picked) =
-            reference_picker(ui, width - target.map_or(0.0, |_| BUTTON), names, &namespace, current, optional);
-        if let Some(target) = target
-            && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {current}")).clicked()
-        {
-            let in_own_view = crate::state::item_of(self.cx.project, target) == *target;
-            self.cx.reveal(if in_own_view { target.clone() } else { target.join("id") });
-        }
+        let (target, name) = (self.target(site, kind, current), self.name(site));
+        let scope = names.scope(self.cx.project, site).filter(|_| namespace.owner.is_none());
+        let local =
+            scope.as_ref().map(|scope| names.local_names(self.cx.project, scope, Some(kind))).unwrap_or_default();
+        // A part hangs from another of its own prefab.
+        let is_local_only = scope.is_some() && site.path.last() == Some(&"parent".into());
+        let among = Among { names, namespace: &namespace, local, is_local_only };
+        let width = width - target.as_ref().map_or(0.0, |_| BUTTON);
+        let (button, picked) = reference_picker(ui, width, &among, (current, target.is_some()), optional);
+        self.go_to_button(ui, target, current);
         if let Some(picked) = picked {
             let site = site.clone();
             self.cx.edit(format!("Choose {}", kind.noun()), move |draft| {

@@ -5,7 +5,7 @@ use throughline_document::edits;
 use throughline_schemas::reflect::{Change, Reflect, Shape};
 use throughline_schemas::site::Site;
 
-use super::form::{Form, last_word, part_of, variant_choices};
+use super::form::{Form, last_word};
 use crate::controls::breakpoint_button;
 use crate::state::item_of;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
@@ -17,7 +17,7 @@ const OPEN_UP_TO: usize = 3;
 impl Form<'_, '_> {
     pub fn list(&mut self, ui: &mut Ui, site: &Site, list: &dyn Reflect, label: &str, docs: &str) {
         let length = list.children().count();
-        ui.scope_builder(part_of(site, "list"), |ui| {
+        ui.scope_builder(self.part_of(site, "list"), |ui| {
             ui.horizontal(|ui| {
                 let palette = palette(ui);
                 let text = RichText::new(sentence(label));
@@ -34,7 +34,7 @@ impl Form<'_, '_> {
             self.problems_at(ui, site);
             for (index, (_, entry)) in list.children().enumerate() {
                 let site = site.join(index);
-                ui.scope_builder(part_of(&site, "card"), |ui| self.card(ui, &site, entry, index, length));
+                ui.scope_builder(self.part_of(&site, "card"), |ui| self.card(ui, &site, entry, index, length));
             }
         });
     }
@@ -45,7 +45,7 @@ impl Form<'_, '_> {
         let variant = match list.entry_variants() {
             [] if button.clicked() => None,
             [] => return,
-            variants => match search_popup(&button, |_| variant_choices(ui, variants)) {
+            variants => match search_popup(&button, |_| self.words(ui, site, variants)) {
                 None => return,
                 chosen => chosen,
             },
@@ -53,11 +53,11 @@ impl Form<'_, '_> {
         let site = site.clone();
         self.cx.edit(format!("Add to {}", last_word(&site)), move |draft| {
             let entry = edits::push(draft, &site)?;
-            variant.map_or(Some(()), |variant| draft.change(&entry, Change::Variant(variant)))
+            variant.map_or(Some(()), |word| word.write(draft, &entry))
         });
     }
 
-    fn card(&mut self, ui: &mut Ui, site: &Site, entry: &dyn Reflect, index: usize, length: usize) {
+    pub fn card(&mut self, ui: &mut Ui, site: &Site, entry: &dyn Reflect, index: usize, length: usize) {
         let palette = palette(ui);
         // Cards within cards alternate between two greys, and need no borders.
         let depth = ui.stack().iter().filter(|outer| outer.frame().corner_radius == RADIUS.into()).count();

@@ -1,19 +1,23 @@
 //! The fields of what is selected. Its forms come from `Reflect`, so it knows no content type by name but a few.
 
+mod arguments;
 mod art;
 mod expression;
 mod form;
+mod instance;
 mod key_button;
 mod links;
 mod lists;
+mod vocabulary;
 
 use std::borrow::Cow;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use throughline_document::edits::keys;
 use throughline_document::edits::level::bodies;
-use throughline_schemas::content::{Object, Row, Translated};
+use throughline_schemas::content::{Object, Override, Row, Translated};
 use throughline_schemas::id::Kind;
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
@@ -58,6 +62,7 @@ impl Panel for Inspector {
             value.downcast::<Object>().map(|object| cx.animator.keying().posed(project, object, cx.animator.pose()));
         let value = posed.as_ref().map_or(value, |posed| posed);
         ScrollArea::vertical().id_salt(&site).auto_shrink(false).show(ui, |ui| {
+            instance::show(ui, cx, &site);
             Frame::new().inner_margin(Margin { left: GAP as i8, right: GAP as i8, top: 0, bottom: GAP as i8 }).show(
                 ui,
                 |ui| {
@@ -107,6 +112,12 @@ impl Panel for Inspector {
 fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
     let palette = palette(ui);
     let (glyph, tint, title) = match value.identity() {
+        Some((kind, id)) if PartSite::around(site).is_some() => {
+            (kind_icon(kind), palette.kind(kind), id.split_once('/').map_or(id, |(_, path)| path).into())
+        }
+        _ if value.downcast::<Object>().is_some_and(|it| it.instance().is_some()) => {
+            (kind_icon(Kind::Prefab), palette.kind(Kind::Prefab), "Instance".into())
+        }
         Some((kind, _)) => (kind_icon(kind), palette.kind(kind), sentence(kind.noun())),
         None if keys::locate(site).is_some() => {
             (icon::DIAMOND, palette.accent, value.shape().record().map_or("", |it| it.name).into())
@@ -119,6 +130,7 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         None if value.downcast::<Translated>().is_some() => {
             (kind_icon(Kind::Translation), palette.kind(Kind::Translation), "Translated text".into())
         }
+        None if value.downcast::<Override>().is_some() => (icon::PENCIL_SIMPLE, palette.accent, "Override".into()),
         None if !site.path.is_empty() => (icon::CHAT_TEXT, palette.weak, "Comment".into()),
         None => (icon::GEAR_SIX, palette.weak, "Project settings".into()),
     };

@@ -15,7 +15,7 @@ const ARC_STEPS: u8 = 48;
 pub fn paint(ui: &Ui, stage: &Stage, lens: &Lens) {
     let (palette, session) = (palette(ui), stage.session());
     for agent in session.program().compiled().agents.all.values().map(|it| &it.content) {
-        let Some(body) = stage.body(agent) else { continue };
+        let Some(body) = stage.body(agent).filter(|_| stage.is_here(agent)) else { continue };
         let arc = |radius: f64, degrees: f64| {
             let turn = move |step| {
                 Quat::from_rotation_y(degrees.to_radians() as f32 * (f32::from(step) / f32::from(ARC_STEPS) - 0.5))

@@ -1,7 +1,7 @@
 //! Notes in the corner of a level's view that say why it looks as it does.
 
 use egui::{Align, Frame, Layout, Rect, Ui, UiBuilder};
-use throughline_schemas::content::Timeline;
+use throughline_schemas::content::{Prefab, Timeline};
 use throughline_schemas::id::Kind;
 
 use super::LevelView;
@@ -41,7 +41,19 @@ impl LevelView {
         if cx.tools.shows_walkable {
             frame.show(&mut corner, |ui| self.walkable.legend(ui));
         }
-        if is_empty {
+        if let Some(prefab) = cx.project.get::<Prefab>(&self.site) {
+            let text = format!("Prefab {}: every instance changes with it", prefab.id);
+            let (glyph, tint) = (kind_icon(Kind::Prefab), palette.kind(Kind::Prefab));
+            frame.show(&mut corner, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(icon_text(glyph, tint));
+                    ui.label(text);
+                    if ui.link("Parameters and variables").clicked() {
+                        cx.select(vec![self.site.clone()]);
+                    }
+                });
+            });
+        } else if is_empty {
             frame.show(&mut corner, |ui| {
                 ui.weak("This level is empty. Drag a model in, or choose Place room and drag on the ground.")
             });

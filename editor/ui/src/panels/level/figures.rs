@@ -75,7 +75,7 @@ impl Gaits {
     pub fn add_players(&self, picture: &mut Picture, palette: &Palette, preview: &Preview, art: &Art, with_own: bool) {
         let (stage, now) = (preview.recording.stage(), preview.session().now().seconds() as f32);
         let height = preview.recording.project().manifest().map_or(0.0, |it| it.player.height as f32);
-        for (player, feet) in stage.players() {
+        for (player, feet) in stage.players_here() {
             let (is_current, team) = (Some(player) == stage.current(), preview.colour_of(player));
             if is_current && !with_own {
                 continue;

@@ -1,4 +1,4 @@
-//! The 3D view of a level: for editing it, for scrubbing a timeline in it, and for playing it.
+//! The 3D view of a level or a prefab: for editing it, for scrubbing a timeline in it, and for playing it.
 
 mod agents;
 mod arrows;
@@ -25,7 +25,7 @@ use glam::Vec3;
 use throughline_document::edits::place::Piece;
 use throughline_render::{Art, Picture, Pose, Scene, Thing};
 use throughline_runtime::Said;
-use throughline_schemas::content::{Level, Object};
+use throughline_schemas::content::{Object, Prefab};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -58,8 +58,8 @@ pub struct LevelView {
     has_flown: bool,
     /// The first of the two clicks that place a link.
     link_start: Option<Vec3>,
-    /// What a model that is being dragged in would become.
-    ghost: Option<Object>,
+    /// What a model or a prefab that is being dragged in would become.
+    ghost: Vec<Arc<Object>>,
     chase: Chase,
     cut: Cut,
     walkable: Walkable,
@@ -79,10 +79,10 @@ pub struct LevelView {
 impl Panel for LevelView {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let site = &self.site.clone();
-        let Some(level) = cx.project.get::<Level>(site) else { return };
 
         ui.spacing_mut().item_spacing.y = 0.0;
         let is_played = cx.preview.as_deref().and_then(Preview::level).as_ref() == Some(site);
+        let Some(laid_out) = cx.layouts.of(cx.document.project(), site, is_played) else { return };
         if let Some(survey) = cx.analysis.survey(site) {
             self.cut.obey(survey);
         }
@@ -93,14 +93,15 @@ impl Panel for LevelView {
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
         ui.shrink_clip_rect(rect);
 
-        let mut level = Cow::Borrowed(level);
-        if let Some(ghost) = &self.ghost {
-            level.to_mut().objects.push(Arc::new(ghost.clone()));
+        let mut level = Cow::Borrowed(&*laid_out.level);
+        if !self.ghost.is_empty() {
+            level.to_mut().objects.extend(self.ghost.iter().cloned());
         }
         let level = &*level;
         self.art.update(cx.project, level, &mut |file| cx.media.art(file));
         let pose = self.pose(cx, is_played);
         let mut scene = Scene::new(site, level, &pose, &self.art, &|kind, id| cx.marks.flags(kind, id));
+        laid_out.expanded.iter().for_each(|expanded| scene.group_parts(expanded));
         if let Some(height) =
             self.height_of_cut(ui, cx.preview.as_deref().filter(|_| is_played), &scene, cx.tools, rect)
         {
@@ -161,7 +162,7 @@ impl Panel for LevelView {
         if !is_players && own_eyes.is_none() {
             self.edit_by_pointer(ui, cx, &response, &sight);
         }
-        self.take_dragged_model(ui, cx, &response, &sight);
+        self.take_dragged(ui, cx, &response, &sight);
         self.context_menu(cx, &response, &sight);
 
         if is_played && let Some(preview) = cx.preview.as_deref_mut() {
@@ -187,6 +188,11 @@ impl Panel for LevelView {
     fn status(&self, state: &State, command: Command) -> Option<Status> {
         let is_cut = self.cut.height.is_some();
         match command {
+            Command::PlaceRoom | Command::PlaceDoor | Command::ShowWalkable | Command::PlayFromHere
+                if state.project().get::<Prefab>(&self.site).is_some() =>
+            {
+                Some(Status::Unavailable)
+            }
             Command::Frame | Command::PlayFromHere => Some(Status::Available),
             Command::CutAway => Some(Status::toggle(true, is_cut)),
             Command::CutLower => Some(Status::when(!state.is_playing())),
@@ -235,7 +241,7 @@ impl LevelView {
             has_been_framed: false,
             has_flown: false,
             link_start: None,
-            ghost: None,
+            ghost: Vec::new(),
             chase: Chase::default(),
             cut: Cut::default(),
             walkable: Walkable::default(),
@@ -285,7 +291,8 @@ impl LevelView {
         let aim = pointer.filter(|_| handle.is_none() && cx.tools.placing.is_none() && !is_played);
         let hovered = aim
             .and_then(|it| Some(sight.scene.under(&sight.lens.ray(it)).first()?.0))
-            .filter(|it| it.kind() != Kind::Room);
+            .filter(|it| it.kind() != Kind::Room)
+            .map(|it| sight.first_choice(cx, it));
 
         arrows::show(ui, cx, sight, hovered, cx.tools.all_arrows);
         overlay::annotate(ui, cx, sight, hovered);
@@ -307,6 +314,8 @@ impl LevelView {
                 menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame]);
                 ui.separator();
                 menu_items(ui, cx, &[Command::Cut, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete]);
+                ui.separator();
+                menu_items(ui, cx, &[Command::MakePrefab, Command::EditPrefab, Command::Unpack]);
             });
             self.menu_spot.take_if(|_| menu.is_none());
         }

@@ -1,18 +1,22 @@
-//! Putting things in a level: on the surface under the pointer, by a tool or by dragging a model in.
+//! Putting things in a level: on the surface under the pointer, by a tool or by dragging a model or a prefab in.
+
+use std::sync::Arc;
 
 use egui::{CursorIcon, DragAndDrop, Pos2, Response, Stroke, Ui};
 use glam::Vec3;
 use throughline_document::edits::level::{spread, tidy};
-use throughline_document::edits::place::{Piece, add_object, model_object, place, place_link};
+use throughline_document::edits::place::{Piece, add_object, on_surface, place, place_link};
+use throughline_document::edits::prefab::{self, library::library};
 use throughline_render::Spot;
-use throughline_schemas::content::{Model, Object};
+use throughline_schemas::content::{Level, Look, Model, Object, Prefab};
+use throughline_schemas::prefab::Prefabs;
 
 use super::LevelView;
 use super::drag::snap;
 use super::overlay::polyline;
 use super::pointer::Sight;
 use crate::context::Cx;
-use crate::controls::DraggedModel;
+use crate::controls::{DraggedModel, DraggedPrefab};
 use crate::state::Tools;
 use crate::theme::palette;
 use crate::viewport::Ray;
@@ -31,7 +35,7 @@ fn label(piece: Piece) -> String {
 
 impl Sight<'_> {
     fn hit(&self, ray: &Ray) -> Option<Spot> {
-        self.scene.surface_under(ray, |thing| thing.id == GHOST)
+        self.scene.surface_under(ray, |thing| thing.id.starts_with(GHOST))
     }
 
     /// The spot of whatever is under a point of the screen. It snaps along that surface, and never off it.
@@ -144,36 +148,51 @@ impl LevelView {
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
 
-    /// Keeps a ghost under a model that is dragged over the view, and places the model when it is let go.
-    pub(super) fn take_dragged_model(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, sight: &Sight) {
-        let earlier = self.ghost.take();
-        let Some(dragged) = response.dnd_hover_payload::<DraggedModel>() else { return };
-        let Some((_, model)) = cx.project.find::<Model>(&dragged.0) else { return };
-        let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
-        let is_rigged = cx.media.art(&model.file).is_some_and(|file| file.is_ok_and(|file| file.gltf.has_skins()));
-        let is_character = is_rigged || !model.walk.is_empty();
-        let spot = match is_character {
-            true => sight.floor(pointer, cx.tools.grid(ui)).map(|point| Spot { point, normal: Vec3::Y }),
-            false => sight.surface(pointer, cx.tools.grid(ui)),
-        };
-        let Some(spot) = spot else { return };
-        // A character moves as it acts, and would leave its solid behind.
-        let object = model_object(&model.id, spot.point, spot.normal, !is_character);
-
+    /// Keeps a ghost under a model or a prefab that is dragged over the view, and places it when it is let go.
+    pub(super) fn take_dragged(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, sight: &Sight) {
+        let earlier = std::mem::take(&mut self.ghost);
+        let Some((id, object)) = dragged_object(ui, cx, response, sight) else { return };
         if ui.input(|input| input.pointer.any_released()) {
             DragAndDrop::clear_payload(ui.ctx());
             let level = sight.site.clone();
-            cx.edit("Place model", move |draft| add_object(draft, &level, &dragged.0, object));
+            match object.instance() {
+                Some(_) => cx.edit("Place prefab", move |draft| prefab::place(draft, &level, object)),
+                None => cx.edit("Place model", move |draft| add_object(draft, &level, &id, object)),
+            }
         } else {
-            self.ghost = Some(Object { id: GHOST.into(), transparency: 0.35, ..object });
-            if let Some(foot) = sight.lens.project(spot.point) {
+            if let Some(foot) = sight.lens.project(object.position.into()) {
                 ui.painter().circle(foot, 4.0, palette(ui).accent, (1.5, palette(ui).strong));
                 let mark = egui::Rect::from_center_size(foot, egui::Vec2::splat(8.0));
-                landmark(ui, GHOST, mark, || format!("Ghost of {}", model.id));
+                landmark(ui, GHOST, mark, || format!("Ghost of {id}"));
             }
+            let is_ours = cx.project.find::<Prefab>(&id).is_some();
+            let alone = Level { objects: vec![Arc::new(Object { id: GHOST.into(), ..object })], ..Level::default() };
+            let whole = Prefabs::of(if is_ours { cx.project } else { library() }).expand(sight.site, &alone, false);
+            let faded =
+                |it: &Arc<Object>| Arc::new(Object { transparency: it.transparency.max(0.35), ..(**it).clone() });
+            self.ghost = whole.level.objects.iter().map(faded).collect();
         }
         if self.ghost != earlier {
             ui.ctx().request_repaint();
         }
     }
+}
+
+/// The id of the model or the prefab that is over the view, and the object that it would be there.
+fn dragged_object(ui: &Ui, cx: &mut Cx, response: &Response, sight: &Sight) -> Option<(String, Object)> {
+    let (pointer, grid) = (ui.input(|input| input.pointer.latest_pos())?, cx.tools.grid(ui));
+    if let Some(dragged) = response.dnd_hover_payload::<DraggedPrefab>() {
+        let object = on_surface(prefab::instance_look(&dragged.0), sight.floor(pointer, grid)?, Vec3::Y, false);
+        return Some((dragged.0.to_string(), object));
+    }
+    let (_, model) = cx.project.find::<Model>(&response.dnd_hover_payload::<DraggedModel>()?.0)?;
+    let is_rigged = cx.media.art(&model.file).is_some_and(|file| file.is_ok_and(|file| file.gltf.has_skins()));
+    let is_character = is_rigged || !model.walk.is_empty();
+    let spot = match is_character {
+        true => Spot { point: sight.floor(pointer, grid)?, normal: Vec3::Y },
+        false => sight.surface(pointer, grid)?,
+    };
+    let look = Look::Model { model: model.id.clone(), clip: String::new() };
+    // A character moves as it acts, and would leave its solid behind.
+    Some((model.id.to_string(), on_surface(look, spot.point, spot.normal, !is_character)))
 }

@@ -102,7 +102,7 @@ fn highlight(ui: &Ui, sight: &Sight, aim: &Aim, pointer: egui::Pos2) {
 
 fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
     let (palette, stage) = (palette(ui), preview.recording.stage());
-    for (player, feet) in stage.players() {
+    for (player, feet) in stage.players_here() {
         let is_current = Some(player) == stage.current();
         let colour = if is_current { palette.running } else { palette.weak };
         let is_followed = is_current && preview.view != PlayView::Overview;
@@ -120,7 +120,7 @@ fn routes_and_names(ui: &Ui, preview: &Preview, lens: &Lens) {
             && let Some(head) = head
         {
             // Those who join together stand on one spot.
-            let below = stage.players().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();
+            let below = stage.players_here().filter(|(other, at)| *other < player && at.distance(feet) < 0.3).count();
             tag(ui, head - vec2(0.0, 14.0 + below as f32 * ROW), &player.0.to_string(), colour);
         }
         if let Some(point) = lens.project(feet) {

@@ -38,7 +38,13 @@ pub struct Sight<'a> {
     pub handles: &'a [Handle],
 }
 
-impl Sight<'_> {
+impl<'a> Sight<'a> {
+    /// What a click on a thing selects: an instance first, and its parts once it or one of them is selected.
+    pub fn first_choice(&self, cx: &Cx, thing: &'a Thing<'a>) -> &'a Thing<'a> {
+        let whole = self.scene.whole(thing);
+        if self.scene.site_of(whole).is_some_and(|site| cx.selected_within(&site).is_empty()) { whole } else { thing }
+    }
+
     /// Whether something other than a track that takes keys has changed how an object is shown. A drag would then save
     /// a passing pose as the way that it starts.
     fn is_driven(&self, cx: &Cx, keying: &Keying, thing: &Thing, property: &Property) -> bool {
@@ -94,27 +100,40 @@ impl Sight<'_> {
         let is_selected = |thing: &Thing| self.selected.iter().any(|it| std::ptr::eq(*it, thing));
         let hits = self.scene.under(&ray);
         // Rooms and art are most of the picture, so dragging on any that is not selected draws a box instead.
+        let wholes = hits.iter().map(|(thing, distance)| (self.scene.whole(thing), *distance));
         let grabbed = hits
             .iter()
+            .copied()
+            .chain(wholes.clone())
             .find(|(thing, _)| is_selected(thing))
-            .or(hits.first().filter(|(it, _)| it.kind() != Kind::Room && !it.is_art()));
+            .or(wholes.clone().next().filter(|(it, _)| it.kind() != Kind::Room && !it.is_art()));
         let Some((thing, distance)) = grabbed.filter(|_| !ui.input(|input| input.modifiers.shift)) else {
             return Some(Gesture::Marquee(pointer, if adding { cx.selection.to_vec() } else { Vec::new() }));
         };
         let grip = Grip::Glide(if self.lens.is_flat() { self.lens.forward() } else { Vec3::Y });
         if is_selected(thing) {
-            return self.drag(cx, self.selected, grip, ray.at(*distance), pointer);
+            return self.drag(cx, self.selected, grip, ray.at(distance), pointer);
         }
         cx.select(self.scene.site_of(thing).into_iter().collect());
-        self.drag(cx, &[thing], grip, ray.at(*distance), pointer)
+        self.drag(cx, &[thing], grip, ray.at(distance), pointer)
     }
 
     /// Clicking again where several things overlap goes on to the next.
     fn pick(&self, cx: &Cx, pointer: Pos2, cycle: bool) -> Option<Site> {
         let hits = self.scene.under(&self.lens.ray(pointer));
-        let sites: Vec<_> = hits.iter().filter_map(|(thing, _)| self.scene.site_of(thing)).collect();
+        let choice = |thing| if cycle { self.first_choice(cx, thing) } else { self.selected_or_whole(thing) };
+        let mut sites: Vec<_> = hits.iter().filter_map(|(thing, _)| self.scene.site_of(choice(thing))).collect();
+        // From the last of an instance's parts, it goes back to the instance.
+        sites.extend(hits.first().and_then(|(thing, _)| self.scene.site_of(self.scene.whole(thing))));
+        let mut seen = std::collections::HashSet::new();
+        sites.retain(|site| seen.insert(site.clone()));
         let current = sites.iter().position(|site| cycle && cx.selection == std::slice::from_ref(site));
-        sites.get(current.map_or(0, |index| (index + 1) % sites.len())).cloned()
+        let is_entered = |index: usize| index > 0 && sites[index].contains(&sites[0]);
+        sites.get(current.filter(|it| !is_entered(*it)).map_or(0, |index| (index + 1) % sites.len())).cloned()
+    }
+
+    fn selected_or_whole(&self, thing: &'a Thing<'a>) -> &'a Thing<'a> {
+        if self.selected.iter().any(|it| std::ptr::eq(*it, thing)) { thing } else { self.scene.whole(thing) }
     }
 }
 
@@ -154,7 +173,9 @@ impl LevelView {
                         _ => is_within(thing.box_transform().translation.into()),
                     }
                 });
-                cx.select(enclosed.filter_map(|thing| sight.scene.site_of(thing)).chain(before.clone()).collect());
+                // A part stands for its instance.
+                let sites = enclosed.filter_map(|thing| Some(sight.scene.site_of(thing)?.truncated(2)));
+                cx.select(sites.chain(before.clone()).collect());
             }
             None if response.clicked() && cx.tools.placing.is_some() => self.place_by_click(cx, sight, pointer, grid),
             None if response.clicked() => {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use egui::{Align2, CursorIcon, DragAndDrop, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use egui::{Align2, DragAndDrop, Ui, vec2};
 use throughline_document::edits::clipboard::Destination;
 use throughline_render::Sitting;
 use throughline_schemas::content::Model;
@@ -15,11 +15,10 @@ use crate::context::Cx;
 use crate::controls::{DraggedModel, menu_items};
 use crate::panels::Panel;
 use crate::state::State;
-use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
+use crate::theme::{self, icon, kind_icon, palette};
 use crate::viewport::Portrait;
 use crate::widgets::{self, empty_state, filter_field, matches_filter, text_button, toolbar};
 
-const PICTURE: f32 = 104.0;
 const HINT: &str = "Drag a model into the level to place it  ·  double-click to open it";
 
 #[derive(Default)]
@@ -49,20 +48,10 @@ impl Panel for ModelBrowser {
             return;
         }
 
-        let columns = (((ui.available_width() - GAP) / (PICTURE + GAP)) as usize).max(1);
-        ui.spacing_mut().item_spacing = vec2(GAP, GAP);
-        let area = ScrollArea::vertical().auto_shrink(false);
-        area.show_rows(ui, PICTURE + ROW, models.len().div_ceil(columns), |ui, rows| {
-            for row in models.chunks(columns).skip(rows.start).take(rows.len()) {
-                ui.horizontal(|ui| {
-                    ui.add_space(GAP);
-                    for (site, model) in row {
-                        let mut portrait = earlier.remove(&site.file).unwrap_or_default();
-                        tile(ui, cx, &mut portrait, site, model);
-                        self.portraits.insert(site.file.clone(), portrait);
-                    }
-                });
-            }
+        widgets::tiles(ui, &models, |ui, (site, model)| {
+            let mut portrait = earlier.remove(&site.file).unwrap_or_default();
+            tile(ui, cx, &mut portrait, site, model);
+            self.portraits.insert(site.file.clone(), portrait);
         });
         cx.hint = Some(HINT);
     }
@@ -84,15 +73,8 @@ fn import_button(ui: &mut Ui, cx: &mut Cx) {
 }
 
 fn tile(ui: &mut Ui, cx: &mut Cx, portrait: &mut Portrait, site: &Site, model: &Model) {
-    let (rect, _) = ui.allocate_exact_size(vec2(PICTURE, PICTURE + ROW), Sense::hover());
-    let response = ui.interact(rect, egui::Id::new(("thumbnail", &site.file)), Sense::click_and_drag());
-    let (palette, selected) = (palette(ui), cx.is_selected(site));
-    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, selected, format!("Model {}", model.id)));
-    let plain = if response.hovered() { palette.hovered } else { palette.raised };
-    ui.painter().rect_filled(rect, RADIUS, if selected { palette.selected } else { plain });
-
-    let picture = Rect::from_min_size(rect.min, egui::Vec2::splat(PICTURE)).shrink(3.0);
-    ui.painter().rect_filled(picture, 0, palette.canvas);
+    let (id, palette) = (egui::Id::new(("thumbnail", &site.file)), palette(ui));
+    let (response, picture) = widgets::tile(ui, id, "Model", &model.id, cx.is_selected(site));
     let mark =
         |glyph, colour| ui.painter().text(picture.center(), Align2::CENTER_CENTER, glyph, theme::icons(26.0), colour);
     match cx.media.art(&model.file) {
@@ -100,8 +82,6 @@ fn tile(ui: &mut Ui, cx: &mut Cx, portrait: &mut Portrait, site: &Site, model: &
         Some(Err(_)) => _ = mark(icon::FILE_X, palette.warning),
         None => _ = mark(icon::HOURGLASS, palette.weak),
     }
-    let name = rect.with_min_y(picture.bottom()).shrink2(vec2(6.0, 0.0));
-    widgets::paint_text(ui, name, &model.id, theme::small(), if selected { palette.strong } else { palette.text });
     if cx.project.manifest().is_some_and(|manifest| manifest.player.model.as_ref() == Some(&model.id)) {
         widgets::paint_icon(ui, picture.left_top() + vec2(11.0, 11.0), Command::UseAsPlayer.icon(), palette.running);
     }
@@ -116,7 +96,7 @@ fn tile(ui: &mut Ui, cx: &mut Cx, portrait: &mut Portrait, site: &Site, model: &
     } else if response.drag_started_by(egui::PointerButton::Primary) {
         DragAndDrop::set_payload(ui.ctx(), DraggedModel(model.id.clone()));
     }
-    response.on_hover_cursor(CursorIcon::Grab).on_hover_text(&*model.id).context_menu(|ui| {
+    response.on_hover_text(&*model.id).context_menu(|ui| {
         menu_items(ui, cx, &[Command::UseAsPlayer, Command::ImportAgain]);
         ui.separator();
         menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]);

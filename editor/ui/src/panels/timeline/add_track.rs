@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use throughline_document::edits::timeline::{add_cue_track, add_property_track};
-use throughline_schemas::content::{CueAction, KeyValue, Level, Literal, Object, Property, Target, Timeline};
+use throughline_schemas::content::{CueAction, KeyValue, Level, Literal, Object, Prefab, Property, Target, Timeline};
 use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::{Change, Reflect, Shape};
 use throughline_schemas::site::Site;
@@ -66,7 +66,11 @@ fn choices(ui: &Ui, cx: &Cx, timeline: &Timeline, typed: &str) -> Vec<Choice<New
 
     let selected: Vec<&Object> =
         cx.selection.iter().filter_map(|site| cx.project.get(site)).take(MOST_OBJECTS).collect();
-    let mut choices: Vec<_> = selected.iter().flat_map(|object| direct(object)).collect();
+    // Each instance of a prefab runs a timeline with itself as the root.
+    let is_in_a_prefab = cx.selection.iter().any(|site| cx.project.get::<Prefab>(&site.truncated(0)).is_some());
+    let by_name = |object: &Object| properties(Target::Named(object.name().into()), object, "by name, under the root");
+    let mut choices =
+        Vec::from_iter(selected.iter().flat_map(|it| if is_in_a_prefab { by_name(it) } else { direct(it) }));
     choices.extend(cue_kinds().map(|(name, docs, action)| {
         Choice::new(cue_icon(&action), palette.kind(Kind::Timeline), name, NewTrack::Cues(name, action)).remark(docs)
     }));
@@ -93,7 +97,7 @@ fn choices(ui: &Ui, cx: &Cx, timeline: &Timeline, typed: &str) -> Vec<Choice<New
         choices.extend(direct(object));
         let ancestors = std::iter::successors(Some(&**object), |it| find(it.parent.as_ref()?)).take(64);
         if root.is_some() && ancestors.into_iter().any(|ancestor| Some(&*ancestor.id) == root) {
-            choices.extend(properties(Target::Named(object.name().into()), object, "by name, under the root"));
+            choices.extend(by_name(object));
         }
     }
     choices

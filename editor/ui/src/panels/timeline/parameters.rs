@@ -7,7 +7,7 @@ use throughline_schemas::reflect::{Change, Reflect, Shape};
 
 use crate::context::Cx;
 use crate::theme::{self, GAP, icon, palette};
-use crate::widgets::{Picked, from_the_right, icon_button, leaf_field, named, reference_picker};
+use crate::widgets::{Among, Picked, from_the_right, icon_button, leaf_field, named, reference_picker};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx, timeline: &Timeline) {
     let before = (cx.animator.root.clone(), cx.animator.arguments.clone());
@@ -54,8 +54,9 @@ fn row<T>(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui) -> T) -> T {
 }
 
 fn object(ui: &mut Ui, cx: &Cx, name: &str, current: &str) -> Option<String> {
-    let (button, picked) =
-        reference_picker(ui, ui.available_width(), cx.analysis.names(), &Kind::Object.into(), current, true);
+    let (names, namespace) = (cx.analysis.names(), Kind::Object.into());
+    let (objects, exists) = (Among::all_of(names, &namespace), names.position(&namespace, current).is_some());
+    let (button, picked) = reference_picker(ui, ui.available_width(), &objects, (current, exists), true);
     named(button, name);
     picked.map(|picked| if let Picked::Existing(id) = picked { id } else { String::new() })
 }

@@ -1,0 +1,70 @@
+//! The ground of all levels as one. No passage leads from one level to another: only a teleport does.
+
+use std::collections::BTreeMap;
+
+use throughline_runtime::internal::Ix;
+use throughline_schemas::content::{Level, Volume};
+
+use super::{FixedVolume, LevelGround, Sector};
+use crate::Limit;
+use crate::analysis::StaticAnalysis;
+
+pub struct Ground {
+    levels: BTreeMap<Ix<Level>, LevelGround>,
+    /// Each sector's level.
+    homes: Vec<Ix<Level>>,
+}
+
+impl std::ops::Index<Ix<Sector>> for Ground {
+    type Output = Sector;
+
+    fn index(&self, sector: Ix<Sector>) -> &Sector {
+        &self.around(sector)[sector]
+    }
+}
+
+impl Ground {
+    pub fn new(analysis: &StaticAnalysis, mut fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
+        let mut ground = Self { levels: BTreeMap::new(), homes: Vec::new() };
+        for (&index, level) in &analysis.levels {
+            let own = fixed_volumes.extract_if(.., |it| analysis.compiled.levels.volumes[it.volume].level == index);
+            let mut own = LevelGround::new(&level.world, own.collect())?;
+            own.follow(ground.homes.len(), index);
+            ground.homes.extend(own.sectors.iter().map(|_| index));
+            ground.levels.insert(index, own);
+        }
+        Ok(ground)
+    }
+
+    pub fn of(&self, level: Ix<Level>) -> &LevelGround {
+        &self.levels[&level]
+    }
+
+    /// That of a sector's level.
+    pub fn around(&self, sector: Ix<Sector>) -> &LevelGround {
+        self.of(self.homes[sector.position()])
+    }
+
+    pub fn sectors(&self) -> impl Iterator<Item = (Ix<Sector>, &Sector)> {
+        self.levels.values().flat_map(|level| &level.sectors).enumerate().map(|(index, it)| (Ix::new(index), it))
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.levels.values().all(LevelGround::is_plain)
+    }
+
+    pub fn has_links(&self) -> bool {
+        self.levels.values().any(|level| !level.floor.crossings().is_empty())
+    }
+
+    /// Whether a volume stays where it is, among solids.
+    pub fn is_fixed_among_solids(&self, volume: Ix<Volume>) -> bool {
+        self.levels.values().any(|level| !level.is_plain() && level.is_fixed(volume))
+    }
+
+    /// The volumes that some walk on the floor goes into.
+    pub fn entered(&self) -> impl Iterator<Item = Ix<Volume>> {
+        let crossed = self.sectors().flat_map(|(_, it)| &it.passages).flat_map(|it| &it.crossings).map(|it| it.0);
+        crossed.chain(self.sectors().flat_map(|(_, sector)| sector.volumes.iter().copied()))
+    }
+}

@@ -1,0 +1,60 @@
+//! The commands about prefabs and their instances.
+
+use throughline_document::edits::prefab::{self, can_be_a_part, overrides_of, prefab_of};
+use throughline_schemas::site::Site;
+
+use super::Workspace;
+use crate::action::Edit;
+use crate::commands::Command;
+use crate::widgets::{capitalised, count};
+
+impl Workspace {
+    pub(super) fn applies_to_prefabs(&self, command: Command, selection: &[Site]) -> bool {
+        let project = self.state.project();
+        let at_hand = || selection.last().and_then(|site| overrides_of(project, site));
+        match command {
+            Command::MakePrefab => !selection.is_empty() && selection.iter().all(can_be_a_part),
+            Command::EditPrefab | Command::Unpack => at_hand().is_some_and(|(it, _)| prefab_of(project, &it).is_some()),
+            Command::ApplyOverrides | Command::RevertOverrides => at_hand().is_some_and(|(_, all)| !all.is_empty()),
+            _ => false,
+        }
+    }
+
+    pub fn make_prefab(&mut self, id: String) {
+        let selection = self.focused_selection().into_owned();
+        self.edit(Edit::new("Make prefab", move |draft| prefab::make(draft, &selection, &id)));
+    }
+
+    /// They are about the instance that is selected, or the one whose part is.
+    pub(super) fn run_on_instance(&mut self, command: Command, selection: &[Site]) -> Option<()> {
+        let (instance, overrides) = overrides_of(self.state.project(), selection.last()?)?;
+        let (site, prefab) = prefab_of(self.state.project(), &instance)?;
+        match command {
+            Command::EditPrefab => self.reveal(&site),
+            Command::RevertOverrides => {
+                self.edit(Edit::new("Revert overrides", move |draft| {
+                    prefab::revert(draft, &instance, &overrides).map(drop)
+                }));
+            }
+            Command::ApplyOverrides => {
+                self.notify(format!("Applied {} to {}", count(overrides.len(), "override"), prefab.id));
+                self.edit(Edit::new("Apply overrides", move |draft| prefab::apply(draft, &instance, &overrides)));
+            }
+            Command::Unpack => self.unpack(instance),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn unpack(&mut self, instance: Site) {
+        self.before_step();
+        let mut fault = None;
+        self.state
+            .document
+            .transact("Unpack", |draft| prefab::unpack(draft, &instance).map_err(|it| fault = Some(it)).ok());
+        self.select(vec![instance]);
+        if let Some(fault) = fault {
+            self.notify(capitalised(&fault.replace('`', "")));
+        }
+    }
+}
