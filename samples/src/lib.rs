@@ -35,6 +35,11 @@ pub static SAMPLES: &[Sample] = &[
         folder: include_dir!("$CARGO_MANIFEST_DIR/casefile"),
     },
     Sample {
+        name: "quarry",
+        summary: "A village and a quarry, built from the library's prefabs",
+        folder: include_dir!("$CARGO_MANIFEST_DIR/quarry"),
+    },
+    Sample {
         name: "locked-out",
         summary: "A cottage with a soft-lock, for you to find and mend",
         folder: include_dir!("$CARGO_MANIFEST_DIR/locked-out"),

@@ -136,6 +136,9 @@ fn prefabs() -> std::io::Result<()> {
 
 fn main() -> Result<(), Box<dyn Error>> {
     prefabs()?;
+    if std::env::args().any(|argument| argument == "prefabs") {
+        return Ok(());
+    }
     for scale in [1, 10] {
         let folder = tempfile::TempDir::new()?;
         large_project::write(folder.path(), scale)?;

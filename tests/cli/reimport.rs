@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use throughline_document::{Document, Progress};
-use throughline_schemas::content::{Level, Look, Object};
+use throughline_schemas::content::{Level, Look, Object, Prefab};
 use throughline_schemas::id::Named;
 
 use super::gltf::Gltf;
@@ -102,7 +102,13 @@ fn the_authors_copy_of_an_object_keeps_its_mesh_when_meshes_are_renumbered() {
     };
     let desk = imported(&scene(0));
     desk.edit(LEVEL, "objects: [", r#"objects: [(id: "spare_chair", look: Mesh(0)),"#);
+    let file = desk.asset::<Level>("scene").scene;
+    desk.write(
+        "game/seat.ron",
+        format!(r#"Prefab(id: "seat", scene: "{file}", objects: [(id: "chair", look: Mesh(0))])"#),
+    );
     desk.import(&scene(1));
+    assert_eq!(desk.asset::<Prefab>("seat").objects[0].look, Look::Mesh(1));
     assert_eq!(desk.objects().iter().map(|it| it.look.clone()).collect::<Vec<_>>(), [1, 1, 0].map(Look::Mesh));
 }
 

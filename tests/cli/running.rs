@@ -114,3 +114,35 @@ fn a_failed_playtest_is_status_1_and_points_at_its_step() {
     assert_has(&out, "1 passed, 1 failed");
     assert_has(&desk.run(0, "test game right").out, "reached 1 of 2 timelines; not rise");
 }
+
+#[test]
+fn a_script_uses_the_projects_rule_sets_and_a_functions_stand_in_answers_for_the_game() {
+    let desk = Desk::new();
+    desk.run(0, "new game");
+    desk.write(
+        "game/all.ron",
+        r#"Declarations(id: "all", variables: [(id: "gold", holds: Int(default: 7))],
+        functions: [(id: "toll", returns: Int, stand_in: Int(5))])"#,
+    );
+    desk.write(
+        "game/pay.ron",
+        r#"RuleSet(id: "pay", parameters: [(id: "price", default: Int(1))],
+        conditions: [Expression("gold >= price")], effects: [SetVariable(variable: "gold", to: "gold - price")])"#,
+    );
+    desk.write("game/gate.ron", r#"Dialogue(id: "gate", sections: [(id: "guard", entry: true, rows: [
+        (is: If(Expression("pay(toll())"))), (indent: 1, is: Do(Evaluate("pay(toll())"))), (is: Say(id: "left", text: "{gold} left."))])])"#);
+    assert_eq!(desk.heard("", "talk guard\ntalk guard\n"), ["2 left.", "2 left."]);
+}
+
+#[test]
+fn play_follows_a_player_into_another_level_and_a_bundle_keeps_its_prefabs() {
+    let desk = Desk::new();
+    desk.run(0, "new game --sample quarry");
+    assert_eq!(desk.heard("", "click chest/body\nclick to_quarry/opening\ngrab crate\n"), [""; 0]);
+    assert_has(&desk.heard("", "grab crate\n")[0], "crate");
+
+    desk.run(0, "export bundle game --out game.bundle --release");
+    let project = throughline_runtime::Project::from_bundle(desk.read("game.bundle").as_bytes()).unwrap();
+    let session = throughline_runtime::Session::new(&throughline_runtime::Program::compile(&project).unwrap(), 0);
+    assert_eq!(session.world_position("lift/upper"), Some([0.0, 4.0, -3.5]));
+}

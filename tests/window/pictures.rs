@@ -185,6 +185,27 @@ fn a_proof() {
     window.matches_picture("proof");
 }
 
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_prefabs() {
+    let mut window = drawn(&Sample::named("quarry").unwrap().files());
+    window.command("browse the prefabs");
+    window.go_to("chest/lid");
+    window.fill("Scale Y", "0.3");
+    window.click("in village › chest");
+    window.click("Outliner tab");
+    window.matches_picture("prefabs");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_world() {
+    let mut window = drawn(&Sample::named("quarry").unwrap().files());
+    window.go_to("to_village");
+    window.command("world map");
+    window.matches_picture("world");
+}
+
 /// The keep, with a figure and the kit as models.
 fn furnished_keep() -> Window {
     let mut window = drawn(&[("project.ron", b"Project(format: 1, name: \"The keep\")")]);

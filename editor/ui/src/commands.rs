@@ -263,8 +263,9 @@ impl Command {
     pub fn scope(self) -> Scope {
         use Command::*;
         match self {
-            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate | MakePrefab
-            | EditPrefab | ApplyOverrides | RevertOverrides | Unpack => Scope::Focus,
+            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate | MakePrefab => {
+                Scope::Focus
+            }
             MoveTool | RotateTool | ScaleTool | LocalAxes | PlaceVolume | PlaceObject | PlaceRoom | PlaceDoor
             | PlaceSpawnPoint | PlaceLink | PlaceLight | PlaceCamera | CutAway | CutHigher | CutLower | SnapToGrid
             | ShowWalkable | AllArrows | PlayTimeline | GoToStart | GoToEnd | PreviousFrame | NextFrame
@@ -276,10 +277,12 @@ impl Command {
             | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo | Redo
             | FindText | NewLevel | NewTimeline | NewQuest | NewFlow | NewMissions | NewMinigame | NewDialogue
             | NewTranslation | NewAgent | NewCore | NewPart | NewBoard | NewRuleSet | NewPlaytest | NewDeclarations
-            | NewPrefab | BrowsePrefabs | WorldMap | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop
-            | AddPlayer | DropPlayer | NextPlayer | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest
-            | RunPlaytests | ShadeUnreached | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme
-            | ResetLayout | Shortcuts => Scope::Global,
+            | NewPrefab | EditPrefab | ApplyOverrides | RevertOverrides | Unpack | BrowsePrefabs | WorldMap
+            | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
+            | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
+            | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts => {
+                Scope::Global
+            }
         }
     }
 

@@ -33,6 +33,9 @@ pub enum Argument {
 
 pub type Arguments<'a> = Rc<[(&'a TypedParameter, Argument)]>;
 
+/// The arguments that a use gives, each with the position of its parameter.
+pub type Given = Vec<(usize, Argument)>;
+
 /// A use of a rule set that is being compiled.
 pub struct Call<'a> {
     pub rule_set: FilePath,
@@ -64,13 +67,8 @@ pub fn check_instances(compiler: &mut Compiler) {
 }
 
 impl<'a> Compiler<'a> {
-    /// The arguments of the list at `site`, each with the position of its parameter.
-    pub fn given(
-        &mut self,
-        declared: &[TypedParameter],
-        arguments: &[TypedArgument],
-        list: &Site,
-    ) -> Vec<(usize, Argument)> {
+    /// The arguments of the list at `site`.
+    pub fn given(&mut self, declared: &[TypedParameter], arguments: &[TypedArgument], list: &Site) -> Given {
         let mut given = Vec::new();
         for (site, TypedArgument { parameter, value }) in super::entries_at(list, arguments) {
             let Some(position) = self.resolve(parameter, &site.join("parameter")).map(|it| it.position()) else {
@@ -89,7 +87,7 @@ impl<'a> Compiler<'a> {
         &mut self,
         declared: &'a [TypedParameter],
         owner: &Site,
-        given: Vec<(usize, Argument)>,
+        given: Given,
         caller: Option<&Site>,
     ) -> Arguments<'a> {
         let complete = |(position, (site, parameter)): (usize, (Site, &'a TypedParameter))| {

@@ -5,7 +5,7 @@ use throughline_schemas::id::{Id, Kind};
 use throughline_schemas::problem::Code;
 use throughline_schemas::site::Site;
 
-use super::arguments::{Argument, Call};
+use super::arguments::{Argument, Call, Given};
 use super::{Compiler, entries};
 use crate::program::{Expr, Ix, Op};
 
@@ -41,12 +41,12 @@ impl<'a> Compiler<'a> {
         id: &Id<RuleSet>,
         arguments: &[TypedArgument],
         site: &Site,
-    ) -> Option<(Ix<RuleSet>, Vec<(usize, Argument)>)> {
+    ) -> Option<(Ix<RuleSet>, Given)> {
         let rule_set = self.resolve(id, &site.join("rule_set"))?;
         Some((rule_set, self.given(&self.content(rule_set)?.parameters, arguments, &site.join("arguments"))))
     }
 
-    pub fn apply_with(&mut self, rule_set: Ix<RuleSet>, given: Vec<(usize, Argument)>, caller: &Site) -> Option<Op> {
+    pub fn apply_with(&mut self, rule_set: Ix<RuleSet>, given: Given, caller: &Site) -> Option<Op> {
         self.within(rule_set, given, Some(caller), |compiler, content, site| {
             let test = conditions(compiler, content, site);
             let effects = compiler.effects(&content.effects, &site.join("effects"));
@@ -54,7 +54,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    pub fn meets_with(&mut self, rule_set: Ix<RuleSet>, given: Vec<(usize, Argument)>, caller: &Site) -> Option<Expr> {
+    pub fn meets_with(&mut self, rule_set: Ix<RuleSet>, given: Given, caller: &Site) -> Option<Expr> {
         self.within(rule_set, given, Some(caller), conditions)
     }
 
@@ -62,7 +62,7 @@ impl<'a> Compiler<'a> {
     pub fn within<T>(
         &mut self,
         rule_set: Ix<RuleSet>,
-        given: Vec<(usize, Argument)>,
+        given: Given,
         caller: Option<&Site>,
         compile: impl FnOnce(&mut Self, &'a RuleSet, &Site) -> T,
     ) -> Option<T> {

@@ -118,10 +118,11 @@ impl Import {
     }
 
     fn merge(&self, draft: &mut Draft, folder: &Path, site: Site, mut level: Level, edited: Edited) -> Imported {
-        let old = level.link.clone();
+        let (old, old_scene) = (level.link.clone(), level.scene.clone());
         (level.scene, level.link.copy) = self.source.link(draft, folder, &level.id, Link::of_level(&level));
         lighting::follow_sun(&mut level, self.sun);
-        let added = objects::update(&mut level, &self.nodes, &Names::of(draft));
+        let (added, renumber) = objects::update(&mut level, &self.nodes, &Names::of(draft));
+        objects::update_prefabs(draft, [&old_scene, &level.scene], renumber);
         let (animations, kept) = timelines::update(draft, &level, &old, &self.clips, edited);
         let timelines = animations.iter().map(|link| link.timeline.clone()).collect();
         level.link.animations = animations;

@@ -5,7 +5,7 @@ use std::iter::successors;
 use std::sync::Arc;
 
 use throughline_document::Draft;
-use throughline_schemas::content::{Level, Look, NodeLink, Object, OpenGround};
+use throughline_schemas::content::{Level, Look, NodeLink, Object, OpenGround, PartField, Prefab};
 use throughline_schemas::id::{self, Id, Kind};
 use throughline_schemas::names::Names;
 use throughline_schemas::reflect::Leaf;
@@ -51,8 +51,9 @@ fn takes_solids(level: &Level) -> bool {
         || level.objects.iter().any(|object| object.solid && matches!(object.look, Look::Mesh(_)))
 }
 
-/// Afterwards the level's link starts with the file's nodes, in order. Returns how many objects were added.
-pub fn update(level: &mut Level, nodes: &[NodeLink], names: &Names) -> usize {
+/// Afterwards the level's link starts with the file's nodes, in order. Returns how many objects were added, and what
+/// becomes of a look that has one of the file's earlier meshes.
+pub fn update(level: &mut Level, nodes: &[NodeLink], names: &Names) -> (usize, impl Fn(Look) -> Look + use<>) {
     let old = std::mem::take(&mut level.link.nodes);
     let matches = match_nodes(&old, nodes);
     let mut new = identify(nodes, &old, &matches, names);
@@ -84,7 +85,17 @@ pub fn update(level: &mut Level, nodes: &[NodeLink], names: &Names) -> usize {
     let gone = old.iter().filter(|node| !by_object.contains_key(&*node.object));
     let gone = gone.map(|node| NodeLink { gone: true, look: renumber(node.look.clone()), ..node.clone() });
     level.link.nodes = new.iter().cloned().chain(gone).collect();
-    count
+    (count, renumber)
+}
+
+/// Prefabs that were made of a level's meshes follow its file too. `scenes` is where that was, and where it is now.
+pub fn update_prefabs(draft: &mut Draft, [old, new]: [&str; 2], renumber: impl Fn(Look) -> Look) {
+    let sharing = draft.all::<Prefab>().filter(|(_, prefab)| !old.is_empty() && prefab.scene == old);
+    for (site, mut prefab) in Vec::from_iter(sharing.map(|(site, prefab)| (site, prefab.clone()))) {
+        prefab.scene = new.into();
+        prefab.objects.iter_mut().map(Arc::make_mut).for_each(|object| object.look = renumber(object.look.clone()));
+        draft.assets.insert(site.file, prefab.into());
+    }
 }
 
 /// The nodes with their objects' ids in place of those that stood in for them.
@@ -110,7 +121,18 @@ fn mesh_renumbering(old: &[NodeLink], pairs: &[(&NodeLink, &NodeLink)]) -> impl 
     let lost = old.iter().filter_map(|node| Some((mesh(&node.look)?, Look::Box)));
     let traced = pairs.iter().filter_map(|(old, new)| Some((mesh(&old.look)?, Look::Mesh(mesh(&new.look)?))));
     let looks: HashMap<_, _> = lost.chain(traced).collect();
-    move |look| mesh(&look).and_then(|index| looks.get(&index).cloned()).unwrap_or(look)
+    move |look| renumbered(look, &looks)
+}
+
+fn renumbered(mut look: Look, looks: &HashMap<u32, Look>) -> Look {
+    if let Look::Prefab(instance) = &mut look {
+        for overridden in &mut instance.overrides {
+            if let PartField::Look(own) = &mut overridden.set {
+                *own = renumbered(own.clone(), looks);
+            }
+        }
+    }
+    if let Look::Mesh(index) = look { looks.get(&index).cloned().unwrap_or(look) } else { look }
 }
 
 /// Objects for the new nodes. One that the author deleted comes back only if another now hangs from it.

@@ -96,15 +96,15 @@ impl<'a> Game<'a> {
                 && placed.noticed.is_empty()
                 && hooks.iter().all(|it| it.on == Occasion::Volume(volume, Trigger::Enter) && !it.cancel_on_exit);
             let start = placement(program, volume).unwrap_or_default().translation.into();
-            let spent =
-                hooks.iter().map(|hook| hook.spent.filter(|it| is_enter_only && self.slice.has(StateVar::Slot(*it))));
+            let spent = hooks.iter().map(|hook| hook.spent.filter(|it| self.slice.has(StateVar::Slot(*it))));
+            let spent = spent.collect::<Option<_>>().filter(|_| is_enter_only);
             // Among solids, a volume in the air is entered only on a mover.
             let is_in_the_air = self.ground.is_fixed_among_solids(volume);
             let roams = !on_the_floor.contains(&volume) && !is_in_the_air;
             // A template may be of a level that nobody goes to.
             let level = if program.levels.all[placed.level].in_play { placed.level } else { program.levels.start };
             let roams_from = if roams { Some(self.sector_at(&first, level, start)) } else { None };
-            self.volumes.insert(volume, WatchedVolume { is_enter_only, roams_from, spent: spent.collect() });
+            self.volumes.insert(volume, WatchedVolume { is_enter_only, roams_from, spent });
         }
     }
 

@@ -42,7 +42,7 @@ impl LevelGround {
         stances
     }
 
-    /// They are all in the object's own room. One that is out of reach from the floor counts as within it from below.
+    /// An object that is out of reach from the floor counts as within it from below.
     fn stances_in_room(&self, target: &Target) -> Vec<Stance> {
         let below = self.floor.nearest(target.origin());
         let mut stances = vec![Stance { sector: self.sector_of(below), spot: below.position, unless: Vec::new() }];
@@ -55,6 +55,10 @@ impl LevelGround {
                 stances.push(Stance { sector, spot, unless: Vec::new() });
             }
         }
+        // It may be within reach through a doorway too.
+        let mut further = self.stances_among_solids(target, &[]);
+        further.retain(|it| stances.iter().all(|known| known.sector != it.sector));
+        stances.extend(further);
         stances
     }
 

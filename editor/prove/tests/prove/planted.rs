@@ -33,8 +33,8 @@ fn manor_is_proven() {
 }
 
 #[test]
-fn contract_arena_and_casefile_are_proven() {
-    for sample in ["contract", "arena", "casefile"] {
+fn the_smaller_samples_are_proven() {
+    for sample in ["contract", "arena", "casefile", "quarry"] {
         assert_proven(sample, &[]);
     }
 }

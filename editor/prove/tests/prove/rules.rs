@@ -183,3 +183,33 @@ fn what_an_agent_can_do_counts() {
     let verdict = proof(&game(r#"variables: [(id: "done", holds: Bool(), scope: Agent)]"#, &level, &agent)).verdict;
     assert!(said(&verdict).starts_with("stuck: after `guard succeeds`"), "{}", said(&verdict));
 }
+
+#[test]
+fn a_command_sets_what_it_says_it_may_only_when_it_is_given_and_the_trace_says_how() {
+    let declarations = r#"variables: [(id: "won", holds: Bool())], scripts: [(id: "fight", sets: ["won"])]"#;
+    let with = |fields: &str| {
+        let fight = format!(r#"{fields} effects: [CallScript(script: "fight")]"#);
+        proof(&game(declarations, &buttons(&[("ring", &fight), ("exit", &exit_if("won"))]), &[])).verdict
+    };
+    assert_eq!(said(&with("")), "proven");
+    assert_eq!(trace(&with("once: true,")).last(), Some(&"click ring"));
+
+    let spoilt =
+        buttons(&[("ring", r#"once: true, effects: [CallScript(script: "fight")]"#), ("exit", &exit_if("not won"))]);
+    assert_eq!(trace(&proof(&game(declarations, &spoilt, &[])).verdict), ["preset won true", "click ring"]);
+}
+
+#[test]
+fn copies_of_a_prefab_are_proved_up_to_the_number_that_their_spawner_allows() {
+    let egg = r#"Prefab(id: "egg", objects: [(id: "shell", interactions: [(id: "take", on: Click, once: true, effects: [GiveItem(item: "egg")])])])"#;
+    let with = |copies| {
+        let level = buttons(&[
+            ("hen", r#"effects: [SpawnPrefab(spawner: "nest")]"#),
+            ("exit", &exit_if("item_count(egg) >= 3")),
+        ]);
+        let level =
+            level.replacen('[', &format!(r#"[(id: "nest", look: Prefab(prefab: "egg", copies: {copies})), "#), 1);
+        proof(&game(r#"items: [(id: "egg")]"#, &level, &[egg])).verdict.word()
+    };
+    assert_eq!([with(2), with(3)], ["stuck", "proven"]);
+}

@@ -83,6 +83,7 @@ fn sample_icon(name: &str) -> &'static str {
         "arena" => icon::TROPHY,
         "robots" => icon::ROBOT,
         "casefile" => icon::DETECTIVE,
+        "quarry" => icon::PACKAGE,
         "locked-out" => icon::LOCK_KEY,
         _ => icon::HOUSE_LINE,
     }

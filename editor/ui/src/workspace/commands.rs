@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use throughline_document::edits::level::can_be_a_template;
+use throughline_document::edits::prefab::can_be_a_part;
 use throughline_document::{Document, edits};
 use throughline_schemas::content::{MANIFEST_FILE, Minigame, Playtest};
 use throughline_schemas::prefab::PartSite;
@@ -55,6 +56,7 @@ impl Workspace {
             Command::ShadeUnreached => Status::toggle(true, self.state.transient.testing.shading),
             Command::ImportAgain => Status::when(self.asset_to_import_again().is_some()),
             Command::UseAsPlayer => self.player_model_status(),
+            _ if let Some(status) = self.instance_status(command) => status,
             _ => Preview::status(self.state.transient.preview.as_ref(), command).unwrap_or(Status::Available),
         }
     }
@@ -78,7 +80,8 @@ impl Workspace {
             Command::SelectAll => panel.asset(&self.state).is_some(),
             Command::MakeTemplate => matches!(&*selection, [one] if can_be_a_template(project, one)),
             Command::Solid => return self.solid_status(&selection),
-            _ => self.applies_to_prefabs(command, &selection),
+            Command::MakePrefab => !selection.is_empty() && selection.iter().all(can_be_a_part),
+            _ => false,
         })
     }
 
@@ -136,7 +139,7 @@ impl Workspace {
             (Command::MakeTemplate, [one]) => {
                 self.create("Make template", |draft| edits::level::make_template(draft, one).map(|it| it.join("id")))
             }
-            _ => _ = self.run_on_instance(command, &selection),
+            _ => {}
         }
     }
 
@@ -155,6 +158,7 @@ impl Workspace {
                 }
             }
             Command::BrowseModels => self.open_tab(Tab::Models),
+            _ if self.instance_status(command).is_some() => _ = self.run_on_instance(command),
             Command::BrowsePrefabs => self.open_tab(Tab::Prefabs),
             Command::WorldMap => self.open_tab(Tab::World),
             Command::UseAsPlayer => self.toggle_player_model(),

@@ -1,23 +1,23 @@
 //! The commands about prefabs and their instances.
 
-use throughline_document::edits::prefab::{self, can_be_a_part, overrides_of, prefab_of};
+use throughline_document::edits::prefab::{self, overrides_of, prefab_of};
 use throughline_schemas::site::Site;
 
 use super::Workspace;
 use crate::action::Edit;
-use crate::commands::Command;
+use crate::commands::{Command, Status};
 use crate::widgets::{capitalised, count};
 
 impl Workspace {
-    pub(super) fn applies_to_prefabs(&self, command: Command, selection: &[Site]) -> bool {
+    /// `None` for a command that is not about the instance that the inspector shows.
+    pub(super) fn instance_status(&self, command: Command) -> Option<Status> {
         let project = self.state.project();
-        let at_hand = || selection.last().and_then(|site| overrides_of(project, site));
-        match command {
-            Command::MakePrefab => !selection.is_empty() && selection.iter().all(can_be_a_part),
+        let at_hand = || self.state.selection.last().and_then(|site| overrides_of(project, site));
+        Some(Status::when(match command {
             Command::EditPrefab | Command::Unpack => at_hand().is_some_and(|(it, _)| prefab_of(project, &it).is_some()),
             Command::ApplyOverrides | Command::RevertOverrides => at_hand().is_some_and(|(_, all)| !all.is_empty()),
-            _ => false,
-        }
+            _ => return None,
+        }))
     }
 
     pub fn make_prefab(&mut self, id: String) {
@@ -26,8 +26,8 @@ impl Workspace {
     }
 
     /// They are about the instance that is selected, or the one whose part is.
-    pub(super) fn run_on_instance(&mut self, command: Command, selection: &[Site]) -> Option<()> {
-        let (instance, overrides) = overrides_of(self.state.project(), selection.last()?)?;
+    pub(super) fn run_on_instance(&mut self, command: Command) -> Option<()> {
+        let (instance, overrides) = overrides_of(self.state.project(), self.state.selection.last()?)?;
         let (site, prefab) = prefab_of(self.state.project(), &instance)?;
         match command {
             Command::EditPrefab => self.reveal(&site),

@@ -146,9 +146,10 @@ impl Author {
             volumes.push(self.volume(number));
         }
         if let Some(cluster) = self.cluster_of(System::Plate) {
+            let on = self.pick(&["Occupied", "Vacated", "ObjectEnter", "ObjectExit"]);
+            let hook = self.pick(&["", &format!(r#"(id: "h", on: {on}, effects: [AddTag("$tag")])"#)]);
             let plate = format!(
-                r#"(id: "plate", position: (0, 1, 3), shape: Box(size: (1.6, 2, 1.6)), notices: (), hooks: [(id: "h", on: {}, effects: [AddTag("$tag")])])"#,
-                self.pick(&["Occupied", "Vacated", "ObjectEnter", "ObjectExit"])
+                r#"(id: "plate", position: (0, 1, 3), shape: Box(size: (1.6, 2, 1.6)), notices: (), hooks: [{hook}])"#
             );
             volumes.push(self.fill(&plate, cluster, &[]));
         }

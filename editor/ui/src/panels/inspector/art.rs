@@ -79,6 +79,7 @@ impl Form<'_, '_> {
 pub fn is_beside_the_point(object: &Object, field: &str) -> bool {
     let is_unset = match field {
         "transparency" => object.transparency == 0.0,
+        "colour" => object.instance().is_some(),
         "solid" => !object.solid,
         "text" => object.text.is_empty(),
         "reach" => object.interactions.is_empty(),
