@@ -44,7 +44,7 @@ pub fn usages_of(project: &Project, names: &Names, records: &[Site]) -> Vec<Usag
                 return;
             };
             let site = Site { file: file.clone(), path: path.to_vec() };
-            for (namespace, range) in (Mentions { project, names, site: &site, list: Vec::new() }).of(&leaf) {
+            for (namespace, range) in mentions_in(project, names, &site, &leaf) {
                 if wanted.contains(&(namespace, &text[range.clone()])) {
                     found.push(Usage { site: site.clone(), range });
                 }
@@ -52,6 +52,11 @@ pub fn usages_of(project: &Project, names: &Names, records: &[Site]) -> Vec<Usag
         });
     }
     found
+}
+
+/// Each id that the value at a site names, with its bytes in that value's text.
+pub fn mentions_in(project: &Project, names: &Names, site: &Site, leaf: &Leaf) -> Vec<(Namespace, Range<usize>)> {
+    Mentions { project, names, site, list: Vec::new() }.of(leaf)
 }
 
 /// Gives the record at `site` a new id. References follow it, unless the old id or the new one is shared with another
@@ -250,11 +255,16 @@ impl Mentions<'_> {
                     self.list.push((Namespace::within(owner, Kind::Case), case.span.clone()));
                 }
                 None => {
-                    let path = format!("{}/{}", enumeration.text, case.text);
-                    let steps = self.names.mentions(self.project, self.site, Kind::Variable, &path).into_iter();
-                    self.list.extend(
-                        steps.map(|(namespace, _)| namespace).zip([&enumeration.span, &case.span].map(Range::clone)),
-                    );
+                    let path = format!("{}/{}", enumeration.text.replace('.', "/"), case.text);
+                    for (namespace, step) in self.names.mentions(self.project, self.site, Kind::Variable, &path) {
+                        let start = enumeration.span.start;
+                        let span = if step.end == path.len() {
+                            case.span.clone()
+                        } else {
+                            start + step.start..start + step.end
+                        };
+                        self.list.push((namespace, span));
+                    }
                 }
             },
             Form::Call { function, arguments } => self.call(function, arguments),

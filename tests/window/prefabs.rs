@@ -76,7 +76,7 @@ fn a_second_click_selects_a_part_and_changing_that_overrides_it_in_one_instance(
 
     let before = window.project();
     window.press(PLAIN, Key::Delete);
-    assert!(window.project() == before, "a part cannot be deleted from one instance");
+    assert!(window.project() == before && window.shows("A part cannot be deleted"));
     window.one_step(|window| window.click("Revert bed › Position"));
     assert_eq!(instance(&window, "cart").overrides, []);
     window.undo();
@@ -143,4 +143,36 @@ fn one_of_the_librarys_is_copied_in_as_it_is_placed_and_asks_for_what_it_lacks()
     window.press(SHIFT, Key::F5);
     window.one_step(|window| window.click("Reset Look Value Arguments Count"));
     assert_eq!(arguments(&window), [TypedValue::Item("ruby".into())]);
+}
+
+#[test]
+fn what_one_instance_reads_of_another_follows_a_copy_and_a_new_prefab() {
+    let (mut window, at) = yard();
+    window.command("browse the prefabs");
+    window.drag(window.at("Prefab lever"), at(0.0, -3.0));
+    window.drag(window.at("Prefab door"), at(3.0, -3.0));
+    window.fill("Look Value Arguments Opens if", "expression");
+    window.enter("lever.is_on");
+    let reads = |window: &Window, door| format!("{:?}", instance(window, door).arguments[0].value);
+    assert!(reads(&window, "door").contains("lever.is_on"), "the field has the keyboard as soon as it is chosen");
+
+    window.drag(at(-1.0, -4.5), at(5.0, -2.0));
+    window.press(CTRL, Key::D);
+    assert!(reads(&window, "door_2").contains("lever_2.is_on"));
+
+    window.go_to("lever_2");
+    window.press(CTRL, Key::G);
+    window.enter("panel");
+    assert!(reads(&window, "door_2").contains("panel.lever_2.is_on") && window.shows("No problems"));
+    window.one_step(|window| window.click("Unpack the instance"));
+    assert!(reads(&window, "door_2").contains("panel_lever_2.is_on") && window.shows("No problems"));
+}
+
+#[test]
+fn a_prefab_cannot_be_dropped_into_itself() {
+    let (mut window, _) = yard_with_carts();
+    window.command("edit the prefab");
+    let before = window.project();
+    window.drag(window.at("Prefab cart"), window.at("Level view"));
+    assert!(window.project() == before && window.shows("within itself"));
 }

@@ -38,6 +38,19 @@ fn rule_sets_and_scripts_are_offered_as_effects_and_conditions_with_a_field_for_
 }
 
 #[test]
+fn a_rule_set_can_be_an_instances_condition() {
+    let mut window = with_a_booth("");
+    window.command("browse the prefabs");
+    window.drag(window.at("Prefab door"), window.at("Level view"));
+    assert_eq!(window.value("Look Value Arguments Opens if"), "Always");
+    window.one_step(|window| window.fill("Look Value Arguments Opens if", "pay toll"));
+    window.one_step(|window| window.fill("Look Value Arguments Opens if Arguments Price", "3"));
+    let arguments = vec![TypedArgument { parameter: "price".into(), value: TypedValue::Int(3) }];
+    let given = &window.asset::<Level>("road").objects[1].instance().unwrap().arguments[0].value;
+    assert_eq!(*given, TypedValue::Condition(Box::new(Condition::Meets { rule_set: "pay_toll".into(), arguments })));
+}
+
+#[test]
 fn the_preview_asks_for_a_functions_answer_until_one_is_kept_with_the_project() {
     let mut window = with_a_booth(r#"SetVariable(variable: "gold", to: "gold + luck(2)")"#);
     let gold = |window: &Window| window.session().variable("gold", None).cloned();

@@ -23,6 +23,11 @@ fn the_map_shows_each_way_with_its_conditions_and_a_wire_makes_a_new_one() {
     assert_eq!((&*way.prefab, &way.arguments[0].value), ("level_exit", &TypedValue::SpawnPoint("pool".into())));
     assert!(window.shows("to_cave") && window.shows("No problems"));
 
+    window.drag(window.at("Exit 1 of cave"), window.at("Node mine"));
+    let ends =
+        ["mine", "cave"].map(|it| window.asset::<Level>(it).objects[0].instance().unwrap().arguments[0].value.clone());
+    assert_eq!(ends, ["to_mine/arrival", "to_cave/arrival"].map(|it| TypedValue::SpawnPoint(it.into())));
+
     window.one_step(|window| window.drag_by("Node cave", egui::vec2(60.0, 20.0)));
     assert!(window.asset::<Level>("cave").on_map.is_some());
     window.double_click_at(window.at("Node cave"));

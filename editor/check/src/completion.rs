@@ -50,16 +50,26 @@ impl Analysis {
             let names = scope.iter().flat_map(move |scope| self.names().local_names(project, scope, kind));
             names.map(move |name| Completion { kind: kind.or(Some(Kind::Variable)), text: name.into() })
         };
-        let instance =
-            word_before('.').and_then(|it| self.names().mentions(project, site, Kind::Object, it).pop().zip(Some(it)));
-        let prefab = instance.and_then(|((namespace, _), name)| self.names().prefab_of(project, &namespace, name));
+        let owner = before.strip_suffix('.').and_then(|it| it.rsplit(|c| !id::continues_id(c) && c != '.').next());
+        let prefab = owner.and_then(|owner| {
+            let (namespace, step) =
+                self.names().mentions(project, site, Kind::Object, &owner.replace('.', "/")).pop()?;
+            self.names().prefab_of(project, &namespace, &owner[step])
+        });
+        let instances = |namespace: Namespace| {
+            let is_one =
+                |it: &Completion| self.names().prefab_of(project, &namespace, it.text.trim_end_matches('.')).is_some();
+            Vec::from_iter(listed(namespace.clone(), ".").filter(is_one))
+        };
 
         let mut found: Vec<_> = if before.matches('"').count() % 2 == 1 {
             Vec::new()
         } else if let Some(kind) = word_before('(').and_then(id_argument) {
             local(Some(kind)).chain(listed(kind.into(), "")).collect()
         } else if let Some(prefab) = prefab {
-            listed(Namespace::within(&prefab, Kind::Variable), "").collect()
+            listed(Namespace::within(&prefab, Kind::Variable), "")
+                .chain(instances(Namespace::within(&prefab, Kind::Object)))
+                .collect()
         } else if let Some(enumeration) = word_before('.') {
             listed(
                 Namespace {
@@ -84,7 +94,13 @@ impl Analysis {
             let built_in = BUILT_INS.iter().map(|name| format!("{name}(")).chain(KEYWORDS.map(String::from));
             let named =
                 parameters.into_iter().chain(declared).flat_map(|(namespace, suffix)| listed(namespace, suffix));
-            local(None).chain(named).chain(built_in.map(|text| Completion { kind: None, text })).collect()
+            let objects = scope.iter().map(|it| Namespace::within(it, Kind::Object)).chain([Kind::Object.into()]);
+            let has_prefabs = !self.names().all(&Kind::Prefab.into()).is_empty();
+            local(None)
+                .chain(named)
+                .chain(objects.filter(|_| has_prefabs).flat_map(instances))
+                .chain(built_in.map(|text| Completion { kind: None, text }))
+                .collect()
         };
 
         // A word that is whole already needs no help, and Enter should then end the typing.

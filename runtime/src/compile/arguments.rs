@@ -262,7 +262,16 @@ impl<'a> Compiler<'a> {
             let words = match arguments.iter().find(|(it, _)| *it.id == *text[range.clone()].trim()) {
                 Some((_, Argument::Value(Expr::Constant(value), _))) => value.to_string(),
                 Some((_, Argument::Id(_, id))) => id.replace('_', " "),
-                _ => continue,
+                Some((_, Argument::Missing)) => continue,
+                found => {
+                    let name = text[range].trim();
+                    if found.is_some() || self.own_part(Kind::Variable, name, site).is_some() {
+                        let message =
+                            format!("only a parameter with a fixed value can be shown here, and `{name}` is not one");
+                        self.report::<()>(Code::INVALID_VALUE, site.clone(), message);
+                    }
+                    continue;
+                }
             };
             worded.replace_range(range.start - 1..range.end + 1, &words);
         }

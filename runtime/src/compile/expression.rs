@@ -178,7 +178,8 @@ impl Typer<'_, '_> {
 
     fn case(&mut self, enumeration: &Word, case: &Word) -> Option<Typed> {
         if self.compiler.program.find::<Enumeration>(enumeration.text).is_none() {
-            let instance = self.compiler.meaning(Kind::Object, enumeration.text, self.site)?;
+            let path = enumeration.text.replace('.', "/");
+            let instance = self.compiler.meaning(Kind::Object, &path, self.site)?;
             if self.compiler.program.find::<Object>(&instance).is_some() {
                 return self.variable_of(&instance, case);
             }

@@ -92,6 +92,7 @@ fn a_prefab_within_itself_and_a_wrong_argument_are_errors() {
     let looped = r#"Prefab(id: "chest", objects: [(id: "again", look: Prefab(prefab: "chest"))])"#;
     let placed =
         |arguments| format!(r#"objects: [(id: "c", look: Prefab(prefab: "chest", arguments: [{arguments}]))]"#);
+    assert!(error(&placed(""), &[&CHEST.replace("{worth}", "{is_open}")]).contains("only a parameter"));
     assert!(error(&placed(""), &[looped]).contains("within itself"));
     assert!(
         error(&placed(r#"(parameter: "worth", value: Bool(true))"#), &[CHEST]).contains("a whole number is needed")

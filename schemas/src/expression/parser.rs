@@ -10,8 +10,7 @@ const NOT_PRECEDENCE: u8 = 3;
 const SIGN_PRECEDENCE: u8 = 7;
 
 pub fn parse(text: &str) -> Result<Syntax<'_>, SyntaxError> {
-    let mut parser =
-        Parser { tokens: tokens(text)?.into_iter().peekable(), text_end: text.len(), taken_end: 0, depth: 0 };
+    let mut parser = Parser { tokens: tokens(text)?.into_iter().peekable(), source: text, taken_end: 0, depth: 0 };
     let syntax = parser.expression(0)?;
     if parser.tokens.peek().is_some() { Err(parser.expected("an operator, such as `and` or `+`")) } else { Ok(syntax) }
 }
@@ -38,7 +37,7 @@ fn operator(token: &Token) -> Option<(Operator, u8)> {
 
 struct Parser<'a> {
     tokens: Peekable<std::vec::IntoIter<(Token<'a>, Range<usize>)>>,
-    text_end: usize,
+    source: &'a str,
     /// Where the last token that was taken ends.
     taken_end: usize,
     depth: usize,
@@ -58,7 +57,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expected(&mut self, what: &str) -> SyntaxError {
-        let span = self.tokens.peek().map_or(self.text_end..self.text_end, |(_, span)| span.clone());
+        let span = self.tokens.peek().map_or(self.source.len()..self.source.len(), |(_, span)| span.clone());
         SyntaxError { message: format!("expected {what}"), span }
     }
 
@@ -110,11 +109,19 @@ impl<'a> Parser<'a> {
     }
 
     fn after_name(&mut self, name: Word<'a>) -> Result<Form<'a>, SyntaxError> {
-        if self.take_symbol(".") {
-            return match self.take_if(|token| matches!(token, Token::Word(_))) {
-                Some((Token::Word(text), span)) => Ok(Form::Case { enumeration: name, case: Word { text, span } }),
-                _ => Err(self.expected("one of the enum's cases")),
+        let (mut owner, mut member) = (name.clone(), None::<Word>);
+        while self.take_symbol(".") {
+            let Some((Token::Word(text), span)) = self.take_if(|token| matches!(token, Token::Word(_))) else {
+                return Err(self.expected("one of the enum's cases, or of the instance's variables"));
             };
+            // In `vault.chest.is_open`, the owner is `vault.chest`.
+            if let Some(nested) = member.replace(Word { text, span }) {
+                owner.span.end = nested.span.end;
+                owner.text = &self.source[owner.span.clone()];
+            }
+        }
+        if let Some(case) = member {
+            return Ok(Form::Case { enumeration: owner, case });
         }
         if !self.take_symbol("(") {
             return Ok(Form::Name(name.text));

@@ -1,14 +1,16 @@
 //! Copy, paste and duplicate, for keys and for anything that has an id.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use throughline_schemas::content::{Evidence, KeyValue, Look, Timeline, Track, TrackKind, Vector};
-use throughline_schemas::id::{self, Kind};
+use throughline_schemas::id;
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
+use throughline_schemas::rename::mentions_in;
 use throughline_schemas::site::{Site, Step};
-use throughline_schemas::{Project, Time};
+use throughline_schemas::{Project, Time, strings};
 
 use super::keys::{self, Entry};
 use super::{graph, level, records_with_ids};
@@ -181,20 +183,20 @@ impl Clipping {
 }
 
 fn relink(draft: &mut Draft, names: &Names, copy: &Site, renamed: &HashMap<(Namespace, String), String>) -> Option<()> {
-    let mut links: Vec<(Site, Kind, String)> = Vec::new();
+    let mut changed = Vec::new();
     draft.at(copy)?.for_each_leaf(&mut |path, leaf| {
-        if let (Leaf::Id(kind, name), false) = (leaf, path.last() == Some(&"id".into())) {
-            links.push((path.iter().fold(copy.clone(), |site, step| site.join(*step)), kind, name.into()));
+        let Some(old) = leaf.text().filter(|_| path.last() != Some(&"id".into())) else { return };
+        let (site, mut text) = (copy.extended(path), old.to_owned());
+        let mut mentions = mentions_in(draft, names, &site, &leaf);
+        mentions.sort_by_key(|(_, range)| Reverse(range.start));
+        for (namespace, range) in mentions {
+            if let Some(new) = renamed.get(&(namespace, old[range.clone()].to_owned())) {
+                text.replace_range(range, new);
+            }
         }
+        changed.extend((text != old).then_some((site, text)));
     });
-    for (site, kind, name) in links {
-        // The first step of `chest/lid` is the instance, which may be among the copies.
-        let Some((namespace, first)) = names.mentions(draft, &site, kind, &name).into_iter().next() else { continue };
-        if let Some(new) = renamed.get(&(namespace, name[first.clone()].to_owned())) {
-            draft.change(&site, Change::Set(Leaf::Id(kind, format!("{new}{}", &name[first.end..]).into())))?;
-        }
-    }
-    Some(())
+    changed.into_iter().try_for_each(|(site, text)| strings::set_text(draft, &site, text))
 }
 
 /// Whether a track can hold those keys or cues.

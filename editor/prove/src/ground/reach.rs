@@ -66,9 +66,11 @@ impl LevelGround {
         let ([min, max], open) = (target.surroundings(), self.world.sight(&[], &|_| false));
         let mut spots = target.stances(&self.floor, &open);
         for (patch, _) in self.floor.patches_in([min.xz(), max.xz()]) {
-            let within = self.grids[&patch].within(min, max);
+            let within = self.grids.get(&patch).into_iter().flat_map(|grid| grid.within(min, max));
             spots.extend(within.map(|(_, position)| Footing { position, patch: Some(patch) }));
         }
+        // In a level of rooms alone, nobody stands in a doorway.
+        spots.retain(|spot| spot.patch.is_none_or(|patch| self.grids.contains_key(&patch)));
         let (screens, mut stances) = (self.world.barriers_within([min, max]), Vec::<Stance>::new());
         for spot in spots {
             let sector = self.sector_of(spot);

@@ -2,9 +2,10 @@
 
 use egui::{Color32, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use throughline_document::edits::can_create;
-use throughline_schemas::id;
+use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::prefab::is_a_specimens;
+use throughline_schemas::site::Site;
 
 use super::{Choice, paint_icon, paint_text, search_popup};
 use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
@@ -52,28 +53,33 @@ pub fn dropdown(ui: &mut Ui, width: f32, glyph: Option<(&str, Color32)>, text: &
 pub fn reference_list<T>(ui: &Ui, names: &Names, namespace: &Namespace, value: impl Fn(&str) -> T) -> Vec<Choice<T>> {
     let (glyph, tint) = (kind_icon(namespace.kind), palette(ui).kind(namespace.kind));
     let known = names.all(namespace).iter().filter(|it| !is_a_specimens(&it.name));
-    known.map(|known| Choice::new(glyph, tint, &*known.name, value(&known.name))).collect()
+    // With several levels, an id does not say which one a thing is in.
+    let levels = Some(names.all(&Kind::Level.into())).filter(|all| all.len() > 1 && namespace.kind != Kind::Level);
+    let level_of = |site: &Site| levels?.iter().find(|level| level.site.file == site.file);
+    let remark = |site| level_of(site).map(|level| format!("in {}", level.name)).unwrap_or_default();
+    known.map(|it| Choice::new(glyph, tint, &*it.name, value(&it.name)).remark(remark(&it.site))).collect()
 }
 
 /// What a reference can name.
 pub struct Among<'a> {
     pub names: &'a Names,
     pub namespace: &'a Namespace,
-    /// Those of the prefab or the rule set that it is in.
-    pub local: Vec<&'a str>,
-    pub is_local_only: bool,
+    /// Offered before the namespace's, such as those of the prefab or the rule set that it is in.
+    pub first: Vec<&'a str>,
+    /// Otherwise only those are.
+    pub has_others: bool,
 }
 
 impl<'a> Among<'a> {
     pub fn all_of(names: &'a Names, namespace: &'a Namespace) -> Self {
-        Self { names, namespace, local: Vec::new(), is_local_only: false }
+        Self { names, namespace, first: Vec::new(), has_others: true }
     }
 }
 
 pub fn reference_picker(
     ui: &mut Ui,
     width: f32,
-    &Among { names, namespace, ref local, is_local_only }: &Among,
+    &Among { names, namespace, ref first, has_others }: &Among,
     (current, exists): (&str, bool),
     optional: bool,
 ) -> (Response, Option<Picked>) {
@@ -87,8 +93,8 @@ pub fn reference_picker(
         dropdown(ui, width, (!current.is_empty()).then(|| (kind_icon(kind), palette.kind(kind))), text, colour);
     let picked = search_popup(&button, |typed| {
         let own = |name: &&str| Choice::new(kind_icon(kind), palette.accent, *name, Picked::Existing((*name).into()));
-        let mut choices = Vec::from_iter(local.iter().map(|name| own(name).remark("its own")));
-        if !is_local_only {
+        let mut choices = Vec::from_iter(first.iter().map(own));
+        if has_others {
             choices.extend(reference_list(ui, names, namespace, |name| Picked::Existing(name.into())));
         }
         if optional {

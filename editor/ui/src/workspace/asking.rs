@@ -29,9 +29,13 @@ fn blank(of: ValueType) -> Literal {
 }
 
 pub fn show(ctx: &egui::Context, cx: &mut Cx) {
-    let Some(asked) = cx.preview.as_deref().and_then(|preview| preview.recording.asked()) else { return };
+    let Some(asked) = cx.preview.as_deref().and_then(|preview| preview.recording.asked()).cloned() else { return };
     let Some(site) = cx.analysis.names().site(&Kind::Function.into(), &asked.function).cloned() else { return };
     let Some(function) = cx.project.get::<Function>(&site) else { return };
+    // One that has just been kept reaches the run only once it is checked.
+    if let (Some(stand_in), Some(preview)) = (&function.stand_in, cx.preview.as_deref_mut()) {
+        return preview.answer(&Value::from_literal(stand_in));
+    }
     let call =
         format!("{}({})", asked.function, Vec::from_iter(asked.arguments.iter().map(Value::to_string)).join(", "));
     let id = egui::Id::new(("asked", &asked.function));

@@ -2,6 +2,7 @@
 
 use throughline_document::edits;
 use throughline_document::edits::clipboard::{Clipping, Destination};
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
 use super::Workspace;
@@ -26,6 +27,9 @@ impl Workspace {
     }
 
     pub(super) fn delete(&mut self, label: &str, sites: &[Site]) {
+        if sites.iter().any(|site| PartSite::around(site).is_some()) {
+            return self.notify("A part cannot be deleted from one instance: untick its Visible, or edit the prefab");
+        }
         let doomed = self.deletable(sites);
         let spared = sites.len() - doomed.len();
         if spared > 0 {

@@ -67,6 +67,8 @@ impl Workspace {
         let removable =
             |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file) && !is_a_part(site);
         Status::when(match command {
+            // So that it can say why not.
+            Command::Delete if selection.iter().any(is_a_part) => true,
             Command::Cut | Command::Copy | Command::Duplicate | Command::Delete => {
                 selection.first().is_some_and(removable) && !selection.iter().any(is_a_part)
             }

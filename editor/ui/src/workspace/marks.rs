@@ -6,6 +6,7 @@ use throughline_document::edits;
 use throughline_schemas::Project;
 use throughline_schemas::content::Asset;
 use throughline_schemas::id::Kind;
+use throughline_schemas::prefab::PartSite;
 use throughline_schemas::reflect::{Reflect, Shape};
 use throughline_schemas::site::Site;
 
@@ -82,7 +83,7 @@ impl Workspace {
         let is_free = |site: &&Site| {
             locked.is_empty() || !any_within(&edits::with_belongings(project, std::slice::from_ref(site)), &locked)
         };
-        sites.iter().filter(is_free).cloned().collect()
+        sites.iter().filter(|site| PartSite::around(site).is_none()).filter(is_free).cloned().collect()
     }
 }
 

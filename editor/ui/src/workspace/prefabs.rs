@@ -1,12 +1,13 @@
 //! The commands about prefabs and their instances.
 
 use throughline_document::edits::prefab::{self, overrides_of, prefab_of};
+use throughline_schemas::content::Object;
 use throughline_schemas::site::Site;
 
 use super::Workspace;
 use crate::action::Edit;
 use crate::commands::{Command, Status};
-use crate::widgets::{capitalised, count};
+use crate::widgets::count;
 
 impl Workspace {
     /// `None` for a command that is not about the instance that the inspector shows.
@@ -14,7 +15,11 @@ impl Workspace {
         let project = self.state.project();
         let at_hand = || self.state.selection.last().and_then(|site| overrides_of(project, site));
         Some(Status::when(match command {
-            Command::EditPrefab | Command::Unpack => at_hand().is_some_and(|(it, _)| prefab_of(project, &it).is_some()),
+            Command::EditPrefab | Command::Unpack => at_hand().is_some_and(|(it, _)| {
+                let is_a_spawner =
+                    project.get::<Object>(&it).and_then(Object::instance).is_some_and(|it| it.copies > 0);
+                prefab_of(project, &it).is_some() && !(is_a_spawner && command == Command::Unpack)
+            }),
             Command::ApplyOverrides | Command::RevertOverrides => at_hand().is_some_and(|(_, all)| !all.is_empty()),
             _ => return None,
         }))
@@ -54,7 +59,7 @@ impl Workspace {
             .transact("Unpack", |draft| prefab::unpack(draft, &instance).map_err(|it| fault = Some(it)).ok());
         self.select(vec![instance]);
         if let Some(fault) = fault {
-            self.notify(capitalised(&fault.replace('`', "")));
+            self.notify(format!("Not unpacked: {}", fault.replace('`', "")));
         }
     }
 }

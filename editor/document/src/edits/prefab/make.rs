@@ -99,15 +99,19 @@ fn shift_keys(draft: &mut Draft, usages: &[Usage], offset: Vec3) {
     }
 }
 
-/// An expression cannot name a part, so there the old id is left for the problems panel to show.
+/// An expression can name a part only for its variables. Otherwise the old id is left for the problems panel to show.
 fn redirect(draft: &mut Draft, names: &Names, parts: &[Site], instance: &str) -> Option<()> {
     let is_outside = |usage: &Usage| parts.binary_search(&usage.site.truncated(2)).is_err();
     for Usage { site, range } in usages_of(draft, names, parts).into_iter().filter(is_outside).rev() {
-        if let Shape::Leaf(leaf @ (Leaf::Id(..) | Leaf::Command(_))) = draft.at(&site)?.shape() {
-            let mut text = leaf.text()?.to_owned();
-            text.insert_str(range.start, &format!("{instance}/"));
-            strings::set_text(draft, &site, text)?;
-        }
+        let Shape::Leaf(leaf) = draft.at(&site)?.shape() else { continue };
+        let mut text = leaf.text()?.to_owned();
+        let separator = match leaf {
+            Leaf::Id(..) | Leaf::Command(_) => '/',
+            _ if text[range.end..].starts_with('.') => '.',
+            _ => continue,
+        };
+        text.insert_str(range.start, &format!("{instance}{separator}"));
+        strings::set_text(draft, &site, text)?;
     }
     if draft.get::<Level>(&parts.first()?.truncated(0)).is_some() {
         for part in parts {

@@ -19,6 +19,7 @@ impl Form<'_, '_> {
         let parameters = parameters.map_or(&[][..], Vec::as_slice);
         let position_of = |parameter: &TypedParameter| given.iter().position(|it| it.parameter == parameter.id);
 
+        self.problems_at(ui, list);
         // One that is not given yet is edited as if it lay beyond the list's end.
         let mut beyond = given.len()..;
         for parameter in parameters {
@@ -29,10 +30,13 @@ impl Form<'_, '_> {
             self.cx.actions.extend(actions.map(|action| match action {
                 Action::Edit(edit) => Action::Edit(giving(edit, list, parameter, position)),
                 Action::Gesture(widget, edit) => Action::Gesture(widget, giving(edit, list, parameter, position)),
+                Action::Inspect(mut site) if position > given.len() && list.contains(&site) => {
+                    site.path[list.path.len()] = given.len().into();
+                    Action::Inspect(site)
+                }
                 other => other,
             }));
         }
-        self.problems_at(ui, list);
         for (index, stray) in given.iter().enumerate() {
             if parameters.iter().all(|it| position_of(it) != Some(index)) {
                 self.card(ui, &list.join(index), stray, index, given.len());

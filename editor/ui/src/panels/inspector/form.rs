@@ -14,7 +14,7 @@ use throughline_schemas::site::{Site, Step};
 use super::art::is_beside_the_point;
 use super::expression::expression_field;
 use super::key_button::key_button;
-use super::vocabulary::{Word, rule_set_of};
+use super::vocabulary::{Word, rule_set_of, title};
 use crate::context::Cx;
 use crate::theme::{self, GAP, ROW, icon, palette};
 use crate::widgets::{
@@ -33,6 +33,8 @@ pub struct Form<'a, 'c> {
     /// The field that has the focus.
     pub in_use: Option<egui::Id>,
     problems: Vec<&'c Problem>,
+    /// The fields in which a part differs from its prefab.
+    overridden: Vec<Site>,
     /// The arguments that are being drawn, each with an id and a name. Their sites change when they are first given.
     pub aliases: Vec<(Site, egui::Id, String)>,
 }
@@ -40,7 +42,8 @@ pub struct Form<'a, 'c> {
 impl<'a, 'c> Form<'a, 'c> {
     pub fn new(cx: &'a mut Cx<'c>, root: &Site, focus: Option<Site>) -> Self {
         let problems = cx.analysis.problems.iter().filter(|problem| root.contains(&problem.site)).collect();
-        Self { cx, root: root.clone(), focus, in_use: None, problems, aliases: Vec::new() }
+        let overridden = super::instance::overridden_fields(cx.project, root).unwrap_or_default();
+        Self { cx, overridden, root: root.clone(), focus, in_use: None, problems, aliases: Vec::new() }
     }
 
     fn id_of(&self, site: &Site) -> egui::Id {
@@ -134,7 +137,13 @@ impl<'a, 'c> Form<'a, 'c> {
         ui.scope_builder(self.part_of(site, "row"), |ui| {
             ui.horizontal(|ui| {
                 if let Some(label) = label {
-                    row_label(ui, label, docs, matches!(shape, Shape::Leaf(Leaf::Bool(_))));
+                    row_label(
+                        ui,
+                        label,
+                        docs,
+                        self.overridden.contains(site),
+                        matches!(shape, Shape::Leaf(Leaf::Bool(_))),
+                    );
                 }
                 let end = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     buttons(self, ui);
@@ -254,11 +263,16 @@ impl<'a, 'c> Form<'a, 'c> {
                     }
                     named(button, &name)
                 } else {
-                    let title = sentence(rule_set_of(value).unwrap_or(variants[current].name));
+                    let title = title(value, variants[current].name);
                     let button = named(dropdown(ui, width, None, &title, palette(ui).strong), &name);
                     let is_new = |word: &Word| *word != Word::Variant(current);
                     if let Some(word) = search_popup(&button, |_| self.words(ui, &site, variants)).filter(is_new) {
+                        let is_typed = matches!(word, Word::Variant(index) if variants[index].name == "Expression");
+                        let field = site.join(Step::PAYLOAD);
                         self.cx.edit(label, move |draft| word.write(draft, &site));
+                        if is_typed {
+                            self.cx.inspect(field);
+                        }
                     }
                     if variants[current].docs.is_empty() {
                         button
@@ -325,11 +339,23 @@ impl<'a, 'c> Form<'a, 'c> {
         let namespace: Namespace = names.namespace_of_reference(self.cx.project, site, kind);
         let (target, name) = (self.target(site, kind, current), self.name(site));
         let scope = names.scope(self.cx.project, site).filter(|_| namespace.owner.is_none());
-        let local =
-            scope.as_ref().map(|scope| names.local_names(self.cx.project, scope, Some(kind))).unwrap_or_default();
-        // A part hangs from another of its own prefab.
-        let is_local_only = scope.is_some() && site.path.last() == Some(&"parent".into());
-        let among = Among { names, namespace: &namespace, local, is_local_only };
+        let mut first =
+            Vec::from_iter(scope.iter().flat_map(|scope| names.local_names(self.cx.project, scope, Some(kind))));
+        let is_a_spawner = |id: &&str| {
+            let object = self.target(site, kind, id).and_then(|it| self.cx.project.get::<Object>(&it));
+            object.and_then(Object::instance).is_some_and(|it| it.copies > 0)
+        };
+        let has_others = match site.path.last() {
+            Some(Step::Field("spawner")) => {
+                first.extend(names.all(&namespace).iter().map(|it| &*it.name));
+                first.retain(is_a_spawner);
+                false
+            }
+            // A part hangs from another of its own prefab.
+            Some(Step::Field("parent")) => scope.is_none(),
+            _ => true,
+        };
+        let among = Among { names, namespace: &namespace, first, has_others };
         let width = width - target.as_ref().map_or(0.0, |_| BUTTON);
         let (button, picked) = reference_picker(ui, width, &among, (current, target.is_some()), optional);
         self.go_to_button(ui, target, current);
@@ -358,7 +384,7 @@ pub fn last_word(site: &Site) -> String {
 }
 
 /// Beside a check box there is room for the whole of a long label.
-fn row_label(ui: &mut Ui, label: &str, docs: &str, whole: bool) {
+fn row_label(ui: &mut Ui, label: &str, docs: &str, is_overridden: bool, whole: bool) {
     // Measured from the panel's edge, so that fields line up however deep their rows are nested.
     let panel = ui.clip_rect();
     let width = (panel.left() + (panel.width() * 0.34).clamp(84.0, 150.0) - ui.cursor().left()).max(64.0);
@@ -368,7 +394,13 @@ fn row_label(ui: &mut Ui, label: &str, docs: &str, whole: bool) {
         0.0
     };
     let (rect, response) = ui.allocate_exact_size(vec2(width.max(needed), ROW - 2.0), Sense::hover());
-    widgets::paint_text(ui, rect, label, theme::body(), palette(ui).weak);
+    widgets::paint_text(
+        ui,
+        rect,
+        label,
+        theme::body(),
+        if is_overridden { palette(ui).accent } else { palette(ui).weak },
+    );
     response.on_hover_ui(|ui| {
         ui.strong(label);
         if !docs.is_empty() {

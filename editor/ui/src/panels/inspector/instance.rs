@@ -2,8 +2,9 @@
 
 use egui::{Align, Layout, Sense, Ui};
 use throughline_document::edits::prefab::{apply, overrides_of, revert};
+use throughline_schemas::Project;
 use throughline_schemas::content::{Object, Override};
-use throughline_schemas::prefab::look_of;
+use throughline_schemas::prefab::{look_of, target};
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
 
@@ -38,6 +39,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, site: &Site) {
             row(ui, cx, &holder, position, &instance.overrides[position]);
         }
     });
+}
+
+/// `None` unless it is a part.
+pub fn overridden_fields(project: &Project, part: &Site) -> Option<Vec<Site>> {
+    let (holder, positions) = overrides_of(project, part).filter(|(holder, _)| holder != part)?;
+    let (overrides, value) = (&project.get::<Object>(&holder)?.instance()?.overrides, project.at(part)?);
+    Some(positions.into_iter().filter_map(|it| Some(part.extended(&target(value, &overrides[it])?))).collect())
 }
 
 fn row(ui: &mut Ui, cx: &mut Cx, instance: &Site, position: usize, overridden: &Override) {

@@ -22,8 +22,8 @@ impl Word {
     pub fn write(self, draft: &mut Draft, site: &Site) -> Option<()> {
         match self {
             Self::Variant(variant) => draft.change(site, Change::Variant(variant)),
-            Self::Effect(effect) => draft.at_mut(site)?.assign(&effect),
-            Self::Condition(condition) => draft.at_mut(site)?.assign(&condition),
+            Self::Effect(effect) => draft.get_mut(site).map(|it| *it = effect),
+            Self::Condition(condition) => draft.get_mut(site).map(|it| *it = condition),
         }
     }
 
@@ -33,6 +33,14 @@ impl Word {
 
     fn meets(id: &str) -> Self {
         Self::Condition(Condition::Meets { rule_set: id.into(), arguments: Vec::new() })
+    }
+}
+
+/// What a choice is called where it is made.
+pub fn title(value: &dyn Reflect, variant: &str) -> String {
+    match value.downcast::<Condition>() {
+        Some(Condition::All(parts)) if parts.is_empty() => "Always".into(),
+        _ => sentence(rule_set_of(value).unwrap_or(variant)),
     }
 }
 

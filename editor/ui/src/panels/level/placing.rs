@@ -152,7 +152,10 @@ impl LevelView {
     pub(super) fn take_dragged(&mut self, ui: &Ui, cx: &mut Cx, response: &Response, sight: &Sight) {
         let earlier = std::mem::take(&mut self.ghost);
         let Some((id, object)) = dragged_object(ui, cx, response, sight) else { return };
-        if ui.input(|input| input.pointer.any_released()) {
+        let open = cx.project.get::<Prefab>(sight.site).filter(|_| object.instance().is_some());
+        if open.is_some_and(|open| prefab::involves(cx.project, &id, &open.id)) {
+            cx.notify("A prefab cannot be placed within itself");
+        } else if ui.input(|input| input.pointer.any_released()) {
             DragAndDrop::clear_payload(ui.ctx());
             let level = sight.site.clone();
             match object.instance() {
