@@ -31,7 +31,7 @@ impl Analysis {
     pub(crate) fn sound_variables(&self) -> impl Iterator<Item = (&Site, &Variable, Resource)> {
         let slots = self.program.compiled().declared.variables.values();
         let all = self.names().all(&Kind::Variable.into()).iter().zip(slots);
-        all.filter(|(it, _)| !self.doubts.cover(Kind::Variable, &it.name))
+        all.filter(|(it, _)| !self.doubts.cover(Kind::Variable, it.name.rsplit('/').next().unwrap_or_default()))
             .filter_map(|(it, slot)| Some((&it.site, self.project.get(&it.site)?, Resource::Slot(*slot))))
     }
 }

@@ -12,7 +12,7 @@ use throughline_schemas::id::Kind;
 use throughline_schemas::names::Namespace;
 use throughline_schemas::phrase::placeholders;
 use throughline_schemas::prefab::{Placement, is_specimen};
-use throughline_schemas::problem::Code;
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{FilePath, Site, Step};
 
 use super::expression::{BOOL, Type, Typed};
@@ -78,6 +78,12 @@ impl<'a> Compiler<'a> {
             self.require(is_first, site.join("parameter"), "this parameter is given a value already");
             let argument = declared.get(position).and_then(|it| self.argument(&it.default, value, &site.join("value")));
             given.push((position, argument.unwrap_or(Argument::Missing)));
+        }
+        // A misspelt one may have been meant for a parameter that needs a value.
+        if given.len() < arguments.len() {
+            let needy =
+                declared.iter().enumerate().filter(|(_, it)| it.default.id().is_some_and(|(_, id)| id.is_empty()));
+            given.extend(needy.map(|(position, _)| (position, Argument::Missing)));
         }
         given
     }
@@ -208,6 +214,17 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// Whether a path such as `chest/lid` leads through an instance that cannot be read, or whose prefab is unknown.
+    pub fn may_hide_part(&self, path: &str) -> bool {
+        path.match_indices('/').map(|(end, _)| &path[..end]).any(|outer| match self.program.find::<Object>(outer) {
+            Some(object) => {
+                let instance = self.content(object).and_then(Object::instance);
+                instance.is_some_and(|it| self.program.find::<Prefab>(&it.prefab).is_none())
+            }
+            None => self.project.may_hide(outer),
+        })
+    }
+
     fn own_part(&self, kind: Kind, name: &str, site: &Site) -> Option<String> {
         let Placement { id, prefab, .. } = self.expansion.placement(site)?;
         let (kind, first) = name.split_once('/').map_or((kind, name), |(first, _)| (Kind::Object, first));
@@ -264,12 +281,22 @@ impl<'a> Compiler<'a> {
                 Some((_, Argument::Id(_, id))) => id.replace('_', " "),
                 Some((_, Argument::Missing)) => continue,
                 found => {
-                    let name = text[range].trim();
-                    if found.is_some() || self.own_part(Kind::Variable, name, site).is_some() {
+                    let name = text[range.clone()].trim();
+                    let problem = if found.is_some() || self.own_part(Kind::Variable, name, site).is_some() {
                         let message =
                             format!("only a parameter with a fixed value can be shown here, and `{name}` is not one");
-                        self.report::<()>(Code::INVALID_VALUE, site.clone(), message);
-                    }
+                        Problem::new(Code::INVALID_VALUE, site.clone(), message)
+                    } else {
+                        let known = arguments.iter().map(|(it, _)| &*it.id);
+                        Problem::new(
+                            Code::UNKNOWN_REFERENCE,
+                            site.clone(),
+                            format!("there is no parameter called `{name}`"),
+                        )
+                        .suggesting(name, known)
+                    };
+                    // Where there are no parameters, braces may be for the game to fill in.
+                    self.problems.extend((!arguments.is_empty()).then(|| problem.within(range)));
                     continue;
                 }
             };

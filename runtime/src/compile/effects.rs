@@ -214,7 +214,7 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
         Effect::RespawnPlayer => Op::Match(MatchOp::Respawn),
         Effect::SendMinigameMessage { to, text } => Op::Match(MatchOp::Message(
             match_vocabulary::compile_whom(compiler, to, &site.join("to"))?,
-            compiler.worded(text, site),
+            compiler.worded(text, &site.join("text")),
         )),
         Effect::SaveInventory => Op::Inventory(InventoryOp::Save),
         Effect::RestoreInventory => Op::Inventory(InventoryOp::Restore),

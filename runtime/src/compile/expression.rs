@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use throughline_schemas::content::{Enumeration, Expression, Literal, Object, ValueType, Variable};
 use throughline_schemas::expression::{Form, Operator, Syntax, Word, parse};
+use throughline_schemas::id::is_well_formed;
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::problem::{Code, Problem};
@@ -183,6 +184,9 @@ impl Typer<'_, '_> {
             if self.compiler.program.find::<Object>(&instance).is_some() {
                 return self.variable_of(&instance, case);
             }
+            if !self.compiler.expansion.is_empty() {
+                return self.unknown_owner(&instance, enumeration);
+            }
         }
         let index = self.resolve::<Enumeration>(enumeration)?;
         let names = &self.compiler.program.names;
@@ -191,9 +195,24 @@ impl Typer<'_, '_> {
         Some((Expr::constant(case.text), Type::Enum(index)))
     }
 
+    fn unknown_owner(&mut self, path: &str, word: &Word) -> Option<Typed> {
+        if self.compiler.may_hide_part(&format!("{path}/")) {
+            return None;
+        }
+        let local = self.compiler.local_namespaces(Kind::Object, self.site);
+        let namespaces = [Kind::Enumeration.into(), Kind::Object.into()].into_iter().chain(local);
+        let known = namespaces.flat_map(|it: Namespace| self.compiler.program.names.all(&it)).map(|it| &*it.name);
+        let message = format!("there is no enum or instance called `{}`", word.text);
+        let problem = Problem::new(Code::UNKNOWN_REFERENCE, self.site.clone(), message);
+        self.raise(problem.suggesting(word.text, known.filter(|it| is_well_formed(it))), &word.span)
+    }
+
     /// As in `chest.is_open`.
     fn variable_of(&mut self, instance: &str, word: &Word) -> Option<Typed> {
         let Some(variable) = self.compiler.program.find::<Variable>(&format!("{instance}/{}", word.text)) else {
+            if self.compiler.may_hide_part(&format!("{instance}/")) {
+                return None;
+            }
             let prefab = self.compiler.program.names.prefab_of(self.compiler.project, &Kind::Object.into(), instance);
             let own = prefab.map(|it| self.compiler.program.names.all(&Namespace::within(&it, Kind::Variable)));
             let message = format!("`{instance}` has no variable called `{}`", word.text);

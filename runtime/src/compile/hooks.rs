@@ -120,7 +120,7 @@ fn compile_interactions(compiler: &mut Compiler, object: Ix<Object>, sets: &Rule
             sets,
             &site,
         );
-        let prompt = compiler.worded(&interaction.prompt, &site);
+        let prompt = compiler.worded(&interaction.prompt, &site.join("prompt"));
         let index = compiler.program.levels.hooks.push(Hook { prompt, ..compiled });
         compiler.program.levels.objects[object].hooks.push(index);
     }

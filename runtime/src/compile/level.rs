@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use throughline_schemas::content::{self, Camera, Colour, Level, LightKind, Look, Object, Vector, affine};
 use throughline_schemas::id::{Id, Kind};
+use throughline_schemas::names::Namespace;
 use throughline_schemas::prefab::is_specimen;
 use throughline_schemas::problem::Code;
 use throughline_schemas::site::{Site, Step};
@@ -146,7 +147,14 @@ fn require_size(compiler: &mut Compiler, size: Vector, site: Site) {
 
 fn resolve_parent(compiler: &mut Compiler, parent: &Option<Id<Object>>, child: &Site) -> Option<Ix<Object>> {
     let site = child.join("parent");
-    let parent = Ix::<Object>::new(compiler.resolve_as_written(Kind::Object, parent.as_ref()?, &site)?);
+    let id = parent.as_ref()?;
+    // A part's parent has been given its instance's id too, which its author did not write.
+    if let (None, Some(placement)) = (compiler.program.find::<Object>(id), compiler.expansion.placement(child)) {
+        let (parts, written) = (Namespace::within(&placement.prefab, Kind::Object), id.get(placement.id.len() + 1..)?);
+        compiler.problems.extend(compiler.unknown(&[parts], written, &site));
+        return None;
+    }
+    let parent = Ix::<Object>::new(compiler.resolve_as_written(Kind::Object, id, &site)?);
     let same_level = compiler.site_of(parent).file == child.file;
     compiler.require(same_level, site, "a parent must be in the same level")?;
     Some(parent)

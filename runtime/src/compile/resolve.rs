@@ -6,6 +6,7 @@ use throughline_schemas::command::PLACES;
 use throughline_schemas::content::Scope;
 use throughline_schemas::id::{self, Id, Kind, MAX_ID_CHARS, Named};
 use throughline_schemas::names::{Definition, Namespace};
+use throughline_schemas::prefab::is_a_specimens;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::Site;
 
@@ -79,7 +80,7 @@ impl<'a> Compiler<'a> {
         let problem = |message: String| Problem::new(Code::UNKNOWN_REFERENCE, site.clone(), message);
         match (name, kind.owner(), &namespaces[0].owner) {
             ("", ..) => Some(problem(format!("no {noun} is chosen"))),
-            _ if self.project.may_hide(name) => None,
+            _ if self.project.may_hide(name) || self.may_hide_part(name) => None,
             (_, Some(owner), None) => {
                 Some(problem(format!("`{name}` must be a {noun} of a {}, and none is at hand", owner.noun())))
             }
@@ -88,7 +89,8 @@ impl<'a> Compiler<'a> {
                 let searched = if self.problems.len() < MOST_SUGGESTIONS { namespaces } else { &[] };
                 let local = self.local_namespaces(kind, site);
                 let known = searched.iter().chain(&local).flat_map(|it| self.program.names.all(it)).map(|it| &*it.name);
-                let problem = problem(format!("there is no {noun} called `{name}`")).suggesting(name, known);
+                let problem = problem(format!("there is no {noun} called `{name}`"))
+                    .suggesting(name, known.filter(|it| !is_a_specimens(it)));
                 let mends_to_it = |meant: &str| !id::is_well_formed(meant) && id::words(meant).eq(name.split('_'));
                 (!problem.meant.as_deref().is_some_and(mends_to_it)).then_some(problem)
             }

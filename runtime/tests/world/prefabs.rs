@@ -6,8 +6,8 @@ use throughline_schemas::site::Site;
 
 use crate::world::*;
 
-const CHEST: &str = r#"Prefab(id: "chest", parameters: [(id: "worth", default: Int(1))], variables: [(id: "is_open", holds: Bool())],
-    objects: [(id: "lid", position: (0, 1, 0), reach: 50, interactions: [(id: "open", on: Click, once: true, prompt: "Take {worth}", effects: [
+const CHEST: &str = r#"Prefab(id: "chest", parameters: [(id: "worth", default: Int(1)), (id: "what", default: Words("coins"))], variables: [(id: "is_open", holds: Bool())],
+    objects: [(id: "lid", position: (0, 1, 0), reach: 50, interactions: [(id: "open", on: Click, once: true, prompt: "Take the {what}", effects: [
         SetVariable(variable: "is_open", to: "true"), SetVariable(variable: "count", to: "count + worth")])]),
         (id: "fuse", parent: "lid", reach: 50, interactions: [(id: "light", on: Click, effects: [RemoveObject("self")])])])"#;
 const VAULT: &str = r#"Prefab(id: "vault", parameters: [(id: "gold", default: Int(50))], objects: [
@@ -31,7 +31,7 @@ fn is_open(world: &World, chest: &str) -> bool {
 #[test]
 fn each_instance_has_its_own_variables_arguments_and_overrides() {
     let mut world = World::of(&hall(CHEST));
-    assert_eq!(world.0.prompts(ANN, "rich/lid")[0].text, "Take 10");
+    assert_eq!(world.0.prompts(ANN, "rich/lid")[0].text, "Take the coins");
     world.apply(Input::click(ANN, "rich/lid"));
     assert_eq!((world.count(), is_open(&world, "rich"), is_open(&world, "plain")), (10, true, false));
     assert_eq!(world.apply(Input::click(ANN, "plain/lid")).apply(Input::click(ANN, "bank/inner/lid")).count(), 111);
@@ -92,7 +92,7 @@ fn a_prefab_within_itself_and_a_wrong_argument_are_errors() {
     let looped = r#"Prefab(id: "chest", objects: [(id: "again", look: Prefab(prefab: "chest"))])"#;
     let placed =
         |arguments| format!(r#"objects: [(id: "c", look: Prefab(prefab: "chest", arguments: [{arguments}]))]"#);
-    assert!(error(&placed(""), &[&CHEST.replace("{worth}", "{is_open}")]).contains("only a parameter"));
+    assert!(error(&placed(""), &[&CHEST.replace("{what}", "{is_open}")]).contains("only a parameter"));
     assert!(error(&placed(""), &[looped]).contains("within itself"));
     assert!(
         error(&placed(r#"(parameter: "worth", value: Bool(true))"#), &[CHEST]).contains("a whole number is needed")

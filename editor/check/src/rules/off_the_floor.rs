@@ -26,6 +26,11 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         let (Some(level), chart) = (analysis.project.get::<Level>(&survey.level), &survey.world.chart) else {
             continue;
         };
+        // What has lost its parent is not where it belongs.
+        let is_astray = |index| analysis.has_error(&survey.level.item("objects", index).join("parent"));
+        if analysis.errors().next().is_some() && (0..level.objects.len()).any(is_astray) {
+            continue;
+        }
         // Among rooms alone, another rule speaks of spawn points.
         let is_judged = !chart.is_plain() || chart.patches().next().is_none();
         for (index, spawn) in level.spawn_points.iter().enumerate().filter(|_| is_judged) {

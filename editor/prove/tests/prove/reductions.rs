@@ -52,7 +52,10 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
             )
         };
         let plain = run(Reductions::NONE, 600);
-        if is_cut_short(&plain) {
+        // Slicing can leave out a volume that the plain search cannot follow, and so have a verdict where that has none.
+        let cannot_follow =
+            |it: &Verdict| matches!(it, Verdict::NotProven(doubt) if matches!(doubt.limit, Limit::Noticed { .. }));
+        if is_cut_short(&plain) || verdicts(&plain).any(cannot_follow) {
             continue;
         }
         proven += usize::from(matches!(plain.verdict, Verdict::Proven));

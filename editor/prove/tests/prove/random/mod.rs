@@ -18,7 +18,7 @@ pub use self::play::{Moment, Play};
 pub use self::tangle::tangle;
 
 /// How many projects a test tries, unless `THROUGHLINE_CASES` asks for another number.
-pub const PROJECTS: u64 = 300;
+pub const PROJECTS: u64 = 360;
 
 pub fn cases(default: u64) -> u64 {
     std::env::var("THROUGHLINE_CASES").map_or(default, |it| it.parse().unwrap())
