@@ -12,7 +12,7 @@ use crate::content::{
 use crate::expression::{self, Form, Syntax, Word};
 use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
-use crate::reflect::{Change, Leaf, Shape};
+use crate::reflect::{Change, Leaf};
 use crate::site::{Site, Step};
 use crate::{Project, phrase, strings};
 
@@ -89,10 +89,7 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
     project.change(&site.join("id"), Change::Set(Leaf::Id(kind, new.to_owned().into())))?;
     // Backwards, so that a splice does not shift the ranges still to come.
     for Usage { site, range } in usages.into_iter().rev() {
-        let Shape::Leaf(leaf) = project.at(&site)?.shape() else { return None };
-        let mut text = leaf.text()?.to_owned();
-        text.replace_range(range, new);
-        strings::set_text(project, &site, text)?;
+        strings::splice(project, &site, range, new)?;
     }
     strings::follow_keys(&before, project);
     Some(())

@@ -1,6 +1,7 @@
 //! All the text that players read, each piece with the key by which translations find it.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use crate::Project;
 use crate::content::{Argument, Line, Parameter, Property, PropertyTrack, Translated, Translation, fallbacks};
@@ -214,6 +215,14 @@ pub fn set_text(project: &mut Project, site: &Site, text: String) -> Option<()> 
     let Shape::Leaf(leaf) = project.at(site)?.shape() else { return None };
     let change = Change::Set(leaf.with_text(text));
     project.change(site, change)
+}
+
+/// Replaces a range of the text of such a leaf.
+pub fn splice(project: &mut Project, site: &Site, range: Range<usize>, new: &str) -> Option<()> {
+    let Shape::Leaf(leaf) = project.at(site)?.shape() else { return None };
+    let mut text = leaf.text()?.to_owned();
+    text.replace_range(range, new);
+    set_text(project, site, text)
 }
 
 /// Makes translations follow the keys that differ between two states of a project that has only had ids changed.

@@ -185,7 +185,7 @@ pub fn kind_icon(kind: Kind) -> &'static str {
 pub fn look_icon(look: &Look) -> &'static str {
     match look {
         Look::Model { .. } => kind_icon(Kind::Model),
-        Look::Prefab(instance) if instance.copies > 0 => icon::SPARKLE,
+        Look::Prefab(instance) if instance.is_a_spawner() => icon::SPARKLE,
         Look::Prefab(_) => kind_icon(Kind::Prefab),
         Look::Light(_) => icon::LIGHTBULB,
         Look::Camera(_) => icon::CAMERA,

@@ -81,8 +81,7 @@ impl<'a> Compiler<'a> {
         }
         // A misspelt one may have been meant for a parameter that needs a value.
         if given.len() < arguments.len() {
-            let needy =
-                declared.iter().enumerate().filter(|(_, it)| it.default.id().is_some_and(|(_, id)| id.is_empty()));
+            let needy = declared.iter().enumerate().filter(|(_, it)| it.needs_a_value());
             given.extend(needy.map(|(position, _)| (position, Argument::Missing)));
         }
         given
@@ -98,13 +97,13 @@ impl<'a> Compiler<'a> {
     ) -> Arguments<'a> {
         let complete = |(position, (site, parameter)): (usize, (Site, &'a TypedParameter))| {
             let default = &parameter.default;
-            let argument = match (given.iter().find(|(it, _)| *it == position), default.id()) {
-                (Some((_, argument)), _) => Some(argument.clone()),
-                (None, Some((_, ""))) => caller.and_then(|caller| {
+            let argument = match given.iter().find(|(it, _)| *it == position) {
+                Some((_, argument)) => Some(argument.clone()),
+                None if parameter.needs_a_value() => caller.and_then(|caller| {
                     let message = format!("`{}` needs a value: give it {}", parameter.id, default.noun());
                     self.report(Code::UNKNOWN_REFERENCE, caller.clone(), message)
                 }),
-                (None, _) => self.argument(default, default, &site.join("default")),
+                None => self.argument(default, default, &site.join("default")),
             };
             (parameter, argument.unwrap_or(Argument::Missing))
         };

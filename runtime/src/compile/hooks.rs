@@ -138,7 +138,7 @@ fn compile_hook(
     compiler.require_duration(rules.delay, site.join("delay"));
     let used = Vec::from_iter(entries(site, "rule_sets", rules.rule_sets).filter_map(|(site, set)| {
         let set = compiler.resolve(set, &site)?;
-        let needs_values = compiler.content(set)?.parameters.iter().any(|it| matches!(it.default.id(), Some((_, ""))));
+        let needs_values = compiler.content(set)?.parameters.iter().any(|it| it.needs_a_value());
         compiler.require(
             !needs_values,
             site,

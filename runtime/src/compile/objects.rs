@@ -98,7 +98,7 @@ impl Compiler<'_> {
     pub fn spawn_prefab(&mut self, spawner: &Id<Object>, at: &Option<Id<Object>>, site: &Site) -> Option<Op> {
         let (index, at) = (self.resolve(spawner, &site.join("spawner")), self.resolve_if_given(at, &site.join("at")));
         let (index, at) = (index?, at?);
-        if self.content(index)?.instance().is_none_or(|instance| instance.copies == 0) {
+        if !self.content(index)?.is_a_spawner() {
             let message = format!("`{spawner}` is not a spawner: place a prefab, and set its Copies above 0");
             return self.report(Code::INVALID_VALUE, site.join("spawner"), message);
         }

@@ -184,6 +184,10 @@ impl Object {
         if let Look::Prefab(instance) = &self.look { Some(instance) } else { None }
     }
 
+    pub fn is_a_spawner(&self) -> bool {
+        self.instance().is_some_and(PrefabInstance::is_a_spawner)
+    }
+
     pub fn has_tag(&self, wanted: &str) -> bool {
         self.tags.iter().any(|tag| tag_matches(tag, wanted))
     }

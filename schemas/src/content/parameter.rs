@@ -19,6 +19,13 @@ pub struct TypedParameter {
     pub notes: String,
 }
 
+impl TypedParameter {
+    /// Whether every use must give it one, since its default is an id that is left unchosen.
+    pub fn needs_a_value(&self) -> bool {
+        matches!(self.default.id(), Some((_, "")))
+    }
+}
+
 #[content]
 pub struct TypedArgument {
     pub parameter: Id<TypedParameter>,

@@ -55,6 +55,12 @@ pub struct PrefabInstance {
     pub parts: Parts,
 }
 
+impl PrefabInstance {
+    pub fn is_a_spawner(&self) -> bool {
+        self.copies > 0
+    }
+}
+
 #[content]
 pub struct Parts {
     #[field(hidden)]

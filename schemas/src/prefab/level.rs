@@ -215,7 +215,7 @@ impl Expander<'_> {
 
         let is_used = vec![false; instance.overrides.len()];
         self.layers.push(Layer { object: object.clone(), site: site.clone(), prefix: 0, is_used });
-        if instance.copies == 0 || !self.copies {
+        if !instance.is_a_spawner() || !self.copies {
             self.add_parts(Placement { id: object.id.shared(), prefab: source.clone(), holder, place }, prefab)?;
         } else {
             for number in 1..=instance.copies {

@@ -47,13 +47,15 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 
     let ops = || program.blocks.values().flat_map(|block| block.all_ops().map(|op| (block.cause.site(), op)));
     let has_templates = analysis.project.all::<Level>().any(|(_, level)| !level.templates.is_empty());
-    let can_respawn = ops().any(|(_, op)| matches!(op, Op::Match(MatchOp::SpawnPoint(..))));
+    let can_respawn = LazyCell::new(|| ops().any(|(_, op)| matches!(op, Op::Match(MatchOp::SpawnPoint(..)))));
     for (site, op) in ops() {
         let reason = match op {
             Op::Despawn(_) if !has_templates && !found.iter().any(|(known, _)| site.contains(known)) => {
                 Some("nothing is ever spawned from a template, so nothing can be despawned")
             }
-            Op::Match(MatchOp::Respawn) if !can_respawn => Some("there is nowhere to respawn: use SetSpawnPoint first"),
+            Op::Match(MatchOp::Respawn) if !*can_respawn => {
+                Some("there is nowhere to respawn: use SetSpawnPoint first")
+            }
             Op::SendPlayers(Expr::Constant(Value::Object(group))) if group.is_empty() => {
                 Some("no group of poses is chosen")
             }

@@ -22,10 +22,10 @@ impl Recording {
         self.asked.as_ref()
     }
 
-    /// Goes on from the call that it waits at. With no answer, that is by the function's stand-in.
-    pub fn answer(&mut self, answer: Option<&Value>) -> Result<Option<usize>, String> {
+    /// Goes on from the call that it waits at.
+    pub fn answer(&mut self, answer: &Value) -> Result<Option<usize>, String> {
         let Some(asked) = self.asked.take() else { return Ok(None) };
-        if let Some(json) = answer.and_then(|it| serde_json::to_string(it).ok()) {
+        if let Ok(json) = serde_json::to_string(answer) {
             self.begin(&OwnedCommand::Answer(json).borrowed())?;
         }
         asked.command.map_or(Ok(None), |command| self.begin(&command.borrowed()))

@@ -121,7 +121,7 @@ impl Preview {
 
     /// Answers the call of a game's function that the run waits at.
     pub fn answer(&mut self, value: &Value) {
-        let outcome = self.recording.answer(Some(value));
+        let outcome = self.recording.answer(value);
         self.conclude(outcome);
     }
 

@@ -23,7 +23,7 @@ pub enum Dialog {
     Name {
         kind: Kind,
         text: String,
-        /// It is a playtest of what has been played.
+        /// It is a playtest of what has been played, or a prefab of what is selected.
         is_made_of_something: bool,
     },
     Unsaved(Departure),

@@ -64,8 +64,7 @@ impl Workspace {
     fn focus_status(&self, panel: &dyn Panel, command: Command) -> Status {
         let (project, selection) = (self.state.project(), panel.selection(&self.state));
         let is_a_part = |site: &Site| PartSite::around(site).is_some();
-        let removable =
-            |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file) && !is_a_part(site);
+        let removable = |site: &Site| *site.file != *MANIFEST_FILE && project.assets.contains_key(&site.file);
         Status::when(match command {
             // So that it can say why not.
             Command::Delete if selection.iter().any(is_a_part) => true,

@@ -16,8 +16,7 @@ impl Workspace {
         let at_hand = || self.state.selection.last().and_then(|site| overrides_of(project, site));
         Some(Status::when(match command {
             Command::EditPrefab | Command::Unpack => at_hand().is_some_and(|(it, _)| {
-                let is_a_spawner =
-                    project.get::<Object>(&it).and_then(Object::instance).is_some_and(|it| it.copies > 0);
+                let is_a_spawner = project.get::<Object>(&it).is_some_and(Object::is_a_spawner);
                 prefab_of(project, &it).is_some() && !(is_a_spawner && command == Command::Unpack)
             }),
             Command::ApplyOverrides | Command::RevertOverrides => at_hand().is_some_and(|(_, all)| !all.is_empty()),

@@ -104,14 +104,13 @@ fn redirect(draft: &mut Draft, names: &Names, parts: &[Site], instance: &str) ->
     let is_outside = |usage: &Usage| parts.binary_search(&usage.site.truncated(2)).is_err();
     for Usage { site, range } in usages_of(draft, names, parts).into_iter().filter(is_outside).rev() {
         let Shape::Leaf(leaf) = draft.at(&site)?.shape() else { continue };
-        let mut text = leaf.text()?.to_owned();
+        let text = leaf.text()?;
         let separator = match leaf {
             Leaf::Id(..) | Leaf::Command(_) => '/',
             _ if text[range.end..].starts_with('.') => '.',
             _ => continue,
         };
-        text.insert_str(range.start, &format!("{instance}{separator}"));
-        strings::set_text(draft, &site, text)?;
+        strings::splice(draft, &site, range.start..range.start, &format!("{instance}{separator}"))?;
     }
     if draft.get::<Level>(&parts.first()?.truncated(0)).is_some() {
         for part in parts {

@@ -25,7 +25,7 @@ const COPY: &str = "~unpacked";
 /// The instance becomes a group of its parts, each with an id such as `chest_lid`.
 pub fn unpack(draft: &mut Draft, site: &Site) -> Result<(), String> {
     let object = draft.get::<Object>(site).cloned().unwrap_or_default();
-    if object.instance().is_some_and(|it| it.copies > 0) {
+    if object.is_a_spawner() {
         return Err(format!("`{}` is a spawner, which has no parts until the game spawns some", object.id));
     }
     let copy = own_copy(draft, site).ok_or_else(|| format!("`{}` is not an instance of any prefab here", object.id))?;
@@ -144,10 +144,7 @@ impl Rewrite {
         // Backwards, so that no change shifts one that is still to come.
         self.texts.sort_by(|a, b| (&b.0, b.1.start).cmp(&(&a.0, a.1.start)));
         for (site, range, new) in self.texts.drain(..) {
-            let Shape::Leaf(leaf) = draft.at(&site)?.shape() else { return None };
-            let mut text = leaf.text()?.to_owned();
-            text.replace_range(range, &new);
-            strings::set_text(draft, &site, text)?;
+            strings::splice(draft, &site, range, &new)?;
         }
         self.rules.sort_by(|a, b| b.0.cmp(&a.0));
         for (rule, value) in self.rules.drain(..) {

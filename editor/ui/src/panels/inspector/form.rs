@@ -343,7 +343,7 @@ impl<'a, 'c> Form<'a, 'c> {
             Vec::from_iter(scope.iter().flat_map(|scope| names.local_names(self.cx.project, scope, Some(kind))));
         let is_a_spawner = |id: &&str| {
             let object = self.target(site, kind, id).and_then(|it| self.cx.project.get::<Object>(&it));
-            object.and_then(Object::instance).is_some_and(|it| it.copies > 0)
+            object.is_some_and(Object::is_a_spawner)
         };
         let has_others = match site.path.last() {
             Some(Step::Field("spawner")) => {
