@@ -5,4 +5,5 @@
 
 mod cli;
 #[cfg(feature = "window")]
+mod sound;
 mod window;

@@ -53,7 +53,8 @@ pub use crate::protocol::{
 };
 pub use crate::save::{Save, SaveError};
 pub use crate::session::{
-    BoardState, Contestant, Counter, FileEntry, Grip, Heading, Pinned, Prompt, Queue, Scoreboard, Session,
+    BoardState, Carried, CastMember, Contestant, ConversationRules, Counter, FileEntry, Grip, Heading, JournalEntry,
+    JournalQuest, Marker, Pinned, Prompt, Queue, Scoreboard, Session,
 };
 pub use crate::value::{PlayerId, RunId, Value};
 
@@ -72,9 +73,9 @@ pub mod internal {
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, Expr, Graph, Guard, Hook, Ix, Levels,
-        Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading, Resource, Role,
-        Script, Section, SectionReading, Serves, Slot, State, Table, Target, Transition, Win,
+        Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Guard, Hook,
+        Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading,
+        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Transition, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

@@ -51,6 +51,11 @@ impl Sample {
         SAMPLES.iter().find(|sample| sample.name.eq_ignore_ascii_case(name))
     }
 
+    /// Its files, less its pictures.
+    pub fn assets(&self) -> Vec<(&'static str, &'static [u8])> {
+        self.files().into_iter().filter(|(path, _)| path.ends_with(".ron")).collect()
+    }
+
     /// Each file's path under the project's folder, and its bytes.
     pub fn files(&self) -> Vec<(&'static str, &'static [u8])> {
         let (mut files, mut pending) = (Vec::new(), vec![self.folder.entries()]);

@@ -6,6 +6,8 @@
 #[doc(hidden)]
 pub mod bundle;
 #[doc(hidden)]
+pub mod cast;
+#[doc(hidden)]
 pub mod command;
 #[doc(hidden)]
 pub mod content;
@@ -34,7 +36,13 @@ pub mod site;
 #[doc(hidden)]
 pub mod strings;
 #[doc(hidden)]
+pub mod summary;
+#[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod voice;
+#[doc(hidden)]
+pub mod words;
 
 mod bundle_error;
 mod project;

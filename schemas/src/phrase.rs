@@ -96,8 +96,19 @@ pub fn plain(text: &str) -> String {
     parse(text).map(|parts| write(&parts, &mut out)).map_or_else(|_| text.into(), |()| out)
 }
 
+/// `Maren (whispering)` is `Maren` and `whispering`. Most speakers have no direction.
+pub fn split_direction(speaker: &str) -> (&str, &str) {
+    match speaker.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((name, direction)) if !name.trim().is_empty() && is_literal(direction) => {
+            (name.trim_end(), direction.trim())
+        }
+        _ => (speaker, ""),
+    }
+}
+
 /// Whether what stands before a colon is someone's name, rather than narration.
 pub fn is_speaker(before: &str, after: &str) -> bool {
+    let (before, _) = split_direction(before);
     let words: Vec<_> = before.split_whitespace().collect();
     let is_short = match words[..] {
         [_] | [_, _] => true,

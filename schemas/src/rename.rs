@@ -1,20 +1,21 @@
 //! Finds the references to an id, in fields, expressions and commands, and rewrites them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use crate::command::Command;
 use crate::content::{
-    Agent, MANIFEST_FILE, MINIGAME_TAG, Manifest, Override, Rename, Spot, TypedParameter, Volume, WAIVERS, Waiver,
-    tag_value,
+    Agent, MANIFEST_FILE, MINIGAME_TAG, Manifest, Override, Rename, Spot, TypedParameter, VoiceOver, Volume, WAIVERS,
+    Waiver, tag_value,
 };
 use crate::expression::{self, Form, Syntax, Word};
 use crate::id::{Kind, continues_id, is_well_formed};
 use crate::names::{Names, Namespace};
 use crate::reflect::{Change, Leaf};
 use crate::site::{Site, Step};
-use crate::{Project, phrase, strings};
+use crate::{Project, cast, phrase, strings};
 
 /// One mention of an id: bytes of the text at a site.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +93,9 @@ pub fn rename(project: &mut Project, site: &Site, new: &str) -> Option<()> {
         strings::splice(project, &site, range, new)?;
     }
     strings::follow_keys(&before, project);
+    if kind == Kind::Character {
+        cast::follow(&before, project, site);
+    }
     Some(())
 }
 
@@ -123,15 +127,27 @@ fn is_saved(kind: Kind) -> bool {
             | Dialogue
             | Translation
             | TypedParameter
+            | Character
+            | VoiceOver
     )
 }
 
-/// Makes translations and save games follow lines that have been given other ids, each from the first to the second.
+/// Makes translations, recordings and save games follow lines that have been given other ids, each from the first to the second.
 pub fn follow_lines(project: &mut Project, changes: Vec<(String, String)>) {
     for (from, to) in changes.iter().cloned() {
         remember(project, Rename { kind: Kind::Line.noun().into(), within: String::new(), from, to });
     }
-    strings::change_keys(project, &changes.into_iter().collect());
+    let changes = HashMap::from_iter(changes);
+    strings::change_keys(project, &changes);
+    let affected =
+        project.all::<VoiceOver>().filter(|(_, it)| it.takes.iter().any(|it| changes.contains_key(&*it.line)));
+    for site in Vec::from_iter(affected.map(|(site, _)| site)) {
+        for take in project.get_mut::<VoiceOver>(&site).into_iter().flat_map(|voice| &mut voice.takes) {
+            if let Some(id) = changes.get(&*take.line) {
+                take.line = id.as_str().into();
+            }
+        }
+    }
 }
 
 /// Makes save games follow an id.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::Project;
+use crate::cast::Cast;
 use crate::content::{Argument, Line, Parameter, Property, PropertyTrack, Translated, Translation, fallbacks};
 use crate::id::Kind;
 use crate::names::Names;
@@ -11,6 +11,7 @@ use crate::phrase::{self, Part, Switch};
 use crate::problem::suggestion;
 use crate::reflect::{Change, Reflect, Shape};
 use crate::site::{Site, Step};
+use crate::{Project, words};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shown<'a> {
@@ -27,14 +28,24 @@ pub enum Role<'a> {
     Speaker,
     /// Plain text outside dialogue, such as a task's or a prompt.
     Label,
+    /// What a script puts in a variable that a line shows. Its site is of the expression or the default that it is in.
+    Word,
 }
 
-/// In the order of the files. Empty texts are left out.
-pub fn shown(project: &Project) -> Vec<Shown<'_>> {
-    let mut all = Vec::new();
-    for (file, asset) in &project.assets {
-        Walk { project, site: Site::of(file), found: &mut all }.descend(asset.reflect(), false);
+impl Role<'_> {
+    /// Whether it can hold expressions and markup.
+    pub fn is_a_phrase(self) -> bool {
+        matches!(self, Self::Line(_) | Self::Speaker)
     }
+}
+
+/// In the order of the files, and then the words in variables. Empty texts are left out.
+pub fn shown(project: &Project) -> Vec<Shown<'_>> {
+    let (mut all, cast) = (Vec::new(), &Cast::of(project));
+    for (file, asset) in &project.assets {
+        Walk { project, cast, site: Site::of(file), found: &mut all }.descend(asset.reflect(), false);
+    }
+    all.extend(words::shown(project));
     all
 }
 
@@ -47,6 +58,7 @@ pub fn distinct(project: &Project) -> Vec<Shown<'_>> {
 
 struct Walk<'a, 'b> {
     project: &'a Project,
+    cast: &'b Cast<'a>,
     site: Site,
     found: &'b mut Vec<Shown<'a>>,
 }
@@ -55,8 +67,10 @@ impl<'a> Walk<'a, '_> {
     fn descend(&mut self, value: &'a dyn Reflect, is_shown: bool) {
         if let Some(line) = value.downcast::<Line>() {
             let key = line.same_as.as_ref().unwrap_or(&line.id).to_string();
-            if !phrase::plain(&line.speaker.0).trim_matches('…').is_empty() {
-                self.add("speaker", format!("speaker.{}", line.speaker.0), &line.speaker.0, Role::Speaker);
+            let speaker = self.cast.speaker(&line.speaker.0);
+            let name = if speaker.character.is_some() { speaker.name } else { &line.speaker.0 };
+            if !speaker.is_by_name && !phrase::plain(name).trim_matches('…').is_empty() {
+                self.add("speaker", format!("speaker.{name}"), name, Role::Speaker);
             }
             return self.add("text", key, &line.text.0, Role::Line(line));
         }
@@ -143,7 +157,7 @@ impl<'a> Dictionary<'a> {
     /// With its position. A label that has moved, as one in a list of effects can, is found by what it says.
     pub fn find(&self, shown: &Shown) -> Option<(usize, &'a Translated)> {
         let keyed = self.by_key.get(&*shown.key);
-        let moved = self.by_source.get(shown.text).filter(|_| shown.role == Role::Label);
+        let moved = self.by_source.get(shown.text).filter(|_| !shown.role.is_a_phrase());
         let index = *keyed.filter(|index| self.texts[**index].source.0 == shown.text).or(moved).or(keyed)?;
         Some((index, &self.texts[index]))
     }
@@ -161,7 +175,7 @@ impl Shown<'_> {
     /// Why a translation cannot stand for this text, if it cannot. It must show the values that the source shows, and may
     /// use any variable besides. Any other expression could roll dice or ask the game, and so play differently.
     pub fn misfit(&self, translated: &str, names: &Names) -> Option<String> {
-        if self.role == Role::Label {
+        if !self.role.is_a_phrase() {
             return None;
         }
         if let Err(error) = phrase::parse(translated) {
@@ -184,7 +198,7 @@ fn expressions(text: &str) -> Vec<&str> {
 }
 
 /// The expressions whose values players read, rather than those that only choose a wording.
-fn shown_values(text: &str) -> Vec<&str> {
+pub(crate) fn shown_values(text: &str) -> Vec<&str> {
     let shown = |part| match part {
         Part::Value(range) => Some(range),
         Part::Switch(Switch { value: phrase::Property::Value(range), cases, .. }) => {
@@ -195,16 +209,37 @@ fn shown_values(text: &str) -> Vec<&str> {
     phrase::parse(text).unwrap_or_default().into_iter().filter_map(shown).map(|it| text[it].trim()).collect()
 }
 
+/// A translation, and then those that it falls back on.
+pub fn translations_for<'a>(
+    project: &'a Project,
+    translation: &'a Translation,
+) -> impl Iterator<Item = &'a Translation> {
+    let wider = fallbacks(&translation.id).skip(1).filter_map(|code| project.translation_called(code));
+    [translation].into_iter().chain(wider)
+}
+
+/// A project as players of another language get it.
+pub struct Localised {
+    pub project: Project,
+    /// Variables keep their own words, so that conditions and save games mean the same in every language. This is what
+    /// a line shows for each.
+    pub words: HashMap<String, String>,
+}
+
 /// The project with that translation in place of its own words. What `fr_CA` lacks, or has but cannot use, comes from
 /// `fr`, and failing that stays as it is.
-pub fn translated(project: &Project, names: &Names, translation: &Translation) -> Project {
-    let wider = fallbacks(&translation.id).skip(1).filter_map(|code| project.translation_called(code));
-    let dictionaries = Vec::from_iter([translation].into_iter().chain(wider).map(Dictionary::of));
-    let mut result = project.clone();
+pub fn translated(project: &Project, names: &Names, translation: &Translation) -> Localised {
+    let dictionaries = Vec::from_iter(translations_for(project, translation).map(Dictionary::of));
+    let mut result = Localised { project: project.clone(), words: HashMap::new() };
     for shown in shown(project) {
         let mut texts = dictionaries.iter().filter_map(|it| it.find(&shown)).map(|(_, entry)| &entry.text.0);
-        if let Some(text) = texts.find(|text| shown.misfit(text, names).is_none()) {
-            set_text(&mut result, &shown.site, text.clone());
+        match texts.find(|text| shown.misfit(text, names).is_none()) {
+            Some(text) if shown.role == Role::Word => {
+                result.words.insert(words::unescaped(shown.text), words::unescaped(text));
+            }
+            // An alias is the start of its speaker, and a direction may follow it.
+            Some(text) => _ = splice(&mut result.project, &shown.site, 0..shown.text.len(), text),
+            None => {}
         }
     }
     result

@@ -18,7 +18,7 @@ fn a_bundle_holds_all_of_a_sample_but_its_playtests() {
     for sample in SAMPLES {
         let desk = Desk::new();
         desk.run(0, &format!("new game --sample {}", sample.name));
-        let mut whole = Project::load(sample.files().into_iter().filter(|(path, _)| path.ends_with(".ron")));
+        let mut whole = Project::load(sample.assets());
         whole.assets.retain(|_, asset| !matches!(asset, Asset::Playtest(_)));
         assert!(bundled(&desk, "") == whole, "{}", sample.name);
         Program::compile(&bundled(&desk, " --release")).unwrap();

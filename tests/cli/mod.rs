@@ -1,6 +1,7 @@
 //! The command line, run as a script would run it.
 
 mod arena;
+mod book;
 mod check;
 mod export;
 mod fixtures;
@@ -17,6 +18,7 @@ mod render;
 mod running;
 mod safety;
 mod strings;
+mod voice;
 mod walking;
 mod workbooks;
 mod yarn;

@@ -3,6 +3,7 @@
 mod agents;
 mod art;
 mod board;
+mod cast;
 mod dialogue;
 mod driver;
 mod end_to_end;
@@ -10,6 +11,7 @@ mod fields;
 mod flying;
 mod focus;
 mod graph;
+mod journal;
 mod keep;
 mod layout;
 mod level;

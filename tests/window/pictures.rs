@@ -157,6 +157,21 @@ fn the_dialogue() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn the_character_and_the_journal() {
+    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    window.go_to("senior_partner");
+    window.matches_picture("character");
+    window.press(PLAIN, Key::F8);
+    window.click("Open a_kindness in the preview");
+    window.click("Watch tab");
+    window.fill("Filter variables", "tips");
+    window.click("Give tips");
+    window.press(PLAIN, Key::J);
+    window.matches_picture("journal");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn the_agents() {
     let mut window = drawn(&Sample::named("robots").unwrap().files());
     window.go_to("guard");

@@ -1,9 +1,9 @@
 //! The panel of all text: finding, replacing, counting and translating.
 
-use egui::Key;
+use egui::{Event, Key, Modifiers};
 use throughline_schemas::content::{Quest, Translation};
 
-use super::driver::{CTRL, SHIFT, Window};
+use super::driver::{CTRL, PLAIN, SHIFT, Window};
 
 const TALK: &str = r#"Dialogue(id: "d", sections: [(id: "s", entry: true, rows: [
     (is: Say(id: "a", speaker: "Ida", text: "Gold! [gold]{gold} gold[/gold], golden.")),
@@ -90,4 +90,64 @@ fn the_sheet_that_is_offered_is_a_workbook_beside_the_project() {
     window.command("Export text to translate");
     window.fill("Language", "pl");
     assert!(std::fs::read(window.path("game.pl.xlsx")).unwrap().starts_with(b"PK"));
+}
+
+fn french(window: &Window) -> Vec<String> {
+    let mut texts =
+        Vec::from_iter(window.asset::<Translation>("fr").texts.iter().map(|it| format!("{} {}", it.of, it.text.0)));
+    texts.sort();
+    texts
+}
+
+#[test]
+fn enter_and_tab_go_on_to_the_next_translation_however_fast_they_are_typed() {
+    let mut window = window();
+    window.go_to("fr");
+    window.click("Translation of speaker.Ida");
+    let key = |key, modifiers| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let text = |text: &str| Event::Text(text.into());
+    window.frame([
+        text("Ide"),
+        key(Key::Enter, PLAIN),
+        text("{gold} ors"),
+        key(Key::Tab, PLAIN),
+        text("Dorée"),
+        key(Key::Tab, PLAIN),
+    ]);
+    window.wait(0.5);
+    window.type_text("Or");
+    window.press(SHIFT, Key::Tab);
+    window.type_text("Doris");
+    assert_eq!(
+        french(&window),
+        ["a {gold} ors", "b Or", "quest.q.title De l'or", "speaker.Goldie Doris", "speaker.Ida Ide"]
+    );
+}
+
+#[test]
+fn the_keys_go_on_beyond_the_rows_that_are_in_sight() {
+    let rows = String::from_iter((0..40).map(|at| format!(r#"(is: Say(id: "l{at}", text: "Line {at}")),"#)));
+    let talk = format!(r#"Dialogue(id: "d", sections: [(id: "s", entry: true, rows: [{rows}])])"#);
+    let mut window = Window::with(&[&talk, r#"Translation(id: "fr")"#]);
+    window.go_to("fr");
+    window.click("40 missing");
+    window.click("Translation of l0");
+    for at in 0..40 {
+        window.type_text(&format!("Ligne {at}"));
+        window.press(PLAIN, Key::Enter);
+    }
+    assert!(window.shows("0 missing") && french(&window).contains(&"l39 Ligne 39".into()));
+}
+
+#[test]
+fn the_grid_filters_to_what_is_stale_and_marks_what_cannot_be_used() {
+    let mut window = Window::with(&[TALK, GOLD, QUEST, &FRENCH.replace("Find gold", "Seek gold")]);
+    window.go_to("fr");
+    window.fill("Translation of a", "{gould} pièces");
+    assert!(window.shows("Bad translation of a") && window.shows("1 cannot be used"));
+    window.click("1 stale");
+    assert!(window.shows("Translation of quest.q.title") && !window.shows("Translation of a"));
+    window.click("Translation of quest.q.title");
+    window.one_step(|window| window.press(Modifiers::ALT, Key::Enter));
+    assert!(window.shows("0 stale"));
 }

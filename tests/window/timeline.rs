@@ -4,6 +4,7 @@ use egui::{Key, Pos2, Vec2, pos2, vec2};
 use throughline_schemas::content::{Ease, Easing, KeyValue, Level, Target, Timeline, Vector};
 
 use super::driver::{ALT, CTRL, PLAIN, SHIFT, Window};
+use crate::sound::wav;
 
 pub const STAGE: &str = r#"Level(id: "stage", rooms: [(id: "floor", size: (16, 3, 10))], spawn_points: [(id: "wings", position: (-6, 0, 4))],
     objects: [(id: "door", look: Box), (id: "lamp", position: (0, 1, 3), look: Sphere), (id: "card", look: Title, text: "Act one", transparency: 1),
@@ -311,25 +312,6 @@ fn tracks_whose_object_is_gone_are_rebound_together() {
     assert!(window.shows("2 errors"));
     window.one_step(|window| window.fill("Rebind door", "left_leaf"));
     assert!(window.shows("No problems") && window.shows("Lane left_leaf transparency"));
-}
-
-/// A second of 8-bit mono WAV.
-pub fn wav(sample: impl Fn(usize) -> u8) -> Vec<u8> {
-    let [size, format, rate] = [8000_u32, 16, 8000].map(u32::to_le_bytes);
-    let header = [
-        b"RIFF",
-        &8036_u32.to_le_bytes(),
-        b"WAVE",
-        b"fmt ",
-        &format,
-        &[1, 0, 1, 0],
-        &rate,
-        &rate,
-        &[1, 0, 8, 0],
-        b"data",
-        &size,
-    ];
-    header.into_iter().flatten().copied().chain((0..8000).map(sample)).collect()
 }
 
 #[test]

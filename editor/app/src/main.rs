@@ -10,7 +10,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{check, eval, explain, export, fmt, import, new, plan, play, prove, render, strings, test};
+use crate::commands::{
+    check, eval, explain, export, fmt, import, new, plan, play, prove, render, strings, test, voice,
+};
 use crate::exit::Outcome;
 
 /// Reading and checking a project is mostly small allocations, which this makes on several threads at less cost.
@@ -52,12 +54,15 @@ enum Command {
     /// Bring other tools' files into a project
     #[command(subcommand)]
     Import(import::Source),
-    /// Write a project for a game to load
+    /// Write a project for a game to load, or for people to read
     #[command(subcommand)]
     Export(export::Kind),
     /// Send text to translators, and take it back
     #[command(subcommand)]
     Strings(strings::Direction),
+    /// Send a script to actors, and take their recordings back
+    #[command(subcommand)]
+    Voice(voice::Direction),
     /// Print a script that makes a shell complete these commands
     Completions { shell: clap_complete::Shell },
 }
@@ -77,6 +82,7 @@ fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Import(source)) => import::run(source),
         Some(Command::Strings(direction)) => strings::run(direction),
+        Some(Command::Voice(direction)) => voice::run(direction),
         Some(Command::Export(kind)) => export::run(kind),
         Some(Command::Completions { shell }) => print_completions(shell),
         None => open_editor(project),

@@ -113,6 +113,10 @@ fn started_by(program: &Compiled, ops: &[Op], next: &mut BTreeSet<Runnable>) {
             Op::StartQuest(quest) if program.machines.quests[*quest].owner == Owner::Party => {
                 next.extend(start(program, Graph::Quest(*quest)))
             }
+            Op::EndQuest(quest, end) if program.machines.quests[*quest].owner == Owner::Party => {
+                let state = program.machines.quests[*quest].state(end.id());
+                next.extend(state.map(|state| Runnable::State(Graph::Quest(*quest), state)));
+            }
             Op::StartMission(mission) if program.machines.missions[*mission].machine.owner == Owner::Party => {
                 next.insert(Runnable::State(Graph::Mission(*mission), MissionStage::Running.into()));
             }

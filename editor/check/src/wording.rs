@@ -36,6 +36,7 @@ fn worded(program: &Compiled, expr: &Expr) -> String {
             let machine = program.machines.get(*graph);
             format!("{} is at {}", machine.id, machine.states[*state].id)
         }
+        Expr::QuestIs(quest, status) => format!("{} {}", program.id(*quest), status.words()),
         Expr::Reached(mission, stage) => format!("{} has reached {}", program.id(*mission), stage.id()),
         Expr::Holding(object) => format!("holds {}", program.id(*object)),
         Expr::InLevel(level) => format!("in {}", program.levels.level_id(*level)),

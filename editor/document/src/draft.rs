@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::{Deref, DerefMut};
+use std::path::Path;
 use std::sync::Arc;
 
 use throughline_schemas::Project;
@@ -57,6 +58,17 @@ impl Draft {
     pub fn replace_media(&mut self, file: FilePath, bytes: Arc<[u8]>) {
         self.replaced.push(file.clone());
         self.media.insert(file, bytes);
+    }
+
+    /// Brings in a file under a free name like `name`, with the ending of its `source`. `folder` is the project's, and
+    /// `within` the one in it that the file goes in. Returns its path under the project's folder.
+    pub fn add_media(&mut self, folder: &Path, within: &str, name: &str, source: &Path, bytes: Arc<[u8]>) -> String {
+        let extension = source.extension().unwrap_or_default().to_ascii_lowercase();
+        let file = |stem: &str| format!("{within}/{stem}.{}", extension.to_string_lossy());
+        let is_taken = |stem: &str| self.media.contains_key(&*file(stem)) || folder.join(file(stem)).exists();
+        let file = file(&id::unique(&Self::file_stem(name), is_taken));
+        self.media.insert(file.as_str().into(), bytes);
+        file
     }
 
     /// Adds an asset in a new file that is named after its id.

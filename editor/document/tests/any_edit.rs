@@ -190,7 +190,7 @@ fn a_mangled_file_is_refused_or_else_reads_back_as_it_is_written_and_can_be_chec
         ["(", ")", "[", "]", "\"", ",", "-", "9999999999999999999999", "e99", "\\", "/*", "\u{feff}", "{", " or "];
     let (mut read, mut refused) = (0, 0);
     for (seed, sample) in cases(600) {
-        let (mut random, mut all) = (Rng::with_seed(seed), sample.files());
+        let (mut random, mut all) = (Rng::with_seed(seed), sample.assets());
         let (file, bytes) = all.swap_remove(random.usize(..all.len()));
         let mut bytes = bytes.to_vec();
         let at = random.usize(..bytes.len());

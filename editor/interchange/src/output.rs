@@ -9,6 +9,7 @@ use throughline_schemas::Project;
 use throughline_schemas::content::{Asset, Declarations, Playtest};
 use throughline_schemas::site::Site;
 use throughline_schemas::text;
+use throughline_schemas::voice::media_files;
 
 use crate::gltf::{Link, Source};
 
@@ -98,10 +99,11 @@ impl Output<'_> {
         is_an_assets(self.path) || is_an_assets(&real_path(self.path))
     }
 
-    /// Whether it is an asset, a sound, or a part of a model, such as its texture.
+    /// Whether it is an asset, a sound, a picture, or a part of a model, such as its texture.
     fn uses(self, path: &Path) -> bool {
         let sounds = self.project.all::<Declarations>().flat_map(|(_, it)| &it.sounds).map(|sound| &*sound.file);
-        let mut files = self.project.assets.keys().map(|file| &**file).chain(sounds);
+        let media = media_files(self.project).into_iter().map(|(_, file)| file);
+        let mut files = self.project.assets.keys().map(|file| &**file).chain(sounds).chain(media);
         let mut links = self.project.assets.keys().filter_map(|file| Link::of(self.project, &Site::of(file)));
         files.any(|file| real_path(&self.folder.join(file)) == path)
             || links.any(|link| Source::has_part(&self.folder.join(link.file), path))

@@ -3,8 +3,12 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use throughline_model::Picture;
 use throughline_schemas::text::{self, Position};
+
+const MAX_PICTURE_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ImportError {
@@ -34,6 +38,13 @@ pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, ImportError> 
         return Err(ImportError::Invalid { path: path.into(), reason });
     }
     Ok(bytes)
+}
+
+/// A portrait's or an icon's bytes, if they can be shown.
+pub fn read_picture(path: &Path) -> Result<Arc<[u8]>, ImportError> {
+    let bytes = read_bytes(path, MAX_PICTURE_BYTES)?;
+    Picture::decode(&bytes, 1).map_err(|reason| ImportError::Invalid { path: path.into(), reason })?;
+    Ok(bytes.into())
 }
 
 pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, ImportError> {

@@ -8,15 +8,17 @@ use glam::Affine3A;
 use throughline_schemas::Project;
 use throughline_schemas::content::{Level, Look, Model};
 
-use crate::{Gltf, Surface, shapes};
+use crate::{Gltf, Picture, Surface, shapes};
 
 type Reader = dyn Fn(&str) -> Result<Arc<[u8]>, String> + Send + Sync;
+type Finder = dyn Fn(&str) -> bool + Send + Sync;
 type Entry = OnceLock<Result<Arc<Gltf>, String>>;
 
 /// A clone shares what has been read. When files change, make a new one.
 #[derive(Clone)]
 pub struct Library {
     read: Arc<Reader>,
+    find: Option<Arc<Finder>>,
     files: Arc<Mutex<HashMap<String, Arc<Entry>>>>,
 }
 
@@ -36,7 +38,22 @@ impl fmt::Debug for Library {
 impl Library {
     /// `read` gives a file's bytes by its path under the project's folder.
     pub fn new(read: impl Fn(&str) -> Result<Arc<[u8]>, String> + Send + Sync + 'static) -> Self {
-        Self { read: Arc::new(read), files: Arc::default() }
+        Self { read: Arc::new(read), find: None, files: Arc::default() }
+    }
+
+    /// Gives it a quicker way to tell whether a file is there than to read it.
+    #[must_use]
+    pub fn finding(self, find: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
+        Self { find: Some(Arc::new(find)), ..self }
+    }
+
+    pub fn has(&self, file: &str) -> bool {
+        self.find.as_ref().map_or_else(|| (self.read)(file).is_ok(), |find| find(file))
+    }
+
+    /// A portrait or an icon, scaled down to fit a square of so many pixels.
+    pub fn picture(&self, file: &str, side: u32) -> Result<Picture, String> {
+        Picture::decode(&(self.read)(file)?, side).map_err(|reason| format!("{file}: {reason}"))
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {

@@ -55,6 +55,10 @@ impl<'a> Assumptions<'a> {
                 has(StateVar::Talk),
                 "Conversations run on to their next choice, and an entry section can be started whenever none is under way.",
             ),
+            (
+                has(StateVar::Talk),
+                "The game ends no conversation by itself, unless a player closes one that is closable.",
+            ),
             (has(StateVar::Matches), "Nobody leaves a queue or a match, unless an effect takes them out."),
             (
                 has(StateVar::Chance),

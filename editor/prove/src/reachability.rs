@@ -77,7 +77,7 @@ impl<'a> Reachability<'a> {
                     continue;
                 }
             };
-            for state in machine.states.values() {
+            for (_, state) in machine.drawn_states() {
                 let milestone = Milestone::State(graph.parts().0, machine.id.clone(), state.id.clone());
                 add(
                     kind,
@@ -88,7 +88,8 @@ impl<'a> Reachability<'a> {
                 );
             }
         }
-        for section in program.dialogue.sections.values() {
+        // A search plays no remarks.
+        for section in program.dialogue.sections.values().filter(|section| !section.is_a_remark) {
             let milestone = Milestone::Section(section.id.clone());
             add(
                 Kind::Section,
@@ -98,7 +99,8 @@ impl<'a> Reachability<'a> {
                 Source::StateVar(StateVar::Talk),
             );
         }
-        for (beat, line) in program.dialogue.beats.values().filter_map(|beat| Some((beat, beat.act.line()?))) {
+        let beats = program.dialogue.beats.values().filter(|beat| !program.dialogue.sections[beat.section].is_a_remark);
+        for (beat, line) in beats.filter_map(|beat| Some((beat, beat.act.line()?))) {
             add(
                 Kind::Line,
                 line.id.to_string(),

@@ -44,6 +44,11 @@ impl Clip {
         Self { peaks: frames.chunks(BLOCK).map(loudest).collect(), frames: frames.into() }
     }
 
+    /// Whether the two share their samples.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.frames, &other.frames)
+    }
+
     pub fn seconds(&self) -> f32 {
         self.frames.len() as f32 / RATE as f32
     }
@@ -65,6 +70,7 @@ impl Clip {
         f32::from(peak) / FULL_SCALE
     }
 
+    #[cfg(feature = "speaker")]
     pub(crate) fn frames(&self) -> &[Frame] {
         &self.frames
     }

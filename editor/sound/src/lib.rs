@@ -1,10 +1,13 @@
-//! Sounds for the editor: a [`Clip`] to draw as a waveform, and a [`Speaker`] to hear it on.
+//! Sounds for the editor: a [`Clip`] to draw as a waveform, and a `Speaker` to hear it on.
 
 mod clip;
+#[cfg(feature = "speaker")]
 mod mixer;
+#[cfg(feature = "speaker")]
 mod speaker;
 
 pub use clip::Clip;
+#[cfg(feature = "speaker")]
 pub use speaker::Speaker;
 
 /// Frames a second. Every clip is converted as it is decoded, so that mixing is only adding.

@@ -29,6 +29,10 @@ impl Mixer {
         self.voices.push(Voice { clip: clip.clone(), gain, next_frame });
     }
 
+    pub fn stop(&mut self, clip: &Clip) {
+        self.voices.retain(|voice| !voice.clip.is_same_as(clip));
+    }
+
     pub fn stop_all(&mut self) {
         self.voices.clear();
     }

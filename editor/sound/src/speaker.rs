@@ -36,6 +36,10 @@ impl Speaker {
         });
     }
 
+    pub fn stop(&self, clip: &Clip) {
+        lock(&self.mixer).stop(clip);
+    }
+
     pub fn stop_all(&self) {
         lock(&self.mixer).stop_all();
     }

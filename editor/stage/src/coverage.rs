@@ -43,6 +43,7 @@ impl Coverage {
         let reached = outputs.iter().filter_map(|output| match &output.event {
             Event::Entered { volume, .. } => defined(Kind::Volume, CopyId::authored(volume)),
             Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
+            Event::Remark { section, .. } => defined(Kind::Section, section),
             Event::Ending { ending, .. } => defined(Kind::Ending, ending),
             Event::MissionStage { mission, stage, .. } if **stage == *MissionStage::Solved.id() => {
                 defined(Kind::Mission, mission)

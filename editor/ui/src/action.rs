@@ -71,6 +71,8 @@ pub enum Action {
     Replay(Site),
     /// Opens the way to a soft-lock in the preview.
     ShowStuck(Box<Stuck>),
+    /// Asks for a picture: a character's further portrait, one in place of a portrait's, or an item's icon.
+    ChoosePicture(Site),
     /// A passing remark in the status bar.
     Notice(String),
 }

@@ -52,6 +52,8 @@ commands! {
         ]
         [ExportBundle "Export bundle…" PACKAGE (CTRL B), ExportJson "Export JSON…" BRACKETS_CURLY,]
         [ExportStrings "Export text to translate…" EXPORT, ImportStrings "Import translated text…" TRANSLATE,]
+        [ExportScript "Export an actor's script…" MICROPHONE_STAGE, ImportVoice "Import recordings…" MICROPHONE,]
+        [ExportBook "Export the book…" BOOK_OPEN_TEXT,]
         [CloseProject "Close project" X, Quit "Quit" SIGN_OUT (CTRL Q),]
     }
     "Edit" {
@@ -76,6 +78,7 @@ commands! {
             NewMissions "New missions…" PUZZLE_PIECE,
             NewMinigame "New minigame…" TROPHY,
             NewDialogue "New dialogue…" CHATS,
+            NewCharacter "New character…" USER,
             NewTranslation "New translation…" TRANSLATE,
             NewAgent "New agent…" ROBOT,
             NewCore "New core…" CPU,
@@ -85,6 +88,7 @@ commands! {
             NewPlaytest "New playtest…" FLASK,
             NewDeclarations "New declarations…" LIST_BULLETS,
         ]
+        [MakeCast "Make a cast of the speakers" USERS,]
         [BrowsePrefabs "Browse the prefabs" PACKAGE, WorldMap "World map" GLOBE_HEMISPHERE_WEST,]
         [BrowseModels "Browse the models" SQUARES_FOUR, UseAsPlayer "Use the model as the player" PERSON_SIMPLE_WALK,]
     }
@@ -175,6 +179,7 @@ commands! {
         [
             AddPlayer "Add a player" USER_PLUS,
             DropPlayer "Drop this player" USER_MINUS,
+            Rejoin "Bring back the player who was dropped" USER_CHECK,
             NextPlayer "Next player" USER_SWITCH (PLAIN N),
             FillQueue "Fill the queue with stand-in players" USERS_THREE,
         ]
@@ -182,6 +187,7 @@ commands! {
             Overview "Overview" BINOCULARS,
             ThirdPerson "Third person" PERSON_SIMPLE_WALK (PLAIN T),
             FirstPerson "First person" EYE (PLAIN P),
+            Journal "Journal and inventory" NOTEBOOK (PLAIN J),
         ]
         [
             SavePlaytest "Save the run as a playtest…" FLASK,
@@ -220,6 +226,8 @@ pub const ASSET_KINDS: &[(Kind, &str, Command)] = &[
     (Kind::Missions, "Missions", Command::NewMissions),
     (Kind::Minigame, "Minigames", Command::NewMinigame),
     (Kind::Dialogue, "Dialogue", Command::NewDialogue),
+    (Kind::Character, "Characters", Command::NewCharacter),
+    (Kind::VoiceOver, "Recordings", Command::ImportVoice),
     (Kind::Translation, "Translations", Command::NewTranslation),
     (Kind::Agent, "Agents", Command::NewAgent),
     (Kind::Core, "Cores", Command::NewCore),
@@ -280,9 +288,8 @@ impl Command {
             | NewPrefab | EditPrefab | ApplyOverrides | RevertOverrides | Unpack | BrowsePrefabs | WorldMap
             | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
             | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
-            | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts => {
-                Scope::Global
-            }
+            | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts
+            | ExportScript | ImportVoice | ExportBook | NewCharacter | MakeCast | Rejoin | Journal => Scope::Global,
         }
     }
 

@@ -31,6 +31,7 @@ pub struct Cx<'a> {
     pub play: &'a mut PlaySettings,
     pub level: Option<&'a Site>,
     pub translation: &'a mut Option<String>,
+    pub voice_language: &'a mut Option<String>,
     pub script_alone: &'a mut bool,
 
     // From `Transient`.
@@ -49,7 +50,7 @@ pub struct Cx<'a> {
 impl<'a> Cx<'a> {
     pub fn new(state: &'a mut State, statuses: &'a HashMap<Command, Status>, actions: &'a mut Vec<Action>) -> Self {
         let State { document, selection, opened, analysis, remembered, transient } = state;
-        let Remembered { animator, tools, marks, play, level, translation, script_alone } = remembered;
+        let Remembered { animator, tools, marks, play, level, translation, voice_language, script_alone } = remembered;
         let Transient { preview, testing, media, layouts } = transient;
         Self {
             document,
@@ -64,6 +65,7 @@ impl<'a> Cx<'a> {
             play,
             level: level.as_ref(),
             translation,
+            voice_language,
             script_alone,
             preview: preview.as_mut(),
             testing,

@@ -1,4 +1,6 @@
-//! Whether the keys are free for shortcuts, or are taken by a text field or an open menu.
+//! Whether the keys are free for shortcuts, or are taken by a text field or an open menu, and typing that must wait its turn.
+
+use egui::Event;
 
 fn menu_was_open() -> egui::Id {
     egui::Id::new("a menu was open")
@@ -21,4 +23,31 @@ pub fn is_typing(ctx: &egui::Context) -> bool {
 /// Whether a view may take plain keys: nothing is being typed, and no menu or dialog is open.
 pub fn is_free(ctx: &egui::Context) -> bool {
     !is_typing(ctx) && ctx.memory(|memory| memory.top_modal_layer().is_none())
+}
+
+/// What was typed in the same frame as a key that leaves a field, and so belongs to the next.
+#[derive(Default)]
+pub struct Backlog(Vec<Event>);
+
+impl Backlog {
+    pub fn of(text: &str) -> Self {
+        Self(vec![Event::Text(text.into())])
+    }
+
+    /// Lets in typing up to the next key that may leave the field, or that key alone. However slow a frame, none is lost.
+    pub fn pace(&mut self, ctx: &egui::Context, may_leave: impl Fn(&Event) -> bool) {
+        let is_typed = |event: &mut Event| {
+            matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_))
+        };
+        ctx.input_mut(|input| {
+            let mut typed = std::mem::take(&mut self.0);
+            typed.extend(input.events.extract_if(.., is_typed));
+            let now = typed.iter().position(may_leave).map_or(typed.len(), |at| at.max(1));
+            self.0 = typed.split_off(now);
+            input.events.extend(typed);
+        });
+        if !self.0.is_empty() {
+            ctx.request_repaint();
+        }
+    }
 }

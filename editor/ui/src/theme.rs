@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use egui::{Color32, CornerRadius, FontData, FontFamily, FontId, Margin, Shadow, Stroke, TextStyle, Theme, vec2};
 pub use egui_phosphor::regular as icon;
+use throughline_schemas::cast::Cast;
 use throughline_schemas::content::Look;
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Severity;
@@ -148,6 +149,8 @@ fn look(kind: Kind) -> (&'static str, f32) {
         Kind::Section => (icon::CHAT, DIALOGUE),
         Kind::Line => (icon::QUOTES, DIALOGUE),
         Kind::Translation => (icon::TRANSLATE, DIALOGUE),
+        Kind::Character => (icon::USER, DIALOGUE),
+        Kind::VoiceOver => (icon::MICROPHONE, DIALOGUE),
         Kind::Agent => (icon::ROBOT, AGENT),
         Kind::Core => (icon::CPU, QUEST),
         Kind::Goal => (icon::FLAG, QUEST),
@@ -200,8 +203,16 @@ impl Palette {
         *self.hues[kind as usize].get_or_init(work_out)
     }
 
-    /// Each speaker keeps one hue, which comes from their name.
-    pub fn speaker(&self, name: &str) -> Color32 {
+    /// The colour of whoever a line's speaker is.
+    pub fn speaker(&self, cast: &Cast, written: &str) -> Color32 {
+        self.name(cast.title(written), cast.character(written).and_then(|it| it.colour).map(|colour| colour.0))
+    }
+
+    /// Someone with no colour of their own keeps one hue, which comes from their name.
+    pub fn name(&self, name: &str, own: Option<[f32; 4]>) -> Color32 {
+        if let Some([red, green, blue, _]) = own {
+            return authored([red, green, blue, 1.0]);
+        }
         let hue = name.chars().fold(7, |hash: u32, c| (hash * 31 + u32::from(c)) % 3_600);
         egui::ecolor::Hsva::new((hue as f32 * 0.618_034).fract(), self.hue_saturation * 0.85, self.hue_value, 1.0)
             .into()

@@ -22,6 +22,7 @@ impl Compiler<'_> {
                 Graph::Quest(self.resolve(quest, &site.join("quest"))?),
                 self.resolve_state(node, &site.join("node"))?,
             ),
+            Condition::QuestIs { quest, status } => Expr::QuestIs(self.resolve(quest, &site.join("quest"))?, *status),
             Condition::FlowAt { flow, state } => Expr::At(
                 Graph::Flow(self.resolve(flow, &site.join("flow"))?),
                 self.resolve_state(state, &site.join("state"))?,

@@ -15,11 +15,14 @@ pub fn compile(compiler: &mut Compiler) {
         for tag in &declarations.tags {
             let slot = compiler.new_slot(tag.id.shared(), Role::Tag, tag.scope, Domain::Bool, false.into());
             compiler.program.declared.tags.push(slot);
+            compiler.program.declared.set_by_game.extend(tag.set_by_game.then_some(slot));
         }
         for item in &declarations.items {
             let slot =
                 compiler.new_slot(item.id.shared(), Role::Item, Scope::Player, Domain::Int(0, i64::MAX), 0.into());
             compiler.program.declared.items.push(slot);
+            compiler.program.declared.set_by_game.extend(item.set_by_game.then_some(slot));
+            compiler.program.declared.item_contents.push(item.clone());
         }
         for (site, function) in entries(&site, "functions", &declarations.functions) {
             let usable =
@@ -64,5 +67,6 @@ fn compile_variable(compiler: &mut Compiler, variable: &Variable, site: &Site) {
 
     let slot = compiler.new_slot(variable.id.shared(), Role::Variable, variable.scope, domain, initial);
     compiler.program.declared.variables.push(slot);
+    compiler.program.declared.set_by_game.extend(variable.set_by_game.then_some(slot));
     compiler.program.declared.enum_slots.extend(enumeration.map(|enumeration| (slot, enumeration)));
 }

@@ -1,28 +1,35 @@
 //! Compiles each section's rows to beats.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use throughline_schemas::content::{self, Condition, Destination, Row, Statement};
+use throughline_schemas::Time;
+use throughline_schemas::content::{self, Condition, ConversationMode, Destination, Row, Statement};
 use throughline_schemas::id::Id;
 use throughline_schemas::outline::{Place, group, outline};
 use throughline_schemas::phrase::{parse, parse_without_markup};
+use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{Site, Step};
 
+use super::cast::{Casting, Voiced};
 use super::expression::TEXT;
 use super::{Compiler, entries, phrase};
-use crate::program::{Act, Beat, Dialogue, Expr, Gate, Ix, Line, Section, Target, Test};
+use crate::program::{Act, Beat, Dialogue, Expr, Gate, Ix, Line, Resource, Section, Target, Test};
 use crate::save::fingerprint;
 
 pub fn compile(compiler: &mut Compiler) {
-    let mut tagged = Vec::new();
+    let (mut tagged, casting) = (Vec::new(), &Casting::new(compiler));
     let sections = compiler.project.all::<content::Dialogue>().flat_map(|(_, dialogue)| &dialogue.sections);
     compiler.program.dialogue.beats.reserve(sections.map(|section| section.rows.len() + 1).sum());
     for (site, dialogue) in compiler.project.all::<content::Dialogue>() {
-        let compiled = Dialogue { owner: dialogue.owner, selection: dialogue.selection, frozen: Vec::new() };
+        let content::Dialogue { owner, mode, selection, .. } = *dialogue;
+        let compiled = Dialogue { owner, mode, selection, frozen: Vec::new() };
+        compiler.program.dialogue.locks |= mode == ConversationMode::Locked;
         let index = compiler.program.dialogue.dialogues.push(compiled);
         for (site, section) in entries(&site, "sections", &dialogue.sections) {
             let own = Ix::new(compiler.program.dialogue.sections.len());
-            let mut script = Script { compiler, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
+            let mut script =
+                Script { compiler, casting, dialogue: index, freezes: dialogue.freezes_conditions, section: own };
             let compiled = script.section(section, &site);
             compiler.program.dialogue.sections.push(compiled);
             tagged.extend(resolve_head(compiler, section, &site).filter(|head| *head != own).map(|head| (head, own)));
@@ -31,6 +38,30 @@ pub fn compile(compiler: &mut Compiler) {
     for (head, member) in tagged {
         compiler.program.dialogue.sections[head].candidates.push(member);
         compiler.program.dialogue.sections[member].head = head;
+    }
+}
+
+/// A remark may be dropped or cut off, so nothing may depend on it. For when every effect has been compiled.
+pub fn check_remarks(compiler: &mut Compiler) {
+    let program = &compiler.program;
+    let written = program.blocks.values().flat_map(|block| &block.access.writes);
+    let played = written.filter_map(|it| if let Resource::Remark(section) = it { Some(*section) } else { None });
+    let marked = program.dialogue.sections.iter().filter(|(_, it)| it.content.remark.is_some());
+    for section in BTreeSet::from_iter(played.chain(marked.map(|(index, _)| index))) {
+        let dialogue = &mut compiler.program.dialogue;
+        for candidate in dialogue.sections[section].candidates.clone() {
+            dialogue.sections[candidate].is_a_remark = true;
+        }
+        if let Some(beat) = dialogue.unfit_for_a_remark(section) {
+            let message = format!(
+                "`{}` plays as a remark, which can only say things: put this beside the effect that plays it",
+                dialogue.sections[section].id
+            );
+            let problem = Problem::new(Code::INVALID_VALUE, beat.cause.site().clone(), message);
+            if compiler.problems.iter().all(|known| known.site != problem.site) {
+                compiler.problems.push(problem);
+            }
+        }
     }
 }
 
@@ -44,6 +75,7 @@ fn resolve_head(compiler: &mut Compiler, section: &content::Section, site: &Site
 
 struct Script<'a, 'p> {
     compiler: &'a mut Compiler<'p>,
+    casting: &'a Casting<'p>,
     dialogue: Ix<content::Dialogue>,
     freezes: bool,
     section: Ix<content::Section>,
@@ -114,7 +146,11 @@ impl Script<'_, '_> {
             otherwise: end,
             group: Arc::default(),
         });
+        if let Some(remark) = section.remark {
+            self.compiler.require_duration(remark.cooldown, site.join("remark").join("cooldown"));
+        }
         Section {
+            is_a_remark: false,
             id: section.id.shared(),
             cause,
             dialogue: self.dialogue,
@@ -152,11 +188,17 @@ impl Script<'_, '_> {
             }
             _ => (None, false),
         };
-        let compiler = &mut *self.compiler;
+        let (compiler, casting) = (&mut *self.compiler, self.casting);
+        if let Some(timeout) = statement.line().and_then(|line| line.timeout) {
+            let is_a_choice = matches!(statement, Statement::Choice(_));
+            compiler.require(is_a_choice, payload.join("timeout"), "only a choice can be made after a time");
+            compiler.require(timeout > Time::ZERO, payload.join("timeout"), "players need more than no time to choose");
+            compiler.program.dialogue.has_timeouts = true;
+        }
         let act = match statement {
-            Statement::Say(line) => Act::Say(compile_line(compiler, line, &payload)),
-            Statement::Choice(line) => Act::Choice(compile_line(compiler, line, &payload)),
-            Statement::Alternative(line) => Act::Alternative(compile_line(compiler, line, &payload)),
+            Statement::Say(line) => Act::Say(compile_line(compiler, casting, line, &payload)),
+            Statement::Choice(line) => Act::Choice(compile_line(compiler, casting, line, &payload)),
+            Statement::Alternative(line) => Act::Alternative(compile_line(compiler, casting, line, &payload)),
             Statement::Do(effect) => {
                 let op = compiler.noted_effect(effect, payload.clone());
                 Act::Do(compiler.block_of(op, &payload))
@@ -178,19 +220,19 @@ impl Script<'_, '_> {
     }
 }
 
-fn compile_line(compiler: &mut Compiler, line: &content::Line, site: &Site) -> Line {
+fn compile_line(compiler: &mut Compiler, casting: &Casting, line: &content::Line, site: &Site) -> Line {
     if let Some(other) = &line.same_as {
         compiler.resolve(other, &site.join("same_as"));
     }
     let tags = if line.tags.is_empty() { Arc::default() } else { line.tags.iter().map(|it| (**it).into()).collect() };
-    let original = Some(compiler.original).filter(|original| !std::ptr::eq(*original, compiler.project));
-    let original = original.and_then(|it| it.get::<content::Line>(site)).map(|it| &it.speaker);
-    let original = original.filter(|speaker| **speaker != line.speaker);
+    let Voiced { speaker, character, delivery } = casting.voice(compiler, line, site);
     Line {
         id: line.id.shared(),
         tags,
-        speaker: phrase::compile_phrase(compiler, &line.speaker, site, "speaker", parse),
-        character: original.map(|speaker| phrase::compile_phrase(compiler, speaker, site, "speaker", parse)),
+        speaker,
+        character,
+        delivery,
+        timeout: line.timeout.filter(|timeout| *timeout > Time::ZERO),
         text: phrase::compile_phrase(compiler, &line.text, site, "text", parse),
         hides: line.hides,
     }

@@ -7,7 +7,7 @@ use throughline_schemas::site::{Site, Step};
 
 use super::expression::INT;
 use super::{Compiler, entries, entries_at, match_vocabulary, operands, scripts};
-use crate::program::{Expr, InventoryOp, MatchOp, Op, Purpose, QueueOp, Refit};
+use crate::program::{EarlyEnd, Expr, InventoryOp, MatchOp, Op, Purpose, QueueOp, Refit};
 
 impl Compiler<'_> {
     pub fn effects(&mut self, effects: &[Effect], site: &Site) -> Vec<Op> {
@@ -50,6 +50,8 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
             Op::Set(item, Expr::binary(operator, Expr::Slot(item), count))
         }
         Effect::StartQuest(quest) => Op::StartQuest(compiler.resolve(quest, payload)?),
+        Effect::FailQuest(quest) => Op::EndQuest(compiler.resolve(quest, payload)?, EarlyEnd::Failed),
+        Effect::AbandonQuest(quest) => Op::EndQuest(compiler.resolve(quest, payload)?, EarlyEnd::Abandoned),
         Effect::RunFlow { flow, arguments, then } => {
             let then = (!then.is_empty()).then(|| compiler.later_block(then, &site.join("then")));
             let flow = compiler.resolve(flow, &site.join("flow"))?;
@@ -59,6 +61,8 @@ fn compile_effect(compiler: &mut Compiler, effect: &Effect, site: &Site) -> Opti
             Op::RunFlow { flow, arguments: arguments.collect(), then }
         }
         Effect::Talk(section) => Op::Talk(compiler.resolve(section, payload)?),
+        Effect::EndTalk => Op::EndTalk,
+        Effect::Remark(section) => Op::Remark(compiler.resolve(section, payload)?),
         Effect::Evaluate(expression) => compiler.evaluation(expression, payload)?,
         Effect::Apply { rule_set, arguments } => compiler.apply(rule_set, arguments, site)?,
         Effect::ShowObject(object) | Effect::HideObject(object) => {

@@ -20,6 +20,7 @@ pub fn compile(compiler: &mut Compiler) {
             owner: Owner::Party,
             start: compiler.start(&flow.start, &site),
             automatic: flow.automatic,
+            rules: Default::default(),
             parameters: parameters
                 .map(|(site, it)| timeline::declare_parameter(compiler, it.id.shared(), &it.default, &site))
                 .collect(),
@@ -38,6 +39,8 @@ fn compile_state(compiler: &mut Compiler, state: &FlowState, site: &Site) -> Sta
         id: state.id.shared(),
         cause: compiler.cause(site),
         ends: state.ends.then_some(Outcome::Success),
+        early: None,
+        journal: None,
         on_enter: compiler.block(&state.on_enter, &site.join("on_enter")),
         on_exit: Some(compiler.block(&state.on_exit, &site.join("on_exit"))),
         plays: state.plays.as_ref().and_then(|it| {

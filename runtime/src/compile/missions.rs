@@ -105,6 +105,8 @@ fn compile_mission(compiler: &mut Compiler, plan: &Plan, prerequisites: &[Ix<con
             cause: compiler.cause(site),
             ends: (stage == content.last_stage()).then_some(Outcome::Success),
             on_enter,
+            early: None,
+            journal: None,
             on_exit: None,
             plays: None,
             tasks: if stage == Running { Vec::from_iter(objective.take()) } else { Vec::new() },
@@ -121,6 +123,7 @@ fn compile_mission(compiler: &mut Compiler, plan: &Plan, prerequisites: &[Ix<con
         owner: content.owner,
         start: Some(Locked.into()),
         automatic: true,
+        rules: Default::default(),
         parameters: Vec::new(),
         access,
     };

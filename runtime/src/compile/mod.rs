@@ -8,6 +8,7 @@ mod agents;
 mod arguments;
 mod boards;
 mod calls;
+mod cast;
 mod conditions;
 mod declarations;
 mod dialogue;
@@ -35,6 +36,7 @@ mod scripts;
 mod timeline;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use throughline_schemas::content::{Level, MANIFEST_FILE, Translation};
@@ -42,7 +44,8 @@ use throughline_schemas::names::Names;
 use throughline_schemas::prefab::Expansion;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::site::{FilePath, Site};
-use throughline_schemas::{Project, Time, strings};
+use throughline_schemas::strings::{self, Localised};
+use throughline_schemas::{Project, Time};
 
 use crate::Cause;
 use crate::program::{Compiled, Ix, Program};
@@ -81,16 +84,20 @@ pub fn compile(project: &Project) -> (Program, Vec<Problem>) {
 /// For a caller that has a quicker way to the names of the expanded project.
 #[doc(hidden)]
 pub fn compile_named(project: &Project, names: impl FnOnce(&Project) -> Names) -> (Program, Vec<Problem>) {
-    compile_from(project, names, project, project.language())
+    compile_from(project, names, project, project.language(), &HashMap::new())
 }
 
 /// Gives the project as translated, too.
 #[doc(hidden)]
 pub fn compile_translated(original: &Project, translation: Option<&Translation>) -> (Project, (Program, Vec<Problem>)) {
     let names = Names::of(original);
-    let project = translation.map_or_else(|| original.clone(), |it| strings::translated(original, &names, it));
+    let Localised { project, words } = match translation {
+        Some(translation) => strings::translated(original, &names, translation),
+        None => Localised { project: original.clone(), words: HashMap::new() },
+    };
     let names = |expanded: &Project| names.after(&project, expanded);
-    let compiled = compile_from(&project, names, original, translation.map_or(original.language(), |it| &it.id));
+    let compiled =
+        compile_from(&project, names, original, translation.map_or(original.language(), |it| &it.id), &words);
     (project, compiled)
 }
 
@@ -99,6 +106,7 @@ fn compile_from(
     names: impl FnOnce(&Project) -> Names,
     original: &Project,
     language: &str,
+    words: &HashMap<String, String>,
 ) -> (Program, Vec<Problem>) {
     let expansion = Arc::new(Expansion::of(authored));
     let project = &expansion.over(authored);
@@ -108,7 +116,7 @@ fn compile_from(
         let program = Compiled { names, expansion: expansion.clone(), ..Compiled::default() };
         let mut compiler = Compiler::new(project, &expansion, original, language, program);
         compiler.run(start.clone(), &played);
-        let Compiler { program, mut problems, overlooked, .. } = compiler;
+        let Compiler { mut program, mut problems, overlooked, .. } = compiler;
         // Which levels are played is known only at the end, and it decides whose maps and pieces count.
         if played.is_empty() && overlooked.iter().any(|level| program.levels.all[*level].in_play) {
             played.extend(program.levels.played().map(|(level, _)| level));
@@ -118,6 +126,7 @@ fn compile_from(
         problems.extend(expansion.problems().filter(|problem| problem.is_error()).cloned());
         expansion.trace_back(&mut problems);
         problems.sort_by(|a, b| a.site.cmp(&b.site));
+        program.dialogue.words.clone_from(words);
         return (Program(Arc::new(program)), problems);
     }
 }
@@ -165,10 +174,12 @@ impl<'a> Compiler<'a> {
         quest::compile(self);
         flow::compile(self);
         missions::compile(self);
+        cast::compile(self);
         dialogue::compile(self);
         boards::compile(self);
         parts::compile(self);
         agents::compile(self);
+        dialogue::check_remarks(self);
         timeline::spread_consequence(self);
         playtests::compile(self);
         objects::finish(self);

@@ -50,9 +50,18 @@ pub fn compile_objective(compiler: &mut Compiler, plan: &Plan) -> (Task, Vec<Ix<
         // What is at fault must not solve the mission by being left out.
         parts.push(compiler.guard_of(Expr::constant(false), site));
     }
-    let stage = Stage { text: plan.content.text.as_str().into(), signal: None, needed: parts.len() as u32 };
+    let (text, needed) = (plan.content.text.as_str().into(), parts.len() as u32);
+    let stage = Stage { text, signal: None, watch: None, needed, landmarks: Vec::new() };
     let id = plan.content.id.shared();
-    let task = Task { id, stages: vec![stage], parts, depends_on: Vec::new(), optional: false, on_complete: None };
+    let task = Task {
+        id,
+        stages: vec![stage],
+        parts,
+        depends_on: Vec::new(),
+        optional: false,
+        reopens: false,
+        on_complete: None,
+    };
     (task, puzzle.fits.into_iter().flat_map(|fit| fit.pieces).collect())
 }
 

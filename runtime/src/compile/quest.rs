@@ -1,17 +1,22 @@
 //! Compiles a quest to a machine.
 
-use throughline_schemas::content::{self, Node, Quest, Signal};
-use throughline_schemas::id::Id;
+use throughline_schemas::content::{self, Condition, Node, Outcome, Quest, TaskStage};
+use throughline_schemas::expression::Operator;
 use throughline_schemas::problem::Code;
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 use super::{Compiler, closing_edges, entries};
-use crate::program::{Awaited, Graph, Ix, Machine, Stage, State, Table, Task, Transition};
+use crate::Value;
+use crate::program::{
+    Awaited, EarlyEnd, Expr, Graph, Ix, Landmark, Machine, Measure, QuestRules, Stage, State, Table, Task, Transition,
+    Watch,
+};
 
 pub fn compile(compiler: &mut Compiler) {
     for (index, (site, quest)) in compiler.project.all::<Quest>().enumerate() {
-        let states =
+        let mut states =
             entries(&site, "nodes", &quest.nodes).map(|(site, node)| compile_node(compiler, node, &site)).collect();
+        add_early_ends(compiler, quest, &site, &mut states);
         let access = compiler.access_of(|recorder| recorder.machine(Graph::Quest(Ix::new(index)), &states));
         refuse_returns(compiler, &states);
         let machine = Machine {
@@ -21,11 +26,35 @@ pub fn compile(compiler: &mut Compiler) {
             owner: quest.owner,
             start: compiler.start(&quest.start, &site),
             automatic: quest.automatic,
+            rules: QuestRules {
+                description: quest.description.as_str().into(),
+                repeatable: quest.repeatable,
+                can_be_abandoned: quest.can_be_abandoned,
+            },
             parameters: Vec::new(),
             states,
             access,
         };
         compiler.program.machines.quests.push(machine);
+    }
+}
+
+fn add_early_ends(compiler: &mut Compiler, quest: &Quest, site: &Site, states: &mut Table<State>) {
+    let on_fail = compiler.block(&quest.on_fail, &site.join("on_fail"));
+    let on_abandon = compiler.block(&quest.on_abandon, &site.join("on_abandon"));
+    for end in EarlyEnd::ALL {
+        states.push(State {
+            id: end.id().into(),
+            cause: compiler.cause(site),
+            ends: Some(Outcome::Failure),
+            early: Some(end),
+            journal: None,
+            on_enter: if end == EarlyEnd::Failed { on_fail } else { on_abandon },
+            on_exit: None,
+            plays: None,
+            tasks: Vec::new(),
+            transitions: Vec::new(),
+        });
     }
 }
 
@@ -63,6 +92,8 @@ fn compile_node(compiler: &mut Compiler, node: &Node, site: &Site) -> State {
         id: node.id.shared(),
         cause: compiler.cause(site),
         ends: node.ends,
+        early: None,
+        journal: (!node.journal.is_empty()).then(|| node.journal.as_str().into()),
         on_enter: compiler.block(&node.on_enter, &site.join("on_enter")),
         on_exit: None,
         plays: None,
@@ -72,9 +103,9 @@ fn compile_node(compiler: &mut Compiler, node: &Node, site: &Site) -> State {
 }
 
 fn compile_task(compiler: &mut Compiler, task: &content::Task, node: &Node, site: &Site) -> Task {
-    let mut stages = vec![compile_stage(compiler, &task.text, &task.signal, task.count, site)];
-    let later = entries(site, "stages", &task.stages);
-    stages.extend(later.map(|(site, stage)| compile_stage(compiler, &stage.text, &stage.signal, stage.count, &site)));
+    let content::Task { text, watches, signal, count, points_at, .. } = task.clone();
+    let mut stages = vec![compile_stage(compiler, &TaskStage { text, watches, signal, count, points_at }, site)];
+    stages.extend(entries(site, "stages", &task.stages).map(|(site, stage)| compile_stage(compiler, stage, &site)));
     let depends_on = entries(site, "depends_on", &task.depends_on).filter_map(|(site, id)| {
         compiler.resolve(id, &site)?;
         let position = node.tasks.iter().position(|other| other.id == *id);
@@ -86,11 +117,52 @@ fn compile_task(compiler: &mut Compiler, task: &content::Task, node: &Node, site
         stages,
         parts: Vec::new(),
         optional: task.optional,
+        reopens: task.reopens,
         on_complete: Some(compiler.block(&task.on_complete, &site.join("on_complete"))),
     }
 }
 
-fn compile_stage(compiler: &mut Compiler, text: &str, signal: &Id<Signal>, needed: u32, site: &Site) -> Stage {
-    compiler.require(needed > 0, site.join("count"), "a task counts to at least 1");
-    Stage { text: text.into(), signal: compiler.resolve(signal, &site.join("signal")), needed }
+fn compile_stage(compiler: &mut Compiler, stage: &TaskStage, site: &Site) -> Stage {
+    let landmarks = entries(site, "points_at", &stage.points_at).filter_map(|(site, it)| landmark(compiler, it, &site));
+    let (text, landmarks) = (stage.text.as_str().into(), landmarks.collect());
+    let Some(condition) = &stage.watches else {
+        compiler.require(stage.count > 0, site.join("count"), "a task counts to at least 1");
+        let signal = compiler.resolve(&stage.signal, &site.join("signal"));
+        return Stage { text, signal, watch: None, needed: stage.count, landmarks };
+    };
+    let guard = compiler.guard(condition, &site.join("watches"));
+    let (measure, needed) = measure_of(condition, &compiler.program.guards[guard].expr);
+    Stage { text, signal: None, watch: Some(Watch { guard, measure }), needed, landmarks }
+}
+
+/// What a watched condition counts, and up to what.
+fn measure_of(condition: &Condition, expr: &Expr) -> (Measure, u32) {
+    let needed = match expr {
+        Expr::All(parts) if matches!(condition, Condition::All(_)) && parts.len() > 1 => {
+            return (Measure::Parts, parts.len() as u32);
+        }
+        Expr::Binary(Operator::GreaterOrEqual, sides) if let Expr::Constant(Value::Int(bound)) = sides[1] => bound,
+        Expr::Binary(Operator::Greater, sides) if let Expr::Constant(Value::Int(bound)) = sides[1] => {
+            bound.saturating_add(1)
+        }
+        _ => 1,
+    };
+    match u32::try_from(needed) {
+        Ok(needed @ 2..) => (Measure::Amount, needed),
+        _ => (Measure::Whole, 1),
+    }
+}
+
+fn landmark(compiler: &mut Compiler, landmark: &content::Landmark, site: &Site) -> Option<Landmark> {
+    let payload = &site.join(Step::PAYLOAD);
+    Some(match landmark {
+        content::Landmark::Object(object) => Landmark::Object(compiler.resolve(object, payload)?),
+        content::Landmark::Volume(volume) => Landmark::Volume(compiler.resolve(volume, payload)?),
+        content::Landmark::Character(id) => {
+            let character = compiler.resolve(id, payload)?;
+            let message = format!("`{id}` has no body to point at: choose one on the character");
+            compiler.require(compiler.content(character)?.body.is_some(), payload.clone(), &message)?;
+            Landmark::Character(character)
+        }
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use throughline_schemas::content::{Function, ValueType};
+use throughline_schemas::content::{Function, QuestStatus, ValueType};
 use throughline_schemas::expression::Operator;
 
 use super::agents::Host;
@@ -84,6 +84,11 @@ impl<'a> Turn<'a> {
             }
             Expr::Progress(quest) => {
                 i64::from(machines::ask(self, Graph::Quest(*quest), context, |it| it.progress(self.program))?).into()
+            }
+            Expr::QuestIs(quest, wanted) => {
+                let status =
+                    machines::ask(self, Graph::Quest(*quest), context, |it| Some(it.at(self.program).quest_status()))?;
+                (status.unwrap_or(QuestStatus::NotStarted) == *wanted).into()
             }
             Expr::Used(mission, object) => {
                 machines::ask(self, Graph::Mission(*mission), context, |it| it.used.contains(object))?.into()
@@ -207,6 +212,9 @@ impl<'a> Turn<'a> {
         audit::read(self, Resource::Chance);
         let sides =
             u32::try_from(sides).ok().filter(|sides| *sides > 0).ok_or("dice have from 1 to 4294967295 sides")?;
+        if let Some(dice) = &mut self.side_dice {
+            return Ok(dice.roll(sides));
+        }
         match self.oracle.answer(Question::Dice { sides }) {
             None => Ok(self.logic.dice.roll(sides)),
             Some(Value::Int(roll)) if (1..=sides.into()).contains(&roll) => Ok(roll),

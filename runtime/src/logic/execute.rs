@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::agents::Host;
-use super::machines::{flows, missions, signals};
+use super::dialogue::remarks;
+use super::machines::{flows, missions, quests, signals};
 use super::players::inventory;
 use super::runs::Start;
 use super::timers::Alarm;
@@ -65,10 +66,8 @@ impl Turn<'_> {
                 start.context.source.clone_from(&context.source);
                 self.pending.push_back(Happening::Start(start));
             }
-            Op::StartQuest(quest) => {
-                machines::find_for(self, Graph::Quest(*quest), context)?;
-                machines::start_once(self, Graph::Quest(*quest), context.player);
-            }
+            Op::StartQuest(quest) => quests::start(self, *quest, context)?,
+            Op::EndQuest(quest, end) => _ = quests::end_early(self, *quest, *end, context)?,
             Op::RunFlow { flow, arguments, then } => {
                 let own = self.bind(&self.program.machines.flows[*flow].parameters, arguments, context)?;
                 let own = Context { source: context.source.clone(), ..own };
@@ -77,6 +76,8 @@ impl Turn<'_> {
             Op::Talk(section) => {
                 self.pending.push_back(Happening::Talk(*section, Context { because: self.because, ..context.clone() }))
             }
+            Op::EndTalk => self.pending.push_back(Happening::EndTalk(context.player, self.because)),
+            Op::Remark(section) => remarks::ask(self, *section, context)?,
             Op::Evaluate(expr) => self.evaluate_and_drop(expr, context)?,
             Op::StartMission(mission) => missions::start(self, *mission, context)?,
             Op::Cheat(mission) => {

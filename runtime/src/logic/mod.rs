@@ -95,6 +95,7 @@ systems! {
     timers: timers::Timers,
     machines: machines::Machines,
     dialogue: dialogue::Conversations,
+    remarks: dialogue::remarks::Remarks,
     agents: agents::Agents,
     boards: boards::Boards,
     devices: devices::Devices,

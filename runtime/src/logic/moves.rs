@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Agent, File, Level, NavLink, Object, Reply, Section, Sensor, Signal, Trigger, Verb, Volume,
+    Agent, File, Level, NavLink, Object, Quest, Reply, Section, Sensor, Signal, Trigger, Verb, Volume,
 };
 
 use super::devices::Canvas;
-use super::machines::{flows, signals};
+use super::machines::{flows, quests, signals};
 use super::players::Zone;
 use super::{
     Context, Logic, Notice, Turn, agents, boards, devices, dialogue, hands, matches, occupants, players, values,
@@ -35,6 +35,10 @@ pub enum Move {
     Talk(PlayerId, Ix<Section>),
     /// Goes on from a line or a command, or with a position, by that choice.
     Respond(Option<PlayerId>, Option<usize>),
+    /// Closes a conversation that allows that.
+    EndTalk(PlayerId),
+    /// Gives up a quest that allows that.
+    Abandon(PlayerId, Ix<Quest>),
     /// Ties a string that makes a difference to some question, or takes it off.
     Connect(PlayerId, Pair, bool),
     /// Waits for the next deadline.
@@ -42,7 +46,7 @@ pub enum Move {
     // The moves below are never offered, since what they range over is for the search to say.
     /// Waits for less than that.
     Linger(Time),
-    /// The game's own code sets a variable.
+    /// The game's own code sets a variable, a tag or an item's count.
     Set(PlayerId, Ix<Slot>, Value),
     /// The game's own code raises a signal.
     Raise(PlayerId, Ix<Signal>),
@@ -80,15 +84,15 @@ impl Logic {
 
         let mut moves = Vec::new();
         for player in self.players() {
-            let inside = self.inside(player);
-            for &zone in zones.iter().filter(|zone| self.level_of(program, **zone) == self.level(player)) {
-                moves.push(Move::Cross(
-                    player,
-                    zone,
-                    if inside.contains(&zone) { Trigger::Exit } else { Trigger::Enter },
-                ));
+            if !self.is_held(player) {
+                let inside = self.inside(player);
+                for &zone in zones.iter().filter(|zone| self.level_of(program, **zone) == self.level(player)) {
+                    let trigger = if inside.contains(&zone) { Trigger::Exit } else { Trigger::Enter };
+                    moves.push(Move::Cross(player, zone, trigger));
+                }
+                self.handling_moves(program, player, &mut moves);
             }
-            self.handling_moves(program, player, &mut moves);
+            moves.extend(self.machines.abandonable(program, player).map(|quest| Move::Abandon(player, quest)));
             self.talking_moves(program, player, &mut moves);
             for pair in program.boards.telling_pairs() {
                 moves.push(Move::Connect(player, pair, !self.boards.connections().contains(&pair)));
@@ -120,11 +124,13 @@ impl Logic {
         match self.dialogue.of(Some(player)) {
             Some(talk) if talk.open_choices().next().is_none() => moves.push(Move::Respond(Some(player), None)),
             Some(talk) => {
-                moves.extend(talk.open_choices().map(|(choice, _)| Move::Respond(Some(player), Some(choice))))
+                moves.extend(talk.open_choices().map(|(choice, _)| Move::Respond(Some(player), Some(choice))));
+                if talk.is_closable() {
+                    moves.push(Move::EndTalk(player));
+                }
             }
             None => {
-                let entries = program.dialogue.sections.iter().filter(|(_, it)| it.content.entry);
-                moves.extend(entries.map(|(section, _)| Move::Talk(player, section)));
+                moves.extend(program.dialogue.entries().map(|section| Move::Talk(player, section)));
             }
         }
     }
@@ -153,12 +159,13 @@ impl Logic {
     ) -> impl Iterator<Item = Output> + use<> {
         let mut notices = Vec::new();
         let turn = &mut Turn::new(program, self, oracle, &mut notices);
+        turn.remarks = None;
         turn.begin();
         match chosen {
             // It is offered all the same, so that what is on offer does not depend on every object's flags.
             Move::Interact(_, object, _) | Move::Paint(_, object, _) | Move::Open(_, object, _)
                 if !turn.logic.is_there(program, object) => {}
-            Move::Join(player) => players::join(turn, player, program.levels.start),
+            Move::Join(player) => players::join(turn, player, program.levels.start, None),
             Move::Arrive(player, level) => players::arrive(turn, player, level),
             Move::Notice(volume, object, inside) => occupants::notice(turn, volume, object, inside),
             Move::Cross(player, zone, trigger) => _ = players::cross(turn, player, zone, trigger),
@@ -168,7 +175,9 @@ impl Logic {
             Move::Reply(player, reply) => flows::give_reply(turn, reply, Some(player)),
             Move::Vote(player, map) => _ = matches::vote(turn, player, &program.minigames.maps[map].name),
             Move::Hit(player, victim) => _ = matches::hit(turn, player, victim),
-            Move::Talk(player, section) => _ = dialogue::start(turn, section, &Context::of(Some(player)), false),
+            Move::Talk(player, section) => _ = dialogue::start_for_the_game(turn, section, Some(player)),
+            Move::EndTalk(player) => _ = dialogue::end(turn, Some(player)),
+            Move::Abandon(player, quest) => _ = quests::give_up(turn, quest, Some(player)),
             Move::Respond(player, choice) => _ = dialogue::respond(turn, player, choice),
             Move::Connect(player, pair, connected) => _ = boards::connect(turn, pair, connected, Some(player)),
             Move::Wait => wait_for(turn, turn.logic.next_deadline(program).unwrap_or_default()),

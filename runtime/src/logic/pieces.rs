@@ -42,6 +42,7 @@ impl Logic {
         self.runs.retain(|run| self.timers.iter().any(|it| matches!(it.alarm, Alarm::Run(id) if id == run)));
         self.spawns.keep_only_carriers(program);
         self.devices.close_files();
+        *self.remarks = Default::default();
     }
 
     pub fn forget(&mut self, program: &Compiled, aspect: Aspect) {
@@ -51,7 +52,10 @@ impl Logic {
                 self.runs.retain(|_| false);
                 self.agents.forget_deadlines(self.now);
             }
-            Aspect::Talk => self.dialogue.forget(),
+            Aspect::Talk => {
+                self.timers.cancel(|timer| matches!(timer.alarm, Alarm::Choice(_)));
+                self.dialogue.forget();
+            }
             Aspect::Matches => {
                 self.timers.cancel(|timer| matches!(timer.alarm, Alarm::Match(..) | Alarm::Vote(_)));
                 self.matches.forget();

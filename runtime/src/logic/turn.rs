@@ -7,11 +7,13 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{Section, Timeline};
 
 use super::agents::Supposition;
+use super::dialogue::remarks;
 use super::hooks::Firing;
 use super::machines::signals::{self, Signals};
 use super::runs::Start;
 use super::timers::Alarm;
 use super::{Context, Logic, agents, audit, boards, dialogue, hooks, machines, matches, runaway, runs, timers, trace};
+use crate::oracle::Dice;
 use crate::program::{Access, Block, Compiled, Graph, Ix, Resource, State};
 use crate::{Audience, Cause, Event, Oracle, Output, PlayerId, Value};
 
@@ -37,6 +39,8 @@ pub enum Happening {
     PickUp(PlayerId, u64),
     Start(Start),
     Talk(Ix<Section>, Context),
+    /// For that player's own conversation, or else the party's.
+    EndTalk(Option<PlayerId>, Option<u64>),
     /// The timeline of a state, for the instance with that serial.
     Play(u64, Ix<State>, Option<u64>),
     StopAll(Ix<Timeline>, Option<u64>),
@@ -51,6 +55,10 @@ pub struct Turn<'a> {
     notices: &'a mut Vec<Notice>,
     pub(super) pending: VecDeque<Happening>,
     pub(super) signals: Signals<'a>,
+    /// The remarks that are to play once all else has settled. `None` in a search, to which they make no difference.
+    pub(super) remarks: Option<Vec<(Ix<Section>, Context)>>,
+    /// While a remark is put together, what it rolls, so that whether it plays changes no other roll.
+    pub(super) side_dice: Option<Dice>,
     /// The content that is being carried out.
     pub(super) cause: Option<&'a Cause>,
     /// Who the sounds and scripts of that content are for.
@@ -84,6 +92,8 @@ impl<'a> Turn<'a> {
             notices,
             pending: VecDeque::new(),
             signals: Signals::default(),
+            remarks: Some(Vec::new()),
+            side_dice: None,
             cause: None,
             audience: Audience::All,
             actor: None,
@@ -151,7 +161,7 @@ impl<'a> Turn<'a> {
 
     /// Works off what was raised, first in first out; then machines' transitions, the next signal, matches' results
     /// and the timers that are due; then agents. Conversations come last, so that a line sees all that followed from the
-    /// row before it.
+    /// row before it, and after them remarks, which know by then whether one is under way.
     pub fn settle(&mut self) {
         let first_own_timer = self.logic.timers.next_serial();
         let (mut steps, mut suspects) = (0, Vec::new());
@@ -167,7 +177,7 @@ impl<'a> Turn<'a> {
                         steps = 0;
                     }
                     timers::ring(self, timer.alarm);
-                } else if !agents::tend(self) && !dialogue::converse(self) {
+                } else if !agents::tend(self) && !dialogue::converse(self) && !remarks::play_next(self) {
                     return (self.cause, self.because) = (None, None);
                 }
             }
@@ -214,7 +224,11 @@ impl<'a> Turn<'a> {
             Happening::Start(start) => drop(runs::start(self, start)),
             Happening::Talk(section, context) => {
                 self.because = context.because;
-                dialogue::start(self, section, &context, false).unwrap_or_else(|fault| self.report_fault(fault));
+                dialogue::start(self, section, &context).unwrap_or_else(|fault| self.report_fault(fault));
+            }
+            Happening::EndTalk(player, because) => {
+                self.because = because;
+                dialogue::end(self, player);
             }
             Happening::Play(serial, state, because) => {
                 self.because = because;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Agent, Ending, Flow, Formula, Function, Level, Mission, MissionStage, Object, Part, Phase, Quest, Reply, Script,
-    Section, Signal, SpawnPoint, Template, Timeline, ValueType,
+    Agent, Ending, Flow, Formula, Function, Level, Mission, MissionStage, Object, Part, Phase, Quest, QuestStatus,
+    Reply, Script, Section, Signal, SpawnPoint, Template, Timeline, ValueType,
 };
 use throughline_schemas::expression::Operator;
 
-use super::{AgentReading, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, Slot, State, Target};
+use super::{AgentReading, EarlyEnd, Graph, Ix, MatchOp, QueueOp, Reading, Refit, SectionReading, Slot, State, Target};
 use crate::save::Address;
 use crate::{Cause, Value};
 
@@ -28,8 +28,10 @@ pub enum Resource {
     Function(Ix<Function>),
     /// Starting a section writes it, and asking about one reads it.
     Section(Ix<Section>),
-    /// Asking about a section whose id is computed reads this.
+    /// Asking about a section whose id is computed reads this, and ending a conversation writes it.
     AnySection,
+    /// Playing a section as a remark writes it. Nothing can read it.
+    Remark(Ix<Section>),
     /// Its parts, its core, and what it is doing.
     Agent(Ix<Agent>),
     /// The agent that it is for: the values in its sockets, and what it last acted on.
@@ -170,6 +172,7 @@ pub enum Expr {
     Reached(Ix<Mission>, MissionStage),
     /// How many of a quest's tasks are complete.
     Progress(Ix<Quest>),
+    QuestIs(Ix<Quest>, QuestStatus),
     /// A mission has taken that piece, key or seal, or had that target clicked.
     Used(Ix<Mission>, Ix<Object>),
     Cloned(Ix<Mission>),
@@ -217,6 +220,7 @@ impl Expr {
             | Self::At(..)
             | Self::Reached(..)
             | Self::Progress(_)
+            | Self::QuestIs(..)
             | Self::Used(..)
             | Self::Cloned(_)
             | Self::Free(_)
@@ -265,12 +269,15 @@ pub enum Op {
     Cue(Ix<Timeline>),
     Stop(Ix<Timeline>),
     StartQuest(Ix<Quest>),
+    EndQuest(Ix<Quest>, EarlyEnd),
     RunFlow {
         flow: Ix<Flow>,
         arguments: Vec<(usize, Expr)>,
         then: Option<Ix<Block>>,
     },
     Talk(Ix<Section>),
+    EndTalk,
+    Remark(Ix<Section>),
     Evaluate(Expr),
     StartMission(Ix<Mission>),
     Cheat(Ix<Mission>),

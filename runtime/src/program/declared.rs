@@ -17,6 +17,9 @@ pub struct Declared {
     pub enum_slots: Vec<(Ix<Slot>, Ix<Enumeration>)>,
     pub tags: Table<Tag, Ix<Slot>>,
     pub items: Table<Item, Ix<Slot>>,
+    /// The variables, tags and items that the game's own code sets.
+    pub set_by_game: Vec<Ix<Slot>>,
+    pub(crate) item_contents: Table<Item>,
     pub functions: Table<Function>,
     pub scripts: Table<content::Script, Script>,
     pub(crate) shakes: Table<Shake>,

@@ -1,9 +1,10 @@
 //! Compiled dialogue: each row is a beat that knows where to go next, so a conversation needs no stack but for calls.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use throughline_schemas::content::{self, Owner, Selection};
+use throughline_schemas::Time;
+use throughline_schemas::content::{self, ConversationMode, Object, Owner, Selection};
 
 use super::{Block, Expr, Guard, Ix, Plurals, Table};
 use crate::Cause;
@@ -17,13 +18,27 @@ pub struct Dialogues {
     pub(crate) lines: Table<content::Line, Ix<Beat>>,
     /// Whether any effect can start a conversation.
     pub talks: bool,
+    /// Whether any conversation is locked.
+    pub locks: bool,
+    /// Whether any choice is made by itself after a time.
+    pub has_timeouts: bool,
+    pub characters: Table<content::Character, Character>,
+    /// What a line shows for each translated word that a variable can hold.
+    pub(crate) words: HashMap<String, String>,
     /// The sections whose visits an expression reads, with `None` for one that is computed.
     pub(crate) visits_read: BTreeSet<Option<Ix<content::Section>>>,
 }
 
 #[derive(Debug)]
+pub struct Character {
+    pub content: Arc<content::Character>,
+    pub body: Option<Ix<Object>>,
+}
+
+#[derive(Debug)]
 pub struct Dialogue {
     pub owner: Owner,
+    pub mode: ConversationMode,
     pub selection: Selection,
     /// The conditions that it freezes.
     pub(crate) frozen: Vec<Test>,
@@ -41,6 +56,8 @@ pub struct Section {
     pub gate: Gate,
     pub content: Arc<content::Section>,
     pub first: Ix<Beat>,
+    /// It has a remark's settings, or an effect plays it as one.
+    pub is_a_remark: bool,
 }
 
 /// What must be so for something to play.
@@ -103,6 +120,18 @@ pub struct Line {
     pub character: Option<Phrase>,
     pub text: Phrase,
     pub hides: bool,
+    pub timeout: Option<Time>,
+    /// `None` if all of it would be empty.
+    pub(crate) delivery: Option<Box<Delivery>>,
+}
+
+/// How a line is seen and heard.
+#[derive(Debug, Default, PartialEq)]
+pub struct Delivery {
+    pub cast: Option<Arc<str>>,
+    pub direction: Option<Arc<str>>,
+    pub portrait: Option<Arc<str>>,
+    pub recording: Option<(Arc<str>, Time)>,
 }
 
 #[derive(Debug)]
@@ -159,6 +188,21 @@ impl Phrase {
 }
 
 impl Dialogues {
+    /// The sections that the game's own code starts as conversations.
+    pub fn entries(&self) -> impl Iterator<Item = Ix<content::Section>> {
+        let entries = self.sections.iter().filter(|(_, it)| it.content.entry && it.content.remark.is_none());
+        entries.map(|(section, _)| section)
+    }
+
+    /// The first row of a section, or of an alternative to it, that does more than a remark can.
+    pub(crate) fn unfit_for_a_remark(&self, section: Ix<content::Section>) -> Option<&Beat> {
+        let mut beats = self.sections[section].candidates.iter().flat_map(|candidate| self.beats_of(*candidate));
+        beats.find(|beat| match beat.act {
+            Act::Choice(_) | Act::Do(_) | Act::Command(_) | Act::Jump(_) | Act::Call(_) => true,
+            Act::Pass | Act::Say(_) | Act::Alternative(_) | Act::Return | Act::End => false,
+        })
+    }
+
     pub fn beats_of(&self, section: Ix<content::Section>) -> impl Iterator<Item = &Beat> {
         let all = self.beats.values().as_slice();
         all[all.partition_point(|beat| beat.section < section)..].iter().take_while(move |beat| beat.section == section)

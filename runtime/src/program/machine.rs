@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Flow, MissionStage, Object, Outcome, Owner, Quest, Reply, Signal};
+use throughline_schemas::content::{
+    self, Flow, MissionStage, Object, Outcome, Owner, Quest, QuestStatus, Reply, Signal, Volume,
+};
 use throughline_schemas::id::Kind;
 
 use super::{Access, Block, Call, Guard, Ix, Parameter, Resource, Table};
@@ -64,13 +66,56 @@ pub struct Machine {
     pub owner: Owner,
     pub start: Option<Ix<State>>,
     pub automatic: bool,
+    pub rules: QuestRules,
     pub parameters: Vec<Parameter>,
     pub states: Table<State>,
     /// What it depends on and changes, apart from its guards and effects.
     pub access: Access,
 }
 
+/// What only a quest has.
+#[derive(Debug, Default)]
+pub struct QuestRules {
+    pub description: Arc<str>,
+    pub repeatable: bool,
+    pub can_be_abandoned: bool,
+}
+
+/// A way for a quest to end that is none of its nodes. Each is a state, and they come last, in this order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EarlyEnd {
+    Failed,
+    /// By an effect, and so as the story intends.
+    Abandoned,
+    /// By the player's own wish, which a proof does not take for finishing it.
+    GivenUp,
+}
+
+impl EarlyEnd {
+    pub const ALL: [Self; 3] = [Self::Failed, Self::Abandoned, Self::GivenUp];
+
+    /// Its state's id. No node can have such a one.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Failed => "(failed)",
+            Self::Abandoned => "(abandoned)",
+            Self::GivenUp => "(given up)",
+        }
+    }
+}
+
 impl Machine {
+    /// The states that the author drew.
+    pub fn drawn_states(&self) -> impl Iterator<Item = (Ix<State>, &State)> {
+        self.states.iter().filter(|(_, state)| state.early.is_none())
+    }
+
+    /// Whether starting it at that state begins it anew.
+    pub fn restarts_from(&self, state: Ix<State>) -> bool {
+        let state = &self.states[state];
+        state.quest_status() == QuestStatus::Abandoned || (self.rules.repeatable && state.ends.is_some())
+    }
+
     pub fn state(&self, id: &str) -> Option<Ix<State>> {
         self.states.iter().find(|(_, state)| *state.id == *id).map(|(index, _)| index)
     }
@@ -81,6 +126,9 @@ pub struct State {
     pub id: Arc<str>,
     pub cause: Cause,
     pub ends: Option<Outcome>,
+    pub early: Option<EarlyEnd>,
+    /// What reaching it writes in the journal.
+    pub journal: Option<Arc<str>>,
     pub on_enter: Ix<Block>,
     pub on_exit: Option<Ix<Block>>,
     pub plays: Option<Call>,
@@ -89,6 +137,20 @@ pub struct State {
 }
 
 impl State {
+    pub fn quest_status(&self) -> QuestStatus {
+        match (self.ends, self.early) {
+            (_, Some(EarlyEnd::Abandoned | EarlyEnd::GivenUp)) => QuestStatus::Abandoned,
+            (Some(Outcome::Failure), _) => QuestStatus::Failed,
+            (Some(Outcome::Success), _) => QuestStatus::Succeeded,
+            (None, _) => QuestStatus::Active,
+        }
+    }
+
+    /// Whether it is a node that the author made a failure.
+    pub fn is_a_failure_node(&self) -> bool {
+        self.ends == Some(Outcome::Failure) && self.early.is_none()
+    }
+
     /// The replies that its transitions wait for.
     pub fn replies(&self) -> impl Iterator<Item = Ix<Reply>> {
         let reply = |transition: &Transition| match transition.awaits {
@@ -120,6 +182,8 @@ pub struct Task {
     /// Positions among its state's tasks.
     pub depends_on: Vec<usize>,
     pub optional: bool,
+    /// It goes on watching once it is complete.
+    pub reopens: bool,
     pub on_complete: Option<Ix<Block>>,
 }
 
@@ -127,10 +191,41 @@ pub struct Task {
 pub struct Stage {
     pub text: Arc<str>,
     pub signal: Option<Ix<Signal>>,
+    pub watch: Option<Watch>,
     pub needed: u32,
+    pub landmarks: Vec<Landmark>,
+}
+
+/// A condition that a task waits for, and how its count follows from that.
+#[derive(Clone, Copy, Debug)]
+pub struct Watch {
+    pub guard: Ix<Guard>,
+    pub measure: Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    /// 1 if it holds.
+    Whole,
+    /// The left side of its comparison.
+    Amount,
+    /// How many of its parts hold.
+    Parts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Landmark {
+    Object(Ix<Object>),
+    Volume(Ix<Volume>),
+    Character(Ix<content::Character>),
 }
 
 impl Task {
+    /// The conditions that its count follows.
+    pub fn guards(&self) -> impl Iterator<Item = Ix<Guard>> {
+        self.parts.iter().copied().chain(self.stages.iter().filter_map(|stage| Some(stage.watch?.guard)))
+    }
+
     pub fn needed(&self) -> u32 {
         self.stages.iter().fold(0, |sum, stage| sum.saturating_add(stage.needed))
     }

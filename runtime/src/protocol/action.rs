@@ -22,6 +22,14 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         level: Option<Name>,
     },
+    /// As `join`, with what the query `progress` gave when they last played.
+    Rejoin {
+        player: PlayerId,
+        at: [f32; 3],
+        progress: Name,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        level: Option<Name>,
+    },
     /// A player leaves.
     Leave { player: PlayerId },
     /// A player moves in a straight line, and crosses every volume on the way.
@@ -60,6 +68,16 @@ pub enum Action {
     Signal { signal: Name, by: Option<PlayerId> },
     /// Sets a variable. One that each player or each match has needs `by`.
     Set { variable: Name, value: Given, by: Option<PlayerId> },
+    /// Gives a player so many of an item.
+    Give { player: PlayerId, item: Name, count: u32 },
+    /// Takes so many of an item from a player, down to none.
+    Take { player: PlayerId, item: Name, count: u32 },
+    /// Adds a tag. One that each player or each match has needs `by`.
+    AddTag { tag: Name, by: Option<PlayerId> },
+    /// Removes a tag. One that each player or each match has needs `by`.
+    RemoveTag { tag: Name, by: Option<PlayerId> },
+    /// Gives up a quest that can be abandoned. One that each player has needs `by`.
+    Abandon { quest: Name, by: Option<PlayerId> },
     /// Starts a timeline, whose tracks look for names under `root`. The receipt holds the run's id.
     Run { timeline: Name, root: Option<Name>, parameters: Option<BTreeMap<Name, Given>>, by: Option<PlayerId> },
     /// Stops a run, and the runs nested in it.
@@ -68,8 +86,12 @@ pub enum Action {
     RunFlow { flow: Name, root: Option<Name>, parameters: Option<BTreeMap<Name, Given>>, by: Option<PlayerId> },
     /// Answers the output `awaiting`: for the player `by`, or else for all.
     Reply { reply: Name, by: Option<PlayerId> },
-    /// Starts a conversation. One that each player has needs `by`.
+    /// Starts a conversation. One that each player has needs `by`. It is refused during a locked one.
     Talk { section: Name, by: Option<PlayerId> },
+    /// Ends the own conversation of `by`, or else the party's, even if it is locked.
+    EndTalk { by: Option<PlayerId> },
+    /// Plays a section as a remark, unless a conversation, another remark or its cooldown is in the way.
+    Remark { section: Name, by: Option<PlayerId> },
     /// Goes on from a line or a command, in the own conversation of `by` or else in the party's.
     Next { by: Option<PlayerId> },
     /// Makes a choice, by its position from 0 among those on offer. If its condition has stopped holding, the choices are
@@ -119,6 +141,11 @@ impl Action {
             | Self::RunFlow { by, .. }
             | Self::Reply { by, .. }
             | Self::Talk { by, .. }
+            | Self::EndTalk { by }
+            | Self::Remark { by, .. }
+            | Self::AddTag { by, .. }
+            | Self::RemoveTag { by, .. }
+            | Self::Abandon { by, .. }
             | Self::Next { by }
             | Self::Choose { by, .. }
             | Self::Connect { by, .. }

@@ -49,6 +49,17 @@ impl Input {
         Action::Join { player, at, level: Some(level.into()) }.into()
     }
 
+    /// As [`join`](Self::join), with what [`Session::progress`](crate::Session::progress) gave when they last played.
+    /// That may have been under another id, in another session, and in an earlier version of the content.
+    pub fn rejoin(player: PlayerId, at: [f32; 3], progress: &str) -> Self {
+        Action::Rejoin { player, at, progress: progress.into(), level: None }.into()
+    }
+
+    /// As [`rejoin`](Self::rejoin), in another level than the start level.
+    pub fn rejoin_in(player: PlayerId, level: &str, at: [f32; 3], progress: &str) -> Self {
+        Action::Rejoin { player, at, progress: progress.into(), level: Some(level.into()) }.into()
+    }
+
     /// A player leaves. They first exit their volumes and give back what they hold, and what was delayed for them is dropped.
     pub fn leave(player: PlayerId) -> Self {
         Action::Leave { player }.into()
@@ -136,6 +147,31 @@ impl Input {
         Action::Set { variable: variable.into(), value: Given(value.into()), by: None }.into()
     }
 
+    /// Gives a player so many of an item.
+    pub fn give(player: PlayerId, item: &str, count: u32) -> Self {
+        Action::Give { player, item: item.into(), count }.into()
+    }
+
+    /// Takes so many of an item from a player, down to none.
+    pub fn take(player: PlayerId, item: &str, count: u32) -> Self {
+        Action::Take { player, item: item.into(), count }.into()
+    }
+
+    /// Adds a tag. One that each player or each match has needs [`by`](Self::by).
+    pub fn add_tag(tag: &str) -> Self {
+        Action::AddTag { tag: tag.into(), by: None }.into()
+    }
+
+    /// Removes a tag. One that each player or each match has needs [`by`](Self::by).
+    pub fn remove_tag(tag: &str) -> Self {
+        Action::RemoveTag { tag: tag.into(), by: None }.into()
+    }
+
+    /// Gives up a quest that can be abandoned. One that each player has needs [`by`](Self::by).
+    pub fn abandon(quest: &str) -> Self {
+        Action::Abandon { quest: quest.into(), by: None }.into()
+    }
+
     /// Starts a timeline. The [`Receipt`] holds the run's id.
     pub fn run(timeline: &str) -> Self {
         Action::Run { timeline: timeline.into(), root: None, parameters: None, by: None }.into()
@@ -157,8 +193,19 @@ impl Input {
     }
 
     /// Starts a conversation, in place of any that its owner is having. One that each player has needs [`by`](Self::by).
+    /// It is refused during a locked one.
     pub fn talk(section: &str) -> Self {
         Action::Talk { section: section.into(), by: None }.into()
+    }
+
+    /// Ends a conversation, even a locked one. It is found as for [`next`](Self::next).
+    pub fn end_talk() -> Self {
+        Action::EndTalk { by: None }.into()
+    }
+
+    /// Plays a section as a remark, unless a conversation, another remark or its cooldown is in the way.
+    pub fn remark(section: &str) -> Self {
+        Action::Remark { section: section.into(), by: None }.into()
     }
 
     /// Goes on from a line or a command: in the own conversation of the player given with [`by`](Self::by) if they have
@@ -250,7 +297,8 @@ impl Input {
         Action::Jump { graph: graph.into(), node: node.map(Into::into), by: None }.into()
     }
 
-    /// Names the player behind a signal, a variable, a run, a reply, a cheat, a string or a step of a conversation.
+    /// Names the player behind a signal, a variable, a tag, a run, a reply, a cheat, a string, a remark, an abandoned
+    /// quest or a step of a conversation.
     #[must_use]
     pub fn by(mut self, player: PlayerId) -> Self {
         *self.action.by().unwrap_or(&mut self.bystander) = Some(player);

@@ -17,6 +17,20 @@ pub enum Query {
     Variable { variable: Name, player: Option<PlayerId> },
     /// What a player's own conversation waits at, or else the party's: an object with a `line`, a `command` or `choices`.
     Conversation { player: Option<PlayerId> },
+    /// That conversation's rules: whether it is `locked` or `closable`, and the `time_left` to choose in.
+    ConversationRules { player: Option<PlayerId> },
+    /// The line of a remark that a player is being shown: their own, or else the party's.
+    Remark { player: Option<PlayerId> },
+    /// Every character: `id`, `name`, `colour`, `body`, and `portraits`, each a mood paired with its picture.
+    Characters {},
+    /// Whether a tag is there. One that each player or each match has needs a player.
+    HasTag { tag: Name, player: Option<PlayerId> },
+    /// What a player carries: each with `item`, `count`, `name`, `description` and `icon`.
+    Inventory { player: PlayerId },
+    /// Every quest that a player has had: `id`, `title`, `description`, `status`, `entries`, `counters`, `time_left`, `can_be_abandoned` and `completions`. The status is `active`, `succeeded`, `failed` or `abandoned`.
+    Journal { player: PlayerId },
+    /// All that is a player's own, as text to keep for the input `rejoin`.
+    Progress { player: PlayerId },
     /// Whether a door is locked.
     IsLocked { door: Name },
     /// The ids of the volumes with a tag.
@@ -47,7 +61,7 @@ pub enum Query {
     Files { terminal: Name },
     /// The node that the party's quest is at.
     QuestNode { quest: Name },
-    /// A player's quests and missions: each with `id`, `title`, `at` and `counters`, which have `id`, `text`, `count`, `needed` and `optional`.
+    /// A player's quests and missions: each with `id`, `title`, `at`, any `time_left`, and `counters`, which have `id`, `text`, `count`, `needed`, `optional` and any `markers`.
     Hud { player: PlayerId },
     /// The replies that flows wait for from a player, each paired with the seconds that they have waited.
     Awaited { player: PlayerId },

@@ -1,6 +1,7 @@
 //! Conversations, and what they have counted, as a save game has them.
 
 use serde::{Deserialize, Serialize};
+use throughline_schemas::content::ConversationMode;
 
 use super::{Context, Name, records};
 use crate::Speech;
@@ -16,6 +17,22 @@ records! {
         /// What was put before the players, with a fingerprint of the rows that it came from. If those have changed, it
         /// is worked out again.
         pub said: Option<(u64, Said)>,
+        /// Unless it is open.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub mode: Option<ConversationMode>,
+        /// The sections that are to start when it is over.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub waiting: Vec<(Name, Context)>,
+    }
+
+    pub(crate) struct Remark {
+        pub owner: Option<u32>,
+        pub section: Name,
+        pub priority: i64,
+        /// Of that section. If it has changed, the remark is cut off.
+        pub fingerprint: u64,
+        /// The line that shows, and those still to come.
+        pub lines: Vec<Speech>,
     }
 
     pub(crate) enum Said {
@@ -29,5 +46,7 @@ records! {
         Played(Name),
         Entered(Name),
         Left(Name),
+        Remarked(Name),
+        SaidInRemark(Name),
     }
 }

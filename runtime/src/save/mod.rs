@@ -5,11 +5,13 @@ mod agent;
 mod dialogue;
 mod flag;
 mod minigame;
+mod progress;
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Level, Property, Rename, Selection};
@@ -19,10 +21,11 @@ pub(crate) use self::agent::*;
 pub(crate) use self::dialogue::*;
 pub(crate) use self::flag::Flag;
 pub(crate) use self::minigame::*;
+pub(crate) use self::progress::Progress;
 use crate::Value;
 use crate::logic::Wait;
 use crate::logic::devices::Canvas;
-use crate::program::{Compiled, Ix};
+use crate::program::{Compiled, EarlyEnd, Ix};
 
 /// The newest that can be read. A save states the oldest that can hold it.
 const VERSION: u32 = 2;
@@ -47,18 +50,23 @@ impl FromStr for Save {
     type Err = SaveError;
 
     fn from_str(text: &str) -> Result<Self, SaveError> {
-        /// Read on its own, because the rest of a newer save may mean nothing to this version.
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
+        read(text, "save game").map(Self).map_err(SaveError)
+    }
+}
+
+/// `noun` is what the text should be.
+fn read<T: DeserializeOwned>(text: &str, noun: &str) -> Result<T, String> {
+    /// Read on its own, because the rest of a newer save may mean nothing to this version.
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    match ron::from_str(text) {
+        Ok(Header { version }) if version > VERSION => {
+            Err(format!("this {noun} has version {version}, and this game reads up to {VERSION}"))
         }
-        let text = text.trim_start_matches('\u{feff}');
-        match ron::from_str(text) {
-            Ok(Header { version }) if version > VERSION => {
-                Err(SaveError(format!("this save game has version {version}, and this game reads up to {VERSION}")))
-            }
-            _ => ron::from_str(text).map(Self).map_err(|error| SaveError(format!("this is not a save game: {error}"))),
-        }
+        _ => ron::from_str(text).map_err(|error| format!("this is not a {noun}: {error}")),
     }
 }
 
@@ -113,6 +121,11 @@ pub(crate) struct State {
     pub sweep: Option<Sweep>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<Remark>,
+    /// Each a player if it is not the party's, a section, and when that can next play as a remark.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remark_cooldowns: Vec<(Option<u32>, Name, Time)>,
 }
 
 impl State {
@@ -121,9 +134,22 @@ impl State {
         let is_new = |it: &Player| it.level.is_some() || it.bound_for.is_some() || it.checkpoint.is_some();
         let has_news = self.sweep.is_some()
             || !self.flags.is_empty()
+            || !self.remarks.is_empty()
+            || !self.remark_cooldowns.is_empty()
+            || self.conversations.iter().any(|it| it.mode.is_some() || !it.waiting.is_empty())
+            || self.tallies.iter().any(|(_, it, _)| matches!(it, Tally::Remarked(_) | Tally::SaidInRemark(_)))
+            || self.timers.iter().any(|(_, alarm)| matches!(alarm, Alarm::Choice(_) | Alarm::Remark(_)))
+            || self.machines.iter().any(Machine::has_news)
             || self.players.iter().any(is_new)
             || self.spawned.iter().any(|it| it.level.is_some());
         if has_news { VERSION } else { 1 }
+    }
+}
+
+impl Machine {
+    fn has_news(&self) -> bool {
+        let has_ended_early = EarlyEnd::ALL.iter().any(|end| end.id() == &*self.state);
+        has_ended_early || !self.entries.is_empty() || self.completions.is_some() || self.entered < Time::ZERO
     }
 }
 
@@ -185,6 +211,12 @@ records! {
         pub replies: Vec<(Name, Option<u32>)>,
         pub used: Vec<Name>,
         pub cloned: bool,
+        /// The nodes that have written in the journal.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        pub entries: Vec<Name>,
+        /// How often a quest has succeeded, unless its state tells.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub completions: Option<u32>,
     }
 
     /// How far moving volumes have been followed since their last step, and whom they have met.
@@ -242,6 +274,8 @@ records! {
         Hook { wait: Wait, hook: Address, copy: u64, player: Option<u32>, instance: Option<u64> },
         Match(u64, Clock),
         Vote(Name),
+        Choice(Option<u32>),
+        Remark(Option<u32>),
     }
 
     pub(crate) struct Channel {

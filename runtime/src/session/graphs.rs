@@ -6,9 +6,9 @@ use throughline_schemas::content::{Mission, MissionStage, Owner, Quest};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::suggestion;
 
-use super::Session;
+use super::{Marker, Session};
 use crate::logic::machines::Instance;
-use crate::logic::{Context, dialogue, machines};
+use crate::logic::{dialogue, machines};
 use crate::program::{Graph, Ix, State};
 use crate::{Oracle, PlayerId};
 
@@ -24,6 +24,9 @@ pub struct Heading<'a> {
     pub at: &'a str,
     /// The tasks that show, or the objective. A mission whose seal is still to be placed has none.
     pub counters: Vec<Counter<'a>>,
+    /// Until its node's time limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_left: Option<Time>,
 }
 
 /// A task in its present stage, or an objective.
@@ -40,6 +43,9 @@ pub struct Counter<'a> {
     pub needed: u32,
     /// The quest goes on without it.
     pub optional: bool,
+    /// Where it points, until it is complete.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub markers: Vec<Marker<'a>>,
 }
 
 /// Where a quest, a mission or one run of a flow is.
@@ -56,7 +62,8 @@ pub struct Standing<'a> {
 }
 
 impl Session {
-    /// The id of the node that the party's quest is at, once it has started.
+    /// The id of the node that the party's quest is at, once it has started. One that an effect or a player has ended
+    /// is at no node, and gives a word in brackets, such as `(failed)`.
     pub fn quest_node(&self, quest: &str) -> Option<&str> {
         self.standings(Kind::Quest, quest, None).next().map(|standing| standing.at)
     }
@@ -73,7 +80,13 @@ impl Session {
         let heading = |instance: &Instance| {
             let (machine, Standing { at, counters, .. }) =
                 (program.machines.get(instance.graph), self.standing(instance));
-            Heading { id: &machine.id, title: &machine.title, at, counters }
+            Heading {
+                id: &machine.id,
+                title: &machine.title,
+                at,
+                counters,
+                time_left: instance.time_left(program, self.now()),
+            }
         };
         listed.map(heading).collect()
     }
@@ -99,16 +112,18 @@ impl Session {
         self.seen_by(player).filter(move |it| Some(it.graph) == graph).map(|instance| self.standing(instance))
     }
 
-    fn seen_by(&self, player: Option<PlayerId>) -> impl Iterator<Item = &Instance> {
+    pub(super) fn seen_by(&self, player: Option<PlayerId>) -> impl Iterator<Item = &Instance> {
         self.logic.machines.instances().iter().filter(move |it| it.owner.is_none() || it.owner == player)
     }
 
-    fn standing(&self, instance: &Instance) -> Standing<'_> {
+    pub(super) fn standing(&self, instance: &Instance) -> Standing<'_> {
         let (program, state) = (&*self.program.0, instance.at(&self.program.0));
         let active = state.tasks.iter().enumerate().filter(|(position, _)| instance.is_active(program, *position));
         let counters = active.map(|(position, task)| {
             let (stage, count) = task.stage(instance.counts[position]);
-            Counter { id: &task.id, text: &stage.text, count, needed: stage.needed, optional: task.optional }
+            let landmarks = if count < stage.needed { &stage.landmarks[..] } else { &[] };
+            let markers = landmarks.iter().filter_map(|landmark| self.marker(*landmark)).collect();
+            Counter { id: &task.id, text: &stage.text, count, needed: stage.needed, optional: task.optional, markers }
         });
         let (elapsed, ended) = (self.now() - instance.entered, state.ends.is_some());
         Standing { at: &state.id, elapsed, ended, counters: counters.collect() }
@@ -149,7 +164,7 @@ impl Session {
             && self.program.0.find::<Mission>(id).is_none()
             && let Some(section) = self.program.0.find(id)
         {
-            return self.attempt(oracle, |turn| dialogue::start(turn, section, &Context::of(player), true));
+            return self.attempt(oracle, |turn| dialogue::jump(turn, section, player));
         }
         let (graph, state) = self.destination(id, node, player)?;
         self.settled(oracle, |turn| machines::jump(turn, graph, state, player));
@@ -178,7 +193,7 @@ impl Session {
             return self.require_owner(graph, player).map(|()| (graph, state));
         }
         let graph = graphs().next().map_or_else(|| self.find::<Quest>(id).map(Graph::Quest), Ok)?;
-        let known = program.machines.get(graph).states.values().map(|state| &*state.id);
+        let known = program.machines.get(graph).drawn_states().map(|(_, state)| &*state.id);
         Err(format!("`{id}` has nothing called `{node}`{}", suggestion(node, known)))
     }
 }

@@ -63,7 +63,7 @@ impl Session {
     /// What a player can try on the object that their ray hits, or that they hold, with the likeliest first.
     pub fn prompts(&self, player: PlayerId, object: &str) -> Vec<Prompt<'_>> {
         let program = &*self.program.0;
-        let Ok(part) = self.in_play(player, object) else { return Vec::new() };
+        let Ok(part) = self.require_free(player).and_then(|()| self.in_play(player, object)) else { return Vec::new() };
         let (mut prompts, mut copy) = (Vec::<Prompt>::new(), None);
         for model in program.levels.lineage(part) {
             let content = &program.levels.objects[model].content;
@@ -128,6 +128,21 @@ impl Session {
         entries.collect()
     }
 
+    fn require_hands(&self, player: PlayerId) -> Result<(), String> {
+        self.require_player(player)?;
+        self.require_free(player)
+    }
+
+    /// Refuses a player who is in a locked conversation.
+    #[doc(hidden)]
+    pub fn require_free(&self, player: PlayerId) -> Result<(), String> {
+        if self.logic.is_held(player) {
+            Err(format!("{player} is in a conversation that cannot be left"))
+        } else {
+            Ok(())
+        }
+    }
+
     fn in_play(&self, player: PlayerId, object: &str) -> Result<Ix<Object>, String> {
         let index = self.find::<Object>(object)?;
         self.logic.out_of_play(&self.program.0, player, index).map_or(Ok(index), |why| Err(format!("`{object}` {why}")))
@@ -163,14 +178,14 @@ impl Session {
         verb: Verb,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        self.require_player(player)?;
+        self.require_hands(player)?;
         let object = self.target(player, part, verb)?;
         self.settled(oracle, |turn| hands::interact(turn, player, object, verb, None));
         Ok(())
     }
 
     pub(super) fn handle_held(&mut self, player: PlayerId, verb: Verb, oracle: &mut dyn Oracle) -> Result<(), String> {
-        self.require_player(player)?;
+        self.require_hands(player)?;
         let held = self.logic.held(player).ok_or_else(|| format!("{player} holds nothing"))?;
         if !self.logic.verbs(&self.program.0, player, held).any(|possible| possible == verb) {
             return Err(format!("`{}` has no {} interaction", self.program.0.id(held), word(verb)));
@@ -186,7 +201,7 @@ impl Session {
         at: [f32; 3],
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        self.require_player(player)?;
+        self.require_hands(player)?;
         position(at)?;
         let object = self.target(player, part, Verb::Grab)?;
         let is_near =
@@ -205,7 +220,7 @@ impl Session {
         erase: bool,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        self.require_player(player)?;
+        self.require_hands(player)?;
         let object = self.device(player, part, "surface", |object| object.surface.is_some())?;
         let is_on_it = mark.at.iter().all(|part| (0.0..=1.0).contains(part));
         if !(is_on_it && mark.radius > 0.0 && mark.radius.is_finite()) {
@@ -222,7 +237,7 @@ impl Session {
         file: Option<&str>,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
-        self.require_player(player)?;
+        self.require_hands(player)?;
         let (program, terminal) = (&self.program.0, self.device(player, name, "terminal", |it| it.terminal.is_some())?);
         let file = file.map(|file| {
             let hint = || suggestion(file, program.levels.files(terminal).iter().map(|known| &*known.id));

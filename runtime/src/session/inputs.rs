@@ -10,11 +10,14 @@ use throughline_schemas::problem::suggestion;
 
 use super::Session;
 use crate::logic::devices::Mark;
-use crate::logic::machines::{flows, missions, signals};
+use crate::logic::dialogue::remarks;
+use crate::logic::machines::{flows, missions, quests, signals};
+use crate::logic::players::inventory;
 use crate::logic::runs::Start;
 use crate::logic::{Context, Fault, Turn, agents, boards, dialogue, matches, players, runs, values};
 use crate::program::{Ix, Parameter, Refit};
 use crate::protocol::{Action, Given, MISBUILT};
+use crate::save::Progress;
 use crate::{Input, InputError, Oracle, PlayerId, Receipt};
 
 impl Session {
@@ -48,7 +51,11 @@ impl Session {
         match action {
             Action::Join { player, at, level } => {
                 let level = level.map_or(Ok(self.program.0.levels.start), |level| self.find(&level))?;
-                self.join(player, level, at, oracle)?;
+                self.join(player, level, at, None, oracle)?;
+            }
+            Action::Rejoin { player, at, progress, level } => {
+                let level = level.map_or(Ok(self.program.0.levels.start), |level| self.find(&level))?;
+                self.join(player, level, at, Some(Progress::read(&progress)?), oracle)?;
             }
             Action::Leave { player } => {
                 self.require_player(player)?;
@@ -87,6 +94,14 @@ impl Session {
                 let slot = self.program.0.declared.variables[self.find(&variable)?];
                 self.attempt(oracle, |turn| values::assign(turn, slot, value, &Context::of(by)))?;
             }
+            Action::Give { player, item, count } => self.add_items(player, &item, count.into(), oracle)?,
+            Action::Take { player, item, count } => self.add_items(player, &item, -i64::from(count), oracle)?,
+            Action::AddTag { tag, by } => self.set_tag(&tag, true, by, oracle)?,
+            Action::RemoveTag { tag, by } => self.set_tag(&tag, false, by, oracle)?,
+            Action::Abandon { quest, by } => {
+                let quest = self.find(&quest)?;
+                self.attempt(oracle, |turn| quests::give_up(turn, quest, by))?;
+            }
             Action::Run { timeline: id, root, parameters, by } => {
                 let timeline = self.find(&id)?;
                 let context =
@@ -115,7 +130,14 @@ impl Session {
             Action::Jump { graph, node, by } => self.jump_to(&graph, node.as_deref(), by, oracle)?,
             Action::Talk { section, by } => {
                 let section = self.find(&section)?;
-                self.attempt(oracle, |turn| dialogue::start(turn, section, &Context::of(by), false))?;
+                self.attempt(oracle, |turn| dialogue::start_for_the_game(turn, section, by))?;
+            }
+            Action::EndTalk { by } => {
+                self.attempt(oracle, |turn| dialogue::end(turn, by).ok_or("no conversation is under way".into()))?;
+            }
+            Action::Remark { section, by } => {
+                let section = self.find(&section)?;
+                self.attempt(oracle, |turn| remarks::ask(turn, section, &Context::of(by)))?;
             }
             Action::Next { by } => self.attempt(oracle, |turn| dialogue::respond(turn, by, None))?,
             Action::Choose { position, by } => {
@@ -160,16 +182,34 @@ impl Session {
         player: PlayerId,
         level: Ix<Level>,
         at: [f32; 3],
+        progress: Option<Progress>,
         oracle: &mut dyn Oracle,
     ) -> Result<(), String> {
         self.require_seat(player)?;
         let at = position(at)?;
         self.sweep(self.now());
         self.space.put(player, level, at);
-        self.settled(oracle, |turn| players::join(turn, player, level));
+        self.settled(oracle, |turn| players::join(turn, player, level, progress));
         self.relight(player, Colour::default().0, (level, at));
         self.travel(self.seat(player)?, at, false, oracle);
         Ok(())
+    }
+
+    fn add_items(&mut self, player: PlayerId, item: &str, count: i64, oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.require_player(player)?;
+        let item = self.find(item)?;
+        self.attempt(oracle, |turn| inventory::add(turn, player, item, count))
+    }
+
+    fn set_tag(
+        &mut self,
+        tag: &str,
+        present: bool,
+        by: Option<PlayerId>,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
+        let slot = self.program.0.declared.tags[self.find(tag)?];
+        self.attempt(oracle, |turn| values::assign(turn, slot, present.into(), &Context::of(by)))
     }
 
     fn teleport(&mut self, seat: usize, level: Ix<Level>, to: Vec3, oracle: &mut dyn Oracle) {

@@ -132,6 +132,7 @@ impl Session {
                 count: progress.count,
                 needed: objective.needed,
                 optional: false,
+                markers: Vec::new(),
             }
         });
         let timers =

@@ -6,6 +6,7 @@ mod boards;
 mod graphs;
 mod handling;
 mod inputs;
+mod journal;
 mod lighting;
 mod minigames;
 mod places;
@@ -13,6 +14,7 @@ mod queries;
 mod saving;
 mod scrub;
 mod sweep;
+mod talk;
 
 use std::mem;
 
@@ -23,7 +25,9 @@ use throughline_schemas::content::Trigger;
 pub use self::boards::{BoardState, Pinned};
 pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
+pub use self::journal::{Carried, JournalEntry, JournalQuest, Marker};
 pub use self::minigames::{Contestant, Queue, Scoreboard};
+pub use self::talk::{CastMember, ConversationRules};
 use crate::logic::players::Zone;
 use crate::logic::{Logic, Notice, Turn, occupants, players};
 use crate::presentation::Presentation;

@@ -8,10 +8,9 @@ use throughline_schemas::site::Site;
 
 use super::Session;
 use crate::copy_id::CopyId;
-use crate::logic::dialogue::Obstacle;
-use crate::logic::{Context, Logic, Turn, dialogue};
+use crate::logic::{Context, Logic, Turn};
 use crate::program::Ix;
-use crate::{Animated, Oracle, PlayerId, Program, Said, Value};
+use crate::{Animated, Oracle, PlayerId, Program, Value};
 
 impl Session {
     /// The time since the session began.
@@ -25,9 +24,10 @@ impl Session {
         self.logic.value(&program.slots[program.declared.variables[program.find(id)?]], player)
     }
 
-    /// What a player's own conversation waits at, or else the party's.
-    pub fn conversation(&self, player: Option<PlayerId>) -> Option<&Said> {
-        self.logic.dialogue.of(player)?.said()
+    /// Whether a tag is there. One that each player has needs the player, and one that each match has, a player of it.
+    pub fn has_tag(&self, id: &str, player: Option<PlayerId>) -> Option<bool> {
+        let program = &self.program.0;
+        Some(self.logic.value(&program.slots[program.declared.tags[program.find(id)?]], player)?.is_true())
     }
 
     /// Whether a door is locked.
@@ -68,21 +68,6 @@ impl Session {
 
     pub fn logic(&self) -> &Logic {
         &self.logic
-    }
-
-    /// The row that a player's own conversation waits at, or else the party's, with its section's id.
-    pub fn place_in_dialogue(&self, player: Option<PlayerId>) -> Option<(&str, &Site)> {
-        let beat = &self.program.0.dialogue.beats[self.logic.dialogue.of(player)?.at];
-        Some((&self.program.0.dialogue.sections[beat.section].id, beat.cause.site()))
-    }
-
-    /// Why a choice is disabled. It is worked out on a copy, to roll no dice.
-    pub fn obstacle(&self, player: Option<PlayerId>, choice: usize) -> Option<Obstacle> {
-        dialogue::find_obstacle(
-            &mut Turn::new(&self.program.0, &mut self.logic.clone(), &mut (), &mut Vec::new()),
-            player,
-            choice,
-        )
     }
 
     /// The objects that templates have made in a level.

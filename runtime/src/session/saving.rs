@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 
 use super::Session;
 use crate::logic::Logic;
-use crate::save::{Finder, State};
+use crate::save::{Finder, Progress, State};
 use crate::{Event, Output, PlayerId, Program, Save};
 
 impl Session {
@@ -28,6 +28,13 @@ impl Session {
         Save(Box::new(state))
     }
 
+    /// All that is one player's own, as text to keep for [`Input::rejoin`](crate::Input::rejoin): their variables, tags,
+    /// items and checkpoint, their own quests, missions and conversation, what those remember, and the effects that are
+    /// delayed for them. Ask before they leave.
+    pub fn progress(&self, player: PlayerId) -> Option<String> {
+        Some(Progress::of(self.logic.save(&self.program.0), player.0)?.write())
+    }
+
     /// Goes on from a save, in the same content or in a later version of it. Renamed ids are followed.
     ///
     /// The list says, in a line each, what the save holds that no longer exists. The first outputs end what was under
@@ -44,7 +51,8 @@ impl Session {
         session.presentation.restore(state, &starts, &mut finder);
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
-        session.outputs.extend(session.logic.repeats(&program.0).chain(session.logic.activities(&program.0)));
+        let said = session.logic.repeats(&program.0).chain(session.logic.remarks_under_way(&program.0));
+        session.outputs.extend(said.chain(session.logic.activities(&program.0)));
         (session, finder.lost)
     }
 
@@ -93,7 +101,11 @@ impl Session {
         session.outputs.retain(|it| {
             !matches!(
                 it.event,
-                Event::Line { .. } | Event::Command { .. } | Event::Choices { .. } | Event::Agent { .. }
+                Event::Line { .. }
+                    | Event::Command { .. }
+                    | Event::Choices { .. }
+                    | Event::Remark { .. }
+                    | Event::Agent { .. }
             )
         });
         session.outputs.splice(..0, self.outputs.drain(..));

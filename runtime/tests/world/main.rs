@@ -3,12 +3,15 @@
 
 mod agents;
 mod boards;
+mod cast;
 mod conversations;
 mod duel;
 mod explanations;
 mod flows;
 mod hooks;
 mod interactions;
+mod journal;
+mod locked_talk;
 mod match_conditions;
 mod match_effects;
 mod matches;
@@ -20,8 +23,10 @@ mod patches;
 mod phrases;
 mod planning;
 mod prefabs;
+mod progress;
 mod proof;
 mod queues;
+mod remarks;
 mod resumed_talk;
 mod runaways;
 mod saves;

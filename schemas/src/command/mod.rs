@@ -68,6 +68,12 @@ pub enum CommandOf<S> {
         node: Option<S>,
     },
     Talk(S),
+    EndTalk,
+    Remark(S),
+    Abandon(S),
+    /// With a count below 0, it takes so many.
+    Give(S, i64),
+    Tag(S, bool),
     Next,
     /// From 1.
     Choose(u32),
@@ -99,10 +105,13 @@ pub enum CommandOf<S> {
     Noise(f32),
     Join,
     Leave,
+    Rejoin,
     As(u32),
     Answer(S),
     Roll(u32),
     Where,
+    Journal,
+    Inventory,
     Help,
 }
 
@@ -127,10 +136,19 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("wait", "SECONDS", "let time pass"),
     ("signal", "NAME", "raise a signal"),
     ("set", "NAME VALUE", "set a variable"),
+    ("give", "ITEM [COUNT]", "give the current player an item"),
+    ("take", "ITEM [COUNT]", "take an item from them"),
+    ("tag", "TAG", "add a tag"),
+    ("untag", "TAG", "remove a tag"),
+    ("inventory", "", "list what the current player carries"),
+    ("journal", "", "list every quest that they have had"),
+    ("abandon", "QUEST", "give up a quest that can be abandoned"),
     ("run", "TIMELINE", "start a timeline"),
     ("stop", "TIMELINE", "stop every run of a timeline"),
     ("jump", "NAME [NODE]", "go straight to a section, a quest's node or a flow's state, or start a mission"),
     ("talk", "SECTION", "start a conversation"),
+    ("end_talk", "", "end the conversation"),
+    ("remark", "SECTION", "play a section as a remark"),
     ("choose", "N", "make one of the choices on offer, from 1"),
     ("selection", "first|most_specific|least_recent", "decide how every dialogue picks among alternatives"),
     ("pace", "on|off", "make conversations wait at each line, or run on to their next choice again"),
@@ -151,6 +169,7 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("noise", "LOUDNESS", "make a noise where the current player stands"),
     ("join", "", "add a player, and play as them"),
     ("leave", "", "take the current player out of the game"),
+    ("rejoin", "", "bring back the player who left last, with their progress"),
     ("as", "PLAYER", "play as another player, by number"),
     ("answer", "JSON", "give the result of the next call of one of the game's functions"),
     ("preset", "NAME VALUE", "have the game set a variable when it next carries out a command that may"),
@@ -207,6 +226,10 @@ impl<'a> Command<'a> {
         Ok(match (*verb, first_word(rest)) {
             ("join", ("", _)) => Self::Join,
             ("leave", ("", _)) => Self::Leave,
+            ("rejoin", ("", _)) => Self::Rejoin,
+            ("end_talk", ("", _)) => Self::EndTalk,
+            ("journal", ("", _)) => Self::Journal,
+            ("inventory", ("", _)) => Self::Inventory,
             ("where", ("", _)) => Self::Where,
             ("help", ("", _)) => Self::Help,
             ("release", ("", _)) => Self::Release,
@@ -243,6 +266,13 @@ impl<'a> Command<'a> {
             ("stall", _) => Self::Stall(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
             ("pace", _) => Self::Pace(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
             ("talk", (section, "")) => Self::Talk(section),
+            ("remark", (section, "")) => Self::Remark(section),
+            ("abandon", (quest, "")) => Self::Abandon(quest),
+            ("give" | "take", (item, count)) => {
+                let count = i64::from(if count.is_empty() { 1 } else { counted(count)? });
+                Self::Give(item, if *verb == "give" { count } else { -count })
+            }
+            ("tag" | "untag", (tag, "")) => Self::Tag(tag, *verb == "tag"),
             ("choose", (choice, "")) => Self::Choose(counted(choice)?),
             ("selection", _) => {
                 let all = [Selection::First, Selection::MostSpecific, Selection::LeastRecent];
@@ -275,6 +305,10 @@ impl<'a> Command<'a> {
         match *self {
             Self::Goto(name) => vec![named(name, PLACES)],
             Self::Signal(name) => vec![named(name, &[Kind::Signal])],
+            Self::Remark(name) => vec![named(name, &[Kind::Section])],
+            Self::Abandon(name) => vec![named(name, &[Kind::Quest])],
+            Self::Give(name, _) => vec![named(name, &[Kind::Item])],
+            Self::Tag(name, _) => vec![named(name, &[Kind::Tag])],
             Self::Set { variable, .. } | Self::Preset { variable, .. } => vec![named(variable, &[Kind::Variable])],
             Self::Run(name) | Self::Stop(name) => vec![named(name, &[Kind::Timeline])],
             Self::Click(object)
@@ -333,7 +367,8 @@ mod tests {
             selection first; selection most_specific; selection least_recent; pace on; pace off; next; cheat chore; \
             stall on; stall off; reply ready; queue duel; withdraw; vote castle/night; hit 2; connect knife glove; \
             disconnect knife glove; move knife -40 12; attach bot arm claw; attach bot brain; detach bot arm; \
-            detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; preset won true; help";
+            detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; preset won true; \
+            end_talk; remark mutter; give pie 1; take pie 3; tag vip; untag vip; inventory; journal; abandon errand; rejoin; help";
         for line in lines.split("; ") {
             let command = Command::parse(line).unwrap();
             assert_eq!(command.to_string(), line);

@@ -122,6 +122,8 @@ pub struct Tag {
     #[field(required)]
     pub id: Id<Tag>,
     pub scope: Scope,
+    /// The game's own code adds and removes it, which a proof then tries.
+    pub set_by_game: bool,
     pub notes: String,
 }
 
@@ -136,7 +138,24 @@ macro_rules! bare_names {
     )*};
 }
 
-bare_names!(Item, Ending, Reply);
+bare_names!(Ending, Reply);
+
+#[content]
+pub struct Item {
+    #[field(required)]
+    pub id: Id<Item>,
+    /// What players see it called.
+    #[field(shown)]
+    pub name: String,
+    /// What the inventory says of it.
+    #[field(shown)]
+    pub description: String,
+    /// A PNG, JPEG or WebP file under the project's folder.
+    pub icon: String,
+    /// The game's own code gives and takes it, which a proof then tries.
+    pub set_by_game: bool,
+    pub notes: String,
+}
 
 #[content]
 pub struct Signal {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use throughline_derive::content;
 
 use super::{CommentFrame, Condition, Effect, Expression, Owner, SectionPlacement, Waiver};
+use crate::Time;
 use crate::id::Id;
 
 #[content]
@@ -14,6 +15,8 @@ pub struct Dialogue {
     pub id: Id<Dialogue>,
     /// Whose a conversation is that starts here, and who it remembers visits and `once` for.
     pub owner: Owner,
+    /// What can end a conversation that starts here, before its script does.
+    pub mode: ConversationMode,
     /// Which plays, of the sections that share a tag or the alternatives of a group, when several can.
     pub selection: Selection,
     /// Its conditions are worked out as a conversation enters it, and keep those answers to that conversation's end.
@@ -42,6 +45,17 @@ pub enum Selection {
     LeastRecent,
 }
 
+#[content]
+#[derive(Copy, Eq, Hash)]
+pub enum ConversationMode {
+    /// Players can walk about while it waits, and another conversation takes its place.
+    Open,
+    /// As Open, and players can also close it whenever it offers choices.
+    Closable,
+    /// Players can neither walk nor handle things until it is over, and another conversation waits for that.
+    Locked,
+}
+
 /// The script that a dialogue was imported from.
 #[content]
 pub struct ScriptLink {
@@ -66,6 +80,8 @@ pub struct Section {
     /// Whether `visits` counts it.
     #[field(default = true)]
     pub counts_visits: bool,
+    /// How it plays as a remark: over the game, with nobody having to answer.
+    pub remark: Option<Remark>,
     /// Words for the game, such as `night` or `music: theme`.
     pub labels: Vec<String>,
     pub notes: String,
@@ -74,6 +90,15 @@ pub struct Section {
     pub imported: Option<u32>,
     #[field(hidden)]
     pub rows: Vec<Row>,
+}
+
+#[content]
+#[derive(Copy)]
+pub struct Remark {
+    /// It cuts off a remark of a lower priority, and is dropped while any other plays.
+    pub priority: i64,
+    /// For so long after it begins, it is dropped.
+    pub cooldown: Time,
 }
 
 /// A script is a flat list, as it is typed, so that each row is one line of the file.
@@ -138,7 +163,8 @@ pub enum Statement {
 pub struct Line {
     #[field(required)]
     pub id: Id<Line>,
-    /// Who says it: a name, or an expression such as `{cat_name}`. Empty for narration.
+    /// Who says it: a character, any other name, or an expression such as `{cat_name}`. A direction can follow, as in
+    /// `Maren (whispering)`. Empty for narration.
     #[field(shown)]
     pub speaker: Phrase,
     /// It can hold `{expressions}` and `[markup]…[/markup]`.
@@ -150,12 +176,25 @@ pub struct Line {
     pub once: bool,
     /// A choice that is disabled is not shown at all.
     pub hides: bool,
+    /// A choice is made by itself if nobody has chosen in this time.
+    pub timeout: Option<Time>,
+    /// Whether its words are settled. With a recording of those words, it counts as recorded.
+    pub status: Wording,
     /// Words for the game, such as `angry` or `voice:mae_12`.
     pub tags: Vec<String>,
-    /// It takes that line's translations.
+    /// It takes that line's translations and recordings.
     pub same_as: Option<Id<Line>>,
-    /// What a translator should know.
+    /// What a translator or an actor should know.
     pub notes: String,
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum Wording {
+    /// Its words may still change.
+    Draft,
+    /// It is ready to be recorded.
+    Final,
 }
 
 #[content]
@@ -173,6 +212,11 @@ pub enum Destination {
 pub struct Phrase(pub String);
 
 impl Section {
+    /// Each with the position of its row.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &Line)> {
+        self.rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.is.line()?)))
+    }
+
     /// The id by which it and its alternatives are reached.
     pub fn head(&self) -> &Id<Self> {
         self.tag.as_ref().unwrap_or(&self.id)

@@ -2,6 +2,7 @@
 
 mod agent;
 mod board;
+mod character;
 mod declarations;
 mod dialogue;
 mod flow;
@@ -23,6 +24,7 @@ mod timeline;
 mod translation;
 mod values;
 mod vocabulary;
+mod voice;
 mod waiver;
 
 use std::any::Any;
@@ -32,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::agent::*;
 pub use self::board::*;
+pub use self::character::*;
 pub use self::declarations::*;
 pub use self::dialogue::*;
 pub use self::flow::*;
@@ -53,6 +56,7 @@ pub use self::timeline::*;
 pub use self::translation::*;
 pub use self::values::*;
 pub use self::vocabulary::*;
+pub use self::voice::*;
 pub use self::waiver::*;
 use crate::id::{Id, Named};
 use crate::reflect::Reflect;
@@ -76,6 +80,8 @@ assets! {
     Playtest(Playtest) { folder: "playtests/", line_depth: 2 },
     Model(Model) { folder: "models/", line_depth: 2 },
     Prefab(Prefab) { folder: "prefabs/", line_depth: 6 },
+    Character(Character) { folder: "characters/", line_depth: 2 },
+    VoiceOver(VoiceOver) { folder: "voice/", line_depth: 2 },
 }
 
 kinds! {
@@ -141,6 +147,8 @@ kinds! {
     LevelHook: "level hook" in Level,
     Prefab: "prefab",
     TypedParameter: "typed parameter",
+    Character: "character",
+    VoiceOver: "voice-over",
 }
 
 // Content's numbers are finite, so each of these equals itself. Saying so lets `Arc` compare shared ones by address.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use throughline_derive::content;
 
-use super::{CommentFrame, Condition, Effect, Owner, Placement, Signal, Waiver};
+use super::{Character, CommentFrame, Condition, Effect, Object, Owner, Placement, Signal, Volume, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -15,6 +15,9 @@ pub struct Quest {
     /// What players see it called.
     #[field(shown)]
     pub title: String,
+    /// What the journal says that it is about.
+    #[field(shown)]
+    pub description: String,
     /// Whether players share it, or each has their own.
     pub owner: Owner,
     /// The node that it begins at.
@@ -22,6 +25,14 @@ pub struct Quest {
     /// It starts with the game. Otherwise an effect starts it.
     #[field(default = true)]
     pub automatic: bool,
+    /// Start quest begins it anew once it has ended.
+    pub repeatable: bool,
+    /// Players can give it up. Start quest then begins it anew.
+    pub can_be_abandoned: bool,
+    /// Effects for when Fail quest ends it.
+    pub on_fail: Vec<Effect>,
+    /// Effects for when it is abandoned.
+    pub on_abandon: Vec<Effect>,
     #[field(hidden)]
     pub nodes: Vec<Arc<Node>>,
     pub notes: String,
@@ -40,6 +51,9 @@ pub struct Node {
     pub id: Id<Node>,
     /// Reaching this node ends the quest.
     pub ends: Option<Outcome>,
+    /// What is written in the journal on reaching it.
+    #[field(shown)]
+    pub journal: String,
     /// They show together, while this node is active.
     pub tasks: Vec<Task>,
     pub on_enter: Vec<Effect>,
@@ -63,11 +77,18 @@ pub struct Task {
     /// What players are asked to do.
     #[field(shown)]
     pub text: String,
+    /// In place of a signal: it is done once this holds, however early that came about. Has item, All, and a test such as
+    /// `gold >= 50` show a live count.
+    pub watches: Option<Condition>,
     /// The signal that it counts.
     pub signal: Id<Signal>,
     /// How many complete it.
     #[field(default = 1)]
     pub count: u32,
+    /// Where the game is to show markers for it.
+    pub points_at: Vec<Landmark>,
+    /// It becomes incomplete again if what it watches stops holding.
+    pub reopens: bool,
     /// Further steps, each of which shows once the one before it is done. The last completes the task.
     pub stages: Vec<TaskStage>,
     /// It shows, and counts, only while these tasks of the same node are complete.
@@ -83,11 +104,37 @@ pub struct TaskStage {
     /// What players are asked to do.
     #[field(shown)]
     pub text: String,
+    /// In place of a signal: it is done once this holds, however early that came about. Has item, All, and a test such as
+    /// `gold >= 50` show a live count.
+    pub watches: Option<Condition>,
     /// The signal that it counts.
     pub signal: Id<Signal>,
     /// How many complete it.
     #[field(default = 1)]
     pub count: u32,
+    /// Where the game is to show markers for it.
+    pub points_at: Vec<Landmark>,
+}
+
+#[content]
+pub enum Landmark {
+    /// An object, for as long as it is shown.
+    Object(Id<Object>),
+    Volume(Id<Volume>),
+    /// A character's body.
+    Character(Id<Character>),
+}
+
+#[content]
+#[derive(Copy, Eq)]
+pub enum QuestStatus {
+    /// It has started, and has not ended.
+    Active,
+    Succeeded,
+    /// By one of its nodes, or by Fail quest.
+    Failed,
+    Abandoned,
+    NotStarted,
 }
 
 #[content]
@@ -99,4 +146,17 @@ pub struct Transition {
     pub guard: Option<Condition>,
     /// It does not wait for the node's tasks.
     pub interrupt: bool,
+}
+
+impl QuestStatus {
+    /// What follows a quest's name in a sentence.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Active => "is under way",
+            Self::Succeeded => "has succeeded",
+            Self::Failed => "has failed",
+            Self::Abandoned => "was abandoned",
+            Self::NotStarted => "has not started",
+        }
+    }
 }

@@ -5,8 +5,8 @@ use throughline_derive::content;
 use super::{
     Adjustment, Agent, Bay, Board, Comparison, Core, Door, Ending, Expression, Flow, FlowArgument, FlowState, Goal,
     Item, Level, Literal, MatchObjective, MatchTimer, Minigame, Mission, MissionStage, Node, Object, ObjectiveStatus,
-    Parameter, Part, Phase, PlayerStatus, Quest, Question, RuleSet, Script, Section, Signal, Sound, SpawnPoint, Tag,
-    Team, TeamTest, Template, Timeline, TypedArgument, Variable, Vector, Volume, Whom, Winner,
+    Parameter, Part, Phase, PlayerStatus, Quest, QuestStatus, Question, RuleSet, Script, Section, Signal, Sound,
+    SpawnPoint, Tag, Team, TeamTest, Template, Timeline, TypedArgument, Variable, Vector, Volume, Whom, Winner,
 };
 use crate::Time;
 use crate::id::Id;
@@ -102,6 +102,12 @@ pub enum Condition {
     ObjectIn { object: Id<Object>, volume: Id<Volume> },
     /// All of a rule set's conditions hold.
     Meets { rule_set: Id<RuleSet>, arguments: Vec<TypedArgument> },
+    /// A quest is under way, has ended in some way, or has not started.
+    QuestIs {
+        quest: Id<Quest>,
+        #[field(required)]
+        status: QuestStatus,
+    },
     /// Every one of these holds.
     All(Vec<Condition>),
     /// At least one of these holds.
@@ -149,8 +155,12 @@ pub enum Effect {
         /// How many, as an expression, in place of the count.
         amount: Option<Expression>,
     },
-    /// Starts a quest that has not started yet.
+    /// Starts a quest that has not started yet, was abandoned, or is repeatable and has ended.
     StartQuest(Id<Quest>),
+    /// Ends a quest that is under way, as a failure.
+    FailQuest(Id<Quest>),
+    /// Ends a quest that is under way, so that it can be started anew.
+    AbandonQuest(Id<Quest>),
     /// Starts a run of a flow.
     RunFlow {
         flow: Id<Flow>,
@@ -158,8 +168,12 @@ pub enum Effect {
         /// Effects for when it reaches an end state.
         then: Vec<Effect>,
     },
-    /// Starts a conversation, in place of any that the party or the player is having.
+    /// Starts a conversation, in place of any that the party or the player is having. If that is locked, it waits.
     Talk(Id<Section>),
+    /// Ends the player's own conversation, or else the party's, even if it is locked.
+    EndTalk,
+    /// Plays a section as a remark (a bark): over the game, and never during a conversation.
+    Remark(Id<Section>),
     /// Starts a mission that is available.
     StartMission(Id<Mission>),
     /// Finishes a mission that allows cheats.

@@ -13,6 +13,7 @@ pub mod prove;
 pub mod render;
 pub mod strings;
 pub mod test;
+pub mod voice;
 
 use std::io::Write;
 use std::path::Path;
@@ -32,6 +33,13 @@ fn analyse(path: &Path) -> Result<(Document, Analysis), Stop> {
     let document = Document::open(path, &Progress::default())?;
     let analysis = Analysis::with_worlds(document.project().clone(), document.worlds());
     Ok((document, analysis))
+}
+
+/// Opens a project for a job that needs all of its files, and none of it to run.
+fn open_whole(path: &Path) -> Result<Document, Stop> {
+    let document = Document::open(path, &Progress::default())?;
+    require_readable(&document)?;
+    Ok(document)
 }
 
 fn require_readable(document: &Document) -> Result<(), Stop> {

@@ -4,7 +4,7 @@ use std::io::{BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
-use throughline_runtime::{Event, Oracle, Output, Program, Question, Value};
+use throughline_runtime::{Carried, Event, JournalQuest, Oracle, Output, Program, Question, Value};
 use throughline_schemas::command::{Command, VERBS};
 use throughline_schemas::text;
 use throughline_stage::{Stage, stand_in, value_from_json};
@@ -56,6 +56,10 @@ pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Out
                 Ok(())
             }
             Ok(Command::Where) => stage.location().map(|(level, feet)| console.location(level, feet.into())),
+            Ok(Command::Journal) => stage.player().map(|player| console.journal(&stage.session().journal(player))),
+            Ok(Command::Inventory) => {
+                stage.player().map(|player| console.inventory(&stage.session().inventory(player)))
+            }
             command => command.and_then(|command| stage.perform(&command, &mut console)),
         };
         let shown =
@@ -106,9 +110,9 @@ impl Console {
     fn show(&self, outputs: &[Output]) -> bool {
         let show = |output: &Output| match &output.event {
             _ if self.json => say_json(output),
-            Event::Choices { choices, .. } => choices.iter().zip(1..).all(|(choice, number)| {
-                say(format!("{:9}[{number}] {}{}", "", choice.line, if choice.enabled { "" } else { " (disabled)" }))
-            }),
+            Event::Choices { choices, .. } => {
+                choices.iter().zip(1..).all(|(choice, number)| say(format!("{:9}[{number}] {choice}", "")))
+            }
             event => say(format!("{:7.2}  {event}", output.time)),
         };
         outputs.iter().all(show)
@@ -129,6 +133,48 @@ impl Console {
             say_json(&json!({"event": "where", "level": level, "position": [x, y, z]}))
         } else {
             say(format!("in {level}, at {x} {y} {z}"))
+        };
+    }
+
+    fn journal(&self, quests: &[JournalQuest]) {
+        if self.json {
+            say_json(&json!({"event": "quests", "quests": quests}));
+            return;
+        }
+        for quest in quests {
+            let time_left = quest.time_left.map(|left| format!(", {left} left")).unwrap_or_default();
+            say(format!(
+                "{} ({}{time_left})",
+                if quest.title.is_empty() { quest.id } else { quest.title },
+                quest.status
+            ));
+            for text in [quest.description]
+                .into_iter()
+                .chain(quest.entries.iter().map(|entry| entry.text))
+                .filter(|it| !it.is_empty())
+            {
+                say(format!("  {text}"));
+            }
+            for task in &quest.counters {
+                say(format!(
+                    "  {}/{} {}",
+                    task.count,
+                    task.needed,
+                    if task.text.is_empty() { task.id } else { task.text }
+                ));
+            }
+        }
+        if quests.is_empty() {
+            say("no quests yet");
+        }
+    }
+
+    fn inventory(&self, items: &[Carried]) {
+        let named = |it: &Carried| format!("{} {}", it.count, if it.name.is_empty() { it.item } else { it.name });
+        let _ = match items {
+            _ if self.json => say_json(&json!({"event": "inventory", "items": items})),
+            [] => say("nothing is carried"),
+            _ => say(Vec::from_iter(items.iter().map(named)).join(", ")),
         };
     }
 

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use throughline_check::doubt_about_language;
-use throughline_document::{Document, Progress};
 use throughline_interchange::sheet::{self, ExportError, Sheet};
 use throughline_interchange::{Edited, Output};
 
@@ -43,8 +42,7 @@ pub struct Arguments {
 
 pub fn run(direction: Direction) -> Outcome {
     let (Direction::Export { arguments, force } | Direction::Import { arguments, force }) = &direction;
-    let (mut document, file) = (Document::open(&arguments.project, &Progress::default())?, arguments.file.display());
-    super::require_readable(&document)?;
+    let (mut document, file) = (super::open_whole(&arguments.project)?, arguments.file.display());
     let language = sheet::language_id(document.project(), &arguments.language).map_err(Stop::call)?;
     if let Some(doubt) = doubt_about_language(&language) {
         note(format!("warning: {doubt}"));

@@ -1,17 +1,17 @@
 use std::collections::BTreeMap;
 
-use throughline_schemas::content::Dialogue;
+use throughline_schemas::cast::{Cast, lines};
 use throughline_schemas::problem::{Code, Problem};
-use throughline_schemas::site::{Site, Step};
+use throughline_schemas::site::Site;
 
 use crate::rule::{Check, Fixer, Rule};
 use crate::{Analysis, Fix};
 
 pub const RULE: Rule = Rule {
     code: Code::warning("misspelt-speaker"),
-    summary: "A speaker's name is one slip away from that of another, who speaks far more.",
+    summary: "A speaker's name is one slip away from that of a character, or of another who speaks far more.",
     why: "Players see the slip, and the game finds no portrait or voice for it. It counts when the name has one or two \
-          lines and the other at least three times as many. Names that differ in a number or a last initial, such as \
+          lines, and the other is in the cast or has at least three times as many. Names that differ in a number or a last initial, such as \
           `Guard 2` or `Twin B`, do not, nor do names of under four letters.",
     remedy: "Correct the name. If they are two people, waive this.",
     related: "the other name is here",
@@ -29,33 +29,31 @@ fn is_slip(rare: &str, usual: &str) -> bool {
 }
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
-    // For each name, how many lines it has, and the first few.
+    let cast = Cast::of(&analysis.project);
+    // For each name that is no character's, how many lines it has, and the first few.
     let mut speakers = BTreeMap::<&str, (usize, Vec<Site>)>::new();
-    for (site, dialogue) in analysis.project.all::<Dialogue>() {
-        for (index, section) in dialogue.sections.iter().enumerate() {
-            for (at, line) in section.rows.iter().enumerate().filter_map(|(at, row)| Some((at, row.is.line()?))) {
-                let (count, sites) = speakers.entry(&line.speaker.0).or_default();
-                *count += 1;
-                sites.extend((*count <= 2).then(|| {
-                    site.item("sections", index).item("rows", at).join("is").join(Step::PAYLOAD).join("speaker")
-                }));
-            }
+    for placed in lines(&analysis.project) {
+        let speaker = cast.speaker(&placed.line.speaker.0);
+        if speaker.character.is_none() && !speaker.name.is_empty() && !speaker.name.contains('{') {
+            let (count, sites) = speakers.entry(speaker.name).or_default();
+            *count += 1;
+            sites.extend((*count <= 2).then(|| placed.site_of("speaker")));
         }
     }
-    speakers.retain(|name, _| !name.is_empty() && !name.contains('{'));
     let mut problems = Vec::new();
     for (rare, (count, sites)) in speakers.iter().filter(|(_, (count, _))| *count <= 2) {
+        let character = cast.characters.iter().find(|(_, character)| is_slip(rare, character.title()));
         let rivals = speakers.iter().filter(|(usual, (lines, _))| *lines >= 3 * count && is_slip(rare, usual));
-        if let Some((usual, (lines, theirs))) = rivals.max_by_key(|(_, (lines, _))| *lines) {
-            problems.extend(sites.iter().map(|site| {
-                let problem = Problem::new(
-                    RULE.code,
-                    site.clone(),
-                    format!("`{rare}` looks like a slip for `{usual}`, who has {lines} lines"),
-                );
-                Problem { meant: Some(usual.to_string()), ..problem.related_to(theirs[0].clone()) }
-            }));
-        }
+        let (usual, who, related) = match (character, rivals.max_by_key(|(_, (lines, _))| *lines)) {
+            (Some((site, character)), _) => (character.title(), "is in the cast".into(), site.join("name")),
+            (None, Some((usual, (lines, theirs)))) => (*usual, format!("has {lines} lines"), theirs[0].clone()),
+            (None, None) => continue,
+        };
+        problems.extend(sites.iter().map(|site| {
+            let message = format!("`{rare}` looks like a slip for `{usual}`, who {who}");
+            let problem = Problem::new(RULE.code, site.clone(), message).within(0..rare.len());
+            Problem { meant: Some(usual.into()), ..problem.related_to(related.clone()) }
+        }));
     }
     problems
 }
@@ -82,6 +80,14 @@ mod tests {
             );
             assert_eq!(fixed(&[&scene(usual, rare)]).matches(usual).count(), 4);
         }
+    }
+
+    #[test]
+    fn a_slip_for_a_character_keeps_its_direction_and_a_direction_is_no_slip() {
+        let (scene, maren) = (scene("Tom", "Marn (low)"), r#"Character(id: "maren", name: "Maren")"#);
+        assert_eq!(problems(&[&scene, maren]), ["misspelt-speaker at 0.ron › sections 1 › rows 4 › is › speaker"]);
+        assert!(fixed(&[&scene, maren]).contains("Maren(low)"));
+        assert_eq!(problems(&[&scene.replace("Marn", "MAREN"), maren]), [""; 0]);
     }
 
     #[test]

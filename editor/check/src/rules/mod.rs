@@ -14,6 +14,7 @@ mod malformed_id;
 mod misplaced_door;
 pub mod missing_active_phase;
 mod missing_case;
+mod missing_file;
 mod missing_mission_part;
 mod misspelt_speaker;
 pub mod needs_player;
@@ -34,6 +35,7 @@ mod shadowed_transition;
 mod signal_never_raised;
 pub mod spawn_outside_rooms;
 mod stale_override;
+mod stale_recording;
 mod stale_translation;
 mod syntax;
 pub mod teleport_into_trigger;
@@ -70,6 +72,7 @@ pub static ALL: &[crate::Rule] = &[
     misplaced_door::RULE,
     missing_active_phase::RULE,
     missing_case::RULE,
+    missing_file::RULE,
     missing_mission_part::RULE,
     misspelt_speaker::RULE,
     needs_player::RULE,
@@ -90,6 +93,7 @@ pub static ALL: &[crate::Rule] = &[
     signal_never_raised::RULE,
     spawn_outside_rooms::RULE,
     stale_override::RULE,
+    stale_recording::RULE,
     stale_translation::RULE,
     syntax::RULE,
     teleport_into_trigger::RULE,

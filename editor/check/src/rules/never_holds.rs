@@ -16,7 +16,8 @@ pub const RULE: Rule = Rule {
     why: "What it guards never happens. It contradicts itself or the other conditions of its hook, asks for a value \
         outside a range, or asks for a tag, an item or a lock that nothing gives. Only comparisons with constants \
         are judged, so a condition that passes may still be out of reach in play.",
-    remedy: "Correct the condition or the range, or add the effect that would make it true.",
+    remedy: "Correct the condition or the range, or add the effect that would make it true. If the game's own code \
+        gives the tag or the item, set `set_by_game` on it.",
     related: "it contradicts this",
     check: Check::Global(check),
     ..Rule::BASE
@@ -77,7 +78,8 @@ fn unwritten(analysis: &Analysis) -> BTreeSet<Resource> {
             Role::Lock => Kind::Door,
             _ => return None,
         };
-        (!analysis.doubts.cover(kind, &slot.name)).then_some(Resource::Slot(index))
+        let is_the_games = analysis.program.compiled().declared.set_by_game.contains(&index);
+        (!is_the_games && !analysis.doubts.cover(kind, &slot.name)).then_some(Resource::Slot(index))
     });
     slots.filter(|slot| !written.contains(slot)).collect()
 }

@@ -31,9 +31,13 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
         for (node, tasks) in quest.nodes.iter().map(|node| &node.tasks).enumerate() {
             for (index, task) in tasks.iter().enumerate() {
                 let site = site.item("nodes", node).item("tasks", index);
-                let stages = task.stages.iter().enumerate().map(|(index, it)| (site.item("stages", index), &it.signal));
-                for (site, signal) in [(site.clone(), &task.signal)].into_iter().chain(stages) {
-                    if is_never_raised(signal) {
+                let stages = task
+                    .stages
+                    .iter()
+                    .enumerate()
+                    .map(|(index, it)| (site.item("stages", index), &it.signal, &it.watches));
+                for (site, signal, watches) in [(site.clone(), &task.signal, &task.watches)].into_iter().chain(stages) {
+                    if watches.is_none() && is_never_raised(signal) {
                         let message = format!(
                             "nothing raises `{signal}`: add an effect that does, or mark it as raised by the game"
                         );

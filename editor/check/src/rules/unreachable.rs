@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     summary: "No way leads from the start to a node, a state or a section.",
     why: "What it holds never happens. Of a branch that is cut off only the first is named, and none is while the \
         graph has a dead end, which is most likely where the missing transition belongs. A section is reached from an entry, \
-          from a `Talk` outside dialogue, or by a computed jump if some expression names it.",
+          from a `Talk` or a `Remark` outside dialogue, or by a computed jump if some expression names it.",
     remedy: "Add a transition or a jump to it, or delete it. If the game's own code starts a section, mark it as an `entry`.",
     check: Check::Global(check),
     ..Rule::BASE
@@ -25,7 +25,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     // A dead end is most likely where the missing wire belongs, and is reported there.
     for machine in analysis.sound_graphs().filter(|machine| dead_ends(machine).next().is_none()) {
         let targets: BTreeSet<_> = machine.states.values().flat_map(|it| &it.transitions).map(|it| it.to).collect();
-        let (mut explained, mut states) = (reachable(machine), Vec::from_iter(machine.states.iter()));
+        let (mut explained, mut states) = (reachable(machine), Vec::from_iter(machine.drawn_states()));
         states.sort_by_key(|(index, _)| targets.contains(index));
         for (index, state) in states {
             if !explained[index.position()] {
@@ -44,8 +44,10 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
         program.dialogue.sections.iter().map(|(index, it)| (it.cause.site(), index)).collect();
     let mut onward = FxHashMap::<_, Vec<Ix<_>>>::default();
     for (site, access) in program.accesses() {
-        let started =
-            access.writes.iter().filter_map(|it| if let Resource::Section(to) = it { Some(*to) } else { None });
+        let started = access
+            .writes
+            .iter()
+            .filter_map(|it| if let Resource::Section(to) | Resource::Remark(to) = it { Some(*to) } else { None });
         for to in started {
             onward
                 .entry(by_site.get(&site.truncated(2)).copied())

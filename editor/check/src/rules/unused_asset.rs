@@ -18,7 +18,9 @@ pub const RULE: Rule = Rule {
 
 /// These take effect by being there. What is unused of a dialogue is reported as unreachable. Models and
 /// prefabs come in kits, of which most pieces wait to be placed.
-const STANDING: [Kind; 10] = [
+const STANDING: [Kind; 12] = [
+    Kind::Character,
+    Kind::VoiceOver,
     Kind::Prefab,
     Kind::Model,
     Kind::Dialogue,

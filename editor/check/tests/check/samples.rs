@@ -50,7 +50,7 @@ fn lines(project: &Project, references: &[Usage]) -> BTreeMap<usize, usize> {
 #[test]
 fn every_sample_is_free_of_warnings_and_each_of_its_assets_takes_waivers() {
     for sample in SAMPLES {
-        let analysis = Analysis::of(Project::load(sample.files().into_iter().filter(|it| it.0.ends_with(".ron"))));
+        let analysis = Analysis::of(Project::load(sample.assets()));
         assert_eq!(analysis.problems, [], "{}", sample.name);
         for file in analysis.project.assets.keys() {
             assert!(analysis.project.get::<Vec<Waiver>>(&Site::of(file).join(WAIVERS)).is_some(), "{file}");
@@ -62,7 +62,7 @@ fn every_sample_is_free_of_warnings_and_each_of_its_assets_takes_waivers() {
 fn each_file_of_each_sample_when_unreadable_is_one_problem() {
     let mut faults = Vec::new();
     for sample in SAMPLES {
-        let files = Vec::from_iter(sample.files().into_iter().filter(|it| it.0.ends_with(".ron")));
+        let files = sample.assets();
         for (broken, _) in &files {
             let texts = Vec::from_iter(files.iter().map(|(file, bytes)| {
                 let text = std::str::from_utf8(bytes).unwrap();
@@ -83,7 +83,7 @@ fn each_file_of_each_sample_when_unreadable_is_one_problem() {
 fn each_reference_of_each_sample_when_broken_is_one_problem_at_its_line() {
     let mut faults = Vec::new();
     for sample in SAMPLES {
-        let project = Project::load(sample.files().into_iter().filter(|it| it.0.ends_with(".ron")));
+        let project = Project::load(sample.assets());
         let references = references(&project);
         let lines = lines(&project, &references);
         let texts = BTreeMap::from_iter(project.assets.iter().map(|(file, it)| (file, text::write(it).unwrap())));

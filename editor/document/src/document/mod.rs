@@ -18,7 +18,7 @@ pub use self::unsaved::{Copied, Unsaved};
 use crate::disk::{Folder, Found, Overwrite};
 use crate::error::FileError;
 use crate::history::Change;
-use crate::{Draft, Progress};
+use crate::{Draft, Progress, is_inside_folder};
 
 const UNDO_LIMIT: usize = 1000;
 
@@ -106,10 +106,17 @@ impl Document {
         move |file| unsaved.get(file).cloned().map_or_else(|| Folder::read_media(&folder, file), Ok)
     }
 
+    /// The models, pictures and sounds that were brought in since it was opened, as [`Draft::media`] has them.
+    pub fn media(&self) -> &BTreeMap<FilePath, Arc<[u8]>> {
+        &self.content.media
+    }
+
     /// Its glTF files as they are now, none of them read yet.
     pub fn library(&self) -> Library {
-        let read = self.media_reader();
-        Library::new(move |file| read(file).map_err(|error| error.about_media(file)))
+        let (read, folder, brought_in) = (self.media_reader(), self.folder.path.clone(), self.content.media.clone());
+        Library::new(move |file| read(file).map_err(|error| error.about_media(file))).finding(move |file| {
+            brought_in.contains_key(file) || (is_inside_folder(file) && folder.join(file).is_file())
+        })
     }
 
     /// A new store for its levels' worlds, with the user's cache behind it.

@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod arguments;
 pub mod board;
+pub mod cast;
 pub mod clipboard;
 pub mod curves;
 pub mod graph;
@@ -16,8 +17,10 @@ pub mod text;
 pub mod timeline;
 pub mod typed;
 
+use std::sync::Arc;
+
 use throughline_schemas::Project;
-use throughline_schemas::content::{Asset, Declarations, Level, MANIFEST_FILE, Manifest};
+use throughline_schemas::content::{Asset, ConversationMode, Declarations, Level, MANIFEST_FILE, Manifest};
 use throughline_schemas::id::{Id, Kind, Named};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -83,6 +86,11 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
     }
     let mut asset = blank_asset(kind)?;
     asset.reflect_mut().child_mut(0)?.change(Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
+    match &mut asset {
+        Asset::Dialogue(dialogue) => Arc::make_mut(dialogue).mode = ConversationMode::Locked,
+        Asset::Character(character) => Arc::make_mut(character).name = cast::name_from(id),
+        _ => {}
+    }
     let site = draft.add_asset(asset);
     if matches!(kind, Kind::Quest | Kind::Flow | Kind::Dialogue) {
         graph::add_node(draft, &site, [0, 0])?;

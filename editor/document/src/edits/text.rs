@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
 use throughline_schemas::content::{Phrase, Translated, Translation};
-use throughline_schemas::phrase;
 use throughline_schemas::site::Site;
-use throughline_schemas::strings::{Role, Shown, set_text, shown};
+use throughline_schemas::strings::{Role, Shown, shown, splice};
+use throughline_schemas::{cast, phrase};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::Draft;
 
@@ -33,22 +34,25 @@ impl Finder {
     /// Only in the words: never within an expression, or in markup.
     pub fn matches(&self, shown: &Shown) -> Vec<Range<usize>> {
         let mut found: Vec<_> = self.0.find_iter(shown.text).map(|it| it.range()).collect();
-        if shown.role != Role::Label && !found.is_empty() {
+        if shown.role.is_a_phrase() && !found.is_empty() {
             let prose = phrase::prose(shown.text);
             found.retain(|it| prose.iter().any(|words| words.start <= it.start && it.end <= words.end));
         }
         found
     }
 
-    /// In every text, or only in those at some sites.
+    /// In every text, or only in those at some sites. The words in variables are left, since conditions may test them.
     pub fn replace(&self, draft: &mut Draft, with: &str, only: Option<&[Site]>) -> Option<()> {
         let (project, only) = (draft.project.clone(), only.map(BTreeSet::from_iter));
-        for shown in shown(&project).iter().filter(|it| only.as_ref().is_none_or(|sites| sites.contains(&it.site))) {
+        let is_wanted =
+            |it: &&Shown| it.role != Role::Word && only.as_ref().is_none_or(|sites| sites.contains(&it.site));
+        for shown in shown(&project).iter().filter(is_wanted) {
             let (found, mut text) = (self.matches(shown), shown.text.to_owned());
             let with = if shown.role == Role::Label { with.into() } else { phrase::escape(with) };
             found.iter().rev().for_each(|range| text.replace_range(range.clone(), &with));
             if !found.is_empty() {
-                set_text(draft, &shown.site, text)?;
+                splice(draft, &shown.site, 0..shown.text.len(), &text)?;
+                cast::follow(&project, draft, &shown.site.parent());
             }
         }
         Some(())
@@ -66,4 +70,9 @@ pub fn translate(draft: &mut Draft, translation: &Site, key: &str, source: &str,
     let place = texts.iter().position(|it| it.of == key).map_or(texts.len()..texts.len(), |at| at..at + 1);
     texts.splice(place, entry);
     Some(())
+}
+
+/// Each value counts as one word, and so does each Chinese character.
+pub fn count_words(text: &str) -> usize {
+    phrase::plain(text).replace('…', " x ").unicode_words().count()
 }

@@ -2,6 +2,7 @@
 //!
 //! What cannot be typed, such as a line's tags or a condition that was built from pickers, is kept from the row as it was.
 
+use throughline_schemas::Time;
 use throughline_schemas::content::{Condition, Destination, Effect, Expression, Line, Phrase, Statement};
 use throughline_schemas::id::{Id, Kind, continues_id};
 use throughline_schemas::phrase::is_speaker;
@@ -46,9 +47,18 @@ fn write_condition(condition: &Condition) -> &str {
     if let Condition::Expression(expression) = condition { &expression.0 } else { MORE }
 }
 
-fn write_guard(once: bool, condition: Option<&Condition>) -> String {
+/// What can stand between `<<` and `>>` at the end of a line.
+#[derive(Default)]
+struct Guard {
+    once: bool,
+    timeout: Option<Time>,
+    condition: Option<Condition>,
+}
+
+fn write_guard(once: bool, timeout: Option<Time>, condition: Option<&Condition>) -> String {
+    let after = timeout.map(|time| format!("after {}", time.seconds()));
     let test = condition.map(|it| format!("if {}", write_condition(it)));
-    Vec::from_iter(once.then(|| "once".to_owned()).into_iter().chain(test)).join(" ")
+    Vec::from_iter(once.then(|| "once".to_owned()).into_iter().chain(after).chain(test)).join(" ")
 }
 
 fn write_destination(to: &Destination) -> String {
@@ -59,7 +69,7 @@ fn write_destination(to: &Destination) -> String {
 }
 
 fn write_line(arrow: &str, line: &Line, statement: &Statement) -> String {
-    let guard = Some(write_guard(line.once, line.condition.as_ref())).filter(|it| !it.is_empty());
+    let guard = Some(write_guard(line.once, line.timeout, line.condition.as_ref())).filter(|it| !it.is_empty());
     let said = line.text.0.clone() + &guard.map(|guard| format!(" <<{guard}>>")).unwrap_or_default();
     let bare = format!("{arrow}{said}");
     // A colon with no name before it marks narration that would otherwise be read as something else.
@@ -77,7 +87,7 @@ pub fn write(statement: &Statement) -> String {
         Statement::If(condition) => format!("if {}", write_condition(condition)),
         Statement::ElseIf(condition) => format!("elseif {}", write_condition(condition)),
         Statement::Else => "else".into(),
-        Statement::Once { condition, .. } => write_guard(true, condition.as_ref()),
+        Statement::Once { condition, .. } => write_guard(true, None, condition.as_ref()),
         Statement::Do(Effect::SetVariable { variable, to }) => format!("set {variable} = {}", to.0),
         Statement::Do(Effect::Evaluate(call)) if is_a_call(&call.0) => format!("do {}", call.0),
         Statement::Do(effect) => {
@@ -120,13 +130,19 @@ fn read_condition(typed: &str, before: &Statement) -> Condition {
         .unwrap_or_else(|| Condition::Expression(Expression(typed.into())))
 }
 
-/// `once`, `if …`, or both.
-fn read_guard(words: &str, before: &Statement) -> Option<(bool, Option<Condition>)> {
-    let (once, rest) =
-        Some(first_word(words)).filter(|(word, _)| *word == "once").map_or((false, words), |(_, rest)| (true, rest));
-    match first_word(rest) {
-        ("if", test) => Some((once, Some(read_condition(test, before)))),
-        _ => (once && rest.is_empty()).then_some((true, None)),
+/// Any of `once`, `after 5` and `if …`, in that order.
+fn read_guard(mut words: &str, before: &Statement) -> Option<Guard> {
+    let mut guard = Guard::default();
+    if let ("once", rest) = first_word(words) {
+        (guard.once, words) = (true, rest);
+    }
+    if let ("after", rest) = first_word(words) {
+        let (seconds, rest) = rest.split_once(' ').unwrap_or((rest, ""));
+        (guard.timeout, words) = (Some(seconds.trim_end_matches('s').parse().ok()?), rest.trim());
+    }
+    match first_word(words) {
+        ("if", test) => Some(Guard { condition: Some(read_condition(test, before)), ..guard }),
+        _ => (words.is_empty() && (guard.once || guard.timeout.is_some())).then_some(guard),
     }
 }
 
@@ -173,7 +189,9 @@ fn read_command(words: &str, id: Id<Line>, before: &Statement) -> Statement {
         ("elseif", test) => Statement::ElseIf(read_condition(test, before)),
         ("else", "") => Statement::Else,
         ("else", rest) if let ("if", test) = first_word(rest) => Statement::ElseIf(read_condition(test, before)),
-        ("once", _) if let Some((_, condition)) = read_guard(words, before) => Statement::Once { id, condition },
+        ("once", _) if let Some(Guard { condition, timeout: None, .. }) = read_guard(words, before) => {
+            Statement::Once { id, condition }
+        }
         ("set", rest) => Statement::Do(read_assignment(rest)),
         ("do", rest) if is_a_call(rest) => Statement::Do(Effect::Evaluate(Expression(rest.into()))),
         ("do", rest) if let Some(effect) = read_effect(rest, old_effect) => Statement::Do(effect),
@@ -198,11 +216,11 @@ pub fn speaker_length(typed: &str, known: &str) -> usize {
 
 fn read_line(typed: &str, id: Id<Line>, before: &Statement) -> Line {
     let guarded = typed.rsplit_once("<<").and_then(|(said, guard)| Some((said, read_guard(inside(guard), before)?)));
-    let (said, (once, condition)) = guarded.unwrap_or((typed, (false, None)));
+    let (said, Guard { once, timeout, condition }) = guarded.unwrap_or((typed, Guard::default()));
     let (old, said) = (before.line().cloned().unwrap_or_default(), said.trim_start());
     let (speaker, text) = said.split_at(speaker_length(said, &old.speaker.0));
     let speaker = Phrase(speaker.strip_suffix(':').unwrap_or_default().into());
-    Line { id, speaker, text: Phrase(text.trim().into()), once, condition, ..old }
+    Line { id, speaker, text: Phrase(text.trim().into()), once, timeout, condition, ..old }
 }
 
 /// A row that needs an id, and had none before, is left with an empty one.
@@ -230,6 +248,8 @@ mod tests {
             ": Note: mind the step",
             ": -> is an arrow",
             "-> Buy <<if gold > 3>>",
+            "-> Say nothing <<once after 2.5 if shy>>",
+            "Maren (softly, to Tom): Hush.",
             "=> {cat}: Miaow",
             "// why",
             "<<if a>>",

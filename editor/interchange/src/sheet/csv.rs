@@ -56,15 +56,15 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
-pub fn write(rows: &[[String; 6]]) -> Vec<u8> {
+pub fn write(rows: &[Vec<String>]) -> Vec<u8> {
     // Without a byte order mark, Excel takes the file to be in the machine's own code page.
     let mut file = String::from("\u{feff}");
     for row in rows {
-        let cells = row.each_ref().map(|cell| match guarded(cell) {
+        let cells = row.iter().map(|cell| match guarded(cell) {
             cell if cell.contains([',', '"', '\r']) || cell.contains(CUTS) || cell.trim() != cell => quoted(&cell),
             cell => cell,
         });
-        file += &cells.join(",");
+        file += &Vec::from_iter(cells).join(",");
         file += "\r\n";
     }
     file.into_bytes()
@@ -199,7 +199,7 @@ mod tests {
         fn any_text_comes_back_as_it_was(text in "[aé1=#'\",;\t\n ]{0,12}[aé1=#'\"][,;\t\n ]{0,3}", column in 0..6usize) {
             let mut row = <[String; 6]>::default();
             row[column].clone_from(&text);
-            let file = write(&[super::super::COLUMNS.map(String::from), row]);
+            let file = write(&[super::super::COLUMNS.map(String::from).into(), row.into()]);
             let table = read(std::str::from_utf8(&file[3..]).unwrap()).unwrap();
             prop_assert_eq!(&table.rows[0].cell(column).unwrap().text, &text);
         }

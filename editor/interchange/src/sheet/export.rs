@@ -1,7 +1,6 @@
 //! Writes all that players read as a sheet.
 
 use std::collections::{HashMap, HashSet};
-use std::io;
 use std::path::PathBuf;
 
 use throughline_schemas::Project;
@@ -10,9 +9,11 @@ use throughline_schemas::names::Names;
 use throughline_schemas::problem::count;
 use throughline_schemas::strings::{Dictionary, Role, Shown, Status, distinct};
 
-use super::table::Format;
-use super::{COLUMNS, Sheet, csv, xlsx};
+use super::{COLUMNS, Sheet, Tab};
 use crate::{Edited, Output, OutputError};
+
+/// Of each column, in characters.
+const WIDTHS: [u32; 6] = [24, 16, 60, 36, 60, 12];
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
@@ -38,9 +39,7 @@ impl Exported {
 
 /// `edited` is what to do with a sheet that is there already, if it has something that the project lacks.
 pub fn export(output: Output, language: &str, edited: Edited) -> Result<Exported, ExportError> {
-    let unwritable = |reason: String| output.unwritable(io::Error::other(reason));
-    let format = Format::of(output.path).map_err(|reason| unwritable(reason.into()))?;
-    output.require_free()?;
+    super::require_writable(output)?;
     let (project, empty) = (output.project, Translation::default());
     let translation = project.translation_called(language).unwrap_or(&empty);
     if edited == Edited::Keep
@@ -50,7 +49,7 @@ pub fn export(output: Output, language: &str, edited: Edited) -> Result<Exported
     }
 
     let (dictionary, mut rows, mut statuses) =
-        (Dictionary::of(translation), vec![COLUMNS.map(String::from)], Vec::new());
+        (Dictionary::of(translation), vec![COLUMNS.map(String::from).into()], Vec::new());
     let names = Names::of(project);
     for shown in distinct(project) {
         let speaker = if let Role::Line(line) = shown.role { &*line.speaker.0 } else { "" };
@@ -64,13 +63,10 @@ pub fn export(output: Output, language: &str, edited: Edited) -> Result<Exported
             }
         }
         let cells = [&*shown.key, speaker, shown.text, &context, entry.map_or("", |it| &it.text.0), status.word()];
-        rows.push(cells.map(String::from));
+        rows.push(cells.map(String::from).into());
         statuses.push(status);
     }
-    output.replace(&match format {
-        Format::Xlsx => xlsx::write(&rows, &language.replace('_', "-")).map_err(unwritable)?,
-        Format::Csv => csv::write(&rows),
-    })?;
+    super::write(output, &[Tab { name: language.replace('_', "-"), widths: WIDTHS.into(), spoken: None, rows }])?;
     Ok(Exported { statuses })
 }
 
@@ -102,8 +98,13 @@ fn unimported_work(output: Output, language: &str, translation: &Translation) ->
 }
 
 fn context(project: &Project, shown: &Shown) -> String {
-    let Role::Line(line) = shown.role else {
-        return if shown.role == Role::Speaker { "The name of a speaker".into() } else { shown.site.to_string() };
+    let line = match shown.role {
+        Role::Line(line) => line,
+        Role::Speaker => return "The name of a speaker".into(),
+        Role::Word => {
+            return format!("A value that lines show in place of an {{expression}}. It comes from {}", shown.site);
+        }
+        Role::Label => return shown.site.to_string(),
     };
     let section = project.get::<Section>(&shown.site.truncated(2));
     let (rows, at) = (section.map_or(&[][..], |it| &it.rows), shown.site.truncated(4).index().unwrap_or(0));

@@ -74,7 +74,7 @@ impl Columns {
     }
 }
 
-fn tables(path: &Path) -> Result<Vec<Table>, ImportError> {
+pub(crate) fn tables(path: &Path) -> Result<Vec<Table>, ImportError> {
     let invalid = |reason: String| ImportError::Invalid { path: path.into(), reason };
     if Format::of(path).map_err(|reason| invalid(reason.into()))? == Format::Csv {
         let table = csv::read(&read_text(path, MAX_FILE_BYTES)?);

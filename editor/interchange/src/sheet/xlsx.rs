@@ -3,39 +3,80 @@
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, Xlsx};
-use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
 use super::table::{Cell, HEADER_WITHIN, Kind, MAX_FILE_BYTES, Row, Table};
 
-/// Of each column, in characters.
-const WIDTHS: [u32; 6] = [24, 16, 60, 36, 60, 12];
 /// The most characters that Excel has in a cell.
 const LONGEST_CELL: usize = 32_767;
+/// Likewise the most points in a row's height.
+const TALLEST_ROW: f64 = 409.0;
 
-/// The first row is the header, and each row begins with its id.
-pub fn write(rows: &[[String; 6]], name: &str) -> Result<Vec<u8>, String> {
-    if let Some([id, ..]) = rows.iter().find(|row| row.iter().any(|cell| cell.chars().count() > LONGEST_CELL)) {
-        return Err(format!("`{id}` is longer than the {LONGEST_CELL} characters of a cell: split it, or export CSV"));
-    }
-    workbook(rows, name).map_err(|error| error.to_string())
+/// One tab of a workbook that is to be written.
+pub struct Tab {
+    pub name: String,
+    /// Of each column, in characters.
+    pub widths: Vec<u32>,
+    /// The column that is read aloud. It stands out, and the tab is laid out for printing.
+    pub spoken: Option<usize>,
+    /// The first is the header, and each begins with its id.
+    pub rows: Vec<Vec<String>>,
 }
 
-fn workbook(rows: &[[String; 6]], name: &str) -> Result<Vec<u8>, XlsxError> {
-    // In the format `@`, whatever a translator types stays text too.
-    let text = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
-    let heading = text.clone().set_bold();
-    let mut workbook = Workbook::new();
-    let sheet = workbook.add_worksheet().set_name(String::from_iter(name.chars().take(31)))?.set_freeze_panes(1, 0)?;
-    for (column, width) in (0..).zip(WIDTHS) {
-        sheet.set_column_width(column, width)?.set_column_format(column, &text)?;
+impl Tab {
+    /// In points, with room to spare. LibreOffice does not make a row as tall as its wrapped text by itself.
+    fn height_of(&self, row: &[String]) -> f64 {
+        let needed = |(column, (cell, width)): (usize, (&String, &u32))| {
+            let (letters, line) =
+                if self.spoken == Some(column) { (width * 7 / 10, 17.0) } else { (width * 9 / 10, 14.0) };
+            textwrap::wrap(cell, letters as usize).len() as f64 * line
+        };
+        (row.iter().zip(&self.widths).enumerate().map(needed).fold(0.0, f64::max) + 5.0).min(TALLEST_ROW)
     }
-    for (number, row) in (0..).zip(rows) {
+}
+
+pub fn write(tabs: &[Tab]) -> Result<Vec<u8>, String> {
+    let is_too_long = |row: &&Vec<String>| row.iter().any(|cell| cell.chars().count() > LONGEST_CELL);
+    if let Some(row) = tabs.iter().flat_map(|tab| &tab.rows).find(is_too_long) {
+        return Err(format!(
+            "`{}` is longer than the {LONGEST_CELL} characters of a cell: split it, or export CSV",
+            row[0]
+        ));
+    }
+    let mut workbook = Workbook::new();
+    let written = tabs.iter().try_for_each(|tab| fill(workbook.add_worksheet(), tab));
+    written.and_then(|()| workbook.save_to_buffer()).map_err(|error| error.to_string())
+}
+
+fn fill(sheet: &mut Worksheet, tab: &Tab) -> Result<(), XlsxError> {
+    // In the format `@`, whatever is typed in a cell stays text too.
+    let text = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
+    sheet.set_name(String::from_iter(tab.name.chars().take(31)))?.set_freeze_panes(1, 0)?;
+    for (column, width) in (0..).zip(&tab.widths) {
+        sheet.set_column_width(column, *width)?.set_column_format(column, &text)?;
+    }
+    let mut formats = [text.clone().set_bold(), text.clone(), text];
+    if tab.spoken.is_some() {
+        sheet.set_landscape().set_print_fit_to_pages(1, 0).set_repeat_rows(0, 0)?.set_footer("&C&P / &N");
+        sheet.set_margins(0.4, 0.4, 0.5, 0.6, 0.3, 0.3);
+        for (number, row) in (0..).zip(&tab.rows) {
+            sheet.set_row_height(number, tab.height_of(row))?;
+        }
+        let [heading, plain, spoken] =
+            formats.map(|it| it.set_border_bottom(FormatBorder::Thin).set_border_color(0xcccccc));
+        formats = [
+            heading.set_background_color(0xe8e8e8),
+            plain.set_font_color(0x444444),
+            spoken.set_bold().set_font_size(13),
+        ];
+    }
+    for (number, row) in (0..).zip(&tab.rows) {
         for (column, cell) in (0..).zip(row) {
-            sheet.write_string_with_format(number, column, cell, if number == 0 { &heading } else { &text })?;
+            let role = if number == 0 { 0 } else { 1 + usize::from(tab.spoken == Some(column.into())) };
+            sheet.write_string_with_format(number, column, cell, &formats[role])?;
         }
     }
-    sheet.autofilter(0, 0, rows.len() as u32 - 1, WIDTHS.len() as u16 - 1)?;
-    workbook.save_to_buffer()
+    sheet.autofilter(0, 0, tab.rows.len() as u32 - 1, tab.widths.len() as u16 - 1).map(drop)
 }
 
 /// Every tab that is not empty. One that has no header has no rows either.

@@ -25,12 +25,14 @@ use std::sync::Arc;
 
 use throughline_document::{Draft, Progress};
 use throughline_runtime::internal::compile;
-use throughline_schemas::content::{Dialogue, ScriptLink, Section, Selection, Statement, Translation};
+use throughline_schemas::content::{
+    ConversationMode, Dialogue, ScriptLink, Section, Selection, Statement, Translation, VoiceOver, Wording,
+};
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::Code;
 use throughline_schemas::site::Site;
-use throughline_schemas::{Project, phrase, rename, text};
+use throughline_schemas::{Project, phrase, rename, text, voice};
 
 use self::declarations::Declarer;
 use self::files::Files;
@@ -58,11 +60,35 @@ pub struct Imported {
     pub remarks: Vec<String>,
 }
 
-/// Of sections as the author could have edited them. Marking an entry does not count.
+/// Of sections as the author could have edited them. What [`keep_marks`] keeps does not count.
 fn checksum<'a>(sections: impl IntoIterator<Item = &'a Section>) -> u32 {
-    let plain = |section: &Section| Arc::new(Section { entry: false, imported: None, ..section.clone() });
+    let plain = |section: &Section| {
+        let mut section = Section { entry: false, remark: None, imported: None, ..section.clone() };
+        for line in section.rows.iter_mut().filter_map(|row| row.is.line_mut()) {
+            (line.status, line.timeout) = (Wording::Draft, None);
+        }
+        Arc::new(section)
+    };
     let sections = sections.into_iter().map(plain).collect();
     crc32fast::hash(text::write(&Dialogue { sections, ..Dialogue::default() }.into()).unwrap_or_default().as_bytes())
+}
+
+/// Carries over what the author has set that Yarn cannot say. A line whose words have changed is a draft again.
+fn keep_marks(sections: &mut [Section], before: &[&Section]) {
+    let old_sections = HashMap::<_, _>::from_iter(before.iter().map(|section| (&*section.id, section)));
+    let old_lines = before.iter().flat_map(|section| section.lines()).map(|(_, line)| (&*line.id, line));
+    let old_lines = HashMap::<_, _>::from_iter(old_lines);
+    for section in sections {
+        if let Some(old) = old_sections.get(&*section.id) {
+            (section.entry, section.remark) = (section.entry || old.entry, old.remark);
+        }
+        for line in section.rows.iter_mut().filter_map(|row| row.is.line_mut()) {
+            if let Some(old) = old_lines.get(&*line.id) {
+                line.status = if old.text == line.text { old.status } else { Wording::Draft };
+                line.timeout = old.timeout;
+            }
+        }
+    }
 }
 
 /// Whether the author added a section to an imported dialogue. One with a single checksum for all does not tell.
@@ -174,13 +200,12 @@ impl Import {
         let taken = others.iter().flat_map(|it| &it.rows).filter_map(|row| Some(row.is.id()?.to_string()));
         let changes = ids::assign(&mut Vec::from_iter(&mut all), &before, taken.collect(), retired_ids(&project));
         rename::follow_lines(draft, changes);
-        let entries: BTreeSet<_> = before.iter().filter(|it| it.entry).map(|it| &*it.id).collect();
         sections::mark_entries(
             &mut Vec::from_iter(&mut all),
             &others.iter().flat_map(|it| it.destinations()).map(|id| id.to_string()).collect(),
         );
+        keep_marks(&mut all, &before);
         for section in &mut all {
-            section.entry |= entries.contains(&*section.id);
             section.imported = Some(checksum([&*section]));
         }
 
@@ -220,7 +245,7 @@ impl Import {
             let wanted =
                 id::from_text(&path.file_stem().unwrap_or_default().to_string_lossy()).unwrap_or("dialogue".into());
             let id = Names::of(draft).free_id(&Kind::Dialogue.into(), &wanted).into();
-            Dialogue { id, selection: Selection::LeastRecent, ..Dialogue::default() }
+            Dialogue { id, mode: ConversationMode::Locked, selection: Selection::LeastRecent, ..Dialogue::default() }
         });
         let new_notes = script.notes.iter().filter(|note| !dialogue.notes.contains(*note));
         dialogue.notes =
@@ -252,14 +277,19 @@ fn compile_at_origins(draft: &Draft, origins: &BTreeMap<Site, Spot>, remarks: &m
     Ok(())
 }
 
-/// Whether a translation or a save game knows an id as that of some other line than this.
+/// Whether a translation, a recording or a save game knows an id as that of some other line than this.
 fn retired_ids(project: &Project) -> impl Fn(&str, &Statement) -> bool {
     let texts = project.all::<Translation>().flat_map(|(_, translation)| &translation.texts);
     let sources = HashMap::<_, _>::from_iter(texts.map(|entry| (&*entry.of, &entry.source)));
     let renames = project.manifest().into_iter().flat_map(|manifest| &manifest.renames);
     let renamed = BTreeSet::from_iter(renames.map(|rename| &*rename.from));
+    let takes = project.all::<VoiceOver>().flat_map(|(_, voice)| &voice.takes);
+    let recorded = BTreeSet::from_iter(takes.map(|take| (&*take.line, &*take.words)));
     move |id, statement| {
+        let words = || statement.line().map(|line| voice::spoken(&line.text.0)).unwrap_or_default();
+        let is_recorded = recorded.range((id, "")..).next().is_some_and(|(line, _)| *line == id);
         renamed.contains(id)
+            || (is_recorded && !recorded.contains(&(id, &words())))
             || sources.get(id).is_some_and(|source| statement.line().map(|it| &it.text) != Some(source))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use throughline_schemas::content::{self, Condition, Destination, Effect, Phrase, Section};
+use throughline_schemas::content::{self, Condition, Destination, Effect, Phrase, Section, Wording};
 use throughline_schemas::id;
 use throughline_schemas::problem::suggestion;
 
@@ -71,6 +71,7 @@ impl Converter<'_> {
             conditions,
             once: node.whens.iter().any(|when| when.once),
             counts_visits: !node.untracked,
+            remark: None,
             labels: node
                 .labels
                 .iter()
@@ -149,6 +150,8 @@ impl Converter<'_> {
             condition: line.guard.condition.as_ref().map(|test| self.condition(test)),
             once: line.guard.once,
             hides: false,
+            timeout: None,
+            status: Wording::Draft,
             // A game may know a recording by a line's tag, so one stays that is not the id to the letter.
             tags: line
                 .tags

@@ -6,7 +6,7 @@ use throughline_runtime::internal::{
     Access, Act, Awaited, Block, Compiled, Expr, Graph, Guard, Ix, Machine, Mount, Occasion, Op, Resource, State,
     Target,
 };
-use throughline_schemas::content::{Declarations, Object, Outcome, Trigger, Variable, Verb, Volume};
+use throughline_schemas::content::{Declarations, Object, Trigger, Verb, Volume};
 use throughline_schemas::site::FilePath;
 use throughline_schemas::{Project, Time};
 
@@ -229,8 +229,8 @@ impl RuleBuilder<'_> {
             for block in on_complete.chain(state.on_exit).chain([state.on_enter]) {
                 self.include_block(&mut rule, &program.blocks[block]);
             }
-            rule.wakers.extend(state.tasks.iter().flat_map(|task| &task.parts).flat_map(|part| self.watches(*part)));
-            if state.ends == Some(Outcome::Failure) {
+            rule.wakers.extend(state.tasks.iter().flat_map(|task| task.guards()).flat_map(|guard| self.watches(guard)));
+            if state.is_a_failure_node() {
                 rule.writes.insert(StateVar::Over);
             }
             for transition in &state.transitions {
@@ -322,7 +322,7 @@ impl RuleBuilder<'_> {
                 let timeline = &self.program.timelines.all[timeline];
                 (None, !timeline.cosmetic || timeline.cooldown.is_some())
             }
-            StateVar::Talk => (Some(StepKind::Talk), false),
+            StateVar::Talk => (Some(StepKind::Talk), self.program.dialogue.has_timeouts),
             StateVar::Strings => (Some(StepKind::Connect), false),
             StateVar::Matches => (Some(StepKind::Compete), true),
             _ => (Some(StepKind::Agents), true),
@@ -402,16 +402,16 @@ impl RuleBuilder<'_> {
         ];
         let replies = program.machines.flows.values().flat_map(|flow| flow.states.values()).flat_map(State::replies);
         inputs.extend(replies.map(|reply| (StepKind::Reply(reply), StateVar::Reply(reply))));
-        for (_, declarations) in project.all::<Declarations>() {
-            for variable in declarations.variables.iter().filter(|it| it.set_by_game) {
-                let Some(variable) = program.find::<Variable>(&variable.id) else { continue };
-                let slot = program.declared.variables[variable];
-                if let Some(var) = StateVar::of(program, Resource::Slot(slot))
-                    && var != StateVar::Agents
-                {
-                    inputs.push((StepKind::Set(slot), var));
-                }
+        let abandonable = program.machines.quests.iter().filter(|(_, quest)| quest.rules.can_be_abandoned);
+        inputs.extend(abandonable.map(|(quest, _)| (StepKind::Abandon(quest), StateVar::Machine(Graph::Quest(quest)))));
+        for &slot in &program.declared.set_by_game {
+            if let Some(var) = StateVar::of(program, Resource::Slot(slot))
+                && var != StateVar::Agents
+            {
+                inputs.push((StepKind::Set(slot), var));
             }
+        }
+        for (_, declarations) in project.all::<Declarations>() {
             for signal in declarations.signals.iter().filter(|it| it.raised_by_game) {
                 if let Some(signal) = program.find(&signal.id) {
                     inputs.push((StepKind::Raise(signal), StateVar::Signal(signal)));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use throughline_runtime::internal::{Compiled, Graph, Guard, Hook, Ix, Slot, State};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Object, Reply, Signal, Volume};
+use throughline_schemas::content::{Object, Quest, Reply, Signal, Volume};
 
 use super::{Portable, StateVar, StateVars, Values, rule_builder};
 
@@ -28,9 +28,21 @@ pub enum StepKind {
     /// Voting or hitting.
     Compete,
     Agents,
+    Abandon(Ix<Quest>),
     Reply(Ix<Reply>),
     Set(Ix<Slot>),
     Raise(Ix<Signal>),
+}
+
+impl StepKind {
+    /// Whether a locked conversation keeps a player from it.
+    fn takes_a_free_player(self) -> bool {
+        match self {
+            Self::Touch(_) | Self::Walk | Self::Handle(..) | Self::Operate(_) | Self::Release => true,
+            Self::Wait | Self::Talk | Self::Connect | Self::Compete | Self::Agents => false,
+            Self::Abandon(_) | Self::Reply(_) | Self::Set(_) | Self::Raise(_) => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +75,9 @@ impl Rules {
     pub fn of(project: &Project, program: &Compiled, values: &Values, portable: &Portable) -> Self {
         let mut rules = Self::default();
         for (index, mut rule) in rule_builder::all(project, program, values, portable).into_iter().enumerate() {
+            if program.dialogue.locks && rule.kind.is_some_and(StepKind::takes_a_free_player) {
+                rule.reads.insert(StateVar::Talk);
+            }
             rule.complete();
             for var in &rule.writes {
                 rules.writers.entry(*var).or_default().push(index);

@@ -44,7 +44,7 @@ pub enum StateVar {
 }
 
 impl StateVar {
-    /// `None` for what is the same all through a proof.
+    /// `None` for what is the same all through a proof, and for what nothing can read.
     pub fn of(program: &Compiled, resource: Resource) -> Option<Self> {
         Some(match resource {
             Resource::Slot(slot) => match program.slots[slot].scope {
@@ -66,7 +66,7 @@ impl StateVar {
             Resource::Positions => Self::Positions,
             Resource::Carriers => Self::Carriers,
             Resource::Matches | Resource::Phase(_) | Resource::Round => Self::Matches,
-            Resource::Players => return None,
+            Resource::Players | Resource::Remark(_) => return None,
         })
     }
 
@@ -89,6 +89,8 @@ impl StateVar {
             | Asset::Declarations(_)
             | Asset::Translation(_)
             | Asset::Playtest(_)
+            | Asset::Character(_)
+            | Asset::VoiceOver(_)
             | Asset::Model(_) => None,
         }
     }
@@ -102,6 +104,7 @@ impl StateVar {
         match expr {
             Expr::Slot(slot) if program.slots[*slot].scope == Scope::World => Some([Self::Slot(*slot)].into()),
             Expr::At(graph, _) => machine(*graph),
+            Expr::QuestIs(quest, _) => machine(Graph::Quest(*quest)),
             Expr::Reached(mission, _) => machine(Graph::Mission(*mission)),
             Expr::Formula(formula) => Self::plainly_read(program, &program.formulas[*formula].expr),
             Expr::Constant(_) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) | Expr::Binary(..) => {

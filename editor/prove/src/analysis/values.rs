@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use throughline_runtime::Value;
 use throughline_runtime::internal::{
-    Act, Compiled, CueAction, Domain, Expr, Graph, Ix, Op, Role, SectionReading, Slot, Target,
+    Act, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Ix, Op, Role, SectionReading, Slot, Target,
 };
 use throughline_schemas::content::{Function, Object};
 use throughline_schemas::expression::Operator;
@@ -39,6 +39,8 @@ pub struct Values {
     usages: BTreeMap<ValueSource, Usage>,
     /// The flows whose states a condition asks about.
     pub watched_flows: BTreeSet<Graph>,
+    /// The quests that can be started anew once they have ended.
+    pub restarting: BTreeSet<Graph>,
     /// Where conditions ask whether an object is held.
     pub holdings: BTreeMap<Ix<Object>, Vec<Site>>,
 }
@@ -55,10 +57,15 @@ impl Values {
         for (site, op) in all_ops(program) {
             match op {
                 Op::Set(slot, to) => values.set(site, *slot, to),
+                Op::EndQuest(quest, EarlyEnd::Abandoned) => _ = values.restarting.insert(Graph::Quest(*quest)),
                 _ => values.read_all(site, op.exprs()),
             }
         }
-        for &slot in program.declared.scripts.values().flat_map(|script| &script.sets) {
+        let restarting = program.machines.iter().filter(|(_, it)| it.rules.repeatable || it.rules.can_be_abandoned);
+        values.restarting.extend(restarting.map(|(graph, _)| graph));
+        for &slot in
+            program.declared.scripts.values().flat_map(|script| &script.sets).chain(&program.declared.set_by_game)
+        {
             values.usage(ValueSource::Slot(slot)).set_to.extend([false, true].map(|it| Some(it.into())));
         }
         for slot in program.levels.objects.values().flat_map(|copy| &copy.own_slots) {

@@ -25,7 +25,7 @@ pub fn is_an_ending(event: &Event) -> bool {
     matches!(
         event,
         Event::Ending { .. }
-            | Event::QuestEnded { success: false, .. }
+            | Event::QuestEnded { success: false, is_early: false, .. }
             | Event::Match { change: MatchChange::Result { .. }, .. }
     )
 }

@@ -214,6 +214,9 @@ impl Game<'_> {
 
     fn walks(&self, state: &GameState, seat: usize, range: &[Ix<Sector>], steps: &mut Vec<(StepKind, Step)>) {
         let (logic, player) = (&state.logic, player_at(seat));
+        if logic.is_held(player) {
+            return;
+        }
         let roaming = self
             .roaming()
             .map(Zone::from)
@@ -302,7 +305,7 @@ impl Game<'_> {
             return;
         }
         for player in logic.players() {
-            for (section, _) in program.dialogue.sections.iter().filter(|(_, it)| it.content.entry) {
+            for section in program.dialogue.entries() {
                 steps.push((StepKind::Talk, Step::Play(Move::Talk(player, section))));
             }
         }
@@ -317,7 +320,8 @@ fn kind_of(chosen: &Move) -> Option<StepKind> {
         Move::Paint(_, object, _) | Move::Open(_, object, _) => StepKind::Operate(object),
         Move::Reply(_, reply) => StepKind::Reply(reply),
         Move::Vote(..) | Move::Hit(..) => StepKind::Compete,
-        Move::Talk(..) | Move::Respond(..) => StepKind::Talk,
+        Move::Talk(..) | Move::Respond(..) | Move::EndTalk(_) => StepKind::Talk,
+        Move::Abandon(_, quest) => StepKind::Abandon(quest),
         Move::Connect(..) => StepKind::Connect,
         Move::Wait => StepKind::Wait,
         _ => return None,
@@ -349,6 +353,8 @@ impl Step {
                 | Move::Vote(player, _)
                 | Move::Hit(player, _)
                 | Move::Talk(player, _)
+                | Move::EndTalk(player)
+                | Move::Abandon(player, _)
                 | Move::Connect(player, ..)
                 | Move::Set(player, ..)
                 | Move::Arrive(player, _)

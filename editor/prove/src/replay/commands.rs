@@ -1,8 +1,8 @@
 //! Steps as commands of `play`, and as a designer would say them.
 
 use glam::Vec3;
-use throughline_runtime::internal::{Ix, Move};
-use throughline_runtime::{Event, PlayerId, Time};
+use throughline_runtime::internal::{Ix, Logic, Move, Role};
+use throughline_runtime::{Event, PlayerId, Time, Value};
 use throughline_schemas::command::{OwnedCommand, WHOLE_SURFACE};
 use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
@@ -29,7 +29,7 @@ fn room(game: &Game, sector: Ix<Sector>) -> Option<String> {
 }
 
 /// `None` for a step that is a walk, or that no command stands for.
-fn command(game: &Game, chosen: &Move) -> Option<OwnedCommand> {
+fn command(game: &Game, before: &Logic, chosen: &Move) -> Option<OwnedCommand> {
     let program = game.analysis.compiled;
     Some(match chosen {
         Move::Interact(_, object, verb) => {
@@ -64,10 +64,18 @@ fn command(game: &Game, chosen: &Move) -> Option<OwnedCommand> {
             OwnedCommand::Connect(program.id(*a).to_string(), program.id(*b).to_string(), *tie)
         }
         Move::Linger(time) => OwnedCommand::Wait(*time),
-        Move::Set(_, slot, value) => OwnedCommand::Set {
-            variable: program.slots[*slot].name.to_string(),
-            value: serde_json::to_string(value).ok()?,
-        },
+        Move::Set(player, slot, value) => {
+            let (slot, name) = (&program.slots[*slot], program.slots[*slot].name.to_string());
+            match (slot.role, value, before.value(slot, Some(*player))) {
+                (Role::Tag, ..) => OwnedCommand::Tag(name, *value == true.into()),
+                (Role::Item, Value::Int(wanted), Some(Value::Int(carried))) => {
+                    OwnedCommand::Give(name, wanted - carried)
+                }
+                _ => OwnedCommand::Set { variable: name, value: serde_json::to_string(value).ok()? },
+            }
+        }
+        Move::EndTalk(_) => OwnedCommand::EndTalk,
+        Move::Abandon(_, quest) => OwnedCommand::Abandon(program.id(*quest).to_string()),
         Move::Raise(_, signal) => OwnedCommand::Signal(program.id(*signal).to_string()),
         Move::Join(_)
         | Move::Arrive(..)
@@ -132,7 +140,7 @@ impl Attempts {
                 if matches!(chosen, Move::Interact(player, _, Verb::Grab) if stage.session().held(*player).is_some()) {
                     commands.push(OwnedCommand::Release);
                 }
-                commands.extend(command(game, chosen));
+                commands.extend(command(game, stage.session().logic(), chosen));
                 natural.push(commands.clone());
                 exact.push(commands);
                 if let Move::Interact(player, _, Verb::Release) = chosen
@@ -236,7 +244,10 @@ pub fn words(game: &Game, step: &Step, outcome: &StepResult) -> String {
         Step::Play(Move::Finish(agent, success)) => {
             format!("{} {}", program.id(*agent), if *success { "succeeds" } else { "fails" })
         }
-        Step::Play(chosen) => command(game, chosen).map(|it| it.to_string()).unwrap_or_default(),
+        Step::Play(Move::Set(_, slot, count)) if program.slots[*slot].role == Role::Item => {
+            format!("the game leaves them {count} {}", program.slots[*slot].name)
+        }
+        Step::Play(chosen) => command(game, &outcome.state.logic, chosen).map(|it| it.to_string()).unwrap_or_default(),
         Step::Start => "start".into(),
     });
     match step.player() {

@@ -1,7 +1,7 @@
 //! What must stay within reach.
 
-use throughline_runtime::internal::{Compiled, Graph, Ix, Op, State};
-use throughline_schemas::content::{Outcome, Owner};
+use throughline_runtime::internal::{Compiled, EarlyEnd, Graph, Ix, Op, State};
+use throughline_schemas::content::Owner;
 
 use crate::analysis::{StateVar, StaticAnalysis};
 use crate::model::Model;
@@ -10,7 +10,8 @@ use crate::model::Model;
 pub enum Goal {
     /// A declared ending, an intended failure, or a match's ENDING.
     Ending,
-    /// An end of each of some quests and missions. As none is ever left, they can all be reached just if each can.
+    /// An end of each of some quests and missions. If they can all be reached then each can, and if not, each is asked
+    /// about. A player who gives a quest up has not finished it, or no quest that can be abandoned would ever be stuck.
     Finish(Vec<Graph>),
 }
 
@@ -55,7 +56,9 @@ impl Goal {
             }
             Self::Finish(graphs) => {
                 let is_unfinished = |graph: &Graph| {
-                    is_under_way(model, state, *graph) || !packing.any_instance(state, *graph, |_| true)
+                    let states = &analysis.compiled.machines.get(*graph).states;
+                    is_under_way(model, state, *graph)
+                        || !packing.any_instance(state, *graph, |it| states[it].early != Some(EarlyEnd::GivenUp))
                 };
                 graphs.iter().copied().find(is_unfinished).map(StateVar::Machine)
             }
@@ -71,11 +74,15 @@ impl Goal {
         }
     }
 
-    /// Whether it stays met. It does not where a second player can begin a quest that the first has finished.
+    /// Whether it stays met. It does not where a quest can be started anew, or where a second player can begin one that
+    /// the first has finished.
     pub fn is_final(&self, analysis: &StaticAnalysis) -> bool {
         let Self::Finish(graphs) = self else { return true };
-        let mut machines = graphs.iter().map(|graph| analysis.compiled.machines.get(*graph));
-        analysis.players == 1 || machines.all(|machine| machine.owner == Owner::Party || machine.automatic)
+        graphs.iter().all(|graph| {
+            let machine = analysis.compiled.machines.get(*graph);
+            let is_begun_by_all = analysis.players == 1 || machine.owner == Owner::Party || machine.automatic;
+            is_begun_by_all && !analysis.values.restarting.contains(graph)
+        })
     }
 
     /// Whether it is met, whatever else, once the party's machine enters that state.
@@ -83,7 +90,7 @@ impl Goal {
         let (machine, state) = (program.machines.get(graph), &program.machines.get(graph).states[state]);
         let ends_the_game = program.blocks[state.on_enter].ops.iter().any(|op| matches!(op, Op::End(_)));
         match self {
-            Self::Ending => ends_the_game || state.ends == Some(Outcome::Failure),
+            Self::Ending => ends_the_game || state.is_a_failure_node(),
             Self::Finish(graphs) => *graphs == [graph] && machine.owner == Owner::Party && state.ends.is_some(),
         }
     }

@@ -167,7 +167,9 @@ fn stays_true(analysis: &StaticAnalysis, expr: &Expr) -> bool {
     match expr {
         Expr::Slot(slot) => analysis.values.stays(program, *slot, true),
         Expr::Not(inner) => matches!(**inner, Expr::Slot(slot) if analysis.values.stays(program, slot, false)),
-        Expr::At(graph, state) => program.machines.get(*graph).states[*state].ends.is_some(),
+        Expr::At(graph, state) => {
+            program.machines.get(*graph).states[*state].ends.is_some() && !analysis.values.restarting.contains(graph)
+        }
         Expr::Reached(..) | Expr::Constant(_) => true,
         Expr::All(parts) | Expr::Any(parts) => parts.iter().all(|part| stays_true(analysis, part)),
         Expr::Formula(formula) => stays_true(analysis, &program.formulas[*formula].expr),

@@ -11,6 +11,7 @@ mod reductions;
 mod rules;
 mod solids;
 mod stage_plays;
+mod story;
 
 use throughline_prove::{Report, Settings, Stuck, Verdict, prove};
 use throughline_runtime::Program;
@@ -21,7 +22,7 @@ use throughline_stage::run_playtest;
 
 /// A sample with some text replaced. Runs of white space in its files count as one space.
 fn edited(sample: &str, edits: &[(&str, &str)]) -> Project {
-    let files = Sample::named(sample).unwrap().files().into_iter().filter(|(path, _)| !path.starts_with("playtests"));
+    let files = Sample::named(sample).unwrap().assets().into_iter().filter(|(path, _)| !path.starts_with("playtests"));
     let flat = |bytes| Vec::from_iter(str::from_utf8(bytes).unwrap().split_whitespace()).join(" ");
     let mut files = Vec::from_iter(files.map(|(path, bytes)| (path, flat(bytes))));
     for (from, to) in edits {

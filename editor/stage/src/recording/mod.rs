@@ -154,7 +154,7 @@ impl Recording {
         let inner = if let Command::Start(inner) = command { inner } else { command };
         match *inner {
             Command::Wait(time) if (Time::ZERO..=Stage::LONGEST_WAIT).contains(&time) => return Ok(self.advance(time)),
-            Command::Where | Command::Help => return Ok(None),
+            Command::Where | Command::Journal | Command::Inventory | Command::Help => return Ok(None),
             _ => {}
         }
         // On a copy first, so that a refused command does not cost the run its future.

@@ -70,6 +70,15 @@ impl Stage {
             Command::Stop(timeline) => self.stop(timeline, oracle)?,
             Command::Jump { graph, node } => self.act(Input::jump(graph, node), oracle)?,
             Command::Talk(section) => self.act(Input::talk(section), oracle)?,
+            Command::EndTalk => self.act(Input::end_talk(), oracle)?,
+            Command::Remark(section) => self.act(Input::remark(section), oracle)?,
+            Command::Abandon(quest) => self.act(Input::abandon(quest), oracle)?,
+            Command::Give(item, count) => {
+                let change = if count < 0 { Input::take } else { Input::give };
+                self.apply(change(self.player()?, item, count.unsigned_abs().try_into().unwrap_or(u32::MAX)), oracle)?;
+            }
+            Command::Tag(tag, true) => self.act(Input::add_tag(tag), oracle)?,
+            Command::Tag(tag, false) => self.act(Input::remove_tag(tag), oracle)?,
             Command::Next => self.act(Input::next(), oracle)?,
             Command::Choose(number) => self.act(Input::choose(number as usize - 1), oracle)?,
             Command::Select(selection) => self.apply(Input::select(selection), oracle)?,
@@ -95,9 +104,15 @@ impl Stage {
             Command::Noise(loudness) => {
                 self.spread_noise(&Target::Player(self.player()?), loudness.into(), None, oracle)?
             }
-            Command::Join => self.join(oracle)?,
+            Command::Join => self.join(None, oracle)?,
+            Command::Rejoin => {
+                let progress = self.departed.last().ok_or("nobody has left")?.clone();
+                self.join(Some(&progress), oracle)?;
+                self.departed.pop();
+            }
             Command::Leave => {
                 let player = self.player()?;
+                self.departed.extend(self.session.progress(player).map(Into::into));
                 self.walkers.remove(&player);
                 self.current = self.walkers.keys().next().copied();
                 self.apply(Input::leave(player), oracle)?;
@@ -112,7 +127,7 @@ impl Stage {
                 self.pinned.results.push_back(value);
             }
             Command::Roll(outcome) => self.pinned.rolls.push_back(i64::from(outcome).into()),
-            Command::Where | Command::Help => {}
+            Command::Where | Command::Journal | Command::Inventory | Command::Help => {}
         }
         Ok(false)
     }
@@ -125,12 +140,13 @@ impl Stage {
         self.apply(self.current.into_iter().fold(input, Input::by), oracle)
     }
 
-    pub(super) fn join(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+    pub(super) fn join(&mut self, progress: Option<&str>, oracle: &mut dyn Oracle) -> Result<(), String> {
         let player = (1..).map(PlayerId).find(|player| !self.walkers.contains_key(player)).unwrap_or(PlayerId(0));
         let spawn = self.session.entrances().iter().cycle().nth(player.0 as usize - 1);
         let footing =
             self.around(None).floor.nearest(self.start.or(spawn.copied().map(Vec3::from)).unwrap_or_default());
-        self.tell(Input::join(player, self.middle(footing.position)), oracle)?;
+        let at = self.middle(footing.position);
+        self.tell(progress.map_or(Input::join(player, at), |progress| Input::rejoin(player, at, progress)), oracle)?;
         self.walkers.insert(player, Walker::new(footing));
         self.current = Some(player);
         self.obey(oracle)

@@ -61,6 +61,7 @@ impl Stage {
         input: Input,
         oracle: &mut dyn Oracle,
     ) -> Result<bool, String> {
+        self.session.require_free(self.player()?)?;
         let model = self.prompts(object).iter().find(|prompt| prompt.verb == verb).map(|prompt| prompt.object);
         let whole = self.target(object, model.unwrap_or(object))?;
         let stance = self.stance(&whole, object)?;

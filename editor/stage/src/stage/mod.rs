@@ -38,6 +38,8 @@ pub struct Stage {
     walkers: BTreeMap<PlayerId, Walker>,
     robots: BTreeMap<Arc<str>, Robot>,
     current: Option<PlayerId>,
+    /// The progress of the players who have left, the latest last.
+    departed: Vec<Arc<str>>,
     paced: bool,
     pinned: Pinned,
     outputs: Vec<Output>,
@@ -58,6 +60,7 @@ impl Stage {
             walkers: BTreeMap::new(),
             robots: BTreeMap::new(),
             current: None,
+            departed: Vec::new(),
             paced: false,
             pinned: Pinned::default(),
             outputs: Vec::new(),
@@ -81,7 +84,7 @@ impl Stage {
     /// Lets in the fewest players that the project allows, and plays as the first.
     pub fn open(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         let fewest = self.session.program().compiled().players.as_ref().map_or(1, |players| *players.start());
-        (0..fewest).try_for_each(|_| self.join(oracle))?;
+        (0..fewest).try_for_each(|_| self.join(None, oracle))?;
         self.current = self.walkers.keys().next().copied();
         Ok(())
     }
@@ -125,11 +128,16 @@ impl Stage {
         self.current
     }
 
+    pub fn has_anyone_left(&self) -> bool {
+        !self.departed.is_empty()
+    }
+
     pub fn take_outputs(&mut self) -> Vec<Output> {
         mem::take(&mut self.outputs)
     }
 
-    fn player(&self) -> Result<PlayerId, String> {
+    /// The current one, or why there is none.
+    pub fn player(&self) -> Result<PlayerId, String> {
         self.current.ok_or_else(|| "nobody is in the game: `join` first".into())
     }
 
@@ -238,6 +246,7 @@ impl Stage {
         program.levels.teleports
             || program.machines.awaits_replies
             || program.dialogue.talks
+            || program.dialogue.has_timeouts
             || program.agents.all.values().len() > 0
             || !self.orders.is_empty()
             || !self.pinned.presets.is_empty()

@@ -113,6 +113,7 @@ impl Stage {
 
     pub(super) fn send(&mut self, goals: &[Footing], name: &str, handling: Option<Handling>) -> Result<(), String> {
         let (player, refusal) = (self.player()?, self.no_way_to(name));
+        self.session.require_free(player)?;
         let here = self.here().clone();
         let Some(walker) = self.walkers.get_mut(&player) else { return Ok(()) };
         walker.legs.set_out(&here.floor, goals, &here.barriers(&self.session, Some(player))).ok_or(refusal)?;
@@ -184,6 +185,13 @@ impl Stage {
     pub(super) fn walk_on(&mut self, player: PlayerId, oracle: &mut dyn Oracle) -> Result<(), String> {
         let here = &self.levels[self.around(Some(player)).index];
         let Some(walker) = self.walkers.get_mut(&player).filter(|walker| walker.is_moving()) else { return Ok(()) };
+        if self.session.logic().is_held(player) && !walker.legs.is_on_link() {
+            walker.legs.route.clear();
+            if let Some(Errand { name, handling: Some(_) }) = walker.errand.take() {
+                walker.setback = Some(format!("a conversation stopped {player} on the way to {name}"));
+            }
+            return Ok(());
+        }
         let (from, stride) = (walker.legs.feet(), here.world.body().speed * STEP.seconds() as f32);
         let is_up = here.barriers(&self.session, Some(player));
         let mut due = None;

@@ -163,7 +163,7 @@ fn coverage_counts_the_hooks_that_fired() {
 #[test]
 fn the_samples_pass_their_playtests() {
     for sample in SAMPLES {
-        let project = Project::load(sample.files());
+        let project = Project::load(sample.assets());
         let program = Program::compile(&project).unwrap();
         assert!(project.all::<Playtest>().count() > 0);
         for (site, playtest) in project.all::<Playtest>() {

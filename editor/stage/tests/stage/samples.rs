@@ -10,7 +10,7 @@ use throughline_schemas::text;
 use throughline_stage::{Breakpoint, Coverage, Recording, Stage, run_playtest};
 
 fn load(name: &str) -> (Project, Program) {
-    let project = Project::load(Sample::named(name).unwrap().files());
+    let project = Project::load(Sample::named(name).unwrap().assets());
     let program = Program::compile(&project).unwrap();
     (project, program)
 }
@@ -31,9 +31,9 @@ fn teleport_state(recording: &Recording) -> &str {
 #[test]
 fn the_samples_have_no_problem_and_are_tidy() {
     for sample in SAMPLES {
-        let analysis = Analysis::of(Project::load(sample.files()));
+        let analysis = Analysis::of(Project::load(sample.assets()));
         assert_eq!(analysis.problems, []);
-        for (path, bytes) in sample.files() {
+        for (path, bytes) in sample.assets() {
             let written = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
             assert_eq!(text::write(&analysis.project.assets[path]).unwrap(), written, "{path}");
         }

@@ -3,12 +3,14 @@
 mod breakpoint;
 mod commands;
 pub mod fixes;
+mod voice;
 
 use throughline_schemas::content::{Model, Prefab};
 use throughline_schemas::id::Id;
 
 pub use self::breakpoint::breakpoint_button;
 pub use self::commands::{command_button, command_buttons, menu_item, menu_items};
+pub use self::voice::{listen_button, status_look};
 
 /// A model on its way into a level.
 pub struct DraggedModel(pub Id<Model>);

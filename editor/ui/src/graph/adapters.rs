@@ -86,13 +86,13 @@ impl Stored for Quest {
     fn card(&self, node: usize, standing: Option<&Standing>) -> Card {
         let node = &self.nodes[node];
         let task = |task: &Task| {
-            let text =
-                [&*task.text, &task.signal, &task.id].into_iter().find(|text| !text.is_empty()).unwrap_or_default();
+            let awaited = task.watches.as_ref().map_or_else(|| task.signal.to_string(), |watched| summary(watched));
+            let text = [&*task.text, &awaited, &task.id].into_iter().find(|text| !text.is_empty()).unwrap_or_default();
             counted(
                 if task.optional { icon::SELECTION } else { icon::SQUARE },
                 &task.id,
                 text.into(),
-                Some(task.count),
+                task.watches.is_none().then_some(task.count),
                 standing,
             )
         };

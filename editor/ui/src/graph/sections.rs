@@ -6,7 +6,7 @@ use throughline_document::edits::typed::condition_of;
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session, Time};
 use throughline_schemas::command::OwnedCommand;
-use throughline_schemas::content::{self, Destination, Dialogue, Section, Statement};
+use throughline_schemas::content::{self, Destination, Dialogue, Remark, Section, Statement};
 use throughline_schemas::id::Kind;
 use throughline_schemas::outline::outline;
 use throughline_schemas::phrase::plain;
@@ -62,7 +62,7 @@ impl Stored for Dialogue {
         lines.extend(said);
         Card {
             glyph: if section.entry { icon::PLAY_CIRCLE } else { kind_icon(Kind::Section) },
-            remark: String::new(),
+            remark: if section.remark.is_some() { "remark".into() } else { String::new() },
             lines,
             exits: exits(self, section),
         }
@@ -75,6 +75,11 @@ impl Stored for Dialogue {
                 glyph: icon::PLAY_CIRCLE,
                 name: "Entry, which the game starts",
                 shape: |draft, section| draft.get_mut::<Section>(section).map(|it| it.entry = true),
+            },
+            NodeKind {
+                glyph: icon::MEGAPHONE_SIMPLE,
+                name: "Remark, which plays over the game",
+                shape: |draft, section| draft.get_mut::<Section>(section).map(|it| it.remark = Some(Remark::default())),
             },
         ]
     }

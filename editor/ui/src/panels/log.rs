@@ -29,15 +29,15 @@ fn subject(event: &Event) -> Option<Kind> {
     Some(match event {
         Entered { .. } | Exited { .. } | Volume { .. } => Kind::Volume,
         TimelineStarted { .. } | TimelineEnded { .. } | TimelineRefused { .. } | Marker { .. } => Kind::Timeline,
-        QuestNode { .. } | QuestEnded { .. } => Kind::Quest,
+        QuestNode { .. } | QuestEnded { .. } | Journal { .. } => Kind::Quest,
         FlowState { .. } | FlowEnded { .. } => Kind::Flow,
         Awaiting { .. } | Replied { .. } => Kind::Reply,
         MissionStage { .. } | Objective { .. } => Kind::Mission,
         RoomCloned { .. } | RoomDestroyed { .. } | Lighting { .. } => Kind::Room,
         Placed { .. } | Spawned { .. } | Despawned { .. } => Kind::Object,
         Queue { .. } | Match { .. } => Kind::Minigame,
-        Section { .. } | DialogueEnd { .. } => Kind::Section,
-        Line { .. } | Choices { .. } | Chose { .. } => Kind::Line,
+        Section { .. } | DialogueEnd { .. } | RemarkEnd { .. } => Kind::Section,
+        Line { .. } | Choices { .. } | Chose { .. } | Remark { .. } => Kind::Line,
         Agent { .. } | Noise { .. } => Kind::Agent,
         Connection { .. } | EvidenceMoved { .. } | Question { .. } | BoardWon { .. } => Kind::Board,
         Hook { .. } => Kind::Hook,
@@ -59,7 +59,10 @@ fn is_miss(event: &Event) -> bool {
     match event {
         Event::Hook { verdict, .. } => !matches!(verdict, Verdict::Fired | Verdict::Delayed(_)),
         Event::Queue { change, .. } => matches!(change, QueueChange::Refused { .. }),
-        other => matches!(other, Event::TimelineRefused { .. } | Event::Ignored { .. } | Event::Error { .. }),
+        other => matches!(
+            other,
+            Event::TimelineRefused { .. } | Event::Ignored { .. } | Event::ProgressLost { .. } | Event::Error { .. }
+        ),
     }
 }
 

@@ -3,6 +3,7 @@
 mod agent;
 mod assets;
 mod board;
+mod cast;
 mod dialogue;
 mod graph;
 mod inspector;

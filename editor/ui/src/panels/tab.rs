@@ -6,15 +6,15 @@ use throughline_schemas::content::Asset;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::{
-    Panel, agent, assets, board, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests, prefabs,
-    problems, proof, start, text, timeline, watch, world,
+    Panel, agent, assets, board, cast, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests,
+    prefabs, problems, proof, start, text, timeline, watch, world,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Tab {
     Assets,
     Outliner,
-    /// A level, a prefab, a graph, a model, a minigame or a board.
+    /// A level, a prefab, a graph, a model, a minigame, a board, a character or a language's recordings.
     Asset(FilePath),
     /// Keeps the middle's place while no asset is open there.
     Start,
@@ -82,6 +82,8 @@ fn asset_panel(asset: &Asset, site: Site) -> Option<Box<dyn Panel>> {
         Asset::Minigame(_) => Box::new(minigame::MinigameView::new(site)),
         Asset::Board(_) => Box::new(board::BoardView::new(site)),
         Asset::Agent(_) => Box::new(agent::AgentView::new(site)),
+        Asset::Character(_) => Box::new(cast::CharacterView::new(site)),
+        Asset::VoiceOver(_) => Box::new(cast::VoiceOverView::new(site)),
         Asset::Dialogue(_) => Box::new(dialogue::DialogueView::new(site)),
         Asset::Quest(_) | Asset::Flow(_) | Asset::Missions(_) => Box::new(graph::GraphView::new(site)),
         _ => return None,

@@ -1,8 +1,9 @@
-//! The preview's variables: their values, which can be changed, and their history. Also every breakpoint.
+//! The preview's variables, items and tags, which can be changed, and each variable's history. Also every breakpoint.
 
 use egui::{Align, Layout, ScrollArea, Sense, Ui, UiBuilder};
 use egui_plot::{Line, Plot};
 use throughline_runtime::Value;
+use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Scope, Variable};
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Definition;
@@ -42,7 +43,10 @@ impl Panel for Watch {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let (analysis, project) = (cx.analysis, cx.project);
         let all = analysis.names().all(&Kind::Variable.into());
-        if all.is_empty() && cx.play.breakpoints.is_empty() {
+        let is_playing = cx.preview.is_some();
+        let of_kind = |kind: Kind| analysis.names().all(&kind.into()).iter().map(move |it| (kind, &*it.name));
+        let mut held = Vec::from_iter(of_kind(Kind::Item).chain(of_kind(Kind::Tag)).filter(|_| is_playing));
+        if all.is_empty() && held.is_empty() && cx.play.breakpoints.is_empty() {
             return empty_state(
                 ui,
                 icon::BINOCULARS,
@@ -64,9 +68,15 @@ impl Panel for Watch {
         let others: Vec<_> =
             cx.play.breakpoints.iter().filter(|it| !matches!(it, Breakpoint::Variable(_))).cloned().collect();
 
-        widgets::rows(left, ScrollArea::vertical(), shown.len() + others.len(), |ui, index| match shown.get(index) {
-            Some((named, variable)) => self.variable(ui, cx, named, variable, *named.name == plotted),
-            None => breakpoint(ui, cx, &others[index - shown.len()]),
+        held.retain(|(_, id)| matches_filter(id, &self.filter));
+        widgets::rows(left, ScrollArea::vertical(), shown.len() + held.len() + others.len(), |ui, index| {
+            if let Some((named, variable)) = shown.get(index) {
+                self.variable(ui, cx, named, variable, *named.name == plotted);
+            } else if let Some(((kind, id), preview)) = held.get(index - shown.len()).zip(cx.preview.as_deref_mut()) {
+                item_or_tag(ui, preview, *kind, id);
+            } else {
+                breakpoint(ui, cx, &others[index - shown.len() - held.len()]);
+            }
         });
         let right = &mut ui.new_child(UiBuilder::new().id_salt("chart").max_rect(chart.shrink(GAP)));
         match &cx.preview {
@@ -128,6 +138,29 @@ impl Watch {
         if expected {
             cx.notify(format!("The playtest will expect: {id} = {value}"));
         }
+    }
+}
+
+/// The current player's, given and taken as a game would.
+fn item_or_tag(ui: &mut Ui, preview: &mut Preview, kind: Kind, id: &str) {
+    let row = ListRow { margins: [0.0, 4.0 * ROW], ..ListRow::new(kind_icon(kind), palette(ui).kind(kind), id) }
+        .show(ui, Sense::hover());
+    let ui = &mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center));
+    let Some(player) = preview.recording.stage().current() else { return };
+    if kind == Kind::Tag {
+        let Some(mut is_on) = preview.session().has_tag(id, Some(player)) else { return };
+        if named(ui.checkbox(&mut is_on, ""), &format!("Has {id}")).changed() {
+            preview.perform(&OwnedCommand::Tag(id.into(), is_on));
+        }
+        return;
+    }
+    let count = preview.session().inventory(player).iter().find(|it| it.item == id).map_or(0, |it| it.count);
+    if icon_button(ui, icon::PLUS, &format!("Give {id}")).clicked() {
+        preview.perform(&OwnedCommand::Give(id.into(), 1));
+    }
+    ui.add_sized([ROW, ROW - 2.0], egui::Label::new(count.to_string()));
+    if ui.add_enabled(count > 0, |ui: &mut Ui| icon_button(ui, icon::MINUS, &format!("Take {id}"))).clicked() {
+        preview.perform(&OwnedCommand::Give(id.into(), -1));
     }
 }
 

@@ -1,20 +1,23 @@
-//! The dialogue box: the line or the choices that a conversation waits at, and why a choice cannot be made.
+//! The dialogue box: a remark, or the line or the choices that a conversation waits at, and why a choice cannot be made.
 
 use egui::text::LayoutJob;
 use egui::{Key, Modifiers, RichText, ScrollArea, Stroke, TextFormat, Ui};
 use throughline_runtime::internal::Obstacle;
 use throughline_runtime::{Choice, Event, Said, Speech};
 use throughline_schemas::command::OwnedCommand;
+use throughline_schemas::content::Character;
 
 use super::Preview;
 use crate::keyboard;
+use crate::media::Media;
 use crate::theme::{self, GAP, icon, palette};
-use crate::widgets::{from_the_right, icon_text, named, summary, text_button};
+use crate::widgets::{from_the_right, icon_text, named, picture, summary, text_button};
 
 const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 /// How far back in the log to look for what led up to a line.
 const RECENT: usize = 64;
+const PORTRAIT: f32 = 72.0;
 
 /// A game gives markup its own meanings. Here `b`, `i` and `u` have the usual ones, and any other is tinted.
 fn marked(ui: &Ui, line: &Speech) -> LayoutJob {
@@ -37,11 +40,8 @@ fn marked(ui: &Ui, line: &Speech) -> LayoutJob {
     job
 }
 
-fn speech(ui: &mut Ui, line: &Speech) {
-    if let Some((speaker, character)) = line.speaker.as_ref().zip(line.character.as_ref()) {
-        ui.label(RichText::new(&**speaker).font(theme::bold(12.5)).color(palette(ui).speaker(character)));
-    }
-    ui.add(egui::Label::new(marked(ui, line)).wrap());
+fn is_pressed(ui: &Ui, key: Key) -> bool {
+    keyboard::is_free(ui.ctx()) && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
 }
 
 impl Preview {
@@ -49,47 +49,95 @@ impl Preview {
         self.session().conversation(self.recording.stage().current())
     }
 
+    pub(super) fn remark(&self) -> Option<&Speech> {
+        self.session().remark(self.recording.stage().current())
+    }
+
     /// Returns whether there is anything to show.
-    pub fn dialogue_box(&mut self, ui: &mut Ui, tallest: f32) -> bool {
-        let Some(said) = self.said().cloned() else { return false };
-        let has_keys = keyboard::is_free(ui.ctx());
-        let pressed = |ui: &Ui, key| has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    pub fn dialogue_box(&mut self, ui: &mut Ui, tallest: f32, media: &mut Media) -> bool {
         ui.spacing_mut().item_spacing = egui::vec2(GAP, 4.0);
         ui.set_width(ui.available_width());
-        let shown = ScrollArea::vertical()
-            .max_height(tallest)
-            .min_scrolled_height(tallest)
-            .auto_shrink([false, true])
-            .show(ui, |ui| {
-                self.lead_up(ui, matches!(said, Said::Choices(_)));
-                let Said::Choices(choices) = &said else {
-                    if let Said::Line(line) = &said {
-                        speech(ui, line);
-                    }
-                    let button = ui.horizontal(|ui| {
-                        from_the_right(ui, |ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space"))
-                    });
-                    return (button.inner.clicked() || pressed(ui, Key::Space)).then_some(OwnedCommand::Next);
-                };
-                let mut is_made = |(at, choice): &(usize, &Choice)| {
-                    self.choice(ui, at + 1, choice)
-                        || (DIGITS.get(*at).is_some_and(|key| pressed(ui, *key)) && choice.enabled)
-                };
-                choices
-                    .iter()
-                    .enumerate()
-                    .filter(&mut is_made)
-                    .last()
-                    .map(|(at, _)| OwnedCommand::Choose(at as u32 + 1))
+        let Some(said) = self.said().cloned() else {
+            return self.remark().map(|line| self.speech(ui, line, media)).is_some();
+        };
+        let area = ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).auto_shrink([false, true]);
+        let shown = area.show(ui, |ui| {
+            self.lead_up(ui, matches!(said, Said::Choices(_)), media);
+            if let Said::Choices(choices) = &said {
+                return self.choices(ui, choices);
+            }
+            if let Said::Line(line) = &said {
+                self.speech(ui, line, media);
+            }
+            let button = ui.horizontal(|ui| {
+                from_the_right(ui, |ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space"))
             });
+            (button.inner.clicked() || is_pressed(ui, Key::Space)).then_some(OwnedCommand::Next)
+        });
         if let Some(command) = shown.inner {
             self.perform(&command);
         }
         true
     }
 
+    fn speech(&self, ui: &mut Ui, line: &Speech, media: &mut Media) {
+        let (palette, cast) = (palette(ui), line.cast.as_deref());
+        ui.horizontal_top(|ui| {
+            if let Some(file) = &line.portrait {
+                let portrait = picture(ui, PORTRAIT, media.picture(file).as_ref(), (icon::USER, palette.weak));
+                named(portrait, &format!("Portrait {file}"));
+            }
+            ui.vertical(|ui| {
+                ui.spacing_mut().interact_size.y = 0.0;
+                let is_heard = line.recording.as_ref().filter(|file| media.is_speaking(file));
+                ui.horizontal(|ui| {
+                    if let Some((speaker, written)) = line.speaker.as_ref().zip(line.character.as_ref()) {
+                        let member =
+                            cast.and_then(|id| self.recording.project().find::<Character>(id)).map(|(_, it)| it);
+                        let colour = palette
+                            .name(member.map_or(written, Character::title), member.and_then(|it| Some(it.colour?.0)));
+                        ui.label(RichText::new(&**speaker).font(theme::bold(12.5)).color(colour));
+                    }
+                    if let Some(direction) = line.direction.as_ref().filter(|_| cast.is_some()) {
+                        ui.label(RichText::new(&**direction).italics().weak());
+                    }
+                    if let Some(file) = is_heard {
+                        named(
+                            ui.label(icon_text(icon::SPEAKER_HIGH, palette.running).size(12.0)),
+                            &format!("Hearing {file}"),
+                        );
+                    }
+                });
+                ui.add(egui::Label::new(marked(ui, line)).wrap());
+            });
+        });
+    }
+
+    fn choices(&self, ui: &mut Ui, choices: &[Choice]) -> Option<OwnedCommand> {
+        let (rules, mut command) = (self.session().conversation_rules(self.recording.stage().current())?, None);
+        for (at, choice) in choices.iter().enumerate() {
+            let is_clicked = self.choice(ui, at + 1, choice);
+            if is_clicked || (DIGITS.get(at).is_some_and(|key| is_pressed(ui, *key)) && choice.enabled) {
+                command = Some(OwnedCommand::Choose(at as u32 + 1));
+            }
+            if let Some((left, whole)) = rules.time_left.zip(choice.timeout) {
+                let bar = egui::ProgressBar::new((left.seconds() / whole.seconds()) as f32).desired_height(3.0);
+                named(ui.add(bar.fill(palette(ui).warning)), &format!("Chosen in {} s", left.seconds().ceil()));
+            }
+        }
+        if rules.closable {
+            let leave = ui.horizontal(|ui| {
+                from_the_right(ui, |ui| text_button(ui, icon::SIGN_OUT, "Leave").on_hover_text("Esc"))
+            });
+            if leave.inner.clicked() || is_pressed(ui, Key::Escape) {
+                command = Some(OwnedCommand::EndTalk);
+            }
+        }
+        command
+    }
+
     /// The commands that the game has just been given, and before choices, the line that they answer.
-    fn lead_up(&self, ui: &mut Ui, to_choices: bool) {
+    fn lead_up(&self, ui: &mut Ui, to_choices: bool, media: &mut Media) {
         let recent =
             self.recording.log().iter().rev().take(RECENT).filter(|it| self.reaches_client(it)).map(|it| &it.event);
         let mut spoken = recent.filter(|it| {
@@ -108,7 +156,7 @@ impl Preview {
             }
         });
         if to_choices && let Some(Event::Line { line, .. }) = before {
-            speech(ui, line);
+            self.speech(ui, line, media);
         }
         if !commands.is_empty() {
             ui.horizontal(|ui| {

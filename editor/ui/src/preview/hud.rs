@@ -1,12 +1,17 @@
-//! What a game would show its player: the tasks at hand, and the ending.
+//! What a game would show its player: the tasks at hand, what they carry, and the ending.
 
 use egui::{Align, Color32, Frame, Layout, Rect, RichText, Ui, UiBuilder};
-use throughline_runtime::Counter;
+use throughline_runtime::{Counter, Time};
 use throughline_schemas::command::OwnedCommand;
 
-use super::Preview;
+use super::journal::{item_icon, item_name};
+use super::{Preview, clock};
+use crate::media::Media;
 use crate::theme::{self, GAP, RADIUS, icon, palette};
 use crate::widgets::{ListRow, from_the_right, icon_button, icon_text, sentence};
+
+/// The journal lists the rest.
+const MOST_ITEMS: usize = 5;
 
 /// The author's words for something, or while there are none, its id.
 pub(super) fn words_or_id(words: &str, id: &str) -> String {
@@ -27,8 +32,14 @@ pub(super) fn counter_line(ui: &mut Ui, &Counter { id, text, count, needed, opti
     line(ui, glyph, tint, text);
 }
 
+pub(super) fn time_left(ui: &mut Ui, left: Option<Time>) {
+    if let Some(left) = left {
+        ui.label(RichText::new(format!("{} left", clock(left))).color(palette(ui).warning));
+    }
+}
+
 impl Preview {
-    pub fn heads_up_display(&mut self, ui: &mut Ui, rect: Rect) {
+    pub fn heads_up_display(&mut self, ui: &mut Ui, rect: Rect, media: &mut Media) {
         let palette = palette(ui);
         ui.painter().rect_stroke(
             rect,
@@ -43,15 +54,16 @@ impl Preview {
 
         self.minigames(ui, rect, card);
         self.hand_and_terminal(ui, rect, card);
-        if self.said().is_some() {
+        if (self.said().is_some() || self.remark().is_some()) && !self.shows_journal {
             let width = (rect.width() - 4.0 * GAP).min(620.0);
             let area = egui::Area::new(ui.id().with("dialogue box"))
                 .pivot(egui::Align2::CENTER_BOTTOM)
                 .fixed_pos(rect.center_bottom() - egui::vec2(0.0, GAP));
-            area.constrain_to(rect).show(ui.ctx(), |ui| {
+            // Play goes on under a remark.
+            area.interactable(self.said().is_some()).constrain_to(rect).show(ui.ctx(), |ui| {
                 card.fill(palette.window).inner_margin(1.5 * GAP).show(ui, |ui| {
                     ui.set_width(width - 3.0 * GAP);
-                    self.dialogue_box(ui, rect.height() * 0.6)
+                    self.dialogue_box(ui, rect.height() * 0.6, media)
                 })
             });
         }
@@ -67,7 +79,10 @@ impl Preview {
             }
             card.show(&mut corner, |ui| {
                 let title = words_or_id(heading.title, heading.id);
-                ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
+                ui.horizontal(|ui| {
+                    ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
+                    time_left(ui, heading.time_left);
+                });
                 for counter in heading.counters.iter() {
                     counter_line(ui, counter);
                 }
@@ -76,6 +91,23 @@ impl Preview {
                 }
             });
         }
+        self.pockets(&mut corner, card, media);
+        self.journal(ui, rect, card, media);
+    }
+
+    fn pockets(&self, ui: &mut Ui, card: Frame, media: &mut Media) {
+        let items = self.recording.stage().current().map(|player| self.session().inventory(player)).unwrap_or_default();
+        if items.is_empty() || ui.cursor().top() > ui.max_rect().bottom() {
+            return;
+        }
+        card.show(ui, |ui| {
+            for item in items.iter().take(MOST_ITEMS) {
+                ui.horizontal(|ui| (item_icon(ui, 16.0, item, media), ui.label(item_name(item))));
+            }
+            if items.len() > MOST_ITEMS {
+                ui.weak(format!("and {} more", items.len() - MOST_ITEMS));
+            }
+        });
     }
 
     /// Plain stand-ins for what the player holds, and for a terminal's screen.

@@ -3,13 +3,15 @@
 mod conversation;
 mod handling;
 mod hud;
+mod journal;
+mod listening;
 mod matches;
 mod scoreboard;
 
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_render::Pose;
-use throughline_runtime::{Audience, Event, Output, PlayerId, Session, Time, Value};
+use throughline_runtime::{Output, PlayerId, Session, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -61,6 +63,7 @@ pub struct Preview {
     steering: Vec3,
     /// The terminal whose screen is up.
     terminal: Option<String>,
+    shows_journal: bool,
     /// How much of the log has been listened to for sounds.
     heard: usize,
     notices: Vec<String>,
@@ -94,6 +97,7 @@ impl Preview {
             halted_at: None,
             steering: Vec3::ZERO,
             terminal: None,
+            shows_journal: false,
             heard,
             notices: Vec::new(),
         }
@@ -201,15 +205,7 @@ impl Preview {
             ));
             ctx.request_repaint();
         }
-        for output in self.recording.log().iter().skip(self.heard) {
-            // The stage is the server too, which would pass its sounds on.
-            if let (Event::Sound { sound, gain, .. }, true) =
-                (&output.event, self.reaches_client(output) || output.audience == Audience::Server)
-            {
-                media.play(analysis, sound, *gain, 0.0);
-            }
-        }
-        self.heard = self.recording.log().len();
+        self.listen(analysis, media);
         self.notices
             .drain(..)
             .chain(self.recording.take_notes().iter().map(|note| crate::widgets::capitalised(note)))
@@ -229,6 +225,8 @@ impl Preview {
                 Status::when(preview.is_some())
             }
             Command::DropPlayer => Status::when(players > 0),
+            Command::Rejoin => Status::when(preview.is_some_and(|preview| preview.recording.stage().has_anyone_left())),
+            Command::Journal => Status::toggle(players > 0, preview.is_some_and(|preview| preview.shows_journal)),
             Command::NextPlayer => Status::when(players > 1),
             _ => return None,
         })
@@ -248,6 +246,11 @@ impl Preview {
             }
             Command::AddPlayer => self.switch(None),
             Command::DropPlayer => self.perform(&OwnedCommand::Leave),
+            Command::Rejoin => {
+                self.steer(Vec3::ZERO);
+                self.perform(&OwnedCommand::Rejoin);
+            }
+            Command::Journal => self.shows_journal ^= true,
             Command::NextPlayer => {
                 let players: Vec<_> = stage.players().map(|(player, _)| player).collect();
                 let next = players.iter().find(|player| Some(**player) > stage.current()).or(players.first());

@@ -11,11 +11,16 @@ use throughline_schemas::site::Site;
 use super::gltf::Candidate;
 use super::palette::{Found, search_names};
 use super::paths::PathDialog;
+use super::story::ScriptRequest;
 use super::{Departure, Editor, shortcuts};
 use crate::action::Action;
 use crate::commands::Command;
 use crate::theme::{GAP, ROW};
 use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit, usage_row};
+
+const MOST_DETAILS: usize = 100;
+/// In characters.
+const LONGEST_DETAIL: usize = 400;
 
 pub enum Dialog {
     Path(PathDialog),
@@ -45,6 +50,16 @@ pub enum Dialog {
         reason: String,
         path: PathBuf,
         language: String,
+    },
+    /// Exporting an actor's script would replace some other file.
+    ReplaceScript {
+        reason: String,
+        request: ScriptRequest,
+    },
+    /// What an import has done, and what of that needs looking into.
+    Report {
+        summary: String,
+        details: Vec<String>,
     },
     Message {
         title: &'static str,
@@ -100,6 +115,31 @@ pub fn way_out(ui: &mut Ui, text: &str) -> bool {
         ui.close();
     }
     clicked
+}
+
+fn report(ui: &mut Ui, summary: &str, details: &[String]) {
+    heading(ui, "Imported", summary);
+    let height = (ui.ctx().content_rect().height() * 0.45).min(320.0);
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]).show(
+        ui,
+        |ui| {
+            for detail in details.iter().take(MOST_DETAILS) {
+                ui.label(format!("•  {}", shortened(detail)));
+            }
+            if details.len() > MOST_DETAILS {
+                ui.weak(format!("and {} more", details.len() - MOST_DETAILS));
+            }
+        },
+    );
+    footer(ui, "OK", true, |ui| {
+        if !details.is_empty() && ui.button("Copy the whole list").clicked() {
+            ui.ctx().copy_text(details.join("\n"));
+        }
+    });
+}
+
+fn shortened(detail: &str) -> String {
+    detail.char_indices().nth(LONGEST_DETAIL).map_or(detail.into(), |(end, _)| format!("{}…", &detail[..end]))
 }
 
 impl Editor {
@@ -165,6 +205,15 @@ impl Editor {
                     self.export_strings(path.clone(), language.clone(), Edited::Replace);
                 }
             }
+            Dialog::ReplaceScript { reason, request } => {
+                heading(ui, "Nothing was exported", &format!("{reason}. Writing over it cannot be undone."));
+                let mut replace = false;
+                footer(ui, "Leave it as it is", true, |ui| replace = way_out(ui, "Write over it"));
+                if replace {
+                    self.export_script(request.clone(), Edited::Replace);
+                }
+            }
+            Dialog::Report { summary, details } => report(ui, summary, details),
             Dialog::Name { kind, text, is_made_of_something } => {
                 self.name_dialog(ui, *kind, text, *is_made_of_something)
             }

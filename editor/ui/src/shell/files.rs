@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use throughline_document::has_extension;
 use throughline_interchange::export::{Format, export};
 use throughline_interchange::{Edited, Output};
+use throughline_model::Picture;
 
 use super::dialogs::Dialog;
 use super::paths::Purpose;
@@ -16,6 +17,7 @@ use crate::widgets::{capitalised, count};
 pub const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
 pub const YARN_EXTENSIONS: &[&str] = &["yarn", "yarnproject"];
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
+const WHOSE_PICTURE: &str = "Open the character or select the item that the picture is of, then drop it again.";
 
 impl Editor {
     pub(super) fn import_sounds(&mut self, paths: &[PathBuf]) {
@@ -57,8 +59,10 @@ impl Editor {
             others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
         let (scripts, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|path| has_extension(path, YARN_EXTENSIONS));
-        match self.workspace {
-            _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() => {
+        let (pictures, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|path| has_extension(path, Picture::EXTENSIONS));
+        match &self.workspace {
+            _ if scenes.is_empty() && sounds.is_empty() && scripts.is_empty() && pictures.is_empty() => {
                 if let Some(project) = others.into_iter().next() {
                     self.ask_then_depart(Departure::Open(project));
                 }
@@ -67,12 +71,18 @@ impl Editor {
                 self.dialog =
                     Some(Dialog::message("No project is open", "Open or create a project, then drop the file again."))
             }
-            Some(_) => {
+            Some(workspace) => {
+                let target = workspace.picture_target();
                 self.import_sounds(&sounds);
                 if !scenes.is_empty() {
                     self.import_gltf(scenes, false);
                 } else if !scripts.is_empty() {
                     self.import_yarn(scripts, Edited::Keep);
+                } else if !pictures.is_empty() {
+                    match target {
+                        Some(target) => self.import_pictures(target, pictures),
+                        None => self.dialog = Some(Dialog::message("Nothing was imported", WHOSE_PICTURE)),
+                    }
                 }
             }
         }

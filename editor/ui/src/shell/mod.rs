@@ -8,6 +8,7 @@ mod palette;
 mod paths;
 mod projects;
 mod shortcuts;
+mod story;
 mod welcome;
 mod words;
 
@@ -45,6 +46,7 @@ enum Loaded {
     /// Levels, and the models that came with them.
     Scenes(Result<Vec<Import>, ImportError>, Vec<Source>),
     Words(Box<words::Outcome>),
+    Media(Box<story::Media>),
     Told(Box<Dialog>),
 }
 
@@ -145,6 +147,9 @@ impl Editor {
             Command::ImportYarn => self.ask_for_path(Purpose::ImportYarn),
             Command::ExportStrings => self.ask_for_path(Purpose::ExportStrings),
             Command::ImportStrings => self.ask_for_path(Purpose::ImportStrings),
+            Command::ExportScript => self.ask_for_path(Purpose::ExportScript),
+            Command::ImportVoice => self.ask_for_path(Purpose::ImportVoice),
+            Command::ExportBook => self.ask_for_path(Purpose::ExportBook),
             Command::ExportBundle => self.ask_where_to_export(Format::Bundle),
             Command::ExportJson => self.ask_where_to_export(Format::Json),
             Command::Save => self.save(Overwrite::Carefully, None),
@@ -188,6 +193,7 @@ impl Editor {
         for action in actions {
             match (action, &mut self.workspace) {
                 (Action::Command(command), _) => self.run(command),
+                (Action::ChoosePicture(target), _) => self.ask_for_path(Purpose::Picture(target)),
                 (action, Some(workspace)) => workspace.dispatch(action),
                 (_, None) => {}
             }
@@ -219,6 +225,7 @@ impl Editor {
                 self.dialog = Some(Dialog::message("Nothing was imported", error.to_string()))
             }
             Some(Loaded::Words(outcome)) => self.conclude(*outcome),
+            Some(Loaded::Media(media)) => self.take_in_media(*media),
             Some(Loaded::Told(dialog)) => self.dialog = Some(*dialog),
             None => {}
         }

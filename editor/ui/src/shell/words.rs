@@ -13,9 +13,6 @@ use super::{Editor, Loaded};
 use crate::jobs::Job;
 use crate::widgets::{capitalised, count};
 
-/// A dialog lists no more remarks than this.
-const MOST_REMARKS: usize = 12;
-
 pub enum Outcome {
     Imported { label: &'static str, project: Project, made: Option<Site>, notice: String, remarks: Vec<String> },
     Ask(Dialog),
@@ -87,11 +84,9 @@ impl Editor {
     pub(super) fn conclude(&mut self, outcome: Outcome) {
         match (outcome, &mut self.workspace) {
             (Outcome::Imported { label, project, made, notice, remarks }, Some(workspace)) => {
+                self.dialog =
+                    (!remarks.is_empty()).then(|| Dialog::Report { summary: format!("{notice}."), details: remarks });
                 workspace.adopt_import(label, project, made, notice);
-                let more = remarks.len().checked_sub(MOST_REMARKS + 1).map(|more| format!("and {} more", more + 1));
-                let listed =
-                    Vec::from_iter(remarks.into_iter().take(MOST_REMARKS).chain(more).map(|it| format!("•  {it}")));
-                self.dialog = (!listed.is_empty()).then(|| Dialog::message("Imported", listed.join("\n")));
             }
             (Outcome::Ask(dialog), _) => self.dialog = Some(dialog),
             (_, None) => {}

@@ -51,6 +51,8 @@ pub struct Remembered {
     pub level: Option<Site>,
     /// The id of the translation that is being worked on.
     pub translation: Option<String>,
+    /// The id of the translation whose recordings are being worked on. With none, they are the project's own language's.
+    pub voice_language: Option<String>,
     /// Dialogues are shown without their canvases.
     pub script_alone: bool,
 }

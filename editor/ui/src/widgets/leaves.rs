@@ -35,7 +35,7 @@ pub fn leaf_field(ui: &mut Ui, width: f32, id: egui::Id, name: &str, leaf: &Leaf
                 Leaf::Phrase(_) => {
                     egui::TextEdit::multiline(&mut text).return_key(None).desired_rows(1).margin(vec2(6.0, 3.5))
                 }
-                _ if name.ends_with("Notes") => {
+                _ if ["Notes", "Description", "Journal"].iter().any(|long| name.ends_with(long)) => {
                     egui::TextEdit::multiline(&mut text).desired_rows(1).margin(vec2(6.0, 3.5))
                 }
                 _ => text_edit(&mut text),

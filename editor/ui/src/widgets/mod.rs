@@ -6,28 +6,30 @@ mod ease_picker;
 mod leaves;
 mod number;
 mod picker;
+mod picture;
 mod search;
 mod sites;
 mod tiles;
 mod value;
-mod words;
 
 use egui::{
     Align, Align2, Color32, Layout, Pos2, Rect, Response, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 use throughline_schemas::problem::Problem;
+pub use throughline_schemas::problem::count;
+pub use throughline_schemas::summary::{capitalised, sentence, summary};
 
 pub use self::completer::{Completer, Completions, byte_of, name_choice, place_cursor};
 pub use self::details::{details, list_and_details, prose};
 pub use self::ease_picker::ease_picker;
 pub use self::leaves::leaf_field;
 pub use self::number::NumberField;
-pub use self::picker::{Among, Picked, dropdown, reference_list, reference_picker};
+pub use self::picker::{Among, Picked, dropdown, language_picker, reference_list, reference_picker};
+pub use self::picture::picture;
 pub use self::search::{Choice, rank, search_list, search_popup};
 pub use self::sites::{breadcrumbs, usage_row};
 pub use self::tiles::{tile, tiles};
 pub use self::value::{VALUE_WIDTH, value_field};
-pub use self::words::{capitalised, count, sentence, summary};
 use crate::theme::{self, GAP, RADIUS, ROW, palette};
 
 /// Gives a widget the name that a screen reader says.

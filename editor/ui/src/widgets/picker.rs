@@ -2,6 +2,8 @@
 
 use egui::{Color32, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
 use throughline_document::edits::can_create;
+use throughline_schemas::Project;
+use throughline_schemas::content::Translation;
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::prefab::is_a_specimens;
@@ -114,4 +116,23 @@ pub fn reference_picker(
         choices
     });
     (button, picked)
+}
+
+/// A choice among a project's languages, where `None` is its own. `width` is the button's.
+pub fn language_picker(ui: &mut Ui, width: f32, project: &Project, name: &str, language: &mut Option<String>) {
+    let (glyph, palette, own) = (kind_icon(Kind::Translation), palette(ui), project.language());
+    language.take_if(|id| project.find::<Translation>(id).is_none());
+    if project.all::<Translation>().next().is_none() {
+        return;
+    }
+    let button = dropdown(ui, width, Some((glyph, palette.weak)), language.as_deref().unwrap_or(own), palette.text);
+    let choices = |_: &str| {
+        let others = project
+            .all::<Translation>()
+            .map(|(_, it)| Choice::new(glyph, palette.weak, &*it.id, Some(it.id.to_string())));
+        [Choice::new(glyph, palette.weak, own, None).remark("as written")].into_iter().chain(others).collect()
+    };
+    if let Some(chosen) = search_popup(&super::named(button, name).on_hover_text(name), choices) {
+        *language = chosen;
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use throughline_document::edits::level::can_be_a_template;
 use throughline_document::edits::prefab::can_be_a_part;
 use throughline_document::{Document, edits};
-use throughline_schemas::content::{MANIFEST_FILE, Minigame, Playtest};
+use throughline_schemas::content::{Dialogue, MANIFEST_FILE, Minigame, Playtest};
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
@@ -53,6 +53,9 @@ impl Workspace {
             Command::Redo => Status::when(document.redo_label().is_some()),
             Command::RunPlaytests => Status::when(project.all::<Playtest>().next().is_some()),
             Command::FillQueue => Status::when(project.all::<Minigame>().next().is_some()),
+            Command::MakeCast | Command::ExportScript | Command::ImportVoice => {
+                Status::when(project.all::<Dialogue>().next().is_some())
+            }
             Command::ShadeUnreached => Status::toggle(true, self.state.transient.testing.shading),
             Command::ImportAgain => Status::when(self.asset_to_import_again().is_some()),
             Command::UseAsPlayer => self.player_model_status(),
@@ -158,6 +161,7 @@ impl Workspace {
                     self.scenes.import_again(&self.state.document, &asset.file);
                 }
             }
+            Command::MakeCast => self.make_cast(),
             Command::BrowseModels => self.open_tab(Tab::Models),
             _ if self.instance_status(command).is_some() => _ = self.run_on_instance(command),
             Command::BrowsePrefabs => self.open_tab(Tab::Prefabs),

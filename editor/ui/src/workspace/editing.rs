@@ -1,5 +1,7 @@
 //! Carries out panels' actions, and gives gestures their ends.
 
+use std::sync::Arc;
+
 use egui::{Key, Modifiers};
 use throughline_document::edits::prefab::editing_parts;
 use throughline_document::{Document, Draft};
@@ -37,6 +39,8 @@ impl Workspace {
             Action::Cheat(mission) => _ = self.cheat(&mission),
             Action::Replay(site) => drop(self.replay(&site)),
             Action::ShowStuck(stuck) => self.show_stuck(&stuck),
+            // The shell asks for files.
+            Action::ChoosePicture(_) => {}
             Action::Notice(text) => self.notify(text),
         }
     }
@@ -86,7 +90,12 @@ impl Workspace {
                 slot.panel.after_undo();
             }
         }
+        let media = self.state.document.media().clone();
         step(&mut self.state.document);
+        let is_as_it_was = |(file, bytes)| media.get(file).is_some_and(|before| Arc::ptr_eq(before, bytes));
+        if !self.state.document.media().iter().all(is_as_it_was) {
+            self.state.transient.media.refresh(&self.state.document);
+        }
         let past = self.past_selections.remove(&self.state.document.place_in_history());
         self.select(past.unwrap_or_default());
         // A model is selected in its browser while the level is worked on.

@@ -77,15 +77,10 @@ impl Workspace {
         self.check_now();
         let name = id::from_text(&path.file_stem().unwrap_or_default().to_string_lossy()).unwrap_or("sound".into());
         let name = self.state.analysis.names().free_id(&Kind::Sound.into(), &name);
-        let (folder, extension) =
-            (self.state.document.folder().to_owned(), path.extension().unwrap_or_default().to_ascii_lowercase());
+        let folder = self.state.document.folder().to_owned();
         self.create("Import sound", |draft| {
-            let file = |stem: &str| format!("sounds/{stem}.{}", extension.to_string_lossy());
-            let is_taken = |stem: &str| draft.media.contains_key(&*file(stem)) || folder.join(file(stem)).exists();
-            let file = file(&id::unique(&Draft::file_stem(&name), is_taken));
             let site = edits::create(draft, Kind::Sound, &name)?;
-            draft.media.insert(file.as_str().into(), bytes);
-            draft.get_mut::<Sound>(&site)?.file = file;
+            draft.get_mut::<Sound>(&site)?.file = draft.add_media(&folder, "sounds", &name, path, bytes);
             Some(site)
         });
         self.state.transient.media.refresh(&self.state.document);

@@ -3,6 +3,7 @@
 mod art;
 mod asking;
 mod bars;
+mod cast;
 mod checker;
 mod clipboard;
 mod commands;
@@ -179,9 +180,11 @@ impl Workspace {
 
     /// Lets time pass for whatever is playing, and takes in what has been read or tested meanwhile.
     fn tick(&mut self) {
+        if let Some(reason) = self.state.transient.media.collect() {
+            self.notify(format!("The recording cannot be played: {reason}"));
+        }
         let State { document, analysis, remembered, transient, .. } = &mut self.state;
         let (Remembered { animator, play, .. }, Transient { preview, testing, media, .. }) = (remembered, transient);
-        media.collect();
         // The level shows either the game or a timeline, and never a timeline that is gone.
         if preview.is_some() || animator.timeline(document.project()).is_none() {
             animator.hide(media);

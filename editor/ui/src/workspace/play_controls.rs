@@ -2,18 +2,17 @@
 
 use egui::{DragValue, RichText, Sense, Ui, vec2};
 use throughline_runtime::Time;
-use throughline_schemas::id::Kind;
 
 use crate::commands::Command;
 use crate::context::Cx;
 use crate::controls::command_buttons;
 use crate::preview::Preview;
-use crate::theme::{GAP, ROW, kind_icon, palette};
-use crate::widgets::{Choice, divider, dropdown, named, search_popup, text_button};
+use crate::theme::{GAP, ROW, palette};
+use crate::widgets::{divider, language_picker, named, text_button};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
-    language_picker(ui, cx);
+    language_picker(ui, 72.0, cx.project, "Language of the preview", &mut cx.play.language);
     let Some(preview) = cx.preview.as_deref_mut() else {
         divider(ui);
         let hint = format!("{}  {}", Command::Prove.label(), Command::Prove.shortcut_text(ui.ctx()));
@@ -40,13 +39,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     }
     command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer]);
     divider(ui);
-    command_buttons(ui, cx, &[Command::Overview, Command::ThirdPerson, Command::FirstPerson]);
+    command_buttons(ui, cx, &[Command::Overview, Command::ThirdPerson, Command::FirstPerson, Command::Journal]);
     divider(ui);
     command_buttons(ui, cx, &[Command::SavePlaytest]);
 }
 
 fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
-    let width = (ui.available_width() - 480.0).clamp(80.0, 320.0);
+    let width = (ui.available_width() - 504.0).clamp(80.0, 320.0);
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW - 2.0), Sense::click_and_drag());
     let (palette, track, beginning) = (palette(ui), rect.shrink2(vec2(GAP, 0.0)), preview.recording.beginning());
     let length = (preview.recording.end() - beginning).seconds().max(1e-6);
@@ -60,23 +59,4 @@ fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
     ui.painter().hline(track.left()..=now.x, now.y, (3.0, palette.running.gamma_multiply(0.6)));
     ui.painter().circle_filled(now, if response.hovered() { 6.0 } else { 5.0 }, palette.running);
     named(response, "Rewind").on_hover_text("Drag back through the run. Play goes on from there.");
-}
-
-fn language_picker(ui: &mut Ui, cx: &mut Cx) {
-    let (own, translations) = (cx.project.language(), cx.analysis.names().all(&Kind::Translation.into()));
-    if translations.is_empty() {
-        return;
-    }
-    let (glyph, palette) = (kind_icon(Kind::Translation), palette(ui));
-    let button =
-        dropdown(ui, 72.0, Some((glyph, palette.weak)), cx.play.language.as_deref().unwrap_or(own), palette.text);
-    let others = translations.iter().map(|it| Choice::new(glyph, palette.weak, &*it.name, Some(it.name.to_string())));
-    let all = |_: &str| {
-        [Choice::new(glyph, palette.weak, own, None).remark("as written")].into_iter().chain(others).collect()
-    };
-    if let Some(language) =
-        search_popup(&named(button, "Language of the preview").on_hover_text("Language of the preview"), all)
-    {
-        cx.play.language = language;
-    }
 }

@@ -70,6 +70,7 @@ impl Workspace {
         if let Some(preview) = self.state.transient.preview.take() {
             self.state.remembered.play.view = preview.view;
         }
+        self.state.transient.media.speak(Vec::new());
         self.state.transient.media.speaker.stop_all();
     }
 

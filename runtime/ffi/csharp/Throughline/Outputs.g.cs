@@ -47,6 +47,7 @@ namespace Throughline
                 case "quest_node": return new QuestNodeOutput(json);
                 case "task": return new TaskOutput(json);
                 case "quest_ended": return new QuestEndedOutput(json);
+                case "journal": return new JournalOutput(json);
                 case "flow_state": return new FlowStateOutput(json);
                 case "flow_ended": return new FlowEndedOutput(json);
                 case "awaiting": return new AwaitingOutput(json);
@@ -88,6 +89,9 @@ namespace Throughline
                 case "chose": return new ChoseOutput(json);
                 case "command": return new CommandOutput(json);
                 case "dialogue_end": return new DialogueEndOutput(json);
+                case "remark": return new RemarkOutput(json);
+                case "remark_end": return new RemarkEndOutput(json);
+                case "progress_lost": return new ProgressLostOutput(json);
                 case "agent planned": return new AgentPlannedOutput(json);
                 case "agent idle": return new AgentIdleOutput(json);
                 case "agent reached": return new AgentReachedOutput(json);
@@ -641,17 +645,36 @@ namespace Throughline
         }
     }
 
-    /// <summary>A quest ended, in success or in an intended failure.</summary>
+    /// <summary>A quest ended, in success or in an intended failure, or it was abandoned.</summary>
     public sealed class QuestEndedOutput : Output
     {
         public string Quest { get; }
         public bool Success { get; }
         public uint? Player { get; }
+        public bool? Abandoned { get; }
 
         internal QuestEndedOutput(Json json) : base(json)
         {
             Quest = json["quest"].Text;
             Success = json["success"].Bool;
+            if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+            if (!json["abandoned"].IsNull) Abandoned = json["abandoned"].Bool;
+        }
+    }
+
+    /// <summary>A quest's node wrote an entry in the journal.</summary>
+    public sealed class JournalOutput : Output
+    {
+        public string Quest { get; }
+        public string Node { get; }
+        public string Text { get; }
+        public uint? Player { get; }
+
+        internal JournalOutput(Json json) : base(json)
+        {
+            Quest = json["quest"].Text;
+            Node = json["node"].Text;
+            Text = json["text"].Text;
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
         }
     }
@@ -1232,11 +1255,13 @@ namespace Throughline
     {
         public string Section { get; }
         public uint? Player { get; }
+        public bool? Locked { get; }
 
         internal SectionOutput(Json json) : base(json)
         {
             Section = json["section"].Text;
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+            if (!json["locked"].IsNull) Locked = json["locked"].Bool;
         }
     }
 
@@ -1249,6 +1274,11 @@ namespace Throughline
         public string Text { get; }
         public IReadOnlyList<string> Tags { get; }
         public IReadOnlyList<Markup> Markup { get; }
+        public string Cast { get; }
+        public string Direction { get; }
+        public string Portrait { get; }
+        public string Recording { get; }
+        public double? Duration { get; }
         public uint? Player { get; }
 
         internal LineOutput(Json json) : base(json)
@@ -1259,6 +1289,11 @@ namespace Throughline
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
             Markup = json["markup"].List(entry => new Markup(entry));
+            if (!json["cast"].IsNull) Cast = json["cast"].Text;
+            if (!json["direction"].IsNull) Direction = json["direction"].Text;
+            if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
+            if (!json["recording"].IsNull) Recording = json["recording"].Text;
+            if (!json["duration"].IsNull) Duration = json["duration"].Number;
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
         }
     }
@@ -1285,6 +1320,11 @@ namespace Throughline
         public string Text { get; }
         public IReadOnlyList<string> Tags { get; }
         public IReadOnlyList<Markup> Markup { get; }
+        public string Cast { get; }
+        public string Direction { get; }
+        public string Portrait { get; }
+        public string Recording { get; }
+        public double? Duration { get; }
         public uint? Player { get; }
 
         internal ChoseOutput(Json json) : base(json)
@@ -1295,6 +1335,11 @@ namespace Throughline
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
             Markup = json["markup"].List(entry => new Markup(entry));
+            if (!json["cast"].IsNull) Cast = json["cast"].Text;
+            if (!json["direction"].IsNull) Direction = json["direction"].Text;
+            if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
+            if (!json["recording"].IsNull) Recording = json["recording"].Text;
+            if (!json["duration"].IsNull) Duration = json["duration"].Number;
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
         }
     }
@@ -1324,6 +1369,67 @@ namespace Throughline
         internal DialogueEndOutput(Json json) : base(json)
         {
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+        }
+    }
+
+    /// <summary>The game is to show a line of a remark, in place of the last, while play goes on. It needs no answer.</summary>
+    public sealed class RemarkOutput : Output
+    {
+        public string Id { get; }
+        public string Speaker { get; }
+        public string Character { get; }
+        public string Text { get; }
+        public IReadOnlyList<string> Tags { get; }
+        public IReadOnlyList<Markup> Markup { get; }
+        public string Cast { get; }
+        public string Direction { get; }
+        public string Portrait { get; }
+        public string Recording { get; }
+        public double? Duration { get; }
+        public string Section { get; }
+        public uint? Player { get; }
+
+        internal RemarkOutput(Json json) : base(json)
+        {
+            Id = json["id"].Text;
+            if (!json["speaker"].IsNull) Speaker = json["speaker"].Text;
+            if (!json["character"].IsNull) Character = json["character"].Text;
+            Text = json["text"].Text;
+            Tags = json["tags"].List(entry => entry.Text);
+            Markup = json["markup"].List(entry => new Markup(entry));
+            if (!json["cast"].IsNull) Cast = json["cast"].Text;
+            if (!json["direction"].IsNull) Direction = json["direction"].Text;
+            if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
+            if (!json["recording"].IsNull) Recording = json["recording"].Text;
+            if (!json["duration"].IsNull) Duration = json["duration"].Number;
+            Section = json["section"].Text;
+            if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+        }
+    }
+
+    /// <summary>A remark is over. If it was `cut` off, the game is to stop its recording.</summary>
+    public sealed class RemarkEndOutput : Output
+    {
+        public uint? Player { get; }
+        public bool Cut { get; }
+
+        internal RemarkEndOutput(Json json) : base(json)
+        {
+            if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+            Cut = json["cut"].Bool;
+        }
+    }
+
+    /// <summary>Something of a returning player's progress no longer exists, and was left out.</summary>
+    public sealed class ProgressLostOutput : Output
+    {
+        public uint Player { get; }
+        public string Message { get; }
+
+        internal ProgressLostOutput(Json json) : base(json)
+        {
+            Player = (uint)json["player"].Integer;
+            Message = json["message"].Text;
         }
     }
 
@@ -1601,7 +1707,13 @@ namespace Throughline
         public string Text { get; }
         public IReadOnlyList<string> Tags { get; }
         public IReadOnlyList<Markup> Markup { get; }
+        public string Cast { get; }
+        public string Direction { get; }
+        public string Portrait { get; }
+        public string Recording { get; }
+        public double? Duration { get; }
         public bool Enabled { get; }
+        public double? Timeout { get; }
 
         internal Choice(Json json)
         {
@@ -1611,7 +1723,13 @@ namespace Throughline
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
             Markup = json["markup"].List(entry => new Markup(entry));
+            if (!json["cast"].IsNull) Cast = json["cast"].Text;
+            if (!json["direction"].IsNull) Direction = json["direction"].Text;
+            if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
+            if (!json["recording"].IsNull) Recording = json["recording"].Text;
+            if (!json["duration"].IsNull) Duration = json["duration"].Number;
             Enabled = json["enabled"].Bool;
+            if (!json["timeout"].IsNull) Timeout = json["timeout"].Number;
         }
     }
 

@@ -11,6 +11,10 @@ namespace Throughline
         public static Input Join(uint player, Vector3 at, string level = null) =>
             new Input("join", "player", player, "at", at, "level", level);
 
+        /// <summary>As `join`, with what the query `progress` gave when they last played.</summary>
+        public static Input Rejoin(uint player, Vector3 at, string progress, string level = null) =>
+            new Input("rejoin", "player", player, "at", at, "progress", progress, "level", level);
+
         /// <summary>A player leaves.</summary>
         public static Input Leave(uint player) =>
             new Input("leave", "player", player);
@@ -75,6 +79,26 @@ namespace Throughline
         public static Input Set(string variable, object value, uint? by = null) =>
             new Input("set", "variable", variable, "value", value, "by", by);
 
+        /// <summary>Gives a player so many of an item.</summary>
+        public static Input Give(uint player, string item, uint count) =>
+            new Input("give", "player", player, "item", item, "count", count);
+
+        /// <summary>Takes so many of an item from a player, down to none.</summary>
+        public static Input Take(uint player, string item, uint count) =>
+            new Input("take", "player", player, "item", item, "count", count);
+
+        /// <summary>Adds a tag. One that each player or each match has needs `by`.</summary>
+        public static Input AddTag(string tag, uint? by = null) =>
+            new Input("add_tag", "tag", tag, "by", by);
+
+        /// <summary>Removes a tag. One that each player or each match has needs `by`.</summary>
+        public static Input RemoveTag(string tag, uint? by = null) =>
+            new Input("remove_tag", "tag", tag, "by", by);
+
+        /// <summary>Gives up a quest that can be abandoned. One that each player has needs `by`.</summary>
+        public static Input Abandon(string quest, uint? by = null) =>
+            new Input("abandon", "quest", quest, "by", by);
+
         /// <summary>Starts a timeline, whose tracks look for names under `root`. The receipt holds the run's id.</summary>
         public static Input Run(string timeline, string root = null, IReadOnlyDictionary<string, object> parameters = null, uint? by = null) =>
             new Input("run", "timeline", timeline, "root", root, "parameters", parameters, "by", by);
@@ -91,9 +115,17 @@ namespace Throughline
         public static Input Reply(string reply, uint? by = null) =>
             new Input("reply", "reply", reply, "by", by);
 
-        /// <summary>Starts a conversation. One that each player has needs `by`.</summary>
+        /// <summary>Starts a conversation. One that each player has needs `by`. It is refused during a locked one.</summary>
         public static Input Talk(string section, uint? by = null) =>
             new Input("talk", "section", section, "by", by);
+
+        /// <summary>Ends the own conversation of `by`, or else the party's, even if it is locked.</summary>
+        public static Input EndTalk(uint? by = null) =>
+            new Input("end_talk", "by", by);
+
+        /// <summary>Plays a section as a remark, unless a conversation, another remark or its cooldown is in the way.</summary>
+        public static Input Remark(string section, uint? by = null) =>
+            new Input("remark", "section", section, "by", by);
 
         /// <summary>Goes on from a line or a command, in the own conversation of `by` or else in the party's.</summary>
         public static Input Next(uint? by = null) =>
@@ -170,6 +202,34 @@ namespace Throughline
         public static Query Conversation(uint? player = null) =>
             new Query("conversation", "player", player);
 
+        /// <summary>That conversation's rules: whether it is `locked` or `closable`, and the `time_left` to choose in.</summary>
+        public static Query ConversationRules(uint? player = null) =>
+            new Query("conversation_rules", "player", player);
+
+        /// <summary>The line of a remark that a player is being shown: their own, or else the party's.</summary>
+        public static Query Remark(uint? player = null) =>
+            new Query("remark", "player", player);
+
+        /// <summary>Every character: `id`, `name`, `colour`, `body`, and `portraits`, each a mood paired with its picture.</summary>
+        public static Query Characters() =>
+            new Query("characters");
+
+        /// <summary>Whether a tag is there. One that each player or each match has needs a player.</summary>
+        public static Query HasTag(string tag, uint? player = null) =>
+            new Query("has_tag", "tag", tag, "player", player);
+
+        /// <summary>What a player carries: each with `item`, `count`, `name`, `description` and `icon`.</summary>
+        public static Query Inventory(uint player) =>
+            new Query("inventory", "player", player);
+
+        /// <summary>Every quest that a player has had: `id`, `title`, `description`, `status`, `entries`, `counters`, `time_left`, `can_be_abandoned` and `completions`. The status is `active`, `succeeded`, `failed` or `abandoned`.</summary>
+        public static Query Journal(uint player) =>
+            new Query("journal", "player", player);
+
+        /// <summary>All that is a player's own, as text to keep for the input `rejoin`.</summary>
+        public static Query Progress(uint player) =>
+            new Query("progress", "player", player);
+
         /// <summary>Whether a door is locked.</summary>
         public static Query IsLocked(string door) =>
             new Query("is_locked", "door", door);
@@ -230,7 +290,7 @@ namespace Throughline
         public static Query QuestNode(string quest) =>
             new Query("quest_node", "quest", quest);
 
-        /// <summary>A player's quests and missions: each with `id`, `title`, `at` and `counters`, which have `id`, `text`, `count`, `needed` and `optional`.</summary>
+        /// <summary>A player's quests and missions: each with `id`, `title`, `at`, any `time_left`, and `counters`, which have `id`, `text`, `count`, `needed`, `optional` and any `markers`.</summary>
         public static Query Hud(uint player) =>
             new Query("hud", "player", player);
 

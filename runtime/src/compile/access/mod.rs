@@ -43,7 +43,7 @@ impl Recorder<'_, '_> {
                 self.blocks(*then);
             }
             Op::Cue(timeline) | Op::Stop(timeline) => self.write(Resource::Timeline(*timeline)),
-            Op::StartQuest(quest) => self.write(Resource::Quest(*quest)),
+            Op::StartQuest(quest) | Op::EndQuest(quest, _) => self.write(Resource::Quest(*quest)),
             Op::RunFlow { flow, arguments, then } => {
                 self.write(Resource::Flow(*flow));
                 self.exprs(arguments.iter().map(|(_, value)| value));
@@ -53,6 +53,8 @@ impl Recorder<'_, '_> {
                 self.compiler.program.dialogue.talks = true;
                 self.write(Resource::Section(*section));
             }
+            Op::EndTalk => self.write(Resource::AnySection),
+            Op::Remark(section) => self.write(Resource::Remark(*section)),
             Op::Evaluate(expr) | Op::SetParameter(_, _, expr) => self.expr(expr),
             Op::StartMission(mission) => {
                 self.expr(&Expr::Free(*mission));
@@ -276,6 +278,7 @@ impl Recorder<'_, '_> {
                 self.compiler.program.machines.counted.insert(Graph::Quest(*quest));
                 self.read(Resource::Quest(*quest));
             }
+            Expr::QuestIs(quest, _) => self.read(Resource::Quest(*quest)),
             Expr::Free(mission) => {
                 self.read(Resource::Mission(*mission));
                 let rivals = self.with_corrupt_rooms();
@@ -385,7 +388,7 @@ impl Recorder<'_, '_> {
             }
             Resource::Quest(quest) => compiler.content(quest).map(|it| it.owner),
             Resource::Mission(mission) => compiler.content(mission).map(|it| it.owner),
-            Resource::Section(section) => {
+            Resource::Section(section) | Resource::Remark(section) => {
                 let dialogue = compiler.project.get::<content::Dialogue>(&compiler.site_of(section).truncated(0));
                 dialogue.map(|it| it.owner)
             }

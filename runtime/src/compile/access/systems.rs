@@ -99,7 +99,7 @@ impl Recorder<'_, '_> {
     pub fn act(&mut self, act: &Act) {
         match act {
             Act::Say(line) | Act::Choice(line) | Act::Alternative(line) => {
-                let Line { id: _, tags: _, speaker, character, text, hides: _ } = line;
+                let Line { id: _, tags: _, speaker, character, text, hides: _, timeout: _, delivery: _ } = line;
                 for phrase in [speaker, text].into_iter().chain(character) {
                     self.phrase(phrase);
                 }

@@ -20,6 +20,19 @@ pub(crate) enum Tally {
     Played(Ix<Beat>),
     Entered(Ix<Section>),
     Left(Ix<Section>),
+    /// Remarks keep their own counts, so that none makes a difference to a conversation.
+    SaidInRemark(Ix<Beat>),
+    Remarked(Ix<Section>),
+}
+
+impl Conversation {
+    pub(super) fn played(&self, beat: Ix<Beat>) -> Tally {
+        if self.is_a_remark { Tally::SaidInRemark(beat) } else { Tally::Played(beat) }
+    }
+
+    pub(super) fn entered(&self, section: Ix<Section>) -> Tally {
+        if self.is_a_remark { Tally::Remarked(section) } else { Tally::Entered(section) }
+    }
 }
 
 #[doc(hidden)]
@@ -48,6 +61,7 @@ impl Conversations {
                 let has_rivals = program.dialogue.sections[head_of(section)].candidates.len() > 1;
                 (program.dialogue.sections[section].gate.once, has_rivals && by_turns(head_of(section)))
             }
+            Tally::SaidInRemark(_) | Tally::Remarked(_) => (false, false),
             Tally::Left(section) => (
                 false,
                 [None, Some(section), Some(head_of(section))]
@@ -83,10 +97,10 @@ pub fn add_to(turn: &mut Turn, tally: Tally, section: Ix<Section>, player: Optio
     *count = count.saturating_add(1);
 }
 
-pub fn count_beat(turn: &mut Turn, index: Ix<Beat>, player: Option<PlayerId>) {
+pub fn count_beat(turn: &mut Turn, tally: Tally, index: Ix<Beat>, player: Option<PlayerId>) {
     let beat = &turn.program.dialogue.beats[index];
     if beat.gate.once || matches!(beat.act, Act::Alternative(_)) {
-        add_to(turn, Tally::Played(index), beat.section, player);
+        add_to(turn, tally, beat.section, player);
     }
 }
 
@@ -112,7 +126,7 @@ fn opens(turn: &mut Turn, gate: &Gate, plays: impl FnOnce(&Turn) -> u32, talk: &
 
 pub fn may_play(turn: &mut Turn, index: Ix<Beat>, talk: &Conversation) -> bool {
     let beat = &turn.program.dialogue.beats[index];
-    opens(turn, &beat.gate, |turn| count_of(turn, Tally::Played(index), beat.section, talk.context.player), talk)
+    opens(turn, &beat.gate, |turn| count_of(turn, talk.played(index), beat.section, talk.context.player), talk)
 }
 
 /// Whether a choice that a conversation has offered could not be offered now. What was frozen, rolled or asked of the
@@ -149,7 +163,7 @@ pub fn select_beat(turn: &mut Turn, talk: &Conversation) -> Option<Ix<Beat>> {
             return None;
         }
         Some((
-            count_of(turn, Tally::Played(member), beat.section, talk.context.player),
+            count_of(turn, talk.played(member), beat.section, talk.context.player),
             program.dialogue.beats[member].gate.specificity,
         ))
     })
@@ -160,7 +174,7 @@ pub fn select_section(turn: &mut Turn, head: Ix<Section>, talk: &mut Conversatio
     select(turn, &program.dialogue.sections[head].candidates, head, |turn, member| {
         let section = &program.dialogue.sections[member];
         freeze(turn, section.dialogue, talk);
-        let plays = count_of(turn, Tally::Entered(member), member, talk.context.player);
+        let plays = count_of(turn, talk.entered(member), member, talk.context.player);
         opens(turn, &section.gate, |_| plays, talk).then_some((plays, section.gate.specificity))
     })
 }

@@ -1,16 +1,21 @@
 //! Conversations: the party has at most one, and so has each player.
 
 mod gates;
+pub mod remarks;
 mod saving;
 mod speaking;
+mod starting;
+mod timeouts;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use throughline_schemas::content::{Owner, Section, Selection};
+use throughline_schemas::content::{ConversationMode, Section, Selection};
 
 use self::gates::Tally;
 pub use self::gates::{Obstacle, find_obstacle, read_section};
+pub use self::saving::resume_for;
+pub use self::starting::{end, jump, start, start_for_the_game};
+pub use self::timeouts::time_out;
 use super::turn::Happening;
 use super::{Context, Fault, Logic, Turn};
 use crate::program::{Act, Beat, Compiled, Ix, Target};
@@ -39,6 +44,12 @@ pub struct Conversation {
     /// The answers to frozen conditions, by their fingerprints.
     pub frozen: BTreeMap<u64, bool>,
     pub pause: Pause,
+    /// That of the dialogue which it started in.
+    pub mode: ConversationMode,
+    /// The conversations that are to start when it is over, each once.
+    waiting: Vec<(Ix<Section>, Context)>,
+    /// It is only being run through, for a remark's lines.
+    is_a_remark: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +74,10 @@ impl Conversation {
             _ => Default::default(),
         };
         beats.iter().copied().enumerate().filter(|(position, _)| choices[*position].enabled)
+    }
+
+    pub fn is_closable(&self) -> bool {
+        self.mode == ConversationMode::Closable && self.open_choices().next().is_some()
     }
 
     fn audience(&self) -> Audience {
@@ -95,6 +110,12 @@ impl Conversations {
 }
 
 impl Logic {
+    /// Whether a locked conversation keeps a player from walking and from handling things.
+    pub fn is_held(&self, player: PlayerId) -> bool {
+        let mut theirs = self.dialogue.conversations.iter().filter(|it| it.owner.is_none_or(|owner| owner == player));
+        theirs.any(|talk| talk.mode == ConversationMode::Locked)
+    }
+
     /// Each conversation's owner, and what it waits at.
     pub fn conversations(&self) -> impl Iterator<Item = (Option<PlayerId>, &Said)> {
         self.dialogue.conversations.iter().filter_map(|it| Some((it.owner, it.said()?)))
@@ -105,8 +126,10 @@ impl Logic {
         self.dialogue.tallies.retain(|(owner, _), _| *owner != Some(player));
         let heir = self.players().next();
         for talk in &mut self.dialogue.conversations {
-            if talk.context.player == Some(player) {
-                talk.context.player = heir;
+            for context in talk.waiting.iter_mut().map(|(_, context)| context).chain([&mut talk.context]) {
+                if context.player == Some(player) {
+                    context.player = heir;
+                }
             }
         }
     }
@@ -118,30 +141,6 @@ impl Logic {
             }
         }
     }
-}
-
-/// With `forced`, that very section plays, whatever its conditions.
-pub fn start(turn: &mut Turn, section: Ix<Section>, context: &Context, forced: bool) -> Result<(), Fault> {
-    let is_own =
-        turn.program.dialogue.dialogues[turn.program.dialogue.sections[section].dialogue].owner == Owner::Player;
-    let mut talk = Conversation {
-        owner: if is_own { Some(turn.involved(context)?) } else { None },
-        context: Context { parameters: Arc::default(), because: turn.because, ..context.clone() },
-        at: turn.program.dialogue.sections[section].first,
-        calls: Vec::new(),
-        frozen: BTreeMap::new(),
-        pause: Pause::None,
-    };
-    turn.logic.dialogue.conversations.retain(|it| it.owner != talk.owner);
-    match if forced { Some(section) } else { gates::select_section(turn, section, &mut talk) } {
-        Some(section) => {
-            enter_section(turn, section, &mut talk);
-            let place = turn.logic.dialogue.conversations.partition_point(|it| it.owner < talk.owner);
-            turn.logic.dialogue.conversations.insert(place, talk);
-        }
-        None => turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner }),
-    }
-    Ok(())
 }
 
 /// Goes on from a line or a command, or with a position, by that choice. If its condition has stopped holding since it
@@ -161,6 +160,7 @@ pub fn respond(turn: &mut Turn, player: Option<PlayerId>, choice: Option<usize>)
         (_, Some(_)) => return Err("no choices are on offer".into()),
         (_, None) => None,
     };
+    timeouts::cancel(turn, talk.owner);
     if let Some((beat, _)) = chosen
         && gates::has_closed(turn, beat, position)
     {
@@ -175,7 +175,7 @@ pub fn respond(turn: &mut Turn, player: Option<PlayerId>, choice: Option<usize>)
     talk.context.player = player.or(talk.context.player).or(first);
     let (audience, owner, speaker) = (talk.audience(), talk.owner, talk.context.player);
     if let Some((_, line)) = chosen {
-        gates::count_beat(turn, played, speaker);
+        gates::count_beat(turn, Tally::Played(played), played, speaker);
         turn.cause = Some(&turn.program.dialogue.beats[played].cause);
         turn.emit_to(audience, Event::Chose { line, player: owner });
         turn.logic.dialogue.conversations[position].context.because = turn.logic.traced;
@@ -197,7 +197,7 @@ pub fn converse(turn: &mut Turn) -> bool {
     if goes_on {
         turn.logic.dialogue.conversations.insert(position, talk);
     } else {
-        turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
+        starting::finish(turn, talk);
     }
     true
 }
@@ -226,7 +226,7 @@ fn run_on(turn: &mut Turn, talk: &mut Conversation) -> Result<bool, Fault> {
                 continue;
             };
             talk.at = selected;
-            gates::count_beat(turn, selected, talk.context.player);
+            gates::count_beat(turn, talk.played(selected), selected, talk.context.player);
         }
         let beat = &turn.program.dialogue.beats[talk.at];
         turn.cause = Some(&beat.cause);
@@ -240,7 +240,7 @@ fn run_on(turn: &mut Turn, talk: &mut Conversation) -> Result<bool, Fault> {
                 put(turn, Said::Line(line), Vec::new(), talk);
             }
             Act::Command(words) => {
-                let text = speaking::render(turn, words, &talk.context, &mut Vec::new());
+                let text = speaking::command(turn, words, &talk.context);
                 put(turn, Said::Command(text), Vec::new(), talk);
             }
             Act::Do(block) => {
@@ -276,11 +276,12 @@ fn offer(turn: &mut Turn, talk: &mut Conversation) -> bool {
         if let Some(line) = beat.act.line().filter(|line| enabled || !line.hides) {
             turn.cause = Some(&beat.cause);
             let line = speaking::speak(turn, line, &talk.context);
-            choices.push(Choice { line, enabled });
+            choices.push(Choice { line, enabled, timeout: None });
             beats.push(member);
         }
     }
     let waits = choices.iter().any(|choice| choice.enabled);
+    timeouts::start(turn, talk.owner, &mut choices, &beats);
     if !choices.is_empty() {
         turn.cause = Some(&program.dialogue.beats[talk.at].cause);
         put(turn, Said::Choices(choices), beats, talk);
@@ -320,7 +321,8 @@ fn enter_section(turn: &mut Turn, index: Ix<Section>, talk: &mut Conversation) {
     gates::freeze(turn, section.dialogue, talk);
     gates::add_to(turn, Tally::Entered(index), index, talk.context.player);
     (talk.at, turn.cause) = (section.first, Some(&section.cause));
-    turn.emit_to(talk.audience(), Event::Section { section: section.id.clone(), player: talk.owner });
+    let locked = talk.mode == ConversationMode::Locked;
+    turn.emit_to(talk.audience(), Event::Section { section: section.id.clone(), player: talk.owner, locked });
     talk.context.because = turn.logic.traced;
 }
 

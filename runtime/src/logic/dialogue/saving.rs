@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use throughline_schemas::content::Line;
+use throughline_schemas::content::{ConversationMode, Line};
 
-use super::{Conversation, Conversations, Pause, Tally};
-use crate::logic::{Context, Key, Logic, System};
+use super::speaking::{bare, revived};
+use super::{Conversation, Conversations, Pause, Tally, timeouts};
+use crate::logic::{Context, Key, Logic, System, Turn};
 use crate::program::{Act, Beat, Compiled, Ix, Resource};
 use crate::save::{self, Address, Finder, State, fingerprint};
-use crate::{Choice, Event, Output, PlayerId, Said};
+use crate::{Audience, Choice, Event, Output, PlayerId, Said};
 
 /// The beats that what a conversation waits at comes from.
 fn sources(program: &Compiled, at: Ix<Beat>) -> Vec<Ix<Beat>> {
@@ -37,19 +38,23 @@ fn beat(id: &str, finder: &mut Finder) -> Option<Ix<Beat>> {
 
 impl Conversation {
     fn key(&self, key: &mut Key) {
-        let Self { owner, context, at, calls, frozen, pause: _ } = self;
-        (owner, at, calls, frozen).hash(key);
+        let Self { owner, context, at, calls, frozen, pause: _, mode, waiting, is_a_remark: _ } = self;
+        (owner, at, calls, frozen, mode, waiting.len()).hash(key);
         key.context(context);
+        for (section, context) in waiting {
+            section.hash(key);
+            key.context(context);
+        }
         Vec::from_iter(self.open_choices().map(|(_, beat)| beat)).hash(key);
     }
 
     fn save(&self, program: &Compiled) -> save::Conversation {
-        let Self { owner, context, at, calls, frozen, pause: _ } = self;
+        let Self { owner, context, at, calls, frozen, pause: _, mode, waiting, is_a_remark: _ } = self;
         let said = self.said().map(|said| match said.clone() {
-            Said::Line(line) => save::Said::Line(line),
+            Said::Line(line) => save::Said::Line(bare(line)),
             Said::Command(text) => save::Said::Command(text),
             Said::Choices(choices) => {
-                save::Said::Choices(choices.into_iter().map(|it| (it.line, it.enabled)).collect())
+                save::Said::Choices(choices.into_iter().map(|it| (bare(it.line), it.enabled)).collect())
             }
         });
         save::Conversation {
@@ -59,6 +64,11 @@ impl Conversation {
             calls: calls.iter().map(|call| id(program, *call)).collect(),
             frozen: frozen.clone().into_iter().collect(),
             said: said.map(|said| (wording(program, *at), said)),
+            mode: (*mode != ConversationMode::Open).then_some(*mode),
+            waiting: waiting
+                .iter()
+                .map(|(section, context)| (program.id(*section), context.save(program, &[])))
+                .collect(),
         }
     }
 
@@ -67,17 +77,28 @@ impl Conversation {
         let found: Vec<_> = saved.at.iter().filter_map(|id| beat(id, finder)).collect();
         let at = *sources(program, *found.first()?).first()?;
         let unchanged = saved.said.clone().filter(|(fingerprint, _)| *fingerprint == wording(program, at));
+        let revive = |speech, beat: Ix<Beat>| Some(revived(speech, program.dialogue.beats[beat].act.line()?));
         let pause = match unchanged.map(|(_, said)| said) {
-            Some(save::Said::Line(line)) => Pause::Waiting(Said::Line(line), Vec::new()),
+            Some(save::Said::Line(line)) => Pause::Waiting(Said::Line(revive(line, at)?), Vec::new()),
             Some(save::Said::Command(text)) => Pause::Waiting(Said::Command(text), Vec::new()),
             Some(save::Said::Choices(choices)) => {
-                let beats = choices.iter().map(|(line, _)| beat(&line.id, finder)).collect::<Option<_>>()?;
-                let choices = choices.into_iter().map(|(line, enabled)| Choice { line, enabled });
-                Pause::Waiting(Said::Choices(choices.collect()), beats)
+                let beats: Vec<_> = choices.iter().map(|(line, _)| beat(&line.id, finder)).collect::<Option<_>>()?;
+                let choice =
+                    |((line, enabled), beat)| Some(Choice { line: revive(line, beat)?, enabled, timeout: None });
+                let mut choices: Vec<_> =
+                    choices.into_iter().zip(beats.iter().copied()).map(choice).collect::<Option<_>>()?;
+                timeouts::mark_default(program, &mut choices, &beats);
+                Pause::Waiting(Said::Choices(choices), beats)
             }
             None => Pause::Due,
         };
+        let waiting = saved.waiting.iter().filter_map(|(section, context)| {
+            Some((finder.find(section)?, Context::restore(context, &Address::default(), finder)))
+        });
         Some(Self {
+            waiting: waiting.collect(),
+            mode: saved.mode.unwrap_or(ConversationMode::Open),
+            is_a_remark: false,
             owner: saved.owner.map(PlayerId),
             context: Context::restore(&saved.context, &Address::default(), finder),
             at,
@@ -113,6 +134,8 @@ impl System for Conversations {
                 Tally::Played(beat) => save::Tally::Played(id(program, beat)),
                 Tally::Entered(section) => save::Tally::Entered(program.id(section)),
                 Tally::Left(section) => save::Tally::Left(program.id(section)),
+                Tally::SaidInRemark(beat) => save::Tally::SaidInRemark(id(program, beat)),
+                Tally::Remarked(section) => save::Tally::Remarked(program.id(section)),
             };
             (keeper.map(|player| player.0), tally, *count)
         }));
@@ -120,27 +143,44 @@ impl System for Conversations {
 
     fn restore(logic: &mut Logic, state: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
         logic.dialogue.selection = state.selection;
-        for saved in &state.conversations {
-            let player = saved.owner.map(PlayerId);
-            let fits = player.is_none_or(|it| logic.has_player(it))
-                && logic.dialogue.conversations.last().is_none_or(|last| last.owner < player);
-            match Conversation::restore(saved, finder) {
-                Some(conversation) if fits => logic.dialogue.conversations.push(conversation),
-                _ => ended.push(Event::DialogueEnd { player }),
-            }
-        }
-        logic.dialogue.tallies.extend(state.tallies.iter().filter_map(|(keeper, tally, count)| {
-            let tally = match tally {
-                save::Tally::Played(id) => Tally::Played(beat(id, finder)?),
-                save::Tally::Entered(id) => Tally::Entered(finder.find(id)?),
-                save::Tally::Left(id) => Tally::Left(finder.find(id)?),
-            };
-            Some(((keeper.map(PlayerId), tally), *count))
-        }));
+        add_saved(logic, state, finder, ended);
     }
 
     fn is_among(&self, _: &Compiled, resources: &BTreeSet<Resource>) -> bool {
         resources.iter().any(|it| matches!(it, Resource::Section(_) | Resource::AnySection))
+    }
+}
+
+/// Adds a save's conversations and counts to those that there are.
+fn add_saved(logic: &mut Logic, state: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
+    for saved in &state.conversations {
+        let player = saved.owner.map(PlayerId);
+        let place = logic.dialogue.conversations.binary_search_by_key(&player, |talk| talk.owner);
+        match (Conversation::restore(saved, finder), place) {
+            (Some(conversation), Err(place)) if player.is_none_or(|it| logic.has_player(it)) => {
+                logic.dialogue.conversations.insert(place, conversation);
+            }
+            _ => ended.push(Event::DialogueEnd { player }),
+        }
+    }
+    logic.dialogue.tallies.extend(state.tallies.iter().filter_map(|(keeper, tally, count)| {
+        let tally = match tally {
+            save::Tally::Played(id) => Tally::Played(beat(id, finder)?),
+            save::Tally::Entered(id) => Tally::Entered(finder.find(id)?),
+            save::Tally::Left(id) => Tally::Left(finder.find(id)?),
+            save::Tally::SaidInRemark(id) => Tally::SaidInRemark(beat(id, finder)?),
+            save::Tally::Remarked(id) => Tally::Remarked(finder.find(id)?),
+        };
+        Some(((keeper.map(PlayerId), tally), *count))
+    }));
+}
+
+/// Gives a returning player their counts and their conversation, which says again what it waits at.
+pub fn resume_for(turn: &mut Turn, player: PlayerId, state: &State, finder: &mut Finder) {
+    add_saved(turn.logic, state, finder, &mut Vec::new());
+    let own = turn.logic.dialogue.conversations.iter().find(|talk| talk.owner == Some(player));
+    if let Some(said) = own.and_then(Conversation::said).cloned() {
+        turn.emit_to(Audience::Player(player), said.into_event(turn.program, Some(player)));
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod flows;
 pub mod missions;
 mod pieces;
+pub mod quests;
 mod saving;
 pub mod signals;
 pub mod tasks;
@@ -11,13 +12,13 @@ use std::mem;
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{Object, Outcome, Owner, Reply};
+use throughline_schemas::content::{Object, Owner, Reply};
 
 pub use self::pieces::Instances;
 use crate::logic::timers::Alarm;
 use crate::logic::turn::Happening;
 use crate::logic::{Context, Fault, Logic, Turn, audit, runs, trace};
-use crate::program::{Awaited, Block, Compiled, Graph, Guard, Ix, State, Transition};
+use crate::program::{Awaited, Block, Compiled, Graph, Guard, Ix, State, Task, Transition};
 use crate::{Audience, Event, PlayerId, RunId};
 
 #[derive(Clone, Debug, Default)]
@@ -54,6 +55,10 @@ pub struct Instance {
     pub used: Vec<Ix<Object>>,
     /// A mission's corrupt room exists.
     pub cloned: bool,
+    /// The nodes that have written in the journal. Like `completions`, nothing follows from it.
+    pub entries: Vec<Ix<State>>,
+    /// How often a quest has succeeded.
+    pub completions: u32,
 }
 
 impl Instance {
@@ -110,6 +115,8 @@ impl Logic {
             replies: Vec::new(),
             used: Vec::new(),
             cloned: false,
+            entries: Vec::new(),
+            completions: 0,
         };
         self.machines.instances.insert(position, instance);
         position
@@ -154,7 +161,7 @@ impl Logic {
             if state.ends.is_some() {
                 continue;
             }
-            if state.tasks.iter().flat_map(|task| &task.parts).all(is_steady) {
+            if state.tasks.iter().flat_map(Task::guards).all(|guard| is_steady(&guard)) {
                 tasks::recount(turn, position);
             }
             let is_recounted = turn.logic.machines.instances[position].counts != instance.counts;
@@ -212,26 +219,21 @@ pub fn is_at(turn: &Turn, graph: Graph, state: Ix<State>, context: &Context) -> 
 
 pub fn start_automatic(turn: &mut Turn) {
     for (graph, owner) in turn.logic.unstarted(turn.program) {
-        start_machine(turn, graph, owner, None);
+        start_machine(turn, graph, owner, None, 0);
     }
 }
 
 /// Starts it with its defaults, at its start or at another state.
-fn start_machine(turn: &mut Turn, graph: Graph, player: Option<PlayerId>, at: Option<Ix<State>>) {
+fn start_machine(turn: &mut Turn, graph: Graph, player: Option<PlayerId>, at: Option<Ix<State>>, completions: u32) {
     let machine = turn.program.machines.get(graph);
     let Some(state) = at.or(machine.start) else { return };
     let parameters: Arc<[_]> = machine.parameters.iter().map(|it| it.default.clone()).collect();
     let owner = if machine.owner == Owner::Player { player } else { None };
     let player = if matches!(graph, Graph::Flow(_)) { player } else { owner };
     let position = turn.logic.instantiate(graph, owner, Context { parameters, ..Context::of(player) });
+    turn.logic.machines.instances[position].completions = completions;
     turn.signals.exclude(turn.logic.machines.instances[position].serial);
     enter(turn, position, state, None);
-}
-
-pub fn start_once(turn: &mut Turn, graph: Graph, player: Option<PlayerId>) {
-    if turn.logic.machines.find(graph, player).is_none() {
-        start_machine(turn, graph, player, None);
-    }
 }
 
 /// Goes straight to a state, whether or not the machine has started. Of a flow it moves the oldest run under way.
@@ -241,7 +243,7 @@ pub fn jump(turn: &mut Turn, graph: Graph, state: Ix<State>, player: Option<Play
     let is_ours = |it: &Instance| it.graph == graph && it.owner.is_none_or(|owner| Some(owner) == player);
     match turn.logic.machines.instances.iter().position(|it| is_ours(it) && !is_over(it)) {
         Some(position) => go(turn, position, state, None),
-        None => start_machine(turn, graph, player, Some(state)),
+        None => start_machine(turn, graph, player, Some(state), 0),
     }
 }
 
@@ -278,15 +280,18 @@ pub fn enter(turn: &mut Turn, position: usize, index: Ix<State>, via: Option<&Tr
 
     let (outer, via) = (turn.cause.replace(&state.cause), via.map(|it| it.cause.clone()));
     let event = match graph {
-        Graph::Quest(_) => Event::QuestNode { quest: id.clone(), node: state.id.clone(), player, via },
-        Graph::Flow(_) => Event::FlowState { flow: id.clone(), state: state.id.clone(), via },
-        Graph::Mission(_) => Event::MissionStage { mission: id.clone(), stage: state.id.clone(), player },
+        Graph::Quest(_) => Event::QuestNode { quest: id, node: state.id.clone(), player, via },
+        Graph::Flow(_) => Event::FlowState { flow: id, state: state.id.clone(), via },
+        Graph::Mission(_) => Event::MissionStage { mission: id, stage: state.id.clone(), player },
     };
-    turn.emit_to(audience, event);
+    if state.early.is_none() {
+        turn.emit_to(audience, event);
+    }
     let because = mem::replace(&mut turn.because, turn.logic.traced);
     audit::write(turn, graph.resource());
     turn.note_change(graph.resource());
     turn.queue_block(state.on_enter, own_context(turn, position));
+    quests::write_entry(turn, position);
     match (state.ends, graph) {
         (None, _) => {
             tasks::show_tasks(turn, position);
@@ -298,9 +303,7 @@ pub fn enter(turn: &mut Turn, position: usize, index: Ix<State>, via: Option<&Tr
                 turn.emit(Event::Awaiting { reply: turn.program.id(reply) });
             }
         }
-        (Some(outcome), Graph::Quest(_)) => {
-            turn.emit_to(audience, Event::QuestEnded { quest: id, success: outcome == Outcome::Success, player });
-        }
+        (Some(_), Graph::Quest(_)) => quests::conclude(turn, position),
         (Some(_), Graph::Flow(_)) => flows::end_flow(turn, position),
         (Some(_), Graph::Mission(_)) => {}
     }
@@ -329,7 +332,10 @@ pub fn take_transition<'a>(turn: &mut Turn<'a>) -> bool {
         if state.ends.is_some() {
             continue;
         }
-        tasks::recount(turn, position);
+        // A task's effects come before the transition that it opens.
+        if tasks::recount(turn, position) {
+            return true;
+        }
         let is_open = |transition: &&'a Transition| {
             turn.logic.is_due(turn.program, &turn.logic.machines.instances[position], transition)
                 && transition.guard.is_none_or(|guard| holds_for(turn, position, guard))
@@ -347,15 +353,25 @@ pub fn take_transition<'a>(turn: &mut Turn<'a>) -> bool {
 /// A guard about a player, or about their match, is about the instance's own. With none, it holds if it does for any player, and the
 /// machine then goes on for that player.
 pub fn holds_for(turn: &mut Turn, position: usize, guard: Ix<Guard>) -> bool {
+    for_any_player(turn, position, guard, |turn, context| turn.holds(guard, context))
+}
+
+/// Tries a guard's contexts in turn until `test` passes.
+fn for_any_player(
+    turn: &mut Turn,
+    position: usize,
+    guard: Ix<Guard>,
+    mut test: impl FnMut(&mut Turn, &Context) -> bool,
+) -> bool {
     let own = turn.logic.machines.instances[position].context.clone();
     let access = &turn.program.guards[guard].access;
     let needs_player = access.needs_player || (access.needs_match && own.instance.is_none());
     if !needs_player || own.player.is_some_and(|it| turn.logic.has_player(it)) {
-        return turn.holds(guard, &own);
+        return test(turn, &own);
     }
     (0..turn.logic.players.len()).any(|seat| {
         let player = Some(turn.logic.players.id(seat));
-        let holds = turn.holds(guard, &Context { player, ..own.clone() });
+        let holds = test(turn, &Context { player, ..own.clone() });
         if holds {
             turn.actor = player;
         }

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
-use throughline_schemas::Time;
-use throughline_schemas::content::Owner;
+use throughline_schemas::content::{Node, Owner, QuestStatus};
 use throughline_schemas::id::Kind;
 
 use super::{Instance, Machines};
 use crate::logic::context::{restore_deferred, save_deferred};
 use crate::logic::{Context, Key, Logic, System};
-use crate::program::{self, Compiled, Graph, Ix, Resource};
+use crate::program::{self, Compiled, EarlyEnd, Graph, Ix, Resource};
 use crate::save::{self, Address, Finder, State};
 use crate::{Event, PlayerId, RunId};
 
@@ -62,6 +61,8 @@ impl Instance {
             replies,
             used,
             cloned,
+            entries: _,
+            completions: _,
         } = self;
         let (kind, position) = graph.parts();
         (kind as usize, position, state, cloned).hash(key);
@@ -96,6 +97,8 @@ impl Instance {
             replies,
             used,
             cloned,
+            entries,
+            completions,
         } = self;
         let machine = program.machines.get(*graph);
         let state = &machine.states[*state];
@@ -115,6 +118,8 @@ impl Instance {
             replies: replies.iter().map(|(reply, by)| (program.id(*reply), by.map(|it| it.0))).collect(),
             used: used.iter().map(|object| program.id(*object)).collect(),
             cloned: *cloned,
+            entries: entries.iter().map(|state| machine.states[*state].id.clone()).collect(),
+            completions: (*completions != plain_completions(*graph, state)).then_some(*completions),
         }
     }
 }
@@ -133,6 +138,9 @@ impl Logic {
         }
         let mut find = |kind| finder.position(&Address::new(kind, &saved.of.id, &saved.state)).map(Ix::new);
         let state = match graph {
+            Graph::Quest(_) if EarlyEnd::ALL.iter().any(|end| end.id() == &*saved.state) => {
+                machine.state(&saved.state)?
+            }
             Graph::Quest(_) => find(Kind::Node)?,
             Graph::Flow(_) => find(Kind::FlowState)?,
             // A mission that has lost its seal is as far as it can now go.
@@ -143,11 +151,13 @@ impl Logic {
 
         let position = self.instantiate(graph, owner, Context::restore(&saved.context, &saved.of, finder));
         let (counts, found_complete) = counts(saved, &machine.states[state], finder);
+        let entries = saved.entries.iter().filter_map(|node| finder.find_in::<Node>(&saved.of.id, node));
+        let entries = entries.map(|node| Ix::new(node.position())).collect();
         let replies = saved.replies.iter().filter_map(|(id, by)| Some((finder.find(id)?, by.map(PlayerId))));
         let mut instance = Instance {
             replies: replies.collect(),
             state,
-            entered: saved.entered.clamp(Time::ZERO, self.now),
+            entered: saved.entered.min(self.now),
             counts,
             found_complete,
             completed: saved.completed,
@@ -155,6 +165,8 @@ impl Logic {
             playing: saved.playing.map(RunId),
             used: saved.used.iter().filter_map(|object| finder.find(object)).collect(),
             cloned: saved.cloned && matches!(graph, Graph::Mission(it) if program.machines.missions[it].room.is_some()),
+            entries,
+            completions: saved.completions.unwrap_or(plain_completions(graph, &machine.states[state])),
             ..self.machines.instances[position].clone()
         };
         instance.replies.sort();
@@ -163,6 +175,11 @@ impl Logic {
         self.set_wakes(program, position);
         Some(())
     }
+}
+
+/// How often a quest at that state has succeeded, if it has been started only once.
+fn plain_completions(graph: Graph, state: &program::State) -> u32 {
+    (matches!(graph, Graph::Quest(_)) && state.quest_status() == QuestStatus::Succeeded).into()
 }
 
 /// Each task's count, and the tasks that are complete now and were not before.

@@ -1,12 +1,13 @@
-//! Counts signals for quests' tasks, and conditions for missions' objectives.
+//! Counts signals and watched conditions for quests' tasks, and conditions for missions' objectives.
 
 use std::mem;
 
 use throughline_schemas::content::Signal;
+use throughline_schemas::expression::Operator;
 
-use super::{Instance, holds_for};
-use crate::logic::{Context, Turn, trace};
-use crate::program::{Compiled, Graph, Ix};
+use super::{Instance, for_any_player, holds_for};
+use crate::logic::{Context, Fault, Turn, audit, trace};
+use crate::program::{Compiled, Expr, Graph, Guard, Ix, Measure, Watch};
 use crate::{Event, PlayerId};
 
 impl Instance {
@@ -82,21 +83,30 @@ pub(super) fn count_signal(
         // The count that this signal would add, or the last one, which it would take back.
         let unit = if reverted { count.checked_sub(1) } else { (count < task.needed()).then_some(count) };
         let Some(unit) = unit.filter(|unit| task.stage(*unit).0.signal == Some(signal)) else { continue };
-        let next = unit + u32::from(!reverted);
-        set_count(turn, position, index, next);
+        advance_task(turn, position, index, unit + u32::from(!reverted), player);
         has_counted = true;
-        if next == task.needed()
-            && let Some(block) = task.on_complete
-        {
-            turn.queue_block(block, Context { because: turn.logic.traced, ..Context::of(player) });
-        }
     }
+    show_new_tasks(turn, position, &active);
+    has_counted
+}
+
+/// Sets a task's count, and if that completes it, queues its effects for that player.
+fn advance_task(turn: &mut Turn, position: usize, index: usize, count: u32, player: Option<PlayerId>) {
+    set_count(turn, position, index, count);
+    let task = &turn.logic.machines.instances[position].at(turn.program).tasks[index];
+    if count == task.needed()
+        && let Some(block) = task.on_complete
+    {
+        turn.queue_block(block, Context { because: turn.logic.traced, ..Context::of(player) });
+    }
+}
+
+fn show_new_tasks(turn: &mut Turn, position: usize, shown: &[usize]) {
     for index in turn.logic.machines.instances[position].active_tasks(turn.program) {
-        if !active.contains(&index) {
+        if !shown.contains(&index) {
             show_task(turn, position, index);
         }
     }
-    has_counted
 }
 
 /// Shows the tasks that a restored quest has found complete, and applies their effects.
@@ -117,16 +127,71 @@ pub fn complete_found(turn: &mut Turn) {
     }
 }
 
-/// Brings an objective's counter up to date.
-pub fn recount(turn: &mut Turn, position: usize) {
+/// Brings the counts that follow conditions up to date. Returns whether it stopped at a quest's task that has changed.
+pub fn recount(turn: &mut Turn, position: usize) -> bool {
     let (graph, state) =
         (turn.logic.machines.instances[position].graph, turn.logic.machines.instances[position].at(turn.program));
-    for (index, task) in state.tasks.iter().enumerate().filter(|(_, task)| !task.parts.is_empty()) {
+    for (index, task) in state.tasks.iter().enumerate() {
+        if task.parts.is_empty() {
+            if follow_watch(turn, position, index).is_some() {
+                return true;
+            }
+            continue;
+        }
         let count = task.parts.iter().filter(|part| holds_for(turn, position, **part)).count() as u32;
         if count != turn.logic.machines.instances[position].counts[index] {
             turn.cause = Some(&state.cause);
             turn.because = task.parts.iter().filter_map(|part| trace::last_change(turn, graph, Some(*part))).max();
             set_count(turn, position, index, count);
         }
+    }
+    false
+}
+
+/// `None` unless the task's present stage watches something whose count has changed.
+fn follow_watch(turn: &mut Turn, position: usize, index: usize) -> Option<()> {
+    let (program, instance) = (turn.program, &turn.logic.machines.instances[position]);
+    let (graph, owner, state, count) = (instance.graph, instance.owner, instance.at(program), instance.counts[index]);
+    let (stage, within) = state.tasks[index].stage(count);
+    let watch = stage.watch?;
+    if !instance.is_active(program, index) || (within == stage.needed && !state.tasks[index].reopens) {
+        return None;
+    }
+    // The party has as much as the player who has the most.
+    let mut most = 0;
+    for_any_player(turn, position, watch.guard, |turn, context| {
+        most = most.max(measure(turn, watch, stage.needed, context));
+        most == stage.needed
+    });
+    if most == within {
+        return None;
+    }
+    let shown = turn.logic.machines.instances[position].active_tasks(program);
+    (turn.because, turn.cause) = (trace::last_change(turn, graph, Some(watch.guard)), Some(&state.cause));
+    advance_task(turn, position, index, count - within + most, owner.or(turn.actor));
+    show_new_tasks(turn, position, &shown);
+    Some(())
+}
+
+/// From 0 up to `needed`. What cannot be worked out is reported, and counts as 0.
+fn measure(turn: &mut Turn, watch: Watch, needed: u32, context: &Context) -> u32 {
+    let guard = &turn.program.guards[watch.guard];
+    turn.cause = Some(&guard.cause);
+    let count = audit::within(turn, &guard.access, |turn| count_of(turn, guard, watch.measure, needed, context));
+    count.map_err(|fault| turn.report_fault(fault)).unwrap_or(0)
+}
+
+fn count_of(turn: &mut Turn, guard: &Guard, measure: Measure, needed: u32, context: &Context) -> Result<u32, Fault> {
+    match (measure, &guard.expr) {
+        (Measure::Amount, Expr::Binary(operator, sides)) => {
+            let amount = turn.evaluate(&sides[0], context)?.as_number().unwrap_or(0.0);
+            // 2.5 is more than 2, and so meets what is shown as 3.
+            let whole = if *operator == Operator::Greater { amount.ceil() } else { amount.floor() };
+            Ok(whole.clamp(0.0, needed.into()) as u32)
+        }
+        (Measure::Parts, Expr::All(parts)) => {
+            parts.iter().try_fold(0, |sum, part| Ok(sum + u32::from(turn.evaluate(part, context)?.is_true())))
+        }
+        (_, whole) => Ok(turn.evaluate(whole, context)?.is_true().into()),
     }
 }

@@ -1,8 +1,17 @@
-//! Saving, clearing and restoring all of a player's items at once.
+//! The game's giving and taking of items, and saving, clearing and restoring all of a player's at once.
 
-use crate::PlayerId;
-use crate::logic::{Context, Turn, values};
-use crate::program::InventoryOp;
+use throughline_schemas::content::Item;
+
+use crate::logic::{Context, Fault, Turn, values};
+use crate::program::{InventoryOp, Ix};
+use crate::{PlayerId, Value};
+
+/// With a count below 0, it takes so many.
+pub fn add(turn: &mut Turn, player: PlayerId, item: Ix<Item>, count: i64) -> Result<(), Fault> {
+    let (slot, context) = (turn.program.declared.items[item], &Context::of(Some(player)));
+    let Value::Int(carried) = *values::get(turn, slot, context)? else { return Ok(()) };
+    values::assign(turn, slot, carried.saturating_add(count).into(), context)
+}
 
 pub fn handle(turn: &mut Turn, id: PlayerId, op: InventoryOp) {
     let (program, Some(seat)) = (turn.program, turn.logic.players.seat(id)) else { return };

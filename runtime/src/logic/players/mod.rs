@@ -1,6 +1,7 @@
 //! Players coming and going, in the game and in its volumes.
 
 pub mod inventory;
+mod progress;
 mod saving;
 mod travel;
 
@@ -17,6 +18,7 @@ use crate::logic::trace::Verdict;
 use crate::logic::turn::Happening;
 use crate::logic::{Logic, Turn, audit, hooks, machines, matches, occupants, trace, values};
 use crate::program::{Compiled, Ix, Mount, Occasion};
+use crate::save::Progress;
 use crate::{Event, PlayerId, Value};
 
 #[derive(Clone, Debug, Default)]
@@ -142,7 +144,7 @@ impl Logic {
     }
 }
 
-pub fn join(turn: &mut Turn, id: PlayerId, level: Ix<Level>) {
+pub fn join(turn: &mut Turn, id: PlayerId, level: Ix<Level>, progress: Option<Progress>) {
     let seat = turn.logic.players.all.partition_point(|player| player.id < id);
     let values = values::initial(turn.program, Scope::Player);
     let player = Player { id, level, bound_for: level, values, inside: Vec::new(), saved_items: None };
@@ -151,6 +153,9 @@ pub fn join(turn: &mut Turn, id: PlayerId, level: Ix<Level>) {
     turn.emit(Event::Joined { player: id });
     if level != turn.program.levels.start {
         turn.emit(Event::Arrived { player: id, level: turn.program.levels.level_id(level), from: None });
+    }
+    if let Some(progress) = progress {
+        progress::give_back(turn, id, progress);
     }
     missions::send_to_party(turn, seat);
     machines::start_automatic(turn);
@@ -164,7 +169,7 @@ pub fn leave(turn: &mut Turn, player: PlayerId) {
     }
     turn.logic.timers.cancel(|timer| match &timer.alarm {
         Alarm::Effects(_, context) => context.player == Some(player),
-        Alarm::Cooldown(_, waiting) => *waiting == Some(player),
+        Alarm::Cooldown(_, owner) | Alarm::Choice(owner) | Alarm::Remark(owner) => *owner == Some(player),
         Alarm::Hook(Wait::Cooldown, firing) if !turn.program.levels.hooks[firing.hook].cooldown_per_player => false,
         Alarm::Hook(_, firing) => firing.player == Some(player),
         Alarm::Run(_) | Alarm::Wake(_) | Alarm::Match(..) | Alarm::Vote(_) | Alarm::Agent(_) => false,
@@ -172,6 +177,7 @@ pub fn leave(turn: &mut Turn, player: PlayerId) {
     machines::forget_player(turn, player);
     turn.logic.players.all.retain(|other| other.id != player);
     turn.logic.forget_talker(player);
+    turn.logic.remarks.forget_player(player);
     turn.actor = None;
     turn.emit(Event::Left { player });
 }

@@ -62,14 +62,10 @@ impl System for Players {
 
     fn restore(logic: &mut Logic, saved: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
         for saved in &saved.players {
-            let (id, program, level) = (PlayerId(saved.id), finder.program, finder.level(&saved.level));
+            let (id, level) = (PlayerId(saved.id), finder.level(&saved.level));
             let inside = restore_zones(logic, saved, level, finder, ended);
             if let Err(seat) = logic.players.all.binary_search_by_key(&id, |player| player.id) {
-                let mut values = values::restore(&saved.values, Scope::Player, finder);
-                let checkpoint = saved.checkpoint.as_ref().and_then(|it| finder.find::<SpawnPoint>(it));
-                if let Some((slot, checkpoint)) = program.levels.checkpoint.zip(checkpoint) {
-                    values[program.slots[slot].offset] = Value::Int(checkpoint.position() as i64);
-                }
+                let values = restore_values(saved, finder);
                 let bound_for = saved.bound_for.as_ref().and_then(|it| finder.find(it)).unwrap_or(level);
                 let saved_items = saved.saved_items.as_ref().map(|counts| restore_items(counts, finder));
                 logic.players.all.insert(seat, Player { id, level, bound_for, values, inside, saved_items });
@@ -81,6 +77,15 @@ impl System for Players {
     fn is_among(&self, _: &Compiled, _: &BTreeSet<Resource>) -> bool {
         true
     }
+}
+
+pub(super) fn restore_values(saved: &save::Player, finder: &mut Finder) -> Vec<Value> {
+    let (program, mut values) = (finder.program, values::restore(&saved.values, Scope::Player, finder));
+    let checkpoint = saved.checkpoint.as_ref().and_then(|it| finder.find::<SpawnPoint>(it));
+    if let Some((slot, checkpoint)) = program.levels.checkpoint.zip(checkpoint) {
+        values[program.slots[slot].offset] = Value::Int(checkpoint.position() as i64);
+    }
+    values
 }
 
 fn restore_zones(
@@ -105,7 +110,7 @@ fn restore_zones(
     inside
 }
 
-fn restore_items(saved: &[(Arc<str>, Kept)], finder: &mut Finder) -> Vec<Value> {
+pub(super) fn restore_items(saved: &[(Arc<str>, Kept)], finder: &mut Finder) -> Vec<Value> {
     let mut counts = vec![Value::Int(0); finder.program.declared.items.len()];
     for (item, Kept(count)) in saved {
         if *count != Value::Int(0)

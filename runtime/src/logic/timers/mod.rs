@@ -7,7 +7,7 @@ use throughline_schemas::content::{Agent, Minigame, Timeline};
 
 use crate::logic::hooks::Firing;
 use crate::logic::matches::{Clock, MatchId};
-use crate::logic::{Context, Logic, Turn, agents, hooks, matches, runs};
+use crate::logic::{Context, Logic, Turn, agents, dialogue, hooks, matches, runs};
 use crate::program::{Block, Compiled, Ix};
 use crate::{PlayerId, RunId};
 
@@ -27,6 +27,10 @@ pub enum Alarm {
     Vote(Ix<Minigame>),
     /// A fact expires, a failed action may be tried again, or a search goes on.
     Agent(Ix<Agent>),
+    /// The time to choose is up, in that owner's conversation.
+    Choice(Option<PlayerId>),
+    /// A line of that owner's remark is over.
+    Remark(Option<PlayerId>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -92,10 +96,11 @@ impl Logic {
         self.timers.next_due()
     }
 
-    /// The timers that can change the state. The others belong to runs that are only seen and heard.
+    /// The timers that can change the state. The others belong to runs and remarks that are only seen and heard.
     pub(super) fn deadlines<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Timer> {
         self.timers.iter().filter(|timer| match timer.alarm {
             Alarm::Run(run) => self.run_matters(program, run),
+            Alarm::Remark(_) => false,
             _ => true,
         })
     }
@@ -130,6 +135,8 @@ pub fn ring(turn: &mut Turn, alarm: Alarm) {
         Alarm::Match(id, clock) => matches::clock_due(turn, id, clock),
         Alarm::Agent(agent) => agents::ring(turn, agent),
         Alarm::Vote(minigame) => matches::vote_due(turn, minigame),
+        Alarm::Choice(owner) => _ = dialogue::time_out(turn, owner),
+        Alarm::Remark(owner) => dialogue::remarks::go_on(turn, owner),
         Alarm::Cooldown(..) | Alarm::Wake(_) => {}
     }
 }

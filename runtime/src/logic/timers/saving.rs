@@ -80,6 +80,7 @@ impl Alarm {
             }
             Self::Vote(minigame) => minigame.hash(key),
             Self::Agent(agent) => agent.hash(key),
+            Self::Choice(owner) | Self::Remark(owner) => key.player(*owner),
         }
     }
 
@@ -103,6 +104,8 @@ impl Alarm {
             }
             Self::Match(id, clock) => save::Alarm::Match(id.0, clock.save(program)),
             Self::Vote(minigame) => save::Alarm::Vote(program.id(*minigame)),
+            Self::Choice(owner) => save::Alarm::Choice(owner.map(|player| player.0)),
+            Self::Remark(owner) => save::Alarm::Remark(owner.map(|player| player.0)),
         })
     }
 }
@@ -140,6 +143,8 @@ fn restore_timer(logic: &mut Logic, mut due: Time, saved: &save::Alarm, finder: 
             Alarm::Match(MatchId(*id), clock)
         }
         save::Alarm::Vote(minigame) => Alarm::Vote(finder.find(minigame)?),
+        save::Alarm::Choice(owner) => Alarm::Choice(owner.map(PlayerId)),
+        save::Alarm::Remark(owner) => Alarm::Remark(owner.map(PlayerId)),
     };
     logic.timers.set(due.max(logic.now), alarm);
     Some(())

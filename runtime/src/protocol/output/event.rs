@@ -185,9 +185,23 @@ pub enum Event {
     /// A task appeared, or its count or its stage changed. It is complete when `count` equals `needed`.
     #[non_exhaustive]
     Task { quest: Arc<str>, task: Arc<str>, text: Arc<str>, count: u32, needed: u32, player: Option<PlayerId> },
-    /// A quest ended, in success or in an intended failure.
+    /// A quest ended, in success or in an intended failure, or it was abandoned.
     #[non_exhaustive]
-    QuestEnded { quest: Arc<str>, success: bool, player: Option<PlayerId> },
+    QuestEnded {
+        quest: Arc<str>,
+        success: bool,
+        player: Option<PlayerId>,
+        /// It can be started anew.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        abandoned: bool,
+        /// It ended at none of its nodes.
+        #[doc(hidden)]
+        #[serde(skip)]
+        is_early: bool,
+    },
+    /// A quest's node wrote an entry in the journal.
+    #[non_exhaustive]
+    Journal { quest: Arc<str>, node: Arc<str>, text: Arc<str>, player: Option<PlayerId> },
     /// A run of a flow entered a state.
     #[non_exhaustive]
     FlowState {
@@ -242,7 +256,13 @@ pub enum Event {
     },
     /// A conversation entered a section. Here and below, `player` is its owner, unless it is the party's.
     #[non_exhaustive]
-    Section { section: Arc<str>, player: Option<PlayerId> },
+    Section {
+        section: Arc<str>,
+        player: Option<PlayerId>,
+        /// The game is to keep its players from walking until it ends.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        locked: bool,
+    },
     /// The game is to show a line, and to give `Input::next` when it has been read.
     #[non_exhaustive]
     Line {
@@ -275,6 +295,20 @@ pub enum Event {
     /// A conversation is over. There is none for one that another takes the place of.
     #[non_exhaustive]
     DialogueEnd { player: Option<PlayerId> },
+    /// The game is to show a line of a remark, in place of the last, while play goes on. It needs no answer.
+    #[non_exhaustive]
+    Remark {
+        #[serde(flatten)]
+        line: Speech,
+        section: Arc<str>,
+        player: Option<PlayerId>,
+    },
+    /// A remark is over. If it was `cut` off, the game is to stop its recording.
+    #[non_exhaustive]
+    RemarkEnd { player: Option<PlayerId>, cut: bool },
+    /// Something of a returning player's progress no longer exists, and was left out.
+    #[non_exhaustive]
+    ProgressLost { player: PlayerId, message: String },
     /// Something happened to an agent.
     #[non_exhaustive]
     Agent {
@@ -365,7 +399,11 @@ impl fmt::Display for Event {
             Self::Task { task, count, needed, player, .. } => {
                 write!(f, "task {task} {count}/{needed}{}", owner(player))
             }
-            Self::QuestEnded { quest, success, player } => {
+            Self::Journal { quest, text, player, .. } => write!(f, "journal of {quest}{}: {text}", owner(player)),
+            Self::QuestEnded { quest, abandoned: true, player, .. } => {
+                write!(f, "quest {quest} abandoned{}", owner(player))
+            }
+            Self::QuestEnded { quest, success, player, .. } => {
                 write!(f, "quest {quest} {}{}", pick(success, "succeeded", "failed"), owner(player))
             }
             Self::FlowState { flow, state, .. } => write!(f, "flow {flow} entered {state}"),
@@ -384,15 +422,18 @@ impl fmt::Display for Event {
             Self::Lighting { player, room, .. } => write!(f, "{player} sees the light of {room}"),
             Self::Queue { minigame, change } => write!(f, "{minigame}: {change}"),
             Self::Match { arena, change } => write!(f, "{arena}: {change}"),
-            Self::Section { section, player } => write!(f, "section {section}{}", owner(player)),
+            Self::Section { section, player, .. } => write!(f, "section {section}{}", owner(player)),
             Self::Line { line, .. } => line.fmt(f),
             Self::Choices { choices, .. } => choices.iter().zip(1..).try_for_each(|(choice, number)| {
                 let gap = if number == 1 { "" } else { "  " };
-                write!(f, "{gap}[{number}] {}{}", choice.line, pick(&choice.enabled, "", " (disabled)"))
+                write!(f, "{gap}[{number}] {choice}")
             }),
             Self::Chose { line, .. } => write!(f, "chose {line}"),
             Self::Command { text, .. } => write!(f, "command {text}"),
             Self::DialogueEnd { player } => write!(f, "conversation ended{}", owner(player)),
+            Self::Remark { line, .. } => write!(f, "remark {line}"),
+            Self::RemarkEnd { player, cut } => write!(f, "remark {}{}", pick(cut, "cut off", "ended"), owner(player)),
+            Self::ProgressLost { player, message } => write!(f, "{player} lost some progress: {message}"),
             Self::Agent { agent, change } => write!(f, "{agent} {change}"),
             Self::Noise { at, loudness, .. } => write!(f, "a noise of {loudness} at {at}"),
             Self::Connection { a, b, connected } => {

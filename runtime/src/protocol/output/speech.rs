@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use throughline_schemas::Time;
 
 /// A line as players are to see it: expressions filled in, and markup taken out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,25 @@ pub struct Speech {
     pub tags: Arc<[Arc<str>]>,
     /// In the order in which they open.
     pub markup: Vec<Markup>,
+    /// The id of the character who says it, if the speaker is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cast: Option<Arc<str>>,
+    /// How it is said, as in `Maren (whispering)`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub direction: Option<Arc<str>>,
+    /// The character's picture for this line, as a path under the project's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub portrait: Option<Arc<str>>,
+    /// Its recording in the program's language, as a path under the project's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Arc<str>>,
+    /// In seconds: the length of its recording, or with none, the time that it takes to read.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub duration: Time,
+}
+
+fn is_zero(time: &Time) -> bool {
+    *time == Time::ZERO
 }
 
 /// A stretch of a line that was marked, as `[wave size=2]so[/wave]` marks "so".
@@ -48,6 +68,9 @@ pub struct Choice {
     pub line: Speech,
     /// Whether it can be chosen.
     pub enabled: bool,
+    /// It is made by itself if nobody has chosen in so many seconds. At most one of those on offer has this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<Time>,
 }
 
 /// What a conversation waits at.
@@ -69,5 +92,15 @@ impl fmt::Display for Speech {
             write!(f, "{speaker}: ")?;
         }
         f.write_str(&self.text)
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.timeout {
+            Some(timeout) => write!(f, "{} (after {timeout})", self.line),
+            None if self.enabled => self.line.fmt(f),
+            None => write!(f, "{} (disabled)", self.line),
+        }
     }
 }

@@ -19,19 +19,24 @@ pub enum Texture {
     Sign,
 }
 
+/// A square picture.
+pub fn png(side: i32, paint: impl Fn(i32, i32) -> Vec4) -> Vec<u8> {
+    let mut pixels = Vec::new();
+    for y in 0..side {
+        for x in 0..side {
+            pixels.extend(paint(x, y).to_array().map(|part| (part * 255.0).round() as u8));
+        }
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, side as u32, side as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).expect("the pixels fit");
+    file
+}
+
 impl Texture {
     pub fn png(self) -> Vec<u8> {
-        let mut pixels = Vec::new();
-        for y in 0..SIZE {
-            for x in 0..SIZE {
-                pixels.extend(self.paint(x, y).to_array().map(|part| (part * 255.0).round() as u8));
-            }
-        }
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, SIZE as u32, SIZE as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels)).expect("the pixels fit");
-        file
+        png(SIZE, |x, y| self.paint(x, y))
     }
 
     fn paint(self, x: i32, y: i32) -> Vec4 {

@@ -6,7 +6,7 @@ use super::vocabulary::{Need, System};
 /// Writes the files of a system, in its cluster.
 type Writer = fn(&mut Author, usize) -> Vec<String>;
 
-const WRITERS: [(System, Writer); 11] = [
+const WRITERS: [(System, Writer); 13] = [
     (System::Quest, Author::quest),
     (System::Timeline, Author::timeline),
     (System::Flow, Author::flows),
@@ -18,6 +18,8 @@ const WRITERS: [(System, Writer); 11] = [
     (System::Travel, Author::cellar),
     (System::Prefabs, Author::prefab),
     (System::Vocabulary, Author::rule_set),
+    (System::Favour, Author::favour),
+    (System::Parley, Author::parley),
 ];
 
 impl Author {
@@ -89,6 +91,36 @@ impl Author {
             if late.is_empty() { "".into() } else { self.pick(&["ends: Failure", ""]) }
         );
         vec![self.fill(&quest, cluster, &[Need::Once])]
+    }
+
+    fn favour(&mut self, cluster: usize) -> Vec<String> {
+        let quest = format!(
+            r#"Quest(id: "favour", start: "asked", automatic: {}, repeatable: {}, can_be_abandoned: {}, on_fail: [AddTag("$tag")],
+                on_abandon: [{}], nodes: [(id: "asked", journal: "Asked.", transitions: [(to: "done")], tasks: [
+                    (id: "have", watches: All([HasTag("$tag"), $condition]), reopens: {}, on_complete: [{}]), (id: "hold", watches: $condition)]),
+                (id: "done", ends: Success)])"#,
+            self.maybe(2),
+            self.maybe(2),
+            self.maybe(2),
+            self.pick(&["", r#"RemoveTag("$tag")"#]),
+            self.maybe(2),
+            self.pick(&["", r#"AddTag("$tag")"#]),
+        );
+        vec![self.fill(&quest, cluster, &[])]
+    }
+
+    fn parley(&mut self, cluster: usize) -> Vec<String> {
+        let dialogue = format!(
+            r#"Dialogue(id: "parley", mode: {}, sections: [(id: "halt", entry: {}, rows: [(is: Say(id: "who", text: "Who goes?")),
+                (is: Choice(id: "friend", text: "Friend", condition: $condition)), (indent: 1, is: Do(AddTag("$tag"))),
+                (is: Choice(id: "silence", text: "…", {})), (indent: 1, is: Do({}))]),
+                (id: "mutter", remark: (cooldown: 1), rows: [(is: Say(id: "hm", text: "Hm."))])])"#,
+            self.pick(&["Locked", "Locked", "Closable"]),
+            self.maybe(2),
+            self.pick(&["", "timeout: 2"]),
+            self.pick(&[r#"AddTag("$tag")"#, r#"RemoveTag("$tag")"#]),
+        );
+        vec![self.fill(&dialogue, cluster, &[])]
     }
 
     fn timeline(&mut self, cluster: usize) -> Vec<String> {

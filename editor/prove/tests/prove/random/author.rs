@@ -28,8 +28,15 @@ const ODDS: [(System, usize); 20] = [
     (System::Spawning, 10),
 ];
 /// These have dice of their own, so that a seed which gets none of them gives the project that it always has.
-const FURTHER_ODDS: [(System, usize); 5] =
-    [(System::Travel, 5), (System::Hiding, 6), (System::Plate, 8), (System::Prefabs, 8), (System::Vocabulary, 8)];
+const FURTHER_ODDS: [(System, usize); 7] = [
+    (System::Travel, 5),
+    (System::Hiding, 6),
+    (System::Plate, 8),
+    (System::Prefabs, 8),
+    (System::Vocabulary, 8),
+    (System::Favour, 6),
+    (System::Parley, 6),
+];
 const TAGS: [[&str; 2]; 2] = [["p", "q"], ["r", "s"]];
 
 pub struct Author {

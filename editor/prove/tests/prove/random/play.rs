@@ -58,7 +58,10 @@ impl Play {
             let interrupts = is_talking && line.starts_with("talk");
             // What follows a `queue` may be excused, so that comes late.
             let is_early = line.starts_with("queue") && number < COMMANDS * 3 / 4;
-            if !interrupts && !is_early {
+            // Proofs assume that only a player ends a conversation, where it is closable.
+            let rules = play.now.stage.session().conversation_rules(play.now.stage.current());
+            let breaks_off = line == "end_talk" && rules.is_none_or(|rules| !rules.closable);
+            if !interrupts && !is_early && !breaks_off {
                 play.command(line);
             }
         }
@@ -120,9 +123,11 @@ fn commands(project: &Project, players: u32) -> Vec<String> {
     lines.extend(level.volumes.iter().map(|it| format!("goto {}", it.id)));
     lines.extend(level.rooms.iter().map(|it| format!("goto {}", it.id)));
     let has = |id: &str| project.assets.values().any(|it| it.reflect().identity().is_some_and(|(_, own)| own == id));
-    let by_asset: [(&str, &[&str]); 4] = [
+    let by_asset: [(&str, &[&str]); 6] = [
         ("jobs", &["click lock", "use lock"]),
         ("talk", &["choose 1", "choose 2"]),
+        ("parley", &["choose 1", "choose 2", "end_talk"]),
+        ("favour", &["abandon favour"]),
         ("case", &["connect e f", "disconnect e f"]),
         ("duel", &["click desk", "click desk", "vote yard", "hit 2", "queue duel"]),
     ];

@@ -38,6 +38,10 @@ pub enum System {
     Plate,
     Prefabs,
     Vocabulary,
+    /// A quest that watches state, and that can fail, be abandoned and repeat.
+    Favour,
+    /// A conversation that may be locked, closable or timed, and a remark.
+    Parley,
 }
 
 /// What the list that a phrase is in must offer.
@@ -115,9 +119,19 @@ pub fn effect_phrases(effect: &Effect) -> Vec<Phrase> {
         .concat()
         .repeat(2),
         Effect::TakeItem { .. } => System::Items.given(&[Player], r#"TakeItem(item: "coin")"#),
-        Effect::StartQuest(_) => System::Quest.says(r#"StartQuest("errand")"#).repeat(2),
+        Effect::StartQuest(_) => {
+            [System::Quest.says(r#"StartQuest("errand")"#), System::Favour.says(r#"StartQuest("favour")"#)]
+                .concat()
+                .repeat(2)
+        }
+        Effect::FailQuest(_) => System::Favour.says(r#"FailQuest("favour")"#),
+        Effect::AbandonQuest(_) => System::Favour.says(r#"AbandonQuest("favour")"#),
         Effect::RunFlow { .. } => System::Flow.given(&[Once], r#"RunFlow(flow: "chore", then: [AddTag("$tag")])"#),
-        Effect::Talk(_) => System::Dialogue.says(r#"Talk("hello")"#),
+        Effect::Talk(_) => {
+            [System::Dialogue.says(r#"Talk("hello")"#), System::Parley.says(r#"Talk("halt")"#).repeat(2)].concat()
+        }
+        Effect::EndTalk => System::Parley.says("EndTalk"),
+        Effect::Remark(_) => System::Parley.says(r#"Remark("mutter")"#),
         Effect::StartMission(_) => System::Missions.says(r#"StartMission("job")"#).repeat(2),
         Effect::CheatMission(_) => System::Missions.says(r#"CheatMission("job")"#),
         Effect::LockDoor(_) => System::Door.says(r#"LockDoor("door")"#),
@@ -235,6 +249,13 @@ pub fn condition_phrases(condition: &Condition) -> Vec<Phrase> {
         Condition::HasTag(_) => System::Tags.says(r#"HasTag("$tag")"#),
         Condition::HasItem { .. } => System::Items.given(&[Need::Player], r#"HasItem(item: "coin")"#),
         Condition::QuestAt { .. } => System::Quest.says(r#"QuestAt(quest: "errand", node: "done")"#),
+        Condition::QuestIs { .. } => [
+            System::Favour.says(r#"QuestIs(quest: "favour", status: Succeeded)"#),
+            System::Favour.says(r#"QuestIs(quest: "favour", status: Active)"#),
+            System::Favour.says(r#"QuestIs(quest: "favour", status: Abandoned)"#),
+            System::Favour.says(r#"QuestIs(quest: "favour", status: Failed)"#),
+        ]
+        .concat(),
         Condition::FlowAt { .. } => System::Flow.says(r#"FlowAt(flow: "cycle", state: "b")"#),
         Condition::MissionAt { .. } => System::Missions.says(r#"MissionAt(mission: "job", stage: Running)"#),
         Condition::MissionReached { .. } => System::Missions.says(r#"MissionReached(mission: "job", stage: Solved)"#),

@@ -3,12 +3,14 @@
 use egui::{Event, Key, Modifiers, Ui};
 use throughline_document::Draft;
 use throughline_document::edits::{script, typed};
+use throughline_schemas::cast::Cast;
 use throughline_schemas::content::{Row, Section, Statement};
 use throughline_schemas::site::Site;
 
 use super::completion::complete;
 use super::highlight::styled;
 use crate::context::Cx;
+use crate::keyboard::Backlog;
 use crate::widgets::{Completer, byte_of, named, place_cursor};
 
 pub struct Caret {
@@ -23,11 +25,7 @@ pub struct Caret {
     /// Whether the cursor is in the first, and in the last, of the lines that the row is wrapped to.
     on_edge: [bool; 2],
     /// What was typed in the same frame as a key that left a row, and so belongs to the next.
-    waiting: Vec<Event>,
-}
-
-fn is_typing(event: &Event) -> bool {
-    matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_))
+    waiting: Backlog,
 }
 
 /// Whether what it does depends on all that was typed before it.
@@ -44,31 +42,17 @@ impl Caret {
         let field = egui::Id::new((&row, ui.ctx().cumulative_pass_nr()));
         place_cursor(ui.ctx(), field, cursor);
         ui.ctx().request_repaint();
-        Self { row, field, text: None, cursor, has_range: false, on_edge: [true; 2], waiting: Vec::new() }
+        Self { row, field, text: None, cursor, has_range: false, on_edge: [true; 2], waiting: Backlog::default() }
     }
 
     /// Begins with something typed for the writer.
     pub fn typing(self, start: &str) -> Self {
-        Self { waiting: vec![Event::Text(start.into())], ..self }
+        Self { waiting: Backlog::of(start), ..self }
     }
 
     /// Whether it has yet to be shown.
     pub fn is_new(&self) -> bool {
         self.text.is_none()
-    }
-
-    /// Lets in typing up to the next key that may leave the row, or that key alone. However slow a frame, none is lost.
-    fn pace_keys(&mut self, ui: &Ui) {
-        ui.input_mut(|input| {
-            let mut typed = std::mem::take(&mut self.waiting);
-            typed.extend(input.events.extract_if(.., |event| is_typing(event)));
-            let now = typed.iter().position(is_turning_point).map_or(typed.len(), |at| at.max(1));
-            self.waiting = typed.split_off(now);
-            input.events.extend(typed);
-        });
-        if !self.waiting.is_empty() {
-            ui.ctx().request_repaint();
-        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, name: &str, width: f32) -> egui::Response {
@@ -82,12 +66,13 @@ impl Caret {
             }
         });
         let before = self.text.take().unwrap_or_else(|| typed::write(stored));
-        self.pace_keys(ui);
+        self.waiting.pace(ui.ctx(), is_turning_point);
         let (completer, mut text) = (Completer::before(ui, self.field, &[Key::Tab]), before.clone());
         let next = self.leave(ui, cx, &text);
 
+        let cast = Cast::of(cx.project);
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width| {
-            ui.painter().layout_job(styled(ui, text.as_str(), stored, width))
+            ui.painter().layout_job(styled(ui, &cast, text.as_str(), stored, width))
         };
         let field =
             egui::TextEdit::multiline(&mut text).id(self.field).frame(egui::Frame::NONE).margin(0).return_key(None);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use egui::Ui;
 use throughline_check::Completion;
 use throughline_document::edits::typed::{KEYWORDS, effects, subject_of};
+use throughline_schemas::cast::Cast;
 use throughline_schemas::content::Dialogue;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -70,17 +71,19 @@ pub fn complete(ui: &Ui, cx: &Cx, row: &Site, text: &str, cursor: usize) -> Comp
 
 /// Those with the most lines first.
 fn speakers(ui: &Ui, cx: &Cx, typing: &Site) -> Vec<Choice<()>> {
-    let mut counts = BTreeMap::<&str, usize>::new();
+    let cast = Cast::of(cx.project);
+    let mut counts = BTreeMap::<_, usize>::from_iter(cast.characters.iter().map(|(_, it)| (it.title(), 0)));
     let own = cx.project.get::<throughline_schemas::content::Row>(typing);
     let rows = cx.project.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|it| &it.rows);
     let others = rows.filter(|row| own.is_none_or(|own| !std::ptr::eq(*row, own))).filter_map(|row| row.is.line());
     for line in others.filter(|line| !line.speaker.0.is_empty()) {
-        *counts.entry(&line.speaker.0).or_default() += 1;
+        let speaker = cast.speaker(&line.speaker.0);
+        *counts.entry(if speaker.is_by_name { cast.title(speaker.name) } else { speaker.name }).or_default() += 1;
     }
     let mut all = Vec::from_iter(counts);
     all.sort_by_key(|(_, lines)| std::cmp::Reverse(*lines));
     let choice = |(name, lines)| {
-        Choice::new(icon::USER, palette(ui).speaker(name), format!("{name}: "), ())
+        Choice::new(icon::USER, palette(ui).speaker(&cast, name), format!("{name}: "), ())
             .remark(format!("{}  ·  Tab", count(lines, "line")))
     };
     all.into_iter().map(choice).collect()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat, Ui};
 use throughline_document::edits::typed::{self, KEYWORDS};
+use throughline_schemas::cast::Cast;
 use throughline_schemas::content::Statement;
 use throughline_schemas::id::Kind;
 use throughline_schemas::phrase::{placeholders, prose};
@@ -13,7 +14,7 @@ use crate::theme::{self, palette};
 
 const LINE_HEIGHT: f32 = 20.0;
 
-pub fn styled(ui: &Ui, text: &str, before: &Statement, width: f32) -> LayoutJob {
+pub fn styled(ui: &Ui, cast: &Cast, text: &str, before: &Statement, width: f32) -> LayoutJob {
     let (palette, mut job) = (palette(ui), LayoutJob::default());
     job.wrap.max_width = width;
     let mut add = |range: Range<usize>, font: FontId, colour: Color32| {
@@ -46,10 +47,18 @@ pub fn styled(ui: &Ui, text: &str, before: &Statement, width: f32) -> LayoutJob 
     let after_spaces = |from: usize| text.len() - text[from..].trim_start().len();
     let arrow = if matches!(statement, Statement::Say(_)) { 0 } else { after_spaces(0) + 2 };
     let name = after_spaces(arrow);
-    let guard = text.rfind("<<").filter(|_| line.once || line.condition.is_some()).unwrap_or(text.len()).max(name);
+    let guard = text
+        .rfind("<<")
+        .filter(|_| line.once || line.condition.is_some() || line.timeout.is_some())
+        .unwrap_or(text.len())
+        .max(name);
     let said = name + typed::speaker_length(&text[name..guard], &line.speaker.0);
     add(0..name, theme::bold(13.5), palette.accent);
-    add(name..said, theme::bold(13.5), palette.speaker(&line.speaker.0));
+    let (speaker, colour) = (cast.speaker(&line.speaker.0), palette.speaker(cast, &line.speaker.0));
+    let has_direction = !speaker.direction.is_empty() && text[name..said].starts_with(speaker.name);
+    let direction = if has_direction { name + speaker.name.len() } else { said };
+    add(name..direction, theme::bold(13.5), colour);
+    add(direction..said, theme::prose(), colour);
     let words = prose(&text[said..guard]).into_iter().map(|it| (it, palette.strong));
     let mut stretches = Vec::from_iter(words.chain(placeholders(&text[said..guard]).into_iter().map(|it| (it, logic))));
     stretches.sort_by_key(|(range, _)| range.start);

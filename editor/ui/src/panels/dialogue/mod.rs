@@ -45,7 +45,7 @@ impl Panel for DialogueView {
                 .frame(frame.fill(palette(ui).window).inner_margin(GAP))
                 .resizable(false)
                 .show(ui, |ui| {
-                    if !preview.dialogue_box(ui, whole.height() * 0.45) {
+                    if !preview.dialogue_box(ui, whole.height() * 0.45, cx.media) {
                         ui.weak(
                             "No conversation is under way. Select a section, and press Ctrl+Enter to play from it.",
                         );

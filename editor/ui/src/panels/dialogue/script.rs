@@ -4,16 +4,18 @@ use std::collections::HashMap;
 
 use egui::{Align, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 use throughline_document::edits::{script, typed};
+use throughline_schemas::cast::Cast;
 use throughline_schemas::content::{Dialogue, Row, Section, Statement};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
+use throughline_schemas::voice::Takes;
 
 use super::caret::Caret;
 use super::highlight::styled;
 use super::starting::starting_values;
 use crate::commands::Command;
 use crate::context::Cx;
-use crate::controls::command_buttons;
+use crate::controls::{command_buttons, listen_button};
 use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
 use crate::widgets::{self, Choice, empty_state, icon_text, named, summary};
 
@@ -37,6 +39,12 @@ const STARTS: &[(&str, &str, &str)] = &[
     (icon::CODE, "Command for the game", "<<"),
     (icon::NOTE, "Note", "// "),
 ];
+
+/// What rows look their speakers and their recordings up in.
+struct Voices<'a> {
+    cast: Cast<'a>,
+    takes: Takes<'a>,
+}
 
 #[derive(Default)]
 pub struct Script {
@@ -94,13 +102,14 @@ impl Script {
         let mut group =
             Vec::from_iter(sites.iter().filter_map(|it| Some((it.clone(), cx.project.get::<Section>(it)?))));
         group.sort_by_key(|(_, section)| section.tag.is_some());
+        let voices = Voices { cast: Cast::of(cx.project), takes: Takes::of(cx.project, cx.project.language()) };
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().id_salt(&**section.head()).auto_shrink(false).animated(false).show(ui, |ui| {
             for (site, section) in &group {
                 if group.len() > 1 || section.once || !section.conditions.is_empty() {
                     self.heading(ui, cx, site, section);
                 }
-                self.rows(ui, cx, site, section);
+                self.rows(ui, cx, &voices, site, section);
             }
             ui.add_space(2.0 * ROW);
         });
@@ -229,7 +238,7 @@ impl Script {
     }
 
     /// After the last there is always one more, to begin typing in.
-    fn rows(&mut self, ui: &mut Ui, cx: &mut Cx, section: &Site, content: &Section) {
+    fn rows(&mut self, ui: &mut Ui, cx: &mut Cx, voices: &Voices, section: &Site, content: &Section) {
         let mut heights = self.heights.remove(section).unwrap_or_default();
         heights.resize(content.rows.len() + 1, ROW);
         let rows = section.join("rows");
@@ -240,7 +249,7 @@ impl Script {
             let top = ui.cursor().top() + skipped;
             if needed.contains(&Some(at)) || ui.clip_rect().y_range().intersects((top..=top + *height).into()) {
                 ui.add_space(std::mem::take(&mut skipped));
-                *height = self.row(ui, cx, &section.item("rows", at), content, needed[0] == Some(at));
+                *height = self.row(ui, cx, voices, &section.item("rows", at), content, needed[0] == Some(at));
             } else {
                 skipped += *height;
             }
@@ -250,7 +259,15 @@ impl Script {
     }
 
     /// Returns its height.
-    fn row(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, section: &Section, has_caret: bool) -> f32 {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        voices: &Voices,
+        site: &Site,
+        section: &Section,
+        has_caret: bool,
+    ) -> f32 {
         let (palette, row, space) = (palette(ui), cx.project.get::<Row>(site), ui.available_rect_before_wrap());
         let depth = row.map_or(0, |row| row.indent).min(((space.width() - 160.0) / STEP).max(0.0) as u32);
         let corner = space.min + vec2(GUTTER + depth as f32 * STEP, PADDING);
@@ -275,7 +292,7 @@ impl Script {
                         .max(ROW - 2.0 * PADDING)
                 }
                 None => {
-                    let galley = ui.painter().layout_job(styled(ui, &text, statement, width));
+                    let galley = ui.painter().layout_job(styled(ui, &voices.cast, &text, statement, width));
                     let area = Rect::from_min_size(space.min, vec2(space.width(), galley.size().y + 2.0 * PADDING));
                     let response = ui
                         .interact(area, egui::Id::new(site).with("row"), Sense::CLICK)
@@ -343,6 +360,7 @@ impl Script {
                     .layout(Layout::right_to_left(Align::Center)),
             ),
             cx,
+            &voices.takes,
             statement,
             &text,
         );
@@ -364,8 +382,13 @@ impl Script {
     }
 }
 
-/// The way to where a row leads, or a mark for what it has that is not typed.
-fn end_of_row(ui: &mut Ui, cx: &mut Cx, statement: &Statement, typed: &str) {
+/// A line's recording, the way to where a row leads, or a mark for what it has that is not typed.
+fn end_of_row(ui: &mut Ui, cx: &mut Cx, takes: &Takes, statement: &Statement, typed: &str) {
+    if let Some(line) = statement.line()
+        && let Some((_, take)) = takes.find(line)
+    {
+        return listen_button(ui, cx, take, takes.status(line));
+    }
     let target = statement
         .destination()
         .and_then(|to| Some((to.section()?, cx.analysis.names().site(&Kind::Section.into(), to.section()?)?)));

@@ -2,7 +2,8 @@
 
 use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, UiBuilder, vec2};
 use throughline_document::edits::{self, keys};
-use throughline_schemas::content::{Ease, Object, Property, Track, TypedArgument};
+use throughline_schemas::cast;
+use throughline_schemas::content::{Character, Ease, Object, Property, Track, TypedArgument};
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Namespace;
 use throughline_schemas::prefab::PartSite;
@@ -14,6 +15,7 @@ use throughline_schemas::site::{Site, Step};
 use super::art::is_beside_the_point;
 use super::expression::expression_field;
 use super::key_button::key_button;
+use super::story::does_not_apply;
 use super::vocabulary::{Word, rule_set_of, title};
 use crate::context::Cx;
 use crate::theme::{self, GAP, ROW, icon, palette};
@@ -98,6 +100,7 @@ impl<'a, 'c> Form<'a, 'c> {
                 ["id", "parent"].contains(&field.name) && PartSite::around(site).is_some_and(|it| it.site() == *site);
             if is_the_prefabs
                 || value.downcast::<Object>().is_some_and(|object| is_beside_the_point(object, field.name))
+                || does_not_apply(self.cx.project, site, value, field.name)
             {
                 continue;
             }
@@ -247,6 +250,9 @@ impl<'a, 'c> Form<'a, 'c> {
                 response
             }
             Shape::Leaf(leaf) if let Some(response) = self.art_picker(ui, width, site, &leaf) => response,
+            Shape::Leaf(Leaf::Text(file)) if let Some(response) = self.picture_picker(ui, width, site, &file) => {
+                response
+            }
             Shape::Leaf(leaf) => {
                 let (response, new) = leaf_field(ui, width, self.id_of(site), &name, &leaf);
                 if let Some(new) = new {
@@ -303,7 +309,11 @@ impl<'a, 'c> Form<'a, 'c> {
                 (&mut object as &mut dyn Reflect).at_mut(&site.path[root.path.len()..])?.change(Change::Set(leaf))?;
                 keying.write(draft, &root, &property, object.get(&property)?)
             }),
-            (leaf, None) => self.cx.gesture(widget, label, move |draft| draft.change(&site, Change::Set(leaf))),
+            (leaf, None) => self.cx.gesture(widget, label, move |draft| {
+                let before = draft.get::<Character>(&site.parent()).is_some().then(|| draft.project.clone());
+                draft.change(&site, Change::Set(leaf))?;
+                before.map_or(Some(()), |before| cast::follow(&before, draft, &site.parent()))
+            }),
         }
     }
 

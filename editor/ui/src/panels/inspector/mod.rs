@@ -8,6 +8,7 @@ mod instance;
 mod key_button;
 mod links;
 mod lists;
+mod story;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -15,7 +16,7 @@ use std::borrow::Cow;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use throughline_document::edits::keys;
 use throughline_document::edits::level::bodies;
-use throughline_schemas::content::{Object, Override, Row, Translated};
+use throughline_schemas::content::{Object, Override, Row, Take, Translated};
 use throughline_schemas::id::Kind;
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
@@ -82,6 +83,7 @@ impl Panel for Inspector {
                     }
                     form.fields(ui, &root, value);
                     self.in_use = form.in_use;
+                    story::recordings(ui, cx, &site);
                 },
             );
             self.links.show(ui, cx, &site);
@@ -129,6 +131,9 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         ),
         None if value.downcast::<Translated>().is_some() => {
             (kind_icon(Kind::Translation), palette.kind(Kind::Translation), "Translated text".into())
+        }
+        None if value.downcast::<Take>().is_some() => {
+            (kind_icon(Kind::VoiceOver), palette.kind(Kind::VoiceOver), "Recording".into())
         }
         None if value.downcast::<Override>().is_some() => (icon::PENCIL_SIMPLE, palette.accent, "Override".into()),
         None if !site.path.is_empty() => (icon::CHAT_TEXT, palette.weak, "Comment".into()),

@@ -3,6 +3,7 @@
 mod agents;
 mod arrows;
 mod banners;
+mod cast;
 mod chase;
 mod cut;
 mod drag;
@@ -167,7 +168,7 @@ impl Panel for LevelView {
 
         if is_played && let Some(preview) = cx.preview.as_deref_mut() {
             preview.steer_by_keys(ui, &lens);
-            preview.heads_up_display(ui, rect);
+            preview.heads_up_display(ui, rect, cx.media);
             cx.hint = Some(playing::HINT);
             return;
         }

@@ -52,6 +52,7 @@ impl LevelView {
     pub(super) fn play_by_pointer(&mut self, ui: &mut Ui, cx: &mut Cx, response: &Response, sight: &Sight) -> bool {
         let Some(preview) = cx.preview.as_deref_mut() else { return false };
         routes_and_names(ui, preview, &sight.lens);
+        super::cast::names_and_markers(ui, preview, sight);
         super::agents::paint(ui, preview.recording.stage(), &sight.lens);
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
         let aim = pointer.and_then(|pointer| {

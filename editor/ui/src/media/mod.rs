@@ -1,8 +1,11 @@
-//! Models and sounds, each read in the background when it is first wanted.
+//! Models, pictures and sounds, each read in the background when it is first wanted.
+
+mod voice;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use egui::{ColorImage, TextureHandle, TextureOptions};
 use throughline_check::Analysis;
 use throughline_document::Document;
 use throughline_model::Library;
@@ -11,7 +14,11 @@ use throughline_schemas::content::Sound;
 use throughline_schemas::id::Kind;
 use throughline_sound::{Clip, Speaker};
 
+use self::voice::Voice;
 use crate::jobs::Job;
+
+/// In pixels: twice the largest that a portrait is shown at.
+const PICTURE_SIDE: u32 = 256;
 
 type Reader = Arc<dyn Fn(&str) -> Result<Arc<[u8]>, String> + Send + Sync>;
 
@@ -54,7 +61,9 @@ pub struct Media {
     /// Checking and the preview share it. Asking it for a file waits until that is read.
     pub library: Library,
     models: Cache<Arc<ArtFile>>,
+    pictures: Cache<TextureHandle>,
     sounds: Cache<Clip>,
+    voice: Voice,
     pub speaker: Speaker,
 }
 
@@ -65,13 +74,14 @@ fn reader(document: &Document) -> Reader {
 
 impl Media {
     pub fn new(ctx: &egui::Context, document: &Document) -> Self {
-        let (models, sounds) = (Cache(HashMap::new()), Cache(HashMap::new()));
         Self {
             ctx: ctx.clone(),
             read: reader(document),
             library: document.library(),
-            models,
-            sounds,
+            models: Cache(HashMap::new()),
+            pictures: Cache(HashMap::new()),
+            sounds: Cache(HashMap::new()),
+            voice: Voice::default(),
             speaker: Speaker::default(),
         }
     }
@@ -81,16 +91,20 @@ impl Media {
         self.read = reader(document);
         self.library = document.library();
         self.models.0.clear();
+        self.pictures.0.clear();
         self.sounds.0.clear();
     }
 
-    pub fn collect(&mut self) {
+    /// Returns why a recording cannot be heard, if one has just failed.
+    pub fn collect(&mut self) -> Option<String> {
         self.models.collect();
+        self.pictures.collect();
         self.sounds.collect();
+        self.voice.go_on(&self.ctx, &self.read, &self.speaker).err()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.models.is_busy() || self.sounds.is_busy()
+        self.models.is_busy() || self.pictures.is_busy() || self.sounds.is_busy() || self.voice.is_reading()
     }
 
     /// A glTF file, with its textures decoded. `None` while it is being read.
@@ -101,6 +115,32 @@ impl Media {
             gltf.prepare_for_rays();
             Ok(Arc::new(ArtFile::new(gltf)))
         })
+    }
+
+    /// A portrait or an icon. `None` while it is being read, and if it cannot be.
+    pub fn picture(&mut self, file: &str) -> Option<TextureHandle> {
+        let (library, ctx) = (self.library.clone(), self.ctx.clone());
+        let load = move |file: &str| {
+            let picture = library.picture(file, PICTURE_SIDE)?;
+            let image = ColorImage::from_rgba_unmultiplied(picture.size(), picture.pixels());
+            Ok(ctx.load_texture(
+                file,
+                image,
+                TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)),
+            ))
+        };
+        self.pictures.get(&self.ctx, file, load)?.ok()
+    }
+
+    /// Plays lines' recordings one after another, in place of any that is playing. With none, it only stops that.
+    pub fn speak(&mut self, files: Vec<String>) {
+        self.voice.replace(files, &self.speaker);
+        self.ctx.request_repaint();
+    }
+
+    /// Whether that recording is playing, or is about to.
+    pub fn is_speaking(&self, file: &str) -> bool {
+        self.voice.has(file)
     }
 
     /// A declared sound's recording. `None` while it is being read, and for a sound that has no file.

@@ -1,8 +1,7 @@
-//! Content in words.
+//! Any content in a few words, from the names of its variants and its values.
 
-use throughline_schemas::content::{Angles, Vector};
-pub use throughline_schemas::problem::count;
-use throughline_schemas::reflect::{Leaf, Reflect, Shape};
+use crate::content::{Angles, Vector};
+use crate::reflect::{Leaf, Reflect, Shape};
 
 /// `RaiseSignal` and `raise_signal` both become "Raise signal".
 pub fn sentence(name: &str) -> String {

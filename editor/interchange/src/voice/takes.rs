@@ -1,0 +1,232 @@
+//! Attaches a folder of recordings to their lines.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use throughline_document::{Draft, Progress, has_extension, real_path, visible_files};
+use throughline_schemas::cast::{Cast, lines};
+use throughline_schemas::content::{Take, VoiceOver};
+use throughline_schemas::names::Names;
+use throughline_schemas::problem::count;
+use throughline_schemas::voice::{LineStatus, Takes, in_language, spoken, voice_over};
+use throughline_schemas::{Project, Time};
+use throughline_sound::Clip;
+
+use super::names::{LineIds, Match, take_order};
+use super::{actor, is_voiced};
+use crate::ImportError;
+use crate::source::read_bytes;
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+/// What is copied in is held in memory until it is saved.
+const MAX_COPIED_BYTES: u64 = 4 << 30;
+
+/// A folder of takes that has been read.
+pub struct Delivery {
+    /// By their lines' ids.
+    takes: BTreeMap<String, Recording>,
+    unmatched: Vec<(String, String)>,
+    remarks: Vec<String>,
+}
+
+struct Recording {
+    path: PathBuf,
+    /// Its path under the project's folder, if it is there already. Otherwise its bytes.
+    content: Result<String, Arc<[u8]>>,
+    length: Time,
+    checksum: u32,
+}
+
+/// Each list is in order.
+#[derive(Debug, Default)]
+pub struct Imported {
+    /// The lines that have a new recording.
+    pub attached: Vec<String>,
+    /// Those whose file is the one that they had.
+    pub unchanged: Vec<String>,
+    /// The lines that still have no recording, each with its speaker.
+    pub missing: Vec<(String, String)>,
+    /// Likewise, those whose recording is of other words.
+    pub stale: Vec<(String, String)>,
+    /// The files that were left out, each with the reason.
+    pub unmatched: Vec<(String, String)>,
+    pub remarks: Vec<String>,
+}
+
+impl Delivery {
+    /// `home` is the project's folder. Takes that are within it stay where they are.
+    pub fn read(project: &Project, home: &Path, folder: &Path, progress: &Progress) -> Result<Self, ImportError> {
+        let invalid = |reason: String| ImportError::Invalid { path: folder.into(), reason };
+        let paths: Result<Vec<_>, _> = visible_files(folder).collect();
+        let paths = paths.map_err(|error| ImportError::Unreadable { path: folder.into(), error })?;
+        let name_of = |path: &Path| {
+            let within = path.strip_prefix(folder).ok().filter(|within| !within.as_os_str().is_empty());
+            within.unwrap_or(path).display().to_string()
+        };
+        let mut delivery = Self { takes: BTreeMap::new(), unmatched: Vec::new(), remarks: Vec::new() };
+        let (ids, mut candidates) = (LineIds::new(lines(project).map(|it| &*it.line.id)), BTreeMap::<_, Vec<_>>::new());
+        for path in paths {
+            let reason = match ids.find(&stem(&path)) {
+                _ if !has_extension(&path, &["wav", "ogg"]) => "it is no .wav or .ogg file".into(),
+                Match::None => "no line's id is in its name".into(),
+                Match::Several(ids) => format!("its name fits several lines: {}", ids.join(", ")),
+                Match::One(id) => {
+                    candidates.entry(id).or_default().push(path);
+                    continue;
+                }
+            };
+            delivery.unmatched.push((name_of(&path), reason));
+        }
+
+        let mut chosen = Vec::new();
+        for (id, mut paths) in candidates {
+            paths.sort_by_cached_key(|path| take_order(&stem(path)));
+            let Some(last) = paths.pop() else { continue };
+            if !paths.is_empty() {
+                let others = Vec::from_iter(paths.iter().map(|path| name_of(path))).join(", ");
+                delivery
+                    .remarks
+                    .push(format!("`{id}` has several takes: {} is the last, so not {others}", name_of(&last)));
+            }
+            chosen.push((id, last));
+        }
+        let home = real_path(home);
+        let copied = chosen.iter().filter(|(_, path)| !real_path(path).starts_with(&home));
+        if copied.filter_map(|(_, path)| path.metadata().ok()).map(|about| about.len()).sum::<u64>() > MAX_COPIED_BYTES
+        {
+            let most = MAX_COPIED_BYTES >> 30;
+            return Err(invalid(format!(
+                "more than {most} GiB cannot be copied at once: move the folder into the project first"
+            )));
+        }
+        progress.expect(chosen.len());
+        let read: Option<Vec<_>> = chosen
+            .into_par_iter()
+            .map(|(id, path)| progress.step().then(|| (id, Recording::read(&path, &home), path)))
+            .collect();
+        for (id, recording, path) in read.ok_or_else(|| invalid("the import was cancelled".into()))? {
+            match recording {
+                Ok(recording) => _ = delivery.takes.insert(id.into(), recording),
+                Err(reason) => delivery.unmatched.push((name_of(&path), reason)),
+            }
+        }
+        delivery.unmatched.sort();
+        Ok(delivery)
+    }
+
+    /// `language` is from [`super::language_id`].
+    pub fn apply(self, draft: &mut Draft, home: &Path, language: &str) -> Result<Imported, String> {
+        let said = in_language(draft, &Names::of(draft), language)?;
+        let mut imported = Imported { unmatched: self.unmatched, remarks: self.remarks, ..Imported::default() };
+        let earlier = voice_over(draft, language).map(|(site, voice)| (site, voice.clone()));
+        let (site, mut voice) =
+            earlier.map_or((None, VoiceOver { id: language.into(), ..VoiceOver::default() }), |it| (Some(it.0), it.1));
+        let mut takes = HashMap::<_, _>::from_iter(voice.takes.drain(..).map(|take| (take.line.to_string(), take)));
+        for line in lines(&said).map(|placed| placed.line) {
+            let Some(recording) = self.takes.get(&*line.id) else { continue };
+            let old = takes.remove(&*line.id);
+            let is_there = |old: &Take| draft.media.contains_key(&*old.file) || home.join(&old.file).is_file();
+            let take = match old {
+                Some(old) if old.checksum == recording.checksum && is_there(&old) => {
+                    imported.unchanged.push(line.id.to_string());
+                    old
+                }
+                old => {
+                    imported.attached.push(line.id.to_string());
+                    let same = old.as_ref().filter(|old| old.checksum == recording.checksum);
+                    let words = same.map_or_else(|| spoken(&line.text.0), |old| old.words.clone());
+                    let file = recording.store(draft, home, &format!("voice/{}", voice.id), &line.id, old.as_ref());
+                    Take { line: line.id.clone(), file, length: recording.length, words, checksum: recording.checksum }
+                }
+            };
+            takes.insert(line.id.to_string(), take);
+        }
+        // By their ids, so that two deliveries on two branches merge.
+        voice.takes = takes.into_values().collect();
+        voice.takes.sort_by(|a, b| a.line.cmp(&b.line));
+        match site {
+            Some(site) => _ = draft.assets.insert(site.file, voice.into()),
+            None if voice.takes.is_empty() => {}
+            None => _ = draft.add_asset(voice),
+        }
+        imported.list_gaps(draft, &said, language);
+        Ok(imported)
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+impl Recording {
+    fn read(path: &Path, home: &Path) -> Result<Self, String> {
+        let bytes: Arc<[u8]> = read_bytes(path, MAX_FILE_BYTES).map_err(|error| error.to_string())?.into();
+        let length = Time::from_millis((Clip::decode(bytes.clone())?.seconds() * 1000.0).round() as i64);
+        if length == Time::ZERO {
+            return Err("it has no sound in it".into());
+        }
+        let within = real_path(path).strip_prefix(home).ok().map(|within| within.to_string_lossy().replace('\\', "/"));
+        Ok(Self { path: path.into(), checksum: crc32fast::hash(&bytes), content: within.ok_or(bytes), length })
+    }
+
+    /// Returns its path under the project's folder. It takes the place of an earlier copy for the same line.
+    fn store(&self, draft: &mut Draft, home: &Path, within: &str, id: &str, old: Option<&Take>) -> String {
+        let is_our_copy = |old: &&Take| {
+            let extension = self.path.extension().unwrap_or_default().to_string_lossy();
+            Path::new(&old.file).parent() == Some(within.as_ref()) && has_extension(old.file.as_ref(), &[&extension])
+        };
+        match (&self.content, old.filter(is_our_copy)) {
+            (Ok(file), _) => file.clone(),
+            (Err(bytes), Some(old)) => {
+                draft.replace_media(old.file.as_str().into(), bytes.clone());
+                old.file.clone()
+            }
+            (Err(bytes), None) => draft.add_media(home, within, id, &self.path, bytes.clone()),
+        }
+    }
+}
+
+impl Imported {
+    /// `said` is the project in that language.
+    fn list_gaps(&mut self, project: &Project, said: &Project, language: &str) {
+        let (cast, takes) = (Cast::of(project), Takes::of(project, language));
+        for (placed, said) in lines(project).zip(lines(said)).filter(|(placed, _)| is_voiced(placed)) {
+            let gap = (placed.line.id.to_string(), actor(&cast, &placed).to_owned());
+            match takes.status(said.line) {
+                LineStatus::Draft | LineStatus::Final => self.missing.push(gap),
+                LineStatus::Stale => self.stale.push(gap),
+                LineStatus::Recorded => {}
+            }
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        format!(
+            "{} attached, {} unchanged, {} missing, {} stale, and {} left out",
+            count(self.attached.len(), "recording"),
+            self.unchanged.len(),
+            self.missing.len(),
+            self.stale.len(),
+            count(self.unmatched.len(), "file"),
+        )
+    }
+
+    /// All that needs looking into, a line each. The lines that lack a recording are gathered by speaker.
+    pub fn details(&self) -> Vec<String> {
+        let mut details =
+            Vec::from_iter(self.unmatched.iter().map(|(file, reason)| format!("left out {file}: {reason}")));
+        details.extend(self.remarks.iter().cloned());
+        for (what, gaps) in [("stale", &self.stale), ("missing", &self.missing)] {
+            let mut by_speaker = BTreeMap::<_, Vec<_>>::new();
+            for (id, speaker) in gaps {
+                by_speaker.entry(speaker).or_default().push(&**id);
+            }
+            details.extend(
+                by_speaker.into_iter().map(|(speaker, ids)| format!("{what} for {speaker}: {}", ids.join(", "))),
+            );
+        }
+        details
+    }
+}

@@ -1,0 +1,112 @@
+//! How conversations begin and end, and which gives way when two meet.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use throughline_schemas::content::{ConversationMode, Owner, Section};
+
+use super::{Conversation, Pause, enter_section, gates, remarks, timeouts, unwind};
+use crate::logic::{Context, Fault, Turn};
+use crate::program::Ix;
+use crate::{Event, PlayerId};
+
+impl Conversation {
+    /// One that has yet to enter its section.
+    pub(super) fn new(turn: &Turn, section: Ix<Section>, context: &Context) -> Result<Self, Fault> {
+        let section = &turn.program.dialogue.sections[section];
+        let dialogue = &turn.program.dialogue.dialogues[section.dialogue];
+        Ok(Self {
+            owner: if dialogue.owner == Owner::Player { Some(turn.involved(context)?) } else { None },
+            context: Context { parameters: Arc::default(), because: turn.because, ..context.clone() },
+            at: section.first,
+            calls: Vec::new(),
+            frozen: BTreeMap::new(),
+            pause: Pause::None,
+            mode: dialogue.mode,
+            waiting: Vec::new(),
+            is_a_remark: false,
+        })
+    }
+}
+
+/// The position of the locked conversation that a new one would take the place of.
+fn locked_rival(turn: &Turn, talk: &Conversation) -> Option<usize> {
+    let mut all = turn.logic.dialogue.conversations.iter();
+    all.position(|other| other.owner == talk.owner && other.mode == ConversationMode::Locked)
+}
+
+/// For an effect. Behind a locked conversation it waits, since nobody could ask for it again.
+pub fn start(turn: &mut Turn, section: Ix<Section>, context: &Context) -> Result<(), Fault> {
+    let talk = Conversation::new(turn, section, context)?;
+    match locked_rival(turn, &talk) {
+        Some(rival) => {
+            let waiting = &mut turn.logic.dialogue.conversations[rival].waiting;
+            if waiting.iter().all(|(known, _)| *known != section) {
+                waiting.push((section, talk.context));
+            }
+        }
+        None => begin(turn, talk, section, false),
+    }
+    Ok(())
+}
+
+pub fn start_for_the_game(turn: &mut Turn, section: Ix<Section>, player: Option<PlayerId>) -> Result<(), Fault> {
+    let talk = Conversation::new(turn, section, &Context::of(player))?;
+    if locked_rival(turn, &talk).is_some() {
+        return Err("a locked conversation is under way: finish it or end it first".into());
+    }
+    begin(turn, talk, section, false);
+    Ok(())
+}
+
+/// That very section plays, whatever its conditions and whatever is under way.
+pub fn jump(turn: &mut Turn, section: Ix<Section>, player: Option<PlayerId>) -> Result<(), Fault> {
+    let talk = Conversation::new(turn, section, &Context::of(player))?;
+    begin(turn, talk, section, true);
+    Ok(())
+}
+
+fn begin(turn: &mut Turn, mut talk: Conversation, section: Ix<Section>, forced: bool) {
+    if let Some(position) = turn.logic.dialogue.conversations.iter().position(|it| it.owner == talk.owner) {
+        talk.waiting = turn.logic.dialogue.conversations.remove(position).waiting;
+        timeouts::cancel(turn, talk.owner);
+    }
+    let selected = if forced { Some(section) } else { gates::select_section(turn, section, &mut talk) };
+    match selected {
+        Some(section) => open(turn, talk, section),
+        None => finish(turn, talk),
+    }
+}
+
+fn open(turn: &mut Turn, mut talk: Conversation, section: Ix<Section>) {
+    remarks::give_way(turn, talk.owner);
+    enter_section(turn, section, &mut talk);
+    let place = turn.logic.dialogue.conversations.partition_point(|it| it.owner < talk.owner);
+    turn.logic.dialogue.conversations.insert(place, talk);
+}
+
+/// Ends a player's own conversation, or else the party's, as its script's `End` would. `None` if there is none.
+pub fn end(turn: &mut Turn, player: Option<PlayerId>) -> Option<()> {
+    let position = turn.logic.dialogue.position(player)?;
+    let mut talk = turn.logic.dialogue.conversations.remove(position);
+    timeouts::cancel(turn, talk.owner);
+    unwind(turn, &mut talk);
+    finish(turn, talk);
+    Some(())
+}
+
+/// Tells of the end of a conversation that is no longer listed, and starts the first that waited for it and can play.
+pub(super) fn finish(turn: &mut Turn, talk: Conversation) {
+    turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
+    let mut waiting = talk.waiting.into_iter();
+    while let Some((section, context)) = waiting.next() {
+        // An edit may have given its dialogue another owner since it began to wait.
+        if let Ok(mut next) = Conversation::new(turn, section, &context)
+            && next.owner == talk.owner
+            && let Some(section) = gates::select_section(turn, section, &mut next)
+        {
+            next.waiting = waiting.collect();
+            return open(turn, next, section);
+        }
+    }
+}
