@@ -40,6 +40,10 @@ pub fn name_key(name: &str) -> String {
 impl<'a> Cast<'a> {
     pub fn of(project: &'a Project) -> Self {
         let (characters, mut by_name) = (Vec::from_iter(project.all::<Character>()), FxHashMap::default());
+        // Ids come first, since they tell characters of one name apart.
+        for (position, (_, character)) in characters.iter().enumerate() {
+            by_name.entry(name_key(&character.id)).or_insert((position, false));
+        }
         for (position, (_, character)) in characters.iter().enumerate() {
             for (name, is_alias) in spellings(character) {
                 by_name.entry(name_key(name)).or_insert((position, is_alias));
@@ -184,6 +188,13 @@ mod tests {
             let speaker = Cast::of(&project).speaker(written);
             assert_eq!((speaker.character, speaker.direction, speaker.is_by_name), (character, direction, is_by_name));
         }
+    }
+
+    #[test]
+    fn an_id_wins_over_another_characters_name() {
+        let [first, second] = ["gate_guard", "guard"].map(|id| format!(r#"Character(id: "{id}", name: "Guard")"#));
+        let project = Project::load([("a.ron", first), ("b.ron", second)]);
+        assert_eq!(["gate_guard", "guard"].map(|id| Cast::of(&project).speaker(id).character), [Some(0), Some(1)]);
     }
 
     #[test]

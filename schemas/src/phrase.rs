@@ -82,18 +82,33 @@ pub fn placeholders(text: &str) -> Vec<Range<usize>> {
 
 /// What a phrase says, with a word's worth of `…` for each value. One that cannot be read is given as it is.
 pub fn plain(text: &str) -> String {
-    fn write(parts: &[Part], out: &mut String) {
+    flatten(text, false)
+}
+
+/// As [`plain`], with every case of each switch.
+pub fn every_wording(text: &str) -> String {
+    flatten(text, true)
+}
+
+fn flatten(text: &str, has_every_case: bool) -> String {
+    fn write(parts: &[Part], has_every_case: bool, out: &mut String) {
         for part in parts {
             match part {
                 Part::Text(text) => out.push_str(text),
                 Part::Value(_) | Part::Subject => out.push('…'),
-                Part::Switch(switch) => switch.cases.last().into_iter().for_each(|(_, parts)| write(parts, out)),
+                Part::Switch(switch) => {
+                    let first = if has_every_case { 0 } else { switch.cases.len().saturating_sub(1) };
+                    for (position, (_, parts)) in switch.cases[first..].iter().enumerate() {
+                        out.push_str(if position > 0 { " / " } else { "" });
+                        write(parts, has_every_case, out);
+                    }
+                }
                 Part::Open(_) | Part::Close(_) | Part::Point(_) => {}
             }
         }
     }
     let mut out = String::new();
-    parse(text).map(|parts| write(&parts, &mut out)).map_or_else(|_| text.into(), |()| out)
+    parse(text).map(|parts| write(&parts, has_every_case, &mut out)).map_or_else(|_| text.into(), |()| out)
 }
 
 /// `Maren (whispering)` is `Maren` and `whispering`. Most speakers have no direction.

@@ -3,13 +3,14 @@
 use crate::content::{Angles, Vector};
 use crate::reflect::{Leaf, Reflect, Shape};
 
-/// `RaiseSignal` and `raise_signal` both become "Raise signal".
+/// `RaiseSignal` and `raise_signal` both become "Raise signal". `ask_Maren` keeps its capital.
 pub fn sentence(name: &str) -> String {
     let mut text = String::new();
     for c in name.chars() {
         match c {
             _ if text.is_empty() => text.extend(c.to_uppercase()),
             '_' => text.push(' '),
+            _ if text.ends_with(' ') => text.push(c),
             _ if c.is_uppercase() => text.extend([' ', c.to_ascii_lowercase()]),
             _ => text.push(c),
         }

@@ -97,7 +97,7 @@ impl<'a> Takes<'a> {
 
 /// The words of a line, less what makes no difference to a recording: its markup, and its spacing.
 pub fn spoken(text: &str) -> String {
-    Vec::from_iter(phrase::plain(text).split_whitespace()).join(" ")
+    Vec::from_iter(phrase::every_wording(text).split_whitespace()).join(" ")
 }
 
 /// How long text stays up if it has no recording: a moment to notice it, and then 15 letters a second, as subtitles are

@@ -60,7 +60,7 @@ fn authors_text_stays_text() {
             on_enter: [GiveItem(item: "i"), StartQuest("q")], transitions: [(to: "n", after: 1, guard: HasItem(item: "i"))])])"#,
         r#"Dialogue(id: "d", notes: "TEXT", sections: [(id: "s", entry: true, notes: "TEXT", labels: ["TEXT"], rows: [(is: Note("TEXT")),
             (is: Say(id: "a", speaker: "c (TEXT)", text: "[b]TEXT[/b]", notes: "TEXT", tags: ["TEXT"])),
-            (is: Say(id: "b", speaker: "x TEXT", text: "TEXT")), (is: Command(text: "TEXT")), (is: Choice(id: "e", text: "TEXT"))])])"#,
+            (is: Say(id: "b", speaker: "x TEXT", text: "TEXT")), (is: Command(id: "k", words: "TEXT")), (is: Choice(id: "e", text: "TEXT"))])])"#,
     ];
     for (number, asset) in assets.iter().enumerate() {
         desk.write(&format!("game/{number}.ron"), asset.replace("TEXT", words));

@@ -104,3 +104,34 @@ fn each_language_has_its_own_script_and_recordings() {
     desk.run(0, "voice export game out.xlsx");
     assert_has(&tab(&desk, "script")[1], "Evening.||draft");
 }
+
+#[test]
+fn a_take_that_lies_in_the_project_stays_there_and_is_never_written_over() {
+    let (desk, own) = (inn(), "game/voice/en/Tom_bar_1_take1.wav");
+    desk.write(own, wav(|_| 1));
+    desk.run(0, "voice import game game/voice/en");
+    assert_has(&desk.read("game/voice/en.ron"), "voice/en/Tom_bar_1_take1.wav");
+    desk.write("takes/Tom_bar_1_take2.wav", wav(|_| 2));
+    desk.run(0, "voice import game takes");
+    assert_has(&desk.read("game/voice/en.ron"), "voice/en/bar_1.wav");
+    assert_eq!(std::fs::read(desk.path(own)).unwrap(), wav(|_| 1));
+}
+
+#[test]
+fn a_doubtful_take_is_named_and_a_damaged_one_gives_way_to_the_one_before() {
+    let desk = inn();
+    desk.edit("game/inn.ron", "bar_4", "bar_1_2");
+    for (name, bytes) in [
+        ("bar_1_1", wav(|_| 1)),
+        ("bar_1_2", wav(|_| 2)),
+        ("bar_1_3", b"junk".into()),
+        ("bar_2", wav(|_| 3)[..500].into()),
+    ] {
+        desk.write(&format!("takes/{name}.wav"), bytes);
+    }
+    let report = desk.run(0, "voice import game takes").out;
+    assert_has(&report, "left out bar_1_2.wav: it may be the line `bar_1_2` or a take of `bar_1`");
+    assert_has(&report, "left out bar_1_3.wav");
+    assert_has(&report, "`bar_2` lasts only 0.057 s");
+    assert_eq!(std::fs::read(desk.path("game/voice/en/bar_1.wav")).unwrap(), wav(|_| 1));
+}

@@ -106,7 +106,7 @@ fn a_new_line_never_gets_the_id_of_a_deleted_one() {
 }
 
 #[test]
-fn imports_of_edits_to_different_nodes_merge_and_export_as_format_1() {
+fn imports_of_edits_to_different_nodes_merge_and_once_unlocked_export_as_format_1() {
     let script = |a: &str, b: &str| node("A", a) + &node("B", b);
     let desk = imported(&script("One", "Two"));
     for (copy, a, b) in [("base", "One", "Two"), ("ours", "One!", "Two"), ("theirs", "One", "Two!")] {
@@ -121,6 +121,7 @@ fn imports_of_edits_to_different_nodes_merge_and_export_as_format_1() {
     desk.write("story.yarn", script("One!", "Two!"));
     desk.run(0, "import yarn story.yarn --into game");
     assert_eq!(desk.read("game/dialogue/story.ron"), desk.read("ours"));
+    desk.edit("game/dialogue/story.ron", "mode: Locked,", "");
     desk.run(0, "export bundle game --out game.bundle");
     assert_has(&desk.read("game.bundle"), "format 1,");
 }

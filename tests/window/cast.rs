@@ -1,7 +1,7 @@
 //! Characters, their portraits and their recordings.
 
 use egui::Key;
-use throughline_schemas::content::{Character, Declarations, VoiceOver};
+use throughline_schemas::content::{Character, Declarations, Quest, VoiceOver};
 
 use super::driver::{CTRL, PLAIN, SHIFT, Window};
 use crate::sound::wav;
@@ -53,10 +53,11 @@ fn lines_follow_a_characters_new_name() {
 fn a_dropped_portrait_takes_its_mood_from_its_name_and_shows_in_the_preview() {
     let mut window = Window::with(&[INN, MAREN]);
     window.go_to("maren");
-    for name in ["Maren.png", "Maren-Cross.PNG"] {
+    for name in ["Maren-Cross.PNG", "maren_neutral.png"] {
         let path = window.write(name, picture());
         window.one_step(|window| window.drop_file(path));
     }
+    assert_eq!(window.asset::<Character>("maren").portraits[0].mood, "neutral");
     let path = window.write("broken.png", "no picture");
     window.drop_file(path);
     assert!(window.shows("this is no PNG, JPEG or WebP picture"));
@@ -123,4 +124,15 @@ fn the_script_and_the_book_are_offered_beside_the_project() {
     window.command("Export the book");
     window.press(PLAIN, Key::Enter);
     assert!(window.read("game.html").contains("Who is there?"));
+}
+
+#[test]
+fn a_new_character_or_quest_is_called_what_was_typed() {
+    let mut window = Window::with(&[]);
+    for (command, name) in [("New character", "Maren d'Ault"), ("New quest", "Glowcaps for Maren")] {
+        window.command(command);
+        window.enter(name);
+    }
+    assert_eq!(window.asset::<Character>("Maren_d_Ault").name, "Maren d'Ault");
+    assert_eq!(window.asset::<Quest>("Glowcaps_for_Maren").title, "Glowcaps for Maren");
 }

@@ -44,6 +44,9 @@ fn a_timed_choice_is_made_by_itself_and_a_closable_conversation_can_be_left() {
     window.go_to("gate");
     window.command("Start this node");
     assert!(window.shows("Chosen in 3 s"));
+    window.press(PLAIN, Key::J);
+    window.wait(5.0);
+    window.press(PLAIN, Key::J);
     window.click("Leave");
     assert!(window.session().conversation(None).is_none());
     window.command("Start this node");

@@ -12,6 +12,8 @@ use crate::program::{
     Watch,
 };
 
+const NOTHING_AWAITED: &str = "no signal is chosen, and it watches nothing: to have items gathered, watch Has item";
+
 pub fn compile(compiler: &mut Compiler) {
     for (index, (site, quest)) in compiler.project.all::<Quest>().enumerate() {
         let mut states =
@@ -127,7 +129,10 @@ fn compile_stage(compiler: &mut Compiler, stage: &TaskStage, site: &Site) -> Sta
     let (text, landmarks) = (stage.text.as_str().into(), landmarks.collect());
     let Some(condition) = &stage.watches else {
         compiler.require(stage.count > 0, site.join("count"), "a task counts to at least 1");
-        let signal = compiler.resolve(&stage.signal, &site.join("signal"));
+        let signal = match stage.signal.is_empty() {
+            true => compiler.report(Code::UNKNOWN_REFERENCE, site.join("signal"), NOTHING_AWAITED),
+            false => compiler.resolve(&stage.signal, &site.join("signal")),
+        };
         return Stage { text, signal, watch: None, needed: stage.count, landmarks };
     };
     let guard = compiler.guard(condition, &site.join("watches"));

@@ -177,7 +177,9 @@ impl<'a> Turn<'a> {
                         steps = 0;
                     }
                     timers::ring(self, timer.alarm);
-                } else if !agents::tend(self) && !dialogue::converse(self) && !remarks::play_next(self) {
+                } else if !agents::tend(self) && !dialogue::converse(self) {
+                    // Nothing follows from a remark, so no guard is tried again for one.
+                    while remarks::play_next(self) {}
                     return (self.cause, self.because) = (None, None);
                 }
             }
@@ -228,7 +230,7 @@ impl<'a> Turn<'a> {
             }
             Happening::EndTalk(player, because) => {
                 self.because = because;
-                dialogue::end(self, player);
+                dialogue::end_by_effect(self, player);
             }
             Happening::Play(serial, state, because) => {
                 self.because = because;

@@ -24,7 +24,7 @@ pub struct Machines {
 }
 
 /// Names a machine. Their order is the one in which transitions are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Graph {
     Quest(Ix<Quest>),
     Flow(Ix<Flow>),
@@ -116,6 +116,11 @@ impl Machine {
         state.quest_status() == QuestStatus::Abandoned || (self.rules.repeatable && state.ends.is_some())
     }
 
+    /// Whether it is a node that the author made a failure, and that there is no trying again from.
+    pub fn is_a_final_failure(&self, state: &State) -> bool {
+        state.ends == Some(Outcome::Failure) && state.early.is_none() && !self.rules.repeatable
+    }
+
     pub fn state(&self, id: &str) -> Option<Ix<State>> {
         self.states.iter().find(|(_, state)| *state.id == *id).map(|(index, _)| index)
     }
@@ -144,11 +149,6 @@ impl State {
             (Some(Outcome::Success), _) => QuestStatus::Succeeded,
             (None, _) => QuestStatus::Active,
         }
-    }
-
-    /// Whether it is a node that the author made a failure.
-    pub fn is_a_failure_node(&self) -> bool {
-        self.ends == Some(Outcome::Failure) && self.early.is_none()
     }
 
     /// The replies that its transitions wait for.

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::Session;
-use crate::logic::Logic;
+use crate::logic::{Logic, Turn, players};
 use crate::save::{Finder, Progress, State};
 use crate::{Event, Output, PlayerId, Program, Save};
 
@@ -30,9 +30,11 @@ impl Session {
 
     /// All that is one player's own, as text to keep for [`Input::rejoin`](crate::Input::rejoin): their variables, tags,
     /// items and checkpoint, their own quests, missions and conversation, what those remember, and the effects that are
-    /// delayed for them. Ask before they leave.
+    /// delayed for them. Ask before they leave. It is as it will be once they have exited their volumes and their match.
     pub fn progress(&self, player: PlayerId) -> Option<String> {
-        Some(Progress::of(self.logic.save(&self.program.0), player.0)?.write())
+        let mut logic = self.logic.has_player(player).then(|| self.logic.clone())?;
+        players::step_out(&mut Turn::new(&self.program.0, &mut logic, &mut (), &mut Vec::new()), player);
+        Some(Progress::of(logic.save(&self.program.0), player.0)?.write())
     }
 
     /// Goes on from a save, in the same content or in a later version of it. Renamed ids are followed.

@@ -6,7 +6,7 @@ use crate::talk::{choice, dialogue, section};
 use crate::world::{ANN, BOB, COUNT, World, project};
 
 const LEVEL: &str = r#"volumes: [(id: "plate", shape: Sphere(radius: 1), hooks: [(id: "h", on: Enter, effects: [Talk("other")])]),
-    (id: "trap", position: (5, 0, 0), shape: Sphere(radius: 1), hooks: [(id: "h", on: Enter, effects: [EndTalk])])],
+    (id: "trap", position: (5, 0, 9), shape: Sphere(radius: 1), hooks: [(id: "h", on: Enter, effects: [EndTalk])])],
     objects: [(id: "bell", position: (10, 0, 0), interactions: [(id: "ring", on: Click)])]"#;
 
 fn gate(mode: &str) -> Project {
@@ -32,6 +32,7 @@ fn an_open_conversation_is_replaced_and_another_waits_behind_a_locked_one() {
     assert_eq!(section_of(locked.visit(BOB)), Some("gate"));
     assert!(locked.refusal(Input::talk("other")).contains("locked conversation"));
     assert_eq!(locked.reopen(&gate("Locked")), [""; 0]);
+    locked.log();
     assert_eq!(locked.hear(Input::choose(0)), "psst");
 }
 
@@ -47,7 +48,7 @@ fn a_locked_conversation_keeps_its_players_from_handling_things() {
 
 #[test]
 fn an_effect_or_an_input_ends_even_a_locked_conversation_and_its_timer() {
-    for end in [Input::end_talk(), Input::teleport(BOB, [5.0, 0.0, 0.0])] {
+    for end in [Input::end_talk(), Input::teleport(BOB, [5.0, 0.0, 9.0])] {
         let mut world = World::of(&gate("Locked"));
         world.talk("gate");
         assert!(world.apply(end).log().contains(&"conversation ended".into()));
@@ -78,4 +79,20 @@ fn choosing_in_time_stops_the_clock() {
     world.wait(3.0).hear(Input::choose(0));
     world.talk("gate");
     assert_eq!(world.wait(3.0).count(), 0);
+}
+
+#[test]
+fn each_players_talk_waits_its_turn() {
+    let mut world = World::of(&gate("Locked"));
+    world.talk("gate");
+    assert_eq!(world.visit(ANN).visit(BOB).visit(BOB).hear(Input::choose(0)), "psst, psst");
+}
+
+#[test]
+fn an_effect_with_no_player_ends_every_players_own_conversation() {
+    let raid = r#"Quest(id: "raid", start: "calm", nodes: [(id: "calm", transitions: [(to: "burst", after: 5)]),
+        (id: "burst", ends: Success, on_enter: [EndTalk])])"#;
+    let mut world = World::new("", &[raid, &dialogue("mode: Locked, owner: Player", &[section("s", "", &["hi"])])]);
+    world.apply(Input::talk("s").by(ANN)).apply(Input::talk("s").by(BOB)).wait(5.0);
+    assert!([ANN, BOB].into_iter().all(|player| world.0.conversation(Some(player)).is_none()));
 }

@@ -47,3 +47,13 @@ fn text_that_is_no_progress_is_refused_and_nobody_joins() {
         assert!(world.refusal(Input::rejoin(CARL, [0.0; 3], text)).contains("progress"));
     }
 }
+
+#[test]
+fn what_leaving_takes_away_is_not_given_back() {
+    let pool = r#"volumes: [(id: "pool", shape: Sphere(radius: 1), hooks: [
+        (id: "in", on: Enter, effects: [AddTag("vip")]), (id: "out", on: Exit, effects: [RemoveTag("vip")])])]"#;
+    let mut world = World::new(pool, &[]);
+    let progress = world.walk(ANN, 0.0).0.progress(ANN).unwrap();
+    world.apply(Input::rejoin(CARL, [10.0, 0.0, 0.0], &progress));
+    assert_eq!([ANN, CARL].map(|player| world.0.has_tag("vip", Some(player))), [Some(true), Some(false)]);
+}

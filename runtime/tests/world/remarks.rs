@@ -3,7 +3,7 @@
 use throughline_runtime::{Input, Project};
 
 use crate::talk::{dialogue, section};
-use crate::world::{ANN, World, error, plate, project};
+use crate::world::{ANN, BOB, World, error, plate, project};
 
 /// Each line of three letters lasts 1.2 s.
 fn square() -> Project {
@@ -59,4 +59,13 @@ fn a_section_that_offers_choices_is_no_remark() {
     let asks = dialogue("", &[section("idle", "", &[r#"Choice(id: "c", text: "Yes")"#])]);
     let message = error(&plate(r#"on: Enter, effects: [Remark("idle")]"#), &[&asks]);
     assert!(message.contains("remark"), "{message}");
+}
+
+#[test]
+fn the_partys_remark_gives_way_once_every_player_is_in_a_conversation_of_their_own() {
+    let own = r#"Dialogue(id: "own", owner: Player, sections: [(id: "aside", rows: [(is: Say(id: "psst", text: "Psst."))])])"#;
+    let mut world = World::new("", &[&dialogue("", &[section("idle", "", &["hum"])]), own]);
+    assert!(world.apply(Input::remark("idle")).apply(Input::talk("aside").by(ANN)).0.remark(Some(BOB)).is_some());
+    assert!(world.apply(Input::talk("aside").by(BOB)).0.remark(None).is_none());
+    assert!(world.apply(Input::remark("idle")).0.remark(None).is_none());
 }

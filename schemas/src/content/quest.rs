@@ -87,7 +87,7 @@ pub struct Task {
     pub count: u32,
     /// Where the game is to show markers for it.
     pub points_at: Vec<Landmark>,
-    /// It becomes incomplete again if what it watches stops holding.
+    /// It becomes incomplete again if what it watches stops holding. With stages, that is what the last one watches.
     pub reopens: bool,
     /// Further steps, each of which shows once the one before it is done. The last completes the task.
     pub stages: Vec<TaskStage>,

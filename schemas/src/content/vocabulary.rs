@@ -170,7 +170,7 @@ pub enum Effect {
     },
     /// Starts a conversation, in place of any that the party or the player is having. If that is locked, it waits.
     Talk(Id<Section>),
-    /// Ends the player's own conversation, or else the party's, even if it is locked.
+    /// Ends the player's own conversation, or else the party's, even if it is locked. With no player, it ends everyone's.
     EndTalk,
     /// Plays a section as a remark (a bark): over the game, and never during a conversation.
     Remark(Id<Section>),

@@ -67,6 +67,9 @@ mod tests {
         assert_eq!(problems(&[&scene("[b]Hello[/b]."), &english]), [""; 0]);
         assert_eq!(problems(&[&scene("Hello there."), &english]), ["stale-recording at 1.ron › takes 1 › words"]);
         assert!(fixed(&[&scene("Hello there."), &english]).contains(r#"words:"Hellothere.""#));
+        let cases = |first| scene(&format!(r#"[select value={{1}} 1={first} other=madam/]"#));
+        assert_eq!(problems(&[&cases("sir"), &voice("en", "sir / madam")]), [""; 0]);
+        assert_eq!(problems(&[&cases("thief"), &voice("en", "sir / madam")]).len(), 1);
     }
 
     #[test]

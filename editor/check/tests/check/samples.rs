@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use throughline_check::{Analysis, Fix};
-use throughline_samples::SAMPLES;
+use throughline_model::Library;
+use throughline_samples::{SAMPLES, Sample};
 use throughline_schemas::content::Translated;
 use throughline_schemas::content::{WAIVERS, Waiver};
 use throughline_schemas::names::Names;
@@ -13,6 +14,7 @@ use throughline_schemas::rename::{Usage, usages_of};
 use throughline_schemas::site::{Site, Step};
 use throughline_schemas::text::{self, Locator, Position};
 use throughline_schemas::{Project, id};
+use throughline_world::Worlds;
 
 /// Every reference, in fields, expressions and commands. Those of layouts and imports may dangle.
 fn references(project: &Project) -> Vec<Usage> {
@@ -47,10 +49,17 @@ fn lines(project: &Project, references: &[Usage]) -> BTreeMap<usize, usize> {
     lines
 }
 
+/// With the sample's pictures beside it.
+fn analysed(sample: &Sample, project: Project) -> Analysis {
+    let files = sample.files();
+    let library = Library::default().finding(move |file| files.iter().any(|(path, _)| *path == file));
+    Analysis::with_worlds(project, Worlds::default().with_library(library))
+}
+
 #[test]
 fn every_sample_is_free_of_warnings_and_each_of_its_assets_takes_waivers() {
     for sample in SAMPLES {
-        let analysis = Analysis::of(Project::load(sample.assets()));
+        let analysis = analysed(sample, Project::load(sample.assets()));
         assert_eq!(analysis.problems, [], "{}", sample.name);
         for file in analysis.project.assets.keys() {
             assert!(analysis.project.get::<Vec<Waiver>>(&Site::of(file).join(WAIVERS)).is_some(), "{file}");
@@ -69,7 +78,7 @@ fn each_file_of_each_sample_when_unreadable_is_one_problem() {
                 (*file, text.replacen("(\n", if file == broken { "(!\n" } else { "(\n" }, 1))
             }));
             let problems =
-                Analysis::of(Project::load(texts.iter().map(|(file, text)| (*file, text.as_bytes())))).problems;
+                analysed(sample, Project::load(texts.iter().map(|(file, text)| (*file, text.as_bytes())))).problems;
             if !matches!(&problems[..], [only] if only.code == Code::SYNTAX) {
                 let problems = Vec::from_iter(problems.iter().take(4).map(ToString::to_string));
                 faults.push(format!("{}/{broken} gives {problems:#?}", sample.name));
@@ -95,7 +104,7 @@ fn each_reference_of_each_sample_when_broken_is_one_problem_at_its_line() {
             let is_slip = index % 2 == 0;
             let mut broken = project.clone();
             misspell(&mut broken, usage, |name| if is_slip { format!("{name}q") } else { "zzzzzzzz".into() });
-            let analysis = Analysis::of(broken);
+            let analysis = analysed(sample, broken);
             let found = analysis.problems.iter().map(|problem| {
                 let start = locators[&problem.site.file].span(&problem.site.path, problem.range.clone()).start;
                 (problem.code, &problem.site, Position::of(&texts[&problem.site.file], start).line)

@@ -28,6 +28,14 @@ const COLOURS: [[u8; 3]; 10] = [
     [128, 140, 170],
 ];
 
+/// A portrait with one of these moods is for the lines that name none.
+const PLAIN_MOODS: [&str; 5] = ["", "neutral", "default", "normal", "idle"];
+
+pub(super) fn next_colour(project: &Project) -> Colour {
+    let [red, green, blue] = COLOURS[project.all::<Character>().count() % COLOURS.len()];
+    Colour([red, green, blue, 255].map(|part| (f32::from(part) / 2.55).round() / 100.0))
+}
+
 /// `old_tom` and `oldTom` both become `Old Tom`.
 pub fn name_from(id: &str) -> String {
     let (mut name, mut last) = (String::new(), '_');
@@ -43,7 +51,7 @@ pub fn name_from(id: &str) -> String {
     name
 }
 
-/// What a speaker would be called as a character. `None` for one such as `???`, and
+/// What a speaker would be called as a character. `None` for one such as `???` or `PART 1/5`, and
 /// for narration that was only taken for a speaker.
 fn character_name(project: &Project, written: &str) -> Option<String> {
     if let Some(variable) = written.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).map(str::trim) {
@@ -54,7 +62,7 @@ fn character_name(project: &Project, written: &str) -> Option<String> {
     let plain = phrase::plain(written);
     // Rich text's tags, as in `<b>Mae</b>`.
     let name = String::from_iter(plain.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)));
-    let is_a_name = is_speaker(written, " ") && !name.contains('…') && name.contains(char::is_alphabetic);
+    let is_a_name = is_speaker(written, " ") && !name.contains(['…', '/']) && name.contains(char::is_alphabetic);
     is_a_name.then(|| name.trim().into())
 }
 
@@ -97,9 +105,8 @@ pub fn make(draft: &mut Draft) -> Option<Vec<Site>> {
         }
         let wanted = id::from_text(&character.name.to_lowercase()).unwrap_or("character".into());
         let id = id::unique(&wanted, |id| draft.find::<Character>(id).is_some()).into();
-        let [red, green, blue] = COLOURS[(cast.characters.len() + sites.len()) % COLOURS.len()];
-        let colour = [red, green, blue, 255].map(|part| (f32::from(part) / 2.55).round() / 100.0);
-        sites.push(draft.add_asset(Character { id, colour: Some(Colour(colour)), ..character }));
+        let colour = Some(next_colour(draft));
+        sites.push(draft.add_asset(Character { id, colour, ..character }));
     }
     (!sites.is_empty()).then_some(sites)
 }
@@ -125,7 +132,10 @@ pub fn add_picture(draft: &mut Draft, folder: &Path, target: &Site, source: &Pat
     } else if let Some(portrait) = draft.get_mut::<Portrait>(target) {
         portrait.picture = file;
     } else {
-        draft.get_mut::<Character>(target)?.portraits.push(Portrait { mood, picture: file });
+        let portraits = &mut draft.get_mut::<Character>(target)?.portraits;
+        let is_plain = |mood: &str| PLAIN_MOODS.contains(&mood);
+        let leads = is_plain(&mood) && portraits.first().is_none_or(|first| !is_plain(&first.mood));
+        portraits.insert(if leads { 0 } else { portraits.len() }, Portrait { mood, picture: file });
     }
     Some(())
 }

@@ -20,8 +20,10 @@ pub mod typed;
 use std::sync::Arc;
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Asset, ConversationMode, Declarations, Level, MANIFEST_FILE, Manifest};
-use throughline_schemas::id::{Id, Kind, Named};
+use throughline_schemas::content::{
+    Asset, Character, ConversationMode, Declarations, Level, MANIFEST_FILE, Manifest, Quest,
+};
+use throughline_schemas::id::{self, Id, Kind, Named};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
 use throughline_schemas::site::{Site, Step};
@@ -88,12 +90,28 @@ pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
     asset.reflect_mut().child_mut(0)?.change(Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
     match &mut asset {
         Asset::Dialogue(dialogue) => Arc::make_mut(dialogue).mode = ConversationMode::Locked,
-        Asset::Character(character) => Arc::make_mut(character).name = cast::name_from(id),
+        Asset::Character(character) => {
+            let character = Arc::make_mut(character);
+            (character.name, character.colour) = (cast::name_from(id), Some(cast::next_colour(draft)));
+        }
         _ => {}
     }
     let site = draft.add_asset(asset);
     if matches!(kind, Kind::Quest | Kind::Flow | Kind::Dialogue) {
         graph::add_node(draft, &site, [0, 0])?;
+    }
+    Some(site)
+}
+
+/// As [`create`], with a name as somebody typed it. Where players see a name, they see that, unless it is just an id.
+pub fn create_named(draft: &mut Draft, kind: Kind, name: &str) -> Option<Site> {
+    let (id, name) = (id::from_text(name)?, name.trim());
+    let site = create(draft, kind, &id)?;
+    match kind {
+        _ if id == name => {}
+        Kind::Character => draft.get_mut::<Character>(&site)?.name = name.into(),
+        Kind::Quest => draft.get_mut::<Quest>(&site)?.title = name.into(),
+        _ => {}
     }
     Some(site)
 }

@@ -123,5 +123,5 @@ impl Book<'_> {
 
 /// An id as a heading: `night_shift` and `NightShift` are "Night shift". One in capitals stays as it is.
 fn title(id: &str) -> String {
-    if id.contains(char::is_lowercase) { sentence(id).replace("  ", " ") } else { id.replace('_', " ") }
+    if id.contains(char::is_lowercase) { sentence(id) } else { id.replace('_', " ") }
 }

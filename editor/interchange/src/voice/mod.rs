@@ -9,7 +9,7 @@ use throughline_schemas::Project;
 use throughline_schemas::cast::{Cast, PlacedLine, lines};
 use throughline_schemas::content::same_language;
 
-pub use self::script::{Exported, ScriptError, export};
+pub use self::script::{Exported, ScriptError, export, readable};
 pub use self::takes::{Delivery, Imported};
 
 /// What lists call whoever reads the lines that have no speaker.

@@ -170,7 +170,7 @@ fn notes_on_the_cast<'a>(cast: &Cast, lines: impl Iterator<Item = &'a PlacedLine
 }
 
 /// A line as an actor reads it: stress between asterisks, each value in braces, and each wording of a switch.
-fn readable(text: &str) -> String {
+pub fn readable(text: &str) -> String {
     fn write(parts: &[Part], source: &str, subject: &str, out: &mut String) {
         let is_stress = |name: &str| ["i", "b", "u"].contains(&name);
         for part in parts {
@@ -197,5 +197,6 @@ fn readable(text: &str) -> String {
     let Ok(parts) = phrase::parse(text) else { return text.into() };
     let mut out = String::new();
     write(&parts, text, "", &mut out);
-    out
+    // Scripts that were written for Unity have its rich text.
+    ["<i>", "</i>", "<b>", "</b>"].into_iter().fold(out, |out, tag| out.replace(tag, "*"))
 }

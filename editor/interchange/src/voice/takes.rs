@@ -1,5 +1,6 @@
 //! Attaches a folder of recordings to their lines.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,11 +11,11 @@ use throughline_schemas::cast::{Cast, lines};
 use throughline_schemas::content::{Take, VoiceOver};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::count;
-use throughline_schemas::voice::{LineStatus, Takes, in_language, spoken, voice_over};
+use throughline_schemas::voice::{LineStatus, Takes, in_language, reading_time, spoken, voice_over};
 use throughline_schemas::{Project, Time};
 use throughline_sound::Clip;
 
-use super::names::{LineIds, Match, take_order};
+use super::names::{LineIds, Match, may_be_a_take_of, take_order};
 use super::{actor, is_voiced};
 use crate::ImportError;
 use crate::source::read_bytes;
@@ -22,12 +23,17 @@ use crate::source::read_bytes;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// What is copied in is held in memory until it is saved.
 const MAX_COPIED_BYTES: u64 = 4 << 30;
+/// Nobody speaks so many times faster than a subtitle is read.
+const SHORTEST_SHARE: f64 = 8.0;
+
+/// The files that were left out, each with the reason.
+type Unmatched = Vec<(String, String)>;
 
 /// A folder of takes that has been read.
 pub struct Delivery {
     /// By their lines' ids.
     takes: BTreeMap<String, Recording>,
-    unmatched: Vec<(String, String)>,
+    unmatched: Unmatched,
     remarks: Vec<String>,
 }
 
@@ -50,8 +56,7 @@ pub struct Imported {
     pub missing: Vec<(String, String)>,
     /// Likewise, those whose recording is of other words.
     pub stale: Vec<(String, String)>,
-    /// The files that were left out, each with the reason.
-    pub unmatched: Vec<(String, String)>,
+    pub unmatched: Unmatched,
     pub remarks: Vec<String>,
 }
 
@@ -65,52 +70,33 @@ impl Delivery {
             let within = path.strip_prefix(folder).ok().filter(|within| !within.as_os_str().is_empty());
             within.unwrap_or(path).display().to_string()
         };
-        let mut delivery = Self { takes: BTreeMap::new(), unmatched: Vec::new(), remarks: Vec::new() };
-        let (ids, mut candidates) = (LineIds::new(lines(project).map(|it| &*it.line.id)), BTreeMap::<_, Vec<_>>::new());
-        for path in paths {
-            let reason = match ids.find(&stem(&path)) {
-                _ if !has_extension(&path, &["wav", "ogg"]) => "it is no .wav or .ogg file".into(),
-                Match::None => "no line's id is in its name".into(),
-                Match::Several(ids) => format!("its name fits several lines: {}", ids.join(", ")),
-                Match::One(id) => {
-                    candidates.entry(id).or_default().push(path);
-                    continue;
-                }
-            };
-            delivery.unmatched.push((name_of(&path), reason));
-        }
+        let (candidates, unmatched) = sort_out(project, paths, name_of);
+        let mut delivery = Self { takes: BTreeMap::new(), unmatched, remarks: Vec::new() };
 
-        let mut chosen = Vec::new();
-        for (id, mut paths) in candidates {
-            paths.sort_by_cached_key(|path| take_order(&stem(path)));
-            let Some(last) = paths.pop() else { continue };
-            if !paths.is_empty() {
-                let others = Vec::from_iter(paths.iter().map(|path| name_of(path))).join(", ");
-                delivery
-                    .remarks
-                    .push(format!("`{id}` has several takes: {} is the last, so not {others}", name_of(&last)));
-            }
-            chosen.push((id, last));
-        }
         let home = real_path(home);
-        let copied = chosen.iter().filter(|(_, path)| !real_path(path).starts_with(&home));
-        if copied.filter_map(|(_, path)| path.metadata().ok()).map(|about| about.len()).sum::<u64>() > MAX_COPIED_BYTES
-        {
+        let copied =
+            candidates.values().filter_map(|paths| paths.first()).filter(|path| !real_path(path).starts_with(&home));
+        if copied.filter_map(|path| path.metadata().ok()).map(|about| about.len()).sum::<u64>() > MAX_COPIED_BYTES {
             let most = MAX_COPIED_BYTES >> 30;
             return Err(invalid(format!(
                 "more than {most} GiB cannot be copied at once: move the folder into the project first"
             )));
         }
-        progress.expect(chosen.len());
-        let read: Option<Vec<_>> = chosen
-            .into_par_iter()
-            .map(|(id, path)| progress.step().then(|| (id, Recording::read(&path, &home), path)))
+        progress.expect(candidates.len());
+        let read: Option<Vec<_>> = candidates
+            .par_iter()
+            .map(|(_, paths)| progress.step().then(|| Recording::first_of(paths, &home)))
             .collect();
-        for (id, recording, path) in read.ok_or_else(|| invalid("the import was cancelled".into()))? {
-            match recording {
-                Ok(recording) => _ = delivery.takes.insert(id.into(), recording),
-                Err(reason) => delivery.unmatched.push((name_of(&path), reason)),
+        let read = read.ok_or_else(|| invalid("the import was cancelled".into()))?;
+        for ((id, paths), (recording, faults)) in candidates.into_iter().zip(read) {
+            let earlier = Vec::from_iter(paths.iter().skip(faults.len() + 1).map(|path| name_of(path)));
+            delivery.unmatched.extend(paths.iter().map(|path| name_of(path)).zip(faults));
+            let Some(recording) = recording else { continue };
+            if !earlier.is_empty() {
+                let (used, others) = (name_of(&recording.path), earlier.join(", "));
+                delivery.remarks.push(format!("`{id}` has several takes: {used} is used, and not {others}"));
             }
+            delivery.takes.insert(id.into(), recording);
         }
         delivery.unmatched.sort();
         Ok(delivery)
@@ -135,6 +121,11 @@ impl Delivery {
                 }
                 old => {
                     imported.attached.push(line.id.to_string());
+                    if recording.length.seconds() * SHORTEST_SHARE < reading_time(&spoken(&line.text.0)).seconds() {
+                        imported
+                            .remarks
+                            .push(format!("`{}` lasts only {}: its file may be cut short", line.id, recording.length));
+                    }
                     let same = old.as_ref().filter(|old| old.checksum == recording.checksum);
                     let words = same.map_or_else(|| spoken(&line.text.0), |old| old.words.clone());
                     let file = recording.store(draft, home, &format!("voice/{}", voice.id), &line.id, old.as_ref());
@@ -156,11 +147,48 @@ impl Delivery {
     }
 }
 
+/// Each line's files, the last take first, and the other files, each with why it is nobody's.
+fn sort_out(
+    project: &Project,
+    paths: Vec<PathBuf>,
+    name_of: impl Fn(&Path) -> String,
+) -> (BTreeMap<&str, Vec<PathBuf>>, Unmatched) {
+    let (ids, mut candidates) = (LineIds::new(lines(project).map(|it| &*it.line.id)), BTreeMap::<_, Vec<_>>::new());
+    let (stems, mut unmatched) = (Vec::from_iter(paths.iter().map(|path| stem(path))), Vec::new());
+    let numbered = ids.with_numbered_takes(&stems);
+    for (path, stem) in paths.into_iter().zip(&stems) {
+        let reason = match ids.find(stem) {
+            _ if !has_extension(&path, &["wav", "ogg"]) => "it is no .wav or .ogg file".into(),
+            Match::None => "no line's id is in its name".into(),
+            Match::Several(ids) => format!("its name fits several lines: {}", ids.join(", ")),
+            Match::One(id) if let Some(other) = may_be_a_take_of(id, stem, &numbered) => {
+                format!("it may be the line `{id}` or a take of `{other}`: write `take` before each take's number")
+            }
+            Match::One(id) => {
+                candidates.entry(id).or_default().push(path);
+                continue;
+            }
+        };
+        unmatched.push((name_of(&path), reason));
+    }
+    for (id, paths) in &mut candidates {
+        paths.sort_by_cached_key(|path| Reverse(take_order(id, &stem(path), &name_of(path))));
+    }
+    (candidates, unmatched)
+}
+
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
 impl Recording {
+    /// The first that can be read, and what is wrong with each before it.
+    fn first_of(paths: &[PathBuf], home: &Path) -> (Option<Self>, Vec<String>) {
+        let mut faults = Vec::new();
+        let recording = paths.iter().find_map(|path| Self::read(path, home).map_err(|fault| faults.push(fault)).ok());
+        (recording, faults)
+    }
+
     fn read(path: &Path, home: &Path) -> Result<Self, String> {
         let bytes: Arc<[u8]> = read_bytes(path, MAX_FILE_BYTES).map_err(|error| error.to_string())?.into();
         let length = Time::from_millis((Clip::decode(bytes.clone())?.seconds() * 1000.0).round() as i64);
@@ -174,8 +202,8 @@ impl Recording {
     /// Returns its path under the project's folder. It takes the place of an earlier copy for the same line.
     fn store(&self, draft: &mut Draft, home: &Path, within: &str, id: &str, old: Option<&Take>) -> String {
         let is_our_copy = |old: &&Take| {
-            let extension = self.path.extension().unwrap_or_default().to_string_lossy();
-            Path::new(&old.file).parent() == Some(within.as_ref()) && has_extension(old.file.as_ref(), &[&extension])
+            let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
+            old.file == format!("{within}/{}.{}", Draft::file_stem(id), extension.to_string_lossy())
         };
         match (&self.content, old.filter(is_our_copy)) {
             (Ok(file), _) => file.clone(),

@@ -230,7 +230,7 @@ impl RuleBuilder<'_> {
                 self.include_block(&mut rule, &program.blocks[block]);
             }
             rule.wakers.extend(state.tasks.iter().flat_map(|task| task.guards()).flat_map(|guard| self.watches(guard)));
-            if state.is_a_failure_node() {
+            if machine.is_a_final_failure(state) {
                 rule.writes.insert(StateVar::Over);
             }
             for transition in &state.transitions {

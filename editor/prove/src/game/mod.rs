@@ -49,6 +49,8 @@ pub struct Locations {
     pub motion: Motion,
     /// Some kind of ending has been reached.
     pub is_over: bool,
+    /// The quests that have ended and begun anew within one step, so that no state shows them finished.
+    pub renewed: BTreeSet<Graph>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -64,6 +64,7 @@ impl Game<'_> {
             at.carrying = Default::default();
         }
         at.is_over &= slice.has(StateVar::Over);
+        at.renewed.retain(|graph| slice.has(StateVar::Machine(*graph)));
     }
 
     /// The one value that stands for all those of a slot that no rule can tell apart.

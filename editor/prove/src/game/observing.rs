@@ -41,7 +41,7 @@ pub struct ObjectLocations {
 impl Game<'_> {
     pub fn outline(&self, GameState { mut logic, at }: GameState) -> (Outline, ObjectLocations) {
         let program = self.analysis.compiled;
-        let Locations { players, objects: mut lying, carrying, copies: _, motion, is_over } = at;
+        let Locations { players, objects: mut lying, carrying, copies: _, motion, is_over, renewed: _ } = at;
         let (deadlines, poses) = (logic.count_deadlines(program), motion.poses(self.analysis));
         logic.forget(program, Aspect::Time);
         for object in carrying.objects() {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use throughline_runtime::internal::{CopyId, Ix, Logic, Move, Slot, Zone};
+use throughline_runtime::internal::{CopyId, Graph, Ix, Logic, Move, Slot, Zone};
 use throughline_runtime::{Event, MatchChange, Output, PlayerId, Said, Value};
 use throughline_schemas::content::{Object, Trigger, Volume};
 
@@ -25,7 +25,7 @@ pub fn is_an_ending(event: &Event) -> bool {
     matches!(
         event,
         Event::Ending { .. }
-            | Event::QuestEnded { success: false, is_early: false, .. }
+            | Event::QuestEnded { is_a_final_failure: true, .. }
             | Event::Match { change: MatchChange::Result { .. }, .. }
     )
 }
@@ -275,6 +275,15 @@ impl StepRun<'_, '_> {
                     let position = program.levels.placed_within(at, Default::default()).translation.into();
                     let sector = game.sector_at(&self.state, program.levels.objects[at].level, position);
                     game.lay(&mut self.state.at, object, sector);
+                }
+                Event::QuestNode { quest, .. }
+                    if let Some(index) = program.find(quest)
+                        && program.machines.quests[index].rules.repeatable =>
+                {
+                    let is_its_end = |it: &Output| matches!(&it.event, Event::QuestEnded { quest: ended, abandoned: false, .. } if ended == quest);
+                    if self.outputs.iter().any(is_its_end) {
+                        self.state.at.renewed.insert(Graph::Quest(index));
+                    }
                 }
                 event => self.state.at.is_over |= is_an_ending(event),
             }

@@ -85,6 +85,7 @@ impl<'a> Model<'a> {
             _ if !analysis.settings.reductions.memory => true,
             _ if geography.contains(&var) => true,
             StateVar::Machine(Graph::Mission(_)) => game.slice.has(StateVar::Hands),
+            StateVar::Machine(Graph::Quest(quest)) => game.kinds.contains_key(&StepKind::Abandon(quest)),
             _ => false,
         };
         let mask = |it: &Footprint| {

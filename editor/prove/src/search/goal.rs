@@ -57,8 +57,9 @@ impl Goal {
             Self::Finish(graphs) => {
                 let is_unfinished = |graph: &Graph| {
                     let states = &analysis.compiled.machines.get(*graph).states;
-                    is_under_way(model, state, *graph)
-                        || !packing.any_instance(state, *graph, |it| states[it].early != Some(EarlyEnd::GivenUp))
+                    let has_ended = !is_under_way(model, state, *graph)
+                        && packing.any_instance(state, *graph, |it| states[it].early != Some(EarlyEnd::GivenUp));
+                    !has_ended && !packing.at(state).renewed.contains(graph)
                 };
                 graphs.iter().copied().find(is_unfinished).map(StateVar::Machine)
             }
@@ -90,7 +91,7 @@ impl Goal {
         let (machine, state) = (program.machines.get(graph), &program.machines.get(graph).states[state]);
         let ends_the_game = program.blocks[state.on_enter].ops.iter().any(|op| matches!(op, Op::End(_)));
         match self {
-            Self::Ending => ends_the_game || state.is_a_failure_node(),
+            Self::Ending => ends_the_game || machine.is_a_final_failure(state),
             Self::Finish(graphs) => *graphs == [graph] && machine.owner == Owner::Party && state.ends.is_some(),
         }
     }

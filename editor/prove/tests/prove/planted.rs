@@ -80,7 +80,8 @@ fn a_one_way_drop() {
 
 #[test]
 fn a_missed_deadline() {
-    let limbo = (r#"ends: Failure, on_enter: [ EndGame("dismissed"), Talk("dawn"), ],"#, "");
+    let limbo =
+        (r#"ends: Failure, journal: "Dawn came first.", on_enter: [ EndGame("dismissed"), Talk("dawn"), ],"#, "");
     let verdict = proof(&edited("contract", &[limbo])).verdict;
     assert!(said(&verdict).starts_with("stuck: after `wait`"), "{}", said(&verdict));
     assert_eq!(trace(&verdict).last(), Some(&"wait 120"));

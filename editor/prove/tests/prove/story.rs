@@ -99,3 +99,23 @@ fn an_item_counts_as_obtainable_only_if_it_is_declared_that_the_game_gives_it() 
     assert_eq!(verdict("set_by_game: true"), "proven");
     assert!(verdict("").starts_with("stuck: from the start"));
 }
+
+#[test]
+fn a_failure_that_can_be_tried_again_is_no_ending() {
+    let race = r#"Quest(id: "race", start: "run", automatic: false, repeatable: true, nodes: [
+        (id: "run", tasks: [(id: "t", watches: HasTag("a"))], transitions: [(to: "won"), (to: "late", after: 10, interrupt: true)]),
+        (id: "won", ends: Success, on_enter: [EndGame("end")]), (id: "late", ends: Failure, on_enter: [RemoveObject("bell")])])"#;
+    let level = buttons(&[("giver", r#"effects: [StartQuest("race")]"#), ("bell", r#"effects: [AddTag("a")]"#)]);
+    assert_eq!(trace(&proof(&game("", &level, &[race])).verdict), ["click giver", "wait 10"]);
+}
+
+#[test]
+fn a_quest_that_starts_itself_again_counts_as_finished() {
+    let daily = r#"Quest(id: "daily", start: "open", repeatable: true, nodes: [(id: "open", transitions: [(to: "done", guard: HasTag("a"))]),
+        (id: "done", ends: Success, on_enter: [RemoveTag("a"), StartQuest("daily")])])"#;
+    let verdict = |tag| {
+        let level = buttons(&[("bell", &format!(r#"effects: [AddTag("{tag}")]"#)), ("exit", &exit_if("true"))]);
+        proof(&game("", &level, &[daily])).parts[0].verdict.word()
+    };
+    assert_eq!([verdict("a"), verdict("b")], ["proven", "stuck"]);
+}

@@ -1,6 +1,5 @@
 //! Quests, flows and missions on the stage, in the sample games.
 
-use throughline_check::Analysis;
 use throughline_runtime::{Event, PlayerId, Program, Project, Time};
 use throughline_samples::{SAMPLES, Sample};
 use throughline_schemas::command::Command;
@@ -29,13 +28,12 @@ fn teleport_state(recording: &Recording) -> &str {
 }
 
 #[test]
-fn the_samples_have_no_problem_and_are_tidy() {
+fn the_samples_are_tidy() {
     for sample in SAMPLES {
-        let analysis = Analysis::of(Project::load(sample.assets()));
-        assert_eq!(analysis.problems, []);
+        let project = Project::load(sample.assets());
         for (path, bytes) in sample.assets() {
             let written = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
-            assert_eq!(text::write(&analysis.project.assets[path]).unwrap(), written, "{path}");
+            assert_eq!(text::write(&project.assets[path]).unwrap(), written, "{path}");
         }
     }
 }

@@ -58,7 +58,7 @@ impl Preview {
         ui.spacing_mut().item_spacing = egui::vec2(GAP, 4.0);
         ui.set_width(ui.available_width());
         let Some(said) = self.said().cloned() else {
-            return self.remark().map(|line| self.speech(ui, line, media)).is_some();
+            return self.remark().map(|line| self.speech(ui, line, media, |_| {})).is_some();
         };
         let area = ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).auto_shrink([false, true]);
         let shown = area.show(ui, |ui| {
@@ -66,13 +66,16 @@ impl Preview {
             if let Said::Choices(choices) = &said {
                 return self.choices(ui, choices);
             }
-            if let Said::Line(line) = &said {
-                self.speech(ui, line, media);
+            let mut goes_on = is_pressed(ui, Key::Space);
+            let mut button = |ui: &mut Ui| {
+                let button = |ui: &mut Ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space");
+                goes_on |= ui.horizontal(|ui| from_the_right(ui, button)).inner.clicked();
+            };
+            match &said {
+                Said::Line(line) => self.speech(ui, line, media, button),
+                _ => button(ui),
             }
-            let button = ui.horizontal(|ui| {
-                from_the_right(ui, |ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space"))
-            });
-            (button.inner.clicked() || is_pressed(ui, Key::Space)).then_some(OwnedCommand::Next)
+            goes_on.then_some(OwnedCommand::Next)
         });
         if let Some(command) = shown.inner {
             self.perform(&command);
@@ -80,7 +83,8 @@ impl Preview {
         true
     }
 
-    fn speech(&self, ui: &mut Ui, line: &Speech, media: &mut Media) {
+    /// `foot` goes under the words, beside the portrait.
+    fn speech(&self, ui: &mut Ui, line: &Speech, media: &mut Media, foot: impl FnOnce(&mut Ui)) {
         let (palette, cast) = (palette(ui), line.cast.as_deref());
         ui.horizontal_top(|ui| {
             if let Some(file) = &line.portrait {
@@ -109,6 +113,8 @@ impl Preview {
                     }
                 });
                 ui.add(egui::Label::new(marked(ui, line)).wrap());
+                ui.spacing_mut().interact_size.y = theme::ROW - 2.0;
+                foot(ui);
             });
         });
     }
@@ -156,7 +162,7 @@ impl Preview {
             }
         });
         if to_choices && let Some(Event::Line { line, .. }) = before {
-            self.speech(ui, line, media);
+            self.speech(ui, line, media, |_| {});
         }
         if !commands.is_empty() {
             ui.horizontal(|ui| {

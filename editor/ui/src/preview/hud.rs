@@ -52,9 +52,12 @@ impl Preview {
         corner.spacing_mut().interact_size.y = 0.0;
         let card = Frame::new().fill(palette.window.gamma_multiply(0.85)).corner_radius(RADIUS).inner_margin(GAP);
 
+        if let Some(player) = self.recording.stage().current().filter(|_| self.journal.is_some()) {
+            return self.journal(ui, rect, card, player, media);
+        }
         self.minigames(ui, rect, card);
         self.hand_and_terminal(ui, rect, card);
-        if (self.said().is_some() || self.remark().is_some()) && !self.shows_journal {
+        if self.said().is_some() || self.remark().is_some() {
             let width = (rect.width() - 4.0 * GAP).min(620.0);
             let area = egui::Area::new(ui.id().with("dialogue box"))
                 .pivot(egui::Align2::CENTER_BOTTOM)
@@ -92,7 +95,6 @@ impl Preview {
             });
         }
         self.pockets(&mut corner, card, media);
-        self.journal(ui, rect, card, media);
     }
 
     fn pockets(&self, ui: &mut Ui, card: Frame, media: &mut Media) {

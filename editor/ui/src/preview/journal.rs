@@ -14,8 +14,15 @@ use crate::widgets::{self, capitalised, from_the_right, icon_button, named};
 const LARGEST: egui::Vec2 = vec2(640.0, 440.0);
 
 impl Preview {
-    pub(super) fn journal(&mut self, ui: &mut Ui, rect: Rect, card: Frame, media: &mut Media) {
-        let Some(player) = self.recording.stage().current().filter(|_| self.shows_journal) else { return };
+    /// The game waits while it is read, since it hides all else.
+    pub(super) fn toggle_journal(&mut self) {
+        match self.journal.take() {
+            Some(was_running) => self.paused = !was_running,
+            None => (self.journal, self.paused) = (Some(!self.paused), true),
+        }
+    }
+
+    pub(super) fn journal(&mut self, ui: &mut Ui, rect: Rect, card: Frame, player: PlayerId, media: &mut Media) {
         let page = Rect::from_center_size(rect.center(), LARGEST.min(rect.size() - egui::Vec2::splat(2.0 * GAP)));
         let mut abandoned = None;
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("journal").max_rect(page).sense(egui::Sense::click()));
@@ -32,7 +39,9 @@ impl Preview {
             ui.painter().vline(right.left() - GAP, right.y_range(), (1.0, palette(ui).line));
             let items = &mut ui.new_child(UiBuilder::new().id_salt("items").max_rect(right));
             title(items, "Inventory", |ui| {
-                self.shows_journal = !icon_button(ui, icon::X, "Close the journal").clicked()
+                if icon_button(ui, icon::X, "Close the journal").clicked() {
+                    self.toggle_journal();
+                }
             });
             self.items(items, player, media);
         });

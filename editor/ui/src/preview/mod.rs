@@ -63,7 +63,8 @@ pub struct Preview {
     steering: Vec3,
     /// The terminal whose screen is up.
     terminal: Option<String>,
-    shows_journal: bool,
+    /// While the journal is open: whether the game was running until then.
+    journal: Option<bool>,
     /// How much of the log has been listened to for sounds.
     heard: usize,
     notices: Vec<String>,
@@ -97,7 +98,7 @@ impl Preview {
             halted_at: None,
             steering: Vec3::ZERO,
             terminal: None,
-            shows_journal: false,
+            journal: None,
             heard,
             notices: Vec::new(),
         }
@@ -200,6 +201,7 @@ impl Preview {
     ) -> Vec<String> {
         breakpoints.clone_into(&mut self.recording.breakpoints);
         if !self.paused {
+            self.journal = None;
             self.advance(Time::from_seconds(
                 f64::from(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME)) * self.speed,
             ));
@@ -226,7 +228,7 @@ impl Preview {
             }
             Command::DropPlayer => Status::when(players > 0),
             Command::Rejoin => Status::when(preview.is_some_and(|preview| preview.recording.stage().has_anyone_left())),
-            Command::Journal => Status::toggle(players > 0, preview.is_some_and(|preview| preview.shows_journal)),
+            Command::Journal => Status::toggle(players > 0, preview.is_some_and(|preview| preview.journal.is_some())),
             Command::NextPlayer => Status::when(players > 1),
             _ => return None,
         })
@@ -250,7 +252,7 @@ impl Preview {
                 self.steer(Vec3::ZERO);
                 self.perform(&OwnedCommand::Rejoin);
             }
-            Command::Journal => self.shows_journal ^= true,
+            Command::Journal => self.toggle_journal(),
             Command::NextPlayer => {
                 let players: Vec<_> = stage.players().map(|(player, _)| player).collect();
                 let next = players.iter().find(|player| Some(**player) > stage.current()).or(players.first());

@@ -320,7 +320,7 @@ impl Editor {
                 Some(id) if is_made_of_something && let Some(playtest) = workspace.recorded_playtest(&id) => {
                     workspace.create(&title, |draft| Some(draft.add_asset(playtest)));
                 }
-                id => workspace.create(&title, |draft| edits::create(draft, kind, &id?)),
+                _ => workspace.create(&title, |draft| edits::create_named(draft, kind, text)),
             }
         }
     }

@@ -2,7 +2,6 @@
 //! window's thread.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use throughline_document::{has_extension, visible_files};
 use throughline_interchange::voice::{self, Delivery, ScriptError};
@@ -15,12 +14,13 @@ use super::dialogs::Dialog;
 use super::{Editor, Loaded};
 use crate::jobs::Job;
 use crate::widgets::capitalised;
+use crate::workspace::PictureFile;
 
 pub enum Media {
     /// With their language.
     Recordings(Delivery, String),
     /// With what they are for.
-    Pictures(Site, Vec<(PathBuf, Arc<[u8]>)>),
+    Pictures(Site, Vec<PictureFile>),
 }
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ fn exported(path: &Path, contents: &str) -> Loaded {
 }
 
 /// A folder stands for the pictures in it.
-fn read_pictures(paths: Vec<PathBuf>, takes_several: bool) -> Result<Vec<(PathBuf, Arc<[u8]>)>, String> {
+fn read_pictures(paths: Vec<PathBuf>, takes_several: bool) -> Result<Vec<PictureFile>, String> {
     let mut files = Vec::new();
     for path in paths {
         match path.is_dir() {

@@ -12,6 +12,9 @@ use throughline_schemas::voice::voice_over;
 use super::Workspace;
 use crate::widgets::count;
 
+/// Where it came from, and its bytes.
+pub type PictureFile = (PathBuf, Arc<[u8]>);
+
 impl Workspace {
     pub(super) fn make_cast(&mut self) {
         self.before_step();
@@ -33,7 +36,7 @@ impl Workspace {
         self.state.selection.last().filter(takes_one).cloned().or_else(|| self.character_on_show())
     }
 
-    pub fn add_pictures(&mut self, target: &Site, pictures: Vec<(PathBuf, Arc<[u8]>)>) {
+    pub fn add_pictures(&mut self, target: &Site, pictures: Vec<PictureFile>) {
         self.before_step();
         let folder = self.state.document.folder().to_owned();
         self.state.document.transact("Import picture", |draft| {

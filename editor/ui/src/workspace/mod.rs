@@ -30,6 +30,7 @@ use throughline_document::{Document, FileError, Overwrite};
 use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 
+pub use self::cast::PictureFile;
 use self::checker::Checker;
 use self::editing::Gesture;
 use self::focus::Focus;

@@ -14,7 +14,7 @@ use throughline_schemas::content::{ConversationMode, Section, Selection};
 use self::gates::Tally;
 pub use self::gates::{Obstacle, find_obstacle, read_section};
 pub use self::saving::resume_for;
-pub use self::starting::{end, jump, start, start_for_the_game};
+pub use self::starting::{end, end_by_effect, jump, start, start_for_the_game};
 pub use self::timeouts::time_out;
 use super::turn::Happening;
 use super::{Context, Fault, Logic, Turn};
@@ -81,8 +81,12 @@ impl Conversation {
     }
 
     fn audience(&self) -> Audience {
-        self.owner.map_or(Audience::All, Audience::Player)
+        audience(self.owner)
     }
+}
+
+fn audience(owner: Option<PlayerId>) -> Audience {
+    owner.map_or(Audience::All, Audience::Player)
 }
 
 impl Conversations {

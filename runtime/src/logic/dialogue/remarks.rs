@@ -8,13 +8,13 @@ use std::collections::{BTreeSet, VecDeque};
 use throughline_schemas::Time;
 use throughline_schemas::content::Section;
 
-use super::{Conversation, gates, speaking};
+use super::{Conversation, audience, gates, speaking};
 use crate::logic::timers::Alarm;
 use crate::logic::{Context, Fault, Key, Logic, System, Turn};
 use crate::oracle::Dice;
 use crate::program::{Act, Compiled, Ix, Resource};
 use crate::save::{self, Finder, State, fingerprint};
-use crate::{Audience, Event, Output, PlayerId, Speech};
+use crate::{Event, Output, PlayerId, Speech};
 
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
@@ -36,10 +36,6 @@ impl Playing {
     fn event(&self, program: &Compiled) -> Event {
         Event::Remark { line: self.lines[0].clone(), section: program.id(self.section), player: self.owner }
     }
-}
-
-fn audience(owner: Option<PlayerId>) -> Audience {
-    owner.map_or(Audience::All, Audience::Player)
 }
 
 impl Remarks {
@@ -91,7 +87,7 @@ fn play(turn: &mut Turn, head: Ix<Section>, context: &Context) -> Result<(), Fau
     let owner = talk.owner;
     turn.cause = Some(&turn.program.dialogue.sections[head].cause);
     turn.logic.remarks.cooldowns.retain(|(.., until)| *until > now);
-    if turn.logic.dialogue.of(owner).is_some() {
+    if is_drowned(turn.logic, owner, |talker| turn.logic.dialogue.of(talker).is_some()) {
         return Err(Fault::Ignored("a remark gives way to a conversation"));
     } else if turn.logic.remarks.cooldowns.iter().any(|(of, section, _)| (*of, *section) == (owner, head)) {
         return Err(Fault::Ignored("the remark is cooling down"));
@@ -155,9 +151,18 @@ pub fn go_on(turn: &mut Turn, owner: Option<PlayerId>) {
     }
 }
 
-/// Cuts off the remarks that only those hear who are starting a conversation.
+/// Whether all who would hear a remark are in a conversation.
+fn is_drowned(logic: &Logic, owner: Option<PlayerId>, is_talking: impl Fn(Option<PlayerId>) -> bool) -> bool {
+    let mut players = logic.players().peekable();
+    is_talking(owner) || (owner.is_none() && players.peek().is_some() && players.all(|player| is_talking(Some(player))))
+}
+
+/// Cuts off the remarks that nobody is left to hear once a conversation has begun.
 pub(super) fn give_way(turn: &mut Turn, talker: Option<PlayerId>) {
-    cut_off(turn, |owner| talker.is_none() || owner == talker);
+    let is_talking = |who: Option<PlayerId>| talker.is_none() || who == talker || turn.logic.dialogue.of(who).is_some();
+    let owners = turn.logic.remarks.playing.iter().map(|playing| playing.owner);
+    let drowned = Vec::from_iter(owners.filter(|owner| is_drowned(turn.logic, *owner, is_talking)));
+    cut_off(turn, |owner| drowned.contains(&owner));
 }
 
 fn cut_off(turn: &mut Turn, is_cut: impl Fn(Option<PlayerId>) -> bool) {

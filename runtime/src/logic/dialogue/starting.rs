@@ -41,7 +41,7 @@ pub fn start(turn: &mut Turn, section: Ix<Section>, context: &Context) -> Result
     match locked_rival(turn, &talk) {
         Some(rival) => {
             let waiting = &mut turn.logic.dialogue.conversations[rival].waiting;
-            if waiting.iter().all(|(known, _)| *known != section) {
+            if waiting.iter().all(|(known, context)| (*known, context.player) != (section, talk.context.player)) {
                 waiting.push((section, talk.context));
             }
         }
@@ -93,6 +93,14 @@ pub fn end(turn: &mut Turn, player: Option<PlayerId>) -> Option<()> {
     unwind(turn, &mut talk);
     finish(turn, talk);
     Some(())
+}
+
+/// With no player behind it, an effect ends everyone's.
+pub fn end_by_effect(turn: &mut Turn, player: Option<PlayerId>) {
+    let everyone = Vec::from_iter(turn.logic.dialogue.conversations.iter().map(|talk| talk.owner));
+    for owner in if player.is_some() { vec![player] } else { everyone } {
+        end(turn, owner);
+    }
 }
 
 /// Tells of the end of a conversation that is no longer listed, and starts the first that waited for it and can play.

@@ -87,15 +87,15 @@ pub(super) fn write_entry(turn: &mut Turn, position: usize) {
 /// For a quest that has just come to an end.
 pub(super) fn conclude(turn: &mut Turn, position: usize) {
     let instance = &mut turn.logic.machines.instances[position];
-    let state = instance.at(turn.program);
+    let (machine, state) = (turn.program.machines.get(instance.graph), instance.at(turn.program));
     let success = state.quest_status() == QuestStatus::Succeeded;
     instance.completions = instance.completions.saturating_add(success.into());
     let event = Event::QuestEnded {
-        quest: turn.program.machines.get(instance.graph).id.clone(),
+        quest: machine.id.clone(),
         success,
         player: instance.owner,
         abandoned: state.quest_status() == QuestStatus::Abandoned,
-        is_early: state.early.is_some(),
+        is_a_final_failure: machine.is_a_final_failure(state),
     };
     let audience = instance.audience();
     turn.emit_to(audience, event);

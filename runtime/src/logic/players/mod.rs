@@ -162,11 +162,16 @@ pub fn join(turn: &mut Turn, id: PlayerId, level: Ix<Level>, progress: Option<Pr
     travel::queue_hooks(turn, id, LevelTrigger::Arrive);
 }
 
-pub fn leave(turn: &mut Turn, player: PlayerId) {
+/// Takes a player out of their volumes, their level and their match, with all that follows from that.
+pub fn step_out(turn: &mut Turn, player: PlayerId) {
     travel::depart(turn, player, true);
     if matches::withdraw(turn, player, false).is_ok() {
         turn.settle();
     }
+}
+
+pub fn leave(turn: &mut Turn, player: PlayerId) {
+    step_out(turn, player);
     turn.logic.timers.cancel(|timer| match &timer.alarm {
         Alarm::Effects(_, context) => context.player == Some(player),
         Alarm::Cooldown(_, owner) | Alarm::Choice(owner) | Alarm::Remark(owner) => *owner == Some(player),

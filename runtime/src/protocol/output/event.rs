@@ -194,10 +194,10 @@ pub enum Event {
         /// It can be started anew.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         abandoned: bool,
-        /// It ended at none of its nodes.
+        /// A proof takes that for an ending.
         #[doc(hidden)]
         #[serde(skip)]
-        is_early: bool,
+        is_a_final_failure: bool,
     },
     /// A quest's node wrote an entry in the journal.
     #[non_exhaustive]

@@ -2,11 +2,10 @@
 
 use egui::{Align, Layout, ScrollArea, Sense, Ui, vec2};
 use throughline_document::edits::text::count_words;
-use throughline_interchange::voice::{NARRATOR, is_voiced};
+use throughline_interchange::voice::{NARRATOR, is_voiced, readable};
 use throughline_schemas::cast::{Cast, lines};
 use throughline_schemas::content::{Take, Wording};
 use throughline_schemas::id::Kind;
-use throughline_schemas::phrase::plain;
 use throughline_schemas::site::Site;
 use throughline_schemas::voice::{LineStatus, Takes, in_language};
 
@@ -107,7 +106,7 @@ impl Lines {
                 id: placed.line.id.to_string(),
                 speaker: placed.line.speaker.0.clone(),
                 direction: speaker.direction.into(),
-                text: plain(&said.line.text.0),
+                text: readable(&said.line.text.0),
                 status: takes.status(said.line),
                 take: takes.find(said.line).map(|(_, take)| take.clone()),
             };

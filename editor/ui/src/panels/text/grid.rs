@@ -82,6 +82,7 @@ impl Grid {
                 && cell(&mut end, cx, entry, translation, confirmed == Some(row))
             {
                 self.in_use = Some((field_id(translation, entry), row));
+                in_full(ui, end.max_rect(), entry);
             }
         });
         replace
@@ -109,7 +110,13 @@ fn source(ui: &mut Ui, cx: &mut Cx, cast: &Cast, entry: &Entry, is_translated: b
     }
     let (name, rest) = rect.shrink2(vec2(GAP, 0.0)).split_left_right_at_x(rect.left() + 124.0);
     let tint = if entry.speaker.starts_with('(') { palette.weak } else { palette.speaker(cast, &entry.speaker) };
-    paint_text(ui, name.with_max_x(name.right() - GAP), &entry.speaker, theme::body(), tint);
+    paint_text(
+        ui,
+        name.with_max_x(name.right() - GAP),
+        entry.owner.as_ref().unwrap_or(&entry.speaker),
+        theme::body(),
+        tint,
+    );
     let (source, end) = rest.split_left_right_at_x(if is_translated { rest.center().x } else { rest.right() - ROW });
     paint_found(ui, source.with_max_x(source.right() - GAP), entry);
     if named(row, &entry.text).on_hover_text(format!("{}\n{}", entry.text, entry.key)).clicked() {
@@ -117,6 +124,22 @@ fn source(ui: &mut Ui, cx: &mut Cx, cast: &Cast, entry: &Entry, is_translated: b
     }
     let id = egui::Id::new((&entry.site, &entry.key, "text"));
     ui.new_child(UiBuilder::new().id(id).max_rect(end).layout(Layout::right_to_left(Align::Center)))
+}
+
+/// Over the row that is being typed in, what does not fit in it. `cell` is its translation's half.
+fn in_full(ui: &Ui, cell: Rect, entry: &Entry) {
+    let (palette, width) = (palette(ui), cell.width() - 2.0 * GAP);
+    let [source, translated] = [&entry.text, &entry.translated]
+        .map(|text| ui.painter().layout(text.clone(), theme::body(), palette.strong, width));
+    if source.rows.len() < 2 && translated.rows.len() < 2 {
+        return;
+    }
+    let height = source.size().y.max(translated.size().y) + GAP;
+    let card = Rect::from_min_max(cell.left_top() - vec2(cell.width() + GAP, height), cell.right_top());
+    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, ui.id().with("in full")));
+    painter.rect(card, theme::RADIUS, palette.window, (1.0, palette.hovered), egui::StrokeKind::Inside);
+    painter.galley(card.min + vec2(GAP, GAP / 2.0), source, palette.strong);
+    painter.galley(egui::pos2(cell.left() + GAP, card.top() + GAP / 2.0), translated, palette.strong);
 }
 
 /// Returns whether its field has the focus.

@@ -62,6 +62,8 @@ pub struct Entry {
     pub site: Site,
     pub key: String,
     pub speaker: String,
+    /// What kind of thing a text outside dialogue belongs to, such as `(item)`.
+    pub owner: Option<String>,
     pub text: String,
     pub found: Vec<Range<usize>>,
     pub can_be_replaced: bool,
@@ -120,6 +122,11 @@ impl Listing {
                     found: found.unwrap_or_default(),
                     can_be_replaced: shown.role != Role::Word,
                     speaker: speaker.into(),
+                    owner: shown
+                        .key
+                        .split_once('.')
+                        .filter(|_| shown.role == Role::Label)
+                        .map(|(kind, _)| format!("({kind})")),
                     text: shown.text.into(),
                     site: shown.site,
                     key: shown.key,
