@@ -9,7 +9,7 @@ use throughline_schemas::problem::count;
 use throughline_schemas::voice::LineStatus;
 
 use super::html::{Html, Phrase, Text, anchor, put};
-use super::{Book, title};
+use super::{Book, scene_link};
 
 /// In pixels: twice the size at which a portrait is shown, for sharp screens and for print.
 const PORTRAIT_SIDE: u32 = 192;
@@ -121,8 +121,8 @@ impl<'a> Book<'a> {
         put!(html, "</div>");
         html.paragraph("about", &character.notes);
         if !part.scenes.is_empty() {
-            let link = |scene: &&str| format!(r##"<a href="#{}">{}</a>"##, anchor("scene", scene), Text(&title(scene)));
-            put!(html, r#"<p class="ways">Speaks in {}</p>"#, Vec::from_iter(part.scenes.iter().map(link)).join(", "));
+            let links = Vec::from_iter(part.scenes.iter().copied().map(scene_link));
+            put!(html, r#"<p class="ways">Speaks in {}</p>"#, links.join(", "));
         }
         put!(html, "</article>");
     }

@@ -50,8 +50,9 @@ pub fn export(output: Output, library: &Library, language: Option<&str>) -> Resu
     let project = &in_language(original, &Names::of(original), language).map_err(BookError::UnknownLanguage)?;
     let (cast, takes) = (Cast::of(original), Takes::of(original, language));
     let book = Book { original, project, cast, takes, wording: Wording::new(project), library };
-    output.write(book.page(language).as_bytes())?;
-    Ok(book.contents_in_words())
+    let summary = book.contents_in_words();
+    output.write(book.page(language, &summary).as_bytes())?;
+    Ok(summary)
 }
 
 impl Book<'_> {
@@ -68,7 +69,7 @@ impl Book<'_> {
         Vec::from_iter(counts.into_iter().filter(|count| !count.starts_with("0 "))).join(", ")
     }
 
-    fn page(&self, language: &str) -> String {
+    fn page(&self, language: &str, summary: &str) -> String {
         let name = self.project.manifest().map(|it| &*it.name).filter(|name| !name.is_empty());
         let (name, html) = (Text(name.unwrap_or("The story")), &mut Html::default());
         // The comment comes first, so that an export knows an earlier one from somebody's own page.
@@ -84,7 +85,7 @@ impl Book<'_> {
         put!(html, r#"<div id="results" aria-live="polite"></div><div id="contents">"#);
         self.contents(html);
         put!(html, r#"</div></nav><main><header id="top"><h1 dir="auto">{name}</h1>"#);
-        put!(html, r#"<p class="counts">{}</p>"#, self.contents_in_words());
+        put!(html, r#"<p class="counts">{summary}</p>"#);
         html.paragraph("notes", self.project.manifest().map_or("", |manifest| &manifest.notes));
         put!(html, "</header>");
         self.cast_part(html);
@@ -119,6 +120,10 @@ impl Book<'_> {
             }
         }
     }
+}
+
+fn scene_link(id: &str) -> String {
+    format!(r##"<a href="#{}">{}</a>"##, anchor("scene", id), Text(&title(id)))
 }
 
 /// An id as a heading: `night_shift` and `NightShift` are "Night shift". One in capitals stays as it is.

@@ -13,11 +13,7 @@ use throughline_schemas::voice::LineStatus;
 
 use super::cast::tint;
 use super::html::{Html, Phrase, Text, anchor, put};
-use super::{Book, title};
-
-fn scene_link(id: &str) -> String {
-    format!(r##"<a href="#{}">{}</a>"##, anchor("scene", id), Text(&title(id)))
-}
+use super::{Book, scene_link, title};
 
 fn words_in(section: &Section) -> usize {
     section.lines().map(|(_, line)| count_words(&line.text.0)).sum()

@@ -12,7 +12,7 @@ use super::paths::Purpose;
 use super::projects::Departure;
 use super::{Editor, Loaded};
 use crate::jobs::Job;
-use crate::widgets::{capitalised, count};
+use crate::widgets::count;
 
 pub const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
 pub const YARN_EXTENSIONS: &[&str] = &["yarn", "yarnproject"];
@@ -41,12 +41,10 @@ impl Editor {
         self.last_export = Some((format, path.clone(), release));
         self.loading = Some(Job::spawn(&self.ctx, move |_| {
             let output = Output { project: &project, folder: &folder, path: &path };
-            Loaded::Told(Box::new(match export(output, format, release) {
-                Ok(assets) => {
-                    Dialog::message("Exported", format!("{} has {}.", path.display(), count(assets, "asset")))
-                }
-                Err(error) => Dialog::message("Nothing was exported", capitalised(&error.to_string())),
-            }))
+            match export(output, format, release) {
+                Ok(assets) => Loaded::exported(&path, &count(assets, "asset")),
+                Err(error) => Loaded::refusal("Nothing was exported", error),
+            }
         }));
     }
 

@@ -12,7 +12,7 @@ mod story;
 mod welcome;
 mod words;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 use egui::gui_zoom::{zoom_in, zoom_out};
@@ -34,6 +34,7 @@ use crate::jobs::Job;
 use crate::keyboard;
 use crate::theme;
 use crate::viewport::Gpu;
+use crate::widgets::capitalised;
 use crate::workspace::{Layout, Workspace};
 
 const RECENT_KEY: &str = "recent";
@@ -48,6 +49,16 @@ enum Loaded {
     Words(Box<words::Outcome>),
     Media(Box<story::Media>),
     Told(Box<Dialog>),
+}
+
+impl Loaded {
+    fn refusal(title: &'static str, reason: impl ToString) -> Self {
+        Self::Told(Box::new(Dialog::message(title, capitalised(&reason.to_string()))))
+    }
+
+    fn exported(path: &Path, contents: &str) -> Self {
+        Self::Told(Box::new(Dialog::message("Exported", format!("{} has {contents}.", path.display()))))
+    }
 }
 
 pub struct Editor {

@@ -1,7 +1,7 @@
 //! What goes to actors and producers, and the recordings and pictures that come back. Files are read and written off the
 //! window's thread.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use throughline_document::{has_extension, visible_files};
 use throughline_interchange::voice::{self, Delivery, ScriptError};
@@ -31,14 +31,6 @@ pub struct ScriptRequest {
     pub language: Option<String>,
 }
 
-fn refusal(title: &'static str, reason: impl ToString) -> Loaded {
-    Loaded::Told(Box::new(Dialog::message(title, capitalised(&reason.to_string()))))
-}
-
-fn exported(path: &Path, contents: &str) -> Loaded {
-    Loaded::Told(Box::new(Dialog::message("Exported", format!("{} has {contents}.", path.display()))))
-}
-
 /// A folder stands for the pictures in it.
 fn read_pictures(paths: Vec<PathBuf>, takes_several: bool) -> Result<Vec<PictureFile>, String> {
     let mut files = Vec::new();
@@ -66,8 +58,8 @@ impl Editor {
                 &library,
                 language.as_deref(),
             ) {
-                Ok(contents) => exported(&path, &contents),
-                Err(error) => refusal("Nothing was exported", error),
+                Ok(contents) => Loaded::exported(&path, &contents),
+                Err(error) => Loaded::refusal("Nothing was exported", error),
             }
         }));
     }
@@ -79,11 +71,11 @@ impl Editor {
             let output = Output { project: &project, folder: &folder, path: &request.path };
             let language = voice::language_id(&project, request.language.as_deref()).map_err(ScriptError::Unknown);
             match language.and_then(|language| voice::export(output, request.who.as_deref(), &language, edited)) {
-                Ok(script) => exported(&request.path, &script.summary()),
+                Ok(script) => Loaded::exported(&request.path, &script.summary()),
                 Err(error @ ScriptError::WouldLose(_)) => {
                     Loaded::Told(Box::new(Dialog::ReplaceScript { reason: error.to_string(), request }))
                 }
-                Err(error) => refusal("Nothing was exported", error),
+                Err(error) => Loaded::refusal("Nothing was exported", error),
             }
         }));
     }
@@ -96,7 +88,7 @@ impl Editor {
                 let delivery = Delivery::read(&project, &home, &takes, progress).map_err(|error| error.to_string())?;
                 Ok(Loaded::Media(Box::new(Media::Recordings(delivery, language))))
             });
-            read.unwrap_or_else(|reason| refusal("Nothing was imported", reason))
+            read.unwrap_or_else(|reason| Loaded::refusal("Nothing was imported", reason))
         }));
     }
 
@@ -104,7 +96,7 @@ impl Editor {
         let takes_several = self.document().is_some_and(|it| it.project().get::<Character>(&target).is_some());
         self.loading = Some(Job::spawn(&self.ctx, move |_| match read_pictures(paths, takes_several) {
             Ok(pictures) => Loaded::Media(Box::new(Media::Pictures(target, pictures))),
-            Err(reason) => refusal("Nothing was imported", reason),
+            Err(reason) => Loaded::refusal("Nothing was imported", reason),
         }));
     }
 
