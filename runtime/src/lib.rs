@@ -26,6 +26,7 @@
 
 #![warn(missing_docs)]
 
+mod clock;
 mod compile;
 mod copy_id;
 mod logic;
@@ -53,14 +54,16 @@ pub use crate::protocol::{
 };
 pub use crate::save::{Save, SaveError};
 pub use crate::session::{
-    BoardState, Carried, CastMember, Contestant, ConversationRules, Counter, FileEntry, Grip, Heading, JournalEntry,
-    JournalQuest, Marker, Pinned, Prompt, Queue, Scoreboard, Session,
+    Animation, Attachment, BoardState, Carried, CastMember, ClipTime, Contestant, ConversationRules, Counter, Cutscene,
+    FileEntry, Grip, Heading, JournalEntry, JournalQuest, Marker, Pinned, Playing, Prompt, Queue, Scoreboard, Session,
+    Shot, Sounding, Subtitle,
 };
 pub use crate::value::{PlayerId, RunId, Value};
 
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::clock::Clock;
     pub use crate::compile::{compile, compile_named, compile_translated};
     pub use crate::copy_id::CopyId;
     pub use crate::logic::agents::Judgement;
@@ -75,10 +78,10 @@ pub mod internal {
     pub use crate::program::{
         Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Guard, Hook,
         Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading,
-        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Transition, Win,
+        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Transition, Walk, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;
-    pub use crate::session::Standing;
+    pub use crate::session::{Standing, facing};
     pub use crate::space::Solid;
 }

@@ -9,6 +9,7 @@ use crate::presentation::{Bound, Casting, Presentation};
 use crate::{Input, InputError, Output, Program, Session, Value};
 
 #[doc(hidden)]
+#[derive(Clone)]
 pub struct Rehearsal {
     at_start: Session,
     session: Session,
@@ -58,6 +59,11 @@ impl Rehearsal {
     /// Each of the timeline's own property tracks that found its object: its site, that object, and the property.
     pub fn tracks(&self) -> impl Iterator<Item = (&Site, &Arc<str>, &str)> {
         self.tracks.iter().map(|(site, bound)| (site, &bound.object, bound.property.name()))
+    }
+
+    /// The object that the clip track at that position has found.
+    pub fn actor(&self, track: usize) -> Option<&str> {
+        self.at_start.first_actor(track)
     }
 
     /// The value of one of those tracks, whether or not another track overrides it.

@@ -43,6 +43,11 @@ impl Time {
     pub fn seconds(self) -> f64 {
         self.0 as f64 / 1e6
     }
+
+    #[doc(hidden)]
+    pub fn scaled(self, factor: f64) -> Self {
+        Self((self.0 as f64 * factor).round() as i64)
+    }
 }
 
 impl TryFrom<f64> for Time {

@@ -84,6 +84,11 @@ impl<'a> Takes<'a> {
         Some((self.voices[voice].item("takes", position), take))
     }
 
+    /// How long a timeline gives a line, which has its words in the same language.
+    pub fn length(&self, line: &Line) -> Time {
+        self.find(line).map_or_else(|| reading_time(&spoken(&line.text.0)), |(_, take)| take.length)
+    }
+
     /// The line has its words in the same language.
     pub fn status(&self, line: &Line) -> LineStatus {
         match (self.find(line), line.status) {

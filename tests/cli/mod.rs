@@ -3,6 +3,7 @@
 mod arena;
 mod book;
 mod check;
+mod cutscenes;
 mod export;
 mod fixtures;
 pub mod gltf;
@@ -85,8 +86,8 @@ impl Desk {
         command
     }
 
-    /// Plays `game` by some commands, and returns what was said, offered and commanded.
-    fn heard(&self, flags: &str, commands: impl AsRef<[u8]>) -> Vec<String> {
+    /// Plays `game` by some commands, and returns its outputs.
+    fn played(&self, flags: &str, commands: impl AsRef<[u8]>) -> Vec<Value> {
         self.write("commands", commands);
         let output = self
             .command(&format!("play game --json{flags}"))
@@ -94,11 +95,15 @@ impl Desk {
             .output()
             .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        output.stdout.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    }
+
+    /// What was said, offered and commanded.
+    fn heard(&self, flags: &str, commands: impl AsRef<[u8]>) -> Vec<String> {
         let said = |it: &Value| {
             Some(it["speaker"].as_str().map(|name| format!("[{name}] ")).unwrap_or_default() + it["text"].as_str()?)
         };
-        let events =
-            output.stdout.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+        let events = self.played(flags, commands).into_iter();
         let heard = events.filter_map(|event| match event["event"].as_str()? {
             "line" => said(&event),
             "command" => Some(format!("<<{}>>", said(&event)?)),

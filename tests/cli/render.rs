@@ -292,3 +292,24 @@ fn a_missing_texture_is_a_warning_and_the_rest_is_drawn() {
     assert_has(&desk.run(0, "render game --camera front --size 200x200 --out shot.png").err, "lost.png");
     assert!(desk.picture("shot.png").at(-0.5, 0.5).iter().all(|part| *part > 180));
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_timeline_is_seen_through_its_shots_and_its_fades() {
+    let desk = Desk::with_game();
+    desk.set_model(square(painted(json!({})), QUARTERS).glb(), "");
+    let aside = r#"(id: "aside", position: (1, 0, 10), look: Camera(Orthographic(height: 4)))"#;
+    desk.set_level("", &[SQUARE, aside, r#"(id: "black", look: Fade, colour: (0, 0, 0, 1), transparency: 1)"#]);
+    desk.write(
+        "game/timelines/cut.ron",
+        r#"Timeline(id: "cut", duration: 4, tracks: [
+            (id: "shots", kind: Clips(clips: [(start: 0, length: 2, plays: Shot(camera: "front")), (start: 1, length: 3, plays: Shot(camera: "aside"))])),
+            (id: "out", kind: Property(target: Object("black"), property: Transparency, keys: [(value: Number(1), ease: Step), (time: 3, value: Number(0))]))])"#,
+    );
+    desk.run(0, &format!("render game --timeline cut --at 0.5 1.5 2.5 3.5 --size {SIDE}x{SIDE} --out cut.png"));
+    for (frame, left) in [(1, -1.0), (2, -1.5), (3, -2.0)] {
+        let found = desk.picture(&format!("cut-{frame}.png")).extent()[0];
+        assert!((found - left).abs() < 0.05, "frame {frame} begins at {found}");
+    }
+    assert!(desk.picture("cut-4.png").0.pixels().all(|pixel| pixel.0 == [0; 3]));
+}

@@ -170,3 +170,25 @@ fn a_mesh_is_chosen_by_name() {
     window.one_step(|window| window.fill("Look Value", "pillar"));
     assert_eq!(window.in_the_keep("crate").look, window.in_the_keep("pillar").look);
 }
+
+#[test]
+fn an_imported_animation_is_trimmed_to_its_first_key_and_stays_so_when_it_is_imported_again() {
+    let late = |height: f32| {
+        let mut file = crate::cli::gltf::Gltf::new(serde_json::json!([{"name": "Door"}])).lifting("open", 0, height);
+        file.json["accessors"][0] = file.floats(1, &[3.0, 5.0]);
+        file.glb()
+    };
+    let mut window = Window::with(&[]);
+    window.drop_file(window.write("door.glb", late(2.0)));
+    window.click("door.glb as a level");
+    window.click("Import");
+    window.go_to("open");
+    assert_eq!(window.times("open", 0), [3.0, 5.0]);
+    window.one_step(|window| window.command("trim to the first key"));
+    assert_eq!(window.times("open", 0), [0.0, 2.0]);
+
+    window.import(window.write("door.glb", late(4.0)));
+    let open = window.asset::<throughline_schemas::content::Timeline>("open");
+    assert_eq!((window.times("open", 0), open.duration.seconds()), (vec![0.0, 2.0], 2.0));
+    assert!(format!("{:?}", open.tracks[0]).contains("4.0"), "it took the new keys");
+}

@@ -23,14 +23,18 @@ impl Window {
         self.settle();
     }
 
+    pub fn fly_for(&mut self, key: Key, seconds: f64) {
+        self.with_right_button(|window| {
+            window.key(key, true);
+            window.wait(seconds);
+            window.key(key, false);
+        });
+    }
+
     /// Returns by how much the span grew.
     fn fly(&mut self, key: Key) -> f32 {
         let before = self.span();
-        self.with_right_button(|window| {
-            window.key(key, true);
-            window.wait(0.3);
-            window.key(key, false);
-        });
+        self.fly_for(key, 0.3);
         self.span() - before
     }
 }

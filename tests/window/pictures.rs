@@ -253,6 +253,18 @@ fn the_keep() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn the_cutscene() {
+    let mut window = drawn(&[("project.ron", b"Project(format: 1, name: \"The keep\")")]);
+    super::first_scene::make(&mut window);
+    window.frame_in_level("keep");
+    window.fill("Playhead time", "9.5");
+    window.click("Clip shots at 8.5 s");
+    window.wait(6.0);
+    window.matches_picture("cutscene");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn the_model() {
     let mut window = furnished_keep();
     window.double_click_at(window.at("Model figure"));

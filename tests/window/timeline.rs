@@ -27,7 +27,7 @@ pub fn open(more: &[&str]) -> Window {
 
 impl Window {
     /// The offset on the screen for so many seconds of the open timeline.
-    fn seconds(&self, seconds: f32, duration: f32) -> Vec2 {
+    pub fn seconds(&self, seconds: f32, duration: f32) -> Vec2 {
         (self.at("Timeline end") - self.at("Timeline start")) * seconds / duration
     }
 
@@ -325,7 +325,7 @@ fn lanes_show_gradients_sustains_and_waveforms_and_scrubbing_shows_titles_and_sh
     ]);
     window.drop_file(window.write("Thunder.wav", wav(|_| 128)));
     window.click("storm");
-    window.fill("Add track", "sound");
+    window.fill("Add track", "sound cue");
     window.fill("Action Sound", "thunder");
     assert!(window.shows("Gradient of lamp colour"));
     for (bar, seconds) in [("Waveform at 0 s", 1.0), ("Sustain at 1 s", 2.0)] {
@@ -450,7 +450,7 @@ fn a_sound_comes_in_by_the_menu_and_its_track_says_when_its_file_is_gone() {
         window.command("import sound");
         window.enter(file.to_str().unwrap());
     });
-    window.fill("Add track", "sound");
+    window.fill("Add track", "sound cue");
     window.fill("Action Sound", "thunder");
     assert!(window.shows("Waveform at 0 s") && !window.shows("is missing"));
 

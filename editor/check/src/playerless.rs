@@ -86,7 +86,7 @@ fn successors(program: &Compiled, runnable: Runnable) -> BTreeSet<Runnable> {
             next.extend((!timeline.looping).then_some(Runnable::Effects(timeline.on_end)));
             next.extend(timeline.cues.iter().filter_map(|cue| match &cue.action {
                 CueAction::Effects(block) => Some(Runnable::Effects(*block)),
-                CueAction::Nest(call) => Some(Runnable::Timeline(call.timeline)),
+                CueAction::Nest(call, _) => Some(Runnable::Timeline(call.timeline)),
                 _ => None,
             }));
         }

@@ -168,8 +168,10 @@ impl<'a> Trail<'a> {
         for cue in &timeline.cues {
             match &cue.action {
                 CueAction::Effects(block) => self.block(*block),
-                CueAction::Nest(call) => self.timeline(call.timeline),
-                CueAction::Shake { .. } | CueAction::Marker(_) => {}
+                CueAction::Nest(call, _) => self.timeline(call.timeline),
+                CueAction::Talk(passage) => self.talk(passage.section),
+                CueAction::Shake { .. } | CueAction::Marker(_) | CueAction::Sound { .. } | CueAction::Say(_) => {}
+                CueAction::Hold(_) | CueAction::HoldForTalk => {}
             }
         }
         self.block(timeline.on_end);
@@ -187,6 +189,11 @@ impl<'a> Trail<'a> {
                     Act::Do(block) => {
                         self.conditions.push(format!("in the conversation {}", dialogue.sections[section].id));
                         self.block(*block);
+                        self.conditions.pop();
+                    }
+                    Act::Play(timeline) => {
+                        self.conditions.push(format!("in the conversation {}", dialogue.sections[section].id));
+                        self.timeline(*timeline);
                         self.conditions.pop();
                     }
                     Act::Jump(Target::Section(next)) | Act::Call(Target::Section(next)) => open.push(*next),

@@ -73,8 +73,12 @@ impl Draft {
 
     /// Adds an asset in a new file that is named after its id.
     pub fn add_asset(&mut self, asset: impl Into<Asset>) -> Site {
-        let asset = asset.into();
-        let folder = asset.folder();
+        self.add_asset_in(asset.into(), "")
+    }
+
+    /// `within` is a folder below the one for its kind, or empty.
+    pub(crate) fn add_asset_in(&mut self, asset: Asset, within: &str) -> Site {
+        let folder = if within.is_empty() { asset.folder().into() } else { format!("{}{within}/", asset.folder()) };
         let taken: HashSet<_> = self.assets.keys().chain(self.broken.keys()).map(|path| path.to_lowercase()).collect();
         let stem = Self::file_stem(asset.identity().map_or("", |(_, id)| id));
         let stem = id::unique(&stem, |stem| taken.contains(&format!("{folder}{stem}.ron")));

@@ -118,6 +118,14 @@ impl Gltf {
     }
 
     /// Its own name, or else that of a node that wears it.
+    /// Those that something can be attached to: a skin's joints first.
+    pub fn node_names(&self) -> Vec<&str> {
+        let is_a_joint = |index: usize| self.skins.iter().flatten().any(|(joint, _)| *joint == index);
+        let mut named = Vec::from_iter(self.nodes.iter().enumerate().filter(|(_, node)| !node.name.is_empty()));
+        named.sort_by_cached_key(|(index, _)| !is_a_joint(*index));
+        named.into_iter().map(|(_, node)| &*node.name).collect()
+    }
+
     pub fn mesh_name(&self, mesh: u32) -> Option<&str> {
         self.mesh_names.get(mesh as usize).map(String::as_str)
     }

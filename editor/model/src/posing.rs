@@ -59,6 +59,12 @@ impl Gltf {
         (places, weights)
     }
 
+    /// Where the first node of that name is, in the file's axes.
+    pub fn bone(&self, name: &str, motion: Motion) -> Option<Affine3A> {
+        let node = self.nodes.iter().position(|node| !name.is_empty() && node.name == name)?;
+        Some(self.posture(motion).0[node])
+    }
+
     /// For [`Self::assemble`]: whether each node is shown, when some parts are left out with all that hangs from them.
     pub fn shown_without(&self, hidden_parts: &[String]) -> Vec<bool> {
         let mut hidden = vec![false; self.nodes.len()];

@@ -88,8 +88,11 @@ impl<'a> Reachability<'a> {
                 );
             }
         }
-        // A search plays no remarks.
-        for section in program.dialogue.sections.values().filter(|section| !section.is_a_remark) {
+        // A search plays no remarks, and passes over the lines that timelines say.
+        let staged = BTreeSet::from_iter(program.timelines.lines.iter().map(|line| program.dialogue.lines[*line]));
+        let staged_sections = BTreeSet::from_iter(staged.iter().map(|beat| program.dialogue.beats[*beat].section));
+        let sections = program.dialogue.sections.iter();
+        for (_, section) in sections.filter(|(index, it)| !it.is_a_remark && !staged_sections.contains(index)) {
             let milestone = Milestone::Section(section.id.clone());
             add(
                 Kind::Section,
@@ -99,7 +102,8 @@ impl<'a> Reachability<'a> {
                 Source::StateVar(StateVar::Talk),
             );
         }
-        let beats = program.dialogue.beats.values().filter(|beat| !program.dialogue.sections[beat.section].is_a_remark);
+        let beats = program.dialogue.beats.iter().filter(|(index, _)| !staged.contains(index)).map(|(_, beat)| beat);
+        let beats = beats.filter(|beat| !program.dialogue.sections[beat.section].is_a_remark);
         for (beat, line) in beats.filter_map(|beat| Some((beat, beat.act.line()?))) {
             add(
                 Kind::Line,

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 use throughline_model::{Assembly, Motion, Playhead};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Level, Look, Model, Object};
 
 use crate::ArtFile;
+use crate::cutscene::Animation;
 
 /// A file as it is now: `None` while it is being read.
 type Loaded = Option<Result<Arc<ArtFile>, String>>;
@@ -61,18 +62,41 @@ impl ModelArt {
         Self { file: file.clone(), shown, idle, walk }
     }
 
-    fn assemble(&self, time: f32, walking: f32) -> Assembly {
-        let [from, to] = [self.idle, self.walk].map(|clip| Playhead { clip, time });
-        self.file.gltf.assemble(&self.shown, Motion { from, to, share: walking })
+    /// The two that weigh most, of a timeline's animations and of standing, which has the weight that they leave.
+    pub(crate) fn acting(&self, time: f32, animations: &[Animation]) -> Motion {
+        let gltf = &self.file.gltf;
+        let known = animations.iter().filter_map(|it| {
+            let clip = gltf.clip(&it.name)?;
+            let time = if it.looping { it.time } else { it.time.min(gltf.clip_duration(clip)) };
+            Some((Playhead { clip: Some(clip), time }, it.weight))
+        });
+        let mut all = Vec::from_iter(known);
+        all.push((Playhead { clip: self.idle, time }, 1.0 - all.iter().map(|(_, weight)| weight).sum::<f32>()));
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let ((from, most), (to, next)) = (all[0], all.get(1).copied().unwrap_or_default());
+        Motion { from, to, share: next.max(0.0) / (most + next.max(0.0)) }
+    }
+
+    pub(crate) fn posed(&self, motion: Motion) -> Shape {
+        Shape::new(&self.file, self.file.gltf.assemble(&self.shown, motion))
+    }
+
+    pub(crate) fn bone(&self, name: &str, motion: Motion) -> Option<Affine3A> {
+        self.file.gltf.bone(name, motion)
     }
 
     /// `walking` cross-fades from its one clip, at 0, to its other, at 1.
+    pub(crate) fn gait(&self, time: f32, walking: f32) -> Motion {
+        let [from, to] = [self.idle, self.walk].map(|clip| Playhead { clip, time });
+        Motion { from, to, share: walking }
+    }
+
     pub(crate) fn shape(&self, time: f32, walking: f32) -> Shape {
-        Shape::new(&self.file, self.assemble(time, walking))
+        self.posed(self.gait(time, walking))
     }
 
     pub(crate) fn still(&self) -> Arc<Shape> {
-        Shape::still(&self.file, self.assemble(0.0, 0.0))
+        Shape::still(&self.file, self.file.gltf.assemble(&self.shown, self.gait(0.0, 0.0)))
     }
 
     pub(crate) fn moves_while_standing(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The way between a picture and the world.
 
 use glam::camera::rh::proj::directx;
-use glam::{Affine3A, Mat3, Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
+use glam::{Affine3A, FloatExt, Mat4, Quat, Vec2, Vec3, Vec4Swizzles};
 use throughline_schemas::content::Camera;
 
 /// How far a flat view sees.
@@ -51,9 +51,49 @@ pub struct Lens {
 
 /// The way that a transform's -Z and Y point, whatever its scale.
 pub fn facing(place: &Affine3A) -> Quat {
-    let back = place.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
-    let right = place.transform_vector3(Vec3::Y).cross(back).normalize_or(back.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back))
+    throughline_runtime::internal::facing(place.transform_vector3(Vec3::Z), place.transform_vector3(Vec3::Y))
+}
+
+/// A camera, whatever the size of its picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub eye: Vec3,
+    pub rotation: Quat,
+    /// In degrees, from the bottom of the picture to the top.
+    pub field_of_view: f32,
+    /// Half the height of what is seen, if there is no perspective.
+    flat: Option<f32>,
+}
+
+impl Viewpoint {
+    pub(crate) fn new(eye: Vec3, rotation: Quat, field_of_view: Option<f64>, height: Option<f64>) -> Self {
+        let field_of_view = (field_of_view.unwrap_or(45.0) as f32).clamp(0.1, 175.0);
+        Self { eye, rotation, field_of_view, flat: height.map(|height| (height as f32 / 2.0).max(1e-3)) }
+    }
+
+    /// That of a camera object which stands at `place`.
+    pub fn of_camera(camera: Camera, place: &Affine3A) -> Self {
+        let (field_of_view, height) = match camera {
+            Camera::Perspective { field_of_view } => (Some(field_of_view), None),
+            Camera::Orthographic { height } => (None, Some(height)),
+        };
+        Self::new(place.translation.into(), facing(place), field_of_view, height)
+    }
+
+    /// Part of the way to another. A flat view and one with perspective have nothing between them, so that is a cut.
+    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
+        let nearer = if share < 0.5 { self } else { other };
+        Self {
+            eye: self.eye.lerp(other.eye, share),
+            rotation: self.rotation.slerp(other.rotation, share),
+            field_of_view: self.field_of_view.lerp(other.field_of_view, share),
+            flat: self.flat.zip(other.flat).map(|(from, to)| from.lerp(to, share)).or(nearer.flat),
+        }
+    }
+
+    pub fn lens(&self, size: Vec2) -> Lens {
+        Lens::new(self.eye, self.rotation, self.flat, self.field_of_view.to_radians(), 0.05, size)
+    }
 }
 
 impl Lens {
@@ -74,13 +114,9 @@ impl Lens {
         Self::new(eye, rotation, None, 1.15, 0.05, size)
     }
 
-    /// That of a camera object which stands at `place`.
-    pub fn of_camera(camera: Camera, place: &Affine3A, size: Vec2) -> Self {
-        let (flat, degrees) = match camera {
-            Camera::Perspective { field_of_view } => (None, (field_of_view as f32).clamp(0.1, 175.0)),
-            Camera::Orthographic { height } => (Some((height as f32 / 2.0).max(1e-3)), 45.0),
-        };
-        Self::new(place.translation.into(), facing(place), flat, degrees.to_radians(), 0.05, size)
+    pub fn viewpoint(&self) -> Viewpoint {
+        let field_of_view = (2.0 * self.slope.atan()).to_degrees();
+        Viewpoint { eye: self.eye, rotation: self.rotation, field_of_view, flat: self.flat }
     }
 
     #[inline]

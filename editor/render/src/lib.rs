@@ -6,6 +6,7 @@
 
 mod art;
 mod art_file;
+mod cutscene;
 mod gait;
 mod gpu;
 mod lens;
@@ -16,9 +17,10 @@ mod scene;
 
 pub use crate::art::{Art, ModelArt};
 pub use crate::art_file::{ArtFile, Overlay};
+pub use crate::cutscene::{Shot, Staged};
 pub use crate::gait::Gait;
 pub use crate::gpu::{Renderer, Target};
-pub use crate::lens::{Lens, Ray};
+pub use crate::lens::{Lens, Ray, Viewpoint};
 pub use crate::orbit::{Orbit, View};
 pub use crate::picture::{Colours, Finish, Form, Frame, Game, Picture, Sitting, Style};
 pub use crate::pose::{Pose, Posed};

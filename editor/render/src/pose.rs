@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
-use throughline_runtime::{Animated, Event, Output, Time, Value};
-use throughline_schemas::content::{Object, Property};
+use throughline_runtime::{Animated, Event, Output, Session, Time, Value};
+use throughline_schemas::content::{Object, Property, Room};
 
-use crate::Gait;
+use crate::{Gait, Staged};
 
 #[derive(Default)]
 pub struct Pose {
@@ -23,6 +23,7 @@ pub struct Pose {
     pub time: f32,
     /// How the objects walk that are agents' bodies.
     pub gaits: FxHashMap<String, Gait>,
+    pub staged: Staged,
 }
 
 impl Pose {
@@ -33,6 +34,25 @@ impl Pose {
         let mut pose = Self { spawned: spawned.cloned().collect(), ..Self::default() };
         animated.for_each(|it| pose.set(it.object, it.property, it.value));
         pose
+    }
+
+    /// All that a rehearsal shows, less its shakes.
+    pub fn of(session: &Session) -> Self {
+        let pose = Self::new(session.animated(None), session.spawned());
+        Self { staged: Staged::of(&session.cutscene(None)), ..pose.at(session.now(), std::iter::empty()) }
+    }
+
+    /// Whether a timeline has set anything of an object, or has spawned it.
+    pub fn has(&self, object: &str) -> bool {
+        self.values.contains_key(object) || self.spawned.iter().any(|it| *it.id == *object)
+    }
+
+    /// `None` unless a timeline has set it.
+    pub fn lighting(&self, room: &Room) -> Option<[f32; 4]> {
+        self.values.get(&*room.id)?.iter().rev().find_map(|value| match value {
+            (Property::Lighting, Value::Colour(colour)) => Some(*colour),
+            _ => None,
+        })
     }
 
     pub fn set(&mut self, object: &str, property: &str, value: Value) {

@@ -8,7 +8,7 @@ mod speaker;
 
 pub use clip::Clip;
 #[cfg(feature = "speaker")]
-pub use speaker::Speaker;
+pub use {mixer::Followed, speaker::Speaker};
 
 /// Frames a second. Every clip is converted as it is decoded, so that mixing is only adding.
 const RATE: u32 = 48_000;

@@ -1,9 +1,23 @@
 //! Adds up the sounds that are playing.
 
-use crate::{Clip, FULL_SCALE};
+use crate::{Clip, FULL_SCALE, RATE};
 
 /// More at once would be noise, and could starve the device. The oldest gives way.
 const MAX_VOICES: usize = 64;
+
+/// In frames. A sound that is further than this from its playhead jumps there; anything less would only click.
+const DRIFT: f64 = 0.15 * RATE as f64;
+
+/// A sound that keeps in step with a playhead.
+pub struct Followed {
+    /// Tells it from the others, from frame to frame.
+    pub key: u64,
+    pub clip: Clip,
+    pub gain: f32,
+    pub seconds: f64,
+    pub speed: f64,
+    pub looping: bool,
+}
 
 #[derive(Default)]
 pub struct Mixer {
@@ -13,7 +27,11 @@ pub struct Mixer {
 struct Voice {
     clip: Clip,
     gain: f32,
-    next_frame: usize,
+    /// Not taken back by a loop.
+    frame: f64,
+    speed: f64,
+    looping: bool,
+    key: Option<u64>,
 }
 
 impl Mixer {
@@ -22,11 +40,23 @@ impl Mixer {
         if !gain.is_finite() {
             return;
         }
-        if self.voices.len() == MAX_VOICES {
+        if self.voices.len() >= MAX_VOICES {
             self.voices.remove(0);
         }
-        let next_frame = clip.frame_at(from_seconds);
-        self.voices.push(Voice { clip: clip.clone(), gain, next_frame });
+        let frame = clip.frame_at(from_seconds) as f64;
+        self.voices.push(Voice { clip: clip.clone(), gain, frame, speed: 1.0, looping: false, key: None });
+    }
+
+    pub fn follow(&mut self, sounds: &[Followed]) {
+        let before = Vec::from_iter(self.voices.extract_if(.., |voice| voice.key.is_some()));
+        for &Followed { key, ref clip, gain, seconds, speed, looping } in sounds.iter().take(MAX_VOICES) {
+            let wanted = seconds * f64::from(RATE);
+            let reached = before.iter().find(|voice| voice.key == Some(key)).map(|voice| voice.frame);
+            let frame = reached.filter(|frame| (frame - wanted).abs() < DRIFT).unwrap_or(wanted);
+            if gain.is_finite() {
+                self.voices.push(Voice { clip: clip.clone(), gain, frame, speed, looping, key: Some(key) });
+            }
+        }
     }
 
     pub fn stop(&mut self, clip: &Clip) {
@@ -41,12 +71,16 @@ impl Mixer {
     pub fn fill(&mut self, out: &mut [f32]) {
         out.fill(0.0);
         self.voices.retain_mut(|voice| {
-            let rest = voice.clip.frames()[voice.next_frame..].as_flattened();
-            for (sum, &sample) in out.iter_mut().zip(rest) {
-                *sum += f32::from(sample) / FULL_SCALE * voice.gain;
+            let frames = voice.clip.frames();
+            for sums in out.chunks_exact_mut(2) {
+                let position = voice.frame as usize;
+                let frame = frames.get(if voice.looping { position % frames.len().max(1) } else { position });
+                for (sum, sample) in sums.iter_mut().zip(frame.into_iter().flatten()) {
+                    *sum += f32::from(*sample) / FULL_SCALE * voice.gain;
+                }
+                voice.frame += voice.speed;
             }
-            voice.next_frame += out.len() / 2;
-            rest.len() > out.len()
+            voice.key.is_some() || (voice.frame as usize) < frames.len()
         });
     }
 }
@@ -54,7 +88,6 @@ impl Mixer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::RATE;
 
     const HALF: i16 = 16_384;
 
@@ -81,6 +114,18 @@ mod tests {
         mixer.play(&clip, 1.0, 1.0 / RATE as f32);
         mixer.play(&clip, 1.0, 60.0);
         assert_eq!(next(&mut mixer), [0.5, 0.5, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn a_followed_sound_goes_on_at_its_speed_and_gain_and_stops_once_it_is_left_out() {
+        let (mut mixer, clip) = (Mixer::default(), Clip::new(vec![[HALF, 0], [0, 0], [0, HALF]]));
+        let at = |gain| [Followed { key: 1, clip: clip.clone(), gain, seconds: 0.0, speed: 2.0, looping: true }];
+        mixer.follow(&at(1.0));
+        assert_eq!(next(&mut mixer), [0.5, 0.0, 0.0, 0.5]);
+        mixer.follow(&at(0.5));
+        assert_eq!(next(&mut mixer), [0.0, 0.0, 0.25, 0.0]);
+        mixer.follow(&[]);
+        assert_eq!(next(&mut mixer), [0.0; 4]);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use maudio::audio::sample_rate::SampleRate;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
-use crate::mixer::Mixer;
+use crate::mixer::{Followed, Mixer};
 use crate::{Clip, RATE};
 
 /// Plays clips on the default device, which it opens for the first. With no device it is silent.
@@ -23,6 +23,18 @@ impl Speaker {
     /// Starts a clip part of the way in, over whatever is playing. A gain of 1 is as recorded.
     pub fn play(&self, clip: &Clip, gain: f32, from_seconds: f32) {
         lock(&self.mixer).play(clip, gain, from_seconds);
+        self.open_once();
+    }
+
+    /// Makes just these play, of all that were given to it so. Call it on every frame.
+    pub fn follow(&self, sounds: &[Followed]) {
+        lock(&self.mixer).follow(sounds);
+        if !sounds.is_empty() {
+            self.open_once();
+        }
+    }
+
+    fn open_once(&self) {
         self.device.get_or_init(|| {
             let (keep_open, closed) = mpsc::channel();
             let mixer = Arc::clone(&self.mixer);

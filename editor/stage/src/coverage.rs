@@ -44,6 +44,7 @@ impl Coverage {
             Event::Entered { volume, .. } => defined(Kind::Volume, CopyId::authored(volume)),
             Event::TimelineStarted { timeline, .. } => defined(Kind::Timeline, timeline),
             Event::Remark { section, .. } => defined(Kind::Section, section),
+            Event::Subtitle { .. } => output.cause.as_ref().map(|row| row.site().truncated(2)),
             Event::Ending { ending, .. } => defined(Kind::Ending, ending),
             Event::MissionStage { mission, stage, .. } if **stage == *MissionStage::Solved.id() => {
                 defined(Kind::Mission, mission)

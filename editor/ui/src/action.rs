@@ -67,6 +67,8 @@ pub enum Action {
     StartAt(Site),
     /// Finishes a mission in the preview by a cheat, and stays on its graph.
     Cheat(Site),
+    /// Makes a timeline of a section, and opens it.
+    Stage(Site),
     /// Opens a playtest in the preview.
     Replay(Site),
     /// Opens the way to a soft-lock in the preview.

@@ -110,6 +110,11 @@ commands! {
             PlaceCamera "Place camera" CAMERA,
         ]
         [
+            LookThrough "Look through the camera" VIDEO_CAMERA (PLAIN Num0),
+            NewShot "New shot from this view" FILM_SLATE (SHIFT K),
+            ShowInset "Picture in picture" PICTURE_IN_PICTURE,
+        ]
+        [
             CutAway "Cut away what is above" STACK_MINUS (PLAIN H),
             CutHigher "Cut a floor higher" CARET_UP (PLAIN PageUp),
             CutLower "Cut a floor lower" CARET_DOWN (PLAIN PageDown),
@@ -143,7 +148,9 @@ commands! {
             NudgeLater "Nudge keys later" ARROW_RIGHT (ALT ArrowRight),
             InsertTime "Insert time" ARROWS_OUT_LINE_HORIZONTAL,
             RemoveTime "Remove time" ARROWS_IN_LINE_HORIZONTAL,
+            TrimStart "Trim to the first key" ARROW_LINE_LEFT,
         ]
+        [SplitClips "Split clips at the playhead" SCISSORS (PLAIN S), RippleDelete "Delete clips and close the gap" ARROWS_IN_LINE_HORIZONTAL (SHIFT Delete),]
         [
             RangeStart "Start the loop range here" BRACKETS_SQUARE (PLAIN I),
             RangeEnd "End the loop range here" BRACKETS_SQUARE (PLAIN O),
@@ -166,6 +173,7 @@ commands! {
             AlignRow "Align in a row" ALIGN_TOP (SHIFT H),
         ]
         [Write "Write in the script" PENCIL_LINE (CTRL E), ScriptAlone "Script alone" ARTICLE (CTRL_SHIFT E),]
+        [StageConversation "Stage this conversation" FILM_SLATE,]
         [StartHere "Start this node" PLAY_CIRCLE (CTRL Enter), CheatMission "Finish this mission by a cheat" FAST_FORWARD,]
     }
     "Play" {
@@ -175,6 +183,7 @@ commands! {
             Pause "Pause" PAUSE (PLAIN F6),
             Step "Step" SKIP_FORWARD (PLAIN F7),
             Stop "Stop" STOP (SHIFT F5),
+            SkipCutscene "Skip the cutscene" FAST_FORWARD (PLAIN F4),
         ]
         [
             AddPlayer "Add a player" USER_PLUS,
@@ -280,6 +289,7 @@ impl Command {
             | PreviousKey | NextKey | AddKey | AddMarker | NudgeEarlier | NudgeLater | InsertTime | RemoveTime
             | RangeStart | RangeEnd | ClearRange | LoopPlayback | ShowInLevel | AutoKey | SnapKeys | ShowCurves
             | ShowFrames | Find | AddComment | LayOut | AlignColumn | AlignRow | Write | ScriptAlone | StartHere
+            | LookThrough | NewShot | ShowInset | TrimStart | SplitClips | RippleDelete | StageConversation
             | CheatMission | PlayFromHere | Frame | Perspective | TopView | FrontView | SideView => Scope::Panel,
             NewProject | OpenProject | Save | ImportGltf | ImportModel | ImportAgain | ImportSound | ImportYarn
             | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo | Redo
@@ -289,7 +299,9 @@ impl Command {
             | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
             | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
             | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts
-            | ExportScript | ImportVoice | ExportBook | NewCharacter | MakeCast | Rejoin | Journal => Scope::Global,
+            | ExportScript | ImportVoice | ExportBook | NewCharacter | MakeCast | Rejoin | Journal | SkipCutscene => {
+                Scope::Global
+            }
         }
     }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use throughline_check::Analysis;
 use throughline_document::{Document, Draft};
-use throughline_schemas::Project;
 use throughline_schemas::site::Site;
+use throughline_schemas::{Project, Time};
 
 use crate::action::{Action, Aftermath, Edit};
 use crate::commands::{Command, Status};
@@ -106,6 +106,18 @@ impl<'a> Cx<'a> {
     /// The selection in the content that a widget's gesture is given.
     pub fn selection_before(&self, widget: egui::Id) -> &[Site] {
         self.under_way.filter(|(owner, _)| *owner == widget).map_or(self.selection, |(_, before)| before)
+    }
+
+    /// Moves the open timeline's playhead. While the game runs that timeline, it is that run which is moved.
+    pub fn seek(&mut self, time: Time) {
+        let timeline = self.animator.timeline(self.project);
+        let Some((preview, (_, timeline))) = self.preview.as_deref_mut().zip(timeline) else {
+            return self.animator.seek(time);
+        };
+        match preview.run_of(&timeline.id) {
+            Some(run) => preview.seek_in(run, time),
+            None => self.animator.seek(time),
+        }
     }
 
     pub fn select(&mut self, sites: Vec<Site>) {

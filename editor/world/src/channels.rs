@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Quat, Vec3};
 use throughline_runtime::Value;
-use throughline_runtime::internal::{Call, Compiled, CueAction, Curve, Expr, Ix, Op};
+use throughline_runtime::internal::{Call, Compiled, Curve, Expr, Ix, Op};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Ease, KeyValue, Object, Property, PropertyTrack, Timeline};
 
@@ -88,7 +88,7 @@ fn calls(program: &Compiled) -> impl Iterator<Item = &Call> {
     let cues = program.timelines.all.values().flat_map(|timeline| &timeline.cues);
     let states = program.machines.flows.values().flat_map(|flow| flow.states.values());
     (ops.filter_map(|op| if let Op::Run { call, .. } = op { Some(call) } else { None }))
-        .chain(cues.filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some(call) } else { None }))
+        .chain(cues.filter_map(|cue| cue.action.nested()))
         .chain(states.filter_map(|state| state.plays.as_ref()))
 }
 

@@ -210,6 +210,9 @@ impl Script<'_, '_> {
             Statement::Call { to, .. } => {
                 compile_destination(compiler, to, &site.join("to")).map_or(Act::Pass, Act::Call)
             }
+            Statement::Play { timeline, .. } => {
+                compile_play(compiler, timeline, &site.join("timeline")).map_or(Act::Pass, Act::Play)
+            }
             Statement::Return => Act::Return,
             Statement::End => Act::End,
             Statement::If(_) | Statement::ElseIf(_) | Statement::Else | Statement::Once { .. } => Act::Pass,
@@ -236,6 +239,15 @@ fn compile_line(compiler: &mut Compiler, casting: &Casting, line: &content::Line
         text: phrase::compile_phrase(compiler, &line.text, site, "text", parse),
         hides: line.hides,
     }
+}
+
+fn compile_play(compiler: &mut Compiler, id: &Id<content::Timeline>, site: &Site) -> Option<Ix<content::Timeline>> {
+    let timeline = compiler.resolve(id, site)?;
+    let message = format!("`{id}` loops, so the script would never go on: start it with the effect Run timeline");
+    compiler.require(!compiler.program.timelines.all[timeline].looping, site.clone(), &message)?;
+    // A run that a locked conversation plays keeps its players.
+    compiler.program.timelines.take_control = true;
+    Some(timeline)
 }
 
 fn compile_destination(compiler: &mut Compiler, destination: &Destination, site: &Site) -> Option<Target> {

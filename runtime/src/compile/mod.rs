@@ -6,9 +6,11 @@
 mod access;
 mod agents;
 mod arguments;
+mod blocking;
 mod boards;
 mod calls;
 mod cast;
+mod clips;
 mod conditions;
 mod declarations;
 mod dialogue;

@@ -96,7 +96,7 @@ impl Turn<'_> {
                 missions::send_players(self, &group)?;
             }
             Op::Sound { sound, gain } => {
-                self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain });
+                self.emit_to(self.audience, Event::Sound { sound: sound.clone(), gain: *gain, run: None });
             }
             Op::Script(script, arguments) => {
                 let script = &self.program.declared.scripts[*script];

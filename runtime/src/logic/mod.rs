@@ -162,6 +162,7 @@ impl Logic {
             && program.agents.all.is_empty()
             && program.boards.all.is_empty()
             && logic.dialogue.all_wait()
+            && !logic.has_a_cutscene(program)
             && !logic.has_unsettled_machine(program);
         logic
     }

@@ -39,7 +39,9 @@ impl Logic {
     pub fn shed(&mut self, program: &Compiled) {
         let deadlines = Vec::from_iter(self.deadlines(program).map(|timer| timer.serial));
         self.timers.cancel(|timer| !deadlines.contains(&timer.serial));
-        self.runs.retain(|run| self.timers.iter().any(|it| matches!(it.alarm, Alarm::Run(id) if id == run)));
+        let waiting = Vec::from_iter(self.waiting_runs(program).map(|run| run.id));
+        let is_timed = |run| self.timers.iter().any(|it| matches!(it.alarm, Alarm::Run(id) if id == run));
+        self.runs.retain(|run| is_timed(run) || waiting.contains(&run));
         self.spawns.keep_only_carriers(program);
         self.devices.close_files();
         *self.remarks = Default::default();

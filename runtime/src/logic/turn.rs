@@ -59,6 +59,8 @@ pub struct Turn<'a> {
     pub(super) remarks: Option<Vec<(Ix<Section>, Context)>>,
     /// While a remark is put together, what it rolls, so that whether it plays changes no other roll.
     pub(super) side_dice: Option<Dice>,
+    /// A run is being skipped, so its sounds, shakes and lines are left out.
+    pub(super) is_winding: bool,
     /// The content that is being carried out.
     pub(super) cause: Option<&'a Cause>,
     /// Who the sounds and scripts of that content are for.
@@ -94,6 +96,7 @@ impl<'a> Turn<'a> {
             signals: Signals::default(),
             remarks: Some(Vec::new()),
             side_dice: None,
+            is_winding: false,
             cause: None,
             audience: Audience::All,
             actor: None,
@@ -141,6 +144,7 @@ impl<'a> Turn<'a> {
             machines::start_automatic(self);
             matches::resume(self);
             agents::start(self);
+            runs::say_lines_under_way(self);
             for board in self.program.boards.all.indices() {
                 boards::judge(self, board, None);
             }
@@ -177,9 +181,10 @@ impl<'a> Turn<'a> {
                         steps = 0;
                     }
                     timers::ring(self, timer.alarm);
-                } else if !agents::tend(self) && !dialogue::converse(self) {
+                } else if !agents::tend(self) && !dialogue::converse(self) && !runs::end_wait(self) {
                     // Nothing follows from a remark, so no guard is tried again for one.
                     while remarks::play_next(self) {}
+                    runs::conclude(self);
                     return (self.cause, self.because) = (None, None);
                 }
             }
@@ -215,6 +220,7 @@ impl<'a> Turn<'a> {
         self.logic.agents.calm();
         self.pending.clear();
         self.signals = Signals::default();
+        runs::conclude(self);
         self.cause = None;
     }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{KeyValue, Object, Property, PropertyTrack, Target};
+use throughline_schemas::content::{KeyValue, Literal, Object, Property, PropertyTrack, Target};
 
 use super::channel::{Channel, Driver};
 use super::{Curve, Presentation};
+use crate::clock::Clock;
 use crate::program::{Compiled, Ix, Timeline, Track};
 use crate::{Audience, Event, Output, PlayerId, RunId, Value};
 
@@ -24,6 +25,7 @@ pub struct Casting<'a> {
 }
 
 /// A track with its object and its curve.
+#[derive(Clone)]
 pub struct Bound {
     pub object: Arc<str>,
     pub property: Property,
@@ -54,26 +56,27 @@ impl<'a> Casting<'a> {
     pub fn placed_target(&self, target: &Target) -> Option<Ix<Object>> {
         self.program.find(match target {
             Target::Object(id) => id,
-            Target::Named(name) => &self.named(name)?.id,
+            Target::Named(name) => &placed_named(self.program, self.root, name)?.id,
+            Target::Room(_) => return None,
             Target::Parameter(parameter) => self.parameters.get(&**parameter)?.as_object()?,
         })
     }
+}
 
-    /// The nearest object of that name at or under the root, or with no root, the first in the project.
-    fn named(&self, name: &str) -> Option<&'a Object> {
-        let objects = &self.program.levels.objects;
-        let Some(root) = self.root else {
-            return objects.values().map(|placed| &*placed.content).find(|object| object.name() == name);
-        };
-        let mut queue = VecDeque::from([self.program.find(root)?]);
-        while let Some(placed) = queue.pop_front().map(|index| &objects[index]) {
-            if placed.content.name() == name {
-                return Some(&placed.content);
-            }
-            queue.extend(&placed.children);
+/// The nearest object of that name at or under the root, or with no root, the first in the project.
+fn placed_named<'a>(program: &'a Compiled, root: Option<&str>, name: &str) -> Option<&'a Object> {
+    let objects = &program.levels.objects;
+    let Some(root) = root else {
+        return objects.values().map(|placed| &*placed.content).find(|object| object.name() == name);
+    };
+    let mut queue = VecDeque::from([program.find(root)?]);
+    while let Some(placed) = queue.pop_front().map(|index| &objects[index]) {
+        if placed.content.name() == name {
+            return Some(&placed.content);
         }
-        None
+        queue.extend(&placed.children);
     }
+    None
 }
 
 impl Presentation {
@@ -92,7 +95,7 @@ impl Presentation {
                     let driver = Driver {
                         run: *run,
                         curve: bound.curve.clone(),
-                        start: casting.time,
+                        clock: Clock::from(casting.time),
                         duration,
                         looping,
                         after: keyed.after,
@@ -135,29 +138,35 @@ impl Presentation {
     }
 
     /// A spawned object has no children, so as a root it can offer only itself.
-    fn spawned_root(&self, casting: &Casting, name: &str) -> Option<&Object> {
-        self.spawned.get(casting.root?).map(|root| &**root).filter(|root| root.name() == name)
+    pub fn named<'a>(&'a self, program: &'a Compiled, root: Option<&str>, name: &str) -> Option<&'a Object> {
+        let spawned = || self.spawned.get(root?).map(|root| &**root).filter(|root| root.name() == name);
+        placed_named(program, root, name).or_else(spawned)
     }
 
-    pub fn cast(&self, casting: &Casting, track: &Track, keyed: &PropertyTrack) -> Result<Bound, String> {
+    /// The id of a track's object or room, and the value that the property has before any timeline runs.
+    fn subject(&self, casting: &Casting, keyed: &PropertyTrack) -> Result<(Arc<str>, Literal), String> {
         let object = match &keyed.target {
-            Target::Object(id) => self.object(casting.program, id).ok_or_else(|| format!("cannot find `{id}`"))?,
-            Target::Named(name) => {
-                casting.named(name).or_else(|| self.spawned_root(casting, name)).ok_or_else(|| {
-                    format!(
-                        "finds no object named `{name}`{}",
-                        casting.root.map(|root| format!(" under `{root}`")).unwrap_or_default()
-                    )
-                })?
+            Target::Room(id) => {
+                let (_, room) = casting.program.levels.room(id).ok_or_else(|| format!("cannot find `{id}`"))?;
+                return Ok((id.shared(), Literal::Colour(room.lighting)));
             }
+            Target::Object(id) => self.object(casting.program, id).ok_or_else(|| format!("cannot find `{id}`"))?,
+            Target::Named(name) => self.named(casting.program, casting.root, name).ok_or_else(|| {
+                format!(
+                    "finds no object named `{name}`{}",
+                    casting.root.map(|root| format!(" under `{root}`")).unwrap_or_default()
+                )
+            })?,
             Target::Parameter(parameter) => (casting.parameters.get(&**parameter).and_then(Value::as_object))
                 .and_then(|id| self.object(casting.program, id))
                 .ok_or_else(|| format!("finds no object in the parameter `{parameter}`"))?,
         };
-        let property = &keyed.property;
-        let rest = object
-            .get(property)
-            .ok_or_else(|| format!("finds no attribute `{}` on `{}`", property.name(), object.id))?;
+        let missing = || format!("finds no attribute `{}` on `{}`", keyed.property.name(), object.id);
+        Ok((object.id.shared(), object.get(&keyed.property).ok_or_else(missing)?))
+    }
+
+    pub fn cast(&self, casting: &Casting, track: &Track, keyed: &PropertyTrack) -> Result<Bound, String> {
+        let (property, (object, rest)) = (&keyed.property, self.subject(casting, keyed)?);
         let viewer = match Audience::of(track.side, casting.only_for) {
             Audience::Player(player) => Some(player),
             _ => None,
@@ -167,7 +176,7 @@ impl Presentation {
             KeyValue::Parameter(parameter) => casting.parameters.get(&**parameter).map(Value::to_literal),
             KeyValue::AtStart => {
                 let found =
-                    self.opening(casting, track).or_else(|| self.value(&object.id, property, viewer, casting.time));
+                    self.opening(casting, track).or_else(|| self.value(&object, property, viewer, casting.time));
                 Some(found.map_or(rest.clone(), |it| it.to_literal()))
             }
             literal => literal.literal(),
@@ -175,12 +184,6 @@ impl Presentation {
         let curve = track.curve.clone().or_else(|| Curve::new(keyed, casting.timeline.duration, value_of));
         let fits = |curve: &Curve| curve.at(Time::ZERO).into_type(rest.value_type().animated()).is_some();
         let curve = curve.filter(fits).ok_or_else(|| format!("needs keys that hold {}", rest.value_type().noun()))?;
-        Ok(Bound {
-            object: object.id.shared(),
-            property: property.clone(),
-            curve,
-            viewer,
-            rest: Value::from_literal(&rest),
-        })
+        Ok(Bound { object, property: property.clone(), curve, viewer, rest: Value::from_literal(&rest) })
     }
 }

@@ -7,6 +7,7 @@ use throughline_schemas::content::{After, Property};
 
 use super::Curve;
 use super::segment::{NEVER, Segment};
+use crate::clock::Clock;
 use crate::{PlayerId, RunId, Value};
 
 /// One track of one run.
@@ -14,7 +15,7 @@ use crate::{PlayerId, RunId, Value};
 pub struct Driver {
     pub run: RunId,
     pub curve: Curve,
-    pub start: Time,
+    pub clock: Clock,
     pub duration: Time,
     pub looping: bool,
     pub after: After,
@@ -24,7 +25,7 @@ impl Driver {
     /// How far into its lap it is.
     #[inline(always)]
     fn playhead(&self, now: Time) -> Time {
-        let (elapsed, duration) = (now.micros() - self.start.micros(), self.duration.micros());
+        let (elapsed, duration) = (self.clock.read(now).micros(), self.duration.micros());
         Time::from_micros(if self.looping { elapsed % duration } else { elapsed.min(duration) })
     }
 
@@ -36,6 +37,10 @@ impl Driver {
     /// Its segment on the session's clock, and when that expires.
     fn segment(&self, now: Time) -> (Segment, Time) {
         let playhead = self.playhead(now);
+        if self.clock.speed != 1.0 {
+            // A segment's slopes are by the second, so at another speed it holds only for this instant.
+            return (Segment::still(self.curve.at(playhead)), if self.clock.speed == 0.0 { NEVER } else { now });
+        }
         let (segment, lap_start) = (self.curve.segment(playhead), now - playhead);
         let expires = lap_start + segment.end.min(self.duration);
         (Segment { start: lap_start + segment.start, end: lap_start + segment.end, ..segment }, expires)
@@ -96,6 +101,14 @@ impl Channel {
         leader.segment(now)
     }
 
+    /// When its value next comes to a key, or begins a lap. `None` while nothing moves it.
+    pub fn next_key(&self, now: Time) -> Option<Time> {
+        let leader = self.leader.as_ref()?;
+        let playhead = leader.playhead(now);
+        let left = leader.curve.segment(playhead).end.min(leader.duration) - playhead;
+        leader.clock.reaches(leader.clock.read(now) + left)
+    }
+
     /// The run that its value comes from.
     pub fn author(&self) -> Option<RunId> {
         self.leader.as_ref().map(|leader| leader.run).or(self.beneath.held_by)
@@ -117,9 +130,8 @@ impl Channel {
         self.leader.take_if(|leader| leader.run <= run);
     }
 
-    pub fn play_once(&mut self, run: RunId) {
-        let drivers = self.beneath.overridden.iter_mut().chain(&mut self.leader);
-        drivers.filter(|driver| driver.run == run).for_each(|driver| driver.looping = false);
+    pub fn drivers_of(&mut self, run: RunId) -> impl Iterator<Item = &mut Driver> {
+        self.beneath.overridden.iter_mut().chain(&mut self.leader).filter(move |driver| driver.run == run)
     }
 
     pub fn release(&mut self, run: RunId, now: Time) {

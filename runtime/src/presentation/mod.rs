@@ -17,9 +17,10 @@ use throughline_schemas::content::{Object, Property, Vector};
 
 pub use self::bind::{Bound, Casting};
 use self::cache::Cache;
-use self::channel::Channel;
+use self::channel::{Channel, Driver};
 pub use self::curve::Curve;
 pub use self::easing::ease;
+use crate::clock::Clock;
 use crate::program::{Compiled, Ix};
 use crate::{Event, Output, PlayerId, RunId, Value};
 
@@ -27,9 +28,10 @@ use crate::{Event, Output, PlayerId, RunId, Value};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Animated<'a> {
-    /// The object's id.
+    /// The object's id, or for `room.lighting`, the room's.
     pub object: &'a str,
-    /// `position`, `rotation`, `scale`, `colour`, `transparency`, `visible`, `text`, or an attribute's name.
+    /// `position`, `rotation`, `scale`, `colour`, `transparency`, `visible`, `text`, `light.intensity`, `light.range`,
+    /// `camera.field_of_view`, `camera.height`, `room.lighting`, or an attribute's name.
     /// Transforms are local to the object's parent.
     pub property: &'a str,
     /// Its value.
@@ -57,6 +59,9 @@ impl Presentation {
         match &output.event {
             Event::TimelineStarted { .. } => self.bind(program, output, outputs),
             Event::TimelineEnded { run, .. } => self.release(*run, output.time),
+            &Event::Playhead { run, at, speed, .. } => {
+                self.change_drivers(run, |driver| driver.clock = Clock { at, since: output.time, speed });
+            }
             Event::Spawned { object, template, position, .. } => {
                 let made = program
                     .find(template)
@@ -87,8 +92,13 @@ impl Presentation {
 
     /// Makes a looping run stay at its end, so that scrubbing can show its last keys.
     pub fn play_once(&mut self, run: RunId) {
-        for position in self.by_run.get(&run).into_iter().flatten() {
-            self.channels[*position].play_once(run);
+        self.change_drivers(run, |driver| driver.looping = false);
+    }
+
+    fn change_drivers(&mut self, run: RunId, change: impl Fn(&mut Driver)) {
+        for &position in self.by_run.get(&run).into_iter().flatten() {
+            self.channels[position].drivers_of(run).for_each(&change);
+            self.cache.expire(position);
         }
     }
 
@@ -125,11 +135,7 @@ impl Presentation {
     pub fn next_key(&self, object: &str, after: Time) -> Option<Time> {
         let moves = |it: &&Channel| matches!(it.property(), Property::Position | Property::Rotation | Property::Scale);
         let channels = self.by_object.get(object)?.iter().map(|position| &self.channels[*position]).filter(moves);
-        channels
-            .filter(|it| it.drivers().next().is_some())
-            .map(|it| it.segment(after).1)
-            .filter(|key| *key > after)
-            .min()
+        channels.filter_map(|it| it.next_key(after)).filter(|key| *key > after).min()
     }
 
     pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {
@@ -177,17 +183,18 @@ impl Presentation {
         })
     }
 
-    /// Where an object is in the world that all players share.
-    pub fn world_of(&self, program: &Compiled, object: Ix<Object>, now: Time) -> Affine3A {
+    /// Where a viewer sees an object, or with none, where it is in the world that all players share.
+    pub fn world_of(&self, program: &Compiled, object: Ix<Object>, viewer: Option<PlayerId>, now: Time) -> Affine3A {
         let chain = std::iter::successors(Some(&program.levels.objects[object]), |it| {
             Some(&program.levels.objects[it.parent?])
         });
-        chain.fold(Affine3A::IDENTITY, |below, placed| self.local(&placed.content, now) * below)
+        chain.fold(Affine3A::IDENTITY, |below, placed| self.local(&placed.content, viewer, now) * below)
     }
 
-    /// It goes past the cache, so it can look back to any time since the last run started or ended.
-    pub fn local(&self, object: &Object, now: Time) -> Affine3A {
-        let value = |property| Some(self.channels[self.position(&object.id, property, None)?].at(now));
+    /// It goes past the cache, so it can look back to any time since a run last started, ended or jumped.
+    pub fn local(&self, object: &Object, viewer: Option<PlayerId>, now: Time) -> Affine3A {
+        let value =
+            |property| Some(self.channels[self.seen(self.position(&object.id, property, None)?, viewer)].at(now));
         let vector = |property, rest: Vector| match value(property) {
             Some(Value::Vector(parts)) => parts.into(),
             _ => rest.into(),

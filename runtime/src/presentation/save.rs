@@ -1,6 +1,6 @@
 //! Tracks in a save game. Runs are bound afresh on restoring, so only what they found and what they left is kept.
 
-use throughline_schemas::content::KeyValue;
+use throughline_schemas::content::{KeyValue, Literal, Property, Room};
 use throughline_schemas::id::Kind;
 
 use super::{Bound, Casting, Presentation};
@@ -58,8 +58,13 @@ impl Presentation {
 
     /// Returns what the channel is to hold, if anything.
     fn reopen(&mut self, saved: &Channel, finder: &mut Finder) -> Option<(usize, RunId, Value)> {
-        let object = finder.object(&saved.object)?;
-        let rest = self.object(finder.program, &object)?.get(&saved.property);
+        let (object, rest) = if saved.property == Property::Lighting {
+            let room = finder.program.id(finder.find::<Room>(&saved.object)?);
+            (room.clone(), finder.program.levels.room(&room).map(|(_, room)| Literal::Colour(room.lighting)))
+        } else {
+            let object = finder.object(&saved.object)?;
+            (object.clone(), self.object(finder.program, &object)?.get(&saved.property))
+        };
         let rest = rest.or_else(|| finder.lose(format!("`{object}` no longer has `{}`", saved.property.name())))?;
         let position =
             self.open_channel(&object, &saved.property, saved.viewer.map(PlayerId), &Value::from_literal(&rest));

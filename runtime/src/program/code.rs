@@ -327,7 +327,7 @@ pub enum InventoryOp {
 }
 
 /// A timeline with what one caller gives it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Call {
     pub timeline: Ix<Timeline>,
     pub root: Option<Ix<Object>>,

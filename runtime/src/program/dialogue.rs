@@ -15,7 +15,7 @@ pub struct Dialogues {
     pub sections: Table<content::Section, Section>,
     pub beats: Table<Beat>,
     /// The beats that have an id.
-    pub(crate) lines: Table<content::Line, Ix<Beat>>,
+    pub lines: Table<content::Line, Ix<Beat>>,
     /// Whether any effect can start a conversation.
     pub talks: bool,
     /// Whether any conversation is locked.
@@ -99,6 +99,7 @@ pub enum Act {
     Alternative(Line),
     Do(Ix<Block>),
     Command(Phrase),
+    Play(Ix<content::Timeline>),
     Jump(Target),
     Call(Target),
     Return,
@@ -198,7 +199,7 @@ impl Dialogues {
     pub(crate) fn unfit_for_a_remark(&self, section: Ix<content::Section>) -> Option<&Beat> {
         let mut beats = self.sections[section].candidates.iter().flat_map(|candidate| self.beats_of(*candidate));
         beats.find(|beat| match beat.act {
-            Act::Choice(_) | Act::Do(_) | Act::Command(_) | Act::Jump(_) | Act::Call(_) => true,
+            Act::Choice(_) | Act::Do(_) | Act::Command(_) | Act::Play(_) | Act::Jump(_) | Act::Call(_) => true,
             Act::Pass | Act::Say(_) | Act::Alternative(_) | Act::Return | Act::End => false,
         })
     }

@@ -222,6 +222,10 @@ impl Levels {
         lineage.fold(local, |inner, it| affine(it.position, it.rotation, it.scale) * inner)
     }
 
+    pub fn room(&self, id: &str) -> Option<(Ix<Level>, &content::Room)> {
+        self.all.iter().find_map(|(level, it)| Some((level, it.content.rooms.iter().find(|room| *room.id == *id)?)))
+    }
+
     pub(crate) fn tagged(&self, wanted: &str) -> impl Iterator<Item = Ix<content::Volume>> {
         let has_it = move |volume: &Volume| volume.tags.iter().any(|tag| tag_matches(tag, wanted));
         self.volumes.iter().filter(move |(_, volume)| has_it(volume)).map(|(index, _)| index)

@@ -2,6 +2,7 @@
 
 mod agent;
 mod board;
+mod clip;
 mod code;
 mod declared;
 mod dialogue;
@@ -24,6 +25,7 @@ use throughline_schemas::site::Site;
 
 pub use self::agent::*;
 pub use self::board::*;
+pub use self::clip::*;
 pub use self::code::*;
 pub use self::declared::*;
 pub use self::dialogue::*;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    self, Cooldown, Object, Property, PropertyTrack, Reach, Shake, Side, Target, ValueType,
+    self, Cooldown, Line, Object, Property, PropertyTrack, Reach, Section, Shake, Side, Target, ValueType,
 };
 
-use super::{Block, Call, Compiled, Ix, Table};
+use super::{Block, Call, Clip, Compiled, Ix, Table, Walk};
 use crate::presentation::Curve;
 use crate::{Cause, Value};
 
@@ -19,6 +19,12 @@ pub struct Timelines {
     pub(crate) passed: BTreeSet<Ix<Object>>,
     /// Whether the object that set an effect off may end up in one too.
     pub(crate) passes_source: bool,
+    /// The lines that clips say.
+    pub lines: BTreeSet<Ix<Line>>,
+    /// Whether any clip plays a conversation.
+    pub talks: bool,
+    /// Whether any run can take its players' control.
+    pub take_control: bool,
 }
 
 #[derive(Debug)]
@@ -29,6 +35,7 @@ pub struct Timeline {
     pub looping: bool,
     pub root: Option<Ix<Object>>,
     pub only_triggered_player: bool,
+    pub takes_control: bool,
     pub cooldown: Option<Cooldown>,
     pub parameters: Vec<Parameter>,
     pub on_start: Ix<Block>,
@@ -36,6 +43,11 @@ pub struct Timeline {
     /// In the order of their times, then of their tracks, then as written.
     pub cues: Vec<Cue>,
     pub tracks: Vec<Track>,
+    /// Those that are seen or heard, in the order of their tracks.
+    pub clips: Vec<Clip>,
+    pub walks: Vec<Walk>,
+    /// Whether it has clips of any kind.
+    pub has_clips: bool,
     /// Nothing that it does once started, nested timelines included, can change the logic's state or move a solid.
     pub cosmetic: bool,
     /// It would be cosmetic, but that its own tracks move a solid.
@@ -60,9 +72,52 @@ pub struct Cue {
 #[derive(Debug)]
 pub enum CueAction {
     Effects(Ix<Block>),
-    Shake { shake: Ix<Shake>, sustain: Time, reach: Reach },
-    Nest(Call),
+    Shake {
+        shake: Ix<Shake>,
+        sustain: Time,
+        reach: Reach,
+    },
+    /// With an excerpt, it is a clip's.
+    Nest(Call, Option<Excerpt>),
     Marker(Arc<str>),
+    Sound {
+        sound: Arc<str>,
+        gain: f64,
+        is_a_clip: bool,
+    },
+    /// The line of the clip at that position.
+    Say(usize),
+    Talk(Passage),
+    /// Waits for so long, for a line that outlasts its clip.
+    Hold(Time),
+    HoldForTalk,
+}
+
+/// The part of a timeline that a clip plays.
+#[derive(Clone, Copy, Debug)]
+pub struct Excerpt {
+    pub from: Time,
+    /// With none, it plays to the end.
+    pub cut: Option<Time>,
+    pub speed: f64,
+}
+
+/// The rows of a section that lie between two of its lines.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Passage {
+    pub section: Ix<Section>,
+    pub after: Option<Ix<Line>>,
+    pub until: Option<Ix<Line>>,
+}
+
+impl CueAction {
+    pub fn nested(&self) -> Option<&Call> {
+        if let Self::Nest(call, _) = self { Some(call) } else { None }
+    }
+
+    pub fn is_a_hold(&self) -> bool {
+        matches!(self, Self::Hold(_) | Self::HoldForTalk)
+    }
 }
 
 #[derive(Debug)]
@@ -92,6 +147,7 @@ impl Compiled {
         match target {
             Target::Object(id) => self.find(id).into_iter().collect(),
             Target::Named(name) => objects.filter(|(_, it)| it.content.name() == name).map(|it| it.0).collect(),
+            Target::Room(_) => Vec::new(),
             Target::Parameter(_) => {
                 let sources =
                     objects.filter(|(_, it)| self.timelines.passes_source && !it.hooks.is_empty()).map(|it| it.0);
@@ -112,7 +168,7 @@ impl Compiled {
             match &track.target {
                 Target::Object(id) => objects.extend(self.find::<Object>(id)),
                 Target::Named(name) => _ = names.insert(name.as_str()),
-                Target::Parameter(_) => {}
+                Target::Parameter(_) | Target::Room(_) => {}
             }
         }
         let named = self.levels.objects.iter().filter(|(_, it)| names.contains(it.content.name()));
@@ -158,18 +214,20 @@ impl Compiled {
 
     /// Whether a timeline's cues or its end are more than seen and heard.
     pub(crate) fn has_consequences(&self, timeline: &Timeline) -> bool {
-        self.writes(timeline.on_end) || timeline.cues.iter().any(|cue| self.matters(cue))
+        timeline.takes_control || self.writes(timeline.on_end) || timeline.cues.iter().any(|cue| self.matters(cue))
     }
 
     /// Whether a cue is more than seen and heard.
     pub(crate) fn matters(&self, cue: &Cue) -> bool {
         match &cue.action {
             CueAction::Effects(block) => self.writes(*block),
-            CueAction::Nest(call) => {
+            CueAction::Talk(_) => true,
+            CueAction::Nest(call, _) => {
                 let inner = &self.timelines.all[call.timeline];
                 !inner.cosmetic || inner.cooldown.is_some() || self.writes(inner.on_start)
             }
-            CueAction::Shake { .. } | CueAction::Marker(_) => false,
+            CueAction::Shake { .. } | CueAction::Marker(_) | CueAction::Sound { .. } | CueAction::Say(_) => false,
+            CueAction::Hold(_) | CueAction::HoldForTalk => false,
         }
     }
 }

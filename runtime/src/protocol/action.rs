@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use throughline_schemas::Time;
 use throughline_schemas::content::Selection;
 
 use super::Name;
@@ -82,6 +83,14 @@ pub enum Action {
     Run { timeline: Name, root: Option<Name>, parameters: Option<BTreeMap<Name, Given>>, by: Option<PlayerId> },
     /// Stops a run, and the runs nested in it.
     Stop { run: RunId },
+    /// Applies the rest of a run's effects at once, and ends it or its lap. It stops short at a choice.
+    Skip { run: RunId },
+    /// Stops a run's playhead, and those of the runs nested in it.
+    Pause { run: RunId },
+    /// Lets a paused run go on.
+    Resume { run: RunId },
+    /// Puts a run at so many seconds. Going forward is skipping, and going back undoes no effect and repeats none.
+    Seek { run: RunId, to: Time },
     /// Starts a run of a flow.
     RunFlow { flow: Name, root: Option<Name>, parameters: Option<BTreeMap<Name, Given>>, by: Option<PlayerId> },
     /// Answers the output `awaiting`: for the player `by`, or else for all.

@@ -1,6 +1,7 @@
 //! What a game in Rust tells a session: a constructor for each input.
 
 use serde::{Deserialize, Serialize, Serializer};
+use throughline_schemas::Time;
 use throughline_schemas::content::Selection;
 
 use super::{Action, Given};
@@ -180,6 +181,27 @@ impl Input {
     /// Stops a run, and the runs nested in it.
     pub fn stop(run: RunId) -> Self {
         Action::Stop { run }.into()
+    }
+
+    /// Applies the rest of a run's effects at once and in order, and ends it, or for a loop, its lap. It stops short at a
+    /// choice that has yet to be made. The game's clock does not move.
+    pub fn skip(run: RunId) -> Self {
+        Action::Skip { run }.into()
+    }
+
+    /// Stops a run's playhead, and those of the runs nested in it. The rest of the game goes on.
+    pub fn pause(run: RunId) -> Self {
+        Action::Pause { run }.into()
+    }
+
+    /// Lets a paused run go on.
+    pub fn resume(run: RunId) -> Self {
+        Action::Resume { run }.into()
+    }
+
+    /// Puts a run at a time. Going forward is as [`skip`](Self::skip). Going back undoes no effect, and repeats none.
+    pub fn seek(run: RunId, to: Time) -> Self {
+        Action::Seek { run, to }.into()
     }
 
     /// Starts a run of a flow.

@@ -21,6 +21,8 @@ pub enum Query {
     ConversationRules { player: Option<PlayerId> },
     /// The line of a remark that a player is being shown: their own, or else the party's.
     Remark { player: Option<PlayerId> },
+    /// What timelines' clips show a player now: `runs`, `shots`, `animations`, `attachments`, `lines` and `sounds`.
+    Cutscene { viewer: Option<PlayerId> },
     /// Every character: `id`, `name`, `colour`, `body`, and `portraits`, each a mood paired with its picture.
     Characters {},
     /// Whether a tag is there. One that each player or each match has needs a player.

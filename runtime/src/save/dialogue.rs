@@ -22,7 +22,17 @@ records! {
         pub mode: Option<ConversationMode>,
         /// The sections that are to start when it is over.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
-        pub waiting: Vec<(Name, Context)>,
+        pub waiting: Vec<(Name, Context, Option<Staging>)>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub staging: Option<Staging>,
+    }
+
+    /// The rows that a run's clip plays: those between two lines of a section.
+    pub(crate) struct Staging {
+        pub run: u64,
+        pub section: Name,
+        pub after: Option<Name>,
+        pub until: Option<Name>,
     }
 
     pub(crate) struct Remark {

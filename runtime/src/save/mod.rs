@@ -15,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Level, Property, Rename, Selection};
+use throughline_schemas::reflect::Reflect;
 
 pub(crate) use self::address::{Address, Finder, fingerprint};
 pub(crate) use self::agent::*;
@@ -25,6 +26,7 @@ pub(crate) use self::progress::Progress;
 use crate::Value;
 use crate::logic::Wait;
 use crate::logic::devices::Canvas;
+use crate::logic::runs::Playhead;
 use crate::program::{Compiled, EarlyEnd, Ix};
 
 /// The newest that can be read. A save states the oldest that can hold it.
@@ -126,6 +128,12 @@ pub(crate) struct State {
     /// Each a player if it is not the party's, a section, and when that can next play as a remark.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remark_cooldowns: Vec<(Option<u32>, Name, Time)>,
+    /// The conversations that wait for a run, each with that run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watching: Vec<(u64, Conversation)>,
+    /// The players whose control a cutscene has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub controlled: Vec<u32>,
 }
 
 impl State {
@@ -136,7 +144,11 @@ impl State {
             || !self.flags.is_empty()
             || !self.remarks.is_empty()
             || !self.remark_cooldowns.is_empty()
-            || self.conversations.iter().any(|it| it.mode.is_some() || !it.waiting.is_empty())
+            || self.conversations.iter().any(|it| it.mode.is_some() || !it.waiting.is_empty() || it.staging.is_some())
+            || !self.watching.is_empty()
+            || !self.controlled.is_empty()
+            || self.runs.iter().any(|it| it.playhead.is_some() || it.controls.is_some())
+            || self.channels.iter().any(|it| it.property.oldest_format() > 1)
             || self.tallies.iter().any(|(_, it, _)| matches!(it, Tally::Remarked(_) | Tally::SaidInRemark(_)))
             || self.timers.iter().any(|(_, alarm)| matches!(alarm, Alarm::Choice(_) | Alarm::Remark(_)))
             || self.machines.iter().any(Machine::has_news)
@@ -240,6 +252,12 @@ records! {
         pub id: u64,
         pub timeline: Name,
         pub lap_start: Time,
+        /// Unless it has run straight on since then.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub playhead: Option<Playhead>,
+        /// If it takes control: from which player, unless it is from all.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub controls: Option<Option<u32>>,
         pub context: Context,
         pub only_for: Option<u32>,
         pub parent: Option<u64>,

@@ -22,7 +22,9 @@ records! {
 
 impl Progress {
     pub fn of(state: State, id: u32) -> Option<Self> {
-        let State { renames, now, players, machines, conversations, tallies, timers, .. } = state;
+        let State { renames, now, players, machines, conversations, watching, tallies, timers, .. } = state;
+        // Runs stay behind, so a script that waits for one plays it anew, and a clip's rows are dropped.
+        let mut talks = watching.into_iter().map(|(_, talk)| talk).chain(conversations);
         let (player, own) = (players.into_iter().find(|player| player.id == id)?, Some(id));
         // What waits in a match, or for an agent, belongs to that session.
         let is_theirs = |alarm: &Alarm| match alarm {
@@ -36,7 +38,7 @@ impl Progress {
             now,
             player: Player { level: None, bound_for: None, inside: Vec::new(), ..player },
             machines: machines.into_iter().filter(|machine| machine.owner == own).collect(),
-            conversation: conversations.into_iter().find(|talk| talk.owner == own),
+            conversation: talks.find(|talk| talk.owner == own && talk.staging.is_none()),
             tallies: tallies.into_iter().filter(|it| it.0 == own).map(|(_, tally, count)| (tally, count)).collect(),
             timers: timers.into_iter().filter(|(_, alarm)| is_theirs(alarm)).collect(),
         })
@@ -62,7 +64,8 @@ impl Progress {
         if let Some(talk) = &mut conversation {
             talk.owner = own;
             adopt(&mut talk.context);
-            for (_, context) in &mut talk.waiting {
+            talk.waiting.retain(|(.., staging)| staging.is_none());
+            for (_, context, _) in &mut talk.waiting {
                 adopt(context);
             }
         }

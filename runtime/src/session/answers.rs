@@ -24,6 +24,7 @@ impl Serialize for Answer<'_> {
             Query::Conversation { player } => session.conversation(*player).serialize(to),
             Query::ConversationRules { player } => session.conversation_rules(*player).serialize(to),
             Query::Remark { player } => session.remark(*player).serialize(to),
+            Query::Cutscene { viewer } => session.cutscene(*viewer).serialize(to),
             Query::Characters {} => Vec::from_iter(session.characters()).serialize(to),
             Query::HasTag { tag, player } => session.has_tag(tag, *player).serialize(to),
             Query::Inventory { player } => session.inventory(*player).serialize(to),

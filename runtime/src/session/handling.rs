@@ -133,10 +133,12 @@ impl Session {
         self.require_free(player)
     }
 
-    /// Refuses a player who is in a locked conversation.
+    /// Refuses a player who is in a locked conversation or a cutscene.
     #[doc(hidden)]
     pub fn require_free(&self, player: PlayerId) -> Result<(), String> {
-        if self.logic.is_held(player) {
+        if self.logic.is_in_a_cutscene(player) {
+            Err(format!("a cutscene has the control of {player}"))
+        } else if self.logic.is_held(player) {
             Err(format!("{player} is in a conversation that cannot be left"))
         } else {
             Ok(())

@@ -106,7 +106,7 @@ impl Session {
                 let timeline = self.find(&id)?;
                 let context =
                     self.bind(&id, &self.program.0.timelines.all[timeline].parameters, by, root, parameters)?;
-                let start = Start { timeline, context, parent: None, then: None };
+                let start = Start::new(timeline, context);
                 return Ok(Receipt { run: self.settled(oracle, |turn| runs::start(turn, start)) });
             }
             Action::Stop { run } => {
@@ -114,6 +114,10 @@ impl Session {
                     if runs::stop(turn, run) { Ok(()) } else { Err("that run has ended already".into()) }
                 })?;
             }
+            Action::Skip { run } => self.attempt(oracle, |turn| runs::skip(turn, run))?,
+            Action::Pause { run } => self.attempt(oracle, |turn| runs::pause(turn, run, true))?,
+            Action::Resume { run } => self.attempt(oracle, |turn| runs::pause(turn, run, false))?,
+            Action::Seek { run, to } => self.attempt(oracle, |turn| runs::seek(turn, run, to))?,
             Action::RunFlow { flow: id, root, parameters, by } => {
                 let flow = self.find(&id)?;
                 let context = self.bind(&id, &self.program.0.machines.flows[flow].parameters, by, root, parameters)?;

@@ -3,6 +3,7 @@
 mod agents;
 mod answers;
 mod boards;
+mod cutscene;
 mod graphs;
 mod handling;
 mod inputs;
@@ -23,6 +24,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::Trigger;
 
 pub use self::boards::{BoardState, Pinned};
+pub use self::cutscene::{Animation, Attachment, ClipTime, Cutscene, Playing, Shot, Sounding, Subtitle, facing};
 pub use self::graphs::{Counter, Heading, Standing};
 pub use self::handling::{FileEntry, Grip, Prompt};
 pub use self::journal::{Carried, JournalEntry, JournalQuest, Marker};
@@ -70,7 +72,7 @@ impl Session {
         Self {
             program: program.clone(),
             logic: Logic::new(&program.0, seed),
-            space: Space::new(&program.0, |object| presentation.world_of(&program.0, object, Time::ZERO)),
+            space: Space::new(&program.0, |object| presentation.world_of(&program.0, object, None, Time::ZERO)),
             presentation,
             outputs: Vec::new(),
             stale: !program.0.levels.noticing.is_empty(),
@@ -143,7 +145,10 @@ impl Session {
         for notice in notices.drain(..) {
             match notice {
                 Notice::Output(output) => {
-                    if matches!(output.event, Event::TimelineStarted { .. } | Event::TimelineEnded { .. }) {
+                    if matches!(
+                        output.event,
+                        Event::TimelineStarted { .. } | Event::TimelineEnded { .. } | Event::Playhead { .. }
+                    ) {
                         self.sweep(self.now());
                     }
                     self.presentation.observe(&self.program.0, &output, &mut self.outputs);

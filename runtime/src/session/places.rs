@@ -39,12 +39,18 @@ impl Session {
     }
 
     pub(super) fn world_of(&self, object: Ix<Object>) -> Affine3A {
-        self.world_at(object, self.now())
+        self.world_at(object, None, self.now())
+    }
+
+    /// Where a viewer sees a placed or a spawned object.
+    pub(super) fn seen_transform(&self, object: &str, viewer: Option<PlayerId>) -> Option<Affine3A> {
+        let placed = self.program.0.find(object).map(|object| self.world_at(object, viewer, self.now()));
+        placed.or_else(|| self.world_of_spawned(object, self.now()))
     }
 
     /// A pose that the game gave moves an object and its children, and leaves their turn and scale as they are.
-    fn world_at(&self, object: Ix<Object>, time: Time) -> Affine3A {
-        let animated = |object| self.presentation.world_of(&self.program.0, object, time);
+    pub(super) fn world_at(&self, object: Ix<Object>, viewer: Option<PlayerId>, time: Time) -> Affine3A {
+        let animated = |object| self.presentation.world_of(&self.program.0, object, viewer, time);
         let mut world = animated(object);
         if let Some((posed, at)) =
             self.program.0.levels.lineage(object).find_map(|it| self.space.poses().get_key_value(&it))
@@ -55,12 +61,12 @@ impl Session {
     }
 
     fn world_of_spawned(&self, id: &str, time: Time) -> Option<Affine3A> {
-        Some(self.presentation.local(self.presentation.object(&self.program.0, id)?, time))
+        Some(self.presentation.local(self.presentation.object(&self.program.0, id)?, None, time))
     }
 
     pub(super) fn carrier_at(&self, carrier: &Carrier, time: Time) -> Affine3A {
         let spawned = || self.world_of_spawned(&carrier.id, time);
-        carrier.object.map(|object| self.world_at(object, time)).or_else(spawned).unwrap_or(carrier.world)
+        carrier.object.map(|object| self.world_at(object, None, time)).or_else(spawned).unwrap_or(carrier.world)
     }
 
     pub(super) fn move_carriers(&mut self) {
@@ -103,6 +109,7 @@ impl Session {
                     | Event::Grabbed { .. }
                     | Event::Released { returned: true, .. }
                     | Event::TimelineEnded { .. }
+                    | Event::Playhead { .. }
             );
     }
 
@@ -132,8 +139,7 @@ impl Session {
 impl Session {
     /// Where a placed or a spawned object is in the world that all players share.
     pub fn world_transform(&self, object: &str) -> Option<Affine3A> {
-        let placed = self.program.0.find(object).map(|object| self.world_of(object));
-        placed.or_else(|| self.world_of_spawned(object, self.now()))
+        self.seen_transform(object, None)
     }
 
     /// The objects that the game has moved, each with where its origin is in the world.

@@ -42,7 +42,7 @@ impl Session {
     /// The list says, in a line each, what the save holds that no longer exists. The first outputs end what was under
     /// way there: players exit removed volumes, and runs of removed timelines stop. Then each conversation says again
     /// what it waits at: at once, or if that was edited or translated, with the first input or `advance`. Each agent
-    /// asks again for what it is doing.
+    /// asks again for what it is doing, and each cutscene for its players' control.
     pub fn restore(program: &Program, save: &Save) -> (Self, Vec<String>) {
         let (state, mut ended) = (&*save.0, Vec::new());
         let mut finder = Finder::new(&program.0, &state.renames);
@@ -54,7 +54,7 @@ impl Session {
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
         let said = session.logic.repeats(&program.0).chain(session.logic.remarks_under_way(&program.0));
-        session.outputs.extend(said.chain(session.logic.activities(&program.0)));
+        session.outputs.extend(said.chain(session.logic.activities(&program.0)).chain(session.logic.controls_taken()));
         (session, finder.lost)
     }
 
@@ -108,6 +108,7 @@ impl Session {
                     | Event::Choices { .. }
                     | Event::Remark { .. }
                     | Event::Agent { .. }
+                    | Event::Control { taken: true, .. }
             )
         });
         session.outputs.splice(..0, self.outputs.drain(..));

@@ -16,7 +16,7 @@ impl Session {
 
     /// Since then only the clock has moved, so it can be put back that far.
     pub(crate) fn unchanged_since(&self) -> Time {
-        let laps = self.logic.runs().map(|(.., elapsed)| self.now() - elapsed);
+        let laps = self.logic.runs.iter().map(|run| run.playhead.clock.since);
         laps.chain(self.outputs.last().map(|output| output.time)).max().unwrap_or_default()
     }
 

@@ -30,7 +30,7 @@ const WORLD: [&str; 2] = [
 ];
 
 /// The first level is the one that is played, so a test that brings its own plays that.
-fn project(assets: &[&str]) -> Project {
+pub fn project(assets: &[&str]) -> Project {
     let assets = assets.iter().chain(&WORLD).enumerate().map(|(index, text)| (format!("{index:02}.ron"), *text));
     Project::load(assets.chain([("project.ron".into(), "Project(format: 1, max_players: 3)")]))
 }
@@ -68,6 +68,36 @@ pub fn cues(cues: &[(f64, &str)]) -> String {
     let cues: String = cues.iter().map(|(time, action)| format!("(time: {time}, action: {action}),")).collect();
     format!("kind: Cues([{cues}])")
 }
+
+/// A track of clips, each with its start, its length and the rest of its fields.
+pub fn clips(actor: &str, clips: &[(f64, f64, &str)]) -> String {
+    let clip = |(start, length, rest): &(f64, f64, &str)| format!("(start: {start}, length: {length}, plays: {rest}),");
+    let actor = if actor.is_empty() { String::new() } else { format!(r#"actor: Object("{actor}"),"#) };
+    format!("kind: Clips({actor} clips: [{}])", String::from_iter(clips.iter().map(clip)))
+}
+
+/// A place for cutscenes, with a script whose first line is recorded: 3 s long, and in French 5 s.
+pub const SET: [&str; 6] = [
+    r#"Level(id: "set", rooms: [(id: "nave")], objects: [
+        (id: "wide", look: Camera(Perspective()), position: (0, 2, 8)),
+        (id: "close", look: Camera(Perspective(field_of_view: 30)), position: (2, 1.4, 0)),
+        (id: "torch", look: Light()), (id: "bell_rope", interactions: [(id: "pull", on: Click)]),
+        (id: "knight", look: Model(model: "figure"), position: (-4, 0, 0)), (id: "altar", position: (0, 0, 3)),
+    ])"#,
+    r#"Model(id: "figure", file: "figure.glb", walk: "Walk")"#,
+    r#"Dialogue(id: "vigil", mode: Locked, sections: [
+        (id: "meeting", rows: [
+            (is: Say(id: "hail", speaker: "Knight", text: "Hail.")),
+            (is: Choice(id: "kneel", text: "Kneel")), (indent: 1, is: Do(SetVariable(variable: "count", to: "count + 100"))),
+            (indent: 1, is: Say(id: "rise", text: "Rise.")), (is: Choice(id: "stand", text: "Stand")),
+            (is: Say(id: "go", speaker: "Knight", text: "Go, all {count} of you.")),
+        ]),
+        (id: "frame", rows: [(is: Play(id: "shown", timeline: "scene")), (is: Say(id: "later", text: "Later."))]),
+    ])"#,
+    r#"VoiceOver(id: "en", takes: [(line: "hail", file: "en.wav", length: 3)])"#,
+    r#"VoiceOver(id: "fr", takes: [(line: "hail", file: "fr.wav", length: 5)])"#,
+    r#"Translation(id: "fr")"#,
+];
 
 pub fn on(side: &str, track: String) -> String {
     format!("side: {side}, {track}")

@@ -3,6 +3,7 @@
 
 mod audiences;
 mod cues;
+mod cutscenes;
 mod expressions;
 mod game;
 mod keys;
@@ -11,5 +12,6 @@ mod proof;
 mod quests;
 mod runs;
 mod scrubbing;
+mod skipping;
 mod slicing;
 mod targets;

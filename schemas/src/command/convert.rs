@@ -41,6 +41,9 @@ impl<S> CommandOf<S> {
             }
             Self::Run(name) => CommandOf::Run(convert(name)),
             Self::Stop(name) => CommandOf::Stop(convert(name)),
+            Self::Skip(name) => CommandOf::Skip(convert(name)),
+            Self::Pause(name, paused) => CommandOf::Pause(convert(name), *paused),
+            Self::Seek(name, time) => CommandOf::Seek(convert(name), *time),
             Self::Jump { graph, node } => CommandOf::Jump { graph: convert(graph), node: node.as_ref().map(convert) },
             Self::Talk(name) => CommandOf::Talk(convert(name)),
             Self::Next => CommandOf::Next,

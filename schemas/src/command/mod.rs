@@ -62,6 +62,10 @@ pub enum CommandOf<S> {
     },
     Run(S),
     Stop(S),
+    Skip(S),
+    /// With `false`, it goes on.
+    Pause(S, bool),
+    Seek(S, Time),
     /// To a quest's node or a flow's state, or with none, to a section or a mission's start.
     Jump {
         graph: S,
@@ -145,6 +149,10 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("abandon", "QUEST", "give up a quest that can be abandoned"),
     ("run", "TIMELINE", "start a timeline"),
     ("stop", "TIMELINE", "stop every run of a timeline"),
+    ("skip", "TIMELINE", "skip every run of a timeline to its end, or to a choice"),
+    ("pause", "TIMELINE", "pause every run of a timeline"),
+    ("resume", "TIMELINE", "let them go on"),
+    ("seek", "TIMELINE SECONDS", "put every run of a timeline at a time"),
     ("jump", "NAME [NODE]", "go straight to a section, a quest's node or a flow's state, or start a mission"),
     ("talk", "SECTION", "start a conversation"),
     ("end_talk", "", "end the conversation"),
@@ -259,6 +267,9 @@ impl<'a> Command<'a> {
             ("preset", (variable, value)) if !value.is_empty() => Self::Preset { variable, value },
             ("run", (timeline, "")) => Self::Run(timeline),
             ("stop", (timeline, "")) => Self::Stop(timeline),
+            ("skip", (timeline, "")) => Self::Skip(timeline),
+            ("pause" | "resume", (timeline, "")) => Self::Pause(timeline, *verb == "pause"),
+            ("seek", _) if let [timeline, seconds] = words[..] => Self::Seek(timeline, seconds.parse()?),
             ("jump", (graph, "")) => Self::Jump { graph, node: None },
             ("jump", (graph, node)) if first_word(node).1.is_empty() => Self::Jump { graph, node: Some(node) },
             ("cheat", (mission, "")) => Self::Cheat(mission),
@@ -310,7 +321,9 @@ impl<'a> Command<'a> {
             Self::Give(name, _) => vec![named(name, &[Kind::Item])],
             Self::Tag(name, _) => vec![named(name, &[Kind::Tag])],
             Self::Set { variable, .. } | Self::Preset { variable, .. } => vec![named(variable, &[Kind::Variable])],
-            Self::Run(name) | Self::Stop(name) => vec![named(name, &[Kind::Timeline])],
+            Self::Run(name) | Self::Stop(name) | Self::Skip(name) | Self::Pause(name, _) | Self::Seek(name, _) => {
+                vec![named(name, &[Kind::Timeline])]
+            }
             Self::Click(object)
             | Self::Push(object)
             | Self::Use(object)
@@ -368,6 +381,7 @@ mod tests {
             stall on; stall off; reply ready; queue duel; withdraw; vote castle/night; hit 2; connect knife glove; \
             disconnect knife glove; move knife -40 12; attach bot arm claw; attach bot brain; detach bot arm; \
             detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; preset won true; \
+            skip show; pause show; resume show; seek show 1.5; \
             end_talk; remark mutter; give pie 1; take pie 3; tag vip; untag vip; inventory; journal; abandon errand; rejoin; help";
         for line in lines.split("; ") {
             let command = Command::parse(line).unwrap();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use throughline_derive::content;
 
-use super::{CommentFrame, Condition, Effect, Expression, Owner, SectionPlacement, Waiver};
+use super::{CommentFrame, Condition, Effect, Expression, Owner, SectionPlacement, Timeline, Waiver};
 use crate::Time;
 use crate::id::Id;
 
@@ -157,6 +157,12 @@ pub enum Statement {
     End,
     /// A remark for writers and translators. It does nothing.
     Note(String),
+    /// Plays a timeline, and goes on from here when that is over.
+    Play {
+        #[field(required)]
+        id: Id<Line>,
+        timeline: Id<Timeline>,
+    },
 }
 
 #[content]
@@ -252,14 +258,18 @@ impl Statement {
     /// Every row that a save game can point at has one.
     pub fn id(&self) -> Option<&Id<Line>> {
         match self {
-            Self::Once { id, .. } | Self::Command { id, .. } | Self::Call { id, .. } => Some(id),
+            Self::Once { id, .. } | Self::Command { id, .. } | Self::Call { id, .. } | Self::Play { id, .. } => {
+                Some(id)
+            }
             other => other.line().map(|line| &line.id),
         }
     }
 
     pub fn id_mut(&mut self) -> Option<&mut Id<Line>> {
         match self {
-            Self::Once { id, .. } | Self::Command { id, .. } | Self::Call { id, .. } => Some(id),
+            Self::Once { id, .. } | Self::Command { id, .. } | Self::Call { id, .. } | Self::Play { id, .. } => {
+                Some(id)
+            }
             other => other.line_mut().map(|line| &mut line.id),
         }
     }

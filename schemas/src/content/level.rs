@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use throughline_derive::content;
 
 use super::{
@@ -86,6 +87,15 @@ pub struct Room {
     #[field(default = true)]
     pub solid: bool,
     pub notes: String,
+}
+
+impl Room {
+    /// Of a point from its box, squared.
+    pub fn distance_squared(&self, point: Vec3) -> f32 {
+        let half = Vec3::from(self.size) / 2.0;
+        let centre = Vec3::from(self.position) + Vec3::Y * half.y;
+        ((point - centre).abs() - half).max(Vec3::ZERO).length_squared()
+    }
 }
 
 #[content]
@@ -203,6 +213,10 @@ impl Object {
             Property::Visible => Literal::Bool(self.visible),
             Property::Text => Literal::Text(self.text.clone()),
             Property::Attribute(name) => self.attributes.iter().find(|it| it.name == *name)?.value.clone(),
+            Property::Intensity | Property::Range | Property::FieldOfView | Property::ViewHeight => {
+                Literal::Number(*self.look.clone().setting(property)?)
+            }
+            Property::Lighting => return None,
         })
     }
 
@@ -217,6 +231,7 @@ impl Object {
             (Property::Visible, Literal::Bool(visible)) => self.visible = visible,
             (Property::Text, Literal::Text(text)) => self.text = text,
             (Property::Attribute(name), value) => self.attributes.iter_mut().find(|it| it.name == *name)?.value = value,
+            (property, Literal::Number(value)) => *self.look.setting(property)? = value,
             _ => return None,
         }
         Some(())
@@ -249,10 +264,23 @@ pub enum Look {
     },
     /// It lights the level.
     Light(Light),
-    /// A point of view, for pictures.
+    /// A point of view, for shots and pictures.
     Camera(Camera),
     /// An instance of a prefab, whose parts are its children.
     Prefab(Box<PrefabInstance>),
+}
+
+impl Look {
+    /// One of a light's or a camera's numbers.
+    fn setting(&mut self, property: &Property) -> Option<&mut f64> {
+        match (self, property) {
+            (Self::Light(light), Property::Intensity) => Some(&mut light.intensity),
+            (Self::Light(light), Property::Range) => light.range.as_mut(),
+            (Self::Camera(Camera::Perspective { field_of_view }), Property::FieldOfView) => Some(field_of_view),
+            (Self::Camera(Camera::Orthographic { height }), Property::ViewHeight) => Some(height),
+            _ => None,
+        }
+    }
 }
 
 #[content]

@@ -46,6 +46,8 @@ pub struct AnimationLink {
     pub timeline: Id<Timeline>,
     pub name: String,
     pub duration: Time,
+    /// The time before its first key is left out.
+    pub trimmed: bool,
     /// The ids of the tracks that came from the file.
     pub tracks: Vec<String>,
     /// Of those tracks' targets and keys.

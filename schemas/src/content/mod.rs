@@ -3,6 +3,7 @@
 mod agent;
 mod board;
 mod character;
+mod clip;
 mod declarations;
 mod dialogue;
 mod flow;
@@ -35,6 +36,7 @@ use serde::{Deserialize, Serialize};
 pub use self::agent::*;
 pub use self::board::*;
 pub use self::character::*;
+pub use self::clip::*;
 pub use self::declarations::*;
 pub use self::dialogue::*;
 pub use self::flow::*;

@@ -1,15 +1,16 @@
-//! A timeline: one timed event, as tracks of keys and cues.
+//! A timeline: one timed event, as tracks of keys, cues and clips.
 
 use std::sync::Arc;
 
 use throughline_derive::content;
 
 use super::{
-    Angles, Argument, Colour, Effect, Literal, Object, Operand, Script, Shake, Sound, TypedArgument, ValueType, Vector,
-    Waiver,
+    Angles, Argument, Clip, ClipSource, ClipTrack, Colour, Effect, Literal, Object, Operand, Room, Script, Shake,
+    Sound, TypedArgument, ValueType, Vector, Waiver,
 };
 use crate::Time;
 use crate::id::Id;
+use crate::site::{Site, Step};
 
 #[content]
 pub struct Timeline {
@@ -28,6 +29,8 @@ pub struct Timeline {
     pub side: Side,
     /// Only the player who set it off sees and hears its client tracks, and those of the timelines nested in it.
     pub only_triggered_player: bool,
+    /// While it runs, the players who see it can neither walk nor handle things.
+    pub takes_control: bool,
     /// How long after one start the next is refused.
     pub cooldown: Option<Cooldown>,
     /// Values that each run can give differently.
@@ -44,6 +47,22 @@ pub struct Timeline {
 }
 
 impl Timeline {
+    /// Each clip, with its site and its track. `site` is the timeline's own.
+    pub fn clips(&self, site: &Site) -> impl Iterator<Item = (Site, &Track, &Clip)> + use<'_> {
+        let site = site.clone();
+        self.tracks.iter().enumerate().flat_map(move |(position, track)| {
+            let body =
+                (!track.clips().is_empty()).then(|| site.item("tracks", position).join("kind").join(Step::PAYLOAD));
+            let clips = track.clips().iter().enumerate();
+            clips.filter_map(move |(index, clip)| Some((body.as_ref()?.item("clips", index), &**track, clip)))
+        })
+    }
+
+    pub fn has_shots(&self) -> bool {
+        let mut clips = self.tracks.iter().filter(|track| !track.muted).flat_map(|track| track.clips());
+        clips.any(|clip| matches!(clip.plays, ClipSource::Shot { .. }))
+    }
+
     /// The time of a frame, counted from 0.
     pub fn at_frame(&self, frame: f64) -> Time {
         Time::from_seconds(frame / f64::from(self.frame_rate.max(1)))
@@ -105,27 +124,64 @@ pub struct Track {
 }
 
 impl Track {
-    /// How many keys or cues it has.
+    /// How many keys, cues or clips it has.
     pub fn entry_count(&self) -> usize {
         match &self.kind {
             TrackKind::Property(track) => track.keys.len(),
             TrackKind::Cues(cues) => cues.len(),
+            TrackKind::Clips(track) => track.clips.len(),
         }
     }
 
-    /// When one of its keys or cues falls. A key that wrongly has no time is shown at the start.
+    /// When one of its keys, cues or clips begins. A key that wrongly has no time is shown at the start.
     pub fn time(&self, index: usize, duration: Time) -> Time {
         match &self.kind {
             TrackKind::Property(track) => track.key_time(index, duration),
             TrackKind::Cues(cues) => cues.get(index).map(|cue| cue.time),
+            TrackKind::Clips(track) => track.clips.get(index).map(|clip| clip.start),
         }
         .unwrap_or_default()
+    }
+
+    /// When one of them is over. Only a clip lasts.
+    pub fn end(&self, index: usize, duration: Time) -> Time {
+        self.clips().get(index).map_or_else(|| self.time(index, duration), Clip::end)
+    }
+
+    /// Every time at which one of them begins or ends.
+    pub fn edges(&self, duration: Time) -> impl Iterator<Item = Time> {
+        (0..self.entry_count()).map(move |index| self.time(index, duration)).chain(self.clips().iter().map(Clip::end))
+    }
+
+    pub fn cues(&self) -> &[Cue] {
+        if let TrackKind::Cues(cues) = &self.kind { cues } else { &[] }
+    }
+
+    pub fn clips(&self) -> &[Clip] {
+        if let TrackKind::Clips(track) = &self.kind { &track.clips } else { &[] }
+    }
+
+    /// What it animates, or its actor.
+    pub fn target(&self) -> Option<&Target> {
+        match &self.kind {
+            TrackKind::Property(track) => Some(&track.target),
+            TrackKind::Clips(track) => track.actor.as_ref(),
+            TrackKind::Cues(_) => None,
+        }
+    }
+
+    pub fn target_mut(&mut self) -> Option<&mut Target> {
+        match &mut self.kind {
+            TrackKind::Property(track) => Some(&mut track.target),
+            TrackKind::Clips(track) => track.actor.as_mut(),
+            TrackKind::Cues(_) => None,
+        }
     }
 
     pub fn keyed(&self) -> Option<&PropertyTrack> {
         match &self.kind {
             TrackKind::Property(track) => Some(track),
-            TrackKind::Cues(_) => None,
+            TrackKind::Cues(_) | TrackKind::Clips(_) => None,
         }
     }
 }
@@ -136,6 +192,8 @@ pub enum TrackKind {
     Property(PropertyTrack),
     /// Makes things happen at set times.
     Cues(#[field(hidden)] Vec<Cue>),
+    /// Plays shots, animations, lines, sounds or other timelines, each for a stretch of time.
+    Clips(ClipTrack),
 }
 
 #[content]
@@ -160,6 +218,8 @@ pub enum Target {
     Named(String),
     /// The object that a parameter holds.
     Parameter(Id<Parameter>),
+    /// A room, for its lighting.
+    Room(Id<Room>),
 }
 
 impl Target {
@@ -168,6 +228,7 @@ impl Target {
             Self::Object(id) => id,
             Self::Named(name) => name,
             Self::Parameter(id) => id,
+            Self::Room(id) => id,
         }
     }
 }
@@ -184,13 +245,27 @@ pub enum Property {
     Text,
     /// One of the object's attributes, by name.
     Attribute(String),
+    /// How bright a light is.
+    Intensity,
+    /// How far a light reaches, if it has a range.
+    Range,
+    /// A camera's lens: its angle from the bottom of the picture to the top.
+    FieldOfView,
+    /// How much an orthographic camera sees.
+    ViewHeight,
+    /// The colour of the light in a room.
+    Lighting,
 }
 
 impl Property {
+    /// Those that every object has, each as a field of that name.
     pub const BUILT_IN: [Self; 7] =
         [Self::Position, Self::Rotation, Self::Scale, Self::Colour, Self::Transparency, Self::Visible, Self::Text];
 
-    /// As in files and outputs. A built-in property's is also the name of the object's field.
+    /// Those of lights and cameras.
+    pub const OF_LOOKS: [Self; 4] = [Self::Intensity, Self::Range, Self::FieldOfView, Self::ViewHeight];
+
+    /// As in outputs. The dot keeps some from being taken for the attributes that games have for the same purpose.
     pub fn name(&self) -> &str {
         match self {
             Self::Position => "position",
@@ -201,16 +276,34 @@ impl Property {
             Self::Visible => "visible",
             Self::Text => "text",
             Self::Attribute(name) => name,
+            Self::Intensity => "light.intensity",
+            Self::Range => "light.range",
+            Self::FieldOfView => "camera.field_of_view",
+            Self::ViewHeight => "camera.height",
+            Self::Lighting => "room.lighting",
+        }
+    }
+
+    /// The name of the field that holds it, or of its attribute.
+    pub fn field(&self) -> &str {
+        match (self, self.name().split_once('.')) {
+            (Self::Attribute(_), _) | (_, None) => self.name(),
+            (_, Some((_, field))) => field,
         }
     }
 
     pub fn named(name: &str) -> Self {
-        Self::BUILT_IN.into_iter().find(|it| it.name() == name).unwrap_or_else(|| Self::Attribute(name.into()))
+        let mut known = Self::BUILT_IN.into_iter().chain(Self::OF_LOOKS).chain([Self::Lighting]);
+        known.find(|it| it.name() == name).unwrap_or_else(|| Self::Attribute(name.into()))
     }
 
     /// `None` for an attribute, whose type is the object's to say.
     pub fn value_type(&self) -> Option<ValueType> {
-        Some(Object::default().get(self)?.value_type())
+        match self {
+            Self::Lighting => Some(ValueType::Colour),
+            _ if Self::OF_LOOKS.contains(self) => Some(ValueType::Number),
+            _ => Some(Object::default().get(self)?.value_type()),
+        }
     }
 }
 
@@ -361,7 +454,7 @@ pub enum CueAction {
         /// For its parameters.
         with: Vec<TypedArgument>,
     },
-    /// Plays a sound, which may outlast the timeline.
+    /// Starts a sound, which plays whole and may outlast the timeline.
     Sound {
         sound: Id<Sound>,
         /// 1 is as recorded.
@@ -375,7 +468,7 @@ pub enum CueAction {
         sustain: Time,
         reach: Reach,
     },
-    /// Runs another timeline, which stops if this one is stopped.
+    /// Starts another timeline, which may outlast this one, and stops if this one is stopped.
     Timeline {
         timeline: Id<Timeline>,
         /// Without one, it has this run's root.

@@ -7,12 +7,11 @@ use std::sync::Arc;
 use throughline_check::Analysis;
 use throughline_document::has_extension;
 use throughline_interchange::Output;
-use throughline_render::{Art, ArtFile, Lens, Orbit, Picture, Pose, Renderer, Scene, Style, View};
+use throughline_render::{Art, ArtFile, Orbit, Picture, Pose, Renderer, Scene, Style, View};
 use throughline_runtime::internal::Rehearsal;
 use throughline_runtime::{Input, Time};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Level, Look, Object, Timeline};
-use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use super::listed;
@@ -35,7 +34,7 @@ pub struct Arguments {
     /// Times, in seconds, in the timeline and in the clips that models play. Several give numbered files
     #[arg(long, num_args = 1.., value_name = "S", allow_negative_numbers = true)]
     at: Vec<Time>,
-    /// A camera object to look through. Without it, the one that the timeline animates, or else the level is framed whole
+    /// A camera object to look through. Without it, the timeline's shots, or the camera that it animates, or else the level is framed whole
     #[arg(long, value_name = "OBJECT")]
     camera: Option<String>,
     /// Leave out all that is above this height, in metres
@@ -67,10 +66,15 @@ pub fn run(arguments: Arguments) -> Outcome {
     let (document, analysis) = super::open_sound(&project)?;
     let times = if at.is_empty() { vec![Time::ZERO] } else { at };
     let mut rehearsal = rehearse(&analysis, timeline.as_deref(), &times)?;
-    let animated = Vec::from_iter(rehearsal.iter().flat_map(|it| it.tracks()).map(|(_, object, _)| object.to_string()));
+    let poses = Vec::from_iter(times.iter().map(|time| pose(rehearsal.as_mut(), *time)));
+    let shot = poses.iter().find_map(|pose| pose.staged.main_shot()).map(|shot| shot.camera.clone());
+    let tracks = rehearsal.iter().flat_map(|it| it.tracks()).map(|(_, object, _)| object.to_string());
+    let animated = Vec::from_iter(shot.into_iter().chain(tracks));
+    let has_shots = camera.is_none()
+        && timeline.and_then(|id| analysis.project.find::<Timeline>(&id)).is_some_and(|it| it.1.has_shots());
     let expanded = analysis.program.compiled().expansion.over(&analysis.project);
     let (site, level) = choose_level(&expanded, level.as_deref(), &animated)?;
-    let camera = choose_camera(level, camera.as_deref(), &animated)?;
+    let camera = choose_camera(level, camera.as_deref(), &animated)?.filter(|_| !has_shots);
     let mut renderer = Renderer::headless().map_err(|fault| {
         Stop::call(format!("{fault}: on Linux with no graphics card, install Mesa's Vulkan drivers, which need none"))
     })?;
@@ -86,7 +90,6 @@ pub fn run(arguments: Arguments) -> Outcome {
         }
     }
 
-    let poses = Vec::from_iter(times.iter().map(|time| pose(rehearsal.as_mut(), *time)));
     let scene_of = |pose| {
         let mut scene = Scene::new(&site, level, pose, &art, &|_, _| (false, false));
         if let Some(height) = cut {
@@ -101,16 +104,22 @@ pub fn run(arguments: Arguments) -> Outcome {
 
     for (index, pose) in poses.iter().enumerate() {
         let scene = scene_of(pose);
-        let through = camera.and_then(|camera| scene.find(Kind::Object, &camera.id));
-        let mut lens = orbit.lens(View::Perspective, area);
-        if let Some(thing) = through
-            && let Some(Look::Camera(camera)) = thing.look()
-        {
-            lens = Lens::of_camera(*camera, &thing.world, area);
-        }
+        // The whole level stands in for the game's own camera.
+        let whole = orbit.lens(View::Perspective, area);
+        let through = match camera {
+            Some(camera) => scene.viewpoint(&camera.id).map(|viewpoint| viewpoint.lens(area)),
+            None => pose.staged.lens(&whole),
+        };
         let style = Style { is_from_within: through.is_some(), ..Style::default() };
-        let image = renderer.photograph(Picture::of(&scene, &lens, &style).finish(), size).map_err(Stop::call)?;
+        let frame = Picture::of(&scene, &through.unwrap_or(whole), &style).finish();
+        let mut image = renderer.photograph(frame, size).map_err(Stop::call)?;
+        if has_shots {
+            fade(&mut image, &scene);
+        }
         let path = numbered(&out, index, poses.len());
+        for line in &pose.staged.lines {
+            note(format!("{}: {line}", path.display()));
+        }
         write(&image, Output { project: document.project(), folder: document.folder(), path: &path })?;
         say(path.display());
     }
@@ -132,11 +141,19 @@ fn rehearse(analysis: &Analysis, timeline: Option<&str>, times: &[Time]) -> Resu
 }
 
 fn pose(rehearsal: Option<&mut Rehearsal>, time: Time) -> Pose {
-    let pose = match rehearsal.map(|rehearsal| rehearsal.seek(time)) {
-        Some(session) => Pose::new(session.animated(None), session.spawned()),
-        None => Pose::default(),
-    };
-    pose.at(time, std::iter::empty())
+    match rehearsal {
+        Some(rehearsal) => Pose::of(rehearsal.seek(time)),
+        None => Pose::default().at(time, std::iter::empty()),
+    }
+}
+
+fn fade(image: &mut image::RgbImage, scene: &Scene) {
+    for fade in scene.on_screen().into_iter().filter(|object| object.look == Look::Fade) {
+        let opacity = (fade.colour.0[3] * (1.0 - fade.transparency as f32)).clamp(0.0, 1.0);
+        for (part, over) in image.pixels_mut().flat_map(|pixel| pixel.0.iter_mut().zip(fade.colour.0)) {
+            *part = (f32::from(*part) * (1.0 - opacity) + over * 255.0 * opacity).round() as u8;
+        }
+    }
 }
 
 fn choose_level<'a>(project: &'a Project, id: Option<&str>, animated: &[String]) -> Result<(Site, &'a Level), Stop> {

@@ -10,6 +10,7 @@ mod duplicate_id;
 mod invalid_value;
 pub mod invalid_waiver;
 mod keys_at_one_time;
+mod line_overruns;
 mod malformed_id;
 mod misplaced_door;
 pub mod missing_active_phase;
@@ -53,6 +54,7 @@ mod unused_declaration;
 pub mod unused_waiver;
 mod variable_never_read;
 mod variable_never_set;
+mod walk_off_the_floor;
 
 #[cfg(test)]
 use crate::testing::{all_problems, analysed, fixed, problems};
@@ -68,6 +70,7 @@ pub static ALL: &[crate::Rule] = &[
     invalid_value::RULE,
     invalid_waiver::RULE,
     keys_at_one_time::RULE,
+    line_overruns::RULE,
     malformed_id::RULE,
     misplaced_door::RULE,
     missing_active_phase::RULE,
@@ -111,4 +114,5 @@ pub static ALL: &[crate::Rule] = &[
     unused_waiver::RULE,
     variable_never_read::RULE,
     variable_never_set::RULE,
+    walk_off_the_floor::RULE,
 ];

@@ -8,11 +8,11 @@ use crate::{Analysis, Fix};
 
 pub const RULE: Rule = Rule {
     code: Code::warning("past-the-end"),
-    summary: "A key or a cue lies beyond its timeline's duration.",
-    why: "No run gets there, so the cue never fires and the key is never reached.",
+    summary: "A key, a cue or a clip lies beyond its timeline's duration.",
+    why: "No run gets there, so the cue never fires, the clip never plays, and the key is never reached.",
     remedy: "Move it, or make the timeline longer.",
     check: Check::Local(check),
-    fixer: Some(Fixer { does: "Lengthens the timeline to the track's last key or cue.", make: fix }),
+    fixer: Some(Fixer { does: "Lengthens the timeline to the track's last key, cue or clip.", make: fix }),
     ..Rule::BASE
 };
 
@@ -30,11 +30,15 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
                 TrackKind::Cues(cues) => {
                     cues.iter().position(|cue| cue.time > *duration).map(|cue| ("cue", body().join(cue)))
                 }
+                TrackKind::Clips(track) => {
+                    let late = track.clips.iter().position(|clip| clip.start >= *duration);
+                    late.map(|clip| ("clip", body().item("clips", clip)))
+                }
             };
             problems.extend(late.map(|(noun, site)| {
                 Problem::new(
                     RULE.code,
-                    site.join("time"),
+                    site.join(if noun == "clip" { "start" } else { "time" }),
                     format!("this {noun} is never reached: the timeline ends at {duration}"),
                 )
             }));
@@ -45,7 +49,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
 
 fn fix(analysis: &Analysis, problem: &Problem) -> Option<Fix> {
     let (site, track) = (problem.site.truncated(0), analysis.project.get::<Track>(&problem.site.truncated(2))?);
-    let last = (0..track.entry_count()).map(|index| track.time(index, Time::ZERO)).max()?;
+    let last = track.edges(Time::ZERO).max()?;
     Some(Fix::new(problem, format!("Lengthen the timeline to {last}"), move |project| {
         let duration = &mut project.get_mut::<Timeline>(&site)?.duration;
         *duration = last.max(*duration);

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     summary: "No way leads from the start to a node, a state or a section.",
     why: "What it holds never happens. Of a branch that is cut off only the first is named, and none is while the \
         graph has a dead end, which is most likely where the missing transition belongs. A section is reached from an entry, \
-          from a `Talk` or a `Remark` outside dialogue, or by a computed jump if some expression names it.",
+          from a `Talk` or a `Remark` outside dialogue, by a timeline's clip, or by a computed jump if some expression names it.",
     remedy: "Add a transition or a jump to it, or delete it. If the game's own code starts a section, mark it as an `entry`.",
     check: Check::Global(check),
     ..Rule::BASE
@@ -55,6 +55,9 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
                 .extend(&program.dialogue.sections[to].candidates);
         }
     }
+    let staged =
+        program.timelines.lines.iter().map(|line| program.dialogue.beats[program.dialogue.lines[*line]].section);
+    onward.entry(None).or_default().extend(staged);
     let computes = program
         .dialogue
         .beats

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use throughline_schemas::content::{Evidence, KeyValue, Look, Timeline, Track, TrackKind, Vector};
+use throughline_schemas::content::{Clip, Evidence, KeyValue, Look, Timeline, Track, TrackKind, Vector};
 use throughline_schemas::id;
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
@@ -38,10 +39,11 @@ impl Destination {
         Self { assets, track: None, time: Time::ZERO }
     }
 
-    /// Where duplicates go: in the same asset, and if they are keys, a frame after the last of them.
+    /// Where duplicates go: in the same asset, and if they are keys, a frame after the last of them. Clips follow at once.
     pub fn beside(project: &Project, sites: &[Site]) -> Option<Self> {
         let asset = sites.first()?.truncated(0);
-        let frame = project.get::<Timeline>(&asset).map(Timeline::frame).unwrap_or_default();
+        let are_clips = sites.iter().all(|site| project.get::<Clip>(site).is_some());
+        let frame = project.get::<Timeline>(&asset).filter(|_| !are_clips).map(Timeline::frame).unwrap_or_default();
         let time = keys::span(project, sites).map_or(Time::ZERO, |(_, last)| last + frame);
         Some(Self { assets: vec![asset, sites[0].truncated(2)], track: None, time })
     }
@@ -199,11 +201,14 @@ fn relink(draft: &mut Draft, names: &Names, copy: &Site, renamed: &HashMap<(Name
     changed.into_iter().try_for_each(|(site, text)| strings::set_text(draft, &site, text))
 }
 
-/// Whether a track can hold those keys or cues.
+/// Whether a track can hold those keys, cues or clips.
 fn accepts(track: &Track, entries: &[Entry]) -> bool {
     let type_of = |value: &KeyValue| Some(value.literal()?.value_type());
     entries.iter().all(|entry| match (entry, track.keyed()) {
-        (Entry::Cue(_), keyed) => keyed.is_none(),
+        (Entry::Cue(_), _) => matches!(track.kind, TrackKind::Cues(_)),
+        (Entry::Clip(clip), _) => {
+            matches!(track.kind, TrackKind::Clips(_)) && (track.target().is_some() || !clip.plays.needs_an_actor())
+        }
         (Entry::Key(_), None) => false,
         (Entry::Key(key), Some(track)) => {
             let held = track.property.value_type().or_else(|| track.keys.iter().find_map(|key| type_of(&key.value)));
@@ -216,7 +221,10 @@ fn accepts(track: &Track, entries: &[Entry]) -> bool {
 fn counterpart(draft: &mut Draft, timeline: &Site, source: &Track) -> Option<Site> {
     let same_job = |track: &Track| match (track.keyed(), source.keyed()) {
         (Some(a), Some(b)) => (&a.target, &a.property) == (&b.target, &b.property),
-        (a, b) => a.or(b).is_none() && track.id == source.id,
+        _ => {
+            discriminant(&track.kind) == discriminant(&source.kind)
+                && (&track.id, track.target()) == (&source.id, source.target())
+        }
     };
     let tracks = &mut draft.get_mut::<Timeline>(timeline)?.tracks;
     let index = tracks.iter().position(|track| same_job(track)).unwrap_or_else(|| {
@@ -225,6 +233,7 @@ fn counterpart(draft: &mut Draft, timeline: &Site, source: &Track) -> Option<Sit
         match &mut track.kind {
             TrackKind::Property(track) => track.keys.clear(),
             TrackKind::Cues(cues) => cues.clear(),
+            TrackKind::Clips(track) => track.clips.clear(),
         }
         tracks.push(Arc::new(track));
         tracks.len() - 1

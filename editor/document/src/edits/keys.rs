@@ -1,18 +1,19 @@
-//! Moving, copying and deleting a timeline's keys and cues. The dope sheet treats the two alike, and so does this.
+//! Moving, copying and deleting a timeline's keys, cues and clips. The dope sheet treats them alike, and so does this.
 
 use std::collections::BTreeMap;
 
-use throughline_schemas::content::{Cue, Key, Timeline, Track, TrackKind};
+use throughline_schemas::content::{Clip, Cue, Key, Timeline, Track, TrackKind};
 use throughline_schemas::site::{Site, Step};
 use throughline_schemas::{Project, Time};
 
 use crate::Draft;
 
-/// A key or a cue, with its time spelt out.
+/// A key, a cue or a clip, with its time spelt out.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     Key(Key),
     Cue(Cue),
+    Clip(Clip),
 }
 
 impl Entry {
@@ -20,13 +21,19 @@ impl Entry {
         match self {
             Self::Key(key) => key.time.unwrap_or_default(),
             Self::Cue(cue) => cue.time,
+            Self::Clip(clip) => clip.start,
         }
+    }
+
+    pub fn end(&self) -> Time {
+        if let Self::Clip(clip) = self { clip.end() } else { self.time() }
     }
 
     pub fn set_time(&mut self, time: Time) {
         match self {
             Self::Key(key) => key.time = Some(time),
             Self::Cue(cue) => cue.time = time,
+            Self::Clip(clip) => clip.start = time,
         }
     }
 }
@@ -37,6 +44,7 @@ pub fn site(track_site: &Site, track: &Track, index: usize) -> Site {
     match track.kind {
         TrackKind::Property(_) => body.item("keys", index),
         TrackKind::Cues(_) => body.join(index),
+        TrackKind::Clips(_) => body.item("clips", index),
     }
 }
 
@@ -49,9 +57,14 @@ pub fn locate(site: &Site) -> Option<(Site, usize)> {
 pub fn positions(site: &Site) -> Option<(usize, usize)> {
     match site.path[..] {
         [Step::Field("tracks"), Step::Index(track), _, Step::PAYLOAD, Step::Index(index)]
-        | [Step::Field("tracks"), Step::Index(track), _, Step::PAYLOAD, Step::Field("keys"), Step::Index(index)] => {
-            Some((track, index))
-        }
+        | [
+            Step::Field("tracks"),
+            Step::Index(track),
+            _,
+            Step::PAYLOAD,
+            Step::Field("keys" | "clips"),
+            Step::Index(index),
+        ] => Some((track, index)),
         _ => None,
     }
 }
@@ -62,13 +75,14 @@ pub fn entries(project: &Project, track: &Site) -> Option<Vec<Entry>> {
     let mut entries: Vec<_> = match &track.kind {
         TrackKind::Property(track) => track.keys.iter().cloned().map(Entry::Key).collect(),
         TrackKind::Cues(cues) => cues.iter().cloned().map(Entry::Cue).collect(),
+        TrackKind::Clips(track) => track.clips.iter().cloned().map(Entry::Clip).collect(),
     };
     entries.iter_mut().enumerate().for_each(|(index, entry)| entry.set_time(track.time(index, duration)));
     Some(entries)
 }
 
 /// Rewrites a track as the entries that stay and those that are `placed`, and returns the sites of the latter. A placed
-/// key replaces one that stays at its time; cues can share a time.
+/// key replaces one that stays at its time; cues and clips can share a time.
 pub fn rearrange(
     draft: &mut Draft,
     track_site: &Site,
@@ -77,11 +91,11 @@ pub fn rearrange(
 ) -> Option<Vec<Site>> {
     let mut taken: Vec<_> = placed.iter().map(Entry::time).collect();
     taken.sort();
-    staying.retain(|entry| matches!(entry, Entry::Cue(_)) || taken.binary_search(&entry.time()).is_err());
+    staying.retain(|entry| !matches!(entry, Entry::Key(_)) || taken.binary_search(&entry.time()).is_err());
     let mut all: Vec<_> =
         staying.into_iter().map(|it| (it, false)).chain(placed.into_iter().map(|it| (it, true))).collect();
     all.sort_by_key(|(entry, _)| entry.time());
-    let end = all.iter().filter(|(_, placed)| *placed).map(|(entry, _)| entry.time()).max().unwrap_or_default();
+    let end = all.iter().filter(|(_, placed)| *placed).map(|(entry, _)| entry.end()).max().unwrap_or_default();
 
     let timeline = draft.get_mut::<Timeline>(&track_site.truncated(0))?;
     let duration = timeline.duration;
@@ -109,6 +123,11 @@ pub fn rearrange(
         TrackKind::Cues(cues) => {
             *cues =
                 all.map(|entry| if let Entry::Cue(cue) = entry { Some(cue) } else { None }).collect::<Option<_>>()?;
+        }
+        TrackKind::Clips(track) => {
+            track.clips = all
+                .map(|entry| if let Entry::Clip(clip) = entry { Some(clip) } else { None })
+                .collect::<Option<_>>()?;
         }
     }
     Some(sites)
@@ -145,7 +164,13 @@ pub fn split(project: &Project, chosen: &[Site]) -> Option<Vec<Parted>> {
 pub fn retime(draft: &mut Draft, chosen: &[Site], new_time: impl Fn(Time) -> Time) -> Option<Vec<Site>> {
     let mut sites = Vec::new();
     for Parted { track, mut picked, others } in split(draft, chosen)? {
-        picked.iter_mut().for_each(|entry| entry.set_time(new_time(entry.time()).max(Time::ZERO)));
+        for entry in &mut picked {
+            let [start, end] = [entry.time(), entry.end()].map(&new_time);
+            entry.set_time(start.min(end).max(Time::ZERO));
+            if let Entry::Clip(clip) = entry {
+                clip.length = start.max(end) - start.min(end);
+            }
+        }
         sites.extend(rearrange(draft, &track, others, picked)?);
     }
     Some(sites)
@@ -155,11 +180,10 @@ pub fn retime(draft: &mut Draft, chosen: &[Site], new_time: impl Fn(Time) -> Tim
 pub fn span(project: &Project, chosen: &[Site]) -> Option<(Time, Time)> {
     let times = chosen.iter().filter_map(|site| {
         let (track, index) = locate(site)?;
-        Some(project.get::<Track>(&track)?.time(index, project.get::<Timeline>(&track.truncated(0))?.duration))
+        let (duration, track) = (project.get::<Timeline>(&track.truncated(0))?.duration, project.get::<Track>(&track)?);
+        Some((track.time(index, duration), track.end(index, duration)))
     });
-    times.fold(None, |span, time| {
-        Some(span.map_or((time, time), |(first, last): (Time, Time)| (first.min(time), last.max(time))))
-    })
+    times.reduce(|(first, last), (start, end)| (first.min(start), last.max(end)))
 }
 
 /// Moves the chosen together, no further back than the start.

@@ -5,6 +5,7 @@ pub mod arguments;
 pub mod board;
 pub mod cast;
 pub mod clipboard;
+pub mod clips;
 pub mod curves;
 pub mod graph;
 pub mod keys;
@@ -13,6 +14,7 @@ pub mod level;
 pub mod place;
 pub mod prefab;
 pub mod script;
+pub mod staging;
 pub mod text;
 pub mod timeline;
 pub mod typed;
@@ -114,6 +116,24 @@ pub fn create_named(draft: &mut Draft, kind: Kind, name: &str) -> Option<Site> {
         _ => {}
     }
     Some(site)
+}
+
+/// The folder that an asset's file is in, below the one for its kind. It is empty for one that is in neither.
+pub fn folder_of<'a>(file: &'a str, asset: &Asset) -> &'a str {
+    file.strip_prefix(asset.folder()).and_then(|rest| rest.rsplit_once('/')).map_or("", |(folder, _)| folder)
+}
+
+/// A folder's name as somebody typed it, made fit for any file system. A slash parts it from one within it.
+pub fn folder_name(typed: &str) -> String {
+    let parts = typed.split(['/', '\\']).filter(|part| id::from_text(part).is_some());
+    Vec::from_iter(parts.map(Draft::file_stem)).join("/")
+}
+
+/// Moves an asset's file to a folder below the one for its kind, or with an empty name, to that one.
+pub fn move_to_folder(draft: &mut Draft, site: &Site, folder: &str) -> Option<Site> {
+    let asset = draft.assets.get(&site.file).filter(|asset| folder_of(&site.file, asset) != folder)?.clone();
+    draft.assets.remove(&site.file);
+    Some(draft.add_asset_in(asset, folder))
 }
 
 pub fn start_here_unless_set(draft: &mut Draft, level: &Site) -> Option<()> {

@@ -26,6 +26,8 @@ pub enum Piece {
     Link,
     Light,
     Camera,
+    /// An empty object, for an actor to walk to.
+    Mark,
 }
 
 /// Stands something new on a point of the floor. A door joins the two rooms that are nearest to it.
@@ -42,6 +44,7 @@ pub fn place(draft: &mut Draft, site: &Site, piece: Piece, floor: Vec3) -> Optio
         Piece::Object => add_object(draft, site, "object", object(Look::Box, 0.5))?,
         Piece::Light => add_object(draft, site, "light", object(Look::Light(Light::default()), LIGHT_HEIGHT))?,
         Piece::Camera => add_object(draft, site, "camera", object(Look::Camera(Camera::default()), CAMERA_HEIGHT))?,
+        Piece::Mark => add_object(draft, site, "mark", object(Look::Empty, 0.0))?,
         Piece::Link => place_link(draft, site, [floor, floor + Vec3::X])?,
         Piece::Room => {
             let room = Room { id: free_id(draft, site, "room"), position: floor.into(), ..Room::default() };

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Cue, CueAction, Key, KeyValue, Literal, Property, PropertyTrack, Target, Timeline, Track, TrackKind,
+    Cue, CueAction, Key, KeyValue, Literal, Object, Parameter, Property, PropertyTrack, Target, Timeline, Track,
+    TrackKind,
 };
-use throughline_schemas::id;
+use throughline_schemas::id::{self, Kind};
+use throughline_schemas::names::Names;
 use throughline_schemas::site::Site;
 
+use super::clips;
 use super::keys::{self, Entry};
 use crate::Draft;
 
-fn add_track(draft: &mut Draft, site: &Site, name: &str, kind: TrackKind) -> Option<Site> {
+pub(super) fn add_track(draft: &mut Draft, site: &Site, name: &str, kind: TrackKind) -> Option<Site> {
     let tracks = &mut draft.get_mut::<Timeline>(site)?.tracks;
     let id = id::unique(&id::from_text(name)?, |id| tracks.iter().any(|track| *track.id == *id)).into();
     tracks.push(Arc::new(Track { id, kind, ..Track::default() }));
@@ -27,7 +30,7 @@ pub fn add_property_track(
     property: Property,
     value: Literal,
 ) -> Option<Site> {
-    let name = format!("{}_{}", target.label(), property.name());
+    let name = format!("{}_{}", target.label(), property.field());
     let keys = vec![Key { time: Some(Time::ZERO), value: KeyValue::from_literal(value)?, ..Key::default() }];
     add_track(
         draft,
@@ -61,6 +64,49 @@ pub fn remove_key(draft: &mut Draft, key: &Site) -> Option<()> {
     super::delete(draft, &[if is_the_only_one { track } else { key.clone() }])
 }
 
+/// Makes the target at `site` find the same object in the way that `how` does, whatever that holds.
+pub fn find_by(draft: &mut Draft, site: &Site, how: &Target, object: &str) -> Option<()> {
+    let names = Names::of(draft);
+    let found = draft.get::<Object>(names.site(&Kind::Object.into(), object)?)?.clone();
+    let is_a_namesake = |it: &&Object| it.name() == found.name() && it.id != found.id;
+    let has_namesakes =
+        names.all(&Kind::Object.into()).iter().filter_map(|it| draft.get(&it.site)).any(|it| is_a_namesake(&it));
+    let timeline = draft.get_mut::<Timeline>(&site.truncated(0))?;
+    let target = match how {
+        Target::Object(_) => Target::Object(found.id),
+        Target::Named(_) => {
+            if has_namesakes && timeline.root.is_none() {
+                timeline.root = Some(found.parent.clone().unwrap_or(found.id.clone()));
+            }
+            Target::Named(found.name().into())
+        }
+        Target::Parameter(_) => {
+            let default = Literal::Object(found.id.clone());
+            if timeline.parameters.iter().all(|it| it.default != default) {
+                let id =
+                    id::unique(&id::from_text(found.name())?, |id| timeline.parameters.iter().any(|it| *it.id == *id));
+                timeline.parameters.push(Parameter { id: id.into(), default: default.clone(), ..Parameter::default() });
+            }
+            Target::Parameter(timeline.parameters.iter().find(|it| it.default == default)?.id.clone())
+        }
+        Target::Room(_) => return None,
+    };
+    *draft.get_mut(site)? = target;
+    Some(())
+}
+
+/// When a timeline's first key, cue or clip falls. A key that has no time of its own is at the start.
+pub fn first_time(timeline: &Timeline) -> Time {
+    timeline.tracks.iter().flat_map(|track| track.edges(timeline.duration)).min().unwrap_or_default()
+}
+
+/// Takes away the time before the first key, cue or clip.
+pub fn trim_start(draft: &mut Draft, site: &Site) -> Option<()> {
+    let timeline = draft.get::<Timeline>(site)?;
+    let (first, tracks) = (first_time(timeline), Vec::from_iter(0..timeline.tracks.len()));
+    (first > Time::ZERO).then(|| resize_stretch(draft, site, &tracks, [Time::ZERO, first], Time::ZERO))?.map(drop)
+}
+
 /// Moves tracks, keeping their order, to just before another, or with an index past the last, to the end.
 pub fn reorder(draft: &mut Draft, site: &Site, moved: &[usize], before: usize) -> Option<Vec<Site>> {
     let tracks = &mut draft.get_mut::<Timeline>(site)?.tracks;
@@ -89,7 +135,21 @@ pub fn resize_stretch(
         .map(|it| Some((keys::entries(draft, &it)?, it)))
         .collect::<Option<_>>()?;
     draft.get_mut::<Timeline>(site)?.duration = if duration >= end { duration + shift } else { duration.min(start) };
-    for (entries, track) in all {
+    for (mut entries, track) in all {
+        if matches!(entries.first(), Some(Entry::Clip(_))) {
+            for entry in &mut entries {
+                let Entry::Clip(clip) = entry else { continue };
+                if (start..end).contains(&clip.start) {
+                    clips::start_at(clip, end.min(clip.end()));
+                }
+                let moved = |time: Time| if time >= end { time + shift } else { time.min(start) };
+                let last = if clip.end() > start { moved(clip.end()) } else { clip.end() };
+                (clip.start, clip.length) = (moved(clip.start), last - moved(clip.start));
+            }
+            entries.retain(|entry| entry.end() > entry.time());
+            keys::rearrange(draft, &track, entries, Vec::new())?;
+            continue;
+        }
         // What is right at the start of inserted time stays before it, so that a track goes on from the same value.
         let (staying, mut later): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| entry.time() <= start);
         later.retain(|entry| entry.time() >= end);

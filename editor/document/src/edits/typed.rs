@@ -21,6 +21,7 @@ pub const KEYWORDS: &[(&str, &str)] = &[
     ("do ", "apply any effect, or one of your own, as in pay(5)"),
     ("jump ", "go on in another section"),
     ("detour ", "play another section, and come back"),
+    ("timeline ", "play a timeline, and go on when it is over"),
     ("return", "leave this section"),
     ("stop", "end the conversation"),
 ];
@@ -98,6 +99,7 @@ pub fn write(statement: &Statement) -> String {
         Statement::Command { words, .. } => words.0.clone(),
         Statement::Jump(to) => format!("jump {}", write_destination(to)),
         Statement::Call { to, .. } => format!("detour {}", write_destination(to)),
+        Statement::Play { timeline, .. } => format!("timeline {timeline}"),
         Statement::Return => "return".into(),
         Statement::End => "stop".into(),
     };
@@ -197,6 +199,7 @@ fn read_command(words: &str, id: Id<Line>, before: &Statement) -> Statement {
         ("do", rest) if let Some(effect) = read_effect(rest, old_effect) => Statement::Do(effect),
         ("jump", to) => Statement::Jump(read_destination(to)),
         ("detour", to) => Statement::Call { id, to: read_destination(to) },
+        ("timeline", name) if name.chars().all(continues_id) => Statement::Play { id, timeline: name.into() },
         ("return", "") => Statement::Return,
         ("stop", "") => Statement::End,
         _ => Statement::Command { id, words: Phrase(words.into()) },
@@ -262,6 +265,8 @@ mod tests {
             "<<do pay(5, coin)>>",
             "<<jump shop>>",
             "<<detour {next}>>",
+            "<<timeline intro>>",
+            "<<timeline intro fast>>",
             "<<return>>",
             "<<stop>>",
             "<<settle camera {2}>>",

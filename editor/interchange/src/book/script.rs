@@ -244,6 +244,7 @@ impl Script<'_> {
             Statement::Command { words, .. } => html.paragraph("command", &words.0),
             Statement::Jump(to) => put!(html, r#"<p class="go">Go to {}</p>"#, destination(to)),
             Statement::Call { to, .. } => put!(html, r#"<p class="go">Play {}, and come back</p>"#, destination(to)),
+            Statement::Play { timeline, .. } => html.paragraph("go", &format!("The cutscene {timeline} plays")),
             Statement::Return => html.paragraph("go", "The scene ends"),
             Statement::End => html.paragraph("go", "The conversation ends"),
             Statement::Note(note) => html.paragraph("notes", note),

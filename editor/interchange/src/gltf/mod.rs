@@ -32,6 +32,7 @@ use self::matching::match_nodes;
 use self::namer::Namer;
 pub use self::rebind::{rebind, replacements, unlink};
 pub use self::source::Source;
+pub use self::timelines::trim_to_first_key;
 use crate::{Edited, ImportError};
 
 /// A file that has been read as a level, and found sound.

@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use throughline_document::Draft;
+use throughline_document::edits::timeline::{first_time, trim_start};
+use throughline_schemas::Time;
 use throughline_schemas::content::{
     AnimationLink, Level, NodeLink, PropertyTrack, SceneLink, Target, Timeline, Track, TrackKind,
 };
 use throughline_schemas::id::{Id, Kind};
 use throughline_schemas::names::Names;
+use throughline_schemas::site::Site;
 
 use super::animations::Clip;
 use super::matching::pair;
@@ -61,12 +64,20 @@ pub fn update(
     let present = level.objects.iter().map(|object| &*object.id).collect();
     let (mut links, mut kept) = (Vec::new(), Vec::new());
     for (index, (clip, partner)) in clips.iter().zip(matches).enumerate() {
-        let tracks = tracks_of(clip, &level.link.nodes, &present);
+        let (mut tracks, mut duration) = (tracks_of(clip, &level.link.nodes, &present), clip.duration);
         let mut link = partner.map(|index| old.animations[index].clone()).unwrap_or_else(|| AnimationLink {
             timeline: namer.name(&clip.name, &format!("animation_{index}")),
             name: clip.name.clone(),
             ..AnimationLink::default()
         });
+        if link.trimmed {
+            let first =
+                tracks.iter().flat_map(|track| &track.keys).filter_map(|key| key.time).min().unwrap_or_default();
+            for time in tracks.iter_mut().flat_map(|track| &mut track.keys).filter_map(|key| key.time.as_mut()) {
+                *time = *time - first;
+            }
+            duration = duration - first;
+        }
         let existing = draft.find::<Timeline>(&link.timeline);
         let is_edited = partner.is_some() && existing.as_ref().is_none_or(|it| !before.is_as_imported(it.1, &link));
         let checksum = after.checksum(&tracks);
@@ -81,14 +92,33 @@ pub fn update(
             let fresh = || Timeline { id: link.timeline.clone(), duration: link.duration, ..Timeline::default() };
             let site = existing.map(|(site, _)| site).unwrap_or_else(|| draft.add_asset(fresh()));
             if let Some(timeline) = draft.get_mut::<Timeline>(&site) {
-                follow(&mut timeline.duration, &link.duration, &clip.duration);
+                follow(&mut timeline.duration, &link.duration, &duration);
                 link.tracks = replace_tracks(timeline, &link, tracks);
-                (link.duration, link.checksum) = (clip.duration, checksum);
+                (link.duration, link.checksum) = (duration, checksum);
             }
         }
         links.push(link);
     }
     (links, kept)
+}
+
+/// Takes away the time before a timeline's first key. One that is as it was imported stays so, and later imports trim it too.
+pub fn trim_to_first_key(draft: &mut Draft, site: &Site) -> Option<()> {
+    let before = draft.project.clone();
+    let (old, first) = before.get::<Timeline>(site).map(|it| (it, first_time(it)))?;
+    trim_start(draft, site)?;
+    let new = draft.get::<Timeline>(site)?.clone();
+    for (level_site, level) in before.all::<Level>() {
+        let Some(index) = level.link.animations.iter().position(|link| link.timeline == old.id) else { continue };
+        let (nodes, link) = (NodeNumbers::of(&level.link.nodes), &level.link.animations[index]);
+        let imported = Vec::from_iter(new.tracks.iter().filter(|it| is_imported(it, link)).filter_map(|it| it.keyed()));
+        let begins_at_once = imported.iter().any(|track| track.key_time(0, new.duration) == Some(Time::ZERO));
+        if nodes.is_as_imported(old, link) && begins_at_once {
+            let link = &mut draft.get_mut::<Level>(&level_site)?.link.animations[index];
+            (link.trimmed, link.duration, link.checksum) = (true, link.duration - first, nodes.checksum(imported));
+        }
+    }
+    Some(())
 }
 
 /// A clip's tracks, without those for objects that the author has deleted.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use throughline_runtime::internal::{
-    Access, Act, Awaited, Block, Compiled, Expr, Graph, Guard, Ix, Machine, Mount, Occasion, Op, Resource, State,
-    Target,
+    Access, Act, Awaited, Block, Compiled, CueAction, Expr, Graph, Guard, Ix, Machine, Mount, Occasion, Op, Resource,
+    State, Target,
 };
 use throughline_schemas::content::{Declarations, Object, Trigger, Verb, Volume};
 use throughline_schemas::site::FilePath;
@@ -285,11 +285,12 @@ impl RuleBuilder<'_> {
         let computed =
             Vec::from_iter(program.dialogue.beats.values().filter(|it| computes(&it.act)).map(|it| it.cause.site()));
         for (site, access) in &program.other_accesses {
-            let sets_a_variable = access.writes.iter().any(|it| matches!(it, Resource::Slot(_)));
-            if self.subject_of(&site.file) != Some(StateVar::Talk) || computed.contains(&site) || sets_a_variable {
+            let has_an_effect = access.writes.iter().any(|it| matches!(it, Resource::Slot(_) | Resource::Timeline(_)));
+            if self.subject_of(&site.file) != Some(StateVar::Talk) || computed.contains(&site) || has_an_effect {
                 include(&site.file, &|rule| self.include(rule, access));
             }
         }
+        self.link_cutscenes(&mut rules);
         if let Some(agents) = rules.get_mut(&StateVar::Agents) {
             agents.wakers.extend(&agents.reads);
         }
@@ -310,6 +311,23 @@ impl RuleBuilder<'_> {
             }
         }
         self.rules.extend(rules.into_values());
+    }
+
+    /// A script goes on when its timeline is over, and a timeline when its conversation is.
+    fn link_cutscenes(&self, rules: &mut BTreeMap<StateVar, Rule>) {
+        for beat in self.program.dialogue.beats.values() {
+            if let (Act::Play(timeline), Some(talk)) = (&beat.act, rules.get_mut(&StateVar::Talk)) {
+                talk.wakers.insert(StateVar::Timeline(*timeline));
+                talk.sets_timers();
+            }
+        }
+        for (index, timeline) in self.program.timelines.all.iter() {
+            if timeline.cues.iter().any(|cue| matches!(cue.action, CueAction::Talk(_)))
+                && let Some(rule) = rules.get_mut(&StateVar::Timeline(index))
+            {
+                rule.wakers.insert(StateVar::Talk);
+            }
+        }
     }
 
     fn subject_of(&self, file: &FilePath) -> Option<StateVar> {

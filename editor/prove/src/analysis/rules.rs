@@ -35,7 +35,7 @@ pub enum StepKind {
 }
 
 impl StepKind {
-    /// Whether a locked conversation keeps a player from it.
+    /// Whether a locked conversation or a cutscene keeps a player from it.
     fn takes_a_free_player(self) -> bool {
         match self {
             Self::Touch(_) | Self::Walk | Self::Handle(..) | Self::Operate(_) | Self::Release => true,
@@ -77,6 +77,10 @@ impl Rules {
         for (index, mut rule) in rule_builder::all(project, program, values, portable).into_iter().enumerate() {
             if program.dialogue.locks && rule.kind.is_some_and(StepKind::takes_a_free_player) {
                 rule.reads.insert(StateVar::Talk);
+            }
+            // Runs are kept along with their timers.
+            if program.timelines.take_control && rule.kind.is_some_and(StepKind::takes_a_free_player) {
+                rule.reads.insert(StateVar::Time);
             }
             rule.complete();
             for var in &rule.writes {

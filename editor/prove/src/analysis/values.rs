@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use throughline_runtime::Value;
 use throughline_runtime::internal::{
-    Act, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Ix, Op, Role, SectionReading, Slot, Target,
+    Act, Compiled, Domain, EarlyEnd, Expr, Graph, Ix, Op, Role, SectionReading, Slot, Target,
 };
 use throughline_schemas::content::{Function, Object};
 use throughline_schemas::expression::Operator;
@@ -74,8 +74,7 @@ impl Values {
         let states = program.machines.iter().flat_map(|(_, machine)| machine.states.values());
         let played = states.filter_map(|state| Some((&state.cause, state.plays.as_ref()?)));
         let cues = program.timelines.all.values().flat_map(|timeline| &timeline.cues);
-        let nested = cues
-            .filter_map(|cue| if let CueAction::Nest(call) = &cue.action { Some((&cue.cause, call)) } else { None });
+        let nested = cues.filter_map(|cue| Some((&cue.cause, cue.action.nested()?)));
         for (cause, call) in played.chain(nested) {
             values.read_all(cause.site(), call.arguments.iter().map(|(_, expr)| expr));
         }

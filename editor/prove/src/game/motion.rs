@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use throughline_runtime::internal::{Casting, Compiled, Curve, Ix};
+use throughline_runtime::internal::{Casting, Clock, Compiled, Curve, Ix};
 use throughline_runtime::{Event, Output, Time, Value};
 use throughline_schemas::content::{After, KeyValue, Level, Object, Property, PropertyTrack, Side, Timeline};
 use throughline_world::{Channel, stops};
@@ -39,9 +39,16 @@ struct Driver {
     holds: bool,
     /// Within its lap.
     elapsed: Time,
+    /// The bits of its run's speed, which is 0 while that waits.
+    speed: u64,
 }
 
 impl Driver {
+    /// Its playhead, as from now.
+    fn clock(&self) -> Clock {
+        Clock { at: self.elapsed, since: Time::ZERO, speed: f64::from_bits(self.speed) }
+    }
+
     fn value(&self) -> usize {
         let passed = self.stops.iter().rfind(|(time, _)| *time <= self.elapsed);
         passed.or(self.stops.first()).map_or(0, |(_, value)| *value)
@@ -66,7 +73,8 @@ impl Motion {
 
     /// How long until some track next comes to a stop.
     pub fn next_stop(&self) -> Option<Time> {
-        let times = self.drivers.iter().flat_map(|driver| driver.stops.iter().map(|(time, _)| *time - driver.elapsed));
+        let times =
+            self.drivers.iter().flat_map(|it| it.stops.iter().filter_map(|(time, _)| it.clock().reaches(*time)));
         times.filter(|left| *left > Time::ZERO).min()
     }
 
@@ -81,6 +89,10 @@ impl Motion {
             now = output.time;
             if let Event::TimelineEnded { timeline, stopped: true, .. } = &output.event {
                 self.release(|driver| program.timelines.all[driver.timeline].id == *timeline);
+            } else if let Event::Playhead { timeline, at, speed, .. } = &output.event {
+                for driver in self.drivers.iter_mut().filter(|it| program.timelines.all[it.timeline].id == *timeline) {
+                    (driver.elapsed, driver.speed) = (*at, speed.to_bits());
+                }
             } else if let Some(casting) = Casting::of(program, output) {
                 self.start(&casting, game.analysis, game.mode);
             } else {
@@ -120,7 +132,7 @@ impl Motion {
     fn pass(&mut self, program: &Compiled, time: Time) {
         for driver in &mut self.drivers {
             let timeline = &program.timelines.all[driver.timeline];
-            driver.elapsed += time;
+            driver.elapsed = driver.clock().read(time);
             if timeline.looping {
                 driver.elapsed = Time::from_micros(driver.elapsed.micros() % timeline.duration.micros());
             }
@@ -170,7 +182,8 @@ impl Motion {
                 stops.sort_by_key(|(time, _)| *time);
                 stops.dedup_by_key(|(_, value)| *value);
             }
-            self.drive(Driver { channel, timeline, stops, holds: track.after == After::Hold, elapsed: Time::ZERO });
+            let holds = track.after == After::Hold;
+            self.drive(Driver { channel, timeline, stops, holds, elapsed: Time::ZERO, speed: 1f64.to_bits() });
         }
     }
 

@@ -2,6 +2,7 @@
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
 mod carrying;
+mod cutscenes;
 mod levels;
 mod limits;
 mod planted;

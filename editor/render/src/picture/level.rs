@@ -70,8 +70,9 @@ impl Picture {
     pub fn of(scene: &Scene, lens: &Lens, style: &Style) -> Self {
         let mut picture = Self::new(lens, style.colours.background, scene.sun);
         (picture.lamps, picture.cut) = (scene.lamps.clone(), scene.cut);
+        let within = if style.is_from_within { lens.eye } else { lens.focus.0 };
         picture.section_colour = style.colours.mark;
-        picture.tint = style.game.and_then(Game::lighting).unwrap_or([1.0; 4]);
+        picture.tint = style.game.and_then(Game::lighting).or_else(|| scene.lighting_at(within)).unwrap_or([1.0; 4]);
         if style.has_marks {
             picture.grid(style);
         }

@@ -1,14 +1,18 @@
 //! Gives a scene's objects their art, posed for this frame, and gathers its lights.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
-use throughline_model::Lamp;
+use throughline_model::{Lamp, Motion};
 use throughline_schemas::content::{Literal, Look};
+use throughline_schemas::id::Kind;
 
 use super::{Body, Scene, Thing};
 use crate::art::{Outfit, Shape};
-use crate::{Art, Pose};
+use crate::cutscene::Attachment;
+use crate::lens::facing;
+use crate::{Art, ModelArt, Pose};
 
 impl Scene<'_> {
     pub(super) fn dress(&mut self, art: &Art, pose: &Pose) {
@@ -21,12 +25,7 @@ impl Scene<'_> {
                 Look::Box | Look::Sphere | Look::Cylinder => {}
                 Look::Empty | Look::Title | Look::Fade | Look::Prefab(_) => thing.bounds.1 = Vec3::splat(0.2),
                 Look::Camera(_) => thing.bounds = unscaled(&thing.world, Vec3::Z * -0.2, Vec3::new(0.6, 0.5, 0.9)),
-                Look::Light(light) => {
-                    thing.bounds = unscaled(&thing.world, Vec3::ZERO, Vec3::splat(0.4));
-                    if !thing.hidden {
-                        self.lamps.push(Lamp { light: *light, colour: object.colour, place: thing.world });
-                    }
-                }
+                Look::Light(_) => thing.bounds = unscaled(&thing.world, Vec3::ZERO, Vec3::splat(0.4)),
                 Look::Mesh(_) | Look::Model { .. } => {
                     let outfit = match thing.entry {
                         Some((_, index)) => art.outfits.get(index),
@@ -41,13 +40,41 @@ impl Scene<'_> {
                     }
                 }
             }
-            if let Some(shape) = thing.shape.as_ref().filter(|_| !thing.hidden) {
-                self.lamps.extend(shape.assembly.lamps.iter().map(|it| Lamp { place: thing.world * it.place, ..*it }));
+        }
+        for attachment in &pose.staged.attachments {
+            self.attach(art, pose, attachment);
+        }
+        for thing in self.things.iter().filter(|thing| !thing.hidden) {
+            if let Body::Object(object) = &thing.body
+                && let Look::Light(light) = object.look
+            {
+                self.lamps.push(Lamp { light, colour: object.colour, place: thing.world });
             }
+            let own = thing.shape.iter().flat_map(|shape| &shape.assembly.lamps);
+            self.lamps.extend(own.map(|it| Lamp { place: thing.world * it.place, ..*it }));
         }
         if !nodes.is_empty() {
             self.bend(art, &nodes);
         }
+    }
+
+    /// Moves an object and all below it onto a bone. It keeps its own size.
+    fn attach(&mut self, art: &Art, pose: &Pose, attachment: &Attachment) -> Option<()> {
+        let (host, thing) = (self.find(Kind::Object, &attachment.to)?, self.find(Kind::Object, &attachment.object)?);
+        let bone = match host.entry.and_then(|(_, index)| art.outfits.get(index)) {
+            Some(Outfit::Role(role)) => {
+                let (model, _) = &art.roles[*role];
+                model.bone(&attachment.bone, host.motion(model, pose))
+            }
+            _ => None,
+        };
+        let rigid = |place: Affine3A| Affine3A::from_rotation_translation(facing(&place), place.translation.into());
+        let change = rigid(host.world * bone.unwrap_or_default()) * attachment.place * rigid(thing.world).inverse();
+        let family = HashSet::<&str>::from_iter(self.family(thing.id).map(|it| it.id));
+        for thing in self.things.iter_mut().filter(|it| it.kind() == Kind::Object && family.contains(it.id)) {
+            (thing.world, thing.parent) = (change * thing.world, change * thing.parent);
+        }
+        Some(())
     }
 
     /// Poses the things that are skinned or morphed nodes of the level's file, each given with its node.
@@ -88,9 +115,18 @@ impl Thing<'_> {
         self.shape = Some(shape);
     }
 
+    fn motion(&self, model: &ModelArt, pose: &Pose) -> Motion {
+        match pose.staged.animations.get(self.id) {
+            Some(animations) => model.acting(pose.time, animations),
+            None => model.gait(pose.time, pose.gaits.get(self.id).map_or(0.0, |gait| gait.walking)),
+        }
+    }
+
     fn play(&mut self, art: &Art, role: usize, pose: &Pose, shared: &mut Option<Arc<Shape>>) {
         let (model, still) = &art.roles[role];
-        if let Some(gait) = pose.gaits.get(self.id) {
+        if pose.staged.animations.contains_key(self.id) {
+            self.wear(Arc::new(model.posed(self.motion(model, pose))));
+        } else if let Some(gait) = pose.gaits.get(self.id) {
             let ahead = self.world.transform_vector3(Vec3::Z);
             let turn = Affine3A::from_quat(Quat::from_rotation_y(gait.heading - ahead.x.atan2(ahead.z)));
             self.world.matrix3 = turn.matrix3 * self.world.matrix3;

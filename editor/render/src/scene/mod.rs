@@ -9,7 +9,7 @@ use std::collections::HashSet;
 use glam::{Affine3A, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use throughline_model::Lamp;
-use throughline_schemas::content::{Level, Look, Room, Sun, Vector, affine};
+use throughline_schemas::content::{Level, Look, Object, Room, Sun, Vector, affine};
 use throughline_schemas::id::Kind;
 use throughline_schemas::prefab::{ExpandedLevel, PartSite};
 use throughline_schemas::site::Site;
@@ -18,7 +18,7 @@ use throughline_world::{DOOR_HEIGHT, Doorway};
 pub use self::picking::Spot;
 pub use self::thing::{Body, Placement, Thing};
 pub(crate) use self::thing::{corners, extent};
-use crate::{Art, Pose};
+use crate::{Art, Pose, Viewpoint};
 
 /// The radius of the marks at a link's ends, and how far above them its way is drawn.
 pub(crate) const LINK_RADIUS: f32 = 0.25;
@@ -36,6 +36,8 @@ pub struct Scene<'a> {
     /// In the world.
     pub(crate) lamps: Vec<Lamp>,
     pub(crate) cut: Option<f32>,
+    /// Each room with its lighting, while a timeline keys that or shows a shot.
+    lit_rooms: Vec<(&'a Room, [f32; 4])>,
 }
 
 impl<'a> Scene<'a> {
@@ -56,7 +58,11 @@ impl<'a> Scene<'a> {
             sun: level.sun,
             lamps: Vec::new(),
             cut: None,
+            lit_rooms: Vec::new(),
         };
+        if !pose.staged.shots.is_empty() || rooms.iter().any(|room| pose.lighting(room).is_some()) {
+            scene.lit_rooms.extend(rooms.iter().map(|room| (room, pose.lighting(room).unwrap_or(room.lighting.0))));
+        }
         scene.add_layout(level);
         for thing in &mut scene.things {
             (thing.hidden, thing.locked) = flags(thing.kind(), thing.id);
@@ -204,6 +210,13 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// The mark of a camera that stands where the eye is would fill the view, and take every click.
+    pub fn hide_cameras_at(&mut self, eye: Vec3) {
+        for thing in self.things.iter_mut().filter(|it| matches!(it.look(), Some(Look::Camera(_)))) {
+            thing.hidden |= thing.origin().distance(eye) < 1.0;
+        }
+    }
+
     /// The points that a picture of the whole level has to hold. `marks` counts the editor's own marks in.
     pub fn outline(&self, marks: bool) -> Vec<Vec3> {
         // A light or a camera is often far from what it is there for.
@@ -224,6 +237,28 @@ impl<'a> Scene<'a> {
         }
         let corners = things.into_iter().flat_map(Thing::corners).filter(|it| it.is_finite());
         corners.map(|it| it.with_y(it.y.min(self.cut.unwrap_or(f32::MAX)))).collect()
+    }
+
+    /// The light of the nearest room, if a timeline has a say in that.
+    pub(crate) fn lighting_at(&self, point: Vec3) -> Option<[f32; 4]> {
+        let distance = |(room, _): &&(&Room, _)| room.distance_squared(point);
+        self.lit_rooms.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|(_, light)| *light)
+    }
+
+    /// The titles and the fades that show, with the titles last.
+    pub fn on_screen(&self) -> Vec<&Object> {
+        let shown = self.things.iter().filter(|thing| !thing.hidden && thing.is_on_screen());
+        let objects =
+            shown.filter_map(|thing| if let Body::Object(object) = &thing.body { Some(&**object) } else { None });
+        let mut objects = Vec::from_iter(objects.filter(|object| object.transparency < 1.0));
+        objects.sort_by_key(|object| object.look == Look::Title);
+        objects
+    }
+
+    /// That of a camera object.
+    pub fn viewpoint(&self, camera: &str) -> Option<Viewpoint> {
+        let thing = self.find(Kind::Object, camera)?;
+        if let Look::Camera(camera) = thing.look()? { Some(Viewpoint::of_camera(*camera, &thing.world)) } else { None }
     }
 
     pub fn site_of(&self, thing: &Thing) -> Option<Site> {

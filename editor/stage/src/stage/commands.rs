@@ -1,7 +1,7 @@
 //! The commands that direct the stage.
 
 use glam::{Affine3A, Vec3};
-use throughline_runtime::{Input, Oracle, PlayerId, Target, Value};
+use throughline_runtime::{Input, Oracle, PlayerId, RunId, Target, Value};
 use throughline_schemas::command::{Command, PLACES};
 use throughline_schemas::content::{Level, VolumeShape};
 use throughline_schemas::problem::suggestion;
@@ -67,7 +67,11 @@ impl Stage {
                 self.pinned.presets.push((variable.into(), self.typed_value(variable, value)));
             }
             Command::Run(timeline) => self.act(Input::run(timeline), oracle)?,
-            Command::Stop(timeline) => self.stop(timeline, oracle)?,
+            Command::Stop(timeline) => self.for_each_run(timeline, Input::stop, oracle)?,
+            Command::Skip(timeline) => self.for_each_run(timeline, Input::skip, oracle)?,
+            Command::Pause(timeline, true) => self.for_each_run(timeline, Input::pause, oracle)?,
+            Command::Pause(timeline, false) => self.for_each_run(timeline, Input::resume, oracle)?,
+            Command::Seek(timeline, time) => self.for_each_run(timeline, |run| Input::seek(run, time), oracle)?,
             Command::Jump { graph, node } => self.act(Input::jump(graph, node), oracle)?,
             Command::Talk(section) => self.act(Input::talk(section), oracle)?,
             Command::EndTalk => self.act(Input::end_talk(), oracle)?,
@@ -152,13 +156,24 @@ impl Stage {
         self.obey(oracle)
     }
 
-    fn stop(&mut self, timeline: &str, oracle: &mut dyn Oracle) -> Result<(), String> {
+    fn for_each_run(
+        &mut self,
+        timeline: &str,
+        input: impl Fn(RunId) -> Input,
+        oracle: &mut dyn Oracle,
+    ) -> Result<(), String> {
         let timeline = self.session.program().compiled().find(timeline);
         let runs: Vec<_> = self.session.logic().runs().filter(|(_, of, _)| Some(*of) == timeline).collect();
         if runs.is_empty() {
             return Err("no such timeline is running".into());
         }
-        runs.into_iter().try_for_each(|(run, ..)| self.apply(Input::stop(run), oracle))
+        for (run, ..) in runs {
+            // What was done to one may have ended another.
+            if self.session.logic().runs().any(|(other, ..)| other == run) {
+                self.apply(input(run), oracle)?;
+            }
+        }
+        Ok(())
     }
 
     /// A template's volume stands for the oldest copy of it.

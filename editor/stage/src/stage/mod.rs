@@ -247,6 +247,7 @@ impl Stage {
             || program.machines.awaits_replies
             || program.dialogue.talks
             || program.dialogue.has_timeouts
+            || program.timelines.take_control
             || program.agents.all.values().len() > 0
             || !self.orders.is_empty()
             || !self.pinned.presets.is_empty()

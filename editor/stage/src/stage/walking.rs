@@ -188,7 +188,8 @@ impl Stage {
         if self.session.logic().is_held(player) && !walker.legs.is_on_link() {
             walker.legs.route.clear();
             if let Some(Errand { name, handling: Some(_) }) = walker.errand.take() {
-                walker.setback = Some(format!("a conversation stopped {player} on the way to {name}"));
+                let cause = if self.session.logic().is_in_a_cutscene(player) { "cutscene" } else { "conversation" };
+                walker.setback = Some(format!("a {cause} stopped {player} on the way to {name}"));
             }
             return Ok(());
         }

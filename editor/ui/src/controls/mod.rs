@@ -3,6 +3,8 @@
 mod breakpoint;
 mod commands;
 pub mod fixes;
+mod folders;
+mod lines;
 mod voice;
 
 use throughline_schemas::content::{Model, Prefab};
@@ -10,6 +12,8 @@ use throughline_schemas::id::Id;
 
 pub use self::breakpoint::breakpoint_button;
 pub use self::commands::{command_button, command_buttons, menu_item, menu_items};
+pub use self::folders::{folder_choices, move_timeline};
+pub use self::lines::{find_line, line_label, passage_label};
 pub use self::voice::{listen_button, status_look};
 
 /// A model on its way into a level.

@@ -142,7 +142,7 @@ pub fn menus(
         .show(|ui| {
             ui.set_width(220.0);
             let Some(at) = spot else {
-                menu_items(ui, cx, &[Command::StartHere, Command::CheatMission]);
+                menu_items(ui, cx, &[Command::StartHere, Command::StageConversation, Command::CheatMission]);
                 ui.separator();
                 return menu_items(
                     ui,

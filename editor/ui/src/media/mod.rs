@@ -1,5 +1,6 @@
 //! Models, pictures and sounds, each read in the background when it is first wanted.
 
+mod clips;
 mod voice;
 
 use std::collections::HashMap;
@@ -146,9 +147,7 @@ impl Media {
     /// A declared sound's recording. `None` while it is being read, and for a sound that has no file.
     pub fn sound(&mut self, analysis: &Analysis, id: &str) -> Option<Result<Clip, String>> {
         let site = analysis.names().site(&Kind::Sound.into(), id)?;
-        let file = &analysis.project.get::<Sound>(site).filter(|it| !it.file.is_empty())?.file;
-        let read = self.read.clone();
-        self.sounds.get(&self.ctx, file, move |file| Clip::decode(read(file)?))
+        self.recording(&analysis.project.get::<Sound>(site).filter(|it| !it.file.is_empty())?.file)
     }
 
     /// Starts reading every sound, so that none is late when it is first played.

@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{Align, Layout, Popup, ScrollArea, Sense, Ui, vec2};
 use throughline_document::edits::clipboard::Destination;
+use throughline_document::edits::folder_of;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::Panel;
 use crate::commands::{ASSET_KINDS, Command};
 use crate::context::Cx;
-use crate::controls::{DraggedModel, DraggedPrefab, menu_items};
+use crate::controls::{DraggedModel, DraggedPrefab, folder_choices, menu_items, move_timeline};
 use crate::state::State;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
 use crate::widgets::{self, ListRow, filter_field, matches_filter, toolbar};
@@ -23,11 +25,16 @@ const FIRST_STEPS: [Kind; 4] = [Kind::Level, Kind::Timeline, Kind::Quest, Kind::
 pub struct Assets {
     filter: String,
     folded: HashSet<Kind>,
+    closed: HashSet<(Kind, String)>,
     wanted: Option<FilePath>,
 }
 
+/// A timeline on its way to a folder.
+struct DraggedTimeline(Site);
+
 enum Row<'a> {
     Section(Kind, &'static str, Command),
+    Folder(Kind, &'a str),
     /// With no kind, it is the manifest or a file that could not be read.
     File(&'a FilePath, Option<Kind>, &'a str),
 }
@@ -49,7 +56,11 @@ impl Panel for Assets {
         });
         let broken = project.broken.keys().map(|file| (file, None, &**file));
         let mut files: Vec<_> = files.chain(broken).filter(|(.., name)| matches_filter(name, &self.filter)).collect();
-        files.sort_by_cached_key(|(.., name)| by_number(name));
+        let folder = |file| project.assets.get_key_value(file).map_or("", |(file, asset)| folder_of(file, asset));
+        files.sort_by_cached_key(|(file, _, name)| (by_number(folder(*file)), by_number(name)));
+        if let Some(file) = &self.wanted {
+            self.closed.retain(|(_, closed)| !file.contains(&format!("/{closed}/")));
+        }
         let of_kind = |wanted| {
             files
                 .iter()
@@ -62,7 +73,15 @@ impl Panel for Assets {
             if (self.filter.is_empty() && FIRST_STEPS.contains(kind)) || of_kind(Some(*kind)).next().is_some() {
                 rows.push(Row::Section(*kind, title, *command));
                 if !self.folded.contains(kind) || !self.filter.is_empty() {
-                    rows.extend(of_kind(Some(*kind)));
+                    let mut last = "";
+                    for &(file, _, name) in files.iter().filter(|(_, of, _)| *of == Some(*kind)) {
+                        if std::mem::replace(&mut last, folder(file)) != last {
+                            rows.push(Row::Folder(*kind, last));
+                        }
+                        if !self.closed.contains(&(*kind, last.into())) || !self.filter.is_empty() {
+                            rows.push(Row::File(file, Some(*kind), name));
+                        }
+                    }
                 }
             }
         }
@@ -72,6 +91,11 @@ impl Panel for Assets {
             Row::Section(kind, title, command) => {
                 if section(ui, cx, title, command, self.folded.contains(&kind)) {
                     widgets::flip(&mut self.folded, kind);
+                }
+            }
+            Row::Folder(kind, name) => {
+                if folder_row(ui, cx, kind, name, self.closed.contains(&(kind, name.into()))) {
+                    widgets::flip(&mut self.closed, (kind, name.into()));
                 }
             }
             Row::File(file, kind, name) => asset(ui, cx, file, kind, name),
@@ -109,7 +133,34 @@ fn section(ui: &mut Ui, cx: &mut Cx, title: &str, command: Command, folded: bool
     if widgets::icon_button(buttons, icon::PLUS, command.label()).clicked() {
         cx.run(command);
     }
+    if command == Command::NewTimeline {
+        accept_timeline(ui, cx, &row, "");
+    }
     widgets::named(row, &format!("Fold {title}")).clicked()
+}
+
+/// Returns whether it is to be opened or closed.
+fn folder_row(ui: &mut Ui, cx: &mut Cx, kind: Kind, name: &str, closed: bool) -> bool {
+    let row = ListRow::new(if closed { icon::FOLDER } else { icon::FOLDER_OPEN }, palette(ui).weak, name)
+        .show(ui, Sense::click());
+    if kind == Kind::Timeline {
+        accept_timeline(ui, cx, &row, name);
+    }
+    widgets::named(row, &format!("Folder {name}")).clicked()
+}
+
+fn accept_timeline(ui: &Ui, cx: &mut Cx, row: &egui::Response, folder: &str) {
+    if row.dnd_hover_payload::<DraggedTimeline>().is_some() {
+        ui.painter().rect_stroke(
+            row.rect.shrink2(vec2(4.0, 0.0)),
+            theme::RADIUS,
+            (1.0, palette(ui).accent),
+            egui::StrokeKind::Inside,
+        );
+    }
+    if let Some(dragged) = row.dnd_release_payload::<DraggedTimeline>() {
+        move_timeline(cx, &dragged.0, folder.into());
+    }
 }
 
 fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &str) {
@@ -117,27 +168,47 @@ fn asset(ui: &mut Ui, cx: &mut Cx, file: &FilePath, kind: Option<Kind>, name: &s
     let unkinded = if cx.project.broken.contains_key(file) { icon::FILE_X } else { icon::GEAR_SIX };
     let (glyph, tint) = kind.map_or((unkinded, palette.weak), |kind| (kind_icon(kind), palette.kind(kind)));
     let worst = cx.analysis.worst(&site);
-    let margins = [0.0, if worst.is_some() { 2.0 * GAP } else { 0.0 }];
+    let is_in_a_folder = cx.project.assets.get(file).is_some_and(|asset| !folder_of(file, asset).is_empty());
+    let margins = [if is_in_a_folder { 2.0 * GAP } else { 0.0 }, if worst.is_some() { 2.0 * GAP } else { 0.0 }];
     let row = ListRow {
         selected: cx.is_selected(&site),
         dim: cx.testing.is_shaded(cx.project, &site),
         margins,
         ..ListRow::new(glyph, tint, name)
     }
-    .show(ui, if matches!(kind, Some(Kind::Model | Kind::Prefab)) { Sense::click_and_drag() } else { Sense::click() });
+    .show(
+        ui,
+        if matches!(kind, Some(Kind::Model | Kind::Prefab | Kind::Timeline)) {
+            Sense::click_and_drag()
+        } else {
+            Sense::click()
+        },
+    );
     match kind {
         Some(Kind::Model) => row.dnd_set_drag_payload(DraggedModel(name.into())),
         Some(Kind::Prefab) => row.dnd_set_drag_payload(DraggedPrefab(name.into())),
+        Some(Kind::Timeline) => row.dnd_set_drag_payload(DraggedTimeline(site.clone())),
         _ => {}
     }
     if let Some(problem) = worst {
         widgets::problem_badge(ui, row.rect.right_center() - vec2(15.0, 0.0), problem, name);
     }
     if row.clicked() {
-        cx.reveal(site);
+        cx.reveal(site.clone());
     } else if row.secondary_clicked() {
-        cx.select(vec![site]);
+        cx.select(vec![site.clone()]);
     }
-    row.on_hover_text(&**file)
-        .context_menu(|ui| menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]));
+    row.on_hover_text(&**file).context_menu(|ui| {
+        menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]);
+        if kind == Some(Kind::Timeline) {
+            let config = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
+            SubMenuButton::new("Move to folder").config(config).ui(ui, |ui| {
+                ui.set_width(240.0);
+                if let Some(folder) = widgets::search_list(ui, |typed| folder_choices(palette, cx, typed)) {
+                    move_timeline(cx, &site, folder);
+                    ui.close();
+                }
+            });
+        }
+    });
 }

@@ -29,6 +29,8 @@ fn subject(event: &Event) -> Option<Kind> {
     Some(match event {
         Entered { .. } | Exited { .. } | Volume { .. } => Kind::Volume,
         TimelineStarted { .. } | TimelineEnded { .. } | TimelineRefused { .. } | Marker { .. } => Kind::Timeline,
+        Playhead { .. } | Control { .. } => Kind::Timeline,
+        Subtitle { .. } => Kind::Line,
         QuestNode { .. } | QuestEnded { .. } | Journal { .. } => Kind::Quest,
         FlowState { .. } | FlowEnded { .. } => Kind::Flow,
         Awaiting { .. } | Replied { .. } => Kind::Reply,

@@ -147,7 +147,8 @@ impl Preview {
         let recent =
             self.recording.log().iter().rev().take(RECENT).filter(|it| self.reaches_client(it)).map(|it| &it.event);
         let mut spoken = recent.filter(|it| {
-            matches!(it, Event::Line { .. } | Event::Command { .. } | Event::Chose { .. } | Event::DialogueEnd { .. })
+            let is_a_line = matches!(it, Event::Line { .. } | Event::Subtitle { .. });
+            is_a_line || matches!(it, Event::Command { .. } | Event::Chose { .. } | Event::DialogueEnd { .. })
         });
         if !to_choices {
             spoken.next();
@@ -161,7 +162,7 @@ impl Preview {
                 true
             }
         });
-        if to_choices && let Some(Event::Line { line, .. }) = before {
+        if to_choices && let Some(Event::Line { line, .. } | Event::Subtitle { line, .. }) = before {
             self.speech(ui, line, media, |_| {});
         }
         if !commands.is_empty() {

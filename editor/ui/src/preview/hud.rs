@@ -55,8 +55,11 @@ impl Preview {
         if let Some(player) = self.recording.stage().current().filter(|_| self.journal.is_some()) {
             return self.journal(ui, rect, card, player, media);
         }
-        self.minigames(ui, rect, card);
-        self.hand_and_terminal(ui, rect, card);
+        self.cutscene_controls(ui, rect, card);
+        if self.has_control() {
+            self.minigames(ui, rect, card);
+            self.hand_and_terminal(ui, rect, card);
+        }
         if self.said().is_some() || self.remark().is_some() {
             let width = (rect.width() - 4.0 * GAP).min(620.0);
             let area = egui::Area::new(ui.id().with("dialogue box"))
@@ -69,6 +72,9 @@ impl Preview {
                     self.dialogue_box(ui, rect.height() * 0.6, media)
                 })
             });
+        }
+        if !self.has_control() {
+            return;
         }
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         if let Some(ending) = logic.ending() {

@@ -15,7 +15,7 @@ impl Preview {
             let is_for_us = self.reaches_client(output);
             match &output.event {
                 // The stage is the server too, which would pass its sounds on.
-                Event::Sound { sound, gain, .. } if is_for_us || output.audience == Audience::Server => {
+                Event::Sound { sound, gain, run: None, .. } if is_for_us || output.audience == Audience::Server => {
                     media.play(analysis, sound, *gain, 0.0);
                 }
                 _ if !is_for_us => {}
@@ -28,6 +28,9 @@ impl Preview {
         if let Some(latest) = latest {
             media.speak(chosen.into_iter().chain(latest).collect());
         }
+        let scene =
+            if self.paused { Default::default() } else { self.session().cutscene(self.recording.stage().current()) };
+        media.follow(analysis, &scene, self.speed, self.feet());
         self.heard = self.recording.log().len();
     }
 }

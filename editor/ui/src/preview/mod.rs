@@ -1,6 +1,7 @@
 //! The game, played on the stage. It runs a compiled copy, and never writes to the document.
 
 mod conversation;
+mod cutscene;
 mod handling;
 mod hud;
 mod journal;
@@ -10,7 +11,7 @@ mod scoreboard;
 
 use glam::Vec3;
 use throughline_check::Analysis;
-use throughline_render::Pose;
+use throughline_render::{Pose, Staged};
 use throughline_runtime::{Output, PlayerId, Session, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::id::Kind;
@@ -226,6 +227,7 @@ impl Preview {
             Command::Step | Command::Stop | Command::AddPlayer | Command::SavePlaytest => {
                 Status::when(preview.is_some())
             }
+            Command::SkipCutscene => Status::when(preview.is_some_and(|preview| preview.cutscene().is_some())),
             Command::DropPlayer => Status::when(players > 0),
             Command::Rejoin => Status::when(preview.is_some_and(|preview| preview.recording.stage().has_anyone_left())),
             Command::Journal => Status::toggle(players > 0, preview.is_some_and(|preview| preview.journal.is_some())),
@@ -246,6 +248,7 @@ impl Preview {
             _ if let Some(view) = PlayView::of(command) => {
                 self.look_from(if view == self.view { PlayView::Overview } else { view });
             }
+            Command::SkipCutscene if let Some(run) = self.cutscene() => self.perform(&OwnedCommand::Skip(run.timeline)),
             Command::AddPlayer => self.switch(None),
             Command::DropPlayer => self.perform(&OwnedCommand::Leave),
             Command::Rejoin => {
@@ -288,6 +291,7 @@ impl Preview {
                 pose.set(id, "visible", visible);
             }
         }
+        pose.staged = Staged::of(&session.cutscene(stage.current()));
         pose.moved = session.poses().map(|(object, at)| (object.to_owned(), at.into())).collect();
         let riders =
             session.matches().flat_map(|it| it.players).filter_map(|it| Some((it.mount?, self.feet_of(it.player)?)));

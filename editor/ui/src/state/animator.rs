@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use throughline_check::Analysis;
-use throughline_render::Pose;
+use throughline_render::{Pose, Staged};
 use throughline_runtime::internal::{Curve, Rehearsal};
-use throughline_runtime::{Event, Input, Value};
-use throughline_schemas::content::{CueAction, KeyValue, Literal, Object, Property, Timeline, Track, TrackKind};
+use throughline_runtime::{Cutscene, Event, Input, Value};
+use throughline_schemas::content::{ClipSource, CueAction, KeyValue, Literal, Object, Property, Timeline, Track};
 use throughline_schemas::site::{FilePath, Site};
 use throughline_schemas::{Project, Time};
 
@@ -34,6 +34,8 @@ pub struct Animator {
     pub root: Option<String>,
     pub arguments: BTreeMap<String, Literal>,
     rehearsal: Option<Rehearsal>,
+    /// Counts up as the rehearsal is made anew.
+    version: u64,
     stale: bool,
     pose: Rc<Pose>,
     /// The playhead has jumped, so the sounds that are under way at its new place have yet to start.
@@ -56,6 +58,7 @@ impl Default for Animator {
             root: None,
             arguments: BTreeMap::new(),
             rehearsal: None,
+            version: 0,
             stale: true,
             pose: Rc::default(),
             jumped: true,
@@ -66,8 +69,8 @@ impl Default for Animator {
 impl Animator {
     pub fn open(&mut self, file: &FilePath) {
         if self.file.as_ref() != Some(file) {
-            let Self { speed, looping, showing, auto_key, .. } = *self;
-            *self = Self { file: Some(file.clone()), speed, looping, showing, auto_key, ..Self::default() };
+            let Self { speed, looping, showing, auto_key, version, .. } = *self;
+            *self = Self { file: Some(file.clone()), speed, looping, showing, auto_key, version, ..Self::default() };
         }
     }
 
@@ -128,6 +131,20 @@ impl Animator {
         (self.time, self.showing, self.jumped) = (time.max(Time::ZERO), true, true);
     }
 
+    /// Puts the playhead where a run of the game has it.
+    pub fn follow(&mut self, time: Time) {
+        self.time = time;
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// What the timeline shows at some other time than the playhead's.
+    pub fn glimpse(&self, time: Time) -> Option<Pose> {
+        Some(Pose::of(self.rehearsal.clone()?.seek(time)))
+    }
+
     pub fn toggle_playback(&mut self, timeline: &Timeline, media: &Media) {
         let [start, end] = self.bounds(timeline);
         self.seek(if self.playing || (start..end).contains(&self.time) { self.time } else { start });
@@ -161,13 +178,16 @@ impl Animator {
             self.root.take_if(|root| analysis.program.compiled().find::<Object>(root).is_none());
             let run = self.root.iter().fold(Input::run(&timeline.id), |run, root| run.root(root));
             let run = self.arguments.iter().fold(run, |run, (name, value)| run.with(name, Value::from_literal(value)));
-            self.rehearsal = Rehearsal::new(&analysis.program, run).ok();
+            (self.rehearsal, self.version) = (Rehearsal::new(&analysis.program, run).ok(), self.version + 1);
         }
         if self.playing {
             self.play_on(ctx, analysis, timeline, media);
         }
         if self.showing {
             self.pose = Rc::new(self.rehearse(&site, timeline).unwrap_or_default());
+            let playing = self.rehearsal.as_ref().filter(|_| self.playing);
+            let scene = playing.map(|rehearsal| self.cutscene(rehearsal, &site, timeline)).unwrap_or_default();
+            media.follow(analysis, &scene, self.speed, None);
         }
     }
 
@@ -200,16 +220,7 @@ impl Animator {
         self.rehearsal.as_mut()?.seek(self.time);
         let rehearsal = self.rehearsal.as_ref()?;
         let session = rehearsal.session();
-        let is_heard = |within: &Site| {
-            let track = Some(within)
-                .filter(|it| it.file == site.file)
-                .and_then(|it| timeline.tracks.get(it.truncated(2).index()?));
-            // What comes from another file comes by way of a cue.
-            track.map_or_else(
-                || timeline.tracks.iter().any(|it| it.keyed().is_none() && self.is_heard(it)),
-                |track| self.is_heard(track),
-            )
-        };
+        let is_heard = |within: &Site| self.is_heard_from(within, site, timeline);
 
         let own: HashSet<_> = rehearsal
             .tracks()
@@ -228,12 +239,32 @@ impl Animator {
             .outputs()
             .iter()
             .filter(|output| output.cause.as_ref().is_some_and(|cause| is_heard(cause.site())));
+        pose.staged = Staged::of(&self.cutscene(rehearsal, site, timeline));
         Some(pose.at(self.time, heard))
+    }
+
+    fn is_heard_from(&self, within: &Site, site: &Site, timeline: &Timeline) -> bool {
+        let own = Some(within).filter(|it| it.file == site.file);
+        // What comes from another file comes by way of a cue or a clip.
+        match own.and_then(|it| timeline.tracks.get(it.truncated(2).index()?)) {
+            Some(track) => self.is_heard(track),
+            None => timeline.tracks.iter().any(|it| it.keyed().is_none() && self.is_heard(it)),
+        }
+    }
+
+    /// Less the tracks that a solo silences.
+    fn cutscene<'a>(&self, rehearsal: &'a Rehearsal, site: &Site, timeline: &Timeline) -> Cutscene<'a> {
+        rehearsal.session().cutscene_of(None, |played, track| {
+            let within = if *played == *timeline.id { site.item("tracks", track) } else { Site::of(&"".into()) };
+            self.is_heard_from(&within, site, timeline)
+        })
     }
 
     /// The object that a track has found.
     pub fn object_of(&self, track: &Site) -> Option<&str> {
-        self.rehearsal.as_ref()?.tracks().find(|(site, ..)| *site == track).map(|(_, object, _)| &**object)
+        let rehearsal = self.rehearsal.as_ref()?;
+        let keyed = rehearsal.tracks().find(|(site, ..)| *site == track).map(|(_, object, _)| &**object);
+        keyed.or_else(|| rehearsal.actor(track.index()?))
     }
 
     /// Why a track has found no object.
@@ -278,16 +309,22 @@ fn for_each_sound(
     depth: usize,
     visit: &mut dyn FnMut(Time, &str, f64),
 ) {
-    let cues = tracks.iter().flat_map(|track| if let TrackKind::Cues(cues) = &track.kind { &cues[..] } else { &[] });
-    for cue in cues {
+    let mut nested = Vec::new();
+    for cue in tracks.iter().flat_map(|track| track.cues()) {
         match &cue.action {
             CueAction::Sound { sound, gain } => visit(offset + cue.time, sound, *gain),
-            CueAction::Timeline { timeline, .. } if depth < MAX_NESTING => {
-                let inner = project.find::<Timeline>(timeline).into_iter().flat_map(|(_, inner)| &inner.tracks);
-                let inner: Vec<_> = inner.filter(|track| !track.muted).map(|track| &**track).collect();
-                for_each_sound(project, &inner, offset + cue.time, depth + 1, visit);
-            }
+            CueAction::Timeline { timeline, .. } => nested.push((timeline, cue.time)),
             _ => {}
         }
+    }
+    for clip in tracks.iter().flat_map(|track| track.clips()) {
+        if let ClipSource::Timeline { timeline, .. } = &clip.plays {
+            nested.push((timeline, clip.start - clip.offset));
+        }
+    }
+    for (timeline, start) in nested.into_iter().filter(|_| depth < MAX_NESTING) {
+        let inner = project.find::<Timeline>(timeline).into_iter().flat_map(|(_, inner)| &inner.tracks);
+        let inner: Vec<_> = inner.filter(|track| !track.muted).map(|track| &**track).collect();
+        for_each_sound(project, &inner, offset + start, depth + 1, visit);
     }
 }

@@ -25,7 +25,7 @@ pub use self::marks::Marks;
 pub use self::proving::Proving;
 pub use self::selection::{Opened, item_of, within};
 pub use self::testing::Testing;
-pub use self::tools::{Mode, Tools};
+pub use self::tools::{Mode, Through, Tools};
 use crate::media::Media;
 use crate::preview::{PlayView, Preview};
 

@@ -11,11 +11,23 @@ pub enum Mode {
     Scale,
 }
 
+/// What a level's view looks through, in place of the designer's own camera.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Through {
+    /// Whichever the open timeline has on.
+    Shots,
+    Camera(String),
+}
+
 pub struct Tools {
     pub mode: Mode,
     /// What the next click or drag puts in the level.
     pub placing: Option<Piece>,
+    /// The object that is to walk to the mark which is being placed.
+    pub walker: Option<String>,
     pub view: View,
+    pub through: Option<Through>,
+    pub shows_inset: bool,
     pub all_arrows: bool,
     /// Gizmos move and turn a thing along its own axes, rather than the world's.
     pub local_axes: bool,
@@ -32,7 +44,10 @@ impl Default for Tools {
         Self {
             mode: Mode::Move,
             placing: None,
+            walker: None,
             view: View::Perspective,
+            through: None,
+            shows_inset: true,
             all_arrows: false,
             local_axes: false,
             shows_walkable: false,

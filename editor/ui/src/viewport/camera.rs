@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use egui::{Pos2, Rect, Ui};
 use glam::{EulerRot, Quat, Vec2, Vec3};
-use throughline_render::Orbit;
+use throughline_render::{Orbit, Viewpoint};
 pub use throughline_render::{Ray, View};
 
 /// Framing a small thing comes no nearer than this, so that what is around it shows.
@@ -96,6 +96,10 @@ impl Lens {
     /// A player's, which sees wider than the editor's.
     pub fn of_eyes(eye: Vec3, rotation: Quat, rect: Rect) -> Self {
         Self { rect, within: throughline_render::Lens::of_eyes(eye, rotation, size_of(rect)) }
+    }
+
+    pub fn of(viewpoint: Viewpoint, rect: Rect) -> Self {
+        Self { rect, within: viewpoint.lens(size_of(rect)) }
     }
 
     /// `None` for a point behind the eye.

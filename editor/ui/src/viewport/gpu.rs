@@ -22,6 +22,13 @@ pub struct Screen {
     target: Target,
 }
 
+impl Screen {
+    /// Shows what was last drawn on it.
+    pub fn show(&self, ui: &Ui, rect: Rect) {
+        ui.painter().image(self.id, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+}
+
 impl Drop for Screen {
     fn drop(&mut self) {
         self.state.renderer.write().free_texture(&self.id);
@@ -45,7 +52,7 @@ impl Gpu {
             Screen { state, id, target }
         });
         self.renderer.draw(&mut screen.target, frame);
-        ui.painter().image(screen.id, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        screen.show(ui, rect);
     }
 }
 

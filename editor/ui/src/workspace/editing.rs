@@ -37,6 +37,7 @@ impl Workspace {
             Action::PlayFrom(spot) => self.play(Some(spot)),
             Action::StartAt(node) => _ = self.start_at(&node),
             Action::Cheat(mission) => _ = self.cheat(&mission),
+            Action::Stage(section) => _ = self.stage_conversation(&section),
             Action::Replay(site) => drop(self.replay(&site)),
             Action::ShowStuck(stuck) => self.show_stuck(&stuck),
             // The shell asks for files.

@@ -20,6 +20,7 @@ mod playing;
 mod prefabs;
 mod safety;
 mod scenes;
+mod staging;
 
 use std::collections::HashMap;
 
@@ -193,7 +194,11 @@ impl Workspace {
         animator.tick(&self.ctx, analysis, media);
         testing.tick(&self.ctx, analysis);
         if let Some(preview) = preview {
-            for notice in preview.tick(&self.ctx, analysis, &play.breakpoints, media) {
+            let notices = preview.tick(&self.ctx, analysis, &play.breakpoints, media);
+            if let Some(run) = animator.timeline(document.project()).and_then(|(_, it)| preview.run_of(&it.id)) {
+                animator.follow(run.at);
+            }
+            for notice in notices {
                 self.notify(notice);
             }
         }

@@ -12,6 +12,7 @@ pub mod plain;
 mod route;
 mod search;
 mod step;
+mod way;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};

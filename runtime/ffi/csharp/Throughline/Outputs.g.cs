@@ -37,6 +37,9 @@ namespace Throughline
                 case "volume": return new VolumeOutput(json);
                 case "timeline_started": return new TimelineStartedOutput(json);
                 case "timeline_ended": return new TimelineEndedOutput(json);
+                case "playhead": return new PlayheadOutput(json);
+                case "control": return new ControlOutput(json);
+                case "subtitle": return new SubtitleOutput(json);
                 case "timeline_refused": return new TimelineRefusedOutput(json);
                 case "marker": return new MarkerOutput(json);
                 case "sound": return new SoundOutput(json);
@@ -472,7 +475,7 @@ namespace Throughline
         }
     }
 
-    /// <summary>A timeline started. This is all that it takes to evaluate its tracks.</summary>
+    /// <summary>A timeline started. This and `Playhead` are all that it takes to evaluate its tracks.</summary>
     public sealed class TimelineStartedOutput : Output
     {
         public string Timeline { get; }
@@ -508,6 +511,69 @@ namespace Throughline
         }
     }
 
+    /// <summary>A run is now `at` that time, and goes on at that `speed`, which is 0 while it is paused or waits.</summary>
+    public sealed class PlayheadOutput : Output
+    {
+        public string Timeline { get; }
+        public ulong Run { get; }
+        public double At { get; }
+        public double Speed { get; }
+
+        internal PlayheadOutput(Json json) : base(json)
+        {
+            Timeline = json["timeline"].Text;
+            Run = (ulong)json["run"].Integer;
+            At = json["at"].Number;
+            Speed = json["speed"].Number;
+        }
+    }
+
+    /// <summary>A cutscene has `taken` a player's control, so that the game is to keep them from walking, or has given it back.</summary>
+    public sealed class ControlOutput : Output
+    {
+        public uint Player { get; }
+        public bool Taken { get; }
+
+        internal ControlOutput(Json json) : base(json)
+        {
+            Player = (uint)json["player"].Integer;
+            Taken = json["taken"].Bool;
+        }
+    }
+
+    /// <summary>A run came to one of its lines. It needs no answer, and the query `cutscene` lists it for as long as it is on.</summary>
+    public sealed class SubtitleOutput : Output
+    {
+        public string Id { get; }
+        public string Speaker { get; }
+        public string Character { get; }
+        public string Text { get; }
+        public IReadOnlyList<string> Tags { get; }
+        public IReadOnlyList<Markup> Markup { get; }
+        public string Cast { get; }
+        public string Direction { get; }
+        public string Portrait { get; }
+        public string Recording { get; }
+        public double? Duration { get; }
+        public ulong Run { get; }
+
+        internal SubtitleOutput(Json json) : base(json)
+        {
+            Id = json["id"].Text;
+            if (!json["speaker"].IsNull) Speaker = json["speaker"].Text;
+            if (!json["character"].IsNull) Character = json["character"].Text;
+            Text = json["text"].Text;
+            Tags = json["tags"].List(entry => entry.Text);
+            Markup = json["markup"].List(entry => new Markup(entry));
+            if (!json["cast"].IsNull) Cast = json["cast"].Text;
+            if (!json["direction"].IsNull) Direction = json["direction"].Text;
+            if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
+            if (!json["recording"].IsNull) Recording = json["recording"].Text;
+            if (!json["duration"].IsNull) Duration = json["duration"].Number;
+            Run = (ulong)json["run"].Integer;
+        }
+    }
+
     /// <summary>A timeline did not start.</summary>
     public sealed class TimelineRefusedOutput : Output
     {
@@ -539,11 +605,13 @@ namespace Throughline
     {
         public string Sound { get; }
         public double Gain { get; }
+        public ulong? Run { get; }
 
         internal SoundOutput(Json json) : base(json)
         {
             Sound = json["sound"].Text;
             Gain = json["gain"].Number;
+            if (!json["run"].IsNull) Run = (ulong)json["run"].Integer;
         }
     }
 
@@ -1365,10 +1433,12 @@ namespace Throughline
     public sealed class DialogueEndOutput : Output
     {
         public uint? Player { get; }
+        public bool? Resumes { get; }
 
         internal DialogueEndOutput(Json json) : base(json)
         {
             if (!json["player"].IsNull) Player = (uint)json["player"].Integer;
+            if (!json["resumes"].IsNull) Resumes = json["resumes"].Bool;
         }
     }
 

@@ -107,6 +107,22 @@ namespace Throughline
         public static Input Stop(ulong run) =>
             new Input("stop", "run", run);
 
+        /// <summary>Applies the rest of a run's effects at once, and ends it or its lap. It stops short at a choice.</summary>
+        public static Input Skip(ulong run) =>
+            new Input("skip", "run", run);
+
+        /// <summary>Stops a run's playhead, and those of the runs nested in it.</summary>
+        public static Input Pause(ulong run) =>
+            new Input("pause", "run", run);
+
+        /// <summary>Lets a paused run go on.</summary>
+        public static Input Resume(ulong run) =>
+            new Input("resume", "run", run);
+
+        /// <summary>Puts a run at so many seconds. Going forward is skipping, and going back undoes no effect and repeats none.</summary>
+        public static Input Seek(ulong run, double to) =>
+            new Input("seek", "run", run, "to", to);
+
         /// <summary>Starts a run of a flow.</summary>
         public static Input RunFlow(string flow, string root = null, IReadOnlyDictionary<string, object> parameters = null, uint? by = null) =>
             new Input("run_flow", "flow", flow, "root", root, "parameters", parameters, "by", by);
@@ -209,6 +225,10 @@ namespace Throughline
         /// <summary>The line of a remark that a player is being shown: their own, or else the party's.</summary>
         public static Query Remark(uint? player = null) =>
             new Query("remark", "player", player);
+
+        /// <summary>What timelines' clips show a player now: `runs`, `shots`, `animations`, `attachments`, `lines` and `sounds`.</summary>
+        public static Query Cutscene(uint? viewer = null) =>
+            new Query("cutscene", "viewer", viewer);
 
         /// <summary>Every character: `id`, `name`, `colour`, `body`, and `portraits`, each a mood paired with its picture.</summary>
         public static Query Characters() =>

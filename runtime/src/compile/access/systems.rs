@@ -96,6 +96,12 @@ impl Recorder<'_, '_> {
         }
     }
 
+    /// A clip starts a conversation there, and waits for its end.
+    pub fn passage(&mut self, section: Ix<content::Section>) {
+        self.compiler.program.dialogue.talks = true;
+        self.change(Resource::Section(section));
+    }
+
     pub fn act(&mut self, act: &Act) {
         match act {
             Act::Say(line) | Act::Choice(line) | Act::Alternative(line) => {
@@ -114,6 +120,7 @@ impl Recorder<'_, '_> {
                 Target::Section(section) => self.write(Resource::Section(*section)),
                 Target::Computed(id) => self.expr(id),
             },
+            Act::Play(timeline) => self.change(Resource::Timeline(*timeline)),
             // A block has a record of its own.
             Act::Do(_) | Act::Pass | Act::Return | Act::End => {}
         }

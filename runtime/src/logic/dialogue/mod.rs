@@ -1,5 +1,6 @@
 //! Conversations: the party has at most one, and so has each player.
 
+mod cutscenes;
 mod gates;
 pub mod remarks;
 mod saving;
@@ -11,15 +12,19 @@ use std::collections::BTreeMap;
 
 use throughline_schemas::content::{ConversationMode, Section, Selection};
 
+use self::cutscenes::Staging;
+pub use self::cutscenes::{end_for_a_run, pass_line, start_for_a_run};
 use self::gates::Tally;
 pub use self::gates::{Obstacle, find_obstacle, read_section};
 pub use self::saving::resume_for;
+pub use self::speaking::speak;
+use self::starting::Request;
 pub use self::starting::{end, end_by_effect, jump, start, start_for_the_game};
 pub use self::timeouts::time_out;
 use super::turn::Happening;
 use super::{Context, Fault, Logic, Turn};
 use crate::program::{Act, Beat, Compiled, Ix, Target};
-use crate::{Audience, Choice, Event, PlayerId, Said};
+use crate::{Audience, Choice, Event, PlayerId, RunId, Said};
 
 const MAX_CALLS: usize = 256;
 
@@ -27,6 +32,8 @@ const MAX_CALLS: usize = 256;
 pub struct Conversations {
     /// In the order of their owners.
     conversations: Vec<Conversation>,
+    /// Those that are set aside until a run is over.
+    watching: Vec<(RunId, Conversation)>,
     /// Each with the player that it is kept for, unless that is the party.
     tallies: BTreeMap<(Option<PlayerId>, Tally), u32>,
     /// In place of each dialogue's own.
@@ -47,7 +54,9 @@ pub struct Conversation {
     /// That of the dialogue which it started in.
     pub mode: ConversationMode,
     /// The conversations that are to start when it is over, each once.
-    waiting: Vec<(Ix<Section>, Context)>,
+    waiting: Vec<Request>,
+    /// If a timeline's clip plays it.
+    staging: Option<Staging>,
     /// It is only being run through, for a remark's lines.
     is_a_remark: bool,
 }
@@ -60,6 +69,8 @@ pub enum Pause {
     Due,
     /// With the beat of each choice.
     Waiting(Said, Vec<Ix<Beat>>),
+    /// Its row has started that run, and it is to be set aside.
+    Watching(RunId),
 }
 
 impl Conversation {
@@ -101,7 +112,13 @@ impl Conversations {
 
     /// Whether none has anything to say before it is answered.
     pub fn all_wait(&self) -> bool {
-        self.conversations.iter().all(|it| it.said().is_some())
+        self.watching.is_empty() && self.conversations.iter().all(|it| it.said().is_some())
+    }
+
+    /// Its owner must have no other.
+    fn add(&mut self, talk: Conversation) {
+        let place = self.conversations.partition_point(|it| it.owner < talk.owner);
+        self.conversations.insert(place, talk);
     }
 
     pub fn select_by(&mut self, selection: Selection) {
@@ -109,15 +126,15 @@ impl Conversations {
     }
 
     pub fn forget(&mut self) {
-        (self.conversations, self.tallies) = Default::default();
+        (self.conversations, self.watching, self.tallies) = Default::default();
     }
 }
 
 impl Logic {
-    /// Whether a locked conversation keeps a player from walking and from handling things.
+    /// Whether a locked conversation or a cutscene keeps a player from walking and from handling things.
     pub fn is_held(&self, player: PlayerId) -> bool {
         let mut theirs = self.dialogue.conversations.iter().filter(|it| it.owner.is_none_or(|owner| owner == player));
-        theirs.any(|talk| talk.mode == ConversationMode::Locked)
+        theirs.any(|talk| talk.mode == ConversationMode::Locked) || self.is_in_a_cutscene(player)
     }
 
     /// Each conversation's owner, and what it waits at.
@@ -129,8 +146,10 @@ impl Logic {
         self.dialogue.conversations.retain(|it| it.owner != Some(player));
         self.dialogue.tallies.retain(|(owner, _), _| *owner != Some(player));
         let heir = self.players().next();
-        for talk in &mut self.dialogue.conversations {
-            for context in talk.waiting.iter_mut().map(|(_, context)| context).chain([&mut talk.context]) {
+        let Conversations { conversations, watching, .. } = &mut *self.dialogue;
+        watching.retain(|(_, it)| it.owner != Some(player));
+        for talk in conversations.iter_mut().chain(watching.iter_mut().map(|(_, talk)| talk)) {
+            for context in talk.waiting.iter_mut().map(|request| &mut request.context).chain([&mut talk.context]) {
                 if context.player == Some(player) {
                     context.player = heir;
                 }
@@ -190,7 +209,7 @@ pub fn respond(turn: &mut Turn, player: Option<PlayerId>, choice: Option<usize>)
 /// Takes a conversation as far as it goes without giving others their turn. Returns whether there was one to take.
 pub fn converse(turn: &mut Turn) -> bool {
     let Some(position) = turn.logic.dialogue.conversations.iter().position(|it| it.said().is_none()) else {
-        return false;
+        return !turn.logic.dialogue.watching.is_empty() && cutscenes::take_up(turn);
     };
     let mut talk = turn.logic.dialogue.conversations.remove(position);
     (turn.because, turn.actor) = (talk.context.because, talk.context.player.or(turn.actor));
@@ -198,7 +217,9 @@ pub fn converse(turn: &mut Turn) -> bool {
         turn.report_fault(fault);
         false
     });
-    if goes_on {
+    if let Pause::Watching(run) = talk.pause {
+        cutscenes::set_aside(turn, run, talk);
+    } else if goes_on {
         turn.logic.dialogue.conversations.insert(position, talk);
     } else {
         starting::finish(turn, talk);
@@ -209,13 +230,16 @@ pub fn converse(turn: &mut Turn) -> bool {
 /// Ends the conversations that would go round for ever.
 pub fn cut_talk_short(turn: &mut Turn) {
     for talk in turn.logic.dialogue.conversations.extract_if(.., |it| it.said().is_none()).collect::<Vec<_>>() {
-        turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
+        turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner, resumes: false });
     }
 }
 
 /// Returns whether the conversation goes on. Within a section it only moves forwards, so this always returns.
 fn run_on(turn: &mut Turn, talk: &mut Conversation) -> Result<bool, Fault> {
     loop {
+        if talk.is_at_its_limit(turn.program) {
+            return Ok(false);
+        }
         let beat = &turn.program.dialogue.beats[talk.at];
         if matches!(beat.act, Act::Choice(_)) {
             if offer(turn, talk) {
@@ -251,6 +275,7 @@ fn run_on(turn: &mut Turn, talk: &mut Conversation) -> Result<bool, Fault> {
                 turn.pending.push_back(Happening::Effects(*block, talk.context.clone()));
                 talk.at = beat.then;
             }
+            Act::Play(timeline) => cutscenes::play(turn, *timeline, talk)?,
             Act::Jump(target) => return jump_to(turn, target, talk),
             Act::Call(target) => call_section(turn, target, talk)?,
             Act::Return => {
@@ -324,7 +349,13 @@ fn enter_section(turn: &mut Turn, index: Ix<Section>, talk: &mut Conversation) {
     let section = &turn.program.dialogue.sections[index];
     gates::freeze(turn, section.dialogue, talk);
     gates::add_to(turn, Tally::Entered(index), index, talk.context.player);
-    (talk.at, turn.cause) = (section.first, Some(&section.cause));
+    talk.at = section.first;
+    announce(turn, index, talk);
+}
+
+fn announce(turn: &mut Turn, index: Ix<Section>, talk: &mut Conversation) {
+    let section = &turn.program.dialogue.sections[index];
+    turn.cause = Some(&section.cause);
     let locked = talk.mode == ConversationMode::Locked;
     turn.emit_to(talk.audience(), Event::Section { section: section.id.clone(), player: talk.owner, locked });
     talk.context.because = turn.logic.traced;

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use throughline_schemas::content::{ConversationMode, Line};
 
 use super::speaking::{bare, revived};
-use super::{Conversation, Conversations, Pause, Tally, timeouts};
+use super::{Conversation, Conversations, Pause, Request, Staging, Tally, timeouts};
 use crate::logic::{Context, Key, Logic, System, Turn};
 use crate::program::{Act, Beat, Compiled, Ix, Resource};
 use crate::save::{self, Address, Finder, State, fingerprint};
-use crate::{Audience, Choice, Event, Output, PlayerId, Said};
+use crate::{Audience, Choice, Event, Output, PlayerId, RunId, Said};
 
 /// The beats that what a conversation waits at comes from.
 fn sources(program: &Compiled, at: Ix<Beat>) -> Vec<Ix<Beat>> {
@@ -38,18 +38,23 @@ fn beat(id: &str, finder: &mut Finder) -> Option<Ix<Beat>> {
 
 impl Conversation {
     fn key(&self, key: &mut Key) {
-        let Self { owner, context, at, calls, frozen, pause: _, mode, waiting, is_a_remark: _ } = self;
+        let Self { owner, context, at, calls, frozen, pause: _, mode, waiting, staging, is_a_remark: _ } = self;
         (owner, at, calls, frozen, mode, waiting.len()).hash(key);
         key.context(context);
-        for (section, context) in waiting {
+        Staging::key(*staging, key);
+        for Request { section, context, staging } in waiting {
             section.hash(key);
+            Staging::key(*staging, key);
             key.context(context);
         }
         Vec::from_iter(self.open_choices().map(|(_, beat)| beat)).hash(key);
     }
 
     fn save(&self, program: &Compiled) -> save::Conversation {
-        let Self { owner, context, at, calls, frozen, pause: _, mode, waiting, is_a_remark: _ } = self;
+        let Self { owner, context, at, calls, frozen, pause: _, mode, waiting, staging, is_a_remark: _ } = self;
+        let request = |Request { section, context, staging }: &Request| {
+            (program.id(*section), context.save(program, &[]), staging.map(|it| it.save(program)))
+        };
         let said = self.said().map(|said| match said.clone() {
             Said::Line(line) => save::Said::Line(bare(line)),
             Said::Command(text) => save::Said::Command(text),
@@ -65,10 +70,8 @@ impl Conversation {
             frozen: frozen.clone().into_iter().collect(),
             said: said.map(|said| (wording(program, *at), said)),
             mode: (*mode != ConversationMode::Open).then_some(*mode),
-            waiting: waiting
-                .iter()
-                .map(|(section, context)| (program.id(*section), context.save(program, &[])))
-                .collect(),
+            waiting: waiting.iter().map(request).collect(),
+            staging: staging.map(|it| it.save(program)),
         }
     }
 
@@ -92,12 +95,17 @@ impl Conversation {
             }
             None => Pause::Due,
         };
-        let waiting = saved.waiting.iter().filter_map(|(section, context)| {
-            Some((finder.find(section)?, Context::restore(context, &Address::default(), finder)))
+        let waiting = saved.waiting.iter().filter_map(|(section, context, staging)| {
+            Some(Request {
+                section: finder.find(section)?,
+                context: Context::restore(context, &Address::default(), finder),
+                staging: staging.as_ref().and_then(|it| Staging::restore(it, finder)),
+            })
         });
         Some(Self {
             waiting: waiting.collect(),
             mode: saved.mode.unwrap_or(ConversationMode::Open),
+            staging: saved.staging.as_ref().and_then(|it| Staging::restore(it, finder)),
             is_a_remark: false,
             owner: saved.owner.map(PlayerId),
             context: Context::restore(&saved.context, &Address::default(), finder),
@@ -115,8 +123,13 @@ impl System for Conversations {
     }
 
     fn key(&self, key: &mut Key) {
-        let Self { conversations, tallies, selection } = self;
+        let Self { conversations, watching, tallies, selection } = self;
         key.optional(selection.map(|it| it as usize));
+        key.count(watching.len());
+        for (run, talk) in watching {
+            key.run(Some(*run));
+            talk.key(key);
+        }
         key.count(conversations.len());
         for talk in conversations {
             talk.key(key);
@@ -126,7 +139,8 @@ impl System for Conversations {
     }
 
     fn save(&self, program: &Compiled, state: &mut State) {
-        let Self { conversations, tallies, selection } = self;
+        let Self { conversations, watching, tallies, selection } = self;
+        state.watching = watching.iter().map(|(run, talk)| (run.0, talk.save(program))).collect();
         state.selection = *selection;
         state.conversations = conversations.iter().map(|it| it.save(program)).collect();
         state.tallies.extend(tallies.iter().map(|((keeper, tally), count)| {
@@ -144,6 +158,9 @@ impl System for Conversations {
     fn restore(logic: &mut Logic, state: &State, finder: &mut Finder, ended: &mut Vec<Event>) {
         logic.dialogue.selection = state.selection;
         add_saved(logic, state, finder, ended);
+        for (run, saved) in &state.watching {
+            logic.dialogue.watching.extend(Conversation::restore(saved, finder).map(|talk| (RunId(*run), talk)));
+        }
     }
 
     fn is_among(&self, _: &Compiled, resources: &BTreeSet<Resource>) -> bool {
@@ -160,7 +177,7 @@ fn add_saved(logic: &mut Logic, state: &State, finder: &mut Finder, ended: &mut 
             (Some(conversation), Err(place)) if player.is_none_or(|it| logic.has_player(it)) => {
                 logic.dialogue.conversations.insert(place, conversation);
             }
-            _ => ended.push(Event::DialogueEnd { player }),
+            _ => ended.push(Event::DialogueEnd { player, resumes: false }),
         }
     }
     logic.dialogue.tallies.extend(state.tallies.iter().filter_map(|(keeper, tally, count)| {

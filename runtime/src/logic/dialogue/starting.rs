@@ -5,10 +5,18 @@ use std::sync::Arc;
 
 use throughline_schemas::content::{ConversationMode, Owner, Section};
 
-use super::{Conversation, Pause, enter_section, gates, remarks, timeouts, unwind};
+use super::{Conversation, Pause, Staging, enter_section, gates, remarks, timeouts, unwind};
 use crate::logic::{Context, Fault, Turn};
 use crate::program::Ix;
 use crate::{Event, PlayerId};
+
+/// A conversation that is to start.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub section: Ix<Section>,
+    pub context: Context,
+    pub staging: Option<Staging>,
+}
 
 impl Conversation {
     /// One that has yet to enter its section.
@@ -24,6 +32,7 @@ impl Conversation {
             pause: Pause::None,
             mode: dialogue.mode,
             waiting: Vec::new(),
+            staging: None,
             is_a_remark: false,
         })
     }
@@ -35,14 +44,20 @@ fn locked_rival(turn: &Turn, talk: &Conversation) -> Option<usize> {
     all.position(|other| other.owner == talk.owner && other.mode == ConversationMode::Locked)
 }
 
-/// For an effect. Behind a locked conversation it waits, since nobody could ask for it again.
+/// For an effect.
 pub fn start(turn: &mut Turn, section: Ix<Section>, context: &Context) -> Result<(), Fault> {
-    let talk = Conversation::new(turn, section, context)?;
+    request(turn, Request { section, context: context.clone(), staging: None })
+}
+
+/// Behind a locked conversation it waits, since nobody could ask for it again.
+pub(super) fn request(turn: &mut Turn, Request { section, context, staging }: Request) -> Result<(), Fault> {
+    let talk = Conversation { staging, ..Conversation::new(turn, section, &context)? };
     match locked_rival(turn, &talk) {
         Some(rival) => {
             let waiting = &mut turn.logic.dialogue.conversations[rival].waiting;
-            if waiting.iter().all(|(known, context)| (*known, context.player) != (section, talk.context.player)) {
-                waiting.push((section, talk.context));
+            let is_the_same = |it: &Request| (it.section, it.context.player) == (section, talk.context.player);
+            if staging.is_some() || !waiting.iter().any(is_the_same) {
+                waiting.push(Request { section, context: talk.context, staging });
             }
         }
         None => begin(turn, talk, section, false),
@@ -71,24 +86,38 @@ fn begin(turn: &mut Turn, mut talk: Conversation, section: Ix<Section>, forced: 
         talk.waiting = turn.logic.dialogue.conversations.remove(position).waiting;
         timeouts::cancel(turn, talk.owner);
     }
-    let selected = if forced { Some(section) } else { gates::select_section(turn, section, &mut talk) };
+    let selected = if forced { Some(section) } else { select(turn, section, &mut talk) };
     match selected {
         Some(section) => open(turn, talk, section),
         None => finish(turn, talk),
     }
 }
 
+/// A clip has chosen its rows already.
+fn select(turn: &mut Turn, section: Ix<Section>, talk: &mut Conversation) -> Option<Ix<Section>> {
+    if talk.staging.is_some() { Some(section) } else { gates::select_section(turn, section, talk) }
+}
+
 fn open(turn: &mut Turn, mut talk: Conversation, section: Ix<Section>) {
     remarks::give_way(turn, talk.owner);
     enter_section(turn, section, &mut talk);
-    let place = turn.logic.dialogue.conversations.partition_point(|it| it.owner < talk.owner);
-    turn.logic.dialogue.conversations.insert(place, talk);
+    if let Some(line) = talk.staging.and_then(|it| it.passage.after) {
+        talk.at = turn.program.dialogue.beats[turn.program.dialogue.lines[line]].then;
+    }
+    turn.logic.dialogue.add(talk);
 }
 
-/// Ends a player's own conversation, or else the party's, as its script's `End` would. `None` if there is none.
+/// Ends a player's own conversation, or else the party's, or else one that waits for a timeline, as its script's `End`
+/// would. `None` if there is none.
 pub fn end(turn: &mut Turn, player: Option<PlayerId>) -> Option<()> {
-    let position = turn.logic.dialogue.position(player)?;
-    let mut talk = turn.logic.dialogue.conversations.remove(position);
+    let dialogue = &mut *turn.logic.dialogue;
+    let mut talk = match dialogue.position(player) {
+        Some(position) => dialogue.conversations.remove(position),
+        None => {
+            let position = dialogue.watching.iter().rposition(|(_, it)| it.owner == player || it.owner.is_none())?;
+            dialogue.watching.remove(position).1
+        }
+    };
     timeouts::cancel(turn, talk.owner);
     unwind(turn, &mut talk);
     finish(turn, talk);
@@ -97,7 +126,7 @@ pub fn end(turn: &mut Turn, player: Option<PlayerId>) -> Option<()> {
 
 /// With no player behind it, an effect ends everyone's.
 pub fn end_by_effect(turn: &mut Turn, player: Option<PlayerId>) {
-    let everyone = Vec::from_iter(turn.logic.dialogue.conversations.iter().map(|talk| talk.owner));
+    let everyone = Vec::from_iter(turn.logic.dialogue.and_watching().map(|talk| talk.owner));
     for owner in if player.is_some() { vec![player] } else { everyone } {
         end(turn, owner);
     }
@@ -105,13 +134,13 @@ pub fn end_by_effect(turn: &mut Turn, player: Option<PlayerId>) {
 
 /// Tells of the end of a conversation that is no longer listed, and starts the first that waited for it and can play.
 pub(super) fn finish(turn: &mut Turn, talk: Conversation) {
-    turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner });
+    turn.emit_to(talk.audience(), Event::DialogueEnd { player: talk.owner, resumes: false });
     let mut waiting = talk.waiting.into_iter();
-    while let Some((section, context)) = waiting.next() {
+    while let Some(Request { section, context, staging }) = waiting.next() {
         // An edit may have given its dialogue another owner since it began to wait.
-        if let Ok(mut next) = Conversation::new(turn, section, &context)
+        if let Ok(mut next) = Conversation::new(turn, section, &context).map(|it| Conversation { staging, ..it })
             && next.owner == talk.owner
-            && let Some(section) = gates::select_section(turn, section, &mut next)
+            && let Some(section) = select(turn, section, &mut next)
         {
             next.waiting = waiting.collect();
             return open(turn, next, section);

@@ -1,18 +1,26 @@
 //! Runs of timelines: their starts, cooldowns, cues, loops and ends. Their tracks are the presentation's business.
 
+mod clips;
+mod cues;
+mod playhead;
 mod saving;
+mod seeking;
 
 use std::sync::Arc;
 
 use throughline_schemas::Time;
-use throughline_schemas::content::{self, Cooldown, Reach, Shake, Side};
+use throughline_schemas::content::{self, Cooldown, Side};
 
+pub use self::clips::say_lines_under_way;
+pub use self::playhead::{Playhead, end_wait};
+use self::playhead::{retime, tell_moves};
+pub use self::seeking::{pause, seek, skip};
 use crate::logic::evaluate::Fault;
 use crate::logic::timers::Alarm;
-use crate::logic::turn::{Happening, Notice};
-use crate::logic::{Context, Logic, Turn};
-use crate::program::{Block, Call, Compiled, Cue, CueAction, Ix};
-use crate::{Audience, Event, PlayerId, RunId};
+use crate::logic::turn::Happening;
+use crate::logic::{Context, Logic, Turn, dialogue};
+use crate::program::{Block, Call, Compiled, Cue, Ix};
+use crate::{Audience, Event, PlayerId, RunId, Speech};
 
 /// Far above real use. It bounds what the game itself can start.
 const MAX_RUNS: usize = 100_000;
@@ -22,13 +30,17 @@ pub struct Runs {
     /// In the order of their ids.
     all: Vec<Run>,
     last_id: u64,
+    /// The players whom the game has been told to keep still.
+    controlled: Vec<PlayerId>,
+    /// Within a turn, the runs whose playheads the game has yet to hear of.
+    moved: Vec<RunId>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Run {
     pub id: RunId,
     pub timeline: Ix<content::Timeline>,
-    pub lap_start: Time,
+    pub playhead: Playhead,
     pub next_cue: usize,
     /// Its source is the run's root.
     pub context: Context,
@@ -37,6 +49,10 @@ pub struct Run {
     pub parent: Option<RunId>,
     /// The caller's callback, with the caller's own context.
     pub then: Option<(Ix<Block>, Context)>,
+    /// If it takes control: the one player whom it takes it from, unless that is all of them.
+    pub controls: Option<Option<PlayerId>>,
+    /// The words of its line clips that are on, by the clips' positions.
+    lines: Vec<(usize, Speech)>,
 }
 
 /// A request to start a run.
@@ -45,6 +61,16 @@ pub struct Start {
     pub context: Context,
     pub parent: Option<RunId>,
     pub then: Option<(Ix<Block>, Context)>,
+    /// For a nested run, where it begins and how it goes.
+    pub playhead: Option<Playhead>,
+    /// For one that a locked conversation plays, that conversation's owner.
+    pub keeps: Option<Option<PlayerId>>,
+}
+
+impl Start {
+    pub fn new(timeline: Ix<content::Timeline>, context: Context) -> Self {
+        Self { timeline, context, parent: None, then: None, playhead: None, keeps: None }
+    }
 }
 
 impl Audience {
@@ -58,15 +84,34 @@ impl Audience {
 }
 
 impl Run {
-    /// When its next cue that is more than seen and heard is due, or else the end of its lap.
-    pub fn next_consequence(&self, program: &Compiled) -> Time {
-        let timeline = &program.timelines.all[self.timeline];
-        let next = timeline.cues[self.next_cue..].iter().find(|cue| program.matters(cue));
-        self.lap_start + next.map_or(timeline.duration, |cue| cue.time)
+    fn cues_to_come<'p>(&self, program: &'p Compiled) -> &'p [Cue] {
+        let rest = &program.timelines.all[self.timeline].cues[self.next_cue..];
+        // What is right at a cut belongs to the clip that begins there.
+        self.playhead.cut.map_or(rest, |cut| &rest[..rest.partition_point(|cue| cue.time < cut)])
+    }
+
+    /// When it next does anything. `None` while it waits for an input.
+    pub fn next_due(&self, program: &Compiled) -> Option<Time> {
+        self.due_at(self.cues_to_come(program).first().map_or_else(|| self.end(program), |cue| cue.time))
+    }
+
+    /// When its next hold or cue that is more than seen and heard is due, or else the end of its lap.
+    pub fn next_consequence(&self, program: &Compiled) -> Option<Time> {
+        let next = self.cues_to_come(program).iter().find(|cue| cue.action.is_a_hold() || program.matters(cue));
+        self.due_at(next.map_or_else(|| self.end(program), |cue| cue.time))
     }
 }
 
 impl Runs {
+    pub fn iter(&self) -> impl Iterator<Item = &Run> {
+        self.all.iter()
+    }
+
+    /// Whether a run, or one that its clips play, waits for a line or a conversation.
+    pub fn is_waiting(&self, id: RunId) -> bool {
+        self.below(id, |run| run.playhead.is_a_clip).into_iter().any(|position| self.all[position].playhead.is_held())
+    }
+
     pub fn get(&self, id: RunId) -> Option<&Run> {
         Some(&self.all[self.position(id)?])
     }
@@ -84,7 +129,17 @@ impl Runs {
 impl Logic {
     /// Each run, with its timeline and how far into its lap it is.
     pub fn runs(&self) -> impl Iterator<Item = (RunId, Ix<content::Timeline>, Time)> {
-        self.runs.all.iter().map(|run| (run.id, run.timeline, self.now - run.lap_start))
+        self.runs.all.iter().map(|run| (run.id, run.timeline, run.playhead.clock.read(self.now)))
+    }
+
+    pub fn is_paused(&self, run: RunId) -> bool {
+        self.runs.get(run).is_some_and(|run| run.playhead.paused)
+    }
+
+    /// The runs that matter and that have no timer, since they wait for an input.
+    pub(super) fn waiting_runs<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Run> {
+        let still = self.runs.all.iter().filter(|run| run.playhead.clock.speed == 0.0);
+        still.filter(|run| run.next_due(program).is_none() && self.run_matters(program, run.id))
     }
 
     /// Whether a run is more than seen and heard.
@@ -94,7 +149,8 @@ impl Logic {
         // A door that is opened again and again would otherwise pile up runs without end.
         let is_outlasted =
             timeline.only_moves && self.runs.all.iter().any(|it| it.timeline == run.timeline && it.id > id);
-        run.then.is_some() || !(timeline.cosmetic || is_outlasted) || self.machines.is_awaited(program, id)
+        let is_awaited = || self.machines.is_awaited(program, id) || self.dialogue.is_watching(id);
+        run.then.is_some() || run.controls.is_some() || !(timeline.cosmetic || is_outlasted) || is_awaited()
     }
 }
 
@@ -102,7 +158,7 @@ pub fn prepare(turn: &mut Turn, call: &Call, caller: &Context) -> Result<Start, 
     let source = call.root.map(|root| turn.program.levels.objects[root].content.id.shared());
     let declared = &turn.program.timelines.all[call.timeline].parameters;
     let context = Context { source, ..turn.bind(declared, &call.arguments, caller)? };
-    Ok(Start { timeline: call.timeline, context, parent: None, then: None })
+    Ok(Start::new(call.timeline, context))
 }
 
 /// Starts a run, and makes the output that says so the cause of all that the run does.
@@ -119,10 +175,12 @@ pub fn start_of(turn: &Turn, run: RunId) -> Option<u64> {
 }
 
 fn start_run(turn: &mut Turn, start: Start) -> Option<RunId> {
-    let Start { timeline: index, mut context, parent, then } = start;
-    let timeline = &turn.program.timelines.all[index];
+    let Start { timeline: index, mut context, parent, then, playhead, keeps } = start;
+    let (timeline, playhead) = (&turn.program.timelines.all[index], playhead.unwrap_or(Playhead::from(turn.logic.now)));
+    let is_a_repeat = playhead.done_until.is_some();
+    tell_moves(turn);
     turn.cause = Some(&timeline.cause);
-    if let Err(reason) = admit(turn, index, context.player) {
+    if !is_a_repeat && let Err(reason) = admit(turn, index, context.player) {
         turn.emit(Event::TimelineRefused { timeline: timeline.id.clone(), reason });
         return None;
     }
@@ -132,7 +190,7 @@ fn start_run(turn: &mut Turn, start: Start) -> Option<RunId> {
     let inherited = parent.and_then(|parent| turn.logic.runs.all[turn.logic.runs.position(parent)?].only_for);
     let only_for = if timeline.only_triggered_player { context.player.or(inherited) } else { inherited };
     turn.audience = Audience::of(Side::Client, only_for);
-    turn.run_block(timeline.on_start, &mut context);
+    apply_once(turn, timeline.on_start, &mut context, is_a_repeat);
 
     turn.logic.runs.last_id += 1;
     let id = RunId(turn.logic.runs.last_id);
@@ -146,17 +204,25 @@ fn start_run(turn: &mut Turn, start: Start) -> Option<RunId> {
         root: context.source.clone(),
         parameters: names.zip(context.parameters.iter().cloned()).collect(),
     });
+    let (position, is_a_clip, from) = (turn.logic.runs.all.len(), playhead.is_a_clip, playhead.clock.at);
     turn.logic.runs.all.push(Run {
         id,
         timeline: index,
-        lap_start: turn.logic.now,
-        next_cue: 0,
+        playhead,
+        next_cue: timeline.cues.partition_point(|cue| cue.time < from),
         context,
         only_for,
         parent,
         then,
+        controls: if timeline.takes_control { Some(only_for) } else { keeps },
+        lines: Vec::new(),
     });
-    schedule(turn, turn.logic.runs.all.len() - 1);
+    if is_a_clip {
+        retime(turn, id);
+        clips::say_lines_of(turn, position);
+    } else {
+        schedule(turn, position);
+    }
     Some(id)
 }
 
@@ -185,110 +251,121 @@ fn cooldown_length(turn: &Turn, Cooldown { min, max, .. }: Cooldown) -> Time {
 
 fn schedule(turn: &mut Turn, position: usize) {
     let run = &turn.logic.runs.all[position];
-    let timeline = &turn.program.timelines.all[run.timeline];
-    let next = timeline.cues.get(run.next_cue).map(|cue| cue.time);
-    if next.is_some() || !(turn.logic.rehearsing && run.parent.is_none()) {
-        turn.logic.timers.set(run.lap_start + next.unwrap_or(timeline.duration), Alarm::Run(run.id));
+    let stays = turn.logic.rehearsing && run.parent.is_none() && run.cues_to_come(turn.program).is_empty();
+    if let Some(due) = run.next_due(turn.program).filter(|_| !stays) {
+        turn.logic.timers.set(due.max(turn.logic.now), Alarm::Run(run.id));
     }
 }
 
-/// Fires the run's cues of this instant. With none left, it ends the run or starts its next lap.
+/// Ends the run's wait for a line, or fires its next cues. With none left, it ends the run or starts its next lap.
 pub fn resume(turn: &mut Turn, id: RunId) {
     let Some(position) = turn.logic.runs.position(id) else { return };
     let run = &mut turn.logic.runs.all[position];
-    let timeline = &turn.program.timelines.all[run.timeline];
-    let (rest, elapsed) = (&timeline.cues[run.next_cue..], turn.logic.now - run.lap_start);
-    if !rest.is_empty() {
-        let due = &rest[..rest.partition_point(|cue| cue.time <= elapsed)];
+    let (timeline, rest) = (&turn.program.timelines.all[run.timeline], run.cues_to_come(turn.program));
+    if run.playhead.line_ends.take().is_some() {
+        return retime(turn, id);
+    } else if let Some(first) = rest.first() {
+        let due = &rest[..rest.partition_point(|cue| cue.time == first.time)];
         run.next_cue += due.len();
         let (context, only_for) = (run.context.clone(), run.only_for);
         for cue in due {
             turn.cause = Some(&cue.cause);
             turn.audience = Audience::of(cue.side, only_for);
-            fire(turn, cue, id, &context).unwrap_or_else(|fault| turn.report_fault(fault));
+            cues::fire(turn, cue, position, &context).unwrap_or_else(|fault| turn.report_fault(fault));
         }
-    } else if timeline.looping {
-        (run.lap_start, run.next_cue) = (turn.logic.now, 0);
+        if turn.logic.runs.all[position].playhead.is_held() {
+            return retime(turn, id);
+        }
+    } else if timeline.looping && !run.playhead.is_a_clip {
+        run.playhead.restart(turn.logic.now);
+        run.next_cue = 0;
     } else {
-        let Run { mut context, only_for, then, parent, .. } = remove(turn, position, false);
-        // Nested runs that outlast it still stop with the run around it.
-        for nested in &mut turn.logic.runs.all[position..] {
-            if nested.parent == Some(id) {
-                nested.parent = parent;
-            }
-        }
-        turn.audience = Audience::of(Side::Client, only_for);
-        turn.run_block(timeline.on_end, &mut context);
-        if let Some((block, context)) = then {
-            turn.queue_block(block, context);
-        }
-        return;
+        return finish(turn, position);
     }
     schedule(turn, position);
 }
 
-fn fire(turn: &mut Turn, cue: &Cue, run: RunId, context: &Context) -> Result<(), Fault> {
-    match &cue.action {
-        CueAction::Effects(_) | CueAction::Marker(_) if turn.logic.rehearsing => {}
-        CueAction::Effects(block) => turn.run_block(*block, &mut context.clone()),
-        CueAction::Marker(name) => turn.emit_to(turn.audience, Event::Marker { run, name: name.clone() }),
-        CueAction::Shake { shake, sustain, reach } => fire_shake(turn, *shake, *sustain, *reach, context.player)?,
-        CueAction::Nest(call) => {
-            let mut start = Start { parent: Some(run), ..prepare(turn, call, context)? };
-            start.context.source = start.context.source.or_else(|| context.source.clone());
-            turn.pending.push_back(Happening::Start(start));
+/// A run that its clip cuts short counts as stopped, and so does a lap of a loop that a clip plays.
+fn finish(turn: &mut Turn, position: usize) {
+    let run = &mut turn.logic.runs.all[position];
+    let (id, timeline, end) = (run.id, &turn.program.timelines.all[run.timeline], run.end(turn.program));
+    // A fast run may be a microsecond past it, and would hold another value for that.
+    if run.playhead.clock.read(turn.logic.now) != end {
+        run.playhead.stop_at(end, turn.logic.now);
+        turn.logic.runs.note_moved(id);
+    }
+    let is_cut = end < timeline.duration || timeline.looping;
+    let Run { mut context, only_for, then, parent, playhead, .. } = remove(turn, position, is_cut);
+    // Nested runs that outlast it still stop with the run around it.
+    for nested in &mut turn.logic.runs.all[position..] {
+        if nested.parent == Some(id) {
+            nested.parent = parent;
+            nested.playhead.is_a_clip &= playhead.is_a_clip;
         }
     }
-    Ok(())
+    if !is_cut {
+        turn.audience = Audience::of(Side::Client, only_for);
+        apply_once(turn, timeline.on_end, &mut context, playhead.done_until >= Some(end));
+    }
+    if let Some((block, context)) = then {
+        turn.queue_block(block, context);
+    }
 }
 
-fn fire_shake(
-    turn: &mut Turn,
-    shake: Ix<Shake>,
-    sustain: Time,
-    reach: Reach,
-    player: Option<PlayerId>,
-) -> Result<(), Fault> {
-    let Shake { id, amplitude, frequency, fade_out, .. } = &turn.program.declared.shakes[shake];
-    let event =
-        Event::Shake { shake: id.shared(), amplitude: *amplitude, frequency: *frequency, sustain, fade_out: *fade_out };
-    match (turn.audience, reach, player) {
-        (Audience::Player(only), ..) | (_, Reach::TriggeringPlayer, Some(only)) => {
-            turn.emit_to(Audience::Player(only), event);
-        }
-        (_, Reach::Radius(radius), Some(centre)) => {
-            turn.notify(Notice::Near(turn.output(event, Audience::All), centre, radius as f32));
-        }
-        (_, Reach::All, _) => turn.emit(event),
-        _ if turn.logic.rehearsing => turn.emit(event),
-        _ => return Err("this shake is for the player who set the timeline off, and there is none".into()),
-    }
-    Ok(())
+/// Start or end effects. If a seek back has brought them round again, only those apply that tracks depend on.
+fn apply_once(turn: &mut Turn, block: Ix<Block>, context: &mut Context, is_a_repeat: bool) {
+    let rehearsing = turn.logic.rehearsing;
+    turn.logic.rehearsing |= is_a_repeat;
+    turn.run_block(block, context);
+    turn.logic.rehearsing = rehearsing;
 }
 
 fn remove(turn: &mut Turn, position: usize, stopped: bool) -> Run {
+    tell_moves(turn);
     let run = turn.logic.runs.all.remove(position);
     let timeline = &turn.program.timelines.all[run.timeline];
     turn.cause = Some(&timeline.cause);
     turn.emit(Event::TimelineEnded { timeline: timeline.id.clone(), run: run.id, stopped });
+    if turn.program.timelines.talks {
+        dialogue::end_for_a_run(turn, run.id);
+    }
     run
 }
 
 /// Stops a run and those nested in it. Returns whether it was running.
 pub fn stop(turn: &mut Turn, id: RunId) -> bool {
-    let Some(mut position) = turn.logic.runs.position(id) else { return false };
-    // A nested run starts after the one around it, so one pass finds them all.
-    let mut stopped = vec![remove(turn, position, true).id];
-    while let Some(run) = turn.logic.runs.all.get(position) {
-        if run.parent.is_some_and(|parent| stopped.contains(&parent)) {
-            stopped.push(remove(turn, position, true).id);
-        } else {
-            position += 1;
-        }
+    let Some(run) = turn.logic.runs.get(id) else { return false };
+    let outer = run.parent.filter(|_| run.playhead.is_a_clip);
+    let positions = turn.logic.runs.below(id, |_| true);
+    stop_each(turn, &positions);
+    // It may have been what its family waited for.
+    if let Some(outer) = outer {
+        retime(turn, outer);
     }
+    true
+}
+
+fn stop_within(turn: &mut Turn, id: RunId) {
+    let positions = turn.logic.runs.below(id, |_| true);
+    stop_each(turn, positions.get(1..).unwrap_or_default());
+}
+
+fn stop_each(turn: &mut Turn, positions: &[usize]) {
+    let remove = |(gone, position): (usize, &usize)| remove(turn, position - gone, true).id;
+    let stopped = Vec::from_iter(positions.iter().enumerate().map(remove));
     turn.logic.timers.cancel(|timer| matches!(timer.alarm, Alarm::Run(run) if stopped.contains(&run)));
     turn.pending.retain(|it| !matches!(it, Happening::Start(Start { parent: Some(run), .. }) if stopped.contains(run)));
-    true
+}
+
+/// Tells the game what has come of a turn, once that has settled.
+#[inline]
+pub fn conclude(turn: &mut Turn) {
+    if !turn.is_winding {
+        tell_moves(turn);
+    }
+    if turn.program.timelines.take_control || !turn.logic.runs.controlled.is_empty() {
+        clips::tell_control(turn);
+    }
 }
 
 pub fn stop_all(turn: &mut Turn, timeline: Ix<content::Timeline>) {

@@ -84,6 +84,14 @@ impl Timers {
         self.queue.retain(|timer| !unwanted(timer));
     }
 
+    /// Brings some timers forward, in the order that they had.
+    pub fn hasten(&mut self, by: Time, is_chosen: impl Fn(&Alarm) -> bool) {
+        for timer in self.queue.iter_mut().filter(|timer| is_chosen(&timer.alarm)) {
+            timer.due = timer.due - by;
+        }
+        self.queue.sort_by_key(|timer| std::cmp::Reverse(timer.due));
+    }
+
     /// Soonest first.
     pub fn iter(&self) -> impl Iterator<Item = &Timer> {
         self.queue.iter().rev()
@@ -112,15 +120,18 @@ impl Logic {
     /// How long until the state next changes by itself.
     pub fn next_deadline(&self, program: &Compiled) -> Option<Time> {
         let due = |timer: &Timer| match timer.alarm {
-            Alarm::Run(run) => self.runs.get(run).map_or(timer.due, |run| run.next_consequence(program)),
+            Alarm::Run(run) => {
+                self.runs.get(run).and_then(|run| run.next_consequence(program)).unwrap_or(timer.due).max(timer.due)
+            }
             _ => timer.due,
         };
         self.deadlines(program).map(|timer| due(timer) - self.now).min()
     }
 
-    /// Where a run comes among the deadlines.
+    /// Where a run comes among the deadlines, or after them, among the runs that wait.
     pub(super) fn rank_of_run(&self, program: &Compiled, run: RunId) -> Option<usize> {
-        self.deadlines(program).position(|timer| matches!(timer.alarm, Alarm::Run(it) if it == run))
+        let timed = self.deadlines(program).map(|timer| matches!(timer.alarm, Alarm::Run(it) if it == run));
+        timed.chain(self.waiting_runs(program).map(|it| it.id == run)).position(|is_it| is_it)
     }
 }
 

@@ -39,6 +39,14 @@ impl System for Timers {
         for (due, alarm) in &saved.timers {
             restore_timer(logic, *due, alarm, finder);
         }
+        // A run that waited for another had no timer, and that other may be gone.
+        let timed = BTreeSet::from_iter(saved.timers.iter().filter_map(|(_, alarm)| match alarm {
+            save::Alarm::Run(id) => Some(*id),
+            _ => None,
+        }));
+        for run in saved.runs.iter().filter(|run| !timed.contains(&run.id)) {
+            restore_timer(logic, logic.now, &save::Alarm::Run(run.id), finder);
+        }
     }
 
     /// A search takes whatever is put off to be the doing of the code that put it off.
@@ -115,8 +123,7 @@ fn restore_timer(logic: &mut Logic, mut due: Time, saved: &save::Alarm, finder: 
     let alarm = match saved {
         save::Alarm::Run(id) => {
             let run = logic.runs.get(RunId(*id))?;
-            let timeline = &program.timelines.all[run.timeline];
-            due = run.lap_start + timeline.cues.get(run.next_cue).map_or(timeline.duration, |cue| cue.time);
+            due = run.next_due(program)?;
             Alarm::Run(run.id)
         }
         save::Alarm::Effects(effects, context) => {

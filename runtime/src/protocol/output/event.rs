@@ -122,7 +122,7 @@ pub enum Event {
     /// A volume was turned on or off.
     #[non_exhaustive]
     Volume { volume: Arc<str>, enabled: bool },
-    /// A timeline started. This is all that it takes to evaluate its tracks.
+    /// A timeline started. This and `Playhead` are all that it takes to evaluate its tracks.
     #[non_exhaustive]
     TimelineStarted {
         timeline: Arc<str>,
@@ -136,6 +136,19 @@ pub enum Event {
     /// A run reached its end, or was stopped before it.
     #[non_exhaustive]
     TimelineEnded { timeline: Arc<str>, run: RunId, stopped: bool },
+    /// A run is now `at` that time, and goes on at that `speed`, which is 0 while it is paused or waits.
+    #[non_exhaustive]
+    Playhead { timeline: Arc<str>, run: RunId, at: Time, speed: f64 },
+    /// A cutscene has `taken` a player's control, so that the game is to keep them from walking, or has given it back.
+    #[non_exhaustive]
+    Control { player: PlayerId, taken: bool },
+    /// A run came to one of its lines. It needs no answer, and the query `cutscene` lists it for as long as it is on.
+    #[non_exhaustive]
+    Subtitle {
+        #[serde(flatten)]
+        line: Speech,
+        run: RunId,
+    },
     /// A timeline did not start.
     #[non_exhaustive]
     TimelineRefused { timeline: Arc<str>, reason: String },
@@ -144,7 +157,13 @@ pub enum Event {
     Marker { run: RunId, name: Arc<str> },
     /// The game is to play a sound. A `gain` of 1 is as recorded.
     #[non_exhaustive]
-    Sound { sound: Arc<str>, gain: f64 },
+    Sound {
+        sound: Arc<str>,
+        gain: f64,
+        /// The run whose clip it is. A game that plays the sounds of the query `cutscene` passes over these.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        run: Option<RunId>,
+    },
     /// The game is to shake the camera by `amplitude` metres, `frequency` times a second: at full strength for
     /// `sustain`, then dying down over `fade_out`.
     #[non_exhaustive]
@@ -294,7 +313,12 @@ pub enum Event {
     },
     /// A conversation is over. There is none for one that another takes the place of.
     #[non_exhaustive]
-    DialogueEnd { player: Option<PlayerId> },
+    DialogueEnd {
+        player: Option<PlayerId>,
+        /// It has started a timeline, and goes on with a `Section` when that is over.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        resumes: bool,
+    },
     /// The game is to show a line of a remark, in place of the last, while play goes on. It needs no answer.
     #[non_exhaustive]
     Remark {
@@ -382,6 +406,11 @@ impl fmt::Display for Event {
             Self::Item { item, player, count } => write!(f, "{player} carries {count} {item}"),
             Self::Door { door, locked } => write!(f, "door {door} {}", pick(locked, "locked", "unlocked")),
             Self::Volume { volume, enabled } => write!(f, "volume {volume} {}", pick(enabled, "enabled", "disabled")),
+            Self::Playhead { timeline, at, speed, .. } => {
+                write!(f, "timeline {timeline} {} {at:.2}", pick(&(*speed == 0.0), "waits at", "goes on from"))
+            }
+            Self::Control { player, taken } => write!(f, "{player} {} control", pick(taken, "lost", "has")),
+            Self::Subtitle { line, .. } => line.fmt(f),
             Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),
             Self::TimelineEnded { timeline, stopped, .. } => {
                 write!(f, "timeline {timeline} {}", pick(stopped, "stopped", "ended"))
@@ -430,7 +459,9 @@ impl fmt::Display for Event {
             }),
             Self::Chose { line, .. } => write!(f, "chose {line}"),
             Self::Command { text, .. } => write!(f, "command {text}"),
-            Self::DialogueEnd { player } => write!(f, "conversation ended{}", owner(player)),
+            Self::DialogueEnd { player, resumes } => {
+                write!(f, "conversation {}{}", pick(resumes, "waits", "ended"), owner(player))
+            }
             Self::Remark { line, .. } => write!(f, "remark {line}"),
             Self::RemarkEnd { player, cut } => write!(f, "remark {}{}", pick(cut, "cut off", "ended"), owner(player)),
             Self::ProgressLost { player, message } => write!(f, "{player} lost some progress: {message}"),

@@ -6,7 +6,7 @@ use super::vocabulary::{Need, System};
 /// Writes the files of a system, in its cluster.
 type Writer = fn(&mut Author, usize) -> Vec<String>;
 
-const WRITERS: [(System, Writer); 13] = [
+const WRITERS: [(System, Writer); 14] = [
     (System::Quest, Author::quest),
     (System::Timeline, Author::timeline),
     (System::Flow, Author::flows),
@@ -20,6 +20,7 @@ const WRITERS: [(System, Writer); 13] = [
     (System::Vocabulary, Author::rule_set),
     (System::Favour, Author::favour),
     (System::Parley, Author::parley),
+    (System::Cutscene, Author::cutscene),
 ];
 
 impl Author {
@@ -121,6 +122,26 @@ impl Author {
             self.pick(&[r#"AddTag("$tag")"#, r#"RemoveTag("$tag")"#]),
         );
         vec![self.fill(&dialogue, cluster, &[])]
+    }
+
+    fn cutscene(&mut self, cluster: usize) -> Vec<String> {
+        let timeline = format!(
+            r#"Timeline(id: "scene", duration: 2, cooldown: (min: 9, max: 9), takes_control: {}, on_start: [{}], on_end: [{}], tracks: [
+                (id: "lines", kind: Clips(clips: [(start: 0, length: 0.5, plays: Line(line: "hail", holds: {})), {}]))])"#,
+            !self.maybe(3),
+            self.pick(&["", r#"AddTag("$tag")"#]),
+            self.pick(&[r#"AddTag("$tag")"#, r#"RemoveTag("$tag")"#]),
+            self.maybe(2),
+            self.pick(&["", r#"(start: 1, length: 0.5, plays: Conversation(section: "meeting", after: "hail"))"#]),
+        );
+        let dialogue = format!(
+            r#"Dialogue(id: "staged", mode: {}, sections: [(id: "meeting", rows: [(is: Say(id: "hail", text: "Hail.")),
+                (is: Choice(id: "bow", text: "Bow")), (indent: 1, is: Do(AddTag("$tag"))), (is: Choice(id: "stare", text: "Stare"))]),
+                (id: "herald", rows: [(is: Play(id: "play", timeline: "flourish")), (is: Do(AddTag("$tag")))])])"#,
+            self.pick(&["Locked", "Closable"]),
+        );
+        let flourish = r#"Timeline(id: "flourish", duration: 1, cooldown: (min: 1, max: 1))"#;
+        vec![self.fill(&timeline, cluster, &[]), self.fill(&dialogue, cluster, &[]), flourish.into()]
     }
 
     fn timeline(&mut self, cluster: usize) -> Vec<String> {

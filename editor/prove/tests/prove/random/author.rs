@@ -28,7 +28,7 @@ const ODDS: [(System, usize); 20] = [
     (System::Spawning, 10),
 ];
 /// These have dice of their own, so that a seed which gets none of them gives the project that it always has.
-const FURTHER_ODDS: [(System, usize); 7] = [
+const FURTHER_ODDS: [(System, usize); 8] = [
     (System::Travel, 5),
     (System::Hiding, 6),
     (System::Plate, 8),
@@ -36,6 +36,7 @@ const FURTHER_ODDS: [(System, usize); 7] = [
     (System::Vocabulary, 8),
     (System::Favour, 6),
     (System::Parley, 6),
+    (System::Cutscene, 8),
 ];
 const TAGS: [[&str; 2]; 2] = [["p", "q"], ["r", "s"]];
 

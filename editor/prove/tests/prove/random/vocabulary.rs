@@ -42,6 +42,8 @@ pub enum System {
     Favour,
     /// A conversation that may be locked, closable or timed, and a remark.
     Parley,
+    /// A timeline that says a line and offers a choice, and a script that plays one.
+    Cutscene,
 }
 
 /// What the list that a phrase is in must offer.
@@ -100,10 +102,14 @@ pub fn effect_phrases(effect: &Effect) -> Vec<Phrase> {
         Effect::RevertSignal(_) => System::Quest.says(r#"RevertSignal("ping")"#),
         Effect::RunTimeline { .. } => [
             System::Timeline.says(r#"RunTimeline(timeline: "show")"#),
+            System::Cutscene.says(r#"RunTimeline(timeline: "scene")"#).repeat(3),
             System::Timeline.given(&[Once], r#"RunTimeline(timeline: "show", then: [AddTag("$tag")])"#),
         ]
         .concat(),
-        Effect::StopTimeline(_) => System::Timeline.says(r#"StopTimeline("show")"#),
+        Effect::StopTimeline(_) => {
+            [System::Timeline.says(r#"StopTimeline("show")"#), System::Cutscene.says(r#"StopTimeline("scene")"#)]
+                .concat()
+        }
         Effect::SetVariable { .. } => [
             System::Counter.says(r#"SetVariable(variable: "n", to: "n + 1")"#),
             System::FallingCounter.says(r#"SetVariable(variable: "n", to: "n - 1")"#),
@@ -127,9 +133,12 @@ pub fn effect_phrases(effect: &Effect) -> Vec<Phrase> {
         Effect::FailQuest(_) => System::Favour.says(r#"FailQuest("favour")"#),
         Effect::AbandonQuest(_) => System::Favour.says(r#"AbandonQuest("favour")"#),
         Effect::RunFlow { .. } => System::Flow.given(&[Once], r#"RunFlow(flow: "chore", then: [AddTag("$tag")])"#),
-        Effect::Talk(_) => {
-            [System::Dialogue.says(r#"Talk("hello")"#), System::Parley.says(r#"Talk("halt")"#).repeat(2)].concat()
-        }
+        Effect::Talk(_) => [
+            System::Dialogue.says(r#"Talk("hello")"#),
+            System::Parley.says(r#"Talk("halt")"#).repeat(2),
+            System::Cutscene.says(r#"Talk("herald")"#),
+        ]
+        .concat(),
         Effect::EndTalk => System::Parley.says("EndTalk"),
         Effect::Remark(_) => System::Parley.says(r#"Remark("mutter")"#),
         Effect::StartMission(_) => System::Missions.says(r#"StartMission("job")"#).repeat(2),

@@ -53,6 +53,7 @@ pub fn complete(ui: &Ui, cx: &Cx, row: &Site, text: &str, cursor: usize) -> Comp
             )
         }
         ["jump" | "detour", typed] => among(typed, names(Kind::Section)),
+        ["timeline", typed] => among(typed, names(Kind::Timeline)),
         ["set", typed] => among(typed, names(Kind::Variable)),
         ["do", ..] if before[from..].contains('(') => expression(from + "do ".len()),
         ["do", typed] => {

@@ -85,7 +85,9 @@ impl Panel for DialogueView {
 
     fn status(&self, state: &State, command: Command) -> Option<Status> {
         match command {
-            Command::StartHere | Command::Write => Some(Status::when(self.script.section.is_some())),
+            Command::StartHere | Command::Write | Command::StageConversation => {
+                Some(Status::when(self.script.section.is_some()))
+            }
             Command::ScriptAlone => Some(Status::toggle(true, state.remembered.script_alone)),
             _ => {
                 let status = Canvas::status(command, || {
@@ -99,6 +101,7 @@ impl Panel for DialogueView {
     fn run(&mut self, cx: &mut Cx, command: Command) {
         match command {
             Command::StartHere => cx.actions.extend(self.script.section.clone().map(Action::StartAt)),
+            Command::StageConversation => cx.actions.extend(self.script.section.clone().map(Action::Stage)),
             Command::Write => self.script.asked_to_write = true,
             Command::ScriptAlone => *cx.script_alone ^= true,
             _ => self.canvas.run(command),

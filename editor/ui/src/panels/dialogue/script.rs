@@ -184,7 +184,7 @@ impl Script {
             widgets::from_the_right(ui, |ui| {
                 command_buttons(ui, cx, &[Command::ScriptAlone]);
                 starting_values(ui, cx, &site.truncated(0));
-                command_buttons(ui, cx, &[Command::StartHere]);
+                command_buttons(ui, cx, &[Command::StageConversation, Command::StartHere]);
             });
         });
     }

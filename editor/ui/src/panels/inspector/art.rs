@@ -1,7 +1,8 @@
 //! What the form knows of art: pickers for meshes, clips and parts, and the fields that a light or a camera can do without.
 
 use egui::{Response, Ui};
-use throughline_schemas::content::{Level, Look, Model, Object};
+use throughline_schemas::content::{ClipSource, Level, Look, Model, Object, Track};
+use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::{Change, Leaf};
 use throughline_schemas::site::{Site, Step};
 
@@ -40,6 +41,9 @@ impl Form<'_, '_> {
                 let Look::Model { model, .. } = look()? else { return None };
                 (project.find::<Model>(model).map(|(_, model)| model), Some("Its idle clip"))
             }
+            [.., Step::Field("plays"), Step::PAYLOAD | Step::Field("animation" | "bone")] => {
+                return self.of_a_clip(ui, site);
+            }
             [Step::Field("idle" | "walk")] => (Some(own_model()?), Some("None")),
             [Step::Field("hidden_parts"), Step::Index(_)] => (Some(own_model()?), None),
             _ => return None,
@@ -53,6 +57,32 @@ impl Form<'_, '_> {
         let mut choices = vec![Choice::new(icon::PROHIBIT, weak, none, Leaf::Text("".into()))];
         choices.extend(file.iter().flat_map(|file| file.gltf.clip_names()).map(|clip| by_name(icon::FILM_STRIP, clip)));
         Some((choices, "clip"))
+    }
+
+    /// The animations of a clip's actor, or the bones of what it is attached to. Where no model is known, one types them.
+    fn of_a_clip(&mut self, ui: &Ui, site: &Site) -> Option<(Vec<Choice<Leaf<'static>>>, &'static str)> {
+        let (project, track) = (self.cx.project, site.truncated(2));
+        let actor = self.cx.animator.object_of(&track).or(project.get::<Track>(&track)?.target().map(|it| it.label()));
+        let (object, noun, none) = match project.get::<ClipSource>(&site.parent())? {
+            ClipSource::Animation(_) => (actor?, "animation", None),
+            ClipSource::Walk { .. } => (actor?, "animation", Some("Its model's walk")),
+            ClipSource::Attach { to, .. } => (&**to, "bone", Some("Its origin")),
+            _ => return None,
+        };
+        let object =
+            self.cx.analysis.project.get::<Object>(self.cx.analysis.names().site(&Kind::Object.into(), object)?);
+        let Look::Model { model, .. } = &object?.look else { return None };
+        let (file, weak) = (self.cx.media.art(&project.find::<Model>(model)?.1.file)?.ok()?, palette(ui).weak);
+        let (names, glyph) = if noun == "bone" {
+            (file.gltf.node_names(), icon::BONE)
+        } else {
+            (file.gltf.clip_names(), icon::FILM_STRIP)
+        };
+        let mut choices =
+            Vec::from_iter(none.map(|none| Choice::new(icon::PROHIBIT, weak, none, Leaf::Text("".into()))));
+        choices
+            .extend(names.into_iter().map(|name| Choice::new(glyph, weak, name, Leaf::Text(name.to_owned().into()))));
+        Some((choices, noun))
     }
 
     /// Artists name their objects more often than their meshes, so each goes by the first node that wears it.

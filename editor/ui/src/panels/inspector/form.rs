@@ -3,7 +3,7 @@
 use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, UiBuilder, vec2};
 use throughline_document::edits::{self, keys};
 use throughline_schemas::cast;
-use throughline_schemas::content::{Character, Ease, Object, Property, Track, TypedArgument};
+use throughline_schemas::content::{Character, Clip, Ease, Object, Property, Target, Track, TypedArgument};
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Namespace;
 use throughline_schemas::prefab::PartSite;
@@ -13,6 +13,7 @@ use throughline_schemas::rename::rename;
 use throughline_schemas::site::{Site, Step};
 
 use super::art::is_beside_the_point;
+use super::clips::means_nothing_to;
 use super::expression::expression_field;
 use super::key_button::key_button;
 use super::story::does_not_apply;
@@ -100,6 +101,7 @@ impl<'a, 'c> Form<'a, 'c> {
                 ["id", "parent"].contains(&field.name) && PartSite::around(site).is_some_and(|it| it.site() == *site);
             if is_the_prefabs
                 || value.downcast::<Object>().is_some_and(|object| is_beside_the_point(object, field.name))
+                || value.downcast::<Clip>().is_some_and(|clip| means_nothing_to(clip, field.name))
                 || does_not_apply(self.cx.project, site, value, field.name)
             {
                 continue;
@@ -219,6 +221,9 @@ impl<'a, 'c> Form<'a, 'c> {
         let object = self.cx.project.get::<Object>(&self.root)?;
         match site.path[self.root.path.len()..] {
             [Step::Field(field)] => Property::BUILT_IN.into_iter().find(|property| property.name() == field),
+            [Step::Field("look"), Step::PAYLOAD, Step::Field(field)] => Property::OF_LOOKS
+                .into_iter()
+                .find(|property| property.field() == field && object.get(property).is_some()),
             [Step::Field("attributes"), Step::Index(index), Step::Field("value")] => {
                 Some(Property::Attribute(object.attributes.get(index)?.name.clone()))
             }
@@ -230,6 +235,7 @@ impl<'a, 'c> Form<'a, 'c> {
         let (name, label) = (self.name(site), format!("Change {}", last_word(site)));
         let response = match value.shape() {
             _ if self.is_time_of_a_key(site) => self.key_time(ui, width, &name),
+            _ if let Some(response) = self.line_picker(ui, width, site) => response,
             Shape::Leaf(Leaf::Id(kind, current)) if site.path.last() != Some(&"id".into()) => {
                 self.reference(ui, width, site, kind, &current, value.is_optional())
             }
@@ -275,7 +281,14 @@ impl<'a, 'c> Form<'a, 'c> {
                     if let Some(word) = search_popup(&button, |_| self.words(ui, &site, variants)).filter(is_new) {
                         let is_typed = matches!(word, Word::Variant(index) if variants[index].name == "Expression");
                         let field = site.join(Step::PAYLOAD);
-                        self.cx.edit(label, move |draft| word.write(draft, &site));
+                        let found = value.downcast::<Target>().and_then(|target| self.object_found(&site, target));
+                        self.cx.edit(label, move |draft| {
+                            word.write(draft, &site)?;
+                            if let Some((object, how)) = found.zip(draft.get::<Target>(&site).cloned()) {
+                                edits::timeline::find_by(draft, &site, &how, &object);
+                            }
+                            Some(())
+                        });
                         if is_typed {
                             self.cx.inspect(field);
                         }
@@ -292,6 +305,14 @@ impl<'a, 'c> Form<'a, 'c> {
         self.claim_focus(ui, site, &response);
         if response.has_focus() {
             self.in_use = Some(response.id);
+        }
+    }
+
+    /// The object that a track's target finds now.
+    fn object_found(&self, site: &Site, target: &Target) -> Option<String> {
+        match target {
+            Target::Object(id) => Some(id.to_string()),
+            _ => self.cx.animator.object_of(&site.truncated(2)).map(String::from),
         }
     }
 
@@ -327,7 +348,7 @@ impl<'a, 'c> Form<'a, 'c> {
         names.site(namespace, name).cloned()
     }
 
-    fn go_to_button(&mut self, ui: &mut Ui, target: Option<Site>, id: &str) {
+    pub fn go_to_button(&mut self, ui: &mut Ui, target: Option<Site>, id: &str) {
         if let Some(target) = target
             && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {id}")).clicked()
         {
@@ -351,14 +372,14 @@ impl<'a, 'c> Form<'a, 'c> {
         let scope = names.scope(self.cx.project, site).filter(|_| namespace.owner.is_none());
         let mut first =
             Vec::from_iter(scope.iter().flat_map(|scope| names.local_names(self.cx.project, scope, Some(kind))));
-        let is_a_spawner = |id: &&str| {
-            let object = self.target(site, kind, id).and_then(|it| self.cx.project.get::<Object>(&it));
-            object.is_some_and(Object::is_a_spawner)
-        };
+        let is_a_spawner = site.path.last() == Some(&Step::Field("spawner"));
+        let fitting =
+            if is_a_spawner { Some(Object::is_a_spawner as fn(&Object) -> bool) } else { self.fitting_objects(site) };
         let has_others = match site.path.last() {
-            Some(Step::Field("spawner")) => {
+            _ if let Some(fits) = fitting => {
                 first.extend(names.all(&namespace).iter().map(|it| &*it.name));
-                first.retain(is_a_spawner);
+                first
+                    .retain(|id| self.target(site, kind, id).and_then(|it| self.cx.project.get(&it)).is_some_and(fits));
                 false
             }
             // A part hangs from another of its own prefab.
@@ -394,7 +415,7 @@ pub fn last_word(site: &Site) -> String {
 }
 
 /// Beside a check box there is room for the whole of a long label.
-fn row_label(ui: &mut Ui, label: &str, docs: &str, is_overridden: bool, whole: bool) {
+pub fn row_label(ui: &mut Ui, label: &str, docs: &str, is_overridden: bool, whole: bool) {
     // Measured from the panel's edge, so that fields line up however deep their rows are nested.
     let panel = ui.clip_rect();
     let width = (panel.left() + (panel.width() * 0.34).clamp(84.0, 150.0) - ui.cursor().left()).max(64.0);

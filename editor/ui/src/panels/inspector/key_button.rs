@@ -31,7 +31,7 @@ pub fn key_button(ui: &mut Ui, cx: &mut Cx, site: &Site, property: &Property) ->
             egui::WidgetType::Button,
             !is_locked,
             key.is_some(),
-            format!("Key {}", property.name()),
+            format!("Key {}", property.field().replace('_', " ")),
         )
     });
     let colour = if track.is_some() { palette.kind(Kind::Timeline) } else { palette.weak.gamma_multiply(0.7) };

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod art;
+mod clips;
 mod expression;
 mod form;
 mod instance;
@@ -16,7 +17,7 @@ use std::borrow::Cow;
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
 use throughline_document::edits::keys;
 use throughline_document::edits::level::bodies;
-use throughline_schemas::content::{Object, Override, Row, Take, Translated};
+use throughline_schemas::content::{Clip, Object, Override, Row, Take, Translated};
 use throughline_schemas::id::Kind;
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
@@ -83,6 +84,7 @@ impl Panel for Inspector {
                     }
                     form.fields(ui, &root, value);
                     self.in_use = form.in_use;
+                    clips::folder_row(ui, cx, &site);
                     story::recordings(ui, cx, &site);
                 },
             );
@@ -121,6 +123,7 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
             (kind_icon(Kind::Prefab), palette.kind(Kind::Prefab), "Instance".into())
         }
         Some((kind, _)) => (kind_icon(kind), palette.kind(kind), sentence(kind.noun())),
+        None if value.downcast::<Clip>().is_some() => (kind_icon(Kind::Timeline), palette.accent, "Clip".into()),
         None if keys::locate(site).is_some() => {
             (icon::DIAMOND, palette.accent, value.shape().record().map_or("", |it| it.name).into())
         }

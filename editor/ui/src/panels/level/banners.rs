@@ -6,6 +6,7 @@ use throughline_schemas::id::Kind;
 
 use super::LevelView;
 use crate::context::Cx;
+use crate::state::Through;
 use crate::theme::{GAP, RADIUS, icon, kind_icon, palette};
 use crate::widgets::{icon_button, icon_text};
 
@@ -29,6 +30,24 @@ impl LevelView {
                     if icon_button(ui, icon::X, "Show the level as it starts").clicked() {
                         cx.animator.hide(cx.media);
                         ui.ctx().request_repaint();
+                    }
+                });
+            });
+        }
+        if let Some(through) = cx.tools.through.clone() {
+            let text = match through {
+                Through::Camera(camera) => format!("Looking through {camera}"),
+                Through::Shots if cx.animator.pose().staged.shots.is_empty() => {
+                    "No shot here: the game's own camera shows".into()
+                }
+                Through::Shots => "Looking through the shots".into(),
+            };
+            frame.show(&mut corner, |ui| {
+                ui.horizontal(|ui| {
+                    ui.label(icon_text(icon::VIDEO_CAMERA, palette.kind(Kind::Level)));
+                    ui.label(text);
+                    if icon_button(ui, icon::X, "Back to your own view").clicked() {
+                        cx.tools.through = None;
                     }
                 });
             });

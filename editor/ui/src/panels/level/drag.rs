@@ -7,6 +7,7 @@ use throughline_render::Placement;
 use throughline_schemas::content::{Angles, Literal, NavLink, Object, Property, Vector, Volume};
 use throughline_schemas::site::Site;
 
+use super::walks::Reroute;
 use crate::state::Keying;
 use crate::viewport::Ray;
 
@@ -69,6 +70,7 @@ pub struct Drag {
     pub start: Ray,
     pub subjects: Vec<Subject>,
     pub keying: Keying,
+    pub walks: Vec<Reroute>,
 }
 
 pub fn snap(value: f32, step: Option<f32>) -> f32 {
@@ -112,7 +114,11 @@ impl Drag {
                 push_face(draft, &subject.site, face, snap((to - from) / outward.length(), grid))
             }
             Grip::End(_) => None,
-        })
+        })?;
+        for walk in &self.walks {
+            walk.apply(draft);
+        }
+        Some(())
     }
 
     /// An object's transform may belong to a timeline. Anything else's is just a field.

@@ -27,7 +27,9 @@ impl Game for Preview {
     }
 
     fn lighting(&self) -> Option<[f32; 4]> {
-        Some(self.session().lighting(self.recording.stage().current()?))
+        // In a shot, it is the camera's room that counts.
+        let player = self.recording.stage().current()?;
+        self.session().cutscene(Some(player)).shots.is_empty().then(|| self.session().lighting(player))
     }
 }
 

@@ -49,7 +49,7 @@ impl LevelView {
         }
     }
 
-    fn fly(&mut self, ui: &Ui, cx: &mut Cx, response: &Response) {
+    pub(super) fn fly(&mut self, ui: &Ui, cx: &mut Cx, response: &Response) {
         let factor = wheel_factor(ui);
         if factor != 1.0 {
             cx.tools.speed = (cx.tools.speed * factor).clamp(*SPEEDS.start(), *SPEEDS.end());

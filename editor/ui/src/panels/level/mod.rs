@@ -14,8 +14,11 @@ mod overlay;
 mod placing;
 mod playing;
 mod pointer;
+mod screen;
+mod shots;
 mod toolbar;
 mod walkable;
+mod walks;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -24,7 +27,7 @@ use std::sync::Arc;
 use egui::{Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
 use glam::Vec3;
 use throughline_document::edits::place::Piece;
-use throughline_render::{Art, Picture, Pose, Scene, Thing};
+use throughline_render::{Art, Picture, Pose, Scene, Style, Thing, Viewpoint};
 use throughline_runtime::Said;
 use throughline_schemas::content::{Object, Prefab};
 use throughline_schemas::id::Kind;
@@ -34,6 +37,7 @@ use self::chase::Chase;
 use self::cut::Cut;
 use self::figures::Gaits;
 use self::pointer::{Gesture, Sight};
+use self::shots::Flight;
 use self::walkable::Walkable;
 use super::Panel;
 use crate::action::Action;
@@ -43,7 +47,7 @@ use crate::controls::menu_items;
 use crate::preview::{Aim, PlayView, Preview};
 use crate::state::{State, Tools};
 use crate::theme::palette;
-use crate::viewport::{Camera, Screen};
+use crate::viewport::{Camera, Lens, Screen};
 
 const HINT: &str = "Right button looks, and with W A S D Q E flies  ·  Alt-drag orbits  ·  F frames  ·  H cuts away  ·  Ctrl skips snapping";
 
@@ -53,6 +57,11 @@ pub struct LevelView {
     art: Art,
     gaits: Gaits,
     screen: Option<Screen>,
+    /// The picture in picture.
+    inset: Option<Screen>,
+    /// While a camera that is looked through is being flown.
+    flight: Option<Flight>,
+    last_view: Option<Viewpoint>,
     gesture: Option<Gesture>,
     has_been_framed: bool,
     /// Since a button was last pressed. Letting go of it is then no click.
@@ -75,6 +84,11 @@ pub struct LevelView {
     framing: bool,
     /// Something to turn to if it is out of sight.
     wanted: Option<Site>,
+}
+
+fn shaken(mut viewpoint: Viewpoint, shake: Vec3) -> Viewpoint {
+    viewpoint.eye += viewpoint.rotation * shake;
+    viewpoint
 }
 
 impl Panel for LevelView {
@@ -103,10 +117,25 @@ impl Panel for LevelView {
         let pose = self.pose(cx, is_played);
         let mut scene = Scene::new(site, level, &pose, &self.art, &|kind, id| cx.marks.flags(kind, id));
         laid_out.expanded.iter().for_each(|expanded| scene.group_parts(expanded));
-        if let Some(height) =
-            self.height_of_cut(ui, cx.preview.as_deref().filter(|_| is_played), &scene, cx.tools, rect)
+        if !is_played && let Some(framed) = self.looked_through(cx, &scene, &pose, rect) {
+            let (viewpoint, frame) = (self.pilot(ui, cx, &response, &scene, &framed), shots::frame_in(rect));
+            ui.painter().rect_filled(rect, 0, palette(ui).window);
+            self.paint_through(ui, cx, &scene, viewpoint, pose.shake, frame);
+            screen::show(ui, cx, &scene, &pose, frame);
+            shots::guides(ui, frame, &framed.camera);
+            self.banners(ui, cx, rect, false);
+            cx.hint = Some(shots::HINT);
+            return;
+        }
+        let is_in_a_shot = is_played && !pose.staged.shots.is_empty();
+        if let Some(height) = self
+            .height_of_cut(ui, cx.preview.as_deref().filter(|_| is_played), &scene, cx.tools, rect)
+            .filter(|_| !is_in_a_shot)
         {
             scene.cut_at(height);
+        }
+        if let Some(view) = self.last_view {
+            scene.hide_cameras_at(view.eye);
         }
         if cx.testing.shades_anything() {
             scene.shade(|site| cx.testing.is_shaded(cx.project, site));
@@ -126,16 +155,32 @@ impl Panel for LevelView {
                 self.aim(&scene, &selected, cx.tools, rect);
             }
             let thrown = self.camera.lens(cx.tools.view, rect).rotation * pose.shake;
-            let mut shaken = self.camera;
-            shaken.target += thrown;
-            shaken.lens(cx.tools.view, rect)
+            let mut camera = self.camera;
+            camera.target += thrown;
+            camera.lens(cx.tools.view, rect)
         });
+
+        let shot = pose
+            .staged
+            .lens(&lens)
+            .filter(|_| is_in_a_shot)
+            .map(|it| Lens::of(shaken(it.viewpoint(), pose.shake), rect));
+        let (lens, own_eyes) = (shot.unwrap_or(lens), shot.or(own_eyes));
+        self.last_view = Some(lens.viewpoint()).filter(|_| !lens.is_flat());
 
         let (palette, preview) = (palette(ui), cx.preview.as_deref().filter(|_| is_played));
         ui.painter().rect_filled(rect, 0, palette.canvas);
-        let mut picture = Picture::of(&scene, &lens, &figures::style(palette, preview));
+        let style = figures::style(palette, preview);
+        let style = if is_in_a_shot { Style { has_marks: false, is_from_within: true, ..style } } else { style };
+        let mut picture = Picture::of(&scene, &lens, &style);
         if let Some(preview) = preview {
-            self.gaits.add_players(&mut picture, palette, preview, &self.art, self.chase.shows_own_body(preview.view));
+            self.gaits.add_players(
+                &mut picture,
+                palette,
+                preview,
+                &self.art,
+                is_in_a_shot || self.chase.shows_own_body(preview.view),
+            );
             figures::add_paint(&mut picture, palette, preview, &scene);
         }
         if cx.tools.shows_walkable
@@ -156,11 +201,20 @@ impl Panel for LevelView {
             self.designers_marks(ui, cx, &sight, response.hover_pos(), is_played);
         }
         if is_played || cx.animator.is_showing() {
-            overlay::screen(ui, &scene, rect);
+            // During a shot, fades and titles belong in the picture through that.
+            if is_played || pose.staged.shots.is_empty() || !cx.tools.shows_inset {
+                screen::show(ui, cx, &scene, &pose, rect);
+            }
+        }
+        if !is_played {
+            walks::show(ui, cx, &sight);
+            self.inset(ui, cx, &sight, &pose, rect);
         }
 
-        let is_players = is_played && cx.tools.placing.is_none() && self.play_by_pointer(ui, cx, &response, &sight);
-        if !is_players && own_eyes.is_none() {
+        let has_control = cx.preview.as_deref().is_none_or(Preview::has_control);
+        let is_players =
+            is_played && has_control && cx.tools.placing.is_none() && self.play_by_pointer(ui, cx, &response, &sight);
+        if !is_players && own_eyes.is_none() && (has_control || ui.input(|input| input.modifiers.alt)) {
             self.edit_by_pointer(ui, cx, &response, &sight);
         }
         self.take_dragged(ui, cx, &response, &sight);
@@ -177,6 +231,7 @@ impl Panel for LevelView {
         self.banners(ui, cx, rect, scene.things.is_empty());
         cx.hint = Some(match cx.tools.placing {
             Some(Piece::Link) => "Click where the link starts and then where it ends, or drag  ·  Esc cancels",
+            Some(Piece::Mark) => "Click the floor where it is to walk to  ·  Esc cancels",
             Some(_) => "Click to place it, or drag to draw a volume or a room  ·  Esc cancels",
             None => HINT,
         });
@@ -189,12 +244,20 @@ impl Panel for LevelView {
     fn status(&self, state: &State, command: Command) -> Option<Status> {
         let is_cut = self.cut.height.is_some();
         match command {
-            Command::PlaceRoom | Command::PlaceDoor | Command::ShowWalkable | Command::PlayFromHere
+            Command::PlaceRoom
+            | Command::PlaceDoor
+            | Command::ShowWalkable
+            | Command::PlayFromHere
+            | Command::NewShot
                 if state.project().get::<Prefab>(&self.site).is_some() =>
             {
                 Some(Status::Unavailable)
             }
             Command::Frame | Command::PlayFromHere => Some(Status::Available),
+            Command::LookThrough => Some(Status::toggle(!state.is_playing(), state.remembered.tools.through.is_some())),
+            Command::NewShot => Some(Status::when(
+                self.last_view.is_some() && state.remembered.animator.timeline(state.project()).is_some(),
+            )),
             Command::CutAway => Some(Status::toggle(true, is_cut)),
             Command::CutLower => Some(Status::when(!state.is_playing())),
             Command::CutHigher => Some(Status::when(is_cut && !state.is_playing())),
@@ -210,7 +273,9 @@ impl Panel for LevelView {
 
     fn run(&mut self, cx: &mut Cx, command: Command) {
         match command {
-            Command::Frame => self.framing = true,
+            Command::Frame => (self.framing, cx.tools.through) = (true, None),
+            Command::LookThrough => self.toggle_looking_through(cx),
+            Command::NewShot => _ = self.new_shot(cx),
             Command::PlayFromHere => cx.actions.push(Action::PlayFrom(self.here())),
             Command::CutAway | Command::CutLower | Command::CutHigher => self.cut.asked = Some(command),
             _ => toolbar::run(cx.tools, command),
@@ -238,6 +303,9 @@ impl LevelView {
             art: Art::default(),
             gaits: Gaits::default(),
             screen: None,
+            inset: None,
+            flight: None,
+            last_view: None,
             gesture: None,
             has_been_framed: false,
             has_flown: false,
@@ -252,6 +320,16 @@ impl LevelView {
             editing_camera: None,
             framing: false,
             wanted: None,
+        }
+    }
+
+    /// The level as a game would show it through a camera.
+    fn paint_through(&mut self, ui: &Ui, cx: &mut Cx, scene: &Scene, viewpoint: Viewpoint, shake: Vec3, frame: Rect) {
+        self.last_view = Some(viewpoint);
+        let style = Style { has_marks: false, is_from_within: true, ..figures::style(palette(ui), None) };
+        if let Some(gpu) = cx.gpu.as_deref_mut() {
+            let picture = Picture::of(scene, &Lens::of(shaken(viewpoint, shake), frame), &style);
+            gpu.paint(ui, frame, &mut self.screen, picture.finish());
         }
     }
 
@@ -312,7 +390,7 @@ impl LevelView {
         }
         if self.offered.is_none() && !self.has_flown {
             let menu = response.context_menu(|ui| {
-                menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame]);
+                menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame, Command::LookThrough, Command::NewShot]);
                 ui.separator();
                 menu_items(ui, cx, &[Command::Cut, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete]);
                 ui.separator();

@@ -1,4 +1,4 @@
-//! What is drawn flat over a level's picture: outlines, labels, motion paths, and what a game shows on its screen.
+//! What is drawn flat over a level's picture: outlines, labels and motion paths.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -6,9 +6,9 @@ use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
-use throughline_render::{Body, Scene, Thing};
+use throughline_render::{Body, Thing};
 use throughline_schemas::Time;
-use throughline_schemas::content::{Look, Property, Timeline, VolumeShape};
+use throughline_schemas::content::{Property, Timeline, VolumeShape};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Problem;
 
@@ -211,13 +211,17 @@ pub fn tag(ui: &Ui, centre: egui::Pos2, text: &str, colour: Color32) {
     landmark(ui, ("tag", text), plate, || text.into());
 }
 
-/// The way that each selected object goes in the open timeline, with a dot for each key.
+/// The way that each selected object and the shot's camera go in the open timeline, with a dot for each key.
 pub fn motion_paths(ui: &Ui, cx: &Cx, sight: &Sight) -> Option<()> {
     let (hue, timeline) = (palette(ui).kind(Kind::Timeline), cx.project.get::<Timeline>(&cx.animator.site()?)?);
     let keyed =
         cx.selected_within(&cx.animator.site()?).iter().filter_map(|it| cx.animator.object_of(&it.truncated(2)));
-    let objects =
-        keyed.take(1).filter_map(|id| sight.scene.find(Kind::Object, id)).chain(sight.selected.iter().copied());
+    let cameras = cx.animator.pose().staged.shots.iter().map(|shot| &*shot.camera);
+    let objects = keyed
+        .take(1)
+        .chain(cameras)
+        .filter_map(|id| sight.scene.find(Kind::Object, id))
+        .chain(sight.selected.iter().copied());
     let keying = LazyCell::new(|| cx.animator.keying());
     for thing in objects.filter(|thing| thing.kind() == Kind::Object).take(20) {
         let Some(site) = keying.track_for(cx.project, thing.id, &Property::Position) else { continue };
@@ -245,31 +249,4 @@ pub fn motion_paths(ui: &Ui, cx: &Cx, sight: &Sight) -> Option<()> {
         );
     }
     Some(())
-}
-
-/// Fades, and the titles on top of them.
-pub fn screen(ui: &Ui, scene: &Scene, rect: Rect) {
-    let shown = scene.things.iter().filter(|thing| !thing.hidden && thing.is_on_screen());
-    let objects = shown.filter_map(|thing| if let Body::Object(object) = &thing.body { Some(object) } else { None });
-    let mut objects = Vec::from_iter(objects.filter(|object| object.transparency < 1.0));
-    objects.sort_by_key(|object| object.look == Look::Title);
-    for object in objects {
-        let opacity = (1.0 - object.transparency as f32).clamp(0.0, 1.0);
-        let colour = theme::authored(object.colour.0).gamma_multiply(opacity);
-        match object.look {
-            Look::Fade => _ = ui.painter().rect_filled(rect, 0, colour),
-            _ => {
-                let (middle, font) = (rect.lerp_inside(vec2(0.5, 0.3)), theme::bold(36.0));
-                ui.painter().text(
-                    middle + vec2(0.0, 2.0),
-                    Align2::CENTER_CENTER,
-                    &object.text,
-                    font.clone(),
-                    Color32::BLACK.gamma_multiply(0.5 * opacity),
-                );
-                let area = ui.painter().text(middle, Align2::CENTER_CENTER, &object.text, font, colour);
-                landmark(ui, ("title", &*object.id), area, || object.text.clone());
-            }
-        }
-    }
 }

@@ -123,6 +123,12 @@ impl LevelView {
                     cx.tools.placing = None;
                 }
             }
+            (Piece::Mark, _) => {
+                if let Some((actor, spot)) = cx.tools.walker.take().zip(sight.floor(pointer, grid)) {
+                    super::walks::walk_to(cx, sight, &actor, spot);
+                }
+                cx.tools.placing = None;
+            }
             _ => {
                 if let Some(spot) = sight.floor(pointer, grid) {
                     cx.edit(label(piece), move |draft| place(draft, &level, piece, spot));

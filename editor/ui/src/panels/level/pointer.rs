@@ -14,6 +14,7 @@ use super::LevelView;
 use super::drag::{Drag, Grip, Subject};
 use super::flying::is_orbiting;
 use super::gizmo::{self, Handle};
+use super::walks::Reroute;
 use crate::context::{Cx, adds_to_selection};
 use crate::state::Keying;
 use crate::viewport::Lens;
@@ -76,11 +77,12 @@ impl<'a> Sight<'a> {
                 return None;
             }
         }
+        let walks = Reroute::all(cx, self, &moved);
         let subjects = moved.into_iter().filter_map(|thing| {
             Some(Subject { site: self.scene.site_of(thing)?, parent: thing.parent, placement: thing.placement() })
         });
         let start = self.lens.ray(pointer);
-        Some(Gesture::Transform(Rc::new(Drag { grip, anchor, start, subjects: subjects.collect(), keying })))
+        Some(Gesture::Transform(Rc::new(Drag { grip, anchor, start, subjects: subjects.collect(), keying, walks })))
     }
 
     fn begin(&self, ui: &Ui, cx: &mut Cx, pointer: Pos2) -> Option<Gesture> {

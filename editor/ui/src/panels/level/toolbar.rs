@@ -12,7 +12,7 @@ use crate::viewport::View;
 use crate::widgets::{self, divider, icon_toggle};
 
 /// In a toolbar that is narrower than this, the pieces fold into a menu.
-const ROOMY: f32 = 720.0;
+const ROOMY: f32 = 770.0;
 
 const MODES: [(Command, Mode); 3] =
     [(Command::MoveTool, Mode::Move), (Command::RotateTool, Mode::Rotate), (Command::ScaleTool, Mode::Scale)];
@@ -48,6 +48,7 @@ pub fn status(tools: &Tools, command: Command, is_playing: bool) -> Option<Statu
         _ if let Some(piece) = lookup(&PIECES, command) => tools.placing == Some(piece),
         _ if let Some(view) = lookup(&VIEWS, command) => tools.view == view,
         Command::AllArrows => tools.all_arrows,
+        Command::ShowInset => tools.shows_inset,
         Command::LocalAxes => tools.local_axes,
         Command::ShowWalkable => tools.shows_walkable,
         Command::SnapToGrid => tools.snapping,
@@ -62,8 +63,9 @@ pub fn run(tools: &mut Tools, command: Command) {
         _ if let Some(piece) = lookup(&PIECES, command) => {
             tools.placing = if tools.placing == Some(piece) { None } else { Some(piece) };
         }
-        _ if let Some(view) = lookup(&VIEWS, command) => tools.view = view,
+        _ if let Some(view) = lookup(&VIEWS, command) => (tools.view, tools.through) = (view, None),
         Command::AllArrows => tools.all_arrows ^= true,
+        Command::ShowInset => tools.shows_inset ^= true,
         Command::LocalAxes => tools.local_axes ^= true,
         Command::ShowWalkable => tools.shows_walkable ^= true,
         Command::SnapToGrid => tools.snapping ^= true,
@@ -103,6 +105,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, cut: Option<&mut f32>) {
         widgets::from_the_right(ui, |ui| {
             command_buttons(ui, cx, &[Command::Frame, Command::AllArrows, Command::ShowWalkable]);
             divider(ui);
+            command_buttons(ui, cx, &[Command::NewShot, Command::LookThrough]);
             for (command, _) in VIEWS.iter().rev() {
                 command_button(ui, cx, *command);
             }

@@ -56,11 +56,14 @@ impl Magnets {
 
     /// The nearest of them if it is within reach, and otherwise the nearest frame. Never before the start.
     pub fn snap(&self, time: Time, axis: &Axis, timeline: &Timeline) -> Time {
+        self.nearest(time, axis).unwrap_or_else(|| timeline.frames_from(time, 0)).max(Time::ZERO)
+    }
+
+    pub fn nearest(&self, time: Time, axis: &Axis) -> Option<Time> {
         let after = self.0.partition_point(|magnet| *magnet < time);
         let gap = |magnet: &Time| (axis.x(*magnet) - axis.x(time)).abs();
         let neighbours = self.0[after.saturating_sub(1)..].iter().copied().take(2);
-        let nearest = neighbours.filter(|magnet| gap(magnet) <= PULL).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        nearest.unwrap_or_else(|| timeline.frames_from(time, 0)).max(Time::ZERO)
+        neighbours.filter(|magnet| gap(magnet) <= PULL).min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 }
 

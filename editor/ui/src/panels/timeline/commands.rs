@@ -1,16 +1,20 @@
 //! When each of the timeline's commands can run, and what it does.
 
+use throughline_document::edits::clips;
 use throughline_document::edits::keys::{self, Entry};
-use throughline_document::edits::timeline::{add_cue_track, resize_stretch, set_key};
+use throughline_document::edits::timeline::{add_cue_track, first_time, resize_stretch, set_key};
+use throughline_interchange::gltf::trim_to_first_key;
 use throughline_schemas::Time;
-use throughline_schemas::content::{Cue, CueAction, KeyValue, Literal, Object, Timeline, Track, TrackKind};
+use throughline_schemas::command::OwnedCommand;
+use throughline_schemas::content::{Clip, Cue, CueAction, KeyValue, Literal, Object, Timeline, Track, TrackKind};
 use throughline_schemas::id;
 use throughline_schemas::site::Site;
 
+use super::add_clip::sequel;
 use super::{TimelineView, selected_keys};
 use crate::commands::{Command, Status};
 use crate::context::Cx;
-use crate::state::State;
+use crate::state::{Animator, State, within};
 
 /// What is inserted or removed at the playhead when there is no loop range.
 const DEFAULT_STRETCH: Time = Time::from_millis(1000);
@@ -22,7 +26,18 @@ pub fn status(command: Command, state: &State, view: &TimelineView) -> Option<St
     let timeline = || animator.timeline(state.project());
     let has_key = |(site, _)| state.selected_within(&site).iter().any(|site| keys::positions(site).is_some());
     let (available, on) = match command {
-        PlayTimeline => (!state.is_playing(), animator.is_playing()),
+        PlayTimeline => {
+            let run = state.transient.preview.as_ref().zip(timeline()).and_then(|(game, (_, it))| game.run_of(&it.id));
+            (true, animator.is_playing() || run.is_some_and(|run| !run.paused))
+        }
+        SplitClips => {
+            (timeline().is_some_and(|(site, it)| !to_split(animator, &state.selection, &site, it).is_empty()), false)
+        }
+        RippleDelete => {
+            let is_a_clip = |site: &Site| state.project().get::<Clip>(site).is_some();
+            (timeline().is_some_and(|(site, _)| state.selected_within(&site).iter().any(is_a_clip)), false)
+        }
+        TrimStart => (timeline().is_some_and(|(_, timeline)| first_time(timeline) > Time::ZERO), false),
         LoopPlayback => (true, animator.looping),
         ShowInLevel => (!state.is_playing(), animator.is_showing()),
         AutoKey => (!state.is_playing(), animator.auto_key),
@@ -39,26 +54,46 @@ pub fn status(command: Command, state: &State, view: &TimelineView) -> Option<St
     Some(Status::toggle(available && timeline().is_some(), on))
 }
 
+/// The selected clips that the playhead is within, or with none selected, all that it is.
+fn to_split(animator: &Animator, selection: &[Site], site: &Site, timeline: &Timeline) -> Vec<Site> {
+    let selected = within(selection, site);
+    let crossed = timeline
+        .clips(site)
+        .filter(|(_, track, clip)| !animator.is_locked(track) && clips::can_split(clip, animator.time()));
+    crossed
+        .map(|(site, ..)| site)
+        .filter(|clip| selected.is_empty() || selected.iter().any(|it| it.contains(clip)))
+        .collect()
+}
+
 pub fn run(command: Command, cx: &mut Cx, view: &mut TimelineView) -> Option<()> {
     let (site, timeline) = cx.animator.timeline(cx.project)?;
     let (now, range) = (cx.animator.time(), cx.animator.range);
-    let key_times = || {
-        timeline
-            .tracks
-            .iter()
-            .flat_map(|track| (0..track.entry_count()).map(|index| track.time(index, timeline.duration)))
-    };
+    let key_times = || timeline.tracks.iter().flat_map(|track| track.edges(timeline.duration));
     match command {
+        Command::PlayTimeline if let Some(preview) = cx.preview.as_deref_mut() => match preview.run_of(&timeline.id) {
+            Some(run) => preview.toggle_pause_of(run),
+            None => preview.perform(&OwnedCommand::Run(timeline.id.to_string())),
+        },
+        Command::SplitClips => {
+            let chosen = to_split(cx.animator, cx.selection, &site, timeline);
+            cx.edit("Split clips", move |draft| clips::split(draft, &chosen, now));
+        }
+        Command::RippleDelete => {
+            let chosen = Vec::from_iter(selected_keys(cx).filter(|it| cx.project.get::<Clip>(it).is_some()).cloned());
+            cx.edit("Delete clips", move |draft| clips::ripple_delete(draft, &chosen));
+        }
+        Command::TrimStart => cx.edit(command.label(), move |draft| trim_to_first_key(draft, &site)),
         Command::PlayTimeline => {
             cx.media.preload_sounds(cx.analysis);
             cx.animator.toggle_playback(timeline, cx.media);
         }
-        Command::GoToStart => cx.animator.seek(Time::ZERO),
-        Command::GoToEnd => cx.animator.seek(timeline.duration),
-        Command::PreviousFrame => cx.animator.seek(timeline.frames_from(now, -1)),
-        Command::NextFrame => cx.animator.seek(timeline.frames_from(now, 1)),
-        Command::PreviousKey => cx.animator.seek(key_times().filter(|time| *time < now).max()?),
-        Command::NextKey => cx.animator.seek(key_times().filter(|time| *time > now).min()?),
+        Command::GoToStart => cx.seek(Time::ZERO),
+        Command::GoToEnd => cx.seek(timeline.duration),
+        Command::PreviousFrame => cx.seek(timeline.frames_from(now, -1)),
+        Command::NextFrame => cx.seek(timeline.frames_from(now, 1)),
+        Command::PreviousKey => cx.seek(key_times().filter(|time| *time < now).max()?),
+        Command::NextKey => cx.seek(key_times().filter(|time| *time > now).min()?),
         Command::AddKey => match tracks_to_key(cx, &site, timeline) {
             tracks if tracks.is_empty() => {
                 cx.notify("There is no track to key: add one, or turn on Auto-key and move an object")
@@ -115,7 +150,10 @@ fn tracks_to_key(cx: &Cx, site: &Site, timeline: &Timeline) -> Vec<Site> {
         cx.selection.iter().any(|selected| track.contains(selected))
             || object.is_some_and(|object| cx.is_selected(object))
     };
-    let chosen: Vec<_> = all().filter(is_chosen).collect();
+    let is_of_clips =
+        |track: &Site| cx.project.get::<Track>(track).is_some_and(|it| matches!(it.kind, TrackKind::Clips(_)));
+    let chosen: Vec<_> =
+        all().filter(|track| is_chosen(track) && (!is_of_clips(track) || cx.is_selected(track))).collect();
     let is_an_object = |site: &Site| cx.project.get::<Object>(site).is_some();
     if chosen.is_empty() && !cx.selection.iter().any(is_an_object) {
         all().filter(|track| cx.project.get::<Track>(track).and_then(Track::keyed).is_some()).collect()
@@ -124,8 +162,14 @@ fn tracks_to_key(cx: &Cx, site: &Site, timeline: &Timeline) -> Vec<Site> {
     }
 }
 
-/// Gives each track a key with the value that it has at that time anyway, or unless it has one there, a cue like the one
-/// before.
+enum Addition {
+    Key(Literal),
+    Cue(CueAction),
+    Clip(Clip),
+}
+
+/// Gives each track a key with the value that it has at that time anyway, or unless it has one there, a cue or a clip
+/// like the one before.
 pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
     let additions = tracks.into_iter().filter_map(|site| {
         let track = cx.project.get::<Track>(&site).filter(|track| !cx.animator.is_locked(track))?;
@@ -133,8 +177,13 @@ pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
         let nearby = entries.iter().rfind(|entry| entry.time() <= time).or(entries.first());
         let addition = match (&track.kind, nearby) {
             (TrackKind::Cues(_), Some(entry)) if entry.time() == time => return None,
-            (TrackKind::Cues(_), Some(Entry::Cue(cue))) => Err(cue.action.clone()),
-            (TrackKind::Cues(_), _) => Err(CueAction::default()),
+            (TrackKind::Cues(_), Some(Entry::Cue(cue))) => Addition::Cue(cue.action.clone()),
+            (TrackKind::Cues(_), _) => Addition::Cue(CueAction::default()),
+            (TrackKind::Clips(_), Some(Entry::Clip(clip))) if (clip.start..clip.end()).contains(&time) => return None,
+            (TrackKind::Clips(_), Some(Entry::Clip(clip))) => {
+                Addition::Clip(Clip { start: time, ..sequel(cx, cx.project.get(&site.truncated(0))?, clip) })
+            }
+            (TrackKind::Clips(_), _) => Addition::Clip(Clip { start: time, ..Clip::default() }),
             (TrackKind::Property(keyed), _) => {
                 let object = cx
                     .analysis
@@ -144,7 +193,7 @@ pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
                 let rest = || object.cloned().unwrap_or_else(Object::default).get(&keyed.property);
                 let value =
                     cx.animator.curve(cx.project, &site).map(|curve| curve.at(time).to_literal()).or_else(rest)?;
-                Ok(match (value, nearby) {
+                Addition::Key(match (value, nearby) {
                     (Literal::Rotation(angles), Some(Entry::Key(key))) if let KeyValue::Rotation(typed) = key.value => {
                         Literal::Rotation(angles.near(typed))
                     }
@@ -160,9 +209,10 @@ pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
         return;
     }
     cx.edit("Add key", move |draft| {
-        let add = |(track, addition): (Site, Result<Literal, CueAction>)| match addition {
-            Ok(value) => set_key(draft, &track, time, value),
-            Err(action) => keys::insert(draft, &track, Entry::Cue(Cue { time, action })),
+        let add = |(track, addition): (Site, Addition)| match addition {
+            Addition::Key(value) => set_key(draft, &track, time, value),
+            Addition::Cue(action) => keys::insert(draft, &track, Entry::Cue(Cue { time, action })),
+            Addition::Clip(clip) => clips::insert(draft, &track, clip),
         };
         additions.into_iter().map(add).collect::<Option<Vec<_>>>()
     });
@@ -170,8 +220,9 @@ pub fn add_keys(cx: &mut Cx, tracks: Vec<Site>, time: Time) {
 
 fn add_marker(cx: &mut Cx, site: Site, timeline: &Timeline, time: Time) {
     let markers = timeline.tracks.iter().enumerate().flat_map(|(index, track)| {
-        let cues = if let TrackKind::Cues(cues) = &track.kind { &cues[..] } else { &[] };
-        cues.iter()
+        track
+            .cues()
+            .iter()
             .filter_map(move |cue| if let CueAction::Marker(name) = &cue.action { Some((index, name)) } else { None })
     });
     let action = CueAction::Marker(id::unique("marker", |name| markers.clone().any(|(_, taken)| taken == name)));

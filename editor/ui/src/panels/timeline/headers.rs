@@ -6,9 +6,10 @@ use egui::{Align, Layout, Rect, Response, Sense, Ui, UiBuilder};
 use throughline_document::edits::timeline::reorder;
 use throughline_schemas::content::{CueAction, Property, Target, Track, TrackKind};
 use throughline_schemas::id::Kind;
-use throughline_schemas::site::{Site, Step};
+use throughline_schemas::site::Site;
 
 use super::TrackArea;
+use super::clips::clip_icon;
 use super::rows::{Row, full_name, track_name};
 use crate::commands::Command;
 use crate::context::Cx;
@@ -29,6 +30,8 @@ pub fn property_icon(property: &Property) -> &'static str {
         Property::Visible => icon::EYE,
         Property::Text => icon::TEXT_T,
         Property::Attribute(_) => icon::SLIDERS_HORIZONTAL,
+        Property::Intensity | Property::Range | Property::Lighting => icon::LIGHTBULB,
+        Property::FieldOfView | Property::ViewHeight => icon::APERTURE,
     }
 }
 
@@ -64,8 +67,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, track_area: 
             Row::Track(index) => track(ui, cx, &sites[0], &track_area.timeline.tracks[*index]),
         };
 
+        let subject =
+            if let Row::Group { target: Some(target), .. } = row { subject_of(cx, target, &sites[0]) } else { None };
         if line.clicked() || (line.secondary_clicked() && !cx.is_selected(&sites[0])) {
-            cx.click_select(ui, sites);
+            // The inspector shows the last, and the timeline's own commands act only on the tracks.
+            cx.click_select(ui, sites.into_iter().chain(subject).collect());
         }
         line.dnd_set_drag_payload(Carried(row.tracks().to_vec()));
         accept_drop(ui, cx, &line, track_area.site, row.tracks());
@@ -75,12 +81,27 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, track_area: 
     }
 }
 
+/// The object or the room that a group's tracks are about.
+fn subject_of(cx: &Cx, target: &Target, track: &Site) -> Option<Site> {
+    let (kind, id) = match target {
+        Target::Room(id) => (Kind::Room, &**id),
+        Target::Object(id) => (Kind::Object, &**id),
+        Target::Named(_) | Target::Parameter(_) => (Kind::Object, cx.animator.object_of(track)?),
+    };
+    let site = cx.analysis.names().site(&kind.into(), id)?;
+    Some(cx.analysis.program.compiled().expansion.seen(site).unwrap_or(site.clone()))
+}
+
 fn group(ui: &mut Ui, cx: &mut Cx, name: &str, target: Option<&Target>, tracks: &[Site]) -> Response {
     let palette = palette(ui);
     let (glyph, tint, remark) = match target {
         Some(Target::Object(_)) => (kind_icon(Kind::Object), palette.kind(Kind::Object), ""),
         Some(Target::Named(_)) => (icon::MAGNIFYING_GLASS, palette.kind(Kind::Object), "by name"),
         Some(Target::Parameter(_)) => (kind_icon(Kind::Parameter), palette.kind(Kind::Parameter), "parameter"),
+        Some(Target::Room(_)) => (kind_icon(Kind::Room), palette.kind(Kind::Room), ""),
+        None if cx.project.get::<Track>(&tracks[0]).is_some_and(|it| matches!(it.kind, TrackKind::Clips(_))) => {
+            (icon::FILM_SLATE, palette.kind(Kind::Timeline), "")
+        }
         None => (icon::LIGHTNING, palette.kind(Kind::Timeline), ""),
     };
     let is_missing =
@@ -91,10 +112,11 @@ fn group(ui: &mut Ui, cx: &mut Cx, name: &str, target: Option<&Target>, tracks: 
         .map(widgets::capitalised)
         .or(is_missing.then(|| format!("There is no object called {name}")));
     let (glyph, tint) = if fault.is_some() { (icon::LINK_BREAK, palette.error) } else { (glyph, tint) };
-    let line = ListRow { remark, margins: [GAP + 4.0, ROW], ..ListRow::new(glyph, tint, name) }
+    let selected = target.and_then(|target| subject_of(cx, target, &tracks[0])).is_some_and(|it| cx.is_selected(&it));
+    let line = ListRow { remark, selected, margins: [GAP + 4.0, ROW], ..ListRow::new(glyph, tint, name) }
         .show(ui, Sense::click_and_drag());
 
-    if target.is_some() {
+    if target.is_some_and(|target| !matches!(target, Target::Room(_))) {
         let mut end = widgets::overlay(ui, &line, Layout::right_to_left(Align::Center));
         let glyph = if fault.is_some() || line.contains_pointer() { icon::LINK } else { "" };
         let button = icon_toggle(&mut end, glyph, &format!("Rebind {name}"), fault.as_ref().map(|_| palette.error));
@@ -107,10 +129,9 @@ fn group(ui: &mut Ui, cx: &mut Cx, name: &str, target: Option<&Target>, tracks: 
         if let Some(target) = chosen {
             let tracks = tracks.to_vec();
             cx.edit("Rebind tracks", move |draft| {
-                let target_of = |track: &Site| track.join("kind").join(Step::PAYLOAD).join("target");
-                tracks.iter().try_for_each(|track| {
-                    draft.get_mut(&target_of(track)).map(|old: &mut Target| *old = target.clone())
-                })
+                tracks
+                    .iter()
+                    .try_for_each(|track| draft.get_mut::<Track>(track)?.target_mut().map(|old| *old = target.clone()))
             });
         }
     }
@@ -122,6 +143,7 @@ fn track(ui: &mut Ui, cx: &mut Cx, site: &Site, track: &Track) -> Response {
     let glyph = match &track.kind {
         TrackKind::Property(keyed) => property_icon(&keyed.property),
         TrackKind::Cues(cues) => cues.first().map_or(icon::LIGHTNING, |cue| cue_icon(&cue.action)),
+        TrackKind::Clips(track) => track.clips.first().map_or(icon::FILM_STRIP, |clip| clip_icon(&clip.plays)),
     };
     let problem = cx.analysis.worst(site);
     let (glyph, tint) = problem.map_or((glyph, palette.weak), |problem| palette.severity(problem.code.severity));
@@ -160,8 +182,7 @@ fn track(ui: &mut Ui, cx: &mut Cx, site: &Site, track: &Track) -> Response {
 }
 
 fn lacks_a_sound(cx: &mut Cx, track: &Track) -> bool {
-    let TrackKind::Cues(cues) = &track.kind else { return false };
-    cues.iter().any(|cue| {
+    track.cues().iter().any(|cue| {
         matches!(&cue.action, CueAction::Sound { sound, .. } if matches!(cx.media.sound(cx.analysis, sound), Some(Err(_))))
     })
 }

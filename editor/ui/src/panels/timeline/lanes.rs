@@ -1,5 +1,6 @@
 //! Paints the dope sheet: keys, gradients, sustains and waveforms.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use egui::{Color32, Mesh, Pos2, Rect, Stroke, Ui, pos2, vec2};
@@ -8,15 +9,17 @@ use throughline_document::edits::keys;
 use throughline_runtime::Value;
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Cue, CueAction, Ease, Key, KeyValue, Property, PropertyTrack, Shake, Timeline, Track, TrackKind,
+    Cue, CueAction, Ease, Effect, Key, KeyValue, Property, PropertyTrack, Shake, Timeline, Track, TrackKind,
 };
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Severity;
 use throughline_schemas::site::Site;
+use throughline_schemas::voice::Takes;
 
 use super::TrackArea;
 use super::headers::cue_icon;
 use super::rows::{Row, full_name};
+use super::thumbnails::Thumbnails;
 use crate::context::Cx;
 use crate::theme::{self, GAP, RADIUS, palette};
 use crate::widgets::{diamond, landmark, paint_icon, paint_text, summary};
@@ -39,7 +42,7 @@ fn first_from(track: &Track, duration: Time, time: Time) -> usize {
 }
 
 impl TrackArea<'_> {
-    /// The keys of a track between two places on the screen. Cues may be in any order, so for them it is all.
+    /// The keys of a track between two places on the screen. Cues and clips may be in any order, so for them it is all.
     pub fn entries_within(&self, track: &Track, left: f32, right: f32) -> Range<usize> {
         let first = |x| first_from(track, self.timeline.duration, self.axis.time(x));
         if track.keyed().is_some() { first(left)..first(right) } else { 0..track.entry_count() }
@@ -100,7 +103,24 @@ pub fn background(ui: &Ui, cx: &Cx, track_area: &TrackArea, in_frames: bool) {
     }
 }
 
-pub fn show(ui: &Ui, cx: &mut Cx, track_area: &TrackArea) {
+/// An event that is used again is told from its other uses by its root.
+pub fn nested_label(timeline: &str, root: Option<&str>) -> String {
+    root.map_or(timeline.into(), |root| format!("{timeline} on {root}"))
+}
+
+fn effects_label(effects: &[Effect]) -> String {
+    let label = |effect: &Effect| match effect {
+        Effect::RunTimeline { timeline, root: Some(root), .. } => {
+            format!("Run timeline {}", nested_label(timeline, Some(root)))
+        }
+        other => summary(other),
+    };
+    Vec::from_iter(effects.iter().map(label)).join(", ")
+}
+
+pub fn show(ui: &Ui, cx: &mut Cx, track_area: &TrackArea, thumbnails: &mut Thumbnails) {
+    let project = cx.project;
+    let takes = LazyCell::new(|| Takes::of(project, project.language()));
     let in_view = track_area.visible_rows().flat_map(|row| track_area.rows[row].tracks());
     let selected = in_view.flat_map(|track| cx.selected_within(&track_area.site.item("tracks", *track)));
     let selected: FxHashSet<_> = selected.filter_map(keys::positions).collect();
@@ -127,6 +147,7 @@ pub fn show(ui: &Ui, cx: &mut Cx, track_area: &TrackArea) {
                 match &track.kind {
                     TrackKind::Property(keyed) => lane.keys(cx, keyed),
                     TrackKind::Cues(cues) => cues.iter().enumerate().for_each(|(index, cue)| lane.cue(cx, index, cue)),
+                    TrackKind::Clips(clips) => lane.clips(cx, clips, &takes, thumbnails),
                 }
             }
         }
@@ -157,15 +178,15 @@ fn summary_lane(ui: &Ui, track_area: &TrackArea, lane: Rect, tracks: &[usize], s
     }
 }
 
-struct Lane<'a> {
-    ui: &'a Ui,
-    track_area: &'a TrackArea<'a>,
-    rect: Rect,
-    track: &'a Track,
-    site: Site,
+pub struct Lane<'a> {
+    pub ui: &'a Ui,
+    pub track_area: &'a TrackArea<'a>,
+    pub rect: Rect,
+    pub track: &'a Track,
+    pub site: Site,
     /// Less than 1 for a track that is muted or locked.
-    strength: f32,
-    is_selected: &'a dyn Fn(usize) -> bool,
+    pub strength: f32,
+    pub is_selected: &'a dyn Fn(usize) -> bool,
 }
 
 impl Lane<'_> {
@@ -200,6 +221,10 @@ impl Lane<'_> {
             }
         }
 
+        for index in (visible.start.saturating_sub(1)..visible.end).filter(|_| !crowded) {
+            self.text_of_key(keyed, index);
+        }
+
         let mut last_x = f32::MIN;
         for index in visible.clone() {
             let (at, selected) = (pos2(self.track_area.x_of(self.track, index), middle), (self.is_selected)(index));
@@ -226,6 +251,19 @@ impl Lane<'_> {
             if visible.len() <= MOST_LANDMARKS {
                 self.announce(index, "Key", at);
             }
+        }
+    }
+
+    /// As much of it as there is room for before the next key.
+    fn text_of_key(&self, keyed: &PropertyTrack, index: usize) {
+        let KeyValue::Text(text) = &keyed.keys[index].value else { return };
+        let left = (self.track_area.x_of(self.track, index) + KEY_RADIUS).max(self.rect.left()) + 4.0;
+        let next = keyed.keys.get(index + 1).map(|_| self.track_area.x_of(self.track, index + 1) - GAP);
+        let space = self.rect.with_min_x(left).with_max_x(next.unwrap_or(self.rect.right()));
+        if space.width() > 2.0 * GAP {
+            let colour = palette(self.ui).text.gamma_multiply(self.strength);
+            paint_text(self.ui, space, &text.replace('\n', " "), theme::small(), colour);
+            landmark(self.ui, (&self.site, index, "text"), space, || format!("Text of key: {text}"));
         }
     }
 
@@ -276,22 +314,22 @@ impl Lane<'_> {
             CueAction::Sound { sound, gain } => {
                 let clip = cx.media.sound(cx.analysis, sound);
                 if let Some(Ok(clip)) = &clip {
-                    self.envelope(bar, cue, hue, "Waveform", |from, to| clip.peak(from, to) * *gain as f32);
+                    self.envelope(bar, cue.time, hue, "Waveform", |from, to| clip.peak(from, to) * *gain as f32);
                 }
                 (sound.to_string(), clip.and_then(Result::err))
             }
             CueAction::Shake { shake, sustain, .. } => {
                 let (held, fade) =
                     (sustain.seconds() as f32, preset(cx, shake).map_or(0.0, |it| it.fade_out.seconds() as f32));
-                self.envelope(bar, cue, hue, "Sustain", |from, _| {
+                self.envelope(bar, cue.time, hue, "Sustain", |from, _| {
                     0.8 * (1.0 - (from - held) / fade.max(1e-3)).clamp(0.0, 1.0)
                 });
                 (shake.to_string(), None)
             }
             CueAction::Marker(name) => (name.clone(), None),
-            CueAction::Timeline { timeline, .. } => (timeline.to_string(), None),
+            CueAction::Timeline { timeline, root, .. } => (nested_label(timeline, root.as_deref()), None),
             CueAction::Script { script, .. } => (script.to_string(), None),
-            CueAction::Effects(effects) => (summary(effects), None),
+            CueAction::Effects(effects) => (effects_label(effects), None),
         };
         let (glyph, colour) =
             if fault.is_some() { palette.severity(Severity::Warning) } else { (cue_icon(&cue.action), palette.strong) };
@@ -307,15 +345,15 @@ impl Lane<'_> {
         if space.width() > 2.0 * GAP {
             paint_text(self.ui, space, &text, theme::small(), colour);
         }
-        if fault.is_some() {
-            landmark(self.ui, (&self.site, index, "fault"), bar, || text.clone());
-        }
+        landmark(self.ui, (&self.site, index, "label"), bar, || {
+            if fault.is_some() { text.clone() } else { format!("Label of cue: {text}") }
+        });
         self.announce(index, "Cue", bar.left_center() + vec2(CUE_WIDTH / 2.0, 0.0));
     }
 
-    /// Fills a bar to a height, from 0 to 1, that is asked for each stretch of seconds since its cue.
-    fn envelope(&self, bar: Rect, cue: &Cue, hue: Color32, noun: &str, height: impl Fn(f32, f32) -> f32) {
-        let since = |x: f32| (self.track_area.axis.seconds(x) - cue.time.seconds()) as f32;
+    /// Fills a bar to a height, from 0 to 1, that is asked for each stretch of seconds since its start.
+    pub fn envelope(&self, bar: Rect, start: Time, hue: Color32, noun: &str, height: impl Fn(f32, f32) -> f32) {
+        let since = |x: f32| (self.track_area.axis.seconds(x) - start.seconds()) as f32;
         let mut mesh = Mesh::default();
         for x in (bar.left().max(self.rect.left()) as i32..bar.right().min(self.rect.right()) as i32).map(|x| x as f32)
         {
@@ -326,6 +364,6 @@ impl Lane<'_> {
             );
         }
         self.ui.painter().add(mesh);
-        landmark(self.ui, (&self.site, noun, cue.time), bar, || format!("{noun} at {}", cue.time));
+        landmark(self.ui, (&self.site, noun, start), bar, || format!("{noun} at {start}"));
     }
 }

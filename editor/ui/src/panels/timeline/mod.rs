@@ -1,7 +1,10 @@
 //! The timeline panel: tracks on the left, and beside them a dope sheet or curves under one ruler.
 
+mod add_clip;
 mod add_track;
 mod axis;
+mod clip_grips;
+mod clips;
 mod commands;
 mod curves;
 mod headers;
@@ -11,6 +14,7 @@ mod rows;
 mod ruler;
 mod scroll_bar;
 mod sheet;
+mod thumbnails;
 mod toolbar;
 
 use std::collections::HashSet;
@@ -26,6 +30,7 @@ use throughline_schemas::site::{FilePath, Site};
 
 use self::axis::{Axis, Magnets};
 use self::rows::Rows;
+use self::thumbnails::Thumbnails;
 use super::Panel;
 use crate::commands::{Command, Status};
 use crate::context::Cx;
@@ -34,6 +39,7 @@ use crate::theme::{GAP, ROW, icon, palette};
 use crate::widgets::{empty_state, filter_field, matches_filter, text_button};
 
 const HINT: &str = "Double-click adds a key  ·  drag the ruler to scrub, with Shift for a loop range  ·  the wheel zooms  ·  Ctrl skips snapping";
+const CLIP_HINT: &str = "Drag a clip's edge to trim it, with Shift to ripple  ·  Alt-drag slips  ·  overlap two to blend them  ·  S splits at the playhead";
 const RULER_HEIGHT: f32 = 34.0;
 const PARAMETERS_WIDTH: f32 = 250.0;
 
@@ -43,6 +49,9 @@ pub struct TimelineView {
     /// `None` until it is fitted to the panel.
     axis: Option<Axis>,
     width: Option<f32>,
+    /// The duration that the axis was last set for.
+    duration: Time,
+    thumbnails: Thumbnails,
     scroll: f32,
     /// The tracks that it had when it was last drawn, by which a new one is noticed.
     seen: Vec<Arc<Track>>,
@@ -65,6 +74,8 @@ impl Default for TimelineView {
             file: None,
             axis: None,
             width: None,
+            duration: Time::ZERO,
+            thumbnails: Thumbnails::default(),
             scroll: 0.0,
             seen: Vec::new(),
             filter: String::new(),
@@ -99,22 +110,24 @@ impl TrackArea<'_> {
         if self.snapping { magnets.snap(time, &self.axis, self.timeline) } else { time.max(Time::ZERO) }
     }
 
-    /// The times of every key, cue and marker that is not being dragged, and of the end.
+    /// The times of every key, cue and clip's edge that is not being dragged, and of the end.
     fn magnets(&self, dragged: &[Site], others: &[Time]) -> Magnets {
         let dragged: FxHashSet<_> = dragged.iter().filter_map(keys::positions).collect();
         let times = self.timeline.tracks.iter().enumerate().flat_map(|(position, track)| {
             let still = (0..track.entry_count()).filter(|index| !dragged.contains(&(position, *index)));
-            still.map(|index| track.time(index, self.timeline.duration)).collect::<Vec<_>>()
+            let edges = |index| [Track::time, Track::end].map(|edge| edge(track, index, self.timeline.duration));
+            still.flat_map(edges).collect::<Vec<_>>()
         });
         Magnets::new(times.chain(others.iter().copied()).collect())
     }
 
     fn row_rect(&self, row: usize) -> Rect {
-        Rect::from_min_size(self.area.min + vec2(0.0, row as f32 * ROW - self.scroll), vec2(self.area.width(), ROW))
+        let [top, bottom] = [row, row + 1].map(|row| self.area.top() + self.rows.top(row) - self.scroll);
+        Rect::from_x_y_ranges(self.area.x_range(), top..=bottom)
     }
 
     fn row_at(&self, y: f32) -> usize {
-        ((y - self.area.top() + self.scroll) / ROW).max(0.0) as usize
+        self.rows.at(y - self.area.top() + self.scroll)
     }
 
     fn visible_rows(&self) -> std::ops::Range<usize> {
@@ -136,13 +149,15 @@ fn selected_keys<'a>(cx: &'a Cx) -> impl DoubleEndedIterator<Item = &'a Site> {
 fn selected_span(cx: &Cx, timeline: &Timeline) -> Option<(Time, Time)> {
     let places = selected_keys(cx).filter_map(keys::positions);
     let held = places.filter(|(track, index)| *index < timeline.tracks[*track].entry_count());
-    let times = held.map(|(track, index)| timeline.tracks[track].time(index, timeline.duration));
-    times.map(|time| (time, time)).reduce(|(first, last), (time, _)| (first.min(time), last.max(time)))
+    let edges = held.map(|(track, index)| {
+        [Track::time, Track::end].map(|it| it(&timeline.tracks[track], index, timeline.duration))
+    });
+    edges.map(|[start, end]| (start, end)).reduce(|(first, last), (start, end)| (first.min(start), last.max(end)))
 }
 
 /// It leaves a row free below the last.
 fn most_scroll(rows: &Rows, headers: Rect) -> f32 {
-    (rows.len() + 1) as f32 * ROW - headers.height()
+    rows.top(rows.len() + 1) - headers.height()
 }
 
 fn part(ui: &mut Ui, salt: &str, rect: Rect) -> Ui {
@@ -209,6 +224,7 @@ fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) {
     if view.file.replace(site.file.clone()).as_ref() != Some(&site.file) {
         (view.scroll, view.folded) = Default::default();
         view.seen.clone_from(&timeline.tracks);
+        view.thumbnails.clear();
         view.frame();
     }
     view.turn_to_new_track(&site, timeline);
@@ -244,7 +260,7 @@ fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) {
     if view.show_curves {
         view.curves.show(lanes, cx, &track_area);
     } else {
-        lanes::show(lanes, cx, &track_area);
+        lanes::show(lanes, cx, &track_area, &mut view.thumbnails);
         sheet::interact(lanes, cx, &mut view.sheet_drag, &track_area);
     }
     if timeline.tracks.is_empty() {
@@ -257,7 +273,9 @@ fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView) {
     }
     lanes.painter().vline(axis.x(cx.animator.time()), area.y_range(), (1.0, palette(ui).accent));
     ruler::show(&mut part(ui, "ruler", ruler), cx, &mut view.ruler_drag, &track_area, view.show_frames);
-    cx.hint = Some(HINT);
+    let row = ui.pointer_hover_pos().filter(|it| area.contains(*it)).and_then(|it| rows.get(track_area.row_at(it.y)));
+    let is_on_clips = matches!(row, Some(rows::Row::Track(index)) if !timeline.tracks[*index].clips().is_empty());
+    cx.hint = Some(if is_on_clips { CLIP_HINT } else { HINT });
 }
 
 impl TimelineView {
@@ -282,8 +300,15 @@ impl TimelineView {
 
     /// The wheel zooms over the keys, and scrolls over the tracks' names. The middle button pans.
     fn navigate(&mut self, ui: &Ui, cx: &Cx, timeline: &Timeline, rows: &Rows, headers: Rect, keys: Rect) -> Axis {
+        // A ruler that showed the whole timeline goes on doing so, once whatever changed its duration is let go.
+        let mut is_refitted = false;
+        if self.duration != timeline.duration && !ui.input(|input| input.pointer.any_down()) {
+            let before = std::mem::replace(&mut self.duration, timeline.duration);
+            is_refitted = self.axis.take_if(|axis| axis.start <= 0.0 && axis.x(before) <= keys.right()).is_some();
+            self.width.take_if(|_| is_refitted);
+        }
         let axis = self.axis.get_or_insert_with(|| {
-            let chosen = selected_span(cx, timeline).filter(|(first, last)| first < last);
+            let chosen = selected_span(cx, timeline).filter(|(first, last)| first < last && !is_refitted);
             let (first, last) = chosen.unwrap_or((Time::ZERO, timeline.duration.max(Time::from_millis(100))));
             let scale = f64::from((keys.width() - 8.0 * GAP).max(GAP)) / (last - first).seconds();
             Axis { left: 0.0, start: first.seconds() - f64::from(3.0 * GAP) / scale, scale }
@@ -305,7 +330,8 @@ impl TimelineView {
         } else if ui.rect_contains_pointer(headers) {
             self.scroll -= wheel.y;
         }
-        if cx.animator.is_playing() && !keys.x_range().contains(axis.x(cx.animator.time())) {
+        let is_run = cx.preview.as_deref().is_some_and(|it| !it.paused && it.run_of(&timeline.id).is_some());
+        if (cx.animator.is_playing() || is_run) && !keys.x_range().contains(axis.x(cx.animator.time())) {
             axis.start = cx.animator.time().seconds() - f64::from(3.0 * GAP) / axis.scale;
         }
         if let Some(row) = self
@@ -314,7 +340,7 @@ impl TimelineView {
             .filter(|it| Some(&it.file) == self.file.as_ref())
             .and_then(|it| rows.of_track(it.truncated(2).index()?))
         {
-            self.scroll = self.scroll.min(row as f32 * ROW).max((row + 1) as f32 * ROW - headers.height());
+            self.scroll = self.scroll.min(rows.top(row)).max(rows.top(row + 1) - headers.height());
         }
         self.scroll = self.scroll.min(most_scroll(rows, headers)).max(0.0);
         *axis

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use throughline_schemas::content::{Target, Timeline, Track};
+use throughline_schemas::content::{ClipSource, Target, Timeline, Track, TrackKind};
 
+use crate::theme::ROW;
 use crate::widgets::matches_filter;
 
 pub enum Row<'a> {
-    /// With no target, it is the group of cue tracks.
+    /// With no target, it is the group of cue tracks, or that of the clip tracks which have no actor.
     Group {
         name: &'a str,
         target: Option<&'a Target>,
@@ -27,19 +28,33 @@ impl Row<'_> {
     }
 }
 
-pub struct Rows<'a>(Vec<Row<'a>>);
+pub struct Rows<'a> {
+    rows: Vec<Row<'a>>,
+    /// How far each is from the top of the first, and last, how tall they all are.
+    tops: Vec<f32>,
+}
 
 pub fn track_name(track: &Track) -> &str {
-    track.keyed().map_or(&track.id, |keyed| keyed.property.name())
+    // The id of an actor's track begins with its group's name.
+    let own =
+        || track.target().and_then(|it| track.id.strip_prefix(it.label())?.strip_prefix('_')).unwrap_or(&track.id);
+    track.keyed().map_or_else(own, |keyed| keyed.property.field())
 }
 
 fn group_name(track: &Track) -> &str {
-    track.keyed().map_or("Cues", |keyed| keyed.target.label())
+    track.target().map_or(if matches!(track.kind, TrackKind::Clips(_)) { "Scene" } else { "Cues" }, Target::label)
+}
+
+/// Shots have room for their pictures.
+fn height(timeline: &Timeline, row: &Row) -> f32 {
+    let is_a_shot =
+        |index: usize| timeline.tracks[index].clips().iter().any(|it| matches!(it.plays, ClipSource::Shot { .. }));
+    if matches!(*row, Row::Track(index) if is_a_shot(index)) { 1.75 * ROW } else { ROW }
 }
 
 /// As a screen reader says it: "door position".
 pub fn full_name(track: &Track) -> String {
-    track.keyed().map_or(track.id.to_string(), |_| format!("{} {}", group_name(track), track_name(track)))
+    track.target().map_or(track.id.to_string(), |_| format!("{} {}", group_name(track), track_name(track)))
 }
 
 impl<'a> Rows<'a> {
@@ -55,7 +70,7 @@ impl<'a> Rows<'a> {
             .enumerate()
             .filter(|(_, it)| filter.is_empty() || matches_filter(&full_name(it), filter))
         {
-            let key = (track.keyed().map(|keyed| std::mem::discriminant(&keyed.target)), group_name(track));
+            let key = (track.target().map(std::mem::discriminant), group_name(track));
             let position = *positions.entry(key).or_insert_with(|| {
                 groups.push((track, Vec::new()));
                 groups.len() - 1
@@ -64,13 +79,26 @@ impl<'a> Rows<'a> {
         }
         let mut rows = Vec::new();
         for (first, tracks) in groups {
-            let (name, target) = (group_name(first), first.keyed().map(|keyed| &keyed.target));
+            let (name, target) = (group_name(first), first.target());
             let folded = folded.contains(name);
             let first = rows.len();
             rows.extend(tracks.iter().copied().filter(|_| !folded).map(Row::Track));
             rows.insert(first, Row::Group { name, target, tracks, folded });
         }
-        Self(rows)
+        let mut tops = vec![0.0];
+        for row in &rows {
+            tops.push(tops[tops.len() - 1] + height(timeline, row));
+        }
+        Self { rows, tops }
+    }
+
+    /// Past the last row, there are as if more plain ones.
+    pub fn top(&self, row: usize) -> f32 {
+        self.tops[row.min(self.len())] + row.saturating_sub(self.len()) as f32 * ROW
+    }
+
+    pub fn at(&self, y: f32) -> usize {
+        self.tops.partition_point(|top| *top <= y).saturating_sub(1)
     }
 
     /// A track's own row, or its group's if that is folded.
@@ -83,6 +111,6 @@ impl<'a> std::ops::Deref for Rows<'a> {
     type Target = [Row<'a>];
 
     fn deref(&self) -> &[Row<'a>] {
-        &self.0
+        &self.rows
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 use throughline_document::edits::keys;
 use throughline_schemas::Time;
-use throughline_schemas::content::{CueAction, Timeline, TrackKind};
+use throughline_schemas::content::{CueAction, Timeline};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -93,13 +93,13 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, drag: &mut Option<Drag>, track_area: &Trac
     drag.take_if(|_| !response.is_pointer_button_down_on());
     response.context_menu(|ui| {
         menu_items(ui, cx, &[Command::AddMarker, Command::RangeStart, Command::RangeEnd, Command::ClearRange]);
-        menu_items(ui, cx, &[Command::InsertTime, Command::RemoveTime, Command::ShowFrames]);
+        menu_items(ui, cx, &[Command::InsertTime, Command::RemoveTime, Command::TrimStart, Command::ShowFrames]);
     });
 }
 
 fn follow(cx: &mut Cx, widget: egui::Id, site: &Site, grip: &Grip, chosen: Rc<[Site]>, time: Time) {
     match grip.clone() {
-        Grip::Playhead => cx.animator.seek(time),
+        Grip::Playhead => cx.seek(time),
         Grip::Range(other) => cx.animator.range = (time != other).then_some([time.min(other), time.max(other)]),
         Grip::End => {
             let site = site.clone();
@@ -189,11 +189,7 @@ fn handles(ui: &Ui, cx: &Cx, track_area: &TrackArea, rect: Rect) -> Vec<Handle> 
 
 fn markers(ui: &Ui, track_area: &TrackArea, rect: Rect) {
     let hue = palette(ui).kind(Kind::Timeline);
-    let cues = track_area
-        .timeline
-        .tracks
-        .iter()
-        .flat_map(|track| if let TrackKind::Cues(cues) = &track.kind { &cues[..] } else { &[] });
+    let cues = track_area.timeline.tracks.iter().flat_map(|track| track.cues());
     for cue in cues.filter(|cue| matches!(cue.action, CueAction::Marker(_))) {
         let tip = pos2(track_area.axis.x(cue.time), rect.bottom() - STRIP);
         ui.painter().add(Shape::convex_polygon(

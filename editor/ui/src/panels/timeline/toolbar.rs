@@ -32,7 +32,11 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, view: &mut TimelineView, site: &Site, time
         let speed = DragValue::new(&mut cx.animator.speed).range(0.05..=8.0).speed(0.01).max_decimals(2).suffix("×");
         named(ui.add(speed), "Playback speed").on_hover_text("Playback speed");
         divider(ui);
-        command_buttons(ui, cx, &[Command::AutoKey, Command::AddKey, Command::AddMarker, Command::SnapKeys]);
+        command_buttons(
+            ui,
+            cx,
+            &[Command::AutoKey, Command::AddKey, Command::AddMarker, Command::SplitClips, Command::SnapKeys],
+        );
         ease(ui, cx);
 
         widgets::from_the_right(ui, |ui| {
@@ -67,7 +71,7 @@ fn clock(ui: &mut Ui, cx: &mut Cx, timeline: &Timeline, in_frames: bool) {
     let shown = (cx.animator.time().seconds() * per_second * steps).round() / steps;
     let field = NumberField { least: 0.0, unit, ..NumberField::new(60.0, if in_frames { 1.0 } else { 0.01 }) };
     if let (_, Some(new)) = field.show(ui, ui.id().with("clock"), "Playhead time", shown) {
-        cx.animator.seek(Time::from_seconds(if in_frames { new.round() } else { new } / per_second));
+        cx.seek(Time::from_seconds(if in_frames { new.round() } else { new } / per_second));
     }
 }
 
