@@ -129,7 +129,7 @@ fn clips_that_overlap_cross_fade_and_a_handle_blends_a_free_edge() {
     let mut session =
         throughline_runtime::Session::new(&throughline_runtime::Program::compile(&window.project()).unwrap(), 1);
     session.apply(throughline_runtime::Input::run("scene")).unwrap();
-    session.advance(throughline_runtime::Time::from_millis(1300));
+    session.advance(throughline_runtime::Time::from_millis(1300)).unwrap();
     assert_eq!(Vec::from_iter(session.cutscene(None).shots.iter().map(|shot| shot.weight)), [0.5, 0.5]);
 }
 

@@ -65,8 +65,8 @@ fn a_new_shot_cuts_to_a_camera_where_the_view_is() {
     let camera = window.asset::<Level>("set").objects[3].clone();
     assert!(matches!(camera.look, Look::Camera(_)) && window.shows("Frame of camera"));
     // The view looks at the middle of the level, and so does the camera.
-    let ahead = camera.rotation.quat() * -Vec3::Z;
-    assert!(ahead.dot(-Vec3::from(camera.position).normalize()) > 0.98, "{camera:?}");
+    let ahead = camera.rotation.quat().mul_vec3([0.0, 0.0, -1.0].into());
+    assert!(ahead.angle_between(camera.position.into()).to_degrees() > 168.0, "{camera:?}");
 
     window.click("spawn point wings");
     assert_eq!(window.value("Id"), "wings", "the camera is at the eye, and takes no click");

@@ -4,7 +4,6 @@ use egui::{Key, vec2};
 
 use super::driver::{CTRL, PLAIN, SHIFT, Window};
 
-
 /// Begins with an empty project.
 pub fn make(window: &mut Window) {
     window.import(window.write("art/keep.glb", throughline_art::keep()));

@@ -194,8 +194,8 @@ impl fmt::Display for Limit {
             Self::World(fault) => write!(f, "{fault}"),
             Self::Mover(object) => write!(
                 f,
-                "`{object}` is solid, and is pushed or has more poses than a proof can follow: untick Solid on it, or \
-                 give it fewer places to stop at"
+                "`{object}` is solid, and is pushed, is stopped between keys or has more poses than a proof can follow: \
+                 untick Solid on it, or give it fewer places to stop at"
             ),
             Self::Carried(object) => write!(
                 f,

@@ -40,8 +40,8 @@ impl Logic {
         let deadlines = Vec::from_iter(self.deadlines(program).map(|timer| timer.serial));
         self.timers.cancel(|timer| !deadlines.contains(&timer.serial));
         let waiting = Vec::from_iter(self.waiting_runs(program).map(|run| run.id));
-        let is_timed = |run| self.timers.iter().any(|it| matches!(it.alarm, Alarm::Run(id) if id == run));
-        self.runs.retain(|run| is_timed(run) || waiting.contains(&run));
+        let timed = Vec::from_iter(self.runs.iter().map(|run| run.id).filter(|run| self.is_timed(*run)));
+        self.runs.retain(|run| timed.contains(&run) || waiting.contains(&run));
         self.spawns.keep_only_carriers(program);
         self.devices.close_files();
         *self.remarks = Default::default();

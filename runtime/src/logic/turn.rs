@@ -217,6 +217,7 @@ impl<'a> Turn<'a> {
             goes_on && it.entered == now && suspects.contains(&*program.machines.get(it.graph).id)
         });
         dialogue::cut_talk_short(self);
+        while runs::end_wait(self) {}
         self.logic.agents.calm();
         self.pending.clear();
         self.signals = Signals::default();

@@ -256,6 +256,58 @@ fn seeking_forward_applies_effects_and_seeking_back_neither_undoes_nor_repeats_t
 }
 
 #[test]
+fn a_clips_timeline_ends_before_the_one_around_it_however_deep_and_fast() {
+    let inner = timeline("inner", 2.0, "looping: true", &[count_at(0.5)]);
+    let middle = timeline("middle", 9.0, "", &[clips("", &[(0.0, 9.0, r#"Timeline(timeline: "inner")"#)])]);
+    for plays in [r#"Timeline(timeline: "inner")"#, r#"Timeline(timeline: "middle")"#] {
+        let scene = timeline("scene", 4.0, "", &[clips("", &[(3.0, 1.0, plays)])]);
+        let mut game = game(&[scene, middle.clone(), inner.clone()]);
+        game.run("scene");
+        assert_eq!((game.wait(20.0).variable("count"), game.0.logic().runs().count()), ("1".into(), 0));
+    }
+
+    let asking = timeline("inner", 4.0, "", &[clips("", &[(3.0, 1.0, CHOICE)])]);
+    let fast = clips("", &[(0.0, 2.0, r#"Timeline(timeline: "inner"), speed: 2"#)]);
+    let mut game = game(&[timeline("scene", 2.0, "takes_control: true", &[fast]), asking]);
+    let run = game.run("scene");
+    assert!(game.wait(9.0).0.logic().is_in_a_cutscene(ANN));
+    assert!(game.0.apply(Input::seek(run, Time::ZERO)).unwrap_err().to_string().contains("finish that first"));
+    game.apply(Input::choose(0));
+    game.apply(Input::skip(run));
+    assert!(!game.0.logic().is_in_a_cutscene(ANN));
+}
+
+#[test]
+fn what_a_cue_has_started_keeps_its_own_time_when_the_run_goes_back() {
+    let inner = timeline("inner", 1.0, "looping: true", &[count_at(0.5)]);
+    let mut game = game(&[timeline("scene", 9.0, "", &[cues(&[(0.0, r#"Timeline(timeline: "inner")"#)])]), inner]);
+    let run = game.run("scene");
+    game.wait(3.0).apply(Input::seek(run, Time::from_seconds(2.9)));
+    assert_eq!((game.variable("count"), game.wait(1.0).variable("count")), ("3".into(), "4".into()));
+}
+
+#[test]
+fn a_timeline_that_a_clips_script_plays_is_skipped_and_stopped_with_the_clips_own() {
+    let script = r#"Dialogue(id: "aside", sections: [(id: "show", rows: [
+        (is: Play(id: "again", timeline: "scene")), (is: Play(id: "other", timeline: "inner"))])])"#;
+    let scene = timeline("scene", 2.0, "", &[clips("", &[(0.0, 1.0, r#"Conversation(section: "show")"#)])]);
+    let inner = timeline("inner", 5.0, "takes_control: true", &[count_at(4.0)]);
+    for (input, count) in [(Input::skip as fn(_) -> _, "1"), (Input::stop, "0")] {
+        let mut game = game(&[scene.clone(), inner.clone(), script.into()]);
+        let run = game.run("scene");
+        game.wait(2.0).apply(input(run));
+        assert_eq!((game.variable("count"), game.0.logic().runs().count()), (count.into(), 0));
+    }
+}
+
+#[test]
+fn a_talk_waits_for_a_cutscenes_choice() {
+    let mut game = scene(4.0, &[clips("", &[(0.0, 2.0, CHOICE)]), cues(&[(1.0, r#"Effects([Talk("meeting")])"#)])]);
+    game.run("scene");
+    assert!(matches!(game.wait(9.0).0.conversation(None), Some(Said::Choices(_))) && playhead(&game) == 2.0);
+}
+
+#[test]
 fn a_skip_ends_a_loops_lap() {
     let looping = timeline("round", 4.0, "looping: true", &[ramp(0.0, 4.0, "Hold"), count_at(3.0)]);
     let mut game = Game::new(&[&looping]);

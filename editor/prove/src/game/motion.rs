@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use throughline_runtime::internal::{Casting, Clock, Compiled, Curve, Ix};
-use throughline_runtime::{Event, Output, Time, Value};
+use throughline_runtime::internal::{Casting, Clock, Compiled, Curve, Ix, Logic};
+use throughline_runtime::{Event, Output, RunId, Time, Value};
 use throughline_schemas::content::{After, KeyValue, Level, Object, Property, PropertyTrack, Side, Timeline};
 use throughline_world::{Channel, stops};
 
@@ -23,7 +23,7 @@ pub struct Motion {
     held: BTreeMap<ChannelId, usize>,
     /// In the order of their starts, so that on one channel the last wins.
     drivers: Vec<Driver>,
-    /// An object that was sent to a value which is only known as the game is played.
+    /// An object that was sent to a value which is only known as the game is played, or stopped between two keys.
     pub untracked: Option<Ix<Object>>,
 }
 
@@ -35,6 +35,9 @@ pub type Poses = BTreeMap<(Ix<Level>, usize), usize>;
 struct Driver {
     channel: ChannelId,
     timeline: Ix<Timeline>,
+    root: Option<Ix<Object>>,
+    /// Only within a step, since runs' ids would tell states apart that are the same.
+    run: Option<RunId>,
     stops: Vec<(Time, usize)>,
     holds: bool,
     /// Within its lap.
@@ -47,6 +50,16 @@ impl Driver {
     /// Its playhead, as from now.
     fn clock(&self) -> Clock {
         Clock { at: self.elapsed, since: Time::ZERO, speed: f64::from_bits(self.speed) }
+    }
+
+    /// The logic forgets a run that no longer matters, and then only its timeline tells it.
+    fn is_of(&self, program: &Compiled, run: RunId, timeline: &str) -> bool {
+        self.run.map_or_else(|| *program.timelines.all[self.timeline].id == *timeline, |own| own == run)
+    }
+
+    fn is_between_keys(&self) -> bool {
+        let moves = |[from, to]: &[(Time, usize); 2]| from.0 < self.elapsed && self.elapsed < to.0 && from.1 != to.1;
+        self.stops.array_windows().any(moves)
     }
 
     fn value(&self) -> usize {
@@ -78,6 +91,15 @@ impl Motion {
         times.filter(|left| *left > Time::ZERO).min()
     }
 
+    /// For the step that is to be followed next.
+    pub fn find_runs(&mut self, program: &Compiled, logic: &Logic) {
+        for driver in &mut self.drivers {
+            let root = |run: RunId| program.find(logic.root_of(run)?);
+            let alike = logic.runs().filter(|(run, of, _)| (*of, root(*run)) == (driver.timeline, driver.root));
+            driver.run = alike.min_by_key(|(.., at)| (*at - driver.elapsed).micros().abs()).map(|(run, ..)| run);
+        }
+    }
+
     /// Goes from one moment to a later one, by way of all that was put out between them.
     pub fn follow(&mut self, game: &Game, outputs: &[Output], [mut now, end]: [Time; 2]) {
         let program = game.analysis.compiled;
@@ -87,10 +109,16 @@ impl Motion {
         for output in outputs {
             self.pass(program, output.time - now);
             now = output.time;
-            if let Event::TimelineEnded { timeline, stopped: true, .. } = &output.event {
-                self.release(|driver| program.timelines.all[driver.timeline].id == *timeline);
-            } else if let Event::Playhead { timeline, at, speed, .. } = &output.event {
-                for driver in self.drivers.iter_mut().filter(|it| program.timelines.all[it.timeline].id == *timeline) {
+            if let Event::TimelineEnded { timeline, run, stopped: true, .. } = &output.event {
+                let is_stopped = |driver: &Driver| driver.is_of(program, *run, timeline);
+                if let Some(driver) = self.drivers.iter().find(|it| is_stopped(it) && it.holds && it.is_between_keys())
+                {
+                    let (level, channel) = driver.channel;
+                    self.untracked = Some(game.analysis.levels[&level].world.movers().channels[channel].object);
+                }
+                self.release(is_stopped);
+            } else if let Event::Playhead { timeline, run, at, speed, .. } = &output.event {
+                for driver in self.drivers.iter_mut().filter(|it| it.is_of(program, *run, timeline)) {
                     (driver.elapsed, driver.speed) = (*at, speed.to_bits());
                 }
             } else if let Some(casting) = Casting::of(program, output) {
@@ -100,6 +128,7 @@ impl Motion {
             }
         }
         self.pass(program, end - now);
+        self.drivers.iter_mut().for_each(|driver| driver.run = None);
     }
 
     fn follow_effect(&mut self, analysis: &StaticAnalysis, event: &Event) -> Option<()> {
@@ -182,8 +211,18 @@ impl Motion {
                 stops.sort_by_key(|(time, _)| *time);
                 stops.dedup_by_key(|(_, value)| *value);
             }
-            let holds = track.after == After::Hold;
-            self.drive(Driver { channel, timeline, stops, holds, elapsed: Time::ZERO, speed: 1f64.to_bits() });
+            let (holds, run) = (track.after == After::Hold, Some(casting.run));
+            let root = casting.root.and_then(|root| casting.program.find(root));
+            self.drive(Driver {
+                channel,
+                timeline,
+                root,
+                run,
+                stops,
+                holds,
+                elapsed: Time::ZERO,
+                speed: 1f64.to_bits(),
+            });
         }
     }
 

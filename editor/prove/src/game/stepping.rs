@@ -229,6 +229,7 @@ impl StepRun<'_, '_> {
     fn play(&mut self, chosen: Move) {
         let (game, program) = (self.game, self.game.analysis.compiled);
         let (started, destinations) = (self.state.logic.now(), game.destinations(&self.state.logic));
+        self.state.at.motion.find_runs(program, &self.state.logic);
         let outputs = Vec::from_iter(self.state.logic.play(program, chosen, self.choices));
         self.state.at.motion.follow(game, &outputs, [started, self.state.logic.now()]);
         self.state.at.carrying.follow(game, &outputs, destinations);

@@ -61,6 +61,11 @@ impl Conversations {
         self.and_watching().any(|talk| talk.is_for(run) || talk.waiting.iter().any(|it| it.is_for(run)))
     }
 
+    /// Whether a conversation of that run's waits for a timeline.
+    pub fn is_watching_for(&self, run: RunId) -> bool {
+        self.watching.iter().any(|(_, talk)| talk.is_for(run))
+    }
+
     /// Whether a script waits for the end of that run.
     pub fn is_watching(&self, run: RunId) -> bool {
         self.watching.iter().any(|(watched, _)| *watched == run)
@@ -84,13 +89,16 @@ pub fn end_for_a_run(turn: &mut Turn, run: RunId) {
         return;
     }
     let dialogue = &mut *turn.logic.dialogue;
-    dialogue.watching.retain(|(_, talk)| !talk.is_for(run));
     for talk in dialogue.conversations.iter_mut().chain(dialogue.watching.iter_mut().map(|(_, talk)| talk)) {
         talk.waiting.retain(|request| !request.is_for(run));
     }
     let owners = Vec::from_iter(dialogue.conversations.iter().filter(|talk| talk.is_for(run)).map(|talk| talk.owner));
+    let set_aside = Vec::from_iter(dialogue.watching.extract_if(.., |(_, talk)| talk.is_for(run)));
     for owner in owners {
         starting::end(turn, owner);
+    }
+    for request in set_aside.into_iter().flat_map(|(_, talk)| talk.waiting) {
+        starting::request(turn, request).unwrap_or_else(|fault| turn.report_fault(fault));
     }
 }
 
@@ -101,12 +109,14 @@ pub fn pass_line(turn: &mut Turn, runs: &[RunId]) -> bool {
     owner.is_some_and(|owner| respond(turn, owner, None).is_ok())
 }
 
-/// Starts the timeline of a row. If it is refused, the script goes straight on.
+/// Starts the timeline of a row. If it is refused, or is the very one that plays these rows, the script goes straight on.
 pub(super) fn play(turn: &mut Turn, timeline: Ix<Timeline>, talk: &mut Conversation) -> Result<(), Fault> {
     let start = runs::prepare(turn, &Call { timeline, root: None, arguments: Vec::new() }, &talk.context)?;
     // The run keeps the conversation's players where they are, in its place.
     let keeps = (talk.mode == ConversationMode::Locked).then_some(talk.owner);
-    match runs::start(turn, Start { keeps, ..start }) {
+    let parent = talk.staging.map(|it| it.run);
+    let is_playing = parent.is_some_and(|run| turn.logic.runs.is_within(run, timeline));
+    match if is_playing { None } else { runs::start(turn, Start { keeps, parent, ..start }) } {
         Some(run) => talk.pause = Pause::Watching(run),
         None => talk.at = turn.program.dialogue.beats[talk.at].then,
     }

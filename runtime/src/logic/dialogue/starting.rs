@@ -38,10 +38,12 @@ impl Conversation {
     }
 }
 
-/// The position of the locked conversation that a new one would take the place of.
+/// The position of the locked conversation that a new one would take the place of. A cutscene's counts as locked.
 fn locked_rival(turn: &Turn, talk: &Conversation) -> Option<usize> {
     let mut all = turn.logic.dialogue.conversations.iter();
-    all.position(|other| other.owner == talk.owner && other.mode == ConversationMode::Locked)
+    all.position(|other| {
+        other.owner == talk.owner && (other.mode == ConversationMode::Locked || other.staging.is_some())
+    })
 }
 
 /// For an effect.

@@ -14,11 +14,12 @@ use crate::{Audience, Event, PlayerId};
 pub fn fire(turn: &mut Turn, cue: &Cue, position: usize, context: &Context) -> Result<(), Fault> {
     let (run, now) = (&turn.logic.runs.all[position], turn.logic.now);
     let (id, rehearsing) = (run.id, turn.logic.rehearsing);
-    let has_effect = !rehearsing && run.playhead.done_until.is_none_or(|done| cue.time > done);
+    let is_new = run.playhead.done_until.is_none_or(|done| cue.time > done);
+    let has_effect = is_new && !rehearsing;
     let is_heard = !turn.is_winding;
     match &cue.action {
         CueAction::Effects(block) if has_effect => turn.run_block(*block, &mut context.clone()),
-        CueAction::Marker(name) if !rehearsing => {
+        CueAction::Marker(name) if has_effect => {
             turn.emit_to(turn.audience, Event::Marker { run: id, name: name.clone() });
         }
         CueAction::Sound { sound, gain, is_a_clip } if is_heard && !rehearsing => {
@@ -42,8 +43,9 @@ pub fn fire(turn: &mut Turn, cue: &Cue, position: usize, context: &Context) -> R
             playhead.stop_at(cue.time, now);
             playhead.waits_for_talk = true;
         }
-        CueAction::Nest(call, excerpt) => {
-            let playhead = Some(run.playhead.nested(now, cue.time, *excerpt));
+        CueAction::Nest(call, excerpt) if is_new || excerpt.is_some() => {
+            let length = turn.program.timelines.all[call.timeline].duration;
+            let playhead = excerpt.map(|excerpt| run.playhead.of_a_clip(now, cue.time, excerpt, length));
             let mut start = Start { parent: Some(id), playhead, ..prepare(turn, call, context)? };
             start.context.source = start.context.source.or_else(|| context.source.clone());
             turn.pending.push_back(Happening::Start(start));
@@ -52,6 +54,7 @@ pub fn fire(turn: &mut Turn, cue: &Cue, position: usize, context: &Context) -> R
         | CueAction::Marker(_)
         | CueAction::Sound { .. }
         | CueAction::Shake { .. }
+        | CueAction::Nest(..)
         | CueAction::Say(_)
         | CueAction::Talk(_)
         | CueAction::Hold(_)

@@ -19,7 +19,7 @@ use crate::logic::evaluate::Fault;
 use crate::logic::timers::Alarm;
 use crate::logic::turn::Happening;
 use crate::logic::{Context, Logic, Turn, dialogue};
-use crate::program::{Block, Call, Compiled, Cue, Ix};
+use crate::program::{Block, Call, Compiled, Cue, CueAction, Ix};
 use crate::{Audience, Event, PlayerId, RunId, Speech};
 
 /// Far above real use. It bounds what the game itself can start.
@@ -116,6 +116,12 @@ impl Runs {
         Some(&self.all[self.position(id)?])
     }
 
+    /// Whether a run is of that timeline, or is nested in one that is.
+    pub fn is_within(&self, id: RunId, timeline: Ix<content::Timeline>) -> bool {
+        let outer = |run: &&Run| self.get(run.parent.filter(|parent| *parent < run.id)?);
+        std::iter::successors(self.get(id), outer).any(|run| run.timeline == timeline)
+    }
+
     fn position(&self, id: RunId) -> Option<usize> {
         self.all.binary_search_by_key(&id, |run| run.id).ok()
     }
@@ -132,6 +138,10 @@ impl Logic {
         self.runs.all.iter().map(|run| (run.id, run.timeline, run.playhead.clock.read(self.now)))
     }
 
+    pub fn root_of(&self, run: RunId) -> Option<&str> {
+        self.runs.get(run)?.context.source.as_deref()
+    }
+
     pub fn is_paused(&self, run: RunId) -> bool {
         self.runs.get(run).is_some_and(|run| run.playhead.paused)
     }
@@ -139,7 +149,11 @@ impl Logic {
     /// The runs that matter and that have no timer, since they wait for an input.
     pub(super) fn waiting_runs<'a>(&'a self, program: &'a Compiled) -> impl Iterator<Item = &'a Run> {
         let still = self.runs.all.iter().filter(|run| run.playhead.clock.speed == 0.0);
-        still.filter(|run| run.next_due(program).is_none() && self.run_matters(program, run.id))
+        still.filter(|run| !self.is_timed(run.id) && self.run_matters(program, run.id))
+    }
+
+    pub(super) fn is_timed(&self, run: RunId) -> bool {
+        self.timers.iter().any(|it| matches!(it.alarm, Alarm::Run(id) if id == run))
     }
 
     /// Whether a run is more than seen and heard.
@@ -147,8 +161,9 @@ impl Logic {
         let Some(run) = self.runs.get(id) else { return false };
         let timeline = &program.timelines.all[run.timeline];
         // A door that is opened again and again would otherwise pile up runs without end.
-        let is_outlasted =
-            timeline.only_moves && self.runs.all.iter().any(|it| it.timeline == run.timeline && it.id > id);
+        let is_outlasted = timeline.only_moves
+            && !run.playhead.is_a_clip
+            && self.runs.all.iter().any(|it| it.timeline == run.timeline && it.id > id);
         let is_awaited = || self.machines.is_awaited(program, id) || self.dialogue.is_watching(id);
         run.then.is_some() || run.controls.is_some() || !(timeline.cosmetic || is_outlasted) || is_awaited()
     }
@@ -276,13 +291,31 @@ pub fn resume(turn: &mut Turn, id: RunId) {
         if turn.logic.runs.all[position].playhead.is_held() {
             return retime(turn, id);
         }
-    } else if timeline.looping && !run.playhead.is_a_clip {
+    } else if wait_for_clips(turn, id, &timeline.cues) {
+        return;
+    } else if timeline.looping && !turn.logic.runs.all[position].playhead.is_a_clip {
+        let run = &mut turn.logic.runs.all[position];
         run.playhead.restart(turn.logic.now);
         run.next_cue = 0;
     } else {
         return finish(turn, position);
     }
     schedule(turn, position);
+}
+
+/// A run's clips end with it, and go first. Returns whether there is one to wait for.
+fn wait_for_clips(turn: &mut Turn, id: RunId, cues: &[Cue]) -> bool {
+    if !cues.iter().any(|cue| matches!(cue.action, CueAction::Nest(_, Some(_)))) {
+        return false;
+    }
+    let runs = &turn.logic.runs;
+    let clips =
+        Vec::from_iter(runs.below(id, |run| run.playhead.is_a_clip).into_iter().skip(1).map(|at| runs.all[at].id));
+    let next = turn.logic.timers.iter().find(|timer| matches!(timer.alarm, Alarm::Run(run) if clips.contains(&run)));
+    if let Some(due) = next.map(|timer| timer.due) {
+        turn.logic.timers.set(due, Alarm::Run(id));
+    }
+    !clips.is_empty()
 }
 
 /// A run that its clip cuts short counts as stopped, and so does a lap of a loop that a clip plays.
@@ -297,11 +330,8 @@ fn finish(turn: &mut Turn, position: usize) {
     let is_cut = end < timeline.duration || timeline.looping;
     let Run { mut context, only_for, then, parent, playhead, .. } = remove(turn, position, is_cut);
     // Nested runs that outlast it still stop with the run around it.
-    for nested in &mut turn.logic.runs.all[position..] {
-        if nested.parent == Some(id) {
-            nested.parent = parent;
-            nested.playhead.is_a_clip &= playhead.is_a_clip;
-        }
+    for nested in turn.logic.runs.all[position..].iter_mut().filter(|nested| nested.parent == Some(id)) {
+        nested.parent = parent;
     }
     if !is_cut {
         turn.audience = Audience::of(Side::Client, only_for);
@@ -345,9 +375,13 @@ pub fn stop(turn: &mut Turn, id: RunId) -> bool {
     true
 }
 
-fn stop_within(turn: &mut Turn, id: RunId) {
-    let positions = turn.logic.runs.below(id, |_| true);
-    stop_each(turn, positions.get(1..).unwrap_or_default());
+/// Stops the runs that a run's clips play. What their cues have started goes on.
+fn stop_clips(turn: &mut Turn, id: RunId) {
+    let runs = &mut *turn.logic.runs;
+    let clips = Vec::from_iter(runs.below(id, |run| run.playhead.is_a_clip).into_iter().skip(1));
+    let ids = Vec::from_iter(clips.iter().map(|position| Some(runs.all[*position].id)));
+    runs.all.iter_mut().filter(|run| ids.contains(&run.parent)).for_each(|run| run.parent = Some(id));
+    stop_each(turn, &clips);
 }
 
 fn stop_each(turn: &mut Turn, positions: &[usize]) {

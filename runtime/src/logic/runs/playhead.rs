@@ -53,13 +53,13 @@ impl Playhead {
         }
     }
 
-    /// For a run that a cue at that time starts, or a clip.
-    pub(super) fn nested(&self, now: Time, time: Time, excerpt: Option<Excerpt>) -> Self {
-        let Excerpt { from, cut, speed } = excerpt.unwrap_or(Excerpt { from: Time::ZERO, cut: None, speed: 1.0 });
-        let done_until = self.done_until.filter(|done| *done >= time).map(|done| from + (done - time).scaled(speed));
-        let speed = if excerpt.is_some() { self.speed * speed } else { 1.0 };
-        let clock = Clock { at: from, since: now, speed };
-        Self { clock, unheld: clock, speed, is_a_clip: excerpt.is_some(), cut, done_until, ..Self::from(now) }
+    /// For the run that a clip at that time plays. It is cut off where this one is.
+    pub(super) fn of_a_clip(&self, now: Time, time: Time, Excerpt { from, cut, speed }: Excerpt, length: Time) -> Self {
+        let within = |own: Time| from + (own - time).scaled(speed);
+        let cut = cut.into_iter().chain(self.cut.map(within).filter(|cut| *cut < length)).min();
+        let done_until = self.done_until.filter(|done| *done >= time).map(within);
+        let clock = Clock { at: from, since: now, speed: self.speed * speed };
+        Self { clock, unheld: clock, speed: clock.speed, is_a_clip: true, cut, done_until, ..Self::from(now) }
     }
 
     /// Whether the time of its lap's start says all there is to say of it.

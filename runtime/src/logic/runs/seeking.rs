@@ -4,10 +4,10 @@
 use throughline_schemas::Time;
 
 use super::playhead::{retime, tell_moves};
-use super::{Run, clips, stop_within};
+use super::{Run, clips, stop_clips};
 use crate::RunId;
 use crate::logic::timers::Alarm;
-use crate::logic::{Fault, Turn, dialogue};
+use crate::logic::{Fault, Logic, Turn, dialogue};
 
 /// Bounds the work of one skip, which a short loop within a very long timeline would not.
 const MOST_STEPS: usize = 100_000;
@@ -36,7 +36,7 @@ pub fn pause(turn: &mut Turn, id: RunId, paused: bool) -> Result<(), Fault> {
 pub fn skip(turn: &mut Turn, id: RunId) -> Result<(), Fault> {
     pause(turn, id, false)?;
     let head = turn.logic.runs.head(id);
-    wind_to(turn, head, find(turn, head)?.end(turn.program));
+    wind_to(turn, head, find(turn, head)?.end(turn.program), |_| true);
     Ok(())
 }
 
@@ -48,11 +48,17 @@ pub fn seek(turn: &mut Turn, id: RunId, time: Time) -> Result<(), Fault> {
     } else if !(Time::ZERO..=end).contains(&time) {
         return Err(Fault::Error(format!("that run goes from 0 to {end}, so there is nothing at {time}")));
     }
+    let Logic { runs, dialogue, .. } = &*turn.logic;
+    let mut clips = runs.below(id, |run| run.playhead.is_a_clip).into_iter().skip(1);
+    if time < at && clips.any(|position| dialogue.is_talking_for(runs.all[position].id)) {
+        return Err("going back would lose the conversation that one of its clips is in, so finish that first".into());
+    }
     pause(turn, id, false)?;
     if time < at {
         rewind(turn, id, at);
     }
-    wind_to(turn, id, time);
+    // What a cue has started keeps its own time, which does not go back.
+    wind_to(turn, id, time, if time < at { |run| run.playhead.is_a_clip } else { |_| true });
     if paused && turn.logic.runs.get(id).is_some() {
         pause(turn, id, true)?;
     }
@@ -61,7 +67,7 @@ pub fn seek(turn: &mut Turn, id: RunId, time: Time) -> Result<(), Fault> {
 
 /// Puts a run at its start, to come by its cues again with no effect.
 fn rewind(turn: &mut Turn, id: RunId, reached: Time) {
-    stop_within(turn, id);
+    stop_clips(turn, id);
     let Some(position) = turn.logic.runs.position(id) else { return };
     let run = &mut turn.logic.runs.all[position];
     let done_until = run.playhead.done_until.max(Some(reached));
@@ -71,10 +77,10 @@ fn rewind(turn: &mut Turn, id: RunId, reached: Time) {
 }
 
 /// It stops short where only a player or the game can make it go on.
-fn wind_to(turn: &mut Turn, id: RunId, time: Time) {
+fn wind_to(turn: &mut Turn, id: RunId, time: Time, follows: fn(&Run) -> bool) {
     turn.is_winding = true;
     let mut steps = 0;
-    while steps < MOST_STEPS && wind_once(turn, id, time) {
+    while steps < MOST_STEPS && wind_once(turn, id, time, follows) {
         steps += 1;
     }
     if steps == MOST_STEPS {
@@ -86,12 +92,15 @@ fn wind_to(turn: &mut Turn, id: RunId, time: Time) {
 }
 
 /// Returns whether there is further to go.
-fn wind_once(turn: &mut Turn, id: RunId, time: Time) -> bool {
+fn wind_once(turn: &mut Turn, id: RunId, time: Time, follows: fn(&Run) -> bool) -> bool {
     let (runs, now) = (&*turn.logic.runs, turn.logic.now);
-    let (Some(run), nested) = (runs.get(id), runs.below(id, |_| true)) else { return false };
+    let (Some(run), nested) = (runs.get(id), runs.below(id, follows)) else { return false };
     let ids = Vec::from_iter(nested.iter().map(|position| runs.all[*position].id));
-    let arrival = run.playhead.clock.reaches(time).map(|arrival| arrival.max(now));
-    let is_blocked = nested.iter().any(|position| runs.all[*position].playhead.waits_for_talk);
+    // To its end, it goes on until it is over, since it may wait a microsecond there for a clip.
+    let ends = time == run.end(turn.program) && !turn.program.timelines.all[run.timeline].looping;
+    let arrival = run.playhead.clock.reaches(time).filter(|_| !ends).map(|arrival| arrival.max(now));
+    let awaits_an_answer = |run: &Run| run.playhead.waits_for_talk && !turn.logic.dialogue.is_watching_for(run.id);
+    let is_blocked = nested.iter().any(|position| awaits_an_answer(&runs.all[*position]));
     let is_there = arrival == Some(now);
     if !is_there && dialogue::pass_line(turn, &ids) {
         turn.settle();
