@@ -68,8 +68,8 @@ fn a_new_shot_cuts_to_a_camera_where_the_view_is() {
     let ahead = camera.rotation.quat().mul_vec3([0.0, 0.0, -1.0].into());
     assert!(ahead.angle_between(camera.position.into()).to_degrees() > 168.0, "{camera:?}");
 
-    window.click("spawn point wings");
-    assert_eq!(window.value("Id"), "wings", "the camera is at the eye, and takes no click");
+    window.click("volume east");
+    assert_eq!(window.value("Id"), "east", "the camera is at the eye, and takes no click");
 }
 
 #[test]
@@ -148,6 +148,8 @@ fn staging_a_conversation_cuts_to_each_speaker_and_waits_for_the_choice() {
 
     window.press(PLAIN, Key::F5);
     window.wait_until(|window| window.shows("Subtitle Ada: Hail."));
+    window.press(PLAIN, Key::F4);
+    assert!(!window.labels().iter().any(|label| label == "Hail."), "that is not the line which the choices answer");
     window.wait(8.0);
     assert!(window.session().cutscene(Some(PlayerId(1))).runs[0].waiting);
     window.press(PLAIN, Key::Num1);
@@ -176,6 +178,8 @@ fn a_cutscene_in_the_preview_holds_the_player_and_is_paused_sought_and_skipped()
     assert_eq!(window.playhead(), 2.0);
     window.click_at(window.rect("Time in the cutscene").left_center() + vec2(20.0, 0.0));
     assert!(window.playhead() < 1.0);
+    window.tap("Time in the cutscene");
+    assert!(window.playhead() > 1.5);
 
     window.click("Skip");
     assert!(window.session().has_tag("seen", None).unwrap() && !window.shows("Time in the cutscene"));
@@ -225,12 +229,17 @@ fn the_ruler_follows_the_duration_and_keys_and_cues_say_what_they_hold() {
 }
 
 #[test]
-fn a_new_fade_shows_only_once_a_timeline_animates_it() {
+fn a_new_fade_does_not_blank_the_view_and_comes_in_on_its_track() {
     let mut window = open();
     window.go_to("ada");
     window.fill("Look", "fade");
     window.click_at(window.on_ruler(3.5));
     assert!(!window.shows("Fade ada"));
-    window.fill("Add track", "ada transparency");
-    assert!(window.shows("Fade ada"));
+    window.click_at(window.on_ruler(2.0));
+    window.one_step(|window| window.fill("Add track", "fade"));
+    assert!(!window.shows("Fade fade"));
+    window.click_at(window.on_ruler(2.5));
+    assert!(window.rect("Fade fade") == window.rect("Frame of wide"));
+    window.click_at(window.on_ruler(3.5));
+    assert!(window.rect("Fade fade") == window.rect("Level view"));
 }

@@ -2,7 +2,8 @@
 
 use egui::{Key, vec2};
 
-use super::driver::{CTRL, PLAIN, SHIFT, Window};
+use super::driver::{PLAIN, SHIFT, Window};
+use super::tutorial::write_dialogue;
 
 /// Begins with an empty project.
 pub fn make(window: &mut Window) {
@@ -14,7 +15,10 @@ pub fn make(window: &mut Window) {
         window.fill("Id", id);
     }
     window.place("spawn point", plan.at(3.0, 3.0));
-    write_the_script(window);
+    let rows =
+        ["Keeper: Who is there?", "Visitor: A friend, with cold feet.", "-> Let him stay.", "", "-> Send him away."];
+    write_dialogue(window, "meeting", &rows);
+    window.click("keep tab");
     act(window);
     shoot(window);
     for (time, clip) in [("6", "line who"), ("8.5", "line friend"), ("11.5", "choice")] {
@@ -25,18 +29,6 @@ pub fn make(window: &mut Window) {
     window.click("Add to Hooks");
     window.fill("Add to Hooks 1 Effects", "run timeline");
     window.fill("Hooks 1 Effects 1 Timeline", "arrival");
-}
-
-fn write_the_script(window: &mut Window) {
-    window.click("New dialogue…");
-    window.enter("meeting");
-    window.press(CTRL, Key::E);
-    for row in ["Keeper: Who is there?", "Visitor: A friend, with cold feet.", "-> Let him stay.", ""] {
-        window.type_text(row);
-        window.press(PLAIN, Key::Enter);
-    }
-    window.type_text("-> Send him away.");
-    window.click("keep tab");
 }
 
 fn act(window: &mut Window) {

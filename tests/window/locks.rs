@@ -32,8 +32,8 @@ fn a_locked_track_takes_no_key_and_loses_none() {
     window.press(CTRL, Key::X);
     assert_eq!(window.document().undo_label(), None);
 
-    window.click("Group door");
-    window.one_step(|window| window.press(PLAIN, Key::Delete));
+    window.right_click_at(window.at("Group door"));
+    window.one_step(|window| window.click("Delete"));
     assert_eq!(window.asset::<Timeline>("show").tracks.iter().map(|it| &*it.id).collect::<Vec<_>>(), ["slide", "lift"]);
 }
 

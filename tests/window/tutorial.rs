@@ -12,7 +12,8 @@ fn the_tutorial_makes_a_game_and_finds_and_mends_its_soft_lock() {
     window.enter(window.path("game").to_str().unwrap());
     raise_the_beacon(&mut window);
     draw_the_quest(&mut window);
-    write_the_keeper(&mut window);
+    let rows = ["Keeper: Will you light the beacon?", "-> I will.", "<<do RaiseSignal agreed>>", "", "-> Not tonight."];
+    write_dialogue(&mut window, "keeper", &rows);
     place_the_porch(&mut window);
     assert!(window.shows("No problems"));
 
@@ -68,15 +69,16 @@ fn draw_the_quest(window: &mut Window) {
     window.fill("On enter 2 Value", "dawn");
 }
 
-fn write_the_keeper(window: &mut Window) {
+pub fn write_dialogue(window: &mut Window, name: &str, rows: &[&str]) {
     window.click("New dialogue…");
-    window.enter("keeper");
+    window.enter(name);
     window.press(CTRL, Key::E);
-    for row in ["Keeper: Will you light the beacon?", "-> I will.", "<<do RaiseSignal agreed>>", ""] {
+    for (index, row) in rows.iter().enumerate() {
+        if index > 0 {
+            window.press(PLAIN, Key::Enter);
+        }
         window.type_text(row);
-        window.press(PLAIN, Key::Enter);
     }
-    window.type_text("-> Not tonight.");
 }
 
 fn place_the_porch(window: &mut Window) {

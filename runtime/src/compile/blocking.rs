@@ -119,11 +119,11 @@ impl Blocking {
     /// Where an object stands once the walks that have begun by a time are over.
     fn standing(&self, levels: &Levels, object: Ix<Object>, time: Time) -> Vec3 {
         let moves = self.actors.get(&object).into_iter().flat_map(|actor| &actor.moves);
-        let marks = moves.filter(|it| it.start <= time).filter_map(|it| match it.to {
+        let mut marks = moves.filter(|it| it.start <= time).filter_map(|it| match it.to {
             Destination::Mark { to, .. } => Some(to),
             Destination::Facing(_) => None,
         });
-        placed(levels, marks.last().unwrap_or(object))
+        placed(levels, marks.next_back().unwrap_or(object))
     }
 
     pub fn tracks(&self, compiler: &Compiler, duration: Time) -> (Vec<Track>, Vec<Walk>) {

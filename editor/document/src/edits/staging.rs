@@ -109,7 +109,7 @@ fn add_shots(draft: &mut Draft, timeline: &Site, set: &Set, lines: &[(Clip, Opti
     for (index, &(start, position)) in cuts.iter().enumerate() {
         let speaker = &set.speakers[position];
         if cameras[position].is_none() {
-            let wanted = id::from_text(&format!("{name} {}", speaker.name.to_lowercase()))?;
+            let wanted = id::from_text(&format!("{} {name}", speaker.name.to_lowercase()))?;
             let camera = add_object(draft, &set.level, &wanted, camera_for(set, position))?;
             cameras[position] = Some(draft.get::<Object>(&camera)?.id.clone());
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Cue, CueAction, Key, KeyValue, Literal, Object, Parameter, Property, PropertyTrack, Target, Timeline, Track,
-    TrackKind,
+    Colour, Cue, CueAction, Key, KeyValue, Literal, Look, Object, Parameter, Property, PropertyTrack, Target, Timeline,
+    Track, TrackKind,
 };
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::Names;
@@ -13,6 +13,7 @@ use throughline_schemas::site::Site;
 
 use super::clips;
 use super::keys::{self, Entry};
+use super::place::add_object;
 use crate::Draft;
 
 pub(super) fn add_track(draft: &mut Draft, site: &Site, name: &str, kind: TrackKind) -> Option<Site> {
@@ -38,6 +39,27 @@ pub fn add_property_track(
         &name,
         TrackKind::Property(PropertyTrack { target, property, keys, ..PropertyTrack::default() }),
     )
+}
+
+/// A new title or fade waits unseen for a timeline to bring it in, and a fade is black.
+pub fn start_unseen(object: &mut Object) {
+    object.transparency = 1.0;
+    if object.look == Look::Fade && object.colour == Colour::default() {
+        object.colour = Colour([0.0, 0.0, 0.0, 1.0]);
+    }
+}
+
+/// Makes a title or a fade, which comes in over a second from that time. Returns it.
+pub fn add_screen_track(draft: &mut Draft, site: &Site, look: Look, time: Time) -> Option<Site> {
+    let (name, text) = if look == Look::Title { ("title", "Title") } else { ("fade", "") };
+    let (level, mut object) = (draft.project.start_level()?.0, Object { look, text: text.into(), ..Object::default() });
+    start_unseen(&mut object);
+    let object = add_object(draft, &level, name, object)?;
+    let target = Target::Object(draft.get::<Object>(&object)?.id.clone());
+    let track = add_property_track(draft, site, target, Property::Transparency, Literal::Number(1.0))?;
+    set_key(draft, &track, time, Literal::Number(1.0))?;
+    set_key(draft, &track, time + Time::from_millis(1000), Literal::Number(0.0))?;
+    Some(object)
 }
 
 /// A track with one cue. Returns that cue.

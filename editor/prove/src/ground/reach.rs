@@ -5,6 +5,7 @@ use throughline_runtime::internal::{Compiled, Ix};
 use throughline_schemas::content::Object;
 use throughline_world::{Barrier, Footing, Target};
 
+use super::patch_grid::FINEST;
 use super::{LevelGround, Sector};
 
 /// A sector from which an object is within reach.
@@ -62,6 +63,16 @@ impl LevelGround {
         stances
     }
 
+    /// For a spot of the grid that is just out of reach, one beside it that is within. The edge of a volume may be the only
+    /// part of it from which something is reached, and be thinner than the grid.
+    fn leaning_in(&self, spot: Footing, target: &Target) -> Option<Footing> {
+        let middle = self.floor.body().middle(spot.position);
+        let way = target.nearest(middle) - middle;
+        let short = way.length() - target.reach;
+        let step = way.xz().try_normalize().filter(|_| short > 0.0 && short < FINEST)? * (short + 0.01);
+        Some(self.floor.footing(spot.patch?, spot.position.xz() + step))
+    }
+
     fn stances_among_solids(&self, target: &Target, elsewhere: &[Barrier]) -> Vec<Stance> {
         let ([min, max], open) = (target.surroundings(), self.world.sight(&[], &|_| false));
         let mut spots = target.stances(&self.floor, &open);
@@ -69,6 +80,7 @@ impl LevelGround {
             let within = self.grids.get(&patch).into_iter().flat_map(|grid| grid.within(min, max));
             spots.extend(within.map(|(_, position)| Footing { position, patch: Some(patch) }));
         }
+        spots.extend(Vec::from_iter(spots.iter().filter_map(|spot| self.leaning_in(*spot, target))));
         // In a level of rooms alone, nobody stands in a doorway.
         spots.retain(|spot| spot.patch.is_none_or(|patch| self.grids.contains_key(&patch)));
         let (screens, mut stances) = (self.world.barriers_within([min, max]), Vec::<Stance>::new());

@@ -144,8 +144,8 @@ impl Preview {
 
     /// The commands that the game has just been given, and before choices, the line that they answer.
     fn lead_up(&self, ui: &mut Ui, to_choices: bool, media: &mut Media) {
-        let recent =
-            self.recording.log().iter().rev().take(RECENT).filter(|it| self.reaches_client(it)).map(|it| &it.event);
+        let unbroken = self.recording.log().iter().skip(self.skipped_at);
+        let recent = unbroken.rev().take(RECENT).filter(|it| self.reaches_client(it)).map(|it| &it.event);
         let mut spoken = recent.filter(|it| {
             let is_a_line = matches!(it, Event::Line { .. } | Event::Subtitle { .. });
             is_a_line || matches!(it, Event::Command { .. } | Event::Chose { .. } | Event::DialogueEnd { .. })

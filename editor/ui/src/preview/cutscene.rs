@@ -71,12 +71,18 @@ impl Preview {
                     let slider =
                         Slider::new(&mut seconds, 0.0..=duration.seconds()).show_value(false).trailing_fill(true);
                     let slider = named(ui.add(slider), "Time in the cutscene").on_hover_text(&run.timeline);
+                    // A slider misses a tap that goes down and up within one frame.
+                    let is_a_tap =
+                        ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
+                    let tapped = slider.hover_pos().filter(|_| is_a_tap);
                     let skip = text_button(ui, icon::FAST_FORWARD, "Skip");
                     if skip.on_hover_text(Command::SkipCutscene.shortcut_text(ui.ctx())).clicked() {
                         self.run(Command::SkipCutscene);
                     } else if is_toggled {
                         self.toggle_pause_of(run);
-                    } else if slider.changed() && slider.is_pointer_button_down_on() {
+                    } else if let Some(at) = tapped {
+                        self.seek_in(run, duration.scaled(((at.x - slider.rect.left()) / slider.rect.width()).into()));
+                    } else if slider.changed() && slider.interact_pointer_pos().is_some() {
                         self.seek_in(run, Time::from_seconds(seconds));
                     }
                 })

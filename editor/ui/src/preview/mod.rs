@@ -68,6 +68,8 @@ pub struct Preview {
     journal: Option<bool>,
     /// How much of the log has been listened to for sounds.
     heard: usize,
+    /// How long the log was at the last skip. What was said before that is not what a choice answers.
+    skipped_at: usize,
     notices: Vec<String>,
     /// The level that the view was last taken to.
     followed: Option<Site>,
@@ -101,6 +103,7 @@ impl Preview {
             terminal: None,
             journal: None,
             heard,
+            skipped_at: 0,
             notices: Vec::new(),
         }
     }
@@ -149,6 +152,9 @@ impl Preview {
 
     /// Gives the stage a command, which is recorded.
     pub fn perform(&mut self, command: &OwnedCommand) {
+        if matches!(command, OwnedCommand::Skip(_) | OwnedCommand::Seek(..)) {
+            self.skipped_at = self.recording.log().len();
+        }
         let outcome = self.recording.begin(&command.borrowed());
         self.conclude(outcome);
     }
@@ -187,6 +193,7 @@ impl Preview {
 
     pub fn rewind(&mut self, time: Time) {
         self.recording.seek(time);
+        self.skipped_at = self.skipped_at.min(self.recording.log().len());
         (self.paused, self.halted_at, self.heard) = (true, None, self.recording.log().len());
         // The run may be in the middle of a walk by the keys, which are no longer held.
         self.steering = Vec3::NAN;

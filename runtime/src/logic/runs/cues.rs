@@ -45,7 +45,7 @@ pub fn fire(turn: &mut Turn, cue: &Cue, position: usize, context: &Context) -> R
         }
         CueAction::Nest(call, excerpt) if is_new || excerpt.is_some() => {
             let length = turn.program.timelines.all[call.timeline].duration;
-            let playhead = excerpt.map(|excerpt| run.playhead.of_a_clip(now, cue.time, excerpt, length));
+            let playhead = excerpt.map(|excerpt| Box::new(run.playhead.of_a_clip(now, cue.time, excerpt, length)));
             let mut start = Start { parent: Some(id), playhead, ..prepare(turn, call, context)? };
             start.context.source = start.context.source.or_else(|| context.source.clone());
             turn.pending.push_back(Happening::Start(start));

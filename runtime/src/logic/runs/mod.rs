@@ -61,8 +61,8 @@ pub struct Start {
     pub context: Context,
     pub parent: Option<RunId>,
     pub then: Option<(Ix<Block>, Context)>,
-    /// For a nested run, where it begins and how it goes.
-    pub playhead: Option<Playhead>,
+    /// For a clip's run, where it begins and how it goes.
+    pub playhead: Option<Box<Playhead>>,
     /// For one that a locked conversation plays, that conversation's owner.
     pub keeps: Option<Option<PlayerId>>,
 }
@@ -191,7 +191,8 @@ pub fn start_of(turn: &Turn, run: RunId) -> Option<u64> {
 
 fn start_run(turn: &mut Turn, start: Start) -> Option<RunId> {
     let Start { timeline: index, mut context, parent, then, playhead, keeps } = start;
-    let (timeline, playhead) = (&turn.program.timelines.all[index], playhead.unwrap_or(Playhead::from(turn.logic.now)));
+    let (timeline, playhead) =
+        (&turn.program.timelines.all[index], playhead.map_or(Playhead::from(turn.logic.now), |it| *it));
     let is_a_repeat = playhead.done_until.is_some();
     tell_moves(turn);
     turn.cause = Some(&timeline.cause);

@@ -49,9 +49,9 @@ pub fn seek(turn: &mut Turn, id: RunId, time: Time) -> Result<(), Fault> {
         return Err(Fault::Error(format!("that run goes from 0 to {end}, so there is nothing at {time}")));
     }
     let Logic { runs, dialogue, .. } = &*turn.logic;
-    let mut clips = runs.below(id, |run| run.playhead.is_a_clip).into_iter().skip(1);
-    if time < at && clips.any(|position| dialogue.is_talking_for(runs.all[position].id)) {
-        return Err("going back would lose the conversation that one of its clips is in, so finish that first".into());
+    let mut family = runs.below(id, |run| run.playhead.is_a_clip).into_iter();
+    if time < at && family.any(|position| dialogue.is_talking_for(runs.all[position].id)) {
+        return Err("that run cannot go back while its conversation is open, so finish that first".into());
     }
     pause(turn, id, false)?;
     if time < at {

@@ -36,7 +36,7 @@ const FURTHER_ODDS: [(System, usize); 8] = [
     (System::Vocabulary, 8),
     (System::Favour, 6),
     (System::Parley, 6),
-    (System::Cutscene, 7),
+    (System::Cutscene, 8),
 ];
 const TAGS: [[&str; 2]; 2] = [["p", "q"], ["r", "s"]];
 

@@ -2,9 +2,8 @@
 
 use egui::Ui;
 use throughline_document::Draft;
-use throughline_schemas::content::{
-    Colour, Condition, Effect, Look, Object, RuleSet, Script, TypedParameter, TypedValue,
-};
+use throughline_document::edits::timeline::start_unseen;
+use throughline_schemas::content::{Condition, Effect, Look, Object, RuleSet, Script, TypedParameter, TypedValue};
 use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::{Change, Record, Reflect};
 use throughline_schemas::site::Site;
@@ -25,14 +24,11 @@ impl Word {
         match self {
             Self::Variant(variant) => {
                 draft.change(site, Change::Variant(variant))?;
-                // A new fade is black, and waits unseen for a timeline to bring it in.
+
                 if draft.get(site) == Some(&Look::Fade)
                     && let Some(object) = draft.get_mut::<Object>(&site.parent())
                 {
-                    object.transparency = 1.0;
-                    if object.colour == Colour::default() {
-                        object.colour = Colour([0.0, 0.0, 0.0, 1.0]);
-                    }
+                    start_unseen(object);
                 }
                 Some(())
             }

@@ -124,7 +124,7 @@ impl Panel for LevelView {
             screen::show(ui, cx, &scene, &pose, frame);
             shots::guides(ui, frame, &framed.camera);
             self.banners(ui, cx, rect, false);
-            cx.hint = Some(shots::HINT);
+            cx.hint = Some(framed.hint());
             return;
         }
         let is_in_a_shot = is_played && !pose.staged.shots.is_empty();

@@ -23,8 +23,11 @@ use crate::theme::{self, GAP, RADIUS, palette};
 use crate::viewport::{Lens, View};
 use crate::widgets::{landmark, named};
 
-pub const HINT: &str =
+const HINT: &str =
     "Right button turns the camera, and with W A S D Q E flies it  ·  on a timeline, that sets keys  ·  0 leaves it";
+
+const AIMED_HINT: &str =
+    "Its shot's Look at aims the camera  ·  the right button with W A S D Q E flies it, and sets keys  ·  0 leaves it";
 
 const ASPECT: f32 = 16.0 / 9.0;
 /// The share of the frame within which subtitles and faces are safe on any screen.
@@ -42,6 +45,12 @@ pub struct Framed {
     is_aimed: bool,
     /// When its shot begins, if it is in one.
     start: Option<Time>,
+}
+
+impl Framed {
+    pub fn hint(&self) -> &'static str {
+        if self.is_aimed { AIMED_HINT } else { HINT }
+    }
 }
 
 /// The largest frame that fits.
@@ -106,7 +115,7 @@ impl LevelView {
         self.fly(ui, cx, response);
         let flight = Flight { camera: std::mem::replace(&mut self.camera, own), ..flight };
         let mut viewpoint = framed.viewpoint;
-        if self.has_flown {
+        if self.has_flown && (!framed.is_aimed || flight.eye().distance(viewpoint.eye) > 1e-3) {
             viewpoint.eye = flight.eye();
             viewpoint.rotation = if framed.is_aimed { viewpoint.rotation } else { flight.camera.rotation() };
             let flown = flight.clone();

@@ -77,7 +77,8 @@ pub fn show(ui: &Ui, cx: &mut Cx, sight: &Sight) -> Option<()> {
         landmark(ui, &walk.clip, ring, || format!("Way to {to}"));
         if let Some(mark) = mark.and_then(|mark| sight.scene.site_of(mark)).filter(|mark| !cx.is_selected(mark))
             && cx.tools.placing.is_none()
-            && ui.interact(ring, ui.id().with(("mark", &walk.clip)), egui::Sense::click()).clicked()
+            && let ring = ui.interact(ring, ui.id().with(("mark", &walk.clip)), egui::Sense::click_and_drag())
+            && (ring.clicked() || ring.drag_started())
         {
             cx.select(vec![mark]);
         }

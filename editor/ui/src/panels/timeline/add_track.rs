@@ -3,7 +3,7 @@
 use egui::Ui;
 use throughline_document::edits::clips;
 use throughline_document::edits::place::Piece;
-use throughline_document::edits::timeline::{add_cue_track, add_property_track};
+use throughline_document::edits::timeline::{add_cue_track, add_property_track, add_screen_track};
 use throughline_schemas::content::{
     Clip, ClipSource, CueAction, KeyValue, Level, Literal, Look, Object, Prefab, Property, Target, Timeline,
 };
@@ -25,6 +25,7 @@ enum NewTrack {
     Property(Target, Property, Literal),
     Cues(&'static str, CueAction),
     Clip(Option<Target>, Clip),
+    Screen(Look),
 }
 
 pub fn button(ui: &mut Ui, cx: &mut Cx, site: &Site, timeline: &Timeline) {
@@ -40,6 +41,7 @@ pub fn button(ui: &mut Ui, cx: &mut Cx, site: &Site, timeline: &Timeline) {
     cx.edit(if matches!(chosen, NewTrack::Clip(..)) { "Add clip" } else { "Add track" }, move |draft| match chosen {
         NewTrack::Clip(actor, clip) => clips::add(draft, &site, actor, Clip { start: time, ..clip }, &locked),
         NewTrack::Property(target, property, value) => add_property_track(draft, &site, target, property, value),
+        NewTrack::Screen(look) => add_screen_track(draft, &site, look, time),
         NewTrack::Cues(name, action) => add_cue_track(draft, &site, &name.to_lowercase(), time, action),
     });
 }
@@ -100,6 +102,11 @@ fn choices(ui: &Ui, cx: &mut Cx, timeline: &Timeline, typed: &str) -> Vec<Choice
         let text = if is_a_clip_too { format!("{name} cue") } else { name.into() };
         Choice::new(cue_icon(&action), palette.kind(Kind::Timeline), text, NewTrack::Cues(name, action)).remark(docs)
     }));
+    let on_screen = [("Title", "Text on the screen", Look::Title), ("Fade", "A colour over the screen", Look::Fade)];
+    for (text, remark, look) in on_screen.into_iter().filter(|_| project.start_level().is_some()) {
+        choices
+            .push(Choice::new(icon::MONITOR, palette.kind(Kind::Object), text, NewTrack::Screen(look)).remark(remark));
+    }
     for parameter in &timeline.parameters {
         if let Literal::Object(default) = &parameter.default {
             choices.extend(properties(

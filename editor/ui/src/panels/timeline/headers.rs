@@ -69,9 +69,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, folded: &mut HashSet<String>, track_area: 
 
         let subject =
             if let Row::Group { target: Some(target), .. } = row { subject_of(cx, target, &sites[0]) } else { None };
-        if line.clicked() || (line.secondary_clicked() && !cx.is_selected(&sites[0])) {
-            // The inspector shows the last, and the timeline's own commands act only on the tracks.
-            cx.click_select(ui, sites.into_iter().chain(subject).collect());
+        if let Some(subject) = subject.filter(|_| line.clicked()) {
+            cx.click_select(ui, vec![subject]);
+        } else if line.clicked() || (line.secondary_clicked() && !sites.iter().all(|site| cx.is_selected(site))) {
+            cx.click_select(ui, sites);
         }
         line.dnd_set_drag_payload(Carried(row.tracks().to_vec()));
         accept_drop(ui, cx, &line, track_area.site, row.tracks());
