@@ -8,7 +8,7 @@ use throughline_schemas::content::{KeyValue, Literal, Object, Property, Property
 
 use super::channel::{Channel, Driver};
 use super::{Curve, Presentation};
-use crate::clock::Clock;
+
 use crate::program::{Compiled, Ix, Timeline, Track};
 use crate::{Audience, Event, Output, PlayerId, RunId, Value};
 
@@ -95,7 +95,8 @@ impl Presentation {
                     let driver = Driver {
                         run: *run,
                         curve: bound.curve.clone(),
-                        clock: Clock::from(casting.time),
+                        start: casting.time,
+                        own_clock: None,
                         duration,
                         looping,
                         after: keyed.after,

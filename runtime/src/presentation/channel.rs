@@ -15,17 +15,24 @@ use crate::{PlayerId, RunId, Value};
 pub struct Driver {
     pub run: RunId,
     pub curve: Curve,
-    pub clock: Clock,
+    pub start: Time,
+    /// Once its run has waited, jumped or gone at another speed. Few do, and a seek is bound by this type's size.
+    pub own_clock: Option<Box<Clock>>,
     pub duration: Time,
     pub looping: bool,
     pub after: After,
 }
 
 impl Driver {
+    fn clock(&self) -> Clock {
+        self.own_clock.as_deref().copied().unwrap_or(Clock::from(self.start))
+    }
+
     /// How far into its lap it is.
     #[inline(always)]
     fn playhead(&self, now: Time) -> Time {
-        let (elapsed, duration) = (self.clock.read(now).micros(), self.duration.micros());
+        let elapsed = self.own_clock.as_ref().map_or(now - self.start, |clock| clock.read(now));
+        let (elapsed, duration) = (elapsed.micros(), self.duration.micros());
         Time::from_micros(if self.looping { elapsed % duration } else { elapsed.min(duration) })
     }
 
@@ -37,9 +44,9 @@ impl Driver {
     /// Its segment on the session's clock, and when that expires.
     fn segment(&self, now: Time) -> (Segment, Time) {
         let playhead = self.playhead(now);
-        if self.clock.speed != 1.0 {
+        if let Some(clock) = self.own_clock.as_ref().filter(|clock| clock.speed != 1.0) {
             // A segment's slopes are by the second, so at another speed it holds only for this instant.
-            return (Segment::still(self.curve.at(playhead)), if self.clock.speed == 0.0 { NEVER } else { now });
+            return (Segment::still(self.curve.at(playhead)), if clock.speed == 0.0 { NEVER } else { now });
         }
         let (segment, lap_start) = (self.curve.segment(playhead), now - playhead);
         let expires = lap_start + segment.end.min(self.duration);
@@ -106,7 +113,7 @@ impl Channel {
         let leader = self.leader.as_ref()?;
         let playhead = leader.playhead(now);
         let left = leader.curve.segment(playhead).end.min(leader.duration) - playhead;
-        leader.clock.reaches(leader.clock.read(now) + left)
+        leader.clock().reaches(leader.clock().read(now) + left)
     }
 
     /// The run that its value comes from.

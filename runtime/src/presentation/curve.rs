@@ -17,8 +17,8 @@ const SHORT_TRACK: usize = 16;
 #[derive(Clone, Debug)]
 pub struct Curve {
     keys: Keys,
-    /// Absent if every key is linear.
-    eases: Option<Arc<[Option<Arc<Ease>>]>>,
+    /// Absent if every key is linear. A thin pointer keeps the curve small.
+    eases: Option<Arc<Vec<Option<Arc<Ease>>>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ impl Curve {
         let keys = keys.collect::<Option<Vec<_>>>().filter(|keys| keys.is_sorted_by_key(|key| key.time))?;
         let eases = track.keys.iter().map(|key| (key.ease != Ease::Linear).then(|| Arc::new(key.ease.clone())));
         let is_eased = track.keys.iter().any(|key| key.ease != Ease::Linear);
-        Some(Self { keys: Keys::new(&keys, track.literal_angles)?, eases: is_eased.then(|| eases.collect()) })
+        Some(Self { keys: Keys::new(&keys, track.literal_angles)?, eases: is_eased.then(|| Arc::new(eases.collect())) })
     }
 
     /// Before the first key it is that key's value, and from the last key on it is the last's.

@@ -60,7 +60,9 @@ impl Presentation {
             Event::TimelineStarted { .. } => self.bind(program, output, outputs),
             Event::TimelineEnded { run, .. } => self.release(*run, output.time),
             &Event::Playhead { run, at, speed, .. } => {
-                self.change_drivers(run, |driver| driver.clock = Clock { at, since: output.time, speed });
+                self.change_drivers(run, |driver| {
+                    driver.own_clock = Some(Box::new(Clock { at, since: output.time, speed }))
+                });
             }
             Event::Spawned { object, template, position, .. } => {
                 let made = program
