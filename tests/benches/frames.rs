@@ -1,6 +1,6 @@
 //! The window on the large project: the CPU time of its frames in each view, how soon an edit is checked, and idling.
 //!
-//! Naming `level`, `graph`, `timeline` or `edits` after `--` measures only that. Naming `models` measures a level of
+//! Naming `level`, `graph`, `script`, `timeline` or `edits` after `--` measures only that. Naming `models` measures a level of
 //! placed models instead, which needs a graphics adapter.
 
 #[path = "../generators/large_project/content.rs"]
@@ -19,9 +19,9 @@ use self::rig::{Rig, keystroke, milliseconds};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The middles of the views, in the default layout.
-const MIDDLE: Pos2 = pos2(892.0, 389.0);
-const OF_THE_GRAPH: Pos2 = pos2(660.0, 389.0);
+/// The middles of the views, each in its own layout.
+const MIDDLE: Pos2 = pos2(729.0, 560.0);
+const OF_THE_GRAPH: Pos2 = pos2(437.0, 560.0);
 const OF_THE_TIMELINE: Pos2 = pos2(870.0, 880.0);
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -30,17 +30,23 @@ const PLAIN: Modifiers = Modifiers::NONE;
 fn view(rig: &mut Rig, name: &str, id: &str, middle: Pos2, zooms: &[f32]) {
     for &zoom in zooms {
         rig.go_to(id);
+        match name {
+            "graph" => rig.press(Modifiers::COMMAND, Key::Num4),
+            "script" => rig.press(Modifiers::COMMAND, Key::Num3),
+            _ => {}
+        }
         rig.settle(vec![Event::PointerMoved(middle)]);
         rig.press(PLAIN, Key::F);
         rig.settle(vec![Event::Zoom(zoom)]);
         let panning = rig.circle(middle, Some(PointerButton::Middle));
         let dragging = rig.circle(middle, Some(PointerButton::Primary));
-        let dragged = rig.editor.document().and_then(|it| it.undo_label());
+        // In a script, a drag selects.
+        let dragged = rig.editor.document().and_then(|it| it.undo_label()).or((name == "script").then(String::new));
         rig.press(Modifiers::COMMAND, Key::Z);
         let [play, stop] =
             if name == "timeline" { [(PLAIN, Key::Space); 2] } else { [(PLAIN, Key::F5), (Modifiers::SHIFT, Key::F5)] };
         rig.press(play.0, play.1);
-        if name == "graph" {
+        if name == "graph" || name == "script" {
             rig.go_to(id);
         }
         let playing = rig.circle(middle, None);
@@ -90,9 +96,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("idle: {}", if rig.repaint_after == Duration::MAX { "no repaint" } else { "IT REPAINTS" });
 
     println!("p95 in ms zoom    panning  dragging  playing");
-    let views: [(_, _, _, &[f32]); 3] = [
+    let views: [(_, _, _, &[f32]); 4] = [
         ("level", "zone_5555", MIDDLE, &[1.0, 0.1, 0.01]),
         ("graph", "saga_2520", OF_THE_GRAPH, &[1.0, 0.55, 0.3, 0.035]),
+        ("script", "saga_2520", MIDDLE, &[1.0]),
         ("timeline", "epic", OF_THE_TIMELINE, &[1.0]),
     ];
     for (name, id, middle, zooms) in views.into_iter().filter(|(name, ..)| is_wanted(name)) {

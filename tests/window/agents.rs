@@ -112,3 +112,33 @@ fn an_agent_full_of_errors_is_still_drawn() {
     window.click("Wiring");
     assert!(window.shows("Node back"));
 }
+
+#[test]
+fn a_click_on_a_goal_shows_that_goal_and_who_else_has_its_core() {
+    let goals = CORE.replace("goals: [", r#"goals: [(id: "rest", wants: [Expression("fuel")]), "#);
+    let mut window = Window::with(&[FACTS, &goals, TORCH, CELL, BOT, r#"Agent(id: "twin", core: "mind")"#]);
+    window.go_to("bot");
+    for goal in ["light", "rest"] {
+        window.click(&format!("Node {goal}"));
+        assert_eq!(window.value("Id"), goal);
+    }
+    assert!(window.shows("The core mind is shared. This changes bot, twin."));
+}
+
+#[test]
+fn nodes_that_were_never_placed_stay_put_when_a_wire_is_added() {
+    let mut window =
+        Window::with(&[FACTS, CORE, TORCH, r#"Agent(id: "bot", core: "mind", bays: [(id: "hand", part: "torch")])"#]);
+    window.go_to("bot");
+    let places = |window: &Window| ["fuel", "kindle", "lit", "light"].map(|it| window.at(&format!("Node {it}")));
+    let before = places(&window);
+    window.one_step(|window| window.drag(window.at("Exit 1 of lit"), window.at("Node kindle")));
+    assert_eq!(places(&window), before);
+}
+
+#[test]
+fn a_large_graph_opens_close_enough_to_read() {
+    let mut window = Window::sample("robots");
+    window.go_to("guard");
+    assert!(window.shows("Exit 1 of") && !window.shows("Overview of"));
+}

@@ -133,6 +133,6 @@ fn a_new_character_or_quest_is_called_what_was_typed() {
         window.command(command);
         window.enter(name);
     }
-    assert_eq!(window.asset::<Character>("Maren_d_Ault").name, "Maren d'Ault");
-    assert_eq!(window.asset::<Quest>("Glowcaps_for_Maren").title, "Glowcaps for Maren");
+    assert_eq!(window.asset::<Character>("maren_d_ault").name, "Maren d'Ault");
+    assert_eq!(window.asset::<Quest>("glowcaps_for_maren").title, "Glowcaps for Maren");
 }

@@ -108,8 +108,9 @@ fn a_lens_a_light_and_a_rooms_lighting_are_keyed() {
 
 #[test]
 fn an_actor_walks_round_what_is_in_the_way_and_its_way_follows_its_mark() {
-    let (mut window, plan) = Window::keep();
+    let (mut window, _) = Window::keep();
     window.import(window.write("art/guard.glb", throughline_art::figure()));
+    let plan = window.plan();
     window.drag(window.at("Model guard"), plan.at(0.0, 7.5));
     window.command("new timeline");
     window.enter("patrol");

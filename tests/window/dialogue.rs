@@ -18,7 +18,7 @@ impl Window {
     }
 
     /// Types all of it within one frame, as a quick typist on a slow machine does. `⏎` is Enter, and `⇥` Tab.
-    fn write_script(&mut self, text: &str) {
+    pub fn write_script(&mut self, text: &str) {
         let key = |key| {
             [true, false].map(|pressed| Event::Key {
                 key,
@@ -43,7 +43,7 @@ fn new_dialogue() -> Window {
     let mut window = Window::with(&[]);
     window.command("New dialogue");
     window.enter("inn");
-    window.click("Node inn");
+    window.click("Section inn");
     window.click("Entry");
     window.press(CTRL, Key::E);
     window
@@ -126,13 +126,14 @@ fn an_effect_is_completed_by_name_and_finished_in_the_inspector() {
     window.press(CTRL, Key::E);
     window.write_script("<<d⇥RunT⇥lamp⇥");
     window.fill("Value Root", "fig");
-    assert_eq!(window.script("opening").last().unwrap(), "<<do RunTimeline lamp_turns …>>");
+    assert_eq!(window.script("opening").last().unwrap(), "<<do RunTimeline lamp_turns root: fig>>");
 }
 
 #[test]
 fn sections_that_share_a_tag_show_together_and_play_with_chosen_values() {
     let mut window = Window::sample("contract");
     window.go_to("verdicts");
+    window.click("Show the graph");
     window.click("Go to verdict");
     assert!(window.shows("verdict always") && window.shows("vandal if evilness >= 3, and progress(night_shift) < 4"));
     window.fill("Section on show", "dawn");

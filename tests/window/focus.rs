@@ -7,7 +7,8 @@ use throughline_schemas::content::{Level, Missions, Quest};
 use super::driver::{CTRL, PLAIN, SHIFT, Window};
 use super::timeline::{STAGE, open};
 
-const CHORES: &str = r#"Missions(id: "chores", missions: [(id: "knock", objective: Click("door")), (id: "light", objective: Click("lamp"))])"#;
+const CHORES: &str = r#"Missions(id: "chores", missions: [(id: "knock", automatic: true, objective: Click("door")),
+    (id: "light", automatic: true, objective: Click("lamp"))])"#;
 
 const SHOW: &str = r#"Timeline(id: "show", duration: 1, tracks: [(id: "swing",
     kind: Property(target: Object("door"), property: Position, keys: [(time: 1, value: Vector(0, 1, 0))]))])"#;
@@ -60,7 +61,7 @@ fn of_a_mixed_selection_only_what_the_focused_panel_shows_is_deleted() {
     window.hold(SHIFT);
     window.click("card");
     window.hold(PLAIN);
-    assert!(window.shows("the last of 2 selected"));
+    assert!(window.shows("editing 1 of 2 selected"));
     window.press(PLAIN, Key::Delete);
     assert_eq!(counts(&window), [6, 2]);
 }
@@ -205,6 +206,7 @@ fn a_duplicated_asset_opens_in_place_of_its_original() {
 #[test]
 fn keying_an_object_that_has_no_track_keys_no_other() {
     let mut window = Window::with(&[STAGE, SHOW]);
+    window.go_to("show");
     window.go_to("card");
     window.press(PLAIN, Key::K);
     assert!(!window.document().is_dirty() && window.shows("There is no track to key"));

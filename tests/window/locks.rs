@@ -50,7 +50,7 @@ fn a_lock_in_the_outliner_covers_all_that_is_below() {
 
     window.hover(window.at("Level view"));
     window.press(CTRL, Key::A);
-    assert!(window.shows("the last of 6 selected"));
+    assert!(window.shows(" 6 selected"));
     window.one_step(|window| window.press(PLAIN, Key::Delete));
     assert_eq!(objects(&window), ["left", "left_leaf", "right", "right_leaf"]);
 }

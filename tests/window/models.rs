@@ -13,9 +13,10 @@ fn piece(name: &str) -> Vec<u8> {
 }
 
 fn keep_with_models() -> (Window, Plan) {
-    let (mut window, plan) = Window::keep();
+    let (mut window, _) = Window::keep();
     window.import(window.write("art/guard.glb", throughline_art::figure()));
     window.import(window.write("art/box.glb", piece("crate")));
+    let plan = window.plan();
     (window, plan)
 }
 

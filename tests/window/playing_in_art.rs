@@ -18,6 +18,7 @@ fn keep_with_volumes() -> (Window, Plan) {
     window.place("spawn point", plan.at(0.0, 1.0));
     window.go_to("keep");
     window.click("Log tab");
+    let plan = window.plan();
     (window, plan)
 }
 

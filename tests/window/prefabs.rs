@@ -14,6 +14,7 @@ const YARD: &str = r#"Level(id: "yard", rooms: [(id: "lawn", size: (16, 3, 10))]
 /// The yard from above, and where a spot of its floor is on the screen.
 fn yard() -> (Window, impl Fn(f32, f32) -> Pos2) {
     let mut window = Window::with(&[YARD]);
+    window.command("browse the prefabs");
     window.press(PLAIN, Key::Num2);
     let middle = window.at("room lawn");
     let metre = (window.at("spawn point gate").y - middle.y) / 4.0;

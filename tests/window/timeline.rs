@@ -21,6 +21,7 @@ const SHOW: &str = r#"Timeline(id: "show", duration: 4, frame_rate: 10,
 
 pub fn open(more: &[&str]) -> Window {
     let mut window = Window::with(&[&[STAGE, SHOW], more].concat());
+    window.press(CTRL, Key::Num2);
     window.press(PLAIN, Key::Num2);
     window
 }
@@ -457,5 +458,6 @@ fn a_sound_comes_in_by_the_menu_and_its_track_says_when_its_file_is_gone() {
     window.press(CTRL, Key::S);
     std::fs::remove_file(window.path("game/sounds/thunder.wav")).unwrap();
     window.restart();
+    window.go_to("show");
     assert!(window.shows("thunder: sounds/thunder.wav is missing"));
 }

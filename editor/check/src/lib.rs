@@ -13,6 +13,7 @@ mod rooms;
 mod rule;
 mod rules;
 mod satisfy;
+mod story;
 mod surveys;
 #[cfg(test)]
 mod testing;
@@ -42,6 +43,7 @@ pub use crate::links::Links;
 use crate::mentions::Mentions;
 pub use crate::rule::Rule;
 pub use crate::rules::unknown_language::doubt_about_language;
+pub use crate::story::{Story, StoryLink, StoryPart};
 pub use crate::surveys::Survey;
 pub use crate::waivers::{Waived, waive};
 pub use crate::ways::{Way, ways};
@@ -84,11 +86,20 @@ impl Analysis {
     }
 
     pub fn with_worlds(project: Project, worlds: Worlds) -> Self {
-        Self::after(project, worlds, Names::of, &Mentions::default())
+        Self::after(project, worlds, Names::of, &Mentions::default(), |_| {})
     }
 
     /// The analysis of a later state of the project, to be run on any thread. It reuses what it can of this one.
     pub fn of_edited(&self, project: Project) -> impl FnOnce() -> Self + Send + use<> {
+        self.of_edited_in_stages(project, |_| {})
+    }
+
+    /// As [`Self::of_edited`]. `on_compiled` is given it before the rules run, with only the compiler's problems.
+    pub fn of_edited_in_stages<F: FnOnce(Self) + Send>(
+        &self,
+        project: Project,
+        on_compiled: F,
+    ) -> impl FnOnce() -> Self + Send + use<F> {
         let (earlier, program, mentions) = (self.project.clone(), self.program.clone(), self.mentions.clone());
         let worlds = self.worlds.clone();
         move || {
@@ -98,6 +109,7 @@ impl Analysis {
                 worlds,
                 |project| compiled.names.after(&compiled.expansion.over(&earlier), project),
                 &mentions,
+                on_compiled,
             )
         }
     }
@@ -107,6 +119,7 @@ impl Analysis {
         worlds: Worlds,
         names: impl FnOnce(&Project) -> Names + Send,
         earlier: &Mentions,
+        on_compiled: impl FnOnce(Self),
     ) -> Self {
         let ((program, problems), mentions) =
             rayon::join(|| compile_named(&project, names), || Arc::new(earlier.after(&project)));
@@ -117,6 +130,7 @@ impl Analysis {
             Self { project, program, problems, waived: Vec::new(), worlds, surveys: Vec::new(), doubts, mentions };
         analysis.surveys = analysis.survey_levels();
         analysis.sort_problems();
+        on_compiled(Self { project: authored.clone(), ..analysis.clone() });
         let mut found: Vec<_> = rules::ALL.par_iter().flat_map_iter(|rule| rule.find(&analysis)).collect();
         for problem in found.iter_mut().filter(|it| OF_AN_INSTANCE.contains(&it.code)) {
             if let Some(instance) = expansion.instance(&problem.site) {

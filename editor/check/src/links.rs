@@ -27,7 +27,7 @@ pub struct Links {
 }
 
 /// Whether a mention does something to what it names, rather than ask about it or point at it.
-fn acts(project: &Project, site: &Site) -> bool {
+pub(crate) fn acts(project: &Project, site: &Site) -> bool {
     let holder = site.parent();
     let is_field = |name| site.path.last() == Some(&Step::Field(name));
     let in_expression = project.get::<Expression>(site).is_some() || project.get::<Phrase>(site).is_some();

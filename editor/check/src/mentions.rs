@@ -54,6 +54,12 @@ impl Mentions {
         self.all.contains(&(Some(kind), id.into())) || self.include_word(id)
     }
 
+    /// The files that name anything of a kind.
+    pub fn assets_with(&self, kind: Kind) -> impl Iterator<Item = &FilePath> {
+        let has_one = move |mentions: &[Mention]| mentions.iter().any(|(it, _)| *it == Some(kind));
+        self.by_asset.iter().filter(move |(_, (_, mentions))| has_one(mentions)).map(|(file, _)| file)
+    }
+
     /// Whether an expression or a command has it.
     pub fn include_word(&self, id: &str) -> bool {
         self.all.contains(&(None, id.into()))

@@ -49,6 +49,17 @@ impl Edit {
     }
 }
 
+impl Action {
+    /// Wraps its edit, if it is one.
+    pub fn map_edit(self, wrap: impl FnOnce(Edit) -> Edit) -> Self {
+        match self {
+            Self::Edit(edit) => Self::Edit(wrap(edit)),
+            Self::Gesture(widget, edit) => Self::Gesture(widget, wrap(edit)),
+            other => other,
+        }
+    }
+}
+
 pub enum Action {
     Command(Command),
     Edit(Edit),
@@ -61,6 +72,8 @@ pub enum Action {
     Inspect(Site),
     /// As `Reveal`, for an asset that an earlier action of the same frame may have made.
     Open(Kind, String),
+    /// Opens an asset's view, and leaves the selection as it is.
+    View(Site),
     /// Plays the level on show, with the players at this spot.
     PlayFrom(Vec3),
     /// Starts a node or a section in the preview, and stays on its graph.

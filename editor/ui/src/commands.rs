@@ -89,6 +89,7 @@ commands! {
             NewDeclarations "New declarations…" LIST_BULLETS,
         ]
         [MakeCast "Make a cast of the speakers" USERS,]
+        [StoryMap "Story map" GRAPH (CTRL M), Variables "Variables, items and signals" TABLE (CTRL T),]
         [BrowsePrefabs "Browse the prefabs" PACKAGE, WorldMap "World map" GLOBE_HEMISPHERE_WEST,]
         [BrowseModels "Browse the models" SQUARES_FOUR, UseAsPlayer "Use the model as the player" PERSON_SIMPLE_WALK,]
     }
@@ -108,6 +109,11 @@ commands! {
             PlaceLink "Place link" LADDER_SIMPLE (PLAIN L),
             PlaceLight "Place light" LIGHTBULB,
             PlaceCamera "Place camera" CAMERA,
+        ]
+        [
+            AddTalker "Add a character who talks…" CHAT_CIRCLE_DOTS,
+            AddFetchQuest "Add a fetch quest…" BASKET,
+            AddLockedDoor "Add a locked door and its key…" KEY,
         ]
         [
             LookThrough "Look through the camera" VIDEO_CAMERA (PLAIN Num0),
@@ -166,7 +172,7 @@ commands! {
         ]
     }
     "Graph" {
-        [Find "Find in the graph" MAGNIFYING_GLASS (CTRL F), AddComment "Add a comment frame" CHAT_TEXT (SHIFT C),]
+        [Find "Find in the graph or the script" MAGNIFYING_GLASS (CTRL F), AddComment "Add a comment frame" CHAT_TEXT (SHIFT C),]
         [
             LayOut "Lay out automatically" TREE_STRUCTURE (SHIFT L),
             AlignColumn "Align in a column" ALIGN_LEFT (SHIFT V),
@@ -207,6 +213,15 @@ commands! {
     }
     "View" {
         [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]
+        [Back "Back" ARROW_LEFT (CTRL OpenBracket), Forward "Forward" ARROW_RIGHT (CTRL CloseBracket),]
+        [
+            BuildLayout "Build layout" CUBE (CTRL Num1),
+            AnimateLayout "Animate layout" FILM_STRIP (CTRL Num2),
+            WriteLayout "Write layout" PENCIL_LINE (CTRL Num3),
+            WireLayout "Wire layout" FLOW_ARROW (CTRL Num4),
+            PlayLayout "Play layout" GAME_CONTROLLER (CTRL Num5),
+        ]
+        [Maximise "Maximise the panel" CORNERS_OUT (CTRL Space), BottomPanel "Bottom panel" SQUARE_HALF_BOTTOM (CTRL J),]
         [Frame "Frame" FRAME_CORNERS (PLAIN F),]
         [
             Perspective "Perspective view" PERSPECTIVE (PLAIN Num1),
@@ -290,7 +305,8 @@ impl Command {
             | RangeStart | RangeEnd | ClearRange | LoopPlayback | ShowInLevel | AutoKey | SnapKeys | ShowCurves
             | ShowFrames | Find | AddComment | LayOut | AlignColumn | AlignRow | Write | ScriptAlone | StartHere
             | LookThrough | NewShot | ShowInset | TrimStart | SplitClips | RippleDelete | StageConversation
-            | CheatMission | PlayFromHere | Frame | Perspective | TopView | FrontView | SideView => Scope::Panel,
+            | AddTalker | AddFetchQuest | AddLockedDoor | CheatMission | PlayFromHere | Frame | Perspective
+            | TopView | FrontView | SideView => Scope::Panel,
             NewProject | OpenProject | Save | ImportGltf | ImportModel | ImportAgain | ImportSound | ImportYarn
             | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo | Redo
             | FindText | NewLevel | NewTimeline | NewQuest | NewFlow | NewMissions | NewMinigame | NewDialogue
@@ -299,9 +315,9 @@ impl Command {
             | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
             | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
             | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts
-            | ExportScript | ImportVoice | ExportBook | NewCharacter | MakeCast | Rejoin | Journal | SkipCutscene => {
-                Scope::Global
-            }
+            | StoryMap | Variables | Back | Forward | BuildLayout | AnimateLayout | WriteLayout | WireLayout
+            | PlayLayout | Maximise | BottomPanel | ExportScript | ImportVoice | ExportBook | NewCharacter
+            | MakeCast | Rejoin | Journal | SkipCutscene => Scope::Global,
         }
     }
 
@@ -343,6 +359,18 @@ impl Command {
                 | GoTo
                 | Palette
                 | FindText
+                | Find
+                | StoryMap
+                | Variables
+                | Back
+                | Forward
+                | BuildLayout
+                | AnimateLayout
+                | WriteLayout
+                | WireLayout
+                | PlayLayout
+                | Maximise
+                | BottomPanel
                 | StartHere
                 | ScriptAlone
                 | Prove
@@ -359,6 +387,8 @@ impl Command {
             Event::Copy => Some(Self::Copy),
             Event::Paste(_) => Some(Self::Paste),
             Event::Key { key: Key::Backspace, pressed: true, .. } => Some(Self::Delete),
+            Event::PointerButton { button: egui::PointerButton::Extra1, pressed: true, .. } => Some(Self::Back),
+            Event::PointerButton { button: egui::PointerButton::Extra2, pressed: true, .. } => Some(Self::Forward),
             // A key that is still held when a flight ends is not meant for its tool.
             Event::Key { key: Key::W | Key::E, repeat: true, .. } => None,
             // As on Windows.

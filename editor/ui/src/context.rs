@@ -11,7 +11,9 @@ use crate::action::{Action, Aftermath, Edit};
 use crate::commands::{Command, Status};
 use crate::media::Media;
 use crate::preview::Preview;
-use crate::state::{Animator, Layouts, Marks, PlaySettings, Remembered, State, Testing, Tools, Transient, within};
+use crate::state::{
+    Animator, Layouts, Marks, PlaySettings, Remembered, Spelling, State, Testing, Tools, Transient, within,
+};
 use crate::viewport::Gpu;
 
 pub struct Cx<'a> {
@@ -39,6 +41,7 @@ pub struct Cx<'a> {
     pub testing: &'a mut Testing,
     pub media: &'a mut Media,
     pub layouts: &'a mut Layouts,
+    pub spelling: &'a mut Spelling,
 
     /// `None` with no graphics adapter, and outside the drawing of panels.
     pub gpu: Option<&'a mut Gpu>,
@@ -51,7 +54,7 @@ impl<'a> Cx<'a> {
     pub fn new(state: &'a mut State, statuses: &'a HashMap<Command, Status>, actions: &'a mut Vec<Action>) -> Self {
         let State { document, selection, opened, analysis, remembered, transient } = state;
         let Remembered { animator, tools, marks, play, level, translation, voice_language, script_alone } = remembered;
-        let Transient { preview, testing, media, layouts } = transient;
+        let Transient { preview, testing, media, layouts, spelling } = transient;
         Self {
             document,
             project: opened.over(document),
@@ -71,6 +74,7 @@ impl<'a> Cx<'a> {
             testing,
             media,
             layouts,
+            spelling,
             gpu: None,
             hint: None,
             actions,

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
+use throughline_check::Analysis;
 use throughline_document::Progress;
+use throughline_runtime::Program;
 
 use crate::faults;
 
@@ -47,4 +49,48 @@ impl<T> Drop for Job<T> {
 /// Frees something on another thread. A large project's program takes longer to free than a frame lasts.
 pub fn discard<T: Send + 'static>(value: T) {
     std::thread::spawn(move || drop(value));
+}
+
+/// Something that is worked out from the analysis in the background, and again whenever that or the question changes.
+pub struct Derived<Question, T> {
+    /// What was last asked, and of which program.
+    asked: Option<(Question, Program)>,
+    job: Option<Job<(Question, T)>>,
+    found: Option<(Question, T)>,
+}
+
+impl<Question, T> Default for Derived<Question, T> {
+    fn default() -> Self {
+        Self { asked: None, job: None, found: None }
+    }
+}
+
+impl<Question: Clone + PartialEq + Send + 'static, T: Send + 'static> Derived<Question, T> {
+    pub fn collect(&mut self) {
+        self.found = Job::finish(&mut self.job).or(self.found.take());
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// The latest answer to a question, which may be from an earlier analysis.
+    pub fn get(
+        &mut self,
+        ctx: &egui::Context,
+        analysis: &Analysis,
+        question: &Question,
+        work: fn(&Analysis, &Question) -> T,
+    ) -> Option<&T> {
+        let is_current = self.asked.as_ref().is_some_and(|(asked, program)| {
+            asked == question && std::ptr::eq(program.compiled(), analysis.program.compiled())
+        });
+        // During a drag the checker has a core, and this would take the window's.
+        if !is_current && self.job.is_none() && !ctx.input(|input| input.pointer.is_decidedly_dragging()) {
+            discard(self.asked.replace((question.clone(), analysis.program.clone())));
+            let (analysis, question) = (analysis.clone(), question.clone());
+            self.job = Some(Job::spawn(ctx, move |_| (question.clone(), work(&analysis, &question))));
+        }
+        self.found.as_ref().filter(|(about, _)| about == question).map(|(_, answer)| answer)
+    }
 }

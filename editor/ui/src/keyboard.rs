@@ -16,6 +16,11 @@ pub fn is_menu_open(ctx: &egui::Context) -> bool {
     ctx.any_popup_open() || ctx.data(|data| data.get_temp(menu_was_open())).unwrap_or(false)
 }
 
+/// Whether Esc was pressed, and is meant for a menu or a list of completions alone.
+pub fn closes_a_menu(ctx: &egui::Context) -> bool {
+    is_menu_open(ctx) && ctx.input(|input| input.key_pressed(egui::Key::Escape))
+}
+
 pub fn is_typing(ctx: &egui::Context) -> bool {
     ctx.text_edit_focused() || is_menu_open(ctx)
 }
@@ -23,6 +28,11 @@ pub fn is_typing(ctx: &egui::Context) -> bool {
 /// Whether a view may take plain keys: nothing is being typed, and no menu or dialog is open.
 pub fn is_free(ctx: &egui::Context) -> bool {
     !is_typing(ctx) && ctx.memory(|memory| memory.top_modal_layer().is_none())
+}
+
+fn is_typed(event: &mut Event) -> bool {
+    use Event::{Copy, Cut, Ime, Key, Paste, Text};
+    matches!(event, Key { pressed: true, .. } | Text(_) | Copy | Cut | Paste(_) | Ime(_))
 }
 
 /// What was typed in the same frame as a key that leaves a field, and so belongs to the next.
@@ -34,11 +44,15 @@ impl Backlog {
         Self(vec![Event::Text(text.into())])
     }
 
+    /// Takes back the typing that was let in to this frame.
+    pub fn put_off(&mut self, ctx: &egui::Context) {
+        let typed = ctx.input_mut(|input| Vec::from_iter(input.events.extract_if(.., is_typed)));
+        self.0.splice(..0, typed);
+        ctx.request_repaint();
+    }
+
     /// Lets in typing up to the next key that may leave the field, or that key alone. However slow a frame, none is lost.
     pub fn pace(&mut self, ctx: &egui::Context, may_leave: impl Fn(&Event) -> bool) {
-        let is_typed = |event: &mut Event| {
-            matches!(event, Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_) | Event::Ime(_))
-        };
         ctx.input_mut(|input| {
             let mut typed = std::mem::take(&mut self.0);
             typed.extend(input.events.extract_if(.., is_typed));

@@ -11,6 +11,7 @@ mod jobs;
 mod keyboard;
 mod media;
 mod panels;
+mod pointer;
 mod preview;
 mod shell;
 mod state;

@@ -17,6 +17,7 @@ const LAYERS: &[&str] = &[
     "faults",
     "jobs",
     "keyboard",
+    "pointer",
     "commands",
     "widgets",
     "viewport",

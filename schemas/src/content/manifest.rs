@@ -27,6 +27,8 @@ pub struct Manifest {
     #[field(default = 1)]
     pub max_players: u32,
     pub player: PlayerBody,
+    /// Words that are spelt rightly in this game's script, though the dictionary lacks them.
+    pub spelling: Vec<String>,
     pub notes: String,
     /// The warnings about it that you accept.
     pub waivers: Vec<Waiver>,

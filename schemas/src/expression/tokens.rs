@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use winnow::ascii::{digit1, multispace0};
-use winnow::combinator::{alt, delimited, opt, preceded, repeat};
+use winnow::combinator::{alt, delimited, opt, peek, preceded, repeat};
 use winnow::error::EmptyError;
 use winnow::stream::Location;
 use winnow::token::{none_of, one_of, take_while};
@@ -37,6 +37,8 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxError>
     let (mut input, mut tokens) = (LocatingSlice::new(text), Vec::new());
     loop {
         let _: Result<_, EmptyError> = multispace0(&mut input);
+        // Yarn's writers put a `$` before a variable. It is no part of the name, so renaming leaves it there.
+        let _: Result<_, EmptyError> = opt(('$', peek(one_of(starts_id)))).parse_next(&mut input);
         let start = input.current_token_start();
         let Some(first) = text[start..].chars().next() else { return Ok(tokens) };
         let fault = |message: String| SyntaxError { message, span: start..start + first.len_utf8() };

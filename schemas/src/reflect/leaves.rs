@@ -71,8 +71,14 @@ impl Leaf<'_> {
     fn oldest_format(&self) -> u32 {
         match self {
             Self::Expression(text) | Self::Phrase(text) if NEW_IN_FORMAT_2.iter().any(|it| text.contains(it)) => 2,
+            Self::Expression(text) | Self::Phrase(text) if text.contains('$') && self.marks_a_name() => 2,
             _ => 1,
         }
+    }
+
+    /// Whether its code has a `$` outside of quotes, as in `$gold`.
+    fn marks_a_name(&self) -> bool {
+        self.code().iter().any(|code| code.replace("\\\"", "").split('"').step_by(2).any(|it| it.contains('$')))
     }
 
     /// The text of a leaf that is typed as text.

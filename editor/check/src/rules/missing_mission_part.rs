@@ -90,7 +90,8 @@ mod tests {
         let level = r#"Level(id: "l", spawn_points: [(id: "s")], objects: [
             (id: "cup", tags: ["cup"]), (id: "shelf", tags: ["shelf"]), (id: "kit", debug: true), (id: "spare", parent: "kit", tags: ["spare"]),
         ])"#;
-        let found = problems(&[&format!(r#"Missions(id: "all", missions: [(id: "m", {mission})])"#), level]);
+        let found =
+            problems(&[&format!(r#"Missions(id: "all", missions: [(id: "m", automatic: true, {mission})])"#), level]);
         found.iter().map(|problem| problem.replace(" at 0.ron › missions 1 ›", "")).collect()
     }
 

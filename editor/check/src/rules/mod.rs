@@ -17,6 +17,7 @@ pub mod missing_active_phase;
 mod missing_case;
 mod missing_file;
 mod missing_mission_part;
+mod mission_never_started;
 mod misspelt_speaker;
 pub mod needs_player;
 mod never_holds;
@@ -55,6 +56,7 @@ pub mod unused_waiver;
 mod variable_never_read;
 mod variable_never_set;
 mod walk_off_the_floor;
+mod yarn_syntax;
 
 #[cfg(test)]
 use crate::testing::{all_problems, analysed, fixed, problems};
@@ -77,6 +79,7 @@ pub static ALL: &[crate::Rule] = &[
     missing_case::RULE,
     missing_file::RULE,
     missing_mission_part::RULE,
+    mission_never_started::RULE,
     misspelt_speaker::RULE,
     needs_player::RULE,
     never_holds::RULE,
@@ -115,4 +118,5 @@ pub static ALL: &[crate::Rule] = &[
     variable_never_read::RULE,
     variable_never_set::RULE,
     walk_off_the_floor::RULE,
+    yarn_syntax::RULE,
 ];

@@ -40,7 +40,7 @@ mod tests {
             (id: "pair"), (id: "left", parent: "pair"), (id: "right", parent: "pair"), (id: "spot"),
         ])"#;
         let missions = r#"Missions(id: "all", missions: [
-            (id: "m", objective: Click("spot"), corrupt_room: (room: "r", there: "pair", back: "spot")),
+            (id: "m", automatic: true, objective: Click("spot"), corrupt_room: (room: "r", there: "pair", back: "spot")),
         ])"#;
         let manifest = format!("Project(format: 1, max_players: {players})");
         let analysis =

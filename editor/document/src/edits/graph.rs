@@ -36,6 +36,11 @@ pub trait Graph: Reflect {
     /// Visits each entry of each node's list of links: the node, the entry, and the id that it names.
     fn for_each_link<'a>(&'a self, visit: &mut dyn FnMut(usize, usize, &'a str));
 
+    /// Visits each wire: its node, the exit that it leaves by, its entry in the node's list, and the id that it names.
+    fn for_each_wire<'a>(&'a self, visit: &mut dyn FnMut(usize, usize, usize, &'a str)) {
+        self.for_each_link(&mut |node, entry, named| visit(node, entry, entry, named));
+    }
+
     fn is_end(&self, node: usize) -> bool;
     /// Whether another version of it has the same nodes, wherever they lie.
     fn has_nodes_of(&self, other: &Asset) -> bool;
@@ -52,9 +57,9 @@ pub trait Graph: Reflect {
 }
 
 macro_rules! graph {
-    ($asset:ident, $placement:ident, $nodes:ident: $kind:ident, $links:ident: |$link:ident| $named:expr, $backwards:expr, $no_cycles:expr, $is_end:expr $(, $more:item)?) => {
+    ($asset:ident, $placement:ident, $nodes:ident: $kind:ident, $links:ident: |$link:ident| $named:expr, $backwards:expr, $no_cycles:expr, $is_end:expr $(, $more:item)*) => {
         impl Graph for $asset {
-            $($more)?
+            $($more)*
 
             fn form(&self) -> &'static Form {
                 &Form {
@@ -120,6 +125,17 @@ graph!(
     false, None, |_| false,
     fn tags(&self) -> Vec<(usize, &str)> {
         self.sections.iter().enumerate().filter_map(|(node, it)| Some((node, &**it.tag.as_ref()?))).collect()
+    },
+    fn for_each_wire<'a>(&'a self, visit: &mut dyn FnMut(usize, usize, usize, &'a str)) {
+        for (node, section) in self.sections.iter().enumerate() {
+            for (exit, leading) in super::script::exits(section).iter().enumerate() {
+                if let Some(&row) = leading.rows.first()
+                    && let Some(named) = section.rows[row].is.destination().and_then(|to| to.section())
+                {
+                    visit(node, exit, row, named);
+                }
+            }
+        }
     }
 );
 
@@ -174,18 +190,9 @@ impl Link {
 pub fn links(graph: &dyn Graph) -> Vec<Link> {
     let (ids, mut links) = (graph.ids(), Vec::new());
     let positions: FxHashMap<_, _> = ids.iter().enumerate().rev().map(|(index, id)| (*id, index)).collect();
-    let (mut latest, mut exits, mut stand_ins) = (0, Vec::new(), FxHashMap::<_, Vec<_>>::default());
+    let mut stand_ins = FxHashMap::<_, Vec<_>>::default();
     graph.tags().into_iter().for_each(|(node, tag)| stand_ins.entry(tag).or_default().push(node));
-    graph.for_each_link(&mut |node, entry, named| {
-        if std::mem::replace(&mut latest, node) != node {
-            exits.clear();
-        }
-        // A section has one exit for each place that it leads to, however many of its rows do.
-        if graph.form().node == Kind::Section && exits.contains(&named) {
-            return;
-        }
-        let exit = exits.len();
-        exits.push(named);
+    graph.for_each_wire(&mut |node, exit, entry, named| {
         let link = |&other| match graph.form().backwards {
             true => Link { from: other, exit: 0, to: node, entrance: 0, stored: (node, entry) },
             false => Link { from: node, exit, to: other, entrance: 0, stored: (node, entry) },

@@ -1,6 +1,7 @@
 //! The edits that the editor offers, as plain functions on a draft. `None` means that an edit does not apply.
 
 pub mod agent;
+pub mod alike;
 pub mod arguments;
 pub mod board;
 pub mod cast;
@@ -11,25 +12,26 @@ pub mod graph;
 pub mod keys;
 pub mod layout;
 pub mod level;
+mod making;
+pub mod missing;
+pub mod passage;
 pub mod place;
 pub mod prefab;
+pub mod recipes;
 pub mod script;
 pub mod staging;
 pub mod text;
 pub mod timeline;
 pub mod typed;
 
-use std::sync::Arc;
-
 use throughline_schemas::Project;
-use throughline_schemas::content::{
-    Asset, Character, ConversationMode, Declarations, Level, MANIFEST_FILE, Manifest, Quest,
-};
-use throughline_schemas::id::{self, Id, Kind, Named};
+use throughline_schemas::content::{Asset, Level, MANIFEST_FILE, Manifest};
+use throughline_schemas::id::{self, Id, Named};
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf};
 use throughline_schemas::site::{Site, Step};
 
+pub use self::making::{can_create, create, create_named, create_near, id_for, rename_by_name};
 use crate::Draft;
 
 /// An id like `wanted` that is free for something new within `site`.
@@ -47,75 +49,6 @@ pub fn push(draft: &mut Draft, list: &Site) -> Option<Site> {
         draft.change(&entry.join("id"), Change::Set(Leaf::Id(kind, id.into())))?;
     }
     Some(entry)
-}
-
-/// The list of a set of declarations that holds a kind.
-fn declaration_list(kind: Kind) -> Option<&'static str> {
-    Some(match kind {
-        Kind::Variable => "variables",
-        Kind::Formula => "formulas",
-        Kind::Enumeration => "enums",
-        Kind::Tag => "tags",
-        Kind::Signal => "signals",
-        Kind::Item => "items",
-        Kind::Sound => "sounds",
-        Kind::Shake => "shakes",
-        Kind::Ending => "endings",
-        Kind::Function => "functions",
-        Kind::Script => "scripts",
-        Kind::Reply => "replies",
-        Kind::Team => "teams",
-        _ => return None,
-    })
-}
-
-/// A model has no blank, since it comes from a file.
-fn blank_asset(kind: Kind) -> Option<Asset> {
-    Asset::blanks().find(|asset| kind != Kind::Model && asset.identity().is_some_and(|(it, _)| it == kind))
-}
-
-/// Whether [`create`] can make one from its id alone.
-pub fn can_create(kind: Kind) -> bool {
-    declaration_list(kind).is_some() || blank_asset(kind).is_some()
-}
-
-/// Makes an asset in a new file, or a declaration among the project's first declarations.
-pub fn create(draft: &mut Draft, kind: Kind, id: &str) -> Option<Site> {
-    if let Some(list) = declaration_list(kind) {
-        let existing = draft.all::<Declarations>().next().map(|(site, _)| site);
-        let declarations = existing.or_else(|| create(draft, Kind::Declarations, "declarations"))?;
-        let entry = push(draft, &declarations.join(list))?;
-        draft.change(&entry.join("id"), Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
-        return Some(entry);
-    }
-    let mut asset = blank_asset(kind)?;
-    asset.reflect_mut().child_mut(0)?.change(Change::Set(Leaf::Id(kind, id.to_owned().into())))?;
-    match &mut asset {
-        Asset::Dialogue(dialogue) => Arc::make_mut(dialogue).mode = ConversationMode::Locked,
-        Asset::Character(character) => {
-            let character = Arc::make_mut(character);
-            (character.name, character.colour) = (cast::name_from(id), Some(cast::next_colour(draft)));
-        }
-        _ => {}
-    }
-    let site = draft.add_asset(asset);
-    if matches!(kind, Kind::Quest | Kind::Flow | Kind::Dialogue) {
-        graph::add_node(draft, &site, [0, 0])?;
-    }
-    Some(site)
-}
-
-/// As [`create`], with a name as somebody typed it. Where players see a name, they see that, unless it is just an id.
-pub fn create_named(draft: &mut Draft, kind: Kind, name: &str) -> Option<Site> {
-    let (id, name) = (id::from_text(name)?, name.trim());
-    let site = create(draft, kind, &id)?;
-    match kind {
-        _ if id == name => {}
-        Kind::Character => draft.get_mut::<Character>(&site)?.name = name.into(),
-        Kind::Quest => draft.get_mut::<Quest>(&site)?.title = name.into(),
-        _ => {}
-    }
-    Some(site)
 }
 
 /// The folder that an asset's file is in, below the one for its kind. It is empty for one that is in neither.

@@ -79,7 +79,7 @@ pub fn add_object(draft: &mut Draft, site: &Site, wanted: &str, object: Object) 
     add_to(draft, site, "objects", Arc::new(object))
 }
 
-fn door_near(level: &Level, point: Vec3) -> Door {
+pub(super) fn door_near(level: &Level, point: Vec3) -> Door {
     let nearest = |room: &Room| {
         let (centre, half) = (Vec3::from(room.position), (Vec3::from(room.size) / 2.0).with_y(0.0).abs());
         point.clamp(centre - half, centre + half)

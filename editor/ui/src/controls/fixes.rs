@@ -3,6 +3,7 @@
 use egui::{Key, Popup, PopupCloseBehavior, Ui};
 use throughline_check::{Fix, waive};
 use throughline_document::Draft;
+use throughline_document::edits::missing::Missing;
 use throughline_interchange::gltf;
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Problem;
@@ -41,6 +42,32 @@ pub fn fix(cx: &mut Cx, problems: &[&Problem]) {
 pub fn fix_button(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
     if cx.analysis.fix(problem).is_some_and(|it| widgets::text_button(ui, icon::WRENCH, &it.label).clicked()) {
         fix(cx, &[problem]);
+    }
+}
+
+/// What a problem names that is not there, if that can be made.
+pub fn missing(cx: &Cx, problem: &Problem) -> Option<Missing> {
+    Missing::of(&cx.analysis.project, cx.analysis.names(), problem)
+}
+
+pub fn make_label(missing: &Missing) -> String {
+    format!("New {} “{}”", missing.namespace.kind.noun(), missing.id)
+}
+
+/// Makes it, and leaves the user where they are.
+pub fn make(cx: &mut Cx, missing: Missing) {
+    let notice = format!("Made the {} {}", missing.namespace.kind.noun(), missing.id);
+    if edit_as_checked(cx, make_label(&missing), move |draft| missing.make(draft).map(drop)) {
+        cx.notify(notice);
+    }
+}
+
+/// Shows nothing for a problem that is not an unknown name.
+pub fn make_button(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
+    if let Some(missing) = missing(cx, problem)
+        && widgets::text_button(ui, icon::PLUS, &make_label(&missing)).clicked()
+    {
+        make(cx, missing);
     }
 }
 

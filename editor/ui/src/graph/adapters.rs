@@ -35,7 +35,15 @@ pub fn line(glyph: &'static str, text: impl Into<String>) -> Line {
 
 fn effects_line(glyph: &'static str, effects: &[Effect]) -> Option<Line> {
     let more = if effects.len() > 1 { format!("+{}", effects.len() - 1) } else { String::new() };
-    effects.first().map(|first| Line { remark: more, ..line(glyph, summary(first)) })
+    let leads_to = effects.iter().find_map(|effect| match effect {
+        Effect::Talk(section) | Effect::Remark(section) => Some((Kind::Section, section.to_string())),
+        Effect::StartQuest(quest) => Some((Kind::Quest, quest.to_string())),
+        Effect::RunFlow { flow, .. } => Some((Kind::Flow, flow.to_string())),
+        Effect::StartMission(mission) => Some((Kind::Mission, mission.to_string())),
+        Effect::EndGame(ending) => Some((Kind::Ending, ending.to_string())),
+        _ => None,
+    });
+    effects.first().map(|first| Line { remark: more, leads_to, ..line(glyph, summary(first)) })
 }
 
 /// One exit for each transition, numbered where their order matters, and one to make another from.

@@ -7,6 +7,7 @@ use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use throughline_document::edits::graph::{Link, Point};
 use throughline_runtime::internal::Standing;
 use throughline_schemas::content::Row;
+use throughline_schemas::id::Kind;
 use throughline_schemas::problem::Severity;
 use throughline_schemas::site::Site;
 
@@ -21,6 +22,8 @@ use crate::widgets::landmark;
 pub const ZOOM_RANGE: egui::Rangef = egui::Rangef { min: 0.01, max: 1.0 };
 /// Further out than this, text cannot be read, and too many nodes are in view to be widgets.
 const CLOSE_UP_ZOOM: f32 = 0.5;
+/// A graph that is worked out, and so was arranged by nobody, opens no further out than this.
+const READABLE_ZOOM: f32 = 0.7;
 const MARGIN: f32 = 40.0;
 const HINT: &str =
     "Right-click or Tab adds a node  ·  drag from a node's edge to link it  ·  middle-drag pans  ·  the wheel zooms";
@@ -143,6 +146,9 @@ impl Canvas {
         let area = ui.available_rect_before_wrap();
         let wanted = next_found.or(self.wanted.take().as_ref().and_then(node_of));
         let framing = self.asked.take_if(|asked| *asked == Command::Frame).is_some();
+        if self.state.view.is_none() && graph.is_derived() && !graph.is_a_map() {
+            self.state.view = readable_view(area, &self.plan, graph);
+        }
         let to_screen = self.state.aim(ui, area, &self.plan, framing.then_some(&selected), wanted);
         ui.painter().rect_filled(area, 0, palette(ui).canvas);
         landmark(ui, "graph", area, || "Graph view".into());
@@ -177,7 +183,16 @@ impl Canvas {
         let show = if to_screen.scaling >= CLOSE_UP_ZOOM { close_up::show } else { far_off::show };
         let response = show(ui, cx, &mut self.state, &sight, &mut events);
         minimap::show(ui, &mut self.state, &sight);
-        toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut events);
+        if graph.is_a_map() {
+            let is_asked = ui.input(|it| it.pointer.button_double_clicked(egui::PointerButton::Primary));
+            let pointer = sight.pointer(ui).filter(|it| is_asked && sight.visible().contains(*it));
+            cx.actions.extend(
+                pointer.and_then(|it| self.plan.node_at(it, 0.0)).map(|it| Action::Reveal(sight.node_site(it))),
+            );
+            events.retain(|event| !matches!(event, CanvasEvent::Move(..)));
+        } else {
+            toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut events);
+        }
         self.state.settling =
             ui.input(|input| input.pointer.primary_down()) && (self.state.settling || self.plan.is_improvised);
         for event in events {
@@ -221,6 +236,14 @@ impl State {
     }
 }
 
+/// `None` if all of it can be read at once. Otherwise it is a view of its first goal, and of what leads to that.
+fn readable_view(area: Rect, plan: &Plan, graph: &dyn Adapter) -> Option<(Pos2, f32)> {
+    let (whole, size) = (plan.bounds(0..plan.rects.len())?.expand(MARGIN), area.size() / READABLE_ZOOM);
+    let goal = (0..plan.rects.len()).find(|node| graph.kind(*node) == Kind::Goal).unwrap_or(0);
+    let (slack, wanted) = (((whole.size() - size) / 2.0).max(Vec2::ZERO), plan.rects[goal].center());
+    (slack != Vec2::ZERO).then(|| (wanted.clamp(whole.center() - slack, whole.center() + slack), READABLE_ZOOM))
+}
+
 /// A kind's colour is worked out once for each run of nodes, since most graphs have thousands of one kind.
 fn tints(palette: &Palette, graph: &dyn Adapter, nodes: usize) -> Vec<Color32> {
     let kinds = Vec::from_iter((0..nodes).map(|node| graph.kind(node)));
@@ -257,6 +280,8 @@ pub(super) fn placing(
 
 fn carry_out(cx: &mut Cx, sight: &Sight, event: CanvasEvent, settling: bool) {
     let place = sight.graph.placer(sight.site);
+    // Nodes that have no place of their own would be laid out anew.
+    let pin_all = || placing(sight, std::iter::empty(), sight.plan.is_improvised);
     match event {
         CanvasEvent::Select(nodes) => cx.select(nodes.into_iter().map(|node| sight.node_site(node)).collect()),
         CanvasEvent::SelectOther(site) => cx.select(vec![site]),
@@ -266,11 +291,14 @@ fn carry_out(cx: &mut Cx, sight: &Sight, event: CanvasEvent, settling: bool) {
             cx.gesture(widget, "Move nodes", move |draft| place(draft, &places));
         }
         CanvasEvent::Connect(link) => match sight.graph.connect(sight.site, link) {
-            Ok(edit) => cx.actions.push(Action::Edit(edit)),
+            Ok(Edit { label, apply }) => {
+                let pinned = pin_all();
+                cx.edit(label, move |draft| place(draft, &pinned).and_then(|()| apply(draft)));
+            }
             Err(reason) => cx.notify(reason),
         },
         CanvasEvent::Add { kind, at, from } => {
-            let pinned = placing(sight, std::iter::empty(), sight.plan.is_improvised);
+            let pinned = pin_all();
             if let Some(Edit { label, apply }) = sight.graph.add(sight.site, kind, on_grid(at), from) {
                 cx.edit(label, move |draft| place(draft, &pinned).and_then(|()| apply(draft)));
             }

@@ -12,7 +12,7 @@ use throughline_document::edits::graph::Link;
 use throughline_schemas::id::Kind;
 
 use super::canvas::{CanvasEvent, Sight, State};
-use super::{Light, card, comments, wires};
+use super::{Card, Light, card, comments, stubs, wires};
 use crate::context::{Cx, adds_to_selection};
 use crate::theme::{GAP, palette};
 use crate::widgets::landmark;
@@ -46,12 +46,18 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
     let widget = Graph::new(sight.site).background(false).dot_grid_step(dots).snap_step(GAP).auto_pan(None);
     let widget = widget.zoom_range(zoom..=zoom).resize_behavior(egui_graph::ResizeBehavior::MaintainView);
     let mut ended = None;
+    let cards = Vec::from_iter(fed.iter().map(|node| (*node, sight.graph.card(*node, sight.standings.get(node)))));
     let shown = widget.selected_nodes(fed_selected().map(id).collect()).show(&mut view, ui, |ui, show| {
         ui.ctx().set_transform_layer(ui.layer_id(), sight.to_screen);
         comments::show(ui, cx, state, sight, TSTransform::IDENTITY);
         wires::paint_curves(ui, cx, sight);
+        for (node, card) in &cards {
+            stubs::show(ui, cx, sight, *node, card);
+        }
         let show = show.nodes(ui, |nodes, ui| {
-            fed.iter().for_each(|node| ended = ended.max(show_node(ui, nodes, state, sight, *node, events)))
+            for (node, card) in &cards {
+                ended = ended.max(show_node(ui, nodes, state, sight, (*node, card), events));
+            }
         });
         show.edges(ui, |edges, ui| {
             let stroke = Stroke::new(2.0, palette(ui).accent);
@@ -60,8 +66,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
             }
         });
     });
-    for node in fed.iter() {
-        announce(ui, sight, *node);
+    for (node, card) in &cards {
+        announce(ui, sight, *node, card);
+        stubs::announce(ui, sight, *node, card);
     }
     for link in sight.plan.links.iter().filter(|link| fed.contains(&link.from)) {
         announce_wire(ui, sight, link);
@@ -81,7 +88,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
         }
         events.extend(now.iter().copied().ne(fed_selected()).then_some(CanvasEvent::Select(now)));
     } else if shown.response.clicked() && !ui.input(|input| input.modifiers.any()) {
-        events.push(CanvasEvent::SelectOther(sight.site.clone()));
+        let is_a_map = sight.graph.is_a_map();
+        events.push(if is_a_map {
+            CanvasEvent::Select([].into())
+        } else {
+            CanvasEvent::SelectOther(sight.site.clone())
+        });
     }
 
     let dragging = ui.input(|input| input.pointer.primary_down() && input.pointer.is_decidedly_dragging());
@@ -101,10 +113,10 @@ fn show_node(
     nodes: &mut NodesCtx,
     state: &mut State,
     sight: &Sight,
-    node: usize,
+    (node, card): (usize, &Card),
     events: &mut Vec<CanvasEvent>,
 ) -> Option<Option<(usize, usize)>> {
-    let (card, size) = (sight.graph.card(node, sight.standings.get(&node)), sight.plan.rects[node].size());
+    let size = sight.plan.rects[node].size();
     let is_typed = sight.graph.kind(node) == Kind::Bay;
     let mut offer = None;
     let entrances = if is_typed { 1..1 + card.lines.iter().filter(|line| line.port.is_some()).count() } else { 0..1 };
@@ -188,7 +200,7 @@ fn finish_wire(ui: &Ui, sight: &Sight, wire: Wire, socket: Option<(usize, usize)
 }
 
 /// Tells a screen reader of a node and its exits. From within the canvas they would be placed before its transform.
-fn announce(ui: &Ui, sight: &Sight, node: usize) {
+fn announce(ui: &Ui, sight: &Sight, node: usize, card: &Card) {
     let (id, rect) = (sight.ids[node], sight.plan.rects[node]);
     landmark(ui, ("node", node), sight.to_screen * card::header(rect), || {
         let marks = [
@@ -199,7 +211,7 @@ fn announce(ui: &Ui, sight: &Sight, node: usize) {
             (sight.problems.contains_key(&node), ", has a problem"),
         ];
         let marks: String = marks.into_iter().filter(|(on, _)| *on).map(|(_, mark)| mark).collect();
-        format!("Node {id}{marks}: {}", sight.graph.card(node, sight.standings.get(&node)).text())
+        format!("Node {id}{marks}: {}", card.text())
     });
     for exit in 0..sight.plan.exits(node) {
         let socket = Rect::from_center_size(sight.plan.exit(node, exit) + vec2(3.0, 0.0), Vec2::splat(2.0));

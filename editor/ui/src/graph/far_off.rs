@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Mesh, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, vec2};
+use egui::{Mesh, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2};
 
 use super::canvas::{CanvasEvent, Sight, State};
 use super::plan::{on_grid, position};
-use super::{comments, wires};
+use super::{comments, titles, wires};
 use crate::context::{Cx, adds_to_selection};
-use crate::theme::{self, palette};
-use crate::widgets::{landmark, paint_marquee, paint_text};
+use crate::theme::palette;
+use crate::widgets::{landmark, paint_marquee};
 
 /// A box has its title if it is this wide on the screen.
-const TITLED_WIDTH: f32 = 44.0;
+const TITLED_WIDTH: f32 = 36.0;
 
 pub enum Drag {
     /// A node, held this far from its corner.
@@ -56,6 +56,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
             let touched = (0..sight.ids.len()).filter(|node| sight.plan.rects[*node].intersects(area));
             events.push(CanvasEvent::Select(touched.chain(before.iter().copied()).collect()));
         }
+        None if response.double_clicked() && sight.graph.is_a_map() && under(pointer).is_some() => {}
         None if response.double_clicked() => state.view = Some((pointer, 1.0)),
         None if response.clicked() => {
             events.push(CanvasEvent::Select(kept().into_iter().chain(under(pointer)).collect()))
@@ -78,9 +79,5 @@ fn paint_nodes(ui: &Ui, sight: &Sight) {
         titled.extend((rect.width() >= TITLED_WIDTH).then_some((node, rect)));
     }
     ui.painter().add(mesh);
-    for (node, rect) in titled {
-        // A whole number of points wide, so that the text's layout is found again while the view pans.
-        let space = Rect::from_min_size(rect.min + vec2(4.0, 0.0), vec2((rect.width() - 7.5).floor(), rect.height()));
-        paint_text(ui, space, sight.ids[node], theme::small(), palette.strong);
-    }
+    titles::paint(ui, &Vec::from_iter(titled.into_iter().map(|(node, rect)| (sight.ids[node], rect))));
 }

@@ -10,6 +10,8 @@ mod minimap;
 mod plan;
 mod sections;
 mod stored;
+mod stubs;
+mod titles;
 mod toolbar;
 mod wires;
 
@@ -58,6 +60,10 @@ pub trait Adapter {
     /// Whether it can change while its own asset does not.
     fn is_derived(&self) -> bool;
 
+    /// Whether it only shows what other files hold, and cannot be edited.
+    fn is_a_map(&self) -> bool {
+        false
+    }
     /// Whether it differs from an earlier version of its asset in nothing but where things lie.
     fn has_nodes_of(&self, _earlier: &Asset) -> bool {
         false
@@ -143,4 +149,6 @@ pub struct Line {
     pub faint: bool,
     /// A line that has one is an entrance of its own.
     pub port: Option<Port>,
+    /// What it sets off in another file.
+    pub leads_to: Option<(Kind, String)>,
 }

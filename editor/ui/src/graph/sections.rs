@@ -1,7 +1,7 @@
 //! What a dialogue's sections show on the canvas.
 
 use throughline_document::edits::graph::Graph;
-use throughline_document::edits::script::{self, card_rows, lines_on_card};
+use throughline_document::edits::script::{self, Exit, card_rows, lines_on_card};
 use throughline_document::edits::typed::condition_of;
 use throughline_runtime::internal::Standing;
 use throughline_runtime::{PlayerId, Session, Time};
@@ -22,29 +22,38 @@ fn spoken(said: &content::Line) -> Line {
     line(icon::QUOTES, speaker.unwrap_or_default() + &plain(&said.text.0))
 }
 
-/// The exit of one row is called after the choice or the condition that it lies under. Any other names where it leads.
+/// A choice's exit is called after it, and that of one row after the condition that it lies under. Any other names
+/// where it leads.
 fn exits(dialogue: &Dialogue, section: &Section) -> Vec<Line> {
-    let places = outline(&section.rows);
-    let exit = |rows: Vec<usize>| {
-        let (at, to) = (rows[0], section.rows[rows[0]].is.destination()?);
-        let reason = places[at].parent.filter(|_| rows.len() == 1).map(|parent| match &section.rows[parent].is {
+    let (places, mut lines, mut last_choice) = (outline(&section.rows), Vec::new(), None);
+    for Exit { choice, rows } in script::exits(section) {
+        let row = rows.first().map(|at| &section.rows[*at].is);
+        let to = row.and_then(Statement::destination);
+        let parent = rows.first().and_then(|at| places[*at].parent).filter(|_| rows.len() == 1);
+        let reason = parent.map(|parent| match &section.rows[parent].is {
             Statement::Else => "otherwise".into(),
             other if let Some(said) = other.line() => plain(&said.text.0),
             other => condition_of(other).map_or("once".into(), |condition| format!("if {}", summary(condition))),
         });
-        let (name, is_here) = match to {
-            Destination::Section(id) => (id.to_string(), dialogue.sections.iter().any(|it| it.id == *id)),
-            Destination::Computed(id) => (format!("{{{}}}", id.0), false),
+        let name = match to {
+            Some(Destination::Section(id)) => id.to_string(),
+            Some(Destination::Computed(id)) => format!("{{{}}}", id.0),
+            None => String::new(),
         };
-        let exit = match (&section.rows[at].is, is_here) {
-            (_, false) => line(icon::ARROW_SQUARE_OUT, name),
-            (Statement::Call { .. }, _) => line(icon::ARROW_U_UP_LEFT, reason.unwrap_or(name)),
-            _ => line(icon::ARROW_RIGHT, reason.unwrap_or(name)),
+        // A choice that leads to several places is named once.
+        let offered = choice.filter(|_| choice != last_choice).and_then(|at| section.rows[at].is.line());
+        let exit = match (offered, row) {
+            (Some(said), _) => line(icon::ARROW_ELBOW_DOWN_RIGHT, plain(&said.text.0)),
+            (None, Some(Statement::Call { .. })) => line(icon::ARROW_U_UP_LEFT, reason.unwrap_or(name)),
+            (None, _) => line(icon::ARROW_RIGHT, reason.unwrap_or(name)),
         };
-        Some(Line { remark: if rows.len() > 1 { format!("×{}", rows.len()) } else { String::new() }, ..exit })
-    };
-    let all = script::exits(section).into_iter().filter_map(exit);
-    all.chain([Line { faint: true, ..line(icon::PLUS, "Drag to link") }]).collect()
+        let elsewhere = to.and_then(Destination::section).filter(|id| dialogue.sections.iter().all(|it| it.id != **id));
+        let remark = if rows.len() > 1 { format!("×{}", rows.len()) } else { String::new() };
+        lines.push(Line { remark, leads_to: elsewhere.map(|id| (Kind::Section, id.to_string())), ..exit });
+        last_choice = choice;
+    }
+    lines.push(Line { faint: true, ..line(icon::PLUS, "Drag to link") });
+    lines
 }
 
 impl Stored for Dialogue {

@@ -49,11 +49,13 @@ pub fn show(
 ) -> Option<usize> {
     let search = &mut state.search;
     widgets::toolbar(ui, |ui| {
-        let add = widgets::text_button(ui, icon::PLUS, "Add node");
-        search.button = add.clicked().then(|| add.rect.left_bottom());
-        command_buttons(ui, cx, graph.comments().map(|_| Command::AddComment).as_slice());
-        divider(ui);
-        command_buttons(ui, cx, &[Command::LayOut, Command::AlignColumn, Command::AlignRow]);
+        if !graph.is_a_map() {
+            let add = widgets::text_button(ui, icon::PLUS, "Add node");
+            search.button = add.clicked().then(|| add.rect.left_bottom());
+            command_buttons(ui, cx, graph.comments().map(|_| Command::AddComment).as_slice());
+            divider(ui);
+            command_buttons(ui, cx, &[Command::LayOut, Command::AlignColumn, Command::AlignRow]);
+        }
         if !graph.is_derived() {
             divider(ui);
             command_buttons(ui, cx, &[Command::StartHere]);

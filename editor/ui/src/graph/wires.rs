@@ -10,6 +10,11 @@ use crate::context::Cx;
 use crate::theme::palette;
 
 const REACH: f32 = 6.0;
+const ARROWHEAD: f32 = 9.0;
+/// How far a socket stands out from its node.
+const SOCKET: f32 = 3.0;
+/// Further out than this, arrowheads would be larger than the nodes.
+const ARROWHEAD_ZOOM: f32 = 0.12;
 /// The furthest that a wire swings out from a socket.
 const SWING: f32 = 160.0;
 
@@ -33,12 +38,13 @@ impl Sight<'_> {
 }
 
 pub fn curve(sight: &Sight, link: &Link) -> CubicBezierShape {
-    between(sight.ends(link))
+    let [from, to] = sight.ends(link);
+    between([from, to - vec2(SOCKET + ARROWHEAD - 1.0, 0.0)])
 }
 
 pub fn between([from, to]: [Pos2; 2]) -> CubicBezierShape {
     // One that leads back sags below the nodes that it passes, rather than hide behind them.
-    let swing = if to.x > from.x { vec2(((to.x - from.x) / 2.0).clamp(24.0, SWING), 0.0) } else { vec2(SWING, SWING) };
+    let swing = if to.x > from.x { vec2(((to.x - from.x) / 2.0).clamp(20.0, SWING), 0.0) } else { vec2(SWING, SWING) };
     CubicBezierShape::from_points_stroke(
         [from, from + swing, to + vec2(-swing.x, swing.y), to],
         false,
@@ -72,7 +78,14 @@ pub fn paint_curves(ui: &Ui, cx: &Cx, sight: &Sight) {
             _ => Stroke::new(1.5, palette.weak),
         };
         ui.painter().add(CubicBezierShape { stroke: stroke.into(), ..curve(sight, link) });
+        paint_arrowhead(ui, sight.ends(link)[1] - vec2(SOCKET, 0.0), stroke);
     }
+}
+
+/// It points right, as every wire does where it arrives.
+pub fn paint_arrowhead(ui: &Ui, tip: Pos2, stroke: Stroke) {
+    let corners = vec![tip, tip + vec2(-ARROWHEAD, ARROWHEAD / 2.0), tip - vec2(ARROWHEAD, ARROWHEAD / 2.0)];
+    ui.painter().add(egui::Shape::convex_polygon(corners, stroke.color, Stroke::NONE));
 }
 
 /// Straight, and all in one mesh.
@@ -86,6 +99,13 @@ pub fn paint_lines(ui: &Ui, sight: &Sight) {
             mesh.colored_vertex(corner, colour);
         }
         mesh.indices.extend([0, 1, 2, 1, 3, 2].map(|corner| first + corner));
+        if sight.to_screen.scaling >= ARROWHEAD_ZOOM {
+            let base = to - (to - from).normalized() * 6.0;
+            for corner in [to, base + side * 5.0, base - side * 5.0] {
+                mesh.colored_vertex(corner, colour);
+            }
+            mesh.add_triangle(first + 4, first + 5, first + 6);
+        }
     }
     ui.painter().add(mesh);
 }

@@ -80,8 +80,18 @@ fn source(output: &Output) -> Option<&Site> {
     Some(unmet(output).map(|unmet| &unmet.condition).or(output.cause.as_ref())?.site())
 }
 
+/// A task goes by what players read, and a thing that still has its kind for an id is not named twice.
+fn wording(event: &Event) -> String {
+    let text = event.to_string();
+    match (event, &Vec::from_iter(text.splitn(3, ' '))[..]) {
+        (Event::Task { text: asked, .. }, [kind, _, rest]) if !asked.is_empty() => format!("{kind} “{asked}” {rest}"),
+        (_, [kind, id, rest]) if throughline_schemas::id::stem(id) == *kind => format!("{id} {rest}"),
+        _ => text,
+    }
+}
+
 fn entry_row(ui: &mut Ui, output: &Output, remark: &str, selected: bool) -> Response {
-    let (palette, text) = (palette(ui), output.event.to_string());
+    let (palette, text) = (palette(ui), wording(&output.event));
     let (glyph, tint) = match subject(&output.event) {
         _ if matches!(output.event, Event::Error { .. }) => (icon::X_CIRCLE, palette.error),
         _ if is_miss(&output.event) => (icon::PROHIBIT, palette.warning),
@@ -132,12 +142,16 @@ impl Log {
         let is_shown = |output: &Output| {
             (!self.misses_only || is_miss(&output.event))
                 && (!self.client_only || preview.reaches_client(output))
-                && (self.filter.is_empty() || matches_filter(&output.event.to_string(), &self.filter))
+                && (self.filter.is_empty()
+                    || [output.event.to_string(), wording(&output.event)]
+                        .iter()
+                        .any(|it| matches_filter(it, &self.filter)))
         };
         let shown: Vec<_> = (0..log.len()).filter(|entry| is_shown(&log[*entry])).collect();
         widgets::rows(ui, ScrollArea::vertical().stick_to_bottom(true), shown.len(), |ui, index| {
             let (entry, output) = (shown[index], &log[shown[index]]);
-            let because = preview.recording.because(entry).map(|cause| format!("because {}", log[cause].event));
+            let because =
+                preview.recording.because(entry).map(|cause| format!("because {}", wording(&log[cause].event)));
             if entry_row(ui, output, &because.unwrap_or_default(), chosen == Some(entry)).clicked() {
                 self.chosen = Some(entry);
                 if let Some(site) = source(output) {
@@ -156,7 +170,7 @@ impl Log {
                 .clicked()
             {
                 preview.recording.expect_entry(entry);
-                cx.notify(format!("The playtest will expect: {}", output.event));
+                cx.notify(format!("The playtest will expect: {}", wording(&output.event)));
             }
             if text_button(ui, icon::REWIND, "Rewind to it").clicked() {
                 preview.rewind(output.time);

@@ -17,9 +17,11 @@ mod prefabs;
 mod problems;
 mod proof;
 mod start;
+mod story;
 mod tab;
 mod text;
 mod timeline;
+mod variables;
 mod watch;
 mod world;
 

@@ -7,7 +7,7 @@ use throughline_schemas::site::{FilePath, Site};
 
 use super::{
     Panel, agent, assets, board, cast, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests,
-    prefabs, problems, proof, start, text, timeline, watch, world,
+    prefabs, problems, proof, start, story, text, timeline, variables, watch, world,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -16,6 +16,8 @@ pub enum Tab {
     Outliner,
     /// A level, a prefab, a graph, a model, a minigame, a board, a character or a language's recordings.
     Asset(FilePath),
+    Story,
+    Variables,
     /// Keeps the middle's place while no asset is open there.
     Start,
     Inspector,
@@ -33,6 +35,26 @@ pub enum Tab {
 }
 
 impl Tab {
+    /// Those of the bottom panel, as it is at first.
+    pub const BELOW: [Self; 11] = [
+        Self::Timeline,
+        Self::Models,
+        Self::Prefabs,
+        Self::World,
+        Self::Problems,
+        Self::Log,
+        Self::Watch,
+        Self::Playtests,
+        Self::Proof,
+        Self::Text,
+        Self::Agents,
+    ];
+
+    /// A document opens in the middle, and can be closed.
+    pub fn is_a_document(&self) -> bool {
+        matches!(self, Self::Asset(_) | Self::Story | Self::Variables)
+    }
+
     /// A report has nothing of its own to cut or delete, so looking at one leaves the focus where it is.
     pub fn is_a_report(&self) -> bool {
         match self {
@@ -42,6 +64,8 @@ impl Tab {
             Self::Assets
             | Self::Outliner
             | Self::Asset(_)
+            | Self::Story
+            | Self::Variables
             | Self::Start
             | Self::Inspector
             | Self::Timeline
@@ -57,6 +81,8 @@ impl Tab {
             Self::Asset(file) => return asset_panel(project.assets.get(file)?, Site::of(file)),
             Self::Assets => Box::<assets::Assets>::default(),
             Self::Outliner => Box::<outliner::Outliner>::default(),
+            Self::Story => Box::<story::StoryMap>::default(),
+            Self::Variables => Box::<variables::Variables>::default(),
             Self::Start => Box::new(start::Start),
             Self::Inspector => Box::<inspector::Inspector>::default(),
             Self::Timeline => Box::<timeline::TimelineView>::default(),

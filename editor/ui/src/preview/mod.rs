@@ -12,7 +12,7 @@ mod scoreboard;
 use glam::Vec3;
 use throughline_check::Analysis;
 use throughline_render::{Pose, Staged};
-use throughline_runtime::{Output, PlayerId, Session, Time, Value};
+use throughline_runtime::{Output, PlayerId, Program, Session, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -54,6 +54,8 @@ pub struct Preview {
     pub paused: bool,
     /// The translation that it was last given.
     pub language: Option<String>,
+    /// The program of the last edit that it was given, before any translation.
+    pub loaded: Option<Program>,
     pub speed: f64,
     pub view: PlayView,
     /// The yaw and the pitch of the camera, in third or first person.
@@ -95,6 +97,7 @@ impl Preview {
             recording,
             paused,
             language: None,
+            loaded: None,
             speed: 1.0,
             view: PlayView::Overview,
             gaze: [0.0; 2],

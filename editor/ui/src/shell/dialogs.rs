@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, Frame, Key, Modal, Ui, vec2};
+use egui::{Align2, Frame, Modal, Ui, vec2};
 use throughline_document::{Keep, Overwrite, edits};
 use throughline_interchange::Edited;
-use throughline_schemas::id::{self, Kind};
+use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use super::gltf::Candidate;
@@ -16,7 +16,8 @@ use super::{Departure, Editor, shortcuts};
 use crate::action::Action;
 use crate::commands::Command;
 use crate::theme::{GAP, ROW};
-use crate::widgets::{count, from_the_right, named, primary_button, rows, text_edit, usage_row};
+use crate::widgets::dialog::{field, footer, heading, way_out};
+use crate::widgets::{count, from_the_right, rows, usage_row};
 
 const MOST_DETAILS: usize = 100;
 /// In characters.
@@ -74,47 +75,6 @@ impl Dialog {
     pub fn message(title: &'static str, text: impl Into<String>) -> Self {
         Self::Message { title, text: text.into() }
     }
-}
-
-pub fn heading(ui: &mut Ui, title: &str, text: &str) {
-    ui.heading(title);
-    ui.label(text);
-}
-
-/// The field of a dialog that has only one.
-pub fn field(ui: &mut Ui, text: &mut String, name: &str) {
-    let response = named(ui.add(text_edit(text).desired_width(f32::INFINITY)), name);
-    if ui.memory(|memory| memory.focused().is_none()) && !ui.is_sizing_pass() {
-        response.request_focus();
-    }
-}
-
-/// The row of buttons at the foot. Returns whether the main one was chosen, which Enter does too.
-pub fn footer(ui: &mut Ui, confirm: &str, enabled: bool, others: impl FnOnce(&mut Ui)) -> bool {
-    ui.add_space(GAP / 2.0);
-    let row = ui.horizontal(|ui| {
-        from_the_right(ui, |ui| {
-            ui.spacing_mut().button_padding.x = 1.5 * GAP;
-            let clicked = primary_button(ui, confirm, enabled).clicked();
-            others(ui);
-            clicked
-        })
-    });
-    let on_a_button = ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
-    let confirmed = row.inner || (enabled && !on_a_button && ui.input(|input| input.key_pressed(Key::Enter)));
-    if confirmed {
-        ui.close();
-    }
-    confirmed
-}
-
-/// A button that ends the dialog.
-pub fn way_out(ui: &mut Ui, text: &str) -> bool {
-    let clicked = ui.button(text).clicked();
-    if clicked {
-        ui.close();
-    }
-    clicked
 }
 
 fn report(ui: &mut Ui, summary: &str, details: &[String]) {
@@ -305,7 +265,7 @@ impl Editor {
         let title = format!("New {}", kind.noun());
         ui.heading(&title);
         field(ui, text, "Name");
-        let id = id::from_text(text);
+        let id = edits::id_for(text);
         let taken = id.as_ref().is_some_and(|id| workspace.state.analysis.names().position(&kind.into(), id).is_some());
         match &id {
             Some(id) if taken => ui
@@ -320,7 +280,7 @@ impl Editor {
                 Some(id) if is_made_of_something && let Some(playtest) = workspace.recorded_playtest(&id) => {
                     workspace.create(&title, |draft| Some(draft.add_asset(playtest)));
                 }
-                _ => workspace.create(&title, |draft| edits::create_named(draft, kind, text)),
+                _ => workspace.create(&title, |draft| edits::create_named(draft, &kind.into(), text, None)),
             }
         }
     }

@@ -8,11 +8,12 @@ use throughline_interchange::ImportError;
 use throughline_interchange::gltf::{Import, Source};
 use throughline_schemas::id::Kind;
 
-use super::dialogs::{Dialog, footer, way_out};
+use super::dialogs::Dialog;
 use super::files::SCENE_EXTENSIONS;
 use super::{Editor, Loaded};
 use crate::jobs::Job;
 use crate::theme::{GAP, ROW, kind_icon, palette};
+use crate::widgets::dialog::{footer, way_out};
 use crate::widgets::{from_the_right, icon_text, named, sentence};
 
 const MOST_LINES: usize = 12;

@@ -35,10 +35,10 @@ use crate::keyboard;
 use crate::theme;
 use crate::viewport::Gpu;
 use crate::widgets::capitalised;
-use crate::workspace::{Layout, Workspace};
+use crate::workspace::{Docks, Workspace};
 
 const RECENT_KEY: &str = "recent";
-const LAYOUT_KEY: &str = "layout";
+const LAYOUT_KEY: &str = "layouts";
 
 enum Loaded {
     Project(Box<Result<(Document, Analysis), FileError>>),
@@ -69,7 +69,7 @@ pub struct Editor {
     loading: Option<Job<Loaded>>,
     recent: Vec<PathBuf>,
     /// As the last project left it.
-    layout: Layout,
+    layout: Docks,
     /// Where copies of unsaved work are kept.
     recovery: Option<PathBuf>,
     /// What has panicked since the window opened.
@@ -83,6 +83,7 @@ pub struct Editor {
 impl Editor {
     pub fn new(context: &eframe::CreationContext, project: Option<PathBuf>) -> Self {
         theme::install(&context.egui_ctx);
+        context.egui_ctx.add_plugin(crate::pointer::Pacing::default());
         context.egui_ctx.options_mut(|options| options.fallback_theme = egui::Theme::Dark);
         let mut editor = Self {
             ctx: context.egui_ctx.clone(),

@@ -16,12 +16,13 @@ use throughline_schemas::content::Character;
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::site::Site;
 
-use super::dialogs::{Dialog, field, footer, heading, way_out};
+use super::dialogs::Dialog;
 use super::files::{SCENE_EXTENSIONS, SOUND_EXTENSIONS};
 use super::story::ScriptRequest;
 use super::{Departure, Editor};
 use crate::jobs::Job;
 use crate::theme::{icon, kind_icon, palette};
+use crate::widgets::dialog::{field, footer, heading, way_out};
 use crate::widgets::{Choice, capitalised, count, dropdown, language_picker, named, search_popup};
 use crate::workspace::Workspace;
 

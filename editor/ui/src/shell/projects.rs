@@ -47,7 +47,7 @@ impl Editor {
 
     pub(super) fn note_layout(&mut self) {
         if let Some(workspace) = &self.workspace {
-            self.layout = workspace.layout();
+            self.layout = workspace.docks();
         }
     }
 

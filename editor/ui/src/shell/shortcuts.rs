@@ -2,9 +2,9 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
-use super::dialogs::footer;
 use crate::commands::MENUS;
 use crate::theme::{self, GAP, ROW, palette};
+use crate::widgets::dialog::footer;
 use crate::widgets::from_the_right;
 
 const COLUMNS: usize = 4;

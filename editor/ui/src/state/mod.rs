@@ -6,6 +6,7 @@ mod layouts;
 mod marks;
 mod proving;
 mod selection;
+mod spelling;
 mod testing;
 mod tools;
 
@@ -24,8 +25,9 @@ pub use self::layouts::Layouts;
 pub use self::marks::Marks;
 pub use self::proving::Proving;
 pub use self::selection::{Opened, item_of, within};
+pub use self::spelling::Spelling;
 pub use self::testing::Testing;
-pub use self::tools::{Mode, Through, Tools};
+pub use self::tools::{Following, Mode, Through, Tools};
 use crate::media::Media;
 use crate::preview::{PlayView, Preview};
 
@@ -75,19 +77,26 @@ pub struct Transient {
     pub testing: Testing,
     pub media: Media,
     pub layouts: Layouts,
+    pub spelling: Spelling,
 }
 
 impl State {
     pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis) -> Self {
         let mut media = Media::new(ctx, &document);
         media.library = analysis.worlds.library.clone();
-        let transient = Transient { preview: None, testing: Testing::default(), media, layouts: Layouts::default() };
+        let transient = Transient {
+            preview: None,
+            testing: Testing::default(),
+            media,
+            layouts: Layouts::default(),
+            spelling: Spelling::default(),
+        };
         Self {
             document,
             selection: Vec::new(),
             opened: Opened::default(),
             analysis,
-            remembered: Remembered::default(),
+            remembered: Remembered { script_alone: true, ..Remembered::default() },
             transient,
         }
     }

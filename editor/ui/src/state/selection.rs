@@ -20,13 +20,15 @@ impl Opened {
 }
 
 /// The thing that is selected in order to see a site: the nearest entry of a list that has a view of its own, such as a
-/// volume or a key, or a declaration, and otherwise the asset.
+/// volume, a key, a declaration or an agent's goal, and otherwise the asset.
 pub fn item_of(project: &Project, site: &Site) -> Site {
     let has_own_view = |entry: &Site| {
         let [.., Step::Field(list), Step::Index(_)] = entry.path[..] else { return false };
         let owner = project.at(&entry.parent().parent()).map(|owner| owner.shape());
         owner.as_ref().and_then(Shape::record).is_some_and(|owner| {
-            owner.name == "Declarations" || owner.fields.iter().any(|it| it.name == list && it.hidden)
+            owner.name == "Declarations"
+                || matches!((owner.name, list), ("Core", "goals") | ("Part", "actions" | "sensors"))
+                || owner.fields.iter().any(|it| it.name == list && it.hidden)
         })
     };
     site.ancestors().find(|it| has_own_view(it) && project.at(it).is_some()).unwrap_or(site.truncated(0))

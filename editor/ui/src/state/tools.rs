@@ -1,6 +1,9 @@
 //! The level editor's modes, which every level's view shares.
 
 use throughline_document::edits::place::Piece;
+use throughline_document::edits::recipes::{Recipe, Spot};
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
 
 use crate::viewport::View;
 
@@ -19,10 +22,22 @@ pub enum Through {
     Camera(String),
 }
 
+/// A recipe that is being followed.
+pub struct Following {
+    pub recipe: Recipe,
+    /// Those that have been clicked so far.
+    pub spots: Vec<Spot>,
+    /// Its dialog has been filled in.
+    pub is_named: bool,
+}
+
 pub struct Tools {
     pub mode: Mode,
     /// What the next click or drag puts in the level.
     pub placing: Option<Piece>,
+    /// The reference that the next click on a thing of that kind fills in.
+    pub picking: Option<(Site, Kind)>,
+    pub recipe: Option<Following>,
     /// The object that is to walk to the mark which is being placed.
     pub walker: Option<String>,
     pub view: View,
@@ -44,6 +59,8 @@ impl Default for Tools {
         Self {
             mode: Mode::Move,
             placing: None,
+            picking: None,
+            recipe: None,
             walker: None,
             view: View::Perspective,
             through: None,
@@ -59,6 +76,11 @@ impl Default for Tools {
 }
 
 impl Tools {
+    /// Gives up whatever the next click was for.
+    pub fn put_down(&mut self) {
+        (self.placing, self.picking, self.recipe) = (None, None, None);
+    }
+
     /// The grid to snap to now. Holding Ctrl does the opposite of the setting.
     pub fn grid(&self, ui: &egui::Ui) -> Option<f32> {
         (self.snapping != ui.input(|input| input.modifiers.command)).then_some(self.grid)

@@ -39,7 +39,7 @@ pub fn byte_of(text: &str, characters: usize) -> usize {
     text.char_indices().nth(characters).map_or(text.len(), |(at, _)| at)
 }
 
-pub fn place_cursor(ctx: &egui::Context, field: egui::Id, characters: usize) {
+fn place_cursor(ctx: &egui::Context, field: egui::Id, characters: usize) {
     let mut state = egui::TextEdit::load_state(ctx, field).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(characters))));
     state.store(ctx, field);
@@ -49,6 +49,9 @@ impl Completer {
     /// Call it before the field is shown. Any of `accepting` takes the completion that is marked.
     pub fn before(ui: &Ui, field: egui::Id, accepting: &[Key]) -> Self {
         let mut offer = ui.data_mut(|data| data.remove_temp::<Option<Offer>>(field.with("offer"))).flatten();
+        if offer.take_if(|_| crate::keyboard::closes_a_menu(ui.ctx())).is_some() {
+            ui.memory_mut(|memory| memory.request_focus(field));
+        }
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let taken = offer.as_mut().and_then(|Offer { completions: (_, all), cursor }| {
             *cursor = (*cursor + all.len() + usize::from(pressed(Key::ArrowDown)) - usize::from(pressed(Key::ArrowUp)))

@@ -2,6 +2,7 @@
 
 mod completer;
 mod details;
+pub mod dialog;
 mod ease_picker;
 mod leaves;
 mod number;
@@ -19,12 +20,14 @@ use throughline_schemas::problem::Problem;
 pub use throughline_schemas::problem::count;
 pub use throughline_schemas::summary::{capitalised, sentence, summary};
 
-pub use self::completer::{Completer, Completions, byte_of, name_choice, place_cursor};
+pub use self::completer::{Completer, Completions, byte_of, name_choice};
 pub use self::details::{details, list_and_details, prose};
 pub use self::ease_picker::ease_picker;
 pub use self::leaves::leaf_field;
 pub use self::number::NumberField;
-pub use self::picker::{Among, Picked, dropdown, language_picker, reference_list, reference_picker};
+pub use self::picker::{
+    Among, Picked, dropdown, language_picker, pick_reference, reference_button, reference_list, reference_picker,
+};
 pub use self::picture::picture;
 pub use self::search::{Choice, rank, search_list, search_popup};
 pub use self::sites::{breadcrumbs, usage_row};

@@ -1,10 +1,10 @@
 //! Choosing an id. A reference is never typed blind.
 
 use egui::{Color32, Response, Sense, Ui, WidgetInfo, WidgetType, vec2};
-use throughline_document::edits::can_create;
+use throughline_document::edits::{can_create, id_for};
 use throughline_schemas::Project;
 use throughline_schemas::content::Translation;
-use throughline_schemas::id::{self, Kind};
+use throughline_schemas::id::Kind;
 use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::prefab::is_a_specimens;
 use throughline_schemas::site::Site;
@@ -70,30 +70,38 @@ pub struct Among<'a> {
     pub first: Vec<&'a str>,
     /// Otherwise only those are.
     pub has_others: bool,
+    /// A name that nothing has can be chosen, to make that.
+    pub offers_new: bool,
 }
 
 impl<'a> Among<'a> {
     pub fn all_of(names: &'a Names, namespace: &'a Namespace) -> Self {
-        Self { names, namespace, first: Vec::new(), has_others: true }
+        Self { names, namespace, first: Vec::new(), has_others: true, offers_new: false }
     }
 }
 
-pub fn reference_picker(
+/// A button that shows what a reference names, and whether that exists.
+pub fn reference_button(
     ui: &mut Ui,
     width: f32,
-    &Among { names, namespace, ref first, has_others }: &Among,
+    kind: Kind,
     (current, exists): (&str, bool),
     optional: bool,
-) -> (Response, Option<Picked>) {
-    let (kind, palette) = (namespace.kind, palette(ui));
+) -> Response {
+    let palette = palette(ui);
     let prompt = if optional { "None".into() } else { format!("Choose {}…", kind.noun()) };
     let (text, colour) = match current {
         "" => (&*prompt, palette.weak),
         _ => (current, if exists { palette.text } else { palette.error }),
     };
-    let button =
-        dropdown(ui, width, (!current.is_empty()).then(|| (kind_icon(kind), palette.kind(kind))), text, colour);
-    let picked = search_popup(&button, |typed| {
+    dropdown(ui, width, (!current.is_empty()).then(|| (kind_icon(kind), palette.kind(kind))), text, colour)
+}
+
+/// The list that opens under a button.
+pub fn pick_reference(ui: &Ui, button: &Response, among: &Among, optional: bool) -> Option<Picked> {
+    let &Among { names, namespace, ref first, has_others, offers_new } = among;
+    let (kind, palette) = (namespace.kind, palette(ui));
+    search_popup(button, |typed| {
         let own = |name: &&str| Choice::new(kind_icon(kind), palette.accent, *name, Picked::Existing((*name).into()));
         let mut choices = Vec::from_iter(first.iter().map(own));
         if has_others {
@@ -102,19 +110,27 @@ pub fn reference_picker(
         if optional {
             choices.insert(0, Choice::new(icon::PROHIBIT, palette.weak, "None", Picked::Nothing));
         }
-        let wanted = id::from_text(typed).unwrap_or_else(|| names.free_id(namespace, &kind.noun().replace(' ', "_")));
-        if can_create(kind) && names.position(namespace, &wanted).is_none() {
-            let text = format!("New {} “{}”", kind.noun(), if typed.is_empty() { &wanted } else { typed });
-            choices.push(
-                Choice::new(icon::PLUS, palette.accent, text, Picked::New(wanted)).remark(if typed.is_empty() {
-                    "or type a name"
-                } else {
-                    ""
-                }),
-            );
+        let name =
+            if typed.is_empty() { names.free_id(namespace, &kind.noun().replace(' ', "_")) } else { typed.into() };
+        let is_free = id_for(&name).is_some_and(|id| names.position(namespace, &id).is_none());
+        if offers_new && can_create(namespace) && is_free {
+            let (text, remark) =
+                (format!("New {} “{name}”", kind.noun()), if typed.is_empty() { "or type a name" } else { "" });
+            choices.push(Choice::new(icon::PLUS, palette.accent, text, Picked::New(name)).remark(remark));
         }
         choices
-    });
+    })
+}
+
+pub fn reference_picker(
+    ui: &mut Ui,
+    width: f32,
+    among: &Among,
+    current: (&str, bool),
+    optional: bool,
+) -> (Response, Option<Picked>) {
+    let button = reference_button(ui, width, among.namespace.kind, current, optional);
+    let picked = pick_reference(ui, &button, among, optional);
     (button, picked)
 }
 

@@ -4,11 +4,14 @@ use egui::{Frame, Margin, RichText, Ui};
 use throughline_document::FileError;
 use throughline_schemas::problem::Severity;
 
+use super::layout::LAYOUTS;
 use super::{Workspace, play_controls};
 use crate::action::Action;
+use crate::commands::Command;
+use crate::controls::command_buttons;
 use crate::panels::Tab;
 use crate::theme::{GAP, icon, palette};
-use crate::widgets::{count, from_the_right, icon_text, named};
+use crate::widgets::{count, divider, from_the_right, icon_text, named};
 
 const NOTICE_SECONDS: f64 = 6.0;
 
@@ -26,11 +29,29 @@ impl Workspace {
         });
     }
 
-    pub(super) fn status_bar(&mut self, ui: &mut Ui) {
+    /// Back and forward, and a button for each layout.
+    fn ways_about(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let current = self.arrangement.layout;
+        let cx = &mut self.split(actions).0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        command_buttons(ui, cx, &[Command::Back, Command::Forward]);
+        divider(ui);
+        for (command, layout) in LAYOUTS {
+            let button = named(ui.selectable_label(layout == current, format!("{layout:?}")), command.label());
+            if button.on_hover_text(format!("{}  {}", command.label(), command.shortcut_text(ui.ctx()))).clicked() {
+                cx.run(command);
+            }
+        }
+        command_buttons(ui, cx, &[Command::Maximise]);
+        divider(ui);
+    }
+
+    pub(super) fn status_bar(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let palette = palette(ui);
         let frame = Frame::new().fill(palette.window).inner_margin(Margin::symmetric(GAP as i8, 1));
         egui::Panel::bottom("status bar").frame(frame).show_separator_line(false).show(ui, |ui| {
             ui.horizontal(|ui| {
+                self.ways_about(ui, actions);
                 ui.spacing_mut().item_spacing.x = GAP;
                 let errors = self.state.analysis.errors().count();
                 let warnings = self.state.analysis.problems.len() - errors;

@@ -11,6 +11,7 @@ use throughline_schemas::site::Site;
 
 use super::Workspace;
 use super::focus::Shown;
+use super::layout::Layout;
 use crate::commands::{Command, Scope, Status};
 use crate::panels::{Panel, Tab};
 use crate::preview::Preview;
@@ -59,6 +60,12 @@ impl Workspace {
             Command::ShadeUnreached => Status::toggle(true, self.state.transient.testing.shading),
             Command::ImportAgain => Status::when(self.asset_to_import_again().is_some()),
             Command::UseAsPlayer => self.player_model_status(),
+            Command::Back | Command::Forward => Status::when(self.trail.leads(command == Command::Back)),
+            Command::Maximise => Status::toggle(true, self.arrangement.maximised.is_some()),
+            Command::BottomPanel => Status::toggle(true, self.is_bottom_panel_open()),
+            _ if let Some(layout) = Layout::of_command(command) => {
+                Status::toggle(true, layout == self.arrangement.layout)
+            }
             _ if let Some(status) = self.instance_status(command) => status,
             _ => Preview::status(self.state.transient.preview.as_ref(), command).unwrap_or(Status::Available),
         }
@@ -156,6 +163,17 @@ impl Workspace {
                 self.run_in(&Tab::Text, command);
             }
             Command::ResetLayout => self.reset_layout(),
+            Command::Back | Command::Forward => self.retrace(command == Command::Back),
+            Command::Maximise => self.toggle_maximised(),
+            Command::BottomPanel => self.toggle_bottom_panel(),
+            Command::StoryMap => self.open_tab(Tab::Story),
+            Command::Variables => self.open_tab(Tab::Variables),
+            _ if let Some(layout) = Layout::of_command(command) => {
+                self.choose_layout(layout);
+                if layout == Layout::Animate {
+                    self.open_tab(Tab::Timeline);
+                }
+            }
             Command::ImportAgain => {
                 if let Some(asset) = self.asset_to_import_again() {
                     self.scenes.import_again(&self.state.document, &asset.file);

@@ -34,6 +34,7 @@ impl Workspace {
                 let found = self.state.project().assets.iter().find(|(_, it)| it.identity() == Some((kind, &id)));
                 found.map(|(file, _)| Site::of(file)).iter().for_each(|site| self.reveal(site));
             }
+            Action::View(asset) => self.open_view(&asset),
             Action::PlayFrom(spot) => self.play(Some(spot)),
             Action::StartAt(node) => _ = self.start_at(&node),
             Action::Cheat(mission) => _ = self.cheat(&mission),
@@ -117,15 +118,16 @@ impl Workspace {
         }
     }
 
-    /// Esc takes back the gesture that is under way. Unless it closes a menu, it also puts down the level's tool.
+    /// Unless it closes a menu, Esc takes back the gesture that is under way, and puts down the level's tool.
     pub(super) fn handle_escape(&mut self) {
         if !self.ctx.input(|input| input.key_pressed(Key::Escape)) {
             return;
         }
         self.ctx.stop_dragging();
-        if !keyboard::is_menu_open(&self.ctx) {
-            self.state.remembered.tools.placing = None;
+        if keyboard::closes_a_menu(&self.ctx) && !self.ctx.input(|input| input.pointer.any_down()) {
+            return;
         }
+        self.state.remembered.tools.put_down();
         if let Some(gesture) = self.gesture.as_mut().filter(|gesture| !gesture.cancelled) {
             self.ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
             gesture.cancelled = true;

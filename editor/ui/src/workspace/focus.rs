@@ -15,6 +15,10 @@ pub struct Focus {
 }
 
 impl Focus {
+    pub fn recent(&self) -> &[Tab] {
+        &self.recent
+    }
+
     pub fn give_to(&mut self, tab: Tab) {
         self.recent.retain(|other| *other != tab);
         self.recent.insert(0, tab);
@@ -30,7 +34,8 @@ pub struct Shown<'a> {
 impl Workspace {
     /// The one with the focus comes first, and the rest by how lately they had it.
     pub(super) fn on_show(&self) -> Vec<Shown<'_>> {
-        let in_front = self.dock.iter_leaves().filter_map(|(_, leaf)| leaf.tabs.get(leaf.active.0));
+        let maximised = self.arrangement.maximised.as_ref();
+        let in_front = super::dock::in_front(&self.dock).filter(|_| maximised.is_none()).chain(maximised);
         let mut shown =
             Vec::from_iter(in_front.filter_map(|tab| Some(Shown { tab, panel: self.panels.working(tab)? })));
         shown.sort_by_key(|it| self.focus.recent.iter().position(|tab| tab == it.tab).unwrap_or(usize::MAX));

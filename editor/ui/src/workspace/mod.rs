@@ -21,6 +21,7 @@ mod prefabs;
 mod safety;
 mod scenes;
 mod staging;
+mod trail;
 
 use std::collections::HashMap;
 
@@ -35,10 +36,12 @@ pub use self::cast::PictureFile;
 use self::checker::Checker;
 use self::editing::Gesture;
 use self::focus::Focus;
-pub use self::layout::Layout;
+use self::layout::Arrangement;
+pub use self::layout::Docks;
 use self::panel_set::PanelSet;
 use self::safety::Safety;
 use self::scenes::Scenes;
+use self::trail::Trail;
 use crate::action::Action;
 use crate::commands::{Command, Status};
 use crate::context::Cx;
@@ -57,9 +60,10 @@ pub struct Workspace {
     marked: (u64, Project),
     scenes: Scenes,
     safety: Safety,
+    /// That of the layout in use.
     dock: DockState<Tab>,
-    /// The active tabs, each with the width that its row had when it was scrolled into sight.
-    scrolled_to: Vec<(Tab, f32)>,
+    arrangement: Arrangement,
+    trail: Trail,
     panels: PanelSet,
     focus: Focus,
     /// As they were when the frame began.
@@ -71,7 +75,9 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis, layout: &Layout) -> Self {
+    pub fn new(ctx: &egui::Context, document: Document, analysis: Analysis, docks: &Docks) -> Self {
+        let mut arrangement = Arrangement::default();
+        arrangement.others = docks.clone();
         let mut workspace = Self {
             ctx: ctx.clone(),
             checker: Checker::at(document.revision()),
@@ -82,8 +88,9 @@ impl Workspace {
             gesture: None,
             clipboard: None,
             scenes: Scenes::new(ctx),
-            dock: layout.dock(),
-            scrolled_to: Vec::new(),
+            dock: arrangement.others.take(arrangement.layout),
+            arrangement,
+            trail: Trail::default(),
             panels: PanelSet::default(),
             focus: Focus::default(),
             statuses: HashMap::new(),
@@ -106,6 +113,7 @@ impl Workspace {
     pub fn is_busy(&self) -> bool {
         self.is_checking()
             || self.state.transient.media.is_busy()
+            || self.state.transient.spelling.is_busy()
             || self.scenes.is_busy()
             || self.is_keeping_work_safe()
             || self.state.transient.testing.job.is_some()
@@ -156,7 +164,12 @@ impl Workspace {
 
     /// `modal` is whether a dialog has the keyboard.
     pub fn begin_frame(&mut self, modal: bool) {
-        if let Some(analysis) = self.checker.finished() {
+        // In this order, a check that has finished has also compiled.
+        let finished = self.checker.finished();
+        if let Some(compiled) = self.checker.compiled() {
+            self.reload_early(&compiled);
+        }
+        if let Some(analysis) = finished {
             self.adopt(analysis);
         }
         if self
@@ -177,6 +190,8 @@ impl Workspace {
         self.tick();
         self.follow_player();
         self.keep_up_with_tabs();
+        self.follow_documents();
+        self.extend_trail();
         self.statuses = self.all_statuses();
     }
 
@@ -185,6 +200,7 @@ impl Workspace {
         if let Some(reason) = self.state.transient.media.collect() {
             self.notify(format!("The recording cannot be played: {reason}"));
         }
+        self.state.transient.spelling.collect();
         let State { document, analysis, remembered, transient, .. } = &mut self.state;
         let (Remembered { animator, play, .. }, Transient { preview, testing, media, .. }) = (remembered, transient);
         // The level shows either the game or a timeline, and never a timeline that is gone.

@@ -5,6 +5,7 @@ use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
 use super::Workspace;
+use super::layout::Layout;
 use crate::panels::Tab;
 use crate::state::item_of;
 
@@ -26,11 +27,8 @@ impl Workspace {
         }
         if self.state.analysis.errors().next().is_some() {
             self.open_tab(Tab::Problems);
-        } else if self.state.remembered.animator.site().is_none()
-            && self.state.project().all::<Dialogue>().next().is_some()
-        {
-            self.open_tab(Tab::Text);
         }
+        self.extend_trail();
     }
 
     pub(super) fn open_view(&mut self, site: &Site) {
@@ -38,6 +36,7 @@ impl Workspace {
         match project.assets.get(&site.file) {
             _ if self.panels.slot(project, &tab).is_some() => self.open_tab(tab),
             Some(Asset::Timeline(_)) => self.state.remembered.animator.open(&site.file),
+            Some(Asset::Declarations(_)) if site.path.is_empty() => self.open_tab(Tab::Variables),
             Some(Asset::Translation(translation)) if site.path.is_empty() => {
                 self.state.remembered.translation = Some(translation.id.to_string());
                 self.open_tab(Tab::Text);
@@ -49,8 +48,16 @@ impl Workspace {
     pub(super) fn reveal(&mut self, site: &Site) {
         self.inspect(site);
         if self.state.remembered.animator.site().is_some_and(|timeline| timeline.contains(site)) {
-            self.open_tab(Tab::Timeline);
+            self.open_timeline();
         }
+    }
+
+    /// With the level above it. While the game is played, whatever is being watched stays.
+    pub(super) fn open_timeline(&mut self) {
+        if !self.state.is_playing() && self.arrangement.layout != Layout::Animate {
+            self.choose_layout(Layout::Animate);
+        }
+        self.open_tab(Tab::Timeline);
     }
 
     pub(super) fn inspect(&mut self, site: &Site) {
@@ -59,6 +66,7 @@ impl Workspace {
         let is_derived = self.state.project().at(site).is_none() && expansion.is_derived(site);
         let site = &expansion.seen(site).filter(|_| is_derived).unwrap_or_else(|| site.clone());
         let item = PartSite::around(site).map_or_else(|| item_of(self.state.project(), site), |part| part.site());
+        self.trail.has_jumped = true;
         self.open_view(site);
         if item != *site {
             self.open_tab(Tab::Inspector);
@@ -67,7 +75,7 @@ impl Workspace {
         if item.path.is_empty() {
             self.reveal_in(&Tab::Assets, &item);
         } else {
-            for tab in [Tab::Asset(item.file.clone()), Tab::Timeline, Tab::Outliner] {
+            for tab in [Tab::Asset(item.file.clone()), Tab::Timeline, Tab::Outliner, Tab::Variables] {
                 self.reveal_in(&tab, &item);
             }
         }

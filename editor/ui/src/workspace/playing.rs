@@ -12,6 +12,7 @@ use throughline_schemas::site::Site;
 use throughline_stage::Recording;
 
 use super::Workspace;
+use super::layout::Layout;
 use crate::panels::Tab;
 use crate::preview::Preview;
 use crate::widgets::{capitalised, count};
@@ -42,7 +43,8 @@ impl Workspace {
     pub(super) fn play(&mut self, from: Option<Vec3>) {
         if self.is_runnable() {
             let is_open = |level: &Site| self.dock.find_tab(&Tab::Asset(level.file.clone())).is_some();
-            let (project, program) = self.content_to_play(self.state.remembered.level.clone().filter(is_open));
+            let (project, program) =
+                self.content_to_play(&self.state.analysis, self.state.remembered.level.clone().filter(is_open));
             self.begin_preview(Recording::new(&project, &program, &self.state.analysis.worlds, 0, from), false);
             if let Some(preview) = &mut self.state.transient.preview {
                 preview.language.clone_from(&self.state.remembered.play.language);
@@ -52,8 +54,8 @@ impl Workspace {
     }
 
     /// With no level, it is the start level that is played.
-    fn content_to_play(&self, level: Option<Site>) -> (Project, Program) {
-        let Analysis { project, program, .. } = &self.state.analysis;
+    fn content_to_play(&self, analysis: &Analysis, level: Option<Site>) -> (Project, Program) {
+        let Analysis { project, program, .. } = analysis;
         let translation =
             self.state.remembered.play.language.as_ref().and_then(|language| project.find(language)).map(|(_, it)| it);
         let start = project.start_level().map(|(site, _)| site);
@@ -70,6 +72,9 @@ impl Workspace {
         if let Some(preview) = self.state.transient.preview.take() {
             self.state.remembered.play.view = preview.view;
         }
+        if let Some(layout) = self.arrangement.before_play.take().filter(|_| self.arrangement.layout == Layout::Play) {
+            self.choose_layout(layout);
+        }
         self.state.transient.media.speak(Vec::new());
         self.state.transient.media.speaker.stop_all();
     }
@@ -77,8 +82,10 @@ impl Workspace {
     /// Starts the preview if it is not running, and stays on the graph that a node is in.
     fn play_in_place(&mut self, node: &Site) {
         if !self.state.is_playing() {
+            let (layout, tab) = (self.arrangement.layout, Tab::Asset(node.file.clone()));
             self.play(None);
-            self.open_tab(Tab::Asset(node.file.clone()));
+            self.switch_layout(layout, Some(&tab));
+            self.open_tab(tab);
         }
     }
 
@@ -156,7 +163,12 @@ impl Workspace {
         self.state.remembered.animator.hide(&self.state.transient.media);
         self.state.transient.media.preload_sounds(&self.state.analysis);
         let level = self.state.transient.preview.insert(Preview::new(recording, paused)).level();
-        self.state.remembered.tools.placing = None;
+        self.state.remembered.tools.put_down();
+        // Whoever is animating wants to see the timeline follow the game.
+        if !matches!(self.arrangement.layout, Layout::Animate | Layout::Play) {
+            self.arrangement.before_play = Some(self.arrangement.layout);
+            self.switch_layout(Layout::Play, None);
+        }
         let project = self.state.project();
         let has_agents = project.all::<Agent>().next().is_some();
         // A board is played in its own tab.
@@ -181,19 +193,35 @@ impl Workspace {
         }
     }
 
-    /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
-    pub(super) fn reload_preview(&mut self) {
-        let Some(level) = self.state.transient.preview.as_ref().map(Preview::first_level) else { return };
-        let has_errors = self.state.analysis.blockers().next().is_some();
-        let content = if has_errors { None } else { Some(self.content_to_play(level)) };
-        let Some(preview) = &mut self.state.transient.preview else { return };
-        preview.language.clone_from(&self.state.remembered.play.language);
-        match content {
-            Some((project, program)) => {
-                jobs::discard(preview.recording.reload(&project, &program, &self.state.analysis.worlds))
-            }
-            None => self.notify("The preview goes on without your last edits until their errors are mended"),
+    /// Makes an edit live while the rules are still being run on it, unless they found an error the last time.
+    pub(super) fn reload_early(&mut self, compiled: &Analysis) {
+        if compiled.blockers().chain(self.state.analysis.blockers()).next().is_none() {
+            self.load_into_preview(compiled);
         }
+    }
+
+    /// Makes an edit live. While the project has errors, the preview goes on with the last version that it was given.
+    pub(super) fn reload_preview(&mut self) {
+        let Some(preview) = &mut self.state.transient.preview else { return };
+        let is_in_its_language = preview.language == self.state.remembered.play.language;
+        let is_loaded = |program: &Program| std::ptr::eq(program.compiled(), self.state.analysis.program.compiled());
+        if is_in_its_language && preview.loaded.as_ref().is_some_and(is_loaded) {
+            return;
+        }
+        preview.language.clone_from(&self.state.remembered.play.language);
+        if self.state.analysis.blockers().next().is_some() {
+            return self.notify("The preview goes on without your last edits until their errors are mended");
+        }
+        self.load_into_preview(&self.state.analysis.clone());
+    }
+
+    fn load_into_preview(&mut self, analysis: &Analysis) -> Option<()> {
+        let (project, program) = self.content_to_play(analysis, self.state.transient.preview.as_ref()?.first_level());
+        let preview = self.state.transient.preview.as_mut()?;
+        preview.language.clone_from(&self.state.remembered.play.language);
+        let earlier = preview.loaded.replace(analysis.program.clone());
+        jobs::discard((earlier, preview.recording.reload(&project, &program, &analysis.worlds)));
+        Some(())
     }
 
     pub fn recorded_playtest(&self, id: &str) -> Option<Playtest> {

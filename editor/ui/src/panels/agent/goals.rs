@@ -12,7 +12,7 @@ use throughline_schemas::site::Site;
 use super::diagram::{Addition, Diagram, Node};
 use super::verdict::Verdict;
 use crate::action::Edit;
-use crate::graph::{Card, Light, Line, line};
+use crate::graph::{Card, Light, Line, Port, line};
 use crate::theme::{icon, kind_icon};
 use crate::widgets::summary;
 
@@ -20,6 +20,11 @@ struct Builder<'a, 'v> {
     graph: Diagram<'a>,
     analysis: &'a Analysis,
     verdict: &'v Verdict,
+}
+
+/// A line that facts are wired to.
+fn need(glyph: &'static str, text: impl Into<String>) -> Line {
+    Line { port: Some(Port { corners: 20, hue: Kind::Variable }), ..line(glyph, text) }
 }
 
 fn new_exit() -> Line {
@@ -143,7 +148,7 @@ impl<'a> Builder<'a, '_> {
         let steps = Vec::from_iter(
             self.verdict.plan.iter().zip(1..).filter(|(id, _)| ***id == *action.id).map(|(_, step)| format!("{step}")),
         );
-        let mut lines = Vec::from_iter(compiled.needs.iter().map(|need| line(icon::GIT_BRANCH, &*need.words)));
+        let mut lines = Vec::from_iter(compiled.needs.iter().map(|it| need(icon::GIT_BRANCH, &*it.words)));
         lines.push(Line { remark: format!("cost {}", action.cost.0), ..line(kind_icon(Kind::Part), &*part.id) });
         let claim = |effect: &Effect| match effect {
             Effect::SetVariable { variable, to } => line(icon::ARROW_RIGHT, format!("{variable} = {}", to.0)),
@@ -175,8 +180,8 @@ impl<'a> Builder<'a, '_> {
             Some(Judgement::Met) => ("met".into(), None),
             _ => Default::default(),
         };
-        let mut lines = Vec::from_iter(compiled.wants.iter().map(|want| line(icon::TARGET, &*want.words)));
-        lines.extend(goal.relevant.iter().map(|it| line(icon::GIT_BRANCH, format!("while {}", summary(it)))));
+        let mut lines = Vec::from_iter(compiled.wants.iter().map(|want| need(icon::TARGET, &*want.words)));
+        lines.extend(goal.relevant.iter().map(|it| need(icon::GIT_BRANCH, format!("while {}", summary(it)))));
         lines.push(line(icon::RANKING, format!("priority {}", goal.priority.0)));
         let node = self.add((Kind::Goal, &goal.id, site.clone()), remark, [lines, Vec::new()], light);
         self.feed(node, &compiled.wants);

@@ -53,7 +53,7 @@ pub struct Cork {
 }
 
 fn card(pin: Pos2) -> Rect {
-    Rect::from_min_size(pin - vec2(CARD.x / 2.0, 10.0), CARD)
+    Rect::from_min_size(pin - vec2(CARD.x / 2.0, -2.0), CARD)
 }
 
 /// A band along the points, which fades out at its edges.
@@ -90,7 +90,7 @@ fn paint_note(ui: &Ui, note: &Note, rect: Rect, zoom: f32) {
     );
     let rim = note.rim.map_or(Stroke::new(1.0, palette.line), |colour| Stroke::new(1.5, colour));
     painter.rect(rect, RADIUS, palette.raised, rim, egui::StrokeKind::Inside);
-    let inner = rect.shrink(GAP * zoom).with_min_y(rect.top() + 20.0 * zoom);
+    let inner = rect.shrink(GAP * zoom).with_min_y(rect.top() + 12.0 * zoom);
     // In steps, so that zooming does not fill the atlas with sizes.
     let size = |full: f32| (full * zoom * 2.0).round().max(2.0) / 2.0;
     let (painter, title) =
@@ -131,11 +131,13 @@ impl Cork {
         let hang = |from: Pos2, to: Pos2| {
             Vec::from_iter(shape.points(from.into(), to.into()).into_iter().map(|[x, y]| pos2(x, y)))
         };
-        let (mut event, mut mesh, mut was_clicked) =
-            (ground.clicked().then_some(CorkEvent::ClickNothing), Mesh::default(), ground.clicked());
+        let (mut event, mut mesh) = (ground.clicked().then_some(CorkEvent::ClickNothing), Mesh::default());
+        // Strings run behind the cards, so that none crosses a text.
+        let (behind, mut is_on_a_card) = (ui.painter().add(egui::Shape::Noop), false);
         for (at, note) in notes.iter().enumerate() {
             let rect = to_screen * card(to_screen.inverse() * pin(at));
             paint_note(ui, note, rect, zoom);
+            is_on_a_card |= rect.contains(pointer);
             let body = named(
                 ui.interact(rect, ui.id().with((note.id, at)), Sense::click_and_drag()),
                 &format!("Evidence {}", note.id),
@@ -148,16 +150,19 @@ impl Cork {
                 event = Some(CorkEvent::Move { note, to, widget: body.id, dropped: !body.dragged() });
                 self.held.take_if(|_| !body.dragged());
             } else if body.clicked() {
-                (event, was_clicked) = (Some(CorkEvent::ClickNote(at)), true);
+                event = Some(CorkEvent::ClickNote(at));
             }
         }
+        let cards = Vec::from_iter(notes.iter().map(|note| (to_screen * card(note.pin)).expand(REACH)));
         for (at, Thread { ends: [a, b], stroke, remark }) in threads.iter().enumerate() {
             let points = hang(pin(*a), pin(*b));
-            let is_under = passes(&points, pointer) && ui.rect_contains_pointer(area);
+            let is_under = !is_on_a_card && passes(&points, pointer) && ui.rect_contains_pointer(area);
             add_string(&mut mesh, &points, Stroke::new(stroke.width + f32::from(u8::from(is_under)), stroke.color));
-            event = (was_clicked && is_under).then_some(CorkEvent::ClickThread(at)).or(event);
+            event = (ground.clicked() && is_under).then_some(CorkEvent::ClickThread(at)).or(event);
             let name = || format!("String between {} and {}{remark}", notes[*a].id, notes[*b].id);
-            landmark(ui, ("string", at), Rect::from_center_size(points[points.len() / 2], Vec2::splat(2.0)), name);
+            let in_sight = Vec::from_iter(points.iter().filter(|it| !cards.iter().any(|card| card.contains(**it))));
+            let middle = in_sight.get(in_sight.len() / 2).map_or(points[points.len() / 2], |it| **it);
+            landmark(ui, ("string", at), Rect::from_center_size(middle, Vec2::splat(2.0)), name);
         }
         for (at, note) in notes.iter().enumerate() {
             let head = ui.interact(
@@ -173,7 +178,7 @@ impl Cork {
                 event = other.filter(|other| *other != at).map(|other| CorkEvent::Tie([at, other]));
             }
         }
-        ui.painter().add(mesh);
+        ui.painter().set(behind, mesh);
         for at in 0..notes.len() {
             ui.painter().circle(
                 pin(at),

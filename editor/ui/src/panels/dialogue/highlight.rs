@@ -4,15 +4,35 @@ use std::ops::Range;
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, TextFormat, Ui};
-use throughline_document::edits::typed::{self, KEYWORDS};
+use throughline_document::edits::typed;
 use throughline_schemas::cast::Cast;
-use throughline_schemas::content::Statement;
+use throughline_schemas::content::{Line, Statement};
 use throughline_schemas::id::Kind;
 use throughline_schemas::phrase::{placeholders, prose};
 
 use crate::theme::{self, palette};
 
 const LINE_HEIGHT: f32 = 20.0;
+
+/// Where the name, the words, the condition, the tags and the note of a typed line begin.
+fn parts(text: &str, statement: &Statement, line: &Line) -> [usize; 5] {
+    let after_spaces = |from: usize| text.len() - text[from..].trim_start().len();
+    let arrow = if matches!(statement, Statement::Say(_)) { 0 } else { after_spaces(0) + 2 };
+    let (name, [tags, note]) = (after_spaces(arrow), typed::tags_and_note(text));
+    let has_guard = line.once || line.condition.is_some() || line.timeout.is_some();
+    let guard = text[..tags].rfind("<<").filter(|_| has_guard).unwrap_or(tags).max(name);
+    let said = name + typed::speaker_length(&text[name..guard], &line.speaker.0);
+    [name, said, guard, tags.max(guard), note.max(guard)]
+}
+
+/// The bytes of a typed row that players read.
+pub fn spoken(text: &str, before: &Statement) -> Vec<Range<usize>> {
+    let statement = typed::read(text, before);
+    let Some([_, said, guard, ..]) = statement.line().map(|line| parts(text, &statement, line)) else {
+        return Vec::new();
+    };
+    prose(&text[said..guard]).into_iter().map(|it| said + it.start..said + it.end).collect()
+}
 
 pub fn styled(ui: &Ui, cast: &Cast, text: &str, before: &Statement, width: f32) -> LayoutJob {
     let (palette, mut job) = (palette(ui), LayoutJob::default());
@@ -27,32 +47,16 @@ pub fn styled(ui: &Ui, cast: &Cast, text: &str, before: &Statement, width: f32) 
     };
     let (statement, logic) = (typed::read(text, before), palette.kind(Kind::Variable));
     let Some(line) = statement.line() else {
-        let is_keyword =
-            KEYWORDS.iter().any(|(word, _)| text.trim_start().trim_start_matches('<').trim_start().starts_with(word));
         let colour = match statement {
             Statement::Note(_) => palette.weak.gamma_multiply(0.8),
             Statement::Command { .. } => palette.weak,
             _ if statement.destination().is_some() => palette.kind(Kind::Section),
-            _ => {
-                if is_keyword {
-                    logic
-                } else {
-                    palette.text
-                }
-            }
+            _ => logic,
         };
         add(0..text.len(), theme::prose(), colour);
         return job;
     };
-    let after_spaces = |from: usize| text.len() - text[from..].trim_start().len();
-    let arrow = if matches!(statement, Statement::Say(_)) { 0 } else { after_spaces(0) + 2 };
-    let name = after_spaces(arrow);
-    let guard = text
-        .rfind("<<")
-        .filter(|_| line.once || line.condition.is_some() || line.timeout.is_some())
-        .unwrap_or(text.len())
-        .max(name);
-    let said = name + typed::speaker_length(&text[name..guard], &line.speaker.0);
+    let [name, said, guard, tags, note] = parts(text, &statement, line);
     add(0..name, theme::bold(13.5), palette.accent);
     let (speaker, colour) = (cast.speaker(&line.speaker.0), palette.speaker(cast, &line.speaker.0));
     let has_direction = !speaker.direction.is_empty() && text[name..said].starts_with(speaker.name);
@@ -70,6 +74,8 @@ pub fn styled(ui: &Ui, cast: &Cast, text: &str, before: &Statement, width: f32) 
         done = end;
     }
     add(done..guard, theme::prose(), palette.weak);
-    add(guard..text.len(), theme::prose(), logic);
+    add(guard..tags, theme::prose(), logic);
+    add(tags..note, theme::prose(), palette.kind(Kind::Tag).gamma_multiply(0.7));
+    add(note..text.len(), theme::prose(), palette.weak.gamma_multiply(0.8));
     job
 }

@@ -2,9 +2,15 @@
 
 mod caret;
 mod completion;
+mod find;
+mod folds;
 mod highlight;
+mod pointer;
+mod proofreading;
+mod row;
 mod script;
 mod starting;
+mod toolbar;
 
 use egui::{Frame, Ui};
 use throughline_document::edits::clipboard::Destination;
@@ -56,7 +62,7 @@ impl Panel for DialogueView {
             cx.hint = Some(self.script.show(ui, cx, site, dialogue));
             return;
         }
-        let panel = egui::Panel::right(ui.id().with("script")).frame(frame).default_size(whole.width() * 0.46);
+        let panel = egui::Panel::right(ui.id().with("script")).frame(frame).default_size(whole.width() * 0.4);
         let shown = panel
             .size_range(240.0..=(whole.width() - 300.0).max(240.0))
             .show(ui, |ui| self.script.show(ui, cx, site, dialogue));
@@ -88,6 +94,7 @@ impl Panel for DialogueView {
             Command::StartHere | Command::Write | Command::StageConversation => {
                 Some(Status::when(self.script.section.is_some()))
             }
+            Command::Find => Some(Status::Available),
             Command::ScriptAlone => Some(Status::toggle(true, state.remembered.script_alone)),
             _ => {
                 let status = Canvas::status(command, || {
@@ -103,6 +110,7 @@ impl Panel for DialogueView {
             Command::StartHere => cx.actions.extend(self.script.section.clone().map(Action::StartAt)),
             Command::StageConversation => cx.actions.extend(self.script.section.clone().map(Action::Stage)),
             Command::Write => self.script.asked_to_write = true,
+            Command::Find if *cx.script_alone || self.script.field().is_some() => self.script.find.open(),
             Command::ScriptAlone => *cx.script_alone ^= true,
             _ => self.canvas.run(command),
         }

@@ -1,56 +1,34 @@
-//! The script of a section, and of those that share its tag, as rows to type in.
+//! A dialogue's script as a page to type in: all of its sections, or beside the graph, one and those that share its tag.
 
 use std::collections::HashMap;
 
-use egui::{Align, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
-use throughline_document::edits::{script, typed};
+use egui::{Align, Rangef, RichText, ScrollArea, Sense, Ui, vec2};
 use throughline_schemas::cast::Cast;
-use throughline_schemas::content::{Dialogue, Row, Section, Statement};
+use throughline_schemas::content::{Dialogue, Section};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_schemas::voice::Takes;
 
 use super::caret::Caret;
-use super::highlight::styled;
-use super::starting::starting_values;
-use crate::commands::Command;
+use super::find::Find;
+use super::folds::Folds;
+use super::pointer::Pointer;
+use super::row::{self, Page};
+use super::{proofreading, toolbar};
 use crate::context::Cx;
-use crate::controls::{command_buttons, listen_button};
-use crate::theme::{self, GAP, RADIUS, ROW, icon, kind_icon, palette};
-use crate::widgets::{self, Choice, empty_state, icon_text, named, summary};
+use crate::keyboard;
+use crate::theme::{self, GAP, RADIUS, ROW, kind_icon, palette};
+use crate::widgets::{self, empty_state, fold_button, icon_text, named, summary};
 
-const STEP: f32 = 20.0;
-const GUTTER: f32 = 24.0;
-const PADDING: f32 = 2.0;
-const HINT: &str = "Name: a line  ·  -\u{200c}> a choice  ·  << conditions, jumps and effects  ·  Enter adds a row  ·  Tab indents  ·  Alt+↑↓ moves";
-
-/// What the toolbar offers to add, each as it is typed.
-const STARTS: &[(&str, &str, &str)] = &[
-    (icon::QUOTES, "Line", ""),
-    (icon::ARROW_ELBOW_DOWN_RIGHT, "Choice", "-> "),
-    (icon::SHUFFLE, "Alternative line", "=> "),
-    (icon::GIT_BRANCH, "Condition", "<<if "),
-    (icon::GIT_BRANCH, "Otherwise", "<<else"),
-    (icon::NUMBER_CIRCLE_ONE, "Only once", "<<once"),
-    (icon::BRACKETS_CURLY, "Set a variable", "<<set "),
-    (icon::LIGHTNING, "Effect", "<<do "),
-    (icon::ARROW_RIGHT, "Jump", "<<jump "),
-    (icon::ARROW_U_UP_LEFT, "Detour", "<<detour "),
-    (icon::CODE, "Command for the game", "<<"),
-    (icon::NOTE, "Note", "// "),
-];
-
-/// What rows look their speakers and their recordings up in.
-struct Voices<'a> {
-    cast: Cast<'a>,
-    takes: Takes<'a>,
-}
+const HEADING: f32 = ROW + 12.0;
+const HINT: &str =
+    "Name: a line  ·  -\u{200c}> a choice  ·  << conditions, jumps and effects  ·  Tab indents  ·  Alt+↑↓ moves";
 
 #[derive(Default)]
 pub struct Script {
-    /// The sections that share a tag with the open one, with the revision and the section that they were found for.
-    group: Option<((u64, Site), Vec<Site>)>,
-    /// The one that is on show.
+    /// The sections on the page, with the revision that they were found in, and the one whose tag they share.
+    listed: Option<((u64, Option<Site>), Vec<Site>)>,
+    /// The one at hand.
     pub section: Option<Site>,
     /// The one that held the selection when that was last looked at.
     selected: Option<Site>,
@@ -59,8 +37,12 @@ pub struct Script {
     /// The keyboard is to go to the script.
     pub asked_to_write: bool,
     caret: Option<Caret>,
-    /// Of the rows as they were last laid out, by section, so that those out of sight cost nothing.
-    heights: HashMap<Site, Vec<f32>>,
+    pub find: Find,
+    folds: Folds,
+    pointer: Pointer,
+    menu: Option<proofreading::Menu>,
+    /// Of each section's heading and rows as they were last laid out, so that those out of sight cost nothing.
+    heights: HashMap<Site, (f32, Vec<f32>)>,
     /// The row that the preview was last at.
     running: Option<Site>,
 }
@@ -75,46 +57,71 @@ impl Script {
         let Some((site, section)) =
             self.section.clone().and_then(|site| cx.project.get::<Section>(&site).map(|it| (site, it)))
         else {
-            empty_state(
-                ui,
-                kind_icon(Kind::Section),
-                "Add a section on the canvas, and write its script here.",
-                |_| {},
-            );
+            let text = "Add a section on the canvas, and write its script here.";
+            empty_state(ui, kind_icon(Kind::Section), text, |_| {});
             return HINT;
         };
+        cx.spelling.keep_up(ui.ctx(), cx.document.folder(), cx.project.language());
         self.drop_unfocused_caret(ui);
         if std::mem::take(&mut self.asked_to_write) {
             let selected = cx.selection.last().filter(|it| it.parent() == site.join("rows")).cloned();
             self.caret = Some(Caret::new(ui, selected.unwrap_or(site.item("rows", section.rows.len())), usize::MAX));
         }
-        self.toolbar(ui, cx, &site, dialogue);
-        // Finding them goes through every section of the project.
-        let asked = (cx.document.revision(), site.clone());
-        self.group.take_if(|(known, _)| *known != asked);
-        let (_, sites) = self.group.get_or_insert_with(|| {
-            let all = cx.project.all::<Dialogue>().flat_map(|(site, it)| {
-                let of_the_tag = it.sections.iter().enumerate().filter(|(_, it)| it.head() == section.head());
-                of_the_tag.map(move |(index, _)| site.item("sections", index))
-            });
-            (asked, all.collect())
-        });
-        let mut group =
-            Vec::from_iter(sites.iter().filter_map(|it| Some((it.clone(), cx.project.get::<Section>(it)?))));
-        group.sort_by_key(|(_, section)| section.tag.is_some());
-        let voices = Voices { cast: Cast::of(cx.project), takes: Takes::of(cx.project, cx.project.language()) };
+        let in_a_new_row = toolbar::show(ui, cx, &site, dialogue);
+        self.caret = self.find.show(ui, cx, asset, dialogue, &mut self.wanted).or(self.caret.take());
+
+        let (asked, sites) = self.list(cx, asset, &site, section);
+        let has_headings = *cx.script_alone || sites.len() > 1 || section.once || !section.conditions.is_empty();
+        let (cast, takes) = (Cast::of(cx.project), Takes::of(cx.project, cx.project.language()));
+        let (query, running) = (self.find.query(), self.running.clone());
+        let mut page = Page {
+            cast,
+            takes,
+            query,
+            running,
+            is_held: self.pointer.is_held(ui),
+            sections: [None; 2],
+            drawn: Vec::new(),
+        };
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().id_salt(&**section.head()).auto_shrink(false).animated(false).show(ui, |ui| {
-            for (site, section) in &group {
-                if group.len() > 1 || section.once || !section.conditions.is_empty() {
-                    self.heading(ui, cx, site, section);
-                }
-                self.rows(ui, cx, &voices, site, section);
+        let area = ScrollArea::vertical().id_salt(asked.1.as_ref().map(|_| &**section.head()));
+        area.auto_shrink(false).animated(false).show(ui, |ui| {
+            let mut skipped = 0.0;
+            for (at, site) in sites.iter().enumerate() {
+                let Some(section) = cx.project.get::<Section>(site) else { continue };
+                page.sections = [at.checked_sub(1).map(|at| &sites[at]), sites.get(at + 1)];
+                self.section(ui, cx, &mut page, (site, section), has_headings, &mut skipped);
             }
-            ui.add_space(2.0 * ROW);
+            ui.add_space(skipped);
+            let rest = vec2(ui.available_width(), (ui.clip_rect().bottom() - ui.cursor().top()).max(2.0 * ROW));
+            let below = named(ui.allocate_response(rest, Sense::click()), "Below the script");
+            if let Some(last) = sites.last().filter(|_| below.on_hover_cursor(egui::CursorIcon::Text).clicked()) {
+                let rows = cx.project.get::<Section>(last).map_or(0, |it| it.rows.len());
+                self.caret = Some(Caret::new(ui, last.item("rows", rows), 0));
+                cx.select(vec![last.clone()]);
+            }
+            self.pointer.follow(ui, cx, &page.drawn, &mut self.caret);
         });
-        self.wanted = None;
+        proofreading::menu(ui, cx, &page.drawn, &mut self.menu);
+        // That row is not there until the next frame.
+        self.caret = in_a_new_row.or(self.caret.take());
+        (self.listed, self.wanted) = (Some((asked, sites)), None);
         HINT
+    }
+
+    /// Finding those that share a tag goes through every section of the project.
+    fn list(&mut self, cx: &Cx, asset: &Site, site: &Site, section: &Section) -> ((u64, Option<Site>), Vec<Site>) {
+        let asked = (cx.document.revision(), (!*cx.script_alone).then(|| site.clone()));
+        self.listed.take().filter(|(known, _)| *known == asked).unwrap_or_else(|| {
+            let mut found = Vec::new();
+            for (site, dialogue) in cx.project.all::<Dialogue>().filter(|(it, _)| !*cx.script_alone || it == asset) {
+                let sections = dialogue.sections.iter().enumerate();
+                let listed = sections.filter(|(_, it)| *cx.script_alone || it.head() == section.head());
+                found.extend(listed.map(|(at, it)| (!*cx.script_alone && it.tag.is_some(), site.item("sections", at))));
+            }
+            found.sort_by_key(|(is_a_stand_in, _)| *is_a_stand_in);
+            (asked, found.into_iter().map(|(_, site)| site).collect())
+        })
     }
 
     /// Goes to the section that is selected, or that the preview has just come to.
@@ -146,263 +153,99 @@ impl Script {
     fn drop_unfocused_caret(&mut self, ui: &Ui) {
         let is_completing =
             ui.ctx().any_popup_open() && ui.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        let is_completing = is_completing || keyboard::closes_a_menu(ui.ctx());
         self.caret
             .take_if(|caret| !caret.is_new() && !is_completing && !ui.memory(|memory| memory.has_focus(caret.field)));
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, dialogue: &Dialogue) {
-        widgets::toolbar(ui, |ui| {
-            let (palette, name) = (palette(ui), cx.project.get::<Section>(site).map_or("", |it| &it.id));
-            let (glyph, tint) = (kind_icon(Kind::Section), palette.kind(Kind::Section));
-            let picker = widgets::dropdown(
-                ui,
-                (ui.available_width() - 130.0).clamp(60.0, 220.0),
-                Some((glyph, tint)),
-                name,
-                palette.strong,
-            );
-            let sections = |_: &str| {
-                dialogue
-                    .sections
-                    .iter()
-                    .enumerate()
-                    .map(|(index, it)| Choice::new(glyph, tint, &*it.id, index))
-                    .collect()
-            };
-            if let Some(index) = widgets::search_popup(&named(picker, "Section on show"), sections) {
-                cx.reveal(site.parent().join(index));
-            }
-            let starts = |_: &str| {
-                STARTS
-                    .iter()
-                    .map(|(glyph, name, typed)| Choice::new(glyph, palette.weak, *name, *typed).remark(*typed))
-                    .collect()
-            };
-            if let Some(start) = widgets::search_popup(&widgets::icon_button(ui, icon::PLUS, "Add a row"), starts) {
-                self.add_row(ui, cx, site, start);
-            }
-            widgets::from_the_right(ui, |ui| {
-                command_buttons(ui, cx, &[Command::ScriptAlone]);
-                starting_values(ui, cx, &site.truncated(0));
-                command_buttons(ui, cx, &[Command::StageConversation, Command::StartHere]);
-            });
-        });
-    }
-
-    /// Below the selected row, or else at the end.
-    fn add_row(&mut self, ui: &Ui, cx: &mut Cx, section: &Site, start: &str) {
-        let selected = cx
-            .selection
-            .last()
-            .and_then(|site| Some((site.clone(), cx.project.get::<Row>(site)?)))
-            .filter(|it| section.contains(&it.0));
-        let row = match selected {
-            Some((site, row)) => {
-                let (below, text) = (site.parent().join(site.index().unwrap_or(0) + 1), typed::write(&row.is));
-                cx.edit("Add a row", move |draft| script::split(draft, &site, &text, ""));
-                below
-            }
-            None => section.item("rows", cx.project.get::<Section>(section).map_or(0, |it| it.rows.len())),
-        };
-        self.caret = Some(Caret::new(ui, row, 0).typing(start));
-    }
-
-    fn heading(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site, section: &Section) {
-        let tests = section.conditions.iter().map(|it| summary(it));
-        let when = match Vec::from_iter(section.once.then(|| "it has not played".to_owned()).into_iter().chain(tests)) {
-            tests if tests.is_empty() => "always".into(),
-            tests => format!("if {}", tests.join(", and ")),
-        };
-        let palette = palette(ui);
-        let fill = if cx.is_selected(site) { palette.selected } else { palette.raised };
-        let frame = egui::Frame::new()
-            .fill(fill)
-            .corner_radius(RADIUS)
-            .inner_margin(vec2(GAP, 2.0))
-            .outer_margin(vec2(GAP, 4.0));
-        let shown = frame.show(ui, |ui| {
-            ui.set_width(ui.available_width());
-            ui.horizontal_wrapped(|ui| {
-                ui.label(icon_text(kind_icon(Kind::Section), palette.kind(Kind::Section)));
-                ui.label(RichText::new(&*section.id).font(theme::bold(12.5)).color(palette.strong));
-                ui.label(RichText::new(&when).color(palette.kind(Kind::Variable)));
-            });
-        });
-        let response = named(shown.response.interact(Sense::click()), &format!("{} {when}", section.id));
-        if self.wanted.as_ref() == Some(site) {
-            response.scroll_to_me(Some(Align::Min));
-        }
-        if response.on_hover_text("Click to edit its conditions").clicked() {
-            cx.select(vec![site.clone()]);
-        }
-    }
-
-    /// After the last there is always one more, to begin typing in.
-    fn rows(&mut self, ui: &mut Ui, cx: &mut Cx, voices: &Voices, section: &Site, content: &Section) {
-        let mut heights = self.heights.remove(section).unwrap_or_default();
-        heights.resize(content.rows.len() + 1, ROW);
-        let rows = section.join("rows");
-        let index_of = |site: Option<&Site>| site.filter(|it| it.parent() == rows).and_then(Site::index);
-        let needed = [index_of(self.caret.as_ref().map(|it| &it.row)), index_of(self.wanted.as_ref())];
-        let mut skipped = 0.0;
-        for (at, height) in heights.iter_mut().enumerate() {
-            let top = ui.cursor().top() + skipped;
-            if needed.contains(&Some(at)) || ui.clip_rect().y_range().intersects((top..=top + *height).into()) {
-                ui.add_space(std::mem::take(&mut skipped));
-                *height = self.row(ui, cx, voices, &section.item("rows", at), content, needed[0] == Some(at));
-            } else {
-                skipped += *height;
-            }
-        }
-        ui.add_space(skipped);
-        self.heights.insert(section.clone(), heights);
-    }
-
-    /// Returns its height.
-    fn row(
+    /// `skipped` is the height of what has been passed over since something was last drawn. After the last row there is
+    /// always one more, to begin typing in.
+    fn section(
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx,
-        voices: &Voices,
-        site: &Site,
-        section: &Section,
-        has_caret: bool,
-    ) -> f32 {
-        let (palette, row, space) = (palette(ui), cx.project.get::<Row>(site), ui.available_rect_before_wrap());
-        let depth = row.map_or(0, |row| row.indent).min(((space.width() - 160.0) / STEP).max(0.0) as u32);
-        let corner = space.min + vec2(GUTTER + depth as f32 * STEP, PADDING);
-        let (width, backdrop) = (space.right() - corner.x - ROW - 4.0, ui.painter().add(egui::Shape::Noop));
-        let name = format!("{} row {}", section.id, site.index().unwrap_or(0) + 1);
-        let (text, statement) =
-            (row.map(|row| typed::write(&row.is)).unwrap_or_default(), row.map_or(&Statement::Break, |row| &row.is));
-
-        let height = 2.0 * PADDING
-            + match self.caret.as_mut().filter(|_| has_caret) {
-                Some(caret) => {
-                    let area = Rect::from_min_size(corner, vec2(width, ROW));
-                    caret
-                        .show(
-                            &mut ui.new_child(UiBuilder::new().id(egui::Id::new("caret")).max_rect(area)),
-                            cx,
-                            &name,
-                            width,
-                        )
-                        .rect
-                        .height()
-                        .max(ROW - 2.0 * PADDING)
+        page: &mut Page,
+        (site, section): (&Site, &Section),
+        has_heading: bool,
+        skipped: &mut f32,
+    ) {
+        let is_wanted = self.wanted.as_ref() == Some(site);
+        let row_of =
+            |row: Option<&Site>| row.filter(|it| site.contains(it) && it.path.len() == 4).and_then(Site::index);
+        let needed = [row_of(self.caret.as_ref().map(|it| &it.row)), row_of(self.wanted.as_ref())];
+        let hidden = self.folds.hidden_rows(section, needed);
+        let mut is_in_sight = |ui: &mut Ui, height: f32, is_needed: bool| {
+            let top = ui.cursor().top() + *skipped;
+            let is_in_sight = is_needed || ui.clip_rect().y_range().intersects(Rangef::new(top, top + height));
+            match is_in_sight {
+                true => ui.add_space(std::mem::take(skipped)),
+                false => *skipped += height,
+            }
+            is_in_sight
+        };
+        if !self.heights.contains_key(site) {
+            self.heights.insert(site.clone(), (HEADING, Vec::new()));
+        }
+        let Some((heading_height, heights)) = self.heights.get_mut(site) else { return };
+        if has_heading && is_in_sight(ui, *heading_height, is_wanted) {
+            let top = ui.cursor().top();
+            heading(ui, cx, (site, section), &mut self.folds, is_wanted);
+            *heading_height = ui.cursor().top() - top;
+        }
+        heights.resize(section.rows.len() + 1, ROW);
+        for (at, height) in heights.iter_mut().enumerate() {
+            if !hidden.iter().any(|rows| rows.contains(&at)) && is_in_sight(ui, *height, needed.contains(&Some(at))) {
+                let caret = self.caret.as_mut().filter(|caret| site.contains(&caret.row));
+                let rect = row::show(ui, cx, page, (site, section, at), caret, &mut self.folds);
+                if needed[1] == Some(at) {
+                    ui.scroll_to_rect(rect.expand2(vec2(0.0, 2.0 * ROW)), None);
                 }
-                None => {
-                    let galley = ui.painter().layout_job(styled(ui, &voices.cast, &text, statement, width));
-                    let area = Rect::from_min_size(space.min, vec2(space.width(), galley.size().y + 2.0 * PADDING));
-                    let response = ui
-                        .interact(area, egui::Id::new(site).with("row"), Sense::CLICK)
-                        .on_hover_cursor(egui::CursorIcon::Text);
-                    response.widget_info(|| WidgetInfo {
-                        current_text_value: Some(text.clone()),
-                        ..WidgetInfo::labeled(WidgetType::Button, true, &name)
-                    });
-                    if response.clicked()
-                        && let Some(pointer) = response.interact_pointer_pos()
-                    {
-                        self.click(
-                            ui,
-                            cx,
-                            site,
-                            (pointer.x >= space.left() + GUTTER)
-                                .then(|| galley.cursor_from_pos(pointer - corner).index.into()),
-                        );
-                    }
-                    if row.is_none() && (section.rows.is_empty() || response.hovered()) {
-                        widgets::paint_text(
-                            ui,
-                            area.with_min_x(corner.x),
-                            "Type a line, such as Mae: Hello.",
-                            theme::prose(),
-                            palette.weak,
-                        );
-                    }
-                    ui.painter().galley(corner, galley.clone(), palette.text);
-                    galley.size().y
-                }
-            };
-        let rect = Rect::from_min_size(space.min, vec2(space.width(), height));
-        ui.advance_cursor_after_rect(rect);
-        if self.wanted.as_ref() == Some(site) {
-            ui.scroll_to_rect(rect.expand2(vec2(0.0, 2.0 * ROW)), None);
-        }
-        let marks = [
-            (self.running.as_ref() == Some(site), palette.running.gamma_multiply(0.16)),
-            (has_caret, palette.raised),
-            (cx.is_selected(site), palette.selected.gamma_multiply(0.6)),
-        ];
-        if let Some((_, fill)) = marks.iter().find(|(on, _)| *on) {
-            ui.painter().set(backdrop, egui::Shape::rect_filled(rect, 0, *fill));
-        }
-        for level in 0..depth {
-            ui.painter().vline(
-                rect.left() + GUTTER + level as f32 * STEP + 4.0,
-                rect.y_range(),
-                (1.0, palette.hovered),
-            );
-        }
-        if !has_caret && cx.testing.proving.unreachable().is_some_and(|all| all.contains(site)) {
-            ui.painter().rect_filled(rect, 0, palette.panel.gamma_multiply(0.6));
-            widgets::landmark(ui, (site, "shade"), rect, || format!("{name}, not reached"));
-        }
-        if let Some(problem) = cx.analysis.worst(site) {
-            widgets::problem_badge(ui, rect.min + vec2(GUTTER / 2.0, ROW / 2.0), problem, &name);
-        }
-        end_of_row(
-            &mut ui.new_child(
-                UiBuilder::new()
-                    .id(egui::Id::new(site).with("end"))
-                    .max_rect(rect.with_max_y(rect.top() + ROW).shrink2(vec2(4.0, 0.0)))
-                    .layout(Layout::right_to_left(Align::Center)),
-            ),
-            cx,
-            &voices.takes,
-            statement,
-            &text,
-        );
-        height
-    }
-
-    /// In the margin, or with Shift, a click selects rows to copy or to delete. Elsewhere it puts the caret there.
-    fn click(&mut self, ui: &Ui, cx: &mut Cx, row: &Site, cursor: Option<usize>) {
-        let anchor =
-            cx.selection.first().filter(|it| it.parent() == row.parent() && ui.input(|input| input.modifiers.shift));
-        match (anchor.and_then(Site::index).zip(row.index()), cursor) {
-            (Some((a, b)), _) => cx.select((a.min(b)..=a.max(b)).map(|at| row.parent().join(at)).collect()),
-            (None, None) => cx.click_select(ui, vec![row.clone()]),
-            (None, Some(cursor)) => {
-                self.caret = Some(Caret::new(ui, row.clone(), cursor));
-                cx.select(vec![if cx.project.at(row).is_some() { row.clone() } else { row.truncated(2) }]);
+                *height = rect.height();
             }
         }
     }
 }
 
-/// A line's recording, the way to where a row leads, or a mark for what it has that is not typed.
-fn end_of_row(ui: &mut Ui, cx: &mut Cx, takes: &Takes, statement: &Statement, typed: &str) {
-    if let Some(line) = statement.line()
-        && let Some((_, take)) = takes.find(line)
-    {
-        return listen_button(ui, cx, take, takes.status(line));
-    }
-    let target = statement
-        .destination()
-        .and_then(|to| Some((to.section()?, cx.analysis.names().site(&Kind::Section.into(), to.section()?)?)));
-    let hidden = match statement {
-        Statement::Do(effect) if typed.contains(typed::MORE) => Some(summary(effect)),
-        other if typed.contains("if …") => typed::condition_of(other).map(|it| summary(it)),
-        other => other.line().map(|line| [line.tags.join(", "), line.notes.clone()].join("\n").trim().to_owned()),
+fn heading(ui: &mut Ui, cx: &mut Cx, (site, section): (&Site, &Section), folds: &mut Folds, is_wanted: bool) {
+    let tests = section.conditions.iter().map(|it| summary(it));
+    let when = match Vec::from_iter(section.once.then(|| "it has not played".to_owned()).into_iter().chain(tests)) {
+        tests if !tests.is_empty() => format!("if {}", tests.join(", and ")),
+        _ if *cx.script_alone => String::new(),
+        _ => "always".into(),
     };
-    if let Some((id, site)) = target {
-        if widgets::icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {id}")).clicked() {
-            cx.reveal(site.clone());
-        }
-    } else if let Some(hidden) = hidden.filter(|it| !it.is_empty()) {
-        ui.add_space(4.0);
-        ui.label(icon_text(icon::INFO, palette(ui).weak)).on_hover_text(hidden);
+    let stands_for = section.tag.as_ref().filter(|_| *cx.script_alone).map(|tag| format!("in place of {tag}"));
+    let marks =
+        [(section.entry, "entry"), (section.remark.is_some(), "remark")].map(|(is, mark)| is.then(|| mark.into()));
+    let palette = palette(ui);
+    let fill = if cx.is_selected(site) { palette.selected } else { palette.raised };
+    let frame = egui::Frame::new().fill(fill).corner_radius(RADIUS).inner_margin(vec2(2.0, 2.0));
+    let shown =
+        ui.scope_builder(egui::UiBuilder::new().id(egui::Id::new((site, "heading"))).sense(Sense::click()), |ui| {
+            frame.outer_margin(vec2(GAP / 2.0, 4.0)).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.style_mut().interaction.selectable_labels = false;
+                ui.horizontal_wrapped(|ui| {
+                    if fold_button(ui, folds.is_folded(section, None), &section.id) {
+                        folds.flip(section, None);
+                    }
+                    ui.label(icon_text(kind_icon(Kind::Section), palette.kind(Kind::Section)));
+                    ui.label(RichText::new(&*section.id).font(theme::bold(12.5)).color(palette.strong));
+                    for mark in marks.into_iter().flatten().chain(stands_for) {
+                        ui.weak(mark);
+                    }
+                    ui.label(RichText::new(&when).color(palette.kind(Kind::Variable)));
+                });
+            });
+        });
+    let response = shown.response;
+    widgets::landmark(ui, (site, "heading"), response.rect, || format!("Section {} {when}", section.id));
+    if let Some(problem) = cx.analysis.worst(site).filter(|it| !site.join("rows").contains(&it.site)) {
+        widgets::problem_badge(ui, response.rect.right_center() - vec2(2.0 * GAP, 0.0), problem, &section.id);
+    }
+    if is_wanted {
+        response.scroll_to_me(Some(Align::Min));
+    }
+    if response.on_hover_text("Click to edit its name and its conditions").clicked() {
+        cx.select(vec![site.clone()]);
     }
 }

@@ -28,13 +28,11 @@ impl Form<'_, '_> {
             self.argument(ui, list, parameter, position, given.get(position));
             let actions = self.cx.actions.split_off(first).into_iter();
             self.cx.actions.extend(actions.map(|action| match action {
-                Action::Edit(edit) => Action::Edit(giving(edit, list, parameter, position)),
-                Action::Gesture(widget, edit) => Action::Gesture(widget, giving(edit, list, parameter, position)),
                 Action::Inspect(mut site) if position > given.len() && list.contains(&site) => {
                     site.path[list.path.len()] = given.len().into();
                     Action::Inspect(site)
                 }
-                other => other,
+                other => other.map_edit(|edit| giving(edit, list, parameter, position)),
             }));
         }
         for (index, stray) in given.iter().enumerate() {

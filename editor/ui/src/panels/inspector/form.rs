@@ -1,28 +1,31 @@
 //! A form for any content: one row for each field, nested as the content is.
 
+use std::collections::HashSet;
+
 use egui::{Align, Frame, Layout, Margin, Response, RichText, Sense, Ui, UiBuilder, vec2};
-use throughline_document::edits::{self, keys};
+use throughline_document::edits::{self, alike, keys};
 use throughline_schemas::cast;
 use throughline_schemas::content::{Character, Clip, Ease, Object, Property, Target, Track, TypedArgument};
 use throughline_schemas::id::Kind;
-use throughline_schemas::names::Namespace;
+
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
-use throughline_schemas::rename::rename;
+
 use throughline_schemas::site::{Site, Step};
 
 use super::art::is_beside_the_point;
 use super::clips::means_nothing_to;
 use super::expression::expression_field;
 use super::key_button::key_button;
+use super::offers::Offer;
 use super::story::does_not_apply;
 use super::vocabulary::{Word, rule_set_of, title};
+use crate::commands::{Command, Status};
 use crate::context::Cx;
+use crate::controls::fixes;
 use crate::theme::{self, GAP, ROW, icon, palette};
-use crate::widgets::{
-    self, Among, Picked, dropdown, icon_button, leaf_field, named, reference_picker, search_popup, sentence,
-};
+use crate::widgets::{self, dropdown, icon_button, leaf_field, named, search_popup, sentence};
 
 /// A small button at the end of a row, with its gap.
 pub const BUTTON: f32 = ROW + 2.0;
@@ -33,6 +36,12 @@ pub struct Form<'a, 'c> {
     pub cx: &'a mut Cx<'c>,
     root: Site,
     pub focus: Option<Site>,
+    /// A field that is to be shown, and to have the focus, in the next frame.
+    pub next_focus: Option<Site>,
+    /// The fields that have been shown, and not merely offered, since the selection last changed.
+    pub shown: HashSet<Site>,
+    /// The roots of the other things that are edited along with this one.
+    pub others: Vec<Site>,
     /// The field that has the focus.
     pub in_use: Option<egui::Id>,
     problems: Vec<&'c Problem>,
@@ -46,7 +55,66 @@ impl<'a, 'c> Form<'a, 'c> {
     pub fn new(cx: &'a mut Cx<'c>, root: &Site, focus: Option<Site>) -> Self {
         let problems = cx.analysis.problems.iter().filter(|problem| root.contains(&problem.site)).collect();
         let overridden = super::instance::overridden_fields(cx.project, root).unwrap_or_default();
-        Self { cx, overridden, root: root.clone(), focus, in_use: None, problems, aliases: Vec::new() }
+        let (shown, others, aliases) = Default::default();
+        Self {
+            cx,
+            overridden,
+            root: root.clone(),
+            focus,
+            next_focus: None,
+            shown,
+            others,
+            in_use: None,
+            problems,
+            aliases,
+        }
+    }
+
+    /// Whether something calls for a field to be seen, whatever it holds.
+    pub fn is_singled_out(&self, site: &Site) -> bool {
+        self.focus.as_ref().is_some_and(|focus| site.contains(focus))
+            || self.problems.iter().any(|problem| site.contains(&problem.site))
+            || self.overridden.contains(site)
+            || self.is_mixed(site)
+            || (self.can_key() && self.animatable(site).is_some())
+    }
+
+    /// Keys are set only in a timeline that is on show.
+    fn can_key(&self) -> bool {
+        self.cx.status(Command::GoToStart) != Status::Unavailable
+    }
+
+    /// The same field of each of the other things.
+    fn in_others(&self, site: &Site) -> impl Iterator<Item = Site> {
+        let within = site.path.get(self.root.path.len()..).unwrap_or_default().to_vec();
+        let (project, holder) = (self.cx.project, self.cx.project.at(&site.parent()).filter(|_| within.len() > 1));
+        // A field of another variant, or of an entry with another id, is not the same field.
+        let sort = |it: &'c dyn Reflect| (it.identity(), it.shape().record().map(|it| it.name));
+        let is_the_same =
+            move |other: &Site| holder.is_none() || project.at(&other.parent()).map(sort) == holder.map(sort);
+        self.others.iter().map(move |other| other.extended(&within)).filter(is_the_same)
+    }
+
+    fn is_mixed(&self, site: &Site) -> bool {
+        let project = self.cx.project;
+        self.in_others(site)
+            .filter_map(|other| project.at(&other))
+            .any(|other| !alike::is_same(Some(other), project.at(site)))
+    }
+
+    /// Marks a field in which the selected things differ. A click gives them all the value that is shown.
+    fn mixed_button(&mut self, ui: &mut Ui, site: &Site) {
+        let button = icon_button(ui, icon::NOT_EQUALS, "They differ. Click to give them all this value");
+        if named(button, &format!("Mixed {}", self.name(site))).clicked() {
+            let (site, others) = (site.clone(), Vec::from_iter(self.in_others(site)));
+            self.cx.edit(format!("Change {}", last_word(&site)), move |draft| {
+                let project = draft.project.clone();
+                for other in &others {
+                    draft.at_mut(other).and_then(|other| other.assign(project.at(&site)?));
+                }
+                Some(())
+            });
+        }
     }
 
     fn id_of(&self, site: &Site) -> egui::Id {
@@ -87,19 +155,22 @@ impl<'a, 'c> Form<'a, 'c> {
         }
     }
 
-    pub fn problems_at(&self, ui: &mut Ui, site: &Site) {
+    pub fn problems_at(&mut self, ui: &mut Ui, site: &Site) {
         for problem in self.problems.iter().filter(|problem| problem.site == *site) {
             let (_, tint) = palette(ui).severity(problem.code.severity);
             ui.add(egui::Label::new(RichText::new(&problem.message).small().color(tint)).wrap());
+            fixes::make_button(ui, self.cx, problem);
         }
     }
 
     pub fn fields(&mut self, ui: &mut Ui, site: &Site, value: &dyn Reflect) {
         let Some(record) = value.shape().record() else { return };
+        let mut offers = Vec::new();
         for (field, (step, child)) in record.fields.iter().zip(value.children()).filter(|(field, _)| !field.hidden) {
             let is_the_prefabs =
                 ["id", "parent"].contains(&field.name) && PartSite::around(site).is_some_and(|it| it.site() == *site);
             if is_the_prefabs
+                || (field.name == "id" && *site == self.root && !self.others.is_empty())
                 || value.downcast::<Object>().is_some_and(|object| is_beside_the_point(object, field.name))
                 || value.downcast::<Clip>().is_some_and(|clip| means_nothing_to(clip, field.name))
                 || does_not_apply(self.cx.project, site, value, field.name)
@@ -107,15 +178,18 @@ impl<'a, 'c> Form<'a, 'c> {
                 continue;
             }
             let site = site.join(step);
+            let offer = Offer { site: site.clone(), field, value: child };
             match (step, child.shape()) {
                 (Step::Field("rule_set"), _) if rule_set_of(value).is_some() => self.problems_at(ui, &site),
                 _ if let Some(given) = child.downcast::<Vec<TypedArgument>>() => self.arguments(ui, &site, given),
                 (Step::PAYLOAD, Shape::Record(_)) => self.fields(ui, &site, child),
                 (Step::PAYLOAD, Shape::List(_)) => self.list(ui, &site, child, record.name, record.docs),
                 (Step::PAYLOAD, _) => self.value(ui, &site, child, None, record.docs, &mut |_, _| {}),
+                _ if self.is_only_offered(value, &offer) => offers.push(offer),
                 _ => self.value(ui, &site, child, Some(&sentence(field.name)), field.docs, &mut |_, _| {}),
             }
         }
+        self.offers(ui, site, &offers);
     }
 
     /// One value's row, and the rows of its parts. `buttons` go at the row's end, from the right.
@@ -189,8 +263,12 @@ impl<'a, 'c> Form<'a, 'c> {
         if let Some(id) = rule_set_of(value) {
             self.go_to_button(ui, self.target(site, Kind::RuleSet, id), id);
         }
-        if let Some(property) = self.animatable(site) {
+        if let Some(property) = self.animatable(site).filter(|_| self.can_key()) {
             key_button(ui, self.cx, &self.root, &property);
+        }
+        let is_own = site.path.last().is_some_and(|last| alike::OWN.iter().any(|own| *last == Step::Field(own)));
+        if !is_own && !matches!(value.shape(), Shape::Record(_)) && self.is_mixed(site) {
+            self.mixed_button(ui, site);
         }
     }
 
@@ -239,6 +317,7 @@ impl<'a, 'c> Form<'a, 'c> {
             Shape::Leaf(Leaf::Id(kind, current)) if site.path.last() != Some(&"id".into()) => {
                 self.reference(ui, width, site, kind, &current, value.is_optional())
             }
+            Shape::Leaf(Leaf::Id(kind, id)) => self.id_field(ui, width, site, kind, &id),
             Shape::Absent(Some(kind)) => self.reference(ui, width, site, kind, "", true),
             Shape::Absent(None) => {
                 let button =
@@ -290,7 +369,7 @@ impl<'a, 'c> Form<'a, 'c> {
                             Some(())
                         });
                         if is_typed {
-                            self.cx.inspect(field);
+                            self.next_focus = Some(field);
                         }
                     }
                     if variants[current].docs.is_empty() {
@@ -308,6 +387,23 @@ impl<'a, 'c> Form<'a, 'c> {
         }
     }
 
+    /// Any name can be typed in it. It shows that name until it is left, and the id that was made of it afterwards.
+    fn id_field(&mut self, ui: &mut Ui, width: f32, site: &Site, kind: Kind, id: &str) -> Response {
+        let field = self.id_of(site);
+        let typed = ui.data_mut(|data| data.remove_temp::<Option<String>>(field.with("typed"))).flatten();
+        let typed = typed.filter(|typed| edits::id_for(typed).unwrap_or_default() == id);
+        let leaf = Leaf::Id(kind, typed.as_deref().unwrap_or(id).into());
+        let (response, new) = leaf_field(ui, width, field, &self.name(site), &leaf);
+        let new = new.and_then(|leaf| leaf.text().map(String::from));
+        if let Some(name) = new.clone() {
+            let record = site.parent();
+            self.cx.gesture(response.id, "Rename", move |draft| edits::rename_by_name(draft, &record, &name));
+        }
+        let kept = new.or(typed).filter(|_| response.has_focus());
+        ui.data_mut(|data| data.insert_temp(field.with("typed"), kept));
+        response
+    }
+
     /// The object that a track's target finds now.
     fn object_found(&self, site: &Site, target: &Target) -> Option<String> {
         match target {
@@ -322,9 +418,6 @@ impl<'a, 'c> Form<'a, 'c> {
         let property = self.animatable(&site).or_else(|| self.animatable(&site.parent()));
         let keying = self.cx.animator.keying();
         match (leaf, property) {
-            (Leaf::Id(_, new), _) => {
-                self.cx.gesture(widget, "Rename", move |draft| rename(draft, &site.parent(), new.trim()))
-            }
             (leaf, Some(property)) => self.cx.gesture(widget, label, move |draft| {
                 let mut object = draft.get::<Object>(&root)?.clone();
                 (&mut object as &mut dyn Reflect).at_mut(&site.path[root.path.len()..])?.change(Change::Set(leaf))?;
@@ -336,72 +429,6 @@ impl<'a, 'c> Form<'a, 'c> {
                 before.map_or(Some(()), |before| cast::follow(&before, draft, &site.parent()))
             }),
         }
-    }
-
-    /// What a reference names. Within a prefab or a rule set, that may be one of its own.
-    fn target(&self, site: &Site, kind: Kind, id: &str) -> Option<Site> {
-        let names = self.cx.analysis.names();
-        let mentions = names.mentions(self.cx.project, site, kind, id);
-        let is_global = mentions.first()?.0 == if mentions.len() > 1 { Kind::Object.into() } else { kind.into() };
-        let (namespace, name) =
-            if is_global { (&kind.into(), id) } else { mentions.last().map(|(it, at)| (it, &id[at.clone()]))? };
-        names.site(namespace, name).cloned()
-    }
-
-    pub fn go_to_button(&mut self, ui: &mut Ui, target: Option<Site>, id: &str) {
-        if let Some(target) = target
-            && icon_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {id}")).clicked()
-        {
-            let in_own_view = crate::state::item_of(self.cx.project, &target) == target;
-            self.cx.reveal(if in_own_view { target } else { target.join("id") });
-        }
-    }
-
-    fn reference(
-        &mut self,
-        ui: &mut Ui,
-        width: f32,
-        site: &Site,
-        kind: Kind,
-        current: &str,
-        optional: bool,
-    ) -> Response {
-        let names = self.cx.analysis.names();
-        let namespace: Namespace = names.namespace_of_reference(self.cx.project, site, kind);
-        let (target, name) = (self.target(site, kind, current), self.name(site));
-        let scope = names.scope(self.cx.project, site).filter(|_| namespace.owner.is_none());
-        let mut first =
-            Vec::from_iter(scope.iter().flat_map(|scope| names.local_names(self.cx.project, scope, Some(kind))));
-        let is_a_spawner = site.path.last() == Some(&Step::Field("spawner"));
-        let fitting =
-            if is_a_spawner { Some(Object::is_a_spawner as fn(&Object) -> bool) } else { self.fitting_objects(site) };
-        let has_others = match site.path.last() {
-            _ if let Some(fits) = fitting => {
-                first.extend(names.all(&namespace).iter().map(|it| &*it.name));
-                first
-                    .retain(|id| self.target(site, kind, id).and_then(|it| self.cx.project.get(&it)).is_some_and(fits));
-                false
-            }
-            // A part hangs from another of its own prefab.
-            Some(Step::Field("parent")) => scope.is_none(),
-            _ => true,
-        };
-        let among = Among { names, namespace: &namespace, first, has_others };
-        let width = width - target.as_ref().map_or(0.0, |_| BUTTON);
-        let (button, picked) = reference_picker(ui, width, &among, (current, target.is_some()), optional);
-        self.go_to_button(ui, target, current);
-        if let Some(picked) = picked {
-            let site = site.clone();
-            self.cx.edit(format!("Choose {}", kind.noun()), move |draft| {
-                let id = match picked {
-                    Picked::Nothing => return draft.change(&site, Change::Clear),
-                    Picked::Existing(id) => id,
-                    Picked::New(id) => edits::create(draft, kind, &id).map(|_| id)?,
-                };
-                draft.change(&site, Change::Set(Leaf::Id(kind, id.into())))
-            });
-        }
-        named(button, &name)
     }
 }
 

@@ -3,9 +3,10 @@
 use egui::{Frame, Margin, Popup, RichText, Ui};
 use throughline_document::edits;
 use throughline_schemas::reflect::{Change, Reflect, Shape};
-use throughline_schemas::site::Site;
+use throughline_schemas::site::{Site, Step};
 
 use super::form::{Form, last_word};
+use super::vocabulary::Word;
 use crate::controls::breakpoint_button;
 use crate::state::item_of;
 use crate::theme::{self, RADIUS, icon, kind_icon, palette};
@@ -29,7 +30,10 @@ impl Form<'_, '_> {
                 if !docs.is_empty() {
                     heading.on_hover_text(docs);
                 }
-                from_the_right(ui, |ui| self.add_button(ui, site, list));
+                from_the_right(ui, |ui| {
+                    let button = icon_button(ui, icon::PLUS, "Add");
+                    self.add_by(ui, button, site, list);
+                });
             });
             self.problems_at(ui, site);
             for (index, (_, entry)) in list.children().enumerate() {
@@ -39,8 +43,8 @@ impl Form<'_, '_> {
         });
     }
 
-    fn add_button(&mut self, ui: &mut Ui, site: &Site, list: &dyn Reflect) {
-        let button = named(icon_button(ui, icon::PLUS, "Add"), &format!("Add to {}", self.name(site)));
+    pub fn add_by(&mut self, ui: &mut Ui, button: egui::Response, site: &Site, list: &dyn Reflect) {
+        let button = named(button, &format!("Add to {}", self.name(site)));
         self.claim_focus(ui, site, &button);
         let variant = match list.entry_variants() {
             [] if button.clicked() => None,
@@ -50,7 +54,11 @@ impl Form<'_, '_> {
                 chosen => chosen,
             },
         };
-        let site = site.clone();
+        let (site, entry) = (site.clone(), site.join(list.children().count()));
+        // An expression is typed at once.
+        if matches!(&variant, Some(Word::Variant(it)) if list.entry_variants()[*it].name == "Expression") {
+            self.next_focus = Some(entry.join(Step::PAYLOAD));
+        }
         self.cx.edit(format!("Add to {}", last_word(&site)), move |draft| {
             let entry = edits::push(draft, &site)?;
             variant.map_or(Some(()), |word| word.write(draft, &entry))

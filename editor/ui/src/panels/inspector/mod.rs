@@ -9,15 +9,18 @@ mod instance;
 mod key_button;
 mod links;
 mod lists;
+mod offers;
+mod references;
 mod story;
 mod vocabulary;
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use egui::{Frame, Margin, RichText, ScrollArea, Ui};
-use throughline_document::edits::keys;
 use throughline_document::edits::level::bodies;
-use throughline_schemas::content::{Clip, Object, Override, Row, Take, Translated};
+use throughline_document::edits::{alike, keys};
+use throughline_schemas::content::{Agent, Clip, Object, Override, Row, Take, Translated};
 use throughline_schemas::id::Kind;
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
@@ -28,6 +31,7 @@ use throughline_schemas::text::{Locator, Position};
 use self::form::Form;
 use self::links::LinkFinder;
 use super::Panel;
+use crate::action::Edit;
 use crate::commands::Command;
 use crate::context::Cx;
 use crate::controls::breakpoint_button;
@@ -35,12 +39,18 @@ use crate::state::{State, item_of};
 use crate::theme::{self, GAP, icon, kind_icon, palette};
 use crate::widgets::{breadcrumbs, count, empty_state, icon_text, named, sentence, toolbar};
 
+/// In a larger selection, the form is of the last thing alone, since each field is compared in all of them in every frame.
+const MOST_EDITED: usize = 1000;
+const MOST_NAMED: usize = 6;
+
 #[derive(Default)]
 pub struct Inspector {
     /// A field to scroll to and focus.
     focus: Option<Site>,
     /// The field that had the focus when the form was last drawn.
     in_use: Option<egui::Id>,
+    /// What the form is of, and the fields that it has shown of that.
+    shown: Option<(Site, HashSet<Site>)>,
     links: LinkFinder,
 }
 
@@ -56,8 +66,10 @@ impl Panel for Inspector {
             }
             return;
         };
-        header(ui, cx, &site, value);
+        let others = others_like(cx, &site, value);
+        header(ui, cx, &site, value, others.len());
         solid_for_all(ui, cx);
+        sharers(ui, cx, &site);
 
         // While a timeline shows in the level, so do its values here.
         let posed =
@@ -77,13 +89,20 @@ impl Panel for Inspector {
                     // What kind of row it is, is typed in the script.
                     let (root, value) =
                         value.downcast::<Row>().map_or((site.clone(), value), |row| (site.join("is"), &row.is));
-                    let mut form = Form::new(cx, &root, focus);
+                    let (first_action, mut form) = (cx.actions.len(), Form::new(cx, &root, focus));
+                    form.shown = self.shown.take().filter(|(of, _)| *of == site).map(|it| it.1).unwrap_or_default();
+                    form.others = others.iter().map(|other| other.extended(&root.path[site.path.len()..])).collect();
                     if root != site {
                         ui.weak(value.shape().record().map_or("", |it| it.docs));
                         form.problems_at(ui, &root);
                     }
                     form.fields(ui, &root, value);
-                    self.in_use = form.in_use;
+                    (self.in_use, self.focus) = (form.in_use, form.next_focus);
+                    self.shown = Some((site.clone(), form.shown));
+                    if self.focus.is_some() {
+                        ui.ctx().request_repaint();
+                    }
+                    edit_all(cx, first_action, &site, &others);
                     clips::folder_row(ui, cx, &site);
                     story::recordings(ui, cx, &site);
                 },
@@ -105,15 +124,55 @@ impl Panel for Inspector {
     }
 
     fn update(&mut self, _: &egui::Context, _: &mut Cx) {
-        self.links.collect();
+        self.links.0.collect();
     }
 
     fn is_busy(&self) -> bool {
-        self.links.is_busy()
+        self.links.0.is_busy()
     }
 }
 
-fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
+/// The other selected things of the same sort, which the form edits too.
+fn others_like(cx: &Cx, site: &Site, value: &dyn Reflect) -> Vec<Site> {
+    let sort = |value: &dyn Reflect| value.shape().record().map(|it| it.name);
+    let is_alike = |other: &&Site| *other != site && cx.project.at(other).is_some_and(|it| sort(it) == sort(value));
+    cx.selection.iter().take_while(|_| cx.selection.len() <= MOST_EDITED).filter(is_alike).cloned().collect()
+}
+
+/// Makes the edits that the form has just asked for apply to the others as well.
+fn edit_all(cx: &mut Cx, first_action: usize, site: &Site, others: &[Site]) {
+    if others.is_empty() {
+        return;
+    }
+    for action in cx.actions.split_off(first_action) {
+        cx.actions.push(action.map_edit(|Edit { label, apply }| {
+            let (site, others) = (site.clone(), others.to_vec());
+            Edit::new(label, move |draft| alike::edit(draft, &site, &others, apply))
+        }));
+    }
+}
+
+/// An edit of a core or a part is one of every agent that has it.
+fn sharers(ui: &mut Ui, cx: &Cx, site: &Site) -> Option<()> {
+    let (kind, id) = cx.project.assets.get(&site.file)?.identity()?;
+    let has_it = |agent: &Agent| match kind {
+        Kind::Core => agent.core.iter().chain(&agent.shared).any(|core| **core == *id),
+        Kind::Part => agent.bays.iter().any(|bay| bay.part.as_deref() == Some(id)),
+        _ => false,
+    };
+    let agents = Vec::from_iter(cx.project.all::<Agent>().filter(|(_, it)| has_it(it)).map(|(_, it)| &*it.id));
+    if agents.len() > 1 {
+        let more = agents.len().checked_sub(MOST_NAMED + 1).map(|more| format!(" and {} more", more + 1));
+        let named = agents[..agents.len().min(MOST_NAMED)].join(", ") + &more.unwrap_or_default();
+        let text = RichText::new(format!("The {} {id} is shared. This changes {named}.", kind.noun()));
+        Frame::new()
+            .inner_margin(Margin { left: GAP as i8, right: GAP as i8, top: 0, bottom: 4 })
+            .show(ui, |ui| ui.label(text.small().color(palette(ui).warning)));
+    }
+    Some(())
+}
+
+fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect, others: usize) {
     let palette = palette(ui);
     let (glyph, tint, title) = match value.identity() {
         Some((kind, id)) if PartSite::around(site).is_some() => {
@@ -148,7 +207,8 @@ fn header(ui: &mut Ui, cx: &mut Cx, site: &Site, value: &dyn Reflect) {
         ui.label(RichText::new(title).font(theme::bold(12.5)).color(palette.strong));
         breakpoint_button(ui, cx, site, value.identity().map_or("", |(_, id)| id));
         if cx.selection.len() > 1 {
-            ui.weak(format!("the last of {} selected", cx.selection.len()));
+            let edited = if others + 1 == cx.selection.len() { "all".into() } else { format!("{} of", others + 1) };
+            ui.weak(format!("editing {edited} {} selected", cx.selection.len()));
         } else if !site.path.is_empty() {
             let owner = item_of(cx.project, &site.parent());
             let text = RichText::new(format!("in {}", breadcrumbs(cx.project, &owner))).weak();

@@ -11,9 +11,11 @@ mod figures;
 mod flying;
 mod gizmo;
 mod overlay;
+mod picking;
 mod placing;
 mod playing;
 mod pointer;
+mod recipes;
 mod screen;
 mod shots;
 mod toolbar;
@@ -27,6 +29,7 @@ use std::sync::Arc;
 use egui::{Rect, Sense, Ui, UiBuilder, WidgetInfo, WidgetType};
 use glam::Vec3;
 use throughline_document::edits::place::Piece;
+use throughline_document::edits::recipes::Spot;
 use throughline_render::{Art, Picture, Pose, Scene, Style, Thing, Viewpoint};
 use throughline_runtime::Said;
 use throughline_schemas::content::{Object, Prefab};
@@ -74,7 +77,7 @@ pub struct LevelView {
     cut: Cut,
     walkable: Walkable,
     /// The spot of the floor that the open menu is about.
-    menu_spot: Option<Vec3>,
+    menu_spot: Option<Spot>,
     /// What the open menu offers the player.
     offered: Option<Aim>,
     last_feet: Option<Vec3>,
@@ -194,7 +197,8 @@ impl Panel for LevelView {
             gpu.paint(ui, rect, &mut self.screen, frame);
         }
 
-        let has_handles = cx.tools.placing.is_none() && own_eyes.is_none();
+        let is_aiming = cx.tools.placing.is_some() || cx.tools.picking.is_some() || cx.tools.recipe.is_some();
+        let has_handles = !is_aiming && own_eyes.is_none();
         let handles = if has_handles { gizmo::handles(&selected, cx.tools, &lens) } else { Vec::new() };
         let sight = Sight { site, scene: &scene, lens, selected: &selected, handles: &handles };
         if own_eyes.is_none() {
@@ -212,9 +216,10 @@ impl Panel for LevelView {
         }
 
         let has_control = cx.preview.as_deref().is_none_or(Preview::has_control);
-        let is_players =
-            is_played && has_control && cx.tools.placing.is_none() && self.play_by_pointer(ui, cx, &response, &sight);
-        if !is_players && own_eyes.is_none() && (has_control || ui.input(|input| input.modifiers.alt)) {
+        let is_taken = picking::pick(ui, cx, &response, &sight)
+            || recipes::follow(ui, cx, &response, &sight)
+            || (is_played && has_control && !is_aiming && self.play_by_pointer(ui, cx, &response, &sight));
+        if !is_taken && own_eyes.is_none() && (has_control || ui.input(|input| input.modifiers.alt)) {
             self.edit_by_pointer(ui, cx, &response, &sight);
         }
         self.take_dragged(ui, cx, &response, &sight);
@@ -233,6 +238,7 @@ impl Panel for LevelView {
             Some(Piece::Link) => "Click where the link starts and then where it ends, or drag  ·  Esc cancels",
             Some(Piece::Mark) => "Click the floor where it is to walk to  ·  Esc cancels",
             Some(_) => "Click to place it, or drag to draw a volume or a room  ·  Esc cancels",
+            None if is_aiming => "Click in the level  ·  Esc cancels",
             None => HINT,
         });
     }
@@ -249,11 +255,15 @@ impl Panel for LevelView {
             | Command::ShowWalkable
             | Command::PlayFromHere
             | Command::NewShot
+            | Command::AddTalker
+            | Command::AddFetchQuest
+            | Command::AddLockedDoor
                 if state.project().get::<Prefab>(&self.site).is_some() =>
             {
                 Some(Status::Unavailable)
             }
             Command::Frame | Command::PlayFromHere => Some(Status::Available),
+            _ if recipes::COMMANDS.contains(&command) => Some(Status::Available),
             Command::LookThrough => Some(Status::toggle(!state.is_playing(), state.remembered.tools.through.is_some())),
             Command::NewShot => Some(Status::when(
                 self.last_view.is_some() && state.remembered.animator.timeline(state.project()).is_some(),
@@ -278,6 +288,10 @@ impl Panel for LevelView {
             Command::NewShot => _ = self.new_shot(cx),
             Command::PlayFromHere => cx.actions.push(Action::PlayFrom(self.here())),
             Command::CutAway | Command::CutLower | Command::CutHigher => self.cut.asked = Some(command),
+            _ if recipes::COMMANDS.contains(&command) => {
+                cx.tools.through = None;
+                recipes::begin(cx, command, self.menu_spot.clone());
+            }
             _ => toolbar::run(cx.tools, command),
         }
     }
@@ -386,11 +400,13 @@ impl LevelView {
 
     fn context_menu(&mut self, cx: &mut Cx, response: &egui::Response, sight: &Sight) {
         if response.secondary_clicked() {
-            self.menu_spot = response.interact_pointer_pos().and_then(|pointer| sight.floor(pointer, None));
+            self.menu_spot = response.interact_pointer_pos().and_then(|pointer| sight.spot(pointer, None));
         }
         if self.offered.is_none() && !self.has_flown {
             let menu = response.context_menu(|ui| {
                 menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame, Command::LookThrough, Command::NewShot]);
+                ui.separator();
+                menu_items(ui, cx, &recipes::COMMANDS);
                 ui.separator();
                 menu_items(ui, cx, &[Command::Cut, Command::Copy, Command::Paste, Command::Duplicate, Command::Delete]);
                 ui.separator();
@@ -402,7 +418,7 @@ impl LevelView {
 
     /// Where the open menu was asked for, or else what the camera looks at.
     fn here(&self) -> Vec3 {
-        self.menu_spot.unwrap_or(self.camera.target)
+        self.menu_spot.as_ref().map_or(self.camera.target, |spot| spot.floor)
     }
 
     fn aim(&mut self, scene: &Scene, selected: &[&Thing], tools: &Tools, rect: Rect) {

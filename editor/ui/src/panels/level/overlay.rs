@@ -28,7 +28,14 @@ const MOST_PLAIN_OUTLINES: usize = 120;
 const MOST_SIGHT_LINES: usize = 16;
 /// In points. Around anything smaller, an outline is a blot.
 const SMALLEST_OUTLINE: f32 = 12.0;
+/// Of things that a screen reader is told of.
 const MOST_LABELS: usize = 60;
+/// Of things that are neither selected nor pointed at.
+const MOST_PLAIN_LABELS: usize = 10;
+/// In points. A thing that is smaller on the screen, and has no problem, goes without a label.
+const SMALLEST_LABELLED: f32 = 6.0;
+/// How far a label that nobody asked for keeps from any other, in points.
+const LABEL_DISTANCE: f32 = 16.0;
 /// In a larger selection, objects have outlines alone.
 const MOST_NAMED_OBJECTS: usize = 4;
 
@@ -86,8 +93,8 @@ pub fn outline(ui: &Ui, lens: &Lens, thing: &Thing, stroke: Stroke) {
 pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     let (palette, lens) = (palette(ui), &sight.lens);
     let in_view = |thing: &Thing| lens.project(thing.origin()).filter(|point| lens.rect.expand(100.0).contains(*point));
-    let landmarks =
-        sight.scene.things.iter().filter(|thing| !thing.hidden && (thing.kind() != Kind::Object || thing.shaded));
+    let is_scenery = |thing: &Thing| matches!(&thing.body, Body::Object(it) if it.interactions.is_empty());
+    let landmarks = sight.scene.things.iter().filter(|thing| !thing.hidden && (!is_scenery(thing) || thing.shaded));
     let mut near: Vec<_> =
         landmarks.filter_map(|thing| Some((thing, in_view(thing)?.distance_sq(lens.rect.center())))).collect();
     if near.len() > MOST_OUTLINES {
@@ -119,9 +126,11 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     let worst = |thing: &Thing| cx.analysis.worst(&sight.scene.site_of(thing)?);
     // Who gets a label where two would overlap.
     let rank = |thing: &Thing| {
-        [Kind::Volume, Kind::Room, Kind::Door].iter().position(|kind| *kind == thing.kind()).unwrap_or(3)
+        [Kind::Room, Kind::Object, Kind::Volume, Kind::Door].iter().position(|kind| *kind == thing.kind()).unwrap_or(4)
     };
-    near.sort_by_cached_key(|(thing, _)| (worst(thing).is_none(), rank(thing), thing.id));
+    // Sizes count in doublings, so that labels do not change places at each turn of the wheel.
+    let size = |thing: &Thing| -thing.ball().1.log2() as i32;
+    near.sort_by_cached_key(|(thing, _)| (worst(thing).is_none(), rank(thing), size(thing), thing.id));
     let others =
         near.iter().map(|(thing, _)| *thing).filter(|thing| cx.preview.is_none() || thing.kind() == Kind::Volume);
     let wanted = sight
@@ -134,11 +143,13 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
         .map(|it| (it, true))
         .chain(others.map(|it| (it, false)));
     let mut taken: Vec<_> = sight.handles.iter().map(Handle::footprint).collect();
-    let mut named = HashSet::new();
+    let (mut named, mut plain) = (HashSet::new(), 0);
     for (thing, prominent) in wanted.take(2 * MOST_LABELS) {
         if taken.len() < MOST_LABELS && named.insert((thing.kind(), thing.id)) {
-            if prominent || cx.preview.is_none() {
-                label(ui, lens, thing, worst(thing), prominent, &mut taken);
+            let matters = || worst(thing).is_some() || thing.shaded || points_across(lens, thing) >= SMALLEST_LABELLED;
+            if prominent || (cx.preview.is_none() && plain < MOST_PLAIN_LABELS && matters()) {
+                plain +=
+                    usize::from(label(ui, lens, thing, worst(thing), prominent, &mut taken).is_some() && !prominent);
             }
             announce(ui, lens, thing);
         }
@@ -179,8 +190,9 @@ fn label(
     let rises = (0..if prominent { 8 } else { 1 }).map(|step| vec2(0.0, -10.0 * step as f32));
     let mut places = rises
         .map(|rise| Rect::from_center_size(anchor + rise, text.size() + vec2(26.0 + worst.map_or(0.0, |_| 16.0), 5.0)));
+    let distance = if prominent || worst.is_some() { 2.0 } else { LABEL_DISTANCE };
     let rect = places
-        .find(|rect| lens.rect.contains_rect(*rect) && !taken.iter().any(|it| it.expand(2.0).intersects(*rect)))?;
+        .find(|rect| lens.rect.contains_rect(*rect) && !taken.iter().any(|it| it.expand(distance).intersects(*rect)))?;
     taken.push(rect);
     landmark(ui, ("label", thing.kind(), thing.id), rect, || format!("Label {}", text.text()));
     ui.painter().rect_filled(

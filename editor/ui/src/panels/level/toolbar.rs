@@ -12,7 +12,7 @@ use crate::viewport::View;
 use crate::widgets::{self, divider, icon_toggle};
 
 /// In a toolbar that is narrower than this, the pieces fold into a menu.
-const ROOMY: f32 = 770.0;
+const ROOMY: f32 = 860.0;
 
 const MODES: [(Command, Mode); 3] =
     [(Command::MoveTool, Mode::Move), (Command::RotateTool, Mode::Rotate), (Command::ScaleTool, Mode::Scale)];
@@ -91,6 +91,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, cut: Option<&mut f32>) {
             let button = icon_toggle(ui, icon::PLUS_SQUARE, "Place…", lit).on_hover_text("Place…");
             Popup::menu(&button).show(|ui| menu_items(ui, cx, &pieces));
         }
+        let recipes = widgets::text_button(ui, icon::MAGIC_WAND, "Recipes");
+        Popup::menu(&recipes).show(|ui| menu_items(ui, cx, &super::recipes::COMMANDS));
         divider(ui);
         command_buttons(ui, cx, &[Command::SnapToGrid]);
         ui.spacing_mut().button_padding.x = 5.0;

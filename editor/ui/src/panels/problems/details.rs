@@ -31,9 +31,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx, entry: Entry, shown: &[Entry]) {
 fn remedies(ui: &mut Ui, cx: &mut Cx, Entry { problem, .. }: Entry, shown: &[Entry]) {
     let Some(rule) = Rule::named(problem.code.name) else { return };
     fixes::fix_button(ui, cx, problem);
+    fixes::make_button(ui, cx, problem);
     let alike = shown.iter().filter(|it| it.problem.code == problem.code && it.waiver.is_none());
     let alike: Vec<_> = alike.map(|it| it.problem).collect();
-    if rule.quick_fix().is_some() && alike.len() > 1 {
+    if alike.len() > 1 && rule.quick_fix().is_some() && cx.analysis.fix(problem).is_some() {
         let hint = format!("Of the {} that are listed, all that have a quick fix", alike.len());
         if text_button(ui, icon::CHECKS, "Fix all of this kind").on_hover_text(hint).clicked() {
             fixes::fix(cx, &alike);
