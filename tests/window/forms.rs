@@ -55,6 +55,25 @@ fn an_edit_of_many_things_changes_that_field_in_each_and_nothing_else() {
 }
 
 #[test]
+fn many_lines_are_edited_at_once_and_each_keeps_its_id_and_its_words() {
+    let rows =
+        r#"(is: Say(id: "a", text: "One", tags: ["p", "q"])), (is: Say(id: "b", text: "Two", tags: ["x", "y"]))"#;
+    let mut window =
+        Window::with(&[&format!(r#"Dialogue(id: "d", sections: [(id: "s", entry: true, rows: [{rows}])])"#)]);
+    window.hold(super::driver::SHIFT);
+    for row in ["s row 1", "s row 2"] {
+        window.click_at(window.rect(row).left_center() + vec2(6.0, 0.0));
+    }
+    window.hold(PLAIN);
+    window.one_step(|window| window.fill("Value Status", "Final"));
+    window.click("Options for Value Tags 1");
+    window.click("Move down");
+    let lines = window.asset::<Dialogue>("d").sections[0].lines().map(|(_, it)| format!("{} {:?}", it.id, it.status));
+    assert_eq!(Vec::from_iter(lines), ["a Final", "b Final"]);
+    assert_eq!(window.script("s"), ["One #p #q", "Two #y #x"]);
+}
+
+#[test]
 fn an_object_is_picked_in_the_level_or_made_in_place() {
     let mut window = Window::with(&[YARD]);
     window.go_to("cart");

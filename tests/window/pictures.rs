@@ -7,7 +7,7 @@ use egui_kittest::SnapshotOptions;
 use serde_json::json;
 use throughline_samples::Sample;
 
-use super::driver::{PLAIN, Window};
+use super::driver::{CTRL, PLAIN, Window};
 use crate::cli::gltf::Gltf;
 
 fn drawn(files: &[(&str, &[u8])]) -> Window {
@@ -56,8 +56,7 @@ fn the_editor() {
 #[ignore = "needs a graphics adapter"]
 fn the_timeline() {
     let mut window = manor();
-    let above = window.at("Timeline tab") + vec2(500.0, -15.0);
-    window.drag(above, above - vec2(0.0, 90.0));
+    window.go_to("pantry_expands");
     window.frame_in_level("pantry");
     window.go_to("pantry_expands");
     window.scrub_to(0.4);
@@ -126,6 +125,7 @@ fn the_graph() {
     let mut window = drawn(&Sample::named("contract").unwrap().files());
     window.press(PLAIN, Key::F8);
     window.click("Open honest_work in the preview");
+    window.press(CTRL, Key::J);
     window.go_to("night_shift");
     window.matches_picture("graph");
 }
@@ -146,13 +146,43 @@ fn the_minigame() {
 #[ignore = "needs a graphics adapter"]
 fn the_dialogue() {
     let mut window = drawn(&Sample::named("contract").unwrap().files());
+    window.go_to("the_firm");
+    window.click("Show the graph");
     window.press(PLAIN, Key::F5);
     window.press(PLAIN, Key::F6);
     window.go_to("the_firm");
     (0..2).for_each(|_| window.click("Continue"));
-    window.go_to("fr");
-    window.click("questions row 4");
+    window.click_at(window.rect("questions row 4").left_center() + vec2(6.0, 0.0));
     window.matches_picture("dialogue");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_script_the_story_and_the_variables() {
+    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    window.go_to("the_firm");
+    window.click("Section questions");
+    window.matches_picture("script");
+    window.press(CTRL, Key::M);
+    window.matches_picture("story");
+    window.press(CTRL, Key::T);
+    window.click("evilness");
+    window.matches_picture("variables");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_recipe() {
+    let mut window = furnished_keep();
+    window.press(CTRL, Key::J);
+    let plan = window.plan();
+    window.right_click_at(plan.at(-0.5, 1.0));
+    window.click("Add a fetch quest");
+    window.enter("Old Tom");
+    window.wait(6.0);
+    window.type_text("Silver bell");
+    window.press(PLAIN, Key::Tab);
+    window.matches_picture("recipe");
 }
 
 #[test]

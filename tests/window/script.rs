@@ -63,7 +63,7 @@ fn a_drag_selects_across_rows_and_typing_replaces_that() {
 #[test]
 fn the_keys_select_across_rows_to_cut_paste_and_indent() {
     let mut window = inn();
-    let before = window.script("door");
+    let (before, rows) = (window.script("door"), window.asset::<Dialogue>("inn").sections[0].rows.clone());
     window.click_at(window.end_of("door row 1"));
     window.press(PLAIN, Key::ArrowRight);
     window.press(CTRL | SHIFT, Key::End);
@@ -77,11 +77,24 @@ fn the_keys_select_across_rows_to_cut_paste_and_indent() {
     assert_eq!(window.script("door"), [""]);
     window.frame([Event::Paste(text)]);
     window.settle();
-    assert_eq!(window.script("door"), before);
+    assert_eq!(window.asset::<Dialogue>("inn").sections[0].rows, rows, "with their ids");
     window.press(SHIFT, Key::ArrowUp);
     window.press(SHIFT, Key::End);
     window.one_step(|window| window.press(PLAIN, Key::Delete));
     assert_eq!(window.script("door"), before[..4]);
+}
+
+#[test]
+fn a_whole_row_is_pasted_above_the_caret_and_rows_after_a_choice_go_under_it() {
+    let mut window = inn();
+    window.click_at(window.end_of("door row 2"));
+    window.frame([Event::Paste("Ida: One\nIda: Two".into())]);
+    window.settle();
+    window.press(CTRL, Key::Home);
+    window.frame([Event::Paste("Mae: Hi\n".into())]);
+    window.settle();
+    let pasted = ["Mae: Hi", "Ida: Come in", "-> A room", "  Ida: One", "  Ida: Two", "  Ida: The best room"];
+    assert_eq!(window.script("door")[..6], pasted);
 }
 
 #[test]

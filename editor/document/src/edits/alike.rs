@@ -2,10 +2,13 @@
 
 use std::any::Any;
 
+use throughline_schemas::Project;
 use throughline_schemas::content::{Angles, Vector};
+use throughline_schemas::names::{Names, Namespace};
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 use throughline_schemas::site::{Site, Step};
 
+use super::records_with_ids;
 use crate::Draft;
 
 /// Each thing has its own of these, whatever is done to another's.
@@ -27,8 +30,24 @@ pub fn edit<T>(
         for other in others.iter().filter(|_| !has_moved) {
             copy_changes(before, after, draft.at_mut(other)?);
         }
+        if records_with_ids(&later, one).len() > records_with_ids(&earlier, one).len() {
+            free_new_ids(draft, &later, others);
+        }
     }
     Some(result)
+}
+
+/// An entry that was copied into the others' lists has the id of the first, which may be taken there.
+fn free_new_ids(draft: &mut Draft, earlier: &Project, others: &[Site]) {
+    let mut names = Names::of(earlier);
+    let records = Vec::from_iter(others.iter().flat_map(|other| records_with_ids(draft, other)));
+    for record in records.into_iter().filter(|record| earlier.at(record).is_none()) {
+        let Some((kind, wanted)) = draft.at(&record).and_then(|it| it.identity()) else { continue };
+        let namespace = Namespace::of_definition(draft, &record, kind);
+        let id = names.free_id(&namespace, wanted);
+        draft.change(&record.join("id"), Change::Set(Leaf::Id(kind, id.clone().into())));
+        names.define(namespace, &id, record);
+    }
 }
 
 pub fn is_same(a: Option<&dyn Reflect>, b: Option<&dyn Reflect>) -> bool {
@@ -60,7 +79,14 @@ fn copy_changes(before: &dyn Reflect, after: &dyn Reflect, other: &mut dyn Refle
             let gone = (0..old).find(|index| !is_same(before.child(*index), after.child(*index)))?;
             Change::Remove((0..own).find(|index| is_same(other.child(*index), before.child(gone)))?)
         }
-        (Shape::List(_), Shape::List(_), _) => return copy_each(before, after, other),
+        (Shape::List(length), Shape::List(_), _) => {
+            // Entries that have changed places are no reason to change what another list has there.
+            let changed = (0..length).filter(|index| !is_same(before.child(*index), after.child(*index))).count();
+            return match changed {
+                1 => copy_each(before, after, other),
+                _ => is_same(Some(before), Some(other)).then(|| other.assign(after as &dyn Any))?,
+            };
+        }
         _ if record(before).is_some() && record(before) == record(after) => {
             // A field of one variant means nothing to another.
             return (record(other) == record(after)).then(|| copy_each(before, after, other))?;
@@ -73,7 +99,8 @@ fn copy_changes(before: &dyn Reflect, after: &dyn Reflect, other: &mut dyn Refle
 fn copy_each(before: &dyn Reflect, after: &dyn Reflect, other: &mut dyn Reflect) -> Option<()> {
     for (index, ((step, old), (_, new))) in before.children().zip(after.children()).enumerate() {
         // Entries with other ids are other things, though they lie at the same place in their lists.
-        let is_its_like = other.child(index).is_some_and(|own| own.identity() == old.identity());
+        let is_its_like =
+            other.child(index).is_some_and(|own| matches!(step, Step::Field(_)) || own.identity() == old.identity());
         if step != Step::Field("id") && is_its_like && !is_same(Some(old), Some(new)) {
             copy_changes(old, new, other.child_mut(index)?);
         }

@@ -1,8 +1,11 @@
 //! A stretch of a script that runs across rows: copying it, erasing it, and pasting one in.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use throughline_schemas::content::{Row, Section, Statement};
+use throughline_schemas::content::{Dialogue, Row, Section, Statement};
+use throughline_schemas::id;
 use throughline_schemas::outline::outline;
 use throughline_schemas::site::Site;
 
@@ -55,22 +58,40 @@ pub fn indent(draft: &mut Draft, site: &Site, rows: RangeInclusive<usize>, inwar
     Vec::from_iter(outermost).into_iter().try_for_each(|at| script::indent(draft, &site.item("rows", at), inwards))
 }
 
-/// Adds lines of text as rows after one, indented as they are among themselves. Returns the last.
-pub fn paste(draft: &mut Draft, row: &Site, text: &str) -> Option<Site> {
-    script::retype(draft, row, &draft.get::<Row>(row).map(|row| typed::write(&row.is)).unwrap_or_default())?;
-    let (rows_before, mut at) = rows(draft, row)?;
-    let base = rows_before[at].indent;
-    if rows_before[at].is == Statement::Break {
-        rows_before.remove(at);
-    } else {
-        at += 1;
+/// Adds lines of text as rows, indented as they are among themselves. They go after a row, in place of an empty one, or
+/// with `is_before`, above it. Returns the last.
+///
+/// A line that reads as one of the `known` rows becomes that again, with what is not typed, and with its id if that is free.
+pub fn paste(draft: &mut Draft, row: &Site, is_before: bool, text: &str, known: &[Row]) -> Option<Site> {
+    let all = draft.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|it| &it.rows);
+    let mut taken = HashSet::<Arc<str>>::from_iter(all.filter_map(|row| Some(row.is.id()?.shared())));
+    let stem = id::from_text(&draft.get::<Section>(&row.truncated(2))?.id).unwrap_or("line".into());
+    let mut by_text = HashMap::<String, Vec<&Statement>>::new();
+    for row in known.iter().rev() {
+        by_text.entry(typed::write(&row.is)).or_default().push(&row.is);
+    }
+    let (all, mut at) = rows(draft, row)?;
+    let mut base = all.get(at).map_or(0, |row| row.indent);
+    match all.get(at).map(|row| &row.is) {
+        Some(Statement::Break) => drop(all.remove(at)),
+        Some(is) if !is_before => {
+            let has_body = all.get(at + 1).is_some_and(|below| below.indent > base);
+            (base, at) = (base.saturating_add((has_body || script::holds_rows(is)).into()), at + 1);
+        }
+        _ => at = at.min(all.len()),
     }
     let mut last = None;
     for (depth, line) in nested(text) {
+        let earlier = by_text.get_mut(line.trim_start()).and_then(Vec::pop);
+        let mut is = earlier.cloned().unwrap_or_else(|| typed::read(line, &Statement::Break));
+        if let Some(id) = is.id_mut() {
+            if id.is_empty() || taken.contains(&**id) {
+                *id = id::unheard_of(&stem, |id| taken.contains(id)).into();
+            }
+            taken.insert(id.shared());
+        }
         let site = row.parent().join(at);
-        let placeholder = Row { indent: base.saturating_add(depth as u32), is: Statement::Note(String::new()) };
-        rows(draft, &site)?.0.insert(at, placeholder);
-        script::retype(draft, &site, line)?;
+        rows(draft, &site)?.0.insert(at, Row { indent: base.saturating_add(depth as u32), is });
         if script::declare(draft, &site).is_some() {
             rows(draft, &site)?.0.remove(at);
         } else {

@@ -102,7 +102,7 @@ impl Maker<'_> {
     /// A section in a dialogue of its own.
     fn section(&mut self, name: &str, script: &str) -> Option<(Site, Id<Section>)> {
         let (site, id) = self.create(Kind::Section, name)?;
-        passage::paste(self.draft, &site.item("rows", 0), script)?;
+        passage::paste(self.draft, &site.item("rows", 0), false, script, &[])?;
         Some((site, id.into()))
     }
 

@@ -9,7 +9,7 @@ use throughline_schemas::expression;
 use throughline_schemas::id::{self, Id, Kind};
 use throughline_schemas::names::Names;
 use throughline_schemas::outline::outline;
-use throughline_schemas::rename::follow_lines;
+use throughline_schemas::rename::rename;
 use throughline_schemas::site::{Site, Step};
 
 use super::{graph, missing, typed};
@@ -107,7 +107,7 @@ pub(super) fn is_a_branch(statement: &Statement) -> bool {
     matches!(statement, Statement::If(_) | Statement::ElseIf(_) | Statement::Else | Statement::Once { .. })
 }
 
-fn holds_rows(statement: &Statement) -> bool {
+pub(super) fn holds_rows(statement: &Statement) -> bool {
     is_a_branch(statement) || matches!(statement, Statement::Choice(_))
 }
 
@@ -136,8 +136,8 @@ pub fn retype(draft: &mut Draft, row: &Site, text: &str) -> Option<()> {
         *id = new_id(draft, &draft.get::<Section>(&row.truncated(2))?.id);
     }
     // A `#line:` tag has given it another id.
-    if let Some((old, new)) = before.id().zip(is.id()).filter(|(old, new)| old != new && !old.is_empty()) {
-        follow_lines(draft, vec![(old.to_string(), new.to_string())]);
+    if let Some((_, new)) = before.line().zip(is.line()).filter(|(old, new)| old.id != new.id) {
+        rename(draft, &row.join("is").join(Step::PAYLOAD), &new.id)?;
     }
     let (rows, at) = rows(draft, row)?;
     rows.extend((at == rows.len()).then_some(Row { indent: 0, is: Statement::Break }));

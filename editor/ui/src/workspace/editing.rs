@@ -81,6 +81,8 @@ impl Workspace {
     /// Notes what is selected at this place in the history, for when undo or redo comes back to it.
     pub(super) fn before_step(&mut self) {
         self.end_gesture();
+        // The field that was waiting for a click may be another's afterwards.
+        self.state.remembered.tools.picking = None;
         self.past_selections.insert(self.state.document.place_in_history(), self.state.selection.clone());
     }
 
@@ -144,6 +146,7 @@ impl Workspace {
     }
 
     pub(super) fn select(&mut self, sites: Vec<Site>) {
+        self.state.remembered.tools.picking = None;
         self.state.selection = sites;
         self.state.selection.sort();
         self.state.selection.dedup();

@@ -138,7 +138,9 @@ impl Workspace {
     }
 
     fn adopt(&mut self, analysis: Analysis) {
-        jobs::discard(std::mem::replace(&mut self.state.analysis, analysis));
+        let earlier = std::mem::replace(&mut self.state.analysis, analysis);
+        self.take_back_early_reload(&earlier);
+        jobs::discard(earlier);
         self.state.remembered.animator.invalidate();
         self.state.transient.testing.stale = true;
         self.reload_preview();

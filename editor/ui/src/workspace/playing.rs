@@ -200,12 +200,24 @@ impl Workspace {
         }
     }
 
-    /// Makes an edit live. While the project has errors, the preview goes on with the last version that it was given.
+    /// For when the rules have found an error in what the preview was given early.
+    pub(super) fn take_back_early_reload(&mut self, earlier: &Analysis) {
+        if self.is_in_preview() && self.state.analysis.blockers().next().is_some() {
+            self.load_into_preview(earlier);
+        }
+    }
+
+    /// Whether the preview has been given the program of the latest analysis.
+    fn is_in_preview(&self) -> bool {
+        let loaded = self.state.transient.preview.as_ref().and_then(|preview| preview.loaded.as_ref());
+        loaded.is_some_and(|it| std::ptr::eq(it.compiled(), self.state.analysis.program.compiled()))
+    }
+
+    /// Makes an edit live. While the project has errors, the preview goes on with the last version that had none.
     pub(super) fn reload_preview(&mut self) {
+        let is_loaded = self.is_in_preview();
         let Some(preview) = &mut self.state.transient.preview else { return };
-        let is_in_its_language = preview.language == self.state.remembered.play.language;
-        let is_loaded = |program: &Program| std::ptr::eq(program.compiled(), self.state.analysis.program.compiled());
-        if is_in_its_language && preview.loaded.as_ref().is_some_and(is_loaded) {
+        if is_loaded && preview.language == self.state.remembered.play.language {
             return;
         }
         preview.language.clone_from(&self.state.remembered.play.language);

@@ -41,7 +41,7 @@ pub(super) fn read_guard(mut words: &str, before: &Statement) -> Option<Guard> {
 }
 
 fn write_tag(tag: &str) -> String {
-    tag.replace(char::is_whitespace, "_")
+    tag.replace(|c: char| c.is_whitespace() || "{}]<>".contains(c), "_")
 }
 
 /// A note of several lines is left to the inspector.
@@ -107,7 +107,7 @@ pub fn tags_and_note(typed: &str) -> [usize; 2] {
         at = typed.ceil_char_boundary(at);
     };
     let mut tags = note;
-    while let Some((before, word)) = typed[..tags].trim_end().rsplit_once(' ')
+    while let Some((before, word)) = typed[..tags].trim_end().rsplit_once(char::is_whitespace)
         && word.len() > 1
         && word.starts_with('#')
         && !word.ends_with(">>")
@@ -138,7 +138,11 @@ pub(super) fn read(typed: &str, id: Id<Line>, before: &Statement) -> Line {
     };
     let (speaker, text) = (Phrase(speaker.into()), Phrase(text.trim().into()));
     let mut line = Line { id, speaker, text, once, timeout, condition, notes, tags: Vec::new(), ..old.clone() };
-    for tag in early_tags.split_whitespace().chain(typed[tags..note].split_whitespace()).map(|tag| &tag[1..]) {
+    for tag in early_tags
+        .split_whitespace()
+        .chain(typed[tags..note].split_whitespace())
+        .filter_map(|tag| tag.strip_prefix('#'))
+    {
         let named = |prefix| id::from_text(tag.strip_prefix(prefix)?).map(Id::from);
         match (old.tags.iter().find(|it| write_tag(it) == tag), named("line:"), named("shadow:")) {
             (Some(known), ..) => line.tags.push(known.clone()),

@@ -255,6 +255,22 @@ mod tests {
     }
 
     #[test]
+    fn whatever_is_typed_reads_the_same_once_it_is_written_back() {
+        let pieces = [
+            "Mae", ": ", " ", "\u{3000}", "\t", "#", "日", "<<", ">>", "if ", "once", "do ", "game ", "GiveItem", "{",
+            "}", "(", ")",
+        ];
+        let pieces = [&pieces[..], &["\"", "->", "//", "HasTag", "not ", "]", "a"]].concat();
+        for seed in 0..20_000 {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let typed = String::from_iter((0..random.usize(..9)).map(|_| pieces[random.usize(..pieces.len())]));
+            let first = read(&typed, &Statement::Break);
+            let (written, again) = (write(&first), read(&write(&first), &first));
+            assert_eq!(again.line().map(|it| &it.text), first.line().map(|it| &it.text), "{typed:?} as {written:?}");
+        }
+    }
+
+    #[test]
     fn a_line_tag_gives_a_line_its_id() {
         let read = read("Mae: Hello. #line:hello #shadow:hi #sad", &Statement::Break);
         let line = read.line().unwrap();

@@ -218,7 +218,9 @@ impl Caret {
         let take = |wanted: Event| ui.input_mut(|input| input.events.extract_if(.., |it| *it == wanted).count() > 0);
         let (is_cut, plain) = (take(Event::Cut), |key| pressed(ui, Modifiers::NONE, key));
         if is_cut || take(Event::Copy) {
-            ui.ctx().copy_text(passage::copy(cx.project.get(&site)?, passage));
+            let section = cx.project.get::<Section>(&site)?;
+            ui.ctx().copy_text(passage::copy(section, passage));
+            remember(ui, section.rows.get(from.0..section.rows.len().min(until.0 + 1)).unwrap_or_default());
         }
         let replaces = |event: &Event| {
             matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { key: Key::Enter, pressed: true, .. })
@@ -289,14 +291,23 @@ impl Caret {
         let [from, until] =
             [self.cursor.min(self.anchor.1), self.cursor.max(self.anchor.1)].map(|it| byte_of(text, it));
         let (left, right, indent) = (&text[..from], &text[until..], all.get(at).map_or(0, |row| row.indent));
-        let is_many_lines = |event: &mut Event| matches!(event, Event::Paste(text) if text.trim().contains('\n'));
+        let is_whole = left.is_empty() && right.is_empty();
+        if is_whole && ui.input(|input| input.events.iter().any(|it| matches!(it, Event::Cut | Event::Copy))) {
+            remember(ui, all.get(at..=at).unwrap_or_default());
+        }
+        let is_rows = |event: &mut Event| matches!(event, Event::Paste(pasted) if pasted.contains('\n') || (text.is_empty() && is_remembered(ui, pasted)));
+        let pasted = ui.input(|input| input.events.clone()).extract_if(.., is_rows).last();
 
-        if let Some(Event::Paste(lines)) = ui.input_mut(|input| input.events.extract_if(.., is_many_lines).last()) {
-            let kept = [left, right].concat();
+        if let Some(Event::Paste(lines)) = pasted {
+            ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Paste(_))));
+            let (kept, known) = ([left, right].concat(), remembered(ui));
+            let is_before = left.is_empty() && !right.is_empty();
             let paste = move |draft: &mut Draft| {
-                script::retype(draft, &row, &kept).and_then(|()| passage::paste(draft, &row, &lines))
+                script::retype(draft, &row, &kept)?;
+                passage::paste(draft, &row, is_before, &lines, &known)
             };
-            attempt(cx, "Paste rows", paste).map(|last| to(last, usize::MAX))
+            let last = attempt(cx, "Paste rows", paste)?;
+            Some(if is_before { to(last.parent().join(last.index()? + 1), 0) } else { to(last, usize::MAX) })
         } else if pressed(ui, Modifiers::SHIFT, Key::Tab)
             || (indent > 0 && ((text.is_empty() && plain(Key::Enter)) || (until == 0 && plain(Key::Backspace))))
         {
@@ -349,6 +360,19 @@ impl Caret {
         }
         Some(to(kept, seam))
     }
+}
+
+/// The clipboard holds only text, so the rows that were last cut or copied are kept here, with their ids.
+fn remember(ui: &Ui, rows: &[Row]) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::<[Row]>::from(rows)));
+}
+
+fn remembered(ui: &Ui) -> Arc<[Row]> {
+    ui.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default()
+}
+
+fn is_remembered(ui: &Ui, text: &str) -> bool {
+    matches!(&*remembered(ui), [row] if typed::write(&row.is) == text)
 }
 
 /// Those of the section that a site is at or in.

@@ -89,7 +89,9 @@ impl<'a, 'c> Form<'a, 'c> {
         let within = site.path.get(self.root.path.len()..).unwrap_or_default().to_vec();
         let (project, holder) = (self.cx.project, self.cx.project.at(&site.parent()).filter(|_| within.len() > 1));
         // A field of another variant, or of an entry with another id, is not the same field.
-        let sort = |it: &'c dyn Reflect| (it.identity(), it.shape().record().map(|it| it.name));
+        let is_an_entry = site.parent().index().is_some();
+        let sort =
+            move |it: &'c dyn Reflect| (it.identity().filter(|_| is_an_entry), it.shape().record().map(|it| it.name));
         let is_the_same =
             move |other: &Site| holder.is_none() || project.at(&other.parent()).map(sort) == holder.map(sort);
         self.others.iter().map(move |other| other.extended(&within)).filter(is_the_same)
