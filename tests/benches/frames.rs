@@ -70,14 +70,20 @@ fn edits(rig: &mut Rig) {
         rig.go_to(id);
         rig.press(Modifiers::COMMAND, Key::D);
         assert!(rig.editor.document().is_some_and(|it| it.is_dirty()), "{id} was not duplicated");
-        let times =
-            [Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT].into_iter().cycle().take(11).map(|modifiers| {
-                rig.settle(Vec::new());
-                let started = Instant::now();
-                rig.run_while(keystroke(modifiers, Key::Z), Editor::is_checking);
-                started.elapsed()
+        let (mut to_preview, mut to_problems) = (Vec::new(), Vec::new());
+        for modifiers in [Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT].into_iter().cycle().take(11) {
+            rig.settle(Vec::new());
+            let played = |editor: &Editor| editor.session().map(|it| std::ptr::from_ref(it.program().compiled()));
+            let (before, started, mut reloaded) = (played(&rig.editor), Instant::now(), None);
+            rig.run_while(keystroke(modifiers, Key::Z), |editor| {
+                reloaded = reloaded.or((played(editor) != before).then(|| started.elapsed()));
+                editor.is_checking()
             });
-        println!("an edit to {id}: {:.0} ms", milliseconds(times.collect(), 50));
+            to_problems.push(started.elapsed());
+            to_preview.extend(reloaded);
+        }
+        let [preview, problems] = [to_preview, to_problems].map(|times| milliseconds(times, 50));
+        println!("an edit to {id}: {preview:.0} ms to the preview, {problems:.0} ms to the problems");
     }
     rig.press(Modifiers::SHIFT, Key::F5);
 }

@@ -63,7 +63,7 @@ impl Rig {
     }
 
     /// Runs frames at the screen's pace for as long as the editor is at some work in the background.
-    pub fn run_while(&mut self, events: Vec<Event>, is_at_work: fn(&Editor) -> bool) {
+    pub fn run_while(&mut self, events: Vec<Event>, mut is_at_work: impl FnMut(&Editor) -> bool) {
         let mut spent = self.frame(events);
         while is_at_work(&self.editor) {
             std::thread::sleep(FRAME.saturating_sub(spent));

@@ -120,13 +120,32 @@ fn a_locked_door_and_its_key_take_four() {
     user.recipe_at(-0.5, 0.0, "Add a locked door");
     user.step(|window| window.enter("Iron key"));
     user.click_floor(-7.0, 2.0);
-    let window = user.finish(4);
+    let mut window = user.finish(4);
+    window.press(PLAIN, Key::F5);
+    for object in ["iron_key", "locked_door"] {
+        window.go_to(object);
+        window.click(&format!("object {object}"));
+        window.wait(4.0);
+    }
+    assert_eq!(window.session().is_locked("door"), Some(false), "both can be clicked in the preview");
     assert!(window.asset::<Level>("house").doors[0].locked);
     let open = "goto locked_door; click locked_door";
     let (without, with) =
         (played(&window, open), played(&window, &format!("goto iron_key; click iron_key; {open}; goto vault")));
     assert!(without.contains("It is locked.") && !without.contains("unlocked"), "{without}");
     assert!(with.contains("door door unlocked") && !with.contains("error"), "{with}");
+}
+
+#[test]
+fn someone_who_is_there_already_takes_a_second_part() {
+    let mut user = plain_house();
+    for line in ["Mind the tide.", "Good day."] {
+        user.recipe_at(-4.0, -2.0 + user.steps as f32, "Add a character who talks");
+        user.window.enter("Tom");
+        user.window.enter(line);
+    }
+    assert_eq!(user.window.script("tom"), ["Tom: Good day.", "Tom: Mind the tide."]);
+    assert_eq!(user.window.asset::<Level>("house").objects.len(), 2);
 }
 
 #[test]

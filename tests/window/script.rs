@@ -98,6 +98,36 @@ fn a_whole_row_is_pasted_above_the_caret_and_rows_after_a_choice_go_under_it() {
 }
 
 #[test]
+fn cutting_any_passage_and_pasting_it_straight_back_changes_nothing() {
+    let mut window = inn();
+    let before = window.project();
+    let spot =
+        |window: &Window, (row, x): (usize, f32)| window.rect(&format!("door row {row}")).left_center() + vec2(x, 0.0);
+    for (from, to) in
+        [((1, 104.0), (3, 130.0)), ((3, 60.0), (5, 36.0)), ((2, 36.0), (4, 500.0)), ((1, 500.0), (5, 500.0))]
+    {
+        window.click("Section door");
+        window.drag(spot(&window, from), spot(&window, to));
+        let text = window.copied(Event::Cut);
+        assert!(window.project() != before);
+        window.frame([Event::Paste(text)]);
+        window.settle();
+        assert!(window.project() == before, "{from:?} to {to:?} gave {:?}", window.script("door"));
+    }
+}
+
+#[test]
+fn a_choice_joins_the_one_above_unless_a_line_leads_up_to_it() {
+    let mut window = inn();
+    window.click_at(window.end_of("stairs row 1"));
+    window.write_script("⏎-> Yes⏎<<set warm = true⏎-> No⏎Why not?⏎-> Because");
+    assert_eq!(
+        window.script("stairs")[1..],
+        ["-> Yes", "  <<set warm = true>>", "-> No", "  Why not?", "  -> Because"]
+    );
+}
+
+#[test]
 fn find_goes_through_every_section_and_unfolds_what_hides_a_match() {
     let mut window = inn();
     window.click("Fold door row 2");

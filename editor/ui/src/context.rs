@@ -21,6 +21,8 @@ pub struct Cx<'a> {
     pub project: &'a Project,
     /// It may be a few frames behind `project`.
     pub analysis: &'a Analysis,
+    /// The same, but only once it has caught up. Other work on it would slow the check of the last edit.
+    pub current_analysis: Option<&'a Analysis>,
     pub selection: &'a [Site],
     /// The widget whose gesture is under way, and what was selected when that began.
     pub under_way: Option<(egui::Id, &'a [Site])>,
@@ -59,6 +61,7 @@ impl<'a> Cx<'a> {
             document,
             project: opened.over(document),
             analysis,
+            current_analysis: None,
             selection,
             under_way: None,
             statuses,

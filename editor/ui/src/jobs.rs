@@ -74,19 +74,21 @@ impl<Question: Clone + PartialEq + Send + 'static, T: Send + 'static> Derived<Qu
         self.job.is_some()
     }
 
-    /// The latest answer to a question, which may be from an earlier analysis.
+    /// The latest answer to a question, which may be from an earlier analysis. With no analysis, nothing is begun.
     pub fn get(
         &mut self,
         ctx: &egui::Context,
-        analysis: &Analysis,
+        analysis: Option<&Analysis>,
         question: &Question,
         work: fn(&Analysis, &Question) -> T,
     ) -> Option<&T> {
-        let is_current = self.asked.as_ref().is_some_and(|(asked, program)| {
-            asked == question && std::ptr::eq(program.compiled(), analysis.program.compiled())
-        });
+        let is_answered = |analysis: &Analysis| {
+            let is_of_it = |program: &Program| std::ptr::eq(program.compiled(), analysis.program.compiled());
+            self.asked.as_ref().is_some_and(|(asked, program)| asked == question && is_of_it(program))
+        };
         // During a drag the checker has a core, and this would take the window's.
-        if !is_current && self.job.is_none() && !ctx.input(|input| input.pointer.is_decidedly_dragging()) {
+        let is_free = self.job.is_none() && !ctx.input(|input| input.pointer.is_decidedly_dragging());
+        if let Some(analysis) = analysis.filter(|it| is_free && !is_answered(it)) {
             discard(self.asked.replace((question.clone(), analysis.program.clone())));
             let (analysis, question) = (analysis.clone(), question.clone());
             self.job = Some(Job::spawn(ctx, move |_| (question.clone(), work(&analysis, &question))));

@@ -8,11 +8,17 @@ use super::{Form, MAX_NESTING, Operator, Syntax, SyntaxError, Word};
 
 const NOT_PRECEDENCE: u8 = 3;
 const SIGN_PRECEDENCE: u8 = 7;
+const YARN_OPERATORS: [(&str, &str); 8] =
+    [("is", "=="), ("eq", "=="), ("neq", "!="), ("xor", "!="), ("gt", ">"), ("lt", "<"), ("gte", ">="), ("lte", "<=")];
 
 pub fn parse(text: &str) -> Result<Syntax<'_>, SyntaxError> {
     let mut parser = Parser { tokens: tokens(text)?.into_iter().peekable(), source: text, taken_end: 0, depth: 0 };
     let syntax = parser.expression(0)?;
-    if parser.tokens.peek().is_some() { Err(parser.expected("an operator, such as `and` or `+`")) } else { Ok(syntax) }
+    let Some((next, _)) = parser.tokens.peek() else { return Ok(syntax) };
+    match YARN_OPERATORS.iter().find(|(word, _)| *next == Token::Word(word)) {
+        Some((word, ours)) => Err(parser.expected(&format!("an operator: write `{ours}` for `{word}`"))),
+        None => Err(parser.expected("an operator, such as `and` or `+`")),
+    }
 }
 
 fn operator(token: &Token) -> Option<(Operator, u8)> {
@@ -172,7 +178,9 @@ mod tests {
 
     #[test]
     fn an_error_points_at_its_place() {
-        for (text, message, span) in [("a = 1", "`==`", 2..3), ("(a + ", "a value", 5..5), ("é b", "operator", 3..4)] {
+        for (text, message, span) in
+            [("a = 1", "`==`", 2..3), ("(a + ", "a value", 5..5), ("é b", "operator", 3..4), ("$a gte 1", "`>=`", 3..6)]
+        {
             let error = parse(text).unwrap_err();
             assert!(error.message.contains(message), "{error:?}");
             assert_eq!(error.span, span);

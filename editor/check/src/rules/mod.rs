@@ -18,6 +18,7 @@ mod missing_case;
 mod missing_file;
 mod missing_mission_part;
 mod mission_never_started;
+mod misspelt_effect;
 mod misspelt_speaker;
 pub mod needs_player;
 mod never_holds;
@@ -80,6 +81,7 @@ pub static ALL: &[crate::Rule] = &[
     missing_file::RULE,
     missing_mission_part::RULE,
     mission_never_started::RULE,
+    misspelt_effect::RULE,
     misspelt_speaker::RULE,
     needs_player::RULE,
     never_holds::RULE,

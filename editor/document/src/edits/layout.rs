@@ -50,6 +50,8 @@ struct Arrangement<'a> {
     cards: &'a [Card],
     /// The nodes that each is wired to, either way.
     neighbours: Vec<Vec<usize>>,
+    /// Of the wires that lead to each, the topmost exit that one leaves by.
+    exits: Vec<usize>,
     columns: Vec<usize>,
     tops: Vec<i64>,
 }
@@ -57,7 +59,9 @@ struct Arrangement<'a> {
 impl<'a> Arrangement<'a> {
     fn new(cards: &'a [Card], links: &[Link], ties: &[[usize; 2]]) -> Self {
         let (mut onward, mut neighbours) = (vec![Vec::new(); cards.len()], vec![Vec::new(); cards.len()]);
+        let mut exits = vec![usize::MAX; cards.len()];
         for link in links.iter().filter(|link| link.from != link.to) {
+            exits[link.to] = exits[link.to].min(link.exit);
             onward[link.from].push(link.to);
             neighbours[link.from].push(link.to);
             neighbours[link.to].push(link.from);
@@ -80,7 +84,7 @@ impl<'a> Arrangement<'a> {
         for &&[a, b] in &tied_ends {
             columns[b] = columns[b].max(columns[a]);
         }
-        Self { cards, neighbours, columns, tops: vec![0; cards.len()] }
+        Self { cards, neighbours, exits, columns, tops: vec![0; cards.len()] }
     }
 
     /// The sets of nodes that hang together.
@@ -143,7 +147,7 @@ impl<'a> Arrangement<'a> {
                 self.tops[node] = sum / count;
             }
         }
-        nodes.sort_by_key(|node| self.tops[*node]);
+        nodes.sort_by_key(|node| (self.tops[*node], self.exits[*node]));
 
         let mut piles = Vec::<Pile>::new();
         for &node in &*nodes {

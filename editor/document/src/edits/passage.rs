@@ -1,6 +1,6 @@
 //! A stretch of a script that runs across rows: copying it, erasing it, and pasting one in.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -22,24 +22,38 @@ fn halves(section: &Section, (row, characters): Spot) -> [String; 2] {
     [text.chars().take(characters).collect(), text.chars().skip(characters).collect()]
 }
 
-/// With four spaces for each step of indentation, from the least that is in it.
-pub fn copy(section: &Section, [from, to]: [Spot; 2]) -> String {
-    let rows = section.rows.iter().enumerate().take(to.0 + 1).skip(from.0);
-    let least = rows.clone().map(|(_, row)| row.indent).min().unwrap_or(0);
-    let line = |(at, row): (usize, &Row)| {
-        let text = if at == to.0 { halves(section, to)[0].clone() } else { typed::write(&row.is) };
-        let skipped = if at == from.0 { from.1 } else { 0 };
-        "    ".repeat(if skipped > 0 { 0 } else { (row.indent - least).min(100) as usize })
-            + &String::from_iter(text.chars().skip(skipped))
+/// Text that was cut or copied, with the rows that its lines are of. The clipboard cannot hold their ids.
+#[derive(Clone, Debug, Default)]
+pub struct Copied {
+    /// With four spaces for each step of indentation, from the least that is in it.
+    pub text: String,
+    rows: Vec<Row>,
+    /// It begins part-way through its first row.
+    begins_within: bool,
+}
+
+pub fn copy(section: &Section, [from, to]: [Spot; 2]) -> Copied {
+    let rows = Vec::from_iter(section.rows.iter().take(to.0 + 1).skip(from.0).cloned());
+    let least = rows.iter().map(|row| row.indent).min().unwrap_or(0);
+    let line = |(row, at): (&Row, usize)| {
+        let (skipped, end) = (if at == from.0 { from.1 } else { 0 }, if at == to.0 { to.1 } else { usize::MAX });
+        let text = String::from_iter(typed::write(&row.is).chars().take(end).skip(skipped));
+        let depth = if skipped > 0 || text.is_empty() { 0 } else { (row.indent - least).min(100) };
+        "    ".repeat(depth as usize) + &text
     };
-    Vec::from_iter(rows.map(line)).join("\n")
+    let text = Vec::from_iter(rows.iter().zip(from.0..).map(line)).join("\n");
+    Copied { text, rows, begins_within: from.1 > 0 }
+}
+
+/// What is left of a passage's first row, and of its last.
+pub fn ends(section: &Section, [from, to]: [Spot; 2]) -> [String; 2] {
+    let ([left, _], [_, right]) = (halves(section, from), halves(section, to));
+    [left, right]
 }
 
 /// Joins what is before it to what is after it. The row that is left is the one whose beginning is.
-pub fn erase(draft: &mut Draft, site: &Site, [from, to]: [Spot; 2]) -> Option<()> {
-    let section = draft.get::<Section>(site)?;
-    let ([left, _], [_, right]) = (halves(section, from), halves(section, to));
-    let row = site.item("rows", from.0);
+pub fn erase(draft: &mut Draft, site: &Site, passage @ [from, to]: [Spot; 2]) -> Option<()> {
+    let ([left, right], row) = (ends(draft.get(site)?, passage), site.item("rows", from.0));
     let (rows, first) = rows(draft, &row)?;
     let last = to.0.min(rows.len().checked_sub(1)?);
     if left.is_empty() && !right.is_empty() {
@@ -58,47 +72,88 @@ pub fn indent(draft: &mut Draft, site: &Site, rows: RangeInclusive<usize>, inwar
     Vec::from_iter(outermost).into_iter().try_for_each(|at| script::indent(draft, &site.item("rows", at), inwards))
 }
 
-/// Adds lines of text as rows, indented as they are among themselves. They go after a row, in place of an empty one, or
-/// with `is_before`, above it. Returns the last.
-///
-/// A line that reads as one of the `known` rows becomes that again, with what is not typed, and with its id if that is free.
-pub fn paste(draft: &mut Draft, row: &Site, is_before: bool, text: &str, known: &[Row]) -> Option<Site> {
-    let all = draft.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|it| &it.rows);
-    let mut taken = HashSet::<Arc<str>>::from_iter(all.filter_map(|row| Some(row.is.id()?.shared())));
-    let stem = id::from_text(&draft.get::<Section>(&row.truncated(2))?.id).unwrap_or("line".into());
-    let mut by_text = HashMap::<String, Vec<&Statement>>::new();
-    for row in known.iter().rev() {
-        by_text.entry(typed::write(&row.is)).or_default().push(&row.is);
-    }
+/// A row that is about to be pasted.
+struct Pasted {
+    indent: u32,
+    text: String,
+    /// The row that it is to be, as far as that is not typed.
+    before: Statement,
+}
+
+/// Pastes lines between the two halves of a row. Lines that were `copied` here become the rows that they were, and keep
+/// their ids where those are free. Returns the row and the character at which the pasted text ends.
+pub fn paste(
+    draft: &mut Draft,
+    row: &Site,
+    halves @ [_, right]: [&str; 2],
+    text: &str,
+    copied: &Copied,
+) -> Option<(Site, usize)> {
     let (all, mut at) = rows(draft, row)?;
-    let mut base = all.get(at).map_or(0, |row| row.indent);
-    match all.get(at).map(|row| &row.is) {
-        Some(Statement::Break) => drop(all.remove(at)),
-        Some(is) if !is_before => {
-            let has_body = all.get(at + 1).is_some_and(|below| below.indent > base);
-            (base, at) = (base.saturating_add((has_body || script::holds_rows(is)).into()), at + 1);
-        }
-        _ => at = at.min(all.len()),
-    }
-    let mut last = None;
-    for (depth, line) in nested(text) {
-        let earlier = by_text.get_mut(line.trim_start()).and_then(Vec::pop);
-        let mut is = earlier.cloned().unwrap_or_else(|| typed::read(line, &Statement::Break));
+    let own = if at < all.len() { all.remove(at) } else { Row { indent: 0, is: Statement::Break } };
+    let has_body = script::holds_rows(&own.is) || all.get(at).is_some_and(|below| below.indent > own.indent);
+    at = at.min(all.len());
+
+    let others = draft.all::<Dialogue>().flat_map(|(_, it)| &it.sections).flat_map(|it| &it.rows);
+    let mut taken = HashSet::<Arc<str>>::from_iter(others.filter_map(|row| Some(row.is.id()?.shared())));
+    let (stem, mut end) = (id::from_text(&draft.get::<Section>(&row.truncated(2))?.id).unwrap_or("line".into()), None);
+    let own_id = own.is.id().cloned();
+    let (pasted, carrier) = arrange(own, has_body, halves, text, copied);
+    taken.extend(own_id.filter(|_| carrier.is_some()).map(|id| id.shared()));
+    for (index, Pasted { indent, text, before }) in pasted.into_iter().enumerate() {
+        let mut is = if typed::write(&before) == text.trim() { before } else { typed::read(&text, &before) };
         if let Some(id) = is.id_mut() {
-            if id.is_empty() || taken.contains(&**id) {
+            if id.is_empty() || (taken.contains(&**id) && carrier != Some(index)) {
                 *id = id::unheard_of(&stem, |id| taken.contains(id)).into();
             }
             taken.insert(id.shared());
         }
-        let site = row.parent().join(at);
-        rows(draft, &site)?.0.insert(at, Row { indent: base.saturating_add(depth as u32), is });
+        let (site, length) = (row.parent().join(at), typed::write(&is).chars().count());
+        rows(draft, &site)?.0.insert(at, Row { indent, is });
         if script::declare(draft, &site).is_some() {
             rows(draft, &site)?.0.remove(at);
         } else {
-            (last, at) = (Some(site), at + 1);
+            (end, at) = (Some((site, length.saturating_sub(right.chars().count()))), at + 1);
         }
     }
-    last.or(Some(row.clone()))
+    end.or(Some((row.clone(), 0)))
+}
+
+/// The rows that take the place of one that is pasted into, and which of them it lives on in.
+fn arrange(
+    own: Row,
+    has_body: bool,
+    [left, right]: [&str; 2],
+    text: &str,
+    copied: &Copied,
+) -> (Vec<Pasted>, Option<usize>) {
+    let blank = |indent, text: &str| Pasted { indent, text: text.into(), before: Statement::Break };
+    let is_ours = !copied.rows.is_empty() && text.replace("\r\n", "\n") == copied.text;
+    // At the end of a row, whole lines are meant to follow it.
+    let follows = !left.is_empty() && right.is_empty() && !(is_ours && copied.begins_within);
+    let base = own.indent.saturating_add((follows && has_body).into());
+    let mut pasted = Vec::from_iter(follows.then(|| blank(own.indent, "")));
+    if is_ours {
+        // Just before a row that is as deep as the one that they were cut from, they are as deep as they were.
+        let is_as_it_was =
+            left.is_empty() && !right.is_empty() && copied.rows.last().is_some_and(|it| it.indent == base);
+        let shift = if is_as_it_was { 0 } else { i64::from(base) - i64::from(copied.rows[0].indent) };
+        for (index, (line, row)) in copied.text.split('\n').zip(&copied.rows).enumerate() {
+            let before = if index == 0 && copied.begins_within { Statement::Break } else { row.is.clone() };
+            pasted.push(Pasted { before, ..blank((i64::from(row.indent) + shift).try_into().unwrap_or(0), line) });
+        }
+    } else {
+        pasted.extend(nested(text).into_iter().map(|(depth, line)| blank(base.saturating_add(depth as u32), line)));
+        pasted.extend((pasted.is_empty() || (text.ends_with('\n') && !right.is_empty())).then(|| blank(base, "")));
+    }
+    let last = pasted.len() - 1;
+    pasted[0].text.insert_str(0, left);
+    pasted[last].text.push_str(right);
+    let carrier = if left.is_empty() { (!right.is_empty()).then_some(last) } else { Some(0) };
+    if let Some(carrier) = carrier {
+        (pasted[carrier].indent, pasted[carrier].before) = (own.indent, own.is);
+    }
+    (pasted, carrier)
 }
 
 /// Each line with its depth. Where Yarn's words close the branches, they need not be indented.

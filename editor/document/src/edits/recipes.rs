@@ -3,23 +3,30 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
+use throughline_schemas::Project;
+use throughline_schemas::cast::name_key;
 use throughline_schemas::content::{
     Character, Colour, Condition, Door, Effect, Expression, Interaction, Item, Landmark, Level, Look, Node, Object,
-    Outcome, Quest, Remark, Section, Task, Transition, Variable, VariableType, Vector, Verb,
+    Outcome, Quest, Remark, Row, Section, Task, Transition, Variable, VariableType, Vector, Verb,
 };
 use throughline_schemas::id::{Id, Kind};
 use throughline_schemas::names::Names;
 use throughline_schemas::phrase::{escape, is_speaker};
 use throughline_schemas::site::Site;
+use throughline_world::DOOR_HEIGHT;
 
-use super::level::tidy;
+use super::level::{objects, tidy};
+use super::passage::Copied;
 use super::place::{add_object, door_near};
-use super::{create, graph, id_for, passage};
+use super::{create, graph, id_for, passage, typed};
 use crate::Draft;
 
 /// A click this near to a door, or to a wall between two rooms, is meant for it. In metres.
 const NEAR: f32 = 1.5;
 const GOLD: Colour = Colour([0.95, 0.75, 0.25, 1.0]);
+const TEAL: Colour = Colour([0.3, 0.8, 0.75, 1.0]);
+/// Enough to hide the panel that a locked door is drawn with.
+const LEAF_DEPTH: f32 = 0.4;
 const WOOD: Colour = Colour([0.5, 0.33, 0.2, 1.0]);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +64,14 @@ impl Recipe {
         }
     }
 
+    /// The body in a level of the character that it names, if they are there already.
+    pub fn known_body(&self, project: &Project, level: &Site) -> Option<Spot> {
+        let (Self::Talker { name, .. } | Self::Fetch { giver: name, .. }) = self else { return None };
+        let body = find_character(project, name.trim())?.1.body.as_ref()?;
+        let (index, object) = objects(project, level).iter().enumerate().find(|(_, it)| it.id == *body)?;
+        Some(Spot { floor: object.position.into(), object: Some(level.item("objects", index)) })
+    }
+
     /// Returns the object at its first spot.
     pub fn make(&self, draft: &mut Draft, level: &Site, spots: &[Spot]) -> Option<Site> {
         let mut maker = Maker { draft, level };
@@ -69,6 +84,15 @@ impl Recipe {
             _ => None,
         }
     }
+}
+
+/// A plain shape that stands on the floor.
+fn stand_in(look: Look, size: [f32; 3], colour: Colour) -> Object {
+    Object { position: Vector([0.0, size[1] / 2.0, 0.0]), scale: Vector(size), look, colour, ..Object::default() }
+}
+
+fn find_character<'a>(project: &'a Project, name: &str) -> Option<(Site, &'a Character)> {
+    project.all::<Character>().find(|(_, it)| name_key(it.title()) == name_key(name))
 }
 
 struct Maker<'a> {
@@ -102,14 +126,13 @@ impl Maker<'_> {
     /// A section in a dialogue of its own.
     fn section(&mut self, name: &str, script: &str) -> Option<(Site, Id<Section>)> {
         let (site, id) = self.create(Kind::Section, name)?;
-        passage::paste(self.draft, &site.item("rows", 0), false, script, &[])?;
+        passage::paste(self.draft, &site.item("rows", 0), ["", ""], script, &Copied::default())?;
         Some((site, id.into()))
     }
 
     /// Someone who is in the cast already is given a body, and no twin. Returns them, and how a script names them.
     fn character(&mut self, name: &str, spot: &Spot) -> Option<(Site, Id<Character>, String)> {
-        let known = self.draft.all::<Character>().find(|(_, it)| it.title().eq_ignore_ascii_case(name));
-        let site = match known {
+        let site = match find_character(self.draft, name) {
             Some((site, _)) => site,
             None => {
                 let (site, _) = self.create(Kind::Character, name)?;
@@ -118,20 +141,24 @@ impl Maker<'_> {
             }
         };
         let Character { id, colour, .. } = self.draft.get::<Character>(&site)?.clone();
-        let figure = Object {
-            position: Vector([0.0, 0.9, 0.0]),
-            scale: Vector([0.6, 1.8, 0.6]),
-            look: Look::Cylinder,
-            colour: colour.unwrap_or_default(),
-            ..Object::default()
-        };
+        let figure = stand_in(Look::Cylinder, [0.6, 1.8, 0.6], colour.unwrap_or_default());
         let (body, body_id) = self.object(spot, &id, figure)?;
         self.draft.get_mut::<Character>(&site)?.body = Some(body_id);
         let speaker = if is_speaker(name, " ") && escape(name) == name { name.into() } else { id.to_string() };
         Some((body, id, speaker))
     }
 
+    /// If a click on the body starts a conversation already, the script goes at the top of that.
     fn give_script(&mut self, body: &Site, name: &str, script: &str) -> Option<Site> {
+        let clicks = self.draft.get::<Object>(body)?.interactions.iter().filter(|it| it.on == Verb::Click);
+        let talk =
+            clicks.flat_map(|it| &it.effects).find_map(|it| if let Effect::Talk(to) = it { Some(to) } else { None });
+        if let Some(known) = talk.and_then(|id| Names::of(self.draft).site(&Kind::Section.into(), id).cloned()) {
+            let top = known.item("rows", 0);
+            let first = self.draft.get::<Row>(&top).map(|row| typed::write(&row.is)).unwrap_or_default();
+            passage::paste(self.draft, &top, ["", &first], &format!("{script}\n"), &Copied::default())?;
+            return Some(body.clone());
+        }
         let (_, section) = self.section(name, script)?;
         let (prompt, effects) = (format!("Talk to {name}"), vec![Effect::Talk(section)]);
         self.on_click(body, "talk", Interaction { prompt, effects, ..Interaction::default() }).map(|()| body.clone())
@@ -144,9 +171,14 @@ impl Maker<'_> {
     }
 
     /// Something that is taken by a click, and is then gone from the level.
-    fn pickup(&mut self, spot: &Spot, name: &str, item: &Id<Item>, more: &[Effect]) -> Option<Id<Object>> {
-        let (position, scale) = (Vector([0.0, 0.2, 0.0]), Vector([0.4; 3]));
-        let stand_in = Object { position, scale, look: Look::Sphere, colour: GOLD, ..Object::default() };
+    fn pickup(
+        &mut self,
+        spot: &Spot,
+        name: &str,
+        item: &Id<Item>,
+        more: &[Effect],
+        stand_in: Object,
+    ) -> Option<Id<Object>> {
         let (site, id) = self.object(spot, item, stand_in)?;
         let give = Effect::GiveItem { item: item.clone(), count: 1, amount: None };
         let effects = [&[give], more, &[Effect::RemoveObject(id.clone())]].concat();
@@ -170,7 +202,13 @@ impl Maker<'_> {
             [Effect::SetVariable { variable: found.as_str().into(), to: Expression(format!("{found} + 1")) }];
         let mut points_at = Vec::new();
         for spot in spots {
-            points_at.push(Landmark::Object(self.pickup(spot, thing, &item, &counting)?));
+            points_at.push(Landmark::Object(self.pickup(
+                spot,
+                thing,
+                &item,
+                &counting,
+                stand_in(Look::Sphere, [0.4; 3], TEAL),
+            )?));
         }
         let (_, delivered) = self.create(Kind::Signal, &format!("{item}_delivered"))?;
         let (site, quest) = self.create(Kind::Quest, &format!("fetch_{item}"))?;
@@ -202,7 +240,7 @@ impl Maker<'_> {
         let wanted = escape(&thing.to_lowercase());
         let script = [
             format!("<<if QuestIs({quest}, NotStarted)>>"),
-            format!("    {speaker}: I have lost something: {wanted}, {count} in all. Would you look?"),
+            format!("    {speaker}: Would you find every {wanted} for me? I need {count}."),
             format!("    <<do StartQuest {quest}>>"),
             format!("<<elseif QuestAt({quest}, search)>>"),
             format!("    {speaker}: You have found {{{found}}} of {count}."),
@@ -220,8 +258,9 @@ impl Maker<'_> {
     fn locked_door(&mut self, key: &str, door: &Spot, spot: &Spot) -> Option<Site> {
         let item = self.item(key)?;
         let between = if door.object.is_none() { self.door_between_rooms(door.floor) } else { None };
-        let (floor, size) = between.as_ref().map_or((door.floor, [1.6, 2.4, 0.2]), |(_, floor, size)| (*floor, *size));
-        let leaf = Object { position: Vector([0.0, 1.2, 0.0]), scale: Vector(size), colour: WOOD, ..Object::default() };
+        let (floor, size) =
+            between.as_ref().map_or((door.floor, [1.6, 2.4, LEAF_DEPTH]), |(_, floor, size)| (*floor, *size));
+        let leaf = stand_in(Look::Box, size, WOOD);
         let (site, leaf) = self.object(&Spot { floor, ..door.clone() }, "locked_door", leaf)?;
         self.draft.get_mut::<Object>(&site)?.solid = between.is_none();
 
@@ -239,7 +278,7 @@ impl Maker<'_> {
             ..Interaction::default()
         };
         self.on_click(&site, "open", opening)?;
-        self.pickup(spot, key, &item, &[]).map(|_| site)
+        self.pickup(spot, key, &item, &[], stand_in(Look::Box, [0.6, 0.15, 0.25], GOLD)).map(|_| site)
     }
 
     /// Locks the door that is near a point, or a new one in the wall there. Returns it with its place and its size.
@@ -249,8 +288,10 @@ impl Maker<'_> {
         let new = Some(Door { id, ..door_near(level, point) }).filter(|it| !it.to.is_empty() && is_near(it));
         let door = Door { locked: true, ..level.doors.iter().find(|it| is_near(it)).cloned().or(new)? };
         let room = level.rooms.iter().find(|room| room.id == door.to)?;
+        let width = door.width as f32 + 0.02;
         let offset = (Vec3::from(door.position) - Vec3::from(room.position)).abs() / Vec3::from(room.size);
-        let size = if offset.x > offset.z { [0.2, 2.4, door.width as f32] } else { [door.width as f32, 2.4, 0.2] };
+        let size =
+            if offset.x > offset.z { [LEAF_DEPTH, DOOR_HEIGHT, width] } else { [width, DOOR_HEIGHT, LEAF_DEPTH] };
         let found = (door.id.clone(), door.position.into(), size);
         let doors = &mut self.draft.get_mut::<Level>(self.level)?.doors;
         match doors.iter_mut().find(|it| it.id == door.id) {

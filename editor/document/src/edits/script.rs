@@ -25,10 +25,11 @@ pub fn card_rows(section: &Section) -> [usize; 2] {
 }
 
 pub fn lines_on_card(section: &Section) -> impl Iterator<Item = &Line> {
+    // What follows a choice would read as if it came before.
     section
         .rows
         .iter()
-        .filter(|row| !matches!(row.is, Statement::Choice(_)))
+        .take_while(|row| !matches!(row.is, Statement::Choice(_)))
         .filter_map(|row| row.is.line())
         .take(LINES_ON_A_CARD)
 }
@@ -147,10 +148,13 @@ pub fn retype(draft: &mut Draft, row: &Site, text: &str) -> Option<()> {
         rows[at] = Row { indent: rows[branch].indent, is: Statement::Break };
         return Some(());
     }
-    // A new `Else` lines up with its `If`, and a choice typed straight after another joins it.
+    // A new `Else` lines up with its `If`. A new choice joins the one above, unless a line there could lead up to it.
     let (places, is_choice) = (outline(rows), matches!(is, Statement::Choice(_)));
-    let mut around =
-        std::iter::successors(places.get(at)?.parent, |it| places[*it].parent).filter(|it| !is_choice || it + 1 == at);
+    let has_left = |row: &Row| matches!(row.is, Statement::Jump(_) | Statement::Return | Statement::End);
+    let is_over = |body: &[Row]| body.iter().all(|row| row.is.line().is_none()) || body.last().is_some_and(has_left);
+    let parent = places.get(at)?.parent;
+    let mut around = std::iter::successors(parent, |it| places[*it].parent)
+        .filter(|it| !is_choice || (Some(*it) == parent && is_over(&rows[it + 1..at])));
     let is_alone = |it: &usize| places[*it].end == at + 1;
     let partner = around.find(|it| {
         before == Statement::Break

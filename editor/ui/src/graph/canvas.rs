@@ -23,7 +23,7 @@ pub const ZOOM_RANGE: egui::Rangef = egui::Rangef { min: 0.01, max: 1.0 };
 /// Further out than this, text cannot be read, and too many nodes are in view to be widgets.
 const CLOSE_UP_ZOOM: f32 = 0.5;
 /// A graph that is worked out, and so was arranged by nobody, opens no further out than this.
-const READABLE_ZOOM: f32 = 0.7;
+const READABLE_ZOOM: f32 = 0.8;
 const MARGIN: f32 = 40.0;
 const HINT: &str =
     "Right-click or Tab adds a node  ·  drag from a node's edge to link it  ·  middle-drag pans  ·  the wheel zooms";

@@ -7,6 +7,7 @@ use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{Align, Layout, Popup, ScrollArea, Sense, Ui, vec2};
 use throughline_document::edits::clipboard::Destination;
 use throughline_document::edits::folder_of;
+use throughline_schemas::Project;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::{FilePath, Site};
 
@@ -27,6 +28,16 @@ pub struct Assets {
     folded: HashSet<Kind>,
     closed: HashSet<(Kind, String)>,
     wanted: Option<FilePath>,
+    /// In order, with the revision and the filter that they were listed for.
+    listed: Option<((u64, String), Vec<Listed>)>,
+}
+
+struct Listed {
+    file: FilePath,
+    /// With none, it is the manifest or a file that could not be read.
+    kind: Option<Kind>,
+    name: String,
+    folder: String,
 }
 
 /// A timeline on its way to a folder.
@@ -35,8 +46,7 @@ struct DraggedTimeline(Site);
 enum Row<'a> {
     Section(Kind, &'static str, Command),
     Folder(Kind, &'a str),
-    /// With no kind, it is the manifest or a file that could not be read.
-    File(&'a FilePath, Option<Kind>, &'a str),
+    File(&'a Listed),
 }
 
 impl Panel for Assets {
@@ -50,42 +60,31 @@ impl Panel for Assets {
             })
         });
         let project = cx.project;
-        let files = project.assets.iter().map(|(file, asset)| match asset.identity() {
-            Some((kind, id)) => (file, Some(kind), id),
-            None => (file, None, "Project settings"),
-        });
-        let broken = project.broken.keys().map(|file| (file, None, &**file));
-        let mut files: Vec<_> = files.chain(broken).filter(|(.., name)| matches_filter(name, &self.filter)).collect();
-        let folder = |file| project.assets.get_key_value(file).map_or("", |(file, asset)| folder_of(file, asset));
-        files.sort_by_cached_key(|(file, _, name)| (by_number(folder(*file)), by_number(name)));
+        let asked = (cx.document.revision(), self.filter.clone());
+        self.listed.take_if(|(known, _)| *known != asked);
+        let (_, files) = &*self.listed.get_or_insert_with(|| (asked, list(project, &self.filter)));
         if let Some(file) = &self.wanted {
             self.closed.retain(|(_, closed)| !file.contains(&format!("/{closed}/")));
         }
-        let of_kind = |wanted| {
-            files
-                .iter()
-                .filter(move |(_, kind, _)| *kind == wanted)
-                .map(|(file, kind, name)| Row::File(file, *kind, name))
-        };
+        let of_kind = |wanted: Option<Kind>| files.iter().filter(move |it| it.kind == wanted);
 
-        let mut rows: Vec<_> = of_kind(None).collect();
+        let mut rows: Vec<_> = of_kind(None).map(Row::File).collect();
         for (kind, title, command) in ASSET_KINDS {
             if (self.filter.is_empty() && FIRST_STEPS.contains(kind)) || of_kind(Some(*kind)).next().is_some() {
                 rows.push(Row::Section(*kind, title, *command));
                 if !self.folded.contains(kind) || !self.filter.is_empty() {
-                    let mut last = "";
-                    for &(file, _, name) in files.iter().filter(|(_, of, _)| *of == Some(*kind)) {
-                        if std::mem::replace(&mut last, folder(file)) != last {
+                    let (mut last, mut is_open) = ("", true);
+                    for listed in of_kind(Some(*kind)) {
+                        if std::mem::replace(&mut last, &listed.folder) != last {
                             rows.push(Row::Folder(*kind, last));
+                            is_open = !self.closed.contains(&(*kind, last.into())) || !self.filter.is_empty();
                         }
-                        if !self.closed.contains(&(*kind, last.into())) || !self.filter.is_empty() {
-                            rows.push(Row::File(file, Some(*kind), name));
-                        }
+                        rows.extend(is_open.then_some(Row::File(listed)));
                     }
                 }
             }
         }
-        let line_of = |wanted| rows.iter().position(|row| matches!(row, Row::File(file, ..) if **file == wanted));
+        let line_of = |wanted| rows.iter().position(|row| matches!(row, Row::File(it) if it.file == wanted));
         let wanted = self.wanted.take().and_then(line_of);
         widgets::rows_showing(ui, ScrollArea::vertical(), rows.len(), wanted, |ui, index| match rows[index] {
             Row::Section(kind, title, command) => {
@@ -98,7 +97,7 @@ impl Panel for Assets {
                     widgets::flip(&mut self.closed, (kind, name.into()));
                 }
             }
-            Row::File(file, kind, name) => asset(ui, cx, file, kind, name),
+            Row::File(Listed { file, kind, name, .. }) => asset(ui, cx, file, *kind, name),
         });
     }
 
@@ -113,6 +112,23 @@ impl Panel for Assets {
     fn paste_destination(&self, _: &State) -> Option<Destination> {
         Some(Destination::among(Vec::new()))
     }
+}
+
+fn list(project: &Project, filter: &str) -> Vec<Listed> {
+    let files = project.assets.iter().map(|(file, asset)| match asset.identity() {
+        Some((kind, id)) => (file, Some(kind), id, folder_of(file, asset)),
+        None => (file, None, "Project settings", ""),
+    });
+    let broken = project.broken.keys().map(|file| (file, None, &**file, ""));
+    let mut files = Vec::from_iter(files.chain(broken).filter(|(_, _, name, _)| matches_filter(name, filter)));
+    files.sort_by_cached_key(|(_, _, name, folder)| (by_number(folder), by_number(name)));
+    let listed = |(file, kind, name, folder): (&FilePath, _, &str, &str)| Listed {
+        file: file.clone(),
+        kind,
+        name: name.into(),
+        folder: folder.into(),
+    };
+    files.into_iter().map(listed).collect()
 }
 
 /// Puts `wave_2` before `wave_10`.

@@ -26,7 +26,9 @@ pub struct StoryMap {
 
 impl Panel for StoryMap {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
-        let Some(story) = self.story.get(ui.ctx(), cx.analysis, &(), |analysis, ()| analysis.story()) else { return };
+        let Some(story) = self.story.get(ui.ctx(), cx.current_analysis, &(), |analysis, ()| analysis.story()) else {
+            return;
+        };
         if story.parts.is_empty() {
             return empty_state(ui, icon::GRAPH, "Levels, quests and dialogue show here as you make them.", |_| {});
         }

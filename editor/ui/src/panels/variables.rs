@@ -17,7 +17,9 @@ use crate::context::Cx;
 use crate::jobs::Derived;
 use crate::state::State;
 use crate::theme::{self, GAP, ROW, icon, kind_icon, palette};
-use crate::widgets::{self, Choice, ListRow, dropdown, leaf_field, matches_filter, named, paint_text, search_popup};
+use crate::widgets::{
+    self, Choice, ListRow, dropdown, leaf_field, matches_filter, named, paint_text, search_popup, variant_title,
+};
 
 /// Each with the title of its button.
 const KINDS: [(Kind, &str); 6] = [
@@ -29,9 +31,7 @@ const KINDS: [(Kind, &str); 6] = [
     (Kind::Ending, "Endings"),
 ];
 /// Each with the share of the width at which it begins.
-const COLUMNS: [(&str, f32); 5] = [("Name", 0.0), ("Type", 0.3), ("Starts as", 0.46), ("Uses", 0.62), ("Notes", 0.7)];
-/// In the order of `VariableType`'s variants.
-const TYPES: [&str; 5] = ["True or false", "Whole number", "Number", "Text", "Enum"];
+const COLUMNS: [(&str, f32); 5] = [("Name", 0.0), ("Holds", 0.3), ("Default", 0.46), ("Uses", 0.62), ("Notes", 0.7)];
 
 type Uses = HashMap<(Kind, String), usize>;
 
@@ -92,7 +92,7 @@ impl Panel for Variables {
         for (column, (title, _)) in COLUMNS.iter().enumerate() {
             paint_text(ui, cell(header, column), title, theme::bold(11.0), palette(ui).weak);
         }
-        let (uses, mut in_use) = (self.uses.get(ui.ctx(), cx.analysis, &(), count_uses), None);
+        let (uses, mut in_use) = (self.uses.get(ui.ctx(), cx.current_analysis, &(), count_uses), None);
         let wanted = self.wanted.take().and_then(|wanted| listed.iter().position(|(site, _)| *site == wanted));
         widgets::rows_showing(ui, ScrollArea::vertical(), listed.len(), wanted, |ui, index| {
             in_use = row(ui, cx, &listed[index].0, listed[index].1, uses).or(in_use);
@@ -164,7 +164,9 @@ fn row(ui: &mut Ui, cx: &mut Cx, site: &Site, record: &dyn Reflect, uses: Option
     let line = ListRow::new(kind_icon(kind), palette.kind(kind), id);
     let line =
         ListRow { remark, selected: cx.is_selected(site), margins: [0.0, rest], ..line }.show(ui, Sense::click());
-    if line.clicked() {
+    if line.double_clicked() {
+        cx.inspect(site.join("id"));
+    } else if line.clicked() {
         cx.click_select(ui, vec![site.clone()]);
     }
     let write = |column, text: &str, colour| paint_text(ui, cell(line.rect, column), text, theme::body(), colour);
@@ -188,10 +190,16 @@ fn row(ui: &mut Ui, cx: &mut Cx, site: &Site, record: &dyn Reflect, uses: Option
         )
     };
     let (mut of_type, mut of_default, holds) = (within(1), within(2), site.join("holds"));
-    let Shape::Choice { current, .. } = variable.holds.shape() else { return None };
-    let picker = dropdown(&mut of_type, cell(line.rect, 1).width(), None, TYPES[current], palette.text);
-    let types =
-        |_: &str| TYPES.iter().zip(0..).map(|(name, at)| Choice::new(icon::DOT, palette.weak, *name, at)).collect();
+    let Shape::Choice { current, variants } = variable.holds.shape() else { return None };
+    let picker =
+        dropdown(&mut of_type, cell(line.rect, 1).width(), None, &variant_title(variants[current].name), palette.text);
+    let types = |_: &str| {
+        variants
+            .iter()
+            .zip(0..)
+            .map(|(it, at)| Choice::new(icon::DOT, palette.weak, variant_title(it.name), at))
+            .collect()
+    };
     if let Some(variant) = search_popup(&named(picker, &format!("Type of {id}")), types).filter(|it| *it != current) {
         let holds = holds.clone();
         cx.edit("Change type", move |draft| draft.change(&holds, Change::Variant(variant)));

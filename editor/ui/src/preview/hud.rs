@@ -78,8 +78,18 @@ impl Preview {
         }
         let (program, logic) = (self.session().program().compiled(), self.session().logic());
         if let Some(ending) = logic.ending() {
-            card.show(&mut corner, |ui| {
-                line(ui, icon::FLAG_CHECKERED, palette.running, format!("Ending: {}", program.id(ending)))
+            let top = rect.with_min_y(rect.top() + rect.height() / 5.0);
+            let builder = UiBuilder::new()
+                .id_salt("ending")
+                .max_rect(Rect::from_center_size(top.center(), egui::vec2(340.0, top.height())));
+            card.inner_margin(2.0 * GAP).show(&mut ui.new_child(builder), |ui| {
+                ui.vertical_centered(|ui| {
+                    ui.label(RichText::new("The end").color(palette.running));
+                    let title =
+                        RichText::new(sentence(&program.id(ending))).font(theme::bold(22.0)).color(palette.strong);
+                    crate::widgets::landmark(ui, "ending", ui.max_rect(), || format!("Ending: {}", program.id(ending)));
+                    ui.label(title);
+                });
             });
         }
         for heading in self.recording.stage().current().map(|player| self.session().hud(player)).unwrap_or_default() {

@@ -47,6 +47,15 @@ pub fn landmark(ui: &Ui, salt: impl egui::AsIdSalt, rect: Rect, name: impl Fn() 
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, name()));
 }
 
+/// What a variant is called in a form. Types go by what they hold.
+pub fn variant_title(name: &str) -> String {
+    match name {
+        "Bool" => "True or false".into(),
+        "Int" => "Whole number".into(),
+        other => sentence(other),
+    }
+}
+
 pub fn icon_text(glyph: &str, colour: Color32) -> RichText {
     RichText::new(glyph).font(theme::icons(14.0)).color(colour)
 }

@@ -186,6 +186,8 @@ impl Workspace {
         if !modal {
             self.handle_escape();
         }
+        // An edit by a shortcut need not wait for the panels to be drawn.
+        self.checker.keep_up(&self.ctx, &self.state.document, &self.state.analysis);
         self.keep_marks();
         self.keep_up_with_scenes();
         self.state.keep_parts_open();
@@ -238,6 +240,8 @@ impl Workspace {
     /// What panels are given, with the parts of the workspace that they are not.
     fn split<'a>(&'a mut self, actions: &'a mut Vec<Action>) -> (Cx<'a>, &'a mut DockState<Tab>, &'a mut PanelSet) {
         let under_way = self.gesture.as_ref().map(|gesture| (gesture.widget, &gesture.selection_before[..]));
-        (Cx { under_way, ..Cx::new(&mut self.state, &self.statuses, actions) }, &mut self.dock, &mut self.panels)
+        let is_current = !self.checker.is_behind(&self.state.document);
+        let cx = Cx::new(&mut self.state, &self.statuses, actions);
+        (Cx { under_way, current_analysis: is_current.then_some(cx.analysis), ..cx }, &mut self.dock, &mut self.panels)
     }
 }

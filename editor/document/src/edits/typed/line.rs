@@ -41,7 +41,13 @@ pub(super) fn read_guard(mut words: &str, before: &Statement) -> Option<Guard> {
 }
 
 fn write_tag(tag: &str) -> String {
-    tag.replace(|c: char| c.is_whitespace() || "{}]<>".contains(c), "_")
+    let mark = if is_a_number(tag) { "_" } else { "" };
+    mark.to_owned() + &tag.replace(|c: char| c.is_whitespace() || "{}]<>".contains(c), "_")
+}
+
+/// As in "Take bell #2.", which has no tag.
+fn is_a_number(tag: &str) -> bool {
+    !tag.contains(char::is_alphabetic)
 }
 
 /// A note of several lines is left to the inspector.
@@ -108,8 +114,7 @@ pub fn tags_and_note(typed: &str) -> [usize; 2] {
     };
     let mut tags = note;
     while let Some((before, word)) = typed[..tags].trim_end().rsplit_once(char::is_whitespace)
-        && word.len() > 1
-        && word.starts_with('#')
+        && word.strip_prefix('#').is_some_and(|tag| !is_a_number(tag) || tag.starts_with('_'))
         && !word.ends_with(">>")
         && !word.contains(['}', ']'])
     {

@@ -212,6 +212,7 @@ mod tests {
             "-> Pay <<if HasItem(coin, 3)>> #shop #voice:a_1 // Only with coins",
             "Mae: We are \\#1 at a.com/b \\// c",
             "Mae: {\"a // b #c\"}",
+            "Take bell #2.",
             "<<game PlaySound boom>>",
             "<<game over>>",
             "<<do pay(5, coin)>>",

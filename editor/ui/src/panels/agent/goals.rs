@@ -7,6 +7,7 @@ use throughline_schemas::content::{
     Action, Agent, Condition, Core, Effect, Expression, Goal, Part, Scope, Sensor, Spot, Variable, VariableType,
 };
 use throughline_schemas::id::Kind;
+use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
 
 use super::diagram::{Addition, Diagram, Node};
@@ -14,7 +15,7 @@ use super::verdict::Verdict;
 use crate::action::Edit;
 use crate::graph::{Card, Light, Line, Port, line};
 use crate::theme::{icon, kind_icon};
-use crate::widgets::summary;
+use crate::widgets::{sentence, summary};
 
 struct Builder<'a, 'v> {
     graph: Diagram<'a>,
@@ -119,7 +120,8 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn sensor(&mut self, site: Site, sensor: &Sensor) {
-        let exit = if sensor.fact.is_empty() { new_exit() } else { line(icon::ARROW_RIGHT, summary(&sensor.sense)) };
+        let sense = sensor.sense.shape().record().map_or("", |it| it.name);
+        let exit = if sensor.fact.is_empty() { new_exit() } else { line(icon::ARROW_RIGHT, sentence(sense)) };
         let node = self.add((Kind::Sensor, &sensor.id, site.clone()), String::new(), [Vec::new(), vec![exit]], None);
         if let Some(fact) = self.fact(&sensor.fact) {
             self.graph.link([node, 0], [fact, 0], site.clone());

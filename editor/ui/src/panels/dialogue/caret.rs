@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Event, Galley, Key, Modifiers, Ui};
 use throughline_document::Draft;
-use throughline_document::edits::passage::{self, Spot};
+use throughline_document::edits::passage::{self, Copied, Spot};
 use throughline_document::edits::{script, typed};
 use throughline_schemas::cast::Cast;
 use throughline_schemas::content::{Row, Section, Statement};
@@ -26,8 +26,9 @@ pub struct Caret {
     pub row: Site,
     /// New for each row, so that the typing in each is a step of its own to undo.
     pub field: egui::Id,
-    /// As typed, which may be looser than the row's own form. `None` until the row is first shown.
+    /// As typed, which may be looser than the row's own form. With none, it is that.
     text: Option<String>,
+    is_new: bool,
     /// In characters.
     pub cursor: usize,
     /// The other end of what is selected, in the same section. With nothing selected, it is where the cursor is.
@@ -49,10 +50,12 @@ struct Step {
     /// With none, nothing is selected there.
     anchor: Option<Spot>,
     is_from_below: Option<bool>,
+    /// What stands in the row, where the row's own form would lose a space at the caret.
+    text: Option<String>,
 }
 
 fn to(row: Site, cursor: usize) -> Step {
-    Step { row, cursor, anchor: None, is_from_below: None }
+    Step { row, cursor, anchor: None, is_from_below: None, text: None }
 }
 
 /// Whether what it does depends on all that was typed before it.
@@ -76,6 +79,7 @@ impl Caret {
             anchor: (row.index().unwrap_or(0), cursor),
             row,
             text: None,
+            is_new: true,
             cursor,
             on_edge: [true; 2],
             column: 0.0,
@@ -93,7 +97,7 @@ impl Caret {
 
     /// Whether it has yet to be shown.
     pub fn is_new(&self) -> bool {
-        self.text.is_none()
+        self.is_new
     }
 
     fn head(&self) -> Spot {
@@ -135,7 +139,7 @@ impl Caret {
         is_held: bool,
     ) -> (egui::Response, Arc<Galley>) {
         let stored = cx.project.get::<Row>(&self.row).map_or(&Statement::Break, |row| &row.is);
-        let (is_new, area, cast) = (self.is_new(), ui.max_rect(), Cast::of(cx.project));
+        let (is_new, area, cast) = (std::mem::take(&mut self.is_new), ui.max_rect(), Cast::of(cx.project));
         let layout = |ui: &Ui, text: &str| ui.painter().layout_job(styled(ui, &cast, text, stored, area.width()));
         let before = self.text.take().unwrap_or_else(|| typed::write(stored));
         let length = before.chars().count();
@@ -184,12 +188,18 @@ impl Caret {
         if is_new && !is_held {
             response.scroll_to_me(None);
         }
-        if let Some(Step { row, cursor, anchor, is_from_below }) = next {
+        if let Some(Step { row, cursor, anchor, is_from_below, text }) = next {
             let is_in_an_empty_section = self.row.parent() != row.parent() && cx.project.at(&row).is_none();
             cx.select(vec![if is_in_an_empty_section { row.truncated(2) } else { row.clone() }]);
             let (waiting, fresh) = (std::mem::take(&mut self.waiting), Self::new(ui, row, cursor));
-            *self =
-                Self { waiting, is_from_below, column: self.column, anchor: anchor.unwrap_or(fresh.anchor), ..fresh };
+            *self = Self {
+                waiting,
+                text,
+                is_from_below,
+                column: self.column,
+                anchor: anchor.unwrap_or(fresh.anchor),
+                ..fresh
+            };
             self.tell_field(ui);
         }
         (response, output.galley)
@@ -218,9 +228,9 @@ impl Caret {
         let take = |wanted: Event| ui.input_mut(|input| input.events.extract_if(.., |it| *it == wanted).count() > 0);
         let (is_cut, plain) = (take(Event::Cut), |key| pressed(ui, Modifiers::NONE, key));
         if is_cut || take(Event::Copy) {
-            let section = cx.project.get::<Section>(&site)?;
-            ui.ctx().copy_text(passage::copy(section, passage));
-            remember(ui, section.rows.get(from.0..section.rows.len().min(until.0 + 1)).unwrap_or_default());
+            let copied = passage::copy(cx.project.get(&site)?, passage);
+            ui.ctx().copy_text(copied.text.clone());
+            remember(ui, copied);
         }
         let replaces = |event: &Event| {
             matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { key: Key::Enter, pressed: true, .. })
@@ -229,8 +239,9 @@ impl Caret {
         if is_cut || plain(Key::Backspace) || plain(Key::Delete) || ui.input(|input| input.events.iter().any(replaces))
         {
             self.waiting.put_off(ui.ctx());
+            let text = Some(passage::ends(cx.project.get(&site)?, passage).concat());
             cx.edit("Delete text", move |draft| passage::erase(draft, &site, passage));
-            Some(to(rows.join(from.0), from.1))
+            Some(Step { text, ..to(rows.join(from.0), from.1) })
         } else if let Some(held) = [Modifiers::SHIFT, Modifiers::NONE].into_iter().find(|it| pressed(ui, *it, Key::Tab))
         {
             let last = until.0 - usize::from(until.1 == 0);
@@ -291,23 +302,18 @@ impl Caret {
         let [from, until] =
             [self.cursor.min(self.anchor.1), self.cursor.max(self.anchor.1)].map(|it| byte_of(text, it));
         let (left, right, indent) = (&text[..from], &text[until..], all.get(at).map_or(0, |row| row.indent));
-        let is_whole = left.is_empty() && right.is_empty();
-        if is_whole && ui.input(|input| input.events.iter().any(|it| matches!(it, Event::Cut | Event::Copy))) {
-            remember(ui, all.get(at..=at).unwrap_or_default());
+        let events = ui.input(|input| input.events.clone());
+        if left.is_empty() && right.is_empty() && events.iter().any(|it| matches!(it, Event::Cut | Event::Copy)) {
+            remember(ui, passage::copy(cx.project.get(&row.truncated(2))?, [(at, 0), (at, usize::MAX)]));
         }
-        let is_rows = |event: &mut Event| matches!(event, Event::Paste(pasted) if pasted.contains('\n') || (text.is_empty() && is_remembered(ui, pasted)));
-        let pasted = ui.input(|input| input.events.clone()).extract_if(.., is_rows).last();
+        let is_rows = |lines: &str| lines.contains('\n') || (text.is_empty() && remembered(ui).text == lines);
 
-        if let Some(Event::Paste(lines)) = pasted {
+        if let Some(Event::Paste(lines)) = events.into_iter().rfind(|it| matches!(it, Event::Paste(it) if is_rows(it)))
+        {
             ui.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Paste(_))));
-            let (kept, known) = ([left, right].concat(), remembered(ui));
-            let is_before = left.is_empty() && !right.is_empty();
-            let paste = move |draft: &mut Draft| {
-                script::retype(draft, &row, &kept)?;
-                passage::paste(draft, &row, is_before, &lines, &known)
-            };
-            let last = attempt(cx, "Paste rows", paste)?;
-            Some(if is_before { to(last.parent().join(last.index()? + 1), 0) } else { to(last, usize::MAX) })
+            let (left, right, copied) = (left.to_owned(), right.to_owned(), remembered(ui));
+            let paste = move |draft: &mut Draft| passage::paste(draft, &row, [&left, &right], &lines, &copied);
+            attempt(cx, "Paste rows", paste).map(|(row, cursor)| to(row, cursor))
         } else if pressed(ui, Modifiers::SHIFT, Key::Tab)
             || (indent > 0 && ((text.is_empty() && plain(Key::Enter)) || (until == 0 && plain(Key::Backspace))))
         {
@@ -362,17 +368,13 @@ impl Caret {
     }
 }
 
-/// The clipboard holds only text, so the rows that were last cut or copied are kept here, with their ids.
-fn remember(ui: &Ui, rows: &[Row]) {
-    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::<[Row]>::from(rows)));
+/// Every script shares what was last cut or copied.
+fn remember(ui: &Ui, copied: Copied) {
+    ui.data_mut(|data| data.insert_temp(egui::Id::NULL, Arc::new(copied)));
 }
 
-fn remembered(ui: &Ui) -> Arc<[Row]> {
+fn remembered(ui: &Ui) -> Arc<Copied> {
     ui.data(|data| data.get_temp(egui::Id::NULL)).unwrap_or_default()
-}
-
-fn is_remembered(ui: &Ui, text: &str) -> bool {
-    matches!(&*remembered(ui), [row] if typed::write(&row.is) == text)
 }
 
 /// Those of the section that a site is at or in.
@@ -380,9 +382,9 @@ fn rows<'a>(cx: &Cx<'a>, site: &Site) -> &'a [Row] {
     cx.project.get::<Section>(&site.truncated(2)).map_or(&[], |section| &section.rows)
 }
 
-/// Makes an edit, and tells beforehand which row it will end at.
-fn attempt(cx: &mut Cx, label: &str, edit: impl Fn(&mut Draft) -> Option<Site> + 'static) -> Option<Site> {
-    let row = edit(&mut Draft::of(cx.project.clone()))?;
-    cx.edit(label, edit);
-    Some(row)
+/// Makes an edit, and tells beforehand where it will end.
+fn attempt<T>(cx: &mut Cx, label: &str, edit: impl Fn(&mut Draft) -> Option<T> + 'static) -> Option<T> {
+    let end = edit(&mut Draft::of(cx.project.clone()))?;
+    cx.edit(label, move |draft| edit(draft).map(drop));
+    Some(end)
 }

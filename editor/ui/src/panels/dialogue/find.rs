@@ -8,7 +8,9 @@ use throughline_schemas::content::Dialogue;
 use throughline_schemas::site::Site;
 
 use super::caret::Caret;
+use crate::commands::Command;
 use crate::context::Cx;
+use crate::controls::command_buttons;
 use crate::theme::icon;
 use crate::widgets::{self, filter_field, icon_button};
 
@@ -89,6 +91,7 @@ impl Find {
                     *wanted = Some(row.clone());
                 }
             }
+            command_buttons(ui, cx, &[Command::FindText]);
             if !self.text.is_empty() {
                 let count = self.found.len();
                 ui.weak(if count == 0 { " No match".into() } else { format!(" {} of {count}", self.current + 1) });

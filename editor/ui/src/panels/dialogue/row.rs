@@ -36,6 +36,7 @@ pub struct Page<'a> {
     pub query: Vec<char>,
     /// The row that the preview is at.
     pub running: Option<Site>,
+    pub has_headings: bool,
     /// Whether the pointer is selecting.
     pub is_held: bool,
     /// The sections before and after the one that is being drawn.

@@ -1,7 +1,5 @@
 //! A dialogue's script as a page to type in: all of its sections, or beside the graph, one and those that share its tag.
 
-use std::collections::HashMap;
-
 use egui::{Align, Rangef, RichText, ScrollArea, Sense, Ui, vec2};
 use throughline_schemas::cast::Cast;
 use throughline_schemas::content::{Dialogue, Section};
@@ -41,10 +39,18 @@ pub struct Script {
     folds: Folds,
     pointer: Pointer,
     menu: Option<proofreading::Menu>,
-    /// Of each section's heading and rows as they were last laid out, so that those out of sight cost nothing.
-    heights: HashMap<Site, (f32, Vec<f32>)>,
+    /// Of each section on the page.
+    heights: Vec<Heights>,
     /// The row that the preview was last at.
     running: Option<Site>,
+}
+
+/// As they were last laid out, so that what is out of sight costs nothing.
+#[derive(Default)]
+struct Heights {
+    heading: f32,
+    rows: Vec<f32>,
+    whole: f32,
 }
 
 impl Script {
@@ -79,6 +85,7 @@ impl Script {
             takes,
             query,
             running,
+            has_headings,
             is_held: self.pointer.is_held(ui),
             sections: [None; 2],
             drawn: Vec::new(),
@@ -86,14 +93,28 @@ impl Script {
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().id_salt(asked.1.as_ref().map(|_| &**section.head()));
         area.auto_shrink(false).animated(false).show(ui, |ui| {
-            let mut skipped = 0.0;
-            for (at, site) in sites.iter().enumerate() {
-                let Some(section) = cx.project.get::<Section>(site) else { continue };
+            let (top, mut skipped) = (ui.cursor().top(), 0.0);
+            let mut heights = std::mem::take(&mut self.heights);
+            heights.resize_with(sites.len(), Heights::default);
+            for (at, (site, heights)) in sites.iter().zip(&mut heights).enumerate() {
+                let own = site.index().filter(|_| *cx.script_alone).and_then(|at| dialogue.sections.get(at));
+                let Some(section) = own.map(|it| &**it).or_else(|| cx.project.get(site)) else { continue };
+                let from = ui.cursor().top() + skipped;
+                if heights.rows.len() == section.rows.len() + 1
+                    && !ui.clip_rect().y_range().intersects(Rangef::new(from, from + heights.whole))
+                    && self.wanted.iter().chain(self.caret.as_ref().map(|it| &it.row)).all(|row| !site.contains(row))
+                {
+                    skipped += heights.whole;
+                    continue;
+                }
                 page.sections = [at.checked_sub(1).map(|at| &sites[at]), sites.get(at + 1)];
-                self.section(ui, cx, &mut page, (site, section), has_headings, &mut skipped);
+                self.section(ui, cx, &mut page, (site, section), heights, &mut skipped);
+                heights.whole = ui.cursor().top() + skipped - from;
             }
+            self.heights = heights;
             ui.add_space(skipped);
-            let rest = vec2(ui.available_width(), (ui.clip_rect().bottom() - ui.cursor().top()).max(2.0 * ROW));
+            let rest =
+                vec2(ui.available_width(), (ui.clip_rect().height() - ROW - (ui.cursor().top() - top)).max(2.0 * ROW));
             let below = named(ui.allocate_response(rest, Sense::click()), "Below the script");
             if let Some(last) = sites.last().filter(|_| below.on_hover_cursor(egui::CursorIcon::Text).clicked()) {
                 let rows = cx.project.get::<Section>(last).map_or(0, |it| it.rows.len());
@@ -166,7 +187,7 @@ impl Script {
         cx: &mut Cx,
         page: &mut Page,
         (site, section): (&Site, &Section),
-        has_heading: bool,
+        heights: &mut Heights,
         skipped: &mut f32,
     ) {
         let is_wanted = self.wanted.as_ref() == Some(site);
@@ -183,11 +204,8 @@ impl Script {
             }
             is_in_sight
         };
-        if !self.heights.contains_key(site) {
-            self.heights.insert(site.clone(), (HEADING, Vec::new()));
-        }
-        let Some((heading_height, heights)) = self.heights.get_mut(site) else { return };
-        if has_heading && is_in_sight(ui, *heading_height, is_wanted) {
+        let Heights { heading: heading_height, rows: heights, .. } = heights;
+        if page.has_headings && is_in_sight(ui, heading_height.max(HEADING), is_wanted) {
             let top = ui.cursor().top();
             heading(ui, cx, (site, section), &mut self.folds, is_wanted);
             *heading_height = ui.cursor().top() - top;

@@ -97,7 +97,7 @@ impl<'a, 'c> Form<'a, 'c> {
         self.others.iter().map(move |other| other.extended(&within)).filter(is_the_same)
     }
 
-    fn is_mixed(&self, site: &Site) -> bool {
+    pub fn is_mixed(&self, site: &Site) -> bool {
         let project = self.cx.project;
         self.in_others(site)
             .filter_map(|other| project.at(&other))

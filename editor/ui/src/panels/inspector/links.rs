@@ -17,7 +17,7 @@ pub struct LinkFinder(pub Derived<Site, Links>);
 
 impl LinkFinder {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx, site: &Site) {
-        let Some(links) = self.0.get(ui.ctx(), cx.analysis, site, Analysis::links) else { return };
+        let Some(links) = self.0.get(ui.ctx(), cx.current_analysis, site, Analysis::links) else { return };
         ui.spacing_mut().item_spacing.y = 0.0;
         let others: Vec<_> = links.other_uses.iter().map(|site| (0, site.clone())).collect();
         for (title, noun, rows) in

@@ -14,13 +14,21 @@ use crate::widgets::{fold_button, from_the_right, icon_button, icon_text, named,
 
 /// In a longer list, entries start folded.
 const OPEN_UP_TO: usize = 3;
+/// A longer list of plain values starts folded as a whole.
+const PLAIN_OPEN_UP_TO: usize = 6;
 
 impl Form<'_, '_> {
     pub fn list(&mut self, ui: &mut Ui, site: &Site, list: &dyn Reflect, label: &str, docs: &str) {
         let length = list.children().count();
         ui.scope_builder(self.part_of(site, "list"), |ui| {
+            let (fold, is_plain) =
+                (egui::Id::new((site, "folded")), list.child(0).is_some_and(|it| it.child(0).is_none()));
+            let can_fold = is_plain && length > PLAIN_OPEN_UP_TO;
+            let is_wanted = self.focus.as_ref().is_some_and(|focus| site.contains(focus));
+            let mut folded = can_fold && !is_wanted && ui.data(|data| data.get_temp(fold)).unwrap_or(true);
             ui.horizontal(|ui| {
                 let palette = palette(ui);
+                folded ^= can_fold && fold_button(ui, folded, &self.name(site));
                 let text = RichText::new(sentence(label));
                 let heading = ui.label(if length == 0 {
                     text.weak()
@@ -33,10 +41,16 @@ impl Form<'_, '_> {
                 from_the_right(ui, |ui| {
                     let button = icon_button(ui, icon::PLUS, "Add");
                     self.add_by(ui, button, site, list);
+                    if self.is_mixed(site) {
+                        let hint = "An edit of an entry reaches only those that have the same entry";
+                        ui.label(RichText::new("not the same in all").small().color(palette.warning))
+                            .on_hover_text(hint);
+                    }
                 });
             });
             self.problems_at(ui, site);
-            for (index, (_, entry)) in list.children().enumerate() {
+            ui.data_mut(|data| data.insert_temp(fold, folded));
+            for (index, (_, entry)) in list.children().enumerate().take_while(|_| !folded) {
                 let site = site.join(index);
                 ui.scope_builder(self.part_of(&site, "card"), |ui| self.card(ui, &site, entry, index, length));
             }

@@ -10,7 +10,7 @@ use throughline_schemas::site::Site;
 
 use super::form::Form;
 use crate::theme::{icon, kind_icon, palette};
-use crate::widgets::{Choice, sentence};
+use crate::widgets::{Choice, sentence, variant_title};
 
 #[derive(PartialEq)]
 pub enum Word {
@@ -50,7 +50,7 @@ impl Word {
 pub fn title(value: &dyn Reflect, variant: &str) -> String {
     match value.downcast::<Condition>() {
         Some(Condition::All(parts)) if parts.is_empty() => "Always".into(),
-        _ => sentence(rule_set_of(value).unwrap_or(variant)),
+        _ => rule_set_of(value).map_or_else(|| variant_title(variant), sentence),
     }
 }
 
@@ -103,7 +103,7 @@ impl Form<'_, '_> {
 
         let ours = variants.iter().enumerate();
         words.extend(ours.map(|(index, it)| {
-            Choice::new(icon::DOT, palette.weak, sentence(it.name), Word::Variant(index)).remark(it.docs)
+            Choice::new(icon::DOT, palette.weak, variant_title(it.name), Word::Variant(index)).remark(it.docs)
         }));
         words
     }

@@ -126,7 +126,7 @@ pub fn annotate(ui: &Ui, cx: &Cx, sight: &Sight, hovered: Option<&Thing>) {
     let worst = |thing: &Thing| cx.analysis.worst(&sight.scene.site_of(thing)?);
     // Who gets a label where two would overlap.
     let rank = |thing: &Thing| {
-        [Kind::Room, Kind::Object, Kind::Volume, Kind::Door].iter().position(|kind| *kind == thing.kind()).unwrap_or(4)
+        [Kind::Object, Kind::Room, Kind::Volume, Kind::Door].iter().position(|kind| *kind == thing.kind()).unwrap_or(4)
     };
     // Sizes count in doublings, so that labels do not change places at each turn of the wheel.
     let size = |thing: &Thing| -thing.ball().1.log2() as i32;

@@ -50,8 +50,14 @@ impl Sight<'_> {
 pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, sight: &Sight) -> bool {
     let (grid, palette) = (cx.tools.grid(ui), palette(ui));
     let Some(mut following) = cx.tools.recipe.take() else { return false };
-    if !following.is_named && !ask(ui, &mut following) {
-        return true;
+    if !following.is_named {
+        let body = following.recipe.known_body(cx.project, sight.site);
+        if !ask(ui, &mut following, body.is_some()) {
+            return true;
+        }
+        if let Some(body) = following.recipe.known_body(cx.project, sight.site).filter(|_| following.is_named) {
+            following.spots = vec![body];
+        }
     }
     let Following { recipe, spots, is_named } = &mut following;
     let wanted = recipe.spots();
@@ -81,7 +87,7 @@ pub fn follow(ui: &Ui, cx: &mut Cx, response: &Response, sight: &Sight) -> bool 
 }
 
 /// Returns `false` if it is cancelled.
-fn ask(ui: &Ui, following: &mut Following) -> bool {
+fn ask(ui: &Ui, following: &mut Following, is_there: bool) -> bool {
     let modal = Modal::new(egui::Id::new("recipe")).frame(Frame::window(&ui.ctx().global_style()));
     let shown = modal.show(ui.ctx(), |ui| {
         ui.set_width(420.0);
@@ -116,6 +122,9 @@ fn ask(ui: &Ui, following: &mut Following) -> bool {
                 ui.weak("How many");
                 named(ui.add(egui::DragValue::new(count).range(1..=MOST_THINGS)), "How many");
             });
+        }
+        if is_there {
+            ui.weak("They are in this level already, so this is added to what they say.");
         }
         // Enter goes on to what is still to be filled in.
         let is_unfocused = ui.memory(|memory| memory.focused().is_none()) || ui.input(|it| it.key_pressed(Key::Enter));
