@@ -24,6 +24,15 @@ fn the_layout_is_remembered_between_runs_and_outside_the_project() {
 }
 
 #[test]
+fn a_layout_with_nothing_open_for_it_opens_something() {
+    let mut window = Window::with(&[r#"Level(id: "inn")"#, r#"Dialogue(id: "talks", sections: [(id: "door")])"#]);
+    window.press(CTRL, Key::Num4);
+    assert!(window.is_in_layout("Wire") && window.shows("Story map tab"));
+    window.press(CTRL, Key::Num3);
+    assert!(window.is_in_layout("Write") && window.shows("Section door"));
+}
+
+#[test]
 fn the_active_tab_is_scrolled_into_sight() {
     let name = |index| format!("a_level_with_a_long_name_{index}");
     let levels: Vec<_> = (0..8).map(|index| format!(r#"Level(id: "{}")"#, name(index))).collect();

@@ -166,7 +166,7 @@ fn the_script_the_story_and_the_variables() {
     window.press(CTRL, Key::M);
     window.matches_picture("story");
     window.press(CTRL, Key::T);
-    window.click("evilness");
+    window.click_at(window.at("Uses of evilness: 9"));
     window.matches_picture("variables");
 }
 

@@ -56,5 +56,6 @@ fn the_story_map_joins_the_files_and_opens_them() {
     wires.sort();
     assert_eq!(wires, ["errand to dawn", "inn to errand", "inn to town", "quay to inn"]);
     window.double_click_at(window.at("Node errand"));
-    assert!(window.shows("errand tab") && window.shows("Stub to dawn") && !window.document().is_dirty());
+    assert!(window.shows("errand tab") && !window.document().is_dirty());
+    assert!(window.rect("Graph view").contains_rect(window.rect("Stub to dawn")));
 }

@@ -12,7 +12,7 @@ use throughline_schemas::problem::Severity;
 use throughline_schemas::site::Site;
 
 use super::plan::{Plan, on_grid};
-use super::{Adapter, Light, close_up, comments, far_off, is_entry, minimap, toolbar};
+use super::{Adapter, Light, close_up, comments, far_off, is_entry, minimap, stubs, toolbar};
 use crate::action::{Action, Edit};
 use crate::commands::{Command, Status};
 use crate::context::Cx;
@@ -149,7 +149,7 @@ impl Canvas {
         if self.state.view.is_none() && graph.is_derived() && !graph.is_a_map() {
             self.state.view = readable_view(area, &self.plan, graph);
         }
-        let to_screen = self.state.aim(ui, area, &self.plan, framing.then_some(&selected), wanted);
+        let to_screen = self.state.aim(ui, area, &self.plan, graph, framing.then_some(&selected), wanted);
         ui.painter().rect_filled(area, 0, palette(ui).canvas);
         landmark(ui, "graph", area, || "Graph view".into());
 
@@ -215,12 +215,14 @@ impl State {
         ui: &Ui,
         area: Rect,
         plan: &Plan,
+        graph: &dyn Adapter,
         framing: Option<&BTreeSet<usize>>,
         wanted: Option<usize>,
     ) -> TSTransform {
         let (mut middle, mut zoom) = self.view.filter(|_| framing.is_none()).unwrap_or_else(|| {
-            let chosen = plan.bounds(framing.into_iter().flatten().copied());
-            let bounds = chosen.or(plan.bounds(0..plan.rects.len())).unwrap_or(Rect::ZERO).expand(MARGIN);
+            let chosen = stubs::bounds(plan, graph, framing.into_iter().flatten().copied());
+            let bounds = chosen.or_else(|| stubs::bounds(plan, graph, 0..plan.rects.len()));
+            let bounds = bounds.unwrap_or(Rect::ZERO).expand(MARGIN);
             (bounds.center(), ZOOM_RANGE.clamp((area.size() / bounds.size()).min_elem()))
         });
         let is_legible = |rect: &Rect| {

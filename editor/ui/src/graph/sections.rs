@@ -67,7 +67,9 @@ impl Stored for Dialogue {
         lines.extend(section.conditions.iter().map(|it| line(icon::GIT_BRANCH, format!("if {}", summary(it)))));
         lines.extend(section.once.then(|| line(icon::NUMBER_CIRCLE_ONE, "only once")));
         let said = Vec::from_iter(lines_on_card(section).map(spoken));
-        lines.extend(said.is_empty().then(|| Line { faint: true, ..line(icon::QUOTES, "No lines") }));
+        let has_choices = section.rows.iter().any(|row| matches!(row.is, Statement::Choice(_)));
+        let silent = if has_choices { "Opens with a choice" } else { "No lines" };
+        lines.extend(said.is_empty().then(|| Line { faint: true, ..line(icon::QUOTES, silent) }));
         lines.extend(said);
         Card {
             glyph: if section.entry { icon::PLAY_CIRCLE } else { kind_icon(Kind::Section) },

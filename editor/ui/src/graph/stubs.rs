@@ -4,7 +4,8 @@ use egui::{Pos2, Rect, Sense, Stroke, Ui, vec2};
 use throughline_schemas::id::Kind;
 
 use super::canvas::Sight;
-use super::{Card, card, wires};
+use super::plan::Plan;
+use super::{Adapter, Card, card, wires};
 use crate::context::Cx;
 use crate::theme::{self, GAP, RADIUS, kind_icon, palette};
 use crate::widgets::{landmark, paint_icon, paint_text};
@@ -13,6 +14,15 @@ const WIRE: f32 = 18.0;
 const HEIGHT: f32 = 18.0;
 const ICON: f32 = 22.0;
 const WIDEST: f32 = 150.0;
+
+/// The box around some nodes, with room for the stubs of those at its right edge.
+pub fn bounds(plan: &Plan, graph: &dyn Adapter, nodes: impl Iterator<Item = usize> + Clone) -> Option<Rect> {
+    let bounds = plan.bounds(nodes.clone())?;
+    let reach = |node: usize| plan.rects[node].right() + WIRE + WIDEST;
+    let has_stubs = |card: Card| card.lines.iter().chain(&card.exits).any(|line| line.leads_to.is_some());
+    let sticking_out = nodes.filter(|node| reach(*node) > bounds.right() && has_stubs(graph.card(*node, None)));
+    Some(bounds.with_max_x(sticking_out.map(reach).fold(bounds.right(), f32::max)))
+}
 
 /// Each with where its wire begins, and its plate. The plate is cut short where another node is in the way.
 fn stubs<'a>(ui: &Ui, sight: &Sight, node: usize, card: &'a Card) -> Vec<(&'a (Kind, String), Pos2, Rect)> {

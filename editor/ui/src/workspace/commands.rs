@@ -170,9 +170,7 @@ impl Workspace {
             Command::Variables => self.open_tab(Tab::Variables),
             _ if let Some(layout) = Layout::of_command(command) => {
                 self.choose_layout(layout);
-                if layout == Layout::Animate {
-                    self.open_tab(Tab::Timeline);
-                }
+                self.open_something_for(layout);
             }
             Command::ImportAgain => {
                 if let Some(asset) = self.asset_to_import_again() {

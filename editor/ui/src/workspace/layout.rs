@@ -136,6 +136,21 @@ impl Workspace {
         self.switch_layout(layout, tab.as_ref());
     }
 
+    /// So that a layout that is asked for has work in it.
+    pub(super) fn open_something_for(&mut self, layout: Layout) {
+        let has_work = self.documents_on_show().iter().any(|tab| self.layout_for(tab) == layout);
+        let mut dialogues = self.state.project().assets.iter().filter(|(_, asset)| matches!(asset, Asset::Dialogue(_)));
+        let tab = match layout {
+            Layout::Animate => Some(Tab::Timeline),
+            Layout::Write if !has_work => dialogues.next().map(|(file, _)| Tab::Asset(file.clone())),
+            Layout::Wire if !has_work => Some(Tab::Story),
+            _ => None,
+        };
+        if let Some(tab) = tab {
+            self.open_tab(tab);
+        }
+    }
+
     /// The same documents are open in every layout, and a report that is being read stays in sight.
     pub(super) fn switch_layout(&mut self, layout: Layout, front: Option<&Tab>) {
         if layout != self.arrangement.layout {

@@ -22,10 +22,12 @@ const HEADING: f32 = ROW + 12.0;
 const HINT: &str =
     "Name: a line  ·  -\u{200c}> a choice  ·  << conditions, jumps and effects  ·  Tab indents  ·  Alt+↑↓ moves";
 
+/// What a page's list of sections depends on: the revision, and the section whose tag they share.
+type Listing = (u64, Option<Site>);
+
 #[derive(Default)]
 pub struct Script {
-    /// The sections on the page, with the revision that they were found in, and the one whose tag they share.
-    listed: Option<((u64, Option<Site>), Vec<Site>)>,
+    listed: Option<(Listing, Vec<Site>)>,
     /// The one at hand.
     pub section: Option<Site>,
     /// The one that held the selection when that was last looked at.

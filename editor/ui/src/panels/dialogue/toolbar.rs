@@ -37,8 +37,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, site: &Site, dialogue: &Dialogue) -> Optio
         section_picker(ui, cx, site, dialogue);
         let palette = palette(ui);
         let starts = |_: &str| {
-            let choice = |(glyph, name, typed): &(_, &str, &'static str)| {
-                Choice::new(*glyph, palette.weak, *name, *typed).remark(*typed)
+            let choice = |(glyph, name, typed): &(&'static str, &str, &'static str)| {
+                Choice::new(glyph, palette.weak, *name, *typed).remark(*typed)
             };
             STARTS.iter().map(choice).collect()
         };

@@ -1,6 +1,7 @@
 //! Following a recipe in a level: a few names in a dialog, and a click for each thing that it places.
 
 use egui::{CursorIcon, Frame, Key, Modal, Pos2, Response, Ui, vec2};
+use glam::Vec3;
 use throughline_document::edits::id_for;
 use throughline_document::edits::recipes::{Recipe, Spot};
 use throughline_render::Body;
@@ -17,8 +18,8 @@ use crate::widgets::{named, text_edit};
 
 pub const COMMANDS: [Command; 3] = [Command::AddTalker, Command::AddFetchQuest, Command::AddLockedDoor];
 const MOST_THINGS: u32 = 20;
-/// A thing that is larger than this, from its middle in metres, is scenery and takes no part.
-const LARGEST_PROP: f32 = 3.2;
+/// A thing that is longer than this in metres, as a piece of wall is, is scenery and takes no part.
+const LARGEST_PROP: f32 = 3.5;
 
 /// `first` is the spot that was right-clicked, if the command came from there.
 pub fn begin(cx: &mut Cx, command: Command, first: Option<Spot>) {
@@ -35,11 +36,14 @@ impl Sight<'_> {
     /// The floor under a point of the screen, with the prop or the figure that is there, if there is one.
     pub fn spot(&self, pointer: Pos2, grid: Option<f32>) -> Option<Spot> {
         let ray = self.lens.ray(pointer);
-        let is_a_floor = self.scene.surface_under(&ray, |_| false).is_none_or(|it| it.normal.y > 0.5);
+        let faces_up = self.scene.surface_under(&ray, |_| false).is_none_or(|it| it.normal.y > 0.5);
         let hits = self.scene.under(&ray);
         let object = hits.iter().find_map(|(thing, _)| {
             let Body::Object(object) = &thing.body else { return None };
-            let is_a_prop = thing.ball().1 < LARGEST_PROP && !(object.solid && is_a_floor) && !thing.is_mark();
+            let size = thing.box_transform().matrix3.abs() * Vec3::ONE;
+            // The top of a door, seen from above, is no floor.
+            let is_a_floor = object.solid && faces_up && size.y < 2.0 * size.x.min(size.z);
+            let is_a_prop = size.max_element() < LARGEST_PROP && !is_a_floor && !thing.is_mark();
             Some(self.scene.site_of(thing).filter(|site| is_a_prop && PartSite::around(site).is_none()))
         });
         Some(Spot { floor: self.floor(pointer, grid)?, object: object.flatten() })
