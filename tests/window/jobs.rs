@@ -138,10 +138,10 @@ fn a_locked_door_and_its_key_take_four() {
 
 #[test]
 fn a_tall_solid_door_takes_the_part_and_a_solid_floor_does_not() {
-    let art = r#"objects: [(id: "gate", position: (4, 1.4, 3), scale: (1.7, 2.8, 0.6), look: Box, solid: true),
+    let art = r#"objects: [(id: "gate", position: (-3, 1.4, -3), scale: (1.7, 2.8, 0.6), look: Box, solid: true),
         (id: "tile", position: (-7, 0.1, 2), scale: (2, 0.2, 2), look: Box, solid: true),"#;
     let mut user = Counted::new(&HOUSE.replace(r#"conditions: [Expression("")]"#, "").replace("objects: [", art));
-    user.recipe_at(4.0, 3.0, "Add a locked door");
+    user.recipe_at(-3.0, -3.0, "Add a locked door");
     user.step(|window| window.enter("Iron key"));
     user.click_floor(-7.0, 2.0);
     let window = user.finish(4);

@@ -53,6 +53,10 @@ pub fn bodies(project: &Project, sites: &[Site]) -> Vec<Site> {
     for sites in sites.chunk_by(|a, b| a.file == b.file) {
         let site = sites[0].truncated(0);
         let all = objects(project, &site);
+        // A timeline's selection can be tens of thousands of keys.
+        if all.is_empty() {
+            continue;
+        }
         let chosen = sites.iter().filter_map(|it| project.get::<Object>(it));
         let mut family: HashSet<&str> = chosen.map(|object| &*object.id).collect();
         let mut known = 0;

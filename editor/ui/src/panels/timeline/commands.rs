@@ -34,8 +34,13 @@ pub fn status(command: Command, state: &State, view: &TimelineView) -> Option<St
             (timeline().is_some_and(|(site, it)| !to_split(animator, &state.selection, &site, it).is_empty()), false)
         }
         RippleDelete => {
-            let is_a_clip = |site: &Site| state.project().get::<Clip>(site).is_some();
-            (timeline().is_some_and(|(site, _)| state.selected_within(&site).iter().any(is_a_clip)), false)
+            // A track holds keys or clips, so the first that is selected speaks for the rest.
+            let track = |site: &Site| keys::positions(site).map(|(track, _)| track);
+            let has_clip = |(site, _)| {
+                let mut tracks = state.selected_within(&site).chunk_by(|a, b| track(a) == track(b));
+                tracks.any(|sites| state.project().get::<Clip>(&sites[0]).is_some())
+            };
+            (timeline().is_some_and(has_clip), false)
         }
         TrimStart => (timeline().is_some_and(|(_, timeline)| first_time(timeline) > Time::ZERO), false),
         LoopPlayback => (true, animator.looping),
