@@ -1,5 +1,6 @@
 //! What every file in `rules/` gives: a code, its explanation, how it is found, and how it is fixed.
 
+use throughline_schemas::content::{Dialogue, Statement};
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::{Analysis, Fix, rules};
@@ -33,6 +34,29 @@ pub(crate) struct Fixer {
     pub does: &'static str,
     /// Called for every problem that is shown, so the work belongs in the fix's edit.
     pub make: fn(&Analysis, &Problem) -> Option<Fix>,
+}
+
+/// A problem for each row of dialogue that there is a complaint about.
+pub(crate) fn judge_rows(
+    analysis: &Analysis,
+    code: Code,
+    complaint: impl Fn(&Statement) -> Option<String>,
+) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (site, dialogue) in analysis.project.all::<Dialogue>() {
+        for (index, section) in dialogue.sections.iter().enumerate() {
+            for (at, row) in section.rows.iter().enumerate() {
+                if let Some(message) = complaint(&row.is) {
+                    problems.push(Problem::new(
+                        code,
+                        site.item("sections", index).item("rows", at).join("is"),
+                        message,
+                    ));
+                }
+            }
+        }
+    }
+    problems
 }
 
 impl Rule {

@@ -1,10 +1,10 @@
-use throughline_schemas::content::{Dialogue, Effect, Statement};
+use throughline_schemas::content::{Effect, Statement};
 use throughline_schemas::id::Kind;
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::reflect::Reflect;
 
 use crate::Analysis;
-use crate::rule::{Check, Rule};
+use crate::rule::{Check, Rule, judge_rows};
 
 pub const RULE: Rule = Rule {
     code: Code::warning("misspelt-effect"),
@@ -19,32 +19,19 @@ pub const RULE: Rule = Rule {
 const SHORTEST: usize = 7;
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
-    let (effects, mut problems) = (Vec::<Effect>::new().entry_variants(), Vec::new());
+    let effects = Vec::<Effect>::new().entry_variants();
     let meant = |word: &str| {
         let typed = word.replace('_', "").to_lowercase();
         let alike = effects.iter().filter(|it| it.name.len() >= SHORTEST && it.name.len().abs_diff(typed.len()) <= 1);
         let (slips, name) = alike.map(|it| (strsim::osa_distance(&typed, &it.name.to_lowercase()), it.name)).min()?;
         (slips == 1 && analysis.names().position(&Kind::Script.into(), word).is_none()).then_some(name)
     };
-    for (site, dialogue) in analysis.project.all::<Dialogue>() {
-        for (index, section) in dialogue.sections.iter().enumerate() {
-            for (at, row) in section.rows.iter().enumerate() {
-                if let Statement::Command { words, .. } = &row.is
-                    && let Some(word) = words.0.split(' ').next()
-                    && let Some(effect) = meant(word)
-                {
-                    let message =
-                        format!("`{word}` is sent to the game as a command; did you mean the effect `{effect}`?");
-                    problems.push(Problem::new(
-                        RULE.code,
-                        site.item("sections", index).item("rows", at).join("is"),
-                        message,
-                    ));
-                }
-            }
-        }
-    }
-    problems
+    judge_rows(analysis, RULE.code, |statement| {
+        let Statement::Command { words, .. } = statement else { return None };
+        let word = words.0.split(' ').next()?;
+        let effect = meant(word)?;
+        Some(format!("`{word}` is sent to the game as a command; did you mean the effect `{effect}`?"))
+    })
 }
 
 #[cfg(test)]

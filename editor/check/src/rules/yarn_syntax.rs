@@ -1,8 +1,8 @@
-use throughline_schemas::content::{Dialogue, Statement};
+use throughline_schemas::content::Statement;
 use throughline_schemas::problem::{Code, Problem};
 
 use crate::Analysis;
-use crate::rule::{Check, Rule};
+use crate::rule::{Check, Rule, judge_rows};
 
 pub const RULE: Rule = Rule {
     code: Code::warning("yarn-syntax"),
@@ -35,20 +35,7 @@ fn complaint(statement: &Statement) -> Option<&'static str> {
 }
 
 fn check(analysis: &Analysis) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    for (site, dialogue) in analysis.project.all::<Dialogue>() {
-        for (index, section) in dialogue.sections.iter().enumerate() {
-            for (at, message) in section.rows.iter().enumerate().filter_map(|(at, row)| Some((at, complaint(&row.is)?)))
-            {
-                problems.push(Problem::new(
-                    RULE.code,
-                    site.item("sections", index).item("rows", at).join("is"),
-                    message,
-                ));
-            }
-        }
-    }
-    problems
+    judge_rows(analysis, RULE.code, |statement| complaint(statement).map(String::from))
 }
 
 #[cfg(test)]

@@ -47,13 +47,12 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
     let widget = widget.zoom_range(zoom..=zoom).resize_behavior(egui_graph::ResizeBehavior::MaintainView);
     let mut ended = None;
     let cards = Vec::from_iter(fed.iter().map(|node| (*node, sight.graph.card(*node, sight.standings.get(node)))));
+    let stubs = Vec::from_iter(cards.iter().flat_map(|(node, card)| stubs::of(ui, sight, *node, card)));
     let shown = widget.selected_nodes(fed_selected().map(id).collect()).show(&mut view, ui, |ui, show| {
         ui.ctx().set_transform_layer(ui.layer_id(), sight.to_screen);
         comments::show(ui, cx, state, sight, TSTransform::IDENTITY);
         wires::paint_curves(ui, cx, sight);
-        for (node, card) in &cards {
-            stubs::show(ui, cx, sight, *node, card);
-        }
+        stubs::show(ui, cx, &stubs);
         let show = show.nodes(ui, |nodes, ui| {
             for (node, card) in &cards {
                 ended = ended.max(show_node(ui, nodes, state, sight, (*node, card), events));
@@ -68,8 +67,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
     });
     for (node, card) in &cards {
         announce(ui, sight, *node, card);
-        stubs::announce(ui, sight, *node, card);
     }
+    stubs::announce(ui, sight, &stubs);
     for link in sight.plan.links.iter().filter(|link| fed.contains(&link.from)) {
         announce_wire(ui, sight, link);
     }

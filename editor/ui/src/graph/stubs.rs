@@ -24,8 +24,16 @@ pub fn bounds(plan: &Plan, graph: &dyn Adapter, nodes: impl Iterator<Item = usiz
     Some(bounds.with_max_x(sticking_out.map(reach).fold(bounds.right(), f32::max)))
 }
 
-/// Each with where its wire begins, and its plate. The plate is cut short where another node is in the way.
-fn stubs<'a>(ui: &Ui, sight: &Sight, node: usize, card: &'a Card) -> Vec<(&'a (Kind, String), Pos2, Rect)> {
+pub struct Stub<'a> {
+    node: usize,
+    target: &'a (Kind, String),
+    /// Where its wire begins.
+    from: Pos2,
+    /// It is cut short where another node is in the way.
+    plate: Rect,
+}
+
+pub fn of<'a>(ui: &Ui, sight: &Sight, node: usize, card: &'a Card) -> Vec<Stub<'a>> {
     let leading = card.lines.iter().chain(&card.exits).enumerate();
     let stub = |(row, target): (usize, &'a (Kind, String))| {
         let from = card::row(sight.plan.rects[node], row).right_center();
@@ -33,14 +41,15 @@ fn stubs<'a>(ui: &Ui, sight: &Sight, node: usize, card: &'a Card) -> Vec<(&'a (K
         let plate =
             Rect::from_min_size(from + vec2(WIRE, -HEIGHT / 2.0), vec2((ICON + text + GAP).min(WIDEST), HEIGHT));
         let in_the_way = sight.plan.rects.iter().filter(|it| it.intersects(plate)).map(|it| it.left() - GAP);
-        (target, from, plate.with_max_x(in_the_way.fold(plate.right(), f32::min).max(plate.left() + ICON)))
+        let plate = plate.with_max_x(in_the_way.fold(plate.right(), f32::min).max(plate.left() + ICON));
+        Stub { node, target, from, plate }
     };
     leading.filter_map(|(row, line)| Some((row, line.leads_to.as_ref()?))).map(stub).collect()
 }
 
-pub fn show(ui: &Ui, cx: &mut Cx, sight: &Sight, node: usize, card: &Card) {
+pub fn show(ui: &Ui, cx: &mut Cx, stubs: &[Stub]) {
     let palette = palette(ui);
-    for ((kind, id), from, plate) in stubs(ui, sight, node, card) {
+    for &Stub { node, target: (kind, id), from, plate } in stubs {
         let site = cx.analysis.names().site(&(*kind).into(), id);
         let response = ui.interact(plate, ui.id().with(("stub", node, from.y.to_bits())), Sense::click());
         let tint = if site.is_some() { palette.kind(*kind) } else { palette.error };
@@ -61,8 +70,8 @@ pub fn show(ui: &Ui, cx: &mut Cx, sight: &Sight, node: usize, card: &Card) {
 }
 
 /// Tells a screen reader of them.
-pub fn announce(ui: &Ui, sight: &Sight, node: usize, card: &Card) {
-    for ((_, id), from, plate) in stubs(ui, sight, node, card) {
+pub fn announce(ui: &Ui, sight: &Sight, stubs: &[Stub]) {
+    for &Stub { node, target: (_, id), from, plate } in stubs {
         landmark(ui, ("stub", node, from.y.to_bits()), sight.to_screen * plate, || format!("Stub to {id}"));
     }
 }

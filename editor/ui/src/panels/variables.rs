@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use egui::{Align, Layout, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use throughline_check::Analysis;
-use throughline_document::edits::{self, id_for};
+use throughline_document::edits;
 use throughline_schemas::content::{Declarations, Formula, Item, Variable};
 use throughline_schemas::id::Kind;
 use throughline_schemas::reflect::{Change, Reflect, Shape};
@@ -131,10 +131,9 @@ impl Variables {
             let chosen = search_popup(&button, |typed| {
                 let kinds = KINDS.iter().map(|(kind, _)| *kind).filter(|kind| self.only.is_none_or(|it| it == *kind));
                 let offer = |kind: Kind| {
-                    let name = if typed.is_empty() { names.free_id(&kind.into(), kind.noun()) } else { typed.into() };
+                    let name = widgets::new_name(names, &kind.into(), typed)?;
                     let text = format!("New {} “{name}”", kind.noun());
-                    let is_free = id_for(&name).is_some_and(|id| names.position(&kind.into(), &id).is_none());
-                    is_free.then(|| Choice::new(kind_icon(kind), palette.kind(kind), text, (kind, name)))
+                    Some(Choice::new(kind_icon(kind), palette.kind(kind), text, (kind, name)))
                 };
                 kinds.filter_map(offer).collect()
             });

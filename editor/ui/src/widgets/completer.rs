@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
 use egui::{Key, Modifiers, Popup, Response, Sense, Ui};
 use throughline_check::Completion;
@@ -40,9 +39,7 @@ pub fn byte_of(text: &str, characters: usize) -> usize {
 }
 
 fn place_cursor(ctx: &egui::Context, field: egui::Id, characters: usize) {
-    let mut state = egui::TextEdit::load_state(ctx, field).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(characters))));
-    state.store(ctx, field);
+    super::select_characters(ctx, field, characters, characters);
 }
 
 impl Completer {

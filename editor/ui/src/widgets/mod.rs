@@ -26,7 +26,8 @@ pub use self::ease_picker::ease_picker;
 pub use self::leaves::leaf_field;
 pub use self::number::NumberField;
 pub use self::picker::{
-    Among, Picked, dropdown, language_picker, pick_reference, reference_button, reference_list, reference_picker,
+    Among, Picked, dropdown, language_picker, new_name, pick_reference, reference_button, reference_list,
+    reference_picker,
 };
 pub use self::picture::picture;
 pub use self::search::{Choice, rank, search_list, search_popup};
@@ -263,10 +264,15 @@ pub fn flip<T: Eq + std::hash::Hash>(set: &mut std::collections::HashSet<T>, mem
 
 /// Selects all of a text field's text, so that typing replaces it.
 pub fn select_text(ui: &Ui, field: egui::Id) {
+    select_characters(ui.ctx(), field, 0, u32::MAX as usize);
+}
+
+/// The field's cursor is then at `to`.
+pub fn select_characters(ctx: &egui::Context, field: egui::Id, from: usize, to: usize) {
     use egui::text::{CCursor, CCursorRange};
-    let mut state = egui::TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(u32::MAX as usize))));
-    state.store(ui.ctx(), field);
+    let mut state = egui::TextEdit::load_state(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(from), CCursor::new(to))));
+    state.store(ctx, field);
 }
 
 /// Whether a drag, or the typing in a field, is still under way.

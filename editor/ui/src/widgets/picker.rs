@@ -97,6 +97,16 @@ pub fn reference_button(
     dropdown(ui, width, (!current.is_empty()).then(|| (kind_icon(kind), palette.kind(kind))), text, colour)
 }
 
+/// The name to offer for something new: what is typed, or with nothing typed, one after its kind. `None` if that is taken.
+pub fn new_name(names: &Names, namespace: &Namespace, typed: &str) -> Option<String> {
+    let name = if typed.is_empty() {
+        names.free_id(namespace, &namespace.kind.noun().replace(' ', "_"))
+    } else {
+        typed.into()
+    };
+    names.position(namespace, &id_for(&name)?).is_none().then_some(name)
+}
+
 /// The list that opens under a button.
 pub fn pick_reference(ui: &Ui, button: &Response, among: &Among, optional: bool) -> Option<Picked> {
     let &Among { names, namespace, ref first, has_others, offers_new } = among;
@@ -110,10 +120,10 @@ pub fn pick_reference(ui: &Ui, button: &Response, among: &Among, optional: bool)
         if optional {
             choices.insert(0, Choice::new(icon::PROHIBIT, palette.weak, "None", Picked::Nothing));
         }
-        let name =
-            if typed.is_empty() { names.free_id(namespace, &kind.noun().replace(' ', "_")) } else { typed.into() };
-        let is_free = id_for(&name).is_some_and(|id| names.position(namespace, &id).is_none());
-        if offers_new && can_create(namespace) && is_free {
+        if offers_new
+            && can_create(namespace)
+            && let Some(name) = new_name(names, namespace, typed)
+        {
             let (text, remark) =
                 (format!("New {} “{name}”", kind.noun()), if typed.is_empty() { "or type a name" } else { "" });
             choices.push(Choice::new(icon::PLUS, palette.accent, text, Picked::New(name)).remark(remark));

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Event, Galley, Key, Modifiers, Ui};
 use throughline_document::Draft;
 use throughline_document::edits::passage::{self, Copied, Spot};
@@ -15,7 +14,7 @@ use super::completion::complete;
 use super::highlight::styled;
 use crate::context::Cx;
 use crate::keyboard::Backlog;
-use crate::widgets::{Completer, byte_of, named};
+use crate::widgets::{Completer, byte_of, named, select_characters};
 
 /// In rows.
 const PAGE: usize = 20;
@@ -124,9 +123,7 @@ impl Caret {
 
     fn tell_field(&self, ui: &Ui) {
         let from = if self.passage().is_some() { self.cursor } else { self.anchor.1 };
-        let mut state = egui::TextEdit::load_state(ui.ctx(), self.field).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(from), CCursor::new(self.cursor))));
-        state.store(ui.ctx(), self.field);
+        select_characters(ui.ctx(), self.field, from, self.cursor);
     }
 
     /// `sections` are the ones before and after its own on the page. With `is_held`, a click does not take its focus.

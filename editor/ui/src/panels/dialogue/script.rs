@@ -133,7 +133,7 @@ impl Script {
     }
 
     /// Finding those that share a tag goes through every section of the project.
-    fn list(&mut self, cx: &Cx, asset: &Site, site: &Site, section: &Section) -> ((u64, Option<Site>), Vec<Site>) {
+    fn list(&mut self, cx: &Cx, asset: &Site, site: &Site, section: &Section) -> (Listing, Vec<Site>) {
         let asked = (cx.document.revision(), (!*cx.script_alone).then(|| site.clone()));
         self.listed.take().filter(|(known, _)| *known == asked).unwrap_or_else(|| {
             let mut found = Vec::new();

@@ -72,9 +72,10 @@ fn section_picker(ui: &mut Ui, cx: &mut Cx, site: &Site, dialogue: &Dialogue) {
     let picker = widgets::dropdown(ui, width, Some((glyph, tint)), name, palette.strong);
     let sections = |typed: &str| {
         let known = dialogue.sections.iter().map(|it| Choice::new(glyph, tint, &*it.id, it.id.to_string()));
-        let name = if typed.is_empty() { names.free_id(&Kind::Section.into(), "section") } else { typed.into() };
-        let id = id_for(&name).filter(|id| names.position(&Kind::Section.into(), id).is_none());
-        known.chain(id.map(|id| Choice::new(icon::PLUS, palette.accent, format!("New section “{name}”"), id))).collect()
+        let new = widgets::new_name(names, &Kind::Section.into(), typed).and_then(|name| {
+            Some(Choice::new(icon::PLUS, palette.accent, format!("New section “{name}”"), id_for(&name)?))
+        });
+        known.chain(new).collect()
     };
     let Some(id) = widgets::search_popup(&named(picker, "Section on show"), sections) else { return };
     let known = dialogue.sections.iter().position(|it| *it.id == *id);

@@ -7,11 +7,9 @@ use throughline_document::edits::{self, alike, keys};
 use throughline_schemas::cast;
 use throughline_schemas::content::{Character, Clip, Ease, Object, Property, Target, Track, TypedArgument};
 use throughline_schemas::id::Kind;
-
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::problem::Problem;
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
-
 use throughline_schemas::site::{Site, Step};
 
 use super::art::is_beside_the_point;
