@@ -72,13 +72,14 @@ pub mod internal {
     pub use crate::logic::machines::Instances;
     pub use crate::logic::players::Zone;
     pub use crate::logic::trace::{Unmet, Verdict};
-    pub use crate::logic::{Aspect, Logic, Move};
+    pub use crate::logic::{Aspect, Countdown, Logic, Move};
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Guard, Hook,
-        Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading,
-        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Transition, Walk, Win,
+        Access, Act, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Guard,
+        Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading,
+        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Timeline, Transition,
+        Walk, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

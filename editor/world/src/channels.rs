@@ -20,6 +20,8 @@ pub struct Channel {
     pub property: Property,
     /// The one that it begins with, each at which a track stops, and then some that tracks only pass.
     pub values: Vec<Value>,
+    /// How many of them are only passed.
+    pub passed: usize,
     /// Effects set it, and not tracks. A position's values are then its own, and one for each of its destinations.
     pub by_effects: bool,
 }
@@ -59,6 +61,7 @@ impl Channel {
             for value in (1..parts as u32).map(|part| at(part as f32 / parts)) {
                 if self.values.len() < MOST_VALUES && distance(&self.values[self.nearest(&value)], &value) > 0.3 {
                     self.values.push(value);
+                    self.passed += 1;
                 }
             }
         }
@@ -115,7 +118,10 @@ pub fn channels(program: &Compiled, objects: &BTreeSet<Ix<Object>>) -> Vec<Chann
                 let (channel, tracks) = channels.entry((object, track.property.name())).or_insert_with(|| {
                     let first = program.levels.objects[object].content.get(&track.property);
                     let values = first.iter().map(Value::from_literal).collect();
-                    (Channel { object, property: track.property.clone(), values, by_effects: false }, Vec::new())
+                    (
+                        Channel { object, property: track.property.clone(), values, passed: 0, by_effects: false },
+                        Vec::new(),
+                    )
                 });
                 tracks.push((track, timeline.duration));
                 for value in stops(track, timeline.duration).into_iter().flat_map(|it| values_of(program, index, it.1))
@@ -144,7 +150,7 @@ pub fn channels(program: &Compiled, objects: &BTreeSet<Ix<Object>>) -> Vec<Chann
 
 fn of_effects(program: &Compiled, object: Ix<Object>) -> impl Iterator<Item = Channel> {
     let (levels, placed) = (&program.levels, &program.levels.objects[object]);
-    let channel = |property, values| Channel { object, property, values, by_effects: true };
+    let channel = |property, values| Channel { object, property, values, passed: 0, by_effects: true };
     let flags = || placed.shown.into_iter().chain(placed.present);
     let shown = flags().next().map(|_| {
         let at_first = flags().all(|flag| program.slots[flag].initial == true.into());

@@ -11,6 +11,8 @@ use crate::channels::{Channel, channels};
 use crate::layout::Solid;
 
 const MOST_POSES: usize = 32;
+/// What is not solid costs no baking.
+const MOST_POSES_UNBAKED: usize = 256;
 
 /// Solids that move as one.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +20,7 @@ pub struct Mover {
     pub object: Ix<Object>,
     pub(crate) parts: Vec<Solid>,
     /// Its object's own, and those of the ancestors.
-    channels: Vec<usize>,
+    pub channels: Vec<usize>,
     /// Where it is in each, or `None` where it is hidden. It begins in the first.
     pub poses: Vec<Option<Affine3A>>,
     /// Otherwise it can be anywhere, and its poses are only where it begins, and away.
@@ -59,14 +61,40 @@ impl Movers {
         (fixed, movers)
     }
 
+    /// Adds a mover with no solids, for following an object by those of its channels that matter. Returns its position,
+    /// unless there are none.
+    pub fn follow(
+        &mut self,
+        program: &Compiled,
+        object: Ix<Object>,
+        matters: impl Fn(&Channel) -> bool,
+    ) -> Option<usize> {
+        let (mut own, matters) = (Vec::new(), |it: &Channel| it.property != Property::Visible && matters(it));
+        for channel in channels(program, &program.levels.lineage(object).collect()).into_iter().filter(matters) {
+            own.push(self.channel(channel.object, &channel.property, channel.by_effects).unwrap_or_else(|| {
+                self.channels.push(channel);
+                self.channels.len() - 1
+            }));
+        }
+        if own.is_empty() {
+            return None;
+        }
+        self.all.push(self.with_poses(program, object, own, Vec::new()));
+        Some(self.all.len() - 1)
+    }
+
     fn mover(&self, program: &Compiled, object: Ix<Object>, parts: Vec<Solid>) -> Mover {
-        let lineage = Vec::from_iter(program.levels.lineage(object));
-        let channels =
-            Vec::from_iter((0..self.channels.len()).filter(|it| lineage.contains(&self.channels[*it].object)));
+        let is_its_own = |channel: &usize| program.levels.is_within(object, self.channels[*channel].object);
+        self.with_poses(program, object, (0..self.channels.len()).filter(is_its_own).collect(), parts)
+    }
+
+    fn with_poses(&self, program: &Compiled, object: Ix<Object>, channels: Vec<usize>, parts: Vec<Solid>) -> Mover {
+        let (lineage, is_solid) = (Vec::from_iter(program.levels.lineage(object)), !parts.is_empty());
         let count = channels.iter().fold(1, |count: usize, it| count.saturating_mul(self.channels[*it].values.len()));
-        let has_known_poses = count <= MOST_POSES
-            && program.levels.model(object, Verb::Push).is_none()
-            && lineage.iter().all(|it| goes_to_known_places(program, *it));
+        let mut put = channels.iter().map(|it| &self.channels[*it]).filter(|it| it.by_effects);
+        let has_known_poses = count <= if is_solid { MOST_POSES } else { MOST_POSES_UNBAKED }
+            && !(is_solid && program.levels.model(object, Verb::Push).is_some())
+            && put.all(|channel| goes_to_known_places(program, channel.object));
 
         let place = |mut pose: usize| {
             let mut values = Vec::new();
@@ -74,7 +102,10 @@ impl Movers {
                 values.push((channel, &channel.values[pose % channel.values.len()]));
                 pose /= channel.values.len();
             }
-            lineage.iter().try_fold(Affine3A::IDENTITY, |inner, it| Some(local(program, *it, &values)? * inner))
+            lineage.iter().try_fold(Affine3A::IDENTITY, |inner, it| {
+                let (place, is_visible) = local(program, *it, &values);
+                (is_visible || !is_solid).then(|| place * inner)
+            })
         };
         let poses = if has_known_poses { (0..count).map(place).collect() } else { vec![place(0), None] };
         Mover { object, parts, channels, poses, has_known_poses }
@@ -107,8 +138,8 @@ fn goes_to_known_places(program: &Compiled, object: Ix<Object>) -> bool {
         && placed.destinations.iter().chain(&placed.parent).all(|it| !program.can_move(&drifting, *it))
 }
 
-/// An object's place within its parent, or `None` if it is hidden.
-fn local(program: &Compiled, object: Ix<Object>, values: &[(&Channel, &Value)]) -> Option<Affine3A> {
+/// An object's place within its parent, and whether it is visible.
+fn local(program: &Compiled, object: Ix<Object>, values: &[(&Channel, &Value)]) -> (Affine3A, bool) {
     let content = &program.levels.objects[object].content;
     let (mut position, mut rotation, mut scale) =
         (content.position.into(), content.rotation.quat(), content.scale.into());
@@ -123,7 +154,7 @@ fn local(program: &Compiled, object: Ix<Object>, values: &[(&Channel, &Value)]) 
             _ => {}
         }
     }
-    visible.then(|| Affine3A::from_scale_rotation_translation(scale, rotation, position))
+    (Affine3A::from_scale_rotation_translation(scale, rotation, position), visible)
 }
 
 impl Mover {

@@ -11,6 +11,18 @@ pub fn compile(compiler: &mut Compiler) {
     for (site, declarations) in compiler.project.all::<Declarations>() {
         for (site, variable) in entries(&site, "variables", &declarations.variables) {
             compile_variable(compiler, variable, &site.join("holds"));
+            if variable.set_before_play {
+                let site = site.join("set_before_play");
+                compiler.require(
+                    variable.scope == Scope::World,
+                    site,
+                    "only the world's variables are set before play",
+                );
+            }
+        }
+        for ending in declarations.endings.iter().filter(|ending| ending.loss) {
+            let ending = compiler.program.find(&ending.id);
+            compiler.program.declared.losses.extend(ending);
         }
         for tag in &declarations.tags {
             let slot = compiler.new_slot(tag.id.shared(), Role::Tag, tag.scope, Domain::Bool, false.into());
@@ -68,5 +80,7 @@ fn compile_variable(compiler: &mut Compiler, variable: &Variable, site: &Site) {
     let slot = compiler.new_slot(variable.id.shared(), Role::Variable, variable.scope, domain, initial);
     compiler.program.declared.variables.push(slot);
     compiler.program.declared.set_by_game.extend(variable.set_by_game.then_some(slot));
+    let is_a_setting = variable.set_before_play && variable.scope == Scope::World;
+    compiler.program.declared.set_before_play.extend(is_a_setting.then_some(slot));
     compiler.program.declared.enum_slots.extend(enumeration.map(|enumeration| (slot, enumeration)));
 }

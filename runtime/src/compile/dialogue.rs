@@ -157,6 +157,8 @@ impl Script<'_, '_> {
             head: self.section,
             candidates: vec![self.section],
             gate: self.gate(entries(site, "conditions", &section.conditions), section.once),
+            entry_condition: (section.entry_condition.as_ref())
+                .map(|condition| self.compiler.guard(condition, &site.join("entry_condition"))),
             content: section.clone(),
             first: beat(0),
         }

@@ -8,6 +8,8 @@ use super::Compiler;
 pub fn compile(compiler: &mut Compiler) {
     let (Some(manifest), site) = (compiler.project.manifest(), Site::of(&MANIFEST_FILE.into())) else { return };
     compiler.resolve_optional(&manifest.start_level, &site.join("start_level"));
+    compiler.program.dialogue.opening =
+        manifest.opening.as_ref().and_then(|it| compiler.resolve(it, &site.join("opening")));
     let players = manifest.min_players..=manifest.max_players;
     compiler.require(manifest.min_players > 0, site.join("min_players"), "a game needs at least one player");
     compiler.require(!players.is_empty(), site.join("max_players"), "the most players is less than the fewest");

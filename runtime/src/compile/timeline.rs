@@ -240,9 +240,9 @@ fn break_nesting_cycles(compiler: &mut Compiler) {
     }
 }
 
-/// Clears `cosmetic` on each timeline that moves a solid or writes state, and then on each that nests one that does.
+/// Clears `cosmetic` on each timeline that moves something tangible or writes state, and then on each that nests one that does.
 pub fn spread_consequence(compiler: &mut Compiler) {
-    let moving = compiler.program.timelines_that_move_solids();
+    let moving = compiler.program.timelines_that_move(compiler.program.tangible());
     for timeline in moving.iter().copied().chain(delaying(compiler)) {
         compiler.program.timelines.all[timeline].cosmetic = false;
     }

@@ -7,6 +7,7 @@ pub mod agents;
 mod audit;
 pub mod boards;
 mod context;
+mod countdowns;
 pub mod devices;
 pub mod dialogue;
 mod evaluate;
@@ -33,6 +34,7 @@ pub mod values;
 use throughline_schemas::Time;
 
 pub(crate) use self::context::Context;
+pub use self::countdowns::Countdown;
 pub(crate) use self::evaluate::Fault;
 use self::key::Key;
 pub use self::moves::Move;
@@ -104,6 +106,10 @@ systems! {
 impl Logic {
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.started || self.now > Time::ZERO || self.players.len() > 0
     }
 
     pub(crate) fn rehearse(&mut self) {

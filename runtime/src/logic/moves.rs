@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    Agent, File, Level, NavLink, Object, Quest, Reply, Section, Sensor, Signal, Trigger, Verb, Volume,
+    Agent, File, Level, Minigame, NavLink, Object, Quest, Reply, Section, Sensor, Signal, Trigger, Verb, Volume,
 };
 
 use super::devices::Canvas;
@@ -50,6 +50,9 @@ pub enum Move {
     Set(PlayerId, Ix<Slot>, Value),
     /// The game's own code raises a signal.
     Raise(PlayerId, Ix<Signal>),
+    /// The game's own code puts a player in a minigame's queue.
+    Queue(PlayerId, Ix<Minigame>),
+    Leave(PlayerId),
     /// The game has moved a player to a level.
     Arrive(PlayerId, Ix<Level>),
     /// An object has come into a volume, or gone out.
@@ -166,6 +169,8 @@ impl Logic {
             Move::Interact(_, object, _) | Move::Paint(_, object, _) | Move::Open(_, object, _)
                 if !turn.logic.is_there(program, object) => {}
             Move::Join(player) => players::join(turn, player, program.levels.start, None),
+            Move::Leave(player) => players::leave(turn, player),
+            Move::Queue(player, minigame) => _ = matches::enqueue(turn, player, minigame),
             Move::Arrive(player, level) => players::arrive(turn, player, level),
             Move::Notice(volume, object, inside) => occupants::notice(turn, volume, object, inside),
             Move::Cross(player, zone, trigger) => _ = players::cross(turn, player, zone, trigger),

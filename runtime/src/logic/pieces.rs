@@ -42,6 +42,7 @@ impl Logic {
         let waiting = Vec::from_iter(self.waiting_runs(program).map(|run| run.id));
         let timed = Vec::from_iter(self.runs.iter().map(|run| run.id).filter(|run| self.is_timed(*run)));
         self.runs.retain(|run| timed.contains(&run) || waiting.contains(&run));
+        self.drop_idle_alarms(program);
         self.spawns.keep_only_carriers(program);
         self.devices.close_files();
         *self.remarks = Default::default();

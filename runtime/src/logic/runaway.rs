@@ -79,7 +79,7 @@ fn stop_crowds(turn: &mut Turn) {
     // Whatever else is part of it has grown along with it, and would start it all again.
     let is_part = |(source, count): &(Source, usize)| match source {
         _ if *count > MOST => true,
-        Source::Timeline(timeline) if turn.program.timelines.all[*timeline].cosmetic => false,
+        Source::Timeline(timeline) if turn.program.timelines.all[*timeline].is_only_seen() => false,
         Source::Template(_) => false,
         Source::Timeline(_) | Source::Flow(_) | Source::Delayed(_) => *count > MOST / 10,
     };

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use throughline_schemas::content::{
-    self, Enumeration, Function, Item, Object, Scope, Shake, Tag, ValueType, Variable, Volume,
+    self, Ending, Enumeration, Function, Item, Object, Scope, Shake, Tag, ValueType, Variable, Volume,
 };
 
-use super::{Ix, Table};
+use super::{Compiled, Ix, Table};
 use crate::Value;
 
 #[derive(Debug, Default)]
@@ -19,10 +19,20 @@ pub struct Declared {
     pub items: Table<Item, Ix<Slot>>,
     /// The variables, tags and items that the game's own code sets.
     pub set_by_game: Vec<Ix<Slot>>,
+    /// The variables that it sets once, before play.
+    pub set_before_play: Vec<Ix<Slot>>,
+    /// The endings that are losses.
+    pub losses: Vec<Ix<Ending>>,
     pub(crate) item_contents: Table<Item>,
     pub functions: Table<Function>,
     pub scripts: Table<content::Script, Script>,
     pub(crate) shakes: Table<Shake>,
+}
+
+impl Compiled {
+    pub fn is_set_before_play(&self, variable: &str) -> bool {
+        self.find(variable).is_some_and(|it| self.declared.set_before_play.contains(&self.declared.variables[it]))
+    }
 }
 
 /// One of the game's commands.

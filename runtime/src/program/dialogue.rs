@@ -6,7 +6,7 @@ use std::sync::Arc;
 use throughline_schemas::Time;
 use throughline_schemas::content::{self, ConversationMode, Object, Owner, Selection};
 
-use super::{Block, Expr, Guard, Ix, Plurals, Table};
+use super::{Block, Compiled, Expr, Guard, Ix, Plurals, Resource, Table};
 use crate::Cause;
 
 #[derive(Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Dialogues {
     pub beats: Table<Beat>,
     /// The beats that have an id.
     pub lines: Table<content::Line, Ix<Beat>>,
+    /// The section that the game begins with.
+    pub opening: Option<Ix<content::Section>>,
     /// Whether any effect can start a conversation.
     pub talks: bool,
     /// Whether any conversation is locked.
@@ -26,7 +28,15 @@ pub struct Dialogues {
     /// What a line shows for each translated word that a variable can hold.
     pub(crate) words: HashMap<String, String>,
     /// The sections whose visits an expression reads, with `None` for one that is computed.
-    pub(crate) visits_read: BTreeSet<Option<Ix<content::Section>>>,
+    pub visits_read: BTreeSet<Option<Ix<content::Section>>>,
+}
+
+impl Compiled {
+    /// Whether a row is an effect that is more than seen and heard.
+    pub fn changes_state(&self, beat: Ix<Beat>) -> bool {
+        let Act::Do(block) = self.dialogue.beats[beat].act else { return false };
+        self.blocks[block].access.writes.iter().any(|it| !matches!(it, Resource::Remark(_)))
+    }
 }
 
 #[derive(Debug)]
@@ -54,6 +64,7 @@ pub struct Section {
     /// Itself, and then the sections that have it as their tag.
     pub candidates: Vec<Ix<content::Section>>,
     pub gate: Gate,
+    pub entry_condition: Option<Ix<Guard>>,
     pub content: Arc<content::Section>,
     pub first: Ix<Beat>,
     /// It has a remark's settings, or an effect plays it as one.
@@ -192,7 +203,7 @@ impl Dialogues {
     /// The sections that the game's own code starts as conversations.
     pub fn entries(&self) -> impl Iterator<Item = Ix<content::Section>> {
         let entries = self.sections.iter().filter(|(_, it)| it.content.entry && it.content.remark.is_none());
-        entries.map(|(section, _)| section)
+        entries.map(|(section, _)| section).filter(|section| Some(*section) != self.opening)
     }
 
     /// The first row of a section, or of an alternative to it, that does more than a remark can.

@@ -25,7 +25,7 @@ pub struct Levels {
     pub doors: Table<content::Door, Ix<Slot>>,
     /// The condition of each link that has one.
     pub links: Table<content::NavLink, Option<Ix<Guard>>>,
-    pub(crate) templates: Table<Template>,
+    pub templates: Table<Template>,
     /// The volumes that each template carries.
     pub carried: Table<Template, Vec<Ix<content::Volume>>>,
     pub spawn_points: Table<SpawnPoint, (Ix<Level>, [f32; 3])>,

@@ -8,7 +8,7 @@ use throughline_schemas::content::{
     self, Cooldown, Line, Object, Property, PropertyTrack, Reach, Section, Shake, Side, Target, ValueType,
 };
 
-use super::{Block, Call, Clip, Compiled, Ix, Table, Walk};
+use super::{Block, Call, Clip, Compiled, Ix, Mount, Table, Walk};
 use crate::presentation::Curve;
 use crate::{Cause, Value};
 
@@ -50,7 +50,7 @@ pub struct Timeline {
     pub has_clips: bool,
     /// Nothing that it does once started, nested timelines included, can change the logic's state or move a solid.
     pub cosmetic: bool,
-    /// It would be cosmetic, but that its own tracks move a solid.
+    /// It would be cosmetic, but that its own tracks move something [tangible](Compiled::tangible).
     pub only_moves: bool,
 }
 
@@ -131,6 +131,11 @@ pub struct Track {
 }
 
 impl Timeline {
+    /// Whether its runs leave the logic's state alone.
+    pub fn is_only_seen(&self) -> bool {
+        self.cosmetic || self.only_moves
+    }
+
     /// Its tracks that move, turn, scale or hide an object, each with its position among the tracks.
     pub fn moving_tracks(&self) -> impl Iterator<Item = (usize, &PropertyTrack)> {
         let keyed = self.tracks.iter().enumerate().filter_map(|(index, track)| Some((index, track.content.keyed()?)));
@@ -192,9 +197,17 @@ impl Compiled {
             && !self.levels.lineage(object).any(is_a_body)
     }
 
-    pub fn timelines_that_move_solids(&self) -> Vec<Ix<content::Timeline>> {
-        let solids = self.levels.objects.iter().map(|it| it.0).filter(|it| self.is_solid(*it));
-        let bearers = BTreeSet::from_iter(solids.flat_map(|it| self.levels.lineage(it)));
+    /// The objects whose places matter to players: solids, what they handle, and what bears a volume.
+    pub(crate) fn tangible(&self) -> impl Iterator<Item = Ix<Object>> {
+        let objects = self.levels.objects.iter().filter(|(index, it)| it.can_be_handled() || self.is_solid(*index));
+        let mounts = self.levels.volumes.values().map(|volume| volume.mount);
+        let bearers = mounts.filter_map(|it| if let Mount::Object(parent) = it { Some(parent) } else { None });
+        objects.map(|(index, _)| index).chain(bearers)
+    }
+
+    /// Those that move, turn, scale or hide some objects, or their ancestors.
+    pub fn timelines_that_move(&self, objects: impl Iterator<Item = Ix<Object>>) -> Vec<Ix<content::Timeline>> {
+        let bearers = BTreeSet::from_iter(objects.flat_map(|it| self.levels.lineage(it)));
         if bearers.is_empty() {
             return Vec::new();
         }

@@ -18,7 +18,7 @@ use crate::logic::{Context, Fault, Turn, agents, boards, dialogue, matches, play
 use crate::program::{Ix, Parameter, Refit};
 use crate::protocol::{Action, Given, MISBUILT};
 use crate::save::Progress;
-use crate::{Input, InputError, Oracle, PlayerId, Receipt};
+use crate::{Event, Input, InputError, Oracle, Output, PlayerId, Receipt, Value};
 
 impl Session {
     /// Tells the session what happened. All that follows from it at this instant is among the outputs on return.
@@ -28,7 +28,11 @@ impl Session {
 
     /// As [`apply`](Self::apply), for content that calls the game's own functions.
     pub fn apply_with(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, InputError> {
-        self.catch_up(oracle);
+        if !self.comes_before_play(&input) {
+            self.catch_up(oracle);
+        } else if let Action::Set { variable, value: Given(value), .. } = input.action {
+            return self.set_before_play(&variable, value).map(|()| Receipt::default()).map_err(InputError);
+        }
         // Nearly every input is a step, so that goes the short way.
         if let Input { action: Action::Walk { player, to }, bystander: None, is_misbuilt: false } = &input {
             self.travel(self.seat(*player).map_err(InputError)?, position(*to).map_err(InputError)?, true, oracle);
@@ -38,6 +42,21 @@ impl Session {
         let receipt = self.accept(input, oracle).map_err(InputError)?;
         self.recheck(oracle);
         Ok(receipt)
+    }
+
+    /// Such an input does not start the game, so that all that starts with it sees the value.
+    fn comes_before_play(&self, input: &Input) -> bool {
+        !self.logic.has_started()
+            && matches!(&input.action, Action::Set { variable, .. } if self.program.0.is_set_before_play(variable))
+    }
+
+    fn set_before_play(&mut self, variable: &str, value: Value) -> Result<(), String> {
+        let slot = &self.program.0.slots[self.program.0.declared.variables[self.find(variable)?]];
+        let value = slot.domain.admit(value).map_err(|wanted| format!("`{variable}` takes {wanted}"))?;
+        self.logic.values_mut(None)[slot.offset] = value.clone();
+        let event = Event::Variable { variable: slot.name.clone(), player: None, arena: None, value };
+        self.outputs.push(Output::plain(event, self.now()));
+        Ok(())
     }
 
     fn accept(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, String> {

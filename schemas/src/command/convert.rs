@@ -60,6 +60,7 @@ impl<S> CommandOf<S> {
             Self::Pace(on) => CommandOf::Pace(*on),
             Self::Cheat(name) => CommandOf::Cheat(convert(name)),
             Self::Reply(name) => CommandOf::Reply(convert(name)),
+            Self::Busy(on) => CommandOf::Busy(*on),
             Self::Stall(on) => CommandOf::Stall(*on),
             Self::Queue(name) => CommandOf::Queue(convert(name)),
             Self::Withdraw => CommandOf::Withdraw,

@@ -62,6 +62,8 @@ impl<S: Display> Display for CommandOf<S> {
             Self::Pace(false) => write!(f, "pace off"),
             Self::Cheat(mission) => write!(f, "cheat {mission}"),
             Self::Reply(reply) => write!(f, "reply {reply}"),
+            Self::Busy(true) => write!(f, "busy on"),
+            Self::Busy(false) => write!(f, "busy off"),
             Self::Stall(true) => write!(f, "stall on"),
             Self::Stall(false) => write!(f, "stall off"),
             Self::Queue(minigame) => write!(f, "queue {minigame}"),

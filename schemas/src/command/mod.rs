@@ -86,6 +86,7 @@ pub enum CommandOf<S> {
     Cheat(S),
     Reply(S),
     Stall(bool),
+    Busy(bool),
     Queue(S),
     Withdraw,
     Vote(S),
@@ -162,6 +163,7 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("pace", "on|off", "make conversations wait at each line, or run on to their next choice again"),
     ("next", "", "go on from the line that a conversation waits at"),
     ("cheat", "MISSION", "finish a mission that allows cheats"),
+    ("busy", "on|off", "make conversations wait at each of the game's commands for `next`, or go straight on again"),
     ("stall", "on|off", "keep the stage from replying to flows for the current player, or let it again"),
     ("reply", "NAME", "give a reply for the current player"),
     ("queue", "MINIGAME", "join a minigame's queue"),
@@ -275,6 +277,7 @@ impl<'a> Command<'a> {
             ("cheat", (mission, "")) => Self::Cheat(mission),
             ("reply", (reply, "")) => Self::Reply(reply),
             ("stall", _) => Self::Stall(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
+            ("busy", _) => Self::Busy(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
             ("pace", _) => Self::Pace(one_of(rest, takes, [true, false]).ok_or_else(usage)?),
             ("talk", (section, "")) => Self::Talk(section),
             ("remark", (section, "")) => Self::Remark(section),
@@ -378,7 +381,7 @@ mod tests {
             erase wall 0 0.5 0.2; open desk memo; close desk; start grab key; wait 0.000001; signal done; \
             set name \"two  words\"; run show; stop show; jump intro; jump errand bake; talk intro; choose 2; \
             selection first; selection most_specific; selection least_recent; pace on; pace off; next; cheat chore; \
-            stall on; stall off; reply ready; queue duel; withdraw; vote castle/night; hit 2; connect knife glove; \
+            stall on; stall off; busy on; busy off; reply ready; queue duel; withdraw; vote castle/night; hit 2; connect knife glove; \
             disconnect knife glove; move knife -40 12; attach bot arm claw; attach bot brain; detach bot arm; \
             detach bot; tell bot mood very cross; noise 2.5; join; leave; as 2; answer \"a b\"; roll 6; preset won true; \
             skip show; pause show; resume show; seek show 1.5; \

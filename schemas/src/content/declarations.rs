@@ -60,6 +60,8 @@ pub struct Variable {
     pub scope: Scope,
     /// The game's own code sets it, so no effect has to.
     pub set_by_game: bool,
+    /// The game sets it once, before play begins, like a difficulty. A proof must win with each of its values.
+    pub set_before_play: bool,
     pub notes: String,
 }
 
@@ -127,18 +129,21 @@ pub struct Tag {
     pub notes: String,
 }
 
-macro_rules! bare_names {
-    ($($name:ident),*) => {$(
-        #[content]
-        pub struct $name {
-            #[field(required)]
-            pub id: Id<$name>,
-            pub notes: String,
-        }
-    )*};
+#[content]
+pub struct Ending {
+    #[field(required)]
+    pub id: Id<Ending>,
+    /// The player has lost. A proof does not count it as a way to win.
+    pub loss: bool,
+    pub notes: String,
 }
 
-bare_names!(Ending, Reply);
+#[content]
+pub struct Reply {
+    #[field(required)]
+    pub id: Id<Reply>,
+    pub notes: String,
+}
 
 #[content]
 pub struct Item {

@@ -73,6 +73,8 @@ pub struct Section {
     pub tag: Option<Id<Section>>,
     /// The game's own code starts it, so nothing has to lead to it.
     pub entry: bool,
+    /// The game can start it only while this holds. Jumps and effects lead to it all the same.
+    pub entry_condition: Option<Condition>,
     /// It plays only while all of these hold.
     pub conditions: Vec<Condition>,
     /// It plays only the first time.

@@ -2,7 +2,7 @@
 
 use throughline_derive::content;
 
-use super::{Level, Model, Waiver};
+use super::{Level, Model, Section, Waiver};
 use crate::id::Id;
 
 pub const MANIFEST_FILE: &str = "project.ron";
@@ -20,6 +20,8 @@ pub struct Manifest {
     pub language: String,
     /// Where players begin.
     pub start_level: Option<Id<Level>>,
+    /// The section that the game starts once, as it begins. A proof begins with it, and never starts it again.
+    pub opening: Option<Id<Section>>,
     /// The fewest players that the game starts with.
     #[field(default = 1)]
     pub min_players: u32,

@@ -24,6 +24,8 @@ pub struct Minigame {
     /// A match opens as soon as enough players queue. Otherwise it takes `StartQueuedMinigame`.
     #[field(default = true)]
     pub automatic: bool,
+    /// The game's own code puts players in its queue, which a proof then tries.
+    pub queued_by_game: bool,
     /// Which of the maps that are free a match gets.
     pub map_selection: MapSelection,
     /// How long a match that has enough players waits for more.

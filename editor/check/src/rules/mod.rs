@@ -7,6 +7,7 @@ mod contradictory_connection;
 mod cycle;
 mod dead_end;
 mod duplicate_id;
+mod effect_can_be_lost;
 mod invalid_value;
 pub mod invalid_waiver;
 mod keys_at_one_time;
@@ -70,6 +71,7 @@ pub static ALL: &[crate::Rule] = &[
     cycle::RULE,
     dead_end::RULE,
     duplicate_id::RULE,
+    effect_can_be_lost::RULE,
     invalid_value::RULE,
     invalid_waiver::RULE,
     keys_at_one_time::RULE,

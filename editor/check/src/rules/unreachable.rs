@@ -65,6 +65,7 @@ fn sections(analysis: &Analysis) -> Vec<Problem> {
         .any(|it| matches!(it.act, Act::Jump(Target::Computed(_)) | Act::Call(Target::Computed(_))));
     let is_root = |it: &Section| {
         it.content.entry
+            || program.dialogue.opening.is_some_and(|opening| program.id(opening) == it.id)
             || analysis.doubts.cover(Kind::Section, &it.id)
             || (computes && analysis.mentions.include_word(&it.id))
     };

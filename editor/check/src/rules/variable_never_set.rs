@@ -18,6 +18,7 @@ fn check(analysis: &Analysis) -> Vec<Problem> {
     let (read, written) = (analysis.touched(|it| &it.reads), analysis.touched(|it| &it.writes));
     let unset = analysis
         .sound_variables()
+        .filter(|(_, variable, _)| !variable.set_before_play)
         .filter(|(_, variable, slot)| !variable.set_by_game && read.contains(slot) && !written.contains(slot));
     let problems = unset.map(|(site, Variable { id, .. }, _)| {
         let message = format!("nothing sets `{id}`: add an effect that does, or mark it as set by the game");

@@ -26,7 +26,8 @@ use std::sync::Arc;
 use throughline_document::{Draft, Progress};
 use throughline_runtime::internal::compile;
 use throughline_schemas::content::{
-    ConversationMode, Dialogue, ScriptLink, Section, Selection, Statement, Translation, VoiceOver, Wording,
+    ConversationMode, Dialogue, MANIFEST_FILE, Manifest, ScriptLink, Section, Selection, Statement, Translation,
+    VoiceOver, Wording,
 };
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::Names;
@@ -43,6 +44,8 @@ pub(crate) use self::table::StringTable;
 use self::types::Types;
 use crate::{Edited, ImportError, read_text};
 
+/// The node that Yarn Spinner's games begin with.
+const OPENING: &str = "Start";
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// Files that have been read, and whose syntax is sound.
@@ -63,7 +66,8 @@ pub struct Imported {
 /// Of sections as the author could have edited them. What [`keep_marks`] keeps does not count.
 fn checksum<'a>(sections: impl IntoIterator<Item = &'a Section>) -> u32 {
     let plain = |section: &Section| {
-        let mut section = Section { entry: false, remark: None, imported: None, ..section.clone() };
+        let mut section =
+            Section { entry: false, entry_condition: None, remark: None, imported: None, ..section.clone() };
         for line in section.rows.iter_mut().filter_map(|row| row.is.line_mut()) {
             (line.status, line.timeout) = (Wording::Draft, None);
         }
@@ -81,6 +85,7 @@ fn keep_marks(sections: &mut [Section], before: &[&Section]) {
     for section in sections {
         if let Some(old) = old_sections.get(&*section.id) {
             (section.entry, section.remark) = (section.entry || old.entry, old.remark);
+            section.entry_condition.clone_from(&old.entry_condition);
         }
         for line in section.rows.iter_mut().filter_map(|row| row.is.line_mut()) {
             if let Some(old) = old_lines.get(&*line.id) {
@@ -207,6 +212,14 @@ impl Import {
         keep_marks(&mut all, &before);
         for section in &mut all {
             section.imported = Some(checksum([&*section]));
+        }
+
+        // An author who has since chosen another opening, or none, keeps that.
+        let is_new = |section: &&Section| before.iter().all(|old| old.id != section.id);
+        if let Some(start) = all.iter().find(|section| &*section.id == OPENING).filter(is_new)
+            && let Some(manifest) = draft.get_mut::<Manifest>(&Site::of(&MANIFEST_FILE.into()))
+        {
+            manifest.opening.get_or_insert_with(|| start.id.clone());
         }
 
         let (mut origins, mut all) = (BTreeMap::new(), all.into_iter().map(Arc::new));

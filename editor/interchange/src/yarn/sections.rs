@@ -68,6 +68,7 @@ impl Converter<'_> {
             id: id.into(),
             tag: (head != id).then(|| head.into()),
             entry: false,
+            entry_condition: None,
             conditions,
             once: node.whens.iter().any(|when| when.once),
             counts_visits: !node.untracked,
@@ -181,6 +182,6 @@ pub fn mark_entries(sections: &mut [&mut Section], led_to_from_elsewhere: &BTree
         is_new
     };
     led_to_from_elsewhere.iter().for_each(|id| _ = reach(id));
-    sections.sort_by_key(|section| (targets.contains(&*section.id), &*section.id != "Start"));
+    sections.sort_by_key(|section| (targets.contains(&*section.id), &*section.id != super::OPENING));
     sections.iter_mut().filter(|section| section.tag.is_none()).for_each(|section| section.entry |= reach(&section.id));
 }

@@ -26,6 +26,16 @@ impl Stage {
 
     /// Returns whether it sent the current player on an errand that `perform` would wait for.
     pub(crate) fn begin(&mut self, command: &Command, oracle: &mut dyn Oracle) -> Result<bool, String> {
+        if let Some(before_play) = self.before_play.clone() {
+            match *command {
+                Command::Set { variable, value } if self.session.program().compiled().is_set_before_play(variable) => {
+                    let setting = Input::set(variable, self.typed_value(variable, value));
+                    return self.reopen(&before_play, setting, oracle).map(|()| false);
+                }
+                Command::Roll(_) | Command::Answer(_) | Command::Pace(_) | Command::Busy(_) => {}
+                _ => self.before_play = None,
+            }
+        }
         self.follow_movers(oracle)?;
         match *command {
             Command::Goto(name) => {
@@ -83,11 +93,15 @@ impl Stage {
             }
             Command::Tag(tag, true) => self.act(Input::add_tag(tag), oracle)?,
             Command::Tag(tag, false) => self.act(Input::remove_tag(tag), oracle)?,
-            Command::Next => self.act(Input::next(), oracle)?,
+            Command::Next => self.finish_command(oracle).and_then(|()| self.act(Input::next(), oracle))?,
             Command::Choose(number) => self.act(Input::choose(number as usize - 1), oracle)?,
             Command::Select(selection) => self.apply(Input::select(selection), oracle)?,
             Command::Pace(paced) => {
                 self.paced = paced;
+                self.read_on(oracle).and_then(|()| self.obey(oracle))?;
+            }
+            Command::Busy(busy) => {
+                self.busy = busy;
                 self.read_on(oracle).and_then(|()| self.obey(oracle))?;
             }
             Command::Cheat(mission) => self.act(Input::cheat(mission), oracle)?,

@@ -10,13 +10,12 @@ use throughline_world::{Footing, Target};
 use super::Stage;
 use super::walking::Handling;
 
-/// In metres.
-const PUSH: f32 = 1.0;
-const THROW: f32 = 4.0;
-
 impl Stage {
     /// How far ahead of a player, in metres, they hold a thing and put it down.
     pub const ARM: f32 = 0.6;
+    /// How far a push and a throw take a thing.
+    pub const PUSH: f32 = 1.0;
+    pub const THROW: f32 = 4.0;
 
     /// What the current player can try on an object, with the likeliest first. Each verb is a command's.
     pub fn prompts(&self, object: &str) -> Vec<Prompt<'_>> {
@@ -119,8 +118,8 @@ impl Stage {
         let (player, object, distance) = match order {
             Event::Grabbed { player, .. } => return self.carry(*player, oracle),
             Event::Released { player, object, returned: false, .. } => (player, object, Self::ARM),
-            Event::Thrown { player, object, .. } => (player, object, THROW),
-            Event::Pushed { player, object, .. } => (player, object, PUSH),
+            Event::Thrown { player, object, .. } => (player, object, Self::THROW),
+            Event::Pushed { player, object, .. } => (player, object, Self::PUSH),
             _ => return Ok(()),
         };
         let (Some(walker), Some(origin)) = (self.walkers.get(player), self.session.world_position(object)) else {

@@ -27,8 +27,7 @@ use self::surroundings::Surroundings;
 use self::walking::Walker;
 use crate::answers::{Answers, Pinned};
 
-/// Players move on this grid, so a run is the same at any frame rate.
-const STEP: Time = Time::from_millis(20);
+const STEP: Time = Stage::STEP;
 
 #[derive(Clone, Debug)]
 pub struct Stage {
@@ -41,6 +40,10 @@ pub struct Stage {
     /// The progress of the players who have left, the latest last.
     departed: Vec<Arc<str>>,
     paced: bool,
+    /// Conversations wait at commands.
+    busy: bool,
+    /// The session as it was before anyone joined, until something is done in the game.
+    before_play: Option<Arc<Session>>,
     pinned: Pinned,
     outputs: Vec<Output>,
     /// The outputs that ask something of the game, and that it has yet to do.
@@ -48,6 +51,8 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// Players move on this grid, so a run is the same at any frame rate.
+    pub const STEP: Time = Time::from_millis(20);
     /// As long as the session lets pass at once.
     pub(crate) const LONGEST_WAIT: Time = Time::from_millis(24 * 60 * 60 * 1000);
 
@@ -62,6 +67,8 @@ impl Stage {
             current: None,
             departed: Vec::new(),
             paced: false,
+            busy: false,
+            before_play: None,
             pinned: Pinned::default(),
             outputs: Vec::new(),
             orders: VecDeque::new(),
@@ -83,10 +90,24 @@ impl Stage {
 
     /// Lets in the fewest players that the project allows, and plays as the first.
     pub fn open(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
-        let fewest = self.session.program().compiled().players.as_ref().map_or(1, |players| *players.start());
+        let program = self.session.program().compiled();
+        let fewest = program.players.as_ref().map_or(1, |players| *players.start());
+        self.before_play = (!program.declared.set_before_play.is_empty()).then(|| Arc::new(self.session.clone()));
         (0..fewest).try_for_each(|_| self.join(None, oracle))?;
         self.current = self.walkers.keys().next().copied();
         Ok(())
+    }
+
+    /// Opens the game again, with one more variable set before play.
+    fn reopen(&mut self, before_play: &Session, setting: Input, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let mut session = before_play.clone();
+        session.apply(setting).map_err(|it| it.to_string())?;
+        self.outputs.extend(session.take_outputs());
+        (self.session, self.walkers, self.robots, self.orders) = (session, [].into(), [].into(), [].into());
+        for level in self.levels.indices() {
+            self.levels[level].floor = self.levels[level].world.floor.clone();
+        }
+        self.open(oracle)
     }
 
     /// Goes on in edited content, and returns what of the state no longer has a place in it.
@@ -97,7 +118,7 @@ impl Stage {
         worlds: &Worlds,
         oracle: &mut dyn Oracle,
     ) -> Vec<String> {
-        self.levels = Surroundings::all(project, program, worlds);
+        (self.levels, self.before_play) = (Surroundings::all(project, program, worlds), None);
         let lost = self.with_session(oracle, |session, answers| session.reload(program, answers));
         for level in self.levels.indices() {
             let here = &mut self.levels[level];
@@ -126,6 +147,11 @@ impl Stage {
 
     pub fn current(&self) -> Option<PlayerId> {
         self.current
+    }
+
+    /// The players who have been sent somewhere, and are to be put there at the next step.
+    pub fn teleports(&self) -> impl Iterator<Item = &Event> {
+        self.orders.iter().filter(|order| matches!(order, Event::Teleport { .. }))
     }
 
     pub fn has_anyone_left(&self) -> bool {
@@ -256,6 +282,7 @@ impl Stage {
     }
 
     pub fn advance(&mut self, elapsed: Time, oracle: &mut dyn Oracle) -> Result<(), String> {
+        self.before_play.take_if(|_| elapsed > Time::ZERO);
         let (until, is_possible) = (self.session.now() + elapsed, elapsed <= Self::LONGEST_WAIT);
         loop {
             let step = Some(self.next_step()).filter(|step| is_possible && *step <= until && self.is_lively());

@@ -14,11 +14,21 @@ impl Stage {
         Self { paced, ..self }
     }
 
+    /// Carries out the command that the current player's conversation waits at, if it does.
+    pub(super) fn finish_command(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+        let theirs =
+            self.session.logic().conversations().filter(|(owner, _)| owner.is_none() || *owner == self.current);
+        match theirs.last() {
+            Some((_, Said::Command(text))) => self.carry_out(&text.clone(), self.current, oracle),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn read_on(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
         for _ in 0..MOST_LINES {
             let waiting = self.session.logic().conversations();
             let mut waiting = waiting.filter_map(|(owner, said)| match said {
-                Said::Command(text) => Some((owner, Some(text.clone()))),
+                Said::Command(text) if !self.busy => Some((owner, Some(text.clone()))),
                 Said::Line(_) if !self.paced => Some((owner, None)),
                 _ => None,
             });

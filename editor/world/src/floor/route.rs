@@ -2,13 +2,17 @@
 
 use std::collections::VecDeque;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use pathfinding::directed::dijkstra::dijkstra;
 
 use super::search::{Entry, Visit};
-use super::{Barrier, Crossing, Floor, Footing, funnel};
+use super::{Barrier, Crossing, Floor, Footing, PatchId, funnel};
 
 /// The share of a cell that a way keeps from the ends of portals, so that rounding cannot stop whoever follows it.
 const BERTH: f32 = 0.2;
+/// A route among solids is found patch by patch, and so may miss the very shortest. That is taken to be no less than
+/// this share of it.
+const SHORTEST_SHARE: f32 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
@@ -42,6 +46,37 @@ impl Floor {
             }
         }
         Some((route, goal))
+    }
+
+    /// A length, in metres, that no way on foot between two spots falls short of.
+    pub fn least_length(&self, [from, to]: [Footing; 2]) -> f32 {
+        let (straight, on_foot) = (from.position.xz().distance(to.position.xz()), |it| matches!(it, Barrier::Link(_)));
+        if self.is_plain() {
+            return straight.max(self.length_by_doors([from, to]).unwrap_or(0.0));
+        }
+        let corners = self.route(from, &[to], &on_foot).into_iter().flat_map(|(route, _)| route).map(|it| it.position);
+        let corners = Vec::from_iter([from.position].into_iter().chain(corners).map(|it| it.xz()));
+        straight.max(corners.array_windows().map(|[a, b]| a.distance(*b)).sum::<f32>() * SHORTEST_SHARE)
+    }
+
+    /// Among rooms, the sum of the gaps from each doorway to the next.
+    fn length_by_doors(&self, [from, to]: [Footing; 2]) -> Option<f32> {
+        let bounds = |place: &Option<PatchId>, end: Footing| match place.map(|patch| &self[patch]) {
+            Some(doorway) => [doorway.min, doorway.max],
+            None => [end.position.xz(); 2],
+        };
+        let gap =
+            |a: [Vec2; 2], b: [Vec2; 2]| ((a[0] - b[1]).max(b[0] - a[1]).max(Vec2::ZERO).length() * 1000.0) as u64;
+        let beside = |patch: PatchId| self.portals(patch).iter().map(|portal| portal.to);
+        // A place is a doorway, or else one of the two ends.
+        let onward = |&(place, _): &(Option<PatchId>, bool)| {
+            let rooms = place.map_or(Vec::from_iter(from.patch), |doorway| beside(doorway).collect());
+            let doorways = rooms.iter().flat_map(|room| beside(*room)).filter(|it| self[*it].is_doorway());
+            let end = to.patch.is_some_and(|patch| rooms.contains(&patch)).then_some((None, true));
+            let next = doorways.map(|it| (Some(it), false)).chain(end);
+            Vec::from_iter(next.map(|next| (next, gap(bounds(&place, from), bounds(&next.0, to)))))
+        };
+        Some(dijkstra(&(None, false), onward, |(_, has_arrived)| *has_arrived)?.1 as f32 / 1000.0)
     }
 
     /// Where to turn, on foot through the patches of some visits.

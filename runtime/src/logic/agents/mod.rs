@@ -77,6 +77,14 @@ pub struct Sighting {
 }
 
 impl Mind {
+    pub(super) fn is_thinking(&self) -> bool {
+        self.thought.is_some()
+    }
+
+    fn next_expiry(&self) -> Option<Time> {
+        self.sightings.iter().map(|it| it.until).chain(self.barred.iter().map(|it| it.1)).min()
+    }
+
     pub(super) fn new(program: &Compiled, index: Ix<Agent>) -> Self {
         let agent = &program.agents.all[index];
         Self {
@@ -253,11 +261,41 @@ pub fn tend(turn: &mut Turn) -> bool {
     true
 }
 
+impl Logic {
+    /// Takes time off a sighting or a bar, for a search.
+    pub(super) fn hasten_mind(
+        &mut self,
+        agent: Ix<Agent>,
+        by: Time,
+        fact: Option<Ix<Slot>>,
+        action: Option<Ix<Action>>,
+    ) {
+        let mind = self.agents.mind_mut(agent);
+        let sightings = mind.sightings.iter_mut().filter(|it| Some(it.fact) == fact).map(|it| &mut it.until);
+        for until in sightings.chain(mind.barred.iter_mut().filter(|it| Some(it.0) == action).map(|it| &mut it.1)) {
+            *until = *until - by;
+        }
+        let due = mind.next_expiry();
+        mind.alarm = mind.alarm.and(due);
+        self.timers.reset(|timer| due.filter(|_| matches!(timer.alarm, Alarm::Agent(it) if it == agent)));
+    }
+
+    /// Drops the alarms that were set for what has since been forgotten.
+    pub(super) fn drop_idle_alarms(&mut self, program: &Compiled) {
+        for agent in program.agents.all.indices() {
+            let mind = self.mind(agent);
+            if mind.alarm.is_some() && mind.next_expiry().is_none() && !mind.is_thinking() {
+                self.agents.mind_mut(agent).alarm = None;
+                self.timers.cancel(|timer| matches!(timer.alarm, Alarm::Agent(it) if it == agent));
+            }
+        }
+    }
+}
+
 /// One alarm serves for all that an agent waits for. It may go off early, as when something was sensed again.
 fn set_alarm(turn: &mut Turn, agent: Ix<Agent>) {
     let (mind, now) = (turn.logic.mind(agent), turn.logic.now);
-    let times = mind.sightings.iter().map(|it| it.until).chain(mind.barred.iter().map(|it| it.1));
-    let due = times.chain(mind.thought.as_ref().map(|_| thinking::next_step(now))).min();
+    let due = mind.next_expiry().into_iter().chain(mind.is_thinking().then(|| thinking::next_step(now))).min();
     if let Some(due) = due.filter(|due| mind.alarm.is_none_or(|set| *due < set)) {
         if turn.logic.agents.mind_mut(agent).alarm.replace(due).is_some() {
             turn.logic.timers.cancel(|timer| matches!(timer.alarm, Alarm::Agent(it) if it == agent));

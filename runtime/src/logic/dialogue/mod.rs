@@ -142,6 +142,20 @@ impl Logic {
         self.dialogue.conversations.iter().filter_map(|it| Some((it.owner, it.said()?)))
     }
 
+    /// The row that each conversation is at, and whether the conversation stands alone: it was called from nowhere,
+    /// no timeline plays it, and no other waits for it.
+    pub fn rows_reached(&self) -> impl Iterator<Item = (Option<PlayerId>, Ix<Beat>, ConversationMode, bool)> {
+        self.dialogue.conversations.iter().map(|it| {
+            let stands_alone = it.calls.is_empty() && it.staging.is_none() && it.waiting.is_empty();
+            (it.owner, it.at, it.mode, stands_alone && self.dialogue.watching.is_empty())
+        })
+    }
+
+    /// Whether any conversation is under way, or waits for a timeline.
+    pub fn is_talking(&self) -> bool {
+        self.dialogue.and_watching().next().is_some()
+    }
+
     pub(super) fn forget_talker(&mut self, player: PlayerId) {
         self.dialogue.conversations.retain(|it| it.owner != Some(player));
         self.dialogue.tallies.retain(|(owner, _), _| *owner != Some(player));

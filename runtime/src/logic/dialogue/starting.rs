@@ -72,6 +72,9 @@ pub fn start_for_the_game(turn: &mut Turn, section: Ix<Section>, player: Option<
     if locked_rival(turn, &talk).is_some() {
         return Err("a locked conversation is under way: finish it or end it first".into());
     }
+    if turn.program.dialogue.sections[section].entry_condition.is_some_and(|it| !turn.holds(it, &talk.context)) {
+        return Err("the section's entry condition does not hold".into());
+    }
     begin(turn, talk, section, false);
     Ok(())
 }

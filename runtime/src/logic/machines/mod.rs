@@ -72,6 +72,13 @@ impl Instance {
 }
 
 impl Machines {
+    /// As if an instance had entered its state so much earlier.
+    pub(super) fn age(&mut self, serial: u64, by: Time) {
+        for instance in self.instances.iter_mut().filter(|it| it.serial == serial) {
+            instance.entered = instance.entered - by;
+        }
+    }
+
     pub(crate) fn instances(&self) -> &[Instance] {
         &self.instances
     }

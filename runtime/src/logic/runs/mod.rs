@@ -2,6 +2,7 @@
 
 mod clips;
 mod cues;
+mod hastening;
 mod playhead;
 mod saving;
 mod seeking;
@@ -97,8 +98,11 @@ impl Run {
 
     /// When its next hold or cue that is more than seen and heard is due, or else the end of its lap.
     pub fn next_consequence(&self, program: &Compiled) -> Option<Time> {
-        let next = self.cues_to_come(program).iter().find(|cue| cue.action.is_a_hold() || program.matters(cue));
-        self.due_at(next.map_or_else(|| self.end(program), |cue| cue.time))
+        self.due_at(self.time_of_consequence(program).unwrap_or_else(|| self.end(program)))
+    }
+
+    fn time_of_consequence(&self, program: &Compiled) -> Option<Time> {
+        Some(self.cues_to_come(program).iter().find(|cue| cue.action.is_a_hold() || program.matters(cue))?.time)
     }
 }
 

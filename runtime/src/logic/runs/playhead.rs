@@ -154,7 +154,7 @@ impl Run {
 
 impl Runs {
     /// The run whose clips play this one, however deep, or else itself.
-    pub(super) fn head(&self, id: RunId) -> RunId {
+    pub(in crate::logic) fn head(&self, id: RunId) -> RunId {
         let outer = |id: &RunId| self.get(*id).filter(|run| run.playhead.is_a_clip)?.parent.filter(|it| it < id);
         std::iter::successors(Some(id), outer).last().unwrap_or(id)
     }

@@ -2,6 +2,8 @@
 
 mod saving;
 
+use std::cmp::Reverse;
+
 use throughline_schemas::Time;
 use throughline_schemas::content::{Agent, Minigame, Timeline};
 
@@ -89,7 +91,19 @@ impl Timers {
         for timer in self.queue.iter_mut().filter(|timer| is_chosen(&timer.alarm)) {
             timer.due = timer.due - by;
         }
-        self.queue.sort_by_key(|timer| std::cmp::Reverse(timer.due));
+        self.queue.sort_by_key(|timer| Reverse(timer.due));
+    }
+
+    /// Gives some timers new times, as if they had been set for those.
+    pub fn reset(&mut self, due: impl Fn(&Timer) -> Option<Time>) {
+        for timer in &mut self.queue {
+            timer.due = due(timer).unwrap_or(timer.due);
+        }
+        self.queue.sort_by_key(|timer| Reverse((timer.due, timer.serial)));
+    }
+
+    pub fn get(&self, serial: u64) -> Option<&Timer> {
+        self.queue.iter().find(|timer| timer.serial == serial)
     }
 
     /// Soonest first.
@@ -113,19 +127,15 @@ impl Logic {
         })
     }
 
-    pub fn count_deadlines(&self, program: &Compiled) -> usize {
-        self.deadlines(program).count()
+    /// When a timer next brings about more than is seen and heard.
+    pub(super) fn due(&self, program: &Compiled, timer: &Timer) -> Time {
+        let run = if let Alarm::Run(run) = timer.alarm { self.runs.get(run) } else { None };
+        run.and_then(|run| run.next_consequence(program)).unwrap_or(timer.due).max(timer.due)
     }
 
     /// How long until the state next changes by itself.
     pub fn next_deadline(&self, program: &Compiled) -> Option<Time> {
-        let due = |timer: &Timer| match timer.alarm {
-            Alarm::Run(run) => {
-                self.runs.get(run).and_then(|run| run.next_consequence(program)).unwrap_or(timer.due).max(timer.due)
-            }
-            _ => timer.due,
-        };
-        self.deadlines(program).map(|timer| due(timer) - self.now).min()
+        self.deadlines(program).map(|timer| self.due(program, timer) - self.now).min()
     }
 
     /// Where a run comes among the deadlines, or after them, among the runs that wait.

@@ -56,7 +56,7 @@ impl System for Timers {
 }
 
 impl Alarm {
-    fn key(&self, key: &mut Key) {
+    pub(in crate::logic) fn key(&self, key: &mut Key) {
         discriminant(self).hash(key);
         match self {
             Self::Run(run) => {
