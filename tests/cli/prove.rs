@@ -15,7 +15,12 @@ fn stuck_exits_with_1_and_its_trace_is_a_playtest_and_commands_of_play() {
     let desk = with_sample("locked-out");
     let answer = desk.run(1, "prove game --json --trace game/playtests/snapped-key.ron").json();
     assert_eq!([&answer["verdict"], &answer["trace"]], [&json!("stuck"), &json!(["grab brass_key", "use shed_lock"])]);
-    assert!(answer["states"].as_u64() > Some(1) && answer["assumptions"][0] == "There is one player.");
+    assert!(answer["states"].as_u64() > Some(1) && answer["assumptions"] == json!([]));
+    let ending = &answer["endings"][0];
+    assert_eq!(
+        [&ending["reachable"], &ending["lost_by"]["step"]],
+        [&json!(true), &json!("use brass_key on shed_lock")]
+    );
     assert_eq!([&answer["parts"][0]["id"], &answer["parts"][0]["verdict"]], ["power_cut", "stuck"]);
 
     desk.run(0, "check game --deny-warnings");
@@ -36,6 +41,36 @@ fn proven_exits_with_0_and_writes_no_trace() {
         [&json!("proven"), &json!([]), &json!([])]
     );
     assert!(!desk.path("trace.ron").exists());
+}
+
+#[test]
+fn the_winning_play_is_a_playtest_that_fails_once_the_game_cannot_be_won_so() {
+    let desk = with_sample("quarry");
+    for _ in 0..2 {
+        desk.run(0, "prove game --win game/playtests/win.ron");
+    }
+    desk.run(0, "check game --deny-warnings");
+    assert_has(&desk.run(0, "test game win").out, "1 passed");
+    desk.edit("game/playtests/win.ron", "ending bell_found", "ending bell_lost");
+    desk.run(1, "test game win");
+}
+
+#[test]
+fn an_imported_story_is_judged_by_its_close_and_cannot_be_started_again() {
+    let story = |rude: &str| {
+        let desk = Desk::new();
+        let gate = "title: Gate\n---\n-> Farewell <<if $kind>>\n-> Well?\n    <<jump Gate>>\n===\n";
+        let start = format!(
+            "title: Start\n---\n<<declare $kind = false>>\n-> Please\n    <<set $kind to true>>\n-> Move\n    {rude}\n<<jump Gate>>\n===\n"
+        );
+        std::fs::write(desk.path("story.yarn"), start + gate).unwrap();
+        desk.run(0, "new game");
+        desk.run(0, "import yarn story.yarn --into game");
+        desk
+    };
+    assert_eq!(story("Guard: Hm.").run(1, "prove game --json").json()["trace"], json!(["talk Start", "choose 2"]));
+    let answer = story("<<set $kind to true>>").run(0, "prove game --json").json();
+    assert_eq!([&answer["play"]["commands"][0], &answer["only_if"]], [&json!("talk Start"), &json!([])]);
 }
 
 #[test]

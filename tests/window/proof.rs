@@ -2,6 +2,7 @@
 
 use egui::Key;
 use throughline_samples::Sample;
+use throughline_schemas::content::Playtest;
 
 use super::driver::{PLAIN, Window};
 
@@ -28,6 +29,28 @@ fn a_soft_lock_is_found_replayed_to_its_fatal_step_and_mended() {
     assert!(window.shows("This is from before the last edits."));
     window.press(PLAIN, Key::F9);
     assert!(window.shows("The game: proven") && !window.shows("before the last edits"));
+}
+
+#[test]
+fn a_winning_play_is_replayed_and_kept_and_what_it_leans_on_is_a_click_away() {
+    let state =
+        r#"Declarations(id: "state", signals: [(id: "slain", raised_by_game: true)], endings: [(id: "peace")])"#;
+    let hunt = r#"Quest(id: "hunt", start: "on", nodes: [(id: "on", tasks: [(id: "kill", signal: "slain")], transitions: [(to: "off")]),
+        (id: "off", ends: Success, on_enter: [EndGame("peace")])])"#;
+    let mut window = Window::with(&[state, hunt]);
+    window.press(PLAIN, Key::F9);
+    assert!(window.shows("The game: proven, only if the game raises slain for hunt"));
+    assert!(window.shows("peace: this ending can be reached"));
+    window.click("Go to where the game raises slain for hunt");
+    assert!(window.shows("Can be abandoned"));
+
+    for _ in 0..2 {
+        window.click("Keep this play as a playtest");
+    }
+    let kept = Vec::from_iter(window.document().project().all::<Playtest>().map(|(_, it)| it.id.to_string()));
+    assert_eq!(kept, ["winning_play", "winning_play_2"]);
+    window.click("Replay The game");
+    assert_eq!(window.session().logic().ending().map(|it| it.position()), Some(0));
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod quests;
 
 use std::time::Instant;
 
-use throughline_prove::{Reductions, Report, Settings, Verdict, prove};
+use throughline_prove::{Reductions, Report, Settings, prove};
 use throughline_runtime::Program;
 
 const RUNS: usize = 3;
@@ -23,7 +23,7 @@ fn measure(count: usize, with_ending: bool, reductions: Reductions) -> (Report, 
             states.set(progress.states);
             true
         });
-        assert!(matches!(report.verdict, Verdict::Proven), "{:?}", report.verdict);
+        assert!(report.verdict.proven().is_some(), "{:?}", report.verdict);
         (report, started.elapsed().as_secs_f64(), states.get())
     }));
     runs.sort_by(|a, b| a.1.total_cmp(&b.1));

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use throughline_runtime::Value;
-use throughline_runtime::internal::{Ix, Resource};
+use throughline_runtime::internal::{Ix, Resource, Timeline};
 use throughline_schemas::content::{Function, Volume};
 
-use crate::analysis::{StateVar, StateVars, StaticAnalysis, StepKind, ValueSource};
+use crate::analysis::{StateVar, StateVars, StaticAnalysis, StepKind};
 use crate::game::QuestionKey;
 use crate::model::Model;
 
@@ -15,7 +15,7 @@ pub struct Assumptions<'a> {
     vars: StateVars,
     kinds: BTreeSet<StepKind>,
     roaming: BTreeSet<Ix<Volume>>,
-    is_sampled: bool,
+    speed: f32,
 }
 
 fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> Option<String> {
@@ -25,51 +25,50 @@ fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> Option<Str
 
 impl<'a> Assumptions<'a> {
     pub fn new(analysis: &'a StaticAnalysis<'a>) -> Self {
-        Self { analysis, vars: StateVars::new(), kinds: BTreeSet::new(), roaming: BTreeSet::new(), is_sampled: false }
+        Self { analysis, vars: StateVars::new(), kinds: BTreeSet::new(), roaming: BTreeSet::new(), speed: 0.0 }
     }
 
     pub fn note(&mut self, model: &Model) {
         self.vars.extend(&model.game.slice.vars);
         self.kinds.extend(model.game.kinds.keys());
         self.roaming.extend(model.game.roaming());
-        self.is_sampled |= model.is_sampled;
+        self.speed = model.game.speed();
     }
 
     pub fn into_sentences(self) -> Vec<String> {
         let (program, has) = (self.analysis.compiled, |var| self.vars.contains(&var));
-        let plain = [
+        let is_moved = |var: &StateVar| {
+            matches!(var, StateVar::Place(_)) || (*var == StateVar::Ways && self.analysis.has_moving_solids())
+        };
+        let walks = self.kinds.iter().any(|kind| kind.takes_a_free_player() && *kind != StepKind::Release);
+        let is_skippable = |(index, it): (_, &Timeline)| it.takes_control && has(StateVar::Timeline(index));
+        let speed = format!("While a timer runs, players walk at {} m/s and no faster.", self.speed);
+        let players = match self.analysis.players {
+            _ if self.analysis.has_drop_ins() => {
+                format!("Up to {} players leave and join, and newcomers bring nothing.", self.analysis.players)
+            }
+            1 => "There is one player.".into(),
+            count => format!("There are {count} players, who join at the start, stay, and help each other."),
+        };
+        let all = [
+            (program.players.as_ref().is_some_and(|players| *players.end() > 1), &*players),
+            (has(StateVar::Time) && walks, &speed),
             (
-                has(StateVar::Positions) && self.analysis.levels.values().any(|level| level.world.chart.is_plain()),
-                "Only walls and locked doors stop a player, and an object can be reached from the floor below it.",
+                self.vars.iter().any(is_moved),
+                "What a timeline moves is followed in steps of a metre or so, and in at most eight between two keys.",
             ),
             (
-                has(StateVar::Ways) && self.analysis.has_movers(),
-                "A solid that moves stays at each key of its timeline until it is at the next, and takes along who is on it.",
+                has(StateVar::Talk) && program.dialogue.entries().next().is_some(),
+                "The game starts an entry section only while no conversation is under way.",
             ),
-            (has(StateVar::Time), "Walking takes no time, and players act either at once or just after a deadline."),
+            (has(StateVar::Talk) && !program.dialogue.sections.is_empty(), "The game breaks off no conversation."),
+            (program.timelines.all.iter().any(is_skippable), "No cutscene is skipped or paused."),
             (
-                has(StateVar::Hands),
-                "What is dropped or thrown stays where the player stood, and can be picked up again.",
-            ),
-            (
-                has(StateVar::Talk),
-                "Conversations run on to their next choice, and an entry section can be started whenever none is under way.",
+                has(StateVar::Matches) && !program.minigames.all.is_empty(),
+                "Nobody leaves a queue or a match, unless an effect takes them out.",
             ),
             (
-                has(StateVar::Talk),
-                "The game ends no conversation by itself, unless a player closes one that is closable.",
-            ),
-            (has(StateVar::Matches), "Nobody leaves a queue or a match, unless an effect takes them out."),
-            (
-                has(StateVar::Chance),
-                "Every outcome of chance can come up, and one that a player can try for again and again will.",
-            ),
-            (
-                self.is_sampled,
-                "Rolls with more than 100 outcomes, and answers that are calculated with, are tried at a few values only.",
-            ),
-            (
-                has(StateVar::Agents),
+                self.kinds.contains(&StepKind::Agents),
                 "An agent may sense what it looks for, and its action may succeed or fail, at any moment.",
             ),
             (
@@ -77,19 +76,11 @@ impl<'a> Assumptions<'a> {
                 "Debug objects, and the cheats on them, are not there.",
             ),
         ];
-        let players = match self.analysis.players {
-            1 => "There is one player.".into(),
-            count => format!("There are {count} players, who join at the start, stay, and help each other."),
-        };
-        let mut sentences = vec![players];
-        for (applies, sentence) in plain {
-            if applies {
-                sentences.push(sentence.into());
-            }
-        }
+        let mut sentences =
+            Vec::from_iter(all.into_iter().filter(|(applies, _)| *applies).map(|(_, it)| it.to_owned()));
         if let Some(names) = listed(self.roaming.iter().map(|volume| &program.levels.volumes[*volume].id)) {
             sentences.push(format!(
-                "A volume that moves or floats can be entered, or avoided, where it starts out: {names}."
+                "Players can keep out of a volume that goes with an agent, or with what they carry or push: {names}."
             ));
         }
         sentences.extend(self.of_the_game());
@@ -105,15 +96,21 @@ impl<'a> Assumptions<'a> {
                 StepKind::Reply(reply) => format!("The game gives the reply `{}` sooner or later.", program.id(reply)),
                 StepKind::Raise(signal) => format!("The game can raise `{}` at any time.", program.id(signal)),
                 StepKind::Set(index) => {
-                    let range = values(analysis.values.range(ValueSource::Slot(index), &program.slots[index].domain));
+                    let range = values(analysis.range_of(index));
                     format!("The game can set `{}` at any time, to any of {range}.", program.slots[index].name)
                 }
                 _ => continue,
             });
         }
+        for &slot in program.declared.set_before_play.iter().filter(|slot| self.vars.contains(&StateVar::Slot(**slot)))
+        {
+            let range = values(analysis.range_of(slot));
+            sentences
+                .push(format!("The game sets `{}` once, before play, to any of {range}.", program.slots[slot].name));
+        }
         for script in program.declared.scripts.values() {
             for &slot in script.sets.iter().filter(|slot| self.vars.contains(&StateVar::Slot(**slot))) {
-                let range = values(analysis.values.range(ValueSource::Slot(slot), &program.slots[slot].domain));
+                let range = values(analysis.range_of(slot));
                 sentences.push(format!(
                     "`{}` can set `{}` to any of {range}, or leave it.",
                     script.id, program.slots[slot].name

@@ -14,7 +14,11 @@ const MOST_SUSPECTS: usize = 5;
 const SAMPLE: usize = 5_000;
 
 const ASPECTS: [(Aspect, &str, &str); 6] = [
-    (Aspect::Time, "the times left on timers", "let fewer timers run at once, or stop them when they no longer matter"),
+    (
+        Aspect::Time,
+        "the timers that are running",
+        "let fewer timers run at once, or stop them when they no longer matter",
+    ),
     (
         Aspect::Talk,
         "conversations and their visits",
@@ -77,7 +81,7 @@ fn cells(model: &Model) -> impl Iterator<Item = Suspect> {
 }
 
 fn flags(model: &Model, graph: &StateGraph) -> Option<Suspect> {
-    let states = || (0..graph.states.len() as u32).rev().take(SAMPLE).chain([0]).map(|number| graph.states.get(number));
+    let states = || graph.nodes().rev().take(SAMPLE).chain([0]).map(|node| graph.state(node));
     let mut changing = Vec::new();
     for cell in &model.packing.cells {
         let CellKind::Flag(slot, _) = cell.kind else { continue };

@@ -7,8 +7,8 @@ use throughline_stage::Stage;
 use throughline_world::Worlds;
 
 use crate::Settings;
-use crate::analysis::{StateVar, StaticAnalysis};
-use crate::game::{Game, Likeness, ObjectLocations, Outline, SearchMode};
+use crate::analysis::StaticAnalysis;
+use crate::game::{Game, Likeness, ObjectLocations, Observed, Outline, SearchMode};
 use crate::model::Model;
 use crate::questions;
 use crate::search::{Budget, Search, Visit};
@@ -32,7 +32,7 @@ pub fn explore(
 ) {
     let analysis = &StaticAnalysis::of(project, program, worlds, settings);
     for (goal, slice) in questions::all(analysis) {
-        let Ok(mut model) = Game::new(analysis, slice, SearchMode::Normal, &[]).map(Model::new) else { continue };
+        let Ok(mut model) = Game::new(analysis, slice, SearchMode::Rough, &[]).map(Model::new) else { continue };
         let Ok(starts) = model.starts() else { continue };
         let search = Search { model: &mut model, stubborn: None, most_states: settings.max_states };
         let graph = search.run(&starts, &mut Budget::new(settings, &|_| true), |_, _| Visit::Expand);
@@ -40,8 +40,8 @@ pub fn explore(
             continue;
         }
         let mut states = FxHashMap::<_, FxHashSet<_>>::default();
-        for number in 0..graph.states.len() as u32 {
-            let (outline, objects) = model.game.outline(model.unpack(graph.states.get(number)));
+        for node in graph.nodes() {
+            let (outline, objects) = model.game.outline(model.unpack(graph.state(node)));
             states.entry(outline).or_default().insert(objects);
         }
         check(&mut Explored { subject: goal.subject(analysis.compiled), model, states });
@@ -51,7 +51,9 @@ pub fn explore(
 impl Explored<'_> {
     /// How near the nearest of the states is to the stage's. `log` is all that the stage has put out since it opened.
     pub fn likeness(&mut self, stage: &Stage, log: &[Output]) -> Likeness {
-        let mut observed = self.model.game.observe(stage, log);
+        let Ok(Observed { state: mut observed, .. }) = self.model.game.observe(stage, log) else {
+            return Likeness::Different;
+        };
         if self.model.packing.loses_a_value(&self.model.game, &mut observed.logic) {
             return Likeness::Different;
         }
@@ -63,13 +65,5 @@ impl Explored<'_> {
             Some(_) if is_followed => Likeness::ObjectsLieElsewhere,
             _ => Likeness::Different,
         }
-    }
-
-    pub fn has_timers(&self) -> bool {
-        self.model.game.slice.has(StateVar::Time)
-    }
-
-    pub fn has_matches(&self) -> bool {
-        self.model.game.slice.has(StateVar::Matches)
     }
 }

@@ -1,22 +1,30 @@
 //! Searches for the answer to each question, and draws a verdict from it.
+
 use std::collections::BTreeMap;
 
 use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::assumptions::Assumptions;
+use crate::faults::Faults;
 use crate::game::{Game, SearchMode};
-use crate::model::Model;
+use crate::model::{Model, Node};
 use crate::reachability::Reachability;
-use crate::search::{Budget, Edges, Goal, Search, StateGraph, Stubborn, Visit};
-use crate::stuck::{Confirmation, DeadEnd, is_bound_to_end};
-use crate::{Content, Doubt, Limit, Part, Progress, Report, Stuck, Verdict, blame, questions};
+use crate::replay::Witness;
+use crate::search::{Budget, FAR, Goal, Search, StateGraph, Stubborn, Visit};
+use crate::stuck::{Confirmation, DeadEnd};
+use crate::survey::Survey;
+use crate::{
+    Content, Doubt, Ending, Limit, Part, Progress, Proven, Report, Stuck, Verdict, blame, endings, leaning, questions,
+};
 
 /// Once a dead end is known, looking for the shortest way to one stops at so many states.
-const MOST_FOR_SHORTEST: usize = 300_000;
+const MOST_FOR_SHORTEST: usize = 100_000;
 
 #[derive(Clone)]
 struct Answer {
     verdict: Verdict,
     states: usize,
+    /// A quest may be lost only as the game is about to end, which the slice could not see.
+    needs_endings: bool,
 }
 
 pub struct Judge<'a> {
@@ -24,7 +32,29 @@ pub struct Judge<'a> {
     budget: Budget<'a>,
     reachability: Reachability<'a>,
     assumptions: Assumptions<'a>,
+    faults: Faults,
+    endings: Option<Vec<Ending>>,
     largest_search: (usize, usize),
+}
+
+impl Answer {
+    fn new(verdict: impl Into<Verdict>, states: usize) -> Self {
+        Self { verdict: verdict.into(), states, needs_endings: false }
+    }
+
+    /// Whether it may be the roughness of the search that left it open.
+    fn may_be_refined(&self) -> bool {
+        let Verdict::NotProven(doubt) = &self.verdict else { return false };
+        matches!(
+            doubt.limit,
+            Limit::Replay { .. }
+                | Limit::Timing { .. }
+                | Limit::Rescue { .. }
+                | Limit::NoWin
+                | Limit::Carried(_)
+                | Limit::Mover(_)
+        )
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -34,167 +64,247 @@ impl<'a> Judge<'a> {
             budget: Budget::new(analysis.settings, watch),
             reachability: Reachability::new(analysis),
             assumptions: Assumptions::new(analysis),
+            faults: Faults::default(),
+            endings: None,
             largest_search: (0, 0),
         }
     }
 
     pub fn report(mut self) -> Report {
         let program = self.analysis.compiled;
-        let (mut whole, mut answers, mut states) = (None, BTreeMap::new(), 0);
+        let (mut own, mut answers, mut states, mut is_won_by_endings) = (Vec::new(), BTreeMap::new(), 0, false);
         for (goal, slice) in questions::all(self.analysis) {
-            let mut own = self.ask(&goal, slice);
+            let found = self.ask(&goal, slice);
+            is_won_by_endings |= goal == Goal::Win;
+            if goal == Goal::Win || !is_won_by_endings {
+                states += found.iter().map(|answer| answer.states).max().unwrap_or(0);
+            }
             match goal {
-                Goal::Ending => whole = own.pop(),
-                Goal::Finish(machines) => {
-                    states += own.iter().map(|answer| answer.states).max().unwrap_or(0);
-                    answers.extend(machines.into_iter().zip(own));
-                }
+                Goal::Finish(machines) => answers.extend(machines.into_iter().zip(found)),
+                _ => own.extend(found.into_iter().map(|answer| answer.verdict)),
             }
         }
-        let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states })| {
+        let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states, .. })| {
             let machine = program.machines.get(graph);
             let content =
                 Content { kind: graph.parts().0, name: machine.id.clone(), site: machine.cause.site().clone() };
             Part { content, verdict, states }
         }));
-        let Answer { verdict, states } = whole.unwrap_or_else(|| Answer { verdict: worst(&parts), states });
+        own.extend(parts.iter().filter(|_| !is_won_by_endings).map(|part| part.verdict.clone()));
+        let mut verdict = worst(own);
+        if verdict.proven().is_some() {
+            verdict = self.faults.finish(self.analysis, &mut self.budget).map_or(verdict, Verdict::NotProven);
+        }
         let (unreachable, undecided) = self.reachability.finish(&mut self.budget);
+        let endings = endings::complete(program, self.endings, &unreachable);
         let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
-        Report { verdict, states, parts, assumptions, unreachable, undecided, largest_search }
+        Report { verdict, states, parts, endings, assumptions, unreachable, undecided, largest_search }
     }
 
-    /// One answer for each of the goal's quests and missions, or one for the ending.
+    /// One answer for each of the goal's quests and missions, or one for any other goal.
     fn ask(&mut self, goal: &Goal, slice: Slice) -> Vec<Answer> {
+        let mut answers = self.ask_in(goal, &slice, SearchMode::Rough);
+        for (goal, answer) in goal.each().iter().zip(&mut answers) {
+            if answer.needs_endings {
+                *answer = self
+                    .ask(goal, self.analysis.slice(goal.vars().into_iter().chain([StateVar::Ending]), &[]))
+                    .remove(0);
+            } else if answer.may_be_refined() && (slice.has(StateVar::Time) || slice.has(StateVar::Hands)) {
+                let refined = self.ask_in(goal, &slice, SearchMode::Fine).remove(0);
+                if !matches!(refined.verdict, Verdict::NotProven(_)) || refined.may_be_refined() {
+                    *answer = refined;
+                }
+            }
+        }
+        answers
+    }
+
+    fn ask_in(&mut self, goal: &Goal, slice: &Slice, mode: SearchMode) -> Vec<Answer> {
         self.budget.doing = goal.subject(self.analysis.compiled);
         let answers = self.budget.check().and_then(|()| {
-            let mut model = Model::new(Game::new(self.analysis, slice, SearchMode::Normal, &[])?);
-            let answers = self.answer(&mut model, goal);
+            let mut model = Model::new(Game::new(self.analysis, slice.clone(), mode, &[])?);
+            let answers = model.starts().map(|starts| self.answer(&mut model, &starts, goal));
+            self.budget.is_confirming = false;
             self.reachability.note(&model);
             self.assumptions.note(&model);
             answers
         });
-        answers.unwrap_or_else(|limit| vec![Answer { verdict: limit.into(), states: 0 }; goal.each().len()])
+        answers.unwrap_or_else(|limit| vec![Answer::new(limit, 0); goal.each().len()])
     }
 
-    fn answer(&mut self, model: &mut Model<'a>, goal: &Goal) -> Result<Vec<Answer>, Limit> {
-        let (starts, most) = (model.starts()?, self.analysis.settings.max_states);
-        let first = self.explore(model, &starts, goal, Stubborn::new(model, goal), most);
-        if !first.has_uncertain_edges()
-            && first.dead_ends(Edges::All, |state| goal.is_met(model, state)).next().is_none()
-        {
-            return Ok(vec![unrefuted(model, &first); goal.each().len()]);
-        }
-        if !first.is_reduced {
-            return Ok(goal.each().iter().map(|goal| self.conclude(model, &first, goal)).collect());
-        }
+    fn answer(&mut self, model: &mut Model<'a>, starts: &[Node], goal: &Goal) -> Vec<Answer> {
+        let most = self.analysis.settings.max_states;
+        let mut graph = self.explore(model, starts, goal, Stubborn::new(model, goal), most);
         if let each @ [_, _, ..] = &goal.each()[..] {
-            drop(first);
-            return each.iter().map(|goal| Ok(self.answer(model, goal)?.remove(0))).collect();
+            if let Some(answer) = self.answer_all_at_once(model, &graph, goal) {
+                return vec![answer; each.len()];
+            } else if !graph.is_reduced {
+                return each.iter().map(|goal| self.conclude(model, &graph, goal)).collect();
+            }
+            // A dead end that the stage bears out is one, whichever search came upon it.
+            let is_large = graph.len() > MOST_FOR_SHORTEST;
+            let stuck =
+                |goal| is_large.then(|| self.conclude(model, &graph, goal)).filter(|it| it.verdict.stuck().is_some());
+            let known = Vec::from_iter(each.iter().map(stuck));
+            drop(graph);
+            let answers = each.iter().zip(known);
+            return answers
+                .map(|(goal, known)| known.unwrap_or_else(|| self.answer(model, starts, goal).remove(0)))
+                .collect();
         }
         // Only the plain search tells which way is the shortest, and that no dead end is at stake.
-        let known =
-            self.dead_end(model, &first, goal, Edges::All)?.map(|state| (first.path(state), first.states.len()));
-        drop(first);
-        let plain =
-            self.explore(model, &starts, goal, None, if known.is_some() { most.min(MOST_FOR_SHORTEST) } else { most });
-        if plain.limit.is_some()
-            && let Some((path, states)) = known
+        if graph.is_reduced
+            && let Some(is_missed) = self.has_a_dead_end(model, &graph, goal)
+            && (!is_missed || graph.len() < MOST_FOR_SHORTEST)
         {
-            drop(plain);
-            return Ok(vec![self.confirm(model, DeadEnd { goal, path, is_shortest: false }, states)]);
+            let plain =
+                self.explore(model, starts, goal, None, if is_missed { most.min(MOST_FOR_SHORTEST) } else { most });
+            if plain.limit.is_none() || !is_missed {
+                graph = plain;
+            }
         }
-        Ok(vec![self.conclude(model, &plain, goal)])
+        let answer = self.conclude(model, &graph, goal);
+        if *goal == Goal::Win && (self.endings.is_none() || !matches!(answer.verdict, Verdict::NotProven(_))) {
+            self.endings = Some(endings::all(model, &graph, &answer.verdict, &mut self.budget));
+        }
+        vec![answer]
     }
 
     fn explore(
         &mut self,
         model: &mut Model,
-        starts: &[Vec<u64>],
+        starts: &[Node],
         goal: &Goal,
         stubborn: Option<Stubborn>,
         most_states: usize,
     ) -> StateGraph {
         let is_final = goal.is_final(self.analysis);
         let visit = |model: &Model, state: &[u64]| {
-            if is_final && goal.is_met(model, state) { Visit::Leave } else { Visit::Expand }
+            if (is_final && goal.is_met(model, state)) || goal.is_lost(model, state) {
+                Visit::Leave
+            } else {
+                Visit::Expand
+            }
         };
+        self.budget.is_confirming = false;
         let graph = Search { model, stubborn, most_states }.run(starts, &mut self.budget, visit);
-        self.largest_search = self.largest_search.max((graph.bytes() + model.packing.bytes, graph.states.len()));
+        self.budget.is_confirming = true;
+        self.largest_search = self.largest_search.max((graph.bytes() + model.packing.bytes, graph.len()));
+        self.faults.note(model, &graph, &self.budget);
         graph
     }
 
-    /// The nearest state in which the goal is lost, and is missed.
-    fn dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal, edges: Edges) -> Result<Option<u32>, Limit> {
-        let may_be_excused = *goal != Goal::Ending && model.game.slice.has(StateVar::Ending);
-        for number in graph.dead_ends(edges, |state| goal.is_met(model, state)) {
-            let state = graph.states.get(number);
-            let is_excused = || may_be_excused && is_bound_to_end(self.analysis, model.unpack(state).logic);
-            if graph.is_start(number) || (goal.is_at_stake(model, state) && !is_excused()) {
-                return Ok(Some(number));
-            }
-            self.budget.check()?;
+    /// Whether one of the graph's dead ends is a fault, if it has any.
+    fn has_a_dead_end(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Option<bool> {
+        let sources = graph.sources();
+        let survey = Survey::new(model, graph, &sources, goal);
+        survey.distances.contains(&FAR).then(|| survey.dead_ends(model, &self.budget).is_ok_and(|it| !it.is_empty()))
+    }
+
+    /// If several quests and missions can always be finished together, then so can each.
+    fn answer_all_at_once(&mut self, model: &mut Model<'a>, graph: &StateGraph, goal: &Goal) -> Option<Answer> {
+        let sources = graph.sources();
+        if Survey::new(model, graph, &sources, goal).distances.contains(&FAR) {
+            return None;
+        } else if graph.limit.is_some() {
+            return Some(self.conclude(model, graph, goal));
         }
-        Ok(None)
+        let survey = Survey::new(model, graph, &sources, goal);
+        let proven = survey.doubts(model, &self.budget).ok()?.is_empty().then(|| self.win(model, &survey).ok())??;
+        proven.leans.is_empty().then(|| Answer::new(Verdict::Proven(proven), graph.len()))
     }
 
     fn conclude(&mut self, model: &mut Model<'a>, graph: &StateGraph, goal: &Goal) -> Answer {
-        match self.dead_end(model, graph, goal, Edges::All) {
-            Ok(Some(state)) => {
-                let is_shortest = graph.limit.is_none() || graph.is_start(state);
-                self.confirm(model, DeadEnd { goal, path: graph.path(state), is_shortest }, graph.states.len())
-            }
-            Ok(None) => match self.require_certain_ways_out(model, graph, goal) {
-                Ok(()) => unrefuted(model, graph),
-                Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
-            },
-            Err(limit) => Answer { verdict: limit.into(), states: graph.states.len() },
+        let sources = graph.sources();
+        let survey = Survey::new(model, graph, &sources, goal);
+        self.settle(model, &survey).unwrap_or_else(|limit| {
+            let is_cut_short = Some(&limit) == graph.limit.as_ref();
+            let suspects = if is_cut_short { blame::suspects(model, graph) } else { Vec::new() };
+            let mut answer = Answer::new(Verdict::NotProven(Doubt { limit, suspects, playtest: None }), graph.len());
+            answer.needs_endings = answer.may_be_refined() && self.could_be_excused(model, goal);
+            answer
+        })
+    }
+
+    fn could_be_excused(&self, model: &Model, goal: &Goal) -> bool {
+        *goal != Goal::Win
+            && !model.game.slice.has(StateVar::Ending)
+            && !self.analysis.rules.writers(StateVar::Ending).is_empty()
+    }
+
+    fn settle(&mut self, model: &mut Model<'a>, survey: &Survey) -> Result<Answer, Limit> {
+        let (graph, mut doubt) = (survey.graph, None);
+        let dead_ends = survey.dead_ends(model, &self.budget)?;
+        if let Some(answer) = self.confirm(model, survey, &dead_ends, &mut doubt) {
+            return Ok(answer);
+        } else if let Some(limit) = &graph.limit {
+            return Err(limit.clone());
+        }
+        let doubts = survey.doubts(model, &self.budget)?;
+        if let Some(answer) = self.confirm(model, survey, &doubts, &mut doubt) {
+            return Ok(answer);
+        } else if let Some(limit) = doubt {
+            return Err(limit);
+        }
+        match self.win(model, survey) {
+            Ok(proven) => Ok(Answer::new(Verdict::Proven(proven), graph.len())),
+            // Time may be too short for the goal from the very start, with a loss to end the game.
+            Err(Limit::NoWin) => self.confirm(model, survey, &[graph.starts[0].0], &mut doubt).ok_or(Limit::NoWin),
+            Err(limit) => Err(limit),
         }
     }
 
-    fn require_certain_ways_out(&self, model: &Model, graph: &StateGraph, goal: &Goal) -> Result<(), Limit> {
-        if graph.limit.is_some()
-            || !graph.has_uncertain_edges()
-            || self.dead_end(model, graph, goal, Edges::Certain)?.is_none()
-        {
-            return Ok(());
-        }
-        let carried = model.packing.locations.pieces.iter().find_map(|at| at.carrying.objects().next());
-        Err(Limit::Carried(carried.map(|object| self.analysis.compiled.id(object).to_string()).unwrap_or_default()))
-    }
-
-    fn confirm(&mut self, model: &mut Model<'a>, dead_end: DeadEnd, states: usize) -> Answer {
-        let goal = dead_end.goal;
-        let verdict = match dead_end.confirm(model, &mut self.budget, states) {
-            Ok(Confirmation::Stuck(stuck)) => Verdict::Stuck(stuck),
-            // The slice could not see that the game ends there, so the question is put again with the endings in it.
-            Ok(Confirmation::GameEnds) => {
-                let slice = self.analysis.slice(goal.vars().into_iter().chain([StateVar::Ending]), &[]);
-                return self.ask(goal, slice).remove(0);
+    /// Tries some nodes on the stage. `doubt` is given the reason why the first that fails does.
+    fn confirm(
+        &mut self,
+        model: &mut Model<'a>,
+        survey: &Survey,
+        nodes: &[u32],
+        doubt: &mut Option<Limit>,
+    ) -> Option<Answer> {
+        for &node in nodes {
+            let may_be_excused = self.could_be_excused(model, survey.goal);
+            match (DeadEnd { survey, node, may_be_excused }).confirm(model, &mut self.budget) {
+                Ok(Confirmation::Stuck(stuck)) => return Some(Answer::new(Verdict::Stuck(stuck), survey.graph.len())),
+                Ok(Confirmation::GameEnds) => {
+                    return Some(Answer { needs_endings: true, ..Answer::new(Limit::NoWin, 0) });
+                }
+                Err(limit) => _ = doubt.get_or_insert(limit),
             }
-            Err(limit) => limit.into(),
-        };
-        Answer { verdict, states }
+        }
+        None
+    }
+
+    /// For a graph from all of whose nodes that matter the goal can surely be reached.
+    fn win(&mut self, model: &mut Model<'a>, survey: &Survey) -> Result<Proven, Limit> {
+        if let Some(untried) = &model.untried {
+            return Err(Limit::Untried(untried.clone()));
+        }
+        let replay = Witness::of_a_win(model, survey, &self.budget).ok_or(Limit::NoWin)?;
+        self.faults.note_play(&replay);
+        Ok(Proven { playtest: replay.winning(model, survey.goal), leans: leaning::leans(model, survey, &self.budget)? })
     }
 }
 
-/// The verdict on a graph with no dead end.
-fn unrefuted(model: &Model, graph: &StateGraph) -> Answer {
-    let doubt = |limit| Verdict::NotProven(Doubt { limit, suspects: blame::suspects(model, graph) });
-    Answer { verdict: graph.limit.clone().map_or(Verdict::Proven, doubt), states: graph.states.len() }
-}
-
-fn worst(parts: &[Part]) -> Verdict {
+/// Where all are proven, it leans on all that any of them does.
+fn worst(verdicts: Vec<Verdict>) -> Verdict {
     let severity = |verdict: &&Verdict| match verdict {
         Verdict::Stuck(_) => 0,
         Verdict::NotProven(_) => 1,
-        Verdict::Proven => 2,
+        Verdict::Proven(_) => 2,
     };
-    parts.iter().map(|part| &part.verdict).min_by_key(severity).cloned().unwrap_or_else(|| {
-        Verdict::Stuck(Stuck::new(
-            &[],
-            0,
-            None,
-            "there is nothing to reach: the project has no ending, quest or mission".into(),
-        ))
-    })
+    let nothing = "there is nothing to reach: the project has no ending, quest, mission or story";
+    let mut worst = verdicts
+        .iter()
+        .min_by_key(severity)
+        .cloned()
+        .unwrap_or_else(|| Verdict::Stuck(Stuck::new(Default::default(), None, nothing.into())));
+    if let Verdict::Proven(Proven { leans, .. }) = &mut worst {
+        for lean in verdicts.iter().filter_map(Verdict::proven).flat_map(|proven| &proven.leans) {
+            if !leans.contains(lean) {
+                leans.push(lean.clone());
+            }
+        }
+    }
+    worst
 }

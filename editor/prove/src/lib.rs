@@ -2,15 +2,19 @@
 //!
 //! It plays the runtime's own logic: there is no second model of the game. `analysis` finds the part of the game that a
 //! question depends on, `ground` and `game` put players on the level's floor, `model` packs the states that follow, and
-//! `search` explores them. `judge` draws the verdicts, and `replay` plays each dead end again on the stage.
+//! `search` explores them, with `time` for what is left on their countdowns. `judge` draws the verdicts, and `replay`
+//! plays the way to win or to get stuck on the stage.
 
 mod analysis;
 mod assumptions;
 mod blame;
+mod endings;
 mod explored;
+mod faults;
 mod game;
 mod ground;
 mod judge;
+mod leaning;
 mod milestone;
 mod model;
 mod questions;
@@ -19,6 +23,8 @@ mod replay;
 mod report;
 mod search;
 mod stuck;
+mod survey;
+mod time;
 
 use std::time::Duration;
 
@@ -28,7 +34,10 @@ use throughline_world::Worlds;
 
 pub use crate::explored::{Explored, explore};
 pub use crate::game::Likeness;
-pub use crate::report::{Content, Doubt, Limit, Part, Report, Stuck, Suspect, Verdict};
+pub use crate::report::{
+    Content, Doubt, Ending, Lean, Limit, Part, Proven, Reach, Report, Stuck, Suspect, Verdict, commands,
+    is_a_proofs_own,
+};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -39,6 +48,8 @@ pub struct Settings {
     pub max_memory: usize,
     /// With none, the fewest with whom the game and each of its minigames can be played.
     pub players: Option<u32>,
+    /// Players may leave the game, and one more than that may join it.
+    pub drop_in: bool,
     pub reductions: Reductions,
 }
 
@@ -49,6 +60,7 @@ impl Default for Settings {
             time_limit: None,
             max_memory: 1 << 30,
             players: None,
+            drop_in: false,
             reductions: Reductions::ALL,
         }
     }
@@ -61,7 +73,8 @@ pub struct Reductions {
     pub slicing: bool,
     /// Tries only one order of steps that have nothing to do with each other.
     pub partial_order: bool,
-    /// Caps counters, forgets pieces whose missions are solved, and does not play out matches that are bound to end.
+    /// Merges values that nothing tells apart, forgets pieces whose missions are solved, reads past lines that nothing
+    /// comes of, and does not play out matches that are bound to end.
     pub shortcuts: bool,
     /// Remembers what came of a step for the part of the state that it depends on. It leaves out no state.
     pub memory: bool,

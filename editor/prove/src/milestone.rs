@@ -55,7 +55,7 @@ impl Milestone {
     /// What it changes, if it is progress.
     pub fn var(&self, program: &Compiled) -> Option<StateVar> {
         Some(match self {
-            Self::Ending(_) => StateVar::Over,
+            Self::Ending(_) => StateVar::Ending,
             Self::State(kind, id, _) => {
                 StateVar::Machine(program.graph(*kind, id).filter(|it| !matches!(it, Graph::Flow(_)))?)
             }

@@ -8,14 +8,19 @@ use throughline_schemas::id::Kind;
 use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::search::Goal;
 
-/// That of the endings comes first, if there are any.
+/// Where a project declares endings, those alone are the game's own question. That comes first.
 pub fn all(analysis: &StaticAnalysis) -> Vec<(Goal, Slice)> {
-    let mut questions = Vec::new();
-    let declares_endings = !analysis.compiled.names.all(&Kind::Ending.into()).is_empty();
-    if declares_endings || !analysis.rules.writers(StateVar::Over).is_empty() {
-        questions.push((Goal::Ending, analysis.slice(Goal::Ending.vars(), &[])));
+    let (program, groups, mut goals) = (analysis.compiled, groups(analysis), Vec::new());
+    if program.names.all(&Kind::Ending.into()).len() > program.declared.losses.len() {
+        goals.push(Goal::Win);
+    } else {
+        goals.extend((!program.minigames.all.is_empty()).then_some(Goal::Result));
+        let is_only_a_story =
+            goals.is_empty() && groups.is_empty() && program.dialogue.sections.values().any(|it| !it.is_a_remark);
+        goals.extend((is_only_a_story || program.dialogue.opening.is_some()).then_some(Goal::Close));
     }
-    questions.extend(groups(analysis).into_iter().map(|(slice, machines)| (Goal::Finish(machines), slice)));
+    let mut questions = Vec::from_iter(goals.into_iter().map(|goal| (goal.clone(), analysis.slice(goal.vars(), &[]))));
+    questions.extend(groups.into_iter().map(|(slice, machines)| (Goal::Finish(machines), slice)));
     questions
 }
 

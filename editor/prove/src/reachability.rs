@@ -13,9 +13,9 @@ use throughline_schemas::site::Site;
 use crate::analysis::{Origin, Slice, StateVar, StaticAnalysis};
 use crate::game::{Game, SearchMode};
 use crate::milestone::Milestone;
-use crate::model::{Model, Successors};
+use crate::model::{Model, Node, Successors};
 use crate::search::{Budget, Search, Visit};
-use crate::{Content, Limit};
+use crate::{Content, Limit, Settings};
 
 const WALKS: usize = 100;
 const STEPS_OF_A_WALK: usize = 150;
@@ -137,6 +137,23 @@ impl<'a> Reachability<'a> {
 
     /// What is unreachable, and what is undecided.
     pub fn finish(mut self, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
+        let (analysis, settings) = (self.analysis, self.analysis.settings);
+        let (unreachable, mut undecided) = self.settle(budget);
+        let most = analysis.compiled.players.as_ref().map_or(1, |players| *players.end() as usize);
+        if unreachable.is_empty() || settings.players.is_some() || analysis.players >= most {
+            return (unreachable, undecided);
+        }
+        // It may take one more player, as a door with two plates does.
+        let more = Settings { players: Some(analysis.first_players as u32 + 1), ..settings.clone() };
+        let with_more = StaticAnalysis::of(analysis.authored, analysis.program, analysis.worlds, &more);
+        let mut again = Reachability::new(&with_more);
+        again.unseen.retain(|candidate| unreachable.contains(&candidate.content));
+        let (unreachable, more_undecided) = again.settle(budget);
+        undecided.extend(more_undecided);
+        (unreachable, undecided)
+    }
+
+    fn settle(&mut self, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
         budget.doing = "unreachable content".into();
         let mut settled = Vec::from_iter(self.unseen.iter().map(|candidate| candidate.source));
         if self.search(&settled, MOST_STATES, budget).is_err() {
@@ -157,7 +174,7 @@ impl<'a> Reachability<'a> {
         }
         settled.sort();
         let (unreachable, undecided): (Vec<_>, Vec<_>) =
-            self.unseen.into_iter().partition(|it| settled.binary_search(&it.source).is_ok());
+            self.unseen.drain(..).partition(|it| settled.binary_search(&it.source).is_ok());
         let contents = |candidates: Vec<Candidate>| candidates.into_iter().map(|candidate| candidate.content).collect();
         (contents(unreachable), contents(undecided))
     }
@@ -184,8 +201,12 @@ impl<'a> Reachability<'a> {
         let shown = sources
             .iter()
             .filter_map(|it| if let Source::StateVar(StateVar::Machine(graph)) = it { Some(*graph) } else { None });
-        let mut model =
-            Model::new(Game::new(self.analysis, self.slice(sources), SearchMode::Normal, &Vec::from_iter(shown))?);
+        let mut model = Model::new(Game::new(
+            self.analysis,
+            self.slice(sources),
+            SearchMode::RoughAndPermissive,
+            &Vec::from_iter(shown),
+        )?);
         let mut has_all = |model: &Model| {
             while wanted.pop_if(|milestone| model.seen.contains(milestone)).is_some() {}
             wanted.is_empty()
@@ -199,7 +220,14 @@ impl<'a> Reachability<'a> {
             graph.limit.map_or(Ok(()), Err)
         });
         self.note(&model);
-        if model.is_sampled { Err(Limit::Outcomes) } else { result }
+        // With more players than were tried, a count of them may come out otherwise.
+        let most = self.analysis.compiled.players.as_ref().map_or(1, |players| *players.end() as usize);
+        let minds_players = model.game.slice.has(StateVar::Players) && most > self.analysis.players;
+        if model.untried.is_some() || (minds_players && self.analysis.settings.players.is_none()) {
+            Err(Limit::Outcomes)
+        } else {
+            result
+        }
     }
 }
 
@@ -215,25 +243,30 @@ impl Source {
 /// Each step is of a kind that is picked first, so that a kind with many steps does not crowd out the others.
 fn wander(
     model: &mut Model,
-    starts: &[Vec<u64>],
+    starts: &[Node],
     budget: &Budget,
     is_done: &mut impl FnMut(&Model) -> bool,
 ) -> Result<(), Limit> {
     let (mut random, mut successors) = (fastrand::Rng::with_seed(0), Successors::default());
-    for start in starts.iter().cycle().take(WALKS) {
-        let mut state = start.clone();
+    for start in starts.iter().cycle().take(WALKS.min(budget.settings.max_states.div_ceil(STEPS_OF_A_WALK))) {
+        let (mut state, mut times) = (start.state.clone(), start.times.clone());
         for _ in 0..STEPS_OF_A_WALK {
             budget.check()?;
             if is_done(model) {
                 return Ok(());
             }
-            model.expand(&state, &mut successors)?;
-            let mut kinds = successors.kinds.clone();
+            model.expand(&state, &times, &mut successors)?;
+            let allowed = successors
+                .iter(state.len())
+                .filter_map(|(kind, label, next)| Some((kind, next, model.times_after(&times, label)?)));
+            let mut next = Vec::from_iter(allowed);
+            let mut kinds = Vec::from_iter(next.iter().map(|(kind, ..)| *kind));
             kinds.sort();
             kinds.dedup();
             let Some(kind) = random.choice(kinds) else { break };
-            let next = Vec::from_iter(successors.iter(state.len()).filter(|(it, _)| *it == kind));
-            state = next[random.usize(..next.len())].1.to_vec();
+            next.retain(|(it, ..)| *it == kind);
+            let (_, chosen, later) = next.swap_remove(random.usize(..next.len()));
+            (state, times) = (chosen.to_vec(), later);
         }
     }
     Ok(())

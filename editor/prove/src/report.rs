@@ -9,11 +9,12 @@ use throughline_schemas::site::Site;
 
 #[derive(Clone, Debug)]
 pub struct Report {
-    /// On whether an ending can always be reached, or in a project with none, on all its quests and missions.
+    /// On whether the game can always be won. With no ending to win by, that is on its quests, missions, matches or story.
     pub verdict: Verdict,
     /// How many states that verdict rests on.
     pub states: usize,
     pub parts: Vec<Part>,
+    pub endings: Vec<Ending>,
     pub assumptions: Vec<String>,
     /// What no play reaches.
     pub unreachable: Vec<Content>,
@@ -31,6 +32,23 @@ pub struct Part {
     pub states: usize,
 }
 
+#[derive(Clone, Debug)]
+pub struct Ending {
+    pub content: Content,
+    pub is_a_loss: bool,
+    pub reach: Reach,
+    /// The shortest play that was found after which it can no longer be reached.
+    pub lost_by: Option<Stuck>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Reach {
+    /// With a play that has come to it on the stage.
+    Reached(Playtest),
+    Unreachable,
+    Undecided,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Content {
     pub kind: Kind,
@@ -41,9 +59,25 @@ pub struct Content {
 
 #[derive(Clone, Debug)]
 pub enum Verdict {
-    Proven,
+    Proven(Proven),
     Stuck(Stuck),
     NotProven(Doubt),
+}
+
+#[derive(Clone, Debug)]
+pub struct Proven {
+    /// A winning play, which has been played on the stage.
+    pub playtest: Playtest,
+    pub leans: Vec<Lean>,
+}
+
+/// Something that a player needs from the game or from luck, to win from some state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lean {
+    /// It reads on from "only if".
+    pub condition: String,
+    /// What waits for it.
+    pub site: Option<Site>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +96,8 @@ pub struct Doubt {
     pub limit: Limit,
     /// What made for the most states, the worst first.
     pub suspects: Vec<Suspect>,
+    /// The play in which content fails, if that is the reason.
+    pub playtest: Option<Playtest>,
 }
 
 /// Why there is no answer.
@@ -75,11 +111,11 @@ pub enum Limit {
     Floor,
     /// The level's floor could not be baked, or lacks some of its art.
     World(String),
-    /// A solid can be anywhere.
+    /// A solid, a volume or something to handle can be anywhere.
     Mover(String),
     /// It matters just where an agent takes an object.
     Carried(String),
-    /// An effect moves an object to one that moves too, or takes a volume along.
+    /// An effect moves an object to one that moves too.
     Moved(String),
     /// It matters whether an object is in a volume, and the search cannot tell.
     Noticed {
@@ -88,16 +124,27 @@ pub enum Limit {
     },
     /// One step has too many ways to go.
     Outcomes,
-    /// There is a dead end, and a step that proofs leave out gets the player out of it.
+    /// Too many countdowns run at once.
+    Timers,
+    /// Teleports follow from one another without end, where that was not foreseen.
+    Teleports,
+    /// Something that is calculated with has more values than were tried.
+    Untried(String),
+    /// Content runs into an error.
+    Fails {
+        step: String,
+        message: String,
+    },
+    /// The search has a way to win, which the stage does not go.
+    NoWin,
+    /// There is a dead end, unless for a step that a proof cannot count on.
     Rescue {
         dead_end: String,
         by: String,
     },
-    /// There is a dead end, unless a solid is used on its way from one key to the next.
-    BetweenKeys {
+    /// There is a dead end, unless the player is quicker than a proof can be sure of, or a line is long enough.
+    Timing {
         dead_end: String,
-        /// A step of the same way out that proofs leave out too. Either may be what it hangs on.
-        or_by: Option<String>,
     },
     /// There is a dead end, unless for a roll or a value that was not tried.
     Sampled {
@@ -119,20 +166,34 @@ pub struct Suspect {
 }
 
 impl Report {
-    /// The game's own, or else that of the first quest or mission that has one.
-    pub fn first_stuck(&self) -> Option<&Stuck> {
-        [&self.verdict].into_iter().chain(self.parts.iter().map(|part| &part.verdict)).find_map(Verdict::stuck)
+    /// The play that goes wrong: the game's own, or else that of the first quest or mission that has one.
+    pub fn first_fault(&self) -> Option<&Playtest> {
+        let verdicts = [&self.verdict].into_iter().chain(self.parts.iter().map(|part| &part.verdict));
+        verdicts.filter(|verdict| verdict.proven().is_none()).find_map(Verdict::playtest)
     }
 }
 
 impl Verdict {
+    pub fn proven(&self) -> Option<&Proven> {
+        if let Self::Proven(proven) = self { Some(proven) } else { None }
+    }
+
+    /// The play that bears it out.
+    pub fn playtest(&self) -> Option<&Playtest> {
+        match self {
+            Self::Proven(proven) => Some(&proven.playtest),
+            Self::Stuck(stuck) => Some(&stuck.playtest),
+            Self::NotProven(doubt) => doubt.playtest.as_ref(),
+        }
+    }
+
     pub fn stuck(&self) -> Option<&Stuck> {
         if let Self::Stuck(stuck) = self { Some(stuck) } else { None }
     }
 
     pub fn word(&self) -> &'static str {
         match self {
-            Self::Proven => "proven",
+            Self::Proven(_) => "proven",
             Self::Stuck(_) => "stuck",
             Self::NotProven(_) => "not proven",
         }
@@ -141,7 +202,7 @@ impl Verdict {
     /// Why it is not proven.
     pub fn reason(&self) -> Option<String> {
         match self {
-            Self::Proven => None,
+            Self::Proven(_) => None,
             Self::Stuck(stuck) => Some(stuck.to_string()),
             Self::NotProven(doubt) => Some(doubt.limit.to_string()),
         }
@@ -150,17 +211,53 @@ impl Verdict {
 
 impl From<Limit> for Verdict {
     fn from(limit: Limit) -> Self {
-        Self::NotProven(Doubt { limit, suspects: Vec::new() })
+        Self::NotProven(Doubt { limit, suspects: Vec::new(), playtest: None })
     }
+}
+
+/// How the notes begin of each sort of play that a proof writes.
+pub(crate) const SOFT_LOCK: &str = "A soft-lock:";
+pub(crate) const ERROR: &str = "An error:";
+pub(crate) const WIN: &str = "A winning play, for";
+
+/// Whether a playtest is as a proof wrote it, with no expectations added.
+pub fn is_a_proofs_own(playtest: &Playtest) -> bool {
+    let expectations = playtest.steps.len() - commands(playtest).count();
+    let sorts = [(SOFT_LOCK, 0), (ERROR, 0), (WIN, 1)];
+    sorts.into_iter().any(|(note, most)| playtest.notes.starts_with(note) && expectations <= most)
+}
+
+/// The commands of `play` that a playtest gives.
+pub fn commands(playtest: &Playtest) -> impl Iterator<Item = &str> {
+    playtest.steps.iter().filter_map(|step| if let PlaytestStep::Do(line) = step { Some(&*line.0) } else { None })
 }
 
 impl Stuck {
     /// The commands of `play` that lead there.
     pub fn trace(&self) -> impl Iterator<Item = &str> {
-        self.playtest
-            .steps
-            .iter()
-            .filter_map(|step| if let PlaytestStep::Do(line) = step { Some(&*line.0) } else { None })
+        commands(&self.playtest)
+    }
+}
+
+impl Proven {
+    /// What it leans on, as a clause that begins with "only if".
+    pub fn condition(&self) -> Option<String> {
+        let all = Vec::from_iter(self.leans.iter().map(|lean| &*lean.condition));
+        (!all.is_empty()).then(|| format!("only if {}", all.join(", and ")))
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.reach {
+            Reach::Reached(_) => "can be reached",
+            Reach::Unreachable => "cannot be reached",
+            Reach::Undecided => "may or may not be reachable",
+        })?;
+        match self.lost_by.as_ref().and_then(|stuck| stuck.fatal_step.as_ref()) {
+            Some(step) => write!(f, ", and is lost by `{step}`"),
+            None => Ok(()),
+        }
     }
 }
 
@@ -169,6 +266,8 @@ impl fmt::Display for Verdict {
         f.write_str(self.word())?;
         if let Some(reason) = self.reason() {
             write!(f, ": {reason}")?;
+        } else if let Some(condition) = self.proven().and_then(Proven::condition) {
+            write!(f, ", {condition}")?;
         }
         Ok(())
     }
@@ -194,8 +293,8 @@ impl fmt::Display for Limit {
             Self::World(fault) => write!(f, "{fault}"),
             Self::Mover(object) => write!(
                 f,
-                "`{object}` is solid, and is pushed, is stopped between keys or has more poses than a proof can follow: \
-                 untick Solid on it, or give it fewer places to stop at"
+                "`{object}` could be anywhere, since it is a solid that is pushed or stopped between keys, is sent to a \
+                 place that is calculated, or has more poses than a proof can follow: give it a few fixed places to stop at"
             ),
             Self::Carried(object) => write!(
                 f,
@@ -204,8 +303,8 @@ impl fmt::Display for Limit {
             ),
             Self::Moved(object) => write!(
                 f,
-                "an effect moves `{object}` to something that moves too, or a volume goes with it: move it to a fixed \
-                 object, or hide it and show another"
+                "an effect moves `{object}` to something that moves too: move it to a fixed object, or hide it and show \
+                 another"
             ),
             Self::Noticed { volume, object } => write!(
                 f,
@@ -213,21 +312,28 @@ impl fmt::Display for Limit {
                  move, into a fixed volume that reaches from the floor to a player's middle"
             ),
             Self::Outcomes => write!(f, "one step rolls or asks so often that it has too many ways to go"),
+            Self::Timers => write!(f, "too many timers can run at once: give what starts them a cooldown"),
+            Self::Teleports => {
+                write!(f, "one teleport sets off another without end: send players to a spot outside the volume")
+            }
+            Self::Untried(what) => write!(
+                f,
+                "{what} is calculated with, and has too many values to try them all: compare it with constants, or give \
+                 it a range of at most 1,000 whole numbers"
+            ),
+            Self::Fails { step, message } => write!(f, "content fails at `{step}`: {message}"),
+            Self::NoWin => write!(f, "no dead end was found, but the stage could not play a way to win"),
             Self::Rescue { dead_end, by } => {
                 write!(
                     f,
-                    "there is a dead end {dead_end}, unless the player gets out by `{by}`, which proofs leave out"
+                    "there is a dead end {dead_end}, unless the player gets out by `{by}`, which a proof cannot count on"
                 )
             }
-            Self::BetweenKeys { dead_end, or_by } => {
-                let other = or_by.as_ref().map(|by| format!("gets out by `{by}`, which proofs leave out, or "));
-                write!(
-                    f,
-                    "there is a dead end {dead_end}, unless the player {}steps on or off a solid while it moves: give \
-                     its timeline a key wherever they are meant to",
-                    other.unwrap_or_default()
-                )
-            }
+            Self::Timing { dead_end } => write!(
+                f,
+                "there is a dead end {dead_end}, unless the timing works out, and it is too close to tell or depends on \
+                 the length of a line: allow more time"
+            ),
             Self::Sampled { dead_end } => {
                 write!(
                     f,

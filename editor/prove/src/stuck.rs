@@ -1,28 +1,30 @@
-//! Makes sure of a dead end before it is reported, and puts it in a designer's words.
+//! Makes sure of a dead end before it is reported, finds the step that is at fault, and puts it in a designer's words.
 
 use rustc_hash::FxHashSet;
-use throughline_runtime::internal::{Logic, Move, Role};
-use throughline_runtime::{Oracle, Output, Question, Said, Value};
-use throughline_schemas::command::OwnedCommand;
-use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
+use throughline_runtime::Output;
+use throughline_runtime::internal::Role;
+use throughline_schemas::content::Playtest;
 
-use crate::analysis::{StateVar, StaticAnalysis, StepKind, ValueSource};
-use crate::game::{Game, SearchMode, Step, StepResult, default_answer};
+use crate::analysis::StateVar;
+use crate::game::{Game, SearchMode, Step, StepResult, Trust};
 use crate::milestone::Milestone;
-use crate::model::{Model, Successors};
-use crate::replay::{Pace, Replay, words};
-use crate::search::{Budget, Goal, Search, StateGraph, Stubborn, Visit};
+use crate::model::{Model, Node};
+use crate::replay::{Replay, Witness, words};
+use crate::report::SOFT_LOCK;
+use crate::search::{Budget, FAR, Goal, StateGraph, seek};
+use crate::survey::{Survey, is_bound_to_end};
 use crate::{Limit, Stuck};
 
 /// The search from a dead end may always have so many states, and else a few times those of the search that found it.
 const FEWEST_ALLOWED: usize = 100_000;
-const MOST_WAITS: usize = 200;
+/// With more states than this, it gives up on being exact about time.
+const MOST_FINE: usize = 20_000;
 
 pub struct DeadEnd<'g> {
-    pub goal: &'g Goal,
-    /// The states from a start to it.
-    pub path: Vec<Vec<u64>>,
-    pub is_shortest: bool,
+    pub survey: &'g Survey<'g>,
+    pub node: u32,
+    /// The game could be about to end there, and the slice not know.
+    pub may_be_excused: bool,
 }
 
 pub enum Confirmation {
@@ -31,134 +33,189 @@ pub enum Confirmation {
     GameEnds,
 }
 
-const NOTE: &str = "A soft-lock:";
-
 impl Stuck {
-    pub(crate) fn new(commands: &[OwnedCommand], seed: u32, fatal_step: Option<String>, loss: String) -> Self {
-        let steps = commands.iter().map(|command| PlaytestStep::Do(CommandText(command.to_string()))).collect();
-        let playtest = Playtest { id: "soft_lock".into(), seed, steps, ..Playtest::default() };
-        let mut stuck = Self { playtest, fatal_step, loss, is_shortest: true };
-        stuck.playtest.notes = format!("{NOTE} {stuck}.");
+    pub(crate) fn new(way: Playtest, fatal_step: Option<String>, loss: String) -> Self {
+        let steps = if fatal_step.is_some() { way.steps } else { Vec::new() };
+        let mut stuck =
+            Self { playtest: Playtest { id: "soft_lock".into(), steps, ..way }, fatal_step, loss, is_shortest: true };
+        stuck.playtest.notes = format!("{SOFT_LOCK} {stuck}.");
         stuck
-    }
-
-    /// Whether a playtest is a trace as a proof wrote it, with no expectations added.
-    pub fn is_trace(playtest: &Playtest) -> bool {
-        playtest.notes.starts_with(NOTE) && playtest.steps.iter().all(|step| matches!(step, PlaytestStep::Do(_)))
     }
 }
 
+/// Searches for a way out from states that the stage is really in, with every step that there may be.
+struct Escape<'e, 'a, 'b> {
+    model: Model<'a>,
+    survey: &'e Survey<'e>,
+    goal: &'e Goal,
+    most_states: usize,
+    budget: &'e mut Budget<'b>,
+    /// The plain search was too large once, and would be again.
+    is_reduced: bool,
+}
+
 impl DeadEnd<'_> {
-    pub fn confirm(mut self, model: &mut Model, budget: &mut Budget, states: usize) -> Result<Confirmation, Limit> {
-        let (analysis, most) = (model.game.analysis, budget.settings.max_states.min(FEWEST_ALLOWED.max(4 * states)));
-        if !self.is_shortest {
-            self.shorten(model, budget, most)?;
-        }
-        let lost = || Limit::Replay { dead_end: "somewhere".into() };
-        let hops = hops(model, None, &self.path).ok_or_else(lost)?;
-        let fatal_step = hops[1..].last().map(|(step, outcome)| words(&model.game, step, outcome));
-        let dead_end = fatal_step.as_ref().map_or("at the start".into(), |step| format!("after `{step}`"));
+    pub fn confirm(self, model: &mut Model, budget: &mut Budget) -> Result<Confirmation, Limit> {
+        let (Survey { goal, graph, .. }, analysis) = (self.survey, model.game.analysis);
+        let last = graph
+            .path(self.node)
+            .pop()
+            .and_then(|it| model.steps_between(Some(graph.state(it.from)), graph.state(it.to), it.label).pop());
+        let dead_end = last.map_or("at the start".into(), |(step, outcome)| {
+            format!("after `{}`", words(&model.game, &step, &outcome))
+        });
+        let is_plainly_dead = graph.len() > MOST_FINE && self.survey.distances[self.node as usize] == FAR;
+        let mode = if is_plainly_dead { SearchMode::RoughAndPermissive } else { SearchMode::Permissive };
+        let permissive = Model::new(Game::new(analysis, model.game.slice.clone(), mode, &[])?);
+        let most_states = budget.settings.max_states.min(FEWEST_ALLOWED.max(4 * graph.len()));
+        let mut escape =
+            Escape { model: permissive, survey: self.survey, goal, most_states, budget, is_reduced: false };
 
         let mut doubt = Limit::Replay { dead_end: dead_end.clone() };
-        for pace in [Pace::Walking, Pace::Instant] {
-            let Some(replay) = Replay::of(model, &self.path, &hops, pace) else { continue };
-            let is_unforeseen =
-                *self.goal != Goal::Ending && fatal_step.is_some() && !model.game.slice.has(StateVar::Ending);
-            if is_unforeseen && is_bound_to_end(analysis, replay.stage.session().logic().clone()) {
+        for witness in Witness::BOTH {
+            let Some(replay) = witness.of_a_node(model, graph, self.survey.sources, self.node, escape.budget) else {
+                continue;
+            };
+            if self.may_be_excused
+                && !graph.is_start(self.node)
+                && is_bound_to_end(analysis, replay.stage.session().logic().clone(), None)
+            {
                 return Ok(Confirmation::GameEnds);
             }
-            // This starts from the state that the stage is really in, and takes the steps that proofs leave out too.
-            let mut permissive =
-                Model::new(Game::new(analysis, model.game.slice.clone(), SearchMode::Permissive, &[])?);
-            let state = permissive.pack(permissive.game.observe(&replay.stage, &replay.log));
-            let mut after = seek(&mut permissive, &state, self.goal, false, most, budget);
-            let sees_all = after.limit.is_none();
-            if !sees_all {
-                after = seek(&mut permissive, &state, self.goal, true, most, budget);
-            }
-            if let Some(goal) = after.stopped_at {
-                let (way, dead_end) = (after.path(goal), dead_end.clone());
-                let is_moving = way.iter().any(|state| permissive.unpack(state).at.motion.next_stop().is_some());
-                match rescue(model, &mut permissive, &way) {
-                    or_by if is_moving => doubt = Limit::BetweenKeys { dead_end, or_by },
-                    Some(by) => doubt = Limit::Rescue { dead_end, by },
-                    None => {}
-                }
-                continue;
-            }
+            let after = escape.from(&replay)?;
             if let Some(limit) = after.limit {
                 return Err(limit);
-            }
-            if permissive.is_sampled || has_untried_values(&permissive.game) {
+            } else if after.stopped_at.is_some() {
+                doubt = escape.doubt(model, &after, dead_end.clone());
+            } else if escape.model.untried.is_some() {
                 return Err(Limit::Sampled { dead_end });
+            } else {
+                let is_shortest = graph.is_start(self.node) || (graph.limit.is_none() && !graph.is_reduced);
+                return Ok(Confirmation::Stuck(Stuck { is_shortest, ..escape.explain(model, replay, is_shortest) }));
             }
-            let mut still = std::mem::take(&mut permissive.seen);
-            if let Some((_, outcome)) = hops.last() {
-                still.extend(milestones(&outcome.outputs));
-            }
-            let loss = if sees_all { self.loss(model, &still, budget, most) } else { None };
-            let loss = loss.unwrap_or_else(|| match self.goal {
-                Goal::Ending => "no ending can be reached".into(),
-                goal => format!("{} cannot be finished", goal.subject(analysis.compiled)),
-            });
-            let commands = if fatal_step.is_some() { &replay.commands[..] } else { &[] };
-            let stuck = Stuck::new(commands, replay.seed, fatal_step, loss);
-            return Ok(Confirmation::Stuck(Stuck { is_shortest: self.is_shortest, ..stuck }));
         }
         Err(doubt)
     }
+}
 
-    /// Leaves out each step that the player gets stuck without, too.
-    fn shorten(&mut self, model: &mut Model, budget: &mut Budget, most: usize) -> Result<(), Limit> {
-        let mut successors = Successors::default();
-        let mut kinds = Vec::new();
-        for pair in self.path.windows(2) {
-            model.expand(&pair[0], &mut successors)?;
-            if let Some((kind, _)) = successors.iter(pair[0].len()).find(|(_, next)| *next == pair[1]) {
-                kinds.push(kind);
-            }
-        }
-        for left_out in (0..kinds.len()).rev() {
-            let mut path = self.path[..=left_out].to_vec();
-            for wanted in &kinds[left_out + 1..] {
-                let state = &path[path.len() - 1];
-                model.expand(state, &mut successors)?;
-                if let Some((_, next)) = successors.iter(state.len()).find(|(kind, _)| kind == wanted) {
-                    path.push(next.to_vec());
-                }
-            }
-            let last = &path[path.len() - 1];
-            let is_whole = path.len() == kinds.len() && (path.len() == 1 || self.goal.is_at_stake(model, last));
-            if is_whole && path.iter().all(|state| !self.goal.is_met(model, state)) {
-                let after = seek(model, last, self.goal, true, most, budget);
-                if after.stopped_at.is_none() && after.limit.is_none() {
-                    kinds.remove(left_out);
-                    self.path = path;
-                }
-            }
-        }
-        budget.check()
+impl Escape<'_, '_, '_> {
+    fn node(&mut self, replay: &Replay) -> Result<Node, Limit> {
+        let observed = self.model.game.observe(&replay.stage, &replay.log)?;
+        Ok(Node { state: self.model.pack(observed.state), times: observed.times, label: 0 })
     }
 
-    /// The first thing on the way to the goal that was possible before the last step, and is not among `still`.
-    fn loss(
-        &self,
-        model: &mut Model,
-        still: &FxHashSet<Milestone>,
-        budget: &mut Budget,
-        most: usize,
-    ) -> Option<String> {
-        let wanted = match &self.path[..] {
-            [.., before, _] => {
-                let graph = seek(model, before, self.goal, true, most, budget);
-                let way = hops(model, Some(before), &graph.path(graph.stopped_at?)[1..])?;
-                way.iter().flat_map(|(_, outcome)| milestones(&outcome.outputs)).collect()
+    fn from(&mut self, replay: &Replay) -> Result<StateGraph, Limit> {
+        loop {
+            let (from, game) = ([self.node(replay)?], &self.model.game);
+            let is_fine = game.is_timed() && game.mode == SearchMode::Permissive;
+            let most = if is_fine { self.most_states.min(MOST_FINE) } else { self.most_states };
+            let graph = seek(&mut self.model, &from, self.goal, self.is_reduced, most, self.budget);
+            if graph.limit.is_none() || self.is_reduced {
+                return Ok(graph);
+            } else if is_fine {
+                self.renew_model(SearchMode::RoughAndPermissive)?;
+            } else {
+                self.is_reduced = true;
             }
-            _ => likely_milestones(&model.game),
+        }
+    }
+
+    fn renew_model(&mut self, mode: SearchMode) -> Result<(), Limit> {
+        self.model = Model::new(Game::new(self.model.game.analysis, self.model.game.slice.clone(), mode, &[])?);
+        Ok(())
+    }
+
+    fn is_hopeless(&mut self, normal: &mut Model, replay: &Replay) -> bool {
+        // A rough search from there would only find again what the first one has.
+        if self.model.game.mode == SearchMode::RoughAndPermissive
+            && let Some(state) = replay.state(normal)
+            && self.survey.graph.nodes_of(&state).any(|node| self.survey.distances[node as usize] != FAR)
+        {
+            return false;
+        }
+        self.from(replay).is_ok_and(|graph| graph.stopped_at.is_none() && graph.limit.is_none())
+    }
+
+    fn is_at_stake(&mut self, replay: &Replay) -> bool {
+        self.node(replay).is_ok_and(|node| self.goal.is_at_stake(&self.model, &node.state))
+    }
+
+    /// The steps of the way out that a search has found.
+    fn way_out(&mut self, graph: &StateGraph) -> Vec<(Vec<u64>, Step, StepResult)> {
+        let path = graph.stopped_at.map(|goal| graph.path(goal)).unwrap_or_default();
+        let steps = path.into_iter().filter_map(|edge| {
+            let (step, outcome) =
+                self.model.steps_between(Some(graph.state(edge.from)), graph.state(edge.to), edge.label).pop()?;
+            Some((graph.state(edge.from).to_vec(), step, outcome))
+        });
+        steps.collect()
+    }
+
+    /// What a way out hangs on.
+    fn doubt(&mut self, normal: &Model, graph: &StateGraph, dead_end: String) -> Limit {
+        let program = normal.game.analysis.compiled;
+        if let Some(object) = normal.packing.locations.pieces.iter().find_map(|at| at.carrying.objects().next()) {
+            return Limit::Carried(program.id(object).to_string());
+        }
+        let is_in_doubt = |(state, step, outcome): &&(Vec<u64>, Step, StepResult), model: &Model| {
+            let is_an_entry = matches!(step, Step::Play(throughline_runtime::internal::Move::Talk(..)));
+            !outcome.label.is_idle
+                && (outcome.label.trust != Trust::Certain || (is_an_entry && model.packing.rest(state).is_talking()))
         };
-        let matters = |milestone: &&Milestone| {
-            milestone.var(model.game.analysis.compiled).is_some_and(|it| model.game.slice.has(it))
+        match self.way_out(graph).iter().find(|it| is_in_doubt(it, &self.model)) {
+            Some((_, step, outcome)) => Limit::Rescue { dead_end, by: words(&self.model.game, step, outcome) },
+            None if normal.game.is_timed() => Limit::Timing { dead_end },
+            None => Limit::Replay { dead_end },
+        }
+    }
+
+    /// For a play that has ended in a dead end.
+    fn explain(&mut self, normal: &mut Model, mut replay: Replay, is_shortest: bool) -> Stuck {
+        let analysis = normal.game.analysis;
+        for left_out in (1..replay.acts.len()).rev().filter(|_| !is_shortest) {
+            let shorter = replay.again(analysis, |act| act != left_out);
+            if let Some(shorter) = shorter.filter(|it| self.is_at_stake(it) && self.is_hopeless(normal, it)) {
+                replay = shorter;
+            }
+        }
+        // The goal may have been lost before it was missed, or before the search could tell.
+        let (mut fatal, mut before) = (replay.clone(), None);
+        while let Some(earlier) = fatal.undone(analysis) {
+            if !self.is_hopeless(normal, &earlier) {
+                before = Some(earlier);
+                break;
+            } else if earlier.acts.len() == 1 || self.is_at_stake(&earlier) {
+                replay = earlier.clone();
+            }
+            fatal = earlier;
+        }
+        let loss = if matches!(self.goal, Goal::Ending(_)) { None } else { self.loss(before.as_ref(), &fatal) };
+        let loss = loss.unwrap_or_else(|| self.goal.loss(analysis.compiled));
+        let plain = replay.plainest(normal);
+        let fatal_step = if plain.runs_on() {
+            fatal.last_words(fatal.acts.len())
+        } else {
+            fatal.acts.last().and_then(|it| it.words.as_deref())
         };
+        Stuck::new(plain.playtest(plain.acts.len()), fatal_step.map(Into::into), loss)
+    }
+
+    /// The first thing on the way to the goal that was possible before the fatal step, and is not after it.
+    fn loss(&mut self, before: Option<&Replay>, after: &Replay) -> Option<String> {
+        let way = before.and_then(|before| self.from(before).ok()).map(|graph| self.way_out(&graph));
+        let wanted = match way {
+            Some(way) => way.iter().flat_map(|(.., outcome)| milestones(&outcome.outputs)).collect(),
+            None => likely_milestones(&self.model.game),
+        };
+        // A model of its own has seen only what can follow from there.
+        self.renew_model(self.model.game.mode).ok()?;
+        self.from(after).ok().filter(|_| !self.is_reduced)?;
+        let mut still = FxHashSet::from_iter(milestones(&after.log[before.map_or(0, |it| it.log.len())..]));
+        still.extend(self.model.seen.drain());
+
+        let game = &self.model.game;
+        let matters =
+            |milestone: &&Milestone| milestone.var(game.analysis.compiled).is_some_and(|it| game.slice.has(it));
         let lost = Vec::from_iter(wanted.iter().filter(|milestone| !still.contains(milestone)).filter(matters));
         // A door says more than the key to it, and the key more than the quest that it would have moved on.
         let door = lost.iter().find(|milestone| matches!(milestone, Milestone::Opening(_)));
@@ -166,43 +223,8 @@ impl DeadEnd<'_> {
     }
 }
 
-/// Searches from a state until it comes to the goal.
-fn seek(
-    model: &mut Model,
-    from: &[u64],
-    goal: &Goal,
-    reduced: bool,
-    most_states: usize,
-    budget: &mut Budget,
-) -> StateGraph {
-    let stubborn = if reduced { Stubborn::new(model, goal) } else { None };
-    let visit = |model: &Model, state: &[u64]| if goal.is_met(model, state) { Visit::Stop } else { Visit::Expand };
-    Search { model, stubborn, most_states }.run(&[from.to_vec()], budget, visit)
-}
-
-/// The step into each state of a path.
-fn hops(model: &mut Model, from: Option<&[u64]>, path: &[Vec<u64>]) -> Option<Vec<(Step, StepResult)>> {
-    let before = [from].into_iter().chain(path.iter().map(|state| Some(&state[..])));
-    before.zip(path).map(|(from, to)| model.step_between(from, to)).collect()
-}
-
 fn milestones(outputs: &[Output]) -> impl Iterator<Item = Milestone> {
     outputs.iter().filter_map(|output| Milestone::of(&output.event))
-}
-
-/// The first step of a permissive path that the normal search would not have taken.
-fn rescue(normal: &Model, permissive: &mut Model, path: &[Vec<u64>]) -> Option<String> {
-    let hops = hops(permissive, Some(&path[0]), &path[1..])?;
-    let is_normal =
-        |state: &[u64], step: &Step| normal.game.steps(&permissive.unpack(state)).iter().any(|(_, it)| it == step);
-    let (_, (step, outcome)) = path.iter().zip(&hops).find(|(state, (step, _))| !is_normal(state, step))?;
-    Some(words(&permissive.game, step, outcome))
-}
-
-fn has_untried_values(game: &Game) -> bool {
-    let is_whole =
-        |slot| game.analysis.values.range(ValueSource::Slot(slot), &game.analysis.compiled.slots[slot].domain).1;
-    game.kinds.keys().any(|kind| matches!(kind, StepKind::Set(slot) if !is_whole(*slot)))
 }
 
 /// The progress that a game may need, where there is no way to its goal to learn that from.
@@ -227,26 +249,4 @@ fn likely_milestones(game: &Game) -> Vec<Milestone> {
         .filter(|it| !game.analysis.rules.writers(**it).is_empty() || matches!(it, StateVar::Signal(_)))
         .filter_map(milestone)
         .collect()
-}
-
-/// Whether a declared ending has been reached, or comes with nothing more done than to wait.
-pub fn is_bound_to_end(analysis: &StaticAnalysis, mut logic: Logic) -> bool {
-    struct Plain<'a>(&'a StaticAnalysis<'a>);
-    impl Oracle for Plain<'_> {
-        fn answer(&mut self, question: Question<'_>) -> Option<Value> {
-            default_answer(self.0, &question.into())
-        }
-    }
-    for _ in 0..MOST_WAITS {
-        let reader = logic.conversations().find(|(_, said)| !matches!(said, Said::Choices(_)));
-        let reader = reader.map(|(owner, _)| Move::Respond(owner, None));
-        let idle = reader.or_else(|| {
-            logic.moves(analysis.compiled).into_iter().find(|it| matches!(it, Move::Reply(..) | Move::Wait))
-        });
-        match idle {
-            Some(idle) if logic.ending().is_none() => _ = logic.play(analysis.compiled, idle, &mut Plain(analysis)),
-            _ => break,
-        }
-    }
-    logic.ending().is_some()
 }

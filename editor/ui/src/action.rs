@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use throughline_document::Draft;
-use throughline_prove::Stuck;
+use throughline_schemas::content::Playtest;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -84,8 +84,10 @@ pub enum Action {
     Stage(Site),
     /// Opens a playtest in the preview.
     Replay(Site),
-    /// Opens the way to a soft-lock in the preview.
-    ShowStuck(Box<Stuck>),
+    /// Opens a play that a proof has found in the preview.
+    ShowPlay(Box<Playtest>),
+    /// Adds such a play to the project.
+    KeepPlay(Box<Playtest>),
     /// Asks for a picture: a character's further portrait, one in place of a portrait's, or an item's icon.
     ChoosePicture(Site),
     /// A passing remark in the status bar.

@@ -27,9 +27,12 @@ pub struct Arguments {
     /// The level to start in, in place of the project's start level
     #[arg(long, value_name = "L")]
     level: Option<String>,
+    /// Wait at each line for `next`, even at those that the game begins with
+    #[arg(long)]
+    paced: bool,
 }
 
-pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Outcome {
+pub fn run(Arguments { project, json, seed, language, level, paced }: Arguments) -> Outcome {
     let (_, mut analysis) = super::open_sound(&project)?;
     if let Some(level) = level {
         let (_, level) = super::level(&analysis.project, &level)?;
@@ -41,7 +44,7 @@ pub fn run(Arguments { project, json, seed, language, level }: Arguments) -> Out
             None => (analysis.project.clone(), analysis.program.clone()),
         };
     let (mut stage, mut console) =
-        (Stage::new(&project, &program, &analysis.worlds, seed), Console::new(json, &program));
+        (Stage::new(&project, &program, &analysis.worlds, seed).paced(paced), Console::new(json, &program));
     stage.open(&mut console).map_err(Stop::content)?;
     // A program gets what happened at the start along with its first command's outputs.
     if !json {

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use throughline_document::Document;
 use throughline_interchange::Output;
-use throughline_prove::{Content, Progress, Reductions, Report, Settings, Stuck, Verdict, prove};
+use throughline_prove::{
+    Content, Ending, Progress, Reach, Reductions, Report, Settings, Stuck, Verdict, commands, is_a_proofs_own, prove,
+};
 use throughline_schemas::content::Playtest;
 use throughline_schemas::id;
 
@@ -32,12 +34,18 @@ pub struct Arguments {
     /// How many megabytes one search may take
     #[arg(long, value_name = "MB", default_value_t = Settings::default().max_memory >> 20, value_parser = at_least_one)]
     max_memory: usize,
-    /// Write the way to get stuck, if there is one, to this file as a playtest
+    /// Write the way to get stuck or to an error, if there is one, to this file as a playtest
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write the winning play of a proven game to this file as a playtest
+    #[arg(long, value_name = "FILE")]
+    win: Option<PathBuf>,
     /// How many players there are, in place of the fewest that the project and its minigames allow
     #[arg(long, value_name = "N")]
     players: Option<u32>,
+    /// Let players leave the game, and others join it
+    #[arg(long)]
+    drop_in: bool,
     /// Fail too unless every quest and mission is proven, and all content can be reached
     #[arg(long)]
     strict: bool,
@@ -55,11 +63,14 @@ fn seconds(typed: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { max_states, time_limit, players, .. } = arguments;
+    let Arguments { max_states, time_limit, players, drop_in, .. } = arguments;
     let (document, analysis) = super::open_sound(&arguments.project)?;
     let allowed = analysis.program.compiled().players.clone().unwrap_or(1..=1);
     if players.is_some_and(|players| !allowed.contains(&players)) {
         return Err(Stop::call(format!("the project is for {} to {} players", allowed.start(), allowed.end())));
+    }
+    if drop_in && *allowed.end() == 1 {
+        return Err(Stop::call("the project is for one player, so nobody can leave or join"));
     }
     let reductions =
         if arguments.unreduced { Reductions { memory: true, ..Reductions::NONE } } else { Reductions::ALL };
@@ -68,6 +79,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         time_limit,
         max_memory: arguments.max_memory.saturating_mul(1 << 20),
         players,
+        drop_in,
         reductions,
     };
     let report =
@@ -77,8 +89,11 @@ pub fn run(arguments: Arguments) -> Outcome {
     } else {
         print(&report);
     }
-    if let Some((file, stuck)) = arguments.trace.as_ref().zip(report.first_stuck()) {
-        write_trace(&document, file, stuck)?;
+    if let Some((file, playtest)) = arguments.trace.as_ref().zip(report.first_fault()) {
+        write_playtest(&document, file, playtest)?;
+    }
+    if let Some((file, proven)) = arguments.win.as_ref().zip(report.verdict.proven()) {
+        write_playtest(&document, file, &proven.playtest)?;
     }
     let parts = report.parts.iter().filter(|_| arguments.strict).map(|part| &part.verdict);
     let verdicts = Vec::from_iter([&report.verdict].into_iter().chain(parts));
@@ -112,12 +127,11 @@ fn showing_progress(work: impl FnOnce(&dyn Fn(Progress) -> bool) -> Report) -> R
     report
 }
 
-fn write_trace(document: &Document, file: &Path, stuck: &Stuck) -> Outcome {
+fn write_playtest(document: &Document, file: &Path, playtest: &Playtest) -> Outcome {
     let name = file.file_stem().and_then(|stem| id::from_text(&stem.to_string_lossy()));
-    let playtest =
-        Playtest { id: name.map_or(stuck.playtest.id.clone(), |it| it.as_str().into()), ..stuck.playtest.clone() };
+    let playtest = Playtest { id: name.map_or(playtest.id.clone(), |it| it.as_str().into()), ..playtest.clone() };
     let output = Output { project: document.project(), folder: document.folder(), path: file };
-    output.write_playtest(playtest, Stuck::is_trace).map_err(Stop::call)?;
+    output.write_playtest(playtest, is_a_proofs_own).map_err(Stop::call)?;
     note(format!("wrote {}", file.display()));
     Ok(())
 }
@@ -125,6 +139,13 @@ fn write_trace(document: &Document, file: &Path, stuck: &Stuck) -> Outcome {
 fn print(report: &Report) {
     let subject = if report.verdict.reason().is_none() { ": no player can get stuck" } else { "" };
     print_verdict(&report.verdict, subject, report.states, "");
+    if !report.endings.is_empty() {
+        say("\nEndings:");
+    }
+    for ending in &report.endings {
+        let loss = if ending.is_a_loss { ", a loss," } else { "" };
+        say(format!("  `{}`{loss} {}", ending.content.name, one_line(&ending.to_string())));
+    }
     if !report.parts.is_empty() {
         say("\nQuests and missions:");
     }
@@ -144,26 +165,34 @@ fn print(report: &Report) {
             list.iter().for_each(|it| _ = say(format!("  {} `{}` in {}", it.kind.noun(), it.name, it.site.file)));
         }
     }
-    say("\nAssuming:");
+    if !report.assumptions.is_empty() {
+        say("\nAssuming:");
+    }
     report.assumptions.iter().for_each(|assumption| _ = say(format!("  {assumption}")));
 }
 
 fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str) {
     let reason = verdict.reason().map(|reason| format!(": {}", one_line(&reason))).unwrap_or_default();
     say(format!("{indent}{}{subject}{reason} ({})", verdict.word(), count(states, "state")));
-    match verdict {
-        Verdict::Stuck(stuck) => {
-            stuck.trace().zip(1..).for_each(|(line, number)| _ = say(format!("{indent}{number:4}. {line}")))
-        }
-        Verdict::NotProven(doubt) => doubt.suspects.iter().for_each(|suspect| _ = say(format!("{indent}  {suspect}"))),
-        Verdict::Proven => {}
+    let details = match verdict {
+        Verdict::Proven(proven) => proven.leans.iter().map(|lean| format!("only if {}", lean.condition)).collect(),
+        Verdict::Stuck(_) => Vec::new(),
+        Verdict::NotProven(doubt) => doubt.suspects.iter().map(ToString::to_string).collect(),
+    };
+    details.iter().for_each(|detail| _ = say(format!("{indent}  {}", one_line(detail))));
+    for (line, number) in
+        verdict.playtest().filter(|_| verdict.proven().is_none()).into_iter().flat_map(commands).zip(1..)
+    {
+        say(format!("{indent}{number:4}. {line}"));
     }
 }
 
 fn to_json(report: &Report) -> Value {
     let content = |it: &Content| json!({"kind": it.kind.noun(), "id": it.name, "file": it.site.file});
     let parts = report.parts.iter().map(|part| with(content(&part.content), verdict_json(&part.verdict, part.states)));
+    let endings = report.endings.iter().map(|ending| with(content(&ending.content), ending_json(ending)));
     let rest = json!({
+        "endings": Vec::from_iter(endings),
         "assumptions": report.assumptions,
         "parts": Vec::from_iter(parts),
         "unreachable": Vec::from_iter(report.unreachable.iter().map(content)),
@@ -172,16 +201,38 @@ fn to_json(report: &Report) -> Value {
     with(verdict_json(&report.verdict, report.states), rest)
 }
 
+fn play_json(playtest: &Playtest) -> Value {
+    json!({"seed": playtest.seed, "paced": playtest.paced, "commands": Vec::from_iter(commands(playtest))})
+}
+
+fn ending_json(ending: &Ending) -> Value {
+    let (reachable, play) = match &ending.reach {
+        Reach::Reached(playtest) => (Some(true), Some(play_json(playtest))),
+        Reach::Unreachable => (Some(false), None),
+        Reach::Undecided => (None, None),
+    };
+    let lost_by = ending.lost_by.as_ref().map(|it| with(json!({"step": it.fatal_step}), play_json(&it.playtest)));
+    json!({"loss": ending.is_a_loss, "reachable": reachable, "play": play, "lost_by": lost_by})
+}
+
 fn verdict_json(verdict: &Verdict, states: usize) -> Value {
     let trace = Vec::from_iter(verdict.stuck().into_iter().flat_map(Stuck::trace));
     let common = json!({"verdict": verdict.word().replace(' ', "_"), "states": states, "trace": trace, "reason": verdict.reason()});
     let own = match verdict {
-        Verdict::Proven => json!({}),
-        Verdict::Stuck(stuck) => json!({"seed": stuck.playtest.seed, "shortest": stuck.is_shortest}),
+        Verdict::Proven(proven) => {
+            let leans = proven
+                .leans
+                .iter()
+                .map(|it| json!({"condition": it.condition, "file": it.site.as_ref().map(|site| &site.file)}));
+            json!({"only_if": Vec::from_iter(leans), "play": play_json(&proven.playtest)})
+        }
+        Verdict::Stuck(stuck) => {
+            json!({"seed": stuck.playtest.seed, "paced": stuck.playtest.paced, "shortest": stuck.is_shortest})
+        }
         Verdict::NotProven(doubt) => {
             let suspects =
                 doubt.suspects.iter().map(|it| json!({"name": it.name, "values": it.values, "advice": it.advice}));
-            json!({"suspects": Vec::from_iter(suspects)})
+            json!({"suspects": Vec::from_iter(suspects), "play": doubt.playtest.as_ref().map(play_json)})
         }
     };
     with(common, own)

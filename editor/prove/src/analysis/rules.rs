@@ -5,10 +5,9 @@
 use std::collections::BTreeMap;
 
 use throughline_runtime::internal::{Compiled, Graph, Guard, Hook, Ix, Slot, State};
-use throughline_schemas::Project;
-use throughline_schemas::content::{Object, Quest, Reply, Signal, Volume};
+use throughline_schemas::content::{Minigame, Object, Quest, Reply, Signal, Volume};
 
-use super::{Portable, StateVar, StateVars, Values, rule_builder};
+use super::{StateVar, StateVars};
 
 /// A kind of step. Steps of one kind set off the same rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,18 +28,21 @@ pub enum StepKind {
     Compete,
     Agents,
     Abandon(Ix<Quest>),
+    /// Leaving the game, or joining it.
+    Attend,
     Reply(Ix<Reply>),
     Set(Ix<Slot>),
     Raise(Ix<Signal>),
+    Queue(Ix<Minigame>),
 }
 
 impl StepKind {
     /// Whether a locked conversation or a cutscene keeps a player from it.
-    fn takes_a_free_player(self) -> bool {
+    pub fn takes_a_free_player(self) -> bool {
         match self {
             Self::Touch(_) | Self::Walk | Self::Handle(..) | Self::Operate(_) | Self::Release => true,
             Self::Wait | Self::Talk | Self::Connect | Self::Compete | Self::Agents => false,
-            Self::Abandon(_) | Self::Reply(_) | Self::Set(_) | Self::Raise(_) => false,
+            Self::Abandon(_) | Self::Attend | Self::Reply(_) | Self::Set(_) | Self::Raise(_) | Self::Queue(_) => false,
         }
     }
 }
@@ -62,6 +64,8 @@ pub struct Rule {
     pub writes: StateVars,
     /// Those of its reads that can set it going when they are written.
     pub wakers: StateVars,
+    /// It has code that fails for some values, such as a division.
+    pub can_fail: bool,
 }
 
 #[derive(Debug, Default)]
@@ -72,9 +76,9 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn of(project: &Project, program: &Compiled, values: &Values, portable: &Portable) -> Self {
+    pub fn of(program: &Compiled, all: Vec<Rule>) -> Self {
         let mut rules = Self::default();
-        for (index, mut rule) in rule_builder::all(project, program, values, portable).into_iter().enumerate() {
+        for (index, mut rule) in all.into_iter().enumerate() {
             if program.dialogue.locks && rule.kind.is_some_and(StepKind::takes_a_free_player) {
                 rule.reads.insert(StateVar::Talk);
             }
@@ -105,7 +109,14 @@ impl Rules {
 
 impl Rule {
     pub(super) fn new(origin: Origin, kind: Option<StepKind>) -> Self {
-        Self { origin, kind, reads: StateVars::new(), writes: StateVars::new(), wakers: StateVars::new() }
+        Self {
+            origin,
+            kind,
+            reads: StateVars::new(),
+            writes: StateVars::new(),
+            wakers: StateVars::new(),
+            can_fail: false,
+        }
     }
 
     pub(super) fn changes(&mut self, var: StateVar) {
@@ -127,9 +138,7 @@ impl Rule {
         if [StateVar::Hands, StateVar::Positions, StateVar::Ways].iter().any(|it| self.writes.contains(it)) {
             self.is_somewhere();
         }
-        if self.writes.contains(&StateVar::Ending) {
-            self.writes.insert(StateVar::Over);
-        }
+
         if self.kind.is_some() {
             self.writes.insert(StateVar::AnyStep);
         }

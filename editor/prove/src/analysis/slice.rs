@@ -45,7 +45,7 @@ impl Slice {
         let has_agents = all.all.iter().any(|rule| rule.kind == Some(StepKind::Agents));
         let written = all.all.iter().flat_map(|rule| rule.writes.iter().copied());
         let written = written.filter(|var| *var != StateVar::AnyStep && (has_agents || *var != StateVar::Agents));
-        Self::behind(all, written.chain([StateVar::Over]), &Vec::from_iter(0..all.all.len()))
+        Self::behind(all, written.chain([StateVar::Ending, StateVar::Result]), &Vec::from_iter(0..all.all.len()))
     }
 
     pub fn has(&self, var: StateVar) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use throughline_runtime::internal::{Compiled, Expr, Graph, Ix, Resource, Slot};
-use throughline_schemas::content::{Asset, Owner, Reply, Scope, Signal, Timeline};
+use throughline_schemas::content::{Asset, Object, Owner, Reply, Scope, Signal, Timeline};
 
 pub type StateVars = BTreeSet<StateVar>;
 
@@ -22,6 +22,10 @@ pub enum StateVar {
     Ways,
     /// The doors that only ever open.
     Openings,
+    /// Where a timeline or an effect has put an object that bears a volume or something to handle.
+    Place(Ix<Object>),
+    /// Who is in the game.
+    Players,
     Carriers,
     Matches,
     Talk,
@@ -29,7 +33,7 @@ pub enum StateVar {
     /// Where agents have taken what they picked up.
     Carried,
     Strings,
-    /// The deadlines that are pending. They decide at which moments players can act, so each matters to all others.
+    /// The deadlines that are pending.
     Time,
     /// Time passes.
     Clock,
@@ -39,8 +43,8 @@ pub enum StateVar {
     Chance,
     /// The declared ending that has been reached.
     Ending,
-    /// Whether any kind of ending has been reached.
-    Over,
+    /// Whether some match has come to its result.
+    Result,
 }
 
 impl StateVar {
@@ -66,7 +70,8 @@ impl StateVar {
             Resource::Positions => Self::Positions,
             Resource::Carriers => Self::Carriers,
             Resource::Matches | Resource::Phase(_) | Resource::Round => Self::Matches,
-            Resource::Players | Resource::Remark(_) => return None,
+            Resource::Players => Self::Players,
+            Resource::Remark(_) => return None,
         })
     }
 

@@ -116,7 +116,7 @@ impl Carrying {
         let mut by = before.map(|it| it.by).unwrap_or_default();
         by.insert(agent);
         // A mover can take an agent away while it stands still.
-        let (with_agent, left) = if by.len() > 1 || game.analysis.has_movers() {
+        let (with_agent, left) = if by.len() > 1 || game.analysis.has_moving_solids() {
             (Area::Anywhere, Some(Area::Anywhere))
         } else if is_beside {
             (area, None)
@@ -207,6 +207,15 @@ impl Game<'_> {
         };
         let distance = farthest_from_target(self.analysis.compiled);
         Vicinity { lies_in: sectors(distance), reached_from: sectors(distance + self.farthest_reach()) }
+    }
+
+    /// Whether a player can get to each object that an agent may go to.
+    pub(super) fn can_follow_agents(&self, range: &[Ix<Sector>]) -> bool {
+        let mut haunts = self.analysis.scenery.haunts.iter().filter_map(|object| self.vicinities.get(object));
+        let level = range.first().map(|sector| self.ground[*sector].level);
+        haunts.all(|it| {
+            it.lies_in.iter().any(|sector| range.contains(sector) || Some(self.ground[*sector].level) != level)
+        })
     }
 
     /// From how far off, along either axis, a player can handle some part of what agents carry.

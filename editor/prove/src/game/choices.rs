@@ -2,16 +2,15 @@
 
 use std::sync::Arc;
 
-use throughline_runtime::internal::Domain;
+use throughline_runtime::internal::{Domain, Ix, Slot};
 use throughline_runtime::{Oracle, Question, Value};
 use throughline_schemas::content::{Function, ValueType};
 
 use super::Game;
 use crate::analysis::{StateVar, StaticAnalysis, ValueSource};
 
-/// Dice with more sides are sampled.
-pub const MOST_SIDES: u32 = 100;
-const SAMPLES: u32 = 11;
+/// Of dice with more sides, one side in each band is tried.
+const MOST_SIDES: u32 = 100;
 
 /// A question, as far as it takes to know it again.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +35,7 @@ impl QuestionKey {
         match *self {
             Self::Dice(sides) if sides <= MOST_SIDES => ((1..=i64::from(sides)).map(Value::Int).collect(), true),
             Self::Dice(sides) => {
-                let sample = |step: u32| 1 + i64::from(sides - 1) * i64::from(step) / i64::from(SAMPLES - 1);
-                ((0..SAMPLES).map(sample).map(Value::Int).collect(), false)
+                analysis.values.range(analysis.compiled, ValueSource::Roll(Some(sides)), &Domain::Int(1, sides.into()))
             }
             Self::Function(ref name) => {
                 let Some(function) = analysis.compiled.find::<Function>(name) else { return (Vec::new(), true) };
@@ -47,7 +45,7 @@ impl QuestionKey {
                     ValueType::Number => Domain::Number(f64::MIN, f64::MAX),
                     _ => Domain::Text,
                 };
-                analysis.values.range(ValueSource::Function(function), &domain)
+                analysis.values.range(analysis.compiled, ValueSource::Function(function), &domain)
             }
         }
     }
@@ -65,12 +63,13 @@ pub struct Choices<'a> {
     picks: Vec<(usize, usize)>,
     made: usize,
     pub answers: Vec<(QuestionKey, Value)>,
-    pub is_sampled: bool,
+    /// What had more values than are tried.
+    pub untried: Option<String>,
 }
 
 impl<'a> Choices<'a> {
     pub fn new(game: &'a Game<'a>) -> Self {
-        Self { game, picks: Vec::new(), made: 0, answers: Vec::new(), is_sampled: false }
+        Self { game, picks: Vec::new(), made: 0, answers: Vec::new(), untried: None }
     }
 
     pub fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
@@ -82,6 +81,15 @@ impl<'a> Choices<'a> {
         }
         self.made += 1;
         options.get(self.picks[self.made - 1].0).cloned()
+    }
+
+    /// A value that the game gives a slot, or if it `may_leave` it, none.
+    pub fn pick_value(&mut self, slot: Ix<Slot>, may_leave: bool) -> Option<Value> {
+        let (values, is_whole) = self.game.analysis.range_of(slot);
+        if !is_whole {
+            self.untried = Some(format!("`{}`", self.game.analysis.compiled.slots[slot].name));
+        }
+        self.pick(&Vec::from_iter(may_leave.then_some(None).into_iter().chain(values.into_iter().map(Some))))?
     }
 
     /// Returns whether there is another way to try.
@@ -101,7 +109,12 @@ impl Oracle for Choices<'_> {
         if !self.game.slice.has(StateVar::Chance) {
             return range.into_iter().next();
         }
-        self.is_sampled |= !is_whole;
+        if !is_whole {
+            self.untried = Some(match &asked {
+                QuestionKey::Dice(_) => "a roll".into(),
+                QuestionKey::Function(name) => format!("the answer to `{name}`"),
+            });
+        }
         let answer = self.pick(&range)?;
         self.answers.push((asked, answer.clone()));
         Some(answer)

@@ -2,32 +2,55 @@
 
 mod carrying;
 mod choices;
+mod clocks;
+mod dormant;
+mod dropping;
+mod footing;
+mod hearing;
+mod label;
 mod motion;
 mod normalizing;
 mod objects;
 mod observing;
+mod pacing;
+mod reaching;
+mod reading;
+mod regions;
 mod riding;
 mod setup;
 mod stepping;
 mod steps;
+mod walking;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
 use glam::Vec3;
-use throughline_runtime::internal::{Graph, Ix, Logic, Move, Slot, State, Zone};
-use throughline_runtime::{Output, PlayerId, Value};
-use throughline_schemas::content::{Object, Volume};
+use rustc_hash::FxHashMap;
+use throughline_runtime::internal::{Compiled, Graph, Ix, Logic, Move, Slot, State, Zone};
+use throughline_runtime::{Event, MatchChange, Output, PlayerId, Value};
+use throughline_schemas::content::{Object, Timeline, Volume};
 
 use self::carrying::{Carrying, Vicinity};
 pub use self::choices::{QuestionKey, default_answer};
+use self::clocks::Bounce;
+use self::dormant::Dormant;
+use self::dropping::{Landings, Lying};
+pub use self::label::{Help, Label, Trust};
 use self::motion::{Motion, Poses};
-pub use self::observing::{Likeness, ObjectLocations, Outline};
+pub use self::observing::{Likeness, ObjectLocations, Observed, Outline};
+use self::pacing::Origin;
+pub use self::reaching::Stand;
+use self::regions::CopyPlace;
+use self::riding::Rides;
+use self::walking::Walks;
 use crate::analysis::{Slice, StaticAnalysis, StepKind};
-use crate::ground::{Ground, Ride, Sector, Stance};
+use crate::ground::{Ground, Sector, Stance};
 
-/// A whole state of the game.
+/// What has been worked out so far, by what it was asked for.
+type Known<K, V> = RefCell<FxHashMap<K, V>>;
+
+/// A whole state of the game, less what is left on its countdowns.
 #[derive(Clone, Debug)]
 pub struct GameState {
     pub logic: Logic,
@@ -37,54 +60,105 @@ pub struct GameState {
 /// What the runtime leaves to the game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Locations {
-    /// For each player, the first of the sectors that they can walk between with nothing coming of it.
+    /// For each seat, the first of the sectors that its player can walk between with nothing coming of it.
     pub players: Vec<Ix<Sector>>,
-    /// Where things lie that have been carried and put down, or with `None`, that are of no more use.
-    pub objects: BTreeMap<Ix<Object>, Option<Ix<Sector>>>,
+    /// For each seat, where its player was last known to be, while that bears on how soon they can be elsewhere.
+    origins: Vec<Option<Origin>>,
+    /// Where things lie that have been moved, or with `None`, that are of no more use.
+    pub objects: BTreeMap<Ix<Object>, Option<Lying>>,
     /// Where agents have taken things.
     pub carrying: Carrying,
     /// For each of the logic's copies of templates' volumes.
-    pub copies: Vec<Ix<Sector>>,
+    copies: Vec<CopyPlace>,
     /// Where the movers are.
-    pub motion: Motion,
-    /// Some kind of ending has been reached.
-    pub is_over: bool,
+    motion: Motion,
+    /// The teleports of players whom one place sends to another, without end.
+    bounces: Vec<Bounce>,
+    /// For each countdown, a bit that says that any number of older ones like it are running too.
+    pub piled: u64,
+    /// Some match has come to its result.
+    pub has_result: bool,
     /// The quests that have ended and begun anew within one step, so that no state shows them finished.
     pub renewed: BTreeSet<Graph>,
 }
 
+impl Locations {
+    /// Whether they are the same, but for where players were last seen.
+    pub fn is_alike(&self, other: &Self) -> bool {
+        *self == Self { origins: self.origins.clone(), ..other.clone() }
+    }
+
+    /// Notes the ends of matches and quests that leave no mark on the logic.
+    fn note_ends(&mut self, program: &Compiled, outputs: &[Output]) {
+        let mut ended = Vec::new();
+        for Output { time, event, .. } in outputs {
+            match event {
+                Event::Match { change: MatchChange::Result { .. }, .. } => self.has_result = true,
+                Event::QuestEnded { quest, abandoned: false, .. } => ended.push((time, quest)),
+                Event::QuestNode { quest, .. } if ended.contains(&(time, quest)) => {
+                    let repeatable = program.find(quest).filter(|it| program.machines.quests[*it].rules.repeatable);
+                    self.renewed.extend(repeatable.map(Graph::Quest));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// The players join.
+    /// The game makes its settings, the players join, and the opening begins.
     Start,
     Play(Move),
     /// By one of a sector's passages.
     Walk(PlayerId, Ix<Sector>, usize),
     /// Into a volume that is no part of the ground.
     Enter(PlayerId, Zone),
+    /// Time passes until some countdowns are up, which have a bit each.
+    Due(u64),
+    /// One of the older countdowns that are piled behind this one is up.
+    Older(usize),
 }
 
 /// One way in which a step can turn out.
 #[derive(Clone, Debug)]
 pub struct StepResult {
     pub state: GameState,
+    pub label: Label,
     pub outputs: Vec<Output>,
     pub answers: Vec<(QuestionKey, Value)>,
-    /// What the game set as it carried out commands.
+    /// What the game set before play, and as it carried out commands.
     pub presets: Vec<(Ix<Slot>, Value)>,
     /// Where each player stood for it, if that made a difference.
-    pub stands: Vec<Option<(Ix<Sector>, Vec3)>>,
-    /// It had more ways to go than were tried.
-    pub is_sampled: bool,
+    pub stands: Vec<Option<Stand>>,
+    /// Two spots that the player walked to, to aim what they let go of.
+    pub run_up: Option<[Vec3; 2]>,
+    /// What had more values than were tried.
+    pub untried: Option<String>,
 }
 
-/// How much players are allowed.
+/// How a search goes about it. Each takes in every play on the stage.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SearchMode {
-    /// What a proof's assumptions say.
-    Normal,
-    /// Also what those leave out, to see whether it could rescue a player who is stuck.
+    /// Players may get anywhere in no time, countdowns that are alike are piled up, and what they carry can be counted on
+    /// only in the sector where it lies.
+    Rough,
+    /// Walks take at least their time, and several countdowns that are alike are told apart.
+    Fine,
+    /// As that, and the game may start one conversation over another, in case that gets a player out.
     Permissive,
+    /// The widest of all, and quicker to search.
+    RoughAndPermissive,
+}
+
+impl SearchMode {
+    fn is_rough(self) -> bool {
+        matches!(self, Self::Rough | Self::RoughAndPermissive)
+    }
+
+    fn is_permissive(self) -> bool {
+        matches!(self, Self::Permissive | Self::RoughAndPermissive)
+    }
 }
 
 /// A volume whose hooks make a difference.
@@ -92,13 +166,12 @@ pub enum SearchMode {
 struct WatchedVolume {
     /// Nothing comes of staying in it or of leaving it, so the state need not say who is inside.
     is_enter_only: bool,
-    /// Where it starts out, if it moves or does not touch the floor.
-    roams_from: Option<Ix<Sector>>,
+    /// It goes with an agent or with what players move, and so could be anywhere. These are where it can be entered
+    /// before it has moved.
+    roams: Option<Vec<(Ix<Sector>, Vec3)>>,
     /// The flags that say of each of its hooks that it is spent, if all can be.
     spent: Option<Vec<Ix<Slot>>>,
 }
-
-type KnownRides = BTreeMap<(Ix<Sector>, [Poses; 2], Vec<bool>), Rc<[Ride]>>;
 
 pub struct Game<'a> {
     pub analysis: &'a StaticAnalysis<'a>,
@@ -107,19 +180,27 @@ pub struct Game<'a> {
     pub ground: Ground,
     /// Each kind of step that makes a difference, with its rules.
     pub kinds: BTreeMap<StepKind, Vec<usize>>,
+    pub walks: Walks,
     volumes: BTreeMap<Ix<Volume>, WatchedVolume>,
     /// The sector around each sector that is no more than the inside of one enter-only volume. Nobody stays in those.
     islands: BTreeMap<Ix<Sector>, Ix<Sector>>,
     /// From where each object can be handled before it is moved.
     homes: BTreeMap<Ix<Object>, Vec<Stance>>,
-    /// By a sector, and by the poses and the locks before and after.
-    known_rides: RefCell<KnownRides>,
+    /// The sectors of those that count as having been dropped where they begin.
+    rough_homes: BTreeMap<Ix<Object>, Ix<Sector>>,
+    rides: Rides,
+    landings: Landings,
+    /// The timelines whose tracks move something that makes a difference.
+    moving: BTreeSet<Ix<Timeline>>,
+    dormant: Dormant,
     /// Agents' bodies, and the objects that a timeline can move.
     drifting: BTreeSet<Ix<Object>>,
-    /// Of each object that stays where it is, and that an agent may bring something to.
+    /// Of each object that stays where it is, and that an agent may go to.
     vicinities: BTreeMap<Ix<Object>, Vicinity>,
     /// The pieces that nothing but their missions cares about, each with those.
     single_use: BTreeMap<Ix<Object>, Vec<Graph>>,
+    /// What can only be pushed, and only so often, each with the flags that say that its interactions are spent.
+    spendable: BTreeMap<Ix<Object>, Vec<Ix<Slot>>>,
     /// The states from which on a run of a flow is only seen and heard.
     idle_states: BTreeSet<(Graph, Ix<State>)>,
 }

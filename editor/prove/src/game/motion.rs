@@ -1,4 +1,4 @@
-//! Follows the timelines and the effects that move solids, as the runtime's presentation does, but only from stop to stop.
+//! Follows the timelines and the effects that move things, as the runtime's presentation does, but from stop to stop.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +7,15 @@ use throughline_runtime::{Event, Output, RunId, Time, Value};
 use throughline_schemas::content::{After, KeyValue, Level, Object, Property, PropertyTrack, Side, Timeline};
 use throughline_world::{Channel, stops};
 
-use super::{Game, SearchMode};
-use crate::analysis::StaticAnalysis;
+use super::Game;
+use crate::analysis::{StateVar, StaticAnalysis};
+use crate::time::Source;
 
-/// At how many moments of a run a permissive search looks where its tracks are.
+/// At how many moments between two keys it is looked where a track is.
 const MOMENTS: i64 = 64;
 
-/// A level, and the position of a channel among its world's.
-type ChannelId = (Ix<Level>, usize);
+/// A level, and the position of a channel among its movers'.
+pub type ChannelId = (Ix<Level>, usize);
 
 /// Values go by their positions among those of their channels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,6 +31,14 @@ pub struct Motion {
 /// The pose of each mover, by its level and its position among that one's.
 pub type Poses = BTreeMap<(Ix<Level>, usize), usize>;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Stop {
+    time: Time,
+    value: usize,
+    /// The track is on the move from here to the next stop.
+    goes_on: bool,
+}
+
 /// One track of one run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Driver {
@@ -38,7 +47,9 @@ struct Driver {
     root: Option<Ix<Object>>,
     /// Only within a step, since runs' ids would tell states apart that are the same.
     run: Option<RunId>,
-    stops: Vec<(Time, usize)>,
+    /// Likewise, its position among the countdowns before the step, until it is disturbed.
+    clock: Option<usize>,
+    stops: Vec<Stop>,
     holds: bool,
     /// Within its lap.
     elapsed: Time,
@@ -48,7 +59,7 @@ struct Driver {
 
 impl Driver {
     /// Its playhead, as from now.
-    fn clock(&self) -> Clock {
+    fn playhead(&self) -> Clock {
         Clock { at: self.elapsed, since: Time::ZERO, speed: f64::from_bits(self.speed) }
     }
 
@@ -57,14 +68,30 @@ impl Driver {
         self.run.map_or_else(|| *program.timelines.all[self.timeline].id == *timeline, |own| own == run)
     }
 
+    fn last_stop(&self) -> Option<&Stop> {
+        self.stops.iter().rfind(|stop| stop.time <= self.elapsed)
+    }
+
     fn is_between_keys(&self) -> bool {
-        let moves = |[from, to]: &[(Time, usize); 2]| from.0 < self.elapsed && self.elapsed < to.0 && from.1 != to.1;
-        self.stops.array_windows().any(moves)
+        self.last_stop().is_some_and(|stop| stop.goes_on && stop.time < self.elapsed)
     }
 
     fn value(&self) -> usize {
-        let passed = self.stops.iter().rfind(|(time, _)| *time <= self.elapsed);
-        passed.or(self.stops.first()).map_or(0, |(_, value)| *value)
+        self.last_stop().or(self.stops.first()).map_or(0, |stop| stop.value)
+    }
+
+    /// The time of its next stop, or else of the end of its lap.
+    fn next_stop(&self, program: &Compiled) -> Time {
+        let duration = program.timelines.all[self.timeline].duration;
+        self.stops
+            .iter()
+            .map(|stop| stop.time)
+            .find(|time| *time > self.elapsed)
+            .map_or(duration, |it| it.min(duration))
+    }
+
+    fn is_running(&self) -> bool {
+        self.playhead().speed > 0.0
     }
 }
 
@@ -75,20 +102,56 @@ impl Motion {
     }
 
     pub fn pose(&self, analysis: &StaticAnalysis, level: Ix<Level>, mover: usize) -> usize {
-        analysis.levels[&level].world.movers().pose(mover, |channel| self.value((level, channel)))
+        let movers = &analysis.levels[&level].movers;
+        if movers.all[mover].has_known_poses { movers.pose(mover, |channel| self.value((level, channel))) } else { 0 }
     }
 
     pub fn poses(&self, analysis: &StaticAnalysis) -> Poses {
-        let movers =
-            analysis.levels.iter().flat_map(|(level, it)| (0..it.world.movers().all.len()).map(|it| (*level, it)));
+        let movers = analysis.levels.iter().flat_map(|(level, it)| (0..it.movers.all.len()).map(|it| (*level, it)));
         movers.map(|(level, mover)| ((level, mover), self.pose(analysis, level, mover))).collect()
     }
 
-    /// How long until some track next comes to a stop.
-    pub fn next_stop(&self) -> Option<Time> {
-        let times =
-            self.drivers.iter().flat_map(|it| it.stops.iter().filter_map(|(time, _)| it.clock().reaches(*time)));
-        times.filter(|left| *left > Time::ZERO).min()
+    /// The channels that are on their way from one stop to the next.
+    pub fn on_the_move(&self) -> impl Iterator<Item = ChannelId> {
+        self.drivers
+            .iter()
+            .filter(|driver| driver.last_stop().is_some_and(|stop| stop.goes_on))
+            .map(|driver| driver.channel)
+    }
+
+    /// Each track that runs counts down to its next stop.
+    pub fn count_clocks(&self) -> usize {
+        self.drivers.iter().filter(|driver| driver.is_running()).count()
+    }
+
+    /// Numbers them on from `first`, and returns the next number.
+    pub fn mark_clocks(&mut self, first: usize) -> usize {
+        for (driver, clock) in self.drivers.iter_mut().filter(|driver| driver.is_running()).zip(first..) {
+            driver.clock = Some(clock);
+        }
+        first + self.count_clocks()
+    }
+
+    /// Takes the tracks whose countdowns are up to their stops. Returns the channels of those that were on the move.
+    pub fn go_to_stops(&mut self, program: &Compiled, is_due: impl Fn(usize) -> bool) -> Vec<ChannelId> {
+        let mut swept = Vec::new();
+        for driver in self.drivers.iter_mut().filter(|driver| driver.clock.is_some_and(&is_due)) {
+            swept.extend(driver.last_stop().is_some_and(|stop| stop.goes_on).then_some(driver.channel));
+            (driver.elapsed, driver.clock) = (driver.next_stop(program), None);
+        }
+        self.pass(program, Time::ZERO);
+        swept
+    }
+
+    /// Sets each track almost to its next stop, and says where the time that was left until then came from.
+    pub fn restart_clocks(&mut self, program: &Compiled, sources: &mut Vec<Source>) {
+        for driver in &mut self.drivers {
+            let (stop, clock) = (driver.next_stop(program), driver.clock.take());
+            if let Some(left) = driver.playhead().reaches(stop).filter(|_| driver.is_running()) {
+                sources.push(clock.map_or(Source::Started(left), |clock| Source::Kept(clock, Time::ZERO)));
+                driver.elapsed = stop - Time::from_micros(1);
+            }
+        }
     }
 
     /// For the step that is to be followed next.
@@ -96,57 +159,60 @@ impl Motion {
         for driver in &mut self.drivers {
             let root = |run: RunId| program.find(logic.root_of(run)?);
             let alike = logic.runs().filter(|(run, of, _)| (*of, root(*run)) == (driver.timeline, driver.root));
-            driver.run = alike.min_by_key(|(.., at)| (*at - driver.elapsed).micros().abs()).map(|(run, ..)| run);
+            driver.run = alike.last().map(|(run, ..)| run);
         }
     }
 
-    /// Goes from one moment to a later one, by way of all that was put out between them.
-    pub fn follow(&mut self, game: &Game, outputs: &[Output], [mut now, end]: [Time; 2]) {
-        let program = game.analysis.compiled;
-        if !game.analysis.has_movers() {
+    /// Follows what was put out within one step, or with `until`, from the start of the game up to then.
+    pub fn follow(&mut self, game: &Game, outputs: &[Output], until: Option<Time>) {
+        let (program, mut now) = (game.analysis.compiled, Time::ZERO);
+        if game.analysis.levels.values().all(|level| level.movers.all.is_empty()) {
             return;
         }
         for output in outputs {
-            self.pass(program, output.time - now);
-            now = output.time;
+            if until.is_some() {
+                self.pass(program, output.time - std::mem::replace(&mut now, output.time));
+            }
             if let Event::TimelineEnded { timeline, run, stopped: true, .. } = &output.event {
                 let is_stopped = |driver: &Driver| driver.is_of(program, *run, timeline);
-                if let Some(driver) = self.drivers.iter().find(|it| is_stopped(it) && it.holds && it.is_between_keys())
-                {
-                    let (level, channel) = driver.channel;
-                    self.untracked = Some(game.analysis.levels[&level].world.movers().channels[channel].object);
+                for driver in self.drivers.iter().filter(|it| is_stopped(it) && it.holds && it.is_between_keys()) {
+                    // What is not solid is near enough to its last stop.
+                    let solid = game.analysis.levels[&driver.channel.0].world.movers().channels.get(driver.channel.1);
+                    let dormant = game.analysis.levels[&driver.channel.0].movers.channels.get(driver.channel.1);
+                    let solid = solid.or(dormant.filter(|_| game.dormant.has(driver.channel)));
+                    self.untracked = solid.map(|channel| channel.object).or(self.untracked);
                 }
                 self.release(is_stopped);
             } else if let Event::Playhead { timeline, run, at, speed, .. } = &output.event {
                 for driver in self.drivers.iter_mut().filter(|it| it.is_of(program, *run, timeline)) {
-                    (driver.elapsed, driver.speed) = (*at, speed.to_bits());
+                    (driver.elapsed, driver.speed, driver.clock) = (*at, speed.to_bits(), None);
                 }
             } else if let Some(casting) = Casting::of(program, output) {
-                self.start(&casting, game.analysis, game.mode);
+                self.start(&casting, game);
             } else {
-                self.follow_effect(game.analysis, &output.event);
+                self.follow_effect(game, &output.event);
             }
         }
-        self.pass(program, end - now);
+        self.pass(program, until.map_or(Time::ZERO, |until| until - now));
         self.drivers.iter_mut().for_each(|driver| driver.run = None);
     }
 
-    fn follow_effect(&mut self, analysis: &StaticAnalysis, event: &Event) -> Option<()> {
-        let program = analysis.compiled;
+    fn follow_effect(&mut self, game: &Game, event: &Event) -> Option<()> {
+        let (analysis, program) = (game.analysis, game.analysis.compiled);
         let (id, property) = match event {
             Event::Visibility { object, .. } | Event::PrefabSpawned { object, .. } => (object, Property::Visible),
             Event::Moved { object, .. } => (object, Property::Position),
             _ => return None,
         };
         let object = program.find(id)?;
-        let (id, channel) = find_channel(analysis, object, &property, true)?;
+        let (id, channel) = self.find_channel(game, object, &property, true)?;
         let value = match event {
             Event::Moved { to, .. } => {
                 1 + program.levels.objects[object].destinations.iter().position(|it| program.id(*it) == *to)?
             }
             Event::Visibility { shown, .. } => channel.nearest(&(*shown).into()),
             _ => {
-                let channels = &analysis.levels[&id.0].world.movers().channels;
+                let channels = &analysis.levels[&id.0].movers.channels;
                 let is_renewed =
                     |it: &ChannelId| it.0 == id.0 && program.levels.is_within(channels[it.1].object, object);
                 self.held.retain(|channel, _| !is_renewed(channel));
@@ -161,7 +227,7 @@ impl Motion {
     fn pass(&mut self, program: &Compiled, time: Time) {
         for driver in &mut self.drivers {
             let timeline = &program.timelines.all[driver.timeline];
-            driver.elapsed = driver.clock().read(time);
+            driver.elapsed = driver.playhead().read(time);
             if timeline.looping {
                 driver.elapsed = Time::from_micros(driver.elapsed.micros() % timeline.duration.micros());
             }
@@ -183,7 +249,7 @@ impl Motion {
         self.held.retain(|_, value| *value != 0);
     }
 
-    fn start(&mut self, casting: &Casting, analysis: &StaticAnalysis, mode: SearchMode) {
+    fn start(&mut self, casting: &Casting, game: &Game) {
         let Some(timeline) = casting.program.find(&casting.timeline.id) else { return };
         for (index, track) in casting.timeline.moving_tracks() {
             let is_private = casting.only_for.is_some() && casting.timeline.tracks[index].side == Side::Client;
@@ -191,7 +257,7 @@ impl Motion {
                 continue;
             }
             let object = casting.placed_target(&track.target);
-            let Some((channel, known)) = object.and_then(|it| find_channel(analysis, it, &track.property, false))
+            let Some((channel, known)) = object.and_then(|it| self.find_channel(game, it, &track.property, false))
             else {
                 continue;
             };
@@ -201,16 +267,11 @@ impl Motion {
                 KeyValue::Parameter(parameter) => position(casting.parameters.get(&**parameter)?),
                 literal => position(&Value::from_literal(&literal.literal()?)),
             };
-            let keys = stops(track, casting.timeline.duration).into_iter();
-            let Some(mut stops): Option<Vec<_>> = keys.map(|(time, key)| Some((time, value(key)?))).collect() else {
+            let Some(stops) = stops_of(track, casting.timeline.duration, known, !game.dormant.has(channel), value)
+            else {
                 self.untracked = object;
                 continue;
             };
-            if mode == SearchMode::Permissive {
-                stops.extend(passed(track, casting.timeline.duration, known, value));
-                stops.sort_by_key(|(time, _)| *time);
-                stops.dedup_by_key(|(_, value)| *value);
-            }
             let (holds, run) = (track.after == After::Hold, Some(casting.run));
             let root = casting.root.and_then(|root| casting.program.find(root));
             self.drive(Driver {
@@ -218,6 +279,7 @@ impl Motion {
                 timeline,
                 root,
                 run,
+                clock: None,
                 stops,
                 holds,
                 elapsed: Time::ZERO,
@@ -235,28 +297,52 @@ impl Motion {
         }
         self.drivers.push(new);
     }
+
+    /// `None` for one that makes no difference. One whose mover has too many poses is lost track of once it is set.
+    fn find_channel<'a>(
+        &mut self,
+        game: &Game<'a>,
+        object: Ix<Object>,
+        property: &Property,
+        by_effects: bool,
+    ) -> Option<(ChannelId, &'a Channel)> {
+        let level = game.analysis.compiled.levels.objects[object].level;
+        let played = game.analysis.levels.get(&level)?;
+        let position = played.movers.channel(object, property, by_effects)?;
+        let is_solid = position < played.world.movers().channels.len();
+        if !game.slice.has(if is_solid { StateVar::Ways } else { StateVar::Place(object) }) {
+            return None;
+        } else if played.movers.all.iter().any(|it| !it.has_known_poses && it.channels.contains(&position)) {
+            self.untracked = Some(object);
+        }
+        Some(((level, position), &played.movers.channels[position]))
+    }
 }
 
-fn find_channel<'a>(
-    analysis: &'a StaticAnalysis,
-    object: Ix<Object>,
-    property: &Property,
-    by_effects: bool,
-) -> Option<(ChannelId, &'a Channel)> {
-    let movers = analysis.world_of(object)?.movers();
-    let position = movers.channel(object, property, by_effects)?;
-    Some(((analysis.compiled.levels.objects[object].level, position), &movers.channels[position]))
-}
-
-/// The values of a channel that a track comes by between its keys, with their times.
-fn passed(
+/// The keys at which a track rests or turns, and `between_keys` each value of its channel that it comes by.
+fn stops_of(
     track: &PropertyTrack,
     duration: Time,
     channel: &Channel,
+    between_keys: bool,
     value: impl Fn(&KeyValue) -> Option<usize>,
-) -> Vec<(Time, usize)> {
-    let literal = |key: &KeyValue| key.literal().or_else(|| Some(channel.values[value(key)?].to_literal()));
-    let Some(curve) = Curve::new(track, duration, literal) else { return Vec::new() };
-    let times = (0..MOMENTS).map(|moment| Time::from_micros(duration.micros() * moment / MOMENTS));
-    times.map(|time| (time, channel.nearest(&curve.at(time)))).collect()
+) -> Option<Vec<Stop>> {
+    let keys =
+        stops(track, duration).into_iter().map(|(time, key)| Some((time, value(key)?))).collect::<Option<Vec<_>>>()?;
+    let curve =
+        Curve::new(track, duration, |key| key.literal().or_else(|| Some(channel.values[value(key)?].to_literal())))?;
+    let mut all = Vec::<Stop>::new();
+    for (position, &(time, value)) in keys.iter().enumerate() {
+        let (end, last) = keys.get(position + 1).copied().unwrap_or((time, value));
+        let at = |moment| time + Time::from_micros((end - time).micros() * moment / MOMENTS);
+        let goes_on = last != value && curve.at(at(MOMENTS / 2)) != curve.at(time);
+        all.push(Stop { time, value, goes_on });
+        for time in (1..MOMENTS).filter(|_| goes_on && between_keys).map(at) {
+            let value = channel.nearest(&curve.at(time));
+            if all.last().is_some_and(|stop| stop.value != value) {
+                all.push(Stop { time, value, goes_on });
+            }
+        }
+    }
+    Some(all)
 }

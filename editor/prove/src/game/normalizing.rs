@@ -5,7 +5,7 @@ use throughline_runtime::internal::{Aspect, Graph, Ix, Slot};
 use throughline_schemas::content::MissionStage;
 
 use super::{Game, GameState};
-use crate::analysis::{StateVar, StepKind, ValueSource};
+use crate::analysis::{StateVar, StaticAnalysis, StepKind, ValueSource};
 
 impl Game<'_> {
     /// The values of slots are left to [`Self::representative`].
@@ -42,11 +42,17 @@ impl Game<'_> {
         {
             logic.cap_visits(cap.try_into().unwrap_or(u32::MAX));
         }
+        if !self.analysis.values.stops_runs {
+            logic.detach_nested_runs();
+        }
+        logic.forget_moves(program, |timeline| !self.moving.contains(&timeline));
         logic.shed(program);
 
         let is_solved = |mission: &Graph| logic.states_of(*mission).any(|state| state >= MissionStage::Solved.into());
         let used_up = self.single_use.iter().filter(|(_, missions)| missions.iter().all(is_solved));
         at.objects.extend(used_up.map(|(piece, _)| (*piece, None)));
+        let is_spent = |flags: &Vec<_>| flags.iter().all(|flag| logic.flag(program, *flag));
+        at.objects.retain(|object, _| !self.spendable.get(object).is_some_and(is_spent));
         logic.retain_held(|object| slice.has(StateVar::Hands) && at.objects.get(&object) != Some(&None));
         if !slice.has(StateVar::Hands) {
             at.objects.clear();
@@ -54,27 +60,20 @@ impl Game<'_> {
         if !slice.has(StateVar::Positions) {
             at.players.fill(self.ground.of(program.levels.start).first());
         }
-        if !slice.has(StateVar::Ways) {
-            at.motion = Default::default();
-        }
+
         if !slice.has(StateVar::Carriers) {
             at.copies.clear();
         }
         if !slice.has(StateVar::Carried) {
             at.carrying = Default::default();
         }
-        at.is_over &= slice.has(StateVar::Over);
+        at.has_result &= slice.has(StateVar::Result);
         at.renewed.retain(|graph| slice.has(StateVar::Machine(*graph)));
     }
 
     /// The one value that stands for all those of a slot that no rule can tell apart.
     pub fn representative(&self, slot: Ix<Slot>, value: Value) -> Value {
-        let (values, initial) = (&self.analysis.values, &self.analysis.compiled.slots[slot].initial);
-        match value {
-            _ if !self.analysis.settings.reductions.shortcuts => value,
-            _ if values.is_unread(ValueSource::Slot(slot)) => initial.clone(),
-            Value::Int(count) => Value::Int(values.cap(ValueSource::Slot(slot)).map_or(count, |cap| count.min(cap))),
-            _ => value,
-        }
+        let StaticAnalysis { settings, values, compiled, .. } = self.analysis;
+        if settings.reductions.shortcuts { values.representative(compiled, slot, value) } else { value }
     }
 }

@@ -6,11 +6,12 @@ use glam::Affine3A;
 use throughline_runtime::internal::{Ix, Levels, Move, Solid};
 use throughline_schemas::content::{Object, Verb, Volume};
 
+use super::dropping::Lying;
 use super::setup::placement;
 use super::{Game, GameState};
 use crate::Limit;
 use crate::analysis::StateVar;
-use crate::ground::Sector;
+use crate::ground::{Sector, When};
 
 impl Game<'_> {
     /// A search follows only what players carry and what effects move, and only into volumes that stand on the floor.
@@ -23,7 +24,13 @@ impl Game<'_> {
                     && !self.analysis.portable.has_object(program, object)
                     && self.bearer(object).is_none()
             };
-            let is_known = self.ground.of(levels.volumes[volume].level).reaches_the_floor(volume);
+            let mut fixed = self
+                .analysis
+                .scenery
+                .placements
+                .iter()
+                .filter(|(_, it)| (it.volume, it.when) == (volume, When::Always));
+            let is_known = fixed.any(|(placement, it)| self.ground.of(it.level).reaches_the_floor(placement));
             if let Some((object, _)) = levels.volumes[volume].noticed.iter().find(|it| !is_known || !is_followed(it.0))
             {
                 let [volume, object] = [program.id(volume), program.id(*object)].map(|it| it.to_string());
@@ -55,12 +62,17 @@ impl Game<'_> {
         solid.contains(Levels::noticed_point(&levels.placed_within(object, Affine3A::IDENTITY)))
     }
 
+    /// Whether what lies in a sector is in a volume that stays where it is.
+    pub(super) fn lies_in(&self, sector: Ix<Sector>, volume: Ix<Volume>) -> bool {
+        self.ground[sector].volumes.iter().any(|placement| self.volume_of(*placement) == volume)
+    }
+
     /// The next thing that some volume has to notice.
     pub(super) fn unnoticed(&self, state: &GameState) -> Option<Move> {
         let program = self.analysis.compiled;
         self.noticing().find_map(|&volume| {
             let lies_in = |object| match program.levels.lineage(object).find_map(|it| state.at.objects.get(&it)) {
-                Some(sector) => sector.is_some_and(|it| self.ground[it].volumes.contains(&volume)),
+                Some(lying) => lying.is_some_and(|it| self.lies_in(it.sector, volume)),
                 None => self.begins_in(volume, object),
             };
             let (object, inside) = state.logic.unnoticed(program, volume, lies_in)?;
@@ -68,14 +80,10 @@ impl Game<'_> {
         })
     }
 
-    /// The sector in which an effect puts an object. `None` where that is not known, or a volume that makes a difference
-    /// goes with it.
-    pub(super) fn destination(&self, state: &GameState, object: Ix<Object>, to: Ix<Object>) -> Option<Ix<Sector>> {
-        let (program, levels) = (self.analysis.compiled, &self.analysis.compiled.levels);
-        if program.can_move(&self.drifting, to) || self.volumes.keys().any(|volume| levels.rides_on(*volume, object)) {
-            return None;
-        }
-        let position = levels.placed_within(to, Affine3A::IDENTITY).translation.into();
-        Some(self.sector_at(state, levels.objects[to].level, position))
+    /// For something that is put where the level has an object.
+    pub(super) fn lying_at(&self, state: &GameState, place: Ix<Object>) -> Lying {
+        let levels = &self.analysis.compiled.levels;
+        let position = levels.placed_within(place, Affine3A::IDENTITY).translation.into();
+        Lying::exactly(self.sector_at(state, levels.objects[place].level, position), position)
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, State};
 use throughline_schemas::content::{Interaction, Objective, Trigger, Verb, Volume};
 use throughline_schemas::site::Site;
 use throughline_world::Body;
 
+use super::dormant::Dormant;
 use super::{Game, SearchMode, WatchedVolume};
 use crate::Limit;
 use crate::analysis::{Origin, Rule, Slice, StateVar, StateVars, StaticAnalysis, StepKind};
@@ -25,18 +26,23 @@ impl<'a> Game<'a> {
         let touched = Vec::from_iter(
             kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
-        let drifting = program.drifting();
-
-        let fixed_volumes = touched.iter().filter_map(|&volume| match program.levels.volumes[volume].mount {
-            Mount::Object(parent) if program.can_move(&drifting, parent) => None,
-            _ => Some(FixedVolume::new(program, volume, placement(program, volume)?, Body::of(&analysis.project))),
-        });
+        let dormant = if mode == SearchMode::Rough { Dormant::new(analysis, &touched) } else { Dormant::default() };
+        let placements = analysis.scenery.placements.iter();
+        let placements = placements.filter(|(_, it)| touched.contains(&it.volume) && !dormant.skips(analysis, it));
+        let fixed_volumes = placements.map(|(index, it)| FixedVolume::new(index, it, Body::of(&analysis.project)));
         if slice.has(StateVar::Positions) {
             require_known_world(analysis)?;
         }
-        let ground = Ground::new(analysis, fixed_volumes.collect())?;
+        let ground =
+            Ground::new(analysis.levels.iter().map(|(index, it)| (*index, &it.world)), fixed_volumes.collect())?;
+        let moving = analysis.levels.values().flat_map(|level| {
+            let is_solid = |object| level.world.movers().channels.iter().any(|it| it.object == object);
+            let matters = |object| slice.has(if is_solid(object) { StateVar::Ways } else { StateVar::Place(object) });
+            Vec::from_iter(level.timelines(program).into_iter().filter(|(_, object)| matters(*object)).map(|it| it.0))
+        });
         let mut game = Self {
             analysis,
+            moving: moving.collect(),
             slice,
             mode,
             ground,
@@ -44,21 +50,26 @@ impl<'a> Game<'a> {
             volumes: BTreeMap::new(),
             islands: BTreeMap::new(),
             homes: BTreeMap::new(),
-            known_rides: Default::default(),
-            drifting,
+            rough_homes: BTreeMap::new(),
+            walks: Default::default(),
+            rides: Default::default(),
+            landings: Default::default(),
+            dormant,
+            drifting: program.drifting(),
             vicinities: BTreeMap::new(),
             single_use: BTreeMap::new(),
+            spendable: BTreeMap::new(),
             idle_states: idle_states(analysis, shown),
         };
         game.find_homes();
         game.watch(&touched);
         game.require_known_occupants()?;
         game.find_islands();
-        if game.slice.has(StateVar::Carried) {
-            game.find_vicinities();
-        }
+        game.find_rough_homes();
+        game.find_vicinities();
         if analysis.settings.reductions.shortcuts {
             game.find_single_use();
+            game.find_spendable();
         }
         if !game.has_walks() {
             game.kinds.remove(&StepKind::Walk);
@@ -77,16 +88,18 @@ impl<'a> Game<'a> {
         let program = self.analysis.compiled;
         for kind in self.kinds.keys() {
             if let &(StepKind::Handle(object, _) | StepKind::Operate(object)) = kind {
-                self.homes
-                    .entry(object)
-                    .or_insert_with(|| self.ground.of(program.levels.objects[object].level).stances(program, object));
+                let level = program.levels.objects[object].level;
+                let (ground, movers) = (self.ground.of(level), &self.analysis.levels[&level].movers.all);
+                self.homes.entry(object).or_insert_with(|| match self.analysis.mover_of(object) {
+                    Some(mover) => ground.stances_by_pose(program, object, (mover, &movers[mover])).concat(),
+                    None => ground.stances(program, object, Vec3::ZERO),
+                });
             }
         }
     }
 
     fn watch(&mut self, touched: &[Ix<Volume>]) {
-        let (program, on_the_floor) = (self.analysis.compiled, BTreeSet::from_iter(self.ground.entered()));
-        let first = self.empty_state();
+        let (program, first) = (self.analysis.compiled, self.empty_state());
         for &volume in touched {
             let hooks = program.levels.volumes[volume].hooks.iter().map(|hook| &program.levels.hooks[*hook]);
             let hooks =
@@ -95,25 +108,28 @@ impl<'a> Game<'a> {
             let is_enter_only = placed.occupied.is_none()
                 && placed.noticed.is_empty()
                 && hooks.iter().all(|it| it.on == Occasion::Volume(volume, Trigger::Enter) && !it.cancel_on_exit);
-            let start = placement(program, volume).unwrap_or_default().translation.into();
+
             let spent = hooks.iter().map(|hook| hook.spent.filter(|it| self.slice.has(StateVar::Slot(*it))));
             let spent = spent.collect::<Option<_>>().filter(|_| is_enter_only);
-            // Among solids, a volume in the air is entered only on a mover.
-            let is_in_the_air = self.ground.is_fixed_among_solids(volume);
-            let roams = !on_the_floor.contains(&volume) && !is_in_the_air;
-            // A template may be of a level that nobody goes to.
-            let level = if program.levels.all[placed.level].in_play { placed.level } else { program.levels.start };
-            let roams_from = if roams { Some(self.sector_at(&first, level, start)) } else { None };
-            self.volumes.insert(volume, WatchedVolume { is_enter_only, roams_from, spent });
+            let has_a_place = self.analysis.scenery.placements.values().any(|it| it.volume == volume);
+            let roams = placement(program, volume).filter(|_| !has_a_place).map(|start| {
+                let spots = self.analysis.levels[&placed.level].world.floor.spots_in(placed.shape, start);
+                spots.map(|it| (self.sector_at(&first, placed.level, it.position), it.position)).collect()
+            });
+            self.volumes.insert(volume, WatchedVolume { is_enter_only, roams, spent });
         }
     }
 
     fn find_islands(&mut self) {
+        // What is left in one must be within reach from outside.
+        let loose = self.homes.keys().filter(|it| self.analysis.compiled.levels.is_loose(**it));
+        let deepest = loose.map(|object| self.reach_across(*object)).reduce(f32::min);
         for (index, sector) in self.ground.sectors() {
             if let [only] = &sector.passages[..]
-                && let (None, [(volume, Trigger::Exit)]) = (only.barrier, &only.crossings[..])
+                && let (None, [(placement, Trigger::Exit)]) = (only.barrier, &only.crossings[..])
                 && (&sector.gate, sector.carrier) == (&self.ground[only.to].gate, self.ground[only.to].carrier)
-                && self.volumes[volume].is_enter_only
+                && self.volumes[&self.volume_of(*placement)].is_enter_only
+                && deepest.is_none_or(|deepest| self.ground.around(index).depth(index, only.to) <= deepest)
             {
                 self.islands.insert(index, only.to);
             }
@@ -133,8 +149,19 @@ impl<'a> Game<'a> {
         }
     }
 
+    fn find_rough_homes(&mut self) {
+        let first = self.empty_state();
+        for (&object, stances) in self.homes.iter().filter(|(object, _)| self.analysis.mover_of(**object).is_none()) {
+            let sector = self.lying_at(&first, object).sector;
+            if self.is_as_if_dropped(object, stances, sector) {
+                self.rough_homes.insert(object, sector);
+            }
+        }
+    }
+
     fn find_vicinities(&mut self) {
-        for &object in &self.analysis.portable.objects {
+        let carried = self.analysis.portable.objects.iter().filter(|_| self.slice.has(StateVar::Carried));
+        for &object in carried.chain(&self.analysis.scenery.haunts) {
             if self.analysis.compiled.levels.is_in_play(object)
                 && !self.analysis.compiled.can_move(&self.drifting, object)
             {
@@ -176,11 +203,29 @@ impl<'a> Game<'a> {
         self.single_use = pieces;
     }
 
+    fn find_spendable(&mut self) {
+        let levels = &self.analysis.compiled.levels;
+        for &object in self.homes.keys().filter(|it| levels.model(**it, Verb::Grab).is_none()) {
+            let is_operated = |kind: &StepKind| matches!(*kind, StepKind::Operate(part) if self.is_part(part, object));
+            let own = self
+                .hooks()
+                .filter(|(hook, _)| matches!(hook.on, Occasion::Object(part, _) if self.is_part(part, object)));
+            let spent = own.map(|(hook, _)| hook.spent.filter(|it| self.slice.has(StateVar::Slot(*it))));
+            if let Some(spent) = spent.collect::<Option<_>>()
+                && levels.model(object, Verb::Push).is_some()
+                && !self.kinds.keys().any(is_operated)
+                && !self.volumes.keys().any(|volume| levels.rides_on(*volume, object))
+            {
+                self.spendable.insert(object, spent);
+            }
+        }
+    }
+
     /// The volumes that players can stay in, or go through to somewhere else.
     fn staying_volumes(&self) -> impl Iterator<Item = Ix<Volume>> {
         let sectors = self.ground.sectors().filter(|(index, _)| !self.islands.contains_key(index));
         let passages = sectors.flat_map(|(_, sector)| &sector.passages).filter(|it| !self.islands.contains_key(&it.to));
-        let crossed = passages.flat_map(|passage| &passage.crossings).map(|(volume, _)| *volume);
+        let crossed = passages.flat_map(|passage| &passage.crossings).map(|(placement, _)| self.volume_of(*placement));
         crossed.chain(self.volumes.iter().filter(|(_, it)| !it.is_enter_only).map(|(volume, _)| *volume))
     }
 
@@ -200,9 +245,14 @@ impl<'a> Game<'a> {
         slots.map(StateVar::Slot).chain(of_links.filter_map(|it| StateVar::of(program, *it))).collect()
     }
 
-    /// The volumes that are taken to be anywhere within a room's sector, as they move or do not touch the floor.
-    pub fn roaming(&self) -> impl Iterator<Item = Ix<Volume>> {
-        self.volumes.iter().filter(|(_, it)| it.roams_from.is_some()).map(|(volume, _)| *volume)
+    /// Something that the game sets and that has more values than are tried.
+    pub fn untried(&self) -> Option<String> {
+        self.kinds.keys().find_map(|kind| match *kind {
+            StepKind::Set(slot) if !self.analysis.range_of(slot).1 => {
+                Some(format!("`{}`", self.analysis.compiled.slots[slot].name))
+            }
+            _ => None,
+        })
     }
 }
 

@@ -1,13 +1,14 @@
 //! The ground of all levels as one. No passage leads from one level to another: only a teleport does.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use throughline_runtime::internal::Ix;
-use throughline_schemas::content::{Level, Volume};
+use throughline_schemas::content::Level;
+use throughline_world::World;
 
 use super::{FixedVolume, LevelGround, Sector};
 use crate::Limit;
-use crate::analysis::StaticAnalysis;
 
 pub struct Ground {
     levels: BTreeMap<Ix<Level>, LevelGround>,
@@ -24,11 +25,13 @@ impl std::ops::Index<Ix<Sector>> for Ground {
 }
 
 impl Ground {
-    pub fn new(analysis: &StaticAnalysis, mut fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
+    pub fn new<'w>(
+        worlds: impl Iterator<Item = (Ix<Level>, &'w Arc<World>)>,
+        mut fixed_volumes: Vec<FixedVolume>,
+    ) -> Result<Self, Limit> {
         let mut ground = Self { levels: BTreeMap::new(), homes: Vec::new() };
-        for (&index, level) in &analysis.levels {
-            let own = fixed_volumes.extract_if(.., |it| analysis.compiled.levels.volumes[it.volume].level == index);
-            let mut own = LevelGround::new(&level.world, own.collect())?;
+        for (index, world) in worlds {
+            let mut own = LevelGround::new(world, fixed_volumes.extract_if(.., |it| it.level == index).collect())?;
             own.follow(ground.homes.len(), index);
             ground.homes.extend(own.sectors.iter().map(|_| index));
             ground.levels.insert(index, own);
@@ -55,16 +58,5 @@ impl Ground {
 
     pub fn has_links(&self) -> bool {
         self.levels.values().any(|level| !level.floor.crossings().is_empty())
-    }
-
-    /// Whether a volume stays where it is, among solids.
-    pub fn is_fixed_among_solids(&self, volume: Ix<Volume>) -> bool {
-        self.levels.values().any(|level| !level.is_plain() && level.is_fixed(volume))
-    }
-
-    /// The volumes that some walk on the floor goes into.
-    pub fn entered(&self) -> impl Iterator<Item = Ix<Volume>> {
-        let crossed = self.sectors().flat_map(|(_, it)| &it.passages).flat_map(|it| &it.crossings).map(|it| it.0);
-        crossed.chain(self.sectors().flat_map(|(_, sector)| sector.volumes.iter().copied()))
     }
 }

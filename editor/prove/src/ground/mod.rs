@@ -4,53 +4,44 @@
 mod joining;
 mod levels;
 mod patch_grid;
+mod placement;
 mod reach;
 mod rides;
+mod throws;
+mod ways;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Affine3A, IVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
-use throughline_runtime::internal::{Compiled, Ix, Levels, Solid};
-use throughline_schemas::content::{Level, Trigger, Volume};
-use throughline_world::{Barrier, Body, Floor, Footing, Patch, PatchId, World};
+use throughline_runtime::internal::{Ix, Levels};
+use throughline_schemas::content::{Level, Trigger};
+use throughline_world::{Barrier, Floor, Footing, Patch, PatchId, World};
 
 pub use self::levels::Ground;
 use self::patch_grid::PatchGrid;
+pub use self::placement::{FixedVolume, Placement, When};
 pub use self::reach::Stance;
 pub use self::rides::Ride;
+pub use self::throws::Throw;
+pub use self::ways::Way;
 use crate::Limit;
 
-/// A volume that stays where it is.
-pub struct FixedVolume {
-    pub volume: Ix<Volume>,
-    solid: Solid,
-    /// The least and the greatest corner of a box around it.
-    bounds: [Vec3; 2],
-    centre: Vec3,
-    body: Body,
+/// A spot of the floor, to the millimetre, so that states can hold one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Spot {
+    pub sector: Ix<Sector>,
+    millimetres: [i32; 3],
 }
 
-impl FixedVolume {
-    pub fn new(program: &Compiled, volume: Ix<Volume>, world: Affine3A, body: Body) -> Self {
-        let shape = program.levels.volumes[volume].shape;
-        let half = world.matrix3.abs() * (Vec3::from(shape.size()) / 2.0);
-        let centre = Vec3::from(world.translation);
-        Self { volume, solid: Solid::new(shape, world), bounds: [centre - half, centre + half], centre, body }
+impl Spot {
+    pub fn new(sector: Ix<Sector>, position: Vec3) -> Self {
+        Self { sector, millimetres: (position * 1000.0).round().as_ivec3().into() }
     }
 
-    fn holds(&self, feet: Vec3) -> bool {
-        self.solid.contains(self.body.middle(feet))
-    }
-
-    /// How far along a straight walk it is entered, and how far along it is left.
-    fn crossings(&self, from: Vec3, to: Vec3) -> [Option<f32>; 2] {
-        let (enter, exit) = self.solid.crossing(self.body.middle(from), self.body.middle(to)).unwrap_or((1.0, 0.0));
-        let (starts_in, ends_in) = (self.holds(from), self.holds(to));
-        let passes = enter < exit && enter > 0.0 && exit < 1.0;
-        let is_entered = !starts_in && (ends_in || passes);
-        let is_left = !ends_in && (starts_in || passes);
-        [is_entered.then_some(enter), is_left.then_some(exit)]
+    pub fn position(self) -> Vec3 {
+        IVec3::from(self.millimetres).as_vec3() / 1000.0
     }
 }
 
@@ -68,7 +59,7 @@ pub struct Sector {
     /// Where the feet of someone who stands in it may be.
     pub spot: Vec3,
     /// The volumes that it lies in, in order.
-    pub volumes: Vec<Ix<Volume>>,
+    pub volumes: Vec<Ix<Placement>>,
     pub passages: Vec<Passage>,
 }
 
@@ -78,9 +69,12 @@ pub struct Passage {
     /// The door or the link that it goes by.
     pub barrier: Option<Barrier>,
     /// In the order in which they come.
-    pub crossings: Vec<(Ix<Volume>, Trigger)>,
+    pub crossings: Vec<(Ix<Placement>, Trigger)>,
     /// Where to set out from, and where to go.
     pub ends: [Vec3; 2],
+    /// Spots all along its near side.
+    pub border: Vec<Vec3>,
+    spacing: OnceCell<f32>,
 }
 
 /// A short, straight walk.
@@ -115,7 +109,7 @@ impl std::ops::Index<Ix<Sector>> for LevelGround {
 }
 
 impl LevelGround {
-    fn new(world: &Arc<World>, fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
+    pub fn new(world: &Arc<World>, fixed_volumes: Vec<FixedVolume>) -> Result<Self, Limit> {
         let floor = world.chart.clone();
         let mut ground = Self {
             world: world.clone(),
@@ -182,11 +176,11 @@ impl LevelGround {
     }
 
     /// The volumes, among those at `past`, that a straight way goes into and out of, in the order in which that comes.
-    fn crossings(&self, [from, to]: [Vec3; 2], past: &[usize]) -> Vec<(Ix<Volume>, Trigger)> {
+    fn crossings(&self, [from, to]: [Vec3; 2], past: &[usize]) -> Vec<(Ix<Placement>, Trigger)> {
         let mut crossings = Vec::new();
         for fixed in past.iter().map(|it| &self.fixed_volumes[*it]) {
             let sides = fixed.crossings(from, to).into_iter().zip([Trigger::Enter, Trigger::Exit]);
-            crossings.extend(sides.filter_map(|(along, trigger)| Some((along?, fixed.volume, trigger))));
+            crossings.extend(sides.filter_map(|(along, trigger)| Some((along?, fixed.placement, trigger))));
         }
         // As in the runtime, leaving one volume comes before entering another at the same point.
         crossings
@@ -195,27 +189,43 @@ impl LevelGround {
         crossings.into_iter().map(|(_, volume, trigger)| (volume, trigger)).collect()
     }
 
-    /// Adds a passage, unless one like it is there.
+    /// Adds a passage, or widens the one like it.
     fn link(&mut self, &Edge { ends: [(from, start), (to, end)], ref past }: &Edge, barrier: Option<Barrier>) {
-        let crossings = self.crossings([start, end], past);
+        let (crossings, spot) = (self.crossings([start, end], past), self.sectors[from.position()].spot);
         let passages = &mut self.sectors[from.position()].passages;
-        if from != to && !passages.iter().any(|it| (it.to, it.barrier, &it.crossings) == (to, barrier, &crossings)) {
-            passages.push(Passage { to, barrier, crossings, ends: [start, end] });
+        match passages.iter_mut().find(|it| (it.to, it.barrier, &it.crossings) == (to, barrier, &crossings)) {
+            Some(known) => {
+                // A corner is a poor place to go through by.
+                if barrier.is_none() && start.distance(spot) < known.ends[0].distance(spot) {
+                    known.ends = [start, end];
+                }
+                known.border.push(start);
+            }
+            None if from != to => {
+                let (border, spacing) = (vec![start], OnceCell::new());
+                passages.push(Passage { to, barrier, crossings, ends: [start, end], border, spacing })
+            }
+            None => {}
         }
     }
 
     fn sector_of(&self, Footing { position, patch }: Footing) -> Ix<Sector> {
         let Some(grid) = patch.map(|patch| &self.grids[&patch]) else { return self.first() };
         let holding = grid.near.iter().map(|it| &self.fixed_volumes[*it]).filter(|it| it.holds(position));
-        let volumes = Vec::from_iter(holding.map(|it| it.volume));
+        let volumes = Vec::from_iter(holding.map(|it| it.placement));
         let around = grid.around(position);
         around.iter().copied().find(|sector| self[*sector].volumes == volumes).unwrap_or(around[0])
     }
 
     /// The sector that is nearest to a point, of those that are there.
     pub fn sector_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Ix<Sector> {
+        self.spot_at(point, is_up).sector
+    }
+
+    pub fn spot_at(&self, point: Vec3, is_up: &impl Fn(Barrier) -> bool) -> Spot {
         let is_there = |patch: &Patch| !(self.floor.is_plain() && patch.is_doorway()) && patch.is_open(is_up);
-        self.floor.nearest_on(point, |_, patch| is_there(patch)).map_or(self.first(), |spot| self.sector_of(spot))
+        let nearest = self.floor.nearest_on(point, |_, patch| is_there(patch));
+        nearest.map_or(Spot::new(self.first(), point), |it| Spot::new(self.sector_of(it), it.position))
     }
 
     /// The sectors, on any storey, that come within a distance of a point along both axes. It may give a few more.
@@ -239,14 +249,9 @@ impl LevelGround {
         self.floor.is_plain()
     }
 
-    /// Whether a volume stays where it is.
-    pub fn is_fixed(&self, volume: Ix<Volume>) -> bool {
-        self.fixed_volumes.iter().any(|fixed| fixed.volume == volume)
-    }
-
     /// Whether a volume holds what lies on the floor wherever it holds a player who stands there.
-    pub fn reaches_the_floor(&self, volume: Ix<Volume>) -> bool {
-        let Some(fixed) = self.fixed_volumes.iter().find(|fixed| fixed.volume == volume) else { return false };
+    pub fn reaches_the_floor(&self, volume: Ix<Placement>) -> bool {
+        let Some(fixed) = self.fixed_volumes.iter().find(|fixed| fixed.placement == volume) else { return false };
         let mut within = self.sectors.iter().filter(|sector| sector.volumes.contains(&volume)).peekable();
         within.peek().is_some()
             && within.all(|it| fixed.solid.contains(Levels::noticed_point(&Affine3A::from_translation(it.spot))))

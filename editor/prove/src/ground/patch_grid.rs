@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use throughline_runtime::internal::Ix;
 use throughline_world::{Body, Patch};
 
 use super::{Edge, FixedVolume, Sector};
 use crate::Limit;
 
-/// In metres. A gap between volumes that is narrower may be taken for none.
+/// In metres. A narrower gap beside a volume that is round or turned may be taken for none.
 pub const FINEST: f32 = 0.25;
-/// A volume that would have more lines across it gets a coarser grid.
+/// A volume that would have more lines across it gets a coarser grid, where that can hide no gap.
 const MOST_LINES: f32 = 64.0;
+/// How far outside the sides of an upright box there are lines of its own, which find any gap.
+const BESIDE: f32 = 0.02;
 const MOST_SPOTS: usize = 2_000_000;
 /// How far outside a room a volume can be and still cover part of a doorway.
 const DOORWAY: f32 = 2.0;
@@ -47,11 +49,23 @@ impl PatchGrid {
             points.extend(thresholds);
         }
         points.extend([min, max, min.midpoint(max)]);
+        // With room all round it, a volume makes no gap.
+        let is_alone = |fixed: &FixedVolume| {
+            let [low, high] = [fixed.bounds[0].xz() - 1.0, fixed.bounds[1].xz() + 1.0];
+            let is_close =
+                |it: &&FixedVolume| it.bounds[0].xz().cmple(high).all() && it.bounds[1].xz().cmpge(low).all();
+            near.iter().map(|it| &fixed_volumes[*it]).filter(is_close).count() <= 1
+                && (min.xz().cmple(low) & max.xz().cmpge(high)).all()
+        };
         let lines = [0, 2].map(|axis| {
             let mut lines = Vec::from_iter(points.iter().map(|point| point[axis]));
-            for FixedVolume { bounds, centre, .. } in near.iter().map(|it| &fixed_volumes[*it]) {
+            for fixed @ &FixedVolume { bounds, centre, is_square, .. } in near.iter().map(|it| &fixed_volumes[*it]) {
                 let (from, to) = (bounds[0][axis].max(min[axis]), bounds[1][axis].min(max[axis]));
-                let step = FINEST * ((to - from) / FINEST / MOST_LINES).max(1.0).log2().ceil().exp2();
+                let coarseness = if is_square || is_alone(fixed) { (to - from) / FINEST / MOST_LINES } else { 1.0 };
+                let step = FINEST * coarseness.max(1.0).log2().ceil().exp2();
+                if is_square && !is_alone(fixed) {
+                    lines.extend([bounds[0][axis] - BESIDE, bounds[1][axis] + BESIDE]);
+                }
                 let multiples = (from / step).floor() as i32 - 1..=(to / step).ceil() as i32 + 1;
                 lines.extend(multiples.map(|it| it as f32 * step).chain([centre[axis]]));
             }
@@ -95,7 +109,7 @@ impl PatchGrid {
             for index in self.spots_in(fixed.bounds[0] - FINEST, fixed.bounds[1]) {
                 let spot = self.spot(index);
                 if fixed.holds(spot) {
-                    volumes[index].push(fixed.volume);
+                    volumes[index].push(fixed.placement);
                 }
                 let onward = self.onward(index).into_iter().flatten();
                 for next in onward.filter(|next| fixed.crossings(spot, self.spot(*next)) != [None; 2]) {

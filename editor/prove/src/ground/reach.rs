@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use throughline_runtime::internal::{Compiled, Ix};
-use throughline_schemas::content::Object;
-use throughline_world::{Barrier, Footing, Target};
+use throughline_schemas::content::{Object, affine};
+use throughline_world::{Barrier, Footing, Mover, Target};
 
 use super::patch_grid::FINEST;
 use super::{LevelGround, Sector};
@@ -13,54 +13,37 @@ use super::{LevelGround, Sector};
 pub struct Stance {
     pub sector: Ix<Sector>,
     pub spot: Vec3,
+    /// How far from that spot the object can be handled too, at the most.
+    pub radius: f32,
     /// While any of these is up, the object is hidden behind it or is elsewhere.
     pub unless: Vec<Barrier>,
 }
 
 impl LevelGround {
-    pub fn stances(&self, program: &Compiled, object: Ix<Object>) -> Vec<Stance> {
-        let target = |shift: Affine3A| {
-            self.world
-                .target(program, object, object, |part| shift * program.levels.placed_within(part, Affine3A::IDENTITY))
-        };
-        if self.floor.is_plain() {
-            return self.stances_in_room(&target(Affine3A::IDENTITY));
-        }
-        let movers = &self.world.movers().all;
-        let Some(mover) = self.world.bearer(program, object) else {
-            return self.stances_among_solids(&target(Affine3A::IDENTITY), &[]);
-        };
-        let (poses, back) =
-            (&movers[mover].poses, program.levels.placed_within(movers[mover].object, Affine3A::IDENTITY).inverse());
-        let mut stances = Vec::new();
-        for (transform, pose) in poses.iter().zip(0..) {
-            let others = (0..poses.len() as u32).filter(|other| *other != pose);
-            let elsewhere = Vec::from_iter(others.map(|pose| Barrier::Pose { mover: mover as u32, pose }));
-            stances.extend(
-                self.stances_among_solids(&target(transform.map_or(Affine3A::IDENTITY, |it| it * back)), &elsewhere),
-            );
-        }
-        stances
+    /// For an object that has been shifted from where the level has it.
+    pub fn stances(&self, program: &Compiled, object: Ix<Object>, shift: Vec3) -> Vec<Stance> {
+        let place = |part| Affine3A::from_translation(shift) * program.levels.placed_within(part, Affine3A::IDENTITY);
+        self.stances_for(&self.world.target(program, object, object, place), &[])
     }
 
-    /// An object that is out of reach from the floor counts as within it from below.
-    fn stances_in_room(&self, target: &Target) -> Vec<Stance> {
-        let below = self.floor.nearest(target.origin());
-        let mut stances = vec![Stance { sector: self.sector_of(below), spot: below.position, unless: Vec::new() }];
-        let [min, max] = target.surroundings();
-        for (sector, spot) in below.patch.into_iter().flat_map(|patch| self.grids[&patch].within(min, max)) {
-            let middle = self.floor.body().middle(spot);
-            if stances.iter().all(|known| known.sector != sector)
-                && middle.distance(target.nearest(middle)) <= target.reach
-            {
-                stances.push(Stance { sector, spot, unless: Vec::new() });
+    /// For an object that goes with a mover: in each of its poses, those that hold only while it is in that one.
+    pub fn stances_by_pose(&self, program: &Compiled, object: Ix<Object>, mover: (usize, &Mover)) -> Vec<Vec<Stance>> {
+        let (levels, (index, mover), mut all) = (&program.levels, mover, Vec::new());
+        let placed = |part| levels.placed_within(part, Affine3A::IDENTITY);
+        let within_it = |part| {
+            if !levels.is_within(part, mover.object) {
+                return placed(mover.object).inverse() * placed(part);
             }
+            let below = levels.lineage(part).take_while(|it| *it != mover.object).map(|it| &levels.objects[it].content);
+            below.fold(Affine3A::IDENTITY, |inner, it| affine(it.position, it.rotation, it.scale) * inner)
+        };
+        for (transform, pose) in mover.poses.iter().zip(0..) {
+            let others = (0..mover.poses.len() as u32).filter(|other| *other != pose);
+            let elsewhere = Vec::from_iter(others.map(|pose| Barrier::Pose { mover: index as u32, pose }));
+            let place = |part| transform.map_or_else(|| placed(part), |it| it * within_it(part));
+            all.push(self.stances_for(&self.world.target(program, object, object, place), &elsewhere));
         }
-        // It may be within reach through a doorway too.
-        let mut further = self.stances_among_solids(target, &[]);
-        further.retain(|it| stances.iter().all(|known| known.sector != it.sector));
-        stances.extend(further);
-        stances
+        all
     }
 
     /// For a spot of the grid that is just out of reach, one beside it that is within. The edge of a volume may be the only
@@ -73,7 +56,7 @@ impl LevelGround {
         Some(self.floor.footing(spot.patch?, spot.position.xz() + step))
     }
 
-    fn stances_among_solids(&self, target: &Target, elsewhere: &[Barrier]) -> Vec<Stance> {
+    fn stances_for(&self, target: &Target, elsewhere: &[Barrier]) -> Vec<Stance> {
         let ([min, max], open) = (target.surroundings(), self.world.sight(&[], &|_| false));
         let mut spots = target.stances(&self.floor, &open);
         for (patch, _) in self.floor.patches_in([min.xz(), max.xz()]) {
@@ -95,7 +78,8 @@ impl LevelGround {
             let hiding = screens.iter().filter(|(_, sight)| !target.is_in_reach(&self.floor, sight, spot));
             let unless = Vec::from_iter(hiding.map(|(barrier, _)| *barrier).chain(elsewhere.iter().copied()));
             if !is_known(&unless) {
-                stances.push(Stance { sector, spot: spot.position, unless });
+                let radius = (spot.position - min).xz().abs().max((spot.position - max).xz().abs()).length();
+                stances.push(Stance { sector, spot: spot.position, radius, unless });
             }
         }
         stances

@@ -46,7 +46,7 @@ impl<'a> Conditions<'a> {
     pub fn judge(&mut self, game: &Game, packing: &Packing, state: &[u64], unpacked: &mut Option<GameState>) {
         self.truths.clear();
         for (position, conjunct) in self.all.iter().enumerate() {
-            let truth = self.memo.get(position, state, &conjunct.mask).copied().unwrap_or_else(|| {
+            let truth = self.memo.get(position as u64, state, &conjunct.mask).copied().unwrap_or_else(|| {
                 let unpacked = unpacked.get_or_insert_with(|| packing.unpack(game, state));
                 let truth = unpacked.logic.meets(game.analysis.compiled, conjunct.expr);
                 self.memo.put(truth);

@@ -13,7 +13,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::Scope;
 
 use crate::analysis::StateVar;
-use crate::game::{Game, GameState, Locations};
+use crate::game::{Game, GameState, Locations, player_at};
 
 /// A guess, on the high side, at the memory that a piece takes for each byte of its key.
 const BYTES_PER_KEY_BYTE: usize = 32;
@@ -31,7 +31,7 @@ impl<K, V> Default for Interner<K, V> {
 
 impl<K: Hash + Eq, V> Interner<K, V> {
     /// Adds `weight` to `bytes` if the piece is new.
-    fn number(&mut self, key: K, piece: V, weight: usize, bytes: &mut usize) -> u64 {
+    pub(super) fn number(&mut self, key: K, piece: V, weight: usize, bytes: &mut usize) -> u64 {
         let number = self.numbers.entry(key).or_insert_with(|| {
             *bytes += weight + 2 * (size_of::<K>() + size_of::<V>());
             self.pieces.push(piece);
@@ -146,17 +146,17 @@ impl Packing {
         mask.into()
     }
 
-    pub fn pack(&mut self, game: &Game, mut unpacked: GameState) -> Vec<u64> {
-        game.normalize(&mut unpacked);
+    pub fn pack(&mut self, game: &Game, unpacked: GameState) -> Vec<u64> {
         let (program, GameState { mut logic, at }, mut row) = (game.analysis.compiled, unpacked, vec![0; self.width]);
         for cell in &mut self.cells {
             let number = match &mut cell.kind {
                 CellKind::Flag(slot, seat) => {
-                    u64::from(logic.values_mut(*seat)[program.slots[*slot].offset] == true.into())
+                    values_of(&mut logic, *seat).is_some_and(|it| it[program.slots[*slot].offset] == true.into()).into()
                 }
                 CellKind::Value(slot, seat, interner) => {
-                    let value =
-                        game.representative(*slot, logic.values_mut(*seat)[program.slots[*slot].offset].clone());
+                    let Slot { offset, initial, .. } = &program.slots[*slot];
+                    let value = game
+                        .representative(*slot, values_of(&mut logic, *seat).map_or(initial, |it| &it[*offset]).clone());
                     let key = value.to_string();
                     let weight = 2 * key.len() + 64;
                     interner.number(key, value, weight, &mut self.bytes)
@@ -170,7 +170,7 @@ impl Packing {
             };
             row[cell.word] |= number << cell.shift;
         }
-        for seat in seats(game) {
+        for seat in seats(&logic) {
             *logic.values_mut(seat) = Vec::new();
         }
         let key = logic.key(program);
@@ -185,7 +185,7 @@ impl Packing {
         for &var in &game.slice.vars {
             let StateVar::Slot(slot) = var else { continue };
             let slot = &game.analysis.compiled.slots[slot];
-            let mut seats = seats(game).filter(|seat| seat.is_none() == (slot.scope == Scope::World));
+            let mut seats = seats(logic).filter(|seat| seat.is_none() == (slot.scope == Scope::World));
             if !self.cells.iter().any(|cell| cell.var() == var)
                 && seats.any(|seat| logic.values_mut(seat)[slot.offset] != slot.initial)
             {
@@ -197,18 +197,20 @@ impl Packing {
 
     pub fn unpack(&self, game: &Game, row: &[u64]) -> GameState {
         let (program, mut logic) = (game.analysis.compiled, self.rest(row).clone());
-        for seat in seats(game) {
+        for seat in seats(&logic) {
             logic.values_mut(seat).clone_from(&self.initial[usize::from(seat.is_some())]);
         }
         for cell in &self.cells {
-            match &cell.kind {
-                CellKind::Flag(slot, seat) => {
-                    logic.values_mut(*seat)[program.slots[*slot].offset] = (cell.read(row) == 1).into()
+            let (slot, seat, value) = match &cell.kind {
+                CellKind::Flag(slot, seat) => (slot, seat, (cell.read(row) == 1).into()),
+                CellKind::Value(slot, seat, interner) => (slot, seat, interner.pieces[cell.read(row)].clone()),
+                CellKind::Machine(_, interner) => {
+                    logic.put_instances(&interner.pieces[cell.read(row)]);
+                    continue;
                 }
-                CellKind::Value(slot, seat, interner) => {
-                    logic.values_mut(*seat)[program.slots[*slot].offset] = interner.pieces[cell.read(row)].clone();
-                }
-                CellKind::Machine(_, interner) => logic.put_instances(&interner.pieces[cell.read(row)]),
+            };
+            if let Some(values) = values_of(&mut logic, *seat) {
+                values[program.slots[*slot].offset] = value;
             }
         }
         GameState { logic, at: self.at(row).clone() }
@@ -223,6 +225,13 @@ impl Packing {
         &self.locations.pieces[row[0] as u32 as usize]
     }
 
+    /// Whether two rows differ within a mask, in more than where players were last seen.
+    pub fn differ(&self, a: &[u64], b: &[u64], mask: &[u64]) -> bool {
+        a[0] >> 32 != b[0] >> 32
+            || a.iter().zip(b).zip(mask).skip(1).any(|((a, b), mask)| (a ^ b) & mask != 0)
+            || (a[0] != b[0] && !self.at(a).is_alike(self.at(b)))
+    }
+
     /// Whether a test holds for the state of some instance of a machine.
     pub fn any_instance(&self, row: &[u64], graph: Graph, test: impl Fn(Ix<State>) -> bool) -> bool {
         if let Some(cell) = self.machines.get(&graph).map(|it| &self.cells[*it])
@@ -234,6 +243,14 @@ impl Packing {
     }
 }
 
-fn seats(game: &Game) -> impl Iterator<Item = Option<usize>> + use<> {
-    (0..game.analysis.players).map(Some).chain([None])
+/// As the logic numbers them, among those who are in the game.
+fn seats(logic: &Logic) -> impl Iterator<Item = Option<usize>> + use<> {
+    (0..logic.players().len()).map(Some).chain([None])
+}
+
+/// Those of the world, or of the player at a seat, if that is taken.
+fn values_of(logic: &mut Logic, seat: Option<usize>) -> Option<&mut Vec<Value>> {
+    let Some(seat) = seat else { return Some(logic.values_mut(None)) };
+    let position = logic.players().position(|player| player == player_at(seat))?;
+    Some(logic.values_mut(Some(position)))
 }

@@ -69,11 +69,11 @@ impl<T> Memo<T> {
     }
 
     /// `tag` tells apart the questions that are asked of one state.
-    pub fn get(&mut self, tag: usize, state: &[u64], mask: &[u64]) -> Option<&T> {
+    pub fn get(&mut self, tag: u64, state: &[u64], mask: &[u64]) -> Option<&T> {
         for ((key, word), mask) in self.key.iter_mut().zip(state).zip(mask) {
             *key = word & mask;
         }
-        self.key[state.len()] = tag as u64;
+        self.key[state.len()] = tag;
         let number = self.keys.find(&self.key)?;
         self.hits += 1;
         Some(&self.values[number as usize])

@@ -1,101 +1,203 @@
-//! Plays a path of the search on the stage, with the whole runtime, and writes down the commands that it took.
-//!
-//! The search knows only which sector a player is in. So each step is tried on a copy of the stage, first as a designer
-//! would put it and then more exactly, until the stage comes to the state that the search did.
+//! Plays a way through a search's graph on the stage, with the whole runtime, and writes down the commands that it took.
 
+mod attempts;
 mod commands;
+mod oracle;
+mod playtests;
+mod schedule;
+mod witness;
 
-use throughline_runtime::{Oracle, Output, Question, Value};
+use throughline_runtime::{Event, Output, PlayerId, Value};
 use throughline_schemas::command::OwnedCommand;
+use throughline_schemas::content::ConversationMode;
 use throughline_stage::Stage;
 
 pub use self::commands::words;
+use self::oracle::ScriptedOracle;
+pub use self::witness::Witness;
 use crate::analysis::StaticAnalysis;
-use crate::game::{GameState, Likeness, QuestionKey, Step, StepResult, default_answer};
+use crate::game::{Game, Likeness, QuestionKey, StepResult, player_at};
 use crate::model::Model;
 
-/// Rolls at the very start cannot be pinned, so seeds are tried until one gives them.
-const MOST_SEEDS: u32 = 500;
+/// Teleports that follow from one another are waited out for so many steps of the stage.
+const MOST_TELEPORTS: usize = 4;
+const MOST_LINES: usize = 10_000;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
-    /// Players walk wherever that comes to the same.
-    Walking,
-    /// While a deadline is pending they get about in no time, as they do in the search.
-    Instant,
+/// The commands for one step of a search.
+#[derive(Clone, Default)]
+pub struct Act {
+    /// What a designer would call it. The first act opens the game, and has some only if it makes settings.
+    pub words: Option<String>,
+    commands: Vec<OwnedCommand>,
+    /// How long the log was afterwards.
+    logged: usize,
 }
 
 #[derive(Clone)]
 pub struct Replay {
     pub stage: Stage,
     pub log: Vec<Output>,
-    pub commands: Vec<OwnedCommand>,
-    pub seed: u32,
+    pub acts: Vec<Act>,
+    seed: u32,
+    /// The stage waits at lines even as it opens, before any command can tell it to.
+    paced: bool,
+}
+
+impl Act {
+    fn only_reads_on(&self) -> bool {
+        self.commands.contains(&OwnedCommand::Next)
+            && self.commands.iter().all(|it| is_a_pin(it) || matches!(it, OwnedCommand::Next | OwnedCommand::As(_)))
+    }
+}
+
+/// Whether it only says what a later question is to be answered.
+fn is_a_pin(command: &OwnedCommand) -> bool {
+    matches!(command, OwnedCommand::Roll(_) | OwnedCommand::Answer(_) | OwnedCommand::Preset { .. })
 }
 
 impl Replay {
-    pub fn of(model: &mut Model, path: &[Vec<u64>], hops: &[(Step, StepResult)], pace: Pace) -> Option<Self> {
-        let analysis = model.game.analysis;
-        let seeds = if hops[0].1.answers.is_empty() { 1 } else { MOST_SEEDS };
-        let mut opened = (0..seeds).filter_map(|seed| Self::open(analysis, seed, pace));
-        let mut replay = opened.find(|it| it.likeness(model, &path[0]) != Likeness::Different)?;
-        for ((step, outcome), state) in hops.iter().zip(path).skip(1) {
-            let mut nearest: Option<(Likeness, Self)> = None;
-            for attempt in commands::ways(model, &replay, step, outcome, pace) {
-                let Some(tried) = replay.clone().performing(analysis, &attempt, &outcome.answers) else { continue };
-                let likeness = tried.likeness(model, state);
-                if likeness > nearest.as_ref().map_or(Likeness::Different, |(best, _)| *best) {
-                    nearest = Some((likeness, tried));
-                }
-                if likeness == Likeness::Same {
+    fn new(analysis: &StaticAnalysis, seed: u32, paced: bool) -> Option<Self> {
+        let mut stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, seed.into()).paced(paced);
+        stage.open(&mut ()).ok()?;
+        Some(Self { log: stage.take_outputs(), stage, acts: Vec::new(), seed, paced })
+    }
+
+    /// Begins the game as a start of the search does. The stage is made to wait wherever the search can.
+    fn open(game: &Game, start: &StepResult, seed: u32) -> Option<Self> {
+        let (analysis, program) = (game.analysis, game.analysis.compiled);
+        let paces =
+            [ConversationMode::Open, ConversationMode::Locked].into_iter().any(|mode| game.stops_at_lines(mode));
+        let begins_with_a_line = start.outputs.iter().any(|output| matches!(output.event, Event::Line { .. }));
+        let mut replay = Self::new(analysis, seed, paces && begins_with_a_line)?;
+        let (settings, presets): (Vec<_>, Vec<_>) =
+            start.presets.iter().partition(|(slot, _)| program.declared.set_before_play.contains(slot));
+        let set = |(slot, value): &(_, Value)| {
+            Some(OwnedCommand::Set {
+                variable: program.slots[*slot].name.to_string(),
+                value: serde_json::to_string(value).ok()?,
+            })
+        };
+        let mut commands = settings.into_iter().map(set).collect::<Option<Vec<_>>>()?;
+        let words = (!commands.is_empty()).then(|| Vec::from_iter(commands.iter().map(ToString::to_string)).join(", "));
+        commands.extend(paces.then_some(OwnedCommand::Pace(true)));
+        commands.extend(game.stops_at_commands().then_some(OwnedCommand::Busy(true)));
+        commands
+            .extend(vec![OwnedCommand::Join; analysis.first_players.saturating_sub(replay.stage.players().count())]);
+        for seat in (0..analysis.first_players).filter(|_| program.machines.awaits_replies) {
+            commands.extend((analysis.first_players > 1).then_some(OwnedCommand::As(player_at(seat).0)));
+            commands.push(OwnedCommand::Stall(true));
+        }
+        if let Some(opening) = program.dialogue.opening {
+            commands.extend((analysis.first_players > 1).then_some(OwnedCommand::As(1)));
+            commands.extend(attempts::presets(game, presets.into_iter()));
+            commands.push(OwnedCommand::Talk(program.id(opening).to_string()));
+        }
+        replay.act(game, words, &commands, &start.answers)?;
+        Some(replay)
+    }
+
+    /// Gives some commands, and then lets the stage do all that the search does within one step.
+    fn act(
+        &mut self,
+        game: &Game,
+        words: Option<String>,
+        commands: &[OwnedCommand],
+        answers: &[(QuestionKey, Value)],
+    ) -> Option<()> {
+        self.acts.push(Act { words, commands: Vec::new(), logged: self.log.len() });
+        self.go_on(game, commands, &mut ScriptedOracle::new(game.analysis, answers))
+    }
+
+    /// Adds to the last act.
+    fn go_on(&mut self, game: &Game, commands: &[OwnedCommand], oracle: &mut ScriptedOracle) -> Option<()> {
+        for command in commands {
+            self.perform(command, oracle)?;
+            let mut teleports = 0..MOST_TELEPORTS;
+            for _ in 0..MOST_LINES {
+                if let Some((owner, _)) = game.unread(self.stage.session().logic()) {
+                    self.switch_to(owner, oracle)?;
+                    self.perform(&OwnedCommand::Next, oracle)?;
+                } else if self.stage.teleports().next().is_some() && teleports.next().is_some() {
+                    self.perform(&OwnedCommand::Wait(Stage::STEP), oracle)?;
+                } else {
                     break;
                 }
             }
-            replay = nearest?.1;
+        }
+        Some(())
+    }
+
+    fn switch_to(&mut self, player: Option<PlayerId>, oracle: &mut ScriptedOracle) -> Option<()> {
+        match player {
+            Some(player) if self.stage.current() != Some(player) => self.perform(&OwnedCommand::As(player.0), oracle),
+            _ => Some(()),
+        }
+    }
+
+    fn perform(&mut self, command: &OwnedCommand, oracle: &mut ScriptedOracle) -> Option<()> {
+        if matches!(command, OwnedCommand::As(number) if self.stage.current() == Some(PlayerId(*number))) {
+            return Some(());
+        }
+        // A setting opens the game anew.
+        if matches!(command, OwnedCommand::Set { variable, .. } if oracle.analysis.compiled.is_set_before_play(variable))
+        {
+            self.log.clear();
+        }
+        self.stage.perform(&command.borrowed(), oracle).ok()?;
+        self.log.extend(self.stage.take_outputs());
+        let act = self.acts.last_mut()?;
+        act.commands.extend(oracle.given.drain(..).chain([command.clone()]));
+        act.logged = self.log.len();
+        Some(())
+    }
+
+    fn of_acts(analysis: &StaticAnalysis, seed: u32, paced: bool, acts: impl Iterator<Item = Act>) -> Option<Self> {
+        let (mut replay, oracle) = (Self::new(analysis, seed, paced)?, &mut ScriptedOracle::new(analysis, &[]));
+        for Act { words, commands, .. } in acts {
+            replay.acts.push(Act { words, commands: Vec::new(), logged: replay.log.len() });
+            commands.iter().try_for_each(|command| replay.perform(command, oracle))?;
         }
         Some(replay)
     }
 
-    fn open(analysis: &StaticAnalysis, seed: u32, pace: Pace) -> Option<Self> {
-        let mut stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, seed.into());
-        stage.open(&mut ()).ok()?;
-        let (present, log) = (stage.players().count(), stage.take_outputs());
-        let mut opening = vec![OwnedCommand::Join; analysis.players.saturating_sub(present)];
-        if pace == Pace::Instant && analysis.compiled.machines.awaits_replies {
-            for player in 1..=analysis.players {
-                if analysis.players > 1 {
-                    opening.push(OwnedCommand::As(player as u32));
-                }
-                opening.push(OwnedCommand::Stall(true));
-            }
-        }
-        Self { stage, log, commands: Vec::new(), seed }.performing(analysis, &opening, &[])
+    /// Plays some of its acts on a fresh stage.
+    pub fn again(&self, analysis: &StaticAnalysis, is_kept: impl Fn(usize) -> bool) -> Option<Self> {
+        Self::of_acts(
+            analysis,
+            self.seed,
+            self.paced,
+            self.acts.iter().enumerate().filter(|(it, _)| is_kept(*it)).map(|(_, act)| act.clone()),
+        )
     }
 
-    fn performing(
-        mut self,
-        analysis: &StaticAnalysis,
-        commands: &[OwnedCommand],
-        answers: &[(QuestionKey, Value)],
-    ) -> Option<Self> {
-        let mut oracle = ScriptedOracle { analysis, wanted: answers.to_vec(), given: Vec::new() };
-        for command in commands {
-            self.stage.perform(&command.borrowed(), &mut oracle).ok()?;
-            self.commands.append(&mut oracle.given);
-            self.commands.push(command.clone());
-        }
-        self.log.extend(self.stage.take_outputs());
-        Some(self)
+    /// Less its last act, unless that opens the game.
+    pub fn undone(&self, analysis: &StaticAnalysis) -> Option<Self> {
+        (self.acts.len() > 1).then(|| self.again(analysis, |act| act + 1 < self.acts.len()))?
+    }
+
+    /// Those of the last of so many acts in which a player does more than read on.
+    pub fn last_words(&self, acts: usize) -> Option<&str> {
+        self.acts[..acts].iter().rfind(|act| !act.only_reads_on())?.words.as_deref()
+    }
+
+    /// The first error in its log, after how many acts it was there. The game's functions are not the content's to answer.
+    pub fn first_error(&self) -> Option<(usize, String)> {
+        self.log.iter().enumerate().find_map(|(position, output)| match &output.event {
+            Event::Error { message, .. } if !message.starts_with("the game did not answer") => {
+                Some((self.acts.iter().position(|act| act.logged > position).map_or(1, |act| act + 1), message.clone()))
+            }
+            _ => None,
+        })
     }
 
     /// The stage's state, as the search has states.
-    fn state(&self, model: &mut Model) -> GameState {
-        let state = model.pack(model.game.observe(&self.stage, &self.log));
-        model.unpack(&state)
+    pub fn state(&self, model: &mut Model) -> Option<Vec<u64>> {
+        Some(model.pack(model.game.observe(&self.stage, &self.log).ok()?.state))
     }
 
     fn likeness(&self, model: &mut Model, state: &[u64]) -> Likeness {
-        let [real, wanted] = [self.state(model), model.unpack(state)].map(|it| model.game.outline(it));
+        let Some(own) = self.state(model) else { return Likeness::Different };
+        let [real, wanted] = [&own[..], state].map(|it| model.game.outline(model.unpack(it)));
         if real.0 != wanted.0 {
             Likeness::Different
         } else if real.1 != wanted.1 {
@@ -103,25 +205,5 @@ impl Replay {
         } else {
             Likeness::Same
         }
-    }
-}
-
-/// Gives the answers that the search chose, and notes the commands that pin them.
-struct ScriptedOracle<'a> {
-    analysis: &'a StaticAnalysis<'a>,
-    wanted: Vec<(QuestionKey, Value)>,
-    given: Vec<OwnedCommand>,
-}
-
-impl Oracle for ScriptedOracle<'_> {
-    fn answer(&mut self, question: Question<'_>) -> Option<Value> {
-        let asked = QuestionKey::from(question);
-        let chosen = self.wanted.iter().position(|(it, _)| *it == asked).map(|it| self.wanted.remove(it).1);
-        let answer = chosen.or_else(|| default_answer(self.analysis, &asked))?;
-        self.given.push(match (asked, &answer) {
-            (QuestionKey::Dice(_), Value::Int(outcome)) => OwnedCommand::Roll(*outcome as u32),
-            _ => OwnedCommand::Answer(serde_json::to_string(&answer).ok()?),
-        });
-        Some(answer)
     }
 }

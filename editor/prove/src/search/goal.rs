@@ -1,15 +1,20 @@
 //! What must stay within reach.
 
 use throughline_runtime::internal::{Compiled, EarlyEnd, Graph, Ix, Op, State};
-use throughline_schemas::content::Owner;
+use throughline_schemas::content::{Ending, Owner};
 
 use crate::analysis::{StateVar, StaticAnalysis};
 use crate::model::Model;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
-    /// A declared ending, an intended failure, or a match's ENDING.
-    Ending,
+    /// Any declared ending that is no loss.
+    Win,
+    Ending(Ix<Ending>),
+    /// A match's ENDING.
+    Result,
+    /// No conversation is under way, which for a story is its close.
+    Close,
     /// An end of each of some quests and missions. If they can all be reached then each can, and if not, each is asked
     /// about. A player who gives a quest up has not finished it, or no quest that can be abandoned would ever be stuck.
     Finish(Vec<Graph>),
@@ -18,7 +23,9 @@ pub enum Goal {
 impl Goal {
     pub fn vars(&self) -> Vec<StateVar> {
         match self {
-            Self::Ending => vec![StateVar::Over, StateVar::Ending],
+            Self::Win | Self::Ending(_) => vec![StateVar::Ending],
+            Self::Result => vec![StateVar::Result],
+            Self::Close => vec![StateVar::Talk],
             Self::Finish(graphs) => graphs.iter().copied().map(StateVar::Machine).collect(),
         }
     }
@@ -26,18 +33,40 @@ impl Goal {
     /// One goal for each quest or mission.
     pub fn each(&self) -> Vec<Self> {
         match self {
-            Self::Ending => vec![Self::Ending],
             Self::Finish(graphs) => graphs.iter().map(|graph| Self::Finish(vec![*graph])).collect(),
+            _ => vec![self.clone()],
         }
     }
 
     /// What a message calls it.
     pub fn subject(&self, program: &Compiled) -> String {
         match self {
-            Self::Ending => "the endings".into(),
+            Self::Win => "the endings".into(),
+            Self::Ending(ending) => format!("the ending `{}`", program.id(*ending)),
+            Self::Result => "the matches".into(),
+            Self::Close => "the story".into(),
             Self::Finish(graphs) if let [only] = graphs[..] => format!("`{}`", program.machines.get(only).id),
             Self::Finish(graphs) => format!("{} quests and missions", graphs.len()),
         }
+    }
+
+    /// That it is out of reach, in a designer's words.
+    pub fn loss(&self, program: &Compiled) -> String {
+        match self {
+            Self::Win if program.declared.losses.is_empty() => "no ending can be reached".into(),
+            Self::Win => "no ending but a loss can be reached".into(),
+            Self::Ending(_) => format!("{} cannot be reached", self.subject(program)),
+            Self::Result => "no match can come to its end".into(),
+            Self::Close => "the story cannot come to its close".into(),
+            Self::Finish(_) => format!("{} cannot be finished", self.subject(program)),
+        }
+    }
+
+    /// Whether the game has come to another ending, which is then its ending for good.
+    pub fn is_lost(&self, model: &Model, state: &[u64]) -> bool {
+        matches!(self, Self::Win | Self::Ending(_))
+            && model.packing.rest(state).ending().is_some()
+            && !self.is_met(model, state)
     }
 
     pub fn is_met(&self, model: &Model, state: &[u64]) -> bool {
@@ -48,11 +77,16 @@ impl Goal {
     pub fn lacks(&self, model: &Model, state: &[u64]) -> Option<StateVar> {
         let (analysis, packing) = (model.game.analysis, &model.packing);
         match self {
-            Self::Ending => {
+            Self::Win | Self::Ending(_) => {
+                let is_it = packing.rest(state).ending().is_some_and(|it| self.is_met_by_ending(analysis.compiled, it));
+                if is_it { None } else { Some(StateVar::Ending) }
+            }
+            Self::Close => packing.rest(state).is_talking().then_some(StateVar::Talk),
+            Self::Result => {
                 let mut running_out = packing.rest(state).running_out(analysis.compiled);
                 let is_certain = running_out
                     .any(|map| analysis.unstoppable.contains(&analysis.compiled.minigames.maps[map].minigame));
-                if packing.at(state).is_over || is_certain { None } else { Some(StateVar::Over) }
+                if packing.at(state).has_result || is_certain { None } else { Some(StateVar::Result) }
             }
             Self::Finish(graphs) => {
                 let is_unfinished = |graph: &Graph| {
@@ -70,18 +104,20 @@ impl Goal {
     /// other out.
     pub fn is_at_stake(&self, model: &Model, state: &[u64]) -> bool {
         match self {
-            Self::Ending => true,
             Self::Finish(graphs) => graphs.iter().any(|graph| is_under_way(model, state, *graph)),
+            _ => true,
         }
     }
 
     /// Whether it stays met. It does not where a quest can be started anew, or where a second player can begin one that
     /// the first has finished.
     pub fn is_final(&self, analysis: &StaticAnalysis) -> bool {
-        let Self::Finish(graphs) = self else { return true };
+        let Self::Finish(graphs) = self else { return *self != Self::Close };
         graphs.iter().all(|graph| {
             let machine = analysis.compiled.machines.get(*graph);
-            let is_begun_by_all = analysis.players == 1 || machine.owner == Owner::Party || machine.automatic;
+            let is_begun_by_all = analysis.players == 1
+                || machine.owner == Owner::Party
+                || (machine.automatic && !analysis.has_drop_ins());
             is_begun_by_all && !analysis.values.restarting.contains(graph)
         })
     }
@@ -89,12 +125,25 @@ impl Goal {
     /// Whether it is met, whatever else, once the party's machine enters that state.
     pub fn is_met_by(&self, program: &Compiled, graph: Graph, state: Ix<State>) -> bool {
         let (machine, state) = (program.machines.get(graph), &program.machines.get(graph).states[state]);
-        let ends_the_game = program.blocks[state.on_enter].ops.iter().any(|op| matches!(op, Op::End(_)));
+        let mut endings = program.blocks.values().flat_map(|block| block.all_ops()).filter_map(ending_of);
         match self {
-            Self::Ending => ends_the_game || machine.is_a_final_failure(state),
+            // Another ending could come first.
+            Self::Win | Self::Ending(_) => {
+                program.blocks[state.on_enter].ops.iter().any(|op| ending_of(op).is_some())
+                    && endings.all(|ending| self.is_met_by_ending(program, ending))
+            }
+            Self::Result | Self::Close => false,
             Self::Finish(graphs) => *graphs == [graph] && machine.owner == Owner::Party && state.ends.is_some(),
         }
     }
+
+    fn is_met_by_ending(&self, program: &Compiled, ending: Ix<Ending>) -> bool {
+        *self == Self::Ending(ending) || (*self == Self::Win && !program.declared.losses.contains(&ending))
+    }
+}
+
+fn ending_of(op: &Op) -> Option<Ix<Ending>> {
+    if let Op::End(ending) = op { Some(*ending) } else { None }
 }
 
 fn is_under_way(model: &Model, state: &[u64], graph: Graph) -> bool {

@@ -67,7 +67,7 @@ impl Stubborn {
             return None;
         }
         // Reordering steps can make an uncertain one of a certain one.
-        if game.slice.has(StateVar::Carried) {
+        if game.slice.has(StateVar::Carried) || analysis.has_drop_ins() {
             return None;
         }
         let mut finishers = BTreeMap::new();
@@ -99,6 +99,10 @@ impl Stubborn {
             // Whatever is done somewhere can then change where a player counts as being.
             if has_walks && footprint.reads.contains(&StateVar::Ways) {
                 footprint.writes.insert(StateVar::Ways);
+            }
+            // Walking there takes time, which may be short once a countdown has begun.
+            if game.is_timed() && footprint.reads.contains(&StateVar::Ways) {
+                footprint.reads.insert(StateVar::Time);
             }
             groups.add(Usage::Readers, &footprint.reads, kind);
             groups.add(Usage::Writers, &footprint.writes, kind);

@@ -77,7 +77,7 @@ fn so_does_one_that_takes_whichever_object_it_sees() {
 
 #[test]
 fn a_key_that_is_taken_where_players_can_follow_is_no_soft_lock() {
-    assert_eq!(said(&station(&[TO_THE_BENCH])), "proven");
+    assert_eq!(said(&station(&[TO_THE_BENCH])), "proven, only if `tidy` does its part");
     assert_eq!(said(&station(&[(r#"hooks: [(id: "halt", on: Enter, effects: [Teleport("start")])]"#, "")])), "proven");
 }
 

@@ -65,17 +65,27 @@ fn a_dead_end_is_reported_even_where_the_search_is_cut_short() {
 }
 
 #[test]
-fn a_dead_end_that_waiting_a_little_gets_out_of_is_not_proven() {
-    // The second fuse must outlast the first, and be lit while that still burns.
-    let first = r#"once: true, effects: [AddTag("a"), After(delay: 10, effects: [RemoveTag("a")])]"#;
-    let second = r#"once: true, who: HasTag("a"), effects: [After(delay: 5, effects: [If(condition: Not(HasTag("a")), then: [EndGame("end")])])]"#;
-    let report = proof(&game("", &buttons(&[("first", first), ("second", second)]), &[]));
-    assert_eq!(doubt(&report).limit, Limit::Rescue { dead_end: "at the start".into(), by: "wait 9.98".into() });
+fn a_dead_end_that_was_found_before_the_time_limit_is_reported() {
+    let cell = r#"rooms: [(id: "shop"), (id: "cell", position: (20, 0, 0))], spawn_points: [(id: "in"), (id: "jail", position: (20, 0, 0))], "#;
+    let count = |to| format!(r#"effects: [SetVariable(variable: "gold", to: "{to}")]"#);
+    let steal = ("steal", r#"effects: [Teleport("jail")]"#);
+    let level = cell.to_owned()
+        + &buttons(&[
+            ("earn", &count("gold + 1")),
+            ("spend", &count("gold - 1")),
+            steal,
+            ("exit", &exit_if("gold == 2")),
+        ]);
+    let settings = Settings { time_limit: Some(Duration::from_secs(1)), ..Settings::default() };
+    assert_eq!(
+        trace(&proof_with(&game(r#"variables: [(id: "gold", holds: Int())]"#, &level, &[]), &settings).verdict),
+        ["click steal"]
+    );
 }
 
 #[test]
 fn a_dead_end_that_an_untried_roll_may_get_out_of_is_not_proven() {
-    let report = proof(&game("", &buttons(&[("exit", &exit_if("dice(1000) == 777"))]), &[]));
+    let report = proof(&game("", &buttons(&[("exit", &exit_if("dice(5000) % 1000 == 777"))]), &[]));
     assert!(matches!(doubt(&report).limit, Limit::Sampled { .. }));
     assert!(report.unreachable.is_empty());
 }

@@ -1,7 +1,9 @@
 //! Proofs, through the API that the command line and the window use.
 #![expect(clippy::unwrap_used, reason = "the helpers of tests may panic too")]
 
+mod brute_force;
 mod carrying;
+mod chance;
 mod cutscenes;
 mod levels;
 mod limits;
@@ -11,10 +13,13 @@ mod random;
 mod reductions;
 mod rules;
 mod solids;
+mod space;
 mod stage_plays;
 mod story;
+mod time;
+mod winning;
 
-use throughline_prove::{Report, Settings, Stuck, Verdict, prove};
+use throughline_prove::{Reach, Report, Settings, Verdict, prove};
 use throughline_runtime::Program;
 use throughline_samples::Sample;
 use throughline_schemas::Project;
@@ -33,12 +38,18 @@ fn edited(sample: &str, edits: &[(&str, &str)]) -> Project {
     Project::load(files)
 }
 
-/// Every trace in the report has been played as a playtest.
+/// Every play in the report has passed as a playtest.
 fn proof_with(project: &Project, settings: &Settings) -> Report {
     let program = Program::compile(project).unwrap();
     let report = prove(project, &program, &Default::default(), settings, &|_| true);
     let verdicts = [&report.verdict].into_iter().chain(report.parts.iter().map(|part| &part.verdict));
-    for Stuck { playtest, .. } in verdicts.filter_map(|verdict| verdict.stuck()) {
+    let mut playtests =
+        Vec::from_iter(verdicts.filter(|it| !matches!(it, Verdict::NotProven(_))).filter_map(Verdict::playtest));
+    for ending in &report.endings {
+        playtests.extend(ending.lost_by.as_ref().map(|stuck| &stuck.playtest));
+        playtests.extend(if let Reach::Reached(playtest) = &ending.reach { Some(playtest) } else { None });
+    }
+    for playtest in playtests {
         let failure =
             run_playtest(project, &program, &Default::default(), &Site::of(&"trace.ron".into()), playtest).failure;
         assert!(failure.is_none(), "{failure:?} in {playtest:?}");
@@ -55,6 +66,11 @@ fn said(verdict: &Verdict) -> String {
     verdict.to_string()
 }
 
+fn winning_play(verdict: &Verdict) -> Vec<&str> {
+    throughline_prove::commands(&verdict.proven().unwrap_or_else(|| panic!("{verdict}")).playtest).collect()
+}
+
+#[track_caller]
 fn trace(verdict: &Verdict) -> Vec<&str> {
-    verdict.stuck().unwrap().trace().collect()
+    verdict.stuck().unwrap_or_else(|| panic!("{verdict}")).trace().collect()
 }

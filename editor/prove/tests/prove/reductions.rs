@@ -36,9 +36,8 @@ fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_tangles_of
 
 /// Returns in how many cases each reduction left states out. `THROUGHLINE_CASES=5000` tries more.
 fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
-    let cases = random::cases(cases);
     let (mut proven, mut stuck_later, mut fewer) = (0, 0, [0; 5]);
-    for seed in 0..cases {
+    for seed in random::seeds(cases) {
         let (files, project) = generate(seed);
         let run = |reductions, max_states| {
             proof_with(
@@ -58,8 +57,8 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
         if is_cut_short(&plain) || verdicts(&plain).any(cannot_follow) {
             continue;
         }
-        proven += usize::from(matches!(plain.verdict, Verdict::Proven));
-        stuck_later += usize::from(plain.verdict.stuck().is_some_and(|it| it.fatal_step.is_some()));
+        proven += usize::from(plain.verdict.proven().is_some());
+        stuck_later += usize::from(verdicts(&plain).filter_map(Verdict::stuck).any(|it| it.fatal_step.is_some()));
         for (reductions, fewer) in EACH_AND_ALL.into_iter().zip(&mut fewer) {
             let mut reduced = run(reductions, 600);
             // A search that is cut short can come upon a dead end by luck, and another upon one that takes more to confirm.
@@ -72,7 +71,8 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
             if plain.undecided.is_empty() && reduced.undecided.is_empty() {
                 assert_eq!(plain.unreachable, reduced.unreachable, "seed {seed}, {reductions:?}\n{files}");
             }
-            *fewer += usize::from(reduced.states < plain.states);
+            let states = |report: &Report| report.parts.iter().map(|part| part.states).sum::<usize>() + report.states;
+            *fewer += usize::from(states(&reduced) < states(&plain));
         }
     }
     println!("{proven} proven, {stuck_later} stuck after some step; fewer states in {fewer:?}");
@@ -91,7 +91,7 @@ fn the_plain_search_has_every_state_of_independent_quests() {
 fn fifty_independent_quests_take_a_few_states_each() {
     for with_ending in [false, true] {
         let report = proof(&quests::independent(50, with_ending, None));
-        assert!(verdicts(&report).all(|it| matches!(it, Verdict::Proven)) && report.states <= 200, "{}", report.states);
+        assert!(verdicts(&report).all(|it| it.proven().is_some()) && report.states <= 200, "{}", report.states);
     }
 }
 

@@ -46,17 +46,15 @@ const SPOILABLE: [(&str, &str); 2] =
 #[test]
 fn a_project_with_nothing_to_reach_is_stuck_from_the_start() {
     let verdict = proof(&Project::load([("project.ron", "Project(format: 1)")])).verdict;
-    assert!(said(&verdict).contains("no ending, quest or mission") && trace(&verdict).is_empty());
+    assert!(said(&verdict).contains("no ending, quest, mission or story") && trace(&verdict).is_empty());
 }
 
 #[test]
-fn an_intended_failure_is_an_ending() {
+fn an_intended_failure_finishes_a_quest_but_is_none_of_the_declared_endings() {
     let level = buttons(&[("fetch", r#"effects: [AddTag("a")]"#)]);
-    assert_eq!(said(&proof(&game("", &level, &[&errand("", "Failure")])).verdict), "proven");
-    assert_eq!(
-        said(&proof(&game("", &level, &[&errand("", "Success")])).verdict),
-        "stuck: from the start, no ending can be reached"
-    );
+    let report = proof(&game("", &level, &[&errand("", "Failure")]));
+    assert_eq!(said(&report.parts[0].verdict), "proven");
+    assert_eq!(said(&report.verdict), "stuck: from the start, no ending can be reached");
 }
 
 #[test]
@@ -93,11 +91,12 @@ fn what_the_game_sets_raises_and_answers_ranges_over_its_possibilities() {
     assert!(report.assumptions.iter().any(|it| it.contains("`gold` at any time") && it.contains("`500`")));
 
     let quest = r#"Quest(id: "hunt", start: "on", nodes: [
-        (id: "on", tasks: [(id: "kill", signal: "slain")], transitions: [(to: "off")]), (id: "off", ends: Failure)])"#;
+        (id: "on", tasks: [(id: "kill", signal: "slain")], transitions: [(to: "off")]), (id: "off", ends: Failure, on_enter: [EndGame("end")])])"#;
     let verdict = |by_game| {
         said(&proof(&game(&format!(r#"signals: [(id: "slain", raised_by_game: {by_game})]"#), "", &[quest])).verdict)
     };
-    assert_eq!([verdict(true), verdict(false)], ["proven", "stuck: from the start, nothing raises `slain`"]);
+    assert_eq!(verdict(true), "proven, only if the game raises `slain` for `hunt`");
+    assert_eq!(verdict(false), "stuck: from the start, nothing raises `slain`");
 }
 
 #[test]
@@ -191,7 +190,7 @@ fn a_command_sets_what_it_says_it_may_only_when_it_is_given_and_the_trace_says_h
         let fight = format!(r#"{fields} effects: [CallScript(script: "fight")]"#);
         proof(&game(declarations, &buttons(&[("ring", &fight), ("exit", &exit_if("won"))]), &[])).verdict
     };
-    assert_eq!(said(&with("")), "proven");
+    assert_eq!(said(&with("")), "proven, only if a command sets `won` as needed at `click ring`");
     assert_eq!(trace(&with("once: true,")).last(), Some(&"click ring"));
 
     let spoilt =

@@ -50,7 +50,7 @@ const LADDER: &str = r#"links: [(id: "ladder", position: (5.5, 0, 0), to: (6.4, 
 fn a_lift_that_runs_for_ever_takes_the_player_to_the_key_and_back() {
     let report = hall(&[ONCE], &format!("{UP}{AND_DOWN}"), "looping: true,");
     assert_eq!(said(&report.verdict), "proven");
-    assert!(report.unreachable.is_empty() && report.assumptions.iter().any(|it| it.contains("A solid that moves")));
+    assert!(report.unreachable.is_empty() && report.assumptions.iter().any(|it| it.contains("What a timeline moves")));
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn nothing_is_reached_through_a_leaf_that_never_swings() {
 fn a_solid_that_is_pushed_about_leaves_the_game_not_proven() {
     let pushed = (r#"(id: "wall_a","#, r#"(id: "wall_a", interactions: [(id: "shove", on: Push)],"#);
     let verdict = said(&hall(&[pushed], UP, "").verdict);
-    assert!(verdict.starts_with("not proven") && verdict.contains("`wall_a` is solid"), "{verdict}");
+    assert!(verdict.starts_with("not proven") && verdict.contains("`wall_a` could be anywhere"), "{verdict}");
 }
 
 #[test]
@@ -97,11 +97,11 @@ fn a_door_and_a_lift_that_can_be_set_off_again_and_again_are_still_proven() {
 }
 
 #[test]
-fn a_floor_that_a_lift_only_passes_is_no_cause_to_say_stuck() {
+fn a_player_can_step_off_at_a_floor_that_a_lift_only_passes() {
     let past =
         "(value: Vector(5, -0.05, 3)), (time: 3, value: Vector(5, 5.95, 3)), (time: 6, value: Vector(5, -0.05, 3))";
     let verdict = said(&hall(&[ONCE], past, "looping: true,").verdict);
-    assert!(verdict.starts_with("not proven") && verdict.contains("a solid while it moves"), "{verdict}");
+    assert_eq!(verdict, "proven");
 }
 
 /// A corridor with the exit at one end, and at the other a deck that a lever sends off.

@@ -96,7 +96,7 @@ fn a_locked_conversation_with_no_way_out_holds_the_player_for_good() {
 fn an_item_counts_as_obtainable_only_if_it_is_declared_that_the_game_gives_it() {
     let level = buttons(&[("exit", r#"who: HasItem(item: "pass", count: 2), effects: [EndGame("end")]"#)]);
     let verdict = |fields| said(&proof(&game(&format!(r#"items: [(id: "pass", {fields})]"#), &level, &[])).verdict);
-    assert_eq!(verdict("set_by_game: true"), "proven");
+    assert_eq!(verdict("set_by_game: true"), "proven, only if the game sets `pass` for `exit`");
     assert!(verdict("").starts_with("stuck: from the start"));
 }
 

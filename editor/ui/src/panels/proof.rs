@@ -1,7 +1,9 @@
-//! The verdicts of the last proof, the way to each soft-lock, and what no play reaches.
+//! The verdicts of the last proof, the play that bears each out, the endings, and what no play reaches.
 
 use egui::{Align, Color32, Layout, ScrollArea, Sense, Ui};
-use throughline_prove::{Content, Report, Verdict};
+use throughline_prove::{Content, Ending, Reach, Report, Verdict, commands};
+use throughline_schemas::content::Playtest;
+use throughline_schemas::site::Site;
 
 use super::Panel;
 use crate::action::Action;
@@ -25,24 +27,38 @@ pub struct ProofPanel {
 enum Entry<'a> {
     /// With no content, it is the whole game's.
     Verdict(Option<&'a Content>, &'a Verdict, usize),
+    Ending(&'a Ending),
     Unreachable(&'a Content),
     Undecided(&'a Content),
 }
 
 fn entries(report: &Report) -> Vec<Entry<'_>> {
     let mut parts = Vec::from_iter(&report.parts);
-    parts.sort_by_key(|part| matches!(part.verdict, Verdict::Proven));
+    parts.sort_by_key(|part| part.verdict.proven().is_some());
     let parts = parts.into_iter().map(|part| Entry::Verdict(Some(&part.content), &part.verdict, part.states));
-    let content =
-        report.unreachable.iter().map(Entry::Unreachable).chain(report.undecided.iter().map(Entry::Undecided));
-    [Entry::Verdict(None, &report.verdict, report.states)].into_iter().chain(parts).chain(content).collect()
+    let has_no_row = |content: &&Content| !report.endings.iter().any(|ending| ending.content == **content);
+    let mut entries = vec![Entry::Verdict(None, &report.verdict, report.states)];
+    entries.extend(report.endings.iter().map(Entry::Ending).chain(parts));
+    entries.extend(report.unreachable.iter().filter(has_no_row).map(Entry::Unreachable));
+    entries.extend(report.undecided.iter().filter(has_no_row).map(Entry::Undecided));
+    entries
 }
 
 impl<'a> Entry<'a> {
     fn content(self) -> Option<&'a Content> {
         match self {
             Self::Verdict(content, ..) => content,
-            Self::Unreachable(content) | Self::Undecided(content) => Some(content),
+            Self::Ending(Ending { content, .. }) | Self::Unreachable(content) | Self::Undecided(content) => {
+                Some(content)
+            }
+        }
+    }
+
+    fn playtest(self) -> Option<&'a Playtest> {
+        match self {
+            Self::Verdict(_, verdict, _) => verdict.playtest(),
+            Self::Ending(Ending { reach: Reach::Reached(playtest), .. }) => Some(playtest),
+            Self::Ending(_) | Self::Unreachable(_) | Self::Undecided(_) => None,
         }
     }
 
@@ -51,11 +67,19 @@ impl<'a> Entry<'a> {
         match self {
             Self::Verdict(_, verdict, _) => {
                 let (glyph, tint) = match verdict {
-                    Verdict::Proven => (icon::SEAL_CHECK, palette.running),
+                    Verdict::Proven(_) => (icon::SEAL_CHECK, palette.running),
                     Verdict::Stuck(_) => (icon::LOCK_KEY, palette.error),
                     Verdict::NotProven(_) => (icon::SEAL_QUESTION, palette.warning),
                 };
                 (glyph, tint, verdict.to_string())
+            }
+            Self::Ending(ending) => {
+                let (glyph, tint) = match ending.reach {
+                    Reach::Reached(_) => (icon::FLAG_CHECKERED, palette.text),
+                    Reach::Unreachable => (icon::PROHIBIT, palette.warning),
+                    Reach::Undecided => (icon::CIRCLE_DASHED, palette.weak),
+                };
+                (glyph, tint, format!("this {} {ending}", if ending.is_a_loss { "loss" } else { "ending" }))
             }
             Self::Unreachable(it) => {
                 (icon::PROHIBIT, palette.warning, format!("no play reaches this {}", it.kind.noun()))
@@ -74,7 +98,7 @@ impl Panel for ProofPanel {
         let allowed = cx.analysis.program.compiled().players.clone().unwrap_or(1..=1);
         toolbar(ui, |ui| header(ui, proving, allowed, actions));
         let Some(proof) = &proving.proof else {
-            let text = "A proof plays the game in every way, and finds any from which no ending can be reached.";
+            let text = "A proof plays the game in every way, and finds any after which it can no longer be won.";
             return empty_state(ui, icon::SEAL_CHECK, text, |_| {});
         };
         let entries = entries(&proof.report);
@@ -103,7 +127,7 @@ fn header(ui: &mut Ui, proving: &mut Proving, allowed: std::ops::RangeInclusive<
     if text_button(ui, Command::Prove.icon(), label).clicked() {
         actions.push(Action::Command(Command::Prove));
     }
-    let settings = &mut proving.settings;
+    let (settings, is_for_several) = (&mut proving.settings, *allowed.end() > 1);
     if allowed.start() < allowed.end() {
         let name = |players: Option<u32>| players.map_or("Fewest players".into(), |it| count(it as usize, "player"));
         let menu = egui::ComboBox::from_id_salt("players").selected_text(name(settings.players)).show_ui(ui, |ui| {
@@ -112,6 +136,10 @@ fn header(ui: &mut Ui, proving: &mut Proving, allowed: std::ops::RangeInclusive<
             }
         });
         widgets::named(menu.response, "Players in the proof");
+    }
+    if is_for_several {
+        ui.checkbox(&mut settings.drop_in, "Leaving and joining")
+            .on_hover_text("Players may leave at any time, and others join");
     }
     ui.weak("Memory in MB");
     let field =
@@ -127,16 +155,16 @@ fn header(ui: &mut Ui, proving: &mut Proving, allowed: std::ops::RangeInclusive<
 /// Returns whether it was clicked.
 fn row(ui: &mut Ui, entry: Entry, selected: bool, dim: bool, actions: &mut Vec<Action>) -> bool {
     let ((glyph, tint, remark), name) = (entry.look(palette(ui)), entry.content().map_or("The game", |it| &it.name));
-    let stuck = if let Entry::Verdict(_, verdict, _) = entry { verdict.stuck() } else { None };
-    let (remark, margins) = (&remark.replace('`', ""), [0.0, stuck.map_or(0.0, |_| BUTTON_WIDTH)]);
+
+    let (remark, margins) = (&remark.replace('`', ""), [0.0, entry.playtest().map_or(0.0, |_| BUTTON_WIDTH)]);
     let row = ListRow { remark, selected, dim, margins, ..ListRow::new(glyph, tint, name) }.show(ui, Sense::click());
     let row = widgets::named(row, &format!("{name}: {remark}"));
-    if let Some(stuck) = stuck {
+    if let Some(playtest) = entry.playtest() {
         let button =
             text_button(&mut widgets::overlay(ui, &row, Layout::right_to_left(Align::Center)), icon::PLAY, "Replay");
         let button = widgets::named(button, &format!("Replay {name}"));
-        if button.on_hover_text("Play up to the point of no return, and pause there").clicked() {
-            actions.push(Action::ShowStuck(Box::new(stuck.clone())));
+        if button.on_hover_text("Play it on the stage, and pause at its end").clicked() {
+            actions.push(Action::ShowPlay(Box::new(playtest.clone())));
         }
     }
     if row.clicked()
@@ -152,34 +180,46 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
     let palette = palette(ui);
     prose(ui, &format!("{}.", capitalised(&entry.look(palette).2)), palette.strong);
     match entry {
-        Entry::Verdict(content, Verdict::Proven, states) => {
-            let goal = content
-                .map_or("an ending can be reached".into(), |it| format!("this {} can be finished", it.kind.noun()));
+        Entry::Verdict(content, Verdict::Proven(proven), states) => {
+            let goal =
+                content.map_or("the game can be won".into(), |it| format!("this {} can be finished", it.kind.noun()));
+            let searched = count(states, "state");
             prose(
                 ui,
-                &format!(
-                    "From every state that a player can get into, {goal}. The search had {}.",
-                    count(states, "state")
-                ),
+                &format!("From every state that a player can get into, {goal}. The search had {searched}."),
                 palette.text,
             );
-        }
-        Entry::Verdict(_, Verdict::Stuck(stuck), _) if stuck.fatal_step.is_some() => {
-            let steps = Vec::from_iter(stuck.trace().zip(1..).map(|(line, number)| format!("{number}.  {line}")));
-            prose(ui, &steps.join("\n"), palette.text);
+            for lean in &proven.leans {
+                go_to(ui, &format!("Go to where {}", lean.condition), lean.site.as_ref(), actions);
+            }
         }
         Entry::Verdict(_, Verdict::NotProven(doubt), _) => {
             for suspect in &doubt.suspects {
                 prose(ui, &format!("{suspect}."), palette.text);
-                if let Some(site) = &suspect.site
-                    && text_button(ui, icon::ARROW_SQUARE_OUT, &format!("Go to {}", suspect.name.replace('`', "")))
-                        .clicked()
-                {
-                    actions.push(Action::Inspect(site.clone()));
-                }
+                go_to(ui, &format!("Go to {}", suspect.name), suspect.site.as_ref(), actions);
             }
+        }
+        Entry::Ending(Ending { lost_by: Some(stuck), .. }) => {
+            let replay = text_button(ui, icon::PLAY, "Replay how it is lost");
+            actions.extend(replay.clicked().then(|| Action::ShowPlay(Box::new(stuck.playtest.clone()))));
         }
         _ => {}
     }
-    prose(ui, &format!("`Assuming`\n{}", report.assumptions.join("\n")), palette.weak);
+    if let Some(playtest) = entry.playtest().filter(|it| !it.steps.is_empty()) {
+        let keep = text_button(ui, icon::FLASK, "Keep this play as a playtest");
+        actions.extend(keep.clicked().then(|| Action::KeepPlay(Box::new(playtest.clone()))));
+        let steps = Vec::from_iter(commands(playtest).zip(1..).map(|(line, number)| format!("{number}.  {line}")));
+        prose(ui, &steps.join("\n"), palette.text);
+    }
+    if !report.assumptions.is_empty() {
+        prose(ui, &format!("`Assuming`\n{}", report.assumptions.join("\n")), palette.weak);
+    }
+}
+
+fn go_to(ui: &mut Ui, label: &str, site: Option<&Site>, actions: &mut Vec<Action>) {
+    if let Some(site) = site
+        && text_button(ui, icon::ARROW_SQUARE_OUT, &label.replace('`', "")).clicked()
+    {
+        actions.push(Action::Inspect(site.clone()));
+    }
 }

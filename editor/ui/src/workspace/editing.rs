@@ -40,7 +40,8 @@ impl Workspace {
             Action::Cheat(mission) => _ = self.cheat(&mission),
             Action::Stage(section) => _ = self.stage_conversation(&section),
             Action::Replay(site) => drop(self.replay(&site)),
-            Action::ShowStuck(stuck) => self.show_stuck(&stuck),
+            Action::ShowPlay(playtest) => self.show_play(&playtest),
+            Action::KeepPlay(playtest) => self.keep_play(*playtest),
             // The shell asks for files.
             Action::ChoosePicture(_) => {}
             Action::Notice(text) => self.notify(text),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use throughline_check::Analysis;
-use throughline_prove::Stuck;
+
 use throughline_runtime::internal::compile_translated;
 use throughline_runtime::{Program, Project};
 use throughline_schemas::command::OwnedCommand;
@@ -15,7 +15,7 @@ use super::Workspace;
 use super::layout::Layout;
 use crate::panels::Tab;
 use crate::preview::Preview;
-use crate::widgets::{capitalised, count};
+use crate::widgets::count;
 use crate::{graph, jobs};
 
 impl Workspace {
@@ -144,17 +144,25 @@ impl Workspace {
         Some(())
     }
 
-    /// Pauses just after the point of no return.
-    pub(super) fn show_stuck(&mut self, stuck: &Stuck) {
+    pub(super) fn keep_play(&mut self, playtest: Playtest) {
+        let id = self.state.analysis.names().free_id(&Kind::Playtest.into(), &playtest.id);
+        self.notify(format!("Added the playtest {id}"));
+        self.create("Keep a play as a playtest", |draft| {
+            Some(draft.add_asset(Playtest { id: id.as_str().into(), ..playtest }))
+        });
+    }
+
+    /// Pauses at its end, which for a soft-lock is just after the point of no return.
+    pub(super) fn show_play(&mut self, playtest: &Playtest) {
         if self.is_runnable() {
             let (project, program, nowhere) =
                 (&self.state.analysis.project, &self.state.analysis.program, Site::of(&"".into()));
             let (recording, failure) =
-                Recording::of_playtest(project, program, &self.state.analysis.worlds, &nowhere, &stuck.playtest);
+                Recording::of_playtest(project, program, &self.state.analysis.worlds, &nowhere, playtest);
             self.begin_preview(recording, true);
             self.notify(match failure {
                 Some(failure) => format!("The way there broke off at {}: {}", failure.time, failure.message),
-                None => capitalised(&stuck.to_string().replace('`', "")),
+                None => playtest.notes.replace('`', ""),
             });
         }
     }

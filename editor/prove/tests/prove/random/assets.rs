@@ -222,8 +222,9 @@ impl Author {
     }
 
     fn minigame(&mut self, cluster: usize) -> Vec<String> {
+        let queued_by_game = cluster == 0;
         let minigame = format!(
-            r#"Minigame(id: "duel", min_players: 1, countdown: 1, rounds: 1, round_length: 2, overtime: 1, ending_length: 1, teams: ["red", "blue"],
+            r#"Minigame(id: "duel", queued_by_game: {queued_by_game}, min_players: 1, countdown: 1, rounds: 1, round_length: 2, overtime: 1, ending_length: 1, teams: ["red", "blue"],
                 timers: [(id: "fuse", length: 1, on_elapsed: [AddTag("$tag")])], objectives: [(id: "flag")], {})"#,
             self.pick(&[
                 "",

@@ -8,20 +8,25 @@ mod coverage;
 mod level;
 mod play;
 mod tangle;
+mod tiny;
 mod vocabulary;
 
 use throughline_schemas::Project;
 
 use self::author::Author;
 pub use self::coverage::Coverage;
-pub use self::play::{Moment, Play};
+pub use self::play::Play;
 pub use self::tangle::tangle;
+pub use self::tiny::{ROOM, tiny};
 
 /// How many projects a test tries, unless `THROUGHLINE_CASES` asks for another number.
 pub const PROJECTS: u64 = 360;
 
-pub fn cases(default: u64) -> u64 {
-    std::env::var("THROUGHLINE_CASES").map_or(default, |it| it.parse().unwrap())
+/// `THROUGHLINE_FIRST_SEED` says where they begin.
+pub fn seeds(default: u64) -> std::ops::Range<u64> {
+    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
+    let first = number("THROUGHLINE_FIRST_SEED", 0);
+    first..first + number("THROUGHLINE_CASES", default)
 }
 
 /// With its files as one text.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use throughline_runtime::{Event, Oracle, Output, Program, Question, Value};
 use throughline_schemas::Project;
 use throughline_schemas::command::Command;
-use throughline_schemas::content::{Declarations, Dialogue};
+use throughline_schemas::content::{Declarations, Dialogue, Minigame};
 use throughline_stage::Stage;
 use throughline_world::Worlds;
 
@@ -29,7 +29,6 @@ pub struct Moment {
     pub stage: Stage,
     pub log: Vec<Output>,
     pub commands: Vec<String>,
-    pub had_overlapping_timers: bool,
 }
 
 pub struct Play {
@@ -42,7 +41,7 @@ impl Play {
     pub fn open(project: &Project, program: &Program, worlds: &Worlds, players: u32, seed: u64) -> Self {
         let (mut stage, mut coin) = (Stage::new(project, program, worlds, seed), Coin(Rng::with_seed(seed)));
         stage.open(&mut coin).unwrap();
-        let now = Moment { stage, log: Vec::new(), commands: Vec::new(), had_overlapping_timers: false };
+        let now = Moment { stage, log: Vec::new(), commands: Vec::new() };
         let mut play = Self { now, coin, settled: Vec::new() };
         play.command(if players > 1 { "join" } else { "wait 0" });
         play
@@ -51,17 +50,19 @@ impl Play {
     pub fn at_random(project: &Project, program: &Program, worlds: &Worlds, players: u32, random: &mut Rng) -> Self {
         let (mut play, lines) =
             (Self::open(project, program, worlds, players, random.u64(..)), commands(project, players));
-        for number in 0..COMMANDS {
+        if random.bool() {
+            play.command("pace on");
+        }
+        for _ in 0..COMMANDS {
             let line = random.choice(&lines).unwrap();
             // Proofs assume that the game starts no conversation over another.
             let is_talking = play.now.stage.session().logic().conversations().next().is_some();
             let interrupts = is_talking && line.starts_with("talk");
-            // What follows a `queue` may be excused, so that comes late.
-            let is_early = line.starts_with("queue") && number < COMMANDS * 3 / 4;
+
             // Proofs assume that only a player ends a conversation, where it is closable.
             let rules = play.now.stage.session().conversation_rules(play.now.stage.current());
             let breaks_off = line == "end_talk" && rules.is_none_or(|rules| !rules.closable);
-            if !interrupts && !is_early && !breaks_off {
+            if !interrupts && !breaks_off {
                 play.command(line);
             }
         }
@@ -73,7 +74,7 @@ impl Play {
         let mut steps_to_wait = 0;
         if let Some(seconds) = line.strip_prefix("wait ") {
             steps_to_wait = (seconds.parse::<f64>().unwrap() / STEP).round() as usize;
-        } else if !self.perform(&format!("start {line}")) {
+        } else if !self.perform(&if line == "pace on" { line.into() } else { format!("start {line}") }) {
             return;
         }
         self.now.commands.push(line.into());
@@ -92,10 +93,7 @@ impl Play {
 
     /// Returns whether the stage took the command.
     fn perform(&mut self, line: &str) -> bool {
-        let is_taken = self.now.stage.perform(&Command::parse(line).unwrap(), &mut self.coin).is_ok();
-        let session = self.now.stage.session();
-        self.now.had_overlapping_timers |= session.logic().count_deadlines(session.program().compiled()) > 1;
-        is_taken
+        self.now.stage.perform(&Command::parse(line).unwrap(), &mut self.coin).is_ok()
     }
 }
 
@@ -125,15 +123,18 @@ fn commands(project: &Project, players: u32) -> Vec<String> {
     let has = |id: &str| project.assets.values().any(|it| it.reflect().identity().is_some_and(|(_, own)| own == id));
     let by_asset: [(&str, &[&str]); 6] = [
         ("jobs", &["click lock", "use lock"]),
-        ("talk", &["choose 1", "choose 2"]),
-        ("parley", &["choose 1", "choose 2", "end_talk"]),
+        ("talk", &["choose 1", "choose 2", "next", "next"]),
+        ("parley", &["choose 1", "choose 2", "next", "end_talk"]),
         ("favour", &["abandon favour"]),
         ("case", &["connect e f", "disconnect e f"]),
-        ("duel", &["click desk", "click desk", "vote yard", "hit 2", "queue duel"]),
+        ("duel", &["click desk", "click desk", "vote yard", "hit 2"]),
     ];
     for (_, own) in by_asset.into_iter().filter(|(id, _)| has(id)) {
         lines.extend(own.iter().map(|it| it.to_string()));
     }
+    lines.extend(
+        project.all::<Minigame>().filter(|(_, it)| it.queued_by_game).map(|(_, it)| format!("queue {}", it.id)),
+    );
     if level.templates.iter().any(|it| &*it.id == "gem") {
         lines.push("goto glint".into());
     }
