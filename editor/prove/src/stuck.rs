@@ -52,6 +52,8 @@ struct Escape<'e, 'a, 'b> {
     budget: &'e mut Budget<'b>,
     /// The plain search was too large once, and would be again.
     is_reduced: bool,
+    /// All that can follow from where the model's first search began.
+    first: Option<(Node, FxHashSet<Milestone>)>,
 }
 
 impl DeadEnd<'_> {
@@ -64,12 +66,21 @@ impl DeadEnd<'_> {
         let dead_end = last.map_or("at the start".into(), |(step, outcome)| {
             format!("after `{}`", words(&model.game, &step, &outcome))
         });
-        let is_plainly_dead = graph.len() > MOST_FINE && self.survey.distances[self.node as usize] == FAR;
+        let is_plainly_dead = (graph.len() > MOST_FINE || graph.is_start(self.node))
+            && self.survey.distances[self.node as usize] == FAR
+            && model.game.mode == SearchMode::Rough;
         let mode = if is_plainly_dead { SearchMode::RoughAndPermissive } else { SearchMode::Permissive };
         let permissive = Model::new(Game::new(analysis, model.game.slice.clone(), mode, &[])?);
         let most_states = budget.settings.max_states.min(FEWEST_ALLOWED.max(4 * graph.len()));
-        let mut escape =
-            Escape { model: permissive, survey: self.survey, goal, most_states, budget, is_reduced: false };
+        let mut escape = Escape {
+            model: permissive,
+            survey: self.survey,
+            goal,
+            most_states,
+            budget,
+            is_reduced: false,
+            first: None,
+        };
 
         let mut doubt = Limit::Replay { dead_end: dead_end.clone() };
         for witness in Witness::BOTH {
@@ -111,6 +122,8 @@ impl Escape<'_, '_, '_> {
             let most = if is_fine { self.most_states.min(MOST_FINE) } else { self.most_states };
             let graph = seek(&mut self.model, &from, self.goal, self.is_reduced, most, self.budget);
             if graph.limit.is_none() || self.is_reduced {
+                let [from] = from;
+                self.first.get_or_insert_with(|| (from, self.model.seen.clone()));
                 return Ok(graph);
             } else if is_fine {
                 self.renew_model(SearchMode::RoughAndPermissive)?;
@@ -122,6 +135,7 @@ impl Escape<'_, '_, '_> {
 
     fn renew_model(&mut self, mode: SearchMode) -> Result<(), Limit> {
         self.model = Model::new(Game::new(self.model.game.analysis, self.model.game.slice.clone(), mode, &[])?);
+        self.first = None;
         Ok(())
     }
 
@@ -208,10 +222,14 @@ impl Escape<'_, '_, '_> {
             None => likely_milestones(&self.model.game),
         };
         // A model of its own has seen only what can follow from there.
-        self.renew_model(self.model.game.mode).ok()?;
-        self.from(after).ok().filter(|_| !self.is_reduced)?;
+        let node = self.node(after).ok()?;
+        if !self.first.as_ref().is_some_and(|(first, _)| (&first.state, &first.times) == (&node.state, &node.times)) {
+            self.renew_model(self.model.game.mode).ok()?;
+            self.from(after).ok()?;
+        }
+        let (_, seen) = self.first.take().filter(|_| !self.is_reduced)?;
         let mut still = FxHashSet::from_iter(milestones(&after.log[before.map_or(0, |it| it.log.len())..]));
-        still.extend(self.model.seen.drain());
+        still.extend(seen);
 
         let game = &self.model.game;
         let matters =

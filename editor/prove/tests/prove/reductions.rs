@@ -3,6 +3,7 @@
 use throughline_prove::{Limit, Reductions, Report, Settings, Verdict};
 use throughline_schemas::Project;
 
+use crate::rules::{buttons, exit_if, game};
 use crate::{proof, proof_with, quests, random, said, trace};
 
 const EACH_AND_ALL: [Reductions; 5] = [
@@ -79,6 +80,63 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
     // The cases must not be so trivial, or so large, that nothing is compared.
     assert!(proven >= 20 && stuck_later >= 20 && fewer[3] == 0);
     fewer
+}
+
+#[test]
+fn where_a_crate_was_pushed_is_not_forgotten_while_it_is_still_needed() {
+    let level = r#"rooms: [(id: "hall", size: (20, 3, 4))], spawn_points: [(id: "in", position: (-8, 0, 0))],
+        volumes: [(id: "pit", position: (5, 1, 0), shape: Box(size: (10, 2, 6)), hooks: [(id: "fall", on: Enter, effects: [Teleport("in")])])],
+        objects: [(id: "crate", position: (-0.1, 0.9, 0), scale: (0.2, 0.2, 0.2), reach: 0.5, interactions: [
+            (id: "shove", on: Push, once: true, effects: [AddTag("a")]), (id: "open", on: Click, once: true, who: HasTag("a"), effects: [EndGame("end")])])]"#;
+    assert_ne!(proof(&game("", level, &[])).verdict.word(), "proven");
+    // With a way to win that leaves the crate alone, only the search can tell.
+    let optional = level.replace(r#"who: HasTag("a"),"#, r#"who: Any([HasTag("a"), Not(HasTag("a"))]),"#);
+    assert_ne!(proof(&game("", &optional, &[])).verdict.word(), "proven");
+}
+
+#[test]
+fn a_match_that_winds_its_rounds_back_is_played_out() {
+    let verdict = |effects: &str| {
+        let level = format!(
+            r#"Level(id: "level", {}, volumes: [(id: "ring", position: (0, 9, 0), shape: Sphere(radius: 1), tags: ["minigame=duel", "map=yard"], hooks: [
+                (id: "go", on: PhaseStart(STARTING), effects: [SetMinigamePhase(ACTIVE), SetRound(To("1"))]),
+                (id: "again", on: RoundStart, conditions: [CurrentRound(MoreThan("1"))], effects: [{effects}])])])"#,
+            buttons(&[("desk", r#"effects: [JoinMinigameQueue("duel")]"#)])
+        );
+        let duel = r#"Minigame(id: "duel", min_players: 1, rounds: 2, round_length: 5)"#;
+        proof(&Project::load([("project.ron", "Project(format: 2)"), ("level.ron", &level), ("duel.ron", duel)]))
+            .verdict
+            .word()
+    };
+    assert_eq!([verdict(""), verdict(r#"SetRound(To("1"))"#)], ["proven", "stuck"]);
+}
+
+#[test]
+fn one_state_is_searched_again_where_its_timers_can_stand_otherwise() {
+    let long = r#"Timeline(id: "long", duration: 10, on_end: [AddTag("a")])"#;
+    let short = r#"Timeline(id: "short", duration: 5, on_end: [If(condition: HasTag("a"), then: [AddTag("b")])])"#;
+    let light = |from: u8, to: u8, fuses: &[&str]| {
+        let runs = Vec::from_iter(fuses.iter().map(|it| format!(r#"RunTimeline(timeline: "{it}")"#))).join(", ");
+        format!(
+            r#"who: Expression("lit == {from} and not has_tag(a)"), effects: [SetVariable(variable: "lit", to: "{to}"), {runs}]"#
+        )
+    };
+    let level = buttons(&[
+        ("both", &light(0, 2, &["long", "short"])),
+        ("first", &light(0, 1, &["long"])),
+        ("second", &light(1, 2, &["short"])),
+        ("exit", &exit_if("not has_tag(b)")),
+    ]);
+    let verdict = proof(&game(r#"variables: [(id: "lit", holds: Int())]"#, &level, &[long, short])).verdict;
+    assert!(trace(&verdict).contains(&"click second"));
+}
+
+#[test]
+fn timers_that_are_alike_each_go_off() {
+    let order = r#"who: Expression("served == 0"), effects: [After(delay: 5, effects: [SetVariable(variable: "served", to: "served + 1")])]"#;
+    let level = buttons(&[("order", order), ("exit", &exit_if("served < 3"))]);
+    let verdict = proof(&game(r#"variables: [(id: "served", holds: Int())]"#, &level, &[])).verdict;
+    assert_eq!(trace(&verdict).iter().filter(|line| **line == "click order").count(), 3);
 }
 
 #[test]
