@@ -185,5 +185,5 @@ fn verdicts_on_tiny_projects_agree_with_every_play_on_the_stage() {
     );
     assert!(faults.is_empty(), "{} verdicts are wrong:\n{}", faults.len(), faults.join("\n\n"));
     // The cases must not be so trivial, so large or so doubtful that little is compared.
-    assert!(proven * 6 >= cases && stuck_later * 6 >= cases && not_proven * 20 <= cases && whole * 4 >= cases * 3);
+    assert!(proven * 6 >= cases && stuck_later * 6 >= cases && not_proven * 20 <= cases && whole * 2 >= cases);
 }

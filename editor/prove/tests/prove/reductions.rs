@@ -83,6 +83,21 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
 }
 
 #[test]
+fn a_step_is_tried_before_one_that_would_rule_it_out() {
+    let level = buttons(&[
+        ("pay", r#"effects: [AddTag("a")]"#),
+        ("cheat", r#"who: Not(HasTag("a")), effects: [AddTag("b")]"#),
+        ("sign", r#"who: Not(HasTag("b")), effects: [SetVariable(variable: "signed", to: "true")]"#),
+    ]);
+    let referee = r#"Flow(id: "referee", start: "s", automatic: true, states: [
+        (id: "s", transitions: [(to: "t", guard: All([HasTag("a"), Expression("signed")]))]), (id: "t", on_enter: [EndGame("end")])])"#;
+    assert_eq!(
+        trace(&proof(&game(r#"variables: [(id: "signed", holds: Bool())]"#, &level, &[referee])).verdict),
+        ["click cheat"]
+    );
+}
+
+#[test]
 fn where_a_crate_was_pushed_is_not_forgotten_while_it_is_still_needed() {
     let level = r#"rooms: [(id: "hall", size: (20, 3, 4))], spawn_points: [(id: "in", position: (-8, 0, 0))],
         volumes: [(id: "pit", position: (5, 1, 0), shape: Box(size: (10, 2, 6)), hooks: [(id: "fall", on: Enter, effects: [Teleport("in")])])],
