@@ -49,6 +49,7 @@ fn a_winning_play_is_replayed_and_kept_and_what_it_leans_on_is_a_click_away() {
     }
     let kept = Vec::from_iter(window.document().project().all::<Playtest>().map(|(_, it)| it.id.to_string()));
     assert_eq!(kept, ["winning_play", "winning_play_2"]);
+    assert!(!window.shows("before the last edits"));
     window.click("Replay The game");
     assert_eq!(window.session().logic().ending().map(|it| it.position()), Some(0));
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use throughline_runtime::Value;
 use throughline_runtime::internal::{Ix, Resource, Timeline};
 use throughline_schemas::content::{Function, Volume};
+use throughline_schemas::id::Kind;
 
 use crate::analysis::{StateVar, StateVars, StaticAnalysis, StepKind};
 use crate::game::QuestionKey;
@@ -50,7 +51,12 @@ impl<'a> Assumptions<'a> {
             1 => "There is one player.".into(),
             count => format!("There are {count} players, who join at the start, stay, and help each other."),
         };
+        let (endings, losses) = (program.names.all(&Kind::Ending.into()).len(), program.declared.losses.len());
         let all = [
+            (
+                endings > 0 && endings == losses,
+                "Every ending is a loss, so the game is judged by its quests, missions, matches and story.",
+            ),
             (program.players.as_ref().is_some_and(|players| *players.end() > 1), &*players),
             (has(StateVar::Time) && walks, &speed),
             (

@@ -84,6 +84,10 @@ impl<'a> Judge<'a> {
                 _ => own.extend(found.into_iter().map(|answer| answer.verdict)),
             }
         }
+        if !is_won_by_endings && !program.declared.losses.is_empty() {
+            // Only for what it has to say of each loss.
+            self.ask_in(&Goal::Win, &self.analysis.slice(Goal::Win.vars(), &[]), SearchMode::Rough);
+        }
         let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states, .. })| {
             let machine = program.machines.get(graph);
             let content =

@@ -218,7 +218,7 @@ impl From<Limit> for Verdict {
 /// How the notes begin of each sort of play that a proof writes.
 pub(crate) const SOFT_LOCK: &str = "A soft-lock:";
 pub(crate) const ERROR: &str = "An error:";
-pub(crate) const WIN: &str = "A winning play, for";
+pub(crate) const WIN: &str = "A play that wins";
 
 /// Whether a playtest is as a proof wrote it, with no expectations added.
 pub fn is_a_proofs_own(playtest: &Playtest) -> bool {
@@ -255,6 +255,7 @@ impl fmt::Display for Ending {
             Reach::Undecided => "may or may not be reachable",
         })?;
         match self.lost_by.as_ref().and_then(|stuck| stuck.fatal_step.as_ref()) {
+            Some(step) if self.is_a_loss => write!(f, ", and is ruled out by `{step}`"),
             Some(step) => write!(f, ", and is lost by `{step}`"),
             None => Ok(()),
         }

@@ -66,11 +66,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { max_states, time_limit, players, drop_in, .. } = arguments;
     let (document, analysis) = super::open_sound(&arguments.project)?;
     let allowed = analysis.program.compiled().players.clone().unwrap_or(1..=1);
-    if players.is_some_and(|players| !allowed.contains(&players)) {
+    if *allowed.end() == 1 && (drop_in || players.is_some_and(|players| players != 1)) {
+        return Err(Stop::call("the project is for one player: raise its `max_players`"));
+    } else if players.is_some_and(|players| !allowed.contains(&players)) {
         return Err(Stop::call(format!("the project is for {} to {} players", allowed.start(), allowed.end())));
-    }
-    if drop_in && *allowed.end() == 1 {
-        return Err(Stop::call("the project is for one player, so nobody can leave or join"));
     }
     let reductions =
         if arguments.unreduced { Reductions { memory: true, ..Reductions::NONE } } else { Reductions::ALL };
@@ -92,8 +91,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     if let Some((file, playtest)) = arguments.trace.as_ref().zip(report.first_fault()) {
         write_playtest(&document, file, playtest)?;
     }
-    if let Some((file, proven)) = arguments.win.as_ref().zip(report.verdict.proven()) {
-        write_playtest(&document, file, &proven.playtest)?;
+    match (&arguments.win, report.verdict.proven()) {
+        (Some(file), Some(proven)) => write_playtest(&document, file, &proven.playtest)?,
+        (Some(file), None) => note(format!("did not write {}, since the game is not proven", file.display())),
+        (None, _) => {}
     }
     let parts = report.parts.iter().filter(|_| arguments.strict).map(|part| &part.verdict);
     let verdicts = Vec::from_iter([&report.verdict].into_iter().chain(parts));

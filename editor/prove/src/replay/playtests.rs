@@ -60,11 +60,12 @@ impl Replay {
             }
             _ => false,
         };
+        let subject = if *goal == Goal::Win { "the game".into() } else { goal.subject(program) };
         let plain = self.plainest(model);
         let mut playtest = plain.playtest(plain.acts.len());
         let last = self.log.iter().map(|output| &output.event).rfind(is_the_goal);
         playtest.steps.extend(last.map(|event| PlaytestStep::ExpectOutput { says: event.to_string(), times: 1 }));
-        Playtest { id: "winning_play".into(), notes: format!("{WIN} {}.", goal.subject(program)), ..playtest }
+        Playtest { id: "winning_play".into(), notes: format!("{WIN} {}.", subject), ..playtest }
     }
 }
 

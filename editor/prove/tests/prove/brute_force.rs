@@ -38,9 +38,9 @@ fn perform(stage: &mut Stage, line: &str, dice: &mut Dice) -> bool {
 /// What can be done on the spot, and the walks.
 fn commands(stage: &Stage) -> Vec<String> {
     let (session, feet) = (stage.session(), stage.players().next().unwrap().1);
-    let mut lines = Vec::from(
-        ["wait 0.5", "next", "choose 1", "choose 2", "release", "grab key", "walk 0 0 -1.5"].map(String::from),
-    );
+    let mut lines = Vec::from(["wait 0.5", "next", "choose 1", "choose 2", "release", "grab key"].map(String::from));
+    // The pad is in the first room or in the second.
+    lines.extend((feet.x < 1.5 * ROOM).then(|| "goto pad".into()));
     lines.extend((0..3u8).map(|room| format!("walk {} 0 0", ROOM * f32::from(room))));
     for (verb, id) in
         [("click", "button_0"), ("click", "button_1"), ("click", "button_2"), ("click", "exit"), ("use", "exit")]

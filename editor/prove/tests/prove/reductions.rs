@@ -25,7 +25,7 @@ fn is_cut_short(report: &Report) -> bool {
 
 #[test]
 fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_projects_of_every_system() {
-    let [slicing, partial_order, shortcuts, ..] = compare(random::project, random::PROJECTS);
+    let [slicing, partial_order, shortcuts, ..] = compare(random::project, 480);
     assert!(slicing >= 50 && partial_order >= 10 && shortcuts >= 5);
 }
 

@@ -68,6 +68,13 @@ fn each_ending_is_said_to_be_reachable_or_not_and_what_loses_it() {
     );
 }
 
+#[test]
+fn where_every_ending_is_a_loss_the_verdict_says_so_and_each_is_still_looked_for() {
+    let report = with_endings(r#"(id: "dead", loss: true)"#, &[("jump", r#"effects: [EndGame("dead")]"#)]);
+    assert_eq!((report.verdict.word(), report.endings[0].to_string()), ("stuck", "can be reached".into()));
+    assert!(report.assumptions[0].starts_with("Every ending is a loss"));
+}
+
 /// The gatekeeper goes round and round, unless the player has been kind.
 const GATE: &str = r#"(id: "Start", entry: true, rows: [
         (is: Choice(id: "kind", text: "Please")), (indent: 1, is: Do(AddTag("a"))), (is: Choice(id: "rude", text: "Move")), RUDE

@@ -147,8 +147,12 @@ fn header(ui: &mut Ui, proving: &mut Proving, allowed: std::ops::RangeInclusive<
     if let Some(megabytes) = field.1 {
         settings.max_memory = megabytes.max(1).saturating_mul(1 << 20);
     }
-    if proving.proof.as_ref().is_some_and(|proof| proof.stale) {
-        ui.colored_label(palette(ui).warning, "This is from before the last edits.");
+    match &proving.proof {
+        Some(proof) if proof.stale => _ = ui.colored_label(palette(ui).warning, "This is from before the last edits."),
+        Some(proof) if (proof.settings.players, proof.settings.drop_in) != (settings.players, settings.drop_in) => {
+            ui.colored_label(palette(ui).warning, "This is for other players than those now chosen.");
+        }
+        _ => {}
     }
 }
 
@@ -165,6 +169,7 @@ fn row(ui: &mut Ui, entry: Entry, selected: bool, dim: bool, actions: &mut Vec<A
         let button = widgets::named(button, &format!("Replay {name}"));
         if button.on_hover_text("Play it on the stage, and pause at its end").clicked() {
             actions.push(Action::ShowPlay(Box::new(playtest.clone())));
+            return true;
         }
     }
     if row.clicked()
@@ -200,20 +205,32 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
             }
         }
         Entry::Ending(Ending { lost_by: Some(stuck), .. }) => {
-            let replay = text_button(ui, icon::PLAY, "Replay how it is lost");
+            steps(ui, "How it is ruled out", &stuck.playtest);
+            let replay = text_button(ui, icon::PLAY, "Replay how it is ruled out");
             actions.extend(replay.clicked().then(|| Action::ShowPlay(Box::new(stuck.playtest.clone()))));
         }
         _ => {}
     }
     if let Some(playtest) = entry.playtest().filter(|it| !it.steps.is_empty()) {
-        let keep = text_button(ui, icon::FLASK, "Keep this play as a playtest");
+        let (heading, expects) = match entry {
+            Entry::Verdict(_, Verdict::Proven(_), _) => {
+                ("A winning play", "It will fail once the game cannot be won so")
+            }
+            Entry::Verdict(..) => ("The way there", "It only leads there: add what you expect of it"),
+            _ => ("How it is reached", "It will fail once the ending cannot be reached so"),
+        };
+        steps(ui, heading, playtest);
+        let keep = text_button(ui, icon::FLASK, "Keep this play as a playtest").on_hover_text(expects);
         actions.extend(keep.clicked().then(|| Action::KeepPlay(Box::new(playtest.clone()))));
-        let steps = Vec::from_iter(commands(playtest).zip(1..).map(|(line, number)| format!("{number}.  {line}")));
-        prose(ui, &steps.join("\n"), palette.text);
     }
     if !report.assumptions.is_empty() {
         prose(ui, &format!("`Assuming`\n{}", report.assumptions.join("\n")), palette.weak);
     }
+}
+
+fn steps(ui: &mut Ui, heading: &str, playtest: &Playtest) {
+    let lines = Vec::from_iter(commands(playtest).zip(1..).map(|(line, number)| format!("{number}.  {line}")));
+    prose(ui, &format!("`{heading}`\n{}", lines.join("\n")), palette(ui).text);
 }
 
 fn go_to(ui: &mut Ui, label: &str, site: Option<&Site>, actions: &mut Vec<Action>) {

@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use throughline_check::Analysis;
 use throughline_prove::{Report, Settings, prove};
+use throughline_schemas::Project;
+use throughline_schemas::content::Asset;
 use throughline_schemas::site::Site;
 
 use crate::jobs::Job;
@@ -26,6 +28,7 @@ pub struct Proof {
     analysis: Analysis,
     /// The project has changed since it was started.
     pub stale: bool,
+    pub settings: Settings,
 }
 
 impl Proving {
@@ -42,7 +45,7 @@ impl Proving {
                 progress.step()
             });
             let unreachable = report.unreachable.iter().map(|content| content.site.clone()).collect();
-            Proof { report, unreachable, analysis, stale: false }
+            Proof { report, unreachable, analysis, stale: false, settings }
         }));
     }
 
@@ -58,7 +61,15 @@ impl Proving {
     pub fn tick(&mut self, analysis: &Analysis) {
         self.proof = Job::finish(&mut self.job).or(self.proof.take());
         if let Some(proof) = &mut self.proof {
-            proof.stale = !std::ptr::eq(proof.analysis.program.compiled(), analysis.program.compiled());
+            let has_changed =
+                |proof: &Proof| !std::ptr::eq(proof.analysis.program.compiled(), analysis.program.compiled());
+            if !proof.stale
+                && has_changed(proof)
+                && differ_only_in_playtests(&proof.analysis.project, &analysis.project)
+            {
+                proof.analysis = analysis.clone();
+            }
+            proof.stale = has_changed(proof);
         }
     }
 
@@ -66,4 +77,9 @@ impl Proving {
     pub fn unreachable(&self) -> Option<&HashSet<Site>> {
         self.proof.as_ref().filter(|proof| !proof.stale).map(|proof| &proof.unreachable).filter(|it| !it.is_empty())
     }
+}
+
+fn differ_only_in_playtests(a: &Project, b: &Project) -> bool {
+    let [own, other] = [a, b].map(|project| project.assets.iter().filter(|(_, it)| !matches!(it, Asset::Playtest(_))));
+    a.assets != b.assets && own.eq(other)
 }
