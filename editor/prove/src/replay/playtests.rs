@@ -65,7 +65,7 @@ impl Replay {
         let mut playtest = plain.playtest(plain.acts.len());
         let last = self.log.iter().map(|output| &output.event).rfind(is_the_goal);
         playtest.steps.extend(last.map(|event| PlaytestStep::ExpectOutput { says: event.to_string(), times: 1 }));
-        Playtest { id: "winning_play".into(), notes: format!("{WIN} {}.", subject), ..playtest }
+        Playtest { id: "winning_play".into(), notes: format!("{WIN} {subject}."), ..playtest }
     }
 }
 
