@@ -133,11 +133,11 @@ impl RuleBuilder<'_> {
     /// The steps that change one state variable, and leave the rest to other rules.
     fn inputs(&mut self) {
         let (project, program) = (self.project, self.program);
-        let mut inputs = vec![
-            (StepKind::Walk, StateVar::Positions),
-            (StepKind::Release, StateVar::Hands),
-            (StepKind::Wait, StateVar::Clock),
-        ];
+        let mut inputs = vec![(StepKind::Walk, StateVar::Positions), (StepKind::Release, StateVar::Hands)];
+        // With no timers, not even a search of the whole game has to keep times.
+        if self.rules.iter().any(|rule| rule.writes.contains(&StateVar::Time)) {
+            inputs.push((StepKind::Wait, StateVar::Clock));
+        }
         let replies = program.machines.flows.values().flat_map(|flow| flow.states.values()).flat_map(State::replies);
         inputs.extend(replies.map(|reply| (StepKind::Reply(reply), StateVar::Reply(reply))));
         let abandonable = program.machines.quests.iter().filter(|(_, quest)| quest.rules.can_be_abandoned);
