@@ -68,17 +68,17 @@ pub mod internal {
     pub use crate::copy_id::CopyId;
     pub use crate::logic::agents::Judgement;
     pub use crate::logic::devices::Canvas;
-    pub use crate::logic::dialogue::Obstacle;
+    pub use crate::logic::dialogue::{Obstacle, Tally};
     pub use crate::logic::machines::Instances;
     pub use crate::logic::players::Zone;
     pub use crate::logic::trace::{Unmet, Verdict};
-    pub use crate::logic::{Aspect, Countdown, Logic, Move};
+    pub use crate::logic::{Aspect, Countdown, Logic, Move, Pending};
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Graph, Guard,
+        Access, Act, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Gate, Graph, Guard,
         Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading,
-        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Timeline, Transition,
+        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Task, Timeline, Transition,
         Walk, Win,
     };
     pub use crate::protocol::{Action, Query};

@@ -7,9 +7,8 @@ use throughline_runtime::internal::{Ix, Resource, Timeline};
 use throughline_schemas::content::{Function, Volume};
 use throughline_schemas::id::Kind;
 
-use crate::analysis::{StateVar, StateVars, StaticAnalysis, StepKind};
-use crate::game::QuestionKey;
-use crate::model::Model;
+use crate::analysis::{Slice, StateVar, StateVars, StaticAnalysis, StepKind};
+use crate::game::{Game, QuestionKey};
 
 pub struct Assumptions<'a> {
     analysis: &'a StaticAnalysis<'a>,
@@ -29,11 +28,13 @@ impl<'a> Assumptions<'a> {
         Self { analysis, vars: StateVars::new(), kinds: BTreeSet::new(), roaming: BTreeSet::new(), speed: 0.0 }
     }
 
-    pub fn note(&mut self, model: &Model) {
-        self.vars.extend(&model.game.slice.vars);
-        self.kinds.extend(model.game.kinds.keys());
-        self.roaming.extend(model.game.roaming());
-        self.speed = model.game.speed();
+    /// The game may have more than the slice that a verdict rests on.
+    pub fn note(&mut self, game: &Game, slice: &Slice) {
+        let kinds = slice.kinds(&self.analysis.rules);
+        self.vars.extend(&slice.vars);
+        self.kinds.extend(game.kinds.keys().filter(|kind| kinds.contains_key(kind)));
+        self.roaming.extend(game.roaming().filter(|volume| kinds.contains_key(&StepKind::Touch(*volume))));
+        self.speed = game.speed();
     }
 
     pub fn into_sentences(self) -> Vec<String> {

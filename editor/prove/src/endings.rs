@@ -13,7 +13,7 @@ use crate::{Content, Ending, Reach, Verdict};
 /// For finding an ending that the search for any of them did not come by.
 const MOST_STATES: usize = 200_000;
 
-fn undecided(program: &Compiled) -> Vec<Ending> {
+pub fn undecided(program: &Compiled) -> Vec<Ending> {
     let ending = |name: &std::sync::Arc<str>, site: &throughline_schemas::site::Site| Ending {
         content: Content { kind: Kind::Ending, name: name.clone(), site: site.clone() },
         is_a_loss: program.find(name).is_some_and(|it| program.declared.losses.contains(&it)),
@@ -61,7 +61,7 @@ fn reach(model: &mut Model, survey: &Survey, budget: &mut Budget) -> Reach {
         let sources = own.sources();
         replay = Witness::of_a_win(model, &Survey::new(model, &own, &sources, goal), budget);
     }
-    replay.map_or(Reach::Undecided, |replay| Reach::Reached(replay.winning(model, goal)))
+    replay.map_or(Reach::Undecided, |replay| Reach::Reached(replay.plainest(model).winning(model.game.analysis.compiled, goal)))
 }
 
 fn lost_by(model: &mut Model, survey: &Survey, budget: &mut Budget) -> Option<crate::Stuck> {

@@ -1,11 +1,13 @@
 //! Searches for the answer to each question, and draws a verdict from it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::assumptions::Assumptions;
 use crate::faults::Faults;
 use crate::game::{Game, SearchMode};
+use crate::guide::Guide;
 use crate::model::{Model, Node};
 use crate::reachability::Reachability;
 use crate::replay::Witness;
@@ -18,6 +20,11 @@ use crate::{
 
 /// Once a dead end is known, looking for the shortest way to one stops at so many states.
 const MOST_FOR_SHORTEST: usize = 100_000;
+
+/// A question that takes no more states is answered by a search, whose traces are the shortest there are.
+const FEW_STATES: usize = 2_000;
+/// No search with more rules is tried before the argument is.
+const FEW_RULES: usize = 100;
 
 #[derive(Clone)]
 struct Answer {
@@ -33,6 +40,8 @@ pub struct Judge<'a> {
     reachability: Reachability<'a>,
     assumptions: Assumptions<'a>,
     faults: Faults,
+    /// Only once some question has turned out to be large.
+    guide: OnceCell<Option<Guide<'a>>>,
     endings: Option<Vec<Ending>>,
     largest_search: (usize, usize),
 }
@@ -40,6 +49,11 @@ pub struct Judge<'a> {
 impl Answer {
     fn new(verdict: impl Into<Verdict>, states: usize) -> Self {
         Self { verdict: verdict.into(), states, needs_endings: false }
+    }
+
+    /// Whether neither more states nor an argument would make for a better one.
+    fn is_final(&self) -> bool {
+        !matches!(self.verdict, Verdict::NotProven(_))
     }
 
     /// Whether it may be the roughness of the search that left it open.
@@ -65,6 +79,7 @@ impl<'a> Judge<'a> {
             reachability: Reachability::new(analysis),
             assumptions: Assumptions::new(analysis),
             faults: Faults::default(),
+            guide: OnceCell::new(),
             endings: None,
             largest_search: (0, 0),
         }
@@ -86,7 +101,7 @@ impl<'a> Judge<'a> {
         }
         if !is_won_by_endings && !program.declared.losses.is_empty() {
             // Only for what it has to say of each loss.
-            self.ask_in(&Goal::Win, &self.analysis.slice(Goal::Win.vars(), &[]), SearchMode::Rough);
+            self.ask(&Goal::Win, self.analysis.slice(Goal::Win.vars(), &[]));
         }
         let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states, .. })| {
             let machine = program.machines.get(graph);
@@ -99,7 +114,7 @@ impl<'a> Judge<'a> {
         if verdict.proven().is_some() {
             verdict = self.faults.finish(self.analysis, &mut self.budget).map_or(verdict, Verdict::NotProven);
         }
-        let (unreachable, undecided) = self.reachability.finish(&mut self.budget);
+        let (unreachable, undecided) = self.reachability.finish(self.guide.get().and_then(Option::as_ref), &mut self.budget);
         let endings = endings::complete(program, self.endings, &unreachable);
         let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
         Report { verdict, states, parts, endings, assumptions, unreachable, undecided, largest_search }
@@ -107,15 +122,47 @@ impl<'a> Judge<'a> {
 
     /// One answer for each of the goal's quests and missions, or one for any other goal.
     fn ask(&mut self, goal: &Goal, slice: Slice) -> Vec<Answer> {
-        let mut answers = self.ask_in(goal, &slice, SearchMode::Rough);
+        let most = self.analysis.settings.max_states;
+        if !self.analysis.settings.reductions.argument {
+            return self.search(goal, &slice, most);
+        }
+        let quick = (slice.rules.len() <= FEW_RULES).then(|| self.search(goal, &slice, FEW_STATES.min(most)));
+        if let Some(answers) = quick.as_ref().filter(|answers| answers.iter().all(Answer::is_final)) {
+            return answers.clone();
+        }
+        let (each, mut answers) = (goal.each(), self.argue(goal, &slice));
+        for (answer, quick) in answers.iter_mut().zip(quick.into_iter().flatten()) {
+            *answer = Some(quick).filter(Answer::is_final).or(answer.take());
+        }
+        let open = Vec::from_iter(each.iter().zip(&answers).filter(|(_, it)| it.is_none()).map(|(goal, _)| goal.clone()));
+        let mut searched = Goal::together(open).map(|goal| self.search(&goal, &slice, most)).unwrap_or_default().into_iter();
+        answers.into_iter().filter_map(|answer| answer.or_else(|| searched.next())).collect()
+    }
+
+    fn argue(&mut self, goal: &Goal, slice: &Slice) -> Vec<Option<Answer>> {
+        self.budget.doing = goal.subject(self.analysis.compiled);
+        let guide = self.budget.check().ok().and_then(|()| self.guide.get_or_init(|| Guide::new(self.analysis).ok()).as_ref());
+        let Some(guide) = guide else { return vec![None; goal.each().len()] };
+        let verdicts = guide.verdicts(goal, &mut self.faults, &self.budget);
+        if verdicts.iter().any(Option::is_some) {
+            self.assumptions.note(&guide.game, slice);
+        }
+        if let (Goal::Win, [Some(verdict)]) = (goal, &verdicts[..]) {
+            self.endings = Some(guide.endings(verdict, &self.budget));
+        }
+        verdicts.into_iter().map(|verdict| Some(Answer::new(verdict?, 0))).collect()
+    }
+
+    fn search(&mut self, goal: &Goal, slice: &Slice, most: usize) -> Vec<Answer> {
+        let mut answers = self.search_in(goal, slice, SearchMode::Rough, most);
         for (goal, answer) in goal.each().iter().zip(&mut answers) {
             if answer.needs_endings {
-                *answer = self
-                    .ask(goal, self.analysis.slice(goal.vars().into_iter().chain([StateVar::Ending]), &[]))
-                    .remove(0);
+                let slice = self.analysis.slice(goal.vars().into_iter().chain([StateVar::Ending]), &[]);
+                *answer = self.search(goal, &slice, most).remove(0);
             } else if answer.may_be_refined() && (slice.has(StateVar::Time) || slice.has(StateVar::Hands)) {
-                let refined = self.ask_in(goal, &slice, SearchMode::Fine).remove(0);
-                if !matches!(refined.verdict, Verdict::NotProven(_)) || refined.may_be_refined() {
+                let refined = self.search_in(goal, slice, SearchMode::Fine, most).remove(0);
+                let is_only_a_try = most < self.analysis.settings.max_states;
+                if !matches!(refined.verdict, Verdict::NotProven(_)) || refined.may_be_refined() || is_only_a_try {
                     *answer = refined;
                 }
             }
@@ -123,22 +170,24 @@ impl<'a> Judge<'a> {
         answers
     }
 
-    fn ask_in(&mut self, goal: &Goal, slice: &Slice, mode: SearchMode) -> Vec<Answer> {
+    fn search_in(&mut self, goal: &Goal, slice: &Slice, mode: SearchMode, most: usize) -> Vec<Answer> {
         self.budget.doing = goal.subject(self.analysis.compiled);
         let answers = self.budget.check().and_then(|()| {
             let mut model = Model::new(Game::new(self.analysis, slice.clone(), mode, &[])?);
-            let answers = model.starts().map(|starts| self.answer(&mut model, &starts, goal));
+            let answers = model.starts().map(|starts| self.answer(&mut model, &starts, goal, most));
             self.budget.is_confirming = false;
             self.reachability.note(&model);
-            self.assumptions.note(&model);
+            self.assumptions.note(&model.game, slice);
             answers
         });
         answers.unwrap_or_else(|limit| vec![Answer::new(limit, 0); goal.each().len()])
     }
 
-    fn answer(&mut self, model: &mut Model<'a>, starts: &[Node], goal: &Goal) -> Vec<Answer> {
-        let most = self.analysis.settings.max_states;
+    fn answer(&mut self, model: &mut Model<'a>, starts: &[Node], goal: &Goal, most: usize) -> Vec<Answer> {
         let mut graph = self.explore(model, starts, goal, Stubborn::new(model, goal), most);
+        if graph.limit == Some(Limit::States) && most < self.analysis.settings.max_states {
+            return vec![Answer::new(Limit::States, graph.len()); goal.each().len()];
+        }
         if let each @ [_, _, ..] = &goal.each()[..] {
             if let Some(answer) = self.answer_all_at_once(model, &graph, goal) {
                 return vec![answer; each.len()];
@@ -153,7 +202,7 @@ impl<'a> Judge<'a> {
             drop(graph);
             let answers = each.iter().zip(known);
             return answers
-                .map(|(goal, known)| known.unwrap_or_else(|| self.answer(model, starts, goal).remove(0)))
+                .map(|(goal, known)| known.unwrap_or_else(|| self.answer(model, starts, goal, most).remove(0)))
                 .collect();
         }
         // Only the plain search tells which way is the shortest, and that no dead end is at stake.
@@ -161,8 +210,8 @@ impl<'a> Judge<'a> {
             && let Some(is_missed) = self.has_a_dead_end(model, &graph, goal)
             && (!is_missed || graph.len() < MOST_FOR_SHORTEST)
         {
-            let plain =
-                self.explore(model, starts, goal, None, if is_missed { most.min(MOST_FOR_SHORTEST) } else { most });
+            let most = if is_missed { self.analysis.settings.max_states.min(MOST_FOR_SHORTEST) } else { most };
+            let plain = self.explore(model, starts, goal, None, most);
             if plain.limit.is_none() || !is_missed {
                 graph = plain;
             }
@@ -286,7 +335,8 @@ impl<'a> Judge<'a> {
         }
         let replay = Witness::of_a_win(model, survey, &self.budget).ok_or(Limit::NoWin)?;
         self.faults.note_play(&replay);
-        Ok(Proven { playtest: replay.winning(model, survey.goal), leans: leaning::leans(model, survey, &self.budget)? })
+        let playtest = replay.plainest(model).winning(self.analysis.compiled, survey.goal);
+        Ok(Proven { playtest, leans: leaning::leans(model, survey, &self.budget)? })
     }
 }
 

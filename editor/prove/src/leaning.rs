@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use throughline_schemas::site::Site;
 
 use crate::analysis::{Origin, StateVar, StepKind};
-use crate::game::{Help, Trust};
+use crate::game::{Game, Help, Trust};
 use crate::model::Model;
 use crate::replay::words;
 use crate::search::{Budget, Edge};
@@ -37,7 +37,9 @@ pub fn leans(model: &mut Model, survey: &Survey, budget: &Budget) -> Result<Vec<
         let helped =
             survey.graph.all_edges().filter(|it| is_lost(it.from) && model.label(it.label).helps.contains(&help));
         let step = helped.min_by_key(|edge| (!without[edge.to as usize], survey.distances[edge.to as usize]));
-        leans.push(lean(model, survey, &help, step));
+        let step = step.and_then(|edge| survey.graph.steps_of(model, edge).pop());
+        let at = step.map(|(step, outcome)| words(&model.game, &step, &outcome));
+        leans.push(lean(&model.game, &help, at));
     }
     leans.reverse();
     Ok(leans)
@@ -78,20 +80,18 @@ fn alive(model: &Model, survey: &Survey, spared: &[Help]) -> Vec<bool> {
     alive
 }
 
-fn lean(model: &mut Model, survey: &Survey, help: &Help, edge: Option<Edge>) -> Lean {
-    let program = model.game.analysis.compiled;
-    let step = edge.and_then(|it| {
-        model.steps_between(Some(survey.graph.state(it.from)), survey.graph.state(it.to), it.label).pop()
-    });
-    let at = step.map(|(step, outcome)| format!(" at `{}`", words(&model.game, &step, &outcome))).unwrap_or_default();
-    let of_kind = |kind: usize| match model.game.kinds.keys().nth(kind) {
+/// `step` is the words of a step that takes the help.
+pub fn lean(game: &Game, help: &Help, step: Option<String>) -> Lean {
+    let program = game.analysis.compiled;
+    let at = step.map(|words| format!(" at `{words}`")).unwrap_or_default();
+    let of_kind = |kind: usize| match game.kinds.keys().nth(kind) {
         Some(&(StepKind::Handle(object, _) | StepKind::Operate(object))) => {
             Some(program.definition(object).site.clone())
         }
         Some(&StepKind::Touch(volume)) => Some(program.definition(volume).site.clone()),
         _ => None,
     };
-    let awaited = |deed: String, var| match waiter(model, var) {
+    let awaited = |deed: String, var| match waiter(game, var) {
         Some((name, site)) => (format!("{deed} for `{name}`"), Some(site)),
         None => (deed, None),
     };
@@ -122,9 +122,9 @@ fn lean(model: &mut Model, survey: &Survey, help: &Help, edge: Option<Edge>) -> 
 }
 
 /// The first hook, quest, mission or flow of the slice that reads something.
-fn waiter(model: &Model, var: StateVar) -> Option<(String, Site)> {
-    let (analysis, program) = (model.game.analysis, model.game.analysis.compiled);
-    model.game.slice.rules(&analysis.rules).filter(|(_, rule)| rule.reads.contains(&var)).find_map(|(_, rule)| {
+fn waiter(game: &Game, var: StateVar) -> Option<(String, Site)> {
+    let (analysis, program) = (game.analysis, game.analysis.compiled);
+    game.slice.rules(&analysis.rules).filter(|(_, rule)| rule.reads.contains(&var)).find_map(|(_, rule)| {
         match rule.origin {
             Origin::Hook(hook) => {
                 Some((program.levels.hooks[hook].owner.to_string(), program.levels.hooks[hook].cause.site().clone()))

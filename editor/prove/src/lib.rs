@@ -6,6 +6,7 @@
 //! plays the way to win or to get stuck on the stage.
 
 mod analysis;
+mod argument;
 mod assumptions;
 mod blame;
 mod endings;
@@ -13,10 +14,12 @@ mod explored;
 mod faults;
 mod game;
 mod ground;
+mod guide;
 mod judge;
 mod leaning;
 mod milestone;
 mod model;
+mod progression;
 mod questions;
 mod reachability;
 mod replay;
@@ -76,13 +79,15 @@ pub struct Reductions {
     /// Merges values that nothing tells apart, forgets pieces whose missions are solved, reads past lines that nothing
     /// comes of, and does not play out matches that are bound to end.
     pub shortcuts: bool,
+    /// Where there are more than a few states, argues from what unlocks what, and hunts for dead ends, before it searches.
+    pub argument: bool,
     /// Remembers what came of a step for the part of the state that it depends on. It leaves out no state.
     pub memory: bool,
 }
 
 impl Reductions {
-    pub const ALL: Self = Self { slicing: true, partial_order: true, shortcuts: true, memory: true };
-    pub const NONE: Self = Self { slicing: false, partial_order: false, shortcuts: false, memory: false };
+    pub const ALL: Self = Self { slicing: true, partial_order: true, shortcuts: true, argument: true, memory: true };
+    pub const NONE: Self = Self { slicing: false, partial_order: false, shortcuts: false, argument: false, memory: false };
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
 use throughline_runtime::internal::Graph;
 use throughline_schemas::content::MissionStage;
 use throughline_schemas::id::Kind;
@@ -12,6 +13,7 @@ use throughline_schemas::site::Site;
 
 use crate::analysis::{Origin, Slice, StateVar, StaticAnalysis};
 use crate::game::{Game, SearchMode};
+use crate::guide::{Guide, tour};
 use crate::milestone::Milestone;
 use crate::model::{Model, Node, Successors};
 use crate::search::{Budget, Search, Visit};
@@ -30,6 +32,7 @@ enum Source {
     Rule(usize),
 }
 
+#[derive(Clone)]
 struct Candidate {
     content: Content,
     milestone: Milestone,
@@ -136,9 +139,9 @@ impl<'a> Reachability<'a> {
     }
 
     /// What is unreachable, and what is undecided.
-    pub fn finish(mut self, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
+    pub fn finish(mut self, guide: Option<&Guide>, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
         let (analysis, settings) = (self.analysis, self.analysis.settings);
-        let (unreachable, mut undecided) = self.settle(budget);
+        let (unreachable, mut undecided) = self.settle(guide, budget);
         let most = analysis.compiled.players.as_ref().map_or(1, |players| *players.end() as usize);
         if unreachable.is_empty() || settings.players.is_some() || analysis.players >= most {
             return (unreachable, undecided);
@@ -148,13 +151,27 @@ impl<'a> Reachability<'a> {
         let with_more = StaticAnalysis::of(analysis.authored, analysis.program, analysis.worlds, &more);
         let mut again = Reachability::new(&with_more);
         again.unseen.retain(|candidate| unreachable.contains(&candidate.content));
-        let (unreachable, more_undecided) = again.settle(budget);
+        let (unreachable, more_undecided) = again.settle(None, budget);
         undecided.extend(more_undecided);
         (unreachable, undecided)
     }
 
-    fn settle(&mut self, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
+    /// Tours the game. Returns what cannot happen even if nothing is ever used up.
+    fn follow(&mut self, guide: &Guide, budget: &Budget) -> FxHashSet<Milestone> {
+        let mut wanted = FxHashSet::from_iter(self.unseen.iter().map(|candidate| candidate.milestone.clone()));
+        tour(guide, &mut wanted, budget, &mut |_| {});
+        self.unseen.retain(|candidate| wanted.contains(&candidate.milestone));
+        for (_, milestone) in guide.milestones().filter(|(it, _)| guide.outlook.has(*it)) {
+            wanted.remove(&milestone);
+        }
+        if guide.is_exhaustive() { wanted } else { FxHashSet::default() }
+    }
+
+    fn settle(&mut self, guide: Option<&Guide>, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
         budget.doing = "unreachable content".into();
+        let ruled_out = guide.map(|guide| self.follow(guide, budget)).unwrap_or_default();
+        let all = self.unseen.clone();
+        self.unseen.retain(|candidate| !ruled_out.contains(&candidate.milestone));
         let mut settled = Vec::from_iter(self.unseen.iter().map(|candidate| candidate.source));
         if self.search(&settled, MOST_STATES, budget).is_err() {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
@@ -173,8 +190,10 @@ impl<'a> Reachability<'a> {
             }
         }
         settled.sort();
+        let unseen = FxHashSet::from_iter(self.unseen.drain(..).map(|candidate| candidate.milestone));
+        let left = all.into_iter().filter(|it| unseen.contains(&it.milestone) || ruled_out.contains(&it.milestone));
         let (unreachable, undecided): (Vec<_>, Vec<_>) =
-            self.unseen.drain(..).partition(|it| settled.binary_search(&it.source).is_ok());
+            left.partition(|it| ruled_out.contains(&it.milestone) || settled.binary_search(&it.source).is_ok());
         let contents = |candidates: Vec<Candidate>| candidates.into_iter().map(|candidate| candidate.content).collect();
         (contents(unreachable), contents(undecided))
     }

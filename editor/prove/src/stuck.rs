@@ -47,7 +47,7 @@ impl Stuck {
 struct Escape<'e, 'a, 'b> {
     model: Model<'a>,
     survey: &'e Survey<'e>,
-    goal: &'e Goal,
+
     most_states: usize,
     budget: &'e mut Budget<'b>,
     /// The plain search was too large once, and would be again.
@@ -58,11 +58,8 @@ struct Escape<'e, 'a, 'b> {
 
 impl DeadEnd<'_> {
     pub fn confirm(self, model: &mut Model, budget: &mut Budget) -> Result<Confirmation, Limit> {
-        let (Survey { goal, graph, .. }, analysis) = (self.survey, model.game.analysis);
-        let last = graph
-            .path(self.node)
-            .pop()
-            .and_then(|it| model.steps_between(Some(graph.state(it.from)), graph.state(it.to), it.label).pop());
+        let (Survey { graph, .. }, analysis) = (self.survey, model.game.analysis);
+        let last = graph.path(self.node).pop().and_then(|edge| graph.steps_of(model, edge).pop());
         let dead_end = last.map_or("at the start".into(), |(step, outcome)| {
             format!("after `{}`", words(&model.game, &step, &outcome))
         });
@@ -75,7 +72,6 @@ impl DeadEnd<'_> {
         let mut escape = Escape {
             model: permissive,
             survey: self.survey,
-            goal,
             most_states,
             budget,
             is_reduced: false,
@@ -120,7 +116,7 @@ impl Escape<'_, '_, '_> {
             let (from, game) = ([self.node(replay)?], &self.model.game);
             let is_fine = game.is_timed() && game.mode == SearchMode::Permissive;
             let most = if is_fine { self.most_states.min(MOST_FINE) } else { self.most_states };
-            let graph = seek(&mut self.model, &from, self.goal, self.is_reduced, most, self.budget);
+            let graph = seek(&mut self.model, &from, self.survey.goal, self.is_reduced, most, self.budget);
             if graph.limit.is_none() || self.is_reduced {
                 let [from] = from;
                 self.first.get_or_insert_with(|| (from, self.model.seen.clone()));
@@ -151,15 +147,14 @@ impl Escape<'_, '_, '_> {
     }
 
     fn is_at_stake(&mut self, replay: &Replay) -> bool {
-        self.node(replay).is_ok_and(|node| self.goal.is_at_stake(&self.model, &node.state))
+        self.node(replay).is_ok_and(|node| self.survey.goal.is_at_stake(&self.model, &node.state))
     }
 
     /// The steps of the way out that a search has found.
     fn way_out(&mut self, graph: &StateGraph) -> Vec<(Vec<u64>, Step, StepResult)> {
         let path = graph.stopped_at.map(|goal| graph.path(goal)).unwrap_or_default();
         let steps = path.into_iter().filter_map(|edge| {
-            let (step, outcome) =
-                self.model.steps_between(Some(graph.state(edge.from)), graph.state(edge.to), edge.label).pop()?;
+            let (step, outcome) = graph.steps_of(&mut self.model, edge).pop()?;
             Some((graph.state(edge.from).to_vec(), step, outcome))
         });
         steps.collect()
@@ -171,12 +166,13 @@ impl Escape<'_, '_, '_> {
         if let Some(object) = normal.packing.locations.pieces.iter().find_map(|at| at.carrying.objects().next()) {
             return Limit::Carried(program.id(object).to_string());
         }
-        let is_in_doubt = |(state, step, outcome): &&(Vec<u64>, Step, StepResult), model: &Model| {
+        let way_out = self.way_out(graph);
+        let is_in_doubt = |(state, step, outcome): &&(Vec<u64>, Step, StepResult)| {
             let is_an_entry = matches!(step, Step::Play(throughline_runtime::internal::Move::Talk(..)));
             !outcome.label.is_idle
-                && (outcome.label.trust != Trust::Certain || (is_an_entry && model.packing.rest(state).is_talking()))
+                && (outcome.label.trust != Trust::Certain || (is_an_entry && self.model.packing.rest(state).is_talking()))
         };
-        match self.way_out(graph).iter().find(|it| is_in_doubt(it, &self.model)) {
+        match way_out.iter().find(is_in_doubt) {
             Some((_, step, outcome)) => Limit::Rescue { dead_end, by: words(&self.model.game, step, outcome) },
             None if normal.game.is_timed() => Limit::Timing { dead_end },
             None => Limit::Replay { dead_end },
@@ -203,8 +199,8 @@ impl Escape<'_, '_, '_> {
             }
             fatal = earlier;
         }
-        let loss = if matches!(self.goal, Goal::Ending(_)) { None } else { self.loss(before.as_ref(), &fatal) };
-        let loss = loss.unwrap_or_else(|| self.goal.loss(analysis.compiled));
+        let loss = if matches!(self.survey.goal, Goal::Ending(_)) { None } else { self.loss(before.as_ref(), &fatal) };
+        let loss = loss.unwrap_or_else(|| self.survey.goal.loss(analysis.compiled));
         let plain = replay.plainest(normal);
         let fatal_step = if plain.runs_on() {
             fatal.last_words(fatal.acts.len())

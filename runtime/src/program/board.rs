@@ -11,7 +11,7 @@ use crate::Cause;
 #[derive(Debug, Default)]
 pub struct Boards {
     pub all: Table<content::Board, Board>,
-    pub(crate) pins: Table<Evidence, Pin>,
+    pub pins: Table<Evidence, Pin>,
     pub questions: Table<content::Question, Question>,
 }
 

@@ -11,7 +11,7 @@ use crate::Cause;
 
 #[derive(Debug, Default)]
 pub struct Dialogues {
-    pub(crate) dialogues: Table<content::Dialogue, Dialogue>,
+    pub dialogues: Table<content::Dialogue, Dialogue>,
     pub sections: Table<content::Section, Section>,
     pub beats: Table<Beat>,
     /// The beats that have an id.

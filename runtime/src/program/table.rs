@@ -68,7 +68,7 @@ impl<K> fmt::Debug for Ix<K> {
 }
 
 /// A `V` for each `K`.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Table<K, V = K>(Vec<V>, PhantomData<fn() -> K>);
 
 impl<K, V> Table<K, V> {
@@ -100,6 +100,12 @@ impl<K, V> Table<K, V> {
 
     pub fn values(&self) -> std::slice::Iter<'_, V> {
         self.0.iter()
+    }
+}
+
+impl<K, V: Clone> Clone for Table<K, V> {
+    fn clone(&self) -> Self {
+        self.values().cloned().collect()
     }
 }
 

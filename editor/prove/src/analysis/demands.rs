@@ -144,6 +144,13 @@ pub fn constant(program: &Compiled, expr: &Expr) -> Option<Value> {
     }
 }
 
+/// For an expression that counts a slot up or down: 1 or -1, and by how much.
+pub fn counted_by(slot: Ix<Slot>, to: &Expr) -> Option<(f64, &Expr)> {
+    let Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides) = to else { return None };
+    let sign = if *operator == Operator::Add { 1.0 } else { -1.0 };
+    matches!(sides[0], Expr::Slot(own) if own == slot).then_some((sign, &sides[1]))
+}
+
 /// Where a value comes from, and what must be known of that.
 fn source(program: &Compiled, expr: &Expr, demand: &Demand) -> Option<(ValueSource, Demand)> {
     let number = |expr: &Expr| constant(program, expr)?.as_number();

@@ -19,6 +19,7 @@ use throughline_schemas::content::{Level, Minigame, Object};
 use throughline_schemas::site::Site;
 use throughline_world::{World, Worlds};
 
+pub use self::demands::{can_fail, constant, counted_by};
 pub use self::portable::Portable;
 pub use self::rules::{Origin, Rule, Rules, StepKind};
 pub use self::scenery::{PlayedLevel, Scenery};
@@ -130,7 +131,7 @@ fn fewest_players(program: &Compiled) -> u32 {
 }
 
 /// Every effect of the game, with the site of its list.
-fn all_ops(program: &Compiled) -> impl Iterator<Item = (&Site, &Op)> {
+pub fn all_ops(program: &Compiled) -> impl Iterator<Item = (&Site, &Op)> {
     program.blocks.values().flat_map(|block| block.all_ops().map(|op| (block.cause.site(), op)))
 }
 

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use throughline_runtime::Value;
 use throughline_runtime::internal::{Act, Compiled, Domain, EarlyEnd, Expr, Graph, Ix, Op, Role, Slot, Target};
 use throughline_schemas::content::{Object, Scope};
-use throughline_schemas::expression::Operator;
+
 use throughline_schemas::site::Site;
 
 pub use super::demands::ValueSource;
-use super::demands::{Demand, Demands, constant};
+use super::demands::{Demand, Demands, constant, counted_by};
 use super::{StateVar, all_ops};
 
 /// A range of whole numbers that is no longer than this is tried in full.
@@ -115,15 +115,9 @@ impl Values {
     fn note_set<'a>(&mut self, program: &Compiled, site: &'a Site, slot: Ix<Slot>, to: &'a Expr, code: &mut Code<'a>) {
         let changes = self.changes.entry(slot).or_default();
         changes.set_to.push(constant(program, to));
-        match to {
-            Expr::Binary(operator @ (Operator::Add | Operator::Subtract), sides) if matches!(sides[0], Expr::Slot(own) if own == slot) =>
-            {
-                let sign = if *operator == Operator::Add { 1.0 } else { -1.0 };
-                changes.steps.push(constant(program, &sides[1]).and_then(|it| it.as_number()).map(|it| it * sign));
-                code.copied.push((site, ValueSource::Slot(slot), &sides[1]));
-            }
-            _ => code.copied.push((site, ValueSource::Slot(slot), to)),
-        }
+        let counted = counted_by(slot, to);
+        changes.steps.extend(counted.map(|(sign, by)| Some(constant(program, by)?.as_number()? * sign)));
+        code.copied.push((site, ValueSource::Slot(slot), counted.map_or(to, |(_, by)| by)));
     }
 
     fn note_questions(&mut self, site: &Site, expr: &Expr) {

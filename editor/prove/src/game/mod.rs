@@ -149,11 +149,13 @@ pub enum SearchMode {
     Permissive,
     /// The widest of all, and quicker to search.
     RoughAndPermissive,
+    /// As `Rough`, for finding the next step of one play on the stage, where conversations run on by themselves.
+    Guided,
 }
 
 impl SearchMode {
     fn is_rough(self) -> bool {
-        matches!(self, Self::Rough | Self::RoughAndPermissive)
+        matches!(self, Self::Rough | Self::RoughAndPermissive | Self::Guided)
     }
 
     fn is_permissive(self) -> bool {

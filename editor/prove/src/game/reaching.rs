@@ -133,7 +133,7 @@ impl Game<'_> {
                 lying.map(|lying| self.stands_by(state, [object, whole], lying)).unwrap_or_default()
             }
             None => {
-                let stands = self.stands_of(state, self.homes.get(&object).map_or(&[], Vec::as_slice));
+                let stands = self.stands_of(state, self.home(object));
                 let Some(&home) = self.rough_homes.get(&object) else { return stands };
                 let stands = stands.into_iter().map(|stand| stand.if_certain(stand.sector == home));
                 stands.chain(self.stands_around(state, object, home)).collect()

@@ -6,7 +6,7 @@ use throughline_runtime::internal::{Act, Beat, Compiled, Ix, Logic};
 use throughline_runtime::{PlayerId, Said};
 use throughline_schemas::content::ConversationMode;
 
-use super::Game;
+use super::{Game, SearchMode};
 use crate::analysis::{StateVar, StepKind};
 
 impl Game<'_> {
@@ -15,12 +15,16 @@ impl Game<'_> {
         let is_possible = |kind: &StepKind| {
             *kind != StepKind::Talk && (mode != ConversationMode::Locked || !kind.takes_a_free_player())
         };
-        self.slice.has(StateVar::Talk) && (self.analysis.players > 1 || self.kinds.keys().any(is_possible))
+        self.can_stop() && (self.analysis.players > 1 || self.kinds.keys().any(is_possible))
+    }
+
+    fn can_stop(&self) -> bool {
+        self.slice.has(StateVar::Talk) && self.mode != SearchMode::Guided
     }
 
     /// Whether the game can set anything that makes a difference while it acts on a command.
     pub fn stops_at_commands(&self) -> bool {
-        self.slice.has(StateVar::Talk) && self.kinds.keys().any(|kind| matches!(kind, StepKind::Set(_)))
+        self.can_stop() && self.kinds.keys().any(|kind| matches!(kind, StepKind::Set(_)))
     }
 
     /// The owner of a conversation that goes straight on, and the command that it is at, unless that is a line.

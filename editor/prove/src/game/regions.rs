@@ -1,5 +1,6 @@
 //! Which ways are open in a state, which volumes are where, and so where a player can walk with nothing coming of it.
 
+use fixedbitset::FixedBitSet;
 use glam::{Affine3A, Vec3};
 use throughline_runtime::PlayerId;
 use throughline_runtime::internal::{Ix, Logic, Mount, Zone};
@@ -141,11 +142,14 @@ impl Game<'_> {
     /// The sectors that can be walked between with nothing coming of it, in order.
     pub fn region(&self, state: &GameState, from: Ix<Sector>) -> Vec<Ix<Sector>> {
         let (mut region, mut next) = (Vec::with_capacity(16), 0);
+        let mut is_in = FixedBitSet::with_capacity(self.ground.len());
         region.push(self.resting(from));
+        is_in.insert(region[0].position());
         while let Some(&sector) = region.get(next) {
             next += 1;
             for passage in &self.ground[sector].passages {
-                if !region.contains(&passage.to) && self.is_open(state, passage) && self.is_quiet(state, passage) {
+                if !is_in[passage.to.position()] && self.is_open(state, passage) && self.is_quiet(state, passage) {
+                    is_in.insert(passage.to.position());
                     region.push(passage.to);
                 }
             }

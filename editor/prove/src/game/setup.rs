@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
 use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, State};
-use throughline_schemas::content::{Interaction, Objective, Trigger, Verb, Volume};
+use throughline_schemas::content::{Interaction, Object, Objective, Trigger, Verb, Volume};
 use throughline_schemas::site::Site;
 use throughline_world::Body;
 
@@ -12,7 +12,7 @@ use super::dormant::Dormant;
 use super::{Game, SearchMode, WatchedVolume};
 use crate::Limit;
 use crate::analysis::{Origin, Rule, Slice, StateVar, StateVars, StaticAnalysis, StepKind};
-use crate::ground::{FixedVolume, Ground, Sector};
+use crate::ground::{FixedVolume, Ground, Sector, Stance};
 
 impl<'a> Game<'a> {
     /// Runs of the `shown` flows are followed to their ends, even where nothing more comes of them.
@@ -26,11 +26,12 @@ impl<'a> Game<'a> {
         let touched = Vec::from_iter(
             kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
-        let dormant = if mode == SearchMode::Rough { Dormant::new(analysis, &touched) } else { Dormant::default() };
+        let is_guided = mode == SearchMode::Guided;
+        let dormant = if mode == SearchMode::Rough || is_guided { Dormant::new(analysis, &touched) } else { Dormant::default() };
         let placements = analysis.scenery.placements.iter();
         let placements = placements.filter(|(_, it)| touched.contains(&it.volume) && !dormant.skips(analysis, it));
         let fixed_volumes = placements.map(|(index, it)| FixedVolume::new(index, it, Body::of(&analysis.project)));
-        if slice.has(StateVar::Positions) {
+        if slice.has(StateVar::Positions) && !is_guided {
             require_known_world(analysis)?;
         }
         let ground =
@@ -63,7 +64,9 @@ impl<'a> Game<'a> {
         };
         game.find_homes();
         game.watch(&touched);
-        game.require_known_occupants()?;
+        if !is_guided {
+            game.require_known_occupants()?;
+        }
         game.find_islands();
         game.find_rough_homes();
         game.find_vicinities();
@@ -75,6 +78,16 @@ impl<'a> Game<'a> {
             game.kinds.remove(&StepKind::Walk);
         }
         Ok(game)
+    }
+
+    /// Whether the floor may not be the stage's, which only a guided game puts up with.
+    pub fn is_world_in_doubt(&self) -> bool {
+        require_known_world(self.analysis).is_err() || self.analysis.portable.has_a_solid(self.analysis.compiled)
+    }
+
+    /// From where an object can be handled before it is moved.
+    pub fn home(&self, object: Ix<Object>) -> &[Stance] {
+        self.homes.get(&object).map_or(&[], Vec::as_slice)
     }
 
     fn hooks(&self) -> impl Iterator<Item = (&'a Hook, &'a Rule)> {

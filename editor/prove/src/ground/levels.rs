@@ -39,6 +39,11 @@ impl Ground {
         Ok(ground)
     }
 
+    /// How many sectors there are.
+    pub fn len(&self) -> usize {
+        self.homes.len()
+    }
+
     pub fn of(&self, level: Ix<Level>) -> &LevelGround {
         &self.levels[&level]
     }

@@ -7,7 +7,7 @@ use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
 
-use super::Replay;
+
 use super::commands::{command, room};
 use crate::game::{Game, Observed, Stand, Step, StepResult, player_at, seat_of};
 use crate::ground::Sector;
@@ -133,16 +133,39 @@ fn natural(
 }
 
 /// The most natural comes first.
-pub fn all(game: &Game, replay: &Replay, step: &Step, outcome: &StepResult) -> Vec<Vec<OwnedCommand>> {
-    let Ok(observed) = game.observe(&replay.stage, &replay.log) else { return Vec::new() };
-    let (stage, stands) =
-        (&replay.stage, outcome.stands.iter().enumerate().filter_map(|(seat, it)| Some((seat, (*it)?.spot))));
+pub fn all<'a>(
+    game: &'a Game,
+    stage: &Stage,
+    observed: &'a Observed,
+    step: &'a Step,
+    outcome: &'a StepResult,
+) -> impl Iterator<Item = Vec<OwnedCommand>> + use<'a> {
+    let natural = natural(game, observed, stage, step, outcome);
     // Nobody can be played as before they have joined.
     let actor =
         step.player().filter(|_| !matches!(step, Step::Play(Move::Join(_)))).map(|player| OwnedCommand::As(player.0));
     let first = Vec::from_iter(presets(game, outcome.presets.iter()).into_iter().chain(actor));
-    let natural = natural(game, &observed, stage, step, outcome);
-    let mut all = Vec::from_iter(natural.iter().map(|commands| [&first[..], commands].concat()));
+    let plain = Vec::from_iter(natural.iter().map(|commands| [&first[..], commands].concat()));
+    // Finding ways on foot takes long, and is seldom called for.
+    let (stage, tried) = (stage.clone(), plain.clone());
+    let exact = std::iter::once_with(move || {
+        let mut all = exact(game, &stage, observed, (step, outcome), &first, natural);
+        all.retain(|commands| !tried.contains(commands));
+        all
+    });
+    plain.into_iter().chain(exact.flatten())
+}
+
+/// `first` comes before each list of commands, once the players are in place.
+fn exact(
+    game: &Game,
+    stage: &Stage,
+    observed: &Observed,
+    (step, outcome): (&Step, &StepResult),
+    first: &[OwnedCommand],
+    natural: Vec<Vec<OwnedCommand>>,
+) -> Vec<Vec<OwnedCommand>> {
+    let stands = outcome.stands.iter().enumerate().filter_map(|(seat, it)| Some((seat, (*it)?.spot)));
 
     let on_foot = Vec::from_iter(
         stands.clone().flat_map(|(seat, spot)| walks(game, stage, game.view(&observed.state, seat), seat, spot)),
@@ -156,17 +179,17 @@ pub fn all(game: &Game, replay: &Replay, step: &Step, outcome: &StepResult) -> V
         stands.flat_map(|(seat, spot)| [OwnedCommand::As(player_at(seat).0), OwnedCommand::Teleport(written(spot))]),
     );
     let exact = if outcome.label.is_idle { natural } else { on_the_spot(game, stage, step, outcome) };
-    all.extend(exact.iter().map(|commands| [&on_foot[..], &first, commands].concat()));
+    let mut all = Vec::from_iter(exact.iter().map(|commands| [&on_foot[..], first, commands].concat()));
     // `walk` takes its own way through a doorway, and so cannot squeeze past every volume that a player can.
     // Nor can it make for a spot of a floor that is on the move.
     let is_a_ride = outcome.label.is_idle && outcome.stands.iter().enumerate().all(is_riding);
     if (observed.next.is_none() || is_a_ride) && !at_once.is_empty() {
-        all.extend(exact.iter().map(|commands| [&at_once[..], &first, commands].concat()));
+        all.extend(exact.iter().map(|commands| [&at_once[..], first, commands].concat()));
         if let Step::Walk(_, from, passage) = step {
             all.push(
                 [
                     &at_once[..],
-                    &first,
+                    first,
                     &[OwnedCommand::Teleport(written(game.ground[*from].passages[*passage].ends[1]))],
                 ]
                 .concat(),

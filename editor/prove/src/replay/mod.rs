@@ -7,7 +7,7 @@ mod playtests;
 mod schedule;
 mod witness;
 
-use throughline_runtime::{Event, Output, PlayerId, Value};
+use throughline_runtime::{Event, Output, PlayerId, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::ConversationMode;
 use throughline_stage::Stage;
@@ -16,7 +16,7 @@ pub use self::commands::words;
 use self::oracle::ScriptedOracle;
 pub use self::witness::Witness;
 use crate::analysis::StaticAnalysis;
-use crate::game::{Game, Likeness, QuestionKey, StepResult, player_at};
+use crate::game::{Game, Likeness, Observed, QuestionKey, SearchMode, Step, StepResult, player_at};
 use crate::model::Model;
 
 /// Teleports that follow from one another are waited out for so many steps of the stage.
@@ -41,6 +41,15 @@ pub struct Replay {
     seed: u32,
     /// The stage waits at lines even as it opens, before any command can tell it to.
     paced: bool,
+    /// Its log tells of hooks too.
+    traced: bool,
+}
+
+/// A moment of a replay, to go back to.
+pub struct Mark {
+    stage: Stage,
+    logged: usize,
+    acts: usize,
 }
 
 impl Act {
@@ -56,10 +65,52 @@ fn is_a_pin(command: &OwnedCommand) -> bool {
 }
 
 impl Replay {
-    fn new(analysis: &StaticAnalysis, seed: u32, paced: bool) -> Option<Self> {
-        let mut stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, seed.into()).paced(paced);
+    fn new(analysis: &StaticAnalysis, seed: u32, paced: bool, traced: bool) -> Option<Self> {
+        let stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, seed.into()).paced(paced);
+        let mut stage = if traced { stage.traced() } else { stage };
         stage.open(&mut ()).ok()?;
-        Some(Self { log: stage.take_outputs(), stage, acts: Vec::new(), seed, paced })
+        Some(Self { log: stage.take_outputs(), stage, acts: Vec::new(), seed, paced, traced })
+    }
+
+    /// Begins a guided game, in the first of the ways that it can begin.
+    pub fn begin(game: &Game) -> Option<Self> {
+        Self::open(game, game.outcomes(&game.empty_state(), 0, &Step::Start).ok()?.first()?, 0)
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { stage: self.stage.clone(), logged: self.log.len(), acts: self.acts.len() }
+    }
+
+    pub fn go_back_to(&mut self, mark: &Mark) {
+        self.stage = mark.stage.clone();
+        self.log.truncate(mark.logged);
+        self.acts.truncate(mark.acts);
+    }
+
+    /// Tries each way of giving a step, until one comes to what is wanted. Failing that, it takes the first that the
+    /// stage does not refuse, and returns `None` if there is none.
+    pub fn take(
+        &mut self,
+        game: &Game,
+        observed: &Observed,
+        (step, outcome): (&Step, &StepResult),
+        mut is_wanted: impl FnMut(&Self) -> bool,
+    ) -> Option<()> {
+        let (before, words, mut fallback) = (self.mark(), words(game, step, outcome), None);
+        for commands in attempts::all(game, &self.stage, observed, step, outcome) {
+            if self.act(game, Some(words.clone()), &commands, &outcome.answers).is_some() {
+                if is_wanted(self) {
+                    return Some(());
+                }
+                fallback.get_or_insert(commands);
+            }
+            self.go_back_to(&before);
+        }
+        self.act(game, Some(words), &fallback?, &outcome.answers)
+    }
+
+    pub fn wait(&mut self, game: &Game, time: Time) -> Option<()> {
+        self.act(game, Some("wait".into()), &[OwnedCommand::Wait(time)], &[])
     }
 
     /// Begins the game as a start of the search does. The stage is made to wait wherever the search can.
@@ -68,7 +119,7 @@ impl Replay {
         let paces =
             [ConversationMode::Open, ConversationMode::Locked].into_iter().any(|mode| game.stops_at_lines(mode));
         let begins_with_a_line = start.outputs.iter().any(|output| matches!(output.event, Event::Line { .. }));
-        let mut replay = Self::new(analysis, seed, paces && begins_with_a_line)?;
+        let mut replay = Self::new(analysis, seed, paces && begins_with_a_line, game.mode == SearchMode::Guided)?;
         let (settings, presets): (Vec<_>, Vec<_>) =
             start.presets.iter().partition(|(slot, _)| program.declared.set_before_play.contains(slot));
         let set = |(slot, value): &(_, Value)| {
@@ -151,8 +202,10 @@ impl Replay {
         Some(())
     }
 
-    fn of_acts(analysis: &StaticAnalysis, seed: u32, paced: bool, acts: impl Iterator<Item = Act>) -> Option<Self> {
-        let (mut replay, oracle) = (Self::new(analysis, seed, paced)?, &mut ScriptedOracle::new(analysis, &[]));
+    /// Another with its seed.
+    fn of_acts(&self, analysis: &StaticAnalysis, paced: bool, acts: impl Iterator<Item = Act>) -> Option<Self> {
+        let mut replay = Self::new(analysis, self.seed, paced, self.traced)?;
+        let oracle = &mut ScriptedOracle::new(analysis, &[]);
         for Act { words, commands, .. } in acts {
             replay.acts.push(Act { words, commands: Vec::new(), logged: replay.log.len() });
             commands.iter().try_for_each(|command| replay.perform(command, oracle))?;
@@ -162,9 +215,8 @@ impl Replay {
 
     /// Plays some of its acts on a fresh stage.
     pub fn again(&self, analysis: &StaticAnalysis, is_kept: impl Fn(usize) -> bool) -> Option<Self> {
-        Self::of_acts(
+        self.of_acts(
             analysis,
-            self.seed,
             self.paced,
             self.acts.iter().enumerate().filter(|(it, _)| is_kept(*it)).map(|(_, act)| act.clone()),
         )

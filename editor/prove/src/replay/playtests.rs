@@ -1,6 +1,7 @@
 //! Writes a replay down as a playtest, in as few commands as come to the same.
 
 use throughline_runtime::Event;
+use throughline_runtime::internal::Compiled;
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
 
@@ -11,13 +12,13 @@ use crate::report::WIN;
 use crate::search::Goal;
 
 impl Replay {
-    fn commands(&self) -> Vec<OwnedCommand> {
-        self.acts.iter().flat_map(|act| act.commands.iter().cloned()).collect()
+    fn commands(&self, acts: usize) -> Vec<OwnedCommand> {
+        self.acts[..acts].iter().flat_map(|act| act.commands.iter().cloned()).collect()
     }
 
     /// Whether its conversations run on by themselves.
     pub fn runs_on(&self) -> bool {
-        !self.commands().contains(&OwnedCommand::Next)
+        !self.commands(self.acts.len()).contains(&OwnedCommand::Next)
     }
 
     /// Less the commands that only made the stage wait for the search, where it comes to the same without them.
@@ -31,11 +32,11 @@ impl Replay {
         ];
         let mut plainest = self.clone();
         for is_dropped in sorts {
-            let commands = plainest.commands();
+            let commands = plainest.commands(plainest.acts.len());
             if commands.iter().any(is_dropped) {
                 let act = Act { commands: without(&commands, is_dropped), ..Act::default() };
                 let paced = plainest.paced && !is_dropped(&OwnedCommand::Pace(true));
-                let plainer = Self::of_acts(model.game.analysis, self.seed, paced, [act].into_iter());
+                let plainer = self.of_acts(model.game.analysis, paced, [act].into_iter());
                 plainest = plainer.filter(|it| it.likeness(model, &end) == Likeness::Same).unwrap_or(plainest);
             }
         }
@@ -44,15 +45,13 @@ impl Replay {
 
     /// Its first acts, as they are.
     pub fn playtest(&self, acts: usize) -> Playtest {
-        let commands =
-            with_waits_joined(self.acts[..acts].iter().flat_map(|act| act.commands.iter().cloned()).collect());
+        let commands = with_waits_joined(self.commands(acts));
         let steps = commands.iter().map(|command| PlaytestStep::Do(CommandText(command.to_string()))).collect();
         Playtest { seed: self.seed, paced: self.paced, steps, ..Playtest::default() }
     }
 
     /// For a play that has come to a goal. It expects the log to say so.
-    pub fn winning(&self, model: &mut Model, goal: &Goal) -> Playtest {
-        let program = model.game.analysis.compiled;
+    pub fn winning(&self, program: &Compiled, goal: &Goal) -> Playtest {
         let is_the_goal = |event: &&Event| match (goal, event) {
             (Goal::Win | Goal::Ending(_), Event::Ending { .. }) | (Goal::Close, Event::DialogueEnd { .. }) => true,
             (Goal::Finish(graphs), Event::QuestEnded { quest, .. }) => {
@@ -61,8 +60,7 @@ impl Replay {
             _ => false,
         };
         let subject = if *goal == Goal::Win { "the game".into() } else { goal.subject(program) };
-        let plain = self.plainest(model);
-        let mut playtest = plain.playtest(plain.acts.len());
+        let mut playtest = self.playtest(self.acts.len());
         let last = self.log.iter().map(|output| &output.event).rfind(is_the_goal);
         playtest.steps.extend(last.map(|event| PlaytestStep::ExpectOutput { says: event.to_string(), times: 1 }));
         Playtest { id: "winning_play".into(), notes: format!("{WIN} {subject}."), ..playtest }

@@ -84,10 +84,7 @@ pub fn play(
     legs: &[Leg],
     margin: Time,
 ) -> Option<Replay> {
-    let between = |Leg { edge, .. }: &Leg| {
-        model.steps_between(Some(graph.state(edge.from)), graph.state(edge.to), edge.label).pop()
-    };
-    let steps = legs.iter().map(between).collect::<Option<Vec<_>>>()?;
+    let steps = legs.iter().map(|leg| graph.steps_of(model, leg.edge).pop()).collect::<Option<Vec<_>>>()?;
     let labels = [start].into_iter().chain(legs.iter().map(|leg| leg.edge.label));
     let timings = Vec::from_iter(labels.map(|label| model.label(label).timing.clone()));
     let times = earliest(timings.len(), &gaps(&model.game, &timings, legs, margin)?)?;

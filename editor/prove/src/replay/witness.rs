@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use throughline_runtime::{Event, MatchChange};
-use throughline_schemas::command::OwnedCommand;
+
 
 use super::{Replay, attempts, schedule, words};
 use crate::game::{Likeness, Trust};
@@ -180,11 +180,9 @@ impl<'g> Course<'g> {
 
 /// What comes of each attempt at an edge, up to the first that comes to its very state.
 pub(super) fn tries(model: &mut Model, graph: &StateGraph, replay: &Replay, edge: Edge) -> Vec<(Likeness, Replay)> {
-    let mut tries = Vec::new();
-    for (step, outcome) in
-        model.steps_between(Some(graph.state(edge.from)), graph.state(edge.to), edge.label).into_iter().take(2)
-    {
-        for commands in attempts::all(&model.game, replay, &step, &outcome) {
+    let (mut tries, Ok(observed)) = (Vec::new(), model.game.observe(&replay.stage, &replay.log)) else { return Vec::new() };
+    for (step, outcome) in graph.steps_of(model, edge).into_iter().take(2) {
+        for commands in Vec::from_iter(attempts::all(&model.game, &replay.stage, &observed, &step, &outcome)) {
             let (mut tried, words) = (replay.clone(), words(&model.game, &step, &outcome));
             if tried.act(&model.game, Some(words), &commands, &outcome.answers).is_some() {
                 tries.push((tried.likeness(model, graph.state(edge.to)), tried));
@@ -213,7 +211,7 @@ fn wait_for_a_result(model: &Model, replay: &mut Replay) -> Option<()> {
             return Some(());
         }
         let left = replay.stage.session().logic().next_deadline(model.game.analysis.compiled)?;
-        replay.act(&model.game, Some("wait".into()), &[OwnedCommand::Wait(left)], &[])?;
+        replay.wait(&model.game, left)?;
     }
     None
 }

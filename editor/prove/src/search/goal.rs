@@ -38,6 +38,14 @@ impl Goal {
         }
     }
 
+    /// The opposite of [`Self::each`].
+    pub fn together(each: Vec<Self>) -> Option<Self> {
+        each.into_iter().reduce(|all, one| match (all, one) {
+            (Self::Finish(graphs), Self::Finish(more)) => Self::Finish([graphs, more].concat()),
+            (only, _) => only,
+        })
+    }
+
     /// What a message calls it.
     pub fn subject(&self, program: &Compiled) -> String {
         match self {
@@ -137,7 +145,7 @@ impl Goal {
         }
     }
 
-    fn is_met_by_ending(&self, program: &Compiled, ending: Ix<Ending>) -> bool {
+    pub fn is_met_by_ending(&self, program: &Compiled, ending: Ix<Ending>) -> bool {
         *self == Self::Ending(ending) || (*self == Self::Win && !program.declared.losses.contains(&ending))
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::Limit;
+use crate::game::{Step, StepResult};
 use crate::model::{Model, Node, Rows};
 use crate::time::Times;
 
@@ -130,6 +131,11 @@ impl StateGraph {
         let first = from.checked_sub(1).and_then(|before| self.ends.get(before as usize)).map_or(0, |end| *end);
         let own = self.ends.get(from as usize).map_or(&[][..], |end| &self.edges[first as usize..*end as usize]);
         own.iter().map(move |&[to, label]| Edge { from, to, label })
+    }
+
+    /// The steps that an edge stands for, and how they have to turn out.
+    pub fn steps_of(&self, model: &mut Model, edge: Edge) -> Vec<(Step, StepResult)> {
+        model.steps_between(Some(self.state(edge.from)), self.state(edge.to), edge.label)
     }
 
     pub fn all_edges(&self) -> impl Iterator<Item = Edge> {

@@ -15,8 +15,9 @@ use crate::{PlayerId, Value};
 const MAX_ASKING: u8 = 4;
 
 /// Something that is counted, for the party or for a player.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Tally {
+pub enum Tally {
     Played(Ix<Beat>),
     Entered(Ix<Section>),
     Left(Ix<Section>),

@@ -14,15 +14,14 @@ use throughline_schemas::content::{ConversationMode, Section, Selection};
 
 use self::cutscenes::Staging;
 pub use self::cutscenes::{end_for_a_run, pass_line, start_for_a_run};
-use self::gates::Tally;
-pub use self::gates::{Obstacle, find_obstacle, read_section};
+pub use self::gates::{Obstacle, Tally, find_obstacle, read_section};
 pub use self::saving::resume_for;
 pub use self::speaking::speak;
 use self::starting::Request;
 pub use self::starting::{end, end_by_effect, jump, start, start_for_the_game};
 pub use self::timeouts::time_out;
 use super::turn::Happening;
-use super::{Context, Fault, Logic, Turn};
+use super::{Context, Fault, Logic, Pending, Turn};
 use crate::program::{Act, Beat, Compiled, Ix, Target};
 use crate::{Audience, Choice, Event, PlayerId, RunId, Said};
 
@@ -125,6 +124,15 @@ impl Conversations {
         self.selection = Some(selection);
     }
 
+    pub(super) fn pending(&self) -> Vec<Pending> {
+        let mut pending = Vec::new();
+        for talk in self.and_watching() {
+            pending.extend(talk.calls.iter().chain([&talk.at]).copied().map(Pending::Row));
+            pending.extend(talk.waiting.iter().map(|request| Pending::Talk(request.section)));
+        }
+        pending
+    }
+
     pub fn forget(&mut self) {
         (self.conversations, self.watching, self.tallies) = Default::default();
     }
@@ -169,6 +177,16 @@ impl Logic {
                 }
             }
         }
+    }
+
+    /// The party's count, or else that player's own.
+    pub fn tally(&self, tally: Tally, player: PlayerId) -> u32 {
+        [None, Some(player)].iter().find_map(|keeper| self.dialogue.tallies.get(&(*keeper, tally))).copied().unwrap_or(0)
+    }
+
+    /// The position and the row of each choice that a player can make.
+    pub fn open_choices(&self, player: PlayerId) -> impl Iterator<Item = (usize, Ix<Beat>)> {
+        self.dialogue.of(Some(player)).into_iter().flat_map(Conversation::open_choices)
     }
 
     pub fn cap_visits(&mut self, most: u32) {
