@@ -76,10 +76,10 @@ pub mod internal {
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Gate, Graph, Guard,
-        Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp, Reading,
-        Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Task, Timeline, Transition,
-        Walk, Win,
+        Access, Act, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Gate, Graph,
+        Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp,
+        Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Task,
+        Timeline, Transition, Walk, Win,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

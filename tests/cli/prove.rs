@@ -100,3 +100,51 @@ fn wrong_calls_and_broken_projects_are_refused() {
     desk.edit("game/levels/office.ron", "case_closed", "case_clsoed");
     assert_has(&desk.run(1, "prove game").err, "the project has 1 error");
 }
+
+#[test]
+fn the_chart_is_a_picture_and_a_part_of_the_book_in_which_authors_text_stays_text() {
+    let desk = with_sample("locked-out");
+    for _ in 0..2 {
+        assert_has(&desk.run(1, "prove game --chart game/chart.svg").err, "wrote game/chart.svg");
+    }
+    let chart = desk.read("game/chart.svg");
+    for part in ["xmlns=", "<title>use cellar_lock</title>", "No return: use shed_lock closes ", "ending: lights_on"] {
+        assert_has(&chart, part);
+    }
+    desk.run(0, "export book game --out book.html");
+    assert_has(&desk.read("book.html"), chart.split_once('\n').unwrap().1);
+
+    desk.write("mine.svg", "<svg/>");
+    desk.run(2, "prove game --chart mine.svg");
+    assert_eq!(desk.read("mine.svg"), "<svg/>");
+
+    desk.write(
+        "game/talk.ron",
+        r#"Dialogue(id: "talk", sections: [(id: "hail", rows: [
+        (is: Choice(id: "ask", text: "<b> & co")), (indent: 1, is: Do(EndGame("lights_on")))])])"#,
+    );
+    desk.write(
+        "game/hail.ron",
+        r#"Flow(id: "hail", start: "on", automatic: true, states: [(id: "on", on_enter: [Talk("hail")])])"#,
+    );
+    desk.command("prove game --chart talk.svg").output().unwrap();
+    assert_has(&desk.read("talk.svg"), "<title>“&lt;b&gt; &amp; co”</title>");
+}
+
+#[test]
+fn playtests_that_reach_everything_pass_and_replace_only_the_last_ones() {
+    let desk = with_sample("locked-out");
+    let wrote = desk.run(1, "prove game --playtests game/playtests").err;
+    assert_has(&wrote, "wrote 1 playtest that comes to 10 pieces of content, which is all of it");
+    assert_has(&desk.run(0, "test game tour_1").out, "1 passed");
+    desk.run(0, "fmt game --check");
+
+    let tour = desk.read("game/playtests/tour_1.ron");
+    desk.write("game/playtests/tour_2.ron", tour.replace("tour_1", "tour_2"));
+    desk.run(1, "prove game --playtests game/playtests");
+    assert!(!desk.path("game/playtests/tour_2.ron").exists());
+
+    desk.edit("game/playtests/tour_1.ron", "A tour:", "Mine:");
+    desk.run(2, "prove game --playtests game/playtests");
+    assert_has(&desk.read("game/playtests/tour_1.ron"), "Mine:");
+}

@@ -98,3 +98,47 @@ fn a_limit_names_what_is_to_blame_and_leads_to_it() {
     window.click("Go to gold");
     assert!(window.shows("Set by game"));
 }
+
+#[test]
+fn take_me_there_opens_the_preview_at_a_node_with_all_that_a_player_would_have() {
+    let mut window = Window::sample("locked-out");
+    window.go_to("mending");
+    window.press(PLAIN, Key::F10);
+    window.settle();
+    assert!(window.shows("A play that comes to the node power_cut.mending."));
+    assert_eq!(window.session().is_locked("cellar_door"), Some(false));
+    assert!(window.session().logic().ending().is_none() && !window.document().is_dirty());
+}
+
+#[test]
+fn take_me_there_says_so_where_no_play_leads() {
+    let quest = r#"Quest(id: "errand", start: "begin", nodes: [
+        (id: "begin", transitions: [(to: "done"), (to: "secret", guard: Expression("dice(2) > 2"))]),
+        (id: "secret", ends: Success), (id: "done", ends: Success)])"#;
+    let mut window = Window::with(&[quest]);
+    window.go_to("secret");
+    window.command("Take me there");
+    assert!(window.shows("No play reaches the node secret"));
+}
+
+#[test]
+fn the_progress_chart_marks_the_point_of_no_return_and_takes_one_to_a_card() {
+    let mut window = Window::sample("locked-out");
+    window.command("Progress chart");
+    assert!(window.shows("ending: lights_on") && window.shows("use shed_lock") && window.shows("No return"));
+    window.click("use cellar_lock");
+    window.command("Take me there");
+    assert_eq!(window.session().is_locked("cellar_door"), Some(false));
+}
+
+#[test]
+fn playtests_are_written_in_one_step_and_pass_and_are_replaced_by_the_next() {
+    let mut window = Window::sample("locked-out");
+    let count = |window: &Window| window.document().project().all::<Playtest>().count();
+    let before = count(&window);
+    window.one_step(|window| window.command("Write playtests that reach everything"));
+    window.command("Write playtests that reach everything");
+    assert!(count(&window) == before + 1 && window.shows("which is all of it"));
+    window.command("Run all playtests");
+    assert!(window.shows("Playtest tour_1: passed"));
+}

@@ -64,6 +64,16 @@ impl Output<'_> {
         }
     }
 
+    /// Likewise, it removes only such a one.
+    pub fn remove_playtest(self, is_earlier: fn(&Playtest) -> bool) -> Result<(), OutputError> {
+        match text::read(&"".into(), &std::fs::read(self.path).unwrap_or_default()) {
+            Ok(Asset::Playtest(old)) if is_earlier(&old) => {
+                std::fs::remove_file(self.path).map_err(|error| self.unwritable(error))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses a source, and a file that the project uses.
     pub(crate) fn require_free(self) -> Result<(), OutputError> {
         if self.is_like_an_asset() {

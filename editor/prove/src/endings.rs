@@ -61,7 +61,9 @@ fn reach(model: &mut Model, survey: &Survey, budget: &mut Budget) -> Reach {
         let sources = own.sources();
         replay = Witness::of_a_win(model, &Survey::new(model, &own, &sources, goal), budget);
     }
-    replay.map_or(Reach::Undecided, |replay| Reach::Reached(replay.plainest(model).winning(model.game.analysis.compiled, goal)))
+    replay.map_or(Reach::Undecided, |replay| {
+        Reach::Reached(replay.plainest(model).winning(model.game.analysis.compiled, goal))
+    })
 }
 
 fn lost_by(model: &mut Model, survey: &Survey, budget: &mut Budget) -> Option<crate::Stuck> {

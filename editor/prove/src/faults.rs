@@ -31,7 +31,8 @@ impl Faults {
                 continue;
             };
             self.tried.push(fault);
-            if let Some(replay) = Witness::of_a_step(model, graph, node, edge, budget) {
+            if let Some(replay) = Witness::of_a_step(model, graph, node, edge, budget, |it| it.first_error().is_some())
+            {
                 self.note_play(&replay);
             }
         }
@@ -42,7 +43,7 @@ impl Faults {
             let limit = Limit::Fails { step: replay.last_words(acts).unwrap_or("start").into(), message };
             let playtest =
                 Some(Playtest { id: "failure".into(), notes: format!("{ERROR} {limit}."), ..replay.playtest(acts) });
-            self.found = Some(Doubt { limit, suspects: Vec::new(), playtest });
+            self.found = Some(Doubt { playtest, ..limit.into() });
         }
     }
 

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use crate::analysis::{Slice, StateVar, StaticAnalysis};
 use crate::assumptions::Assumptions;
+use crate::attempts::Attempt;
 use crate::faults::Faults;
 use crate::game::{Game, SearchMode};
-use crate::guide::Guide;
+use crate::guide::{Effort, Guide};
 use crate::model::{Model, Node};
 use crate::reachability::Reachability;
 use crate::replay::Witness;
@@ -15,16 +16,12 @@ use crate::search::{Budget, FAR, Goal, Search, StateGraph, Stubborn, Visit};
 use crate::stuck::{Confirmation, DeadEnd};
 use crate::survey::Survey;
 use crate::{
-    Content, Doubt, Ending, Limit, Part, Progress, Proven, Report, Stuck, Verdict, blame, endings, leaning, questions,
+    Content, Doubt, Ending, Limit, Part, Progress, Proven, Report, Stuck, Verdict, blame, content, endings, leaning,
+    questions,
 };
 
 /// Once a dead end is known, looking for the shortest way to one stops at so many states.
 const MOST_FOR_SHORTEST: usize = 100_000;
-
-/// A question that takes no more states is answered by a search, whose traces are the shortest there are.
-const FEW_STATES: usize = 2_000;
-/// No search with more rules is tried before the argument is.
-const FEW_RULES: usize = 100;
 
 #[derive(Clone)]
 struct Answer {
@@ -51,11 +48,6 @@ impl Answer {
         Self { verdict: verdict.into(), states, needs_endings: false }
     }
 
-    /// Whether neither more states nor an argument would make for a better one.
-    fn is_final(&self) -> bool {
-        !matches!(self.verdict, Verdict::NotProven(_))
-    }
-
     /// Whether it may be the roughness of the search that left it open.
     fn may_be_refined(&self) -> bool {
         let Verdict::NotProven(doubt) = &self.verdict else { return false };
@@ -76,7 +68,7 @@ impl<'a> Judge<'a> {
         Self {
             analysis,
             budget: Budget::new(analysis.settings, watch),
-            reachability: Reachability::new(analysis),
+            reachability: Reachability::of(analysis, content::all(analysis)),
             assumptions: Assumptions::new(analysis),
             faults: Faults::default(),
             guide: OnceCell::new(),
@@ -114,7 +106,13 @@ impl<'a> Judge<'a> {
         if verdict.proven().is_some() {
             verdict = self.faults.finish(self.analysis, &mut self.budget).map_or(verdict, Verdict::NotProven);
         }
-        let (unreachable, undecided) = self.reachability.finish(self.guide.get().and_then(Option::as_ref), &mut self.budget);
+        if let Verdict::NotProven(doubt) = &mut verdict {
+            let proven = parts.iter().filter(|part| part.verdict.proven().is_some()).count();
+            let settled = format!("{proven} of {} quests and missions can always be finished", parts.len());
+            doubt.settled.extend((proven > 0).then_some(settled));
+        }
+        let (unreachable, undecided) =
+            self.reachability.finish(self.guide.get().and_then(Option::as_ref), &mut self.budget);
         let endings = endings::complete(program, self.endings, &unreachable);
         let (assumptions, largest_search) = (self.assumptions.into_sentences(), self.largest_search);
         Report { verdict, states, parts, endings, assumptions, unreachable, undecided, largest_search }
@@ -122,33 +120,54 @@ impl<'a> Judge<'a> {
 
     /// One answer for each of the goal's quests and missions, or one for any other goal.
     fn ask(&mut self, goal: &Goal, slice: Slice) -> Vec<Answer> {
-        let most = self.analysis.settings.max_states;
-        if !self.analysis.settings.reductions.argument {
-            return self.search(goal, &slice, most);
+        let each = goal.each();
+        let mut answers = vec![Answer::new(Limit::States, 0); each.len()];
+        let mut searched = 0;
+        for attempt in Attempt::in_turn(self.analysis.settings, &slice) {
+            let is_open = |answer: &Answer| match (attempt, &answer.verdict) {
+                (Attempt::Search(states), Verdict::NotProven(doubt)) => {
+                    states > searched && doubt.limit == Limit::States
+                }
+                (_, verdict) => matches!(verdict, Verdict::NotProven(_)),
+            };
+            let open = Vec::from_iter((0..each.len()).filter(|it| is_open(&answers[*it])));
+            let Some(goal) = Goal::together(open.iter().map(|it| each[*it].clone()).collect()) else { continue };
+            let found = match attempt {
+                Attempt::Search(states) => {
+                    searched = states;
+                    self.search(&goal, &slice, states).into_iter().map(Some).collect()
+                }
+                Attempt::Argue(effort) => self.argue(&goal, &slice, effort),
+            };
+            for (position, answer) in open.into_iter().zip(found) {
+                if let Some(answer) = answer {
+                    answers[position] = answer;
+                }
+            }
         }
-        let quick = (slice.rules.len() <= FEW_RULES).then(|| self.search(goal, &slice, FEW_STATES.min(most)));
-        if let Some(answers) = quick.as_ref().filter(|answers| answers.iter().all(Answer::is_final)) {
-            return answers.clone();
+        for answer in &mut answers {
+            if let (Verdict::NotProven(doubt), Some(Some(guide))) = (&mut answer.verdict, self.guide.get())
+                && matches!(doubt.limit, Limit::States | Limit::Time | Limit::Memory)
+            {
+                doubt.suspects.splice(..0, guide.hindrance(goal));
+            }
         }
-        let (each, mut answers) = (goal.each(), self.argue(goal, &slice));
-        for (answer, quick) in answers.iter_mut().zip(quick.into_iter().flatten()) {
-            *answer = Some(quick).filter(Answer::is_final).or(answer.take());
-        }
-        let open = Vec::from_iter(each.iter().zip(&answers).filter(|(_, it)| it.is_none()).map(|(goal, _)| goal.clone()));
-        let mut searched = Goal::together(open).map(|goal| self.search(&goal, &slice, most)).unwrap_or_default().into_iter();
-        answers.into_iter().filter_map(|answer| answer.or_else(|| searched.next())).collect()
+        answers
     }
 
-    fn argue(&mut self, goal: &Goal, slice: &Slice) -> Vec<Option<Answer>> {
+    fn argue(&mut self, goal: &Goal, slice: &Slice, effort: Effort) -> Vec<Option<Answer>> {
         self.budget.doing = goal.subject(self.analysis.compiled);
-        let guide = self.budget.check().ok().and_then(|()| self.guide.get_or_init(|| Guide::new(self.analysis).ok()).as_ref());
-        let Some(guide) = guide else { return vec![None; goal.each().len()] };
-        let verdicts = guide.verdicts(goal, &mut self.faults, &self.budget);
+        let guide =
+            self.budget.check().ok().and_then(|()| self.guide.get_or_init(|| Guide::new(self.analysis).ok()).as_ref());
+        let Some(guide) = guide else { return Vec::new() };
+        let verdicts = guide.verdicts(goal, effort, &mut self.faults, &self.budget);
         if verdicts.iter().any(Option::is_some) {
             self.assumptions.note(&guide.game, slice);
         }
-        if let (Goal::Win, [Some(verdict)]) = (goal, &verdicts[..]) {
-            self.endings = Some(guide.endings(verdict, &self.budget));
+        if let (Goal::Win, [verdict]) = (goal, &verdicts[..])
+            && (verdict.is_some() || (effort == Effort::Hunt && self.endings.is_none()))
+        {
+            self.endings = Some(guide.endings(verdict.as_ref(), &self.budget));
         }
         verdicts.into_iter().map(|verdict| Some(Answer::new(verdict?, 0))).collect()
     }
@@ -273,7 +292,8 @@ impl<'a> Judge<'a> {
         self.settle(model, &survey).unwrap_or_else(|limit| {
             let is_cut_short = Some(&limit) == graph.limit.as_ref();
             let suspects = if is_cut_short { blame::suspects(model, graph) } else { Vec::new() };
-            let mut answer = Answer::new(Verdict::NotProven(Doubt { limit, suspects, playtest: None }), graph.len());
+            let settled = if is_cut_short { survey.settled(model) } else { Vec::new() };
+            let mut answer = Answer::new(Verdict::NotProven(Doubt { suspects, settled, ..limit.into() }), graph.len());
             answer.needs_endings = answer.may_be_refined() && self.could_be_excused(model, goal);
             answer
         })

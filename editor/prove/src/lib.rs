@@ -1,14 +1,20 @@
 //! Proves that no player can get stuck, or finds a play in which one does.
 //!
-//! It plays the runtime's own logic: there is no second model of the game. `analysis` finds the part of the game that a
+//! A search plays the runtime's own logic. `analysis` finds the part of the game that a
 //! question depends on, `ground` and `game` put players on the level's floor, `model` packs the states that follow, and
 //! `search` explores them, with `time` for what is left on their countdowns. `judge` draws the verdicts, and `replay`
 //! plays the way to win or to get stuck on the stage.
+//!
+//! For a game that has too many states, `progression` reads off what unlocks what, `argument` shows from that that the
+//! goal stays within reach, and `guide` finds plays by it. `plays` and `chart` put those to other uses.
 
 mod analysis;
 mod argument;
 mod assumptions;
+mod attempts;
 mod blame;
+mod chart;
+mod content;
 mod endings;
 mod explored;
 mod faults;
@@ -19,6 +25,7 @@ mod judge;
 mod leaning;
 mod milestone;
 mod model;
+mod plays;
 mod progression;
 mod questions;
 mod reachability;
@@ -33,14 +40,19 @@ use std::time::Duration;
 
 use throughline_runtime::Program;
 use throughline_schemas::Project;
+use throughline_schemas::site::Site;
 use throughline_world::Worlds;
 
+use crate::analysis::StaticAnalysis;
+pub use crate::chart::{Chart, Sort, Stop, Unlock};
 pub use crate::explored::{Explored, explore};
 pub use crate::game::Likeness;
+pub use crate::plays::{Playtests, destination};
 pub use crate::report::{
     Content, Doubt, Ending, Lean, Limit, Part, Proven, Reach, Report, Stuck, Suspect, Verdict, commands,
-    is_a_proofs_own,
+    is_a_proofs_own, is_a_tour,
 };
+use crate::search::Budget;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -87,7 +99,8 @@ pub struct Reductions {
 
 impl Reductions {
     pub const ALL: Self = Self { slicing: true, partial_order: true, shortcuts: true, argument: true, memory: true };
-    pub const NONE: Self = Self { slicing: false, partial_order: false, shortcuts: false, argument: false, memory: false };
+    pub const NONE: Self =
+        Self { slicing: false, partial_order: false, shortcuts: false, argument: false, memory: false };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,5 +118,39 @@ pub fn prove(
     settings: &Settings,
     watch: &dyn Fn(Progress) -> bool,
 ) -> Report {
-    judge::Judge::new(&analysis::StaticAnalysis::of(project, program, worlds, settings), watch).report()
+    judge::Judge::new(&StaticAnalysis::of(project, program, worlds, settings), watch).report()
+}
+
+/// Finds a play that stops just as it comes to a [`destination`].
+pub fn way_to(
+    site: &Site,
+    project: &Project,
+    program: &Program,
+    worlds: &Worlds,
+    settings: &Settings,
+    watch: &dyn Fn(Progress) -> bool,
+) -> Reach {
+    plays::way_to(&StaticAnalysis::of(project, program, worlds, settings), site, &mut Budget::new(settings, watch))
+}
+
+/// Writes a few playtests that between them reach all content that can be reached.
+pub fn playtests(
+    project: &Project,
+    program: &Program,
+    worlds: &Worlds,
+    settings: &Settings,
+    watch: &dyn Fn(Progress) -> bool,
+) -> Playtests {
+    plays::playtests(&StaticAnalysis::of(project, program, worlds, settings), &mut Budget::new(settings, watch))
+}
+
+/// Works out what unlocks what.
+pub fn chart(
+    project: &Project,
+    program: &Program,
+    worlds: &Worlds,
+    settings: &Settings,
+    watch: &dyn Fn(Progress) -> bool,
+) -> Result<Chart, Limit> {
+    chart::chart(&StaticAnalysis::of(project, program, worlds, settings), &mut Budget::new(settings, watch))
 }

@@ -18,6 +18,8 @@ pub enum Milestone {
     Line(Arc<str>),
     /// With its volume or its object first.
     Hook(Arc<str>, Arc<str>),
+    /// A player has entered it.
+    Volume(Arc<str>),
     Opening(Arc<str>),
     Grab(Arc<str>),
     Item(Arc<str>),
@@ -39,6 +41,7 @@ impl Milestone {
             Event::Section { section, .. } => Self::Section(section.clone()),
             Event::Line { line, .. } | Event::Chose { line, .. } => Self::Line(line.id.clone()),
             Event::Hook { owner, hook, verdict: Verdict::Fired, .. } => Self::Hook(owner.clone(), hook.clone()),
+            Event::Entered { volume, .. } => Self::Volume(volume.clone()),
             Event::Door { door, locked: false, .. } => Self::Opening(door.clone()),
             Event::Grabbed { object, .. } => Self::Grab(object.clone()),
             Event::Item { item, count: 1.., .. } => Self::Item(item.clone()),
@@ -66,7 +69,7 @@ impl Milestone {
             Self::Flag(variable) => StateVar::Slot(program.declared.variables[program.find::<Variable>(variable)?]),
             Self::Signal(signal) => StateVar::Signal(program.find::<Signal>(signal)?),
             Self::Phase(..) => StateVar::Matches,
-            Self::Section(_) | Self::Line(_) | Self::Hook(..) => return None,
+            Self::Section(_) | Self::Line(_) | Self::Hook(..) | Self::Volume(_) => return None,
         })
     }
 
@@ -77,6 +80,7 @@ impl Milestone {
             Self::State(_, graph, state) => format!("nothing takes `{graph}` to `{state}`"),
             Self::Section(id) | Self::Line(id) => format!("no conversation comes to `{id}`"),
             Self::Hook(owner, hook) => format!("nothing sets off `{hook}` of `{owner}`"),
+            Self::Volume(volume) => format!("nobody can get into `{volume}`"),
             Self::Opening(door) => format!("nothing opens `{door}`"),
             Self::Grab(object) => format!("nobody can pick up `{object}`"),
             Self::Item(item) => format!("nothing gives `{item}`"),

@@ -6,12 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
-use throughline_runtime::internal::Graph;
-use throughline_schemas::content::MissionStage;
-use throughline_schemas::id::Kind;
-use throughline_schemas::site::Site;
 
-use crate::analysis::{Origin, Slice, StateVar, StaticAnalysis};
+use crate::analysis::{StateVar, StaticAnalysis};
+use crate::content::{self, Candidate, Source};
 use crate::game::{Game, SearchMode};
 use crate::guide::{Guide, tour};
 use crate::milestone::Milestone;
@@ -25,109 +22,13 @@ const STEPS_OF_A_WALK: usize = 150;
 const MOST_STATES: usize = 200_000;
 const MOST_STATES_EACH: usize = 20_000;
 
-/// What a candidate depends on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Source {
-    StateVar(StateVar),
-    Rule(usize),
-}
-
-#[derive(Clone)]
-struct Candidate {
-    content: Content,
-    milestone: Milestone,
-    source: Source,
-}
-
 pub struct Reachability<'a> {
     analysis: &'a StaticAnalysis<'a>,
     unseen: Vec<Candidate>,
 }
 
 impl<'a> Reachability<'a> {
-    pub fn new(analysis: &'a StaticAnalysis<'a>) -> Self {
-        let (program, mut unseen) = (analysis.compiled, Vec::new());
-        let mut add = |kind, name: String, site: &Site, milestone, source| {
-            unseen.push(Candidate {
-                content: Content { kind, name: name.into(), site: site.clone() },
-                milestone,
-                source,
-            });
-        };
-        for ending in program.names.all(&Kind::Ending.into()) {
-            add(
-                Kind::Ending,
-                ending.name.to_string(),
-                &ending.site,
-                Milestone::Ending(ending.name.clone()),
-                Source::StateVar(StateVar::Ending),
-            );
-        }
-        for (graph, machine) in program.machines.iter() {
-            let kind = match graph {
-                Graph::Quest(_) => Kind::Node,
-                Graph::Flow(_) => Kind::FlowState,
-                Graph::Mission(_) => {
-                    let milestone =
-                        Milestone::State(Kind::Mission, machine.id.clone(), MissionStage::Running.id().into());
-                    add(
-                        Kind::Mission,
-                        machine.id.to_string(),
-                        machine.cause.site(),
-                        milestone,
-                        Source::StateVar(StateVar::Machine(graph)),
-                    );
-                    continue;
-                }
-            };
-            for (_, state) in machine.drawn_states() {
-                let milestone = Milestone::State(graph.parts().0, machine.id.clone(), state.id.clone());
-                add(
-                    kind,
-                    format!("{}.{}", machine.id, state.id),
-                    state.cause.site(),
-                    milestone,
-                    Source::StateVar(StateVar::Machine(graph)),
-                );
-            }
-        }
-        // A search plays no remarks, and passes over the lines that timelines say.
-        let staged = BTreeSet::from_iter(program.timelines.lines.iter().map(|line| program.dialogue.lines[*line]));
-        let staged_sections = BTreeSet::from_iter(staged.iter().map(|beat| program.dialogue.beats[*beat].section));
-        let sections = program.dialogue.sections.iter();
-        for (_, section) in sections.filter(|(index, it)| !it.is_a_remark && !staged_sections.contains(index)) {
-            let milestone = Milestone::Section(section.id.clone());
-            add(
-                Kind::Section,
-                section.id.to_string(),
-                section.cause.site(),
-                milestone,
-                Source::StateVar(StateVar::Talk),
-            );
-        }
-        let beats = program.dialogue.beats.iter().filter(|(index, _)| !staged.contains(index)).map(|(_, beat)| beat);
-        let beats = beats.filter(|beat| !program.dialogue.sections[beat.section].is_a_remark);
-        for (beat, line) in beats.filter_map(|beat| Some((beat, beat.act.line()?))) {
-            add(
-                Kind::Line,
-                line.id.to_string(),
-                &beat.cause.site().parent(),
-                Milestone::Line(line.id.clone()),
-                Source::StateVar(StateVar::Talk),
-            );
-        }
-        for (index, rule) in analysis.rules.all.iter().enumerate() {
-            let Origin::Hook(hook) = rule.origin else { continue };
-            let hook = &program.levels.hooks[hook];
-            // Those that a mission makes for its objective are no content of their own.
-            if let Some((kind @ (Kind::Hook | Kind::Interaction | Kind::LevelHook), _)) =
-                analysis.project.at(hook.cause.site()).and_then(|it| it.identity())
-            {
-                let milestone = Milestone::Hook(hook.owner.clone(), hook.id.clone());
-                let site = program.expansion.instance(hook.cause.site()).unwrap_or_else(|| hook.cause.site().clone());
-                add(kind, format!("{}.{}", hook.owner, hook.id), &site, milestone, Source::Rule(index));
-            }
-        }
+    pub fn of(analysis: &'a StaticAnalysis<'a>, unseen: Vec<Candidate>) -> Self {
         Self { analysis, unseen }
     }
 
@@ -149,7 +50,7 @@ impl<'a> Reachability<'a> {
         // It may take one more player, as a door with two plates does.
         let more = Settings { players: Some(analysis.first_players as u32 + 1), ..settings.clone() };
         let with_more = StaticAnalysis::of(analysis.authored, analysis.program, analysis.worlds, &more);
-        let mut again = Reachability::new(&with_more);
+        let mut again = Reachability::of(&with_more, content::all(&with_more));
         again.unseen.retain(|candidate| unreachable.contains(&candidate.content));
         let (unreachable, more_undecided) = again.settle(None, budget);
         undecided.extend(more_undecided);
@@ -159,12 +60,10 @@ impl<'a> Reachability<'a> {
     /// Tours the game. Returns what cannot happen even if nothing is ever used up.
     fn follow(&mut self, guide: &Guide, budget: &Budget) -> FxHashSet<Milestone> {
         let mut wanted = FxHashSet::from_iter(self.unseen.iter().map(|candidate| candidate.milestone.clone()));
-        tour(guide, &mut wanted, budget, &mut |_| {});
+        tour(guide, &mut wanted, budget, &mut |_| {}, &mut |_| {});
         self.unseen.retain(|candidate| wanted.contains(&candidate.milestone));
-        for (_, milestone) in guide.milestones().filter(|(it, _)| guide.outlook.has(*it)) {
-            wanted.remove(&milestone);
-        }
-        if guide.is_exhaustive() { wanted } else { FxHashSet::default() }
+        wanted.retain(|milestone| guide.rules_out(milestone));
+        wanted
     }
 
     fn settle(&mut self, guide: Option<&Guide>, budget: &mut Budget) -> (Vec<Content>, Vec<Content>) {
@@ -177,7 +76,7 @@ impl<'a> Reachability<'a> {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
             for source in BTreeSet::from_iter(self.unseen.iter().map(|candidate| candidate.source)) {
                 if budget.check().is_ok() {
-                    groups.entry(self.slice(&[source])).or_default().push(source);
+                    groups.entry(Source::slice(self.analysis, &[source])).or_default().push(source);
                 }
             }
             let (mut groups, last) = (Vec::from_iter(groups), budget.states + MOST_STATES);
@@ -198,17 +97,6 @@ impl<'a> Reachability<'a> {
         (contents(unreachable), contents(undecided))
     }
 
-    fn slice(&self, sources: &[Source]) -> Slice {
-        let (mut vars, mut rules) = (Vec::new(), Vec::new());
-        for source in sources {
-            match *source {
-                Source::StateVar(var) => vars.push(var),
-                Source::Rule(rule) => rules.push(rule),
-            }
-        }
-        self.analysis.slice(vars, &rules)
-    }
-
     /// `Ok` if whatever of those sources it leaves unseen is unreachable.
     fn search(&mut self, sources: &[Source], most: usize, budget: &mut Budget) -> Result<(), Limit> {
         let mut wanted =
@@ -217,12 +105,10 @@ impl<'a> Reachability<'a> {
             return Ok(());
         }
         budget.check()?;
-        let shown = sources
-            .iter()
-            .filter_map(|it| if let Source::StateVar(StateVar::Machine(graph)) = it { Some(*graph) } else { None });
+        let shown = sources.iter().filter_map(Source::machine);
         let mut model = Model::new(Game::new(
             self.analysis,
-            self.slice(sources),
+            Source::slice(self.analysis, sources),
             SearchMode::RoughAndPermissive,
             &Vec::from_iter(shown),
         )?);
@@ -246,15 +132,6 @@ impl<'a> Reachability<'a> {
             Err(Limit::Outcomes)
         } else {
             result
-        }
-    }
-}
-
-impl Source {
-    fn is_in(self, slice: &Slice) -> bool {
-        match self {
-            Self::StateVar(var) => slice.has(var),
-            Self::Rule(rule) => slice.rules.contains(&rule),
         }
     }
 }

@@ -11,7 +11,7 @@ use throughline_schemas::site::Site;
 pub struct Report {
     /// On whether the game can always be won. With no ending to win by, that is on its quests, missions, matches or story.
     pub verdict: Verdict,
-    /// How many states that verdict rests on.
+    /// How many states that verdict rests on. None, if it rests on what unlocks what.
     pub states: usize,
     pub parts: Vec<Part>,
     pub endings: Vec<Ending>,
@@ -96,6 +96,8 @@ pub struct Doubt {
     pub limit: Limit,
     /// What made for the most states, the worst first.
     pub suspects: Vec<Suspect>,
+    /// What is known all the same, each as a clause.
+    pub settled: Vec<String>,
     /// The play in which content fails, if that is the reason.
     pub playtest: Option<Playtest>,
 }
@@ -159,7 +161,7 @@ pub enum Limit {
 #[derive(Clone, Debug)]
 pub struct Suspect {
     pub name: String,
-    /// How many values it has had, or for a group of flags, how many they can have together.
+    /// How many values it was seen to have, or a group of flags together. None, for what stands in the way of an argument.
     pub values: usize,
     pub advice: &'static str,
     pub site: Option<Site>,
@@ -211,7 +213,13 @@ impl Verdict {
 
 impl From<Limit> for Verdict {
     fn from(limit: Limit) -> Self {
-        Self::NotProven(Doubt { limit, suspects: Vec::new(), playtest: None })
+        Self::NotProven(limit.into())
+    }
+}
+
+impl From<Limit> for Doubt {
+    fn from(limit: Limit) -> Self {
+        Self { limit, suspects: Vec::new(), settled: Vec::new(), playtest: None }
     }
 }
 
@@ -219,12 +227,18 @@ impl From<Limit> for Verdict {
 pub(crate) const SOFT_LOCK: &str = "A soft-lock:";
 pub(crate) const ERROR: &str = "An error:";
 pub(crate) const WIN: &str = "A play that wins";
+pub(crate) const TOUR: &str = "A tour:";
 
 /// Whether a playtest is as a proof wrote it, with no expectations added.
 pub fn is_a_proofs_own(playtest: &Playtest) -> bool {
     let expectations = playtest.steps.len() - commands(playtest).count();
     let sorts = [(SOFT_LOCK, 0), (ERROR, 0), (WIN, 1)];
     sorts.into_iter().any(|(note, most)| playtest.notes.starts_with(note) && expectations <= most)
+}
+
+/// Whether a playtest is one of those that between them reach all content.
+pub fn is_a_tour(playtest: &Playtest) -> bool {
+    playtest.notes.starts_with(TOUR)
 }
 
 /// The commands of `play` that a playtest gives.
@@ -350,6 +364,9 @@ impl fmt::Display for Limit {
 
 impl fmt::Display for Suspect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({} values): {}", self.name, self.values, self.advice)
+        match self.values {
+            0 => write!(f, "{}: {}", self.name, self.advice),
+            values => write!(f, "{} (at least {values} values): {}", self.name, self.advice),
+        }
     }
 }

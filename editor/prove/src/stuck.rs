@@ -69,14 +69,8 @@ impl DeadEnd<'_> {
         let mode = if is_plainly_dead { SearchMode::RoughAndPermissive } else { SearchMode::Permissive };
         let permissive = Model::new(Game::new(analysis, model.game.slice.clone(), mode, &[])?);
         let most_states = budget.settings.max_states.min(FEWEST_ALLOWED.max(4 * graph.len()));
-        let mut escape = Escape {
-            model: permissive,
-            survey: self.survey,
-            most_states,
-            budget,
-            is_reduced: false,
-            first: None,
-        };
+        let mut escape =
+            Escape { model: permissive, survey: self.survey, most_states, budget, is_reduced: false, first: None };
 
         let mut doubt = Limit::Replay { dead_end: dead_end.clone() };
         for witness in Witness::BOTH {
@@ -170,7 +164,8 @@ impl Escape<'_, '_, '_> {
         let is_in_doubt = |(state, step, outcome): &&(Vec<u64>, Step, StepResult)| {
             let is_an_entry = matches!(step, Step::Play(throughline_runtime::internal::Move::Talk(..)));
             !outcome.label.is_idle
-                && (outcome.label.trust != Trust::Certain || (is_an_entry && self.model.packing.rest(state).is_talking()))
+                && (outcome.label.trust != Trust::Certain
+                    || (is_an_entry && self.model.packing.rest(state).is_talking()))
         };
         match way_out.iter().find(is_in_doubt) {
             Some((_, step, outcome)) => Limit::Rescue { dead_end, by: words(&self.model.game, step, outcome) },

@@ -36,6 +36,17 @@ impl<'g> Survey<'g> {
         Self { goal, graph, sources, distances }
     }
 
+    /// What a search that was cut short has shown all the same.
+    pub fn settled(&self, model: &Model) -> Vec<String> {
+        let is_met = |node| self.goal.is_met(model, self.graph.state(node));
+        let distances = self.sources.distances(is_met, |edge| model.label(edge.label).trust != Trust::Never);
+        let (hopeful, subject) =
+            (distances.iter().filter(|it| **it != FAR).count(), self.goal.subject(model.game.analysis.compiled));
+        let known =
+            format!("a way to {subject} is known from {hopeful} of the {} states that were searched", distances.len());
+        Vec::from_iter((hopeful > 0).then_some(known))
+    }
+
     /// The nearest nodes from which no way leads to the goal, and in which it is missed.
     pub fn dead_ends(&self, model: &Model, budget: &Budget) -> Result<Vec<u32>, Limit> {
         let is_dead = |node: &u32| self.distances[*node as usize] == FAR;

@@ -89,7 +89,7 @@ commands! {
             NewDeclarations "New declarations…" LIST_BULLETS,
         ]
         [MakeCast "Make a cast of the speakers" USERS,]
-        [StoryMap "Story map" GRAPH (CTRL M), Variables "Variables, items and signals" TABLE (CTRL T),]
+        [StoryMap "Story map" GRAPH (CTRL M), ProgressChart "Progress chart" GIT_BRANCH (CTRL_SHIFT M), Variables "Variables, items and signals" TABLE (CTRL T),]
         [BrowsePrefabs "Browse the prefabs" PACKAGE, WorldMap "World map" GLOBE_HEMISPHERE_WEST,]
         [BrowseModels "Browse the models" SQUARES_FOUR, UseAsPlayer "Use the model as the player" PERSON_SIMPLE_WALK,]
     }
@@ -186,6 +186,7 @@ commands! {
         [
             Play "Play" PLAY (PLAIN F5),
             PlayFromHere "Play from here" MAP_PIN_AREA (ALT F5),
+            TakeMeThere "Take me there" PATH (PLAIN F10),
             Pause "Pause" PAUSE (PLAIN F6),
             Step "Step" SKIP_FORWARD (PLAIN F7),
             Stop "Stop" STOP (SHIFT F5),
@@ -206,6 +207,7 @@ commands! {
         ]
         [
             SavePlaytest "Save the run as a playtest…" FLASK,
+            WritePlaytests "Write playtests that reach everything" MAGIC_WAND,
             RunPlaytests "Run all playtests" CHECKS (PLAIN F8),
             ShadeUnreached "Shade what no playtest reached" CIRCLE_HALF,
         ]
@@ -295,9 +297,8 @@ impl Command {
     pub fn scope(self) -> Scope {
         use Command::*;
         match self {
-            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate | MakePrefab => {
-                Scope::Focus
-            }
+            Cut | Copy | Paste | Duplicate | Delete | Rename | SelectAll | Solid | MakeTemplate | MakePrefab
+            | TakeMeThere => Scope::Focus,
             MoveTool | RotateTool | ScaleTool | LocalAxes | PlaceVolume | PlaceObject | PlaceRoom | PlaceDoor
             | PlaceSpawnPoint | PlaceLink | PlaceLight | PlaceCamera | CutAway | CutHigher | CutLower | SnapToGrid
             | ShowWalkable | AllArrows | PlayTimeline | GoToStart | GoToEnd | PreviousFrame | NextFrame
@@ -317,7 +318,7 @@ impl Command {
             | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts
             | StoryMap | Variables | Back | Forward | BuildLayout | AnimateLayout | WriteLayout | WireLayout
             | PlayLayout | Maximise | BottomPanel | ExportScript | ImportVoice | ExportBook | NewCharacter
-            | MakeCast | Rejoin | Journal | SkipCutscene => Scope::Global,
+            | MakeCast | Rejoin | Journal | SkipCutscene | ProgressChart | WritePlaytests => Scope::Global,
         }
     }
 
@@ -372,6 +373,8 @@ impl Command {
                 | Maximise
                 | BottomPanel
                 | StartHere
+                | TakeMeThere
+                | ProgressChart
                 | ScriptAlone
                 | Prove
                 | RunPlaytests

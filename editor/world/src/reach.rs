@@ -125,13 +125,19 @@ impl Target {
         on_art.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).or_else(on_cube).unwrap_or(self.origin())
     }
 
+    /// Whether it is within reach unless something is in the way.
+    pub fn is_near(&self, floor: &Floor, from: Footing) -> bool {
+        let middle = floor.body().middle(from.position);
+        middle.distance(self.nearest(middle)) <= self.reach
+    }
+
     /// Whether someone who stands on a spot can touch it, with nothing between.
     pub fn is_in_reach(&self, floor: &Floor, sight: &Sight, from: Footing) -> bool {
         let (middle, eyes) = (floor.body().middle(from.position), floor.body().eyes(from.position));
-        let at = self.nearest(middle);
-        if middle.distance(at) > self.reach {
+        if !self.is_near(floor, from) {
             return false;
         }
+        let at = self.nearest(middle);
         // What is set into a room's wall, or hangs just outside it, is handled from within.
         let room = |footing: Footing| footing.patch.and_then(|patch| floor[patch].room());
         let is_in_the_room = || room(from).is_some() && room(floor.nearest(at)) == room(from);

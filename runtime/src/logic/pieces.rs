@@ -1,6 +1,6 @@
 //! Wiping parts of the state, so that a search keeps only those that its question depends on.
 
-use throughline_schemas::content::Object;
+use throughline_schemas::content::{Agent, Object};
 
 use super::Logic;
 use super::timers::Alarm;
@@ -17,7 +17,7 @@ pub enum Aspect {
     Talk,
     Matches,
     Strings,
-    Agents,
+    Agent(Ix<Agent>),
     Spawned,
     SavedItems,
     /// Which levels players are in.
@@ -64,9 +64,9 @@ impl Logic {
                 self.matches.forget();
             }
             Aspect::Strings => self.boards.forget_strings(),
-            Aspect::Agents => {
-                self.timers.cancel(|timer| matches!(timer.alarm, Alarm::Agent(_)));
-                self.agents.forget(program);
+            Aspect::Agent(agent) => {
+                self.timers.cancel(|timer| matches!(timer.alarm, Alarm::Agent(of) if of == agent));
+                self.agents.forget(program, agent);
             }
             Aspect::Spawned => {
                 self.timers.cancel(|timer| matches!(timer.alarm, Alarm::Hook(_, firing) if firing.copy != 0));

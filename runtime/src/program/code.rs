@@ -62,6 +62,8 @@ pub struct Access {
     pub needs_player: bool,
     /// It is about a match: that of its volume, or else its player's.
     pub(crate) needs_match: bool,
+    /// The agents whose own facts it touches. `None` is whichever it is run for.
+    pub hosts: BTreeSet<Option<Ix<Agent>>>,
 }
 
 impl Access {
@@ -73,6 +75,7 @@ impl Access {
     pub fn include(&mut self, other: &Self) {
         self.reads.extend(&other.reads);
         self.writes.extend(&other.writes);
+        self.hosts.extend(&other.hosts);
         self.needs_player |= other.needs_player;
         self.needs_match |= other.needs_match;
     }

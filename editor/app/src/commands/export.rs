@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use throughline_check::Analysis;
 use throughline_interchange::export::{ExportError, Format, export};
 use throughline_interchange::{Output, book};
 
@@ -59,7 +60,8 @@ pub fn run(kind: Kind) -> Outcome {
 fn write_book(project: &Path, out: &Path, language: Option<&str>) -> Outcome {
     let document = super::open_whole(project)?;
     let output = Output { project: document.project(), folder: document.folder(), path: out };
-    let contents = book::export(output, &document.library(), language).map_err(Stop::call)?;
+    let chart = book::chart_of(&Analysis::with_worlds(document.project().clone(), document.worlds())).ok();
+    let contents = book::export(output, &document.library(), chart.as_ref(), language).map_err(Stop::call)?;
     say(format!("{}: {contents}", out.display()));
     Ok(())
 }

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use throughline_document::Document;
-use throughline_interchange::Output;
+use throughline_interchange::{Output, book};
 use throughline_prove::{
-    Content, Ending, Progress, Reach, Reductions, Report, Settings, Stuck, Verdict, commands, is_a_proofs_own, prove,
+    Content, Ending, Playtests, Progress, Reach, Reductions, Report, Settings, Stuck, Verdict, chart, commands,
+    is_a_proofs_own, is_a_tour, playtests, prove,
 };
 use throughline_schemas::content::Playtest;
 use throughline_schemas::id;
@@ -40,6 +41,12 @@ pub struct Arguments {
     /// Write the winning play of a proven game to this file as a playtest
     #[arg(long, value_name = "FILE")]
     win: Option<PathBuf>,
+    /// Draw what unlocks what, and write it to this file as SVG
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Write a few playtests that between them reach all content to this folder
+    #[arg(long, value_name = "FOLDER")]
+    playtests: Option<PathBuf>,
     /// How many players there are, in place of the fewest that the project and its minigames allow
     #[arg(long, value_name = "N")]
     players: Option<u32>,
@@ -96,6 +103,20 @@ pub fn run(arguments: Arguments) -> Outcome {
         (Some(file), None) => note(format!("did not write {}, since the game is not proven", file.display())),
         (None, _) => {}
     }
+    let (project, program, worlds) = (document.project(), &analysis.program, &analysis.worlds);
+    if let Some(path) = &arguments.chart {
+        let chart = showing_progress(|watch| chart(project, program, worlds, &settings, watch));
+        let chart = chart.map_err(|limit| Stop::content(format!("there is no chart, since {limit}")))?;
+        book::export_chart(Output { project, folder: document.folder(), path }, &chart).map_err(Stop::call)?;
+        note(format!("wrote {}", path.display()));
+    }
+    if let Some(folder) = &arguments.playtests {
+        write_tours(
+            &document,
+            folder,
+            showing_progress(|watch| playtests(project, program, worlds, &settings, watch)),
+        )?;
+    }
     let parts = report.parts.iter().filter(|_| arguments.strict).map(|part| &part.verdict);
     let verdicts = Vec::from_iter([&report.verdict].into_iter().chain(parts));
     if verdicts.iter().any(|verdict| verdict.stuck().is_some()) {
@@ -112,7 +133,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 }
 
 /// Keeps one line of a terminal up to date.
-fn showing_progress(work: impl FnOnce(&dyn Fn(Progress) -> bool) -> Report) -> Report {
+fn showing_progress<T>(work: impl FnOnce(&dyn Fn(Progress) -> bool) -> T) -> T {
     let (is_watched, shown) = (std::io::stderr().is_terminal(), Cell::new(Instant::now()));
     let show = |text: &str| _ = write!(std::io::stderr(), "\r{text:60.60}\r");
     let report = work(&|Progress { doing, states }| {
@@ -134,6 +155,23 @@ fn write_playtest(document: &Document, file: &Path, playtest: &Playtest) -> Outc
     let output = Output { project: document.project(), folder: document.folder(), path: file };
     output.write_playtest(playtest, is_a_proofs_own).map_err(Stop::call)?;
     note(format!("wrote {}", file.display()));
+    Ok(())
+}
+
+/// They take the place of the last ones, however many those were.
+fn write_tours(document: &Document, folder: &Path, tours: Playtests) -> Outcome {
+    let file = |number: usize| folder.join(format!("tour_{number}.ron"));
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Stop::call(format!("cannot make {}: {error}", folder.display())))?;
+    let output = |path| Output { project: document.project(), folder: document.folder(), path };
+    let files = Vec::from_iter((1..=tours.playtests.len()).map(file));
+    for (playtest, path) in tours.playtests.iter().zip(&files) {
+        output(path).write_playtest(playtest.clone(), is_a_tour).map_err(Stop::call)?;
+    }
+    let spare = Vec::from_iter((files.len() + 1..).map(file).take_while(|path| path.exists()));
+    spare.iter().try_for_each(|path| output(path).remove_playtest(is_a_tour)).map_err(Stop::call)?;
+    note(format!("wrote {} to {}", tours.summary(), folder.display()));
+    tours.missed.iter().for_each(|it| note(format!("  missed: {} `{}` in {}", it.kind.noun(), it.name, it.site.file)));
     Ok(())
 }
 
@@ -174,11 +212,16 @@ fn print(report: &Report) {
 
 fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str) {
     let reason = verdict.reason().map(|reason| format!(": {}", one_line(&reason))).unwrap_or_default();
-    say(format!("{indent}{}{subject}{reason} ({})", verdict.word(), count(states, "state")));
+    let is_argued = states == 0 && !matches!(verdict, Verdict::NotProven(_));
+    let how = if is_argued { "by what unlocks what".into() } else { count(states, "state") };
+    say(format!("{indent}{}{subject}{reason} ({how})", verdict.word()));
     let details = match verdict {
         Verdict::Proven(proven) => proven.leans.iter().map(|lean| format!("only if {}", lean.condition)).collect(),
         Verdict::Stuck(_) => Vec::new(),
-        Verdict::NotProven(doubt) => doubt.suspects.iter().map(ToString::to_string).collect(),
+        Verdict::NotProven(doubt) => {
+            let settled = doubt.settled.iter().map(|it| format!("settled: {it}"));
+            doubt.suspects.iter().map(ToString::to_string).chain(settled).collect()
+        }
     };
     details.iter().for_each(|detail| _ = say(format!("{indent}  {}", one_line(detail))));
     for (line, number) in
@@ -233,7 +276,7 @@ fn verdict_json(verdict: &Verdict, states: usize) -> Value {
         Verdict::NotProven(doubt) => {
             let suspects =
                 doubt.suspects.iter().map(|it| json!({"name": it.name, "values": it.values, "advice": it.advice}));
-            json!({"suspects": Vec::from_iter(suspects), "play": doubt.playtest.as_ref().map(play_json)})
+            json!({"suspects": Vec::from_iter(suspects), "settled": doubt.settled, "play": doubt.playtest.as_ref().map(play_json)})
         }
     };
     with(common, own)

@@ -8,17 +8,17 @@ use super::html::{Html, Text, put};
 use super::quests::node_anchor;
 use super::title;
 
-const SIZE: [f32; 2] = [168.0, 52.0];
+pub const SIZE: [f32; 2] = [168.0, 52.0];
 /// From one box to the next, across and down.
 const PITCH: [f32; 2] = [196.0, 132.0];
-const MARGIN: f32 = 16.0;
+pub const MARGIN: f32 = 16.0;
 /// How many letters fit on a line of a box, or of a wire's label.
 const LETTERS: usize = 26;
 
 /// `label` says when a transition is taken.
 pub fn draw(html: &mut Html, quest: &Quest, label: impl Fn(&Node, &Transition) -> String) {
     let links = graph::links(quest);
-    let places = places(quest, &links);
+    let places = places(quest.nodes.iter().map(|node| node.id == quest.start), &links);
     let far = |axis: usize| places.iter().map(|place| place[axis] + SIZE[axis]).fold(0.0, f32::max) + MARGIN;
     // A wire that passes a row goes round by the right.
     let is_long = |link: &&Link| (places[link.to][1] - places[link.from][1] - PITCH[1]).abs() > 1.0;
@@ -84,8 +84,8 @@ pub fn draw(html: &mut Html, quest: &Quest, label: impl Fn(&Node, &Transition) -
 }
 
 /// The top left corner of each node: the editor's own layout, turned on its side.
-fn places(quest: &Quest, links: &[Link]) -> Vec<[f32; 2]> {
-    let cards = Vec::from_iter(quest.nodes.iter().map(|node| Card { rows: [0, 0], is_start: node.id == quest.start }));
+pub fn places(are_starts: impl Iterator<Item = bool>, links: &[Link]) -> Vec<[f32; 2]> {
+    let cards = Vec::from_iter(are_starts.map(|is_start| Card { rows: [0, 0], is_start }));
     let (points, room) = (layout::in_columns(&cards, links, &[], 1), (layout::height([0, 0]) + layout::GAP) as f32);
     let first = points.iter().map(|[_, top]| *top).min().unwrap_or(0);
     let place = |[column, top]: [i64; 2]| [((top - first) as f32 / room * PITCH[0]).round(), column as f32 * PITCH[1]];
@@ -93,7 +93,7 @@ fn places(quest: &Quest, links: &[Link]) -> Vec<[f32; 2]> {
 }
 
 /// Up to two lines, around a point. What does not fit is cut short.
-fn write_lines(html: &mut Html, class: &str, text: &str, [x, y]: [f32; 2]) {
+pub fn write_lines(html: &mut Html, class: &str, text: &str, [x, y]: [f32; 2]) {
     let mut lines = textwrap::wrap(text, LETTERS);
     if lines.len() > 2 {
         lines.truncate(2);

@@ -1,6 +1,7 @@
-//! The story as one HTML file, for people who have no editor: the cast, the quests and the conversations.
+//! The story as one HTML file, for people who have no editor: its progress, cast, quests and conversations.
 
 mod cast;
+mod chart;
 mod diagram;
 mod html;
 mod quests;
@@ -9,6 +10,7 @@ mod wording;
 
 use throughline_document::edits::text::count_words;
 use throughline_model::Library;
+use throughline_prove::Chart;
 use throughline_schemas::Project;
 use throughline_schemas::cast::{Cast, lines};
 use throughline_schemas::content::{Dialogue, Quest};
@@ -17,6 +19,7 @@ use throughline_schemas::problem::count;
 use throughline_schemas::summary::sentence;
 use throughline_schemas::voice::{Takes, in_language};
 
+pub use self::chart::{chart_of, export_chart};
 use self::html::{Html, Text, anchor, put};
 use self::wording::Wording;
 use crate::{Output, OutputError};
@@ -42,14 +45,28 @@ struct Book<'a> {
     takes: Takes<'a>,
     wording: Wording<'a>,
     library: &'a Library,
+    chart: Option<&'a Chart>,
 }
 
 /// With no language, it is in the project's own. Returns what it holds, in words.
-pub fn export(output: Output, library: &Library, language: Option<&str>) -> Result<String, BookError> {
+pub fn export(
+    output: Output,
+    library: &Library,
+    chart: Option<&Chart>,
+    language: Option<&str>,
+) -> Result<String, BookError> {
     let (original, language) = (output.project, language.unwrap_or(output.project.language()));
     let project = &in_language(original, &Names::of(original), language).map_err(BookError::UnknownLanguage)?;
     let (cast, takes) = (Cast::of(original), Takes::of(original, language));
-    let book = Book { original, project, cast, takes, wording: Wording::new(project), library };
+    let book = Book {
+        original,
+        project,
+        cast,
+        takes,
+        wording: Wording::new(project),
+        library,
+        chart: chart.filter(|it| it.stops.len() > 1),
+    };
     let summary = book.contents_in_words();
     output.write(book.page(language, &summary).as_bytes())?;
     Ok(summary)
@@ -88,6 +105,7 @@ impl Book<'_> {
         put!(html, r#"<p class="counts">{summary}</p>"#);
         html.paragraph("notes", self.project.manifest().map_or("", |manifest| &manifest.notes));
         put!(html, "</header>");
+        self.chart_part(html);
         self.cast_part(html);
         self.quests_part(html);
         self.conversations_part(html);
@@ -96,6 +114,9 @@ impl Book<'_> {
     }
 
     fn contents(&self, html: &mut Html) {
+        if self.chart.is_some() {
+            put!(html, r##"<a class="part" href="#progress">Progress</a>"##);
+        }
         if lines(self.project).next().is_some() || !self.cast.characters.is_empty() {
             put!(html, r##"<a class="part" href="#cast">Cast</a>"##);
         }

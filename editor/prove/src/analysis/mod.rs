@@ -91,6 +91,10 @@ impl<'a> StaticAnalysis<'a> {
         self.values.range(self.compiled, ValueSource::Slot(slot), &self.compiled.slots[slot].domain)
     }
 
+    pub fn is_for_one_player(&self) -> bool {
+        self.compiled.players.as_ref().is_none_or(|players| *players.end() == 1)
+    }
+
     /// Whether players leave and join.
     pub fn has_drop_ins(&self) -> bool {
         self.settings.drop_in && self.players > 1

@@ -4,7 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use throughline_runtime::internal::{Compiled, Graph, Guard, Hook, Ix, Slot, State};
+use rustc_hash::FxHashMap;
+use throughline_runtime::internal::{Act, Block, Compiled, Graph, Guard, Hook, Ix, Pending, Slot, State};
 use throughline_schemas::content::{Minigame, Object, Quest, Reply, Signal, Volume};
 
 use super::{StateVar, StateVars};
@@ -66,6 +67,8 @@ pub struct Rule {
     pub wakers: StateVars,
     /// It has code that fails for some values, such as a division.
     pub can_fail: bool,
+    /// The effects that it puts off.
+    pub deferred: Vec<Ix<Block>>,
 }
 
 #[derive(Debug, Default)]
@@ -73,20 +76,32 @@ pub struct Rules {
     pub all: Vec<Rule>,
     writers: BTreeMap<StateVar, Vec<usize>>,
     sleepers: BTreeMap<StateVar, Vec<usize>>,
+    awaiting: FxHashMap<Pending, Vec<usize>>,
 }
 
 impl Rules {
     pub fn of(program: &Compiled, all: Vec<Rule>) -> Self {
-        let mut rules = Self::default();
+        let played = program
+            .dialogue
+            .beats
+            .values()
+            .filter_map(|it| if let Act::Play(timeline) = it.act { Some(timeline) } else { None });
+        let holding = program.timelines.all.iter().filter(|(_, it)| it.takes_control).map(|(timeline, _)| timeline);
+        let (mut rules, cutscenes) =
+            (Self::default(), StateVars::from_iter(holding.chain(played).map(StateVar::Timeline)));
         for (index, mut rule) in all.into_iter().enumerate() {
             if program.dialogue.locks && rule.kind.is_some_and(StepKind::takes_a_free_player) {
                 rule.reads.insert(StateVar::Talk);
             }
             // Runs are kept along with their timers.
-            if program.timelines.take_control && rule.kind.is_some_and(StepKind::takes_a_free_player) {
-                rule.reads.insert(StateVar::Time);
+            if !cutscenes.is_empty() && rule.kind.is_some_and(StepKind::takes_a_free_player) {
+                rule.reads.extend(cutscenes.iter().chain([&StateVar::Time]));
             }
             rule.complete();
+            let hook = if let Origin::Hook(hook) = rule.origin { Some(Pending::Hook(hook)) } else { None };
+            for pending in rule.deferred.iter().copied().map(Pending::Effects).chain(hook) {
+                rules.awaiting.entry(pending).or_default().push(index);
+            }
             for var in &rule.writes {
                 rules.writers.entry(*var).or_default().push(index);
             }
@@ -100,6 +115,11 @@ impl Rules {
 
     pub fn writers(&self, var: StateVar) -> &[usize] {
         self.writers.get(&var).map_or(&[], Vec::as_slice)
+    }
+
+    /// The rules that go on when a delay or a cooldown is over.
+    pub fn awaiting(&self, pending: Pending) -> &[usize] {
+        self.awaiting.get(&pending).map_or(&[], Vec::as_slice)
     }
 
     pub fn woken_by(&self, var: StateVar) -> &[usize] {
@@ -116,6 +136,7 @@ impl Rule {
             writes: StateVars::new(),
             wakers: StateVars::new(),
             can_fail: false,
+            deferred: Vec::new(),
         }
     }
 
@@ -138,7 +159,10 @@ impl Rule {
         if [StateVar::Hands, StateVar::Positions, StateVar::Ways].iter().any(|it| self.writes.contains(it)) {
             self.is_somewhere();
         }
-
+        // It may wait for the runs that it starts.
+        if self.writes.contains(&StateVar::Time) {
+            self.reads.extend(self.writes.iter().filter(|it| matches!(it, StateVar::Timeline(_))));
+        }
         if self.kind.is_some() {
             self.writes.insert(StateVar::AnyStep);
         }

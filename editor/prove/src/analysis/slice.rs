@@ -2,10 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use throughline_runtime::internal::Pending;
+
 use super::{Rule, Rules, StateVar, StateVars, StepKind};
 
 /// It holds *every* writer of each state variable that it holds, with all that the writer reads. Anything less is
 /// unsound: the rule that is left out may be the one that takes the key away.
+///
+/// Time is the one exception. Each timer is some rule's own, and only sets that rule going again. So the timers of the
+/// rules that are left out change nothing that it holds, and are dropped along with them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Slice {
     /// Positions among the game's rules.
@@ -31,7 +36,13 @@ impl Slice {
             if !slice.vars.insert(var) {
                 continue;
             }
-            for &rule in all.writers(var) {
+            let writers = match var {
+                StateVar::Time => [&[][..], &[]],
+                // Any timer's running out is a step.
+                StateVar::AnyStep => [all.writers(var), all.writers(StateVar::Time)],
+                _ => [all.writers(var), &[]],
+            };
+            for &rule in writers.into_iter().flatten() {
                 if slice.rules.insert(rule) {
                     open.extend(&all.all[rule].reads);
                 }
@@ -44,8 +55,16 @@ impl Slice {
     pub fn whole(all: &Rules) -> Self {
         let has_agents = all.all.iter().any(|rule| rule.kind == Some(StepKind::Agents));
         let written = all.all.iter().flat_map(|rule| rule.writes.iter().copied());
-        let written = written.filter(|var| *var != StateVar::AnyStep && (has_agents || *var != StateVar::Agents));
+        let written = written.filter(|var| *var != StateVar::AnyStep && (has_agents || !var.is_of_agents()));
         Self::behind(all, written.chain([StateVar::Ending, StateVar::Result]), &Vec::from_iter(0..all.all.len()))
+    }
+
+    /// Whether anything that it holds can come of something that is under way.
+    pub fn awaits(&self, all: &Rules, pending: Pending) -> bool {
+        match pending {
+            Pending::Run(timeline) => self.has(StateVar::Timeline(timeline)),
+            _ => all.awaiting(pending).iter().any(|rule| self.rules.contains(rule)),
+        }
     }
 
     pub fn has(&self, var: StateVar) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use throughline_runtime::internal::{Compiled, Expr, Graph, Ix, Resource, Slot};
-use throughline_schemas::content::{Asset, Object, Owner, Reply, Scope, Signal, Timeline};
+use throughline_schemas::content::{Agent, Asset, Object, Owner, Reply, Scope, Signal, Timeline};
 
 pub type StateVars = BTreeSet<StateVar>;
 
@@ -29,7 +29,12 @@ pub enum StateVar {
     Carriers,
     Matches,
     Talk,
-    Agents,
+    /// Its mind, its parts and its facts.
+    Agent(Ix<Agent>),
+    /// The facts of whichever agent some code is for. A rule has those agents in its place.
+    Host,
+    /// What agents carry.
+    Loads,
     /// Where agents have taken what they picked up.
     Carried,
     Strings,
@@ -54,7 +59,7 @@ impl StateVar {
             Resource::Slot(slot) => match program.slots[slot].scope {
                 Scope::World | Scope::Player => Self::Slot(slot),
                 Scope::Instance => Self::Matches,
-                Scope::Agent => Self::Agents,
+                Scope::Agent => Self::Host,
             },
             Resource::Signal(signal) => Self::Signal(signal),
             Resource::Quest(quest) => Self::Machine(Graph::Quest(quest)),
@@ -65,7 +70,9 @@ impl StateVar {
             Resource::Ending(_) => Self::Ending,
             Resource::Function(_) | Resource::Chance => Self::Chance,
             Resource::Section(_) | Resource::AnySection => Self::Talk,
-            Resource::Agent(_) | Resource::OwnAgent | Resource::Carried => Self::Agents,
+            Resource::Agent(agent) => Self::Agent(agent),
+            Resource::OwnAgent => Self::Host,
+            Resource::Carried => Self::Loads,
             Resource::Hands => Self::Hands,
             Resource::Positions => Self::Positions,
             Resource::Carriers => Self::Carriers,
@@ -73,6 +80,10 @@ impl StateVar {
             Resource::Players => Self::Players,
             Resource::Remark(_) => return None,
         })
+    }
+
+    pub fn is_of_agents(self) -> bool {
+        matches!(self, Self::Agent(_) | Self::Host | Self::Loads)
     }
 
     /// The state whose one rule stands for all of an asset's code. `None` for an asset that has no code, or whose hooks
@@ -83,7 +94,7 @@ impl StateVar {
             Asset::Dialogue(_) => Some(Self::Talk),
             Asset::Minigame(_) => Some(Self::Matches),
             Asset::Board(_) => Some(Self::Strings),
-            Asset::Agent(_) | Asset::Core(_) | Asset::Part(_) => Some(Self::Agents),
+            Asset::Agent(_) | Asset::Core(_) | Asset::Part(_) => Some(Self::Host),
             Asset::Level(_)
             | Asset::Prefab(_)
             | Asset::RuleSet(_)

@@ -23,13 +23,16 @@ impl Argument<'_> {
                 let first = happening.causes.iter().filter(|cause| !progression.landmarks.precedes(index, cause.from));
                 self.solver.require([has_happened], first.map(|cause| self.has_happened[cause.from]));
             }
-            for cause in happening.causes.iter().filter(|it| it.link == Link::Always && happening.needs == Need::NOTHING) {
+            for cause in
+                happening.causes.iter().filter(|it| it.link == Link::Always && happening.needs == Need::NOTHING)
+            {
                 self.solver.require([self.has_happened[cause.from]], [has_happened]);
             }
             self.require_one_branch(index);
         }
         for fact in progression.facts.all.indices().filter(|fact| !progression.is_true_at_first(*fact)) {
-            self.solver.require([self.has_held[fact]], progression.achievers(fact).iter().map(|it| self.has_happened[*it]));
+            self.solver
+                .require([self.has_held[fact]], progression.achievers(fact).iter().map(|it| self.has_happened[*it]));
         }
         self.require_no_rivals();
     }
@@ -84,9 +87,14 @@ impl Argument<'_> {
         }
         let mut comes_first = BTreeSet::new();
         for (fact, enders) in progression.facts.all.indices().zip(enders) {
-            let needers = progression.needers(fact).iter().filter(|it| progression[**it].needs.required_facts().any(|it| it == fact));
+            let needers = progression
+                .needers(fact)
+                .iter()
+                .filter(|it| progression[**it].needs.required_facts().any(|it| it == fact));
             for &needer in needers.filter(|_| enders.len() * progression.needers(fact).len() <= MOST_PAIRS) {
-                let enders = enders.iter().filter(|(it, is_own)| *it != needer && (*is_own || progression[needer].is_a_choice()));
+                let enders = enders
+                    .iter()
+                    .filter(|(it, is_own)| *it != needer && (*is_own || progression[needer].is_a_choice()));
                 comes_first.extend(enders.map(|(ender, _)| (needer, *ender)));
             }
         }

@@ -134,7 +134,8 @@ impl<'p> Argument<'p> {
 
     fn is_under_way(&mut self, graph: Graph) -> Option<Lit> {
         let progression = self.progression;
-        let quantity = progression.facts.find(Quantity::Machine(graph)).filter(|it| progression.stability.is_settled[*it])?;
+        let quantity =
+            progression.facts.find(Quantity::Machine(graph)).filter(|it| progression.stability.is_settled[*it])?;
         let states = self.program.machines.get(graph).states.iter().filter(|(_, state)| state.ends.is_none());
         let numbers = states.map(|(state, _)| progression.facts.state_number(graph, state));
         let each = Vec::from_iter(numbers.map(|it| self.holds(Fact { quantity, least: it, most: it })));

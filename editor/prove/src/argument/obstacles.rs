@@ -16,7 +16,7 @@ pub enum Obstacle {
     /// It can keep starting conversations or taking control.
     Interrupts(Id),
     /// A conversation that holds the player may never end.
-    Holds,
+    Holds(Id),
     /// Its effects can be an error, for want of a player.
     LacksAPlayer(Id),
     /// It can bring a loss that the player does not choose, or that takes more than a minute to come.
@@ -31,12 +31,16 @@ pub fn obstacle(progression: &Progression, program: &Compiled, minds_losses: boo
     };
     let lacking_a_player = || {
         let leads = [Cascade::Sequels, Cascade::Waking].map(|it| progression.leading_to(it, |it| it.needs_a_player));
-        progression.playerless.iter().find(|(it, cascade)| leads[usize::from(*cascade == Cascade::Waking)][*it]).map(|it| it.0)
+        progression
+            .playerless
+            .iter()
+            .find(|(it, cascade)| leads[usize::from(*cascade == Cascade::Waking)][*it])
+            .map(|it| it.0)
     };
     let cutscene = progression.cutscenes.iter().copied().find(|it| progression.stability.is_restless[*it]);
     (changing(Quantity::Place).map(Obstacle::Moves))
         .or(changing(Quantity::Attention).or(cutscene).map(Obstacle::Interrupts))
-        .or(progression.closing.can_hold_for_ever.then_some(Obstacle::Holds))
+        .or(progression.closing.holding_for_ever.map(Obstacle::Holds))
         .or_else(|| lacking_a_player().map(Obstacle::LacksAPlayer))
         .or_else(|| minds_losses.then(|| forced_loss(progression, program, &restless).map(Obstacle::Loses))?)
 }

@@ -13,7 +13,9 @@ use throughline_runtime::internal::{Ix, Table};
 
 use super::Argument;
 use crate::game::Help;
-use crate::progression::{Cascade, Change, Drive, Fact, Happening, Link, Need, Progression, Quantity, Subject, Trigger};
+use crate::progression::{
+    Cascade, Change, Drive, Fact, Happening, Link, Need, Progression, Quantity, Subject, Trigger,
+};
 
 type Id = Ix<Happening>;
 
@@ -48,7 +50,8 @@ impl Fluents {
         }
         let place = progression.facts.find(Quantity::Place);
         let mut is_late = Table::from_iter(progression.happenings.values().map(|_| false));
-        let is_delayed = |it: &Id| progression[*it].causes.iter().any(|cause| cause.delay > Time::ZERO && cause.link.is_sure());
+        let is_delayed =
+            |it: &Id| progression[*it].causes.iter().any(|cause| cause.delay > Time::ZERO && cause.link.is_sure());
         let mut open = Vec::from_iter(progression.happenings.indices().filter(is_delayed));
         while let Some(happening) = open.pop() {
             if !std::mem::replace(&mut is_late[happening], true) {
@@ -56,7 +59,8 @@ impl Fluents {
             }
         }
         Self {
-            stirs: progression.leading_to(Cascade::Lasting, |it| it.effects.iter().any(|effect| is_fluent[effect.quantity])),
+            stirs: progression
+                .leading_to(Cascade::Lasting, |it| it.effects.iter().any(|effect| is_fluent[effect.quantity])),
             teleports: progression.leading_to(Cascade::Lasting, |it| place.is_some_and(|place| it.changes(place))),
             is_fluent,
             is_late,
@@ -102,7 +106,9 @@ impl Clauses<'_, '_> {
                 let fact = progression.facts[*index];
                 match fluents {
                     _ if progression.stability.is_settled[fact.quantity] => self.argument.holds(fact),
-                    Some(can_wait) if can_wait || !progression.stability.is_churning[fact.quantity] => self.is_at_hand[*index],
+                    Some(can_wait) if can_wait || !progression.stability.is_churning[fact.quantity] => {
+                        self.is_at_hand[*index]
+                    }
                     _ => self.argument.solver.constant(false),
                 }
             }
@@ -141,7 +147,8 @@ impl Clauses<'_, '_> {
     /// Says when a happening can be made to happen.
     fn allow(&mut self, index: Id, minds_losses: bool) {
         let progression = self.argument.progression;
-        let (happening, can_happen, is_calm) = (&progression[index], self.argument.can_happen[index], self.is_calm[index]);
+        let (happening, can_happen, is_calm) =
+            (&progression[index], self.argument.can_happen[index], self.is_calm[index]);
         let mut given = Vec::new();
         if let Some(precaution) = progression.precautions.get(&index).filter(|_| minds_losses) {
             given.push(self.is_met(precaution, None));
@@ -160,7 +167,11 @@ impl Clauses<'_, '_> {
         let steadily = [self.is_met(&happening.needs, None)];
         let steadily = self.argument.solver.all(&[&given[..], &steadily].concat());
         let is_fluent = happening.needs.facts().any(|it| self.fluents.is_fluent[progression.facts[it].quantity]);
-        given.push(if is_fluent { self.is_met(&happening.needs, Some(!self.fluents.is_late[index])) } else { steadily });
+        given.push(if is_fluent {
+            self.is_met(&happening.needs, Some(!self.fluents.is_late[index]))
+        } else {
+            steadily
+        });
         let readily = self.argument.solver.all(&given);
         self.require([is_calm], [can_happen]);
         if is_a_sure_root {
@@ -253,7 +264,8 @@ impl Clauses<'_, '_> {
         let places = progression.find(|subject| matches!(subject, Subject::Place(_)));
         let (has_happened, can_happen) = (self.argument.has_happened.clone(), self.argument.can_happen.clone());
         self.require([], places.iter().map(|place| can_happen[*place]));
-        let mut lost = Vec::from_iter(places.iter().map(|it| self.argument.solver.all(&[has_happened[*it], !can_happen[*it]])));
+        let mut lost =
+            Vec::from_iter(places.iter().map(|it| self.argument.solver.all(&[has_happened[*it], !can_happen[*it]])));
         for opening in &progression.openings {
             let [from, to] = opening.ends;
             let was_open = self.argument.was_met(&opening.needs);

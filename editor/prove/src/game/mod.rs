@@ -8,6 +8,7 @@ mod dropping;
 mod footing;
 mod hearing;
 mod label;
+mod lapses;
 mod motion;
 mod normalizing;
 mod objects;
@@ -43,6 +44,7 @@ use self::pacing::Origin;
 pub use self::reaching::Stand;
 use self::regions::CopyPlace;
 use self::riding::Rides;
+pub use self::setup::placement;
 use self::walking::Walks;
 use crate::analysis::{Slice, StaticAnalysis, StepKind};
 use crate::ground::{Ground, Sector, Stance};
@@ -90,6 +92,9 @@ impl Locations {
 
     /// Notes the ends of matches and quests that leave no mark on the logic.
     fn note_ends(&mut self, program: &Compiled, outputs: &[Output]) {
+        if program.minigames.all.is_empty() && program.machines.quests.is_empty() {
+            return;
+        }
         let mut ended = Vec::new();
         for Output { time, event, .. } in outputs {
             match event {
@@ -199,10 +204,8 @@ pub struct Game<'a> {
     drifting: BTreeSet<Ix<Object>>,
     /// Of each object that stays where it is, and that an agent may go to.
     vicinities: BTreeMap<Ix<Object>, Vicinity>,
-    /// The pieces that nothing but their missions cares about, each with those.
-    single_use: BTreeMap<Ix<Object>, Vec<Graph>>,
-    /// What can only be pushed, and only so often, each with the flags that say that its interactions are spent.
-    spendable: BTreeMap<Ix<Object>, Vec<Ix<Slot>>>,
+    /// Of each object that is forgotten once they are over.
+    uses: BTreeMap<Ix<Object>, lapses::Uses>,
     /// The states from which on a run of a flow is only seen and heard.
     idle_states: BTreeSet<(Graph, Ix<State>)>,
 }

@@ -1,15 +1,16 @@
 //! Wipes from a state what makes no difference to the slice, so that states which differ only in that are one.
 
 use throughline_runtime::Value;
-use throughline_runtime::internal::{Aspect, Graph, Ix, Slot};
-use throughline_schemas::content::MissionStage;
+use throughline_runtime::internal::{Aspect, Ix, Slot};
 
 use super::{Game, GameState};
 use crate::analysis::{StateVar, StaticAnalysis, StepKind, ValueSource};
 
 impl Game<'_> {
     /// The values of slots are left to [`Self::representative`].
-    pub fn normalize(&self, GameState { logic, at }: &mut GameState) {
+    pub fn normalize(&self, state: &mut GameState) {
+        self.forget_spent_objects(state);
+        let GameState { logic, at } = state;
         let (program, slice) = (self.analysis.compiled, &self.slice);
         logic.retain_instances(|graph, state, is_awaited| {
             slice.has(StateVar::Machine(graph)) && (is_awaited || !self.idle_states.contains(&(graph, state)))
@@ -20,12 +21,13 @@ impl Game<'_> {
             (StateVar::Talk, Aspect::Talk),
             (StateVar::Matches, Aspect::Matches),
             (StateVar::Strings, Aspect::Strings),
-            (StateVar::Agents, Aspect::Agents),
             (StateVar::Carriers, Aspect::Spawned),
             (StateVar::Ending, Aspect::Ending),
             (StateVar::Positions, Aspect::Levels),
         ];
-        for (var, aspect) in aspects {
+        let agents = program.agents.all.iter().map(|(agent, _)| (StateVar::Agent(agent), Aspect::Agent(agent)));
+        logic.retain_pending(|pending| slice.awaits(&self.analysis.rules, pending));
+        for (var, aspect) in aspects.into_iter().chain(agents) {
             if !slice.has(var) {
                 logic.forget(program, aspect);
             }
@@ -48,11 +50,6 @@ impl Game<'_> {
         logic.forget_moves(program, |timeline| !self.moving.contains(&timeline));
         logic.shed(program);
 
-        let is_solved = |mission: &Graph| logic.states_of(*mission).any(|state| state >= MissionStage::Solved.into());
-        let used_up = self.single_use.iter().filter(|(_, missions)| missions.iter().all(is_solved));
-        at.objects.extend(used_up.map(|(piece, _)| (*piece, None)));
-        let is_spent = |flags: &Vec<_>| flags.iter().all(|flag| logic.flag(program, *flag));
-        at.objects.retain(|object, _| !self.spendable.get(object).is_some_and(is_spent));
         logic.retain_held(|object| slice.has(StateVar::Hands) && at.objects.get(&object) != Some(&None));
         if !slice.has(StateVar::Hands) {
             at.objects.clear();

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, Vec3};
 use throughline_runtime::internal::{Compiled, Graph, Hook, Ix, Machine, Mount, Occasion, State};
-use throughline_schemas::content::{Interaction, Object, Objective, Trigger, Verb, Volume};
-use throughline_schemas::site::Site;
+use throughline_schemas::content::{Object, Trigger, Volume};
 use throughline_world::Body;
 
 use super::dormant::Dormant;
@@ -27,7 +26,8 @@ impl<'a> Game<'a> {
             kinds.keys().filter_map(|it| if let StepKind::Touch(volume) = it { Some(*volume) } else { None }),
         );
         let is_guided = mode == SearchMode::Guided;
-        let dormant = if mode == SearchMode::Rough || is_guided { Dormant::new(analysis, &touched) } else { Dormant::default() };
+        let dormant =
+            if mode == SearchMode::Rough || is_guided { Dormant::new(analysis, &touched) } else { Dormant::default() };
         let placements = analysis.scenery.placements.iter();
         let placements = placements.filter(|(_, it)| touched.contains(&it.volume) && !dormant.skips(analysis, it));
         let fixed_volumes = placements.map(|(index, it)| FixedVolume::new(index, it, Body::of(&analysis.project)));
@@ -58,8 +58,7 @@ impl<'a> Game<'a> {
             dormant,
             drifting: program.drifting(),
             vicinities: BTreeMap::new(),
-            single_use: BTreeMap::new(),
-            spendable: BTreeMap::new(),
+            uses: BTreeMap::new(),
             idle_states: idle_states(analysis, shown),
         };
         game.find_homes();
@@ -70,9 +69,8 @@ impl<'a> Game<'a> {
         game.find_islands();
         game.find_rough_homes();
         game.find_vicinities();
-        if analysis.settings.reductions.shortcuts {
-            game.find_single_use();
-            game.find_spendable();
+        if analysis.settings.reductions.shortcuts && !is_guided {
+            game.find_uses();
         }
         if !game.has_walks() {
             game.kinds.remove(&StepKind::Walk);
@@ -90,7 +88,7 @@ impl<'a> Game<'a> {
         self.homes.get(&object).map_or(&[], Vec::as_slice)
     }
 
-    fn hooks(&self) -> impl Iterator<Item = (&'a Hook, &'a Rule)> {
+    pub(super) fn hooks(&self) -> impl Iterator<Item = (&'a Hook, &'a Rule)> {
         let (program, rules) = (self.analysis.compiled, self.slice.rules(&self.analysis.rules));
         rules.filter_map(|(_, rule)| {
             if let Origin::Hook(hook) = rule.origin { Some((&program.levels.hooks[hook], rule)) } else { None }
@@ -183,57 +181,6 @@ impl<'a> Game<'a> {
         }
     }
 
-    fn find_single_use(&mut self) {
-        let (project, program) = (&self.analysis.project, self.analysis.compiled);
-        let is_an_objectives = |site: &Site| site.ancestors().any(|it| project.get::<Objective>(&it).is_some());
-        // An author's own `Use` takes whatever is held.
-        let is_authored = |hook: &Hook| project.get::<Interaction>(hook.cause.site()).is_some();
-        if self.hooks().any(|(hook, _)| is_authored(hook) && matches!(hook.on, Occasion::Object(_, Verb::Use))) {
-            return;
-        }
-        let mut pieces = BTreeMap::<_, Vec<_>>::new();
-        for (index, mission) in program.machines.missions.iter() {
-            for &piece in &mission.pieces {
-                pieces.entry(piece).or_default().push(Graph::Mission(index));
-            }
-        }
-        for (hook, rule) in self.hooks() {
-            let only_moves = rule.writes.iter().all(|it| matches!(it, StateVar::Hands | StateVar::AnyStep));
-            if !only_moves && let Occasion::Object(object, _) = hook.on {
-                for whole in program.levels.lineage(object) {
-                    pieces.remove(&whole);
-                }
-            }
-        }
-        pieces.retain(|piece, missions| {
-            let is_its_missions = |site: &Site| {
-                is_an_objectives(site)
-                    && missions.iter().any(|it| program.machines.get(*it).cause.site().contains(site))
-            };
-            missions.iter().all(|it| self.slice.has(StateVar::Machine(*it)))
-                && self.analysis.values.holdings.get(piece).into_iter().flatten().all(is_its_missions)
-        });
-        self.single_use = pieces;
-    }
-
-    fn find_spendable(&mut self) {
-        let levels = &self.analysis.compiled.levels;
-        for &object in self.homes.keys().filter(|it| levels.model(**it, Verb::Grab).is_none()) {
-            let is_operated = |kind: &StepKind| matches!(*kind, StepKind::Operate(part) if self.is_part(part, object));
-            let own = self
-                .hooks()
-                .filter(|(hook, _)| matches!(hook.on, Occasion::Object(part, _) if self.is_part(part, object)));
-            let spent = own.map(|(hook, _)| hook.spent.filter(|it| self.slice.has(StateVar::Slot(*it))));
-            if let Some(spent) = spent.collect::<Option<_>>()
-                && levels.model(object, Verb::Push).is_some()
-                && !self.kinds.keys().any(is_operated)
-                && !self.volumes.keys().any(|volume| levels.rides_on(*volume, object))
-            {
-                self.spendable.insert(object, spent);
-            }
-        }
-    }
-
     /// The volumes that players can stay in, or go through to somewhere else.
     fn staying_volumes(&self) -> impl Iterator<Item = Ix<Volume>> {
         let sectors = self.ground.sectors().filter(|(index, _)| !self.islands.contains_key(index));
@@ -284,7 +231,7 @@ fn require_known_world(analysis: &StaticAnalysis) -> Result<(), Limit> {
 }
 
 /// `None` for a template's.
-pub(super) fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
+pub fn placement(program: &Compiled, volume: Ix<Volume>) -> Option<Affine3A> {
     let volume = &program.levels.volumes[volume];
     match volume.mount {
         Mount::Level => Some(volume.local),

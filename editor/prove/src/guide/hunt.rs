@@ -6,12 +6,12 @@ use super::plan::Plan;
 use super::{Guide, Id, Pilot, Pursuit};
 use throughline_runtime::internal::{Ix, Role};
 
+use crate::Stuck;
 use crate::argument::Standstill;
 use crate::milestone::Milestone;
-use crate::progression::{Drive, Fact, Quantity, Subject};
+use crate::progression::{Fact, Quantity, Subject};
 use crate::search::{Budget, Goal};
 use crate::survey::{SOON, is_bound_to_end};
-use crate::Stuck;
 
 /// For all random plays together, and for each.
 const MOST_RANDOM_STEPS: usize = 1_500;
@@ -38,10 +38,13 @@ impl<'g, 'a> Hunt<'g, 'a> {
 
     pub fn is_stuck(&self, pilot: &Pilot) -> bool {
         let (analysis, logic) = (self.guide.game.analysis, pilot.logic());
-        let is_under_way = |graph| logic.states_of(graph).any(|it| analysis.compiled.machines.get(graph).states[it].ends.is_none());
+        let is_under_way =
+            |graph| logic.states_of(graph).any(|it| analysis.compiled.machines.get(graph).states[it].ends.is_none());
         self.is_out_of_reach(pilot)
             && match self.goal {
-                Goal::Finish(graphs) => graphs.iter().copied().any(is_under_way) && !is_bound_to_end(analysis, logic.clone(), None),
+                Goal::Finish(graphs) => {
+                    graphs.iter().copied().any(is_under_way) && !is_bound_to_end(analysis, logic.clone(), None)
+                }
                 Goal::Ending(_) => true,
                 _ => !is_bound_to_end(analysis, logic.clone(), Some(SOON)),
             }
@@ -51,7 +54,9 @@ impl<'g, 'a> Hunt<'g, 'a> {
     fn visit(&self, pilot: &mut Pilot, mut stops: Vec<Id>, is_allowed: Option<&dyn Fn(Id) -> bool>) -> bool {
         while !self.is_stuck(pilot) {
             stops.retain(|stop| !pilot.has_reached(*stop));
-            let Some(stop) = pilot.outlook.soonest(&stops).filter(|_| self.budget.check().is_ok()) else { return false };
+            let Some(stop) = pilot.outlook.soonest(&stops).filter(|_| self.budget.check().is_ok()) else {
+                return false;
+            };
             stops.retain(|it| *it != stop);
             pilot.pursue(Pursuit { targets: &[stop], is_allowed, is_over: &mut |it| self.is_stuck(it) }, self.budget);
         }
@@ -62,26 +67,36 @@ impl<'g, 'a> Hunt<'g, 'a> {
     /// all that has happened there.
     pub fn follow(&self, lead: &Standstill) -> Option<Stuck> {
         let progression = &self.guide.progression;
-        let is_allowed: &dyn Fn(Id) -> bool = &|it| lead.has_happened[it] || self.follows_by_itself(it);
+        let is_allowed: &dyn Fn(Id) -> bool = &|it| lead.has_happened[it] || self.is_only_a_means(it);
         let is_missed = |fact: Ix<Fact>| {
-            !lead.holds[fact] && progression.needers(fact).iter().any(|it| !lead.has_happened[*it] && self.guide.has_consequences[*it])
+            !lead.holds[fact]
+                && progression
+                    .needers(fact)
+                    .iter()
+                    .any(|it| !lead.has_happened[*it] && self.guide.has_consequences[*it])
         };
-        let all = Vec::from_iter(progression.happenings.indices().filter(|it| lead.has_happened[*it] && !progression[*it].effects.is_empty()));
+        let all = Vec::from_iter(
+            progression
+                .happenings
+                .indices()
+                .filter(|it| lead.has_happened[*it] && !progression[*it].effects.is_empty()),
+        );
         let mistakes = Vec::from_iter(all.iter().copied().filter(|it| self.harms(*it, is_missed)));
         let begun = self.starts_of_the_goal().into_iter().filter(|it| lead.has_happened[*it]).collect::<Vec<_>>();
         let orders = [vec![&begun, &mistakes], vec![&begun], vec![&mistakes, &begun], vec![&all]];
         orders.into_iter().find_map(|order| {
             let mut pilot = Pilot::begin(self.guide)?;
             let is_stuck = order.into_iter().any(|stops| self.visit(&mut pilot, stops.clone(), Some(is_allowed)));
-            let leaving = Pursuit { targets: &lead.places, is_allowed: Some(is_allowed), is_over: &mut |it| self.is_stuck(it) };
+            let leaving =
+                Pursuit { targets: &lead.places, is_allowed: Some(is_allowed), is_over: &mut |it| self.is_stuck(it) };
             (is_stuck || (pilot.pursue(leaving, self.budget) && self.is_stuck(&pilot))).then(|| self.explain(pilot))
         })
     }
 
-    /// It is nothing that a player decides on, and changes nothing.
-    fn follows_by_itself(&self, index: Id) -> bool {
+    /// It changes nothing itself. A standstill may have come by what it leads to in some way that cannot be played.
+    fn is_only_a_means(&self, index: Id) -> bool {
         let happening = &self.guide.progression[index];
-        happening.effects.is_empty() && happening.drive == Drive::Caused && !happening.is_a_place()
+        happening.effects.is_empty() && !happening.is_a_place()
     }
 
     /// Whether a happening can take away a fact that lasts.
@@ -103,16 +118,21 @@ impl<'g, 'a> Hunt<'g, 'a> {
     pub fn at_random(&self) -> Option<Stuck> {
         let progression = &self.guide.progression;
         let is_a_risk = |index: &Id| {
-            let is_another = |it: &Id| self.guide.has_consequences[*it] && !progression.with_sequels(*it).contains(index);
-            progression[*index].is_a_place() || self.harms(*index, |fact| progression.needers(fact).iter().any(is_another))
+            let is_another =
+                |it: &Id| self.guide.has_consequences[*it] && !progression.with_sequels(*it).contains(index);
+            progression[*index].is_a_place()
+                || self.harms(*index, |fact| progression.needers(fact).iter().any(is_another))
         };
-        let risks = Vec::from_iter(progression.happenings.indices().filter(|it| self.guide.outlook.has(*it)).filter(is_a_risk));
+        let risks =
+            Vec::from_iter(progression.happenings.indices().filter(|it| self.guide.outlook.has(*it)).filter(is_a_risk));
         let (mut random, mut steps) = (fastrand::Rng::with_seed(0), 0);
         for _ in 0..2 * risks.len() {
-            let mut pilot = Pilot::begin(self.guide).filter(|_| steps < MOST_RANDOM_STEPS && self.budget.check().is_ok())?;
+            let mut pilot =
+                Pilot::begin(self.guide).filter(|_| steps < MOST_RANDOM_STEPS && self.budget.check().is_ok())?;
             let mut is_stuck = self.visit(&mut pilot, self.starts_of_the_goal(), None);
             for _ in 0..MOST_RISKS {
-                let open = Vec::from_iter(risks.iter().filter(|it| pilot.outlook.is_sure(**it) && !pilot.has_reached(**it)));
+                let open =
+                    Vec::from_iter(risks.iter().filter(|it| pilot.outlook.is_sure(**it) && !pilot.has_reached(**it)));
                 if let Some(risk) = random.choice(open).filter(|_| !is_stuck && pilot.logic().ending().is_none()) {
                     is_stuck = self.visit(&mut pilot, vec![*risk], None);
                 }
@@ -130,7 +150,8 @@ impl<'g, 'a> Hunt<'g, 'a> {
         let analysis = self.guide.game.analysis;
         let count = stuck.replay.acts.len();
         for left_out in (1..count).rev().filter(|_| count <= MOST_TO_SHORTEN && self.budget.check().is_ok()) {
-            let shorter = stuck.replay.again(analysis, |act| act != left_out).and_then(|it| Pilot::after(self.guide, it));
+            let shorter =
+                stuck.replay.again(analysis, |act| act != left_out).and_then(|it| Pilot::after(self.guide, it));
             stuck = shorter.filter(|it| self.is_stuck(it)).unwrap_or(stuck);
         }
         // A quest may have been lost before it was begun.
@@ -142,10 +163,14 @@ impl<'g, 'a> Hunt<'g, 'a> {
             }
             fatal = earlier.replay;
         }
-        let loss = before.filter(|_| !matches!(self.goal, Goal::Ending(_))).and_then(|before| self.loss(&before, &stuck));
+        let loss =
+            before.filter(|_| !matches!(self.goal, Goal::Ending(_))).and_then(|before| self.loss(&before, &stuck));
         let loss = loss.unwrap_or_else(|| self.goal.loss(analysis.compiled));
         let fatal_step = fatal.last_words(fatal.acts.len()).map(Into::into);
-        Stuck { is_shortest: fatal_step.is_none(), ..Stuck::new(stuck.replay.playtest(stuck.replay.acts.len()), fatal_step, loss) }
+        Stuck {
+            is_shortest: fatal_step.is_none(),
+            ..Stuck::new(stuck.replay.playtest(stuck.replay.acts.len()), fatal_step, loss)
+        }
     }
 
     /// The first thing on the way to the goal that is no longer to be had. A door says more than the key to it.

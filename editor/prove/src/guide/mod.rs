@@ -9,16 +9,25 @@ mod plan;
 mod tour;
 mod verdicts;
 
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
 use throughline_runtime::internal::{EarlyEnd, Ix, Table};
+use throughline_schemas::content::Volume;
 
 pub use self::pilot::{Pilot, Pursuit};
+pub use self::plan::Plan;
 pub use self::tour::tour;
+pub use self::verdicts::Effort;
 use crate::Limit;
 use crate::analysis::{Slice, StaticAnalysis};
-use crate::game::{Game, SearchMode};
+use crate::game::{Game, SearchMode, placement};
 use crate::milestone::Milestone;
 use crate::progression::{Cascade, Happening, Outlook, Progression, Snapshot, Subject};
 use crate::search::Goal;
+
+/// Of a volume's floor, only so many spots are looked at.
+const MOST_SPOTS: usize = 64;
 
 type Id = Ix<Happening>;
 
@@ -29,7 +38,10 @@ pub struct Guide<'a> {
     /// From before the game has begun.
     pub outlook: Outlook,
     /// For each happening, whether anything can change by it or its sequels.
-    has_consequences: Table<Happening, bool>,
+    pub has_consequences: Table<Happening, bool>,
+    /// Each happening that is some content, with that, and each place with the volumes in it.
+    pub milestones: Vec<(Id, Milestone)>,
+    within_reach: FxHashSet<Milestone>,
 }
 
 impl<'a> Guide<'a> {
@@ -37,8 +49,16 @@ impl<'a> Guide<'a> {
         let game = Game::new(analysis, Slice::whole(&analysis.rules), SearchMode::Guided, &[])?;
         let progression = Progression::of(&game);
         let is_of_consequence = |it: &Happening| !it.effects.is_empty() || matches!(it.subject, Subject::Ending(_));
+        let (program, outlook) = (analysis.compiled, progression.outlook(&Snapshot::initial(&progression), |_| true));
+        let content =
+            progression.happenings.iter().filter_map(|(index, it)| Some((index, it.subject.milestone(program)?)));
+        let volumes =
+            volumes(&game, &progression).into_iter().map(|(place, it)| (place, Milestone::Volume(program.id(it))));
+        let milestones = Vec::from_iter(content.chain(volumes));
         Ok(Self {
-            outlook: progression.outlook(&Snapshot::initial(&progression), |_| true),
+            within_reach: milestones.iter().filter(|(it, _)| outlook.has(*it)).map(|(_, it)| it.clone()).collect(),
+            milestones,
+            outlook,
             has_consequences: progression.leading_to(Cascade::Sequels, is_of_consequence),
             game,
             progression,
@@ -63,9 +83,23 @@ impl<'a> Guide<'a> {
         })
     }
 
-    /// Each happening that is some content, with that.
-    pub fn milestones(&self) -> impl Iterator<Item = (Id, Milestone)> {
-        let (program, all) = (self.game.analysis.compiled, self.progression.happenings.iter());
-        all.filter_map(move |(index, happening)| Some((index, happening.subject.milestone(program)?)))
+    /// Whether it cannot come about even if nothing is ever used up.
+    pub fn rules_out(&self, milestone: &Milestone) -> bool {
+        self.is_exhaustive() && !self.within_reach.contains(milestone) && !matches!(milestone, Milestone::Volume(_))
     }
+}
+
+/// Each place that a volume can be entered from.
+fn volumes(game: &Game, progression: &Progression) -> BTreeSet<(Id, Ix<Volume>)> {
+    let (analysis, levels, first) = (game.analysis, &game.analysis.compiled.levels, game.empty_state());
+    let mut found = BTreeSet::new();
+    for (index, volume) in levels.volumes.iter().filter(|(it, _)| levels.is_volume_in_play(*it)) {
+        let Some((level, place)) = analysis.levels.get(&volume.level).zip(placement(analysis.compiled, index)) else {
+            continue;
+        };
+        for spot in level.world.floor.spots_in(volume.shape, place).take(MOST_SPOTS) {
+            found.insert((progression.places[game.sector_at(&first, volume.level, spot.position).position()], index));
+        }
+    }
+    found
 }

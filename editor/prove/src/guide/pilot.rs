@@ -33,6 +33,8 @@ pub struct Pilot<'g, 'a> {
     pub now: Snapshot,
     /// From now.
     pub outlook: Outlook,
+    /// The step or the choice that it has just taken, and the outlook from before that.
+    pub last: Option<(Id, Outlook)>,
     /// All that has come about in its play.
     pub seen: FxHashSet<Milestone>,
     /// How much of the log that takes in.
@@ -66,7 +68,7 @@ impl<'g, 'a> Pilot<'g, 'a> {
 
     pub fn after(guide: &'g Guide<'a>, replay: Replay) -> Option<Self> {
         let (observed, now, outlook) = look(guide, &replay)?;
-        let mut pilot = Self { guide, replay, observed, now, outlook, seen: FxHashSet::default(), read: 0 };
+        let mut pilot = Self { guide, replay, observed, now, outlook, last: None, seen: FxHashSet::default(), read: 0 };
         pilot.read_the_log();
         Some(pilot)
     }
@@ -80,10 +82,12 @@ impl<'g, 'a> Pilot<'g, 'a> {
         self.read = self.replay.log.len();
     }
 
-    fn look(&mut self) -> Option<()> {
-        (self.observed, self.now, self.outlook) = look(self.guide, &self.replay)?;
+    /// Returns the outlook that it had until now.
+    fn look(&mut self) -> Option<Outlook> {
+        let outlook;
+        (self.observed, self.now, outlook) = look(self.guide, &self.replay)?;
         self.read_the_log();
-        Some(())
+        Some(std::mem::replace(&mut self.outlook, outlook))
     }
 
     pub fn go_back_to(&mut self, mark: &Mark) {
@@ -109,6 +113,31 @@ impl<'g, 'a> Pilot<'g, 'a> {
     /// Returns whether it has come to one of some targets. If not, it is back where it was.
     pub fn reach(&mut self, targets: &[Id], budget: &Budget) -> bool {
         self.pursue(Pursuit { targets, is_allowed: None, is_over: &mut |_| false }, budget)
+    }
+
+    /// Likewise for a milestone, by way of one of its happenings. `watch` is shown each step.
+    pub fn come_to(
+        &mut self,
+        target: Id,
+        milestone: &Milestone,
+        budget: &Budget,
+        watch: &mut dyn FnMut(&Pilot),
+    ) -> bool {
+        let mut is_over = |pilot: &Pilot| {
+            watch(pilot);
+            pilot.seen.contains(milestone)
+        };
+        if !self.pursue(Pursuit { targets: &[target], is_allowed: None, is_over: &mut is_over }, budget) {
+            return false;
+        }
+        let Milestone::Volume(volume) = milestone else { return true };
+        let before = self.replay.mark();
+        if !self.seen.contains(milestone)
+            && self.replay.go_to(&self.guide.game, volume).and_then(|()| self.look()).is_none()
+        {
+            self.go_back_to(&before);
+        }
+        self.seen.contains(milestone)
     }
 
     pub fn pursue(&mut self, mut pursuit: Pursuit, budget: &Budget) -> bool {
@@ -141,18 +170,21 @@ impl<'g, 'a> Pilot<'g, 'a> {
         let next = self.unless_stale(next, pursuit, setbacks).unwrap_or(next);
         let (Next::Do(blamed, _) | Next::Wait(blamed)) = next;
         let values = Vec::from_iter(self.now.values.values().copied());
-        let tries = setbacks.tries.entry((values, [&self.now.places[..], &self.now.pending].concat(), next)).or_default();
+        let tries =
+            setbacks.tries.entry((values, [&self.now.places[..], &self.now.pending].concat(), next)).or_default();
         *tries += 1;
         let (before, most) = (self.replay.mark(), if let Next::Wait(_) = next { MOST_WAITS } else { MOST_TRIES });
         let is_taken = if *tries > most { None } else { self.go_on(next) };
-        let Some(is_taken) = is_taken.filter(|_| self.look().is_some()) else {
+        let Some((is_taken, earlier)) = is_taken.and_then(|it| Some((it, self.look()?))) else {
             self.replay.go_back_to(&before);
             setbacks.count += 1;
             setbacks.barred.insert(if self.now.pending.contains(&blamed) { errand } else { blamed });
             return Some(false);
         };
+        self.last = (is_taken && matches!(next, Next::Do(..))).then_some((blamed, earlier));
         let has_no_mark = self.guide.progression[target].subject == Subject::Nothing;
-        if (pursuit.is_over)(self) || (is_taken && has_no_mark && errand == target && matches!(next, Next::Do(_, true))) {
+        if (pursuit.is_over)(self) || (is_taken && has_no_mark && errand == target && matches!(next, Next::Do(_, true)))
+        {
             return Some(true);
         } else if !pursuit.targets.iter().any(|it| self.outlook.has(*it) || self.has_reached(*it)) {
             self.go_back_to(&before);
@@ -167,7 +199,8 @@ impl<'g, 'a> Pilot<'g, 'a> {
     /// The nearest target, the errand for it, and the next thing for that.
     fn plan(&self, pursuit: &Pursuit, setbacks: &Setbacks, now: &Snapshot) -> Option<(Id, Id, Next)> {
         let progression = &self.guide.progression;
-        let is_allowed = |it| !setbacks.barred.contains(&it) && pursuit.is_allowed.is_none_or(|is_allowed| is_allowed(it));
+        let is_allowed =
+            |it| !setbacks.barred.contains(&it) && pursuit.is_allowed.is_none_or(|is_allowed| is_allowed(it));
         let is_plain = setbacks.barred.is_empty() && pursuit.is_allowed.is_none() && now.pending == self.now.pending;
         let own = (!is_plain).then(|| progression.outlook(now, is_allowed));
         let plan = Plan { progression, outlook: own.as_ref().unwrap_or(&self.outlook), now };
@@ -201,10 +234,14 @@ impl<'g, 'a> Pilot<'g, 'a> {
     fn go_on(&mut self, next: Next) -> Option<bool> {
         let (progression, exits) = (&self.guide.progression, self.exits());
         let trigger = match next {
-            Next::Do(choice, _) if progression[choice].is_a_choice() => return self.take(&self.choose(choice)?).map(|()| true),
+            Next::Do(choice, _) if progression[choice].is_a_choice() => {
+                return self.take(&self.choose(choice)?).map(|()| true);
+            }
             Next::Do(step, _) if let Drive::Step(trigger) = &progression[step].drive => trigger,
             Next::Wait(awaited) if matches!(progression[awaited].drive, Drive::Stray | Drive::Switched) => return None,
-            Next::Wait(awaited) if !progression.closing.pauses.contains(&awaited) && self.wait().is_some() => return Some(true),
+            Next::Wait(awaited) if !progression.closing.pauses.contains(&awaited) && self.wait().is_some() => {
+                return Some(true);
+            }
             Next::Do(..) | Next::Wait(_) => return self.get_free().map(|()| false),
         };
         // A person says goodbye before they walk off.
@@ -215,13 +252,16 @@ impl<'g, 'a> Pilot<'g, 'a> {
         }
         let steps = self.guide.game.steps(&self.observed.state).into_iter().map(|(_, step)| step);
         let steps = Vec::from_iter(steps.filter(|step| is_step_for(step, trigger)));
-        let is_laden = matches!(trigger, Trigger::Handle(_, Verb::Grab | Verb::Push)) && self.logic().held(player_at(0)).is_some();
+        let is_laden =
+            matches!(trigger, Trigger::Handle(_, Verb::Grab | Verb::Push)) && self.logic().held(player_at(0)).is_some();
         match steps.len() {
             0 if is_laden && !self.logic().is_held(player_at(0)) => {
                 let held = self.logic().held(player_at(0))?;
                 self.take(&Step::Play(Move::Interact(player_at(0), held, Verb::Release))).map(|()| false)
             }
-            0 if self.logic().is_held(player_at(0)) || matches!(trigger, Trigger::Game(_)) => self.get_free().map(|()| false),
+            0 if self.logic().is_held(player_at(0)) || matches!(trigger, Trigger::Game(_)) => {
+                self.get_free().map(|()| false)
+            }
             count => self.take(steps.get(self.replay.acts.len() % count.max(1))?).map(|()| true),
         }
     }
@@ -240,7 +280,10 @@ impl<'g, 'a> Pilot<'g, 'a> {
     /// Returns whether it has come to the end of all conversations.
     pub fn finish_talking(&mut self, budget: &Budget) -> bool {
         for _ in 0..MOST_STEPS {
-            if !self.logic().is_talking() || budget.check().is_err() || self.get_free().and_then(|()| self.look()).is_none() {
+            if !self.logic().is_talking()
+                || budget.check().is_err()
+                || self.get_free().and_then(|()| self.look()).is_none()
+            {
                 break;
             }
         }
@@ -282,7 +325,8 @@ fn is_as_foreseen(guide: &Guide, replay: &Replay, outcome: &StepResult) -> bool 
     let is_alike = progression.facts.scales.iter().all(|(index, scale)| {
         !matches!(scale.quantity, Quantity::Slot(_) | Quantity::Hand)
             || (progression.stability.is_churning[index] && scale.quantity != Quantity::Hand)
-            || progression.value(game, logic, scale.quantity) == progression.value(game, &outcome.state.logic, scale.quantity)
+            || progression.value(game, logic, scale.quantity)
+                == progression.value(game, &outcome.state.logic, scale.quantity)
     });
     let feet = replay.stage.players().next().zip(logic.level(player_at(0)));
     let sector = feet.map(|((_, feet), level)| game.resting(game.sector_at(&outcome.state, level, feet)));

@@ -49,8 +49,13 @@ impl Plan<'_> {
 
     /// All that is needed along a happening's chain.
     pub fn parts(&self, happening: Id) -> Vec<Part> {
+        self.chain(happening).into_iter().rev().flat_map(|(link, _)| self.parts_of(link)).collect()
+    }
+
+    /// All that one link of a chain needs.
+    pub fn parts_of(&self, link: Id) -> Vec<Part> {
         let mut parts = Vec::new();
-        for (link, _) in self.chain(happening).into_iter().rev().filter(|(link, _)| !self.is_given(*link)) {
+        if !self.is_given(link) {
             self.add_parts(&self.progression[link].needs, &mut parts);
         }
         parts
@@ -109,7 +114,9 @@ impl Plan<'_> {
     pub fn errand(&self, target: Id, put_off: &BTreeSet<Id>) -> Option<Id> {
         let lasting = self.all_parts(target).into_iter().filter(|part| self.is_lasting(part));
         let errands = BTreeSet::from_iter(lasting.filter_map(|part| part.by));
-        let is_ready = |it: &Id| put_off.is_empty() || self.all_parts(*it).iter().all(|part| part.by.is_none() || !self.is_lasting(part));
+        let is_ready = |it: &Id| {
+            put_off.is_empty() || self.all_parts(*it).iter().all(|part| part.by.is_none() || !self.is_lasting(part))
+        };
         let mut open = Vec::from_iter(errands.iter().copied().chain([target]).filter(|it| !put_off.contains(it)));
         open.sort_by_key(|it| self.outlook.rank(*it));
         open.into_iter().find(is_ready)
@@ -140,7 +147,9 @@ impl Plan<'_> {
             None => !self.is_given(*happening),
         });
         match chain[..] {
-            [.., (choice, Some(cause))] if cause.link.is_a_choice() => Next::Do(choice, is_the_errand && chain.len() == 1),
+            [.., (choice, Some(cause))] if cause.link.is_a_choice() => {
+                Next::Do(choice, is_the_errand && chain.len() == 1)
+            }
             [.., (step, None)] if matches!(self.progression[step].drive, Drive::Step(_)) => {
                 Next::Do(step, is_the_errand && chain.len() == 1)
             }

@@ -11,28 +11,37 @@ use crate::search::Budget;
 const MOST_FAILURES: usize = 30;
 const MOST_TRIES: usize = 2;
 
-/// Takes out of `wanted` what it comes to, and gives each play to `keep` as it ends.
-pub fn tour(guide: &Guide, wanted: &mut FxHashSet<Milestone>, budget: &Budget, keep: &mut dyn FnMut(Pilot)) {
+/// Takes out of `wanted` what it comes to. It shows `watch` each step, and gives `keep` each play as it ends.
+pub fn tour(
+    guide: &Guide,
+    wanted: &mut FxHashSet<Milestone>,
+    budget: &Budget,
+    watch: &mut dyn FnMut(&Pilot),
+    keep: &mut dyn FnMut(Pilot),
+) {
     let ends = guide.progression.leading_to(Cascade::Sequels, |it| matches!(it.subject, Subject::Ending(_)));
-    let mut open = Vec::from_iter(guide.milestones().filter(|(it, milestone)| guide.outlook.has(*it) && wanted.contains(milestone)));
-    let mut tries = FxHashMap::<Id, usize>::default();
+    let is_wanted = |(it, milestone): &&(Id, Milestone)| guide.outlook.has(*it) && wanted.contains(milestone);
+    let (mut open, mut tries) =
+        (Vec::from_iter(guide.milestones.iter().filter(is_wanted)), FxHashMap::<Id, usize>::default());
     while let Some(mut pilot) = Pilot::begin(guide).filter(|_| !open.is_empty() && budget.check().is_ok()) {
         let (mut left, mut failures) = (open.clone(), 0);
         while failures < MOST_FAILURES && pilot.logic().ending().is_none() && budget.check().is_ok() {
             left.retain(|(target, milestone)| pilot.outlook.has(*target) && !pilot.seen.contains(milestone));
-            let turn = |(_, (target, _)): &(usize, &(Id, _))| (ends[*target], pilot.outlook.rank(*target));
-            let Some((nearest, _)) = left.iter().enumerate().min_by_key(turn) else { break };
-            let (target, _) = left.swap_remove(nearest);
-            if pilot.reach(&[target], budget) {
+            let turn = |position: &usize| (ends[left[*position].0], pilot.outlook.rank(left[*position].0));
+            let Some(nearest) = (0..left.len()).min_by_key(turn) else { break };
+            let (target, milestone) = left.swap_remove(nearest);
+            if pilot.come_to(*target, milestone, budget, watch) {
                 failures = 0;
             } else {
                 failures += 1;
-                *tries.entry(target).or_default() += 1;
+                *tries.entry(*target).or_default() += 1;
             }
         }
         let before = wanted.len();
         wanted.retain(|milestone| !pilot.seen.contains(milestone));
-        open.retain(|(target, milestone)| wanted.contains(milestone) && tries.get(target).is_none_or(|it| *it < MOST_TRIES));
+        open.retain(|(target, milestone)| {
+            wanted.contains(milestone) && tries.get(target).is_none_or(|it| *it < MOST_TRIES)
+        });
         if wanted.len() == before {
             return;
         }

@@ -9,14 +9,21 @@ use crate::faults::Faults;
 use crate::game::Help;
 use crate::progression::{Quantity, Subject};
 use crate::search::{Budget, Goal};
-use crate::{Ending, Proven, Reach, Stuck, Verdict, endings, leaning};
+use crate::{Ending, Proven, Reach, Stuck, Suspect, Verdict, blame, endings, leaning};
 
 /// A question that is left open hunts at random only if it is one of so few.
 const MOST_RANDOM_HUNTS: usize = 3;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Prove,
+    /// Also to look for a dead end, where there is no proof.
+    Hunt,
+}
+
 impl Guide<'_> {
     /// One for each of the goal's quests and missions, or one for any other goal.
-    pub fn verdicts(&self, goal: &Goal, faults: &mut Faults, budget: &Budget) -> Vec<Option<Verdict>> {
+    pub fn verdicts(&self, goal: &Goal, effort: Effort, faults: &mut Faults, budget: &Budget) -> Vec<Option<Verdict>> {
         let (program, each) = (self.game.analysis.compiled, goal.each());
         match goal {
             _ if !self.is_exhaustive() => return vec![None; each.len()],
@@ -33,12 +40,16 @@ impl Guide<'_> {
             let hunt = Hunt::new(self, goal, budget);
             let stuck = match argument.as_mut().and_then(|it| it.settle(goal, budget).ok()) {
                 _ if self.outlook.soonest(&self.targets(goal)).is_none() && self.is_never_excused(goal) => {
+                    if effort == Effort::Prove {
+                        continue;
+                    }
                     Some(Stuck::new(Playtest::default(), None, goal.loss(program)))
                 }
                 Some(Finding::Proven(helps)) => {
                     proven.push((position, goal, helps));
                     continue;
                 }
+                _ if effort == Effort::Prove => continue,
                 Some(Finding::Lead(lead)) => hunt.follow(&lead),
                 Some(Finding::Nothing) | None => None,
             };
@@ -56,13 +67,22 @@ impl Guide<'_> {
     }
 
     /// One play goes to as many of the goals as it can, the nearest first.
-    fn play_out(&self, mut open: Vec<(usize, &Goal, Vec<Help>)>, faults: &mut Faults, budget: &Budget) -> Vec<(usize, Proven)> {
+    fn play_out(
+        &self,
+        mut open: Vec<(usize, &Goal, Vec<Help>)>,
+        faults: &mut Faults,
+        budget: &Budget,
+    ) -> Vec<(usize, Proven)> {
         let (program, mut won) = (self.game.analysis.compiled, Vec::new());
         while let Some(mut pilot) = Pilot::begin(self).filter(|_| !open.is_empty()) {
             let (mut left, mut is_fresh) = (Vec::from_iter(open.drain(..).map(|it| (self.targets(it.1), it))), true);
-            while let Some(nearest) = (0..left.len()).min_by_key(|it| pilot.outlook.soonest(&left[*it].0).map(|it| pilot.outlook.rank(it))) {
+            while let Some(nearest) =
+                (0..left.len()).min_by_key(|it| pilot.outlook.soonest(&left[*it].0).map(|it| pilot.outlook.rank(it)))
+            {
                 let (targets, (position, goal, helps)) = left.swap_remove(nearest);
-                let is_right = |pilot: &Pilot| *goal != Goal::Win || pilot.logic().ending().is_some_and(|it| goal.is_met_by_ending(program, it));
+                let is_right = |pilot: &Pilot| {
+                    *goal != Goal::Win || pilot.logic().ending().is_some_and(|it| goal.is_met_by_ending(program, it))
+                };
                 if pilot.reach(&targets, budget) && is_right(&pilot) {
                     let leans = helps.iter().map(|help| leaning::lean(&self.game, help, None)).collect();
                     won.push((position, Proven { playtest: pilot.replay.winning(program, goal), leans }));
@@ -80,7 +100,9 @@ impl Guide<'_> {
     fn close(&self, faults: &mut Faults, budget: &Budget) -> Option<Verdict> {
         let (program, progression) = (self.game.analysis.compiled, &self.progression);
         let starters = progression.writers(progression.facts.find(Quantity::Attention)?);
-        if !progression.closing.endless_rows.is_empty() || starters.iter().any(|it| progression.stability.is_restless[*it]) {
+        if !progression.closing.endless_rows.is_empty()
+            || starters.iter().any(|it| progression.stability.is_restless[*it])
+        {
             return None;
         }
         let mut pilot = Pilot::begin(self)?;
@@ -90,18 +112,42 @@ impl Guide<'_> {
         }
         let is_closed = pilot.finish_talking(budget);
         faults.note_play(&pilot.replay);
-        is_closed.then(|| Verdict::Proven(Proven { playtest: pilot.replay.winning(program, &Goal::Close), leans: Vec::new() }))
+        is_closed.then(|| {
+            Verdict::Proven(Proven { playtest: pilot.replay.winning(program, &Goal::Close), leans: Vec::new() })
+        })
     }
 
-    pub fn obstacle(&self, goal: &Goal) -> Option<Obstacle> {
-        obstacle(&self.progression, self.game.analysis.compiled, *goal == Goal::Win)
+    /// What has kept a goal from being argued, if that is one thing.
+    pub fn hindrance(&self, goal: &Goal) -> Option<Suspect> {
+        let (analysis, progression) = (self.game.analysis, &self.progression);
+        let (at_fault, advice) = match obstacle(progression, analysis.compiled, *goal == Goal::Win)? {
+            Obstacle::Moves(it) => {
+                (it, "it can keep moving the player, whatever they do: let it do so only once, or only when they act")
+            }
+            Obstacle::Interrupts(it) => {
+                (it, "it can keep interrupting the player: let it do so only once, or only when they act")
+            }
+            Obstacle::Holds(it) => {
+                (it, "it holds the player and may never end: give each round of it a way out that has no condition")
+            }
+            Obstacle::LacksAPlayer(it) => (
+                it,
+                "it can lead to effects on a player while none is involved: set those off by something that a player does",
+            ),
+            Obstacle::Loses(it) => (
+                it,
+                "it can lose the game without the player's choosing, or after more than a minute: let the loss follow soon from what they do",
+            ),
+        };
+        let site = progression.site_of(analysis.compiled, at_fault)?;
+        Some(Suspect { name: blame::asset_name(analysis, &site.file), values: 0, advice, site: Some(site.clone()) })
     }
 
     /// Plays to each ending, and notes on the way which step rules each other one out.
-    pub fn endings(&self, verdict: &Verdict, budget: &Budget) -> Vec<Ending> {
+    pub fn endings(&self, verdict: Option<&Verdict>, budget: &Budget) -> Vec<Ending> {
         let program = self.game.analysis.compiled;
         let mut endings = endings::undecided(program);
-        if let ([only], Verdict::Proven(proven)) = (&mut endings[..], verdict) {
+        if let ([only], Some(Verdict::Proven(proven))) = (&mut endings[..], verdict) {
             only.reach = Reach::Reached(proven.playtest.clone());
             return endings;
         }
@@ -112,7 +158,9 @@ impl Guide<'_> {
             let (targets, Some(mut pilot)) = (self.targets(goal), Pilot::begin(self)) else { continue };
             let mut note_losses = |pilot: &Pilot| {
                 for (hunt, loss) in hunts.iter().zip(&mut losses) {
-                    if loss.as_ref().is_none_or(|it: &crate::replay::Replay| it.acts.len() > pilot.replay.acts.len()) && hunt.is_stuck(pilot) {
+                    if loss.as_ref().is_none_or(|it: &crate::replay::Replay| it.acts.len() > pilot.replay.acts.len())
+                        && hunt.is_stuck(pilot)
+                    {
                         *loss = Some(pilot.replay.clone());
                     }
                 }
@@ -126,7 +174,7 @@ impl Guide<'_> {
         }
         for ((ending, hunt), loss) in endings.iter_mut().zip(&hunts).zip(losses) {
             let own = || Some(hunt.explain(Pilot::after(self, loss?)?));
-            let lost_by = if goals.len() == 1 { verdict.stuck().cloned() } else { own() };
+            let lost_by = if goals.len() == 1 { verdict.and_then(Verdict::stuck).cloned() } else { own() };
             ending.lost_by = lost_by.filter(|it| it.fatal_step.is_some() && matches!(ending.reach, Reach::Reached(_)));
         }
         endings

@@ -14,7 +14,7 @@ use throughline_runtime::internal::Graph;
 
 pub use self::conditions::Conditions;
 use self::packing::Interner;
-pub use self::packing::{CellKind, Packing};
+pub use self::packing::{Cell, CellKind, Packing};
 use self::rows::Memo;
 pub use self::rows::Rows;
 use crate::Limit;

@@ -17,8 +17,8 @@ pub struct Closing {
     pub exits: FxHashMap<Ix<Happening>, Vec<Ix<Happening>>>,
     /// The rows from which it may go on for ever.
     pub endless_rows: Vec<Ix<Beat>>,
-    /// Whether one of those holds the player.
-    pub can_hold_for_ever: bool,
+    /// One of those that holds the player.
+    pub holding_for_ever: Option<Ix<Happening>>,
 }
 
 impl Progression {
@@ -45,7 +45,9 @@ impl Progression {
         for &happening in open.iter().rev() {
             let Subject::Row(row) = self[happening].subject else { continue };
             self.closing.endless_rows.push(row);
-            self.closing.can_hold_for_ever |= notes.holding_rows.contains(&happening);
+            if notes.holding_rows.contains(&happening) {
+                self.closing.holding_for_ever = Some(happening);
+            }
         }
         let is_any_endless = !self.closing.endless_rows.is_empty();
         for &(call, resumed) in notes.returns.iter().filter(|_| is_any_endless) {

@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 use throughline_runtime::Time;
 use throughline_runtime::internal::{Beat, Compiled, Graph, Hook, Ix, Pending, State, Table};
 use throughline_schemas::content::{Ending, File, Object, Quest, Section, Verb};
+use throughline_schemas::site::Site;
 
 pub use self::cascade::Cascade;
 pub use self::closing::Closing;
@@ -171,6 +172,17 @@ impl Link {
 }
 
 impl Subject {
+    pub fn site(self, program: &Compiled) -> Option<&Site> {
+        Some(match self {
+            Self::Nothing | Self::Start | Self::Place(_) => return None,
+            Self::Hook(hook) => program.levels.hooks[hook].cause.site(),
+            Self::State(graph, state) => program.machines.get(graph).states[state].cause.site(),
+            Self::Section(section) => program.dialogue.sections[section].cause.site(),
+            Self::Row(beat) | Self::Line(beat) => program.dialogue.beats[beat].cause.site(),
+            Self::Ending(ending) => &program.definition(ending).site,
+        })
+    }
+
     pub fn milestone(self, program: &Compiled) -> Option<Milestone> {
         Some(match self {
             Self::Nothing | Self::Start | Self::Place(_) | Self::Row(_) => return None,
@@ -228,6 +240,12 @@ impl Progression {
 
     pub fn find(&self, is_wanted: impl Fn(Subject) -> bool) -> Vec<Ix<Happening>> {
         self.happenings.iter().filter(|(_, it)| is_wanted(it.subject)).map(|(index, _)| index).collect()
+    }
+
+    /// Its own, or that of the nearest content that sets it off.
+    pub fn site_of<'p>(&self, program: &'p Compiled, happening: Ix<Happening>) -> Option<&'p Site> {
+        let causes = std::iter::successors(Some(happening), |it| Some(self[*it].causes.first()?.from));
+        causes.take(self.happenings.len()).find_map(|it| self[it].subject.site(program))
     }
 
     pub fn writers(&self, quantity: Ix<Quantity>) -> &[Ix<Happening>] {

@@ -4,7 +4,7 @@ use throughline_runtime::Time;
 use throughline_runtime::internal::{Compiled, Ix, Table};
 
 use super::builder::Notes;
-use super::{Drive, Happening, Landmarks, Link, Need, Progression, Quantity, Cascade, Snapshot};
+use super::{Cascade, Drive, Happening, Landmarks, Link, Need, Progression, Quantity, Snapshot};
 
 /// Below so many sequels, a thing that is to be avoided is taken to follow whatever their needs.
 const DEEPEST: usize = 12;
@@ -125,7 +125,13 @@ impl Progression {
 
     /// What keeps a hazard from coming of a sequel. `may_look` says whether the needs of one of a happening's own
     /// sequels can be gone by.
-    fn avoiding(&mut self, sequel: Id, hazard: &Hazard, may_look: &impl Fn(&Self, Id, Id) -> bool, depth: usize) -> Need {
+    fn avoiding(
+        &mut self,
+        sequel: Id,
+        hazard: &Hazard,
+        may_look: &impl Fn(&Self, Id, Id) -> bool,
+        depth: usize,
+    ) -> Need {
         if !hazard.can_follow[sequel] {
             return Need::NOTHING;
         }
@@ -133,8 +139,15 @@ impl Progression {
         Need::any([is_unmet, self.avoiding_after(sequel, hazard, may_look, depth)])
     }
 
-    fn avoiding_after(&mut self, at: Id, hazard: &Hazard, may_look: &impl Fn(&Self, Id, Id) -> bool, depth: usize) -> Need {
-        let risks = self.links_from(at).filter(|(sequel, cause)| hazard.can_follow[*sequel] && cause.link != Link::Chosen);
+    fn avoiding_after(
+        &mut self,
+        at: Id,
+        hazard: &Hazard,
+        may_look: &impl Fn(&Self, Id, Id) -> bool,
+        depth: usize,
+    ) -> Need {
+        let risks =
+            self.links_from(at).filter(|(sequel, cause)| hazard.can_follow[*sequel] && cause.link != Link::Chosen);
         let risks = Vec::from_iter(risks.map(|(sequel, _)| sequel));
         if hazard.is_it[at] || depth == DEEPEST || !risks.iter().all(|sequel| may_look(self, at, *sequel)) {
             return Need::IMPOSSIBLE;
@@ -201,7 +214,8 @@ impl Progression {
     /// A walk does not get past a volume with a hook that is bound to teleport the player.
     fn escapes(&mut self, walk: Id, hazard: &Hazard) -> Vec<Need> {
         let at_once = |progression: &Self, from| {
-            let links = progression.links_from(from).filter(|(_, it)| it.link == Link::Always && it.delay == Time::ZERO);
+            let links =
+                progression.links_from(from).filter(|(_, it)| it.link == Link::Always && it.delay == Time::ZERO);
             Vec::from_iter(links.map(|(sequel, _)| sequel))
         };
         let mut needs = Vec::new();

@@ -17,10 +17,6 @@ impl Fact {
     pub fn meets(&self, other: &Self) -> bool {
         self.quantity == other.quantity && self.least.max(other.least) <= self.most.min(other.most)
     }
-
-    pub fn includes(&self, other: &Self) -> bool {
-        self.least <= other.least && other.most <= self.most
-    }
 }
 
 impl Shift {

@@ -73,7 +73,9 @@ impl Progression {
             Quantity::Slot(slot) => {
                 logic.value(&program.slots[slot], Some(player)).and_then(|it| self.facts.number_of(it)).unwrap_or(0)
             }
-            Quantity::Machine(graph) => logic.states_of(graph).next().map_or(0, |it| self.facts.state_number(graph, it)),
+            Quantity::Machine(graph) => {
+                logic.states_of(graph).next().map_or(0, |it| self.facts.state_number(graph, it))
+            }
             Quantity::Task(graph, state, task) if logic.states_of(graph).next() == Some(state) => {
                 logic.task_counts(graph).get(task).map_or(0, |count| (*count).into())
             }

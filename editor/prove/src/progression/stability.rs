@@ -38,7 +38,8 @@ impl Progression {
             let mut shifts = sequels.into_iter().flat_map(|it| self.shifts(it));
             shifts.any(|shift| facts.iter().any(|fact| self.ends(&shift, fact)))
         };
-        let mut open = Vec::from_iter(self.happenings.indices().filter(|it| *it == self.start() || is_its_own_end(*it)));
+        let mut open =
+            Vec::from_iter(self.happenings.indices().filter(|it| *it == self.start() || is_its_own_end(*it)));
         let mut is_once = Table::from_iter(self.happenings.values().map(|_| false));
         while let Some(happening) = open.pop() {
             if !std::mem::replace(&mut is_once[happening], true) {
@@ -92,7 +93,8 @@ impl Progression {
     fn stops(&self, index: Id) -> bool {
         let (happening, is_final) = (&self[index], |it: &Id| self.stability.is_final[*it]);
         let uses_up = |fact: Ix<Fact>| {
-            let is_left = |shift: Shift| shift.to.quantity == self.facts[fact].quantity && !shift.to.meets(&self.facts[fact]);
+            let is_left =
+                |shift: Shift| shift.to.quantity == self.facts[fact].quantity && !shift.to.meets(&self.facts[fact]);
             self.shifts(index).any(is_left) && self.achievers(fact).iter().all(is_final)
         };
         let has_no_cause = match happening.drive {
@@ -116,7 +118,9 @@ impl Progression {
         }));
         let mut open = Vec::from_iter(self.happenings.indices().filter(|it| causes_left[*it] == 0 && !is_final[*it]));
         while let Some(happening) = open.pop() {
-            for (sequel, _) in self.links_from(happening).filter(|(it, cause)| cause.link != Link::Chosen && !is_final[*it]) {
+            for (sequel, _) in
+                self.links_from(happening).filter(|(it, cause)| cause.link != Link::Chosen && !is_final[*it])
+            {
                 causes_left[sequel] -= 1;
                 open.extend((causes_left[sequel] == 0).then_some(sequel));
             }
@@ -158,7 +162,9 @@ impl Progression {
             }
             for shift in own.iter().flat_map(|it| self.shifts(*it)).filter(|it| matches!(it.change, Change::Set(_))) {
                 let all = self.lasting_shifts(shift.to.quantity);
-                if all.iter().all(|it| is_of_the_cycle(it.by)) && all.iter().filter(|it| own.contains(&it.by)).count() == 1 {
+                if all.iter().all(|it| is_of_the_cycle(it.by))
+                    && all.iter().filter(|it| own.contains(&it.by)).count() == 1
+                {
                     recurring.push(shift.to);
                 }
             }

@@ -7,7 +7,6 @@ use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Trigger, Verb};
 use throughline_stage::Stage;
 
-
 use super::commands::{command, room};
 use crate::game::{Game, Observed, Stand, Step, StepResult, player_at, seat_of};
 use crate::ground::Sector;

@@ -2,6 +2,7 @@
 
 mod attempts;
 mod commands;
+mod moments;
 mod oracle;
 mod playtests;
 mod schedule;
@@ -12,7 +13,7 @@ use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::ConversationMode;
 use throughline_stage::Stage;
 
-pub use self::commands::words;
+pub use self::commands::{room, words};
 use self::oracle::ScriptedOracle;
 pub use self::witness::Witness;
 use crate::analysis::StaticAnalysis;
@@ -111,6 +112,10 @@ impl Replay {
 
     pub fn wait(&mut self, game: &Game, time: Time) -> Option<()> {
         self.act(game, Some("wait".into()), &[OwnedCommand::Wait(time)], &[])
+    }
+
+    pub fn go_to(&mut self, game: &Game, volume: &str) -> Option<()> {
+        self.act(game, Some(format!("enter {volume}")), &[OwnedCommand::Goto(volume.into())], &[])
     }
 
     /// Begins the game as a start of the search does. The stage is made to wait wherever the search can.

@@ -1,5 +1,6 @@
 //! Writes a replay down as a playtest, in as few commands as come to the same.
 
+use rustc_hash::FxHashSet;
 use throughline_runtime::Event;
 use throughline_runtime::internal::Compiled;
 use throughline_schemas::command::OwnedCommand;
@@ -7,6 +8,7 @@ use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
 
 use super::{Act, Replay, is_a_pin};
 use crate::game::Likeness;
+use crate::milestone::Milestone;
 use crate::model::Model;
 use crate::report::WIN;
 use crate::search::Goal;
@@ -45,9 +47,28 @@ impl Replay {
 
     /// Its first acts, as they are.
     pub fn playtest(&self, acts: usize) -> Playtest {
-        let commands = with_waits_joined(self.commands(acts));
-        let steps = commands.iter().map(|command| PlaytestStep::Do(CommandText(command.to_string()))).collect();
+        let steps = steps_for(self.commands(acts));
         Playtest { seed: self.seed, paced: self.paced, steps, ..Playtest::default() }
+    }
+
+    /// Takes out of `wanted` all that it comes to, and stops after the last of that. On the way, it expects the log to
+    /// tell of each ending, node, section and volume.
+    pub fn touring(&self, wanted: &mut FxHashSet<Milestone>) -> Playtest {
+        let (mut steps, mut commands, mut read) = (Vec::new(), Vec::new(), 0);
+        for act in &self.acts {
+            commands.extend(act.commands.iter().cloned());
+            let events = self.log[read.min(act.logged)..act.logged].iter().map(|output| &output.event);
+            let new = Vec::from_iter(events.filter(|event| Milestone::of(event).is_some_and(|it| wanted.remove(&it))));
+            read = act.logged;
+            if !new.is_empty() {
+                steps.extend(steps_for(std::mem::take(&mut commands)));
+            }
+            let told = new
+                .into_iter()
+                .filter(|it| !matches!(it, Event::Hook { .. } | Event::Line { .. } | Event::Chose { .. }));
+            steps.extend(told.map(|event| PlaytestStep::ExpectOutput { says: event.to_string(), times: 1 }));
+        }
+        Playtest { steps, ..self.playtest(0) }
     }
 
     /// For a play that has come to a goal. It expects the log to say so.
@@ -84,7 +105,8 @@ fn without(commands: &[OwnedCommand], is_dropped: fn(&OwnedCommand) -> bool) -> 
     kept
 }
 
-fn with_waits_joined(mut commands: Vec<OwnedCommand>) -> Vec<OwnedCommand> {
+/// With its waits joined.
+fn steps_for(mut commands: Vec<OwnedCommand>) -> Vec<PlaytestStep> {
     commands.dedup_by(|later, earlier| match (later, earlier) {
         (OwnedCommand::Wait(more), OwnedCommand::Wait(time)) => {
             *time += *more;
@@ -92,5 +114,5 @@ fn with_waits_joined(mut commands: Vec<OwnedCommand>) -> Vec<OwnedCommand> {
         }
         _ => false,
     });
-    commands
+    commands.iter().map(|command| PlaytestStep::Do(CommandText(command.to_string()))).collect()
 }

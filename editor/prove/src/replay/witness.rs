@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 use throughline_runtime::{Event, MatchChange};
 
-
 use super::{Replay, attempts, schedule, words};
 use crate::game::{Likeness, Trust};
 use crate::model::Model;
@@ -81,11 +80,12 @@ impl Witness {
         node: u32,
         edge: Option<Edge>,
         budget: &Budget,
+        is_wanted: impl Fn(&Replay) -> bool,
     ) -> Option<Replay> {
         let sources = graph.sources();
         let replay = Self::BOTH.into_iter().find_map(|it| it.of_a_node(model, graph, &sources, node, budget))?;
         let Some(edge) = edge else { return Some(replay) };
-        tries(model, graph, &replay, edge).into_iter().map(|(_, tried)| tried).find(|it| it.first_error().is_some())
+        tries(model, graph, &replay, edge).into_iter().map(|(_, tried)| tried).find(is_wanted)
     }
 
     fn follow(self, model: &mut Model, course: &Course, budget: &Budget) -> Option<Replay> {
@@ -180,7 +180,9 @@ impl<'g> Course<'g> {
 
 /// What comes of each attempt at an edge, up to the first that comes to its very state.
 pub(super) fn tries(model: &mut Model, graph: &StateGraph, replay: &Replay, edge: Edge) -> Vec<(Likeness, Replay)> {
-    let (mut tries, Ok(observed)) = (Vec::new(), model.game.observe(&replay.stage, &replay.log)) else { return Vec::new() };
+    let (mut tries, Ok(observed)) = (Vec::new(), model.game.observe(&replay.stage, &replay.log)) else {
+        return Vec::new();
+    };
     for (step, outcome) in graph.steps_of(model, edge).into_iter().take(2) {
         for commands in Vec::from_iter(attempts::all(&model.game, &replay.stage, &observed, &step, &outcome)) {
             let (mut tried, words) = (replay.clone(), words(&model.game, &step, &outcome));

@@ -4,10 +4,13 @@
 mod brute_force;
 mod carrying;
 mod chance;
+mod chart;
 mod cutscenes;
+mod large;
 mod levels;
 mod limits;
 mod planted;
+mod plays;
 mod quests;
 mod random;
 mod reductions;

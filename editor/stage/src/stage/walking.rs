@@ -200,9 +200,12 @@ impl Stage {
             let ahead = walker.legs.route.front().filter(|_| !walker.legs.is_on_link());
             walker.face(ahead.map_or(from, |corner| corner.position));
             let is_open = walker.legs.follow(&here.floor, stride, &is_up);
-            let (sight, legs) = (here.world.sight(here.floor.places(), &is_up), &walker.legs);
-            let is_in_reach = |handling: &Handling| {
-                !legs.is_on_link() && handling.target.is_in_reach(&here.floor, &sight, legs.footing)
+            let legs = &walker.legs;
+            // A sight looks at every door of the level, which is too much for each step of a walk.
+            let is_in_reach = |Handling { target, .. }: &Handling| {
+                !legs.is_on_link()
+                    && target.is_near(&here.floor, legs.footing)
+                    && target.is_in_reach(&here.floor, &here.world.sight(here.floor.places(), &is_up), legs.footing)
             };
             if errand.handling.as_ref().is_some_and(is_in_reach) {
                 due = errand.handling;

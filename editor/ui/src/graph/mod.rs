@@ -6,6 +6,7 @@ mod card;
 mod close_up;
 mod comments;
 mod far_off;
+mod map;
 mod minimap;
 mod plan;
 mod sections;
@@ -27,6 +28,7 @@ use throughline_schemas::site::{Site, Step};
 
 pub use self::adapters::{adapter, line};
 pub use self::canvas::{Canvas, steer};
+pub use self::map::{Drawing, Map};
 use crate::action::Edit;
 use crate::state::within;
 use crate::theme::Palette;

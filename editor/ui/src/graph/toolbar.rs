@@ -58,7 +58,7 @@ pub fn show(
         }
         if !graph.is_derived() {
             divider(ui);
-            command_buttons(ui, cx, &[Command::StartHere]);
+            command_buttons(ui, cx, &[Command::StartHere, Command::TakeMeThere]);
         }
         widgets::from_the_right(ui, |ui| {
             command_buttons(ui, cx, &[Command::Frame]);
@@ -144,7 +144,11 @@ pub fn menus(
         .show(|ui| {
             ui.set_width(220.0);
             let Some(at) = spot else {
-                menu_items(ui, cx, &[Command::StartHere, Command::StageConversation, Command::CheatMission]);
+                menu_items(
+                    ui,
+                    cx,
+                    &[Command::TakeMeThere, Command::StartHere, Command::StageConversation, Command::CheatMission],
+                );
                 ui.separator();
                 return menu_items(
                     ui,

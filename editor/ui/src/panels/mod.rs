@@ -4,6 +4,7 @@ mod agent;
 mod assets;
 mod board;
 mod cast;
+mod chart;
 mod dialogue;
 mod graph;
 mod inspector;

@@ -191,7 +191,7 @@ impl Outliner {
             accept_drop(ui, cx, &line, Some(site));
         }
         line.context_menu(|ui| {
-            menu_items(ui, cx, &[Command::Rename, Command::Duplicate, Command::Delete]);
+            menu_items(ui, cx, &[Command::TakeMeThere, Command::Rename, Command::Duplicate, Command::Delete]);
             ui.separator();
             menu_items(ui, cx, &[Command::MakePrefab, Command::EditPrefab, Command::Unpack]);
         });

@@ -18,12 +18,13 @@ impl Panel for Playtests {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx) {
         let playtests: Vec<_> = cx.project.all::<Playtest>().collect();
         if playtests.is_empty() {
-            return empty_state(
-                ui,
-                icon::FLASK,
-                "Play the game, then choose Save the run as a playtest in the bar at the top.",
-                |_| {},
-            );
+            let text =
+                "Play the game, then choose Save the run as a playtest in the bar at the top. Or have some written.";
+            return empty_state(ui, icon::FLASK, text, |ui| {
+                if text_button(ui, Command::WritePlaytests.icon(), Command::WritePlaytests.label()).clicked() {
+                    cx.run(Command::WritePlaytests);
+                }
+            });
         }
         toolbar(ui, |ui| header(ui, cx));
         widgets::rows(ui, ScrollArea::vertical(), playtests.len(), |ui, index| {
@@ -78,6 +79,7 @@ fn header(ui: &mut Ui, cx: &mut Cx) {
     if text_button(ui, icon::PLAY, "Run all").clicked() {
         cx.run(Command::RunPlaytests);
     }
+    command_button(ui, cx, Command::WritePlaytests);
     command_button(ui, cx, Command::ShadeUnreached);
     let Some(results) = &cx.testing.results else { return };
     let failed = results.failures.values().flatten().count();

@@ -188,19 +188,21 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
         Entry::Verdict(content, Verdict::Proven(proven), states) => {
             let goal =
                 content.map_or("the game can be won".into(), |it| format!("this {} can be finished", it.kind.noun()));
-            let searched = count(states, "state");
-            prose(
-                ui,
-                &format!("From every state that a player can get into, {goal}. The search had {searched}."),
-                palette.text,
-            );
+            let how = match states {
+                0 => "That follows from what unlocks what".into(),
+                _ => format!("The search had {}", count(states, "state")),
+            };
+            prose(ui, &format!("From every state that a player can get into, {goal}. {how}."), palette.text);
             for lean in &proven.leans {
                 go_to(ui, &format!("Go to where {}", lean.condition), lean.site.as_ref(), actions);
             }
         }
         Entry::Verdict(_, Verdict::NotProven(doubt), _) => {
+            for settled in &doubt.settled {
+                prose(ui, &format!("Settled: {settled}."), palette.text);
+            }
             for suspect in &doubt.suspects {
-                prose(ui, &format!("{suspect}."), palette.text);
+                prose(ui, &format!("{}.", capitalised(&suspect.to_string())), palette.text);
                 go_to(ui, &format!("Go to {}", suspect.name), suspect.site.as_ref(), actions);
             }
         }

@@ -2,17 +2,15 @@
 
 use egui::Ui;
 use throughline_check::{Story, StoryLink};
-use throughline_document::edits::graph::{Link, Point};
-use throughline_runtime::internal::Standing;
-use throughline_schemas::content::{CommentFrame, MANIFEST_FILE};
+use throughline_document::edits::graph::Link;
+use throughline_schemas::content::MANIFEST_FILE;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use super::Panel;
-use crate::action::Edit;
 use crate::commands::{Command, Status};
 use crate::context::Cx;
-use crate::graph::{Adapter, Canvas, Card, Light, Line, Placer, line};
+use crate::graph::{Canvas, Card, Drawing, Line, Map, line};
 use crate::jobs::Derived;
 use crate::state::State;
 use crate::theme::{icon, kind_icon};
@@ -33,7 +31,7 @@ impl Panel for StoryMap {
             return empty_state(ui, icon::GRAPH, "Levels, quests and dialogue show here as you make them.", |_| {});
         }
         let start = cx.project.start_level().map(|(site, _)| site);
-        self.canvas.show(ui, cx, &Site::of(&MANIFEST_FILE.into()), &Map { story, start });
+        self.canvas.show(ui, cx, &Site::of(&MANIFEST_FILE.into()), &Map(&Parts { story, start }));
         cx.hint = Some("Double-click a part to open it  ·  click a wire to see its cause  ·  the wheel zooms");
     }
 
@@ -54,12 +52,12 @@ impl Panel for StoryMap {
     }
 }
 
-struct Map<'a> {
+struct Parts<'a> {
     story: &'a Story,
     start: Option<Site>,
 }
 
-impl Map<'_> {
+impl Parts<'_> {
     /// The position of the first link that leaves a part, and all that do.
     fn leaving(&self, node: usize) -> (usize, &[StoryLink]) {
         let [first, end] = [node, node + 1].map(|from| self.story.links.partition_point(|it| it.from < from));
@@ -67,7 +65,7 @@ impl Map<'_> {
     }
 }
 
-impl Adapter for Map<'_> {
+impl Drawing for Parts<'_> {
     fn ids(&self) -> Vec<&str> {
         self.story.parts.iter().map(|part| &*part.id).collect()
     }
@@ -83,22 +81,6 @@ impl Adapter for Map<'_> {
         self.story.links.iter().enumerate().map(link).collect()
     }
 
-    fn places(&self) -> Vec<Option<Point>> {
-        vec![None; self.story.parts.len()]
-    }
-
-    fn comments(&self) -> Option<&[CommentFrame]> {
-        None
-    }
-
-    fn is_derived(&self) -> bool {
-        true
-    }
-
-    fn is_a_map(&self) -> bool {
-        true
-    }
-
     fn is_start(&self, node: usize) -> bool {
         self.start.as_ref() == Some(&self.story.parts[node].site)
     }
@@ -107,16 +89,16 @@ impl Adapter for Map<'_> {
         self.story.parts[node].kind
     }
 
-    fn node_site(&self, _: &Site, node: usize) -> Site {
+    fn node_site(&self, node: usize) -> Site {
         self.story.parts[node].site.clone()
     }
 
-    fn node_of(&self, _: &Site, within: &Site) -> Option<usize> {
+    fn node_of(&self, within: &Site) -> Option<usize> {
         let parts = &self.story.parts;
         parts.partition_point(|part| part.site <= *within).checked_sub(1).filter(|it| parts[*it].site.contains(within))
     }
 
-    fn link_site(&self, _: &Site, link: &Link) -> Site {
+    fn link_site(&self, link: &Link) -> Site {
         self.story.links[link.stored.1].site.clone()
     }
 
@@ -124,7 +106,7 @@ impl Adapter for Map<'_> {
         [0, self.leaving(node).1.len()]
     }
 
-    fn card(&self, node: usize, _: Option<&Standing>) -> Card {
+    fn card(&self, node: usize) -> Card {
         let exit = |StoryLink { through: (kind, id), count, .. }: &StoryLink| Line {
             remark: if *count > 1 { format!("+{}", count - 1) } else { String::new() },
             ..line(kind_icon(*kind), id)
@@ -132,25 +114,5 @@ impl Adapter for Map<'_> {
         let (glyph, exits) = (kind_icon(self.kind(node)), self.leaving(node).1.iter().map(exit).collect());
         let remark = if self.is_start(node) { "start".into() } else { String::new() };
         Card { glyph, remark, lines: Vec::new(), exits }
-    }
-
-    fn placer(&self, _: &Site) -> Placer {
-        Box::new(|_, _| None)
-    }
-
-    fn additions(&self) -> Vec<(&'static str, String)> {
-        Vec::new()
-    }
-
-    fn add(&self, _: &Site, _: usize, _: Point, _: Option<(usize, usize)>) -> Option<Edit> {
-        None
-    }
-
-    fn connect(&self, _: &Site, _: Link) -> Result<Edit, String> {
-        Err("The map shows what the files say: double-click a part to change it".into())
-    }
-
-    fn light(&self, _: usize, _: Option<&Standing>) -> Option<Light> {
-        None
     }
 }

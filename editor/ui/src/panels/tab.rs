@@ -6,8 +6,8 @@ use throughline_schemas::content::Asset;
 use throughline_schemas::site::{FilePath, Site};
 
 use super::{
-    Panel, agent, assets, board, cast, dialogue, graph, inspector, level, log, minigame, model, outliner, playtests,
-    prefabs, problems, proof, start, story, text, timeline, variables, watch, world,
+    Panel, agent, assets, board, cast, chart, dialogue, graph, inspector, level, log, minigame, model, outliner,
+    playtests, prefabs, problems, proof, start, story, text, timeline, variables, watch, world,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,6 +17,7 @@ pub enum Tab {
     /// A level, a prefab, a graph, a model, a minigame, a board, a character or a language's recordings.
     Asset(FilePath),
     Story,
+    Chart,
     Variables,
     /// Keeps the middle's place while no asset is open there.
     Start,
@@ -52,7 +53,7 @@ impl Tab {
 
     /// A document opens in the middle, and can be closed.
     pub fn is_a_document(&self) -> bool {
-        matches!(self, Self::Asset(_) | Self::Story | Self::Variables)
+        matches!(self, Self::Asset(_) | Self::Story | Self::Chart | Self::Variables)
     }
 
     /// A report has nothing of its own to cut or delete, so looking at one leaves the focus where it is.
@@ -65,6 +66,7 @@ impl Tab {
             | Self::Outliner
             | Self::Asset(_)
             | Self::Story
+            | Self::Chart
             | Self::Variables
             | Self::Start
             | Self::Inspector
@@ -82,6 +84,7 @@ impl Tab {
             Self::Assets => Box::<assets::Assets>::default(),
             Self::Outliner => Box::<outliner::Outliner>::default(),
             Self::Story => Box::<story::StoryMap>::default(),
+            Self::Chart => Box::<chart::ProgressChart>::default(),
             Self::Variables => Box::<variables::Variables>::default(),
             Self::Start => Box::new(start::Start),
             Self::Inspector => Box::<inspector::Inspector>::default(),

@@ -52,10 +52,13 @@ impl Editor {
     pub(super) fn export_book(&mut self, path: PathBuf, language: Option<String>) {
         let Some(document) = self.document() else { return };
         let (project, folder, library) = (document.project().clone(), document.folder().to_owned(), document.library());
+        let worlds = document.worlds();
         self.loading = Some(Job::spawn(&self.ctx, move |_| {
+            let chart = book::chart_of(&throughline_check::Analysis::with_worlds(project.clone(), worlds));
             match book::export(
                 Output { project: &project, folder: &folder, path: &path },
                 &library,
+                chart.ok().as_ref(),
                 language.as_deref(),
             ) {
                 Ok(contents) => Loaded::exported(&path, &contents),

@@ -26,7 +26,7 @@ pub use self::marks::Marks;
 pub use self::proving::Proving;
 pub use self::selection::{Opened, item_of, within};
 pub use self::spelling::Spelling;
-pub use self::testing::Testing;
+pub use self::testing::{Scouted, Scouting, Testing};
 pub use self::tools::{Following, Mode, Through, Tools};
 use crate::media::Media;
 use crate::preview::{PlayView, Preview};

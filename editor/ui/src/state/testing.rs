@@ -20,6 +20,20 @@ pub struct Testing {
     /// The project has changed since the playtests were last started.
     pub stale: bool,
     pub proving: Proving,
+    pub scouting: Scouting,
+}
+
+/// The search for plays that is under way.
+#[derive(Default)]
+pub struct Scouting {
+    pub job: Option<Job<Scouted>>,
+    pub doing: String,
+}
+
+pub enum Scouted {
+    /// With what it is a way to.
+    Way(String, throughline_prove::Reach),
+    Tours(throughline_prove::Playtests),
 }
 
 pub struct Results {

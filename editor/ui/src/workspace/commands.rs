@@ -90,6 +90,7 @@ impl Workspace {
             }
             Command::SelectAll => panel.asset(&self.state).is_some(),
             Command::MakeTemplate => matches!(&*selection, [one] if can_be_a_template(project, one)),
+            Command::TakeMeThere => self.destination(&selection).is_some(),
             Command::Solid => return self.solid_status(&selection),
             Command::MakePrefab => !selection.is_empty() && selection.iter().all(can_be_a_part),
             _ => false,
@@ -145,6 +146,7 @@ impl Workspace {
             (Command::Duplicate, _) => _ = self.duplicate(&selection),
             (Command::Paste, _) => _ = self.paste(),
             (Command::SelectAll, _) => self.select(panel.everything(&self.state)),
+            (Command::TakeMeThere, _) => _ = self.find_a_way(&selection),
             (Command::Solid, _) => self.toggle_solid(&selection),
             (Command::Rename, [one]) => self.reveal(&one.join("id")),
             (Command::MakeTemplate, [one]) => {
@@ -167,6 +169,8 @@ impl Workspace {
             Command::Maximise => self.toggle_maximised(),
             Command::BottomPanel => self.toggle_bottom_panel(),
             Command::StoryMap => self.open_tab(Tab::Story),
+            Command::ProgressChart => self.open_tab(Tab::Chart),
+            Command::WritePlaytests => self.write_playtests(),
             Command::Variables => self.open_tab(Tab::Variables),
             _ if let Some(layout) = Layout::of_command(command) => {
                 self.choose_layout(layout);

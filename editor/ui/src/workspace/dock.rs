@@ -181,6 +181,7 @@ impl Viewer<'_> {
             }
             (Tab::Problems, count @ 1..) => format!("Problems ({count})"),
             (Tab::Story, _) => "Story map".into(),
+            (Tab::Chart, _) => "Progress chart".into(),
             (other, _) => format!("{other:?}"),
         }
     }

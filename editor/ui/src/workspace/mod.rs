@@ -20,6 +20,7 @@ mod playing;
 mod prefabs;
 mod safety;
 mod scenes;
+mod scouting;
 mod staging;
 mod trail;
 
@@ -118,6 +119,7 @@ impl Workspace {
             || self.is_keeping_work_safe()
             || self.state.transient.testing.job.is_some()
             || self.state.transient.testing.proving.headway().is_some()
+            || self.state.transient.testing.scouting.job.is_some()
             || self.panels.is_busy()
     }
 
@@ -205,6 +207,7 @@ impl Workspace {
             self.notify(format!("The recording cannot be played: {reason}"));
         }
         self.state.transient.spelling.collect();
+        self.collect_plays();
         let State { document, analysis, remembered, transient, .. } = &mut self.state;
         let (Remembered { animator, play, .. }, Transient { preview, testing, media, .. }) = (remembered, transient);
         // The level shows either the game or a timeline, and never a timeline that is gone.

@@ -13,6 +13,15 @@ use crate::widgets::{divider, language_picker, named, text_button};
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
     language_picker(ui, 72.0, cx.project, "Language of the preview", &mut cx.play.language);
+    if cx.testing.scouting.job.is_some() {
+        divider(ui);
+        ui.spinner();
+        ui.label(&cx.testing.scouting.doing);
+        if ui.button("Cancel").clicked() {
+            cx.testing.scouting.job = None;
+        }
+        return;
+    }
     let Some(preview) = cx.preview.as_deref_mut() else {
         divider(ui);
         let hint = format!("{}  {}", Command::Prove.label(), Command::Prove.shortcut_text(ui.ctx()));

@@ -16,11 +16,13 @@ use crate::program::{
 pub struct Recorder<'c, 'p> {
     compiler: &'c mut Compiler<'p>,
     access: Access,
+    /// The agent that is being told something, or asked.
+    host: Option<Ix<content::Agent>>,
 }
 
 impl<'p> Compiler<'p> {
     pub fn access_of(&mut self, record: impl FnOnce(&mut Recorder<'_, 'p>)) -> Access {
-        let mut recorder = Recorder { compiler: self, access: Access::default() };
+        let mut recorder = Recorder { compiler: self, access: Access::default(), host: None };
         record(&mut recorder);
         recorder.access
     }
@@ -126,11 +128,11 @@ impl Recorder<'_, '_> {
             }
             Op::After(_, block) => self.blocks([*block]),
             Op::End(ending) => self.write(Resource::Ending(*ending)),
-            Op::Tell(_, ops) => self.ops(ops),
+            Op::Tell(agent, ops) => self.for_agent(*agent, |it| it.ops(ops)),
             Op::Refit(agent, Refit::Part(..) | Refit::Core(_) | Refit::Awake(_)) => self.write(Resource::Agent(*agent)),
             Op::Refit(agent, Refit::Repair) => {
                 self.write(Resource::Agent(*agent));
-                self.write(Resource::Carried);
+                self.for_agent(*agent, |it| it.write(Resource::Carried));
             }
             Op::Carry(_) => {
                 self.read(Resource::OwnAgent);
@@ -264,7 +266,10 @@ impl Recorder<'_, '_> {
     }
 
     pub fn expr(&mut self, expr: &Expr) {
-        self.exprs(expr.parts());
+        match expr {
+            Expr::Believes(agent, test) => self.for_agent(*agent, |it| it.expr(test)),
+            _ => self.exprs(expr.parts()),
+        }
         match expr {
             Expr::Slot(slot) | Expr::Sighting(slot) => self.read(Resource::Slot(*slot)),
             Expr::Formula(formula) => self.access.include(&self.compiler.program.formulas[*formula].access),
@@ -362,6 +367,12 @@ impl Recorder<'_, '_> {
         }
     }
 
+    fn for_agent(&mut self, agent: Ix<content::Agent>, record: impl FnOnce(&mut Self)) {
+        let outer = self.host.replace(agent);
+        record(self);
+        self.host = outer;
+    }
+
     fn read(&mut self, resource: Resource) {
         self.note_owner(resource);
         self.access.reads.insert(resource);
@@ -380,6 +391,10 @@ impl Recorder<'_, '_> {
     /// Quests, missions and sections are asked of the project, since they may be still to be compiled.
     fn note_owner(&mut self, resource: Resource) {
         let compiler = &*self.compiler;
+        let is_a_fact = matches!(resource, Resource::Slot(slot) if compiler.program.slots[slot].scope == Scope::Agent);
+        if is_a_fact || matches!(resource, Resource::OwnAgent | Resource::Carried) {
+            self.access.hosts.insert(self.host);
+        }
         let owner = match resource {
             Resource::Slot(slot) => {
                 let scope = compiler.program.slots[slot].scope;

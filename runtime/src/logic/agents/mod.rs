@@ -14,7 +14,7 @@ pub(super) use self::thinking::Supposition;
 use self::thinking::Thought;
 pub use self::thinking::{Judgement, deliberate};
 use super::timers::Alarm;
-use super::{Context, Fault, Logic, System, Turn};
+use super::{Context, Fault, Logic, Turn};
 use crate::logic::values;
 use crate::planner::{Domain, Plan};
 use crate::program::{AgentReading, Aim, Compiled, Ix, Resource, Slot};
@@ -188,11 +188,9 @@ impl Agents {
     }
 
     /// Leaves each as it was made, and asleep.
-    pub fn forget(&mut self, program: &Compiled) {
-        self.minds = Self::new(program).minds;
-        for mind in &mut self.minds {
-            mind.awake = false;
-        }
+    pub fn forget(&mut self, program: &Compiled, agent: Ix<Agent>) {
+        let values = values::initial(program, Scope::Agent);
+        self.minds[agent.position()] = Mind { values, awake: false, ..Mind::new(program, agent) };
     }
 
     /// Forgets how much longer each remembers what it sensed and what it failed at.

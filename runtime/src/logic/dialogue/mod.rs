@@ -181,12 +181,20 @@ impl Logic {
 
     /// The party's count, or else that player's own.
     pub fn tally(&self, tally: Tally, player: PlayerId) -> u32 {
-        [None, Some(player)].iter().find_map(|keeper| self.dialogue.tallies.get(&(*keeper, tally))).copied().unwrap_or(0)
+        [None, Some(player)]
+            .iter()
+            .find_map(|keeper| self.dialogue.tallies.get(&(*keeper, tally)))
+            .copied()
+            .unwrap_or(0)
     }
 
     /// The position and the row of each choice that a player can make.
     pub fn open_choices(&self, player: PlayerId) -> impl Iterator<Item = (usize, Ix<Beat>)> {
         self.dialogue.of(Some(player)).into_iter().flat_map(Conversation::open_choices)
+    }
+
+    pub fn tallies(&self) -> impl Iterator<Item = (Tally, u32)> {
+        self.dialogue.tallies.iter().map(|((_, tally), count)| (*tally, *count))
     }
 
     pub fn cap_visits(&mut self, most: u32) {

@@ -52,11 +52,11 @@ impl RuleBuilder<'_> {
         reads
     }
 
-    /// One rule for each timeline, and one for all conversations, all matches, all boards and all agents.
+    /// One rule for each timeline, and one for all conversations, all matches and all boards.
     pub(super) fn files(&mut self) {
         let (program, mut rules) = (self.program, BTreeMap::<StateVar, Rule>::new());
         let mut include = |file: &FilePath, add: &dyn Fn(&mut Rule)| {
-            if let Some(subject) = self.subject_of(file) {
+            if let Some(subject) = self.subject_of(file).filter(|it| *it != StateVar::Host) {
                 add(rules.entry(subject).or_insert_with(|| self.rule_for(subject)));
             }
         };
@@ -86,9 +86,7 @@ impl RuleBuilder<'_> {
             talk.can_fail |= !computed.is_empty();
         }
         self.link_cutscenes(&mut rules);
-        if let Some(agents) = rules.get_mut(&StateVar::Agents) {
-            agents.wakers.extend(&agents.reads);
-        }
+
         if let Some(boards) = rules.get_mut(&StateVar::Strings) {
             let flags = program
                 .boards
@@ -104,7 +102,7 @@ impl RuleBuilder<'_> {
             for (timeline, object) in level.timelines(program) {
                 let Some(rule) = rules.get_mut(&StateVar::Timeline(timeline)) else { continue };
                 rule.sets_timers();
-                rule.writes.insert(StateVar::Place(object));
+                rule.writes.extend([StateVar::Timeline(timeline), StateVar::Place(object)]);
                 if level.world.movers().channels.iter().any(|channel| channel.object == object) {
                     rule.writes.extend([StateVar::Ways, StateVar::Positions]);
                 }
@@ -126,6 +124,7 @@ impl RuleBuilder<'_> {
                 && let Some(rule) = rules.get_mut(&StateVar::Timeline(index))
             {
                 rule.wakers.insert(StateVar::Talk);
+                rule.writes.insert(StateVar::Timeline(index));
             }
         }
     }
@@ -134,7 +133,7 @@ impl RuleBuilder<'_> {
         StateVar::of_asset(self.program, self.project.assets.get(file)?)
     }
 
-    fn rule_for(&self, subject: StateVar) -> Rule {
+    pub(super) fn rule_for(&self, subject: StateVar) -> Rule {
         let (kind, is_timed) = match subject {
             StateVar::Timeline(timeline) => {
                 let timeline = &self.program.timelines.all[timeline];
@@ -147,7 +146,7 @@ impl RuleBuilder<'_> {
         };
         let mut rule = Rule::new(Origin::Other, kind);
         rule.wakers.insert(subject);
-        if kind.is_some() {
+        if kind.is_some() || is_timed {
             rule.writes.insert(subject);
         }
         if subject == StateVar::Matches {

@@ -1,11 +1,12 @@
 //! Writes the rules down, from what the compiler recorded of each hook, machine, device and input.
 
+mod agents;
 mod assets;
 mod level;
 
-use throughline_runtime::internal::{Access, Block, Compiled, Graph, Guard, Op, Resource, State};
+use throughline_runtime::internal::{Access, Block, Compiled, Graph, Guard, Ix, Op, Resource, State};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Declarations, Scope};
+use throughline_schemas::content::{Agent, Declarations, Scope};
 
 use super::demands::can_fail;
 use super::{Origin, Portable, Rule, StateVar, StateVars, StaticAnalysis, StepKind};
@@ -13,9 +14,16 @@ use super::{Origin, Portable, Rule, StateVar, StateVars, StaticAnalysis, StepKin
 pub fn all(analysis: &StaticAnalysis) -> Vec<Rule> {
     let StaticAnalysis { project, compiled: program, values, portable, .. } = analysis;
     let gates = program.dialogue.sections.values().flat_map(|section| &section.gate.tests);
-    let gates = gates.flat_map(|test| &program.guards[test.guard].access.reads);
-    let gate_reads = gates.filter_map(|it| StateVar::of(program, *it)).collect();
-    let mut builder = RuleBuilder { analysis, project, program, portable, gate_reads, rules: Vec::new() };
+    let mut builder = RuleBuilder {
+        analysis,
+        project,
+        program,
+        portable,
+        gate_reads: StateVars::new(),
+        host: None,
+        rules: Vec::new(),
+    };
+    builder.gate_reads = gates.flat_map(|test| builder.reads(&program.guards[test.guard].access)).collect();
     builder.hooks();
     builder.pickups();
     builder.devices();
@@ -25,6 +33,7 @@ pub fn all(analysis: &StaticAnalysis) -> Vec<Rule> {
         builder.machine(graph, machine);
     }
     builder.files();
+    builder.agents();
     builder.doors(values);
     builder.links();
     builder.inputs();
@@ -41,12 +50,14 @@ struct RuleBuilder<'a> {
     portable: &'a Portable,
     /// What `available` can come to read.
     gate_reads: StateVars,
+    /// The agent whose rule is being written.
+    host: Option<Ix<Agent>>,
     rules: Vec<Rule>,
 }
 
 impl RuleBuilder<'_> {
     fn reads(&self, access: &Access) -> StateVars {
-        let mut reads: StateVars = access.reads.iter().filter_map(|it| StateVar::of(self.program, *it)).collect();
+        let mut reads = self.vars(&access.reads, access);
         if reads.contains(&StateVar::Talk) {
             reads.extend(&self.gate_reads);
         }
@@ -55,7 +66,7 @@ impl RuleBuilder<'_> {
 
     fn include(&self, rule: &mut Rule, access: &Access) {
         rule.reads.extend(self.reads(access));
-        rule.writes.extend(access.writes.iter().filter_map(|it| StateVar::of(self.program, *it)));
+        rule.writes.extend(self.vars(&access.writes, access));
     }
 
     fn include_guard(&self, rule: &mut Rule, guard: &Guard) {
@@ -77,36 +88,8 @@ impl RuleBuilder<'_> {
                 }
                 _ => rule.sets_timers(),
             }
+            rule.deferred.push(later);
             self.include_block(rule, &self.program.blocks[later]);
-        }
-    }
-
-    /// Where an object is taken follows from all that agents do, and matters if players have to get to it or around it.
-    fn carrying(&mut self) {
-        if self.portable.has_a_solid(self.program) {
-            let mut rule = Rule::new(Origin::Other, None);
-            rule.wakers.insert(StateVar::Carried);
-            rule.writes.insert(StateVar::Ways);
-            self.rules.push(rule);
-        }
-        let is_read = self.rules.iter().any(|rule| rule.reads.union(&rule.wakers).any(|it| *it == StateVar::Carried));
-        if is_read && let Some(agents) = self.rules.iter_mut().find(|rule| rule.kind == Some(StepKind::Agents)) {
-            agents.writes.insert(StateVar::Carried);
-        }
-    }
-
-    /// Agents that change nothing but their own minds, which nothing else looks into, are scenery.
-    fn drop_idle_agents(&mut self) {
-        let is_theirs = |rule: &Rule| rule.kind == Some(StepKind::Agents);
-        let matters = |rule: &Rule| {
-            if is_theirs(rule) {
-                rule.writes.iter().any(|it| !matches!(it, StateVar::Agents | StateVar::Time))
-            } else {
-                rule.reads.union(&rule.wakers).any(|it| *it == StateVar::Agents)
-            }
-        };
-        if !self.rules.iter().any(matters) {
-            self.rules.retain(|rule| !is_theirs(rule));
         }
     }
 
@@ -144,7 +127,7 @@ impl RuleBuilder<'_> {
         inputs.extend(abandonable.map(|(quest, _)| (StepKind::Abandon(quest), StateVar::Machine(Graph::Quest(quest)))));
         for &slot in &program.declared.set_by_game {
             if let Some(var) = StateVar::of(program, Resource::Slot(slot))
-                && var != StateVar::Agents
+                && var != StateVar::Host
             {
                 inputs.push((StepKind::Set(slot), var));
             }

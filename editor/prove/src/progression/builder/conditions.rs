@@ -18,10 +18,13 @@ pub fn fractional(program: &Compiled) -> BTreeSet<Ix<Slot>> {
     let is_whole = |number: Option<f64>| number.is_some_and(|it| it.fract() == 0.0);
     let declared = &program.declared;
     let of_scripts = declared.scripts.values().flat_map(|script| &script.sets);
-    let mut slots = BTreeSet::from_iter(of_scripts.chain(&declared.set_by_game).chain(&declared.set_before_play).copied());
+    let mut slots =
+        BTreeSet::from_iter(of_scripts.chain(&declared.set_by_game).chain(&declared.set_before_play).copied());
     for (_, op) in all_ops(program) {
         if let Op::Set(slot, to) = op
-            && !is_whole(constant(program, counted_by(*slot, to).map_or(to, |(_, by)| by)).and_then(|it| it.as_number()))
+            && !is_whole(
+                constant(program, counted_by(*slot, to).map_or(to, |(_, by)| by)).and_then(|it| it.as_number()),
+            )
         {
             slots.insert(*slot);
         }
@@ -127,7 +130,9 @@ impl Builder<'_> {
         self.built.facts.learn_text(&bound);
         let number = match bound.as_number().zip(like.as_number()) {
             Some((number, _)) => number,
-            None if std::mem::discriminant(&bound) == std::mem::discriminant(&like) && matches!(operator, Equal | NotEqual) => {
+            None if std::mem::discriminant(&bound) == std::mem::discriminant(&like)
+                && matches!(operator, Equal | NotEqual) =>
+            {
                 self.built.facts.number_of(&bound)? as f64
             }
             None => return None,
@@ -154,7 +159,8 @@ impl Builder<'_> {
             Expr::Slot(slot) => Some((self.slot(slot)?, self.program.slots[slot].initial.clone())),
             Expr::Formula(formula) => self.amount(&self.program.formulas[formula].expr),
             Expr::Section(reading @ (SectionReading::Visits | SectionReading::Plays), Target::Section(section))
-                if reading == SectionReading::Plays || self.program.dialogue.sections[section].candidates.len() == 1 =>
+                if reading == SectionReading::Plays
+                    || self.program.dialogue.sections[section].candidates.len() == 1 =>
             {
                 Some((self.counter(Quantity::Tally(Tally::Left(section)), ENDLESS), Value::Int(0)))
             }

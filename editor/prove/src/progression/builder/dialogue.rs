@@ -45,7 +45,8 @@ fn onward(program: &Compiled, first: impl IntoIterator<Item = Ix<Section>>) -> B
 impl Talks {
     pub fn of(program: &Compiled) -> Self {
         let dialogue = &program.dialogue;
-        let talked = all_ops(program).filter_map(|(_, op)| if let Op::Talk(section) = op { Some(*section) } else { None });
+        let talked =
+            all_ops(program).filter_map(|(_, op)| if let Op::Talk(section) = op { Some(*section) } else { None });
         let heads = BTreeSet::from_iter(talked.chain(dialogue.entries()).chain(dialogue.opening));
         let started = |is_locked: bool| {
             let mode = |head: &Ix<Section>| dialogue.dialogues[dialogue.sections[*head].dialogue].mode;
@@ -55,10 +56,14 @@ impl Talks {
         let cues = program.timelines.all.values().flat_map(|timeline| &timeline.cues);
         let clips = cues.filter_map(|cue| if let CueAction::Talk(it) = cue.action { Some(it.section) } else { None });
         let staged = onward(program, clips);
-        let calls = dialogue.beats.values().filter_map(|it| if let Act::Call(target) = &it.act { Some(target) } else { None });
+        let calls =
+            dialogue.beats.values().filter_map(|it| if let Act::Call(target) = &it.act { Some(target) } else { None });
         let can_be_ended = all_ops(program).any(|(_, op)| matches!(op, Op::EndTalk));
         Self {
-            interruptible: onward(program, started(false).into_iter().chain(started(true).into_iter().filter(|_| can_be_ended))),
+            interruptible: onward(
+                program,
+                started(false).into_iter().chain(started(true).into_iter().filter(|_| can_be_ended)),
+            ),
             holding: onward(program, started(true).into_iter().chain(staged.iter().copied())),
             called: onward(program, calls.flat_map(|target| targets(program, target))),
             staged,
@@ -112,7 +117,8 @@ impl Builder<'_> {
         let mut members = Vec::new();
         for (position, gate) in gates.iter().enumerate() {
             let others = Need::all(shut[..position].iter().chain(&shut[position + 1..]).cloned());
-            let is_best = if is_in_order { Need::all(shut[..position].to_vec()) } else { Need::any([others, Need::Unknown]) };
+            let is_best =
+                if is_in_order { Need::all(shut[..position].to_vec()) } else { Need::any([others, Need::Unknown]) };
             members.push(self.sequel(at, Link::Always, Need::all([gate.clone(), is_best])));
         }
         members.push(self.sequel(at, Link::Always, Need::all(shut)));
@@ -210,7 +216,8 @@ impl Builder<'_> {
             Act::Say(_) | Act::Alternative(_) => _ = self.pause(at, index, true, Time::ZERO),
             Act::Command(words) => {
                 let scripts = program.declared.scripts.values();
-                let named = scripts.filter(|it| !matches!(words, Phrase::Plain(text) if !text.trim().starts_with(&*it.id)));
+                let named =
+                    scripts.filter(|it| !matches!(words, Phrase::Plain(text) if !text.trim().starts_with(&*it.id)));
                 let carried_out = self.pause(at, index, true, Time::ZERO);
                 self.unsettle(carried_out, named.flat_map(|script| script.sets.iter().copied()));
             }
@@ -218,7 +225,6 @@ impl Builder<'_> {
                 let next = self.sequel(at, Link::Always, Need::NOTHING);
                 if program.changes_state(index) {
                     self.notes.fragile.push((next, Quantity::Attention));
-
                 }
                 self.go_to_row(next, Link::Always, beat.then);
                 // Its effects are queued, and so are not part of the row.

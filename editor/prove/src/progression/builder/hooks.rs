@@ -18,7 +18,8 @@ impl Builder<'_> {
         let (game, levels) = (self.game, &self.program.levels);
         for (object, placed) in levels.objects.iter() {
             let known = Known { held: None, level: Some(placed.level) };
-            for verb in VERBS.into_iter().filter(|verb| game.kinds.contains_key(&StepKind::Handle(object, *verb as u8))) {
+            for verb in VERBS.into_iter().filter(|verb| game.kinds.contains_key(&StepKind::Handle(object, *verb as u8)))
+            {
                 self.handle(object, verb, known);
             }
             if !game.kinds.contains_key(&StepKind::Operate(object)) {
@@ -100,7 +101,6 @@ impl Builder<'_> {
         }
         let hooks = Vec::from_iter(program.levels.interactions(object, verb));
         for &hook in &hooks {
-
             let mut members = Vec::new();
             for (hand, held) in self.hands_for(hook, object, verb, hook == hooks[0]) {
                 members.extend(&self.hook(step, hook, hand, Known { held, ..known })[..2]);
@@ -145,8 +145,7 @@ impl Builder<'_> {
     fn hook(&mut self, from: Id, index: Ix<Hook>, given: Need, mut known: Known) -> [Id; 3] {
         let hook = &self.program.levels.hooks[index];
         // Each copy of a template keeps for itself whether its hooks are spent.
-        let is_a_copys =
-            matches!(hook.on, Occasion::Volume(it, _) if matches!(self.program.levels.volumes[it].mount, Mount::Template(_)));
+        let is_a_copys = matches!(hook.on, Occasion::Volume(it, _) if matches!(self.program.levels.volumes[it].mount, Mount::Template(_)));
         let spent = hook.spent.filter(|_| !is_a_copys);
         let unspent = spent.map_or(Need::NOTHING, |flag| self.flag_is(flag, false));
         let who = self.guards(hook.guards().filter(|it| !hook.conditions.contains(it)), known);
@@ -177,7 +176,6 @@ impl Builder<'_> {
         self.blocks(fired, hook.effects.iter().copied(), known);
         ways
     }
-
 
     fn act(&mut self, at: Id, object: Ix<Object>, verb: Verb, known: &mut Known) {
         if matches!(verb, Verb::Grab | Verb::Push) {
@@ -218,7 +216,8 @@ impl Builder<'_> {
         let levels = &self.program.levels;
         let is_on = self.all_set(levels.switches(index));
         // Whoever is inside exits as it is switched off.
-        self.built.happenings[at].needs = if crossing == Crossing::Enter { is_on } else { Need::any([is_on, Need::Unknown]) };
+        self.built.happenings[at].needs =
+            if crossing == Crossing::Enter { is_on } else { Need::any([is_on, Need::Unknown]) };
         let volume = &levels.volumes[index];
         let is_placed = !matches!(volume.mount, Mount::Template(_));
         let known = Known { held: None, level: (is_placed && crossing == Crossing::Enter).then_some(volume.level) };

@@ -11,7 +11,7 @@ use throughline_schemas::content::{Flow, Mission, MissionStage, Owner, Quest, Si
 use super::{Builder, Id, Known, Shared};
 use crate::analysis::all_ops;
 use crate::game::Help;
-use crate::progression::{Change, Drive, Link, Need, Quantity, Cascade, Subject, Trigger};
+use crate::progression::{Cascade, Change, Drive, Link, Need, Quantity, Subject, Trigger};
 
 pub fn run_flows(program: &Compiled) -> BTreeSet<Graph> {
     let run = |(_, op): (_, &Op)| if let Op::RunFlow { flow, .. } = op { Some(Graph::Flow(*flow)) } else { None };
@@ -21,7 +21,8 @@ pub fn run_flows(program: &Compiled) -> BTreeSet<Graph> {
 /// From 1 up, so that each transition leads to a greater number unless it closes a loop.
 fn number_states(machine: &Machine) -> Vec<i64> {
     let (mut is_seen, mut finished) = (vec![false; machine.states.len()], Vec::new());
-    let mut open = Vec::from_iter(machine.drawn_states().map(|(index, _)| index).chain(machine.start).map(|it| (it, false)));
+    let mut open =
+        Vec::from_iter(machine.drawn_states().map(|(index, _)| index).chain(machine.start).map(|it| (it, false)));
     while let Some((state, is_done)) = open.pop() {
         if is_done {
             finished.push(state);
@@ -76,10 +77,13 @@ impl Builder<'_> {
                     self.watch(graph, index, position);
                 }
                 for transition in &state.transitions {
-                    let needs = Need::all([self.is_in(graph, |it, _| it == index), self.opens(graph, index, transition)]);
+                    let needs =
+                        Need::all([self.is_in(graph, |it, _| it == index), self.opens(graph, index, transition)]);
                     let time = self.time_of(state, transition);
                     let taken = self.root(Drive::Automatic(time), needs);
-                    self.built.playerless.extend((is_the_partys && time > Time::ZERO).then_some((taken, Cascade::Waking)));
+                    self.built
+                        .playerless
+                        .extend((is_the_partys && time > Time::ZERO).then_some((taken, Cascade::Waking)));
                     self.go(taken, graph, Some(index), transition.to);
                 }
             }
@@ -108,7 +112,9 @@ impl Builder<'_> {
                 Some(call) if self.program.timelines.all[call.timeline].looping => Need::Unknown,
                 _ => Need::NOTHING,
             },
-            Awaited::Reply(reply) => Need::After(self.root(Drive::Step(Trigger::Game(Help::Reply(reply))), Need::NOTHING)),
+            Awaited::Reply(reply) => {
+                Need::After(self.root(Drive::Step(Trigger::Game(Help::Reply(reply))), Need::NOTHING))
+            }
         };
         Need::all([awaited, self.guards(transition.guard, Known::default())])
     }
@@ -117,7 +123,8 @@ impl Builder<'_> {
         if !self.run_flows.contains(&graph) {
             let quantity = self.machine(graph);
             // One that goes round in one state can keep each other transition from its turn.
-            let change = if from == Some(to) { Change::Any } else { Change::Set(self.built.facts.state_number(graph, to)) };
+            let change =
+                if from == Some(to) { Change::Any } else { Change::Set(self.built.facts.state_number(graph, to)) };
             self.change(at, quantity, change);
         }
         if let Some(from) = from.filter(|it| self.program.machines.get(graph).states[*it].on_exit.is_some()) {
@@ -157,7 +164,8 @@ impl Builder<'_> {
         self.built.flow_states.insert((graph, index), waiting);
         for transition in state.transitions.iter().filter(|_| state.ends.is_none()) {
             let needs = self.opens(graph, index, transition);
-            let link = if state.transitions.len() == 1 && needs == Need::NOTHING { Link::Always } else { Link::Waiting };
+            let link =
+                if state.transitions.len() == 1 && needs == Need::NOTHING { Link::Always } else { Link::Waiting };
             let taken = self.root(Drive::Caused, needs);
             self.link_after(waiting, link, self.time_of(state, transition).max(Time::from_micros(1)), taken);
             self.go(taken, graph, Some(index), transition.to);
@@ -217,7 +225,8 @@ impl Builder<'_> {
 
     pub(super) fn start_mission(&mut self, at: Id, mission: Ix<Mission>) {
         let (graph, available) = (Graph::Mission(mission), MissionStage::Available.into());
-        let needs = [self.is_in(graph, |it, _| it == available), self.condition(&Expr::Free(mission), Known::default())];
+        let needs =
+            [self.is_in(graph, |it, _| it == available), self.condition(&Expr::Free(mission), Known::default())];
         let [started, _] = self.fork(at, Need::all(needs));
         self.go(started, graph, Some(available), MissionStage::Running.into());
     }
@@ -290,7 +299,8 @@ impl Builder<'_> {
     pub(super) fn raise(&mut self, at: Id, signal: Ix<Signal>, is_reverted: bool) {
         for &(graph, state, position, [first, end]) in &self.listeners.get(&signal).cloned().unwrap_or_default() {
             let (count, back) = (self.count(graph, state, position), i64::from(is_reverted));
-            let needs = [self.is_active(graph, state, position), self.built.facts.within(count, first + back, end - 1 + back)];
+            let needs =
+                [self.is_active(graph, state, position), self.built.facts.within(count, first + back, end - 1 + back)];
             let [counted, _] = self.fork(at, Need::all(needs));
             let most = self.built.facts.scales[count].most;
             self.change(counted, count, if most == 1 { Change::Set(1 - back) } else { Change::Add(1 - 2 * back) });

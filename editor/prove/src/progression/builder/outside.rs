@@ -6,7 +6,7 @@ use throughline_runtime::internal::{Ix, Slot};
 use super::{Builder, Id, Known, Shared};
 use crate::analysis::{StateVar, StepKind};
 use crate::game::Help;
-use crate::progression::{Change, Drive, Link, Need, Cascade, Trigger};
+use crate::progression::{Cascade, Change, Drive, Link, Need, Trigger};
 
 impl Builder<'_> {
     pub(super) fn outside(&mut self, start: Id) {
@@ -15,7 +15,7 @@ impl Builder<'_> {
         let (program, analysis) = (self.program, self.game.analysis);
         for (index, block) in program.blocks.iter().filter(|(_, block)| !block.ops.is_empty()) {
             let asset = analysis.project.assets.get(&block.cause.site().file);
-            if let Some(StateVar::Agents | StateVar::Matches) = asset.and_then(|it| StateVar::of_asset(program, it)) {
+            if let Some(StateVar::Host | StateVar::Matches) = asset.and_then(|it| StateVar::of_asset(program, it)) {
                 let root = self.root(Drive::Restless, Need::NOTHING);
                 let done = self.sequel(root, Link::Maybe, Need::NOTHING);
                 self.built.playerless.push((done, Cascade::Waking));
@@ -80,7 +80,8 @@ impl Builder<'_> {
                 all_solved.push(question.solved);
             }
             let needs = Need::all([self.flag_is(board.won, false), self.all_set(all_solved)]);
-            let won = self.root(Drive::Automatic(Time::ZERO), Need::all([needs, Need::constant(!board.questions.is_empty())]));
+            let won = self
+                .root(Drive::Automatic(Time::ZERO), Need::all([needs, Need::constant(!board.questions.is_empty())]));
             self.set_flag(won, board.won, true);
             let effects = self.sequel(won, Link::Always, Need::NOTHING);
             self.blocks(effects, board.on_won, Known::default());

@@ -47,7 +47,8 @@ impl Builder<'_> {
         let is_never_up = |barrier: &Barrier| match *barrier {
             Barrier::Door(door) => {
                 let lock = analysis.levels[&ground[from].level].locks[door as usize];
-                self.program.slots[lock].initial == false.into() && analysis.rules.writers(StateVar::Slot(lock)).is_empty()
+                self.program.slots[lock].initial == false.into()
+                    && analysis.rules.writers(StateVar::Slot(lock)).is_empty()
             }
             Barrier::Pose { .. } | Barrier::Link(_) => false,
         };
@@ -85,7 +86,8 @@ impl Builder<'_> {
         for &(placement, crossing) in &passage.crossings {
             let placed = &game.analysis.scenery.placements[placement];
             // The first of several may send the player away.
-            let link = if placed.when == When::Always && passage.crossings.len() == 1 { Link::Always } else { Link::Maybe };
+            let link =
+                if placed.when == When::Always && passage.crossings.len() == 1 { Link::Always } else { Link::Maybe };
             self.lead_to(walk, link, Shared::Crossing(placed.volume, crossing == Crossing::Enter));
         }
         let ends = [from, passage.to].map(|it| self.built.places[it.position()]);
@@ -131,7 +133,8 @@ impl Builder<'_> {
         self.lead_to(teleport, Link::Maybe, Shared::Vanishing);
         if known.level != Some(to.0) && levels.played().count() > 1 {
             let link = if known.level.is_some() { Link::Always } else { Link::Maybe };
-            for (level, _) in levels.played().filter(|(it, _)| *it != to.0 && known.level.is_none_or(|own| own == *it)) {
+            for (level, _) in levels.played().filter(|(it, _)| *it != to.0 && known.level.is_none_or(|own| own == *it))
+            {
                 self.lead_to(teleport, link, Shared::Level(level, false));
             }
             self.lead_to(teleport, link, Shared::Level(to.0, true));
@@ -141,7 +144,8 @@ impl Builder<'_> {
 
     pub(super) fn send_players(&mut self, at: Id, poses: &Expr, known: Known) {
         let (program, levels) = (self.program, &self.program.levels);
-        let group = if let Some(Value::Object(id)) = constant(program, poses) { program.find::<Object>(&id) } else { None };
+        let group =
+            if let Some(Value::Object(id)) = constant(program, poses) { program.find::<Object>(&id) } else { None };
         let Some(group) = group else { return self.lead_to(at, Link::Maybe, Shared::Anywhere) };
         let pose = levels.objects[group].children.first().copied().unwrap_or(group);
         let position = levels.placed_within(pose, Affine3A::IDENTITY).translation.into();
@@ -150,11 +154,8 @@ impl Builder<'_> {
 
     pub(super) fn return_to_checkpoint(&mut self, at: Id, spawn_point: &Expr, known: Known) {
         for (index, to) in self.program.levels.spawn_points.iter() {
-            let is_it = Expr::binary(
-                Operator::Equal,
-                spawn_point.clone(),
-                Expr::Constant(Value::Int(index.position() as i64)),
-            );
+            let is_it =
+                Expr::binary(Operator::Equal, spawn_point.clone(), Expr::Constant(Value::Int(index.position() as i64)));
             let needs = Need::all([self.condition(&is_it, known), Need::Unknown]);
             let choice = self.sequel(at, Link::Maybe, needs);
             self.teleport(choice, *to, known);

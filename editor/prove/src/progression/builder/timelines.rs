@@ -13,7 +13,8 @@ use crate::progression::{Drive, Link, Need};
 const MOMENT: Time = Time::from_micros(1);
 
 pub fn stoppable(program: &Compiled) -> BTreeSet<Ix<Timeline>> {
-    let stopped = all_ops(program).filter_map(|(_, op)| if let Op::Stop(timeline) = op { Some(*timeline) } else { None });
+    let stopped =
+        all_ops(program).filter_map(|(_, op)| if let Op::Stop(timeline) = op { Some(*timeline) } else { None });
     let mut open = Vec::from_iter(stopped);
     for state in program.machines.iter().flat_map(|(_, machine)| machine.states.values()) {
         if state.transitions.iter().any(|transition| transition.awaits != Awaited::Timeline) {
@@ -67,7 +68,12 @@ impl Builder<'_> {
             match &cue.action {
                 CueAction::Effects(block) => self.blocks(due, [*block], Known::default()),
                 CueAction::Nest(call, excerpt) => {
-                    self.call_timeline(due, if excerpt.is_some() { Link::Maybe } else { Link::Always }, call.timeline, None);
+                    self.call_timeline(
+                        due,
+                        if excerpt.is_some() { Link::Maybe } else { Link::Always },
+                        call.timeline,
+                        None,
+                    );
                 }
                 CueAction::Talk(passage) => self.talk_in_a_cutscene(due, passage.section, passage.after),
                 _ => {}
@@ -75,7 +81,6 @@ impl Builder<'_> {
         }
         if timeline.looping {
             self.link_after(running, Link::Maybe, timeline.duration.max(MOMENT), running);
-
         } else {
             let end = self.root(Drive::Caused, Need::NOTHING);
             self.link_after(running, link, timeline.duration.max(MOMENT), end);

@@ -53,7 +53,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, site: &Site, dialogue: &Dialogue) -> Optio
                 command_buttons(ui, cx, &[Command::ScriptAlone]);
             }
             starting_values(ui, cx, &site.truncated(0));
-            command_buttons(ui, cx, &[Command::StageConversation, Command::StartHere]);
+            command_buttons(ui, cx, &[Command::StageConversation, Command::TakeMeThere, Command::StartHere]);
             if *cx.script_alone {
                 command_buttons(ui, cx, &[Command::Find]);
             }

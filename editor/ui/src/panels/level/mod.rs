@@ -404,7 +404,17 @@ impl LevelView {
         }
         if self.offered.is_none() && !self.has_flown {
             let menu = response.context_menu(|ui| {
-                menu_items(ui, cx, &[Command::PlayFromHere, Command::Frame, Command::LookThrough, Command::NewShot]);
+                menu_items(
+                    ui,
+                    cx,
+                    &[
+                        Command::PlayFromHere,
+                        Command::TakeMeThere,
+                        Command::Frame,
+                        Command::LookThrough,
+                        Command::NewShot,
+                    ],
+                );
                 ui.separator();
                 menu_items(ui, cx, &recipes::COMMANDS);
                 ui.separator();

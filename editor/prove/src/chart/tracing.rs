@@ -1,0 +1,155 @@
+//! Works back from each goal to the deeds and the other goals that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fixedbitset::FixedBitSet;
+use throughline_runtime::internal::{Graph, Ix};
+use throughline_schemas::content::MissionStage;
+
+use super::{Id, Unlock, naming};
+use crate::guide::{Guide, Plan};
+use crate::progression::{Change, Fact, Snapshot, Subject};
+
+/// Each thing that is needed, with the facts that it is needed for.
+type Needs<T> = BTreeMap<T, BTreeSet<Ix<Fact>>>;
+
+pub struct Node {
+    /// What it is called after. One deed is several nodes where it does several things, each on its own terms.
+    pub owner: Id,
+    /// The happenings that it stands for.
+    pub products: Vec<Id>,
+    needs: Needs<usize>,
+}
+
+pub struct Tracer<'g, 'a> {
+    guide: &'g Guide<'a>,
+    plan: Plan<'g>,
+    pub nodes: Vec<Node>,
+}
+
+impl<'g, 'a> Tracer<'g, 'a> {
+    pub fn new(guide: &'g Guide<'a>, now: &'g Snapshot) -> Self {
+        Self { guide, plan: Plan { progression: &guide.progression, outlook: &guide.outlook, now }, nodes: Vec::new() }
+    }
+
+    /// Whether it is a node whatever it is needed for.
+    fn is_a_goal(&self, happening: Id) -> bool {
+        match self.guide.progression[happening].subject {
+            Subject::Start | Subject::Ending(_) | Subject::State(Graph::Quest(_), _) => true,
+            Subject::State(Graph::Mission(_), stage) => stage == MissionStage::Solved.into(),
+            _ => false,
+        }
+    }
+
+    fn is_a_deed(&self, happening: Id) -> bool {
+        let it = &self.guide.progression[happening];
+        match it.subject {
+            Subject::Hook(_) | Subject::Section(_) | Subject::State(..) => true,
+            Subject::Line(_) => it.is_a_choice(),
+            _ => false,
+        }
+    }
+
+    /// The nearest content that a happening comes of, and what is needed on the way to that.
+    fn look_back(&self, product: Id) -> (Option<Id>, Needs<Id>) {
+        let is_a_place = self.guide.progression[product].is_a_place();
+        let (mut owner, mut needs) = ((is_a_place || self.is_a_goal(product)).then_some(product), Needs::new());
+        let stands_alone = owner.is_some();
+        for (link, _) in self.plan.chain(product) {
+            if link != product && (self.is_a_goal(link) || (stands_alone && self.is_a_deed(link))) {
+                needs.entry(link).or_default();
+                break;
+            }
+            owner = owner.or(self.is_a_deed(link).then_some(link));
+            for part in self.plan.parts_of(link) {
+                for by in part.by.into_iter().chain(part.fact.into_iter().flat_map(|it| self.counting_towards(it))) {
+                    needs.entry(by).or_default().extend(part.fact);
+                }
+            }
+        }
+        needs.retain(|by, _| self.guide.outlook.rank(*by) < self.guide.outlook.rank(product));
+        (owner, needs)
+    }
+
+    /// Where a count is made up of things that each happen once, all of those up to the one that completes it.
+    fn counting_towards(&self, fact: Ix<Fact>) -> Vec<Id> {
+        let Plan { progression, outlook, .. } = self.plan;
+        let Some(last) = outlook.supporter(fact).filter(|it| progression.stability.is_once[*it]) else {
+            return Vec::new();
+        };
+        let shifts = || progression.shifts_of(progression.facts[fact].quantity);
+        let way = |change| if let Change::Add(amount) = change { Some(amount > 0) } else { None };
+        let Some(wanted) = shifts().filter(|it| it.by == last).find_map(|it| way(it.change)) else { return Vec::new() };
+        let counting = shifts().filter(|it| way(it.change) == Some(wanted)).map(|it| it.by);
+        counting.filter(|it| outlook.rank(*it) <= outlook.rank(last)).collect()
+    }
+
+    /// Makes the nodes for every goal, for some more happenings, and for all that those need.
+    pub fn trace(&mut self, more: impl Iterator<Item = Id>) {
+        let outlook = &self.guide.outlook;
+        let goals = outlook.order.iter().copied().filter(|it| self.is_a_goal(*it));
+        let asked = BTreeSet::from_iter(more.filter(|it| outlook.has(*it)));
+        let (mut open, mut found) = (Vec::from_iter(goals.chain(asked.iter().copied())), BTreeMap::new());
+        while let Some(product) = open.pop() {
+            found.entry(outlook.rank(product)).or_insert_with(|| {
+                let (owner, needs) = self.look_back(product);
+                open.extend(needs.keys());
+                (product, owner, needs)
+            });
+        }
+        // What is no node of its own stands for all that it needs.
+        let (mut standing, mut known) = (BTreeMap::<Id, Needs<usize>>::new(), BTreeMap::new());
+        for (product, owner, wanted) in found.into_values() {
+            let mut needs = Needs::new();
+            for (by, facts) in &wanted {
+                for (node, own) in &standing[by] {
+                    needs.entry(*node).or_default().extend(own.iter().chain(facts));
+                }
+            }
+            let is_walked_into = self.guide.progression[product].is_a_place()
+                && !asked.contains(&product)
+                && wanted.iter().all(|(by, facts)| {
+                    facts.is_empty() && (self.guide.progression[*by].is_a_place() || self.is_a_goal(*by))
+                });
+            if let Some(owner) = owner.filter(|_| !is_walked_into) {
+                if needs.is_empty() && !self.nodes.is_empty() {
+                    needs.entry(0).or_default();
+                }
+                let node = *known.entry((owner, Vec::from_iter(needs.keys().copied()))).or_insert_with(|| {
+                    self.nodes.push(Node { owner, products: Vec::new(), needs: needs.clone() });
+                    self.nodes.len() - 1
+                });
+                self.nodes[node].products.push(product);
+                needs = Needs::from([(node, BTreeSet::new())]);
+            }
+            standing.insert(product, needs);
+        }
+    }
+
+    /// For each node, whether it is on the way to one of some happenings.
+    pub fn leading_to(&self, targets: &[Id]) -> Vec<bool> {
+        let mut leads = Vec::from_iter(self.nodes.iter().map(|node| targets.contains(&node.owner)));
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            let is_on_the_way = leads[index];
+            node.needs.keys().for_each(|needed| leads[*needed] |= is_on_the_way);
+        }
+        leads
+    }
+
+    pub fn unlocks(&self) -> Vec<Unlock> {
+        let (mut before, mut unlocks) = (Vec::<FixedBitSet>::new(), Vec::new());
+        for (to, node) in self.nodes.iter().enumerate() {
+            let mut all = FixedBitSet::with_capacity(self.nodes.len());
+            for (&from, facts) in node.needs.iter().rev() {
+                if !all.put(from) {
+                    all.union_with(&before[from]);
+                    let by = BTreeSet::from_iter(facts.iter().filter_map(|fact| naming::fact(self.guide, *fact)));
+                    unlocks.push(Unlock { from, to, by: by.into_iter().collect() });
+                }
+            }
+            before.push(all);
+        }
+        unlocks.sort_by_key(|it| (it.from, it.to));
+        unlocks
+    }
+}

@@ -1,0 +1,137 @@
+//! The content that a play can reach, each with how to tell that it has.
+
+use std::collections::BTreeSet;
+
+use throughline_runtime::internal::Graph;
+use throughline_schemas::content::MissionStage;
+use throughline_schemas::id::Kind;
+use throughline_schemas::site::Site;
+
+use crate::Content;
+use crate::analysis::{Origin, Slice, StateVar, StaticAnalysis};
+use crate::milestone::Milestone;
+
+/// What a candidate depends on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    StateVar(StateVar),
+    Rule(usize),
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub content: Content,
+    pub milestone: Milestone,
+    pub source: Source,
+}
+
+impl Source {
+    pub fn is_in(self, slice: &Slice) -> bool {
+        match self {
+            Self::StateVar(var) => slice.has(var),
+            Self::Rule(rule) => slice.rules.contains(&rule),
+        }
+    }
+
+    pub fn slice(analysis: &StaticAnalysis, sources: &[Self]) -> Slice {
+        let (mut vars, mut rules) = (Vec::new(), Vec::new());
+        for source in sources {
+            match *source {
+                Self::StateVar(var) => vars.push(var),
+                Self::Rule(rule) => rules.push(rule),
+            }
+        }
+        analysis.slice(vars, &rules)
+    }
+
+    pub fn machine(&self) -> Option<Graph> {
+        if let Self::StateVar(StateVar::Machine(graph)) = self { Some(*graph) } else { None }
+    }
+}
+
+impl Candidate {
+    fn new(kind: Kind, name: &str, site: &Site, milestone: Milestone, var: StateVar) -> Self {
+        Self {
+            content: Content { kind, name: name.into(), site: site.clone() },
+            milestone,
+            source: Source::StateVar(var),
+        }
+    }
+}
+
+/// The endings, nodes, sections, lines and hooks.
+pub fn all(analysis: &StaticAnalysis) -> Vec<Candidate> {
+    let endings = analysis.compiled.names.all(&Kind::Ending.into()).iter().map(|it| {
+        Candidate::new(Kind::Ending, &it.name, &it.site, Milestone::Ending(it.name.clone()), StateVar::Ending)
+    });
+    endings.chain(states(analysis)).chain(talk(analysis)).chain(hooks(analysis)).collect()
+}
+
+/// Those that are always there. A proof does not ask whether they can be reached.
+pub fn volumes(analysis: &StaticAnalysis) -> Vec<Candidate> {
+    let program = analysis.compiled;
+    let volumes = program.levels.volumes.indices().filter(|it| program.levels.is_volume_in_play(*it));
+    let candidates = volumes.filter(|it| crate::game::placement(program, *it).is_some()).map(|volume| {
+        let (id, site) = (program.id(volume), &program.definition(volume).site);
+        let site = program.expansion.instance(site).unwrap_or_else(|| site.clone());
+        Candidate::new(Kind::Volume, &id, &site, Milestone::Volume(id.clone()), StateVar::Positions)
+    });
+    candidates.collect()
+}
+
+fn states(analysis: &StaticAnalysis) -> Vec<Candidate> {
+    let mut all = Vec::new();
+    for (graph, machine) in analysis.compiled.machines.iter() {
+        let var = StateVar::Machine(graph);
+        let kind = match graph {
+            Graph::Quest(_) => Kind::Node,
+            Graph::Flow(_) => Kind::FlowState,
+            Graph::Mission(_) => {
+                let milestone = Milestone::State(Kind::Mission, machine.id.clone(), MissionStage::Running.id().into());
+                all.push(Candidate::new(Kind::Mission, &machine.id, machine.cause.site(), milestone, var));
+                continue;
+            }
+        };
+        for (_, state) in machine.drawn_states() {
+            let milestone = Milestone::State(graph.parts().0, machine.id.clone(), state.id.clone());
+            all.push(Candidate::new(kind, &format!("{}.{}", machine.id, state.id), state.cause.site(), milestone, var));
+        }
+    }
+    all
+}
+
+/// A search plays no remarks, and passes over the lines that timelines say.
+fn talk(analysis: &StaticAnalysis) -> Vec<Candidate> {
+    let (program, dialogue) = (analysis.compiled, &analysis.compiled.dialogue);
+    let staged = BTreeSet::from_iter(program.timelines.lines.iter().map(|line| dialogue.lines[*line]));
+    let staged_sections = BTreeSet::from_iter(staged.iter().map(|beat| dialogue.beats[*beat].section));
+    let sections = dialogue.sections.iter().filter(|(index, it)| !it.is_a_remark && !staged_sections.contains(index));
+    let sections = sections.map(|(_, it)| {
+        Candidate::new(Kind::Section, &it.id, it.cause.site(), Milestone::Section(it.id.clone()), StateVar::Talk)
+    });
+    let beats = dialogue
+        .beats
+        .iter()
+        .filter(|(index, it)| !staged.contains(index) && !dialogue.sections[it.section].is_a_remark);
+    let lines = beats.filter_map(|(_, beat)| {
+        let (id, site) = (&beat.act.line()?.id, beat.cause.site().parent());
+        Some(Candidate::new(Kind::Line, id, &site, Milestone::Line(id.clone()), StateVar::Talk))
+    });
+    sections.chain(lines).collect()
+}
+
+fn hooks<'a>(analysis: &'a StaticAnalysis) -> impl Iterator<Item = Candidate> + 'a {
+    let program = analysis.compiled;
+    analysis.rules.all.iter().enumerate().filter_map(move |(index, rule)| {
+        let Origin::Hook(hook) = rule.origin else { return None };
+        let hook = &program.levels.hooks[hook];
+        let (kind, _) = analysis.project.at(hook.cause.site())?.identity()?;
+        let site = program.expansion.instance(hook.cause.site()).unwrap_or_else(|| hook.cause.site().clone());
+        // Those that a mission makes for its objective are no content of their own.
+        matches!(kind, Kind::Hook | Kind::Interaction | Kind::LevelHook).then(|| Candidate {
+            content: Content { kind, name: format!("{}.{}", hook.owner, hook.id).into(), site },
+            milestone: Milestone::Hook(hook.owner.clone(), hook.id.clone()),
+            source: Source::Rule(index),
+        })
+    })
+}

@@ -1,0 +1,80 @@
+//! The progress chart.
+
+use throughline_prove::{Chart, Settings, chart};
+use throughline_runtime::Program;
+use throughline_schemas::Project;
+
+use crate::edited;
+use crate::large::corridor;
+use crate::rules::{buttons, exit_if, game};
+
+fn chart_of(project: &Project) -> Chart {
+    chart(project, &Program::compile(project).unwrap(), &Default::default(), &Settings::default(), &|_| true).unwrap()
+}
+
+fn unlocks(chart: &Chart) -> Vec<String> {
+    let title = |stop: usize| &chart.stops[stop].title;
+    let mut all = Vec::from_iter(
+        chart.unlocks.iter().map(|it| format!("{} >{}> {}", title(it.from), it.by.join(" "), title(it.to))),
+    );
+    all.sort();
+    all
+}
+
+fn marked(chart: &Chart) -> (Vec<&str>, Vec<String>) {
+    let optional = chart.stops.iter().filter(|it| it.is_optional).map(|it| &*it.title);
+    let closing = chart.stops.iter().filter(|it| !it.closes.is_empty());
+    (optional.collect(), closing.map(|it| format!("{}: {}", it.title, it.closes.join(", "))).collect())
+}
+
+#[test]
+fn it_has_what_unlocks_what_with_side_quests_as_optional_and_no_step_that_leads_nowhere() {
+    let quest = r#"Quest(id: "errand", start: "open", nodes: [
+        (id: "open", transitions: [(to: "done", guard: HasTag("b"))]), (id: "done", ends: Success)])"#;
+    let level = buttons(&[
+        ("chest", r#"effects: [AddTag("a")]"#),
+        ("shrine", r#"who: HasTag("a"), effects: [AddTag("b")]"#),
+        ("bell", ""),
+        ("exit", &exit_if("has_tag(a)")),
+    ]);
+    let chart = chart_of(&game("", &level, &[quest]));
+    let wanted = [
+        "Start >> click chest",
+        "Start >> errand: open",
+        "click chest >a> click exit",
+        "click chest >a> click shrine",
+        "click exit >> ending: end",
+        "click shrine >b> errand: done",
+        "errand: open >> errand: done",
+    ];
+    assert_eq!(unlocks(&chart), wanted);
+    assert_eq!(marked(&chart), (vec!["errand: open", "click shrine", "errand: done"], vec![]));
+}
+
+#[test]
+fn a_count_needs_all_that_makes_it_up() {
+    let give = r#"once: true, effects: [SetVariable(variable: "shards", to: "shards + 1")]"#;
+    let level = buttons(&[("one", give), ("two", give), ("exit", &exit_if("shards >= 2"))]);
+    let chart = chart_of(&game(r#"variables: [(id: "shards", holds: Int())]"#, &level, &[]));
+    assert_eq!(unlocks(&chart).iter().filter(|it| it.ends_with(">shards> click exit")).count(), 2);
+    assert_eq!(marked(&chart), (vec![], vec![]));
+}
+
+#[test]
+fn a_step_that_closes_something_for_good_is_a_point_of_no_return() {
+    let level = r#"rooms: [(id: "home"), (id: "isle", position: (30, 0, 0))],
+        spawn_points: [(id: "in"), (id: "shore", position: (30, 0, 0), entrance: false)],
+        objects: [(id: "boat", interactions: [(id: "sail", on: Click, effects: [Teleport("shore")])]),
+            (id: "altar", position: (30, 0, 1), interactions: [(id: "pray", on: Click, effects: [EndGame("end")])])]"#;
+    assert_eq!(marked(&chart_of(&game("", level, &[]))), (vec![], vec!["click boat: home".into()]));
+}
+
+#[test]
+fn each_stop_comes_after_all_that_it_needs_and_can_be_come_to_from_the_start() {
+    for project in [edited("manor", &[]), edited("contract", &[]), edited("quarry", &[]), corridor(24, false)] {
+        let chart = chart_of(&project);
+        assert!(chart.is_whole && chart.stops[0].title == "Start" && chart.unlocks.iter().all(|it| it.from < it.to));
+        assert!((1..chart.stops.len()).all(|stop| chart.unlocks.iter().any(|it| it.to == stop)));
+        assert!(chart.stops.iter().any(|it| it.title.starts_with("ending: ")));
+    }
+}

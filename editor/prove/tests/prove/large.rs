@@ -1,0 +1,146 @@
+//! Games that have far too many states to search, and the parts of games that need not be.
+
+use throughline_prove::{Limit, Reductions, Settings, Verdict};
+use throughline_schemas::Project;
+
+use crate::rules::{buttons, exit_if, game};
+use crate::{proof, proof_with, said, trace};
+
+/// A row of rooms. Each has a key to the next, and two coins, of which the exit takes half. With a `well`, the last key
+/// can be thrown away.
+pub fn corridor(rooms: usize, well: bool) -> Project {
+    let (mut items, mut places, mut doors, mut objects) = (vec![r#"(id: "coin")"#.to_owned()], vec![], vec![], vec![]);
+    let mut thing = |id: String, x: usize, z: i32, fields: String| {
+        objects.push(format!(
+            r#"(id: "{id}", position: ({x}, 0.5, {z}), interactions: [(id: "press", on: Click, {fields})])"#
+        ));
+    };
+    for room in 0..rooms {
+        let x = room * 8;
+        places.push(format!(r#"(id: "room_{room}", position: ({x}, 0, 0), size: (8, 3, 8))"#));
+        for (side, z) in [("left", -2), ("right", 2)] {
+            thing(format!("coin_{room}_{side}"), x, z, r#"once: true, effects: [GiveItem(item: "coin")]"#.into());
+        }
+        if room + 1 < rooms {
+            items.push(format!(r#"(id: "key_{room}")"#));
+            doors.push(format!(
+                r#"(id: "door_{room}", from: "room_{room}", to: "room_{}", position: ({}, 0, 0), locked: true)"#,
+                room + 1,
+                x + 4
+            ));
+            thing(format!("hook_{room}"), x + 1, -2, format!(r#"once: true, effects: [GiveItem(item: "key_{room}")]"#));
+            let spend = format!(r#"who: HasItem(item: "key_{room}"), effects: [TakeItem(item: "key_{room}")"#);
+            thing(format!("lock_{room}"), x + 1, 2, format!(r#"{spend}, UnlockDoor("door_{room}")]"#));
+            if well && room + 2 == rooms {
+                thing("well".into(), x + 2, 2, format!("{spend}]"));
+            }
+        }
+    }
+    let end = (rooms - 1) * 8;
+    thing(
+        "exit".into(),
+        end + 2,
+        2,
+        format!(r#"who: HasItem(item: "coin", count: {rooms}), effects: [EndGame("end")]"#),
+    );
+    let [items, places, doors, objects] = [items, places, doors, objects].map(|it| it.join(", "));
+    let level = format!(
+        r#"rooms: [{places}], doors: [{doors}], spawn_points: [(id: "in")], objects: [{objects}],
+        volumes: [(id: "far_end", position: ({}, 1, -3), shape: Box(size: (1, 2, 1)))]"#,
+        end + 3
+    );
+    game(&format!("items: [{items}]"), &level, &[])
+}
+
+#[test]
+fn a_long_game_is_proven_by_what_unlocks_what() {
+    let report = proof(&corridor(30, false));
+    assert_eq!((said(&report.verdict), report.states), ("proven".into(), 0));
+    assert_eq!((report.unreachable, report.undecided), (vec![], vec![]));
+}
+
+#[test]
+fn a_dead_end_at_the_far_end_of_a_long_game_is_found() {
+    let verdict = proof(&corridor(30, true)).verdict;
+    assert_eq!(said(&verdict), "stuck: after `click well`, nothing opens `door_28`");
+    assert_eq!(trace(&verdict).last(), Some(&"click well"));
+}
+
+fn only_searching(max_states: usize) -> Settings {
+    Settings { max_states, reductions: Reductions { argument: false, ..Reductions::ALL }, ..Settings::default() }
+}
+
+#[test]
+fn timers_that_the_ending_does_not_wait_for_take_no_states() {
+    let chime = |delay| format!(r#"effects: [After(delay: {delay}, effects: [AddTag("b")])]"#);
+    let (fuse, exit) = (r#"once: true, effects: [After(delay: 5, effects: [AddTag("a")])]"#, exit_if("has_tag(a)"));
+    let states = |more: &[(&str, &str)]| {
+        let report = proof_with(
+            &game("", &buttons(&[&[("fuse", fuse), ("exit", &exit)], more].concat()), &[]),
+            &only_searching(500),
+        );
+        assert_eq!(said(&report.verdict), "proven");
+        report.states
+    };
+    assert_eq!(states(&[("one", &chime(3)), ("two", &chime(7))]), states(&[]));
+}
+
+#[test]
+fn agents_that_the_ending_does_not_depend_on_take_no_states() {
+    let report = proof_with(&crate::edited("robots", &[]), &only_searching(1_000));
+    assert_eq!(said(&report.verdict), "proven");
+}
+
+#[test]
+fn a_key_is_forgotten_once_its_lock_is_spent() {
+    let key = |n: usize| {
+        format!(
+            r#"(id: "key_{n}", position: ({n}, 1, 1), interactions: [(id: "take", on: Grab)]),
+            (id: "lock_{n}", position: ({n}, 1, -1), interactions: [(id: "turn", on: Use, once: true, who: All([Holding("key_{n}"), Expression("open == {n}")]),
+                effects: [SetVariable(variable: "open", to: "{}")])])"#,
+            n + 1
+        )
+    };
+    let exit = format!(r#"(id: "exit", interactions: [(id: "press", on: Click, {})])"#, exit_if("open == 3"));
+    let level =
+        format!(r#"rooms: [(id: "hall", size: (12, 3, 8))], objects: [{}, {}, {}, {exit}]"#, key(0), key(1), key(2));
+    let project = game(r#"variables: [(id: "open", holds: Int())]"#, &level, &[]);
+    let [plain, short] = [false, true].map(|shortcuts| {
+        proof_with(
+            &project,
+            &Settings { reductions: Reductions { shortcuts, ..Reductions::NONE }, ..Settings::default() },
+        )
+    });
+    assert_eq!([said(&plain.verdict), said(&short.verdict)], ["proven", "proven"]);
+    assert!(short.states < plain.states, "{} and {}", short.states, plain.states);
+}
+
+#[test]
+fn not_proven_names_the_conversation_at_fault_and_says_what_was_settled() {
+    let topic = |n| {
+        format!(
+            r#"(is: Choice(id: "topic_{n}", text: "Topic {n}", once: true)), (indent: 1, is: Jump(Section("hub")))"#
+        )
+    };
+    let topics = Vec::from_iter((0..14).map(topic)).join(", ");
+    let talk = format!(
+        r#"Dialogue(id: "gossip", sections: [(id: "hub", rows: [(is: Choice(id: "ask", text: "The key?")), (indent: 1, is: Do(AddTag("a"))), {topics}])])"#
+    );
+    let level = buttons(&[("host", r#"effects: [Talk("hub")]"#), ("exit", &exit_if("has_tag(a)"))]);
+    let project = game("", &level, &[&talk]);
+    let Verdict::NotProven(doubt) = proof_with(&project, &only_searching(300)).verdict else { panic!() };
+    assert_eq!((&doubt.limit, &*doubt.suspects[0].name), (&Limit::States, "what the dialogue `gossip` has said"));
+    assert!(doubt.suspects[0].to_string().contains("(at least ") && doubt.suspects[0].advice.contains("once-only"));
+    assert!(doubt.settled[0].starts_with("a way to the endings is known from "));
+    assert_eq!(said(&proof(&project).verdict), "proven");
+}
+
+#[test]
+fn not_proven_names_the_timeline_at_fault() {
+    let drip = r#"Timeline(id: "drip", duration: 9, on_end: [AddTag("a")])"#;
+    let level = buttons(&[("tap", r#"effects: [RunTimeline(timeline: "drip")]"#), ("exit", &exit_if("has_tag(a)"))]);
+    let Verdict::NotProven(doubt) = proof_with(&game("", &level, &[drip]), &only_searching(12)).verdict else {
+        panic!()
+    };
+    assert_eq!(doubt.suspects[0].name, "the runs of the timeline `drip`");
+}

@@ -1,0 +1,95 @@
+//! Has the prover look for plays: a way to what is selected, and playtests that reach everything.
+
+use throughline_check::Analysis;
+use throughline_document::edits;
+use throughline_prove::{Playtests, Reach, Settings, destination, is_a_tour, playtests, way_to};
+use throughline_schemas::content::Playtest;
+use throughline_schemas::id::Kind;
+use throughline_schemas::names::Names;
+use throughline_schemas::site::Site;
+
+use super::Workspace;
+use crate::jobs::Job;
+use crate::panels::Tab;
+use crate::state::{Scouted, Scouting};
+
+/// A notice names only so much of what was missed.
+const MOST_NAMED: usize = 3;
+
+impl Workspace {
+    /// What Take me there is for.
+    pub(super) fn destination(&self, selection: &[Site]) -> Option<Site> {
+        let [one] = selection else { return None };
+        destination(self.state.project(), one)
+    }
+
+    pub(super) fn find_a_way(&mut self, selection: &[Site]) -> Option<()> {
+        let site = self.destination(selection)?;
+        let (kind, id) = self.state.project().at(&site)?.identity()?;
+        let name = format!("the {} {id}", kind.noun()).trim_end().to_owned();
+        self.scout(
+            format!("Looking for a way to {name}"),
+            move |Analysis { project, program, worlds, .. }, settings, watch| {
+                Scouted::Way(name, way_to(&site, project, program, worlds, settings, watch))
+            },
+        );
+        Some(())
+    }
+
+    pub(super) fn write_playtests(&mut self) {
+        self.scout("Writing playtests".into(), |Analysis { project, program, worlds, .. }, settings, watch| {
+            Scouted::Tours(playtests(project, program, worlds, settings, watch))
+        });
+    }
+
+    fn scout(
+        &mut self,
+        doing: String,
+        work: impl FnOnce(&Analysis, &Settings, &dyn Fn(throughline_prove::Progress) -> bool) -> Scouted + Send + 'static,
+    ) {
+        if self.is_runnable() {
+            let (analysis, testing) = (self.state.analysis.clone(), &mut self.state.transient.testing);
+            let settings = Settings { players: testing.proving.settings.players, ..Settings::default() };
+            let job = Job::spawn(&self.ctx, move |progress| work(&analysis, &settings, &|_| progress.step()));
+            testing.scouting = Scouting { job: Some(job), doing };
+        }
+    }
+
+    pub(super) fn collect_plays(&mut self) {
+        match Job::finish(&mut self.state.transient.testing.scouting.job) {
+            Some(Scouted::Way(_, Reach::Reached(playtest))) => self.show_play(&playtest),
+            Some(Scouted::Way(name, Reach::Unreachable)) => self.notify(format!("No play reaches {name}")),
+            Some(Scouted::Way(name, Reach::Undecided)) => {
+                self.notify(format!("No way to {name} was found, though there may be one"))
+            }
+            Some(Scouted::Tours(tours)) => self.keep_tours(tours),
+            None => {}
+        }
+    }
+
+    /// They take the place of the last ones.
+    fn keep_tours(&mut self, tours: Playtests) {
+        let missed = Vec::from_iter(tours.missed.iter().take(MOST_NAMED).map(|it| &*it.name)).join(", ");
+        let notice = format!("Wrote {}{}{missed}", tours.summary(), if missed.is_empty() { "" } else { ", such as " });
+        if tours.playtests.is_empty() {
+            return self.notify("No play was found that comes to any content");
+        }
+        let earlier =
+            Vec::from_iter(self.state.project().all::<Playtest>().filter(|(_, it)| is_a_tour(it)).map(|it| it.0));
+        self.create("Write playtests", |draft| {
+            if !earlier.is_empty() {
+                edits::delete(draft, &earlier)?;
+            }
+            let names = Names::of(&draft.project);
+            let mut sites = tours.playtests.into_iter().map(|playtest| {
+                let id = names.free_id(&Kind::Playtest.into(), &playtest.id);
+                draft.add_asset(Playtest { id: id.as_str().into(), ..playtest })
+            });
+            let first = sites.next();
+            sites.for_each(drop);
+            first
+        });
+        self.open_tab(Tab::Playtests);
+        self.notify(notice);
+    }
+}
