@@ -9,7 +9,7 @@ const FEW_RULES: usize = 100;
 /// A search of so many states takes less time than an argument does.
 const FEW_STATES: usize = 2_000;
 /// A search finds the shortest way to get stuck, which is worth so many states before a hunt is.
-const SOME_STATES: usize = 150_000;
+const SOME_STATES: usize = 20_000;
 
 #[derive(Clone, Copy)]
 pub enum Attempt {

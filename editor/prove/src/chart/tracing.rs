@@ -8,7 +8,7 @@ use throughline_schemas::content::MissionStage;
 
 use super::{Id, Unlock, naming};
 use crate::guide::{Guide, Plan};
-use crate::progression::{Change, Fact, Snapshot, Subject};
+use crate::progression::{Change, Fact, Quantity, Snapshot, Subject};
 
 /// Each thing that is needed, with the facts that it is needed for.
 type Needs<T> = BTreeMap<T, BTreeSet<Ix<Fact>>>;
@@ -63,12 +63,22 @@ impl<'g, 'a> Tracer<'g, 'a> {
             owner = owner.or(self.is_a_deed(link).then_some(link));
             for part in self.plan.parts_of(link) {
                 for by in part.by.into_iter().chain(part.fact.into_iter().flat_map(|it| self.counting_towards(it))) {
-                    needs.entry(by).or_default().extend(part.fact);
+                    needs.entry(self.state_entered(by, part.fact).unwrap_or(by)).or_default().extend(part.fact);
                 }
             }
         }
         needs.retain(|by, _| self.guide.outlook.rank(*by) < self.guide.outlook.rank(product));
         (owner, needs)
+    }
+
+    /// To need a quest at a node is to need that node, rather than the transition into it.
+    fn state_entered(&self, by: Id, fact: Option<Ix<Fact>>) -> Option<Id> {
+        let progression = &self.guide.progression;
+        let Quantity::Machine(graph) = progression.facts.scales[progression.facts[fact?].quantity].quantity else {
+            return None;
+        };
+        let is_its_state = |it: &Id| matches!(progression[*it].subject, Subject::State(of, _) if of == graph);
+        progression[by].sequels.iter().copied().find(is_its_state).filter(|it| self.guide.outlook.has(*it))
     }
 
     /// Where a count is made up of things that each happen once, all of those up to the one that completes it.

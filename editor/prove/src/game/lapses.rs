@@ -29,7 +29,9 @@ impl Game<'_> {
             let is_grabbed = program.levels.model(object, Verb::Grab).is_some();
             let minds = |(hook, rule): &(&Hook, &Rule)| match hook.on {
                 Occasion::Object(part, _) if self.is_part(part, object) => !(is_grabbed && self.only_moves(hook, rule)),
-                Occasion::Object(_, Verb::Use) => is_grabbed && self.is_authored(hook),
+                Occasion::Object(_, Verb::Use) => {
+                    is_grabbed && self.is_authored(hook) && !self.takes_another(hook, object)
+                }
                 _ => false,
             };
             let mut uses = Uses::from_iter(self.hooks().filter(minds).map(|(hook, rule)| self.lapses_of(hook, rule)));
@@ -61,6 +63,18 @@ impl Game<'_> {
             && (self.mode != SearchMode::RoughAndPermissive || !self.is_authored(hook))
     }
 
+    /// Whether it does nothing unless some other object is held.
+    fn takes_another(&self, hook: &Hook, object: Ix<Object>) -> bool {
+        self.needs_of(hook).any(|expr| matches!(expr, Expr::Holding(other) if *other != object))
+    }
+
+    /// All that must hold for it to do anything.
+    fn needs_of<'h>(&'h self, hook: &'h Hook) -> impl Iterator<Item = &'h Expr> {
+        let program = self.analysis.compiled;
+        let is_silent = hook.rejected.iter().all(|block| !program.writes(*block));
+        hook.guards().filter(move |_| is_silent).flat_map(|guard| conjuncts(&program.guards[guard].expr))
+    }
+
     fn is_authored(&self, hook: &Hook) -> bool {
         self.analysis.project.get::<Interaction>(hook.cause.site()).is_some()
     }
@@ -70,9 +84,7 @@ impl Game<'_> {
         if hook.delay > Time::ZERO || !rule.deferred.is_empty() {
             return Vec::new();
         }
-        let is_silent = hook.rejected.iter().all(|block| !program.writes(*block));
-        let asked = hook.guards().filter(|_| is_silent).flat_map(|guard| conjuncts(&program.guards[guard].expr));
-        let failing = asked.filter_map(|expr| match expr {
+        let failing = self.needs_of(hook).filter_map(|expr| match expr {
             Expr::Slot(flag) => Some((*flag, false)),
             Expr::Not(inner) if let Expr::Slot(flag) = **inner => Some((flag, true)),
             _ => None,

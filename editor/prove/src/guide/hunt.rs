@@ -13,8 +13,10 @@ use crate::progression::{Fact, Quantity, Subject};
 use crate::search::{Budget, Goal};
 use crate::survey::{SOON, is_bound_to_end};
 
-/// For all random plays together, and for each.
+/// For all random plays together: at most, and for each risk that the game has.
 const MOST_RANDOM_STEPS: usize = 1_500;
+const STEPS_FOR_A_RISK: usize = 6;
+/// In each of them.
 const MOST_RISKS: usize = 12;
 /// A longer trace is not played again for each step that might be left out.
 const MOST_TO_SHORTEN: usize = 60;
@@ -126,9 +128,9 @@ impl<'g, 'a> Hunt<'g, 'a> {
         let risks =
             Vec::from_iter(progression.happenings.indices().filter(|it| self.guide.outlook.has(*it)).filter(is_a_risk));
         let (mut random, mut steps) = (fastrand::Rng::with_seed(0), 0);
+        let most = MOST_RANDOM_STEPS.min(STEPS_FOR_A_RISK * risks.len());
         for _ in 0..2 * risks.len() {
-            let mut pilot =
-                Pilot::begin(self.guide).filter(|_| steps < MOST_RANDOM_STEPS && self.budget.check().is_ok())?;
+            let mut pilot = Pilot::begin(self.guide).filter(|_| steps < most && self.budget.check().is_ok())?;
             let mut is_stuck = self.visit(&mut pilot, self.starts_of_the_goal(), None);
             for _ in 0..MOST_RISKS {
                 let open =

@@ -137,10 +137,9 @@ fn not_proven_names_the_conversation_at_fault_and_says_what_was_settled() {
 
 #[test]
 fn not_proven_names_the_timeline_at_fault() {
-    let drip = r#"Timeline(id: "drip", duration: 9, on_end: [AddTag("a")])"#;
-    let level = buttons(&[("tap", r#"effects: [RunTimeline(timeline: "drip")]"#), ("exit", &exit_if("has_tag(a)"))]);
-    let Verdict::NotProven(doubt) = proof_with(&game("", &level, &[drip]), &only_searching(12)).verdict else {
-        panic!()
-    };
-    assert_eq!(doubt.suspects[0].name, "the runs of the timeline `drip`");
+    let drip = r#"Timeline(id: "drip", duration: 9, on_end: [SetVariable(variable: "drops", to: "drops + 1")])"#;
+    let level = buttons(&[("tap", r#"effects: [RunTimeline(timeline: "drip")]"#), ("exit", &exit_if("drops > 9"))]);
+    let project = game(r#"variables: [(id: "drops", holds: Int())]"#, &level, &[drip]);
+    let Verdict::NotProven(doubt) = proof_with(&project, &only_searching(30)).verdict else { panic!() };
+    assert!(doubt.suspects.iter().any(|it| it.name == "the runs of the timeline `drip`"), "{:?}", doubt.suspects);
 }

@@ -3,7 +3,8 @@
 use throughline_prove::{Playtests, Reach, Settings, commands, destination, playtests, way_to};
 use throughline_runtime::{Event, Output, Program};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Ending, Line, Node, Playtest, Volume};
+use throughline_schemas::content::{Playtest, Quest};
+use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 use throughline_stage::run_playtest;
 
@@ -17,6 +18,10 @@ fn played(project: &Project, playtest: &Playtest) -> Vec<Output> {
     let report = run_playtest(project, &program, &Default::default(), &Site::of(&"play.ron".into()), playtest);
     assert!(report.failure.is_none(), "{:?} in {playtest:?}", report.failure);
     report.outputs
+}
+
+fn site_of(project: &Project, kind: Kind, id: &str) -> Site {
+    Program::compile(project).unwrap().compiled().names.site(&kind.into(), id).unwrap().clone()
 }
 
 fn way(project: &Project, site: &Site) -> Reach {
@@ -36,7 +41,8 @@ fn tours(project: &Project, settings: &Settings) -> Playtests {
 #[test]
 fn the_way_to_a_node_is_the_shortest_and_stops_there() {
     let project = edited("locked-out", &[]);
-    let (site, _) = project.all::<Node>().find(|(_, it)| *it.id == *"mending").unwrap();
+    let (quest, content) = project.find::<Quest>("power_cut").unwrap();
+    let site = quest.item("nodes", content.nodes.iter().position(|it| *it.id == *"mending").unwrap());
     let playtest = play_to(&project, &site.join("id"));
     assert_eq!(commands(&playtest).last(), Some("click toolbox"));
     let nodes = played(&project, &playtest).into_iter().filter(|it| matches!(it.event, Event::QuestNode { .. }));
@@ -48,30 +54,30 @@ fn the_way_to_a_line_leaves_it_on_the_screen() {
     let talk = r#"Dialogue(id: "talk", sections: [(id: "chat", rows: [(is: Say(id: "one", text: "One.")),
         (is: Say(id: "two", text: "Two.")), (is: Say(id: "three", text: "Three."))])])"#;
     let project = game("", &buttons(&[("host", r#"effects: [Talk("chat")]"#), ("exit", &exit_if("true"))]), &[talk]);
-    for (site, line) in project.all::<Line>() {
+    for line in ["one", "two", "three"] {
+        let site = site_of(&project, Kind::Line, line);
         let log = played(&project, &play_to(&project, &site));
         let said =
             log.iter().filter_map(|it| if let Event::Line { line, .. } = &it.event { Some(&*line.id) } else { None });
-        assert_eq!(said.last(), Some(&*line.id));
+        assert_eq!(said.last(), Some(line));
     }
-    assert_eq!(project.all::<Line>().count(), 3);
 }
 
 #[test]
 fn the_way_to_a_volume_or_an_ending_leads_through_a_game_that_is_too_large_to_search() {
     let project = corridor(24, false);
-    let (site, _) = project.find::<Volume>("far_end").unwrap();
+    let site = site_of(&project, Kind::Volume, "far_end");
     let log = played(&project, &play_to(&project, &site));
     assert!(log.iter().any(|it| it.event.to_string() == "player 1 entered far_end"));
     assert!(!log.iter().any(|it| matches!(it.event, Event::Ending { .. })));
-    let log = played(&project, &play_to(&project, &project.find::<Ending>("end").unwrap().0));
+    let log = played(&project, &play_to(&project, &site_of(&project, Kind::Ending, "end")));
     assert!(log.iter().any(|it| matches!(it.event, Event::Ending { .. })));
 }
 
 #[test]
 fn there_is_no_way_to_what_no_play_reaches() {
     let project = game("", &buttons(&[("exit", &exit_if("has_tag(a)"))]), &[]);
-    assert!(matches!(way(&project, &project.find::<Ending>("end").unwrap().0), Reach::Unreachable));
+    assert!(matches!(way(&project, &site_of(&project, Kind::Ending, "end")), Reach::Unreachable));
     assert_eq!(destination(&project, &Site::of(&"level.ron".into())), None);
 }
 
@@ -97,7 +103,7 @@ fn a_few_playtests_reach_all_of_a_sample_and_of_a_large_game() {
         assert_eq!((&*tours.missed, &*tours.unreachable), (&[][..], &[][..]));
         assert!((1..=4).contains(&tours.playtests.len()), "{}", tours.playtests.len());
         let log = Vec::from_iter(tours.playtests.iter().flat_map(|it| played(&project, it)));
-        for (_, node) in project.all::<Node>() {
+        for node in project.all::<Quest>().flat_map(|(_, quest)| &quest.nodes) {
             assert!(log.iter().any(|it| matches!(&it.event, Event::QuestNode { node: id, .. } if **id == *node.id)));
         }
     }
