@@ -172,6 +172,14 @@ fn the_script_the_story_and_the_variables() {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
+fn the_progress_chart() {
+    let mut window = drawn(&Sample::named("locked-out").unwrap().files());
+    window.command("Progress chart");
+    window.matches_picture("chart");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
 fn a_recipe() {
     let mut window = furnished_keep();
     window.press(CTRL, Key::J);

@@ -22,10 +22,9 @@ const SAMPLE: usize = 2_000;
 pub fn suspects(model: &Model, graph: &StateGraph) -> Vec<Suspect> {
     let sample = Vec::from_iter(model.packing.rests.pieces.iter().rev().take(SAMPLE));
     let mut suspects = Vec::from_iter(cells(model).chain(objects(model)));
-    suspects.extend(
-        [flags(model, graph), conversations(model, &sample), systems(model, &sample), flows(model, &sample)].concat(),
-    );
+    suspects.extend([flags(model, graph), conversations(model, &sample), flows(model, &sample)].concat());
     suspects.retain(|suspect| suspect.values > 2);
+    suspects.extend(systems(model, &sample).into_iter().filter(|suspect| suspect.values > 1));
     suspects.sort_by_key(|suspect| std::cmp::Reverse(suspect.values));
     suspects.truncate(MOST_SUSPECTS);
     suspects

@@ -165,7 +165,7 @@ impl<'a> Judge<'a> {
             self.assumptions.note(&guide.game, slice);
         }
         if let (Goal::Win, [verdict]) = (goal, &verdicts[..])
-            && (verdict.is_some() || (effort == Effort::Hunt && self.endings.is_none()))
+            && (verdict.is_some() || (effort != Effort::Prove && self.endings.is_none()))
         {
             self.endings = Some(guide.endings(verdict.as_ref(), &self.budget));
         }

@@ -71,7 +71,7 @@ fn draw(svg: &mut Html, chart: &Chart) {
         [0, 1].map(|axis| places.iter().map(|it| it[axis] + SIZE[axis]).fold(LEGEND_SIZE[axis], f32::max) + MARGIN);
     put!(
         svg,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {width} {height}" width="{width}" role="img" aria-label="The progress chart">"#
+        r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" aria-label="The progress chart">"#
     );
     put!(svg, "<style>\n{}</style>", include_str!("chart.css"));
     put!(

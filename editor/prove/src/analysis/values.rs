@@ -213,6 +213,7 @@ impl Values {
         let is_kept = self.changes.get(&slot).is_none_or(|it| it.set_to.iter().all(|to| *to == Some(truth.into())));
         match program.slots[slot].role {
             Role::Won => truth,
+            Role::Spent => truth && is_kept,
             Role::Variable | Role::Tag | Role::Lock => is_kept,
             _ => false,
         }

@@ -69,18 +69,20 @@ pub fn chart(analysis: &StaticAnalysis, budget: &mut Budget) -> Result<Chart, Li
     tracer.trace(closing.keys().copied());
     let wins = guide.targets(&Goal::Win);
     // What the game cannot be won without, even if nothing is ever used up, is needed for certain.
-    let is_needed = |products: &[Id]| {
-        let is_a_landmark =
-            |win: &Id| products.iter().any(|it| it == win || guide.progression.landmarks.precedes(*it, *win));
-        wins.iter().filter(|win| guide.outlook.has(**win)).all(is_a_landmark)
-            || guide.progression.outlook(&now, |it| !products.contains(&it)).soonest(&wins).is_none()
+    let is_needed = |step: Id| {
+        // One interaction may be several happenings, and a machine changes state on its way into one.
+        let is_alike = |it: &Id| guide.progression[*it].subject == guide.progression[step].subject;
+        let is_a_state = matches!(guide.progression[step].subject, Subject::State(..));
+        let is_it = |it: Id| is_alike(&it) || (is_a_state && guide.progression[it].sequels.iter().any(is_alike));
+        wins.iter().filter(|win| guide.outlook.has(**win)).all(|win| guide.progression.landmarks.precedes(step, *win))
+            || guide.progression.outlook(&now, |it| !is_it(it)).soonest(&wins).is_none()
     };
     let leads_to_a_win = tracer.leading_to(&wins);
     let stops = tracer.nodes.iter().zip(leads_to_a_win).map(|(node, leads)| {
         let (sort, title, site) = naming::stop(&guide, node.owner);
         let can_be_optional = guide.outlook.soonest(&wins).is_some()
             && !matches!(guide.progression[node.owner].subject, Subject::Start | Subject::Ending(_));
-        let is_optional = can_be_optional && (!leads || (budget.check().is_ok() && !is_needed(&node.products)));
+        let is_optional = can_be_optional && (!leads || (budget.check().is_ok() && !is_needed(node.owner)));
         Stop { sort, title, site, is_optional, closes: closing.get(&node.owner).cloned().unwrap_or_default() }
     });
     Ok(Chart { stops: stops.collect(), unlocks: tracer.unlocks(), is_whole: budget.check().is_ok() })

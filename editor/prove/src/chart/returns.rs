@@ -8,9 +8,12 @@ use rustc_hash::FxHashSet;
 use throughline_runtime::internal::Graph;
 
 use super::{Id, naming};
-use crate::guide::{Guide, Pilot, tour};
+use crate::guide::{Guide, Pilot, Pursuit, tour};
 use crate::progression::{Outlook, Subject};
 use crate::search::{Budget, Goal};
+
+/// For all the plays that go straight to a risk.
+const MOST_STEPS: usize = 1_500;
 
 /// Each with what it closes.
 pub fn find(guide: &Guide, budget: &Budget) -> BTreeMap<Id, Vec<String>> {
@@ -32,6 +35,17 @@ pub fn find(guide: &Guide, budget: &Budget) -> BTreeMap<Id, Vec<String>> {
     };
     if guide.is_exhaustive() {
         tour(guide, &mut wanted, budget, &mut watch, &mut |_| {});
+        // A tour may have done all that a step closes before it takes that, so each risk is also gone to at once.
+        let mut steps = 0;
+        for risk in guide.risks().into_iter().filter(|it| !guide.progression[*it].is_a_place()) {
+            let Some(mut pilot) = Pilot::begin(guide).filter(|_| steps < MOST_STEPS) else { break };
+            let mut is_over = |pilot: &Pilot| {
+                watch(pilot);
+                steps += 1;
+                false
+            };
+            pilot.pursue(Pursuit { targets: &[risk], is_allowed: None, is_over: &mut is_over }, budget);
+        }
     }
     found.into_iter().map(|(step, names)| (step, names.into_iter().cloned().collect())).collect()
 }

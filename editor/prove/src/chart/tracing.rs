@@ -14,11 +14,17 @@ use crate::progression::{Change, Fact, Quantity, Snapshot, Subject};
 type Needs<T> = BTreeMap<T, BTreeSet<Ix<Fact>>>;
 
 pub struct Node {
-    /// What it is called after. One deed is several nodes where it does several things, each on its own terms.
     pub owner: Id,
-    /// The happenings that it stands for.
-    pub products: Vec<Id>,
     needs: Needs<usize>,
+}
+
+/// Where a happening comes from.
+struct Origin {
+    product: Id,
+    /// The nearest content that it comes of.
+    owner: Option<Id>,
+    /// What that needs, and what more is needed for this to come of it.
+    needs: [Needs<Id>; 2],
 }
 
 pub struct Tracer<'g, 'a> {
@@ -35,7 +41,10 @@ impl<'g, 'a> Tracer<'g, 'a> {
     /// Whether it is a node whatever it is needed for.
     fn is_a_goal(&self, happening: Id) -> bool {
         match self.guide.progression[happening].subject {
-            Subject::Start | Subject::Ending(_) | Subject::State(Graph::Quest(_), _) => true,
+            Subject::Start | Subject::Ending(_) => true,
+            Subject::State(graph @ Graph::Quest(_), state) => {
+                self.guide.game.analysis.compiled.machines.get(graph).states[state].early.is_none()
+            }
             Subject::State(Graph::Mission(_), stage) => stage == MissionStage::Solved.into(),
             _ => false,
         }
@@ -44,31 +53,33 @@ impl<'g, 'a> Tracer<'g, 'a> {
     fn is_a_deed(&self, happening: Id) -> bool {
         let it = &self.guide.progression[happening];
         match it.subject {
-            Subject::Hook(_) | Subject::Section(_) | Subject::State(..) => true,
+            Subject::Hook(_) | Subject::Section(_) | Subject::State(Graph::Flow(_), _) => true,
             Subject::Line(_) => it.is_a_choice(),
             _ => false,
         }
     }
 
-    /// The nearest content that a happening comes of, and what is needed on the way to that.
-    fn look_back(&self, product: Id) -> (Option<Id>, Needs<Id>) {
-        let is_a_place = self.guide.progression[product].is_a_place();
-        let (mut owner, mut needs) = ((is_a_place || self.is_a_goal(product)).then_some(product), Needs::new());
-        let stands_alone = owner.is_some();
+    fn look_back(&self, product: Id) -> Origin {
+        let stands_alone = self.guide.progression[product].is_a_place() || self.is_a_goal(product);
+        let mut origin = Origin { product, owner: stands_alone.then_some(product), needs: Default::default() };
         for (link, _) in self.plan.chain(product) {
-            if link != product && (self.is_a_goal(link) || (stands_alone && self.is_a_deed(link))) {
+            let is_the_last = link != product && (self.is_a_goal(link) || (stands_alone && self.is_a_deed(link)));
+            origin.owner = origin.owner.or((self.is_a_deed(link) && !is_the_last).then_some(link));
+            let needs = &mut origin.needs[usize::from(origin.owner.is_none())];
+            if is_the_last {
                 needs.entry(link).or_default();
                 break;
             }
-            owner = owner.or(self.is_a_deed(link).then_some(link));
             for part in self.plan.parts_of(link) {
                 for by in part.by.into_iter().chain(part.fact.into_iter().flat_map(|it| self.counting_towards(it))) {
                     needs.entry(self.state_entered(by, part.fact).unwrap_or(by)).or_default().extend(part.fact);
                 }
             }
         }
-        needs.retain(|by, _| self.guide.outlook.rank(*by) < self.guide.outlook.rank(product));
-        (owner, needs)
+        for needs in &mut origin.needs {
+            needs.retain(|by, _| self.guide.outlook.rank(*by) < self.guide.outlook.rank(product));
+        }
+        origin
     }
 
     /// To need a quest at a node is to need that node, rather than the transition into it.
@@ -102,38 +113,36 @@ impl<'g, 'a> Tracer<'g, 'a> {
         let (mut open, mut found) = (Vec::from_iter(goals.chain(asked.iter().copied())), BTreeMap::new());
         while let Some(product) = open.pop() {
             found.entry(outlook.rank(product)).or_insert_with(|| {
-                let (owner, needs) = self.look_back(product);
-                open.extend(needs.keys());
-                (product, owner, needs)
+                let origin = self.look_back(product);
+                open.extend(origin.needs.iter().flat_map(Needs::keys));
+                origin
             });
         }
-        // What is no node of its own stands for all that it needs.
+        // Each happening stands for its node, if it has one, and for what else it needs.
         let (mut standing, mut known) = (BTreeMap::<Id, Needs<usize>>::new(), BTreeMap::new());
-        for (product, owner, wanted) in found.into_values() {
-            let mut needs = Needs::new();
-            for (by, facts) in &wanted {
-                for (node, own) in &standing[by] {
-                    needs.entry(*node).or_default().extend(own.iter().chain(facts));
+        for origin in found.into_values() {
+            let [mut own, mut more] = origin.needs.each_ref().map(|needs| nodes_for(needs, &standing));
+            if let Some(owner) = origin.owner.filter(|it| asked.contains(it) || !self.is_walked_into(&origin)) {
+                if own.is_empty() && !self.nodes.is_empty() {
+                    own.entry(0).or_default();
                 }
-            }
-            let is_walked_into = self.guide.progression[product].is_a_place()
-                && !asked.contains(&product)
-                && wanted.iter().all(|(by, facts)| {
-                    facts.is_empty() && (self.guide.progression[*by].is_a_place() || self.is_a_goal(*by))
-                });
-            if let Some(owner) = owner.filter(|_| !is_walked_into) {
-                if needs.is_empty() && !self.nodes.is_empty() {
-                    needs.entry(0).or_default();
-                }
-                let node = *known.entry((owner, Vec::from_iter(needs.keys().copied()))).or_insert_with(|| {
-                    self.nodes.push(Node { owner, products: Vec::new(), needs: needs.clone() });
+                let node = known.entry(owner).or_insert_with(|| {
+                    self.nodes.push(Node { owner, needs: own });
                     self.nodes.len() - 1
                 });
-                self.nodes[node].products.push(product);
-                needs = Needs::from([(node, BTreeSet::new())]);
+                more.entry(*node).or_default();
+            } else {
+                more.extend(own);
             }
-            standing.insert(product, needs);
+            standing.insert(origin.product, more);
         }
+    }
+
+    /// Whether it is a place that takes nothing more than the one before it does.
+    fn is_walked_into(&self, Origin { product, needs: [needs, _], .. }: &Origin) -> bool {
+        let is_a_place = |it: Id| self.guide.progression[it].is_a_place();
+        is_a_place(*product)
+            && needs.iter().all(|(by, facts)| facts.is_empty() && (is_a_place(*by) || self.is_a_goal(*by)))
     }
 
     /// For each node, whether it is on the way to one of some happenings.
@@ -162,4 +171,14 @@ impl<'g, 'a> Tracer<'g, 'a> {
         unlocks.sort_by_key(|it| (it.from, it.to));
         unlocks
     }
+}
+
+fn nodes_for(wanted: &Needs<Id>, standing: &BTreeMap<Id, Needs<usize>>) -> Needs<usize> {
+    let mut needs = Needs::new();
+    for (by, facts) in wanted {
+        for (node, own) in &standing[by] {
+            needs.entry(*node).or_default().extend(if own.is_empty() { facts } else { own });
+        }
+    }
+    needs
 }

@@ -13,10 +13,7 @@ use crate::progression::{Fact, Quantity, Subject};
 use crate::search::{Budget, Goal};
 use crate::survey::{SOON, is_bound_to_end};
 
-/// For all random plays together: at most, and for each risk that the game has.
-const MOST_RANDOM_STEPS: usize = 1_500;
-const STEPS_FOR_A_RISK: usize = 6;
-/// In each of them.
+/// In each random play.
 const MOST_RISKS: usize = 12;
 /// A longer trace is not played again for each step that might be left out.
 const MOST_TO_SHORTEN: usize = 60;
@@ -26,6 +23,28 @@ pub struct Hunt<'g, 'a> {
     goal: &'g Goal,
     targets: Vec<Id>,
     budget: &'g Budget<'g>,
+}
+
+impl Guide<'_> {
+    /// The places, and what takes something away that another needs.
+    pub fn risks(&self) -> Vec<Id> {
+        let progression = &self.progression;
+        let is_a_risk = |index: &Id| {
+            let is_another = |it: &Id| self.has_consequences[*it] && !progression.with_sequels(*it).contains(index);
+            progression[*index].is_a_place()
+                || self.harms(*index, |fact| progression.needers(fact).iter().any(is_another))
+        };
+        progression.happenings.indices().filter(|it| self.outlook.has(*it)).filter(is_a_risk).collect()
+    }
+
+    /// Whether a happening can take away a fact that lasts.
+    fn harms(&self, happening: Id, is_needed: impl Fn(Ix<Fact>) -> bool) -> bool {
+        let progression = &self.progression;
+        progression.shifts(happening).filter(|it| progression.stability.is_settled[it.to.quantity]).any(|shift| {
+            let mut facts = progression.facts.about[shift.to.quantity].iter();
+            facts.any(|fact| shift.can_leave(&progression.facts[*fact]) && is_needed(*fact))
+        })
+    }
 }
 
 impl<'g, 'a> Hunt<'g, 'a> {
@@ -83,7 +102,7 @@ impl<'g, 'a> Hunt<'g, 'a> {
                 .indices()
                 .filter(|it| lead.has_happened[*it] && !progression[*it].effects.is_empty()),
         );
-        let mistakes = Vec::from_iter(all.iter().copied().filter(|it| self.harms(*it, is_missed)));
+        let mistakes = Vec::from_iter(all.iter().copied().filter(|it| self.guide.harms(*it, is_missed)));
         let begun = self.starts_of_the_goal().into_iter().filter(|it| lead.has_happened[*it]).collect::<Vec<_>>();
         let orders = [vec![&begun, &mistakes], vec![&begun], vec![&mistakes, &begun], vec![&all]];
         orders.into_iter().find_map(|order| {
@@ -101,36 +120,18 @@ impl<'g, 'a> Hunt<'g, 'a> {
         happening.effects.is_empty() && !happening.is_a_place()
     }
 
-    /// Whether a happening can take away a fact that lasts.
-    fn harms(&self, happening: Id, is_needed: impl Fn(Ix<Fact>) -> bool) -> bool {
-        let progression = &self.guide.progression;
-        progression.shifts(happening).filter(|it| progression.stability.is_settled[it.to.quantity]).any(|shift| {
-            let mut facts = progression.facts.about[shift.to.quantity].iter();
-            facts.any(|fact| shift.can_leave(&progression.facts[*fact]) && is_needed(*fact))
-        })
-    }
-
     fn starts_of_the_goal(&self) -> Vec<Id> {
         let (program, Goal::Finish(graphs)) = (self.guide.game.analysis.compiled, self.goal) else { return Vec::new() };
         let is_a_start = |graph, state| graphs.contains(&graph) && program.machines.get(graph).start == Some(state);
         self.guide.progression.find(|it| matches!(it, Subject::State(graph, state) if is_a_start(graph, state)))
     }
 
-    /// Plays that go straight from one risk to the next: to places, and to what takes something away that another needs.
-    pub fn at_random(&self) -> Option<Stuck> {
-        let progression = &self.guide.progression;
-        let is_a_risk = |index: &Id| {
-            let is_another =
-                |it: &Id| self.guide.has_consequences[*it] && !progression.with_sequels(*it).contains(index);
-            progression[*index].is_a_place()
-                || self.harms(*index, |fact| progression.needers(fact).iter().any(is_another))
-        };
-        let risks =
-            Vec::from_iter(progression.happenings.indices().filter(|it| self.guide.outlook.has(*it)).filter(is_a_risk));
+    /// Plays that go straight from one risk to the next.
+    pub fn at_random(&self, most_steps: usize) -> Option<Stuck> {
+        let risks = self.guide.risks();
         let (mut random, mut steps) = (fastrand::Rng::with_seed(0), 0);
-        let most = MOST_RANDOM_STEPS.min(STEPS_FOR_A_RISK * risks.len());
         for _ in 0..2 * risks.len() {
-            let mut pilot = Pilot::begin(self.guide).filter(|_| steps < most && self.budget.check().is_ok())?;
+            let mut pilot = Pilot::begin(self.guide).filter(|_| steps < most_steps && self.budget.check().is_ok())?;
             let mut is_stuck = self.visit(&mut pilot, self.starts_of_the_goal(), None);
             for _ in 0..MOST_RISKS {
                 let open =

@@ -17,8 +17,8 @@ const MOST_RANDOM_HUNTS: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
     Prove,
-    /// Also to look for a dead end, where there is no proof.
-    Hunt,
+    /// Also to look for a dead end where there is no proof, with so many steps for plays at random.
+    Hunt(usize),
 }
 
 impl Guide<'_> {
@@ -32,6 +32,7 @@ impl Guide<'_> {
             Goal::Win | Goal::Finish(_) => {}
         }
         let minds_losses = *goal == Goal::Win;
+        let random_steps = if let Effort::Hunt(steps) = effort { steps } else { 0 };
         let mut argument = obstacle(&self.progression, program, minds_losses)
             .is_none()
             .then(|| Argument::new(&self.progression, program, minds_losses));
@@ -53,7 +54,8 @@ impl Guide<'_> {
                 Some(Finding::Lead(lead)) => hunt.follow(&lead),
                 Some(Finding::Nothing) | None => None,
             };
-            verdicts[position] = stuck.or_else(|| hunts.next().and_then(|_| hunt.at_random())).map(Verdict::Stuck);
+            verdicts[position] =
+                stuck.or_else(|| hunts.next().and_then(|_| hunt.at_random(random_steps))).map(Verdict::Stuck);
         }
         for (position, proven) in self.play_out(proven, faults, budget) {
             verdicts[position] = Some(Verdict::Proven(proven));
