@@ -121,7 +121,7 @@ pub fn prove(
     judge::Judge::new(&StaticAnalysis::of(project, program, worlds, settings), watch).report()
 }
 
-/// Finds a play that stops just as it comes to a [`destination`].
+/// Finds a play that stops just as it comes to the site of a [`destination`].
 pub fn way_to(
     site: &Site,
     project: &Project,

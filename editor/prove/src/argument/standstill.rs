@@ -184,8 +184,8 @@ impl Clauses<'_, '_> {
             let [cause_can_happen, cause_is_calm] = [&self.argument.can_happen, &self.is_calm].map(|it| it[cause.from]);
             if cause.link == Link::Waiting && !happening.is_a_choice() {
                 // A run cannot stay where a transition is open.
-                let branch = progression[cause.from].branches.iter().filter(|it| it.members.contains(&index));
-                if let Some(branch) = branch.last() {
+                let mut branch = progression[cause.from].branches.iter().filter(|it| it.members.contains(&index));
+                if let Some(branch) = branch.next_back() {
                     let left = Vec::from_iter(branch.members.iter().map(|it| self.argument.has_happened[*it]));
                     self.require([self.argument.has_happened[cause.from], steadily], left);
                 }

@@ -1,7 +1,7 @@
 //! What the chart calls things.
 
 use throughline_runtime::internal::{Graph, Ix, Occasion, Role};
-use throughline_schemas::content::{Line, MissionStage, Room, Trigger};
+use throughline_schemas::content::{MissionStage, Room, Row, Trigger};
 use throughline_schemas::site::Site;
 
 use super::{Id, Sort};
@@ -41,7 +41,7 @@ pub fn stop(guide: &Guide, owner: Id) -> (Sort, String, Option<Site>) {
         Subject::Section(section) => (Sort::Talk, format!("talk: {}", program.id(section))),
         Subject::Row(beat) | Subject::Line(beat) => {
             let beat = &program.dialogue.beats[beat];
-            let line = beat.cause.site().ancestors().find_map(|it| analysis.project.get::<Line>(&it));
+            let line = beat.cause.site().ancestors().find_map(|it| analysis.project.get::<Row>(&it)?.is.line());
             let title =
                 line.map_or_else(|| format!("talk: {}", program.id(beat.section)), |it| format!("“{}”", it.text.0));
             return (Sort::Talk, title, Some(beat.cause.site().parent()));

@@ -19,8 +19,7 @@ const MOST_STEPS: usize = 1_500;
 pub fn find(guide: &Guide, budget: &Budget) -> BTreeMap<Id, Vec<String>> {
     let (prizes, mut found) = (prizes(guide), BTreeMap::<_, BTreeSet<&String>>::new());
     let is_of_note = |it: Id| guide.has_consequences[it] || guide.progression[it].is_a_place();
-    let mut wanted =
-        FxHashSet::from_iter(guide.milestones.iter().cloned().filter(|it| is_of_note(it.0)).map(|it| it.1));
+    let mut wanted = FxHashSet::from_iter(guide.milestones.iter().filter(|it| is_of_note(it.0)).map(|it| it.1.clone()));
     let mut watch = |pilot: &Pilot| {
         let Some((step, before)) = pilot.last.as_ref().filter(|_| pilot.logic().ending().is_none()) else { return };
         let is_open = |ways: &[Id], outlook: &Outlook| outlook.soonest(ways).is_some();

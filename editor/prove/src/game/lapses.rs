@@ -109,16 +109,15 @@ impl Game<'_> {
         self.slice.has(StateVar::Machine(mission)).then_some(Lapse::Solved(mission))
     }
 
-    /// What is still held is left until it is put down, as it has to be on the stage.
+    /// One that can be picked up is then nowhere, even if it is held. One that can only be pushed is back where it began.
     pub(super) fn forget_spent_objects(&self, GameState { logic, at }: &mut GameState) {
         let program = self.analysis.compiled;
-        let is_held = |logic: &Logic, object| logic.players().any(|player| logic.held(player) == Some(object));
         let is_over = |lapse: &Lapse| match *lapse {
             Lapse::Flag(flag, value) => logic.flag(program, flag) == value,
             Lapse::Solved(mission) => logic.states_of(mission).any(|state| state >= MissionStage::Solved.into()),
         };
         for (&object, uses) in &self.uses {
-            if is_held(logic, object) || !uses.iter().all(|lapses| lapses.iter().any(is_over)) {
+            if !uses.iter().all(|lapses| lapses.iter().any(is_over)) {
                 continue;
             } else if program.levels.model(object, Verb::Grab).is_some() {
                 at.objects.insert(object, None);

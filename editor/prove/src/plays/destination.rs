@@ -1,12 +1,11 @@
 //! Finds a play that stops just as it comes to something.
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Object, Playtest};
+use throughline_schemas::content::{Object, Playtest, Row};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
 use super::seeking::seek;
-use crate::Reach;
 use crate::analysis::StaticAnalysis;
 use crate::content::{self, Candidate};
 use crate::guide::{Guide, Pilot};
@@ -14,20 +13,36 @@ use crate::milestone::Milestone;
 use crate::reachability::Reachability;
 use crate::replay::Replay;
 use crate::search::Budget;
+use crate::{Content, Reach};
 
 /// A search that takes no more gives the shortest play, and so comes first.
 const FEW_STATES: usize = 500;
 const MOST_STATES: usize = 200_000;
 
+/// Besides lines, and objects that have interactions.
+const DESTINATIONS: [Kind; 9] = [
+    Kind::Ending,
+    Kind::Node,
+    Kind::FlowState,
+    Kind::Mission,
+    Kind::Section,
+    Kind::Volume,
+    Kind::Hook,
+    Kind::Interaction,
+    Kind::LevelHook,
+];
+
 /// The nearest thing at or around a site that a play can come to.
-pub fn destination(project: &Project, site: &Site) -> Option<Site> {
-    use Kind::*;
-    site.ancestors().find(|site| match project.at(site).and_then(|it| it.identity()) {
-        Some((Ending | Node | FlowState | Mission | Section | Line | Volume | Hook | Interaction | LevelHook, _)) => {
-            true
-        }
-        Some((Object, _)) => project.get::<self::Object>(site).is_some_and(|it| !it.interactions.is_empty()),
-        _ => false,
+pub fn destination(project: &Project, site: &Site) -> Option<Content> {
+    site.ancestors().find_map(|site| {
+        let line = project.get::<Row>(&site).and_then(|row| row.is.line()).map(|line| (Kind::Line, line.id.shared()));
+        let (kind, name) = line.or_else(|| {
+            let about = project.at(&site)?;
+            let (kind, id) = about.identity()?;
+            let is_handled = project.get::<Object>(&site).is_some_and(|it| !it.interactions.is_empty());
+            (is_handled || DESTINATIONS.contains(&kind)).then(|| (kind, id.into()))
+        })?;
+        Some(Content { kind, name, site })
     })
 }
 
@@ -63,7 +78,7 @@ pub fn way_to(analysis: &StaticAnalysis, site: &Site, budget: &mut Budget) -> Re
 fn pilot_to(guide: &Guide, wanted: &[Candidate], budget: &Budget) -> Option<Replay> {
     let (mut pilot, is_wanted) =
         (Pilot::begin(guide)?, |it: &Milestone| wanted.iter().any(|wanted| wanted.milestone == *it));
-    let mut targets = Vec::from_iter(guide.milestones.iter().cloned().filter(|(_, it)| is_wanted(it)));
+    let mut targets = Vec::from_iter(guide.milestones.iter().filter(|(_, it)| is_wanted(it)));
     targets.sort_by_key(|(target, _)| guide.outlook.rank(*target));
     targets.iter().find(|(target, milestone)| pilot.come_to(*target, milestone, budget, &mut |_| {}))?;
     pilot.replay.until(guide.game.analysis, &is_wanted)

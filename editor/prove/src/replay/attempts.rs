@@ -57,7 +57,7 @@ pub fn on_the_spot(game: &Game, stage: &Stage, step: &Step, outcome: &StepResult
                 .collect()
         }
         Step::Play(chosen) => {
-            // The search forgets a piece that is of no more use, even while it is held.
+            // The search forgets an object that is of no more use, even while it is held.
             let is_laden =
                 matches!(chosen, Move::Interact(player, _, Verb::Grab) if stage.session().held(*player).is_some());
             let last = Vec::from_iter(is_laden.then_some(OwnedCommand::Release).into_iter().chain(command(

@@ -25,7 +25,7 @@ fn site_of(project: &Project, kind: Kind, id: &str) -> Site {
 }
 
 fn way(project: &Project, site: &Site) -> Reach {
-    let (program, site) = (Program::compile(project).unwrap(), destination(project, site).unwrap());
+    let (program, site) = (Program::compile(project).unwrap(), destination(project, site).unwrap().site);
     way_to(&site, project, &program, &Default::default(), &Settings::default(), &|_| true)
 }
 

@@ -35,55 +35,23 @@ fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_tangles_of
     assert!(slicing >= 100 && partial_order >= 100);
 }
 
-#[test]
-fn the_argument_gives_the_plain_searchs_verdicts_in_projects_of_every_system() {
-    let [proven, stuck] = compare_the_argument(random::project, 480);
-    assert!(proven >= 20 && stuck >= 20);
-}
-
-#[test]
-fn the_argument_gives_the_plain_searchs_verdicts_in_tangles_of_flags() {
-    let [proven, stuck] = compare_the_argument(random::tangle, 800);
-    assert!(proven >= 20 && stuck >= 20);
-}
-
-/// With one state to search, all else is left to the argument and the hunt. Returns how much they proved and refuted.
-fn compare_the_argument(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 2] {
-    let (mut settled, mut open) = ([0; 2], 0);
-    for seed in random::seeds(cases) {
-        let (files, project) = generate(seed);
-        let run = |reductions, max_states| {
-            proof_with(&project, &Settings { reductions, max_states, players: Some(1), ..Settings::default() })
-        };
-        let (plain, argued) = (run(Reductions::NONE, 600), run(Reductions { argument: true, ..Reductions::NONE }, 1));
-        for (wanted, found) in verdicts(&plain).zip(verdicts(&argued)) {
-            if matches!(found, Verdict::NotProven(_)) || matches!(wanted, Verdict::NotProven(_)) {
-                open += 1;
-            } else {
-                assert_eq!(wanted.word(), found.word(), "seed {seed}\n{}\n{}\n{files}", said(wanted), said(found));
-                settled[usize::from(found.stuck().is_some())] += 1;
-            }
-        }
-        for content in &argued.unreachable {
-            assert!(
-                plain.unreachable.contains(content) || plain.undecided.contains(content),
-                "seed {seed}: {content:?}\n{files}"
-            );
-        }
-        for content in &plain.unreachable {
-            assert!(
-                argued.unreachable.contains(content) || argued.undecided.contains(content),
-                "seed {seed}: {content:?}\n{files}"
-            );
+/// What the argument settles, it settles as the plain search does. Counts what it has proven, and what refuted.
+fn compare_the_argument(plain: &Report, argued: &Report, settled: &mut [usize; 2], case: &str) {
+    let is_settled = |verdict: &Verdict| !matches!(verdict, Verdict::NotProven(_));
+    for (wanted, found) in verdicts(plain).zip(verdicts(argued)).filter(|(a, b)| is_settled(a) && is_settled(b)) {
+        assert_eq!(wanted.word(), found.word(), "{}\n{}\n{case}", said(wanted), said(found));
+        settled[usize::from(found.stuck().is_some())] += 1;
+    }
+    for (one, other) in [(plain, argued), (argued, plain)] {
+        for content in &one.unreachable {
+            assert!(other.unreachable.contains(content) || other.undecided.contains(content), "{content:?}\n{case}");
         }
     }
-    println!("{settled:?} proven and stuck, {open} left open");
-    settled
 }
 
 /// Returns in how many cases each reduction left states out. `THROUGHLINE_CASES=5000` tries more.
 fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
-    let (mut proven, mut stuck_later, mut fewer) = (0, 0, [0; 5]);
+    let (mut proven, mut stuck_later, mut fewer, mut argued) = (0, 0, [0; 5], [0; 2]);
     for seed in random::seeds(cases) {
         let (files, project) = generate(seed);
         let run = |reductions, max_states| {
@@ -106,6 +74,9 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
         }
         proven += usize::from(plain.verdict.proven().is_some());
         stuck_later += usize::from(verdicts(&plain).filter_map(Verdict::stuck).any(|it| it.fatal_step.is_some()));
+        // With one state to search, all is left to the argument and the hunt.
+        let alone = run(Reductions { argument: true, ..Reductions::NONE }, 1);
+        compare_the_argument(&plain, &alone, &mut argued, &format!("seed {seed}\n{files}"));
         for (reductions, fewer) in EACH_AND_ALL.into_iter().zip(&mut fewer) {
             let mut reduced = run(reductions, 600);
             // A search that is cut short can come upon a dead end by luck, and another upon one that takes more to confirm.
@@ -122,9 +93,9 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
             *fewer += usize::from(states(&reduced) < states(&plain));
         }
     }
-    println!("{proven} proven, {stuck_later} stuck after some step; fewer states in {fewer:?}");
+    println!("{proven} proven, {stuck_later} stuck after some step; fewer states in {fewer:?}; argued {argued:?}");
     // The cases must not be so trivial, or so large, that nothing is compared.
-    assert!(proven >= 20 && stuck_later >= 20 && fewer[3] == 0);
+    assert!(proven >= 20 && stuck_later >= 20 && fewer[3] == 0 && argued.iter().all(|it| *it >= 20));
     fewer
 }
 

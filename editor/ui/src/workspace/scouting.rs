@@ -2,7 +2,7 @@
 
 use throughline_check::Analysis;
 use throughline_document::edits;
-use throughline_prove::{Playtests, Reach, Settings, destination, is_a_tour, playtests, way_to};
+use throughline_prove::{Content, Playtests, Reach, Settings, destination, is_a_tour, playtests, way_to};
 use throughline_schemas::content::Playtest;
 use throughline_schemas::id::Kind;
 use throughline_schemas::names::Names;
@@ -18,15 +18,14 @@ const MOST_NAMED: usize = 3;
 
 impl Workspace {
     /// What Take me there is for.
-    pub(super) fn destination(&self, selection: &[Site]) -> Option<Site> {
+    pub(super) fn destination(&self, selection: &[Site]) -> Option<Content> {
         let [one] = selection else { return None };
         destination(self.state.project(), one)
     }
 
     pub(super) fn find_a_way(&mut self, selection: &[Site]) -> Option<()> {
-        let site = self.destination(selection)?;
-        let (kind, id) = self.state.project().at(&site)?.identity()?;
-        let name = format!("the {} {id}", kind.noun()).trim_end().to_owned();
+        let Content { kind, name, site } = self.destination(selection)?;
+        let name = format!("the {} {name}", kind.noun());
         self.scout(
             format!("Looking for a way to {name}"),
             move |Analysis { project, program, worlds, .. }, settings, watch| {

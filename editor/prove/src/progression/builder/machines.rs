@@ -307,7 +307,7 @@ impl Builder<'_> {
             if let Some(block) = self.task(graph, state, position).on_complete.filter(|_| !is_reverted && end == most) {
                 let is_complete = if most == 1 { Need::NOTHING } else { self.built.facts.is(count, most) };
                 let [completed, _] = self.fork(counted, is_complete);
-                self.blocks(completed, [block], Known::default());
+                self.lead_to(completed, Link::Always, Shared::Completed(block));
             }
         }
     }

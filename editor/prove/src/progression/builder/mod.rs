@@ -39,6 +39,8 @@ pub struct Notes {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Shared {
     Later(Ix<Block>),
+    /// A task that counts a signal is complete. Its effects may raise that signal again.
+    Completed(Ix<Block>),
     RunStart(Ix<Timeline>),
     Entered(Graph, Ix<State>),
     Exited(Graph, Ix<State>),
@@ -195,6 +197,7 @@ impl Builder<'_> {
 
     fn finish(&mut self, shared: Shared, id: Id) {
         match shared {
+            Shared::Completed(block) => self.blocks(id, [block], Known::default()),
             Shared::Later(block) => self.later(id, block),
             Shared::RunStart(timeline) => self.run(id, timeline),
             Shared::Entered(graph, state) => self.enter_state(id, graph, state),
