@@ -126,7 +126,7 @@ fn the_progress_chart_marks_the_point_of_no_return_and_takes_one_to_a_card() {
     let mut window = Window::sample("locked-out");
     window.command("Progress chart");
     assert!(window.shows("ending: lights_on") && window.shows("use shed_lock") && window.shows("No return"));
-    window.click("use cellar_lock");
+    window.click("Node use cellar_lock: cellar_door");
     window.command("Take me there");
     assert_eq!(window.session().is_locked("cellar_door"), Some(false));
 }

@@ -1,6 +1,7 @@
 //! Finds the endings, nodes, lines and hooks that no play can reach.
 //!
-//! Most content turns up in the proofs' own searches, and most of the rest on a few random walks. Only what is left
+//! Most content turns up in the proofs' own searches, and most of the rest on a tour or a few random walks.
+//! Only what is left
 //! then needs a search of every state that it depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,7 @@ use crate::model::{Model, Node, Successors};
 use crate::search::{Budget, Search, Visit};
 use crate::{Content, Limit, Settings};
 
+const STEPS_OF_THE_TOUR: usize = 4_000;
 const WALKS: usize = 100;
 const STEPS_OF_A_WALK: usize = 150;
 /// For the search for all that is left, and then as many again for the searches for each part of it.
@@ -60,7 +62,7 @@ impl<'a> Reachability<'a> {
     /// Tours the game. Returns what cannot happen even if nothing is ever used up.
     fn follow(&mut self, guide: &Guide, budget: &Budget) -> FxHashSet<Milestone> {
         let mut wanted = FxHashSet::from_iter(self.unseen.iter().map(|candidate| candidate.milestone.clone()));
-        tour(guide, &mut wanted, budget, &mut |_| {}, &mut |_| {});
+        tour(guide, &mut wanted, STEPS_OF_THE_TOUR, budget, &mut |_| {}, &mut |_| {});
         self.unseen.retain(|candidate| wanted.contains(&candidate.milestone));
         wanted.retain(|milestone| guide.rules_out(milestone));
         wanted

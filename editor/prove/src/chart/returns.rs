@@ -12,6 +12,7 @@ use crate::guide::{Guide, Pilot, Pursuit, tour};
 use crate::progression::{Outlook, Subject};
 use crate::search::{Budget, Goal};
 
+const STEPS_OF_THE_TOUR: usize = 4_000;
 /// For all the plays that go straight to a risk.
 const MOST_STEPS: usize = 1_500;
 
@@ -33,7 +34,7 @@ pub fn find(guide: &Guide, budget: &Budget) -> BTreeMap<Id, Vec<String>> {
         }
     };
     if guide.is_exhaustive() {
-        tour(guide, &mut wanted, budget, &mut watch, &mut |_| {});
+        tour(guide, &mut wanted, STEPS_OF_THE_TOUR, budget, &mut watch, &mut |_| {});
         // A tour may have done all that a step closes before it takes that, so each risk is also gone to at once.
         let mut steps = 0;
         for risk in guide.risks().into_iter().filter(|it| !guide.progression[*it].is_a_place()) {

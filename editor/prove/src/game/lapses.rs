@@ -4,7 +4,7 @@
 //! `Use`, which takes whatever is. Once none of those can ever do anything again, all that is left to do with it is to
 //! pick it up and put it down. That changes nothing, and can always be undone, so a game without it has the same verdicts.
 
-use throughline_runtime::internal::{Expr, Graph, Hook, Ix, Logic, Occasion, Slot};
+use throughline_runtime::internal::{Expr, Graph, Hook, Ix, Occasion, Slot};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Interaction, MissionStage, Object, Objective, Scope, Verb};
 use throughline_schemas::site::Site;

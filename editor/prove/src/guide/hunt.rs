@@ -134,6 +134,9 @@ impl<'g, 'a> Hunt<'g, 'a> {
             let mut pilot = Pilot::begin(self.guide).filter(|_| steps < most_steps && self.budget.check().is_ok())?;
             let mut is_stuck = self.visit(&mut pilot, self.starts_of_the_goal(), None);
             for _ in 0..MOST_RISKS {
+                if steps + pilot.steps >= most_steps {
+                    break;
+                }
                 let open =
                     Vec::from_iter(risks.iter().filter(|it| pilot.outlook.is_sure(**it) && !pilot.has_reached(**it)));
                 if let Some(risk) = random.choice(open).filter(|_| !is_stuck && pilot.logic().ending().is_none()) {
@@ -143,7 +146,7 @@ impl<'g, 'a> Hunt<'g, 'a> {
             if is_stuck {
                 return Some(self.explain(pilot));
             }
-            steps += pilot.replay.acts.len();
+            steps += pilot.steps;
         }
         None
     }

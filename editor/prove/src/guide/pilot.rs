@@ -37,6 +37,8 @@ pub struct Pilot<'g, 'a> {
     pub last: Option<(Id, Outlook)>,
     /// All that has come about in its play.
     pub seen: FxHashSet<Milestone>,
+    /// How many it has tried, those that it went back on too.
+    pub steps: usize,
     /// How much of the log that takes in.
     read: usize,
 }
@@ -68,7 +70,8 @@ impl<'g, 'a> Pilot<'g, 'a> {
 
     pub fn after(guide: &'g Guide<'a>, replay: Replay) -> Option<Self> {
         let (observed, now, outlook) = look(guide, &replay)?;
-        let mut pilot = Self { guide, replay, observed, now, outlook, last: None, seen: FxHashSet::default(), read: 0 };
+        let mut pilot =
+            Self { guide, replay, observed, now, outlook, last: None, steps: 0, seen: FxHashSet::default(), read: 0 };
         pilot.read_the_log();
         Some(pilot)
     }
@@ -148,6 +151,7 @@ impl<'g, 'a> Pilot<'g, 'a> {
             } else if setbacks.count > MOST_SETBACKS || budget.check().is_err() {
                 break;
             }
+            self.steps += 1;
             match self.advance(&mut pursuit, &mut setbacks) {
                 Some(true) => return true,
                 Some(false) => {}

@@ -15,6 +15,7 @@ const MOST_TRIES: usize = 2;
 pub fn tour(
     guide: &Guide,
     wanted: &mut FxHashSet<Milestone>,
+    mut most_steps: usize,
     budget: &Budget,
     watch: &mut dyn FnMut(&Pilot),
     keep: &mut dyn FnMut(Pilot),
@@ -25,7 +26,11 @@ pub fn tour(
         (Vec::from_iter(guide.milestones.iter().filter(is_wanted)), FxHashMap::<Id, usize>::default());
     while let Some(mut pilot) = Pilot::begin(guide).filter(|_| !open.is_empty() && budget.check().is_ok()) {
         let (mut left, mut failures) = (open.clone(), 0);
-        while failures < MOST_FAILURES && pilot.logic().ending().is_none() && budget.check().is_ok() {
+        while failures < MOST_FAILURES
+            && pilot.steps < most_steps
+            && pilot.logic().ending().is_none()
+            && budget.check().is_ok()
+        {
             left.retain(|(target, milestone)| pilot.outlook.has(*target) && !pilot.seen.contains(milestone));
             let turn = |position: &usize| (ends[left[*position].0], pilot.outlook.rank(left[*position].0));
             let Some(nearest) = (0..left.len()).min_by_key(turn) else { break };
@@ -37,6 +42,7 @@ pub fn tour(
                 *tries.entry(*target).or_default() += 1;
             }
         }
+        most_steps = most_steps.saturating_sub(pilot.steps);
         let before = wanted.len();
         wanted.retain(|milestone| !pilot.seen.contains(milestone));
         open.retain(|(target, milestone)| {

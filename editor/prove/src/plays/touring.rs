@@ -16,6 +16,7 @@ use crate::replay::Replay;
 use crate::report::TOUR;
 use crate::search::Budget;
 
+const MOST_STEPS: usize = 50_000;
 /// For the searches for what the tour has left: each, and all together.
 const MOST_STATES_EACH: usize = 20_000;
 const MOST_STATES: usize = 200_000;
@@ -50,7 +51,7 @@ pub fn playtests(analysis: &StaticAnalysis, budget: &mut Budget) -> Playtests {
     let (all, guide) = ([content::all(analysis), content::volumes(analysis)].concat(), Guide::new(analysis).ok());
     let (mut wanted, mut plays) = (FxHashSet::from_iter(all.iter().map(|it| it.milestone.clone())), Vec::new());
     if let Some(guide) = &guide {
-        tour(guide, &mut wanted, budget, &mut |_| {}, &mut |pilot: Pilot| plays.push(pilot.replay));
+        tour(guide, &mut wanted, MOST_STEPS, budget, &mut |_| {}, &mut |pilot: Pilot| plays.push(pilot.replay));
     }
     let left = |wanted: &FxHashSet<_>| Vec::from_iter(all.iter().filter(|it| wanted.contains(&it.milestone)).cloned());
     let asked = left(&wanted).into_iter().filter(|it| it.content.kind != Kind::Volume).collect();

@@ -1,7 +1,5 @@
 //! The progress chart: what unlocks what, from the start to each ending.
 
-use std::borrow::Cow;
-
 use egui::Ui;
 use throughline_check::Analysis;
 use throughline_document::edits::graph::Link;
@@ -57,10 +55,6 @@ impl Panel for ProgressChart {
             true => "Double-click a card to open it  ·  right-click it to be taken there  ·  the wheel zooms",
             false => "Time ran out, so some optional steps and points of no return may not be marked",
         });
-    }
-
-    fn selection<'a>(&self, state: &'a State) -> Cow<'a, [Site]> {
-        Cow::Borrowed(&state.selection)
     }
 
     fn status(&self, _: &State, command: Command) -> Option<Status> {

@@ -17,9 +17,9 @@ use crate::state::{Scouted, Scouting};
 const MOST_NAMED: usize = 3;
 
 impl Workspace {
-    /// What Take me there is for.
+    /// What Take me there is for. A map has nothing of its own to edit, but what is clicked on it is selected.
     pub(super) fn destination(&self, selection: &[Site]) -> Option<Content> {
-        let [one] = selection else { return None };
+        let [one] = (if selection.is_empty() { &self.state.selection } else { selection }) else { return None };
         destination(self.state.project(), one)
     }
 
