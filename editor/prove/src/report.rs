@@ -11,7 +11,7 @@ use throughline_schemas::site::Site;
 pub struct Report {
     /// On whether the game can always be won. With no ending to win by, that is on its quests, missions, matches or story.
     pub verdict: Verdict,
-    /// How many states that verdict rests on. None, if it rests on what unlocks what.
+    /// How many states that verdict rests on. It is 0 if it rests on what unlocks what.
     pub states: usize,
     pub parts: Vec<Part>,
     pub endings: Vec<Ending>,
@@ -161,7 +161,7 @@ pub enum Limit {
 #[derive(Clone, Debug)]
 pub struct Suspect {
     pub name: String,
-    /// How many values it was seen to have, or a group of flags together. None, for what stands in the way of an argument.
+    /// How many values it was seen to have, or a group of flags together. It is 0 for what hinders an argument.
     pub values: usize,
     pub advice: &'static str,
     pub site: Option<Site>,

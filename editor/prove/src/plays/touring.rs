@@ -35,9 +35,9 @@ pub struct Playtests {
 impl Playtests {
     /// What they do, in a sentence with no full stop.
     pub fn summary(&self) -> String {
-        let mut summary =
-            format!("{} that come to {}", count(self.playtests.len(), "playtest"), count(self.reached, "piece"));
-        summary = summary.replace("playtest that come", "playtest that comes") + " of content";
+        let (playtests, pieces) = (count(self.playtests.len(), "playtest"), count(self.reached, "piece"));
+        let verb = if self.playtests.len() == 1 { "comes" } else { "come" };
+        let summary = format!("{playtests} that {verb} to {pieces} of content");
         match (self.missed.len(), self.unreachable.len()) {
             (0, 0) => summary + ", which is all of it",
             (0, _) => summary + ", which is all that can be reached",

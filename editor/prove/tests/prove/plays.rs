@@ -45,8 +45,8 @@ fn the_way_to_a_node_is_the_shortest_and_stops_there() {
     let site = quest.item("nodes", content.nodes.iter().position(|it| *it.id == *"mending").unwrap());
     let playtest = play_to(&project, &site.join("id"));
     assert_eq!(commands(&playtest).last(), Some("click toolbox"));
-    let nodes = played(&project, &playtest).into_iter().filter(|it| matches!(it.event, Event::QuestNode { .. }));
-    assert_eq!(nodes.last().unwrap().event.to_string(), "quest power_cut reached mending");
+    let mut nodes = played(&project, &playtest).into_iter().filter(|it| matches!(it.event, Event::QuestNode { .. }));
+    assert_eq!(nodes.next_back().unwrap().event.to_string(), "quest power_cut reached mending");
 }
 
 #[test]
@@ -57,9 +57,9 @@ fn the_way_to_a_line_leaves_it_on_the_screen() {
     for line in ["one", "two", "three"] {
         let site = site_of(&project, Kind::Line, line);
         let log = played(&project, &play_to(&project, &site));
-        let said =
+        let mut said =
             log.iter().filter_map(|it| if let Event::Line { line, .. } = &it.event { Some(&*line.id) } else { None });
-        assert_eq!(said.last(), Some(line));
+        assert_eq!(said.next_back(), Some(line));
     }
 }
 
