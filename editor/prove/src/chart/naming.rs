@@ -1,7 +1,7 @@
 //! What the chart calls things.
 
 use throughline_runtime::internal::{Graph, Ix, Occasion, Role};
-use throughline_schemas::content::{MissionStage, Room, Row, Trigger};
+use throughline_schemas::content::{Level, MissionStage, Room, Row, Trigger};
 use throughline_schemas::site::Site;
 
 use super::{Id, Sort};
@@ -16,10 +16,14 @@ pub fn stop(guide: &Guide, owner: Id) -> (Sort, String, Option<Site>) {
     let (sort, title) = match happening.subject {
         Subject::Start | Subject::Nothing => (Sort::Start, "Start".into()),
         Subject::Place(sector) => {
-            let (name, level) = (place(guide, sector), guide.game.ground[sector].level);
+            let (name, level) = (place(guide, sector), &analysis.levels[&guide.game.ground[sector].level].content);
             let own = program.find::<Room>(&name).filter(|_| room(&guide.game, sector).is_some());
-            let site = own.map_or(&program.definition(level).site, |room| &program.definition(room).site);
-            return (Sort::Place, format!("reach {name}"), Some(site.clone()));
+            let site = own.map(|room| program.definition(room).site.clone());
+            return (
+                Sort::Place,
+                format!("reach {name}"),
+                site.or_else(|| Some(analysis.project.find::<Level>(&level.id)?.0)),
+            );
         }
         Subject::Hook(hook) => {
             let hook = &program.levels.hooks[hook];
@@ -56,8 +60,8 @@ pub fn stop(guide: &Guide, owner: Id) -> (Sort, String, Option<Site>) {
 
 /// Its room, or else its level.
 pub fn place(guide: &Guide, sector: Ix<Sector>) -> String {
-    room(&guide.game, sector)
-        .unwrap_or_else(|| guide.game.analysis.compiled.id(guide.game.ground[sector].level).to_string())
+    let level = &guide.game.analysis.levels[&guide.game.ground[sector].level];
+    room(&guide.game, sector).unwrap_or_else(|| level.content.id.to_string())
 }
 
 /// `None` for what the stop that brings it about says already.

@@ -4,9 +4,9 @@ use throughline_prove::{Chart, Settings, chart};
 use throughline_runtime::Program;
 use throughline_schemas::Project;
 
-use crate::edited;
 use crate::large::corridor;
 use crate::rules::{buttons, exit_if, game};
+use crate::{edited, random};
 
 fn chart_of(project: &Project) -> Chart {
     chart(project, &Program::compile(project).unwrap(), &Default::default(), &Settings::default(), &|_| true).unwrap()
@@ -76,5 +76,20 @@ fn each_stop_comes_after_all_that_it_needs_and_can_be_come_to_from_the_start() {
         assert!(chart.is_whole && chart.stops[0].title == "Start" && chart.unlocks.iter().all(|it| it.from < it.to));
         assert!((1..chart.stops.len()).all(|stop| chart.unlocks.iter().any(|it| it.to == stop)));
         assert!(chart.stops.iter().any(|it| it.title.starts_with("ending: ")));
+    }
+}
+
+#[test]
+fn a_story_with_no_level_and_random_projects_have_charts_whose_wires_all_lead_on() {
+    let story = r#"Dialogue(id: "tale", sections: [(id: "once", entry: true, rows: [(is: Choice(id: "go", text: "Go.")), (indent: 1, is: Do(EndGame("end")))])])"#;
+    let files = [
+        ("project.ron", "Project(format: 2)"),
+        ("all.ron", r#"Declarations(id: "all", endings: [(id: "end")])"#),
+        ("tale.ron", story),
+    ];
+    assert_eq!(unlocks(&chart_of(&Project::load(files))), ["Start >> “Go.”", "“Go.” >> ending: end"]);
+    for seed in random::seeds(100) {
+        let chart = chart_of(&random::project(seed).1);
+        assert!(chart.unlocks.iter().all(|it| it.from < it.to && it.to < chart.stops.len()), "seed {seed}");
     }
 }
