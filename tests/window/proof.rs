@@ -7,6 +7,10 @@ use throughline_schemas::content::Playtest;
 use super::driver::{PLAIN, Window};
 
 const STUCK: &str = "stuck: after use brass_key on shed_lock, nothing opens cellar_door";
+/// No play reaches its node `secret`.
+const WITH_A_SECRET: &str = r#"Quest(id: "errand", start: "begin", nodes: [
+    (id: "begin", transitions: [(to: "done"), (to: "secret", guard: Expression("dice(2) > 2"))]),
+    (id: "done", ends: Success), (id: "secret", ends: Success)])"#;
 
 #[test]
 fn a_soft_lock_is_found_replayed_to_its_fatal_step_and_mended() {
@@ -56,10 +60,7 @@ fn a_winning_play_is_replayed_and_kept_and_what_it_leans_on_is_a_click_away() {
 
 #[test]
 fn what_no_play_reaches_is_listed_and_shaded_until_the_next_edit() {
-    let quest = r#"Quest(id: "errand", start: "begin", nodes: [
-        (id: "begin", transitions: [(to: "done"), (to: "secret", guard: Expression("dice(2) > 2"))]),
-        (id: "done", ends: Success), (id: "secret", ends: Success)])"#;
-    let mut window = Window::with(&[quest]);
+    let mut window = Window::with(&[WITH_A_SECRET]);
     window.press(PLAIN, Key::F9);
     window.click("errand.secret: no play reaches this node");
     assert!(window.shows("secret, not reached") && !window.shows("done, not reached"));
@@ -112,10 +113,7 @@ fn take_me_there_opens_the_preview_at_a_node_with_all_that_a_player_would_have()
 
 #[test]
 fn take_me_there_says_so_where_no_play_leads() {
-    let quest = r#"Quest(id: "errand", start: "begin", nodes: [
-        (id: "begin", transitions: [(to: "done"), (to: "secret", guard: Expression("dice(2) > 2"))]),
-        (id: "secret", ends: Success), (id: "done", ends: Success)])"#;
-    let mut window = Window::with(&[quest]);
+    let mut window = Window::with(&[WITH_A_SECRET]);
     window.go_to("secret");
     window.command("Take me there");
     assert!(window.shows("No play reaches the node secret"));

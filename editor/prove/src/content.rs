@@ -7,9 +7,11 @@ use throughline_schemas::content::MissionStage;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
-use crate::Content;
 use crate::analysis::{Origin, Slice, StateVar, StaticAnalysis};
+use crate::game::{Game, SearchMode, placement};
 use crate::milestone::Milestone;
+use crate::model::Model;
+use crate::{Content, Limit};
 
 /// What a candidate depends on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,8 +46,11 @@ impl Source {
         analysis.slice(vars, &rules)
     }
 
-    pub fn machine(&self) -> Option<Graph> {
-        if let Self::StateVar(StateVar::Machine(graph)) = self { Some(*graph) } else { None }
+    /// Of all that they depend on. It takes every step that may be possible, and follows their flows to their ends.
+    pub fn model<'a>(analysis: &'a StaticAnalysis<'a>, sources: &[Self]) -> Result<Model<'a>, Limit> {
+        let machine = |it: &Self| if let Self::StateVar(StateVar::Machine(graph)) = it { Some(*graph) } else { None };
+        let shown = Vec::from_iter(sources.iter().filter_map(machine));
+        Game::new(analysis, Self::slice(analysis, sources), SearchMode::RoughAndPermissive, &shown).map(Model::new)
     }
 }
 
@@ -71,7 +76,7 @@ pub fn all(analysis: &StaticAnalysis) -> Vec<Candidate> {
 pub fn volumes(analysis: &StaticAnalysis) -> Vec<Candidate> {
     let program = analysis.compiled;
     let volumes = program.levels.volumes.indices().filter(|it| program.levels.is_volume_in_play(*it));
-    let candidates = volumes.filter(|it| crate::game::placement(program, *it).is_some()).map(|volume| {
+    let candidates = volumes.filter(|it| placement(program, *it).is_some()).map(|volume| {
         let (id, site) = (program.id(volume), &program.definition(volume).site);
         let site = program.expansion.instance(site).unwrap_or_else(|| site.clone());
         Candidate::new(Kind::Volume, &id, &site, Milestone::Volume(id.clone()), StateVar::Positions)

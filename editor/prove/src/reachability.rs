@@ -10,7 +10,6 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::{StateVar, StaticAnalysis};
 use crate::content::{self, Candidate, Source};
-use crate::game::{Game, SearchMode};
 use crate::guide::{Guide, tour};
 use crate::milestone::Milestone;
 use crate::model::{Model, Node, Successors};
@@ -107,13 +106,7 @@ impl<'a> Reachability<'a> {
             return Ok(());
         }
         budget.check()?;
-        let shown = sources.iter().filter_map(Source::machine);
-        let mut model = Model::new(Game::new(
-            self.analysis,
-            Source::slice(self.analysis, sources),
-            SearchMode::RoughAndPermissive,
-            &Vec::from_iter(shown),
-        )?);
+        let mut model = Source::model(self.analysis, sources)?;
         let mut has_all = |model: &Model| {
             while wanted.pop_if(|milestone| model.seen.contains(milestone)).is_some() {}
             wanted.is_empty()

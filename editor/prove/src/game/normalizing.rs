@@ -25,7 +25,7 @@ impl Game<'_> {
             (StateVar::Ending, Aspect::Ending),
             (StateVar::Positions, Aspect::Levels),
         ];
-        let agents = program.agents.all.iter().map(|(agent, _)| (StateVar::Agent(agent), Aspect::Agent(agent)));
+        let agents = program.agents.all.indices().map(|agent| (StateVar::Agent(agent), Aspect::Agent(agent)));
         logic.retain_pending(|pending| slice.awaits(&self.analysis.rules, pending));
         for (var, aspect) in aspects.into_iter().chain(agents) {
             if !slice.has(var) {

@@ -37,10 +37,10 @@ pub struct Pilot<'g, 'a> {
     pub last: Option<(Id, Outlook)>,
     /// All that has come about in its play.
     pub seen: FxHashSet<Milestone>,
-    /// How many it has tried, those that it went back on too.
-    pub steps: usize,
     /// How much of the log that takes in.
     read: usize,
+    /// How many it has tried, those that it went back on too.
+    pub steps: usize,
 }
 
 pub struct Pursuit<'t> {

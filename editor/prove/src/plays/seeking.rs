@@ -2,7 +2,6 @@
 
 use crate::analysis::StaticAnalysis;
 use crate::content::{Candidate, Source};
-use crate::game::{Game, SearchMode};
 use crate::milestone::Milestone;
 use crate::model::Model;
 use crate::replay::{Replay, Witness};
@@ -15,10 +14,7 @@ pub fn seek(
     most_states: usize,
     budget: &mut Budget,
 ) -> Option<Replay> {
-    let sources = Vec::from_iter(wanted.iter().map(|it| it.source));
-    let shown = Vec::from_iter(sources.iter().filter_map(Source::machine));
-    let game = Game::new(analysis, Source::slice(analysis, &sources), SearchMode::RoughAndPermissive, &shown);
-    let mut model = Model::new(game.ok()?);
+    let mut model = Source::model(analysis, &Vec::from_iter(wanted.iter().map(|it| it.source))).ok()?;
     let (starts, is_wanted) =
         (model.starts().ok()?, |it: &Milestone| wanted.iter().any(|wanted| wanted.milestone == *it));
     let is_seen = |model: &Model| wanted.iter().any(|it| model.seen.contains(&it.milestone));

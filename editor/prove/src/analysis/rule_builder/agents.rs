@@ -16,15 +16,14 @@ impl RuleBuilder<'_> {
         if vars.remove(&StateVar::Host) || vars.contains(&StateVar::Loads) {
             // Code that is no agent's own may still have been set going by any of them.
             let is_meant = |agent| access.hosts.iter().any(|host| host.or(self.host).is_none_or(|it| it == agent));
-            let agents = self.program.agents.all.iter().map(|(agent, _)| agent);
-            vars.extend(agents.filter(|agent| is_meant(*agent)).map(StateVar::Agent));
+            vars.extend(self.program.agents.all.indices().filter(|agent| is_meant(*agent)).map(StateVar::Agent));
         }
         vars
     }
 
     pub(super) fn agents(&mut self) {
         let program = self.program;
-        for (agent, _) in program.agents.all.iter() {
+        for agent in program.agents.all.indices() {
             self.host = Some(agent);
             let (files, mut rule) = (self.files_of(agent), self.rule_for(StateVar::Agent(agent)));
             for block in program.blocks.values().filter(|it| files.contains(&it.cause.site().file)) {

@@ -78,8 +78,8 @@ impl Builder<'_> {
 
     pub(super) fn holding(&mut self, object: Ix<Object>, known: Known) -> Need {
         match known.held {
-            Some(Some(held)) => Need::constant(held == object),
-            _ => {
+            Some(held) => Need::constant(held == object),
+            None => {
                 let hand = self.hand();
                 self.built.facts.is(hand, object.position() as i64 + 1)
             }

@@ -117,7 +117,7 @@ impl Builder<'_> {
         object: Ix<Object>,
         verb: Verb,
         is_first: bool,
-    ) -> Vec<(Need, Option<Option<Ix<Object>>>)> {
+    ) -> Vec<(Need, Option<Ix<Object>>)> {
         let (program, hand, own) = (self.program, self.hand(), self.holding(object, Known::default()));
         let mut asked = BTreeSet::new();
         for guard in program.levels.hooks[hook].guards() {
@@ -134,7 +134,7 @@ impl Builder<'_> {
             return vec![(if is_first { needed } else { Need::any([needed, Need::Unknown]) }, None)];
         }
         asked.remove(&object);
-        let cases = asked.iter().map(|it| (self.holding(*it, Known::default()), Some(Some(*it))));
+        let cases = asked.iter().map(|it| (self.holding(*it, Known::default()), Some(*it)));
         let mut cases = Vec::from_iter(cases);
         let others = self.built.facts.negated(&Need::any(cases.iter().map(|(need, _)| need.clone())));
         cases.push((Need::all([others, Need::Unknown]), None));

@@ -61,8 +61,7 @@ enum Shared {
 /// What is known while a hook's own effects are carried out.
 #[derive(Clone, Copy, Default)]
 struct Known {
-    /// `Some(None)` if the player holds none of the objects that the hook asks about.
-    held: Option<Option<Ix<Object>>>,
+    held: Option<Ix<Object>>,
     level: Option<Ix<Level>>,
 }
 
