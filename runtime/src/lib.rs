@@ -70,16 +70,17 @@ pub mod internal {
     pub use crate::logic::devices::Canvas;
     pub use crate::logic::dialogue::{Obstacle, Tally};
     pub use crate::logic::machines::Instances;
+    pub use crate::logic::matches::Clock as MatchClock;
     pub use crate::logic::players::Zone;
     pub use crate::logic::trace::{Unmet, Verdict};
     pub use crate::logic::{Aspect, Countdown, Logic, Move, Pending};
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr, Gate, Graph,
-        Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals, Purpose, QueueOp,
-        Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table, Target, Task,
-        Timeline, Transition, Walk, Win,
+        Access, Act, Adjustment, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr,
+        Gate, Graph, Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals,
+        Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table,
+        Target, Task, Timeline, Transition, Walk, Win, Winner,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

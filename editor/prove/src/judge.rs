@@ -39,6 +39,8 @@ pub struct Judge<'a> {
     faults: Faults,
     /// Only once some question has turned out to be large.
     guide: OnceCell<Option<Guide<'a>>>,
+    /// That of the last search, with what it remembers. The next is often of the same slice.
+    model: Option<Model<'a>>,
     endings: Option<Vec<Ending>>,
     largest_search: (usize, usize),
 }
@@ -72,6 +74,7 @@ impl<'a> Judge<'a> {
             assumptions: Assumptions::new(analysis),
             faults: Faults::default(),
             guide: OnceCell::new(),
+            model: None,
             endings: None,
             largest_search: (0, 0),
         }
@@ -95,6 +98,7 @@ impl<'a> Judge<'a> {
             // Only for what it has to say of each loss.
             self.ask(&Goal::Win, self.analysis.slice(Goal::Win.vars(), &[]));
         }
+        self.model = None;
         let parts = Vec::from_iter(answers.into_iter().map(|(graph, Answer { verdict, states, .. })| {
             let machine = program.machines.get(graph);
             let content =
@@ -192,11 +196,15 @@ impl<'a> Judge<'a> {
     fn search_in(&mut self, goal: &Goal, slice: &Slice, mode: SearchMode, most: usize) -> Vec<Answer> {
         self.budget.doing = goal.subject(self.analysis.compiled);
         let answers = self.budget.check().and_then(|()| {
-            let mut model = Model::new(Game::new(self.analysis, slice.clone(), mode, &[])?);
+            let mut model = match self.model.take().filter(|it| (&it.game.slice, it.game.mode) == (slice, mode)) {
+                Some(model) => model,
+                None => Model::new(Game::new(self.analysis, slice.clone(), mode, &[])?),
+            };
             let answers = model.starts().map(|starts| self.answer(&mut model, &starts, goal, most));
             self.budget.is_confirming = false;
             self.reachability.note(&model);
             self.assumptions.note(&model.game, slice);
+            self.model = Some(model);
             answers
         });
         answers.unwrap_or_else(|limit| vec![Answer::new(limit, 0); goal.each().len()])

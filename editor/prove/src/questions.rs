@@ -20,7 +20,12 @@ pub fn all(analysis: &StaticAnalysis) -> Vec<(Goal, Slice)> {
         goals.extend((is_only_a_story || program.dialogue.opening.is_some()).then_some(Goal::Close));
     }
     let mut questions = Vec::from_iter(goals.into_iter().map(|goal| (goal.clone(), analysis.slice(goal.vars(), &[]))));
-    questions.extend(groups.into_iter().map(|(slice, machines)| (Goal::Finish(machines), slice)));
+    for (slice, machines) in groups {
+        // A search of the very same slice finds most of its steps worked out.
+        let same =
+            questions.iter().map(|(_, it)| it).find(|it| it.rules == slice.rules && it.vars.is_superset(&slice.vars));
+        questions.push((Goal::Finish(machines), same.cloned().unwrap_or(slice)));
+    }
     questions
 }
 

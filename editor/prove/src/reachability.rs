@@ -146,7 +146,7 @@ fn wander(
             if is_done(model) {
                 return Ok(());
             }
-            model.expand(&state, &times, &mut successors)?;
+            model.expand((&state, &times), |_| Vec::new(), &mut successors)?;
             let allowed = successors
                 .iter(state.len())
                 .filter_map(|(kind, label, next)| Some((kind, next, model.times_after(&times, label)?)));

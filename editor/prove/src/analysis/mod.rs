@@ -1,7 +1,7 @@
 //! What can be known of a game without playing it: what depends on what, and which values make a difference.
 
+mod deadlines;
 mod demands;
-mod matches;
 mod portable;
 mod rule_builder;
 mod rules;
@@ -15,10 +15,11 @@ use std::collections::BTreeMap;
 use throughline_runtime::internal::{Compiled, Expr, Ix, Op, Slot};
 use throughline_runtime::{Program, Value};
 use throughline_schemas::Project;
-use throughline_schemas::content::{Level, Minigame, Object};
+use throughline_schemas::content::{Level, Object};
 use throughline_schemas::site::Site;
 use throughline_world::{World, Worlds};
 
+use self::deadlines::Deadlines;
 pub use self::demands::{can_fail, constant, counted_by};
 pub use self::portable::Portable;
 pub use self::rules::{Origin, Rule, Rules, StepKind};
@@ -45,8 +46,7 @@ pub struct StaticAnalysis<'a> {
     pub values: Values,
     pub portable: Portable,
     pub rules: Rules,
-    /// Those whose matches, once on the clock, cannot be kept from their ENDING.
-    pub unstoppable: Vec<Ix<Minigame>>,
+    pub deadlines: Deadlines,
 }
 
 impl<'a> StaticAnalysis<'a> {
@@ -80,9 +80,10 @@ impl<'a> StaticAnalysis<'a> {
             project,
             values,
             portable,
-            unstoppable: if settings.reductions.shortcuts { matches::unstoppable(compiled) } else { Vec::new() },
+            deadlines: Deadlines::default(),
         };
         analysis.rules = Rules::of(compiled, rule_builder::all(&analysis));
+        analysis.deadlines = Deadlines::of(&analysis);
         analysis
     }
 

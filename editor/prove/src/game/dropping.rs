@@ -1,7 +1,7 @@
 //! Where things lie that have been dropped, thrown, pushed or put somewhere, and from where they can be reached again.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
@@ -43,8 +43,8 @@ type Aim = (Ix<Sector>, u32, Vec<Barrier>);
 pub struct Landings {
     gaps: Known<[Ix<Sector>; 2], f32>,
     extents: Known<Ix<Sector>, f32>,
-    throws: Known<Aim, Rc<BTreeMap<Ix<Sector>, Throw>>>,
-    stances: Known<(Ix<Object>, Spot), Rc<[Stance]>>,
+    throws: Known<Aim, Arc<BTreeMap<Ix<Sector>, Throw>>>,
+    stances: Known<(Ix<Object>, Spot), Arc<[Stance]>>,
 }
 
 impl Lying {
@@ -72,7 +72,7 @@ impl Game<'_> {
             for passage in self.ground[sector].passages.iter().filter(|it| self.link(it).is_none()) {
                 let gap = || {
                     let work_out = || self.ground.around(from).gap(from, passage.to);
-                    *self.landings.gaps.borrow_mut().entry([from, passage.to]).or_insert_with(work_out)
+                    self.landings.gaps.get([from, passage.to], work_out)
                 };
                 if !found.contains(&passage.to) && self.is_open(state, passage) && (sector == from || gap() <= distance)
                 {
@@ -97,9 +97,9 @@ impl Game<'_> {
         if near.is_empty() {
             return Vec::new();
         }
-        let work_out = || Rc::new(self.ground.of(level).throws(from, length, &|it| self.is_up(state, level, it)));
+        let work_out = || Arc::new(self.ground.of(level).throws(from, length, &|it| self.is_up(state, level, it)));
         let key = (from, length.to_bits(), self.barriers_up(state, level));
-        let throws = self.landings.throws.borrow_mut().entry(key).or_insert_with(work_out).clone();
+        let throws = self.landings.throws.get(key, work_out);
         let landing = |sector| {
             let throw = throws.get(&sector);
             let depth = throw.map_or(length, |it| (it.depth + MARGIN).min(length));
@@ -112,7 +112,7 @@ impl Game<'_> {
     /// For something that is somewhere in a sector.
     pub(super) fn stand_anywhere_in(&self, sector: Ix<Sector>) -> Stand {
         let work_out = || self.ground.around(sector).extent(sector).min(FURTHEST);
-        let extent = *self.landings.extents.borrow_mut().entry(sector).or_insert_with(work_out);
+        let extent = self.landings.extents.get(sector, work_out);
         Stand { further: 2.0 * extent, ..self.stand_in(sector, Need::Somewhere) }
     }
 
@@ -137,11 +137,11 @@ impl Game<'_> {
         near.map(|sector| self.stand_in(sector, Need::Somewhere).if_certain(false))
     }
 
-    fn stances_at(&self, [object, whole]: [Ix<Object>; 2], at: Spot) -> Rc<[Stance]> {
+    fn stances_at(&self, [object, whole]: [Ix<Object>; 2], at: Spot) -> Arc<[Stance]> {
         let program = self.analysis.compiled;
         let shift = at.position() - Vec3::from(program.levels.placed_within(whole, Affine3A::IDENTITY).translation);
         let work_out = || self.ground.around(at.sector).stances(program, object, shift).into();
-        self.landings.stances.borrow_mut().entry((object, at)).or_insert_with(work_out).clone()
+        self.landings.stances.get((object, at), work_out)
     }
 
     /// Whether a rough search takes an object with those stances to be just somewhere in a sector, as if it had been

@@ -7,6 +7,7 @@ mod dormant;
 mod dropping;
 mod footing;
 mod hearing;
+mod known;
 mod label;
 mod lapses;
 mod motion;
@@ -23,11 +24,9 @@ mod stepping;
 mod steps;
 mod walking;
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
 use throughline_runtime::internal::{Compiled, Graph, Ix, Logic, Move, Slot, State, Zone};
 use throughline_runtime::{Event, MatchChange, Output, PlayerId, Value};
 use throughline_schemas::content::{Object, Timeline, Volume};
@@ -37,6 +36,7 @@ pub use self::choices::{QuestionKey, default_answer};
 use self::clocks::Bounce;
 use self::dormant::Dormant;
 use self::dropping::{Landings, Lying};
+use self::known::Known;
 pub use self::label::{Help, Label, Trust};
 use self::motion::{Motion, Poses};
 pub use self::observing::{Likeness, ObjectLocations, Observed, Outline};
@@ -48,9 +48,6 @@ pub use self::setup::placement;
 use self::walking::Walks;
 use crate::analysis::{Slice, StaticAnalysis, StepKind};
 use crate::ground::{Ground, Sector, Stance};
-
-/// What has been worked out so far, by what it was asked for.
-type Known<K, V> = RefCell<FxHashMap<K, V>>;
 
 /// A whole state of the game, less what is left on its countdowns.
 #[derive(Clone, Debug)]

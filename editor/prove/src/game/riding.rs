@@ -1,7 +1,7 @@
 //! What becomes of players, and of what they have dropped, when the floor under them or a volume around them moves.
 
 use std::mem;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
@@ -24,7 +24,7 @@ type Sweep = (Option<Vec3>, bool);
 
 #[derive(Default)]
 pub struct Rides {
-    rides: Known<Change, Rc<[Ride]>>,
+    rides: Known<Change, Arc<[Ride]>>,
     sweeps: Known<(Ix<Sector>, [Ix<Placement>; 2]), Sweep>,
 }
 
@@ -51,14 +51,14 @@ impl Game<'_> {
     }
 
     /// Each way in which it can go for someone who stood in a sector that is not steady, by just where they stood.
-    fn rides(&self, state: &GameState, before: &Poses, sector: Ix<Sector>) -> Rc<[Ride]> {
+    fn rides(&self, state: &GameState, before: &Poses, sector: Ix<Sector>) -> Arc<[Ride]> {
         let Sector { level, carrier, .. } = self.ground[sector];
         let key = (sector, carrier.map(|mover| before[&(level, mover as usize)]), self.barriers_up(state, level));
         let work_out = || {
             let shift = self.shift(state, before, sector).unwrap_or_default();
             self.ground.of(level).rides(sector, shift, &|barrier| self.is_up(state, level, barrier)).into()
         };
-        self.rides.rides.borrow_mut().entry(key).or_insert_with(work_out).clone()
+        self.rides.rides.get(key, work_out)
     }
 
     /// Where something comes to lie that lay somewhere.
@@ -78,7 +78,7 @@ impl Game<'_> {
             return (None, true);
         }
         let work_out = || self.ground.around(sector).swept(sector, ends);
-        *self.rides.sweeps.borrow_mut().entry((sector, placements)).or_insert_with(work_out)
+        self.rides.sweeps.get((sector, placements), work_out)
     }
 }
 

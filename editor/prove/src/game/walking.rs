@@ -1,7 +1,6 @@
 //! How long a walk takes, by where a player can go with nothing coming of it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use throughline_runtime::Time;
 use throughline_runtime::internal::Ix;
@@ -20,23 +19,24 @@ const DETOUR: f32 = 3.0;
 /// What has been worked out so far.
 #[derive(Default)]
 pub struct Walks {
-    views: RefCell<Vec<Rc<View>>>,
-    numbers: Known<Rc<View>, Ix<View>>,
+    views: RwLock<Vec<Arc<View>>>,
+    numbers: Known<Arc<View>, Ix<View>>,
     times: Known<(Ix<View>, [Spot; 2]), Option<Time>>,
     least: Known<[Spot; 2], f32>,
 }
 
 impl Walks {
     pub fn number(&self, view: View) -> Ix<View> {
-        let (mut numbers, mut all) = (self.numbers.borrow_mut(), self.views.borrow_mut());
-        numbers.get(&view).copied().unwrap_or_else(|| {
-            all.push(Rc::new(view));
-            *numbers.entry(all[all.len() - 1].clone()).or_insert(Ix::new(all.len() - 1))
+        let view = Arc::new(view);
+        self.numbers.get(view.clone(), || {
+            let mut all = self.views.write().unwrap_or_else(PoisonError::into_inner);
+            all.push(view);
+            Ix::new(all.len() - 1)
         })
     }
 
-    pub fn view(&self, view: Ix<View>) -> Rc<View> {
-        self.views.borrow()[view.position()].clone()
+    pub fn view(&self, view: Ix<View>) -> Arc<View> {
+        self.views.read().unwrap_or_else(PoisonError::into_inner)[view.position()].clone()
     }
 }
 
@@ -82,7 +82,7 @@ impl Game<'_> {
             let way = is_within.then(|| self.way(view, ends.map(Spot::position)))??;
             Some(self.time_to_walk(way.length * 1.03) + Stage::STEP.scaled(STEPS_LOST))
         };
-        *self.walks.times.borrow_mut().entry((view, ends)).or_insert_with(work_out)
+        self.walks.times.get((view, ends), work_out)
     }
 
     /// The spot of a view's first sector.
@@ -131,6 +131,6 @@ impl Game<'_> {
 
     pub(super) fn least_length(&self, from: Spot, to: Spot) -> f32 {
         let work_out = || self.ground.around(to.sector).least_length([from, to].map(Spot::position));
-        *self.walks.least.borrow_mut().entry([from, to]).or_insert_with(work_out)
+        self.walks.least.get([from, to], work_out)
     }
 }

@@ -10,8 +10,8 @@ mod rides;
 mod throws;
 mod ways;
 
-use std::cell::OnceCell;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use glam::{Affine3A, IVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -74,7 +74,7 @@ pub struct Passage {
     pub ends: [Vec3; 2],
     /// Spots all along its near side.
     pub border: Vec<Vec3>,
-    spacing: OnceCell<f32>,
+    spacing: OnceLock<f32>,
 }
 
 /// A short, straight walk.
@@ -202,7 +202,7 @@ impl LevelGround {
                 known.border.push(start);
             }
             None if from != to => {
-                let (border, spacing) = (vec![start], OnceCell::new());
+                let (border, spacing) = (vec![start], OnceLock::new());
                 passages.push(Passage { to, barrier, crossings, ends: [start, end], border, spacing })
             }
             None => {}

@@ -6,7 +6,7 @@ use throughline_runtime::internal::Expr;
 
 use super::{Mask, Memo, Packing};
 use crate::analysis::{Origin, StateVar, StateVars, conjuncts};
-use crate::game::{Game, GameState};
+use crate::game::Game;
 
 const MOST_REMEMBERED: usize = 1 << 16;
 
@@ -32,7 +32,7 @@ impl<'a> Conditions<'a> {
             let Origin::Guard(.., guard) = rule.origin else { continue };
             let parts = conjuncts(&program.guards[guard].expr).into_iter().map(|expr| {
                 let reads = StateVar::plainly_read(program, expr)?;
-                Some(Conjunct { expr, mask: packing.mask(|var| reads.contains(&var)), reads })
+                Some(Conjunct { expr, mask: packing.mask_of_the_logic(|var| reads.contains(&var)), reads })
             });
             if let Some(parts) = parts.collect::<Option<Vec<_>>>() {
                 gates.insert(index, (all.len()..).take(parts.len()).collect());
@@ -42,9 +42,10 @@ impl<'a> Conditions<'a> {
         Self { all, gates, truths: Vec::new(), memo: Memo::new(packing.width, MOST_REMEMBERED) }
     }
 
-    /// `unpacked` is the whole state, once anything has needed that.
-    pub fn judge(&mut self, game: &Game, packing: &Packing, state: &[u64], unpacked: &mut Option<GameState>) {
+    pub fn judge(&mut self, game: &Game, packing: &Packing, state: &[u64]) {
+        let mut unpacked = None;
         self.truths.clear();
+        self.memo.make_room();
         for (position, conjunct) in self.all.iter().enumerate() {
             let truth = self.memo.get(position as u64, state, &conjunct.mask).copied().unwrap_or_else(|| {
                 let unpacked = unpacked.get_or_insert_with(|| packing.unpack(game, state));

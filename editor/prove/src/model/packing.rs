@@ -30,6 +30,10 @@ impl<K, V> Default for Interner<K, V> {
 }
 
 impl<K: Hash + Eq, V> Interner<K, V> {
+    pub(super) fn find(&self, key: &K) -> Option<u64> {
+        self.numbers.get(key).map(|number| (*number).into())
+    }
+
     /// Adds `weight` to `bytes` if the piece is new.
     pub(super) fn number(&mut self, key: K, piece: V, weight: usize, bytes: &mut usize) -> u64 {
         let number = self.numbers.entry(key).or_insert_with(|| {
@@ -67,6 +71,20 @@ impl Cell {
     pub fn read(&self, row: &[u64]) -> usize {
         (row[self.word] >> self.shift & self.bits) as usize
     }
+}
+
+/// A row that lacks the numbers of those of its pieces that had none yet.
+pub struct Packed {
+    row: Vec<u64>,
+    new: Vec<Piece>,
+}
+
+/// Each with its key, and a cell's with the position of that.
+enum Piece {
+    Value(usize, String, Value),
+    Machine(usize, Vec<u8>, Instances),
+    Rest(Vec<u8>, Box<Logic>),
+    Locations(Box<Locations>),
 }
 
 pub struct Packing {
@@ -146,10 +164,23 @@ impl Packing {
         mask.into()
     }
 
-    pub fn pack(&mut self, game: &Game, unpacked: GameState) -> Vec<u64> {
-        let (program, GameState { mut logic, at }, mut row) = (game.analysis.compiled, unpacked, vec![0; self.width]);
-        for cell in &mut self.cells {
-            let number = match &mut cell.kind {
+    /// The same, less where everything is.
+    pub fn mask_of_the_logic(&self, is_wanted: impl Fn(StateVar) -> bool) -> Box<[u64]> {
+        let mut mask = self.mask(is_wanted);
+        mask[0] <<= 32;
+        mask
+    }
+
+    /// As much of packing as any core can do. [`Self::number`] does the rest.
+    pub fn take_apart(&self, game: &Game, unpacked: GameState) -> Packed {
+        let (program, GameState { mut logic, at }) = (game.analysis.compiled, unpacked);
+        let (mut row, mut new) = (vec![0; self.width], Vec::new());
+        let mut for_later = |piece| {
+            new.push(piece);
+            0
+        };
+        for (position, cell) in self.cells.iter().enumerate() {
+            let number = match &cell.kind {
                 CellKind::Flag(slot, seat) => {
                     values_of(&mut logic, *seat).is_some_and(|it| it[program.slots[*slot].offset] == true.into()).into()
                 }
@@ -158,14 +189,12 @@ impl Packing {
                     let value = game
                         .representative(*slot, values_of(&mut logic, *seat).map_or(initial, |it| &it[*offset]).clone());
                     let key = value.to_string();
-                    let weight = 2 * key.len() + 64;
-                    interner.number(key, value, weight, &mut self.bytes)
+                    interner.find(&key).unwrap_or_else(|| for_later(Piece::Value(position, key, value)))
                 }
                 CellKind::Machine(graph, interner) => {
                     let instances = logic.take_instances(*graph);
                     let key = logic.key_of(program, &instances);
-                    let weight = key.len() * BYTES_PER_KEY_BYTE;
-                    interner.number(key, instances, weight, &mut self.bytes)
+                    interner.find(&key).unwrap_or_else(|| for_later(Piece::Machine(position, key, instances)))
                 }
             };
             row[cell.word] |= number << cell.shift;
@@ -174,9 +203,37 @@ impl Packing {
             *logic.values_mut(seat) = Vec::new();
         }
         let key = logic.key(program);
-        let (weight, spread) = (key.len() * BYTES_PER_KEY_BYTE + logic.slack(), 256 + 64 * at.objects.len());
-        row[0] = self.rests.number(key, logic, weight, &mut self.bytes) << 32;
-        row[0] |= self.locations.number(at.clone(), at, spread, &mut self.bytes);
+        row[0] = self.rests.find(&key).unwrap_or_else(|| for_later(Piece::Rest(key, Box::new(logic)))) << 32;
+        row[0] |= self.locations.find(&at).unwrap_or_else(|| for_later(Piece::Locations(Box::new(at))));
+        Packed { row, new }
+    }
+
+    pub fn number(&mut self, Packed { mut row, new }: Packed) -> Vec<u64> {
+        let Self { cells, rests, locations, bytes, .. } = self;
+        for piece in new {
+            match piece {
+                Piece::Value(position, key, value) => {
+                    if let Cell { kind: CellKind::Value(.., interner), word, shift, .. } = &mut cells[position] {
+                        let weight = 2 * key.len() + 64;
+                        row[*word] |= interner.number(key, value, weight, bytes) << *shift;
+                    }
+                }
+                Piece::Machine(position, key, instances) => {
+                    if let Cell { kind: CellKind::Machine(_, interner), word, shift, .. } = &mut cells[position] {
+                        let weight = key.len() * BYTES_PER_KEY_BYTE;
+                        row[*word] |= interner.number(key, instances, weight, bytes) << *shift;
+                    }
+                }
+                Piece::Rest(key, logic) => {
+                    let weight = key.len() * BYTES_PER_KEY_BYTE + logic.slack();
+                    row[0] |= rests.number(key, *logic, weight, bytes) << 32;
+                }
+                Piece::Locations(at) => {
+                    let weight = 256 + 64 * at.objects.len();
+                    row[0] |= locations.number((*at).clone(), *at, weight, bytes);
+                }
+            }
+        }
         row
     }
 

@@ -5,9 +5,6 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-/// After so many misses, a memo that is mostly missed takes no more entries.
-const TRIAL: usize = 20_000;
-
 fn hash(row: &[u64]) -> u64 {
     FxBuildHasher.hash_one(row)
 }
@@ -57,38 +54,38 @@ pub struct Memo<T> {
     keys: Rows,
     values: Vec<T>,
     key: Vec<u64>,
-    /// With so many entries it starts afresh.
     most: usize,
-    hits: usize,
-    misses: usize,
 }
 
 impl<T> Memo<T> {
     pub fn new(width: usize, most: usize) -> Self {
-        Self { keys: Rows::new(width + 1), values: Vec::new(), key: vec![0; width + 1], most, hits: 0, misses: 0 }
+        Self { keys: Rows::new(width + 1), values: Vec::new(), key: vec![0; width + 1], most }
     }
 
     /// `tag` tells apart the questions that are asked of one state.
-    pub fn get(&mut self, tag: u64, state: &[u64], mask: &[u64]) -> Option<&T> {
+    pub fn get(&mut self, tag: u64, state: &[u64], mask: &[u64]) -> Option<&mut T> {
         for ((key, word), mask) in self.key.iter_mut().zip(state).zip(mask) {
             *key = word & mask;
         }
         self.key[state.len()] = tag;
         let number = self.keys.find(&self.key)?;
-        self.hits += 1;
-        Some(&self.values[number as usize])
+        Some(&mut self.values[number as usize])
     }
 
-    /// Gives the answer for the last `get`, which had none.
-    pub fn put(&mut self, value: T) {
-        self.misses += 1;
-        if self.misses > TRIAL && self.hits < self.misses / 2 {
-            return;
-        }
+    /// Gives the answer for the last `get`, which had none. Returns the number of its entry.
+    pub fn put(&mut self, value: T) -> usize {
+        self.values.push(value);
+        self.keys.add(&self.key) as usize
+    }
+
+    pub fn replace(&mut self, entry: usize, value: T) {
+        self.values[entry] = value;
+    }
+
+    /// Starts afresh if it is full.
+    pub fn make_room(&mut self) {
         if self.values.len() >= self.most {
             (self.keys, self.values) = (Rows::new(self.key.len()), Vec::new());
         }
-        self.keys.add(&self.key);
-        self.values.push(value);
     }
 }

@@ -91,9 +91,7 @@ impl Goal {
             }
             Self::Close => packing.rest(state).is_talking().then_some(StateVar::Talk),
             Self::Result => {
-                let mut running_out = packing.rest(state).running_out(analysis.compiled);
-                let is_certain = running_out
-                    .any(|map| analysis.unstoppable.contains(&analysis.compiled.minigames.maps[map].minigame));
+                let is_certain = analysis.deadlines.is_one_running(analysis.compiled, packing.rest(state));
                 if packing.at(state).has_result || is_certain { None } else { Some(StateVar::Result) }
             }
             Self::Finish(graphs) => {

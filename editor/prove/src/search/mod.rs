@@ -17,6 +17,9 @@ pub use self::sure::Sure;
 use crate::Limit;
 use crate::model::{Model, Node, Successors};
 
+/// The steps of so many states are worked out together, which is enough to keep every core busy.
+const BATCH: usize = 512;
+
 /// What to do with a state.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Visit {
@@ -34,6 +37,7 @@ pub struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
+    /// `visit` may be asked about a state before its turn, too.
     pub fn run(
         mut self,
         from: &[Node],
@@ -47,7 +51,9 @@ impl Search<'_, '_> {
             graph.state(node).clone_into(&mut state);
             budget.states = before + graph.len();
             match visit(self.model, &state) {
-                Visit::Expand => graph.limit = self.expand(&mut graph, &state, &mut successors, budget).err(),
+                Visit::Expand => {
+                    graph.limit = self.expand(&mut graph, &state, &mut successors, budget, &mut visit).err();
+                }
                 Visit::Leave => graph.close(),
                 Visit::Stop => graph.stopped_at = Some(node),
             }
@@ -61,13 +67,18 @@ impl Search<'_, '_> {
         state: &[u64],
         successors: &mut Successors,
         budget: &Budget,
+        visit: &mut impl FnMut(&Model, &[u64]) -> Visit,
     ) -> Result<(), Limit> {
         budget.check()?;
         if graph.bytes_at_most() + self.model.bytes() > budget.settings.max_memory {
             return Err(Limit::Memory);
         }
         let times = graph.times(graph.visited() as u32).clone();
-        self.model.expand(state, &times, successors)?;
+        let ahead = |model: &Model| {
+            let next = graph.nodes().skip(graph.visited() + 1).take(BATCH).map(|it| (graph.state(it), graph.times(it)));
+            next.filter(|(state, _)| visit(model, state) == Visit::Expand).collect()
+        };
+        self.model.expand((state, &times), ahead, successors)?;
         let chosen = self.stubborn.as_mut().and_then(|it| it.choose(self.model, state, &successors.kinds));
         for (kind, label, next) in successors.iter(state.len()) {
             if chosen.is_some_and(|chosen| !chosen[kind]) {

@@ -25,14 +25,20 @@ fn is_cut_short(report: &Report) -> bool {
 
 #[test]
 fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_projects_of_every_system() {
-    let [slicing, partial_order, shortcuts, ..] = compare(random::project, 480);
-    assert!(slicing >= 50 && partial_order >= 10 && shortcuts >= 5);
+    let ([slicing, partial_order, shortcuts, ..], argued) = compare(random::project, 480);
+    assert!(slicing >= 50 && partial_order >= 10 && shortcuts >= 5 && argued >= 20);
 }
 
 #[test]
 fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_tangles_of_flags() {
-    let [slicing, partial_order, ..] = compare(random::tangle, 800);
-    assert!(slicing >= 100 && partial_order >= 100);
+    let ([slicing, partial_order, ..], argued) = compare(random::tangle, 800);
+    assert!(slicing >= 100 && partial_order >= 100 && argued >= 20);
+}
+
+#[test]
+fn a_match_that_is_not_played_out_has_the_verdict_of_one_that_is() {
+    let ([_, _, shortcuts, ..], _) = compare(random::bout, 200);
+    assert!(shortcuts >= 50);
 }
 
 /// What the argument settles, it settles as the plain search does. Counts what it has proven, and what refuted.
@@ -49,20 +55,16 @@ fn compare_the_argument(plain: &Report, argued: &Report, settled: &mut [usize; 2
     }
 }
 
-/// Returns in how many cases each reduction left states out. `THROUGHLINE_CASES=5000` tries more.
-fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
+/// Returns in how many cases each reduction left states out, and how many the argument settled of the verdict that it gave
+/// least. `THROUGHLINE_CASES=5000` tries more.
+fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> ([usize; 5], usize) {
     let (mut proven, mut stuck_later, mut fewer, mut argued) = (0, 0, [0; 5], [0; 2]);
     for seed in random::seeds(cases) {
         let (files, project) = generate(seed);
         let run = |reductions, max_states| {
             proof_with(
                 &project,
-                &Settings {
-                    reductions,
-                    max_states,
-                    players: Some(1 + u32::from(seed % 5 == 0)),
-                    ..Settings::default()
-                },
+                &Settings { reductions, max_states, players: Some(random::players(seed)), ..Settings::default() },
             )
         };
         let plain = run(Reductions::NONE, 600);
@@ -95,8 +97,8 @@ fn compare(generate: fn(u64) -> (String, Project), cases: u64) -> [usize; 5] {
     }
     println!("{proven} proven, {stuck_later} stuck after some step; fewer states in {fewer:?}; argued {argued:?}");
     // The cases must not be so trivial, or so large, that nothing is compared.
-    assert!(proven >= 20 && stuck_later >= 20 && fewer[3] == 0 && argued.iter().all(|it| *it >= 20));
-    fewer
+    assert!(proven >= 20 && stuck_later >= 20 && fewer[3] == 0);
+    (fewer, argued[0].min(argued[1]))
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use throughline_schemas::Time;
 use throughline_schemas::content::{
-    MatchObjective, MatchTimer, ObjectiveStatus, Phase, PlayerStatus, Scope, SpawnPoint, Team, Volume,
+    self, MatchObjective, MatchTimer, ObjectiveStatus, Phase, PlayerStatus, Scope, SpawnPoint, Team, Volume,
 };
 
 pub use self::effects::{execute, hit};
@@ -44,11 +44,14 @@ impl MatchId {
     pub const NONE: Self = Self(0);
 }
 
+/// One of a match's.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Clock {
     /// The countdown, or the length of a later phase.
     Phase,
+    /// The length of a round.
     Round,
+    /// One that the minigame declares.
     Timer(Ix<MatchTimer>),
 }
 
@@ -240,14 +243,13 @@ impl Matches {
 }
 
 impl Logic {
-    /// The matches whose clocks alone will bring them to their ENDING, each by its map.
-    pub fn running_out(&self, program: &Compiled) -> impl Iterator<Item = Ix<Map>> {
-        let runs_out = |game: &&Match| match game.phase {
-            Phase::Active => game.rules(program).content.rounds > 0 && self.time_left(game.id, Clock::Round).is_some(),
-            Phase::Overtime | Phase::SuddenDeath => self.time_left(game.id, Clock::Phase).is_some(),
-            _ => false,
-        };
-        self.matches.all.iter().filter(runs_out).map(|game| game.map)
+    /// Each clock that is running, with the minigame and the phase of its match.
+    pub fn match_clocks(&self, program: &Compiled) -> impl Iterator<Item = (Ix<content::Minigame>, Phase, Clock)> {
+        self.timers.iter().filter_map(|timer| {
+            let Alarm::Match(id, clock) = timer.alarm else { return None };
+            let game = &self.matches.all[self.matches.with_id(id)?];
+            Some((program.minigames.maps[game.map].minigame, game.phase, clock))
+        })
     }
 
     pub(crate) fn time_left(&self, id: MatchId, clock: Clock) -> Option<Time> {

@@ -34,7 +34,7 @@ impl Contender {
 }
 
 impl Clock {
-    pub fn save(self, program: &Compiled) -> save::Clock {
+    pub(crate) fn save(self, program: &Compiled) -> save::Clock {
         match self {
             Self::Phase => save::Clock::Phase,
             Self::Round => save::Clock::Round,
@@ -42,7 +42,7 @@ impl Clock {
         }
     }
 
-    pub fn restore(saved: &save::Clock, finder: &mut Finder) -> Option<Self> {
+    pub(crate) fn restore(saved: &save::Clock, finder: &mut Finder) -> Option<Self> {
         match saved {
             save::Clock::Phase => Some(Self::Phase),
             save::Clock::Round => Some(Self::Round),

@@ -4,6 +4,7 @@
 
 mod assets;
 mod author;
+mod bout;
 mod coverage;
 mod level;
 mod play;
@@ -14,6 +15,7 @@ mod vocabulary;
 use throughline_schemas::Project;
 
 use self::author::Author;
+pub use self::bout::bout;
 pub use self::coverage::Coverage;
 pub use self::play::Play;
 pub use self::tangle::tangle;
@@ -27,6 +29,11 @@ pub fn seeds(default: u64) -> std::ops::Range<u64> {
     let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let first = number("THROUGHLINE_FIRST_SEED", 0);
     first..first + number("THROUGHLINE_CASES", default)
+}
+
+/// How many a seed's project is proved for.
+pub fn players(seed: u64) -> u32 {
+    1 + u32::from(seed.is_multiple_of(5))
 }
 
 /// With its files as one text.
