@@ -50,6 +50,10 @@ impl Argument<'_> {
         let (progression, zones) = (self.progression, self.zones());
         for (index, fact) in progression.facts.all.iter() {
             self.solver.require(self.bounds(*fact), [self.has_held[index]]);
+            // What has held still does, unless something has happened that can end it.
+            let enders = progression.shifts_of(fact.quantity).filter(|it| it.can_leave(fact));
+            let (enders, holds) = (Vec::from_iter(enders.map(|it| self.has_happened[it.by])), self.holds(*fact));
+            self.solver.require([self.has_held[index], !holds], enders);
         }
         for (quantity, scale) in progression.facts.scales.iter() {
             let mut shifts = Vec::from_iter(progression.shifts_of(quantity));

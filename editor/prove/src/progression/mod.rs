@@ -141,6 +141,8 @@ pub struct Progression {
     resumptions: FxHashMap<Pending, Vec<Ix<Happening>>>,
     /// The states of the flows that can have several runs.
     flow_states: BTreeMap<(Graph, Ix<State>), Ix<Happening>>,
+    /// For each happening, its sequels and how they follow, since some have a thousand causes to look through.
+    onward: Table<Happening, Vec<(Ix<Happening>, Link)>>,
     /// For each quantity, the happenings that change it.
     writers: Table<Quantity, Vec<Ix<Happening>>>,
     /// For each fact and for each happening, those that need it.

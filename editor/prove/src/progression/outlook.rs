@@ -40,6 +40,8 @@ struct Looking<'p, A> {
     is_allowed: A,
     outlook: Outlook,
     spans: Table<Quantity, Span>,
+    /// For each happening, the cost of the soonest of its causes so far.
+    caused: Table<Happening, u32>,
     open: BinaryHeap<Reverse<(u32, Id)>>,
 }
 
@@ -94,13 +96,18 @@ impl Outlook {
     }
 
     pub fn cost_by(&self, cause: &Cause) -> u32 {
-        let own = match cause.link {
-            Link::Maybe => DOUBT,
-            Link::Chosen | Link::WayOut => 1,
-            Link::Waiting => 2,
-            Link::Always | Link::Unhindered => 0,
-        };
-        self.cost(cause.from).saturating_add(own)
+        self.cost(cause.from).saturating_add(cause.link.cost())
+    }
+}
+
+impl Link {
+    fn cost(self) -> u32 {
+        match self {
+            Self::Maybe => DOUBT,
+            Self::Chosen | Self::WayOut => 1,
+            Self::Waiting => 2,
+            Self::Always | Self::Unhindered => 0,
+        }
     }
 }
 
@@ -118,6 +125,7 @@ impl Progression {
                 facts: self.facts.all.values().map(|fact| (holds(fact), None)).collect(),
             },
             spans: from.values.values().map(|value| Span { set: [*value; 2], counted: [0; 2] }).collect(),
+            caused: self.happenings.values().map(|_| NEVER).collect(),
             open: BinaryHeap::new(),
         };
         for &given in from.places.iter().chain(&from.pending) {
@@ -141,7 +149,7 @@ impl<A: Fn(Id) -> bool> Looking<'_, A> {
             return;
         }
         let (caused, own) = match happening.drive {
-            Drive::Caused => (happening.causes.iter().map(|cause| outlook.cost_by(cause)).min().unwrap_or(NEVER), 0),
+            Drive::Caused => (self.caused[index], 0),
             Drive::Step(_) => (0, 1),
             Drive::Automatic(_) => (0, 0),
             Drive::Stray | Drive::Switched | Drive::Restless => (0, DOUBT),
@@ -166,7 +174,11 @@ impl<A: Fn(Id) -> bool> Looking<'_, A> {
         for effect in &progression[index].effects {
             self.apply(index, effect.quantity, effect.change);
         }
-        for &next in progression[index].sequels.iter().chain(&progression.needers[index]) {
+        for &(sequel, link) in &progression.onward[index] {
+            self.caused[sequel] = self.caused[sequel].min(self.outlook.costs[index].saturating_add(link.cost()));
+            self.offer(sequel);
+        }
+        for &next in &progression.needers[index] {
             self.offer(next);
         }
         if progression[index].is_a_place() && self.from.lying.iter().any(|(_, place)| *place == index) {

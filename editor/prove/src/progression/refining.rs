@@ -45,9 +45,13 @@ impl Progression {
         self.writers = self.facts.scales.values().map(|_| Vec::new()).collect();
         self.fact_needers = self.facts.all.values().map(|_| Vec::new()).collect();
         self.needers = self.happenings.values().map(|_| Vec::new()).collect();
+        self.onward = self.happenings.values().map(|_| Vec::new()).collect();
         self.fetchers.clear();
         let add = |list: &mut Vec<Id>, index| list.extend((list.last() != Some(&index)).then_some(index));
         for (index, happening) in self.happenings.iter() {
+            for cause in &happening.causes {
+                self.onward[cause.from].push((index, cause.link));
+            }
             for effect in &happening.effects {
                 add(&mut self.writers[effect.quantity], index);
             }
