@@ -49,8 +49,7 @@ fn cut(progression: &Progression, founded: &Outlook, start: &Snapshot, first: Id
         }
         let happening = &progression[index];
         if happening.drive == Drive::Caused && !happening.causes.iter().any(|cause| founded.has(cause.from)) {
-            let causes = happening.causes.iter().map(|cause| cause.from);
-            open.extend(causes.filter(|cause| !progression.landmarks.precedes(index, *cause)));
+            open.extend(progression.first_causes(index));
         } else if founded.meets(&happening.needs, start) {
             ways_in.push(index);
         } else {

@@ -19,9 +19,7 @@ impl Argument<'_> {
             let (has_happened, was_met) = (self.has_happened[index], self.was_met(&happening.needs));
             self.solver.require([has_happened], [was_met]);
             if happening.drive == Drive::Caused && index != progression.start() {
-                // The first time, it cannot have come of anything that has to come after it.
-                let first = happening.causes.iter().filter(|cause| !progression.landmarks.precedes(index, cause.from));
-                self.solver.require([has_happened], first.map(|cause| self.has_happened[cause.from]));
+                self.solver.require([has_happened], progression.first_causes(index).map(|it| self.has_happened[it]));
             }
             for cause in
                 happening.causes.iter().filter(|it| it.link == Link::Always && happening.needs == Need::NOTHING)

@@ -8,12 +8,14 @@
 //! A standstill is described by what has happened, what holds now, and what the player can still do. Clauses say what
 //! is true of every real one:
 //! - `history`: whatever has happened had a cause and what it needed;
+//! - `entering`: the player has come from somewhere to where they are left;
 //! - `values`: what holds now follows from what has happened;
 //! - `standstill`: whatever is sure to be possible has happened, and would change nothing that is settled.
 //!
 //! If they cannot all be met with the goal missed, that is a proof. If they can, it may be a dead end or only a gap in
 //! the clauses, so it is no more than a lead for a hunt.
 
+mod entering;
 mod founding;
 mod history;
 mod obstacles;
@@ -34,7 +36,7 @@ use crate::progression::{Fact, Happening, Progression, Quantity, Subject};
 use crate::search::{Budget, Goal};
 
 /// After so many standstills that no play can lead to, it gives up.
-const MOST_ROUNDS: usize = 5_000;
+pub const MOST_ROUNDS: usize = 5_000;
 
 pub struct Argument<'p> {
     progression: &'p Progression,
@@ -59,7 +61,10 @@ pub enum Finding {
 
 /// One that misses the goal.
 pub struct Standstill {
+    /// Some of its history goes round in a circle. It may still be right about where the player is left, and why.
+    pub is_rough: bool,
     pub has_happened: Table<Happening, bool>,
+    pub can_happen: Table<Happening, bool>,
     /// Where the player is left.
     pub places: Vec<Ix<Happening>>,
     pub holds: Table<Fact, bool>,
@@ -80,24 +85,26 @@ impl<'p> Argument<'p> {
             solver,
         };
         argument.require_a_history();
+        argument.require_a_way_in();
         argument.require_values();
         argument.require_a_standstill(minds_losses);
         argument
     }
 
-    /// For any ending, or for one quest or mission.
-    pub fn settle(&mut self, goal: &Goal, budget: &Budget) -> Result<Finding, Limit> {
+    /// For any ending, or for one quest or mission. After so many rounds it makes do with a rough lead, and if it is
+    /// asked again, it goes on from there.
+    pub fn settle(&mut self, goal: &Goal, rounds: usize, budget: &Budget) -> Result<Finding, Limit> {
         let Some(missed) = self.is_missed(goal) else { return Ok(Finding::Nothing) };
         let mut helps = Vec::from_iter(self.helps.clone());
         let given = |helps: &[(Help, Lit)]| Vec::from_iter(missed.iter().copied().chain(helps.iter().map(|it| it.1)));
-        if let Some(finding) = self.find_a_standstill(&given(&helps), budget)? {
+        if let Some(finding) = self.find_a_standstill(&given(&helps), rounds, budget)? {
             return Ok(finding);
         }
         // It does without each help in turn, for good if that leaves it a proof.
         helps.retain(|(_, lit)| self.solver.was_needed(*lit));
         for position in (0..helps.len()).rev() {
             let spared = helps.remove(position);
-            if self.find_a_standstill(&given(&helps), budget)?.is_some() {
+            if self.find_a_standstill(&given(&helps), MOST_ROUNDS, budget)?.is_some() {
                 helps.insert(position, spared);
             }
         }
@@ -105,15 +112,16 @@ impl<'p> Argument<'p> {
     }
 
     /// `None` if there is none.
-    fn find_a_standstill(&mut self, given: &[Lit], budget: &Budget) -> Result<Option<Finding>, Limit> {
-        for _ in 0..MOST_ROUNDS {
+    fn find_a_standstill(&mut self, given: &[Lit], rounds: usize, budget: &Budget) -> Result<Option<Finding>, Limit> {
+        for round in 1..=rounds {
             match self.solver.solve(given, budget)? {
                 Some(false) => return Ok(None),
                 Some(true) => {}
                 None => break,
             }
-            let standstill = self.standstill();
-            if !self.rule_out_circles(&standstill) {
+            let mut standstill = self.standstill();
+            standstill.is_rough = self.rule_out_circles(&standstill);
+            if !standstill.is_rough || round == rounds {
                 return Ok(Some(Finding::Lead(standstill)));
             }
         }
@@ -146,7 +154,9 @@ impl<'p> Argument<'p> {
         let (progression, is_true) = (self.progression, |lit: Lit| self.solver.is_true(lit));
         let places = progression.find(|subject| matches!(subject, Subject::Place(_)));
         Standstill {
+            is_rough: false,
             has_happened: self.has_happened.values().map(|lit| is_true(*lit)).collect(),
+            can_happen: self.can_happen.values().map(|lit| is_true(*lit)).collect(),
             places: places.into_iter().filter(|place| is_true(self.can_happen[*place])).collect(),
             holds: progression.facts.all.values().map(|fact| self.bounds(*fact).into_iter().all(is_true)).collect(),
         }

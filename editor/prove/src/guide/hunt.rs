@@ -2,14 +2,16 @@
 //!
 //! Such a play is on the stage, and that test errs only towards hope, so whatever a hunt finds is a dead end.
 
-use super::plan::Plan;
-use super::{Guide, Id, Pilot, Pursuit};
+use std::collections::BTreeSet;
+
 use throughline_runtime::internal::{Ix, Role};
 
+use super::plan::Plan;
+use super::{Guide, Id, Pilot, Pursuit};
 use crate::Stuck;
 use crate::argument::Standstill;
 use crate::milestone::Milestone;
-use crate::progression::{Fact, Quantity, Subject};
+use crate::progression::{Fact, Need, Quantity, Subject};
 use crate::search::{Budget, Goal};
 use crate::survey::{SOON, is_bound_to_end};
 
@@ -84,11 +86,30 @@ impl<'g, 'a> Hunt<'g, 'a> {
         true
     }
 
+    pub fn follow(&self, lead: &Standstill) -> Option<Stuck> {
+        if !lead.is_rough {
+            return self.go_to(lead, &|it| lead.has_happened[it] || self.is_only_a_means(it));
+        }
+        let rescues = self.rescues(lead);
+        self.go_to(lead, &|it| !rescues.contains(&it)).or_else(|| self.go_to(lead, &|_| true))
+    }
+
+    /// What has not happened in a standstill, and would open some way on from it.
+    fn rescues(&self, lead: &Standstill) -> BTreeSet<Id> {
+        let progression = &self.guide.progression;
+        let ways_on = progression.happenings.iter().filter(|(index, it)| {
+            let is_there = |leaf: &&Need| matches!(leaf, Need::After(place) if lead.can_happen[*place]);
+            let is_near = it.causes.iter().any(|it| lead.can_happen[it.from]) || it.needs.leaves().iter().any(is_there);
+            is_near && !lead.can_happen[*index] && self.guide.has_consequences[*index]
+        });
+        let lacking = ways_on.flat_map(|(_, it)| it.needs.facts()).filter(|fact| !lead.holds[*fact]);
+        lacking.flat_map(|fact| progression.achievers(fact)).copied().filter(|it| !lead.has_happened[*it]).collect()
+    }
+
     /// Makes the mistakes of a standstill and goes to its place, doing as little else as it can. Failing that, it does
     /// all that has happened there.
-    pub fn follow(&self, lead: &Standstill) -> Option<Stuck> {
+    fn go_to(&self, lead: &Standstill, is_allowed: &dyn Fn(Id) -> bool) -> Option<Stuck> {
         let progression = &self.guide.progression;
-        let is_allowed: &dyn Fn(Id) -> bool = &|it| lead.has_happened[it] || self.is_only_a_means(it);
         let is_missed = |fact: Ix<Fact>| {
             !lead.holds[fact]
                 && progression
@@ -104,10 +125,12 @@ impl<'g, 'a> Hunt<'g, 'a> {
         );
         let mistakes = Vec::from_iter(all.iter().copied().filter(|it| self.guide.harms(*it, is_missed)));
         let begun = self.starts_of_the_goal().into_iter().filter(|it| lead.has_happened[*it]).collect::<Vec<_>>();
-        let orders = [vec![&begun, &mistakes], vec![&begun], vec![&mistakes, &begun], vec![&all]];
-        orders.into_iter().find_map(|order| {
+        let mut orders = [vec![&begun, &mistakes], vec![&begun], vec![&mistakes, &begun], vec![&all]];
+        orders.iter_mut().for_each(|order| order.retain(|stops| !stops.is_empty()));
+        let is_new = |position: &usize| !orders[..*position].contains(&orders[*position]);
+        (0..orders.len()).filter(is_new).map(|position| &orders[position]).find_map(|order| {
             let mut pilot = Pilot::begin(self.guide)?;
-            let is_stuck = order.into_iter().any(|stops| self.visit(&mut pilot, stops.clone(), Some(is_allowed)));
+            let is_stuck = order.iter().any(|stops| self.visit(&mut pilot, stops.to_vec(), Some(is_allowed)));
             let leaving =
                 Pursuit { targets: &lead.places, is_allowed: Some(is_allowed), is_over: &mut |it| self.is_stuck(it) };
             (is_stuck || (pilot.pursue(leaving, self.budget) && self.is_stuck(&pilot))).then(|| self.explain(pilot))

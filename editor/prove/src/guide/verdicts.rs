@@ -4,7 +4,7 @@ use throughline_schemas::content::Playtest;
 
 use super::hunt::Hunt;
 use super::{Guide, Pilot, Pursuit};
-use crate::argument::{Argument, Finding, Obstacle, obstacle};
+use crate::argument::{Argument, Finding, MOST_ROUNDS, Obstacle, obstacle};
 use crate::faults::Faults;
 use crate::game::Help;
 use crate::progression::{Quantity, Subject};
@@ -13,12 +13,35 @@ use crate::{Ending, Proven, Reach, Stuck, Suspect, Verdict, blame, endings, lean
 
 /// A question that is left open hunts at random only if it is one of so few.
 const MOST_RANDOM_HUNTS: usize = 3;
+/// A lead with a whole history can take thousands of rounds to find, so a rough one is followed after each of these.
+const ROUNDS: [usize; 3] = [30, 200, MOST_ROUNDS];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
     Prove,
     /// Also to look for a dead end where there is no proof, with so many steps for plays at random.
     Hunt(usize),
+}
+
+enum Argued {
+    /// With the helps that it takes.
+    Proven(Vec<Help>),
+    Stuck(Stuck),
+}
+
+fn argue(argument: &mut Argument, goal: &Goal, hunt: Option<&Hunt>, budget: &Budget) -> Option<Argued> {
+    for rounds in ROUNDS {
+        let lead = match argument.settle(goal, rounds, budget).ok()? {
+            Finding::Proven(helps) => return Some(Argued::Proven(helps)),
+            Finding::Lead(lead) => lead,
+            Finding::Nothing => return None,
+        };
+        let stuck = hunt.and_then(|hunt| hunt.follow(&lead));
+        if stuck.is_some() || !lead.is_rough {
+            return stuck.map(Argued::Stuck);
+        }
+    }
+    None
 }
 
 impl Guide<'_> {
@@ -38,24 +61,20 @@ impl Guide<'_> {
             .then(|| Argument::new(&self.progression, program, minds_losses));
         let (mut verdicts, mut proven, mut hunts) = (vec![None; each.len()], Vec::new(), 0..MOST_RANDOM_HUNTS);
         for (position, goal) in each.iter().enumerate() {
-            let hunt = Hunt::new(self, goal, budget);
-            let stuck = match argument.as_mut().and_then(|it| it.settle(goal, budget).ok()) {
-                _ if self.outlook.soonest(&self.targets(goal)).is_none() && self.is_never_excused(goal) => {
-                    if effort == Effort::Prove {
-                        continue;
-                    }
-                    Some(Stuck::new(Playtest::default(), None, goal.loss(program)))
+            let hunt = (effort != Effort::Prove).then(|| Hunt::new(self, goal, budget));
+            if self.outlook.soonest(&self.targets(goal)).is_none() && self.is_never_excused(goal) {
+                verdicts[position] =
+                    hunt.map(|_| Verdict::Stuck(Stuck::new(Playtest::default(), None, goal.loss(program))));
+                continue;
+            }
+            match argument.as_mut().and_then(|it| argue(it, goal, hunt.as_ref(), budget)) {
+                Some(Argued::Proven(helps)) => proven.push((position, goal, helps)),
+                Some(Argued::Stuck(stuck)) => verdicts[position] = Some(Verdict::Stuck(stuck)),
+                None => {
+                    let stuck = hunt.and_then(|hunt| hunts.next().and_then(|_| hunt.at_random(random_steps)));
+                    verdicts[position] = stuck.map(Verdict::Stuck);
                 }
-                Some(Finding::Proven(helps)) => {
-                    proven.push((position, goal, helps));
-                    continue;
-                }
-                _ if effort == Effort::Prove => continue,
-                Some(Finding::Lead(lead)) => hunt.follow(&lead),
-                Some(Finding::Nothing) | None => None,
-            };
-            verdicts[position] =
-                stuck.or_else(|| hunts.next().and_then(|_| hunt.at_random(random_steps))).map(Verdict::Stuck);
+            }
         }
         for (position, proven) in self.play_out(proven, faults, budget) {
             verdicts[position] = Some(Verdict::Proven(proven));

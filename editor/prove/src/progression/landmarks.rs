@@ -80,6 +80,13 @@ impl Landmarks {
     }
 }
 
+impl Progression {
+    /// The first time, a happening cannot have come of anything that has to come after it.
+    pub fn first_causes(&self, index: Ix<Happening>) -> impl Iterator<Item = Ix<Happening>> {
+        self[index].causes.iter().map(|cause| cause.from).filter(move |cause| !self.landmarks.precedes(index, *cause))
+    }
+}
+
 /// What all of some ways have in common, of those that are known to be open.
 fn common(ways: impl Iterator<Item = Option<FixedBitSet>>) -> Option<FixedBitSet> {
     ways.flatten().reduce(|mut all, way| {
