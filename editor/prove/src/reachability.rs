@@ -1,8 +1,7 @@
 //! Finds the endings, nodes, lines and hooks that no play can reach.
 //!
-//! Most content turns up in the proofs' own searches, and most of the rest on a tour or a few random walks.
-//! Only what is left
-//! then needs a search of every state that it depends on.
+//! Most content turns up in the proofs' own searches and plays, and most of the rest on a tour or a few random walks.
+//! Only what is left then needs a search of every state that it depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -60,7 +59,8 @@ impl<'a> Reachability<'a> {
 
     /// Tours the game. Returns what cannot happen even if nothing is ever used up.
     fn follow(&mut self, guide: &Guide, budget: &Budget) -> FxHashSet<Milestone> {
-        let mut wanted = FxHashSet::from_iter(self.unseen.iter().map(|candidate| candidate.milestone.clone()));
+        let unseen = self.unseen.iter().filter(|candidate| !guide.has_seen(&candidate.milestone));
+        let mut wanted = FxHashSet::from_iter(unseen.map(|candidate| candidate.milestone.clone()));
         tour(guide, &mut wanted, STEPS_OF_THE_TOUR, budget, &mut |_| {}, &mut |_| {});
         self.unseen.retain(|candidate| wanted.contains(&candidate.milestone));
         wanted.retain(|milestone| guide.rules_out(milestone));

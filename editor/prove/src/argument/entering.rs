@@ -2,14 +2,15 @@
 //!
 //! Take the first of those places that they were ever in. All that led to it happened while they were in none of them.
 //! That one remark stands for as many circles as there are sets of places, which `founding` would have to rule out one
-//! by one: it shows at once that nobody is shut in by passages that take the same both ways.
+//! by one: it shows at once that nobody is shut in by passages that take the same both ways. The same goes for the values
+//! that a dial can still be turned to.
 
 use batsat::Lit;
 use rustc_hash::FxHashMap;
-use throughline_runtime::internal::Ix;
+use throughline_runtime::internal::{Ix, Table};
 
 use super::Argument;
-use crate::progression::{Drive, Happening, Need, Subject};
+use crate::progression::{Drive, Fact, Happening, Need, Quantity, Subject};
 
 type Id = Ix<Happening>;
 
@@ -34,6 +35,22 @@ impl Argument<'_> {
         while let Some(happening) = entering.open.pop() {
             entering.explain(happening);
         }
+    }
+
+    /// The value that a quantity has now must be at hand. One that no fact singles out is counted among those that are.
+    pub(super) fn require_a_way_to_its_values(&mut self, quantity: Ix<Quantity>, is_at_hand: &Table<Fact, Lit>) {
+        let facts = &self.progression.facts;
+        let single = facts.about[quantity].iter().filter(|it| facts[**it].least == facts[**it].most);
+        let single = FxHashMap::from_iter(single.map(|it| (facts[*it], is_at_hand[*it])));
+        let (initial, truth) = (facts.scales[quantity].initial, self.solver.constant(true));
+        let mut ways_in = vec![*single.get(&Fact { quantity, least: initial, most: initial }).unwrap_or(&truth)];
+        for shift in self.progression.shifts_of(quantity) {
+            let mut parts = vec![self.has_happened[shift.by]];
+            parts.extend(single.get(&shift.to));
+            parts.extend(single.get(&shift.from).map(|was_at_hand| !*was_at_hand));
+            ways_in.push(self.solver.all(&parts));
+        }
+        self.solver.require([], ways_in);
     }
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use throughline_runtime::internal::Ix;
 
 use super::{Argument, Standstill};
-use crate::progression::{Change, Drive, Happening, Need, Outlook, Progression, Snapshot};
+use crate::progression::{Drive, Happening, Need, Outlook, Progression, Snapshot};
 
 /// So many circles are ruled out for one standstill.
 const MOST_AT_A_TIME: usize = 8;
@@ -65,7 +65,7 @@ fn lacking(progression: &Progression, founded: &Outlook, start: &Snapshot, need:
         Need::Fact(fact) => {
             let quantity = progression.facts[*fact].quantity;
             // A count may fall short for want of any step towards it.
-            let is_counted = progression.shifts_of(quantity).any(|it| matches!(it.change, Change::Add(_)));
+            let is_counted = !progression.counters(quantity).is_empty();
             let achievers = if is_counted { progression.writers(quantity) } else { progression.achievers(*fact) };
             found.extend(achievers.iter().filter(|achiever| !founded.has(**achiever)));
         }

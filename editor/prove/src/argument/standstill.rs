@@ -3,7 +3,8 @@
 //! Settled quantities are constant there. A *fluent* one, such as gold that is earned and spent or what is in the hand,
 //! goes on changing. A step that needs a fact about one is sure only if the player can first bring that about, and
 //! then get to the step with nothing disturbing it. So it is told apart whether a happening can be come to *calmly*:
-//! with no fluent quantity being needed or changed on the way.
+//! with no fluent quantity being needed or changed on the way. A dial is turned from each of its values to the next by
+//! steps that need only itself, and so leave all others as they were.
 
 use std::collections::BTreeSet;
 
@@ -34,6 +35,8 @@ struct Clauses<'a, 'p> {
     argument: &'a mut Argument<'p>,
     fluents: Fluents,
     is_calm: Table<Happening, Lit>,
+    /// It can be come to calmly, and what it needs itself is at hand.
+    is_ready: Table<Happening, Lit>,
     /// The player can bring it about, and keep it so while they walk.
     is_at_hand: Table<Fact, Lit>,
     /// Something that players have moved may lie where they cannot get to.
@@ -74,6 +77,7 @@ impl Argument<'_> {
         let mut clauses = Clauses {
             fluents: Fluents::of(progression),
             is_calm: progression.happenings.values().map(|_| self.solver.unknown()).collect(),
+            is_ready: progression.happenings.values().map(|_| self.solver.unknown()).collect(),
             is_at_hand: progression.facts.all.values().map(|_| self.solver.unknown()).collect(),
             has_strayed: self.solver.unknown(),
             argument: self,
@@ -84,6 +88,11 @@ impl Argument<'_> {
         }
         for fact in progression.facts.all.indices() {
             clauses.allow_fact(fact);
+        }
+        for quantity in progression.facts.scales.indices() {
+            if clauses.fluents.is_fluent[quantity] && !progression.stability.is_churning[quantity] {
+                clauses.argument.require_a_way_to_its_values(quantity, &clauses.is_at_hand);
+            }
         }
         clauses.require_a_place();
     }
@@ -173,10 +182,12 @@ impl Clauses<'_, '_> {
             steadily
         });
         let readily = self.argument.solver.all(&given);
+        let is_ready = self.is_ready[index];
         self.require([is_calm], [can_happen]);
+        self.require([is_ready], [can_happen]);
         if is_a_sure_root {
             self.require([steadily], [is_calm]);
-            self.require([readily], [can_happen]);
+            self.require([readily], [is_ready]);
         } else if progression.stability.turns.contains(&index) {
             self.require([], [can_happen]);
         }
@@ -199,7 +210,7 @@ impl Clauses<'_, '_> {
             self.require([cause_can_happen, steadily], [can_happen]);
             if self.is_calm_on_the_way(cause.from, index) {
                 self.require([cause_is_calm, steadily], [is_calm]);
-                self.require([cause_is_calm, readily], [can_happen]);
+                self.require([cause_is_calm, readily], [is_ready]);
             }
         }
     }
@@ -244,8 +255,18 @@ impl Clauses<'_, '_> {
             };
             if brings_it_about && self.does_nothing_else(shift.by) {
                 self.require([self.is_calm[shift.by]], [is_at_hand]);
+                if matches!(shift.change, Change::Set(_)) && self.needs_only(shift.by, fact.quantity) {
+                    self.require([self.is_ready[shift.by]], [is_at_hand]);
+                }
             }
         }
+    }
+
+    /// Of the quantities that are not settled.
+    fn needs_only(&self, index: Id, quantity: Ix<Quantity>) -> bool {
+        let progression = self.argument.progression;
+        let mut needed = progression[index].needs.facts().map(|fact| progression.facts[fact].quantity);
+        needed.all(|it| it == quantity || progression.stability.is_settled[it])
     }
 
     /// Whether it has one effect on a fluent quantity, and neither it nor the rest of its step has any other or sends

@@ -67,7 +67,7 @@ impl Argument<'_> {
             for shift in shifts.iter().filter(|shift| matches!(shift.change, Change::Set(_))) {
                 self.require_to_last(shift, &shifts);
             }
-            if shifts.iter().any(|shift| matches!(shift.change, Change::Add(_))) {
+            if !progression.counters(quantity).is_empty() {
                 shifts.sort_by_key(|shift| zones[shift.by]);
                 self.require_counts(quantity, &shifts);
             }

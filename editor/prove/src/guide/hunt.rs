@@ -39,6 +39,16 @@ impl Guide<'_> {
         progression.happenings.indices().filter(|it| self.outlook.has(*it)).filter(is_a_risk).collect()
     }
 
+    /// The facts that are asked for by whatever would lead on from some happenings.
+    fn wants(&self, is_within: impl Fn(Id) -> bool) -> BTreeSet<Ix<Fact>> {
+        let ways_on = self.progression.happenings.iter().filter(|(index, it)| {
+            let is_there = |leaf: &&Need| matches!(leaf, Need::After(place) if is_within(*place));
+            let is_near = it.causes.iter().any(|it| is_within(it.from)) || it.needs.leaves().iter().any(is_there);
+            is_near && !is_within(*index) && self.has_consequences[*index]
+        });
+        ways_on.flat_map(|(_, it)| it.needs.facts()).collect()
+    }
+
     /// Whether a happening can take away a fact that lasts.
     fn harms(&self, happening: Id, is_needed: impl Fn(Ix<Fact>) -> bool) -> bool {
         let progression = &self.progression;
@@ -97,12 +107,7 @@ impl<'g, 'a> Hunt<'g, 'a> {
     /// What has not happened in a standstill, and would open some way on from it.
     fn rescues(&self, lead: &Standstill) -> BTreeSet<Id> {
         let progression = &self.guide.progression;
-        let ways_on = progression.happenings.iter().filter(|(index, it)| {
-            let is_there = |leaf: &&Need| matches!(leaf, Need::After(place) if lead.can_happen[*place]);
-            let is_near = it.causes.iter().any(|it| lead.can_happen[it.from]) || it.needs.leaves().iter().any(is_there);
-            is_near && !lead.can_happen[*index] && self.guide.has_consequences[*index]
-        });
-        let lacking = ways_on.flat_map(|(_, it)| it.needs.facts()).filter(|fact| !lead.holds[*fact]);
+        let lacking = self.guide.wants(|it| lead.can_happen[it]).into_iter().filter(|fact| !lead.holds[*fact]);
         lacking.flat_map(|fact| progression.achievers(fact)).copied().filter(|it| !lead.has_happened[*it]).collect()
     }
 
@@ -202,11 +207,15 @@ impl<'g, 'a> Hunt<'g, 'a> {
         }
     }
 
-    /// The first thing on the way to the goal that is no longer to be had. A door says more than the key to it.
+    /// The first thing on the way to the goal that is no longer to be had, and that the player is held up by if one
+    /// is. A door says more than the key to it.
     fn loss(&self, before: &Pilot, after: &Pilot) -> Option<String> {
         let plan = Plan { progression: &self.guide.progression, outlook: &before.outlook, now: &before.now };
         let mut parts = plan.all_parts(before.outlook.soonest(&self.targets)?);
-        parts.sort_by_key(|part| part.by.map(|by| before.outlook.rank(by)));
+        let wants = self.guide.wants(|it| after.outlook.has(it));
+        parts.sort_by_key(|part| {
+            (part.fact.is_none_or(|it| !wants.contains(&it)), part.by.map(|by| before.outlook.rank(by)))
+        });
         let lost = parts.into_iter().filter_map(|part| part.fact).filter(|fact| !after.outlook.has_fact(*fact));
         let lost = Vec::from_iter(lost.filter_map(|fact| self.milestone(self.guide.progression.facts[fact])));
         lost.iter().find(|it| matches!(it, Milestone::Opening(_))).or(lost.first()).map(Milestone::loss)

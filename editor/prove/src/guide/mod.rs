@@ -9,6 +9,7 @@ mod plan;
 mod tour;
 mod verdicts;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
@@ -42,6 +43,8 @@ pub struct Guide<'a> {
     /// Each happening that is some content, with that, and each place with the volumes in it.
     pub milestones: Vec<(Id, Milestone)>,
     within_reach: FxHashSet<Milestone>,
+    /// All that has come about in any pilot's play.
+    seen: RefCell<FxHashSet<Milestone>>,
 }
 
 impl<'a> Guide<'a> {
@@ -57,6 +60,7 @@ impl<'a> Guide<'a> {
         let milestones = Vec::from_iter(content.chain(volumes));
         Ok(Self {
             within_reach: milestones.iter().filter(|(it, _)| outlook.has(*it)).map(|(_, it)| it.clone()).collect(),
+            seen: RefCell::default(),
             milestones,
             outlook,
             has_consequences: progression.leading_to(Cascade::Sequels, is_of_consequence),
@@ -81,6 +85,10 @@ impl<'a> Guide<'a> {
             }
             _ => false,
         })
+    }
+
+    pub fn has_seen(&self, milestone: &Milestone) -> bool {
+        self.seen.borrow().contains(milestone)
     }
 
     /// Whether it cannot come about even if nothing is ever used up.

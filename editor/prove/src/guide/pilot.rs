@@ -81,7 +81,11 @@ impl<'g, 'a> Pilot<'g, 'a> {
     }
 
     fn read_the_log(&mut self) {
-        self.seen.extend(self.replay.log[self.read..].iter().filter_map(|output| Milestone::of(&output.event)));
+        for milestone in self.replay.log[self.read..].iter().filter_map(|output| Milestone::of(&output.event)) {
+            if self.seen.insert(milestone.clone()) {
+                self.guide.seen.borrow_mut().insert(milestone);
+            }
+        }
         self.read = self.replay.log.len();
     }
 

@@ -6,7 +6,7 @@ use throughline_runtime::Time;
 use throughline_runtime::internal::Ix;
 
 use super::Id;
-use crate::progression::{Cause, Change, Drive, Fact, Link, Need, Outlook, Progression, Snapshot};
+use crate::progression::{Cause, Drive, Fact, Link, Need, Outlook, Progression, Snapshot};
 
 pub struct Plan<'p> {
     pub progression: &'p Progression,
@@ -88,9 +88,8 @@ impl Plan<'_> {
     fn supporter(&self, index: Ix<Fact>) -> Option<Id> {
         let (fact, last) = (self.progression.facts[index], self.outlook.supporter(index)?);
         let is_short = self.now.values[fact.quantity] < fact.least;
-        let counting = self.progression.shifts_of(fact.quantity);
-        let nearer = counting.filter(|it| matches!(it.change, Change::Add(amount) if (amount > 0) == is_short));
-        nearer.map(|shift| shift.by).chain([last]).min_by_key(|it| self.outlook.rank(*it))
+        let nearer = self.progression.counters(fact.quantity).iter().filter(|(_, amount)| (*amount > 0) == is_short);
+        nearer.map(|(by, _)| *by).chain([last]).min_by_key(|it| self.outlook.rank(*it))
     }
 
     /// All that is needed for a happening, and for what brings that about.

@@ -145,6 +145,8 @@ pub struct Progression {
     onward: Table<Happening, Vec<(Ix<Happening>, Link)>>,
     /// For each quantity, the happenings that change it.
     writers: Table<Quantity, Vec<Ix<Happening>>>,
+    /// Those of them that add to it, each with how much.
+    counters: Table<Quantity, Vec<(Ix<Happening>, i64)>>,
     /// For each fact and for each happening, those that need it.
     fact_needers: Table<Fact, Vec<Ix<Happening>>>,
     needers: Table<Happening, Vec<Ix<Happening>>>,
@@ -252,6 +254,10 @@ impl Progression {
 
     pub fn writers(&self, quantity: Ix<Quantity>) -> &[Ix<Happening>] {
         &self.writers[quantity]
+    }
+
+    pub fn counters(&self, quantity: Ix<Quantity>) -> &[(Ix<Happening>, i64)] {
+        &self.counters[quantity]
     }
 
     pub fn needers(&self, fact: Ix<Fact>) -> &[Ix<Happening>] {

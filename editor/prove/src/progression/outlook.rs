@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use rustc_hash::FxHashSet;
 use throughline_runtime::internal::{Ix, Table};
 
 use super::facts::ENDLESS;
@@ -14,6 +15,8 @@ use super::{Cause, Change, Drive, Fact, Happening, Link, Need, Progression, Quan
 const NEVER: u32 = u32::MAX;
 /// What is not sure counts as so many steps, so that it is the last thing to be tried.
 const DOUBT: u32 = 1_000;
+/// So many are sooner gone through again than remembered.
+const FEW_FACTS: usize = 8;
 
 type Id = Ix<Happening>;
 
@@ -42,6 +45,8 @@ struct Looking<'p, A> {
     spans: Table<Quantity, Span>,
     /// For each happening, the cost of the soonest of its causes so far.
     caused: Table<Happening, u32>,
+    /// The values that were come to already, of the quantities with many facts.
+    reached: FxHashSet<Fact>,
     open: BinaryHeap<Reverse<(u32, Id)>>,
 }
 
@@ -126,6 +131,7 @@ impl Progression {
             },
             spans: from.values.values().map(|value| Span { set: [*value; 2], counted: [0; 2] }).collect(),
             caused: self.happenings.values().map(|_| NEVER).collect(),
+            reached: FxHashSet::default(),
             open: BinaryHeap::new(),
         };
         for &given in from.places.iter().chain(&from.pending) {
@@ -203,8 +209,12 @@ impl<A: Fn(Id) -> bool> Looking<'_, A> {
         if span.counted != [0; 2] {
             values = [span.set[0] - span.counted[0], span.set[1] + span.counted[1]];
         }
-        let reached = Fact { quantity, least: values[0], most: values[1] };
-        for &fact in &progression.facts.about[quantity] {
+        let (reached, facts) =
+            (Fact { quantity, least: values[0], most: values[1] }, &progression.facts.about[quantity]);
+        if facts.len() > FEW_FACTS && !self.reached.insert(reached) {
+            return;
+        }
+        for &fact in facts {
             if !self.outlook.has_fact(fact) && reached.meets(&progression.facts[fact]) {
                 self.outlook.facts[fact] = (self.outlook.costs[by], Some(by));
                 for &needer in progression.needers(fact) {

@@ -4,7 +4,7 @@ use throughline_runtime::Time;
 use throughline_runtime::internal::{Compiled, Ix, Table};
 
 use super::builder::Notes;
-use super::{Cascade, Drive, Happening, Landmarks, Link, Need, Progression, Quantity, Snapshot};
+use super::{Cascade, Change, Drive, Happening, Landmarks, Link, Need, Progression, Quantity, Snapshot};
 
 /// Below so many sequels, a thing that is to be avoided is taken to follow whatever their needs.
 const DEEPEST: usize = 12;
@@ -43,6 +43,7 @@ impl Progression {
 
     fn index(&mut self) {
         self.writers = self.facts.scales.values().map(|_| Vec::new()).collect();
+        self.counters = self.facts.scales.values().map(|_| Vec::new()).collect();
         self.fact_needers = self.facts.all.values().map(|_| Vec::new()).collect();
         self.needers = self.happenings.values().map(|_| Vec::new()).collect();
         self.onward = self.happenings.values().map(|_| Vec::new()).collect();
@@ -54,6 +55,9 @@ impl Progression {
             }
             for effect in &happening.effects {
                 add(&mut self.writers[effect.quantity], index);
+                if let Change::Add(amount) = effect.change {
+                    self.counters[effect.quantity].push((index, amount));
+                }
             }
             for leaf in happening.needs.leaves() {
                 match *leaf {

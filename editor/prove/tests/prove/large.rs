@@ -66,6 +66,100 @@ fn a_dead_end_at_the_far_end_of_a_long_game_is_found() {
     assert_eq!(trace(&verdict).last(), Some(&"click well"));
 }
 
+/// Regions in a tangle of passages, each of which takes the same either way: one of two items, or so many tanks. With a
+/// `pit`, one more can be entered early, and left only with the last item. `by_variable` keeps the region in a number.
+fn regions(count: usize, pit: bool, by_variable: bool) -> Project {
+    let (mut random, items) = (fastrand::Rng::with_seed(1), count / 4);
+    let (mut objects, mut rooms, mut landings) = (vec![], vec![], vec![]);
+    let mut thing = |id: String, region: usize, needs: &str, rest: String| {
+        let (x, is_here) = if by_variable { (0, format!("at == {region}")) } else { (region * 16, "true".into()) };
+        objects.push(format!(
+            r#"(id: "{id}", position: ({x}, 1, 1), interactions: [(id: "press", on: Click, who: All([Expression("{is_here}"), {needs}]), {rest})])"#
+        ));
+    };
+    let go = |to: usize| match by_variable {
+        true => format!(r#"effects: [SetVariable(variable: "at", to: "{to}")]"#),
+        false => format!(r#"effects: [Teleport("landing_{to}")]"#),
+    };
+    let has = |item: usize| format!(r#"HasItem(item: "item_{item}")"#);
+    for region in 0..=count {
+        rooms.push(format!(r#"(id: "room_{region}", position: ({}, 0, 0))"#, region * 16));
+        landings.push(format!(
+            r#"(id: "landing_{region}", position: ({}, 0, 0), entrance: {})"#,
+            region * 16,
+            region == 0
+        ));
+    }
+    for region in 0..count {
+        let gift = if region % 4 == 0 { format!("item_{}", region / 4) } else { "tank".into() };
+        thing(format!("chest_{region}"), region, "", format!(r#"once: true, effects: [GiveItem(item: "{gift}")]"#));
+        for way in (0..2).filter(|_| region > 0) {
+            let from = random.usize(region.saturating_sub(8)..region);
+            let first = has(random.usize(..if way == 0 { region.div_ceil(4) } else { items }));
+            let needs =
+                format!(r#"Any([{first}, HasItem(item: "tank", count: {})])"#, random.usize(region..region * 2));
+            thing(format!("on_{region}_{way}"), from, &needs, go(region));
+            thing(format!("back_{region}_{way}"), region, &needs, go(from));
+        }
+    }
+    if pit {
+        thing("pit".into(), count / 2, "", go(count));
+        thing("rope".into(), count, &has(items - 1), go(0));
+    }
+    thing(
+        "exit".into(),
+        count - 1,
+        &Vec::from_iter((0..items).map(has)).join(", "),
+        r#"effects: [EndGame("end")]"#.into(),
+    );
+    let items = Vec::from_iter((0..items).map(|it| format!(r#"(id: "item_{it}")"#)));
+    let [items, rooms, landings, objects] = [items, rooms, landings, objects].map(|it| it.join(", "));
+    game(
+        &format!(r#"items: [(id: "tank"), {items}], variables: [(id: "at", holds: Int())]"#),
+        &format!("rooms: [{rooms}], spawn_points: [{landings}], objects: [{objects}]"),
+        &[],
+    )
+}
+
+#[test]
+fn a_tangle_of_passages_that_take_the_same_both_ways_is_proven() {
+    for by_variable in [false, true] {
+        let report = proof_with(&regions(60, false, by_variable), &Settings { max_states: 100, ..Settings::default() });
+        assert_eq!((said(&report.verdict), report.states), ("proven".into(), 0), "{by_variable}");
+    }
+}
+
+#[test]
+fn a_pit_in_such_a_tangle_is_found_with_what_it_takes_to_leave() {
+    for by_variable in [false, true] {
+        let report = proof_with(&regions(60, true, by_variable), &Settings { max_states: 100, ..Settings::default() });
+        assert!(said(&report.verdict).starts_with("stuck: after `click pit`"), "{}", said(&report.verdict));
+        assert!(by_variable || said(&report.verdict).ends_with("nothing gives `item_14`"), "{}", said(&report.verdict));
+    }
+}
+
+#[test]
+fn a_lever_that_is_flipped_to_and_fro_is_argued() {
+    let level = buttons(&[
+        ("lever", r#"effects: [SetVariable(variable: "up", to: "not up")]"#),
+        ("high", r#"who: Expression("up"), effects: [AddTag("a")]"#),
+        ("exit", &exit_if("has_tag(a) and not up")),
+    ]);
+    let project = game(r#"variables: [(id: "up", holds: Bool())]"#, &level, &[]);
+    assert_eq!(said(&proof_with(&project, &Settings { max_states: 1, ..Settings::default() }).verdict), "proven");
+}
+
+#[test]
+fn not_proven_names_what_kept_a_game_from_being_argued() {
+    let level = buttons(&[("fetch", r#"effects: [AddTag("a")]"#), ("exit", &exit_if("has_tag(a)"))]);
+    let tide = r#"Flow(id: "tide", start: "low", automatic: true, states: [
+        (id: "low", transitions: [(to: "high", when: After(9))]), (id: "high", on_enter: [Teleport("in")], transitions: [(to: "low", when: After(9))])])"#;
+    let project = game("", &format!(r#"rooms: [(id: "hall")], spawn_points: [(id: "in")], {level}"#), &[tide]);
+    let verdict = proof_with(&project, &Settings { max_states: 1, ..Settings::default() }).verdict;
+    let Verdict::NotProven(doubt) = verdict else { panic!("{}", said(&verdict)) };
+    assert!(doubt.suspects[0].name.contains("`tide`") && doubt.suspects[0].advice.contains("keep moving the player"));
+}
+
 fn only_searching(max_states: usize) -> Settings {
     Settings { max_states, reductions: Reductions { argument: false, ..Reductions::ALL }, ..Settings::default() }
 }

@@ -36,8 +36,14 @@ fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_tangles_of
 }
 
 #[test]
+fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_mazes_with_a_dial() {
+    let (_, argued) = compare(random::maze, 400);
+    assert!(argued >= 50);
+}
+
+#[test]
 fn a_match_that_is_not_played_out_has_the_verdict_of_one_that_is() {
-    let ([_, _, shortcuts, ..], _) = compare(random::bout, 200);
+    let ([_, _, shortcuts, ..], _) = compare(random::bout, 260);
     assert!(shortcuts >= 50);
 }
 

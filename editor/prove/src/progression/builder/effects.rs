@@ -1,6 +1,6 @@
 //! Turns effects into changes and sequels: one arm for each.
 
-use throughline_runtime::internal::{Block, Expr, Graph, Ix, MatchOp, Op, Pending, Role, Slot};
+use throughline_runtime::internal::{Block, Domain, Expr, Graph, Ix, MatchOp, Op, Pending, Role, Slot};
 use throughline_runtime::{Time, Value};
 use throughline_schemas::content::{Mission, MissionStage, Object};
 
@@ -32,6 +32,10 @@ impl Builder<'_> {
     /// so that a happening's effects all come after its needs are met and before its sequels.
     fn ops(&mut self, mut at: Id, ops: &[Op], known: &mut Known) -> Id {
         for op in ops {
+            if let Some(next) = self.set_by_a_condition(at, op, known) {
+                at = next;
+                continue;
+            }
             let Op::If(condition, then, otherwise) = op else {
                 self.op(at, op, known);
                 if let Op::Signal { .. } = op {
@@ -57,6 +61,20 @@ impl Builder<'_> {
             at = self.sequel(at, Link::Always, Need::NOTHING);
         }
         at
+    }
+
+    /// A flag that is flipped, or copied from others, is set in one branch and cleared in another.
+    fn set_by_a_condition(&mut self, at: Id, op: &Op, known: &mut Known) -> Option<Id> {
+        let Op::Set(slot, to) = op else { return None };
+        let is_a_flag = matches!(self.program.slots[*slot].domain, Domain::Bool);
+        let need = is_a_flag.then(|| self.condition(to, *known))?;
+        if need.facts().next().is_none() || need.leaves().contains(&&Need::Unknown) {
+            return None;
+        }
+        for (branch, truth) in self.fork(at, need).into_iter().zip([true, false]) {
+            self.set(branch, *slot, &Expr::Constant(Value::Bool(truth)), known);
+        }
+        Some(self.sequel(at, Link::Always, Need::NOTHING))
     }
 
     fn op(&mut self, at: Id, op: &Op, known: &mut Known) {
