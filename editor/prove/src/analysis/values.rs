@@ -199,6 +199,7 @@ impl Values {
             Value::Int(count) if self.is_counted(slot) => {
                 Value::Int(self.cap(source).map_or(count, |cap| count.min(cap)))
             }
+            Value::Int(number) if demand.numbers().any(|bound| bound == number as f64) => value,
             Value::Int(_) | Value::Number(_) if !self.is_counted(slot) => {
                 let side = |value: &Value, bound: f64| value.as_number().and_then(|it| it.partial_cmp(&bound));
                 let is_alike = |other: &Value| demand.numbers().all(|bound| side(other, bound) == side(&value, bound));

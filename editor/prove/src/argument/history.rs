@@ -77,7 +77,7 @@ impl Argument<'_> {
             let sequels = if happening.is_a_choice() { progression.with_sequels(index) } else { vec![index] };
             for shift in sequels.into_iter().flat_map(|it| progression.shifts(it)) {
                 for &fact in &progression.facts.about[shift.to.quantity] {
-                    if progression.ends(&shift, &progression.facts[fact]) {
+                    if progression.ends(&shift, fact) {
                         enders[fact.position()].push((index, shift.by == index));
                     }
                 }

@@ -154,6 +154,7 @@ pub struct Progression {
     fetchers: Vec<Ix<Happening>>,
     /// For each fact, the happenings that can make it true.
     achievers: Table<Fact, Vec<Ix<Happening>>>,
+    crossings: Table<Fact, shifts::Crossings>,
     pub stability: Stability,
     pub landmarks: Landmarks,
     pub closing: Closing,

@@ -68,12 +68,7 @@ impl Progression {
                 }
             }
         }
-        let achievers = self.facts.all.values().map(|fact| {
-            let mut all = Vec::from_iter(self.shifts_of(fact.quantity).filter(|it| it.can_enter(fact)).map(|it| it.by));
-            all.dedup();
-            all
-        });
-        self.achievers = achievers.collect();
+        self.index_shifts();
     }
 
     pub(super) fn relink(&mut self, from: Id, to: Id, link: impl Fn(Link) -> Link) {
@@ -108,8 +103,9 @@ impl Progression {
     fn rule_out(&mut self) {
         for index in self.happenings.indices() {
             let is_over = |fact| {
-                let mut earlier = self.shifts_of(self.facts[fact].quantity);
-                earlier.any(|shift| self.landmarks.precedes(shift.by, index) && self.ends(&shift, &self.facts[fact]))
+                let writers = self.writers(self.facts[fact].quantity).iter();
+                let earlier = writers.filter(|it| self.landmarks.precedes(**it, index));
+                earlier.flat_map(|it| self.shifts(*it)).any(|shift| self.ends(&shift, fact))
             };
             let needs = self[index].needs.map(&mut |leaf| match *leaf {
                 Need::Fact(fact) if is_over(fact) => Need::IMPOSSIBLE,

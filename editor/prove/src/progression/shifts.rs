@@ -1,9 +1,9 @@
 //! From which values to which an effect can take its quantity, and so which facts it can end for good.
 
-use throughline_runtime::internal::Ix;
+use throughline_runtime::Time;
+use throughline_runtime::internal::{Ix, Table};
 
 use super::{Change, Effect, Fact, Happening, Link, Need, Progression, Quantity};
-use throughline_runtime::Time;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shift {
@@ -11,6 +11,13 @@ pub struct Shift {
     pub change: Change,
     pub from: Fact,
     pub to: Fact,
+}
+
+/// Whether any shift can take a quantity across each end of a fact, towards it.
+#[derive(Clone, Copy)]
+pub struct Crossings {
+    from_below: bool,
+    from_above: bool,
 }
 
 impl Fact {
@@ -73,11 +80,28 @@ impl Progression {
     }
 
     /// Whether a fact is false after a shift, and can never be true again.
-    pub fn ends(&self, shift: &Shift, fact: &Fact) -> bool {
-        let mut others = self.shifts_of(fact.quantity);
+    pub fn ends(&self, shift: &Shift, index: Ix<Fact>) -> bool {
+        let (fact, Crossings { from_below, from_above }) = (self.facts[index], self.crossings[index]);
         shift.to.quantity == fact.quantity
-            && ((shift.to.least > fact.most && !others.any(|it| it.falls_below(fact.most + 1)))
-                || (shift.to.most < fact.least && !others.any(|it| it.rises_to(fact.least))))
+            && ((shift.to.least > fact.most && !from_above) || (shift.to.most < fact.least && !from_below))
+    }
+
+    /// For each fact, the happenings that can make it true, and from which sides its quantity can come up to it.
+    pub(super) fn index_shifts(&mut self) {
+        let shifts =
+            Table::<Quantity, Vec<_>>::from_iter(self.facts.scales.indices().map(|it| self.shifts_of(it).collect()));
+        let (mut achievers, mut crossings) = (Table::default(), Table::default());
+        for fact in self.facts.all.values() {
+            let shifts = &shifts[fact.quantity];
+            let mut all = Vec::from_iter(shifts.iter().filter(|it| it.can_enter(fact)).map(|it| it.by));
+            all.dedup();
+            achievers.push(all);
+            crossings.push(Crossings {
+                from_below: shifts.iter().any(|it| it.rises_to(fact.least)),
+                from_above: shifts.iter().any(|it| it.falls_below(fact.most + 1)),
+            });
+        }
+        (self.achievers, self.crossings) = (achievers, crossings);
     }
 
     /// A happening, and all that always follows from it at once.

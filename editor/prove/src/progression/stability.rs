@@ -33,10 +33,10 @@ pub struct Stability {
 impl Progression {
     pub(super) fn find_once(&mut self) {
         let is_its_own_end = |index: Id| {
-            let facts = Vec::from_iter(self[index].needs.required_facts().map(|fact| self.facts[fact]));
+            let facts = Vec::from_iter(self[index].needs.required_facts());
             let sequels = if facts.is_empty() { Vec::new() } else { self.with_sequels(index) };
             let mut shifts = sequels.into_iter().flat_map(|it| self.shifts(it));
-            shifts.any(|shift| facts.iter().any(|fact| self.ends(&shift, fact)))
+            shifts.any(|shift| facts.iter().any(|fact| self.ends(&shift, *fact)))
         };
         let mut open =
             Vec::from_iter(self.happenings.indices().filter(|it| *it == self.start() || is_its_own_end(*it)));
