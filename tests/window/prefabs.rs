@@ -147,6 +147,27 @@ fn one_of_the_librarys_is_copied_in_as_it_is_placed_and_asks_for_what_it_lacks()
 }
 
 #[test]
+fn take_me_there_leads_to_an_instance_to_one_of_its_parts_and_to_a_part_of_the_prefab() {
+    let gong = r#"Prefab(id: "gong", objects: [
+        (id: "rim", position: (1, 0.5, 0), look: Box, interactions: [(id: "tap", on: Click, effects: [HideObject("rim")])]),
+        (id: "disc", position: (0, 0.5, 0), look: Box, interactions: [(id: "strike", on: Click, effects: [HideObject("disc")])])])"#;
+    let hall = r#"Level(id: "hall", rooms: [(id: "floor", size: (30, 3, 10))], spawn_points: [(id: "gate")], objects: [
+        (id: "near", position: (2, 0, 0), look: Prefab(prefab: "gong")),
+        (id: "far", position: (12, 0, 0), look: Prefab(prefab: "gong"))])"#;
+    let mut window = Window::with(&[gong, hall]);
+    for (selected, reached) in [("far", "far/"), ("far/disc", "far/disc.strike"), ("strike", "/disc.strike")] {
+        window.go_to(selected);
+        window.command("Take me there");
+        assert!(
+            window.shows("A play that comes to the interaction") && window.shows(reached),
+            "{selected}: {:?}",
+            window.labels()
+        );
+        window.command("Stop");
+    }
+}
+
+#[test]
 fn what_one_instance_reads_of_another_follows_a_copy_and_a_new_prefab() {
     let (mut window, at) = yard();
     window.command("browse the prefabs");

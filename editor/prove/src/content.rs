@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use throughline_runtime::internal::Graph;
+use throughline_runtime::internal::{Compiled, Graph};
 use throughline_schemas::content::MissionStage;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -25,6 +25,8 @@ pub struct Candidate {
     pub content: Content,
     pub milestone: Milestone,
     pub source: Source,
+    /// For a part of a prefab's instance, where it is within that instance, and where it was written.
+    pub also_at: Vec<Site>,
 }
 
 impl Source {
@@ -60,7 +62,24 @@ impl Candidate {
             content: Content { kind, name: name.into(), site: site.clone() },
             milestone,
             source: Source::StateVar(var),
+            also_at: Vec::new(),
         }
+    }
+
+    /// One that is in a level, where it may be a part of an instance. It is then listed as that instance.
+    fn placed(program: &Compiled, mut content: Content, milestone: Milestone, source: Source) -> Self {
+        let (expansion, mut also_at) = (&program.expansion, Vec::new());
+        if let Some(instance) = expansion.instance(&content.site) {
+            let site = std::mem::replace(&mut content.site, instance);
+            also_at.extend(expansion.seen(&site).map(|part| part.extended(&site.path[2..])));
+            also_at.extend(expansion.authored(&site));
+        }
+        Self { content, milestone, source, also_at }
+    }
+
+    /// Wherever an author can select it.
+    pub fn sites(&self) -> impl Iterator<Item = &Site> {
+        [&self.content.site].into_iter().chain(&self.also_at)
     }
 }
 
@@ -77,9 +96,9 @@ pub fn volumes(analysis: &StaticAnalysis) -> Vec<Candidate> {
     let program = analysis.compiled;
     let volumes = program.levels.volumes.indices().filter(|it| program.levels.is_volume_in_play(*it));
     let candidates = volumes.filter(|it| placement(program, *it).is_some()).map(|volume| {
-        let (id, site) = (program.id(volume), &program.definition(volume).site);
-        let site = program.expansion.instance(site).unwrap_or_else(|| site.clone());
-        Candidate::new(Kind::Volume, &id, &site, Milestone::Volume(id.clone()), StateVar::Positions)
+        let (id, site) = (program.id(volume), program.definition(volume).site.clone());
+        let content = Content { kind: Kind::Volume, name: id.clone(), site };
+        Candidate::placed(program, content, Milestone::Volume(id.clone()), Source::StateVar(StateVar::Positions))
     });
     candidates.collect()
 }
@@ -131,12 +150,12 @@ fn hooks<'a>(analysis: &'a StaticAnalysis) -> impl Iterator<Item = Candidate> + 
         let Origin::Hook(hook) = rule.origin else { return None };
         let hook = &program.levels.hooks[hook];
         let (kind, _) = analysis.project.at(hook.cause.site())?.identity()?;
-        let site = program.expansion.instance(hook.cause.site()).unwrap_or_else(|| hook.cause.site().clone());
         // Those that a mission makes for its objective are no content of their own.
-        matches!(kind, Kind::Hook | Kind::Interaction | Kind::LevelHook).then(|| Candidate {
-            content: Content { kind, name: format!("{}.{}", hook.owner, hook.id).into(), site },
-            milestone: Milestone::Hook(hook.owner.clone(), hook.id.clone()),
-            source: Source::Rule(index),
-        })
+        if !matches!(kind, Kind::Hook | Kind::Interaction | Kind::LevelHook) {
+            return None;
+        }
+        let (name, site) = (format!("{}.{}", hook.owner, hook.id).into(), hook.cause.site().clone());
+        let milestone = Milestone::Hook(hook.owner.clone(), hook.id.clone());
+        Some(Candidate::placed(program, Content { kind, name, site }, milestone, Source::Rule(index)))
     })
 }

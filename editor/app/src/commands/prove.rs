@@ -170,7 +170,7 @@ fn write_tours(document: &Document, folder: &Path, tours: Playtests) -> Outcome 
     }
     let spare = Vec::from_iter((files.len() + 1..).map(file).take_while(|path| path.exists()));
     spare.iter().try_for_each(|path| output(path).remove_playtest(is_a_tour)).map_err(Stop::call)?;
-    note(format!("wrote {} to {}", tours.summary(), folder.display()));
+    note(format!("in {}, wrote {}", folder.display(), tours.summary()));
     tours.missed.iter().for_each(|it| note(format!("  missed: {} `{}` in {}", it.kind.noun(), it.name, it.site.file)));
     Ok(())
 }
@@ -212,9 +212,12 @@ fn print(report: &Report) {
 
 fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str) {
     let reason = verdict.reason().map(|reason| format!(": {}", one_line(&reason))).unwrap_or_default();
-    let is_argued = states == 0 && !matches!(verdict, Verdict::NotProven(_));
-    let how = if is_argued { "by what unlocks what".into() } else { count(states, "state") };
-    say(format!("{indent}{}{subject}{reason} ({how})", verdict.word()));
+    let how = match (states, verdict) {
+        (0, Verdict::NotProven(_)) => String::new(),
+        (0, _) => " (by what unlocks what)".into(),
+        _ => format!(" ({})", count(states, "state")),
+    };
+    say(format!("{indent}{}{subject}{reason}{how}", verdict.word()));
     let details = match verdict {
         Verdict::Proven(proven) => proven.leans.iter().map(|lean| format!("only if {}", lean.condition)).collect(),
         Verdict::Stuck(_) => Vec::new(),

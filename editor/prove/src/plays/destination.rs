@@ -1,7 +1,7 @@
 //! Finds a play that stops just as it comes to something.
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Object, Playtest, Row};
+use throughline_schemas::content::{Object, Playtest, Prefab, Row};
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
 
@@ -19,7 +19,7 @@ use crate::{Content, Reach};
 const FEW_STATES: usize = 500;
 const MOST_STATES: usize = 200_000;
 
-/// Besides lines, and objects that have interactions.
+/// Besides lines, and objects that players can do something with.
 const DESTINATIONS: [Kind; 9] = [
     Kind::Ending,
     Kind::Node,
@@ -39,17 +39,24 @@ pub fn destination(project: &Project, site: &Site) -> Option<Content> {
         let (kind, name) = line.or_else(|| {
             let about = project.at(&site)?;
             let (kind, id) = about.identity()?;
-            let is_handled = project.get::<Object>(&site).is_some_and(|it| !it.interactions.is_empty());
+            let is_handled = project.get::<Object>(&site).is_some_and(|it| can_be_handled(project, it));
             (is_handled || DESTINATIONS.contains(&kind)).then(|| (kind, id.into()))
         })?;
         Some(Content { kind, name, site })
     })
 }
 
+fn can_be_handled(project: &Project, object: &Object) -> bool {
+    let prefab = object.instance().and_then(|it| project.find::<Prefab>(&it.prefab));
+    let is_live = |part: &Object| !part.interactions.is_empty() || part.instance().is_some();
+    !object.interactions.is_empty()
+        || prefab.is_some_and(|(_, it)| !it.volumes.is_empty() || it.objects.iter().any(|part| is_live(part)))
+}
+
 pub fn way_to(analysis: &StaticAnalysis, site: &Site, budget: &mut Budget) -> Reach {
     let mut wanted = [content::all(analysis), content::volumes(analysis)].concat();
-    let is_content = wanted.iter().any(|it| it.content.site == *site);
-    wanted.retain(|it| if is_content { it.content.site == *site } else { site.contains(&it.content.site) });
+    let is_content = wanted.iter().flat_map(Candidate::sites).any(|it| it == site);
+    wanted.retain(|it| it.sites().any(|own| if is_content { own == site } else { site.contains(own) }));
     let Some(first) = wanted.first().map(|it| &it.content) else { return Reach::Undecided };
     let notes = format!("A play that comes to the {} `{}`.", first.kind.noun(), first.name);
     budget.doing = format!("a way to `{}`", first.name);

@@ -206,6 +206,7 @@ fn announce(ui: &Ui, sight: &Sight, node: usize, card: &Card) {
             (sight.light(node) == Some(Light::Running), ", running"),
             (sight.light(node) == Some(Light::Planned), ", planned"),
             (sight.light(node) == Some(Light::Culprit), ", to blame"),
+            (sight.light(node) == Some(Light::NoReturn), ", a point of no return"),
             (sight.shaded.contains(&node), ", not reached"),
             (sight.problems.contains_key(&node), ", has a problem"),
         ];

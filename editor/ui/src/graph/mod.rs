@@ -116,11 +116,16 @@ pub enum Light {
     Planned,
     /// It is why there is no plan.
     Culprit,
+    /// It puts something out of reach for good.
+    NoReturn,
 }
 
 impl Light {
     fn colour(self, palette: &Palette) -> egui::Color32 {
-        if self == Self::Culprit { palette.error } else { palette.running }
+        match self {
+            Self::Running | Self::Planned => palette.running,
+            Self::Culprit | Self::NoReturn => palette.error,
+        }
     }
 }
 

@@ -155,6 +155,6 @@ impl Drawing for Stops {
     }
 
     fn light(&self, node: usize) -> Option<Light> {
-        (!self.chart.stops[node].closes.is_empty()).then_some(Light::Culprit)
+        (!self.chart.stops[node].closes.is_empty()).then_some(Light::NoReturn)
     }
 }

@@ -207,9 +207,9 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
             }
         }
         Entry::Ending(Ending { lost_by: Some(stuck), .. }) => {
-            steps(ui, "How it is ruled out", &stuck.playtest);
             let replay = text_button(ui, icon::PLAY, "Replay how it is ruled out");
             actions.extend(replay.clicked().then(|| Action::ShowPlay(Box::new(stuck.playtest.clone()))));
+            steps(ui, "How it is ruled out", &stuck.playtest);
         }
         _ => {}
     }
@@ -221,9 +221,9 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
             Entry::Verdict(..) => ("The way there", "It only leads there: add what you expect of it"),
             _ => ("How it is reached", "It will fail once the ending cannot be reached so"),
         };
-        steps(ui, heading, playtest);
         let keep = text_button(ui, icon::FLASK, "Keep this play as a playtest").on_hover_text(expects);
         actions.extend(keep.clicked().then(|| Action::KeepPlay(Box::new(playtest.clone()))));
+        steps(ui, heading, playtest);
     }
     if !report.assumptions.is_empty() {
         prose(ui, &format!("`Assuming`\n{}", report.assumptions.join("\n")), palette.weak);
