@@ -149,6 +149,14 @@ impl<'a> Judge<'a> {
                 }
             }
         }
+        for (answer, goal) in answers.iter_mut().zip(&each) {
+            if let Verdict::Stuck(Stuck { fatal_step: None, cause: cause @ None, .. }) = &mut answer.verdict
+                && let Some(guide) = self.guide.get_or_init(|| Guide::new(self.analysis).ok())
+                && guide.is_exhaustive()
+            {
+                *cause = guide.cause_at_the_start(goal);
+            }
+        }
         for answer in &mut answers {
             if let (Verdict::NotProven(doubt), Some(Some(guide))) = (&mut answer.verdict, self.guide.get())
                 && matches!(doubt.limit, Limit::States | Limit::Time | Limit::Memory)

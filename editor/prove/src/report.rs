@@ -87,6 +87,8 @@ pub struct Stuck {
     /// That point. There is none if all is lost from the start.
     pub fatal_step: Option<String>,
     pub loss: String,
+    /// The step at which the player is held up and what it needs, as a clause, where that is known.
+    pub cause: Option<String>,
     /// No way to get stuck has fewer steps. Otherwise there were too many states to tell.
     pub is_shortest: bool,
 }

@@ -36,8 +36,13 @@ pub enum Confirmation {
 impl Stuck {
     pub(crate) fn new(way: Playtest, fatal_step: Option<String>, loss: String) -> Self {
         let steps = if fatal_step.is_some() { way.steps } else { Vec::new() };
-        let mut stuck =
-            Self { playtest: Playtest { id: "soft_lock".into(), steps, ..way }, fatal_step, loss, is_shortest: true };
+        let mut stuck = Self {
+            playtest: Playtest { id: "soft_lock".into(), steps, ..way },
+            fatal_step,
+            loss,
+            cause: None,
+            is_shortest: true,
+        };
         stuck.playtest.notes = format!("{SOFT_LOCK} {stuck}.");
         stuck
     }

@@ -1,6 +1,7 @@
 //! `throughline prove`
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -9,7 +10,7 @@ use serde_json::{Value, json};
 use throughline_document::Document;
 use throughline_interchange::{Output, book};
 use throughline_prove::{
-    Content, Ending, Playtests, Progress, Reach, Reductions, Report, Settings, Stuck, Verdict, chart, commands,
+    Content, Ending, Limit, Playtests, Progress, Reach, Reductions, Report, Settings, Stuck, Verdict, chart, commands,
     is_a_proofs_own, is_a_tour, playtests, prove,
 };
 use throughline_schemas::content::Playtest;
@@ -177,7 +178,8 @@ fn write_tours(document: &Document, folder: &Path, tours: Playtests) -> Outcome 
 
 fn print(report: &Report) {
     let subject = if report.verdict.reason().is_none() { ": no player can get stuck" } else { "" };
-    print_verdict(&report.verdict, subject, report.states, "");
+    let advised = &mut HashSet::new();
+    print_verdict(&report.verdict, subject, report.states, "", advised);
     if !report.endings.is_empty() {
         say("\nEndings:");
     }
@@ -194,10 +196,11 @@ fn print(report: &Report) {
             &format!(" {} `{}`", part.content.kind.noun(), part.content.name),
             part.states,
             "  ",
+            advised,
         );
     }
     for (heading, list) in
-        [("No play reaches:", &report.unreachable), ("No search came to, before it was cut short:", &report.undecided)]
+        [("No play reaches:", &report.unreachable), ("The search was cut short before it came to:", &report.undecided)]
     {
         if !list.is_empty() {
             say(format!("\n{heading}"));
@@ -210,7 +213,8 @@ fn print(report: &Report) {
     report.assumptions.iter().for_each(|assumption| _ = say(format!("  {assumption}")));
 }
 
-fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str) {
+/// Advice that is in `advised` is not given again.
+fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str, advised: &mut HashSet<String>) {
     let reason = verdict.reason().map(|reason| format!(": {}", one_line(&reason))).unwrap_or_default();
     let how = match (states, verdict) {
         (0, Verdict::NotProven(_)) => String::new(),
@@ -220,10 +224,18 @@ fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str) 
     say(format!("{indent}{}{subject}{reason}{how}", verdict.word()));
     let details = match verdict {
         Verdict::Proven(proven) => proven.leans.iter().map(|lean| format!("only if {}", lean.condition)).collect(),
-        Verdict::Stuck(_) => Vec::new(),
+        Verdict::Stuck(stuck) => Vec::from_iter(stuck.cause.clone()),
         Verdict::NotProven(doubt) => {
-            let settled = doubt.settled.iter().map(|it| format!("settled: {it}"));
-            doubt.suspects.iter().map(ToString::to_string).chain(settled).collect()
+            let flag = match doubt.limit {
+                Limit::States => Some("--max-states"),
+                Limit::Time => Some("--time-limit"),
+                Limit::Memory => Some("--max-memory"),
+                _ => None,
+            };
+            let raise = flag.map(|flag| format!("a higher `{flag}` may settle it"));
+            let advice = doubt.suspects.iter().map(ToString::to_string).chain(raise);
+            let advice = advice.filter(|it| advised.insert(it.clone()));
+            advice.chain(doubt.settled.iter().map(|it| format!("settled: {it}"))).collect()
         }
     };
     details.iter().for_each(|detail| _ = say(format!("{indent}  {}", one_line(detail))));
@@ -274,7 +286,7 @@ fn verdict_json(verdict: &Verdict, states: usize) -> Value {
             json!({"only_if": Vec::from_iter(leans), "play": play_json(&proven.playtest)})
         }
         Verdict::Stuck(stuck) => {
-            json!({"seed": stuck.playtest.seed, "paced": stuck.playtest.paced, "shortest": stuck.is_shortest})
+            json!({"seed": stuck.playtest.seed, "paced": stuck.playtest.paced, "shortest": stuck.is_shortest, "cause": stuck.cause})
         }
         Verdict::NotProven(doubt) => {
             let suspects =

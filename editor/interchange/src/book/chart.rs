@@ -15,8 +15,8 @@ use crate::{Output, OutputError};
 
 /// For the plays that find the points of no return.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
-const LEGEND: &str = "Dashed: optional. Red: a point of no return.";
-const LEGEND_SIZE: [f32; 2] = [320.0, 28.0];
+const LEGEND: &str = "Dashed: optional. Red: a point of no return. Faint: out of reach.";
+const LEGEND_SIZE: [f32; 2] = [420.0, 28.0];
 
 /// Or why there is none, as a clause.
 pub fn chart_of(analysis: &Analysis) -> Result<Chart, String> {
@@ -46,14 +46,20 @@ impl Book<'_> {
         put!(html, r#"<div class="diagram">"#);
         draw(html, chart);
         put!(html, "</div>");
-        for stop in chart.stops.iter().filter(|stop| !stop.closes.is_empty()) {
-            html.paragraph("notes", &no_return(stop));
+        for warning in chart.stops.iter().filter_map(warning) {
+            html.paragraph("notes", &warning);
         }
     }
 }
 
-fn no_return(stop: &Stop) -> String {
-    format!("No return: {} closes {}.", stop.title, stop.closes.join(", "))
+fn warning(stop: &Stop) -> Option<String> {
+    if !stop.lacks.is_empty() {
+        Some(format!("Out of reach: {} needs {}.", stop.title, stop.lacks.join(", and ")))
+    } else if !stop.closes.is_empty() {
+        Some(format!("No return: {} closes {}.", stop.title, stop.closes.join(", ")))
+    } else {
+        None
+    }
 }
 
 fn draw(svg: &mut Html, chart: &Chart) {
@@ -96,9 +102,10 @@ fn draw(svg: &mut Html, chart: &Chart) {
             Sort::Node => "goal",
             Sort::Deed | Sort::Talk | Sort::Place => "step",
         };
-        let about = if stop.closes.is_empty() { stop.title.clone() } else { no_return(stop) };
+        let about = warning(stop).unwrap_or_else(|| stop.title.clone());
         let optional = if stop.is_optional { " optional" } else { "" };
-        put!(svg, "<g><title>{}</title>", Text(&about));
+        let reach = if stop.is_out_of_reach { r#" class="out-of-reach""# } else { "" };
+        put!(svg, "<g{reach}><title>{}</title>", Text(&about));
         put!(
             svg,
             r#"<rect class="{sort}{optional}" x="{x}" y="{y}" width="{}" height="{}" rx="8"/>"#,

@@ -1,21 +1,23 @@
 //! The progress chart: what unlocks what, from the start to each ending.
 //!
-//! `tracing` works back from each goal along the soonest way to it, `naming` puts its steps in a designer's words, and
+//! `tracing` works back from each goal along the soonest way to it, `counting` says what a count is made up of, and
 //! `returns` plays the game to see which of them close something for good.
 
-mod naming;
+mod counting;
 mod returns;
 mod tracing;
 
-use throughline_runtime::internal::Ix;
+use std::collections::BTreeMap;
+
+use throughline_runtime::internal::{Ix, Table};
 use throughline_schemas::site::Site;
 
 use self::tracing::Tracer;
-use crate::Limit;
 use crate::analysis::StaticAnalysis;
 use crate::guide::Guide;
-use crate::progression::{Happening, Snapshot, Subject};
+use crate::progression::{Happening, Progression, Snapshot, Subject};
 use crate::search::{Budget, Goal};
+use crate::{Ending, Limit, endings};
 
 type Id = Ix<Happening>;
 
@@ -34,8 +36,11 @@ pub struct Stop {
     pub sort: Sort,
     pub title: String,
     pub site: Option<Site>,
-    /// The game can be won without it.
+    /// Each winning ending can be reached without it.
     pub is_optional: bool,
+    pub is_out_of_reach: bool,
+    /// What it needs that is not to be had, if it is the first on its way to be out of reach.
+    pub lacks: Vec<String>,
     /// What is out of reach for good after it, if it is a point of no return.
     pub closes: Vec<String>,
 }
@@ -63,27 +68,100 @@ pub struct Unlock {
 
 pub fn chart(analysis: &StaticAnalysis, budget: &mut Budget) -> Result<Chart, Limit> {
     budget.doing = "what unlocks what".into();
-    let guide = Guide::new(analysis)?;
+    let mut guide = Guide::new(analysis)?;
     let (closing, now) = (returns::find(&guide, budget), Snapshot::initial(&guide.progression));
+    let can_happen =
+        Table::<Happening, _>::from_iter(guide.progression.happenings.indices().map(|it| guide.outlook.has(it)));
+    let mut lacking = BTreeMap::<Id, Vec<String>>::new();
+    let missed = missed_goals(&guide);
+    if !missed.is_empty() {
+        let (progression, gaps) = Progression::bridged(&guide.game, &missed);
+        guide = Guide::by(guide.game, progression);
+        for gap in gaps {
+            if let Some((owner, needed)) = guide.titles().owner(gap.happening).zip(guide.titles().needed(gap.fact)) {
+                lacking.entry(owner).or_default().push(needed.replace('`', ""));
+            }
+        }
+    }
+    counting::count_each_once(&mut guide, &now);
     let mut tracer = Tracer::new(&guide, &now);
-    tracer.trace(closing.keys().copied());
+    tracer.trace(closing.keys().chain(lacking.keys()).copied());
     let wins = guide.targets(&Goal::Win);
-    // What the game cannot be won without, even if nothing is ever used up, is needed for certain.
-    let is_needed = |step: Id| {
-        // One interaction may be several happenings, and a machine changes state on its way into one.
-        let is_alike = |it: &Id| guide.progression[*it].subject == guide.progression[step].subject;
-        let is_a_state = matches!(guide.progression[step].subject, Subject::State(..));
-        let is_it = |it: Id| is_alike(&it) || (is_a_state && guide.progression[it].sequels.iter().any(is_alike));
-        wins.iter().filter(|win| guide.outlook.has(**win)).all(|win| guide.progression.landmarks.precedes(step, *win))
-            || guide.progression.outlook(&now, |it| !is_it(it)).soonest(&wins).is_none()
-    };
-    let leads_to_a_win = tracer.leading_to(&wins);
-    let stops = tracer.nodes.iter().zip(leads_to_a_win).map(|(node, leads)| {
-        let (sort, title, site) = naming::stop(&guide, node.owner);
-        let can_be_optional = guide.outlook.soonest(&wins).is_some()
-            && !matches!(guide.progression[node.owner].subject, Subject::Start | Subject::Ending(_));
-        let is_optional = can_be_optional && (!leads || (budget.check().is_ok() && !is_needed(node.owner)));
-        Stop { sort, title, site, is_optional, closes: closing.get(&node.owner).cloned().unwrap_or_default() }
+    let stops = tracer.nodes.iter().zip(tracer.leading_to(&wins)).map(|(node, leads_to_a_win)| {
+        let (title, site) = guide.titles().of(node.owner).unwrap_or_default();
+        let sort = Sort::of(&guide, node.owner);
+        let can_be_optional =
+            guide.outlook.soonest(&wins).is_some() && !matches!(sort, Sort::Start | Sort::Ending | Sort::Loss);
+        let is_spared = || budget.check().is_ok() && !is_needed(&guide, &now, node.owner, &wins);
+        Stop {
+            sort,
+            title,
+            site,
+            is_optional: can_be_optional && (!leads_to_a_win || is_spared()),
+            is_out_of_reach: !can_happen[node.owner],
+            lacks: lacking.get(&node.owner).cloned().unwrap_or_default(),
+            closes: closing.get(&node.owner).cloned().unwrap_or_default(),
+        }
     });
-    Ok(Chart { stops: stops.collect(), unlocks: tracer.unlocks(), is_whole: budget.check().is_ok() })
+    let mut stops = Vec::from_iter(stops);
+    stops.extend(undrawn_endings(analysis, &stops));
+    Ok(Chart { stops, unlocks: tracer.unlocks(), is_whole: budget.check().is_ok() })
+}
+
+/// Those that are out of reach by every way.
+fn missed_goals(guide: &Guide) -> Vec<Id> {
+    let goals = Vec::from_iter(guide.progression.happenings.indices().filter(|it| tracing::is_a_goal(guide, *it)));
+    let subject = |it: &Id| guide.progression[*it].subject;
+    let is_reached = |goal: &Id| goals.iter().any(|it| subject(it) == subject(goal) && guide.outlook.has(*it));
+    goals.iter().copied().filter(|it| guide.is_exhaustive() && !guide.outlook.has(*it) && !is_reached(it)).collect()
+}
+
+/// Whether some ending cannot be won without a step, even if nothing is ever used up.
+fn is_needed(guide: &Guide, now: &Snapshot, step: Id, wins: &[Id]) -> bool {
+    let (progression, subject) = (&guide.progression, guide.progression[step].subject);
+    let wins = Vec::from_iter(wins.iter().copied().filter(|it| guide.outlook.has(*it)));
+    let is_lost = |is_gone: &dyn Fn(Id) -> bool| {
+        let ways_to = |win: Id| wins.iter().filter(move |it| progression[**it].subject == progression[win].subject);
+        wins.iter().any(|win| ways_to(*win).all(|it| is_gone(*it)))
+    };
+    if is_lost(&|win| progression.landmarks.precedes(step, win)) {
+        return true;
+    }
+    // One interaction may be several happenings, and a machine changes state on its way into one.
+    let title = guide.titles().of(step);
+    let is_alike = |it: &Id| progression[*it].subject == subject && guide.titles().of(*it) == title;
+    let is_a_state = matches!(subject, Subject::State(..));
+    let is_it = |it: Id| is_alike(&it) || (is_a_state && progression[it].sequels.iter().any(is_alike));
+    let without = progression.outlook(now, |it| !is_it(it));
+    is_lost(&|win| !without.has(win))
+}
+
+/// Those that nothing leads to, however much were to be had.
+fn undrawn_endings(analysis: &StaticAnalysis, stops: &[Stop]) -> Vec<Stop> {
+    let endings = endings::undecided(analysis.compiled).into_iter();
+    let undrawn = endings.filter(|it| !stops.iter().any(|stop| stop.site.as_ref() == Some(&it.content.site)));
+    let stop = |Ending { content, is_a_loss, .. }| Stop {
+        sort: if is_a_loss { Sort::Loss } else { Sort::Ending },
+        title: format!("{}: {}", if is_a_loss { "loss" } else { "ending" }, content.name),
+        site: Some(content.site),
+        is_optional: false,
+        is_out_of_reach: true,
+        lacks: Vec::new(),
+        closes: Vec::new(),
+    };
+    undrawn.map(stop).collect()
+}
+
+impl Sort {
+    fn of(guide: &Guide, owner: Id) -> Self {
+        match guide.progression[owner].subject {
+            Subject::Start => Self::Start,
+            Subject::Nothing | Subject::Hook(_) => Self::Deed,
+            Subject::Place(_) => Self::Place,
+            Subject::State(..) => Self::Node,
+            Subject::Section(_) | Subject::Row(_) | Subject::Line(_) => Self::Talk,
+            Subject::Ending(_) if guide.progression[owner].is_a_loss(guide.game.analysis.compiled) => Self::Loss,
+            Subject::Ending(_) => Self::Ending,
+        }
+    }
 }

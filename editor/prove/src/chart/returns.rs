@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashSet;
 use throughline_runtime::internal::Graph;
 
-use super::{Id, naming};
+use super::Id;
 use crate::guide::{Guide, Pilot, Pursuit, tour};
 use crate::progression::{Outlook, Subject};
 use crate::search::{Budget, Goal};
@@ -54,7 +54,7 @@ pub fn find(guide: &Guide, budget: &Budget) -> BTreeMap<Id, Vec<String>> {
 fn prizes(guide: &Guide) -> BTreeMap<String, Vec<Id>> {
     let (program, mut prizes) = (guide.game.analysis.compiled, BTreeMap::<_, Vec<_>>::new());
     for (sector, _) in guide.game.ground.sectors() {
-        prizes.entry(naming::place(guide, sector)).or_default().push(guide.progression.places[sector.position()]);
+        prizes.entry(guide.titles().place(sector)).or_default().push(guide.progression.places[sector.position()]);
     }
     for (graph, machine) in program.machines.iter().filter(|(graph, _)| !matches!(graph, Graph::Flow(_))) {
         prizes.insert(
@@ -76,10 +76,10 @@ fn content_of(guide: &Guide, pilot: &Pilot, step: Id) -> Option<Id> {
     while let Some(&happening) = found.get(next) {
         let is_content = match progression[happening].subject {
             Subject::Hook(_) | Subject::State(..) => guide.has_consequences[happening],
-            Subject::Place(_) => true,
-            _ => progression[happening].is_a_choice(),
+            _ => guide.titles().of(happening).is_some(),
         };
-        if is_content && pilot.has_reached(happening) {
+        let is_the_step = happening == step && progression[step].subject == Subject::Nothing;
+        if is_content && (is_the_step || pilot.has_reached(happening)) {
             return Some(happening);
         }
         let sequels =

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
-use throughline_runtime::internal::{Graph, Ix};
+use throughline_runtime::internal::{Graph, Ix, Role};
 use throughline_schemas::content::MissionStage;
 
-use super::{Id, Unlock, naming};
+use super::{Id, Unlock};
 use crate::guide::{Guide, Plan};
 use crate::progression::{Change, Fact, Quantity, Snapshot, Subject};
 
@@ -38,16 +38,8 @@ impl<'g, 'a> Tracer<'g, 'a> {
         Self { guide, plan: Plan { progression: &guide.progression, outlook: &guide.outlook, now }, nodes: Vec::new() }
     }
 
-    /// Whether it is a node whatever it is needed for.
     fn is_a_goal(&self, happening: Id) -> bool {
-        match self.guide.progression[happening].subject {
-            Subject::Start | Subject::Ending(_) => true,
-            Subject::State(graph @ Graph::Quest(_), state) => {
-                self.guide.game.analysis.compiled.machines.get(graph).states[state].early.is_none()
-            }
-            Subject::State(Graph::Mission(_), stage) => stage == MissionStage::Solved.into(),
-            _ => false,
-        }
+        is_a_goal(self.guide, happening)
     }
 
     fn is_a_deed(&self, happening: Id) -> bool {
@@ -55,6 +47,7 @@ impl<'g, 'a> Tracer<'g, 'a> {
         match it.subject {
             Subject::Hook(_) | Subject::Section(_) | Subject::State(Graph::Flow(_), _) => true,
             Subject::Line(_) => it.is_a_choice(),
+            Subject::Nothing => self.guide.titles().of(happening).is_some(),
             _ => false,
         }
     }
@@ -162,7 +155,7 @@ impl<'g, 'a> Tracer<'g, 'a> {
             for (&from, facts) in node.needs.iter().rev() {
                 if !all.put(from) {
                     all.union_with(&before[from]);
-                    let by = BTreeSet::from_iter(facts.iter().filter_map(|fact| naming::fact(self.guide, *fact)));
+                    let by = BTreeSet::from_iter(facts.iter().filter_map(|fact| self.name(*fact)));
                     unlocks.push(Unlock { from, to, by: by.into_iter().collect() });
                 }
             }
@@ -170,6 +163,26 @@ impl<'g, 'a> Tracer<'g, 'a> {
         }
         unlocks.sort_by_key(|it| (it.from, it.to));
         unlocks
+    }
+
+    /// `None` for what the stop that brings it about says already.
+    fn name(&self, fact: Ix<Fact>) -> Option<String> {
+        let (program, facts) = (self.guide.game.analysis.compiled, &self.guide.progression.facts);
+        let Quantity::Slot(slot) = facts.scales[facts[fact].quantity].quantity else { return None };
+        let slot = &program.slots[slot];
+        matches!(slot.role, Role::Variable | Role::Tag | Role::Item | Role::Lock).then(|| slot.name.to_string())
+    }
+}
+
+/// Whether it is a node whatever it is needed for.
+pub fn is_a_goal(guide: &Guide, happening: Id) -> bool {
+    match guide.progression[happening].subject {
+        Subject::Start | Subject::Ending(_) => true,
+        Subject::State(graph @ Graph::Quest(_), state) => {
+            guide.game.analysis.compiled.machines.get(graph).states[state].early.is_none()
+        }
+        Subject::State(Graph::Mission(_), stage) => stage == MissionStage::Solved.into(),
+        _ => false,
     }
 }
 

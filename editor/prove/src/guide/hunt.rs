@@ -203,6 +203,7 @@ impl<'g, 'a> Hunt<'g, 'a> {
         let fatal_step = fatal.last_words(fatal.acts.len()).map(Into::into);
         Stuck {
             is_shortest: fatal_step.is_none(),
+            cause: self.guide.titles().cause(&stuck.outlook, &stuck.now, &self.targets),
             ..Stuck::new(stuck.replay.playtest(stuck.replay.acts.len()), fatal_step, loss)
         }
     }

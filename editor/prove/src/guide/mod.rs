@@ -2,10 +2,12 @@
 //!
 //! `argument` shows that a goal stays within reach, and `hunt` looks for a play after which it does not. `pilot` plays
 //! on the stage towards anything that can happen, by what `plan` says is to be done next, and `tour` towards all of it.
+//! `titles` puts what happens in a designer's words.
 
 mod hunt;
 mod pilot;
 mod plan;
+mod titles;
 mod tour;
 mod verdicts;
 
@@ -18,7 +20,8 @@ use throughline_schemas::content::Volume;
 
 pub use self::pilot::{Pilot, Pursuit};
 pub use self::plan::Plan;
-pub use self::tour::tour;
+pub use self::titles::Titles;
+pub use self::tour::{by_detours, tour};
 pub use self::verdicts::Effort;
 use crate::Limit;
 use crate::analysis::{Slice, StaticAnalysis};
@@ -51,14 +54,19 @@ impl<'a> Guide<'a> {
     pub fn new(analysis: &'a StaticAnalysis<'a>) -> Result<Self, Limit> {
         let game = Game::new(analysis, Slice::whole(&analysis.rules), SearchMode::Guided, &[])?;
         let progression = Progression::of(&game);
+        Ok(Self::by(game, progression))
+    }
+
+    pub fn by(game: Game<'a>, progression: Progression) -> Self {
         let is_of_consequence = |it: &Happening| !it.effects.is_empty() || matches!(it.subject, Subject::Ending(_));
-        let (program, outlook) = (analysis.compiled, progression.outlook(&Snapshot::initial(&progression), |_| true));
+        let (program, outlook) =
+            (game.analysis.compiled, progression.outlook(&Snapshot::initial(&progression), |_| true));
         let content =
             progression.happenings.iter().filter_map(|(index, it)| Some((index, it.subject.milestone(program)?)));
         let volumes =
             volumes(&game, &progression).into_iter().map(|(place, it)| (place, Milestone::Volume(program.id(it))));
         let milestones = Vec::from_iter(content.chain(volumes));
-        Ok(Self {
+        Self {
             within_reach: milestones.iter().filter(|(it, _)| outlook.has(*it)).map(|(_, it)| it.clone()).collect(),
             seen: RefCell::default(),
             milestones,
@@ -66,7 +74,7 @@ impl<'a> Guide<'a> {
             has_consequences: progression.leading_to(Cascade::Sequels, is_of_consequence),
             game,
             progression,
-        })
+        }
     }
 
     /// Whether what is out of reach by its outlooks is so in the game. They are those of one player.
@@ -85,6 +93,10 @@ impl<'a> Guide<'a> {
             }
             _ => false,
         })
+    }
+
+    pub fn titles(&self) -> Titles<'_> {
+        Titles { game: &self.game, progression: &self.progression }
     }
 
     pub fn has_seen(&self, milestone: &Milestone) -> bool {

@@ -4,12 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Guide, Id, Pilot};
 use crate::milestone::Milestone;
-use crate::progression::{Cascade, Subject};
+use crate::progression::{Cascade, Drive, Subject, Trigger};
 use crate::search::Budget;
 
 /// A play is left after so many pursuits in a row have failed, and a target after it has in so many plays.
 const MOST_FAILURES: usize = 30;
 const MOST_TRIES: usize = 2;
+
+/// A play by way of detours takes at most so many.
+const MOST_DETOURS: usize = 12;
 
 /// Takes out of `wanted` what it comes to. It shows `watch` each step, and gives `keep` each play as it ends.
 pub fn tour(
@@ -53,4 +56,46 @@ pub fn tour(
         }
         keep(pilot);
     }
+}
+
+/// For what needs something that the progression cannot read, such as a score. Each play first takes a few steps at
+/// random, of those that leave a target within reach. What they take comes off `steps`.
+pub fn by_detours<'g, 'a>(
+    guide: &'g Guide<'a>,
+    targets: &[&(Id, Milestone)],
+    steps: &mut usize,
+    budget: &Budget,
+) -> Option<Pilot<'g, 'a>> {
+    let (progression, mut random) = (&guide.progression, fastrand::Rng::with_seed(0));
+    let ends = progression.leading_to(Cascade::Sequels, |it| matches!(it.subject, Subject::Ending(_)));
+    let is_a_detour = |it: &Id| match &progression[*it].drive {
+        Drive::Step(Trigger::Walk(..) | Trigger::Release | Trigger::Abandon(_)) => false,
+        Drive::Step(_) => true,
+        _ => progression[*it].is_a_choice(),
+    };
+    let detours = guide.outlook.order.iter().copied().filter(|it| guide.has_consequences[*it] && !ends[*it]);
+    let mut detours = Vec::from_iter(detours.filter(is_a_detour));
+    let has_come = |pilot: &Pilot| targets.iter().any(|(_, milestone)| pilot.seen.contains(milestone));
+    while *steps > 0 && !detours.is_empty() && !targets.is_empty() && budget.check().is_ok() {
+        let mut pilot = Pilot::begin(guide)?;
+        random.shuffle(&mut detours);
+        let mut chosen = detours[..random.usize(1..=detours.len().min(MOST_DETOURS))].to_vec();
+        chosen.sort_by_key(|it| guide.outlook.rank(*it));
+        for detour in chosen {
+            let before = pilot.replay.mark();
+            pilot.reach(&[detour], budget);
+            if has_come(&pilot) {
+                break;
+            } else if !targets.iter().any(|(target, _)| pilot.outlook.has(*target)) {
+                pilot.go_back_to(&before);
+            }
+        }
+        let is_there = has_come(&pilot)
+            || targets.iter().any(|(target, milestone)| pilot.come_to(*target, milestone, budget, &mut |_| {}));
+        *steps = steps.saturating_sub(pilot.steps.max(1));
+        if is_there {
+            return Some(pilot);
+        }
+    }
+    None
 }

@@ -3,11 +3,11 @@
 use throughline_schemas::content::Playtest;
 
 use super::hunt::Hunt;
-use super::{Guide, Pilot, Pursuit};
+use super::{Guide, Pilot, Pursuit, Titles};
 use crate::argument::{Argument, Finding, MOST_ROUNDS, Obstacle, obstacle};
 use crate::faults::Faults;
 use crate::game::Help;
-use crate::progression::{Quantity, Subject};
+use crate::progression::{Progression, Quantity, Snapshot, Subject};
 use crate::search::{Budget, Goal};
 use crate::{Ending, Proven, Reach, Stuck, Suspect, Verdict, blame, endings, leaning};
 
@@ -136,6 +136,14 @@ impl Guide<'_> {
         is_closed.then(|| {
             Verdict::Proven(Proven { playtest: pilot.replay.winning(program, &Goal::Close), leans: Vec::new() })
         })
+    }
+
+    /// Why a goal is out of reach from the start.
+    pub fn cause_at_the_start(&self, goal: &Goal) -> Option<String> {
+        // What can never happen has been taken out of the guide's own progression, along with what it needs.
+        let (whole, targets) = (Progression::unrefined(&self.game), self.targets(goal));
+        let now = Snapshot::initial(&whole);
+        Titles { game: &self.game, progression: &whole }.cause(&whole.outlook(&now, |_| true), &now, &targets)
     }
 
     /// What has kept a goal from being argued, if that is one thing.

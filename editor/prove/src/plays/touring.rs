@@ -9,7 +9,7 @@ use super::seeking::seek;
 use crate::Content;
 use crate::analysis::StaticAnalysis;
 use crate::content::{self, Candidate};
-use crate::guide::{Guide, Pilot, tour};
+use crate::guide::{Guide, Pilot, by_detours, tour};
 use crate::milestone::Milestone;
 use crate::reachability::Reachability;
 use crate::replay::Replay;
@@ -17,7 +17,9 @@ use crate::report::TOUR;
 use crate::search::Budget;
 
 const MOST_STEPS: usize = 50_000;
-/// For the searches for what the tour has left: each, and all together.
+/// For the detours and the searches for what the tour has left: each, and all together.
+const MOST_STEPS_EACH: usize = 2_000;
+const MOST_STEPS_OF_DETOURS: usize = 10_000;
 const MOST_STATES_EACH: usize = 20_000;
 const MOST_STATES: usize = 200_000;
 
@@ -59,12 +61,21 @@ pub fn playtests(analysis: &StaticAnalysis, budget: &mut Budget) -> Playtests {
     let (unreachable_sites, last) =
         (FxHashSet::from_iter(unreachable.iter().map(|it| (&it.site, &it.name))), budget.states + MOST_STATES);
     let is_open = |it: &Candidate| !unreachable_sites.contains(&(&it.content.site, &it.content.name));
+    let mut steps = MOST_STEPS_OF_DETOURS;
     // What comes last is likely to lie beyond the rest.
     for candidate in left(&wanted).into_iter().filter(is_open).rev() {
-        if wanted.contains(&candidate.milestone)
-            && budget.states < last
-            && let Some(replay) = seek(analysis, &[candidate], MOST_STATES_EACH, budget)
-        {
+        if !wanted.contains(&candidate.milestone) {
+            continue;
+        }
+        let by_detours = guide.as_ref().and_then(|guide| {
+            let targets = Vec::from_iter(guide.milestones.iter().filter(|(_, it)| *it == candidate.milestone));
+            let (allowed, mut left) = (steps.min(MOST_STEPS_EACH), steps.min(MOST_STEPS_EACH));
+            let pilot = by_detours(guide, &targets, &mut left, budget);
+            steps -= allowed - left;
+            Some(pilot?.replay)
+        });
+        let search = || (budget.states < last).then(|| seek(analysis, &[candidate], MOST_STATES_EACH, budget))?;
+        if let Some(replay) = by_detours.or_else(search) {
             replay.milestones().for_each(|milestone| _ = wanted.remove(&milestone));
             plays.push(replay);
         }

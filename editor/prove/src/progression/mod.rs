@@ -12,6 +12,7 @@ mod landmarks;
 mod outlook;
 mod refining;
 mod shifts;
+mod shortfall;
 mod snapshot;
 mod stability;
 
@@ -29,6 +30,7 @@ pub use self::facts::{Change, Effect, Fact, Facts, Need, Quantity, Scale};
 pub use self::landmarks::Landmarks;
 pub use self::outlook::Outlook;
 pub use self::shifts::Shift;
+pub use self::shortfall::Shortfall;
 pub use self::snapshot::Snapshot;
 pub use self::stability::Stability;
 use crate::game::{Game, Help};
@@ -141,6 +143,8 @@ pub struct Progression {
     resumptions: FxHashMap<Pending, Vec<Ix<Happening>>>,
     /// The states of the flows that can have several runs.
     flow_states: BTreeMap<(Graph, Ix<State>), Ix<Happening>>,
+    /// For those flows, that one has been run with some object. While any run is under way, each may have been.
+    flow_arguments: Vec<(Graph, Ix<Happening>)>,
     /// For each happening, its sequels and how they follow, since some have a thousand causes to look through.
     onward: Table<Happening, Vec<(Ix<Happening>, Link)>>,
     /// For each quantity, the happenings that change it.

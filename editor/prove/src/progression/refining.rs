@@ -41,7 +41,7 @@ impl Progression {
         self.find_stability(program);
     }
 
-    fn index(&mut self) {
+    pub(super) fn index(&mut self) {
         self.writers = self.facts.scales.values().map(|_| Vec::new()).collect();
         self.counters = self.facts.scales.values().map(|_| Vec::new()).collect();
         self.fact_needers = self.facts.all.values().map(|_| Vec::new()).collect();

@@ -48,6 +48,9 @@ impl Snapshot {
         for (&(graph, state), &waiting) in &progression.flow_states {
             pending.extend(logic.states_of(graph).any(|it| it == state).then_some(waiting));
         }
+        for &(graph, argument) in &progression.flow_arguments {
+            pending.extend(logic.states_of(graph).next().map(|_| argument));
+        }
         for teleport in stage.teleports() {
             if let throughline_runtime::Event::Teleport { player, position, .. } = *teleport {
                 let level = logic.destination(player).unwrap_or(program.levels.start);

@@ -25,6 +25,14 @@ impl Replay {
         paced.or_else(|| traced.again(analysis, |act| act <= last))
     }
 
+    /// Less its last act, and with a walk up to an object in place of that, if one is given and can be walked to.
+    pub fn short_of(&self, analysis: &StaticAnalysis, object: Option<&str>) -> Option<Self> {
+        let before = self.undone(analysis)?;
+        let Some(object) = object else { return Some(before) };
+        let walk = Act { commands: vec![OwnedCommand::Goto(object.into())], ..Act::default() };
+        self.of_acts(analysis, self.paced, before.acts.iter().cloned().chain([walk])).or(Some(before))
+    }
+
     /// In one act, the last, it waits at each line, and reads on only until it is there.
     fn paced_through(
         &self,

@@ -190,9 +190,8 @@ impl Canvas {
                 pointer.and_then(|it| self.plan.node_at(it, 0.0)).map(|it| Action::Reveal(sight.node_site(it))),
             );
             events.retain(|event| !matches!(event, CanvasEvent::Move(..)));
-        } else {
-            toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut events);
         }
+        toolbar::menus(ui, cx, &mut self.state, &sight, &response, &mut events);
         self.state.settling =
             ui.input(|input| input.pointer.primary_down()) && (self.state.settling || self.plan.is_improvised);
         for event in events {

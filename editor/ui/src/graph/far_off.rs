@@ -63,7 +63,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx, state: &mut State, sight: &Sight, events: 
         }
         None => {}
     }
-    response
+    match under(pointer).filter(|_| state.drag.is_none()) {
+        Some(node) => response.on_hover_text_at_pointer(sight.ids[node]),
+        None => response,
+    }
 }
 
 fn paint_nodes(ui: &Ui, sight: &Sight) {

@@ -114,7 +114,7 @@ pub enum Light {
     /// The game is at it.
     Running,
     Planned,
-    /// It is why there is no plan.
+    /// It is why there is no plan, or no way on.
     Culprit,
     /// It puts something out of reach for good.
     NoReturn,

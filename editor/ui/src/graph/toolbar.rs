@@ -114,7 +114,8 @@ pub fn menus(
     let is_free = keyboard::is_free(ui.ctx());
     let pointer =
         ui.input(|input| input.pointer.hover_pos()).filter(|pointer| sight.area.contains(*pointer) && is_free);
-    let by_tab = pointer.is_some() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
+    let is_a_map = sight.graph.is_a_map();
+    let by_tab = pointer.is_some() && !is_a_map && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
     let by_click = pointer.is_some() && ui.input(|input| input.pointer.secondary_clicked());
     let asked = if let Some(on_screen) = state.search.button.take() {
         Some(Menu { on_screen, spot: Some(free_spot(sight)) })
@@ -127,7 +128,8 @@ pub fn menus(
             Menu { on_screen, spot: node.is_none().then_some(spot) }
         })
     };
-    state.search.menu = asked.or(state.search.menu);
+    // Nothing can be added to a map.
+    state.search.menu = asked.or(state.search.menu).filter(|menu| !is_a_map || menu.spot.is_none());
 
     let (Some(Menu { on_screen, spot }), mut open) = (state.search.menu, true) else { return };
     let closing = match spot {
@@ -143,6 +145,9 @@ pub fn menus(
         .layout(egui::Layout::top_down_justified(egui::Align::Min))
         .show(|ui| {
             ui.set_width(220.0);
+            if is_a_map {
+                return menu_items(ui, cx, &[Command::TakeMeThere]);
+            }
             let Some(at) = spot else {
                 menu_items(
                     ui,

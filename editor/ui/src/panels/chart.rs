@@ -91,7 +91,8 @@ impl Stops {
         let closes = &self.chart.stops[node].closes;
         let heading = Line { remark: format!("closes {}", closes.len()), ..line(icon::WARNING, "No return") };
         let closed = closes.iter().take(MOST_CLOSED).map(|name| line(icon::LOCK_SIMPLE, name));
-        (!closes.is_empty()).then_some(heading).into_iter().chain(closed).collect()
+        let lacks = self.chart.stops[node].lacks.iter().map(|it| line(icon::PROHIBIT, format!("Needs {it}")));
+        lacks.chain((!closes.is_empty()).then_some(heading)).chain(closed).collect()
     }
 }
 
@@ -136,8 +137,8 @@ impl Drawing for Stops {
     }
 
     fn rows(&self, node: usize) -> [usize; 2] {
-        let closed = self.chart.stops[node].closes.len();
-        [if closed == 0 { 0 } else { 1 + closed.min(MOST_CLOSED) }, self.exits[node].len()]
+        let (lacks, closed) = (self.chart.stops[node].lacks.len(), self.chart.stops[node].closes.len());
+        [lacks + if closed == 0 { 0 } else { 1 + closed.min(MOST_CLOSED) }, self.exits[node].len()]
     }
 
     fn card(&self, node: usize) -> Card {
@@ -148,13 +149,18 @@ impl Drawing for Stops {
         };
         Card {
             glyph: crate::theme::kind_icon(self.kind(node)),
-            remark: if stop.is_optional { "optional".into() } else { String::new() },
+            remark: match (stop.is_out_of_reach, stop.is_optional) {
+                (true, _) => "out of reach".into(),
+                (false, true) => "optional".into(),
+                (false, false) => String::new(),
+            },
             lines: self.lines(node),
             exits: self.exits[node].iter().map(exit).collect(),
         }
     }
 
     fn light(&self, node: usize) -> Option<Light> {
-        (!self.chart.stops[node].closes.is_empty()).then_some(Light::NoReturn)
+        let stop = &self.chart.stops[node];
+        if stop.lacks.is_empty() { (!stop.closes.is_empty()).then_some(Light::NoReturn) } else { Some(Light::Culprit) }
     }
 }

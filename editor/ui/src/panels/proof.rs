@@ -1,7 +1,7 @@
 //! The verdicts of the last proof, the play that bears each out, the endings, and what no play reaches.
 
 use egui::{Align, Color32, Layout, ScrollArea, Sense, Ui};
-use throughline_prove::{Content, Ending, Reach, Report, Verdict, commands};
+use throughline_prove::{Content, Ending, Limit, Reach, Report, Stuck, Verdict, commands};
 use throughline_schemas::content::Playtest;
 use throughline_schemas::site::Site;
 
@@ -21,6 +21,8 @@ const MOST_PLAYERS: usize = 8;
 #[derive(Default)]
 pub struct ProofPanel {
     chosen: usize,
+    /// The proof and the entry whose details were last drawn. Those of another are read from their top.
+    shown: Option<(std::time::Instant, usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +87,7 @@ impl<'a> Entry<'a> {
                 (icon::PROHIBIT, palette.warning, format!("no play reaches this {}", it.kind.noun()))
             }
             Self::Undecided(it) => {
-                let remark = format!("no search came to this {} before it was cut short", it.kind.noun());
+                let remark = format!("the search was cut short before it came to this {}", it.kind.noun());
                 (icon::CIRCLE_DASHED, palette.weak, remark)
             }
         }
@@ -109,7 +111,13 @@ impl Panel for ProofPanel {
                 self.chosen = index;
             }
         });
-        widgets::details(&mut pane, self.chosen, |ui| details(ui, entries[self.chosen], &proof.report, actions));
+        let is_new = self.shown.replace((proof.finished, self.chosen)) != self.shown;
+        widgets::details(&mut pane, self.chosen, |ui| {
+            if is_new {
+                ui.scroll_to_cursor_animation(Some(Align::BOTTOM), egui::style::ScrollAnimation::none());
+            }
+            details(ui, entries[self.chosen], &proof.report, actions)
+        });
     }
 }
 
@@ -197,13 +205,20 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
                 go_to(ui, &format!("Go to where {}", lean.condition), lean.site.as_ref(), actions);
             }
         }
+        Entry::Verdict(_, Verdict::Stuck(Stuck { cause: Some(cause), .. }), _) => {
+            prose(ui, &format!("{cause}."), palette.text);
+        }
         Entry::Verdict(_, Verdict::NotProven(doubt), _) => {
+            if doubt.limit == Limit::Memory {
+                prose(ui, "Allow it more `Memory in MB`, or make the game simpler to search.", palette.text);
+            }
             for settled in &doubt.settled {
                 prose(ui, &format!("Settled: {settled}."), palette.text);
             }
             for suspect in &doubt.suspects {
                 prose(ui, &format!("{}.", capitalised(&suspect.to_string())), palette.text);
-                go_to(ui, &format!("Go to {}", suspect.name), suspect.site.as_ref(), actions);
+                let first_named = suspect.name.split('`').nth(1).unwrap_or(&suspect.name);
+                go_to(ui, &format!("Go to {first_named}"), suspect.site.as_ref(), actions);
             }
         }
         Entry::Ending(Ending { lost_by: Some(stuck), .. }) => {
@@ -231,7 +246,12 @@ fn details(ui: &mut Ui, entry: Entry, report: &Report, actions: &mut Vec<Action>
 }
 
 fn steps(ui: &mut Ui, heading: &str, playtest: &Playtest) {
-    let lines = Vec::from_iter(commands(playtest).zip(1..).map(|(line, number)| format!("{number}.  {line}")));
+    let (commands, mut lines, mut number) = (Vec::from_iter(commands(playtest)), Vec::new(), 1);
+    for run in commands.chunk_by(|a, b| a == b) {
+        let times = if run.len() > 1 { format!("  × {}", run.len()) } else { String::new() };
+        lines.push(format!("{number}.  {}{times}", run[0]));
+        number += run.len();
+    }
     prose(ui, &format!("`{heading}`\n{}", lines.join("\n")), palette(ui).text);
 }
 

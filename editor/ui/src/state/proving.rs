@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use throughline_check::Analysis;
 use throughline_prove::{Report, Settings, prove};
@@ -29,6 +30,7 @@ pub struct Proof {
     /// The project has changed since it was started.
     pub stale: bool,
     pub settings: Settings,
+    pub finished: Instant,
 }
 
 impl Proving {
@@ -45,7 +47,7 @@ impl Proving {
                 progress.step()
             });
             let unreachable = report.unreachable.iter().map(|content| content.site.clone()).collect();
-            Proof { report, unreachable, analysis, stale: false, settings }
+            Proof { report, unreachable, analysis, stale: false, settings, finished: Instant::now() }
         }));
     }
 

@@ -23,11 +23,13 @@ pub struct Testing {
     pub scouting: Scouting,
 }
 
-/// The search for plays that is under way.
+/// The search for plays that is under way, or what the last one failed to find.
 #[derive(Default)]
 pub struct Scouting {
     pub job: Option<Job<Scouted>>,
     pub doing: String,
+    /// It stays until it is dismissed, since the author may have looked away. With the content that was missed.
+    pub failure: Option<(String, Vec<throughline_prove::Content>)>,
 }
 
 pub enum Scouted {

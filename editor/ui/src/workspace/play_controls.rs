@@ -3,16 +3,18 @@
 use egui::{DragValue, RichText, Sense, Ui, vec2};
 use throughline_runtime::Time;
 
+use crate::action::Action;
 use crate::commands::Command;
 use crate::context::Cx;
 use crate::controls::command_buttons;
 use crate::preview::Preview;
-use crate::theme::{GAP, ROW, palette};
+use crate::theme::{GAP, ROW, kind_icon, palette};
 use crate::widgets::{divider, language_picker, named, text_button};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
     language_picker(ui, 72.0, cx.project, "Language of the preview", &mut cx.play.language);
+    scouting_failure(ui, cx);
     if cx.testing.scouting.job.is_some() {
         divider(ui);
         ui.spinner();
@@ -68,4 +70,27 @@ fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
     ui.painter().hline(track.left()..=now.x, now.y, (3.0, palette.running.gamma_multiply(0.6)));
     ui.painter().circle_filled(now, if response.hovered() { 6.0 } else { 5.0 }, palette.running);
     named(response, "Rewind").on_hover_text("Drag back through the run. Play goes on from there.");
+}
+
+fn scouting_failure(ui: &Ui, cx: &mut Cx) {
+    let Some((text, missed)) = &cx.testing.scouting.failure else { return };
+    let below = ui.cursor().left_top() + egui::vec2(0.0, ROW + GAP);
+    let card = egui::Area::new(ui.id().with("scouting")).order(egui::Order::Foreground).fixed_pos(below);
+    let is_dismissed = card.show(ui.ctx(), |ui| {
+        egui::Frame::popup(ui.style()).inner_margin(GAP).show(ui, |ui| {
+            ui.set_max_width(340.0);
+            ui.add(egui::Label::new(text).wrap());
+            egui::ScrollArea::vertical().max_height(8.0 * ROW).show(ui, |ui| {
+                for it in missed {
+                    if text_button(ui, kind_icon(it.kind), &format!("{} {}", it.kind.noun(), it.name)).clicked() {
+                        cx.actions.push(Action::Reveal(it.site.clone()));
+                    }
+                }
+            });
+            ui.button("Dismiss").clicked()
+        })
+    });
+    if is_dismissed.inner.inner {
+        cx.testing.scouting.failure = None;
+    }
 }

@@ -13,9 +13,6 @@ use crate::jobs::Job;
 use crate::panels::Tab;
 use crate::state::{Scouted, Scouting};
 
-/// A notice names only so much of what was missed.
-const MOST_NAMED: usize = 3;
-
 impl Workspace {
     /// What Take me there is for. A map has nothing of its own to edit, but what is clicked on it is selected.
     pub(super) fn destination(&self, selection: &[Site]) -> Option<Content> {
@@ -50,28 +47,31 @@ impl Workspace {
             let (analysis, testing) = (self.state.analysis.clone(), &mut self.state.transient.testing);
             let settings = Settings { players: testing.proving.settings.players, ..Settings::default() };
             let job = Job::spawn(&self.ctx, move |progress| work(&analysis, &settings, &|_| progress.step()));
-            testing.scouting = Scouting { job: Some(job), doing };
+            testing.scouting = Scouting { job: Some(job), doing, failure: None };
         }
     }
 
     pub(super) fn collect_plays(&mut self) {
         match Job::finish(&mut self.state.transient.testing.scouting.job) {
             Some(Scouted::Way(_, Reach::Reached(playtest))) => self.show_play(&playtest),
-            Some(Scouted::Way(name, Reach::Unreachable)) => self.notify(format!("No play reaches {name}")),
+            Some(Scouted::Way(name, Reach::Unreachable)) => self.fail(format!("No play reaches {name}."), Vec::new()),
             Some(Scouted::Way(name, Reach::Undecided)) => {
-                self.notify(format!("No way to {name} was found, though there may be one"))
+                self.fail(format!("No way to {name} was found, though there may be one."), Vec::new())
             }
             Some(Scouted::Tours(tours)) => self.keep_tours(tours),
             None => {}
         }
     }
 
+    fn fail(&mut self, text: String, missed: Vec<Content>) {
+        self.state.transient.testing.scouting.failure = Some((text, missed));
+    }
+
     /// They take the place of the last ones.
     fn keep_tours(&mut self, tours: Playtests) {
-        let missed = Vec::from_iter(tours.missed.iter().take(MOST_NAMED).map(|it| &*it.name)).join(", ");
-        let notice = format!("Wrote {}{}{missed}", tours.summary(), if missed.is_empty() { "" } else { ", such as " });
+        let notice = format!("Wrote {}", tours.summary());
         if tours.playtests.is_empty() {
-            return self.notify("No play was found that comes to any content");
+            return self.fail("No play was found that comes to any content.".into(), Vec::new());
         }
         let earlier =
             Vec::from_iter(self.state.project().all::<Playtest>().filter(|(_, it)| is_a_tour(it)).map(|it| it.0));
@@ -89,6 +89,10 @@ impl Workspace {
             first
         });
         self.open_tab(Tab::Playtests);
-        self.notify(notice);
+        if tours.missed.is_empty() {
+            self.notify(notice);
+        } else {
+            self.fail(format!("{notice}:"), tours.missed);
+        }
     }
 }

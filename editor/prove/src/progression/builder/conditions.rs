@@ -9,7 +9,8 @@ use throughline_runtime::internal::{
 use throughline_schemas::content::{Object, QuestStatus, Scope};
 use throughline_schemas::expression::Operator;
 
-use super::{Builder, Known};
+use super::hooks::objects_asked_about;
+use super::{Builder, Held, Known};
 use crate::analysis::{all_ops, can_fail, constant, counted_by};
 use crate::progression::facts::{ENDLESS, Scale};
 use crate::progression::{Need, Quantity};
@@ -78,8 +79,10 @@ impl Builder<'_> {
 
     pub(super) fn holding(&mut self, object: Ix<Object>, known: Known) -> Need {
         match known.held {
-            Some(held) => Need::constant(held == object),
-            None => {
+            Held::Just(held) => Need::constant(held == object),
+            Held::AtMost(held) if held != object => Need::IMPOSSIBLE,
+            Held::UnknownTo(hook) if objects_asked_about(self.program, hook).contains(&object) => Need::IMPOSSIBLE,
+            Held::Anything | Held::AtMost(_) | Held::UnknownTo(_) => {
                 let hand = self.hand();
                 self.built.facts.is(hand, object.position() as i64 + 1)
             }

@@ -4,7 +4,7 @@ use throughline_runtime::internal::{Block, Domain, Expr, Graph, Ix, MatchOp, Op,
 use throughline_runtime::{Time, Value};
 use throughline_schemas::content::{Mission, MissionStage, Object};
 
-use super::{Builder, Id, Known, Shared};
+use super::{Builder, Held, Id, Known, Shared};
 use crate::analysis::{constant, counted_by};
 use crate::progression::facts::ENDLESS;
 use crate::progression::{Change, Link, Need, Quantity, Subject};
@@ -53,7 +53,9 @@ impl Builder<'_> {
             for (branch, ops) in self.fork(at, need).into_iter().zip([then, otherwise]) {
                 let mut own = before;
                 self.ops(branch, ops, &mut own);
-                known.held = known.held.and(own.held);
+                if own.held != before.held && known.held != Held::Anything {
+                    known.held = own.held;
+                }
             }
             if !is_whole {
                 self.built.happenings[at].branches.pop();
@@ -86,7 +88,7 @@ impl Builder<'_> {
             Op::Cue(timeline) => self.call_timeline(at, Link::Always, timeline, None),
             Op::StartQuest(quest) => self.start_quest(at, quest),
             Op::EndQuest(quest, end) => self.end_quest(at, quest, end),
-            Op::RunFlow { flow, then, .. } => self.run_flow(at, flow, then),
+            Op::RunFlow { flow, ref arguments, then } => self.run_flow(at, flow, arguments, then),
             Op::Talk(section) => self.talk(at, section),
             Op::EndTalk => {
                 let end = self.sequel(at, Link::Always, Need::NOTHING);
@@ -166,7 +168,9 @@ impl Builder<'_> {
         let (release, hand) = (self.sequel(at, link, Need::NOTHING), self.hand());
         self.change(release, hand, Change::Set(0));
         self.lead_to(release, Link::Maybe, Shared::LettingGo);
-        known.held = None;
+        if let Held::Just(object) = known.held {
+            known.held = Held::AtMost(object);
+        }
     }
 
     fn move_object(&mut self, at: Id, object: Ix<Object>, known: &mut Known) {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use throughline_runtime::Time;
-use throughline_runtime::internal::{Expr, Graph, Hook, Ix, Mount, Occasion, Pending};
+use throughline_runtime::internal::{Compiled, Expr, Graph, Hook, Ix, Mount, Occasion, Pending};
 use throughline_schemas::content::{Level, LevelTrigger, MissionStage, Object, Trigger as Crossing, Verb, Volume};
 
-use super::{Builder, Id, Known, Shared};
+use super::{Builder, Held, Id, Known, Shared};
 use crate::analysis::StepKind;
 use crate::ground::When;
 use crate::progression::{Change, Drive, Link, Need, Quantity, Subject, Trigger};
@@ -17,7 +17,7 @@ impl Builder<'_> {
     pub(super) fn objects(&mut self) {
         let (game, levels) = (self.game, &self.program.levels);
         for (object, placed) in levels.objects.iter() {
-            let known = Known { held: None, level: Some(placed.level) };
+            let known = Known { level: Some(placed.level), ..Known::default() };
             for verb in VERBS.into_iter().filter(|verb| game.kinds.contains_key(&StepKind::Handle(object, *verb as u8)))
             {
                 self.handle(object, verb, known);
@@ -111,18 +111,9 @@ impl Builder<'_> {
 
     /// What the player may be holding for an interaction. Each object that its conditions ask about is a case of its
     /// own, so that its effects can go by that.
-    fn hands_for(
-        &mut self,
-        hook: Ix<Hook>,
-        object: Ix<Object>,
-        verb: Verb,
-        is_first: bool,
-    ) -> Vec<(Need, Option<Ix<Object>>)> {
+    fn hands_for(&mut self, hook: Ix<Hook>, object: Ix<Object>, verb: Verb, is_first: bool) -> Vec<(Need, Held)> {
         let (program, hand, own) = (self.program, self.hand(), self.holding(object, Known::default()));
-        let mut asked = BTreeSet::new();
-        for guard in program.levels.hooks[hook].guards() {
-            gather_held(&program.guards[guard].expr, &mut asked);
-        }
+        let mut asked = objects_asked_about(program, hook);
         let needed = match verb {
             Verb::Use => Need::all([self.built.facts.within(hand, 1, i64::MAX), self.built.facts.negated(&own)]),
             Verb::Throw => own,
@@ -131,13 +122,13 @@ impl Builder<'_> {
         };
         if verb != Verb::Use || asked.is_empty() {
             // An earlier hook may have emptied the hand.
-            return vec![(if is_first { needed } else { Need::any([needed, Need::Unknown]) }, None)];
+            return vec![(if is_first { needed } else { Need::any([needed, Need::Unknown]) }, Held::Anything)];
         }
         asked.remove(&object);
-        let cases = asked.iter().map(|it| (self.holding(*it, Known::default()), Some(*it)));
+        let cases = asked.iter().map(|it| (self.holding(*it, Known::default()), Held::Just(*it)));
         let mut cases = Vec::from_iter(cases);
         let others = self.built.facts.negated(&Need::any(cases.iter().map(|(need, _)| need.clone())));
-        cases.push((Need::all([others, Need::Unknown]), None));
+        cases.push((Need::all([others, Need::Unknown]), Held::UnknownTo(hook)));
         cases
     }
 
@@ -220,7 +211,8 @@ impl Builder<'_> {
             if crossing == Crossing::Enter { is_on } else { Need::any([is_on, Need::Unknown]) };
         let volume = &levels.volumes[index];
         let is_placed = !matches!(volume.mount, Mount::Template(_));
-        let known = Known { held: None, level: (is_placed && crossing == Crossing::Enter).then_some(volume.level) };
+        let known =
+            Known { level: (is_placed && crossing == Crossing::Enter).then_some(volume.level), ..Known::default() };
         self.hooks_on(at, &volume.hooks, Occasion::Volume(index, crossing), known);
     }
 
@@ -281,6 +273,15 @@ impl Builder<'_> {
             self.hook(occasion, hook, Need::NOTHING, Known::default());
         }
     }
+}
+
+/// Those of which a hook's guards ask whether the player holds them.
+pub fn objects_asked_about(program: &Compiled, hook: Ix<Hook>) -> BTreeSet<Ix<Object>> {
+    let mut asked = BTreeSet::new();
+    for guard in program.levels.hooks[hook].guards() {
+        gather_held(&program.guards[guard].expr, &mut asked);
+    }
+    asked
 }
 
 fn gather_held(expr: &Expr, held: &mut BTreeSet<Ix<Object>>) {

@@ -2,20 +2,52 @@
 
 use std::collections::BTreeSet;
 
-use throughline_runtime::Time;
 use throughline_runtime::internal::{
     Awaited, Block, Compiled, EarlyEnd, Expr, Graph, Ix, Machine, Op, State, Task, Transition,
 };
-use throughline_schemas::content::{Flow, Mission, MissionStage, Owner, Quest, Signal};
+use throughline_runtime::{Time, Value};
+use throughline_schemas::content::{Flow, Mission, MissionStage, Object, Owner, Quest, Signal};
 
 use super::{Builder, Id, Known, Shared};
-use crate::analysis::all_ops;
+use crate::analysis::{all_ops, constant};
 use crate::game::Help;
 use crate::progression::{Cascade, Change, Drive, Link, Need, Quantity, Subject, Trigger};
 
 pub fn run_flows(program: &Compiled) -> BTreeSet<Graph> {
     let run = |(_, op): (_, &Op)| if let Op::RunFlow { flow, .. } = op { Some(Graph::Flow(*flow)) } else { None };
     all_ops(program).filter_map(run).collect()
+}
+
+/// What a call gives a flow for a parameter, if that is always the same object.
+fn object_given(
+    program: &Compiled,
+    flow: Ix<Flow>,
+    arguments: &[(usize, Expr)],
+    position: usize,
+) -> Option<Ix<Object>> {
+    let value = match arguments.iter().find(|(it, _)| *it == position) {
+        Some((_, given)) => constant(program, given)?,
+        None => program.machines.flows[flow].parameters.get(position)?.default.clone(),
+    };
+    if let Value::Object(id) = value { program.find(&id) } else { None }
+}
+
+/// Every object that a flow's parameter can hold, if that is known.
+pub fn objects_given(program: &Compiled, flow: Ix<Flow>, position: usize) -> Option<BTreeSet<Ix<Object>>> {
+    if program.machines.flows[flow].automatic {
+        return None;
+    }
+    let mut objects = BTreeSet::new();
+    for (_, op) in all_ops(program) {
+        match op {
+            Op::SetParameter(set, ..) if *set == position => return None,
+            Op::RunFlow { flow: run, arguments, .. } if *run == flow => {
+                objects.insert(object_given(program, flow, arguments, position)?);
+            }
+            _ => {}
+        }
+    }
+    Some(objects)
 }
 
 /// From 1 up, so that each transition leads to a greater number unless it closes a loop.
@@ -154,7 +186,7 @@ impl Builder<'_> {
         }
         // Its effects are queued, so other things may come between.
         let entered = self.sequel(at, Link::Always, Need::NOTHING);
-        self.blocks(entered, [state.on_enter], Known::default());
+        self.blocks(entered, [state.on_enter], Known { machine: Some(graph), ..Known::default() });
     }
 
     /// A flow that can have several runs has no one state. Each run leads on from one state to the next.
@@ -174,9 +206,14 @@ impl Builder<'_> {
         self.branch(waiting, members, false);
     }
 
-    pub(super) fn run_flow(&mut self, at: Id, index: Ix<Flow>, then: Option<Ix<Block>>) {
+    pub(super) fn run_flow(&mut self, at: Id, index: Ix<Flow>, arguments: &[(usize, Expr)], then: Option<Ix<Block>>) {
         let flow = &self.program.machines.flows[index];
         let Some(first) = flow.start else { return };
+        for position in 0..flow.parameters.len() {
+            if let Some(object) = object_given(self.program, index, arguments, position) {
+                self.lead_to(at, Link::Always, Shared::Argument(index, object));
+            }
+        }
         self.lead_to(at, Link::Always, Shared::Entered(Graph::Flow(index), first));
         let (mut state, mut time) = (&flow.states[first], Time::ZERO);
         for _ in 0..flow.states.len() {

@@ -13,8 +13,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use throughline_runtime::Time;
-use throughline_runtime::internal::{Beat, Block, Compiled, Graph, Ix, Pending, Slot, State};
-use throughline_schemas::content::{Level, LevelTrigger, Object, Section, Signal, Timeline, Trigger, Volume};
+use throughline_runtime::internal::{Beat, Block, Compiled, Graph, Hook, Ix, Pending, Slot, State};
+use throughline_schemas::content::{Flow, Level, LevelTrigger, Object, Section, Signal, Timeline, Trigger, Volume};
 
 use super::facts::Scale;
 use super::{Branch, Cause, Change, Drive, Effect, Happening, Link, Need, Progression, Quantity, Subject};
@@ -56,13 +56,28 @@ enum Shared {
     Level(Ix<Level>, bool),
     LettingGo,
     Anywhere,
+    /// A flow is run with an object as one of its arguments.
+    Argument(Ix<Flow>, Ix<Object>),
 }
 
-/// What is known while a hook's own effects are carried out.
+/// What is known while a hook's or a state's own effects are carried out.
 #[derive(Clone, Copy, Default)]
 struct Known {
-    held: Option<Ix<Object>>,
+    held: Held,
     level: Option<Ix<Level>>,
+    /// Whose parameters they read.
+    machine: Option<Graph>,
+}
+
+/// What the player has in hand. An effect can empty the hand, but not fill it.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Held {
+    #[default]
+    Anything,
+    Just(Ix<Object>),
+    AtMost(Ix<Object>),
+    /// None of the objects that its guards ask about.
+    UnknownTo(Ix<Hook>),
 }
 
 struct Builder<'g> {
@@ -201,7 +216,8 @@ impl Builder<'_> {
             Shared::RunStart(timeline) => self.run(id, timeline),
             Shared::Entered(graph, state) => self.enter_state(id, graph, state),
             Shared::Exited(graph, state) => {
-                self.blocks(id, self.program.machines.get(graph).states[state].on_exit, Known::default());
+                let known = Known { machine: Some(graph), ..Known::default() };
+                self.blocks(id, self.program.machines.get(graph).states[state].on_exit, known);
             }
             Shared::Selection(section) => self.select_section(id, section),
             Shared::Section(section) => self.enter_section(id, section),
@@ -216,6 +232,7 @@ impl Builder<'_> {
             }
             Shared::LettingGo => self.release_hooks(id),
             Shared::Anywhere => self.go_anywhere(id),
+            Shared::Argument(flow, _) => self.built.flow_arguments.push((Graph::Flow(flow), id)),
         }
     }
 }

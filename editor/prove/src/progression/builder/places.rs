@@ -2,11 +2,12 @@
 
 use glam::Affine3A;
 use throughline_runtime::Value;
-use throughline_runtime::internal::{Expr, Ix};
+use throughline_runtime::internal::{Expr, Graph, Ix};
 use throughline_schemas::content::{Level, Object, Trigger as Crossing};
 use throughline_schemas::expression::Operator;
 use throughline_world::Barrier;
 
+use super::machines::objects_given;
 use super::{Builder, Id, Known, Shared};
 use crate::analysis::{StateVar, constant};
 use crate::ground::{Passage, Sector, When};
@@ -143,10 +144,26 @@ impl Builder<'_> {
     }
 
     pub(super) fn send_players(&mut self, at: Id, poses: &Expr, known: Known) {
-        let (program, levels) = (self.program, &self.program.levels);
-        let group =
-            if let Some(Value::Object(id)) = constant(program, poses) { program.find::<Object>(&id) } else { None };
-        let Some(group) = group else { return self.lead_to(at, Link::Maybe, Shared::Anywhere) };
+        if let Some(Value::Object(id)) = constant(self.program, poses)
+            && let Some(group) = self.program.find::<Object>(&id)
+        {
+            self.send_to(at, group, known);
+        } else if let (Expr::Parameter(position), Some(Graph::Flow(flow))) = (poses, known.machine)
+            && let Some(groups) = objects_given(self.program, flow, *position)
+        {
+            // One flow may serve every teleport of a game. It leads only where some call has asked it to.
+            for group in groups {
+                let was_asked = Need::After(self.shared(Shared::Argument(flow, group)));
+                let choice = self.sequel(at, Link::Maybe, Need::all([was_asked, Need::Unknown]));
+                self.send_to(choice, group, known);
+            }
+        } else {
+            self.lead_to(at, Link::Maybe, Shared::Anywhere);
+        }
+    }
+
+    fn send_to(&mut self, at: Id, group: Ix<Object>, known: Known) {
+        let levels = &self.program.levels;
         let pose = levels.objects[group].children.first().copied().unwrap_or(group);
         let position = levels.placed_within(pose, Affine3A::IDENTITY).translation.into();
         self.teleport(at, (levels.objects[pose].level, position), known);
