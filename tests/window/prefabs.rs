@@ -159,7 +159,7 @@ fn take_me_there_leads_to_an_instance_to_one_of_its_parts_and_to_a_part_of_the_p
         window.go_to(selected);
         window.command("Take me there");
         assert!(
-            window.shows("A play that comes to the interaction") && window.shows(reached),
+            window.shows("A play that stops just before the interaction") && window.shows(reached),
             "{selected}: {:?}",
             window.labels()
         );

@@ -116,17 +116,37 @@ fn take_me_there_says_so_where_no_play_leads() {
     let mut window = Window::with(&[WITH_A_SECRET]);
     window.go_to("secret");
     window.command("Take me there");
+    window.wait(60.0);
     assert!(window.shows("No play reaches the node secret"));
+    window.click("Dismiss");
+    assert!(!window.shows("No play reaches the node secret"));
 }
 
 #[test]
 fn the_progress_chart_marks_the_point_of_no_return_and_takes_one_to_a_card() {
     let mut window = Window::sample("locked-out");
     window.command("Progress chart");
-    assert!(window.shows("ending: lights_on") && window.shows("use shed_lock") && window.shows("No return"));
-    window.click("Node use cellar_lock: cellar_door");
-    window.command("Take me there");
+    assert!(
+        window.shows("ending: lights_on")
+            && window.shows("use brass_key on shed_lock, a point of no return")
+            && window.shows("No return")
+    );
+    window.right_click_at(window.at("Node reach cellar"));
+    window.click("Take me there");
     assert_eq!(window.session().is_locked("cellar_door"), Some(false));
+}
+
+#[test]
+fn the_progress_chart_keeps_what_is_out_of_reach_and_says_what_it_lacks() {
+    let level = r#"Level(id: "hall", rooms: [(id: "floor")], spawn_points: [(id: "in")], objects: [
+        (id: "purse", interactions: [(id: "take", on: Click, once: true, effects: [GiveItem(item: "coin")])]),
+        (id: "toll", interactions: [(id: "pay", on: Click, who: HasItem(item: "coin", count: 2), effects: [EndGame("free")])])])"#;
+    let mut window =
+        Window::with(&[level, r#"Declarations(id: "all", items: [(id: "coin")], endings: [(id: "free")])"#]);
+    window.command("Progress chart");
+    assert!(window.shows("Node click toll, to blame") && window.shows("Needs at least 2 of coin"));
+    window.click("Prove");
+    assert!(window.shows("click toll needs at least 2 of coin, which is not to be had."));
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod counting;
 mod returns;
 mod tracing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use throughline_runtime::internal::{Ix, Table};
 use throughline_schemas::site::Site;
@@ -104,6 +104,12 @@ pub fn chart(analysis: &StaticAnalysis, budget: &mut Budget) -> Result<Chart, Li
         }
     });
     let mut stops = Vec::from_iter(stops);
+    let mut reached = BTreeSet::new();
+    for stop in stops.iter_mut().filter(|stop| stop.sort == Sort::Place) {
+        if !reached.insert(stop.title.clone()) {
+            stop.title = stop.title.replacen("reach", "reach more of", 1);
+        }
+    }
     stops.extend(undrawn_endings(analysis, &stops));
     Ok(Chart { stops, unlocks: tracer.unlocks(), is_whole: budget.check().is_ok() })
 }

@@ -25,6 +25,8 @@ const MOST_SETBACKS: usize = 12;
 /// In one and the same state.
 const MOST_TRIES: usize = 2;
 const MOST_WAITS: usize = 2_000;
+/// For what only may happen, such as an agent's action.
+const MOST_IDLE_WAITS: usize = 40;
 
 pub struct Pilot<'g, 'a> {
     guide: &'g Guide<'a>,
@@ -181,7 +183,12 @@ impl<'g, 'a> Pilot<'g, 'a> {
         let tries =
             setbacks.tries.entry((values, [&self.now.places[..], &self.now.pending].concat(), next)).or_default();
         *tries += 1;
-        let (before, most) = (self.replay.mark(), if let Next::Wait(_) = next { MOST_WAITS } else { MOST_TRIES });
+        let most = match next {
+            Next::Wait(awaited) if self.guide.progression[awaited].drive == Drive::Restless => MOST_IDLE_WAITS,
+            Next::Wait(_) => MOST_WAITS,
+            Next::Do(..) => MOST_TRIES,
+        };
+        let before = self.replay.mark();
         let is_taken = if *tries > most { None } else { self.go_on(next) };
         let Some((is_taken, earlier)) = is_taken.and_then(|it| Some((it, self.look()?))) else {
             self.replay.go_back_to(&before);

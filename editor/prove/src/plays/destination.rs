@@ -67,15 +67,16 @@ pub fn way_to(analysis: &StaticAnalysis, site: &Site, budget: &mut Budget) -> Re
     };
     budget.doing = format!("a way to `{}`", first.name);
     let mut found = seek(analysis, &wanted, FEW_STATES, budget);
-    if found.is_none()
-        && let Ok(guide) = Guide::new(analysis)
-    {
-        if wanted.iter().all(|it| guide.rules_out(&it.milestone)) {
-            return if analysis.is_for_one_player() { Reach::Unreachable } else { Reach::Undecided };
+    if found.is_none() {
+        let guide = Guide::new(analysis).ok();
+        if !guide.as_ref().is_some_and(|guide| wanted.iter().all(|it| guide.rules_out(&it.milestone))) {
+            found = guide.and_then(|guide| pilot_to(&guide, &wanted, budget));
+            found = found.or_else(|| seek(analysis, &wanted, MOST_STATES, budget));
+        } else if analysis.is_for_one_player() {
+            return Reach::Unreachable;
         }
-        found = pilot_to(&guide, &wanted, budget);
     }
-    match found.or_else(|| seek(analysis, &wanted, MOST_STATES, budget)) {
+    match found {
         Some(replay) => Reach::Reached(arrival(analysis, replay, &wanted)),
         None if first.kind == Kind::Volume => Reach::Undecided,
         None => match Reachability::of(analysis, wanted.clone()).finish(None, budget) {

@@ -60,6 +60,72 @@ fn a_count_needs_all_that_makes_it_up() {
     assert_eq!(marked(&chart), (vec![], vec![]));
 }
 
+/// Whether some way along the wires leads from one stop to another.
+fn leads(chart: &Chart, from: &str, to: &str) -> bool {
+    let position = |title: &str| chart.stops.iter().position(|it| it.title == title).expect(title);
+    let mut reached = vec![position(from)];
+    for unlock in &chart.unlocks {
+        reached.extend(reached.contains(&unlock.from).then_some(unlock.to));
+    }
+    reached.contains(&position(to))
+}
+
+#[test]
+fn a_flow_that_serves_every_teleport_leads_only_where_it_has_been_asked_to() {
+    let chart = chart_of(&edited("manor", &[]));
+    let way =
+        ["solve the_key", "grab almanac", "use almanac on almanac_lectern", "solve the_library", "solve the_study"];
+    assert!(way.windows(2).all(|pair| leads(&chart, pair[0], pair[1])));
+    assert!(leads(&chart, "solve the_study", "ending: house_at_rest"));
+    assert!(!leads(&chart, "solve the_library", "solve the_kitchen"));
+    assert_eq!(marked(&chart).0, ["grab atlas", "use atlas on atlas_lectern"], "there is another atlas");
+}
+
+#[test]
+fn it_has_each_lamp_of_three_though_they_can_go_out_and_the_files_and_walls_that_tasks_wait_for() {
+    let chart = chart_of(&edited("contract", &[]));
+    for step in
+        ["click door_lamp", "click window_lamp", "click corner_lamp", "open orders on computer", "paint yard_wall"]
+    {
+        assert!(leads(&chart, step, "ending: paid") && !marked(&chart).0.contains(&step), "{step}");
+    }
+    assert!(leads(&chart, "open ledger on computer", "click telephone"));
+    assert!(marked(&chart).0.contains(&"click first_button"));
+}
+
+#[test]
+fn a_solid_door_opens_what_lies_behind_it() {
+    let chart = chart_of(&edited("quarry", &[]));
+    let way = [
+        "click shed_door/leaf",
+        "click lever/body",
+        "click hut_key/token",
+        "click hut_door/door/leaf",
+        "click bell/token",
+    ];
+    assert!(way.windows(2).all(|pair| leads(&chart, pair[0], pair[1])));
+}
+
+#[test]
+fn what_is_out_of_reach_stays_on_it_and_its_first_step_says_what_it_lacks() {
+    let give = r#"once: true, effects: [SetVariable(variable: "shards", to: "shards + 1")]"#;
+    let forge = r#"who: Expression("shards >= 2"), effects: [AddTag("a")]"#;
+    let level = buttons(&[("one", give), ("forge", forge), ("exit", &exit_if("has_tag(a)"))]);
+    let chart = chart_of(&game(r#"variables: [(id: "shards", holds: Int())]"#, &level, &[]));
+    let beyond = chart.stops.iter().filter(|it| it.is_out_of_reach).map(|it| (&*it.title, it.lacks.join(", ")));
+    let wanted = [
+        ("click forge", "shards to be at least 2".into()),
+        ("click exit", String::new()),
+        ("ending: end", String::new()),
+    ];
+    assert_eq!(Vec::from_iter(beyond), wanted);
+    assert!(leads(&chart, "click one", "ending: end"));
+
+    let chart = chart_of(&game("", &buttons(&[("bell", "")]), &[]));
+    let stops = Vec::from_iter(chart.stops.iter().map(|it| (&*it.title, it.is_out_of_reach)));
+    assert_eq!(stops, [("Start", false), ("ending: end", true)]);
+}
+
 #[test]
 fn a_step_that_closes_something_for_good_is_a_point_of_no_return() {
     let level = r#"rooms: [(id: "home"), (id: "isle", position: (30, 0, 0))],

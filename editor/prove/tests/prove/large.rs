@@ -64,6 +64,49 @@ fn a_dead_end_at_the_far_end_of_a_long_game_is_found() {
     let verdict = proof(&corridor(30, true)).verdict;
     assert_eq!(said(&verdict), "stuck: after `click well`, nothing opens `door_28`");
     assert_eq!(trace(&verdict).last(), Some(&"click well"));
+    assert_eq!(
+        verdict.stuck().unwrap().cause.as_deref(),
+        Some("`click lock_28` needs `key_28`, which is not to be had")
+    );
+}
+
+#[test]
+fn a_game_that_is_stuck_from_the_start_says_what_is_lacking() {
+    let level = buttons(&[
+        ("purse", r#"once: true, effects: [GiveItem(item: "coin")]"#),
+        ("stall", r#"who: HasItem(item: "coin", count: 5), effects: [AddTag("a")]"#),
+        ("exit", &exit_if("has_tag(a)")),
+    ]);
+    let verdict = proof(&game(r#"items: [(id: "coin")]"#, &level, &[])).verdict;
+    let cause = "`click stall` needs at least 5 of `coin`, which is not to be had";
+    assert_eq!(verdict.stuck().unwrap().cause.as_deref(), Some(cause));
+}
+
+#[test]
+fn a_long_hall_of_solid_doors_is_proven_by_what_unlocks_what() {
+    let (mut items, mut objects) = (Vec::new(), Vec::new());
+    for door in 0..20 {
+        let x = door * 6;
+        items.push(format!(r#"(id: "key_{door}"), (id: "gem_{door}")"#));
+        for (item, z) in [("key", -1), ("gem", 1)] {
+            objects.push(format!(
+                r#"(id: "hook_{item}_{door}", position: ({x}, 1, {z}), interactions: [(id: "take", on: Click, once: true, effects: [GiveItem(item: "{item}_{door}")])])"#
+            ));
+        }
+        objects.push(format!(
+            r#"(id: "leaf_{door}", position: ({}, 1.5, 0), scale: (0.2, 3, 4), look: Box, solid: true,
+                interactions: [(id: "open", on: Click, who: HasItem(item: "key_{door}"), effects: [HideObject("leaf_{door}")])])"#,
+            x + 3
+        ));
+    }
+    let gems = Vec::from_iter((0..20).map(|it| format!(r#"HasItem(item: "gem_{it}")"#))).join(", ");
+    let level = format!(
+        r#"rooms: [(id: "hall", position: (60, 0, 0), size: (124, 3, 3))], spawn_points: [(id: "in")], objects: [{},
+            (id: "exit", position: (120, 1, 0), interactions: [(id: "go", on: Click, who: All([{gems}]), effects: [EndGame("end")])])]"#,
+        objects.join(", ")
+    );
+    let report = proof(&game(&format!("items: [{}]", items.join(", ")), &level, &[]));
+    assert_eq!((said(&report.verdict), report.states), ("proven".into(), 0));
 }
 
 /// Regions in a tangle of passages, each of which takes the same either way: one of two items, or so many tanks. With a

@@ -75,6 +75,38 @@ fn the_way_to_a_volume_or_an_ending_leads_through_a_game_that_is_too_large_to_se
 }
 
 #[test]
+fn the_way_to_a_choice_or_an_interaction_leaves_it_to_be_taken() {
+    let talk = r#"Dialogue(id: "talk", sections: [(id: "chat", rows: [(is: Say(id: "hello", text: "Hello.")),
+        (is: Choice(id: "ask", text: "Well?", once: true)), (indent: 1, is: Do(AddTag("a")))])])"#;
+    let project =
+        game("", &buttons(&[("host", r#"effects: [Talk("chat")]"#), ("exit", &exit_if("has_tag(a)"))]), &[talk]);
+    let log = played(&project, &play_to(&project, &site_of(&project, Kind::Line, "ask")));
+    assert!(log.iter().any(|it| matches!(it.event, Event::Choices { .. })));
+    assert!(!log.iter().any(|it| matches!(it.event, Event::Chose { .. })));
+
+    let playtest = play_to(&project, &site_of(&project, Kind::Object, "exit"));
+    assert_eq!(Vec::from_iter(commands(&playtest)), ["click host", "choose 1", "goto exit"]);
+}
+
+#[test]
+fn the_way_to_a_room_or_a_terminal_opens_the_doors_before_it() {
+    let project = edited("contract", &[]);
+    for (kind, id) in [(Kind::Room, "yard"), (Kind::Object, "computer")] {
+        let playtest = play_to(&project, &site_of(&project, kind, id));
+        assert_eq!(commands(&playtest).last(), Some(&*format!("goto {id}")));
+        assert!(played(&project, &playtest).iter().any(|it| matches!(it.event, Event::Door { locked: false, .. })));
+    }
+}
+
+#[test]
+fn a_line_that_depends_on_a_score_is_come_to_by_detours() {
+    let project = edited("contract", &[]);
+    let log = played(&project, &play_to(&project, &site_of(&project, Kind::Line, "saint_2")));
+    assert!(log.iter().any(|it| matches!(&it.event, Event::Line { line, .. } if &*line.id == "saint_2")));
+    assert_eq!(tours(&project, &Settings::default()).missed, []);
+}
+
+#[test]
 fn there_is_no_way_to_what_no_play_reaches() {
     let project = game("", &buttons(&[("exit", &exit_if("has_tag(a)"))]), &[]);
     assert!(matches!(way(&project, &site_of(&project, Kind::Ending, "end")), Reach::Unreachable));

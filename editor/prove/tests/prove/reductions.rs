@@ -42,6 +42,12 @@ fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_in_mazes_with
 }
 
 #[test]
+fn each_reduction_and_all_together_give_the_plain_searchs_verdicts_among_solids_that_come_and_go() {
+    let (_, argued) = compare(random::hall, 150);
+    assert!(argued >= 20);
+}
+
+#[test]
 fn a_match_that_is_not_played_out_has_the_verdict_of_one_that_is() {
     let ([_, _, shortcuts, ..], _) = compare(random::bout, 260);
     assert!(shortcuts >= 50);

@@ -7,6 +7,7 @@ mod hooks;
 mod machines;
 mod outside;
 mod places;
+mod solids;
 mod timelines;
 
 use std::collections::BTreeSet;
@@ -122,8 +123,14 @@ pub fn build(game: &Game) -> (Progression, Notes) {
     builder.arrive_at_the_start(start);
     builder.objects();
     builder.outside(start);
-    while let Some((shared, id)) = builder.unfinished.pop() {
-        builder.finish(shared, id);
+    let mut gated = solids::gated_sectors(game);
+    loop {
+        while let Some((shared, id)) = builder.unfinished.pop() {
+            builder.finish(shared, id);
+        }
+        if !builder.shove(&mut gated) {
+            break;
+        }
     }
     (builder.built, builder.notes)
 }

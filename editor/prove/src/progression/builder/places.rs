@@ -35,10 +35,6 @@ impl Builder<'_> {
             for position in 0..sector.passages.len() {
                 self.walk(index, position);
             }
-            if sector.carrier.is_some() || sector.gate.iter().any(|it| matches!(it, Barrier::Pose { .. })) {
-                let ride = self.root(Drive::Restless, self.at(index));
-                self.lead_to(ride, Link::Maybe, Shared::Anywhere);
-            }
         }
     }
 
@@ -71,7 +67,10 @@ impl Builder<'_> {
                 Some(link) => self.guards(program.levels.links[link], Known::default()),
                 None => Need::IMPOSSIBLE,
             },
-            Barrier::Pose { .. } => Need::Unknown,
+            Barrier::Pose { mover, pose } => {
+                let is_up = self.is_in_pose(level, mover, pose);
+                self.built.facts.negated(&is_up)
+            }
         };
         Need::all(Vec::from_iter(barriers.into_iter().map(is_down)))
     }
@@ -139,6 +138,9 @@ impl Builder<'_> {
                 self.lead_to(teleport, link, Shared::Level(level, false));
             }
             self.lead_to(teleport, link, Shared::Level(to.0, true));
+        }
+        if self.can_be_blocked(to) {
+            self.lead_to(teleport, Link::Maybe, Shared::Anywhere);
         }
         self.appear(teleport, to);
     }
