@@ -108,7 +108,12 @@ fn the_chart_is_a_picture_and_a_part_of_the_book_in_which_authors_text_stays_tex
         assert_has(&desk.run(1, "prove game --chart game/chart.svg").err, "wrote game/chart.svg");
     }
     let chart = desk.read("game/chart.svg");
-    for part in ["xmlns=", "<title>use cellar_lock</title>", "No return: use shed_lock closes ", "ending: lights_on"] {
+    for part in [
+        "xmlns=",
+        "<title>use brass_key on cellar_lock</title>",
+        "No return: use brass_key on shed_lock closes ",
+        "ending: lights_on",
+    ] {
         assert_has(&chart, part);
     }
     desk.run(0, "export book game --out book.html");

@@ -1,4 +1,5 @@
-//! Rooms that teleports join, most of them both ways, with things to collect, a dial and a lever.
+//! Rooms that teleports join, most of them both ways, with things to collect, a dial and a lever. In some, one flow does
+//! all the teleporting.
 
 use fastrand::Rng;
 use throughline_schemas::Project;
@@ -40,11 +41,16 @@ pub fn maze(seed: u64) -> (String, Project) {
             r#"(id: "o{number}", position: ({x}, 1, 1), interactions: [(id: "do", on: Click, once: {once}, who: All([{needs}]), effects: [{does}])])"#
         ));
     };
+    let is_by_flow = seed.is_multiple_of(5);
+    let teleport = |to: usize| match is_by_flow {
+        true => format!(r#"RunFlow(flow: "travel", arguments: [(parameter: "to", value: Value(Object("p{to}")))])"#),
+        false => format!(r#"Teleport("s{to}")"#),
+    };
     for (to, from) in (1..rooms).chain([random.usize(..rooms)]).map(|to| (to, (to + rooms - 1) % rooms)) {
         let there = need(random);
         let back = if random.usize(..5) == 0 { need(random) } else { there };
-        thing(from, false, &[there], &format!(r#"Teleport("s{to}")"#));
-        thing(to, random.usize(..15) == 0, &[back], &format!(r#"Teleport("s{from}")"#));
+        thing(from, false, &[there], &teleport(to));
+        thing(to, random.usize(..15) == 0, &[back], &teleport(from));
     }
     for gain in GAINS {
         thing(random.usize(..rooms), true, &[need(random)], gain);
@@ -62,7 +68,12 @@ pub fn maze(seed: u64) -> (String, Project) {
     let last = [LASTING[random.usize(..5)], PASSING[random.usize(..5)], need(random)];
     thing(rooms - 1, false, &last, r#"EndGame("end")"#);
     let each = |write: fn(usize, usize) -> String| Vec::from_iter((0..rooms).map(|it| write(it, it * 16))).join(", ");
+    objects.push(each(|room, x| format!(r#"(id: "p{room}", position: ({x}, 0, 0))"#)));
     named(vec![
+        r#"Flow(id: "travel", start: "fading", parameters: [(id: "to", default: Object("p0"))], states: [
+            (id: "fading", on_exit: [SendPlayers(Expression("to"))], transitions: [(to: "there", when: After(0.02))]),
+            (id: "there", ends: true)])"#
+            .into(),
         "Project(format: 1, max_players: 2)".into(),
         r#"Declarations(id: "all", tags: [(id: "a"), (id: "b")], items: [(id: "coin")], endings: [(id: "end")],
             variables: [(id: "dial", holds: Int()), (id: "up", holds: Bool())])"#
