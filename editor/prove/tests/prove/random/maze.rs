@@ -70,11 +70,11 @@ pub fn maze(seed: u64) -> (String, Project) {
     let each = |write: fn(usize, usize) -> String| Vec::from_iter((0..rooms).map(|it| write(it, it * 16))).join(", ");
     objects.push(each(|room, x| format!(r#"(id: "p{room}", position: ({x}, 0, 0))"#)));
     named(vec![
+        "Project(format: 1, max_players: 2)".into(),
         r#"Flow(id: "travel", start: "fading", parameters: [(id: "to", default: Object("p0"))], states: [
             (id: "fading", on_exit: [SendPlayers(Expression("to"))], transitions: [(to: "there", when: After(0.02))]),
             (id: "there", ends: true)])"#
             .into(),
-        "Project(format: 1, max_players: 2)".into(),
         r#"Declarations(id: "all", tags: [(id: "a"), (id: "b")], items: [(id: "coin")], endings: [(id: "end")],
             variables: [(id: "dial", holds: Int()), (id: "up", holds: Bool())])"#
             .into(),
