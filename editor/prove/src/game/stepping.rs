@@ -24,6 +24,8 @@ use crate::time::Timing;
 
 const MOST_OUTCOMES: usize = 10_000;
 /// After so many lines, teleports and volumes that follow from one another, the rest is left to later steps.
+/// Of all the ways that one step can go. Content that keeps setting itself off by chance would fill the memory.
+const MOST_OUTPUTS: usize = 500_000;
 const MOST_FOLLOW_UPS: usize = 10_000;
 
 /// What the game has been told to do, and does once the logic has settled.
@@ -49,10 +51,11 @@ impl Game<'_> {
     /// `kind` is the position of the step's kind.
     pub fn outcomes(&self, state: &GameState, kind: usize, step: &Step) -> Result<Vec<StepResult>, Limit> {
         let ranges = Vec::from_iter((0..self.analysis.players).map(|seat| self.range_of(state, seat)));
-        let (mut choices, mut outcomes) = (Choices::new(self), Vec::new());
-        while outcomes.len() < MOST_OUTCOMES {
+        let (mut choices, mut outcomes, mut outputs) = (Choices::new(self), Vec::new(), 0);
+        while outcomes.len() < MOST_OUTCOMES && outputs < MOST_OUTPUTS {
             let mut run = StepRun::new(self, &mut choices, state, &ranges, step);
             run.take(step);
+            outputs += run.outputs.len();
             outcomes.push(run.finish(state, kind, step)?);
             if !choices.advance() {
                 return Ok(outcomes);

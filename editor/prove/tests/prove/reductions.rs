@@ -53,6 +53,19 @@ fn a_match_that_is_not_played_out_has_the_verdict_of_one_that_is() {
     assert!(shortcuts >= 50);
 }
 
+/// In this project, a volume turns itself off and on again by chance, among others that roll.
+#[test]
+fn a_step_that_keeps_setting_itself_off_is_given_up_on_before_it_fills_the_memory() {
+    let (files, project) = random::project(2500);
+    let players = Some(random::players(2500));
+    let report = proof_with(
+        &project,
+        &Settings { reductions: Reductions::NONE, max_states: 600, players, ..Settings::default() },
+    );
+    let is_given_up = |it: &Verdict| matches!(it, Verdict::NotProven(doubt) if doubt.limit == Limit::Outcomes);
+    assert!(verdicts(&report).any(is_given_up), "{}\n{files}", report.verdict);
+}
+
 /// What the argument settles, it settles as the plain search does. Counts what it has proven, and what refuted.
 fn compare_the_argument(plain: &Report, argued: &Report, settled: &mut [usize; 2], case: &str) {
     let is_settled = |verdict: &Verdict| !matches!(verdict, Verdict::NotProven(_));
