@@ -71,7 +71,7 @@ fn lost_by(model: &mut Model, survey: &Survey, budget: &mut Budget) -> Option<cr
     // Steps that were left out may have led there, but not from another ending.
     nodes.extend(survey.graph.nodes().find(|node| survey.goal.is_lost(model, survey.graph.state(*node))));
     nodes.into_iter().find_map(|node| match (DeadEnd { survey, node, may_be_excused: false }).confirm(model, budget) {
-        Ok(Confirmation::Stuck(stuck)) if stuck.fatal_step.is_some() => Some(stuck),
+        Ok(Confirmation::Stuck(stuck)) if stuck.fatal_step.is_some() => Some(*stuck),
         _ => None,
     })
 }

@@ -354,7 +354,7 @@ impl<'a> Judge<'a> {
         for &node in nodes {
             let may_be_excused = self.could_be_excused(model, survey.goal);
             match (DeadEnd { survey, node, may_be_excused }).confirm(model, &mut self.budget) {
-                Ok(Confirmation::Stuck(stuck)) => return Some(Answer::new(Verdict::Stuck(stuck), survey.graph.len())),
+                Ok(Confirmation::Stuck(stuck)) => return Some(Answer::new(Verdict::Stuck(*stuck), survey.graph.len())),
                 Ok(Confirmation::GameEnds) => {
                     return Some(Answer { needs_endings: true, ..Answer::new(Limit::NoWin, 0) });
                 }

@@ -28,7 +28,7 @@ pub struct DeadEnd<'g> {
 }
 
 pub enum Confirmation {
-    Stuck(Stuck),
+    Stuck(Box<Stuck>),
     /// A quest is lost there, but only as the game is about to end.
     GameEnds,
 }
@@ -97,7 +97,10 @@ impl DeadEnd<'_> {
                 return Err(Limit::Sampled { dead_end });
             } else {
                 let is_shortest = graph.is_start(self.node) || (graph.limit.is_none() && !graph.is_reduced);
-                return Ok(Confirmation::Stuck(Stuck { is_shortest, ..escape.explain(model, replay, is_shortest) }));
+                return Ok(Confirmation::Stuck(Box::new(Stuck {
+                    is_shortest,
+                    ..escape.explain(model, replay, is_shortest)
+                })));
             }
         }
         Err(doubt)

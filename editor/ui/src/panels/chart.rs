@@ -20,6 +20,8 @@ use crate::widgets::empty_state;
 
 /// A card names only so many of the things that it closes.
 const MOST_CLOSED: usize = 3;
+/// So many letters fit in a card's header, beside a remark.
+const SHORT_TITLE: usize = 16;
 
 #[derive(Default)]
 pub struct ProgressChart {
@@ -92,8 +94,17 @@ impl Stops {
         let heading = Line { remark: format!("closes {}", closes.len()), ..line(icon::WARNING, "No return") };
         let closed = closes.iter().take(MOST_CLOSED).map(|name| line(icon::LOCK_SIMPLE, name));
         let lacks = self.chart.stops[node].lacks.iter().map(|it| line(icon::PROHIBIT, format!("Needs {it}")));
-        lacks.chain((!closes.is_empty()).then_some(heading)).chain(closed).collect()
+        let rest = last_part(&self.chart.stops[node].title).map(|it| line(icon::ARROW_ELBOW_DOWN_RIGHT, it));
+        rest.into_iter().chain(lacks).chain((!closes.is_empty()).then_some(heading)).chain(closed).collect()
     }
+}
+
+/// The part of a long title that tells it from its like, and that the header may cut off.
+fn last_part(title: &str) -> Option<&str> {
+    if title.chars().count() <= SHORT_TITLE || title.starts_with('“') {
+        return None;
+    }
+    title.split_once(" on ").or(title.split_once(": ")).map(|(_, rest)| rest)
 }
 
 impl Drawing for Stops {
@@ -137,8 +148,7 @@ impl Drawing for Stops {
     }
 
     fn rows(&self, node: usize) -> [usize; 2] {
-        let (lacks, closed) = (self.chart.stops[node].lacks.len(), self.chart.stops[node].closes.len());
-        [lacks + if closed == 0 { 0 } else { 1 + closed.min(MOST_CLOSED) }, self.exits[node].len()]
+        [self.lines(node).len(), self.exits[node].len()]
     }
 
     fn card(&self, node: usize) -> Card {
