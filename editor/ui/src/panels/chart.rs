@@ -4,7 +4,7 @@ use egui::Ui;
 use throughline_check::Analysis;
 use throughline_document::edits::graph::Link;
 use throughline_interchange::book;
-use throughline_prove::{Chart, Sort};
+use throughline_prove::{Chart, Sort, Stop};
 use throughline_schemas::content::MANIFEST_FILE;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
@@ -20,8 +20,8 @@ use crate::widgets::empty_state;
 
 /// A card names only so many of the things that it closes.
 const MOST_CLOSED: usize = 3;
-/// So many letters fit in a card's header, beside a remark.
-const SHORT_TITLE: usize = 16;
+/// So many letters fit in a card's header, for its title and its remark.
+const HEADER_LETTERS: usize = 23;
 
 #[derive(Default)]
 pub struct ProgressChart {
@@ -94,14 +94,23 @@ impl Stops {
         let heading = Line { remark: format!("closes {}", closes.len()), ..line(icon::WARNING, "No return") };
         let closed = closes.iter().take(MOST_CLOSED).map(|name| line(icon::LOCK_SIMPLE, name));
         let lacks = self.chart.stops[node].lacks.iter().map(|it| line(icon::PROHIBIT, format!("Needs {it}")));
-        let rest = last_part(&self.chart.stops[node].title).map(|it| line(icon::ARROW_ELBOW_DOWN_RIGHT, it));
+        let rest = last_part(&self.chart.stops[node]).map(|it| line(icon::ARROW_ELBOW_DOWN_RIGHT, it));
         rest.into_iter().chain(lacks).chain((!closes.is_empty()).then_some(heading)).chain(closed).collect()
     }
 }
 
+fn remark(stop: &Stop) -> &'static str {
+    match (stop.is_out_of_reach, stop.is_optional) {
+        (true, _) => "out of reach",
+        (false, true) => "optional",
+        (false, false) => "",
+    }
+}
+
 /// The part of a long title that tells it from its like, and that the header may cut off.
-fn last_part(title: &str) -> Option<&str> {
-    if title.chars().count() <= SHORT_TITLE || title.starts_with('“') {
+fn last_part(stop: &Stop) -> Option<&str> {
+    let title = &stop.title;
+    if title.chars().count() + remark(stop).len() <= HEADER_LETTERS || title.starts_with('“') {
         return None;
     }
     title.split_once(" on ").or(title.split_once(": ")).map(|(_, rest)| rest)
@@ -159,11 +168,7 @@ impl Drawing for Stops {
         };
         Card {
             glyph: crate::theme::kind_icon(self.kind(node)),
-            remark: match (stop.is_out_of_reach, stop.is_optional) {
-                (true, _) => "out of reach".into(),
-                (false, true) => "optional".into(),
-                (false, false) => String::new(),
-            },
+            remark: remark(stop).into(),
             lines: self.lines(node),
             exits: self.exits[node].iter().map(exit).collect(),
         }
