@@ -14,7 +14,7 @@ use throughline_schemas::site::Site;
 
 use self::tracing::Tracer;
 use crate::analysis::StaticAnalysis;
-use crate::guide::Guide;
+use crate::guide::{Guide, Titles};
 use crate::progression::{Happening, Progression, Snapshot, Subject};
 use crate::search::{Budget, Goal};
 use crate::{Ending, Limit, endings};
@@ -148,7 +148,7 @@ fn undrawn_endings(analysis: &StaticAnalysis, stops: &[Stop]) -> Vec<Stop> {
     let undrawn = endings.filter(|it| !stops.iter().any(|stop| stop.site.as_ref() == Some(&it.content.site)));
     let stop = |Ending { content, is_a_loss, .. }| Stop {
         sort: if is_a_loss { Sort::Loss } else { Sort::Ending },
-        title: format!("{}: {}", if is_a_loss { "loss" } else { "ending" }, content.name),
+        title: Titles::ending(&content.name, is_a_loss),
         site: Some(content.site),
         is_optional: false,
         is_out_of_reach: true,

@@ -38,10 +38,6 @@ impl<'g, 'a> Tracer<'g, 'a> {
         Self { guide, plan: Plan { progression: &guide.progression, outlook: &guide.outlook, now }, nodes: Vec::new() }
     }
 
-    fn is_a_goal(&self, happening: Id) -> bool {
-        is_a_goal(self.guide, happening)
-    }
-
     fn is_a_deed(&self, happening: Id) -> bool {
         let it = &self.guide.progression[happening];
         match it.subject {
@@ -53,10 +49,11 @@ impl<'g, 'a> Tracer<'g, 'a> {
     }
 
     fn look_back(&self, product: Id) -> Origin {
-        let stands_alone = self.guide.progression[product].is_a_place() || self.is_a_goal(product);
+        let stands_alone = self.guide.progression[product].is_a_place() || is_a_goal(self.guide, product);
         let mut origin = Origin { product, owner: stands_alone.then_some(product), needs: Default::default() };
         for (link, _) in self.plan.chain(product) {
-            let is_the_last = link != product && (self.is_a_goal(link) || (stands_alone && self.is_a_deed(link)));
+            let is_the_last =
+                link != product && (is_a_goal(self.guide, link) || (stands_alone && self.is_a_deed(link)));
             origin.owner = origin.owner.or((self.is_a_deed(link) && !is_the_last).then_some(link));
             let needs = &mut origin.needs[usize::from(origin.owner.is_none())];
             if is_the_last {
@@ -101,7 +98,7 @@ impl<'g, 'a> Tracer<'g, 'a> {
     /// Makes the nodes for every goal, for some more happenings, and for all that those need.
     pub fn trace(&mut self, more: impl Iterator<Item = Id>) {
         let outlook = &self.guide.outlook;
-        let goals = outlook.order.iter().copied().filter(|it| self.is_a_goal(*it));
+        let goals = outlook.order.iter().copied().filter(|it| is_a_goal(self.guide, *it));
         let asked = BTreeSet::from_iter(more.filter(|it| outlook.has(*it)));
         let (mut open, mut found) = (Vec::from_iter(goals.chain(asked.iter().copied())), BTreeMap::new());
         while let Some(product) = open.pop() {
@@ -135,7 +132,7 @@ impl<'g, 'a> Tracer<'g, 'a> {
     fn is_walked_into(&self, Origin { product, needs: [needs, _], .. }: &Origin) -> bool {
         let is_a_place = |it: Id| self.guide.progression[it].is_a_place();
         is_a_place(*product)
-            && needs.iter().all(|(by, facts)| facts.is_empty() && (is_a_place(*by) || self.is_a_goal(*by)))
+            && needs.iter().all(|(by, facts)| facts.is_empty() && (is_a_place(*by) || is_a_goal(self.guide, *by)))
     }
 
     /// For each node, whether it is on the way to one of some happenings.

@@ -23,9 +23,9 @@ use crate::ground::{Sector, Spot};
 use crate::time::Timing;
 
 const MOST_OUTCOMES: usize = 10_000;
-/// After so many lines, teleports and volumes that follow from one another, the rest is left to later steps.
 /// Of all the ways that one step can go. Content that keeps setting itself off by chance would fill the memory.
 const MOST_OUTPUTS: usize = 500_000;
+/// After so many lines, teleports and volumes that follow from one another, the rest is left to later steps.
 const MOST_FOLLOW_UPS: usize = 10_000;
 
 /// What the game has been told to do, and does once the logic has settled.

@@ -11,7 +11,7 @@ mod titles;
 mod tour;
 mod verdicts;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
@@ -43,6 +43,10 @@ pub struct Guide<'a> {
     pub outlook: Outlook,
     /// For each happening, whether anything can change by it or its sequels.
     pub has_consequences: Table<Happening, bool>,
+    /// Likewise, whether the game can end.
+    can_end: Table<Happening, bool>,
+    /// What can never happen has been taken out of `progression`, along with what it needs. This still has it.
+    unrefined: OnceCell<Progression>,
     /// Each happening that is some content, with that, and each place with the volumes in it.
     pub milestones: Vec<(Id, Milestone)>,
     within_reach: FxHashSet<Milestone>,
@@ -72,6 +76,8 @@ impl<'a> Guide<'a> {
             milestones,
             outlook,
             has_consequences: progression.leading_to(Cascade::Sequels, is_of_consequence),
+            can_end: progression.leading_to(Cascade::Sequels, |it| matches!(it.subject, Subject::Ending(_))),
+            unrefined: OnceCell::new(),
             game,
             progression,
         }

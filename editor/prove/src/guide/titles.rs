@@ -54,10 +54,13 @@ impl Titles<'_> {
                 format!("“{}”", row.ancestors().find_map(|it| analysis.project.get::<Row>(&it)?.is.line())?.text.0)
             }
             Subject::Row(_) | Subject::Line(_) => return None,
-            Subject::Ending(ending) if happening.is_a_loss(program) => format!("loss: {}", program.id(ending)),
-            Subject::Ending(ending) => format!("ending: {}", program.id(ending)),
+            Subject::Ending(ending) => Self::ending(&program.id(ending), happening.is_a_loss(program)),
         };
         Some((title, site.map(|site| program.expansion.instance(&site).unwrap_or(site))))
+    }
+
+    pub fn ending(name: &str, is_a_loss: bool) -> String {
+        format!("{}: {name}", if is_a_loss { "loss" } else { "ending" })
     }
 
     /// The steps that set off no hook.

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Guide, Id, Pilot};
 use crate::milestone::Milestone;
-use crate::progression::{Cascade, Drive, Subject, Trigger};
+use crate::progression::{Drive, Trigger};
 use crate::search::Budget;
 
 /// A play is left after so many pursuits in a row have failed, and a target after it has in so many plays.
@@ -23,7 +23,6 @@ pub fn tour(
     watch: &mut dyn FnMut(&Pilot),
     keep: &mut dyn FnMut(Pilot),
 ) {
-    let ends = guide.progression.leading_to(Cascade::Sequels, |it| matches!(it.subject, Subject::Ending(_)));
     let is_wanted = |(it, milestone): &&(Id, Milestone)| guide.outlook.has(*it) && wanted.contains(milestone);
     let (mut open, mut tries) =
         (Vec::from_iter(guide.milestones.iter().filter(is_wanted)), FxHashMap::<Id, usize>::default());
@@ -35,7 +34,7 @@ pub fn tour(
             && budget.check().is_ok()
         {
             left.retain(|(target, milestone)| pilot.outlook.has(*target) && !pilot.seen.contains(milestone));
-            let turn = |position: &usize| (ends[left[*position].0], pilot.outlook.rank(left[*position].0));
+            let turn = |position: &usize| (guide.can_end[left[*position].0], pilot.outlook.rank(left[*position].0));
             let Some(nearest) = (0..left.len()).min_by_key(turn) else { break };
             let (target, milestone) = left.swap_remove(nearest);
             if pilot.come_to(*target, milestone, budget, watch) {
@@ -67,13 +66,12 @@ pub fn by_detours<'g, 'a>(
     budget: &Budget,
 ) -> Option<Pilot<'g, 'a>> {
     let (progression, mut random) = (&guide.progression, fastrand::Rng::with_seed(0));
-    let ends = progression.leading_to(Cascade::Sequels, |it| matches!(it.subject, Subject::Ending(_)));
     let is_a_detour = |it: &Id| match &progression[*it].drive {
         Drive::Step(Trigger::Walk(..) | Trigger::Release | Trigger::Abandon(_)) => false,
         Drive::Step(_) => true,
         _ => progression[*it].is_a_choice(),
     };
-    let detours = guide.outlook.order.iter().copied().filter(|it| guide.has_consequences[*it] && !ends[*it]);
+    let detours = guide.outlook.order.iter().copied().filter(|it| guide.has_consequences[*it] && !guide.can_end[*it]);
     let mut detours = Vec::from_iter(detours.filter(is_a_detour));
     let has_come = |pilot: &Pilot| targets.iter().any(|(_, milestone)| pilot.seen.contains(milestone));
     while *steps > 0 && !detours.is_empty() && !targets.is_empty() && budget.check().is_ok() {

@@ -140,10 +140,9 @@ impl Guide<'_> {
 
     /// Why a goal is out of reach from the start.
     pub fn cause_at_the_start(&self, goal: &Goal) -> Option<String> {
-        // What can never happen has been taken out of the guide's own progression, along with what it needs.
-        let (whole, targets) = (Progression::unrefined(&self.game), self.targets(goal));
-        let now = Snapshot::initial(&whole);
-        Titles { game: &self.game, progression: &whole }.cause(&whole.outlook(&now, |_| true), &now, &targets)
+        let progression = self.unrefined.get_or_init(|| Progression::unrefined(&self.game));
+        let (now, targets) = (Snapshot::initial(progression), self.targets(goal));
+        Titles { game: &self.game, progression }.cause(&progression.outlook(&now, |_| true), &now, &targets)
     }
 
     /// What has kept a goal from being argued, if that is one thing.
