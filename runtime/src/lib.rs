@@ -50,13 +50,15 @@ pub use crate::presentation::Animated;
 pub use crate::program::Program;
 pub use crate::protocol::{
     Activity, AgentChange, Arena, Audience, Cause, Choice, Event, Input, InputError, Markup, MatchChange, Output,
-    QueueChange, Receipt, Said, Speech, Target,
+    QueryError, QueueChange, Receipt, Said, Speech, Target,
 };
 pub use crate::save::{Save, SaveError};
 pub use crate::session::{
-    Animation, Attachment, BoardState, Carried, CastMember, ClipTime, Contestant, ConversationRules, Counter, Cutscene,
-    FileEntry, Grip, Heading, JournalEntry, JournalQuest, Marker, Pinned, Playing, Prompt, Queue, Scoreboard, Session,
-    Shot, Sounding, Subtitle,
+    AgentBody, Animation, Attachment, BoardState, Body, Carried, CastMember, Client, ClipTime, Contestant,
+    ConversationRules, Counter, Cutscene, Disabled, Ear, Ending, Eye, FileEntry, Grip, Heading, JournalEntry,
+    JournalQuest, Marker, ModelFile, Paint, Pinned, Playing, Prompt, Queue, Scene, SceneCamera, SceneDoor, SceneLight,
+    SceneLink, SceneObject, SceneRoom, SceneSpawnPoint, SceneSun, SceneVolume, SceneWall, Scoreboard, Session,
+    Settings, Shot, SoundFile, Sounding, Spawned, Subtitle, Whereabouts,
 };
 pub use crate::value::{PlayerId, RunId, Value};
 
@@ -68,7 +70,7 @@ pub mod internal {
     pub use crate::copy_id::CopyId;
     pub use crate::logic::agents::Judgement;
     pub use crate::logic::devices::Canvas;
-    pub use crate::logic::dialogue::{Obstacle, Tally};
+    pub use crate::logic::dialogue::Tally;
     pub use crate::logic::machines::Instances;
     pub use crate::logic::matches::Clock as MatchClock;
     pub use crate::logic::players::Zone;
@@ -82,8 +84,8 @@ pub mod internal {
         Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table,
         Target, Task, Timeline, Transition, Walk, Win, Winner,
     };
-    pub use crate::protocol::{Action, Query};
+    pub use crate::protocol::{Action, Given, Query};
     pub use crate::rehearsal::Rehearsal;
-    pub use crate::session::{Standing, facing};
+    pub use crate::session::{Standing, Step, facing};
     pub use crate::space::Solid;
 }

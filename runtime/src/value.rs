@@ -4,13 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Quat;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use throughline_schemas::content::{Angles, Colour, Literal, ValueType, Vector};
 
 /// A player, by a number of the game's choosing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-pub struct PlayerId(pub u32);
+pub struct PlayerId(#[serde(deserialize_with = "read_whole")] pub u32);
 
 impl fmt::Display for PlayerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -21,7 +22,7 @@ impl fmt::Display for PlayerId {
 /// One run of a timeline. A later run has a greater id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
-pub struct RunId(pub(crate) u64);
+pub struct RunId(#[serde(deserialize_with = "read_whole")] pub(crate) u64);
 
 /// The value of a variable, a parameter or a property.
 ///
@@ -87,6 +88,14 @@ impl Value {
         }
     }
 
+    /// As `into_type`, for a value that was read back from an output, which does not tell a rotation from a colour.
+    pub(crate) fn reread_as(self, wanted: ValueType) -> Option<Self> {
+        match (self, wanted) {
+            (Self::Colour(parts), ValueType::Rotation) => Self::Rotation(parts).into_type(wanted),
+            (value, _) => value.into_type(wanted),
+        }
+    }
+
     #[doc(hidden)]
     pub fn from_literal(literal: &Literal) -> Self {
         match literal {
@@ -118,6 +127,30 @@ impl Value {
 
 pub(crate) fn whole(number: f64) -> Option<i64> {
     (number.fract() == 0.0 && number.abs() < i64::MAX as f64).then_some(number as i64)
+}
+
+/// Takes `1.0` for `1`, since the JSON of some engines has only one kind of number.
+pub(crate) fn read_whole<'de, D, T>(from: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + TryFrom<u64>,
+{
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a whole number")]
+    enum Number {
+        Whole(u64),
+        Other(f64),
+    }
+    // A binary format cannot tell what kind of number comes next.
+    if !from.is_human_readable() {
+        return T::deserialize(from);
+    }
+    let (number, written) = match Number::deserialize(from)? {
+        Number::Whole(number) => (Some(number), number as f64),
+        Number::Other(number) => (whole(number).and_then(|it| it.try_into().ok()), number),
+    };
+    let out_of_range = || D::Error::custom(format_args!("expected a whole number from 0 that fits, not {written}"));
+    number.and_then(|it| it.try_into().ok()).ok_or_else(out_of_range)
 }
 
 impl fmt::Display for Value {

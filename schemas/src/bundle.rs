@@ -7,6 +7,8 @@ use crate::content::FORMAT_VERSION;
 use crate::{BundleError, Project, format, text};
 
 const TITLE: &str = "Throughline bundle";
+/// It ends the heading of all but a release, so that a bundle from before there was a live link counts as released.
+const DEVELOPMENT: &str = "for development";
 
 impl Project {
     /// Reads the file that `throughline export bundle` writes.
@@ -33,7 +35,8 @@ impl Project {
         }
         let files = lines.chunks(2).map(|file| Ok((ron::from_str::<String>(file[0])?, file[1])));
         let files = files.collect::<Result<Vec<_>, ron::Error>>().map_err(|error| damaged(&error.to_string()))?;
-        let project = Self::load(files);
+        let mut project = Self::load(files);
+        project.is_released = heading.next() != Some(DEVELOPMENT);
         match project.broken.values().next() {
             Some(problem) => Err(damaged(&problem.to_string())),
             None => Ok(project),
@@ -44,7 +47,8 @@ impl Project {
 pub fn write(project: &Project) -> Result<String, ron::Error> {
     let mut project = project.clone();
     let format = format::update(&mut project);
-    let mut bundle = format!("{TITLE}, format {format}, files {}\n", project.assets.len());
+    let purpose = if project.is_released { String::new() } else { format!(", {DEVELOPMENT}") };
+    let mut bundle = format!("{TITLE}, format {format}, files {}{purpose}\n", project.assets.len());
     for (file, asset) in &project.assets {
         bundle += &format!("{}\n{}\n", ron::to_string(file)?, text::dialect().to_string(asset)?);
     }

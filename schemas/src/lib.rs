@@ -32,6 +32,8 @@ pub mod reflect;
 #[doc(hidden)]
 pub mod rename;
 #[doc(hidden)]
+pub mod rooms;
+#[doc(hidden)]
 pub mod site;
 #[doc(hidden)]
 pub mod strings;

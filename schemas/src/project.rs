@@ -19,6 +19,9 @@ pub struct Project {
     /// The files that could not be read, each with the reason.
     #[doc(hidden)]
     pub broken: BTreeMap<FilePath, Problem>,
+    /// It comes from a bundle that is not marked as one for development, so no editor may attach to its game.
+    #[doc(hidden)]
+    pub is_released: bool,
     unread: Unread,
 }
 

@@ -108,3 +108,49 @@ fn no_command_writes_over_somebodys_work() {
         assert_has(&desk.run(1, "prove game --trace trace.ron").err, "wrote");
     }
 }
+
+#[test]
+fn gathering_copies_what_is_named_and_replaces_only_its_own_files() {
+    let desk = Desk::with_game();
+    desk.write("game/art/hut.gltf", r#"{"asset": {"version": "2.0"}, "images": [{"uri": "skins/wall%20a.png"}]}"#);
+    desk.write("game/hut.ron", r#"Model(id: "hut", file: "art/hut.gltf")"#);
+    desk.write(
+        "game/noises.ron",
+        r#"Declarations(id: "noises", sounds: [(id: "bell", file: "bell.wav"), (id: "hush")])"#,
+    );
+    for file in ["art/skins/wall a.png", "art/unused.png", "bell.wav"] {
+        desk.write(&format!("game/{file}"), file);
+    }
+    desk.write("out/bell.wav", "the game's own");
+    let gather = "export bundle game --out out/game.bundle --gather";
+    assert_has(&desk.run(2, gather).err, "no earlier export put it there");
+    assert!(desk.read("out/bell.wav") == "the game's own" && !desk.path("out/art").exists());
+
+    fs::remove_file(desk.path("out/bell.wav")).unwrap();
+    assert_has(&desk.run(0, gather).out, "3 files beside it");
+    desk.write("game/bell.wav", "louder");
+    desk.run(0, gather);
+    assert_eq!([desk.read("out/bell.wav"), desk.read("out/art/skins/wall a.png")], ["louder", "art/skins/wall a.png"]);
+    assert!(!desk.path("out/art/unused.png").exists());
+
+    fs::remove_file(desk.path("game/bell.wav")).unwrap();
+    assert_has(&desk.run(1, gather).out, "Not gathered: ");
+}
+
+#[test]
+fn ids_become_constants_that_rust_compiles_and_never_replace_a_source_file() {
+    let desk = Desk::new();
+    desk.run(0, "new game --sample quarry");
+    desk.run(0, "export ids game --for rust --out ids.rs");
+    desk.run(0, "export ids game --for Rust --out ids.rs");
+    desk.write("lib.rs", "pub mod ids;\npub const LEVEL: &str = ids::level::QUARRY;\n");
+    let flags = ["--crate-type=lib", "--emit=metadata", "--edition=2024", "-Dwarnings", "lib.rs"];
+    assert!(std::process::Command::new("rustc").args(flags).current_dir(desk.path("")).status().unwrap().success());
+    assert_has(&desk.run(2, "export ids game --for c --out lib.rs").err, "somebody's work");
+}
+
+#[test]
+fn only_a_bundle_for_development_lets_an_editor_attach() {
+    let desk = Desk::with_game();
+    assert_eq!(["", " --release"].map(|flags| bundled(&desk, flags).is_released), [false, true]);
+}

@@ -24,6 +24,20 @@ fn a_bundle_has_the_unsaved_edits_and_the_next_export_remembers_its_choices() {
 }
 
 #[test]
+fn an_export_can_take_its_files_along_and_ids_become_constants() {
+    let mut window = Window::sample("contract");
+    window.press(Modifiers::COMMAND, Key::B);
+    window.click("Copy its models, sounds, pictures and recordings to the same folder");
+    window.click("Export");
+    assert!(window.shows("files beside it") && window.read("game.bundle.files").contains(".png"));
+
+    window.click("OK");
+    window.command("export ids");
+    window.click("Export");
+    assert!(window.read("game.ids.rs").contains(r#"pub const NIGHT_SHIFT: &str = "night_shift";"#));
+}
+
+#[test]
 fn a_project_with_an_error_is_not_exported() {
     let mut window = Window::with(&[r#"Timeline(id: "t", duration: 1, root: "nothing")"#]);
     window.command("export bundle");

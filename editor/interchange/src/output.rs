@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use throughline_document::{has_extension, is_an_assets, real_path, replace_file};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Asset, Declarations, Playtest};
-use throughline_schemas::site::Site;
 use throughline_schemas::text;
 use throughline_schemas::voice::media_files;
 
@@ -24,6 +23,8 @@ pub enum OutputError {
     LikeAnAsset(PathBuf),
     #[error("{} is somebody's work and no earlier export, so it is not written over: choose another name", .0.display())]
     SomebodysWork(PathBuf),
+    #[error("{} is another file than the project's, and no earlier export put it there: move it, or export elsewhere", .0.display())]
+    InTheWay(PathBuf),
     #[error("cannot write {}: {error}", path.display())]
     Unwritable { path: PathBuf, error: io::Error },
 }
@@ -111,11 +112,14 @@ impl Output<'_> {
 
     /// Whether it is an asset, a sound, a picture, or a part of a model, such as its texture.
     fn uses(self, path: &Path) -> bool {
-        let sounds = self.project.all::<Declarations>().flat_map(|(_, it)| &it.sounds).map(|sound| &*sound.file);
-        let media = media_files(self.project).into_iter().map(|(_, file)| file);
-        let mut files = self.project.assets.keys().map(|file| &**file).chain(sounds).chain(media);
-        let mut links = self.project.assets.keys().filter_map(|file| Link::of(self.project, &Site::of(file)));
+        let mut files = self.project.assets.keys().map(|file| &**file).chain(named_media(self.project));
         files.any(|file| real_path(&self.folder.join(file)) == path)
-            || links.any(|link| Source::has_part(&self.folder.join(link.file), path))
+            || Link::all(self.project).any(|link| Source::has_part(&self.folder.join(link.file), path))
     }
+}
+
+/// The paths of a project's sounds, pictures and recordings.
+pub(crate) fn named_media(project: &Project) -> impl Iterator<Item = &str> {
+    let sounds = project.all::<Declarations>().flat_map(|(_, it)| &it.sounds).map(|sound| &*sound.file);
+    sounds.filter(|file| !file.is_empty()).chain(media_files(project).into_iter().map(|(_, file)| file))
 }

@@ -51,6 +51,10 @@ impl Library {
         self.find.as_ref().map_or_else(|| (self.read)(file).is_ok(), |find| find(file))
     }
 
+    pub fn bytes(&self, file: &str) -> Result<Arc<[u8]>, String> {
+        (self.read)(file)
+    }
+
     /// A portrait or an icon, scaled down to fit a square of so many pixels.
     pub fn picture(&self, file: &str, side: u32) -> Result<Picture, String> {
         Picture::decode(&(self.read)(file)?, side).map_err(|reason| format!("{file}: {reason}"))

@@ -38,7 +38,7 @@ impl Pose {
 
     /// All that a rehearsal shows, less its shakes.
     pub fn of(session: &Session) -> Self {
-        let pose = Self::new(session.animated(None), session.spawned());
+        let pose = Self::new(session.animated(None), session.spawned_objects());
         Self { staged: Staged::of(&session.cutscene(None)), ..pose.at(session.now(), std::iter::empty()) }
     }
 

@@ -51,6 +51,7 @@ commands! {
             ImportYarn "Import Yarn…" CHATS,
         ]
         [ExportBundle "Export bundle…" PACKAGE (CTRL B), ExportJson "Export JSON…" BRACKETS_CURLY,]
+        [ExportIds "Export ids as constants…" CODE,]
         [ExportStrings "Export text to translate…" EXPORT, ImportStrings "Import translated text…" TRANSLATE,]
         [ExportScript "Export an actor's script…" MICROPHONE_STAGE, ImportVoice "Import recordings…" MICROPHONE,]
         [ExportBook "Export the book…" BOOK_OPEN_TEXT,]
@@ -309,16 +310,18 @@ impl Command {
             | AddTalker | AddFetchQuest | AddLockedDoor | CheatMission | PlayFromHere | Frame | Perspective
             | TopView | FrontView | SideView => Scope::Panel,
             NewProject | OpenProject | Save | ImportGltf | ImportModel | ImportAgain | ImportSound | ImportYarn
-            | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo | Redo
-            | FindText | NewLevel | NewTimeline | NewQuest | NewFlow | NewMissions | NewMinigame | NewDialogue
-            | NewTranslation | NewAgent | NewCore | NewPart | NewBoard | NewRuleSet | NewPlaytest | NewDeclarations
-            | NewPrefab | EditPrefab | ApplyOverrides | RevertOverrides | Unpack | BrowsePrefabs | WorldMap
-            | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer | NextPlayer
-            | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests | ShadeUnreached
-            | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout | Shortcuts
-            | StoryMap | Variables | Back | Forward | BuildLayout | AnimateLayout | WriteLayout | WireLayout
-            | PlayLayout | Maximise | BottomPanel | ExportScript | ImportVoice | ExportBook | NewCharacter
-            | MakeCast | Rejoin | Journal | SkipCutscene | ProgressChart | WritePlaytests => Scope::Global,
+            | ExportIds | ExportBundle | ExportJson | ExportStrings | ImportStrings | CloseProject | Quit | Undo
+            | Redo | FindText | NewLevel | NewTimeline | NewQuest | NewFlow | NewMissions | NewMinigame
+            | NewDialogue | NewTranslation | NewAgent | NewCore | NewPart | NewBoard | NewRuleSet | NewPlaytest
+            | NewDeclarations | NewPrefab | EditPrefab | ApplyOverrides | RevertOverrides | Unpack | BrowsePrefabs
+            | WorldMap | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer
+            | NextPlayer | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests
+            | ShadeUnreached | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout
+            | Shortcuts | StoryMap | Variables | Back | Forward | BuildLayout | AnimateLayout | WriteLayout
+            | WireLayout | PlayLayout | Maximise | BottomPanel | ExportScript | ImportVoice | ExportBook
+            | NewCharacter | MakeCast | Rejoin | Journal | SkipCutscene | ProgressChart | WritePlaytests => {
+                Scope::Global
+            }
         }
     }
 

@@ -11,7 +11,6 @@ mod legs;
 mod movers;
 mod reach;
 mod riding;
-mod rooms;
 mod sight;
 mod world;
 
@@ -22,6 +21,6 @@ pub use crate::floor::{Barrier, Crossing, Floor, Footing, Patch, PatchId, Portal
 pub use crate::legs::Legs;
 pub use crate::movers::{Mover, Movers};
 pub use crate::reach::Target;
-pub use crate::rooms::{DOOR_HEIGHT, Doorway, WALL_THICKNESS, Wall, walls};
 pub use crate::sight::Sight;
 pub use crate::world::{World, Worlds};
+pub use throughline_schemas::rooms::{DOOR_HEIGHT, Doorway, WALL_THICKNESS, Wall, walls};

@@ -2,10 +2,10 @@
 
 use std::ffi::c_char;
 
-use throughline_runtime::{PlayerId, Value};
+use throughline_runtime::{Animated, PlayerId, Value};
 
 use crate::error::{ThroughlineError, guard, result};
-use crate::session::{State, ThroughlineSession, with};
+use crate::session::{ThroughlineSession, with};
 
 /// UTF-8 that has a length, and no NUL at its end.
 #[repr(C)]
@@ -58,21 +58,25 @@ impl From<&str> for ThroughlineText {
     }
 }
 
-fn fill(State { session, frame, .. }: &mut State, viewer: Option<PlayerId>) {
-    frame.animated.clear();
-    frame.texts.clear();
-    for animated in session.animated(viewer) {
-        let (kind, numbers, text) = match &animated.value {
-            Value::Bool(truth) => (ThroughlineKind::Bool, [f64::from(*truth), 0.0, 0.0, 0.0], ""),
-            Value::Vector([x, y, z]) => (ThroughlineKind::Vector, [*x, *y, *z, 0.0].map(f64::from), ""),
-            Value::Colour(parts) => (ThroughlineKind::Colour, parts.map(f64::from), ""),
-            Value::Rotation(parts) => (ThroughlineKind::Rotation, parts.map(f64::from), ""),
-            Value::Text(text) | Value::Object(text) => (ThroughlineKind::Text, [0.0; 4], &**text),
-            other => (ThroughlineKind::Number, [other.as_number().unwrap_or_default(), 0.0, 0.0, 0.0], ""),
-        };
-        let (object, property, has_text) = (animated.object.into(), animated.property.into(), !text.is_empty());
-        frame.animated.push(ThroughlineAnimated { object, property, numbers, text: text.into(), kind });
-        frame.texts.extend(has_text.then_some(animated.value));
+impl Frame {
+    /// Returns the entries, and how many they are.
+    pub fn fill<'a>(&mut self, all: impl Iterator<Item = Animated<'a>>) -> (*const ThroughlineAnimated, usize) {
+        self.animated.clear();
+        self.texts.clear();
+        for animated in all {
+            let (kind, numbers, text) = match &animated.value {
+                Value::Bool(truth) => (ThroughlineKind::Bool, [f64::from(*truth), 0.0, 0.0, 0.0], ""),
+                Value::Vector([x, y, z]) => (ThroughlineKind::Vector, [*x, *y, *z, 0.0].map(f64::from), ""),
+                Value::Colour(parts) => (ThroughlineKind::Colour, parts.map(f64::from), ""),
+                Value::Rotation(parts) => (ThroughlineKind::Rotation, parts.map(f64::from), ""),
+                Value::Text(text) | Value::Object(text) => (ThroughlineKind::Text, [0.0; 4], &**text),
+                other => (ThroughlineKind::Number, [other.as_number().unwrap_or_default(), 0.0, 0.0, 0.0], ""),
+            };
+            let (object, property, has_text) = (animated.object.into(), animated.property.into(), !text.is_empty());
+            self.animated.push(ThroughlineAnimated { object, property, numbers, text: text.into(), kind });
+            self.texts.extend(has_text.then_some(animated.value));
+        }
+        (self.animated.as_ptr(), self.animated.len())
     }
 }
 
@@ -88,8 +92,7 @@ pub unsafe extern "C" fn throughline_session_animated(
         let (values, count) = (result(values, "values"), result(count, "count"));
         let (values, count) = (values?, count?);
         with(session, |state| {
-            fill(state, viewer.as_ref().copied().map(PlayerId));
-            (*values, *count) = (state.frame.animated.as_ptr(), state.frame.animated.len());
+            (*values, *count) = state.frame.fill(state.session.animated(viewer.as_ref().copied().map(PlayerId)));
             Ok(())
         })
     })

@@ -4,6 +4,9 @@ use std::ffi::{CStr, CString, c_char};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
+use std::sync::{Mutex, MutexGuard, TryLockError};
+
+use serde::de::DeserializeOwned;
 
 /// What kind of thing went wrong. Later versions may add more.
 #[repr(u32)]
@@ -17,12 +20,14 @@ pub enum ThroughlineFault {
     Bundle = 2,
     /// The text is not a save game.
     Save = 3,
-    /// The session refused an input or a time, and is unchanged.
+    /// The session refused an input, a query or a time, and is unchanged.
     Refused = 4,
     /// The session is in another call: on another thread, or the one that is asking your oracle.
     Busy = 5,
     /// Throughline has a bug. A session that met one refuses every later call, and can only be freed.
     Bug = 6,
+    /// The live link cannot be turned on: the bundle is a release, the code is not one, or the address is taken.
+    Link = 7,
 }
 
 /// Why a call failed. Free it with `throughline_error_free`.
@@ -73,6 +78,21 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Outcome<&'a str> {
     unsafe { CStr::from_ptr(pointer) }
         .to_str()
         .map_err(|_| ThroughlineFault::Argument.because(format!("`{name}` is not UTF-8")))
+}
+
+pub unsafe fn json<T: DeserializeOwned>(pointer: *const c_char, name: &str) -> Outcome<T> {
+    serde_json::from_str(unsafe { text(pointer, name) }?)
+        .map_err(|error| ThroughlineFault::Argument.because(format!("`{name}`: {error}")))
+}
+
+/// `noun` is what the handle is.
+pub fn locked<'a, T>(state: &'a Mutex<T>, noun: &str) -> Outcome<MutexGuard<'a, T>> {
+    state.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => ThroughlineFault::Busy.because(format!("this {noun} is in another call")),
+        TryLockError::Poisoned(_) => {
+            ThroughlineFault::Bug.because(format!("this {noun} has met a bug: make a new one"))
+        }
+    })
 }
 
 /// Where a result is to go. It is cleared at once, so that a call which fails leaves nothing to trip over.

@@ -5,9 +5,12 @@
 #![expect(unsafe_code, reason = "C hands over pointers")]
 
 mod animated;
+mod client;
 #[cfg(test)]
 mod described;
 mod error;
+mod link;
+mod loan;
 mod oracle;
 mod program;
 mod session;

@@ -1,18 +1,17 @@
 //! A running game behind a handle.
 
 use std::collections::VecDeque;
-use std::ffi::{CString, c_char};
+use std::ffi::c_char;
 use std::ptr;
-use std::sync::{Mutex, TryLockError};
+use std::sync::Mutex;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use throughline_runtime::internal::Query;
 use throughline_runtime::{Input, Output, Save, Session, Time};
 
 use crate::animated::Frame;
-use crate::error::ThroughlineFault::{self, Argument, Bug, Busy, Refused};
-use crate::error::{Outcome, ThroughlineError, c_string, free, guard, handle, null, result, text};
+use crate::error::ThroughlineFault::{self, Refused};
+use crate::error::{Outcome, ThroughlineError, free, guard, handle, json, locked, null, result, text};
+use crate::loan::Loan;
 use crate::oracle::Host;
 use crate::program::ThroughlineProgram;
 
@@ -24,8 +23,7 @@ pub struct State {
     pub host: Host,
     pub frame: Frame,
     outputs: VecDeque<Output>,
-    /// What the last call handed out.
-    lent: CString,
+    loan: Loan,
 }
 
 impl State {
@@ -35,31 +33,13 @@ impl State {
             host: Host::default(),
             frame: Frame::default(),
             outputs: VecDeque::new(),
-            lent: CString::default(),
+            loan: Loan::default(),
         }
-    }
-
-    fn lend(&mut self, text: &str) -> *const c_char {
-        self.lent = c_string(text);
-        self.lent.as_ptr()
-    }
-
-    fn lend_json(&mut self, value: &impl Serialize) -> Outcome<*const c_char> {
-        Ok(self.lend(&serde_json::to_string(value).map_err(|error| Bug.because(error))?))
     }
 }
 
 pub unsafe fn with(session: *mut ThroughlineSession, call: impl FnOnce(&mut State) -> Outcome) -> Outcome {
-    match unsafe { session.as_ref() }.ok_or_else(|| null("session"))?.0.try_lock() {
-        Ok(mut state) => call(&mut state),
-        Err(TryLockError::WouldBlock) => Err(Busy.because("this session is in another call")),
-        Err(TryLockError::Poisoned(_)) => Err(Bug.because("this session has met a bug: restore a save into a new one")),
-    }
-}
-
-unsafe fn json<T: DeserializeOwned>(pointer: *const c_char, name: &str) -> Outcome<T> {
-    serde_json::from_str(unsafe { text(pointer, name) }?)
-        .map_err(|error| Argument.because(format!("`{name}`: {error}")))
+    call(&mut *locked(&unsafe { session.as_ref() }.ok_or_else(|| null("session"))?.0, "session")?)
 }
 
 /// Starts a game. The seed decides every roll of chance.
@@ -94,10 +74,30 @@ pub unsafe extern "C" fn throughline_session_restore(
         let (restored, losses) = Session::restore(&program.0, &save);
         let mut state = State::of(restored);
         if let Some(lost) = lost {
-            *lost = state.lend_json(&losses)?;
+            *lost = state.loan.json(&losses)?;
         }
         *session = handle(ThroughlineSession(state.into()));
         Ok(())
+    })
+}
+
+/// Goes on from this very moment in edited content, or in another language. Unless `lost` is null, it gets a JSON array
+/// that says what no longer exists.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throughline_session_reload(
+    session: *mut ThroughlineSession,
+    program: *const ThroughlineProgram,
+    lost: *mut *const c_char,
+) -> *mut ThroughlineError {
+    guard(|| unsafe {
+        let (lost, program) = (result(lost, "lost").ok(), program.as_ref().ok_or_else(|| null("program"))?);
+        with(session, |state| {
+            let losses = state.session.reload_with(&program.0, &mut state.host);
+            if let Some(lost) = lost {
+                *lost = state.loan.json(&losses)?;
+            }
+            Ok(())
+        })
     })
 }
 
@@ -120,7 +120,7 @@ pub unsafe extern "C" fn throughline_session_apply(
         with(session, |state| {
             let given = state.session.apply_with(input, &mut state.host).map_err(|error| Refused.because(error))?;
             if let Some(receipt) = receipt {
-                *receipt = state.lend_json(&given)?;
+                *receipt = state.loan.json(&given)?;
             }
             Ok(())
         })
@@ -152,24 +152,46 @@ pub unsafe extern "C" fn throughline_session_next_output(
         let output = result(output, "output")?;
         with(session, |state| {
             state.outputs.extend(state.session.take_outputs());
-            *output = state.outputs.pop_front().map_or(Ok(ptr::null()), |next| state.lend_json(&next))?;
+            *output = state.outputs.pop_front().map_or(Ok(ptr::null()), |next| state.loan.json(&next))?;
             Ok(())
         })
     })
 }
 
-/// Asks something that changes nothing, as in `{"query": "hud", "player": 1}`. The answer is JSON.
+/// Asks something that changes nothing, as in `{"query": "hud", "player": 1}`. The answer is JSON. An id or a player
+/// that is not there is an error, which suggests the nearest id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throughline_session_ask(
+    session: *mut ThroughlineSession,
+    query: *const c_char,
+    answer: *mut *const c_char,
+) -> *mut ThroughlineError {
+    unsafe { answer_query(session, query, answer, true) }
+}
+
+/// As `throughline_session_ask`, but most queries answer with null or an empty list where an id is not there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throughline_session_query(
     session: *mut ThroughlineSession,
     query: *const c_char,
     answer: *mut *const c_char,
 ) -> *mut ThroughlineError {
+    unsafe { answer_query(session, query, answer, false) }
+}
+
+unsafe fn answer_query(
+    session: *mut ThroughlineSession,
+    query: *const c_char,
+    answer: *mut *const c_char,
+    is_strict: bool,
+) -> *mut ThroughlineError {
     guard(|| unsafe {
         let (answer, query) = (result(answer, "answer")?, json::<Query>(query, "query")?);
         with(session, |state| {
-            let found = serde_json::to_string(&state.session.answer(&query)).map_err(|error| Bug.because(error))?;
-            *answer = state.lend(&found);
+            if is_strict {
+                state.session.check(&query).map_err(|error| Refused.because(error))?;
+            }
+            *answer = state.loan.json(&state.session.answer(&query))?;
             Ok(())
         })
     })
@@ -184,7 +206,7 @@ pub unsafe extern "C" fn throughline_session_save(
     guard(|| unsafe {
         let save = result(save, "save")?;
         with(session, |state| {
-            *save = state.lend(&state.session.save().to_string());
+            *save = state.loan.text(&state.session.save().to_string());
             Ok(())
         })
     })
@@ -197,6 +219,7 @@ mod tests {
     use throughline_runtime::{Program, Project};
 
     use super::*;
+    use crate::error::ThroughlineFault::Bug;
     use crate::error::{throughline_error_fault, throughline_error_free, throughline_error_message};
 
     #[test]

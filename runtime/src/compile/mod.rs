@@ -129,6 +129,7 @@ fn compile_from(
         expansion.trace_back(&mut problems);
         problems.sort_by(|a, b| a.site.cmp(&b.site));
         program.dialogue.words.clone_from(words);
+        (program.project, program.language) = (project.clone(), language.into());
         return (Program(Arc::new(program)), problems);
     }
 }

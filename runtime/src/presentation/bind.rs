@@ -176,8 +176,8 @@ impl Presentation {
         let value_of = |key: &KeyValue| match key {
             KeyValue::Parameter(parameter) => casting.parameters.get(&**parameter).map(Value::to_literal),
             KeyValue::AtStart => {
-                let found =
-                    self.opening(casting, track).or_else(|| self.value(&object, property, viewer, casting.time));
+                let opening = self.opening(casting, track).and_then(|it| it.reread_as(rest.value_type().animated()));
+                let found = opening.or_else(|| self.value(&object, property, viewer, casting.time));
                 Some(found.map_or(rest.clone(), |it| it.to_literal()))
             }
             literal => literal.literal(),

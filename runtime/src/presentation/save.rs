@@ -1,12 +1,15 @@
 //! Tracks in a save game. Runs are bound afresh on restoring, so only what they found and what they left is kept.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use throughline_schemas::content::{KeyValue, Literal, Property, Room};
 use throughline_schemas::id::Kind;
 
 use super::{Bound, Casting, Presentation};
-use crate::program::Track;
+use crate::program::{Compiled, Track};
 use crate::save::{Address, Channel, Finder, Kept, State};
-use crate::{Output, PlayerId, RunId, Value};
+use crate::{Event, Output, PlayerId, RunId, Value};
 
 impl Presentation {
     /// The value that a track found when its run started, if the run is being restored.
@@ -20,6 +23,50 @@ impl Presentation {
             let found = self.value(&bound.object, &bound.property, bound.viewer, casting.time);
             let opening = (track.content.id.shared(), found.unwrap_or_else(|| bound.rest.clone()));
             self.openings.entry(casting.run).or_default().push(opening);
+        }
+    }
+
+    /// Completes the start of a run that has been bound.
+    pub fn add_openings(&self, event: &mut Event) {
+        if let Event::TimelineStarted { run, openings, .. } = event {
+            openings.extend(self.openings.get(run).into_iter().flatten().cloned());
+        }
+    }
+
+    /// For a client, before it binds a run.
+    pub fn take_openings(&mut self, run: RunId, openings: &BTreeMap<Arc<str>, Value>) {
+        if !openings.is_empty() {
+            self.openings.insert(run, openings.clone().into_iter().collect());
+        }
+    }
+
+    /// What ended runs have left.
+    pub fn holds(&self) -> impl Iterator<Item = Event> {
+        self.channels.iter().filter_map(|channel| {
+            let (object, property, (run, value)) = (channel.object.clone(), channel.name.clone(), channel.held()?);
+            Some(Event::Held { object, property, value: value.clone(), run, only_for: channel.viewer })
+        })
+    }
+
+    /// For a client: the other end of `holds`. `None` if there is no such property.
+    pub fn hold(&mut self, program: &Compiled, held: &Event) -> Option<()> {
+        let Event::Held { object, property, value, run, only_for } = held else { return None };
+        let property = Property::named(property);
+        let rest = self.rest(program, object, &property)?;
+        let value = value.clone().reread_as(rest.value_type().animated())?;
+        // A player's own channel is found by way of the shared one.
+        let [_, position] =
+            [None, *only_for].map(|viewer| self.open_channel(object, &property, viewer, &Value::from_literal(&rest)));
+        self.channels[position].hold(*run, value);
+        self.cache.expire(position);
+        Some(())
+    }
+
+    /// The value that a property of an object or a room has before any timeline runs.
+    fn rest(&self, program: &Compiled, id: &str, property: &Property) -> Option<Literal> {
+        match property {
+            Property::Lighting => program.levels.room(id).map(|(_, room)| Literal::Colour(room.lighting)),
+            _ => self.object(program, id)?.get(property),
         }
     }
 
@@ -58,13 +105,11 @@ impl Presentation {
 
     /// Returns what the channel is to hold, if anything.
     fn reopen(&mut self, saved: &Channel, finder: &mut Finder) -> Option<(usize, RunId, Value)> {
-        let (object, rest) = if saved.property == Property::Lighting {
-            let room = finder.program.id(finder.find::<Room>(&saved.object)?);
-            (room.clone(), finder.program.levels.room(&room).map(|(_, room)| Literal::Colour(room.lighting)))
-        } else {
-            let object = finder.object(&saved.object)?;
-            (object.clone(), self.object(finder.program, &object)?.get(&saved.property))
+        let object = match saved.property {
+            Property::Lighting => finder.program.id(finder.find::<Room>(&saved.object)?),
+            _ => finder.object(&saved.object).filter(|it| self.object(finder.program, it).is_some())?,
         };
+        let rest = self.rest(finder.program, &object, &saved.property);
         let rest = rest.or_else(|| finder.lose(format!("`{object}` no longer has `{}`", saved.property.name())))?;
         let position =
             self.open_channel(&object, &saved.property, saved.viewer.map(PlayerId), &Value::from_literal(&rest));

@@ -17,6 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use throughline_schemas::Project;
 use throughline_schemas::content::{self, Rename};
 use throughline_schemas::id::{Kind, Named};
 use throughline_schemas::names::{Definition, Names};
@@ -54,6 +55,9 @@ pub struct Compiled {
     /// Of the expanded project, as every site here is.
     pub names: Names,
     pub expansion: Arc<Expansion>,
+    /// Translated and expanded.
+    pub project: Project,
+    pub language: String,
     pub players: Option<RangeInclusive<u32>>,
     pub(crate) renames: Vec<Rename>,
     pub slots: Table<Slot>,

@@ -7,6 +7,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::Selection;
 
 use super::Name;
+use crate::value::read_whole;
 use crate::{PlayerId, RunId, Target, Value};
 
 /// Something that happened in the game, or that it wants done.
@@ -43,8 +44,14 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         level: Option<Name>,
     },
-    /// The game has moved an object's origin to a point of the world.
-    Pose { object: Name, position: [f32; 3] },
+    /// The game has moved an object's origin to a point of the world. `rotation` is a quaternion, in the world too.
+    /// With none, it stays turned as it was.
+    Pose {
+        object: Name,
+        position: [f32; 3],
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rotation: Option<[f32; 4]>,
+    },
     /// A player clicks an object. Give what the game's ray hit first, even if it is a mere part.
     Click { player: PlayerId, object: Name },
     /// A player tries to push an object.
@@ -70,9 +77,19 @@ pub enum Action {
     /// Sets a variable. One that each player or each match has needs `by`.
     Set { variable: Name, value: Given, by: Option<PlayerId> },
     /// Gives a player so many of an item.
-    Give { player: PlayerId, item: Name, count: u32 },
+    Give {
+        player: PlayerId,
+        item: Name,
+        #[serde(deserialize_with = "read_whole")]
+        count: u32,
+    },
     /// Takes so many of an item from a player, down to none.
-    Take { player: PlayerId, item: Name, count: u32 },
+    Take {
+        player: PlayerId,
+        item: Name,
+        #[serde(deserialize_with = "read_whole")]
+        count: u32,
+    },
     /// Adds a tag. One that each player or each match has needs `by`.
     AddTag { tag: Name, by: Option<PlayerId> },
     /// Removes a tag. One that each player or each match has needs `by`.
@@ -105,7 +122,11 @@ pub enum Action {
     Next { by: Option<PlayerId> },
     /// Makes a choice, by its position from 0 among those on offer. If its condition has stopped holding, the choices are
     /// offered anew instead.
-    Choose { position: u32, by: Option<PlayerId> },
+    Choose {
+        #[serde(deserialize_with = "read_whole")]
+        position: u32,
+        by: Option<PlayerId>,
+    },
     /// One of an agent's sensors has noticed something, at a point of the world. Give it again for as long as it does.
     Sense { agent: Name, sensor: Name, what: Target, at: [f32; 3] },
     /// The action that an agent was asked for is over.
@@ -132,6 +153,9 @@ pub enum Action {
     Vote { player: PlayerId, map: Name },
     /// A player hits another of their match.
     Hit { player: PlayerId, victim: PlayerId },
+    /// Says the present state again as outputs, from `restaged` on, for a game that has just loaded a save. With `by`,
+    /// they are for that one player, who has just joined.
+    Restage { by: Option<PlayerId> },
     /// The editor's own: overrides how every dialogue picks among alternatives.
     #[cfg_attr(feature = "json-schema", schemars(skip))]
     Select { selection: Selection },
@@ -161,6 +185,7 @@ impl Action {
             | Self::Disconnect { by, .. }
             | Self::MoveEvidence { by, .. }
             | Self::Cheat { by, .. }
+            | Self::Restage { by }
             | Self::Jump { by, .. } => Some(by),
             _ => None,
         }

@@ -84,7 +84,18 @@ impl Input {
 
     /// The game has moved an object's origin to a point of the world. Its volumes follow at their next step.
     pub fn pose(object: &str, position: [f32; 3]) -> Self {
-        Action::Pose { object: object.into(), position }.into()
+        Action::Pose { object: object.into(), position, rotation: None }.into()
+    }
+
+    /// As [`pose`](Self::pose), and it has turned the object too. The quaternion is in the world's axes.
+    pub fn pose_turned(object: &str, position: [f32; 3], rotation: [f32; 4]) -> Self {
+        Action::Pose { object: object.into(), position, rotation: Some(rotation) }.into()
+    }
+
+    /// Says the present state again as outputs, from [`Event::Restaged`](crate::Event::Restaged) on, for a game that has
+    /// just loaded a save. With [`by`](Self::by), they are for that one player, who has just joined.
+    pub fn restage() -> Self {
+        Action::Restage { by: None }.into()
     }
 
     /// A player clicks an object. Here and below, give what the game's ray hit first, even if it is a mere part.
@@ -320,7 +331,7 @@ impl Input {
     }
 
     /// Names the player behind a signal, a variable, a tag, a run, a reply, a cheat, a string, a remark, an abandoned
-    /// quest or a step of a conversation.
+    /// quest, a step of a conversation or a restaging.
     #[must_use]
     pub fn by(mut self, player: PlayerId) -> Self {
         *self.action.by().unwrap_or(&mut self.bystander) = Some(player);

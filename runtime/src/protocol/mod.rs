@@ -14,7 +14,7 @@ pub use self::action::{Action, Given};
 pub(crate) use self::input::MISBUILT;
 pub use self::input::{Input, InputError, Receipt};
 pub use self::output::*;
-pub use self::query::Query;
+pub use self::query::{Query, QueryError};
 
 /// An id, as a game gives it.
 type Name = Arc<str>;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Name;
 use crate::PlayerId;
+use crate::value::read_whole;
 
 /// Something to ask a session that changes nothing. The answer is null where there is no such thing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,7 +52,7 @@ pub enum Query {
     VolumeCentre { volume: Name },
     /// The colour of the light that a player sees by.
     Lighting { player: PlayerId },
-    /// What a player can try on an object, likeliest first: each with `verb`, `object` and `text`.
+    /// What a player can try on an object, likeliest first: each with `verb`, `object`, `text` and `reach`.
     Prompts { player: PlayerId, object: Name },
     /// Where a grab at a point takes hold, as `at`, and how near the player must be, as `reach`.
     Grip { object: Name, at: [f32; 3] },
@@ -81,4 +82,33 @@ pub enum Query {
     Fact { agent: Name, fact: Name },
     /// The sensors of the parts that an agent has now.
     Sensors { agent: Name },
+    /// Every agent: `id`, `object`, `movement`, `speed`, `awake`, `carrying`, `cameras` and `microphones`.
+    Agents {},
+    /// All that it takes to build a level as a viewer sees it now: `file`, `open_ground`, `sun`, `rooms`, `doors`, `links`, `spawn_points`, `objects` and `volumes`.
+    Scene { level: Name, viewer: Option<PlayerId> },
+    /// The project's `name`, `language`, `start_level`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.
+    Settings {},
+    /// Every sound: `id` and `file`.
+    Sounds {},
+    /// Every player: `player`, `level` and `position`.
+    Players {},
+    /// The ids of the tags that the world has, and those of a player and of their match.
+    Tags { player: Option<PlayerId> },
+    /// The objects that templates have made: each with `object`, `template`, `level` and `position`.
+    Spawned {},
+    /// The paint on a surface: its `coverage`, and 32 `rows` of 32 cells, each true if it is painted.
+    Paint { object: Name },
+    /// The ending that the game has reached: its `id`, and whether it is a `loss`.
+    Ending {},
+    /// Why the choice at a position from 0 is disabled: a `reason`, and for `unmet`, the `condition` and the `values` that it read.
+    WhyDisabled {
+        #[serde(deserialize_with = "read_whole")]
+        position: u32,
+        player: Option<PlayerId>,
+    },
 }
+
+/// Why a query has no answer, such as an id that is misspelt.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct QueryError(pub(crate) String);

@@ -134,6 +134,12 @@ pub(crate) struct State {
     /// The players whose control a cutscene has.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub controlled: Vec<u32>,
+    /// Of the objects among `poses` that the game has turned too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rotations: Vec<(Name, [f32; 4])>,
+    /// The pieces that missions have fixed, each with the object that it is at.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixed: Vec<[Name; 2]>,
 }
 
 impl State {
@@ -147,6 +153,8 @@ impl State {
             || self.conversations.iter().any(|it| it.mode.is_some() || !it.waiting.is_empty() || it.staging.is_some())
             || !self.watching.is_empty()
             || !self.controlled.is_empty()
+            || !self.rotations.is_empty()
+            || !self.fixed.is_empty()
             || self.runs.iter().any(|it| it.playhead.is_some() || it.controls.is_some())
             || self.channels.iter().any(|it| it.property.oldest_format() > 1)
             || self.tallies.iter().any(|(_, it, _)| matches!(it, Tally::Remarked(_) | Tally::SaidInRemark(_)))

@@ -9,6 +9,7 @@ use crate::{Oracle, PlayerId};
 
 /// An evidence board as it is now.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct BoardState<'a> {
     /// What players see it called.
@@ -27,6 +28,7 @@ pub struct BoardState<'a> {
 
 /// A piece of evidence on a board.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Pinned<'a> {
     /// Its id.

@@ -13,6 +13,7 @@ use crate::{Audience, PlayerId, RunId, Speech};
 /// All that timelines' clips show a player at this moment. It follows from the playheads, so a game that shows it on
 /// every frame needs no code for pauses, seeks, skips and saved games.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Cutscene<'a> {
     /// The runs that have clips or take control, less those that another's clip plays.
@@ -31,6 +32,7 @@ pub struct Cutscene<'a> {
 
 /// A run of a cutscene.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Playing<'a> {
     /// For [`Input::skip`](crate::Input::skip) and its like.
@@ -49,6 +51,7 @@ pub struct Playing<'a> {
 
 /// A camera, with its keys, its aim and what it follows worked out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Shot<'a> {
     /// The object's id.
@@ -67,6 +70,7 @@ pub struct Shot<'a> {
 
 /// Where a clip is in the animation, the recording or the sound that it plays.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ClipTime {
     /// With `clip`, it tells this clip from any other for as long as it is on.
@@ -83,6 +87,7 @@ pub struct ClipTime {
 
 /// One of a model's clips, on an object.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Animation<'a> {
     /// The object's id.
@@ -98,6 +103,7 @@ pub struct Animation<'a> {
 
 /// An object that is shown on a bone, in place of where it is.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Attachment<'a> {
     /// The object's id.
@@ -114,6 +120,7 @@ pub struct Attachment<'a> {
 
 /// A line that a timeline says. It needs no answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Subtitle<'a> {
     /// Its words, its speaker and its recording.
@@ -125,6 +132,7 @@ pub struct Subtitle<'a> {
 
 /// A sound that a clip plays.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Sounding<'a> {
     /// The sound's id.

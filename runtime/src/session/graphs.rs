@@ -14,6 +14,7 @@ use crate::{Oracle, PlayerId};
 
 /// A quest or a mission that is under way, as a HUD lists it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Heading<'a> {
     /// The id of the quest or the mission.
@@ -31,6 +32,7 @@ pub struct Heading<'a> {
 
 /// A task in its present stage, or an objective.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Counter<'a> {
     /// The id of the task, or of the objective's mission.

@@ -10,10 +10,11 @@ use super::inputs::position;
 use crate::logic::devices::{Canvas, Mark};
 use crate::logic::{Turn, devices, hands};
 use crate::program::Ix;
-use crate::{Oracle, PlayerId};
+use crate::{Oracle, PlayerId, QueryError};
 
 /// Something that a player is offered.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Prompt<'a> {
     /// `use`, `click`, `grab`, `push`, `throw`, `release`, `paint` or `open`.
@@ -22,10 +23,24 @@ pub struct Prompt<'a> {
     pub object: &'a str,
     /// The author's words. They may be empty.
     pub text: &'a str,
+    /// How near to that object, in metres, the player must be.
+    pub reach: f32,
+}
+
+/// The paint on a surface, as a square grid of cells.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Paint {
+    /// The share of it that is painted, from 0 to 1.
+    pub coverage: f64,
+    /// Whether each cell is painted. A mark's first number goes along a row, and its second from row to row.
+    pub rows: Vec<Vec<bool>>,
 }
 
 /// Where a hand would take hold of an object.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Grip {
     /// The point in the world.
@@ -36,6 +51,7 @@ pub struct Grip {
 
 /// One of a terminal's files.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct FileEntry<'a> {
     /// What [`Input::open`](crate::Input::open) takes.
@@ -69,7 +85,7 @@ impl Session {
             let content = &program.levels.objects[model].content;
             let mut offer = |verb, text| {
                 if prompts.iter().all(|prompt| prompt.verb != verb) {
-                    prompts.push(Prompt { verb, object: &content.id, text });
+                    prompts.push(Prompt { verb, object: &content.id, text, reach: content.reach as f32 });
                 }
             };
             for verb in self.logic.verbs(program, player, model) {
@@ -114,6 +130,14 @@ impl Session {
     pub fn coverage(&self, object: &str) -> Option<f64> {
         let surface = self.program.0.find(object).filter(|it| self.program.0.levels.objects[*it].surface.is_some())?;
         Some(self.logic.canvas(surface).map_or(0.0, Canvas::coverage))
+    }
+
+    /// The paint on a surface, for a game to draw again after a load.
+    pub fn paint(&self, object: &str) -> Result<Paint, QueryError> {
+        let canvas = self.logic.canvas(self.find(object).map_err(QueryError)?).cloned().unwrap_or_default();
+        let coverage = self.coverage(object).ok_or_else(|| QueryError(format!("`{object}` is not a surface")))?;
+        let row = |row| (0..Canvas::SIDE).map(|column| canvas.is_painted(column, row)).collect();
+        Ok(Paint { coverage, rows: (0..Canvas::SIDE).map(row).collect() })
     }
 
     /// A terminal's files, in the author's order.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3, Vec4};
 use throughline_schemas::content::{Colour, Level, Object, Verb};
 use throughline_schemas::id::Named;
 use throughline_schemas::problem::suggestion;
@@ -28,6 +28,9 @@ impl Session {
 
     /// As [`apply`](Self::apply), for content that calls the game's own functions.
     pub fn apply_with(&mut self, input: Input, oracle: &mut dyn Oracle) -> Result<Receipt, InputError> {
+        if self.tape.is_running() {
+            return self.apply_on_tape(input, oracle);
+        }
         if !self.comes_before_play(&input) {
             self.catch_up(oracle);
         } else if let Action::Set { variable, value: Given(value), .. } = input.action {
@@ -87,8 +90,9 @@ impl Session {
                 let level = level.map(|level| self.find(&level)).transpose()?.or(self.logic.destination(player));
                 self.teleport(seat, level.unwrap_or_default(), to, oracle);
             }
-            Action::Pose { object, position: at } => {
-                self.space.pose(self.find(&object)?, Some(position(at)?));
+            Action::Restage { by } => self.restage(by),
+            Action::Pose { object, position: at, rotation: turn } => {
+                self.space.pose(self.find(&object)?, position(at)?, turn.map(rotation).transpose()?);
                 self.stale |= !self.program.0.levels.noticing.is_empty();
             }
             Action::Click { player, object } => self.handle(player, &object, Verb::Click, oracle)?,
@@ -326,6 +330,12 @@ impl Session {
         }
         Ok(Context { player, source: root, parameters: parameters.into(), ..Context::default() })
     }
+}
+
+pub(super) fn rotation(parts: [f32; 4]) -> Result<Quat, String> {
+    // Dividing a unit quaternion by its length could change its last digits with every save.
+    let unit = Some(Vec4::from(parts)).filter(|it| it.is_normalized()).or_else(|| Vec4::from(parts).try_normalize());
+    unit.map(Quat::from_vec4).ok_or_else(|| "a rotation must be a finite quaternion that is not 0".into())
 }
 
 #[inline]

@@ -4,13 +4,14 @@ use serde::Serialize;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Item, Object, QuestStatus};
 
-use super::{Counter, Session};
+use super::{Counter, Session, given};
 use crate::logic::machines::Instance;
 use crate::program::{Graph, Ix, Landmark};
 use crate::{PlayerId, Value};
 
 /// A quest that a player has, or has had.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct JournalQuest<'a> {
     /// The quest's id.
@@ -35,6 +36,7 @@ pub struct JournalQuest<'a> {
 
 /// What a node wrote in the journal.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct JournalEntry<'a> {
     /// The node's id.
@@ -45,6 +47,7 @@ pub struct JournalEntry<'a> {
 
 /// Where a task points.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Marker<'a> {
     /// `object`, `volume` or `character`.
@@ -59,6 +62,7 @@ pub struct Marker<'a> {
 
 /// An item that a player carries.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Carried<'a> {
     /// The item's id.
@@ -87,7 +91,7 @@ impl Session {
             let slot = &program.slots[program.declared.items[index]];
             let Value::Int(count @ 1..) = *self.logic.value(slot, Some(player))? else { return None };
             let Item { id, name, description, icon, .. } = &program.declared.item_contents[index];
-            Some(Carried { item: id, count, name, description, icon: (!icon.is_empty()).then_some(icon) })
+            Some(Carried { item: id, count, name, description, icon: given(icon) })
         };
         program.declared.items.indices().filter_map(carried).collect()
     }

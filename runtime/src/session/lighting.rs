@@ -11,12 +11,18 @@ impl Session {
     /// The colour of the light that a player sees by, in sRGB. It is white unless their room says otherwise.
     pub fn lighting(&self, player: PlayerId) -> [f32; 4] {
         let place = self.logic.level(player).zip(self.space.position(player));
-        self.light_in(place.and_then(|place| self.room_at(place)), player)
+        self.light_in(place.and_then(|place| self.room_at(place)), Some(player))
     }
 
-    fn light_in(&self, room: Option<&Room>, viewer: PlayerId) -> [f32; 4] {
+    /// `None` in a level that has no rooms.
+    pub(super) fn light_of(&self, player: PlayerId) -> Option<Event> {
+        let room = self.room_at(self.logic.level(player).zip(self.space.position(player))?)?;
+        Some(Event::Lighting { player, room: room.id.shared(), colour: self.light_in(Some(room), Some(player)) })
+    }
+
+    pub(super) fn light_in(&self, room: Option<&Room>, viewer: Option<PlayerId>) -> [f32; 4] {
         let Some(room) = room else { return Colour::default().0 };
-        match self.presentation.value(&room.id, &Property::Lighting, Some(viewer), self.now()) {
+        match self.presentation.value(&room.id, &Property::Lighting, viewer, self.now()) {
             Some(Value::Colour(keyed)) => keyed,
             _ => room.lighting.0,
         }
@@ -30,7 +36,7 @@ impl Session {
 
     pub(super) fn relight(&mut self, player: PlayerId, before: [f32; 4], to: (Ix<Level>, Vec3)) {
         let room = self.room_at(to);
-        let colour = self.light_in(room, player);
+        let colour = self.light_in(room, Some(player));
         if colour != before {
             let event = Event::Lighting { player, room: room.map(|room| room.id.shared()).unwrap_or_default(), colour };
             self.outputs.push(Output { audience: Audience::Player(player), ..Output::plain(event, self.now()) });

@@ -13,6 +13,7 @@ use crate::{Arena, PlayerId};
 
 /// The players who wait for a match of one minigame.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Queue<'a> {
     /// The minigame's id.
@@ -31,6 +32,7 @@ pub struct Queue<'a> {
 
 /// One match.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Scoreboard<'a> {
     /// Where it is played.
@@ -59,6 +61,7 @@ pub struct Scoreboard<'a> {
 
 /// A player of a match.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Contestant<'a> {
     /// Who it is.

@@ -2,7 +2,9 @@
 
 mod agents;
 mod answers;
+mod assets;
 mod boards;
+mod client;
 mod cutscene;
 mod graphs;
 mod handling;
@@ -12,10 +14,13 @@ mod lighting;
 mod minigames;
 mod places;
 mod queries;
+mod restaging;
 mod saving;
+mod scene;
 mod scrub;
 mod sweep;
 mod talk;
+mod tape;
 
 use std::mem;
 
@@ -23,13 +28,20 @@ use glam::Vec3;
 use throughline_schemas::Time;
 use throughline_schemas::content::Trigger;
 
+pub use self::agents::{AgentBody, Ear, Eye};
+pub use self::assets::{Body, ModelFile, Settings, SoundFile};
 pub use self::boards::{BoardState, Pinned};
+pub use self::client::Client;
 pub use self::cutscene::{Animation, Attachment, ClipTime, Cutscene, Playing, Shot, Sounding, Subtitle, facing};
 pub use self::graphs::{Counter, Heading, Standing};
-pub use self::handling::{FileEntry, Grip, Prompt};
+pub use self::handling::{FileEntry, Grip, Paint, Prompt};
 pub use self::journal::{Carried, JournalEntry, JournalQuest, Marker};
 pub use self::minigames::{Contestant, Queue, Scoreboard};
-pub use self::talk::{CastMember, ConversationRules};
+pub use self::queries::{Ending, Spawned, Whereabouts};
+pub use self::scene::*;
+pub use self::talk::{CastMember, ConversationRules, Disabled};
+pub use self::tape::Step;
+use self::tape::Tape;
 use crate::logic::players::Zone;
 use crate::logic::{Logic, Notice, Turn, occupants, players};
 use crate::presentation::Presentation;
@@ -41,6 +53,11 @@ use crate::{Audience, Event, InputError, Oracle, Output, PlayerId, Program};
 const LONGEST_ADVANCE: Time = Time::from_millis(24 * 60 * 60 * 1000);
 /// How often in one instant volumes that turn on can let players in, and so turn on more.
 const MAX_RECHECKS: usize = 100;
+
+/// Content leaves a text empty where it has none.
+fn given(text: &str) -> Option<&str> {
+    (!text.is_empty()).then_some(text)
+}
 
 /// One running game. It is plain data: clone it to keep a moment, and send it to any thread.
 ///
@@ -60,6 +77,8 @@ pub struct Session {
     passes: Vec<(PlayerId, Zone)>,
     /// It has had no input and no `advance` yet.
     fresh: bool,
+    /// What the live link has yet to send.
+    tape: Tape,
     // Kept between calls for their capacity, so that a steady `advance` does not allocate.
     notices: Vec<Notice>,
     crossings: Vec<Crossing>,
@@ -79,6 +98,7 @@ impl Session {
             swept: Time::ZERO,
             passes: Vec::new(),
             fresh: true,
+            tape: Tape::default(),
             notices: Vec::new(),
             crossings: Vec::new(),
         }
@@ -93,6 +113,9 @@ impl Session {
     pub fn advance_with(&mut self, elapsed: Time, oracle: &mut dyn Oracle) -> Result<(), InputError> {
         if !(Time::ZERO..=LONGEST_ADVANCE).contains(&elapsed) {
             return Err(InputError(format!("time passes by 0 to {LONGEST_ADVANCE} at once, not by {elapsed}")));
+        }
+        if self.tape.is_running() {
+            return self.advance_on_tape(elapsed, oracle);
         }
         self.pass_time(self.now() + elapsed, oracle);
         self.presentation.catch_up(self.now());
@@ -144,7 +167,7 @@ impl Session {
         let mut notices = mem::take(&mut self.notices);
         for notice in notices.drain(..) {
             match notice {
-                Notice::Output(output) => {
+                Notice::Output(mut output) => {
                     if matches!(
                         output.event,
                         Event::TimelineStarted { .. } | Event::TimelineEnded { .. } | Event::Playhead { .. }
@@ -152,6 +175,7 @@ impl Session {
                         self.sweep(self.now());
                     }
                     self.presentation.observe(&self.program.0, &output, &mut self.outputs);
+                    self.presentation.add_openings(&mut output.event);
                     self.keep_space_in_step(&output.event);
                     self.outputs.push(output);
                 }

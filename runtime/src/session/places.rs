@@ -48,14 +48,22 @@ impl Session {
         placed.or_else(|| self.world_of_spawned(object, self.now()))
     }
 
-    /// A pose that the game gave moves an object and its children, and leaves their turn and scale as they are.
+    /// A pose that the game gave moves an object and its children, and leaves their scale as it is.
     pub(super) fn world_at(&self, object: Ix<Object>, viewer: Option<PlayerId>, time: Time) -> Affine3A {
         let animated = |object| self.presentation.world_of(&self.program.0, object, viewer, time);
         let mut world = animated(object);
-        if let Some((posed, at)) =
+        if let Some((posed, pose)) =
             self.program.0.levels.lineage(object).find_map(|it| self.space.poses().get_key_value(&it))
         {
-            world.translation = Vec3A::from(*at) + (world.translation - animated(*posed).translation);
+            let unposed = animated(*posed);
+            world.translation -= unposed.translation;
+            if let Some(rotation) = pose.rotation {
+                let (_, own, _) = unposed.to_scale_rotation_translation();
+                // One that is scaled to nothing has no turn of its own.
+                let turn = if own.is_finite() { rotation * own.normalize().inverse() } else { rotation };
+                world = Affine3A::from_quat(turn) * world;
+            }
+            world.translation += Vec3A::from(pose.position);
         }
         world
     }
@@ -87,14 +95,23 @@ impl Session {
             Event::PrefabSpawned { object, .. } => self.renew(object),
             Event::Moved { object, to } => {
                 if let Some((object, to)) = self.program.0.find(object).zip(self.world_transform(to)) {
-                    self.space.pose(object, Some(to.translation.into()));
+                    self.space.pose(object, to.translation.into(), None);
+                    self.space.fixed.remove(&object);
                     self.move_carriers();
+                }
+            }
+            Event::Placed { object, at } => {
+                self.space.fixed.extend(self.program.0.find(object).zip(self.program.0.find(at)));
+            }
+            Event::Grabbed { object, .. } => {
+                if let Some(object) = self.program.0.find(object) {
+                    self.space.fixed.remove(&object);
                 }
             }
             Event::Despawned { object } => self.space.remove_carrier(object),
             Event::Released { object, returned: true, .. } => {
                 if let Some(object) = self.program.0.find(object) {
-                    self.space.pose(object, None);
+                    self.space.put_back(object);
                 }
             }
             _ => {}
@@ -128,7 +145,7 @@ impl Session {
     /// Puts the parts of a spawner's copy back where the level has them.
     fn renew(&mut self, copy: &str) {
         for part in self.program.0.find(copy).into_iter().flat_map(|copy| self.program.0.levels.family(copy)) {
-            self.space.pose(part, None);
+            self.space.put_back(part);
         }
         self.move_carriers();
         self.stale = true;
@@ -147,7 +164,7 @@ impl Session {
         self.space
             .poses()
             .iter()
-            .map(|(object, at)| (&*self.program.0.levels.objects[*object].content.id, at.to_array()))
+            .map(|(object, pose)| (&*self.program.0.levels.objects[*object].content.id, pose.position.to_array()))
     }
 
     /// The shape and the place of a volume, by the id that outputs give it.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::Serialize;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Level, Object, Property};
 use throughline_schemas::site::Site;
@@ -10,9 +11,53 @@ use super::Session;
 use crate::copy_id::CopyId;
 use crate::logic::{Context, Logic, Turn};
 use crate::program::Ix;
-use crate::{Animated, Oracle, PlayerId, Program, Value};
+use crate::{Animated, Oracle, PlayerId, Program, QueryError, Value};
+
+/// One of the game's endings.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Ending<'a> {
+    /// Its id.
+    pub id: &'a str,
+    /// The players have lost.
+    pub loss: bool,
+}
+
+/// Where a player is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Whereabouts<'a> {
+    /// Who it is.
+    pub player: PlayerId,
+    /// The level's id.
+    pub level: &'a str,
+    /// The middle of their body, as it was last reported.
+    pub position: [f32; 3],
+}
+
+/// An object that a template has made.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Spawned<'a> {
+    /// Its id.
+    pub object: &'a str,
+    /// The template's id.
+    pub template: &'a str,
+    /// The id of the level that it is in.
+    pub level: &'a str,
+    /// Where it is now.
+    pub position: [f32; 3],
+}
 
 impl Session {
+    /// The content that it plays now, which a reload changes.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
     /// The time since the session began.
     pub fn now(&self) -> Time {
         self.logic.now()
@@ -28,6 +73,47 @@ impl Session {
     pub fn has_tag(&self, id: &str, player: Option<PlayerId>) -> Option<bool> {
         let program = &self.program.0;
         Some(self.logic.value(&program.slots[program.declared.tags[program.find(id)?]], player)?.is_true())
+    }
+
+    /// The ids of the tags that the world has, and those of a player and of their match.
+    pub fn tags(&self, player: Option<PlayerId>) -> Result<Vec<&str>, QueryError> {
+        self.require_viewer(player)?;
+        let program = &self.program.0;
+        let slots = program.declared.tags.values().map(|slot| &program.slots[*slot]);
+        Ok(slots
+            .filter(|slot| self.logic.value(slot, player).is_some_and(Value::is_true))
+            .map(|it| &*it.name)
+            .collect())
+    }
+
+    /// The ending that the game has reached.
+    pub fn ending(&self) -> Option<Ending<'_>> {
+        let (program, ending) = (&self.program.0, self.logic.ending()?);
+        Some(Ending { id: &program.definition(ending).name, loss: program.declared.losses.contains(&ending) })
+    }
+
+    /// Every player, in the order of their ids. A game that has loaded a save puts them there.
+    pub fn players(&self) -> impl Iterator<Item = Whereabouts<'_>> {
+        self.space.positions().map(|(player, position)| Whereabouts {
+            player,
+            level: self.level(player).unwrap_or_default(),
+            position: position.into(),
+        })
+    }
+
+    /// The objects that templates have made, in every level, oldest first.
+    pub fn spawned(&self) -> impl Iterator<Item = Spawned<'_>> {
+        let program = &self.program.0;
+        self.logic.spawns.all().iter().map(|it| Spawned {
+            object: &it.id,
+            template: &program.definition(it.template).name,
+            level: &program.levels.all[it.level].content.id,
+            position: self.world_position(&it.id).unwrap_or_default(),
+        })
+    }
+
+    pub(super) fn require_viewer(&self, player: Option<PlayerId>) -> Result<(), QueryError> {
+        player.map_or(Ok(()), |player| self.require_player(player).map_err(QueryError))
     }
 
     /// Whether a door is locked.
@@ -62,17 +148,13 @@ impl Session {
 
 #[doc(hidden)]
 impl Session {
-    pub fn program(&self) -> &Program {
-        &self.program
-    }
-
     pub fn logic(&self) -> &Logic {
         &self.logic
     }
 
     /// The objects that templates have made in a level.
     pub fn spawned_in(&self, level: Ix<Level>) -> impl Iterator<Item = &Arc<Object>> {
-        self.spawned().filter(move |object| self.level_of(&object.id) == Some(level))
+        self.spawned_objects().filter(move |object| self.level_of(&object.id) == Some(level))
     }
 
     /// The level that a placed or a spawned object is in.
@@ -83,7 +165,7 @@ impl Session {
         }
     }
 
-    pub fn spawned(&self) -> impl Iterator<Item = &Arc<Object>> {
+    pub fn spawned_objects(&self) -> impl Iterator<Item = &Arc<Object>> {
         self.presentation.spawned()
     }
 

@@ -1,11 +1,14 @@
 //! Save games, and hot reloading by way of one.
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Vec3};
 
 use super::Session;
+use super::inputs::rotation;
 use crate::logic::{Logic, Turn, players};
 use crate::save::{Finder, Progress, State};
-use crate::{Event, Output, PlayerId, Program, Save};
+use crate::{Event, Oracle, Output, PlayerId, Program, Save};
 
 impl Session {
     /// This moment of the game, without the outputs that are still to be taken.
@@ -19,6 +22,9 @@ impl Session {
             saved.position = self.presentation.object(program, &spawned.id).map_or([0.0; 3], |it| it.position.0);
         }
         state.poses = self.poses().map(|(object, position)| (object.into(), position)).collect();
+        let turned = self.space.poses().iter().filter_map(|(it, pose)| Some((program.id(*it), pose.rotation?.into())));
+        state.rotations = turned.collect();
+        state.fixed = self.space.fixed.iter().map(|(piece, at)| [program.id(*piece), program.id(*at)]).collect();
         let lagging =
             self.space.carriers().iter().filter(|carrier| carrier.world != self.carrier_at(carrier, self.now()));
         state.carriers = lagging.map(|carrier| (carrier.id.clone(), carrier.world.to_cols_array())).collect();
@@ -53,8 +59,8 @@ impl Session {
         session.presentation.restore(state, &starts, &mut finder);
         session.restore_space(state, &mut finder);
         session.outputs = ended.into_iter().map(|event| Output::plain(event, session.now())).collect();
-        let said = session.logic.repeats(&program.0).chain(session.logic.remarks_under_way(&program.0));
-        session.outputs.extend(said.chain(session.logic.activities(&program.0)).chain(session.logic.controls_taken()));
+        let under_way = Vec::from_iter(session.under_way());
+        session.outputs.extend(under_way);
         (session, finder.lost)
     }
 
@@ -75,10 +81,14 @@ impl Session {
             let id = PlayerId(player.id);
             self.space.put(id, self.logic.level(id).unwrap_or_default(), finite(player.position).unwrap_or_default());
         }
-        for (object, position) in &state.poses {
-            if let Some(object) = finder.find(object) {
-                self.space.pose(object, finite(*position));
+        let rotations = HashMap::<_, _>::from_iter(state.rotations.iter().cloned());
+        for (id, position) in &state.poses {
+            if let Some((object, position)) = finder.find(id).zip(finite(*position)) {
+                self.space.pose(object, position, rotations.get(id).and_then(|it| rotation(*it).ok()));
             }
+        }
+        for [piece, at] in &state.fixed {
+            self.space.fixed.extend(finder.find(piece).zip(finder.find(at)));
         }
         if let Some(sweep) = &state.sweep {
             self.restore_sweep(sweep, finder);
@@ -92,9 +102,14 @@ impl Session {
         }
     }
 
-    /// Restores this very moment into edited content. Outputs not yet taken stay, and tracing goes on.
-    #[doc(hidden)]
-    pub fn reload(&mut self, program: &Program, oracle: &mut dyn crate::Oracle) -> Vec<String> {
+    /// Goes on from this very moment in edited content, or in another language. Outputs not yet taken stay, and a line
+    /// is said again only if its words have changed. The list says what no longer exists, as [`restore`](Self::restore)'s does.
+    pub fn reload(&mut self, program: &Program) -> Vec<String> {
+        self.reload_with(program, &mut ())
+    }
+
+    /// As [`reload`](Self::reload), for content that calls the game's own functions.
+    pub fn reload_with(&mut self, program: &Program, oracle: &mut dyn Oracle) -> Vec<String> {
         let (mut session, lost) = Self::restore(program, &self.save());
         session.logic.traced = self.logic.traced;
         session.logic.start_again();

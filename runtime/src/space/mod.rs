@@ -6,7 +6,7 @@ mod solid;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Quat, Vec3, Vec3A};
 use throughline_schemas::Time;
 use throughline_schemas::content::{Level, Object, Trigger, Volume};
 
@@ -26,13 +26,23 @@ pub struct Space {
     /// In the order of the players' ids, as the logic has them.
     bodies: Vec<Body>,
     /// Where the game has put objects.
-    poses: BTreeMap<Ix<Object>, Vec3>,
+    poses: BTreeMap<Ix<Object>, Pose>,
+    /// The pieces that missions have fixed, each with the object that it is at.
+    pub fixed: BTreeMap<Ix<Object>, Ix<Object>>,
     placed: Arc<Placed>,
     /// The volumes that have since moved or been spawned, in order. They are few, and so need no index.
     moved: Vec<Moved>,
     carriers: Vec<Carrier>,
     /// Some volume notices objects, which timelines may move.
     notices: bool,
+}
+
+/// In the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub position: Vec3,
+    /// With none, it is turned as the level and its timelines have it.
+    pub rotation: Option<Quat>,
 }
 
 type Moved = (Zone, Ix<Level>, Bounds, Solid);
@@ -99,6 +109,7 @@ impl Space {
         Self {
             bodies: Vec::new(),
             poses: BTreeMap::new(),
+            fixed: BTreeMap::new(),
             placed: Arc::new(Placed { solids, grids: boxes.into_iter().map(|it| Grid::new(it.into_iter())).collect() }),
             moved: Vec::new(),
             carriers: carriers.collect(),
@@ -137,16 +148,20 @@ impl Space {
         self.bodies.retain(|body| body.player != player);
     }
 
-    pub fn poses(&self) -> &BTreeMap<Ix<Object>, Vec3> {
+    pub fn poses(&self) -> &BTreeMap<Ix<Object>, Pose> {
         &self.poses
     }
 
-    /// With no position, the object is back where the level and its timelines have it.
-    pub fn pose(&mut self, object: Ix<Object>, position: Option<Vec3>) {
-        match position {
-            Some(position) => self.poses.insert(object, position),
-            None => self.poses.remove(&object),
-        };
+    /// With no rotation, the object stays turned as it was.
+    pub fn pose(&mut self, object: Ix<Object>, position: Vec3, rotation: Option<Quat>) {
+        let pose = self.poses.entry(object).or_insert(Pose { position, rotation });
+        *pose = Pose { position, rotation: rotation.or(pose.rotation) };
+    }
+
+    /// The object is where the level and its timelines have it again.
+    pub fn put_back(&mut self, object: Ix<Object>) {
+        self.poses.remove(&object);
+        self.fixed.remove(&object);
     }
 
     pub fn carriers(&self) -> &[Carrier] {

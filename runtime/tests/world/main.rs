@@ -4,6 +4,7 @@
 mod agents;
 mod boards;
 mod cast;
+mod clients;
 mod conversations;
 mod duel;
 mod explanations;
@@ -30,6 +31,7 @@ mod remarks;
 mod resumed_talk;
 mod runaways;
 mod saves;
+mod scenes;
 mod sweeping;
 mod talk;
 mod tasks;

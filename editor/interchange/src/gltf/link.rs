@@ -32,6 +32,10 @@ impl<'a> Link<'a> {
         (!link.file.is_empty()).then_some(link)
     }
 
+    pub(crate) fn all(project: &'a Project) -> impl Iterator<Item = Self> {
+        project.assets.keys().filter_map(|file| Self::of(project, &Site::of(file)))
+    }
+
     pub(super) fn of_level(level: &'a Level) -> Self {
         Self { file: &level.scene, copy: level.link.copy }
     }

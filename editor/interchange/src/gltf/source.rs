@@ -56,11 +56,11 @@ fn file_name(path: &Path) -> String {
 }
 
 /// A glTF file with those that it names.
-pub(super) struct Parts {
+pub(crate) struct Parts {
     file: File,
     pub files: BTreeMap<String, Arc<[u8]>>,
     /// The textures that cannot be read, each with the reason.
-    faults: BTreeMap<String, String>,
+    pub faults: BTreeMap<String, String>,
 }
 
 impl Parts {

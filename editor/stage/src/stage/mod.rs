@@ -119,7 +119,7 @@ impl Stage {
         oracle: &mut dyn Oracle,
     ) -> Vec<String> {
         (self.levels, self.before_play) = (Surroundings::all(project, program, worlds), None);
-        let lost = self.with_session(oracle, |session, answers| session.reload(program, answers));
+        let lost = self.with_session(oracle, |session, answers| session.reload_with(program, answers));
         for level in self.levels.indices() {
             let here = &mut self.levels[level];
             here.floor = here.world.moved(&here.world.floor, here.places_of_movers(&self.session));

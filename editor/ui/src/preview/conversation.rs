@@ -2,7 +2,6 @@
 
 use egui::text::LayoutJob;
 use egui::{Key, Modifiers, RichText, ScrollArea, Stroke, TextFormat, Ui};
-use throughline_runtime::internal::Obstacle;
 use throughline_runtime::{Choice, Event, Said, Speech};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::Character;
@@ -11,7 +10,7 @@ use super::Preview;
 use crate::keyboard;
 use crate::media::Media;
 use crate::theme::{self, GAP, icon, palette};
-use crate::widgets::{from_the_right, icon_text, named, picture, summary, text_button};
+use crate::widgets::{from_the_right, icon_text, named, picture, text_button};
 
 const DIGITS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
@@ -183,20 +182,11 @@ impl Preview {
         );
         let button = egui::Button::new(label).gap(GAP).wrap().min_size(egui::vec2(ui.available_width(), 0.0));
         let clicked = named(ui.add_enabled(choice.enabled, button), &format!("Choose {text}")).clicked();
-        if !choice.enabled {
-            let reason = match self.session().obstacle(self.recording.stage().current(), number - 1) {
-                Some(Obstacle::UsedUp) => "It can be chosen only once".into(),
-                Some(Obstacle::Unmet(unmet))
-                    if let Some(condition) = self.recording.project().at(unmet.condition.site()) =>
-                {
-                    format!("It needs {}{unmet}", summary(condition))
-                }
-                _ => "Its condition did not hold when it was offered".into(),
-            };
+        if let Ok(Some(reason)) = self.session().why_disabled(self.recording.stage().current(), number - 1) {
             ui.spacing_mut().interact_size.y = 0.0;
             ui.horizontal(|ui| {
                 ui.add_space(3.0 * GAP);
-                ui.add(egui::Label::new(RichText::new(reason).small().color(palette.warning)).wrap());
+                ui.add(egui::Label::new(RichText::new(reason.to_string()).small().color(palette.warning)).wrap());
             });
         }
         clicked

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use throughline_document::has_extension;
-use throughline_interchange::export::{Format, export};
+use throughline_interchange::export::{Format, export, gather, ids};
 use throughline_interchange::{Edited, Output};
 use throughline_model::Picture;
 
@@ -19,6 +19,14 @@ pub const YARN_EXTENSIONS: &[&str] = &["yarn", "yarnproject"];
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 const WHOSE_PICTURE: &str = "Open the character or select the item that the picture is of, then drop it again.";
 
+#[derive(Clone)]
+pub struct ExportRequest {
+    pub format: Format,
+    pub path: PathBuf,
+    pub release: bool,
+    pub gather: bool,
+}
+
 impl Editor {
     pub(super) fn import_sounds(&mut self, paths: &[PathBuf]) {
         let Some(workspace) = &mut self.workspace else { return };
@@ -27,23 +35,44 @@ impl Editor {
         }
     }
 
-    pub(super) fn ask_where_to_export(&mut self, format: Format) {
+    pub(super) fn ask_where_to_export(&mut self, purpose: Purpose) {
         if self.workspace.as_mut().is_some_and(|workspace| workspace.is_exportable()) {
-            self.ask_for_path(Purpose::Export(format));
+            self.ask_for_path(purpose);
         }
     }
 
-    pub(super) fn export(&mut self, format: Format, release: bool, path: PathBuf) {
+    pub(super) fn export_ids(&mut self, path: PathBuf, language: ids::Language) {
+        let Some(workspace) = self.workspace.as_mut() else { return };
+        let Some(analysis) = workspace.is_exportable().then(|| workspace.state.analysis.clone()) else { return };
+        let folder = workspace.state.document.folder().to_owned();
+        self.loading = Some(Job::spawn(&self.ctx, move |_| {
+            match ids::export(
+                Output { project: &analysis.project, folder: &folder, path: &path },
+                &analysis.program,
+                language,
+            ) {
+                Ok(constants) => Loaded::exported(&path, &count(constants, "constant")),
+                Err(error) => Loaded::refusal("Nothing was exported", error),
+            }
+        }));
+    }
+
+    pub(super) fn export(&mut self, request: ExportRequest) {
         let Some(workspace) = self.workspace.as_mut() else { return };
         // A change from outside may have come in while the dialog was up.
         let Some(project) = workspace.is_exportable().then(|| workspace.state.analysis.project.clone()) else { return };
-        let folder = workspace.state.document.folder().to_owned();
-        self.last_export = Some((format, path.clone(), release));
+        let (folder, library) = (workspace.state.document.folder().to_owned(), workspace.state.document.library());
+        self.last_export = Some(request.clone());
         self.loading = Some(Job::spawn(&self.ctx, move |_| {
-            let output = Output { project: &project, folder: &folder, path: &path };
-            match export(output, format, release) {
-                Ok(assets) => Loaded::exported(&path, &count(assets, "asset")),
-                Err(error) => Loaded::refusal("Nothing was exported", error),
+            let output = Output { project: &project, folder: &folder, path: &request.path };
+            let assets = match export(output, request.format, request.release) {
+                Ok(assets) => count(assets, "asset"),
+                Err(error) => return Loaded::refusal("Nothing was exported", error),
+            };
+            match request.gather.then(|| gather(output, &library)) {
+                None => Loaded::exported(&request.path, &assets),
+                Some(Ok(gathered)) => Loaded::exported(&request.path, &format!("{assets}, and {gathered}")),
+                Some(Err(error)) => Loaded::refusal("The export lacks its files", error),
             }
         }));
     }

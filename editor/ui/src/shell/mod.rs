@@ -75,7 +75,7 @@ pub struct Editor {
     /// What has panicked since the window opened.
     faults: Vec<Fault>,
     /// The open project's, with whether it was for release.
-    last_export: Option<(Format, PathBuf, bool)>,
+    last_export: Option<files::ExportRequest>,
     title: String,
     quitting: bool,
 }
@@ -162,8 +162,9 @@ impl Editor {
             Command::ExportScript => self.ask_for_path(Purpose::ExportScript),
             Command::ImportVoice => self.ask_for_path(Purpose::ImportVoice),
             Command::ExportBook => self.ask_for_path(Purpose::ExportBook),
-            Command::ExportBundle => self.ask_where_to_export(Format::Bundle),
-            Command::ExportJson => self.ask_where_to_export(Format::Json),
+            Command::ExportBundle => self.ask_where_to_export(Purpose::Export(Format::Bundle)),
+            Command::ExportIds => self.ask_where_to_export(Purpose::ExportIds),
+            Command::ExportJson => self.ask_where_to_export(Purpose::Export(Format::Json)),
             Command::Save => self.save(Overwrite::Carefully, None),
             Command::CloseProject => self.ask_then_depart(Departure::Close),
             Command::Quit => self.ask_then_depart(Departure::Quit),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 use throughline_check::doubt_about_language;
 use throughline_interchange::Edited;
-use throughline_interchange::export::Format;
+use throughline_interchange::export::{Format, ids};
 use throughline_interchange::sheet::language_id;
 use throughline_interchange::voice::actors;
 use throughline_model::Picture;
@@ -17,7 +17,7 @@ use throughline_schemas::id::{self, Kind};
 use throughline_schemas::site::Site;
 
 use super::dialogs::Dialog;
-use super::files::{SCENE_EXTENSIONS, SOUND_EXTENSIONS};
+use super::files::{ExportRequest, SCENE_EXTENSIONS, SOUND_EXTENSIONS};
 use super::story::ScriptRequest;
 use super::{Departure, Editor};
 use crate::jobs::Job;
@@ -42,6 +42,7 @@ pub enum Purpose {
     /// For a character, a portrait or an item.
     Picture(Site),
     Export(Format),
+    ExportIds,
 }
 
 pub struct PathDialog {
@@ -55,6 +56,7 @@ pub struct PathDialog {
     actor: Option<String>,
     /// For an export.
     release: bool,
+    gather: bool,
     browsing: Option<Job<Option<PathBuf>>>,
     /// The chooser came back with nothing, which is all that it says if there is none.
     chose_nothing: bool,
@@ -121,6 +123,11 @@ impl Purpose {
             Self::Export(Format::Bundle) => {
                 ["Export bundle", "The one file that your game loads. It replaces an earlier one.", "Export"]
             }
+            Self::ExportIds => [
+                "Export ids as constants",
+                "A source file for your game: .rs for Rust, .h for C, or .cs for C#. Its compiler then finds a wrong id.",
+                "Export",
+            ],
             Self::Export(Format::Json) => {
                 ["Export JSON", "The content, for tools of your own. It replaces an earlier export.", "Export"]
             }
@@ -136,6 +143,7 @@ impl Purpose {
             Self::ImportStrings => chooser.add_filter("Sheet", &["xlsx", "csv", "tsv", "txt"]).pick_file(),
             Self::Export(format) => chooser.add_filter(extension(format), &[extension(format)]).save_file(),
             Self::ExportScript => chooser.add_filter("Excel", &["xlsx"]).save_file(),
+            Self::ExportIds => chooser.add_filter("Source code", &["rs", "h", "cs"]).save_file(),
             Self::ExportBook => chooser.add_filter("HTML", &["html"]).save_file(),
             Self::Picture(_) => chooser.add_filter("Picture", Picture::EXTENSIONS).pick_file(),
             Self::Create(_) | Self::Open | Self::ImportYarn | Self::ImportVoice => chooser.pick_folder(),
@@ -154,6 +162,7 @@ impl PathDialog {
             Purpose::ExportStrings => [&self.language, "xlsx", ""],
             Purpose::ExportScript => [actor, translation, "xlsx"],
             Purpose::ExportBook => [translation, "html", ""],
+            Purpose::ExportIds => ["ids", "rs", ""],
             _ => return None,
         };
         let path = parts
@@ -186,6 +195,12 @@ impl PathDialog {
             }
             Purpose::Export(_) => {
                 ui.checkbox(&mut self.release, "For release: leave out cheats, debug objects and notes");
+                ui.checkbox(&mut self.gather, "Copy its models, sounds, pictures and recordings to the same folder");
+            }
+            Purpose::ExportIds if ids::Language::of_file(&typed_path(&self.text)).is_none() => {
+                let reason = "The file's name must end in .rs, .h or .cs";
+                ui.weak(reason);
+                return Err(reason.into());
             }
             _ => {}
         }
@@ -228,7 +243,8 @@ impl Editor {
             language: workspace.and_then(Workspace::language).unwrap_or_default(),
             translation: translation.filter(|_| !matches!(purpose, Purpose::ExportBook)),
             actor: character.map(|character| character.id.to_string()),
-            release: self.last_export.as_ref().is_some_and(|(.., release)| *release),
+            release: self.last_export.as_ref().is_some_and(|last| last.release),
+            gather: self.last_export.as_ref().is_some_and(|last| last.gather),
             browsing: None,
             chose_nothing: false,
             purpose,
@@ -239,7 +255,7 @@ impl Editor {
                 let name = id::unique(sample.map_or("my_game", |it| it.name), |name| home.join(name).exists());
                 home.join(name).to_string_lossy().into_owned()
             }
-            (Purpose::Export(format), Some((last, path, _))) if format == last => path.to_string_lossy().into_owned(),
+            (Purpose::Export(format), Some(last)) if *format == last.format => last.path.to_string_lossy().into_owned(),
             _ => self.document().and_then(|document| dialog.suggestion(document.folder())).unwrap_or_default(),
         };
         self.dialog = Some(Dialog::Path(dialog));
@@ -290,7 +306,14 @@ impl Editor {
             (Purpose::ImportVoice, path) => self.import_voice(path, dialog.translation.clone()),
             (Purpose::ExportBook, path) => self.export_book(path, dialog.translation.clone()),
             (Purpose::Picture(target), path) => self.import_pictures(target, vec![path]),
-            (Purpose::Export(format), path) => self.export(format, dialog.release, path),
+            (Purpose::Export(format), path) => {
+                self.export(ExportRequest { format, path, release: dialog.release, gather: dialog.gather });
+            }
+            (Purpose::ExportIds, path) => {
+                if let Some(language) = ids::Language::of_file(&path) {
+                    self.export_ids(path, language);
+                }
+            }
         }
     }
 }

@@ -230,7 +230,7 @@ impl Animator {
         let nests = self.soloed.is_empty() || is_heard(&Site::of(&"".into()));
         let mut pose = Pose::new(
             session.animated(None).filter(|it| nests && !own.contains(&(it.object, it.property))),
-            session.spawned(),
+            session.spawned_objects(),
         );
         for (track, object, property) in rehearsal.tracks().filter(|(track, ..)| !own.is_empty() && is_heard(track)) {
             pose.set(object, property, rehearsal.track_value(track, self.time)?);

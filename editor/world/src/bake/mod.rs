@@ -23,7 +23,7 @@ use self::tile::MOST_ARRANGEMENTS;
 pub use self::tile::Tile;
 use crate::floor::{Deck, plain};
 use crate::layout::{Layout, Solid};
-use crate::rooms::{DOOR_HEIGHT, walls};
+use crate::{DOOR_HEIGHT, walls};
 
 /// In cells.
 pub const TILE: i32 = 32;

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Numerics;
 using System.Runtime.InteropServices;
 
@@ -20,7 +21,13 @@ namespace Throughline
         public Vector4 Parts { get; }
         public string Text { get; }
 
-        internal Animated(IntPtr array, int index)
+        internal static void Read(IntPtr array, UIntPtr count, List<Animated> into)
+        {
+            into.Clear();
+            for (var index = 0; index < (int)count; index++) into.Add(new Animated(array, index));
+        }
+
+        Animated(IntPtr array, int index)
         {
             var entry = Marshal.PtrToStructure<Entry>(array + index * Marshal.SizeOf<Entry>());
             Object = entry.Object.ToString();

@@ -46,6 +46,7 @@ namespace Throughline
         public Vector2 Vector2 => new Vector2(this[0].Single, this[1].Single);
         public Vector3 Vector3 => new Vector3(this[0].Single, this[1].Single, this[2].Single);
         public Vector4 Vector4 => new Vector4(this[0].Single, this[1].Single, this[2].Single, this[3].Single);
+        public Quaternion Quaternion => new Quaternion(this[0].Single, this[1].Single, this[2].Single, this[3].Single);
 
         /// <summary>An array's entries, each as a function reads it.</summary>
         public IReadOnlyList<T> List<T>(Func<Json, T> read) => Children.Select(child => read(new Json(child))).ToArray();
@@ -65,7 +66,7 @@ namespace Throughline
             }
         }
 
-        internal KeyValuePair<string, string> Pair => new KeyValuePair<string, string>(this[0].Text, this[1].Text);
+        internal static float[] Parts(Quaternion? turn) => turn is Quaternion it ? new[] { it.X, it.Y, it.Z, it.W } : null;
         internal IReadOnlyDictionary<string, object> Values => Children.ToDictionary(NameOf, child => new Json(child).Value);
 
         internal static string WriteTagged(string tag, string kind, object[] namesAndValues)
@@ -82,6 +83,7 @@ namespace Throughline
             if (value is string text) return "\"" + string.Concat(text.Select(Escaped)) + "\"";
             if (value is float single) return single.ToString("R", Invariant);
             if (value is double number) return number.ToString("R", Invariant);
+            if (value is float[] parts) return Numbers(parts);
             if (value is Vector2 flat) return Numbers(flat.X, flat.Y);
             if (value is Vector3 point) return Numbers(point.X, point.Y, point.Z);
             if (value is Vector4 colour) return "{\"colour\":" + Numbers(colour.X, colour.Y, colour.Z, colour.W) + "}";
@@ -99,5 +101,30 @@ namespace Throughline
         static string Numbers(params float[] parts) => "[" + string.Join(",", parts.Select(part => Write(part))) + "]";
 
         static string Escaped(char c) => c < ' ' || c == '"' || c == '\\' ? "\\u" + ((int)c).ToString("x4") : c.ToString();
+    }
+
+    /// <summary>Json, under a name that no engine has for its own.</summary>
+    public struct ThroughlineJson
+    {
+        Json json;
+
+        public static implicit operator ThroughlineJson(Json json) => new ThroughlineJson { json = json };
+
+        public ThroughlineJson this[string field] => json[field];
+        public ThroughlineJson this[int index] => json[index];
+
+        public bool IsNull => json.IsNull;
+        public bool Bool => json.Bool;
+        public string Text => json.Text;
+        public long Integer => json.Integer;
+        public double Number => json.Number;
+        public float Single => json.Single;
+        public Vector2 Vector2 => json.Vector2;
+        public Vector3 Vector3 => json.Vector3;
+        public Vector4 Vector4 => json.Vector4;
+        public Quaternion Quaternion => json.Quaternion;
+        public object Value => json.Value;
+
+        public IReadOnlyList<T> List<T>(Func<ThroughlineJson, T> read) => json.List(entry => read(entry));
     }
 }

@@ -2,6 +2,7 @@
 
 using System.Collections.Generic;
 using System.Numerics;
+using System.Text;
 
 namespace Throughline
 {
@@ -9,13 +10,13 @@ namespace Throughline
     /// Something that happened in the game, or that it wants done. A value is a bool, a number, a string, a Vector3, a
     /// Vector4 for a colour, or a Quaternion.
     /// </summary>
-    public sealed partial class Input
+    public partial class ThroughlineInput
     {
         readonly string json;
 
         internal bool StartsRun { get; }
 
-        Input(string kind, params object[] fields)
+        internal ThroughlineInput(string kind, object[] fields)
         {
             json = Json.WriteTagged("input", kind, fields);
             StartsRun = kind == "run";
@@ -23,6 +24,12 @@ namespace Throughline
 
         /// <summary>Its JSON.</summary>
         public override string ToString() => json;
+    }
+
+    /// <summary>A ThroughlineInput. Unity and Godot have an Input of their own, so there, use the longer name.</summary>
+    public sealed class Input : ThroughlineInput
+    {
+        internal Input(string kind, params object[] fields) : base(kind, fields) { }
     }
 
     /// <summary>Something to ask a session that changes nothing.</summary>
@@ -107,6 +114,21 @@ namespace Throughline
 
         internal Dictionary<string, object> Fields =>
             new Dictionary<string, object> { { "player", Player }, { "object", Object }, { "point", Point } };
+    }
+
+    public sealed partial class Markup
+    {
+        /// <summary>Where it begins in its line's Text, for Substring and its like.</summary>
+        public int Start { get; }
+        /// <summary>How many of that string's chars it covers.</summary>
+        public int Length { get; }
+
+        internal Markup(Json json, string text) : this(json)
+        {
+            var bytes = Encoding.UTF8.GetBytes(text);
+            Start = Encoding.UTF8.GetCharCount(bytes, 0, Range.Start);
+            Length = Encoding.UTF8.GetCharCount(bytes, Range.Start, Range.End - Range.Start);
+        }
     }
 
     /// <summary>A stretch of a text, counted in its UTF-8 bytes.</summary>

@@ -38,6 +38,9 @@ namespace Throughline
                 case "timeline_started": return new TimelineStartedOutput(json);
                 case "timeline_ended": return new TimelineEndedOutput(json);
                 case "playhead": return new PlayheadOutput(json);
+                case "restaged": return new RestagedOutput(json);
+                case "posed": return new PosedOutput(json);
+                case "held": return new HeldOutput(json);
                 case "control": return new ControlOutput(json);
                 case "subtitle": return new SubtitleOutput(json);
                 case "timeline_refused": return new TimelineRefusedOutput(json);
@@ -475,7 +478,7 @@ namespace Throughline
         }
     }
 
-    /// <summary>A timeline started. This and `Playhead` are all that it takes to evaluate its tracks.</summary>
+    /// <summary>A timeline started. A client plays it from this, and from the `playhead`s that follow.</summary>
     public sealed class TimelineStartedOutput : Output
     {
         public string Timeline { get; }
@@ -484,6 +487,7 @@ namespace Throughline
         public uint? OnlyFor { get; }
         public string Root { get; }
         public IReadOnlyDictionary<string, object> Parameters { get; }
+        public IReadOnlyDictionary<string, object> Openings { get; }
 
         internal TimelineStartedOutput(Json json) : base(json)
         {
@@ -493,6 +497,7 @@ namespace Throughline
             if (!json["only_for"].IsNull) OnlyFor = (uint)json["only_for"].Integer;
             if (!json["root"].IsNull) Root = json["root"].Text;
             Parameters = json["parameters"].Values;
+            if (!json["openings"].IsNull) Openings = json["openings"].Values;
         }
     }
 
@@ -518,6 +523,7 @@ namespace Throughline
         public ulong Run { get; }
         public double At { get; }
         public double Speed { get; }
+        public string State { get; }
 
         internal PlayheadOutput(Json json) : base(json)
         {
@@ -525,6 +531,50 @@ namespace Throughline
             Run = (ulong)json["run"].Integer;
             At = json["at"].Number;
             Speed = json["speed"].Number;
+            if (!json["state"].IsNull) State = json["state"].Text;
+        }
+    }
+
+    /// <summary>The outputs that follow say the present state again. The game is to forget what was spawned, moved and animated.</summary>
+    public sealed class RestagedOutput : Output
+    {
+
+        internal RestagedOutput(Json json) : base(json)
+        {
+        }
+    }
+
+    /// <summary>In restaging: the game is to put an object at this point of the world, where it was last moved to.</summary>
+    public sealed class PosedOutput : Output
+    {
+        public string Object { get; }
+        public Vector3 Position { get; }
+        public Quaternion? Rotation { get; }
+
+        internal PosedOutput(Json json) : base(json)
+        {
+            Object = json["object"].Text;
+            Position = json["position"].Vector3;
+            if (!json["rotation"].IsNull) Rotation = json["rotation"].Quaternion;
+        }
+    }
+
+    /// <summary>In restaging: a run that has ended has left a property at this value, for everyone or `only_for` one player.</summary>
+    public sealed class HeldOutput : Output
+    {
+        public string Object { get; }
+        public string Property { get; }
+        public object Value { get; }
+        public ulong Run { get; }
+        public uint? OnlyFor { get; }
+
+        internal HeldOutput(Json json) : base(json)
+        {
+            Object = json["object"].Text;
+            Property = json["property"].Text;
+            Value = json["value"].Value;
+            Run = (ulong)json["run"].Integer;
+            if (!json["only_for"].IsNull) OnlyFor = (uint)json["only_for"].Integer;
         }
     }
 
@@ -564,7 +614,7 @@ namespace Throughline
             if (!json["character"].IsNull) Character = json["character"].Text;
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
-            Markup = json["markup"].List(entry => new Markup(entry));
+            Markup = json["markup"].List(entry => new Markup(entry, json["text"].Text));
             if (!json["cast"].IsNull) Cast = json["cast"].Text;
             if (!json["direction"].IsNull) Direction = json["direction"].Text;
             if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
@@ -1356,7 +1406,7 @@ namespace Throughline
             if (!json["character"].IsNull) Character = json["character"].Text;
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
-            Markup = json["markup"].List(entry => new Markup(entry));
+            Markup = json["markup"].List(entry => new Markup(entry, json["text"].Text));
             if (!json["cast"].IsNull) Cast = json["cast"].Text;
             if (!json["direction"].IsNull) Direction = json["direction"].Text;
             if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
@@ -1402,7 +1452,7 @@ namespace Throughline
             if (!json["character"].IsNull) Character = json["character"].Text;
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
-            Markup = json["markup"].List(entry => new Markup(entry));
+            Markup = json["markup"].List(entry => new Markup(entry, json["text"].Text));
             if (!json["cast"].IsNull) Cast = json["cast"].Text;
             if (!json["direction"].IsNull) Direction = json["direction"].Text;
             if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
@@ -1466,7 +1516,7 @@ namespace Throughline
             if (!json["character"].IsNull) Character = json["character"].Text;
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
-            Markup = json["markup"].List(entry => new Markup(entry));
+            Markup = json["markup"].List(entry => new Markup(entry, json["text"].Text));
             if (!json["cast"].IsNull) Cast = json["cast"].Text;
             if (!json["direction"].IsNull) Direction = json["direction"].Text;
             if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
@@ -1792,7 +1842,7 @@ namespace Throughline
             if (!json["character"].IsNull) Character = json["character"].Text;
             Text = json["text"].Text;
             Tags = json["tags"].List(entry => entry.Text);
-            Markup = json["markup"].List(entry => new Markup(entry));
+            Markup = json["markup"].List(entry => new Markup(entry, json["text"].Text));
             if (!json["cast"].IsNull) Cast = json["cast"].Text;
             if (!json["direction"].IsNull) Direction = json["direction"].Text;
             if (!json["portrait"].IsNull) Portrait = json["portrait"].Text;
@@ -1804,7 +1854,7 @@ namespace Throughline
     }
 
     /// <summary>A stretch of a line that was marked, as `[wave size=2]so[/wave]` marks "so".</summary>
-    public sealed class Markup
+    public sealed partial class Markup
     {
         public string Name { get; }
         public ByteRange Range { get; }
@@ -1814,7 +1864,7 @@ namespace Throughline
         {
             Name = json["name"].Text;
             Range = new ByteRange(json["range"]);
-            Properties = json["properties"].List(entry => entry.Pair);
+            Properties = json["properties"].List(entry => new KeyValuePair<string, string>(entry[0].Text, entry[1].Text));
         }
     }
 }

@@ -5,7 +5,7 @@ using System.Numerics;
 
 namespace Throughline
 {
-    public sealed partial class Input
+    public partial class ThroughlineInput
     {
         /// <summary>A player joins. Volumes test one point of a player, so give the middle of the body, here and when they move. With no `level`, they join in the start level.</summary>
         public static Input Join(uint player, Vector3 at, string level = null) =>
@@ -27,9 +27,9 @@ namespace Throughline
         public static Input Teleport(uint player, Vector3 to, string level = null) =>
             new Input("teleport", "player", player, "to", to, "level", level);
 
-        /// <summary>The game has moved an object's origin to a point of the world.</summary>
-        public static Input Pose(string @object, Vector3 position) =>
-            new Input("pose", "object", @object, "position", position);
+        /// <summary>The game has moved an object's origin to a point of the world. `rotation` is a quaternion, in the world too. With none, it stays turned as it was.</summary>
+        public static Input Pose(string @object, Vector3 position, Quaternion? rotation = null) =>
+            new Input("pose", "object", @object, "position", position, "rotation", Json.Parts(rotation));
 
         /// <summary>A player clicks an object. Give what the game's ray hit first, even if it is a mere part.</summary>
         public static Input Click(uint player, string @object) =>
@@ -202,6 +202,10 @@ namespace Throughline
         /// <summary>A player hits another of their match.</summary>
         public static Input Hit(uint player, uint victim) =>
             new Input("hit", "player", player, "victim", victim);
+
+        /// <summary>Says the present state again as outputs, from `restaged` on, for a game that has just loaded a save. With `by`, they are for that one player, who has just joined.</summary>
+        public static Input Restage(uint? by = null) =>
+            new Input("restage", "by", by);
     }
 
     public sealed partial class Query
@@ -286,7 +290,7 @@ namespace Throughline
         public static Query Lighting(uint player) =>
             new Query("lighting", "player", player);
 
-        /// <summary>What a player can try on an object, likeliest first: each with `verb`, `object` and `text`.</summary>
+        /// <summary>What a player can try on an object, likeliest first: each with `verb`, `object`, `text` and `reach`.</summary>
         public static Query Prompts(uint player, string @object) =>
             new Query("prompts", "player", player, "object", @object);
 
@@ -345,5 +349,45 @@ namespace Throughline
         /// <summary>The sensors of the parts that an agent has now.</summary>
         public static Query Sensors(string agent) =>
             new Query("sensors", "agent", agent);
+
+        /// <summary>Every agent: `id`, `object`, `movement`, `speed`, `awake`, `carrying`, `cameras` and `microphones`.</summary>
+        public static Query Agents() =>
+            new Query("agents");
+
+        /// <summary>All that it takes to build a level as a viewer sees it now: `file`, `open_ground`, `sun`, `rooms`, `doors`, `links`, `spawn_points`, `objects` and `volumes`.</summary>
+        public static Query Scene(string level, uint? viewer = null) =>
+            new Query("scene", "level", level, "viewer", viewer);
+
+        /// <summary>The project's `name`, `language`, `start_level`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.</summary>
+        public static Query Settings() =>
+            new Query("settings");
+
+        /// <summary>Every sound: `id` and `file`.</summary>
+        public static Query Sounds() =>
+            new Query("sounds");
+
+        /// <summary>Every player: `player`, `level` and `position`.</summary>
+        public static Query Players() =>
+            new Query("players");
+
+        /// <summary>The ids of the tags that the world has, and those of a player and of their match.</summary>
+        public static Query Tags(uint? player = null) =>
+            new Query("tags", "player", player);
+
+        /// <summary>The objects that templates have made: each with `object`, `template`, `level` and `position`.</summary>
+        public static Query Spawned() =>
+            new Query("spawned");
+
+        /// <summary>The paint on a surface: its `coverage`, and 32 `rows` of 32 cells, each true if it is painted.</summary>
+        public static Query Paint(string @object) =>
+            new Query("paint", "object", @object);
+
+        /// <summary>The ending that the game has reached: its `id`, and whether it is a `loss`.</summary>
+        public static Query Ending() =>
+            new Query("ending");
+
+        /// <summary>Why the choice at a position from 0 is disabled: a `reason`, and for `unmet`, the `condition` and the `values` that it read.</summary>
+        public static Query WhyDisabled(uint position, uint? player = null) =>
+            new Query("why_disabled", "position", position, "player", player);
     }
 }

@@ -21,7 +21,7 @@ namespace Throughline
     }
 
     /// <summary>One running game, for one thread at a time. A call that fails throws a ThroughlineException.</summary>
-    public sealed class Session : IDisposable
+    public sealed partial class Session : IDisposable
     {
         static readonly Native.Oracle Callback = Answer;
 
@@ -36,6 +36,8 @@ namespace Throughline
         /// exception, which Apply or Advance throws once it is done.
         /// </summary>
         public Func<string, IReadOnlyList<object>, object> Oracle { get; set; }
+
+        internal SessionHandle Handle => handle;
 
         /// <summary>What the save game that it came from holds that no longer exists.</summary>
         public IReadOnlyList<string> Lost { get; } = new string[0];
@@ -56,8 +58,19 @@ namespace Throughline
             Listen();
         }
 
-        /// <summary>Tells the session what happened. Returns the run that Input.Run started, if it did.</summary>
-        public ulong? Apply(Input input)
+        /// <summary>Goes on from this very moment in edited content, or in another language. Returns what no longer exists.</summary>
+        public IReadOnlyList<string> Reload(Bundle bundle)
+        {
+            IntPtr lost;
+            Finish(Native.throughline_session_reload(handle, bundle.Handle, out lost));
+            return Json.Parse(Borrowed(lost)).List(entry => entry.Text);
+        }
+
+        /// <summary>As for a ThroughlineInput.</summary>
+        public ulong? Apply(Input input) => Apply((ThroughlineInput)input);
+
+        /// <summary>Tells the session what happened. Returns the run that ThroughlineInput.Run started, if it did.</summary>
+        public ulong? Apply(ThroughlineInput input)
         {
             IntPtr receipt;
             Finish(Native.throughline_session_apply(handle, input.ToString(), out receipt));
@@ -67,7 +80,16 @@ namespace Throughline
         /// <summary>Lets up to a day pass.</summary>
         public void Advance(double seconds)
         {
-            Finish(Native.throughline_session_advance(handle, checked((long)Math.Round(seconds * 1e6))));
+            Finish(Native.throughline_session_advance(handle, Microseconds(seconds)));
+        }
+
+        internal static long Microseconds(double seconds) => checked((long)Math.Round(seconds * 1e6));
+
+        // The slot is reused, so that a frame allocates nothing for it.
+        internal static uint[] Viewer(uint? viewer, uint[] slot)
+        {
+            slot[0] = viewer ?? 0;
+            return viewer.HasValue ? slot : null;
         }
 
         /// <summary>Takes the outputs, oldest first. Those of an input that is applied meanwhile come too.</summary>
@@ -82,7 +104,14 @@ namespace Throughline
             }
         }
 
-        /// <summary>Asks something that changes nothing.</summary>
+        Json Require(Query query)
+        {
+            IntPtr answer;
+            Native.Check(Native.throughline_session_ask(handle, query.ToString(), out answer));
+            return Json.Parse(Borrowed(answer));
+        }
+
+        /// <summary>Asks something, for an answer with no type. Each query also has a method of its own, with one.</summary>
         public Json Ask(Query query)
         {
             IntPtr answer;
@@ -103,10 +132,8 @@ namespace Throughline
         {
             IntPtr values;
             UIntPtr count;
-            viewerSlot[0] = viewer ?? 0;
-            Native.Check(Native.throughline_session_animated(handle, viewer.HasValue ? viewerSlot : null, out values, out count));
-            into.Clear();
-            for (var index = 0; index < (int)count; index++) into.Add(new Animated(values, index));
+            Native.Check(Native.throughline_session_animated(handle, Viewer(viewer, viewerSlot), out values, out count));
+            Animated.Read(values, count, into);
             GC.KeepAlive(this);
         }
 
@@ -140,7 +167,7 @@ namespace Throughline
             Native.Check(Native.throughline_session_set_oracle(handle, Callback, GCHandle.ToIntPtr(self)));
         }
 
-        void Finish(IntPtr error)
+        internal void Finish(IntPtr error)
         {
             // A call from within the oracle is refused, and must leave the outer call's exception to that.
             Native.Check(error);

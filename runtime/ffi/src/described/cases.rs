@@ -26,10 +26,11 @@ pub enum Type {
     Named(String),
     /// So many numbers.
     Vector(u64),
+    /// Four numbers that are a rotation.
+    Quaternion,
     List(Box<Type>),
     Map(Box<Type>),
-    /// A name with its text.
-    Pair,
+    Tuple(Vec<Type>),
 }
 
 fn definition(schema: &Value) -> Option<&str> {
@@ -44,10 +45,13 @@ fn type_of(schema: &Value) -> (Type, bool) {
         return (Type::Named(name.into()), false);
     }
     let of = match schema["type"].as_str().or(schema["type"][0].as_str()).unwrap() {
-        "array" if schema["prefixItems"].is_array() => Type::Pair,
-        "array" => {
-            schema["maxItems"].as_u64().map_or_else(|| Type::List(type_of(&schema["items"]).0.into()), Type::Vector)
+        "array" if let Some(parts) = schema["prefixItems"].as_array() => {
+            Type::Tuple(parts.iter().map(|part| type_of(part).0).collect())
         }
+        "array" => match schema["maxItems"].as_u64() {
+            Some(length) if schema["items"]["type"] == "number" => Type::Vector(length),
+            _ => Type::List(type_of(&schema["items"]).0.into()),
+        },
         "object" => Type::Map(type_of(&schema["additionalProperties"]).0.into()),
         plain => Type::Plain(schema["format"].as_str().unwrap_or(plain).into()),
     };
@@ -62,6 +66,7 @@ pub fn cases(root: &Value, schema: &Value) -> Vec<Case> {
             own.tags.push(tag.into());
         } else {
             let (of, nullable) = type_of(property);
+            let of = if name == "rotation" { Type::Quaternion } else { of };
             let is_required = schema["required"].as_array().is_some_and(|all| all.contains(&name.as_str().into()));
             own.fields.push(Field { name: name.clone(), of, optional: nullable || !is_required });
         }

@@ -14,20 +14,29 @@ A field with no type is text, which is an id if the field is named after a kind 
 
 | | JSON | Rust | C# |
 |---|---|---|---|
-| Input | `{\"input\": \"use_on\", …}` | `Input::use_on(…)` | `Input.UseOn(…)` |
-| Query | `{\"query\": \"is_locked\", …}` | `session.is_locked(…)` | `Query.IsLocked(…)` |
+| Input | `{\"input\": \"use_on\", …}` | `Input::use_on(…)` | `ThroughlineInput.UseOn(…)` |
+| Query | `{\"query\": \"is_locked\", …}` | `session.is_locked(…)` | `session.IsLocked(…)` |
 | Output | `{\"event\": \"quest_node\", …}` | `Event::QuestNode` | `QuestNodeOutput` |
 | Output with a change | `{\"event\": \"match\", \"change\": \"round\", …}` | `Event::Match`, with `MatchChange::Round` | `MatchRoundOutput` |
 
 | Type | Is |
 |---|---|
+| int | a whole number, which may be written `1.0` |
 | player | a whole number of the game's choosing |
 | run | a whole number that names one run of a timeline |
 | seconds | a number, exact to the microsecond |
 | value | true, false, a number, text, or an array of numbers. Give four as `{\"colour\": […]}` or `{\"rotation\": […]}` |
 | target | `{\"player\": 1}`, `{\"object\": \"crate\"}` or `{\"point\": [x, y, z]}` |
 | choice | the fields of a `line` but its `player`, and `enabled` |
-| markup | `name`, a `range` with the `start` and `end` in the line's UTF-8 bytes, and `properties` as pairs of a name and a value |
+| markup | `name`, a `range` with the `start` and `end` in the line's UTF-8 bytes, and `properties` as pairs of a name and a value. In C#, `Start` and `Length` index the line's string |
+";
+
+const QUERIES: &str = "\
+They change nothing. [`answer.schema.json`](../schemas/json/answer.schema.json) describes every field of every answer.
+
+An id or a player that is not there is an error, which suggests the nearest id, in `throughline_session_ask`, in C#'s typed
+methods, and in each Rust method that returns a `Result`. Other calls answer with null, or with an empty list.
+
 ";
 
 const OUTPUTS: &str = "\
@@ -48,7 +57,8 @@ fn noun(of: &Type) -> String {
         Type::Vector(length) => format!("{length} numbers"),
         Type::List(entry) => format!("list of {}", noun(entry)),
         Type::Map(value) => format!("{} by name", noun(value)),
-        Type::Pair => "pair".into(),
+        Type::Quaternion => "4 numbers".into(),
+        Type::Tuple(_) => "pair".into(),
     }
 }
 
@@ -64,7 +74,7 @@ fn row(Case { tags, docs, fields }: Case) -> String {
 pub fn page([inputs, queries, outputs]: &[Value; 3]) -> String {
     let sections = [
         ("Inputs", "One that is refused changes nothing. `by` names the player behind it.\n\n", inputs),
-        ("Queries", "They change nothing. The answer is null where there is no such thing.\n\n", queries),
+        ("Queries", QUERIES, queries),
         ("Outputs", OUTPUTS, outputs),
     ];
     let section = |(title, opening, schema)| {

@@ -3,6 +3,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod answers;
 mod cases;
 mod csharp;
 mod manual;
@@ -25,6 +26,10 @@ fn schemas() -> [Value; 3] {
     [schema::<Action>(settings()), schema::<Query>(settings()), schema::<Output>(settings().for_serialize())]
 }
 
+fn answer_schema() -> Value {
+    schema::<answers::Answers>(SchemaSettings::draft2020_12().for_serialize())
+}
+
 #[test]
 fn the_header_is_current() {
     let folder = env!("CARGO_MANIFEST_DIR");
@@ -36,7 +41,7 @@ fn the_header_is_current() {
 
 #[test]
 fn the_json_schemas_are_current() {
-    for (name, schema) in ["input", "query", "output"].into_iter().zip(schemas()) {
+    for (name, schema) in ["input", "query", "output"].into_iter().zip(schemas()).chain([("answer", answer_schema())]) {
         expect_file![format!("../../../../schemas/json/{name}.schema.json")].assert_eq(&format!("{schema:#}\n"));
     }
 }
@@ -45,6 +50,7 @@ fn the_json_schemas_are_current() {
 fn the_csharp_classes_are_current() {
     let [inputs, queries, outputs] = schemas();
     expect_file!["../../csharp/Throughline/Requests.g.cs"].assert_eq(&csharp::requests(&inputs, &queries));
+    expect_file!["../../csharp/Throughline/Answers.g.cs"].assert_eq(&csharp::answers(&queries, &answer_schema()));
     expect_file!["../../csharp/Throughline/Outputs.g.cs"].assert_eq(&csharp::outputs(&outputs));
 }
 

@@ -11,7 +11,7 @@ use throughline_runtime::{Input, Output, Program, Session, Time};
 use throughline_samples::Sample;
 
 use super::cases::kinds;
-use super::schemas;
+use super::{answer_schema, schemas};
 
 fn script() -> impl Iterator<Item = (&'static str, &'static str)> {
     include_str!("../../tests/transcript.txt").lines().filter_map(|line| line.strip_prefix("> ")?.split_once(' '))
@@ -45,6 +45,26 @@ fn the_script_has_every_input_and_every_query() {
         for case in kinds(&schema) {
             let name = case.tags[0].as_str();
             assert!(used.iter().any(|it| it[tag] == name), "no line has the {tag} `{name}`");
+        }
+    }
+}
+
+#[test]
+fn every_answer_has_its_published_type() {
+    let (mut compiler, mut compiled, mut session) = (boon::Compiler::new(), boon::Schemas::new(), None);
+    compiler.add_resource("answer.json", answer_schema()).unwrap();
+    for (verb, rest) in script() {
+        let session = if verb == "play" { session.insert(start(rest)) } else { session.as_mut().unwrap() };
+        match verb {
+            "play" => {}
+            "wait" => session.advance(Time::from_seconds(rest.parse().unwrap())).unwrap(),
+            "give" => _ = session.apply(from_str(rest).unwrap()).unwrap(),
+            _ => {
+                let name = from_str::<Value>(rest).unwrap()["query"].as_str().unwrap().to_owned();
+                let schema = compiler.compile(&format!("answer.json#/properties/{name}"), &mut compiled).unwrap();
+                let answer = serde_json::to_value(session.answer(&from_str(rest).unwrap())).unwrap();
+                compiled.validate(&answer, schema).unwrap_or_else(|error| panic!("{rest}: {error}"));
+            }
         }
     }
 }

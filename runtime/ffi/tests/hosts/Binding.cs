@@ -49,6 +49,10 @@ static class Binding
         session.ReadAnimated(null, animated);
         Holds(animated.Single().Kind == Kind.Text && animated[0].Text == "Piés", "animated text");
 
+        TypedAnswers(session);
+        LateClient(session, new Bundle(File.ReadAllBytes(arguments[0])));
+        Markup();
+
         session.Oracle = (name, given) => { throw new FileNotFoundException(); };
         Throws<FileNotFoundException>(() => session.Apply(Input.Run("ask")));
         Holds(session.TakeOutputs().OfType<ErrorOutput>().Any(), "an unanswered question");
@@ -60,6 +64,40 @@ static class Binding
         {
             foreach (var line in File.ReadLines(arguments[1])) printed.WriteLine(Shown(Output.Parse(line)));
         }
+    }
+
+    static void TypedAnswers(Session session)
+    {
+        session.Apply(ThroughlineInput.Pose("sign", new Vector3(1, 2, 3), new Quaternion(0, 1, 0, 0)));
+        var sign = session.Scene("shop").Objects.Single();
+        Holds(sign.Text == "Piés" && sign.Position == new Vector3(1, 2, 3) && Math.Abs(sign.Rotation.Y) == 1, "the scene");
+        Holds(session.Variable("price").Equals(12L) && session.Ending() == null && session.Players()[0].Level == "shop", "answers");
+        Holds(Throws<ThroughlineException>(() => session.Variable("prise")).Message.Contains("`price`"), "a suggestion");
+        ThroughlineJson untyped = session.Ask(Query.Variable("prise"));
+        Holds(untyped.IsNull, "the older call");
+    }
+
+    static void LateClient(Session session, Bundle bundle)
+    {
+        Holds(session.Reload(bundle).Count == 0, "a reload");
+        session.Apply(ThroughlineInput.Restage(1));
+        using (var client = new ThroughlineClient(bundle))
+        {
+            foreach (var output in session.TakeOutputs()) client.Observe(output);
+            client.Advance(0.1);
+            client.Pose("sign", Vector3.One);
+            var animated = new List<Animated>();
+            client.ReadAnimated(1, animated);
+            Holds(animated.Single().Text == "Piés" && client.Cutscene(1).Shots.Count == 0, "a client that joins late");
+        }
+        Holds(Throws<ThroughlineException>(() => new ThroughlineLink(bundle, "K7QM-2XHD")).Fault == Fault.Link, "a release");
+    }
+
+    static void Markup()
+    {
+        var line = (LineOutput)Output.Parse("{\"event\":\"line\",\"time\":0,\"audience\":\"all\",\"id\":\"a\",\"text\":\"é\U0001F600 thé!\",\"tags\":[]," +
+            "\"markup\":[{\"name\":\"b\",\"range\":{\"start\":7,\"end\":11},\"properties\":[]}]}");
+        Holds(line.Text.Substring(line.Markup[0].Start, line.Markup[0].Length) == "thé", "markup in chars");
     }
 
     static string Listed(params object[] entries) => "[" + string.Join(",", entries.Select(Shown)) + "]";

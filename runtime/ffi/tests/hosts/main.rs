@@ -16,7 +16,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 use throughline_document::Draft;
 use throughline_interchange::Output;
-use throughline_interchange::export::{Format, export};
+use throughline_interchange::export::{Format, export, ids};
 use throughline_runtime::{Program, Project};
 use throughline_samples::{SAMPLES, Sample};
 use throughline_schemas::content::Playtest;
@@ -145,6 +145,50 @@ fn the_csharp_game_gives_rusts_outputs() {
     let folder = TempDir::new().unwrap();
     let bundle = manor_bundle(&folder);
     assert_eq!(run_csharp("examples/Manor.cs", &[&bundle]), played_in_rust(&bundle));
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn the_manuals_csharp_compiles_and_runs_among_an_engines_own_names() {
+    let manual = include_str!("../../../../docs/games.md").replace('\r', "");
+    let example = manual.split("```csharp\n").nth(1).unwrap().split("```").next().unwrap();
+    let (usings, statements): (Vec<_>, Vec<_>) = example.lines().partition(|line| line.starts_with("using "));
+    let (folder, names) =
+        (TempDir::new().unwrap(), "Input Json Vector3 Quaternion Time Animation Scene Light Camera Link");
+    let classes = String::from_iter(names.split(' ').map(|name| format!("class {name} {{}} ")));
+    let source = format!(
+        "using System; using System.IO; using Engine; {}\nnamespace Engine {{ {classes} }}
+        static class Game {{
+            static void SetLock(string door, bool locked) {{ }}
+            static void Main(string[] arguments) {{ var path = arguments[0]; {} }}
+        }}",
+        usings.join("\n"),
+        statements.join("\n")
+    );
+    let path = folder.path().join("Game.cs");
+    fs::write(&path, source).unwrap();
+    assert!(!run_csharp(path.to_str().unwrap(), &[&manor_bundle(&folder)]).is_empty());
+}
+
+#[test]
+#[ignore = "needs cc, valgrind and Mono"]
+fn exported_ids_compile_in_c_and_csharp() {
+    let names = r#"Declarations(id: "names", variables: [(id: "gold", holds: Int()), (id: "Gold", holds: Int()),
+        (id: "variable", holds: Int()), (id: "_", holds: Int()), (id: "_2nd", holds: Int()), (id: "größe", holds: Int())])"#;
+    let (project, folder) =
+        (Project::load([("project.ron", "Project(format: 1)"), ("n.ron", names)]), TempDir::new().unwrap());
+    let written = |language, file: &str, rest: &str| {
+        let path = folder.path().join(file);
+        let output = Output { project: &project, folder: folder.path(), path: &path };
+        ids::export(output, &Program::compile(&project).unwrap(), language).unwrap();
+        fs::write(&path, fs::read_to_string(&path).unwrap() + rest).unwrap();
+        path.to_str().unwrap().to_owned()
+    };
+    let main = "#include <stdio.h>\nint main(void) { puts(ID_VARIABLE_GOLD ID_VARIABLE_GOLD_2); return 0; }\n";
+    assert_eq!(run_c(&written(ids::Language::C, "ids.c", main), "".as_ref()), "Goldgold\n");
+    let main =
+        "class Game { static void Main() { System.Console.Write(Ids.Variable.Variable_2 + Ids.Variable.N2nd); } }";
+    assert_eq!(run_csharp(&written(ids::Language::CSharp, "Ids.cs", main), &[]), "variable_2nd");
 }
 
 /// Whether all that is in `wanted` is in `found`.

@@ -40,6 +40,41 @@ static int says(ThroughlineSession *session, const char *words) {
     return found;
 }
 
+static void ask_and_follow(ThroughlineProgram *program) {
+    ThroughlineSession *session;
+    ThroughlineClient *client;
+    ThroughlineLink *link;
+    const ThroughlineAnimated *values;
+    const char *text;
+    size_t count;
+
+    WORKS(session_new(program, 0, &session));
+    WORKS(session_apply(session, "{\"input\":\"join\",\"player\":1.0,\"at\":[0,0,0]}", NULL));
+    FAILS(session_apply(session, "{\"input\":\"leave\",\"player\":1.5}", NULL), ARGUMENT, "whole number");
+    FAILS(session_query(session, "{\"query\":\"scene\",\"level\":\"shopp\"}", &text), REFUSED, "`shop`");
+    FAILS(session_ask(session, "{\"query\":\"variable\",\"variable\":\"prise\"}", &text), REFUSED, "`price`");
+    WORKS(session_query(session, "{\"query\":\"variable\",\"variable\":\"prise\"}", &text));
+    HOLDS(strcmp(text, "null") == 0);
+    FAILS(session_reload(session, NULL, NULL), ARGUMENT, "program");
+    WORKS(session_reload(session, program, &text));
+    HOLDS(strcmp(text, "[]") == 0);
+
+    WORKS(client_new(program, &client));
+    WORKS(session_apply(session, "{\"input\":\"run\",\"timeline\":\"ask\"}", NULL));
+    while (WORKS(session_next_output(session, &text)), text) WORKS(client_observe(client, text));
+    FAILS(client_observe(client, "{"), ARGUMENT, "output");
+    FAILS(client_pose(client, "sign", NULL, NULL), ARGUMENT, "position");
+    FAILS(client_advance(NULL, 1), ARGUMENT, "client");
+    WORKS(client_animated(client, NULL, &values, &count));
+    HOLDS(count == 1 && values[0].kind == THROUGHLINE_KIND_TEXT);
+    throughline_client_free(client);
+
+    FAILS(link_listen(program, "K7QM-2XHD", NULL, &link, NULL), LINK, "release");
+    FAILS(link_update(link, session, NULL), ARGUMENT, "link");
+    throughline_link_free(link);
+    throughline_session_free(session);
+}
+
 int main(int count, char **arguments) {
     const uint8_t *bundle = (const uint8_t *)arguments[count - 1];
     size_t length = strlen(arguments[count - 1]), values_count;
@@ -57,6 +92,7 @@ int main(int count, char **arguments) {
     FAILS(program_load(bundle, length, "fr", &program), BUNDLE, "no translation into `fr`");
     FAILS(program_load(bundle, length, "\xff", &program), ARGUMENT, "`language` is not UTF-8");
     WORKS(program_load(bundle, length, NULL, &program));
+    ask_and_follow(program);
 
     FAILS(session_new(NULL, 0, &session), ARGUMENT, "`program` is null");
     FAILS(session_new(program, 0, NULL), ARGUMENT, "`session` is null");

@@ -4,12 +4,22 @@ use super::Run;
 use crate::logic::{Logic, Turn, dialogue};
 use crate::oracle::Dice;
 use crate::program::{Compiled, Shown};
-use crate::{Audience, Event, Output, PlayerId, Speech};
+use crate::{Audience, Event, Output, PlayerId, Speech, Time};
 
 impl Run {
     /// The words of one of its line clips, once that has begun.
     pub fn line(&self, clip: usize) -> Option<&Speech> {
         self.lines.iter().find(|(of, _)| *of == clip).map(|(_, line)| line)
+    }
+
+    /// The lines that are on.
+    pub fn subtitles(&self, program: &Compiled, now: Time) -> impl Iterator<Item = Output> {
+        let (timeline, playhead) = (&program.timelines.all[self.timeline], self.playhead.clock.read(now));
+        let on = self.lines.iter().filter(move |(clip, _)| timeline.clips[*clip].is_on(playhead, timeline.duration));
+        on.map(move |(clip, line)| Output {
+            audience: Audience::of(timeline.clips[*clip].side, self.only_for),
+            ..Output::plain(Event::Subtitle { line: line.clone(), run: self.id }, now)
+        })
     }
 
     fn keeps(&self, player: PlayerId) -> bool {

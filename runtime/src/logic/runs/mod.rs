@@ -2,6 +2,7 @@
 
 mod clips;
 mod cues;
+mod following;
 mod hastening;
 mod playhead;
 mod saving;
@@ -13,6 +14,7 @@ use throughline_schemas::Time;
 use throughline_schemas::content::{self, Cooldown, Side};
 
 pub use self::clips::say_lines_under_way;
+pub use self::following::RunState;
 pub use self::playhead::{Playhead, end_wait};
 use self::playhead::{retime, tell_moves};
 pub use self::seeking::{pause, seek, skip};
@@ -223,6 +225,8 @@ fn start_run(turn: &mut Turn, start: Start) -> Option<RunId> {
         only_for,
         root: context.source.clone(),
         parameters: names.zip(context.parameters.iter().cloned()).collect(),
+        // Logic knows no track's value, so the session fills these in.
+        openings: Default::default(),
     });
     let (position, is_a_clip, from) = (turn.logic.runs.all.len(), playhead.is_a_clip, playhead.clock.at);
     turn.logic.runs.all.push(Run {

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
 
-use super::{Run, Runs, schedule};
+use super::{Run, RunState, Runs, schedule};
 use crate::clock::Clock;
 use crate::logic::timers::Alarm;
 use crate::logic::{Key, Turn};
@@ -148,7 +148,8 @@ impl Run {
 
     pub(super) fn playhead_event(&self, program: &Compiled, now: Time) -> Event {
         let (timeline, clock) = (program.timelines.all[self.timeline].id.clone(), self.playhead.clock);
-        Event::Playhead { timeline, run: self.id, at: clock.read(now), speed: clock.speed }
+        let state = Some(RunState::of(self));
+        Event::Playhead { timeline, run: self.id, at: clock.read(now), speed: clock.speed, state }
     }
 }
 

@@ -120,6 +120,7 @@ impl Runs {
                 only_for: run.only_for,
                 root: source.clone(),
                 parameters,
+                openings: Default::default(),
             };
             let since = run.playhead.clock.since;
             let moved = (!run.playhead.is_plain()).then(|| run.playhead_event(program, since));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
 
 use super::{AgentChange, Arena, Cause, Choice, MatchChange, QueueChange, Speech, Target, Word};
+use crate::logic::runs::RunState;
 use crate::logic::trace::Verdict;
 use crate::{PlayerId, RunId, Value};
 
@@ -122,7 +123,7 @@ pub enum Event {
     /// A volume was turned on or off.
     #[non_exhaustive]
     Volume { volume: Arc<str>, enabled: bool },
-    /// A timeline started. This and `Playhead` are all that it takes to evaluate its tracks.
+    /// A timeline started. A client plays it from this, and from the `playhead`s that follow.
     #[non_exhaustive]
     TimelineStarted {
         timeline: Arc<str>,
@@ -132,13 +133,35 @@ pub enum Event {
         only_for: Option<PlayerId>,
         root: Option<Arc<str>>,
         parameters: BTreeMap<Arc<str>, Value>,
+        /// For each track with a key that takes the value at the start, that value.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        openings: BTreeMap<Arc<str>, Value>,
     },
     /// A run reached its end, or was stopped before it.
     #[non_exhaustive]
     TimelineEnded { timeline: Arc<str>, run: RunId, stopped: bool },
     /// A run is now `at` that time, and goes on at that `speed`, which is 0 while it is paused or waits.
     #[non_exhaustive]
-    Playhead { timeline: Arc<str>, run: RunId, at: Time, speed: f64 },
+    Playhead {
+        timeline: Arc<str>,
+        run: RunId,
+        at: Time,
+        speed: f64,
+        /// The rest of what a client needs. Its form may change.
+        #[doc(hidden)]
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "json-schema", schemars(with = "Option<String>"))]
+        state: Option<RunState>,
+    },
+    /// The outputs that follow say the present state again. The game is to forget what was spawned, moved and animated.
+    #[non_exhaustive]
+    Restaged {},
+    /// In restaging: the game is to put an object at this point of the world, where it was last moved to.
+    #[non_exhaustive]
+    Posed { object: Arc<str>, position: [f32; 3], rotation: Option<[f32; 4]> },
+    /// In restaging: a run that has ended has left a property at this value, for everyone or `only_for` one player.
+    #[non_exhaustive]
+    Held { object: Arc<str>, property: Arc<str>, value: Value, run: RunId, only_for: Option<PlayerId> },
     /// A cutscene has `taken` a player's control, so that the game is to keep them from walking, or has given it back.
     #[non_exhaustive]
     Control { player: PlayerId, taken: bool },
@@ -409,6 +432,9 @@ impl fmt::Display for Event {
             Self::Playhead { timeline, at, speed, .. } => {
                 write!(f, "timeline {timeline} {} {at:.2}", pick(&(*speed == 0.0), "waits at", "goes on from"))
             }
+            Self::Restaged {} => write!(f, "restaged"),
+            Self::Posed { object, position, .. } => write!(f, "{object} is at {}", Value::Vector(*position)),
+            Self::Held { object, property, value, .. } => write!(f, "{property} of {object} is held at {value}"),
             Self::Control { player, taken } => write!(f, "{player} {} control", pick(taken, "lost", "has")),
             Self::Subtitle { line, .. } => line.fmt(f),
             Self::TimelineStarted { timeline, .. } => write!(f, "timeline {timeline} started"),

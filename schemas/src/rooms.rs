@@ -1,7 +1,8 @@
 //! The geometry that the editor makes of rooms and doors.
 
 use glam::Vec3;
-use throughline_schemas::content::{Door, Room};
+
+use crate::content::{Door, Room};
 
 pub const DOOR_HEIGHT: f32 = 2.2;
 pub const WALL_THICKNESS: f32 = 0.12;

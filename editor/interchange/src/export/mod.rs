@@ -1,5 +1,8 @@
 //! Exports for a game: a bundle for the runtime, or JSON for tools of its own.
 
+mod gathering;
+pub mod ids;
+
 use std::io;
 use std::sync::Arc;
 
@@ -11,6 +14,7 @@ use throughline_schemas::content::{Asset, Dialogue, Level, Missions, Prefab, Sta
 use throughline_schemas::reflect::{Change, Leaf, Reflect, Shape};
 use throughline_schemas::site::{Site, Step};
 
+pub use self::gathering::{Gathered, gather};
 use crate::{Output, OutputError};
 
 /// An asset's lists that only the editor reads.
@@ -56,6 +60,7 @@ pub fn export(output: Output, format: Format, release: bool) -> Result<usize, Ex
     shipped.assets.retain(|_, asset| !matches!(asset, Asset::Playtest(_)));
     strip_checksums(&mut shipped);
     if release {
+        shipped.is_released = true;
         strip_cheats(&mut shipped);
         strip_remarks(&mut shipped);
         Program::compile(&shipped).map_err(ExportError::NeedsDebugObjects)?;
@@ -146,7 +151,8 @@ mod tests {
 
     #[test]
     fn the_published_schema_is_current() {
-        expect_test::expect_file!["../../../schemas/json/export.schema.json"].assert_eq(&format!("{:#}\n", schema()));
+        expect_test::expect_file!["../../../../schemas/json/export.schema.json"]
+            .assert_eq(&format!("{:#}\n", schema()));
     }
 
     #[test]

@@ -1,0 +1,55 @@
+//! The type of each query's answer. The transcript's tests hold this to what sessions really give.
+
+use schemars::JsonSchema;
+use throughline_runtime::*;
+
+/// The answer to each query, under the query's name.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub struct Answers<'a> {
+    now: Time,
+    variable: Option<Value>,
+    conversation: Option<Said>,
+    conversation_rules: Option<ConversationRules>,
+    remark: Option<Speech>,
+    cutscene: Cutscene<'a>,
+    characters: Vec<CastMember<'a>>,
+    has_tag: Option<bool>,
+    inventory: Vec<Carried<'a>>,
+    journal: Vec<JournalQuest<'a>>,
+    progress: Option<String>,
+    is_locked: Option<bool>,
+    volumes_tagged: Vec<String>,
+    property: Option<Value>,
+    entrances: Vec<[f32; 3]>,
+    level: Option<String>,
+    is_shown: Option<bool>,
+    world_position: Option<[f32; 3]>,
+    volume_centre: Option<[f32; 3]>,
+    lighting: [f32; 4],
+    prompts: Vec<Prompt<'a>>,
+    grip: Option<Grip>,
+    held: Option<String>,
+    coverage: Option<f64>,
+    files: Vec<FileEntry<'a>>,
+    quest_node: Option<String>,
+    hud: Vec<Heading<'a>>,
+    awaited: Vec<(String, Time)>,
+    queues: Vec<Queue<'a>>,
+    matches: Vec<Scoreboard<'a>>,
+    scoreboard: Option<Scoreboard<'a>>,
+    board: Option<BoardState<'a>>,
+    activity: Option<Activity>,
+    fact: Option<Value>,
+    sensors: Vec<String>,
+    agents: Vec<AgentBody<'a>>,
+    scene: Scene<'a>,
+    settings: Settings<'a>,
+    sounds: Vec<SoundFile<'a>>,
+    players: Vec<Whereabouts<'a>>,
+    tags: Vec<String>,
+    spawned: Vec<Spawned<'a>>,
+    paint: Paint,
+    ending: Option<Ending<'a>>,
+    why_disabled: Option<Disabled>,
+}
