@@ -84,7 +84,7 @@ pub mod internal {
         Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table,
         Target, Task, Timeline, Transition, Walk, Win, Winner,
     };
-    pub use crate::protocol::{Action, Given, Query};
+    pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;
     pub use crate::session::{Standing, Step, facing};
     pub use crate::space::Solid;

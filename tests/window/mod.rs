@@ -2,6 +2,7 @@
 
 mod agents;
 mod art;
+mod attached;
 mod board;
 mod cast;
 mod clips;

@@ -27,6 +27,7 @@ mod milestone;
 mod model;
 mod plays;
 mod progression;
+mod prospect;
 mod questions;
 mod reachability;
 mod replay;
@@ -38,7 +39,7 @@ mod time;
 
 use std::time::Duration;
 
-use throughline_runtime::Program;
+use throughline_runtime::{Program, Save};
 use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 use throughline_world::Worlds;
@@ -48,6 +49,7 @@ pub use crate::chart::{Chart, Sort, Stop, Unlock};
 pub use crate::explored::{Explored, explore};
 pub use crate::game::Likeness;
 pub use crate::plays::{Playtests, destination};
+pub use crate::prospect::Prospect;
 pub use crate::report::{
     Content, Doubt, Ending, Lean, Limit, Part, Proven, Reach, Report, Stuck, Suspect, Verdict, commands,
     is_a_proofs_own, is_a_tour,
@@ -131,6 +133,20 @@ pub fn way_to(
     watch: &dyn Fn(Progress) -> bool,
 ) -> Reach {
     plays::way_to(&StaticAnalysis::of(project, program, worlds, settings), site, &mut Budget::new(settings, watch))
+}
+
+/// Whether a game can still be won from a save game, with the players that are in it.
+pub fn prospect(
+    save: &Save,
+    project: &Project,
+    program: &Program,
+    worlds: &Worlds,
+    settings: &Settings,
+    watch: &dyn Fn(Progress) -> bool,
+) -> Prospect {
+    let settings = Settings { players: Some(save.players().len().max(1) as u32), drop_in: false, ..settings.clone() };
+    let analysis = StaticAnalysis::of(project, program, worlds, &settings);
+    prospect::of(&analysis, save.clone().renumbered(&[]), &mut Budget::new(&settings, watch))
 }
 
 /// Writes a few playtests that between them reach all content that can be reached.

@@ -10,7 +10,8 @@ use throughline_schemas::content::{Function, Variable};
 #[derive(Clone, Debug, Default)]
 pub struct Pinned {
     pub rolls: VecDeque<Value>,
-    pub results: VecDeque<Value>,
+    /// With `None`, the game gives no answer, and nothing stands in for it.
+    pub results: VecDeque<Option<Value>>,
     /// What the game is to set variables to as it carries out commands.
     pub presets: Vec<(Arc<str>, Value)>,
     /// The first function that nobody answered, with its arguments.
@@ -36,8 +37,10 @@ impl Oracle for Answers<'_> {
         let Question::Function { name, arguments, .. } = question else {
             return self.pinned.rolls.pop_front().or_else(|| self.otherwise.answer(question));
         };
-        let answer = self.pinned.results.pop_front().or_else(|| self.otherwise.answer(question));
-        let answer = answer.or_else(|| stand_in(self.program, name));
+        if let Some(pinned) = self.pinned.results.pop_front() {
+            return pinned;
+        }
+        let answer = self.otherwise.answer(question).or_else(|| stand_in(self.program, name));
         if answer.is_none() {
             self.pinned.unanswered.get_or_insert_with(|| (name.into(), arguments.to_vec()));
         }

@@ -2,6 +2,7 @@
 //! so that the preview, `play` and `test` have something to run the content in.
 
 mod answers;
+mod attachment;
 mod coverage;
 mod playtest;
 mod recording;
@@ -9,6 +10,7 @@ mod rehearsal;
 mod stage;
 
 pub use crate::answers::{stand_in, value_from_json};
+pub use crate::attachment::{Attachment, Update};
 pub use crate::coverage::{Coverage, Tally};
 pub use crate::playtest::{Failure, Report, run_playtest};
 pub use crate::recording::{Asked, Breakpoint, Recording};

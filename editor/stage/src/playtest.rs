@@ -1,7 +1,7 @@
 //! Runs a playtest on the stage.
 
 use throughline_runtime::internal::compile;
-use throughline_runtime::{Event, Output, Program, Project, Time, Value};
+use throughline_runtime::{Event, Output, Program, Project, Save, Time, Value};
 use throughline_schemas::command::Command;
 use throughline_schemas::content::{Playtest, PlaytestStep};
 use throughline_schemas::site::Site;
@@ -34,15 +34,30 @@ pub(crate) fn content_of(project: &Project, program: &Program, playtest: &Playte
     }
 }
 
+/// The stage as a playtest begins, and whether the game could start.
+pub(crate) fn open(
+    project: &Project,
+    program: &Program,
+    worlds: &Worlds,
+    playtest: &Playtest,
+) -> (Stage, Result<(), String>) {
+    let mut stage = Stage::new(project, program, worlds, playtest.seed.into())
+        .traced()
+        .paced(playtest.paced)
+        .following(playtest.from_a_game)
+        .starting_at(playtest.start.map(Into::into));
+    let result = match &*playtest.save {
+        "" => stage.open(&mut ()),
+        save => save.parse::<Save>().map(|save| drop(stage.resume(&save, &mut ()))).map_err(|error| error.to_string()),
+    };
+    (stage, result)
+}
+
 /// Stops at the first step that fails. An error in the content, such as a division by zero, fails its step too.
 pub fn run_playtest(project: &Project, program: &Program, worlds: &Worlds, site: &Site, playtest: &Playtest) -> Report {
     let (project, program) = content_of(project, program, playtest);
-    let mut stage = Stage::new(&project, &program, worlds, playtest.seed.into())
-        .traced()
-        .paced(playtest.paced)
-        .starting_at(playtest.start.map(Into::into));
+    let (mut stage, mut result) = open(&project, &program, worlds, playtest);
     let mut outputs = Vec::new();
-    let mut result = stage.open(&mut ());
     let (mut site, mut steps) = (site.clone(), playtest.steps.iter().enumerate());
     loop {
         let new = stage.take_outputs();

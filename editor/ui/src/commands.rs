@@ -193,6 +193,7 @@ commands! {
             Stop "Stop" STOP (SHIFT F5),
             SkipCutscene "Skip the cutscene" FAST_FORWARD (PLAIN F4),
         ]
+        [Attach "Attach to a game…" PLUGS_CONNECTED (CTRL F5),]
         [
             AddPlayer "Add a player" USER_PLUS,
             DropPlayer "Drop this player" USER_MINUS,
@@ -212,7 +213,7 @@ commands! {
             RunPlaytests "Run all playtests" CHECKS (PLAIN F8),
             ShadeUnreached "Shade what no playtest reached" CIRCLE_HALF,
         ]
-        [Prove "Prove that no player can get stuck" SEAL_CHECK (PLAIN F9),]
+        [Prove "Prove that no player can get stuck" SEAL_CHECK (PLAIN F9), StillWin "Can I still win from here?" SEAL_QUESTION (SHIFT F9),]
     }
     "View" {
         [GoTo "Go to anything…" MAGNIFYING_GLASS (CTRL P), Palette "Commands…" COMMAND (CTRL_SHIFT P),]
@@ -316,12 +317,11 @@ impl Command {
             | NewDeclarations | NewPrefab | EditPrefab | ApplyOverrides | RevertOverrides | Unpack | BrowsePrefabs
             | WorldMap | BrowseModels | UseAsPlayer | Play | Pause | Step | Stop | AddPlayer | DropPlayer
             | NextPlayer | FillQueue | Overview | ThirdPerson | FirstPerson | SavePlaytest | RunPlaytests
-            | ShadeUnreached | Prove | GoTo | Palette | Larger | Smaller | ActualSize | LightTheme | ResetLayout
-            | Shortcuts | StoryMap | Variables | Back | Forward | BuildLayout | AnimateLayout | WriteLayout
-            | WireLayout | PlayLayout | Maximise | BottomPanel | ExportScript | ImportVoice | ExportBook
-            | NewCharacter | MakeCast | Rejoin | Journal | SkipCutscene | ProgressChart | WritePlaytests => {
-                Scope::Global
-            }
+            | ShadeUnreached | Attach | StillWin | Prove | GoTo | Palette | Larger | Smaller | ActualSize
+            | LightTheme | ResetLayout | Shortcuts | StoryMap | Variables | Back | Forward | BuildLayout
+            | AnimateLayout | WriteLayout | WireLayout | PlayLayout | Maximise | BottomPanel | ExportScript
+            | ImportVoice | ExportBook | NewCharacter | MakeCast | Rejoin | Journal | SkipCutscene | ProgressChart
+            | WritePlaytests => Scope::Global,
         }
     }
 
@@ -380,6 +380,8 @@ impl Command {
                 | ProgressChart
                 | ScriptAlone
                 | Prove
+                | StillWin
+                | Attach
                 | RunPlaytests
                 | Shortcuts
                 | ExportBundle

@@ -40,6 +40,7 @@ pub struct Cx<'a> {
 
     // From `Transient`.
     pub preview: Option<&'a mut Preview>,
+    pub calling: &'a mut Option<crate::state::Calling>,
     pub testing: &'a mut Testing,
     pub media: &'a mut Media,
     pub layouts: &'a mut Layouts,
@@ -56,7 +57,7 @@ impl<'a> Cx<'a> {
     pub fn new(state: &'a mut State, statuses: &'a HashMap<Command, Status>, actions: &'a mut Vec<Action>) -> Self {
         let State { document, selection, opened, analysis, remembered, transient } = state;
         let Remembered { animator, tools, marks, play, level, translation, voice_language, script_alone } = remembered;
-        let Transient { preview, testing, media, layouts, spelling } = transient;
+        let Transient { preview, calling, testing, media, layouts, spelling } = transient;
         Self {
             document,
             project: opened.over(document),
@@ -74,6 +75,7 @@ impl<'a> Cx<'a> {
             voice_language,
             script_alone,
             preview: preview.as_mut(),
+            calling,
             testing,
             media,
             layouts,

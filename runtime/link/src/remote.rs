@@ -60,6 +60,10 @@ impl Remote {
         _ = self.outgoing.send(Outgoing::Order(order));
     }
 
+    pub fn hang_up(&mut self) {
+        (self.outgoing, self.heard) = (channel().0, channel().1);
+    }
+
     pub fn next(&self) -> Option<Heard> {
         self.heard.try_recv().ok()
     }

@@ -128,6 +128,10 @@ impl Logic {
         self.started = false;
     }
 
+    pub fn is_traced(&self) -> bool {
+        self.traced.is_some()
+    }
+
     /// Makes its outputs explain themselves.
     pub fn trace(&mut self) {
         self.traced.get_or_insert(0);

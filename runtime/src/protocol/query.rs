@@ -86,7 +86,7 @@ pub enum Query {
     Agents {},
     /// All that it takes to build a level as a viewer sees it now: `file`, `open_ground`, `sun`, `rooms`, `doors`, `links`, `spawn_points`, `objects` and `volumes`.
     Scene { level: Name, viewer: Option<PlayerId> },
-    /// The project's `name`, `language`, `start_level`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.
+    /// The project's `name`, `language`, `start_level`, `opening`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.
     Settings {},
     /// Every sound: `id` and `file`.
     Sounds {},

@@ -6,6 +6,7 @@ mod dialogue;
 mod flag;
 mod minigame;
 mod progress;
+mod renumbering;
 
 use std::fmt;
 use std::str::FromStr;
@@ -35,6 +36,19 @@ const VERSION: u32 = 2;
 /// A moment of a game. `to_string` writes it as text, and `parse` reads that back.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Save(pub(crate) Box<State>);
+
+impl Save {
+    /// The session's time at that moment.
+    pub fn now(&self) -> Time {
+        self.0.now
+    }
+
+    /// As `to_string`, on one line.
+    #[doc(hidden)]
+    pub fn to_line(&self) -> String {
+        ron::to_string(&self.0).unwrap_or_default()
+    }
+}
 
 /// Why text is not a [`Save`].
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! What a game needs of the project itself: its settings, and the files that it names.
 
 use serde::Serialize;
-use throughline_schemas::content::{Board, Declarations, Manifest, Model, PlayerBody};
+use throughline_schemas::content::{Board, Declarations, Model, PlayerBody};
 use throughline_schemas::prefab::is_specimen;
 
 use super::{Session, given};
@@ -17,6 +17,8 @@ pub struct Settings<'a> {
     pub language: &'a str,
     /// The id of the level where players begin. It is empty in a project that has no level.
     pub start_level: &'a str,
+    /// The id of the section that the game is to start once, as it begins.
+    pub opening: Option<&'a str>,
     /// The ids of all levels.
     pub levels: Vec<&'a str>,
     /// The ids of all evidence boards.
@@ -81,14 +83,8 @@ pub struct SoundFile<'a> {
 impl Session {
     /// The project's settings.
     pub fn settings(&self) -> Settings<'_> {
-        let (program, unset) = (&*self.program.0, Manifest::default());
-        let manifest = program.project.manifest();
-        let &Manifest { min_players, max_players, ref player, .. } = manifest.unwrap_or(&unset);
-        let [height, radius, step, slope, speed] = {
-            let &PlayerBody { model: _, height, radius, step, slope, speed } = player;
-            [height, radius, step, slope, speed].map(|it| it as f32)
-        };
-        let model = player.model.as_ref().and_then(|model| self.model_file(model));
+        let program = &*self.program.0;
+        let (manifest, players) = (program.project.manifest(), program.players.clone().unwrap_or(1..=1));
         let levels = program.levels.all.iter().filter(|(_, it)| !it.content.id.is_empty());
         let levels = levels.filter(|(index, _)| !is_specimen(&program.definition(*index).site));
         Settings {
@@ -97,10 +93,21 @@ impl Session {
             start_level: &program.levels.all[program.levels.start].content.id,
             levels: levels.map(|(_, level)| &*level.content.id).collect(),
             boards: program.project.all::<Board>().map(|(_, board)| &*board.id).collect(),
-            min_players,
-            max_players,
-            body: Body { height, radius, middle: height / 2.0, step, slope, speed, model },
+            opening: manifest.and_then(|it| it.opening.as_deref()),
+            min_players: *players.start(),
+            max_players: *players.end(),
+            body: self.body(),
         }
+    }
+
+    /// The body among the [`settings`](Self::settings), which is quick enough to ask for in every frame.
+    pub fn body(&self) -> Body<'_> {
+        let unset = PlayerBody::default();
+        let &PlayerBody { ref model, height, radius, step, slope, speed } =
+            self.program.0.project.manifest().map_or(&unset, |manifest| &manifest.player);
+        let [height, radius, step, slope, speed] = [height, radius, step, slope, speed].map(|it| it as f32);
+        let model = model.as_ref().and_then(|model| self.model_file(model));
+        Body { height, radius, middle: height / 2.0, step, slope, speed, model }
     }
 
     /// Every sound, with its file.

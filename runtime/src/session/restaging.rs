@@ -31,7 +31,7 @@ impl Session {
     pub fn take_over(&mut self) {
         self.outputs.clear();
         self.restage(None);
-        let middle = self.settings().body.middle;
+        let middle = self.body().middle;
         let teleports = Vec::from_iter(self.players().map(|Whereabouts { player, level, position: [x, y, z] }| {
             let (position, level) = ([x, y - middle, z], given(level).map(Into::into));
             Output::plain(Event::Teleport { player, spawn_point: "".into(), position, facing: None, level }, self.now())

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use throughline_schemas::Time;
 
 use super::Session;
-use crate::protocol::{Action, Given};
+use crate::protocol::Action;
 use crate::{Input, InputError, Oracle, Program, Question, Receipt, Value};
 
 /// Past so many, nobody is taking them, and the tape stops.
@@ -18,8 +18,10 @@ const MOST_STEPS: usize = 100_000;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Step {
-    /// What the oracle gave for a question of the next step that is not an answer.
-    Answer(Option<Given>),
+    /// What one of the game's functions gave, in the next input, advance or reload.
+    Answer(Option<Value>),
+    /// Likewise, a roll of chance that the game decided.
+    Roll(u32),
     Input(Action),
     Advance(Time),
     /// Into the editor's version of the content that has this number.
@@ -60,7 +62,12 @@ struct Listener<'a> {
 impl Oracle for Listener<'_> {
     fn answer(&mut self, question: Question<'_>) -> Option<Value> {
         let answer = self.oracle.answer(question);
-        self.steps.push(Step::Answer(answer.clone().map(Given)));
+        match question {
+            Question::Function { .. } => self.steps.push(Step::Answer(answer.clone())),
+            Question::Dice { .. } => {
+                self.steps.extend(answer.iter().filter_map(Value::as_number).map(|it| Step::Roll(it as u32)))
+            }
+        }
         answer
     }
 }

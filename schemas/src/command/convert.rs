@@ -80,6 +80,7 @@ impl<S> CommandOf<S> {
             Self::Join => CommandOf::Join,
             Self::Leave => CommandOf::Leave,
             Self::As(player) => CommandOf::As(*player),
+            Self::Input(json) => CommandOf::Input(convert(json)),
             Self::Answer(json) => CommandOf::Answer(convert(json)),
             Self::Roll(outcome) => CommandOf::Roll(*outcome),
             Self::Where => CommandOf::Where,

@@ -82,6 +82,7 @@ impl<S: Display> Display for CommandOf<S> {
             Self::Join => write!(f, "join"),
             Self::Leave => write!(f, "leave"),
             Self::As(player) => write!(f, "as {player}"),
+            Self::Input(json) => write!(f, "input {json}"),
             Self::Answer(json) => write!(f, "answer {json}"),
             Self::Roll(outcome) => write!(f, "roll {outcome}"),
             Self::Where => write!(f, "where"),

@@ -112,6 +112,8 @@ pub enum CommandOf<S> {
     Leave,
     Rejoin,
     As(u32),
+    /// One of a game's inputs, as JSON.
+    Input(S),
     Answer(S),
     Roll(u32),
     Where,
@@ -181,7 +183,8 @@ pub const VERBS: &[(&str, &str, &str)] = &[
     ("leave", "", "take the current player out of the game"),
     ("rejoin", "", "bring back the player who left last, with their progress"),
     ("as", "PLAYER", "play as another player, by number"),
-    ("answer", "JSON", "give the result of the next call of one of the game's functions"),
+    ("input", "JSON", "give one of a game's inputs, as it is"),
+    ("answer", "JSON", "give the result of the next call of one of the game's functions, or with null, none"),
     ("preset", "NAME VALUE", "have the game set a variable when it next carries out a command that may"),
     ("roll", "N", "decide the next roll of chance, from 1"),
     ("help", "", "list these commands"),
@@ -309,6 +312,7 @@ impl<'a> Command<'a> {
             ("as", (player, "")) => Self::As(counted(player)?),
             ("roll", (outcome, "")) => Self::Roll(counted(outcome)?),
             ("answer", _) => Self::Answer(rest),
+            ("input", _) => Self::Input(rest),
             _ => return Err(usage()),
         })
     }
@@ -376,7 +380,7 @@ mod tests {
 
     #[test]
     fn every_verb_is_written_as_it_was_read() {
-        let lines = "goto hall; walk 1 -2.5 0.1; steer 0.71 -0.71; teleport 0 3 0; where; click bell; push crate; \
+        let lines = "input {}; goto hall; walk 1 -2.5 0.1; steer 0.71 -0.71; teleport 0 3 0; where; click bell; push crate; \
             grab key; grab key 1 2 3; use lock; release; throw; paint wall; paint wall 0.25 1 0.2; erase wall; \
             erase wall 0 0.5 0.2; open desk memo; close desk; start grab key; wait 0.000001; signal done; \
             set name \"two  words\"; run show; stop show; jump intro; jump errand bake; talk intro; choose 2; \

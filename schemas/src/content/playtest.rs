@@ -17,6 +17,11 @@ pub struct Playtest {
     pub start: Option<Vector>,
     /// Conversations wait at each line for `next`, as they do in the preview.
     pub paced: bool,
+    /// The save game that it goes on from. With none, it starts at the beginning.
+    #[field(hidden)]
+    pub save: String,
+    /// Its steps are all that a real game did, so the stage walks nobody, reads no line and moves no agent by itself.
+    pub from_a_game: bool,
     pub steps: Vec<PlaytestStep>,
     pub notes: String,
     /// The warnings about it that you accept.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use glam::Affine3A;
 use throughline_runtime::internal::{Casting, Clock, Compiled, Curve, Ix, Logic};
 use throughline_runtime::{Event, Output, RunId, Time, Value};
 use throughline_schemas::content::{After, KeyValue, Level, Object, Property, PropertyTrack, Side, Timeline};
@@ -201,7 +202,13 @@ impl Motion {
         let (analysis, program) = (game.analysis, game.analysis.compiled);
         let (id, property) = match event {
             Event::Visibility { object, .. } | Event::PrefabSpawned { object, .. } => (object, Property::Visible),
-            Event::Moved { object, .. } => (object, Property::Position),
+            Event::Moved { object, .. } | Event::Posed { object, .. } => (object, Property::Position),
+            Event::Held { object, property, value, only_for: None, .. } => {
+                let (id, channel) =
+                    self.find_channel(game, program.find(object)?, &Property::named(property), false)?;
+                self.held.insert(id, channel.nearest(value));
+                return Some(());
+            }
             _ => return None,
         };
         let object = program.find(id)?;
@@ -209,6 +216,14 @@ impl Motion {
         let value = match event {
             Event::Moved { to, .. } => {
                 1 + program.levels.objects[object].destinations.iter().position(|it| program.id(*it) == *to)?
+            }
+            Event::Posed { position, .. } => {
+                let levels = &program.levels;
+                let distance = |to: &Ix<Object>| {
+                    levels.placed_within(*to, Affine3A::IDENTITY).translation.distance_squared((*position).into())
+                };
+                let destinations = levels.objects[object].destinations.iter().map(distance).enumerate();
+                1 + destinations.min_by(|a, b| a.1.total_cmp(&b.1))?.0
             }
             Event::Visibility { shown, .. } => channel.nearest(&(*shown).into()),
             _ => {

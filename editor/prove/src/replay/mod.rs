@@ -8,7 +8,7 @@ mod playtests;
 mod schedule;
 mod witness;
 
-use throughline_runtime::{Event, Output, PlayerId, Time, Value};
+use throughline_runtime::{Event, Input, Output, PlayerId, Save, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::ConversationMode;
 use throughline_stage::Stage;
@@ -65,12 +65,45 @@ fn is_a_pin(command: &OwnedCommand) -> bool {
     matches!(command, OwnedCommand::Roll(_) | OwnedCommand::Answer(_) | OwnedCommand::Preset { .. })
 }
 
+fn stops_at_lines(game: &Game) -> bool {
+    [ConversationMode::Open, ConversationMode::Locked].into_iter().any(|mode| game.stops_at_lines(mode))
+}
+
+/// What makes the stage wait for the search at the game's commands and replies.
+fn waits(game: &Game) -> Vec<OwnedCommand> {
+    let players = game.analysis.first_players;
+    let mut commands = Vec::from_iter(game.stops_at_commands().then_some(OwnedCommand::Busy(true)));
+    for seat in (0..players).filter(|_| game.analysis.compiled.machines.awaits_replies) {
+        commands.extend((players > 1).then_some(OwnedCommand::As(player_at(seat).0)));
+        commands.push(OwnedCommand::Stall(true));
+    }
+    commands
+}
+
 impl Replay {
     fn new(analysis: &StaticAnalysis, seed: u32, paced: bool, traced: bool) -> Option<Self> {
         let stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, seed.into()).paced(paced);
         let mut stage = if traced { stage.traced() } else { stage };
         stage.open(&mut ()).ok()?;
         Some(Self { log: stage.take_outputs(), stage, acts: Vec::new(), seed, paced, traced })
+    }
+
+    /// Goes on from a save game. It cannot be played `again`.
+    pub fn resume(game: &Game, save: &Save) -> Option<Self> {
+        let analysis = game.analysis;
+        let mut stage = Stage::new(&analysis.project, analysis.program, analysis.worlds, 0).paced(true).traced();
+        stage.resume(save, &mut ());
+        // Restaging tells where movers have been left, which a search otherwise reads from the log.
+        let mut session = stage.session().clone();
+        session.apply(Input::restage()).ok()?;
+        let mut log =
+            Vec::from_iter(session.take_outputs().skip_while(|it| !matches!(it.event, Event::Restaged { .. })));
+        log.sort_by_key(|output| output.time);
+        stage.take_outputs();
+        let mut replay = Self { stage, log, acts: Vec::new(), seed: 0, paced: true, traced: true };
+        let paces = OwnedCommand::Pace(stops_at_lines(game));
+        replay.act(game, None, &Vec::from_iter([paces].into_iter().chain(waits(game))), &[])?;
+        Some(replay)
     }
 
     /// Begins a guided game, in the first of the ways that it can begin.
@@ -121,8 +154,7 @@ impl Replay {
     /// Begins the game as a start of the search does. The stage is made to wait wherever the search can.
     fn open(game: &Game, start: &StepResult, seed: u32) -> Option<Self> {
         let (analysis, program) = (game.analysis, game.analysis.compiled);
-        let paces =
-            [ConversationMode::Open, ConversationMode::Locked].into_iter().any(|mode| game.stops_at_lines(mode));
+        let paces = stops_at_lines(game);
         let begins_with_a_line = start.outputs.iter().any(|output| matches!(output.event, Event::Line { .. }));
         let mut replay = Self::new(analysis, seed, paces && begins_with_a_line, game.mode == SearchMode::Guided)?;
         let (settings, presets): (Vec<_>, Vec<_>) =
@@ -136,13 +168,10 @@ impl Replay {
         let mut commands = settings.into_iter().map(set).collect::<Option<Vec<_>>>()?;
         let words = (!commands.is_empty()).then(|| Vec::from_iter(commands.iter().map(ToString::to_string)).join(", "));
         commands.extend(paces.then_some(OwnedCommand::Pace(true)));
-        commands.extend(game.stops_at_commands().then_some(OwnedCommand::Busy(true)));
-        commands
-            .extend(vec![OwnedCommand::Join; analysis.first_players.saturating_sub(replay.stage.players().count())]);
-        for seat in (0..analysis.first_players).filter(|_| program.machines.awaits_replies) {
-            commands.extend((analysis.first_players > 1).then_some(OwnedCommand::As(player_at(seat).0)));
-            commands.push(OwnedCommand::Stall(true));
-        }
+        let (mut waits, joins) = (waits(game), analysis.first_players.saturating_sub(replay.stage.players().count()));
+        // A player who joins may start a conversation, which must wait already.
+        commands.extend(waits.extract_if(.., |it| matches!(it, OwnedCommand::Busy(_))));
+        commands.extend(vec![OwnedCommand::Join; joins].into_iter().chain(waits));
         if let Some(opening) = program.dialogue.opening {
             commands.extend((analysis.first_players > 1).then_some(OwnedCommand::As(1)));
             commands.extend(attempts::presets(game, presets.into_iter()));

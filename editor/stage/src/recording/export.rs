@@ -1,13 +1,13 @@
 //! From a recording to a playtest, and back.
 
-use throughline_runtime::{Event, Program, Project, Time, Value};
+use throughline_runtime::{Event, Program, Project, Save, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{CommandText, Condition, Expression, Playtest, PlaytestStep, Variable};
 use throughline_schemas::expression::quote;
 use throughline_schemas::site::Site;
 use throughline_world::Worlds;
 
-use super::{Recorded, Recording, Walk};
+use super::{Entry, Recorded, Recording, Walk};
 use crate::playtest::{content_of, times_said};
 use crate::{Failure, Stage, run_playtest};
 
@@ -44,19 +44,10 @@ impl Recording {
     /// The run up to now. If the content was edited on the way, the playtest has the edits from its start.
     pub fn to_playtest(&self, id: &str) -> Playtest {
         let step = |command: &OwnedCommand| PlaytestStep::Do(CommandText(command.to_string()));
-        let (mut steps, mut clock, entries) = (Vec::new(), Time::ZERO, &self.entries[..self.played]);
-        let wait = |steps: &mut Vec<_>, clock: &mut Time, until: Time| {
-            while *clock < until {
-                let time = (until - *clock).min(Stage::LONGEST_WAIT);
-                steps.push(step(&OwnedCommand::Wait(time)));
-                *clock += time;
-            }
-        };
-        for (index, entry) in
-            entries.iter().enumerate().filter(|(_, entry)| !matches!(entry.what, Recorded::Reload(..)))
-        {
-            wait(&mut steps, &mut clock, entry.time);
-            let next = entries.get(index + 1).map_or(self.now(), |next| next.time);
+        let (mut steps, mut clock, mut entries) = (Vec::new(), self.first_moment(), self.kept_entries().peekable());
+        while let Some(entry) = entries.next() {
+            Self::wait(&mut steps, &mut clock, entry.time);
+            let next = entries.peek().map_or(self.now(), |next| next.time);
             steps.extend(match &entry.what {
                 Recorded::Command { command, walk: Walk::None } => Some(step(command)),
                 Recorded::Command { command, walk: Walk::Done(time) } if *time <= next => {
@@ -65,18 +56,41 @@ impl Recording {
                 }
                 Recorded::Command { command, .. } => Some(step(&OwnedCommand::Start(Box::new(command.clone())))),
                 Recorded::Expect(expectation) => Some(expectation.clone()),
-                Recorded::Reload(..) => None,
+                Recorded::Reload(..) | Recorded::Resume(_) => None,
             });
         }
-        wait(&mut steps, &mut clock, self.now());
+        Self::wait(&mut steps, &mut clock, self.now());
         let paced = self.paced && self.log.iter().any(|output| matches!(output.event, Event::Section { .. }));
-        Playtest {
+        let playtest = Playtest {
             id: id.into(),
+            save: self.save.as_ref().map(Save::to_line).unwrap_or_default(),
+            from_a_game: self.stage.follows_a_game(),
             paced,
             seed: self.seed,
             start: self.start.map(Into::into),
             steps,
             ..Playtest::default()
+        };
+        if playtest.from_a_game { self.tidied(playtest) } else { playtest }
+    }
+
+    /// The past entries, less the answers that a game gave as it reloaded, since a playtest has no reloads.
+    pub(super) fn kept_entries(&self) -> impl Iterator<Item = &Entry> {
+        let entries = &self.entries[..self.played];
+        let is_an_answer =
+            |entry: &&Entry| matches!(entry.what, Recorded::Command { command: OwnedCommand::Answer(_), .. });
+        let is_for_a_reload = move |at: usize| {
+            matches!(entries[at..].iter().find(|it| !is_an_answer(it)), Some(Entry { what: Recorded::Reload(_), .. }))
+        };
+        let follows = self.stage.follows_a_game();
+        entries.iter().enumerate().filter(move |(at, _)| !(follows && is_for_a_reload(*at))).map(|(_, entry)| entry)
+    }
+
+    pub(super) fn wait(steps: &mut Vec<PlaytestStep>, clock: &mut Time, until: Time) {
+        while *clock < until {
+            let time = (until - *clock).min(Stage::LONGEST_WAIT);
+            steps.push(PlaytestStep::Do(CommandText(OwnedCommand::Wait(time).to_string())));
+            *clock += time;
         }
     }
 
@@ -91,8 +105,7 @@ impl Recording {
         let failure = run_playtest(project, program, worlds, site, playtest).failure;
         let taken = failure.as_ref().map_or(playtest.steps.len(), |it| it.site.index().map_or(0, |index| index + 1));
         let (project, program) = content_of(project, program, playtest);
-        let mut recording =
-            Self::with_pace(&project, &program, worlds, playtest.seed, playtest.start.map(Into::into), playtest.paced);
+        let mut recording = Self::beginning_as(&project, &program, worlds, playtest);
         for step in &playtest.steps[..taken] {
             let PlaytestStep::Do(CommandText(line)) = step else {
                 recording.expect(step.clone());

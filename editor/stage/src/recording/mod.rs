@@ -2,13 +2,15 @@
 
 mod asking;
 mod export;
+mod following;
 mod log;
 mod rewind;
+mod tidying;
 
 use glam::Vec3;
-use throughline_runtime::{Output, PlayerId, Program, Project, Time};
+use throughline_runtime::{Output, PlayerId, Program, Project, Save, Time};
 use throughline_schemas::command::{Command, OwnedCommand};
-use throughline_schemas::content::PlaytestStep;
+use throughline_schemas::content::{Playtest, PlaytestStep};
 use throughline_world::Worlds;
 
 pub use self::asking::Asked;
@@ -22,6 +24,8 @@ pub struct Recording {
     seed: u32,
     start: Option<Vec3>,
     paced: bool,
+    /// What it began at, if not the game's beginning.
+    save: Option<Save>,
     /// In the order of their times.
     entries: Vec<Entry>,
     /// How many of them lie in the past. The rest are there again after a rewind, until the run goes on otherwise.
@@ -71,6 +75,8 @@ enum Recorded {
         walk: Walk,
     },
     Expect(PlaytestStep),
+    /// A game's own account of this moment.
+    Resume(Save),
     /// `None` once it is too long ago to be rewound to.
     Reload(Option<Box<Reload>>),
 }
@@ -94,32 +100,37 @@ enum Walk {
 impl Recording {
     /// Starts a game with the fewest players, at the spawn points or else at `start`.
     pub fn new(project: &Project, program: &Program, worlds: &Worlds, seed: u32, start: Option<Vec3>) -> Self {
-        Self::with_pace(project, program, worlds, seed, start, true)
+        let playtest = Playtest { seed, start: start.map(Into::into), paced: true, ..Playtest::default() };
+        Self::beginning_as(project, program, worlds, &playtest)
     }
 
-    fn with_pace(
-        project: &Project,
-        program: &Program,
-        worlds: &Worlds,
-        seed: u32,
-        start: Option<Vec3>,
-        paced: bool,
-    ) -> Self {
-        let mut stage = Stage::new(project, program, worlds, seed.into()).traced().paced(paced).starting_at(start);
-        let notes = stage.open(&mut ()).err().into_iter().collect();
+    fn beginning_as(project: &Project, program: &Program, worlds: &Worlds, playtest: &Playtest) -> Self {
+        let (stage, opened) = crate::playtest::open(project, program, worlds, playtest);
+        Self {
+            seed: playtest.seed,
+            start: playtest.start.map(Into::into),
+            paced: playtest.paced,
+            save: playtest.save.parse().ok(),
+            notes: opened.err().into_iter().collect(),
+            ..Self::on(stage, Content::new(project, program, worlds))
+        }
+    }
+
+    fn on(mut stage: Stage, content: Content) -> Self {
         let log = stage.take_outputs();
         Self {
             snapshots: vec![Snapshot::of(&stage, 0, log.len())],
+            end: stage.session().now(),
             stage,
-            seed,
-            start,
-            paced,
+            seed: 0,
+            start: None,
+            paced: false,
+            save: None,
             entries: Vec::new(),
             played: 0,
-            end: Time::ZERO,
             log,
-            content: Content::new(project, program, worlds),
-            notes,
+            content,
+            notes: Vec::new(),
             breakpoints: Vec::new(),
             asks: false,
             asked: None,
@@ -202,7 +213,7 @@ impl Recording {
     /// Returns the old content that it has let go of. That can take long to free, so a window drops it on another thread.
     pub fn reload(&mut self, project: &Project, program: &Program, worlds: &Worlds) -> impl Send + use<> {
         self.content = Content::new(project, program, worlds);
-        if self.played == self.entries.len() && self.now() >= self.end {
+        if !self.is_rewound() {
             self.reload_now();
         }
         self.forget_old_edits()
@@ -226,9 +237,13 @@ impl Recording {
         self.entries.truncate(self.played);
         self.end = self.now();
         if self.is_outdated() {
-            let before = Snapshot::of(&self.stage, self.played, self.log.len());
-            self.record(Recorded::Reload(Some(Box::new(Reload { content: self.content.clone(), before }))));
+            self.record_reload();
         }
+    }
+
+    fn record_reload(&mut self) {
+        let before = Snapshot::of(&self.stage, self.played, self.log.len());
+        self.record(Recorded::Reload(Some(Box::new(Reload { content: self.content.clone(), before }))));
     }
 
     fn record(&mut self, what: Recorded) {
@@ -246,6 +261,11 @@ impl Recording {
                 };
             }
             Recorded::Reload(Some(reload)) => self.notes.extend(reload.content.load_into(&mut self.stage)),
+            Recorded::Resume(save) => {
+                self.stage.resume(save, &mut ());
+                // The log has what a restored game says again.
+                self.stage.take_outputs();
+            }
             Recorded::Reload(None) | Recorded::Expect(_) => {}
         }
         self.played += 1;

@@ -36,7 +36,11 @@ impl Stage {
                 _ => self.before_play = None,
             }
         }
-        self.follow_movers(oracle)?;
+        if !self.follows {
+            self.follow_movers(oracle)?;
+        } else if let Some(input) = self.input_for(command)? {
+            return self.tell(input, oracle).map(|()| false);
+        }
         match *command {
             Command::Goto(name) => {
                 return self.go(self.place(name)?, &format!("`{name}`"), |stage| stage.spots_at(name)).map(|()| true);
@@ -140,9 +144,21 @@ impl Stage {
                 self.current = Some(player.ok_or_else(|| format!("player {number} is not in the game"))?);
             }
             Command::Answer(json) => {
-                let value =
-                    value_from_json(json).ok_or("an answer is true, false, a number, or text in double quotes")?;
+                let value = value_from_json(json);
+                if value.is_none() && json != "null" {
+                    return Err("an answer is true, false, a number, or text in double quotes".into());
+                }
                 self.pinned.results.push_back(value);
+            }
+            Command::Input(json) => {
+                let input = serde_json::from_str(json).map_err(|error| format!("this is not an input: {error}"))?;
+                let places = Vec::from_iter(self.session.players().map(|it| (it.player, it.position)));
+                self.tell(input, oracle)?;
+                if !self.follows && !self.session.players().map(|it| (it.player, it.position)).eq(places) {
+                    self.place_walkers();
+                    self.stand_on_the_floors(oracle);
+                }
+                self.obey(oracle)?;
             }
             Command::Roll(outcome) => self.pinned.rolls.push_back(i64::from(outcome).into()),
             Command::Where | Command::Journal | Command::Inventory | Command::Help => {}

@@ -1,6 +1,7 @@
 //! Players on the levels' floors: the stage's state, its clock, and what it does about the session's outputs.
 
 mod commands;
+mod following;
 mod handling;
 mod replies;
 mod robots;
@@ -40,6 +41,8 @@ pub struct Stage {
     /// The progress of the players who have left, the latest last.
     departed: Vec<Arc<str>>,
     paced: bool,
+    /// A real game does all that the stage otherwise would.
+    follows: bool,
     /// Conversations wait at commands.
     busy: bool,
     /// The session as it was before anyone joined, until something is done in the game.
@@ -67,6 +70,7 @@ impl Stage {
             current: None,
             departed: Vec::new(),
             paced: false,
+            follows: false,
             busy: false,
             before_play: None,
             pinned: Pinned::default(),
@@ -120,6 +124,15 @@ impl Stage {
     ) -> Vec<String> {
         (self.levels, self.before_play) = (Surroundings::all(project, program, worlds), None);
         let lost = self.with_session(oracle, |session, answers| session.reload_with(program, answers));
+        self.stand_on_the_floors(oracle);
+        lost
+    }
+
+    /// For when the floors, or the players' places, are no longer what they were.
+    fn stand_on_the_floors(&mut self, oracle: &mut dyn Oracle) {
+        if self.follows {
+            return;
+        }
         for level in self.levels.indices() {
             let here = &mut self.levels[level];
             here.floor = here.world.moved(&here.world.floor, here.places_of_movers(&self.session));
@@ -128,7 +141,6 @@ impl Stage {
         for player in self.walkers.keys().copied().collect::<Vec<_>>() {
             self.find_footing(player, oracle);
         }
-        lost
     }
 
     pub fn session(&self) -> &Session {
@@ -171,6 +183,10 @@ impl Stage {
         let program = self.session.program().clone();
         let answers = &mut Answers { pinned: &mut self.pinned, program: program.compiled(), otherwise: oracle };
         let result = act(&mut self.session, answers);
+        if self.follows {
+            self.outputs.extend(self.session.take_outputs());
+            self.place_walkers();
+        }
         for output in self.session.take_outputs() {
             use Event::{Grabbed, Placed, Pushed, Released, Teleport, Thrown};
             match &output.event {
@@ -285,7 +301,8 @@ impl Stage {
         self.before_play.take_if(|_| elapsed > Time::ZERO);
         let (until, is_possible) = (self.session.now() + elapsed, elapsed <= Self::LONGEST_WAIT);
         loop {
-            let step = Some(self.next_step()).filter(|step| is_possible && *step <= until && self.is_lively());
+            let step = Some(self.next_step())
+                .filter(|step| is_possible && *step <= until && !self.follows && self.is_lively());
             let elapsed = step.unwrap_or(until) - self.session.now();
             self.with_session(oracle, |session, answers| session.advance_with(elapsed, answers))
                 .map_err(|it| it.to_string())?;

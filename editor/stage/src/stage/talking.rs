@@ -25,6 +25,9 @@ impl Stage {
     }
 
     pub(super) fn read_on(&mut self, oracle: &mut dyn Oracle) -> Result<(), String> {
+        if self.follows {
+            return Ok(());
+        }
         for _ in 0..MOST_LINES {
             let waiting = self.session.logic().conversations();
             let mut waiting = waiting.filter_map(|(owner, said)| match said {

@@ -46,7 +46,7 @@ impl Walker {
         self.errand.is_some() || self.heading != Vec3::ZERO || self.legs.is_on_link()
     }
 
-    fn face(&mut self, point: Vec3) {
+    pub fn face(&mut self, point: Vec3) {
         self.facing = (point - self.legs.feet()).with_y(0.0).normalize_or(self.facing);
     }
 }

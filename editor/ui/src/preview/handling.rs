@@ -86,7 +86,8 @@ impl Preview {
     /// Only a change of direction is a command, so that a recorded run stays short.
     pub(super) fn steer(&mut self, direction: Vec3) {
         let direction = (direction.normalize_or_zero() * 100.0).round() / 100.0 + 0.0;
-        if !self.steering.abs_diff_eq(direction, 0.05) && self.recording.stage().current().is_some() {
+        let stage = self.recording.stage();
+        if !self.steering.abs_diff_eq(direction, 0.05) && stage.current().is_some() && !stage.follows_a_game() {
             self.steering = direction;
             self.perform(&OwnedCommand::Steer([direction.x, direction.z]));
         }

@@ -1,5 +1,6 @@
 //! The game, played on the stage. It runs a compiled copy, and never writes to the document.
 
+mod attached;
 mod conversation;
 mod cutscene;
 mod handling;
@@ -16,7 +17,7 @@ use throughline_runtime::{Output, PlayerId, Program, Session, Time, Value};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::id::Kind;
 use throughline_schemas::site::Site;
-use throughline_stage::{Breakpoint, Recording};
+use throughline_stage::{Attachment, Breakpoint, Recording};
 
 pub use self::handling::Aim;
 pub use self::scoreboard::clock;
@@ -51,6 +52,8 @@ impl PlayView {
 
 pub struct Preview {
     pub recording: Recording,
+    /// The real game that the recording follows, if it is not the stage's own.
+    pub game: Option<Attachment>,
     pub paused: bool,
     /// The translation that it was last given.
     pub language: Option<String>,
@@ -90,11 +93,12 @@ fn level_of(recording: &Recording) -> Option<Site> {
 
 impl Preview {
     pub fn new(mut recording: Recording, paused: bool) -> Self {
-        recording.asks = true;
+        recording.asks = !recording.stage().follows_a_game();
         let heard = if paused { recording.log().len() } else { 0 };
         Self {
             followed: level_of(&recording),
             recording,
+            game: None,
             paused,
             language: None,
             loaded: None,
@@ -158,7 +162,14 @@ impl Preview {
         if matches!(command, OwnedCommand::Skip(_) | OwnedCommand::Seek(..)) {
             self.skipped_at = self.recording.log().len();
         }
-        let outcome = self.recording.begin(&command.borrowed());
+        let outcome = match &mut self.game {
+            // Whose view it is concerns only the editor.
+            Some(game) if !matches!(command, OwnedCommand::As(_)) => {
+                self.halted_at = None;
+                game.order(&self.recording, &command.borrowed()).map(|()| None)
+            }
+            _ => self.recording.begin(&command.borrowed()),
+        };
         self.conclude(outcome);
     }
 
@@ -183,6 +194,9 @@ impl Preview {
 
     fn advance(&mut self, elapsed: Time) {
         self.halted_at = None;
+        if let Some(game) = &mut self.game {
+            return game.step(&self.recording, elapsed);
+        }
         let met = self.recording.advance(elapsed);
         self.halt(met);
     }
@@ -211,14 +225,19 @@ impl Preview {
         media: &mut Media,
     ) -> Vec<String> {
         breakpoints.clone_into(&mut self.recording.breakpoints);
-        if !self.paused {
+        if self.game.is_some() {
+            self.follow_the_game(ctx);
+        } else if !self.paused {
             self.journal = None;
             self.advance(Time::from_seconds(
                 f64::from(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME)) * self.speed,
             ));
             ctx.request_repaint();
         }
-        self.listen(analysis, media);
+        // A real game is heard by itself.
+        if self.game.is_none() {
+            self.listen(analysis, media);
+        }
         self.notices
             .drain(..)
             .chain(self.recording.take_notes().iter().map(|note| crate::widgets::capitalised(note)))
@@ -228,7 +247,11 @@ impl Preview {
     /// `None` for a command that does not need a running game.
     pub fn status(preview: Option<&Self>, command: Command) -> Option<Status> {
         let players = preview.map_or(0, |preview| preview.recording.stage().players().count());
+        let (can_go_on, is_a_game) = preview.map_or((true, false), |it| (it.can_go_on(), it.game.is_some()));
         Some(match command {
+            Command::Play | Command::Pause | Command::Step | Command::SkipCutscene if !can_go_on => Status::Unavailable,
+            Command::AddPlayer | Command::DropPlayer | Command::Rejoin if is_a_game => Status::Unavailable,
+            Command::StillWin => Status::when(players > 0),
             Command::Play => Status::toggle(true, preview.is_some_and(|preview| !preview.paused)),
             Command::Pause => Status::toggle(preview.is_some(), preview.is_some_and(|preview| preview.paused)),
             _ if let Some(view) = PlayView::of(command) => {

@@ -66,6 +66,7 @@ pub enum Dialog {
         title: &'static str,
         text: String,
     },
+    Pairing,
     Shortcuts,
     Commands,
     GoTo(Found),
@@ -142,6 +143,7 @@ impl Editor {
         match dialog {
             Dialog::Path(dialog) => self.path_dialog(ui, dialog),
             Dialog::LevelOrModel(candidates) => self.level_or_model_dialog(ui, candidates),
+            Dialog::Pairing => self.pairing_dialog(ui),
             Dialog::Shortcuts => shortcuts::sheet(ui),
             Dialog::Replace { reason, paths } => {
                 heading(

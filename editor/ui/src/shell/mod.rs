@@ -4,6 +4,7 @@ mod dialogs;
 mod files;
 mod gltf;
 mod menus;
+mod pairing;
 mod palette;
 mod paths;
 mod projects;
@@ -39,6 +40,7 @@ use crate::workspace::{Docks, Workspace};
 
 const RECENT_KEY: &str = "recent";
 const LAYOUT_KEY: &str = "layouts";
+const PAIRING_KEY: &str = "pairing";
 
 enum Loaded {
     Project(Box<Result<(Document, Analysis), FileError>>),
@@ -70,11 +72,12 @@ pub struct Editor {
     recent: Vec<PathBuf>,
     /// As the last project left it.
     layout: Docks,
+    pairing: pairing::Pairing,
     /// Where copies of unsaved work are kept.
     recovery: Option<PathBuf>,
     /// What has panicked since the window opened.
     faults: Vec<Fault>,
-    /// The open project's, with whether it was for release.
+    /// The open project's.
     last_export: Option<files::ExportRequest>,
     title: String,
     quitting: bool,
@@ -93,6 +96,7 @@ impl Editor {
             loading: None,
             recent: context.storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
             layout: context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY)).unwrap_or_default(),
+            pairing: context.storage.and_then(|storage| eframe::get_value(storage, PAIRING_KEY)).unwrap_or_default(),
             recovery: None,
             faults: Vec::new(),
             last_export: None,
@@ -179,6 +183,7 @@ impl Editor {
                     Some(Dialog::Name { kind: Kind::Playtest, text: String::new(), is_made_of_something: true });
             }
             Command::GoTo => self.dialog = Some(Dialog::GoTo(None)),
+            Command::Attach => self.dialog = Some(Dialog::Pairing),
             Command::Palette => self.dialog = Some(Dialog::Commands),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
             Command::Larger => zoom_in(&self.ctx),
@@ -331,5 +336,6 @@ impl eframe::App for Editor {
         self.note_layout();
         eframe::set_value(storage, RECENT_KEY, &self.recent);
         eframe::set_value(storage, LAYOUT_KEY, &self.layout);
+        eframe::set_value(storage, PAIRING_KEY, &self.pairing);
     }
 }

@@ -26,7 +26,7 @@ pub use self::marks::Marks;
 pub use self::proving::Proving;
 pub use self::selection::{Opened, item_of, within};
 pub use self::spelling::Spelling;
-pub use self::testing::{Scouted, Scouting, Testing};
+pub use self::testing::{Finding, Scouted, Scouting, Testing};
 pub use self::tools::{Following, Mode, Through, Tools};
 use crate::media::Media;
 use crate::preview::{PlayView, Preview};
@@ -74,10 +74,18 @@ pub struct PlaySettings {
 /// What is running, or has been worked out or read. All of it can be made again.
 pub struct Transient {
     pub preview: Option<Preview>,
+    pub calling: Option<Calling>,
     pub testing: Testing,
     pub media: Media,
     pub layouts: Layouts,
     pub spelling: Spelling,
+}
+
+/// A game that has yet to answer.
+pub struct Calling {
+    pub attachment: throughline_stage::Attachment,
+    pub address: String,
+    pub code: String,
 }
 
 impl State {
@@ -86,6 +94,7 @@ impl State {
         media.library = analysis.worlds.library.clone();
         let transient = Transient {
             preview: None,
+            calling: None,
             testing: Testing::default(),
             media,
             layouts: Layouts::default(),

@@ -23,19 +23,34 @@ pub struct Testing {
     pub scouting: Scouting,
 }
 
-/// The search for plays that is under way, or what the last one failed to find.
+/// The search for plays that is under way, or what came of the last one.
 #[derive(Default)]
 pub struct Scouting {
     pub job: Option<Job<Scouted>>,
     pub doing: String,
-    /// It stays until it is dismissed, since the author may have looked away. With the content that was missed.
-    pub failure: Option<(String, Vec<throughline_prove::Content>)>,
+    pub finding: Option<Finding>,
+}
+
+/// It stays on the screen until it is dismissed, since the author may have looked away.
+pub struct Finding {
+    pub text: String,
+    pub missed: Vec<throughline_prove::Content>,
+    /// A play that bears it out.
+    pub way: Option<Playtest>,
+}
+
+impl Finding {
+    pub fn text(text: String) -> Self {
+        Self { text, missed: Vec::new(), way: None }
+    }
 }
 
 pub enum Scouted {
     /// With what it is a way to.
     Way(String, throughline_prove::Reach),
     Tours(throughline_prove::Playtests),
+    /// With the moment that it is from.
+    Prospect(throughline_runtime::Time, throughline_prove::Prospect),
 }
 
 pub struct Results {

@@ -53,7 +53,10 @@ impl Workspace {
             Command::Undo => Status::when(document.undo_label().is_some()),
             Command::Redo => Status::when(document.redo_label().is_some()),
             Command::RunPlaytests => Status::when(project.all::<Playtest>().next().is_some()),
-            Command::FillQueue => Status::when(project.all::<Minigame>().next().is_some()),
+            Command::FillQueue => {
+                let is_a_game = self.state.transient.preview.as_ref().is_some_and(|preview| preview.game.is_some());
+                Status::when(project.all::<Minigame>().next().is_some() && !is_a_game)
+            }
             Command::MakeCast | Command::ExportScript | Command::ImportVoice => {
                 Status::when(project.all::<Dialogue>().next().is_some())
             }
@@ -198,6 +201,7 @@ impl Workspace {
                 self.open_tab(Tab::Proof);
             }
             Command::ShadeUnreached => self.state.transient.testing.shading ^= true,
+            Command::StillWin => _ = self.ask_whether_it_can_be_won(),
             Command::Stop => self.stop(),
             _ => {
                 if let Some(preview) = &mut self.state.transient.preview {

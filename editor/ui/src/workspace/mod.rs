@@ -2,6 +2,7 @@
 
 mod art;
 mod asking;
+mod attaching;
 mod bars;
 mod cast;
 mod checker;
@@ -208,6 +209,7 @@ impl Workspace {
         }
         self.state.transient.spelling.collect();
         self.collect_plays();
+        self.await_the_game();
         let State { document, analysis, remembered, transient, .. } = &mut self.state;
         let (Remembered { animator, play, .. }, Transient { preview, testing, media, .. }) = (remembered, transient);
         // The level shows either the game or a timeline, and never a timeline that is gone.

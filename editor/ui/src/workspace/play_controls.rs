@@ -8,13 +8,23 @@ use crate::commands::Command;
 use crate::context::Cx;
 use crate::controls::command_buttons;
 use crate::preview::Preview;
+use crate::state::{Calling, Finding};
 use crate::theme::{GAP, ROW, kind_icon, palette};
-use crate::widgets::{divider, language_picker, named, text_button};
+use crate::widgets::{capitalised, divider, language_picker, named, text_button};
 
 pub fn show(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, &[Command::Play, Command::Pause, Command::Step, Command::Stop]);
-    language_picker(ui, 72.0, cx.project, "Language of the preview", &mut cx.play.language);
-    scouting_failure(ui, cx);
+    if cx.preview.as_ref().is_none_or(|preview| preview.game.is_none()) {
+        language_picker(ui, 72.0, cx.project, "Language of the preview", &mut cx.play.language);
+    }
+    finding(ui, cx);
+    if let Some(Calling { address, code, .. }) = cx.calling {
+        divider(ui);
+        ui.spinner();
+        ui.label(format!("Waiting for a game at {address} with the code {code}"));
+        cx.calling.take_if(|_| ui.button("Cancel").clicked());
+        return;
+    }
     if cx.testing.scouting.job.is_some() {
         divider(ui);
         ui.spinner();
@@ -32,8 +42,22 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
         }
         return;
     };
-    let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
-    named(ui.add(speed), "Game speed").on_hover_text("Game speed");
+    let is_a_game = preview.game.is_some();
+    match preview.game.as_ref().map(|game| game.ended()) {
+        Some(None) => {
+            let hint = "Your own game is playing, and gets your edits. Stop detaches from it, and it plays on.";
+            ui.colored_label(palette(ui).running, "Attached").on_hover_text(hint);
+        }
+        Some(Some(reason)) => {
+            let hint =
+                format!("{}. You can still read the run, rewind it and save it as a playtest.", capitalised(reason));
+            ui.colored_label(palette(ui).warning, "Game gone").on_hover_text(hint);
+        }
+        None => {
+            let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
+            named(ui.add(speed), "Game speed").on_hover_text("Game speed");
+        }
+    }
     rewind_slider(ui, preview);
     let clock = RichText::new(format!("{:.1}", preview.recording.now())).color(palette(ui).running);
     ui.add_sized([46.0, ROW - 2.0], egui::Label::new(clock));
@@ -48,7 +72,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             preview.switch(Some(player));
         }
     }
-    command_buttons(ui, cx, &[Command::AddPlayer, Command::DropPlayer]);
+    command_buttons(ui, cx, if is_a_game { &[Command::StillWin] } else { &[Command::AddPlayer, Command::DropPlayer] });
     divider(ui);
     command_buttons(ui, cx, &[Command::Overview, Command::ThirdPerson, Command::FirstPerson, Command::Journal]);
     divider(ui);
@@ -72,8 +96,8 @@ fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
     named(response, "Rewind").on_hover_text("Drag back through the run. Play goes on from there.");
 }
 
-fn scouting_failure(ui: &Ui, cx: &mut Cx) {
-    let Some((text, missed)) = &cx.testing.scouting.failure else { return };
+fn finding(ui: &Ui, cx: &mut Cx) {
+    let Some(Finding { text, missed, way }) = &cx.testing.scouting.finding else { return };
     let below = ui.cursor().left_top() + egui::vec2(0.0, ROW + GAP);
     let card = egui::Area::new(ui.id().with("scouting")).order(egui::Order::Foreground).fixed_pos(below);
     let is_dismissed = card.show(ui.ctx(), |ui| {
@@ -81,16 +105,28 @@ fn scouting_failure(ui: &Ui, cx: &mut Cx) {
             ui.set_max_width(340.0);
             ui.add(egui::Label::new(text).wrap());
             egui::ScrollArea::vertical().max_height(8.0 * ROW).show(ui, |ui| {
+                // Lines that are only read, and what makes the stage wait for them, would bury the rest.
+                let is_a_deed =
+                    |line: &&str| !["next", "pace", "busy", "stall", "wait"].iter().any(|it| line.starts_with(it));
+                for line in way.iter().flat_map(throughline_prove::commands).filter(is_a_deed) {
+                    ui.monospace(line);
+                }
                 for it in missed {
                     if text_button(ui, kind_icon(it.kind), &format!("{} {}", it.kind.noun(), it.name)).clicked() {
                         cx.actions.push(Action::Reveal(it.site.clone()));
                     }
                 }
             });
-            ui.button("Dismiss").clicked()
+            let buttons = ui.horizontal(|ui| {
+                let is_dismissed = ui.button("Dismiss").clicked();
+                let kept = way.as_ref().filter(|_| ui.button("Keep as a playtest").clicked());
+                cx.actions.extend(kept.map(|way| Action::KeepPlay(way.clone().into())));
+                is_dismissed || kept.is_some()
+            });
+            buttons.inner
         })
     });
     if is_dismissed.inner.inner {
-        cx.testing.scouting.failure = None;
+        cx.testing.scouting.finding = None;
     }
 }

@@ -7,7 +7,7 @@ use throughline_runtime::internal::compile_translated;
 use throughline_runtime::{Program, Project};
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::{Agent, Board, Level, Minigame, Mission, Playtest, Section};
-use throughline_schemas::id::Kind;
+use throughline_schemas::id::{Id, Kind};
 use throughline_schemas::site::Site;
 use throughline_stage::Recording;
 
@@ -167,7 +167,8 @@ impl Workspace {
         }
     }
 
-    fn begin_preview(&mut self, recording: Recording, paused: bool) {
+    pub(super) fn begin_preview(&mut self, recording: Recording, paused: bool) {
+        self.state.transient.calling = None;
         self.state.remembered.animator.hide(&self.state.transient.media);
         self.state.transient.media.preload_sounds(&self.state.analysis);
         let level = self.state.transient.preview.insert(Preview::new(recording, paused)).level();
@@ -236,6 +237,11 @@ impl Workspace {
     }
 
     fn load_into_preview(&mut self, analysis: &Analysis) -> Option<()> {
+        if let Some(Preview { game: Some(game), loaded, .. }) = &mut self.state.transient.preview {
+            game.edit(&analysis.project, &analysis.program, &analysis.worlds);
+            jobs::discard(loaded.replace(analysis.program.clone()));
+            return Some(());
+        }
         let (project, program) = self.content_to_play(analysis, self.state.transient.preview.as_ref()?.first_level());
         let preview = self.state.transient.preview.as_mut()?;
         preview.language.clone_from(&self.state.remembered.play.language);
@@ -245,9 +251,16 @@ impl Workspace {
     }
 
     pub fn recorded_playtest(&self, id: &str) -> Option<Playtest> {
+        Some(Playtest {
+            level: self.level_of_the_run(),
+            ..self.state.transient.preview.as_ref()?.recording.to_playtest(id)
+        })
+    }
+
+    /// The level that the run began in, unless that is the start level.
+    pub(super) fn level_of_the_run(&self) -> Option<Id<Level>> {
         let (preview, project) = (self.state.transient.preview.as_ref()?, self.state.project());
         let other = preview.first_level().filter(|site| project.start_level().is_none_or(|(start, _)| start != *site));
-        let level = other.and_then(|site| Some(project.get::<Level>(&site)?.id.clone()));
-        Some(Playtest { level, ..preview.recording.to_playtest(id) })
+        Some(project.get::<Level>(&other?)?.id.clone())
     }
 }

@@ -286,7 +286,7 @@ namespace Throughline
             return new Answers.Scene(json);
         }
 
-        /// <summary>The project's `name`, `language`, `start_level`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.</summary>
+        /// <summary>The project's `name`, `language`, `start_level`, `opening`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.</summary>
         public Answers.Settings Settings()
         {
             var json = Require(Query.Settings());
@@ -1226,6 +1226,7 @@ namespace Throughline.Answers
         public string Name { get; }
         public string Language { get; }
         public string StartLevel { get; }
+        public string Opening { get; }
         public IReadOnlyList<string> Levels { get; }
         public IReadOnlyList<string> Boards { get; }
         public uint MinPlayers { get; }
@@ -1237,6 +1238,7 @@ namespace Throughline.Answers
             Name = json["name"].Text;
             Language = json["language"].Text;
             StartLevel = json["start_level"].Text;
+            if (!json["opening"].IsNull) Opening = json["opening"].Text;
             Levels = json["levels"].List(entry => entry.Text);
             Boards = json["boards"].List(entry => entry.Text);
             MinPlayers = (uint)json["min_players"].Integer;

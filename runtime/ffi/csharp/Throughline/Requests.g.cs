@@ -358,7 +358,7 @@ namespace Throughline
         public static Query Scene(string level, uint? viewer = null) =>
             new Query("scene", "level", level, "viewer", viewer);
 
-        /// <summary>The project's `name`, `language`, `start_level`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.</summary>
+        /// <summary>The project's `name`, `language`, `start_level`, `opening`, `levels`, `boards`, `min_players`, `max_players`, and the player's `body`.</summary>
         public static Query Settings() =>
             new Query("settings");
 

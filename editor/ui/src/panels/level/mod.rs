@@ -228,7 +228,7 @@ impl Panel for LevelView {
         if is_played && let Some(preview) = cx.preview.as_deref_mut() {
             preview.steer_by_keys(ui, &lens);
             preview.heads_up_display(ui, rect, cx.media);
-            cx.hint = Some(playing::HINT);
+            cx.hint = Some(if preview.game.is_some() { playing::ATTACHED_HINT } else { playing::HINT });
             return;
         }
         (self.offered, self.last_feet) = (None, None);

@@ -16,6 +16,9 @@ use crate::widgets::text_button;
 
 pub const HINT: &str = "W, A, S, D or a click walks  ·  click to act, right-click for more  ·  Alt-click selects  ·  right-drag looks around  ·  T, P change the view";
 
+pub const ATTACHED_HINT: &str =
+    "Play in your game's own window  ·  a click selects  ·  right-drag looks around  ·  T, P change the view";
+
 /// A camera that is further off than this when play begins comes in to the player, until play ends.
 const FARTHEST_START: f32 = 28.0;
 /// Likewise one whose pitch is above this.
@@ -54,6 +57,9 @@ impl LevelView {
         routes_and_names(ui, preview, &sight.lens);
         super::cast::names_and_markers(ui, preview, sight);
         super::agents::paint(ui, preview.recording.stage(), &sight.lens);
+        if preview.game.is_some() {
+            return false;
+        }
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
         let aim = pointer.and_then(|pointer| {
             let ray = sight.lens.ray(pointer);

@@ -1,0 +1,53 @@
+//! A recording of a real game: its steps become commands, which the stage then takes as it takes any others.
+
+use throughline_runtime::internal::Step;
+use throughline_runtime::{Program, Project, Save, Time};
+use throughline_schemas::command::OwnedCommand;
+use throughline_world::Worlds;
+
+use super::{Content, Recorded, Recording, Walk};
+use crate::Stage;
+
+impl Recording {
+    /// Begins at a game's save, and goes on only by [`Self::follow`].
+    pub fn of_a_game(project: &Project, program: &Program, worlds: &Worlds, save: Save) -> Self {
+        let mut stage = Stage::new(project, program, worlds, 0).traced().following(true);
+        let notes = stage.resume(&save, &mut ());
+        Self { notes, save: Some(save), ..Self::on(stage, Content::new(project, program, worlds)) }
+    }
+
+    /// Goes on from a save of this same moment, so that the run so far is kept.
+    pub(crate) fn resume(&mut self, save: Save) {
+        self.branch();
+        self.record(Recorded::Resume(save));
+    }
+
+    /// As the game has: even if the content is the same, or was edited at this very moment before.
+    pub(crate) fn follow_reload(&mut self, project: &Project, program: &Program, worlds: &Worlds) {
+        self.content = Content::new(project, program, worlds);
+        self.record_reload();
+        self.forget_old_edits();
+    }
+
+    /// Takes a step that is no reload. Returns the log entry that met a breakpoint, and what is left of the step then.
+    pub(crate) fn follow(&mut self, step: &Step) -> Option<(usize, Option<Step>)> {
+        let command = match step {
+            Step::Advance(elapsed) => {
+                let until = self.now() + *elapsed;
+                let met = self.advance(*elapsed)?;
+                return Some((met, Some(until - self.now()).filter(|left| *left > Time::ZERO).map(Step::Advance)));
+            }
+            Step::Input(action) => OwnedCommand::Input(serde_json::to_string(action).ok()?),
+            Step::Answer(value) => OwnedCommand::Answer(serde_json::to_string(value).ok()?),
+            Step::Roll(outcome) => OwnedCommand::Roll(*outcome),
+            Step::Reload(_) => return None,
+        };
+        let first = self.log.len();
+        self.record(Recorded::Command { command, walk: Walk::None });
+        Some((self.first_break(first)?, None))
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.played < self.entries.len() || self.now() < self.end
+    }
+}
