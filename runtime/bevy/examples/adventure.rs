@@ -26,6 +26,8 @@ struct Orbit {
     yaw: f32,
     pitch: f32,
     distance: f32,
+    /// How much more steeply it looks down, to see over a wall.
+    rise: f32,
 }
 
 fn main() -> AppExit {
@@ -50,7 +52,11 @@ fn begin(mut commands: Commands, assets: Res<AssetServer>, chosen: Res<Chosen>) 
     }
     commands.insert_resource(story);
     commands.spawn((Player(PlayerId(1)), PlayerModel, Walker::default()));
-    commands.spawn((Camera3d::default(), StoryCamera::default(), Orbit { yaw: 0.0, pitch: -0.5, distance: 6.0 }));
+    commands.spawn((
+        Camera3d::default(),
+        StoryCamera::default(),
+        Orbit { yaw: 0.0, pitch: -0.5, distance: 6.0, rise: 0.0 },
+    ));
     let corner = Node { position_type: PositionType::Absolute, right: px(12), top: px(8), ..default() };
     commands.spawn((
         Text::new(HELP),
@@ -76,17 +82,21 @@ fn steer(
     walker.heading = Quat::from_rotation_y(orbit.yaw) * way;
 }
 
-/// The camera comes closer rather than go through a wall.
+/// The camera rises to look over a wall, and where it cannot, comes closer.
 fn follow(
     player: Single<&Transform, With<Player>>,
-    camera: Single<(&Orbit, &mut Transform), Without<Player>>,
+    camera: Single<(&mut Orbit, &mut Transform), Without<Player>>,
     solids: Solids,
+    time: Res<Time<Real>>,
 ) {
-    let ((orbit, mut camera), head) = (camera.into_inner(), player.translation + Vec3::Y * 1.6);
-    camera.rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, orbit.pitch, 0.0);
-    let wanted = head + camera.back() * orbit.distance;
-    let wall = solids.near(head, orbit.distance).ray(head, wanted);
-    camera.translation = wall.map_or(wanted, |wall| wall.point + wall.normal * 0.2);
+    let ((mut orbit, mut camera), head) = (camera.into_inner(), player.translation + Vec3::Y * 1.5);
+    let (&Orbit { yaw, pitch, distance, .. }, around) = (&*orbit, solids.near(head, orbit.distance));
+    let turn = |rise: f32| Quat::from_euler(EulerRot::YXZ, yaw, (pitch - rise).max(-1.4), 0.0);
+    let wall = |rise: f32| around.ray(head, head + turn(rise) * Vec3::Z * distance);
+    let clear = (0..9).map(|step| step as f32 * 0.1).find(|rise| wall(*rise).is_none() && wall(rise + 0.1).is_none());
+    orbit.rise.smooth_nudge(&clear.map_or(0.0, |rise| rise + 0.05), 5.0, time.delta_secs());
+    camera.rotation = turn(orbit.rise);
+    camera.translation = wall(orbit.rise).map_or(head + camera.back() * distance, |it| it.point + it.normal * 0.2);
 }
 
 fn save_or_load(keys: Res<ButtonInput<KeyCode>>, chosen: Res<Chosen>, mut story: ResMut<Story>) {

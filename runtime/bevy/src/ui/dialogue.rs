@@ -90,5 +90,7 @@ fn show(
             lines.map(|line| spoken(session, line, Vec::new())).collect()
         }
     };
-    panel.show(above_the_bottom(4.0), items);
+    // A conversation's box keeps its width from line to line.
+    let width = if session.conversation(Some(viewer)).is_some() { px(640) } else { Val::Auto };
+    panel.show_as_wide_as(width, above_the_bottom(4.0), items);
 }

@@ -69,6 +69,10 @@ struct Panel<'w, 's> {
 impl Panel<'_, '_> {
     /// With no items, it is not there. `place` is the part of the screen that it is in the middle of.
     fn show(&mut self, place: Node, items: Vec<Item>) {
+        self.show_as_wide_as(Val::Auto, place, items);
+    }
+
+    fn show_as_wide_as(&mut self, width: Val, place: Node, items: Vec<Item>) {
         if let Some((old, _)) = self.shown.take_if(|(_, shown)| *shown != items) {
             self.commands.entity(old).despawn();
         }
@@ -78,6 +82,7 @@ impl Panel<'_, '_> {
                 flex_direction: FlexDirection::Column,
                 row_gap: px(6),
                 padding: UiRect::axes(px(16), px(12)),
+                width,
                 max_width: px(760),
                 border_radius: BorderRadius::all(px(8)),
                 ..default()
