@@ -10,8 +10,8 @@ use crate::analysis::{Slice, StaticAnalysis};
 use crate::game::{Game, SearchMode};
 use crate::guide::{Guide, Pilot};
 use crate::model::{Model, Node};
-use crate::replay::Replay;
-use crate::search::{Budget, Goal, seek};
+use crate::replay::{Replay, Witness};
+use crate::search::{Budget, Goal, StateGraph, seek};
 use crate::{Limit, questions};
 
 #[derive(Clone, Debug)]
@@ -81,20 +81,29 @@ fn by_the_guide(guide: &Guide, save: &Save, goal: &Goal, budget: &Budget) -> Opt
 }
 
 fn by_a_search(analysis: &StaticAnalysis, save: &Save, goal: &Goal, slice: Slice, budget: &mut Budget) -> Prospect {
-    let search = || -> Result<bool, Limit> {
-        let mut model = Model::new(Game::new(analysis, slice, SearchMode::RoughAndPermissive, &[])?);
+    let search = |mode: SearchMode, budget: &mut Budget| -> Result<Option<(Model, StateGraph, Replay)>, Limit> {
+        let mut model = Model::new(Game::new(analysis, slice.clone(), mode, &[])?);
         let replay = Replay::resume(&model.game, save).ok_or(Limit::Replay { dead_end: "here".into() })?;
         let observed = model.game.observe(&replay.stage, &replay.log)?;
         let from = [Node { state: model.pack(observed.state), times: observed.times, label: 0 }];
         let graph = seek(&mut model, &from, goal, true, analysis.settings.max_states, budget);
-        match (graph.stopped_at, graph.limit.or(model.untried.map(Limit::Untried))) {
+        match (graph.stopped_at, graph.limit.clone().or(model.untried.clone().map(Limit::Untried))) {
             (None, Some(limit)) => Err(limit),
-            (found, _) => Ok(found.is_some()),
+            (found, _) => Ok(found.map(|_| (model, graph, replay))),
         }
     };
-    match search() {
-        Ok(false) => Prospect::Stuck { loss: goal.loss(analysis.compiled), cause: None },
-        Ok(true) => Prospect::Unknown("a search found a way to win, but no play of it was found".into()),
-        Err(limit) => Prospect::Unknown(limit.to_string()),
+    // Only the widest search can say no. A finer one takes longer, and finds ways that are likelier to play.
+    for mode in [SearchMode::RoughAndPermissive, SearchMode::Fine] {
+        match search(mode, budget) {
+            Ok(Some((mut model, graph, replay))) => {
+                if let Some(won) = Witness::of_the_rest(&mut model, &graph, goal, replay, budget) {
+                    return Prospect::CanWin(won.winning(analysis.compiled, goal));
+                }
+            }
+            Ok(None) if mode == SearchMode::Fine => {}
+            Ok(None) => return Prospect::Stuck { loss: goal.loss(analysis.compiled), cause: None },
+            Err(limit) => return Prospect::Unknown(limit.to_string()),
+        }
     }
+    Prospect::Unknown("a search found a way to win, but no play of it was found".into())
 }

@@ -206,9 +206,10 @@ impl Attachment {
                 recording.follow_reload(&project, &program, &worlds);
             }
             (Told::Step(step), Some(recording)) => {
-                if let Some((met, rest)) = recording.follow(&step) {
-                    update.met = Some(met);
-                    rest.into_iter().for_each(|rest| self.backlog.push_front(Told::Step(rest)));
+                let left;
+                (update.met, left) = recording.follow(&step);
+                if left > Time::ZERO {
+                    self.backlog.push_front(Told::Step(Step::Advance(left)));
                 }
             }
         }

@@ -26,7 +26,7 @@ pub enum Effort {
 enum Argued {
     /// With the helps that it takes.
     Proven(Vec<Help>),
-    Stuck(Stuck),
+    Stuck(Box<Stuck>),
 }
 
 fn argue(argument: &mut Argument, goal: &Goal, hunt: Option<&Hunt>, budget: &Budget) -> Option<Argued> {
@@ -38,7 +38,7 @@ fn argue(argument: &mut Argument, goal: &Goal, hunt: Option<&Hunt>, budget: &Bud
         };
         let stuck = hunt.and_then(|hunt| hunt.follow(&lead));
         if stuck.is_some() || !lead.is_rough {
-            return stuck.map(Argued::Stuck);
+            return stuck.map(|stuck| Argued::Stuck(stuck.into()));
         }
     }
     None
@@ -69,7 +69,7 @@ impl Guide<'_> {
             }
             match argument.as_mut().and_then(|it| argue(it, goal, hunt.as_ref(), budget)) {
                 Some(Argued::Proven(helps)) => proven.push((position, goal, helps)),
-                Some(Argued::Stuck(stuck)) => verdicts[position] = Some(Verdict::Stuck(stuck)),
+                Some(Argued::Stuck(stuck)) => verdicts[position] = Some(Verdict::Stuck(*stuck)),
                 None => {
                     let stuck = hunt.and_then(|hunt| hunts.next().and_then(|_| hunt.at_random(random_steps)));
                     verdicts[position] = stuck.map(Verdict::Stuck);

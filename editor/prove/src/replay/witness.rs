@@ -61,6 +61,22 @@ impl Witness {
         })
     }
 
+    /// Goes on with a play, from whose present state the graph was searched.
+    pub fn of_the_rest(
+        model: &mut Model,
+        graph: &StateGraph,
+        goal: &Goal,
+        replay: Replay,
+        budget: &Budget,
+    ) -> Option<Replay> {
+        let sources = graph.sources();
+        let course =
+            Course::new(model, graph, &sources, Trust::Uncertain, |node| goal.is_met(model, graph.state(node)));
+        let start = graph.starts.iter().map(|it| it.0).find(|node| course.distances[*node as usize] != FAR)?;
+        let replay = course.stroll(model, replay, start, budget)?;
+        replay.state(model).is_some_and(|state| goal.is_met(model, &state)).then_some(replay)
+    }
+
     pub fn of_a_node(
         self,
         model: &mut Model,

@@ -11,6 +11,7 @@ mod levels;
 mod limits;
 mod planted;
 mod plays;
+mod prospects;
 mod quests;
 mod random;
 mod reductions;

@@ -1,7 +1,9 @@
 //! Proofs among solids: leaves, lifts and links.
 
-use throughline_prove::{Reductions, Report, Settings};
+use throughline_prove::{Prospect, Reductions, Report, Settings};
+use throughline_schemas::Project;
 
+use crate::prospects::prospect_after;
 use crate::rules::game;
 use crate::{proof, proof_with, said, trace};
 
@@ -26,8 +28,7 @@ const SWING: &str = r#"Timeline(id: "swing", duration: 1, tracks: [(id: "t", kin
 const UP: &str = "(value: Vector(5, -0.05, 3)), (time: 2, value: Vector(5, 2.95, 3))";
 const AND_DOWN: &str = ", (time: 4, value: Vector(5, 2.95, 3)), (time: 6, value: Vector(5, -0.05, 3))";
 
-/// No reduction may change the verdict.
-fn hall(edits: &[(&str, &str)], lift_keys: &str, settings: &str) -> Report {
+fn hall_with(edits: &[(&str, &str)], lift_keys: &str, settings: &str) -> Project {
     let level = edits.iter().fold(HALL.to_owned(), |level, (from, to)| {
         assert!(level.contains(from), "{from}");
         level.replace(from, to)
@@ -36,7 +37,12 @@ fn hall(edits: &[(&str, &str)], lift_keys: &str, settings: &str) -> Report {
         r#"Timeline(id: "rise", duration: 7, {settings} tracks: [(id: "t", kind: Property(target: Object("lift"),
             property: Position, keys: [{lift_keys}]))])"#
     );
-    let project = game("", &level, &[SWING, &rise]);
+    game("", &level, &[SWING, &rise])
+}
+
+/// No reduction may change the verdict.
+fn hall(edits: &[(&str, &str)], lift_keys: &str, settings: &str) -> Report {
+    let project = hall_with(edits, lift_keys, settings);
     let (report, plain) =
         (proof(&project), proof_with(&project, &Settings { reductions: Reductions::NONE, ..Settings::default() }));
     assert_eq!(said(&report.verdict)[..5], said(&plain.verdict)[..5]);
@@ -57,6 +63,22 @@ fn a_lift_that_runs_for_ever_takes_the_player_to_the_key_and_back() {
 fn a_lift_that_runs_once_can_leave_the_player_behind() {
     let verdict = hall(&[ONCE], &format!("{UP}{AND_DOWN}"), "").verdict;
     assert!(trace(&verdict).contains(&"click lift"), "{verdict}");
+}
+
+#[test]
+fn a_prospect_knows_where_earlier_runs_have_left_a_lift_and_a_leaf() {
+    let ladder =
+        format!("{LADDER}, two_way: false)]").replace("(5.5, 0, 0), to: (6.4, 3, 0)", "(6.4, 3, 0), to: (5.5, 0, 0)");
+    let project = hall_with(&[ONCE, ("links: []", &ladder)], UP, "");
+    let stuck = prospect_after(&project, &["walk 3.2 0 3", "click lift", "wait 9"]);
+    assert!(matches!(stuck, Prospect::Stuck { .. }), "{stuck:?}");
+
+    let play = ["walk 5 0 3", "click lift", "wait 1", "wait 8", "click key", "click hinge", "wait 0.5", "wait 3"];
+    for taken in 1..=play.len() {
+        let prospect = prospect_after(&project, &play[..taken]);
+        assert!(!matches!(prospect, Prospect::Stuck { .. }), "{prospect:?} after {taken}");
+        assert!(taken < 4 || matches!(prospect, Prospect::CanWin(_)), "{prospect:?} after {taken}");
+    }
 }
 
 #[test]

@@ -8,6 +8,9 @@ use throughline_world::Worlds;
 use super::{Content, Recorded, Recording, Walk};
 use crate::Stage;
 
+/// A longer one is taken in parts, so that the window can draw between them.
+const LONGEST_STEP: Time = Time::from_millis(1000);
+
 impl Recording {
     /// Begins at a game's save, and goes on only by [`Self::follow`].
     pub fn of_a_game(project: &Project, program: &Program, worlds: &Worlds, save: Save) -> Self {
@@ -29,22 +32,21 @@ impl Recording {
         self.forget_old_edits();
     }
 
-    /// Takes a step that is no reload. Returns the log entry that met a breakpoint, and what is left of the step then.
-    pub(crate) fn follow(&mut self, step: &Step) -> Option<(usize, Option<Step>)> {
+    /// Takes a step that is no reload. Returns the log entry that met a breakpoint, and the time that is left of the step.
+    pub(crate) fn follow(&mut self, step: &Step) -> (Option<usize>, Time) {
         let command = match step {
             Step::Advance(elapsed) => {
                 let until = self.now() + *elapsed;
-                let met = self.advance(*elapsed)?;
-                return Some((met, Some(until - self.now()).filter(|left| *left > Time::ZERO).map(Step::Advance)));
+                return (self.advance(LONGEST_STEP.min(*elapsed)), until - self.now());
             }
-            Step::Input(action) => OwnedCommand::Input(serde_json::to_string(action).ok()?),
-            Step::Answer(value) => OwnedCommand::Answer(serde_json::to_string(value).ok()?),
+            Step::Input(action) => OwnedCommand::Input(serde_json::to_string(action).unwrap_or_default()),
+            Step::Answer(value) => OwnedCommand::Answer(serde_json::to_string(value).unwrap_or_default()),
             Step::Roll(outcome) => OwnedCommand::Roll(*outcome),
-            Step::Reload(_) => return None,
+            Step::Reload(_) => return (None, Time::ZERO),
         };
         let first = self.log.len();
         self.record(Recorded::Command { command, walk: Walk::None });
-        Some((self.first_break(first)?, None))
+        (self.first_break(first), Time::ZERO)
     }
 
     pub fn is_rewound(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Quests, flows and missions on the stage, in the sample games.
 
-use throughline_runtime::{Event, PlayerId, Program, Project, Time};
+use throughline_runtime::{Event, Input, PlayerId, Program, Project, Session, Time};
 use throughline_samples::{SAMPLES, Sample};
 use throughline_schemas::command::Command;
 use throughline_schemas::content::{Playtest, PlaytestStep};
@@ -73,6 +73,56 @@ fn reloading_after_every_command_changes_nothing_that_happens() {
         assert!(plain.iter().any(|output| matches!(output.event, Event::Ending { .. })));
         assert_eq!(plain, reloaded);
     }
+}
+
+/// The stage after each command of each of the samples' playtests, with all that it has said so far.
+fn for_each_moment(mut visit: impl FnMut(&Stage, &[throughline_runtime::Output])) {
+    for (project, program) in SAMPLES.iter().map(|sample| load(sample.name)) {
+        for (_, playtest) in project.all::<Playtest>() {
+            let mut stage =
+                Stage::new(&project, &program, &Default::default(), playtest.seed.into()).paced(playtest.paced);
+            let mut log = Vec::new();
+            stage.open(&mut ()).unwrap();
+            for step in &playtest.steps {
+                let PlaytestStep::Do(line) = step else { continue };
+                stage.perform(&Command::parse(&line.0).unwrap(), &mut ()).unwrap();
+                log.extend(stage.take_outputs());
+                visit(&stage, &log);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_with_its_players_renumbered_is_the_same_game() {
+    for_each_moment(|stage, _| {
+        let restored = |save| Session::restore(stage.session().program(), &save).0.save();
+        let (save, others) = (stage.session().save(), [7, 40, 41, 900].map(PlayerId));
+        assert_eq!(restored(save.clone().renumbered(&others)).renumbered(&save.players()), restored(save));
+    });
+}
+
+#[test]
+fn a_loaded_game_is_restaged_with_its_pieces_and_its_copied_rooms() {
+    let (mut pieces, mut rooms) = (0, 0);
+    for_each_moment(|stage, log| {
+        let mut loaded =
+            Session::restore(stage.session().program(), &stage.session().save().to_string().parse().unwrap()).0;
+        loaded.apply(Input::restage()).unwrap();
+        let said = Vec::from_iter(loaded.take_outputs().map(|output| output.event));
+        let count = |is_one: fn(&Event) -> bool| log.iter().filter(|output| is_one(&output.event)).count();
+        let copied = said.iter().filter(|it| matches!(it, Event::RoomCloned { .. })).count();
+        assert_eq!(
+            copied,
+            count(|it| matches!(it, Event::RoomCloned { .. })) - count(|it| matches!(it, Event::RoomDestroyed { .. }))
+        );
+        rooms += copied;
+        for placed in log.iter().filter(|output| matches!(output.event, Event::Placed { .. })) {
+            assert!(said.contains(&placed.event), "{}", placed.event);
+            pieces += 1;
+        }
+    });
+    assert!(pieces > 0 && rooms > 0);
 }
 
 #[test]
