@@ -203,6 +203,24 @@ fn what_was_played_is_a_short_playtest_that_passes_even_after_the_game_has_gone(
     assert!(steps.len() < 30 && has("answer 100") && has("click bell") && has("next"), "{steps:?}");
     window.press(PLAIN, Key::F8);
     assert!(window.shows("Playtest tester: passed"));
+    window.click("Attach again");
+    assert!(window.shows("Pairing code "));
+}
+
+#[test]
+fn a_playtest_from_a_game_fails_once_the_story_answers_otherwise() {
+    let mut pair = Pair::attached(Window::with(&INN));
+    pair.give(Input::click(HERO, "bell"));
+    pair.pause();
+    pair.window.command("save the run");
+    pair.window.enter("tester");
+    let playtest = throughline_schemas::text::write(&pair.window.asset::<Playtest>("tester").clone().into()).unwrap();
+
+    for (level, outcome) in [(INN[1].into(), "passed"), (INN[1].replace(r#", Talk("hello")"#, ""), "failed")] {
+        let mut window = Window::with(&[INN[0], &level, INN[2], &playtest]);
+        window.press(PLAIN, Key::F8);
+        assert!(window.shows(&format!("Playtest tester: {outcome}")), "{:?}", window.labels());
+    }
 }
 
 #[test]
@@ -220,7 +238,11 @@ fn take_me_there_sends_the_game_and_the_prover_answers_from_its_present_state() 
     }
     pair.pause();
     pair.window.press(SHIFT, Key::F9);
-    assert!(pair.window.shows("No. From "), "{:?}", pair.window.labels());
+    assert!(
+        pair.window.shows("No. From ") && pair.window.shows("key_snapped to be gone"),
+        "{:?}",
+        pair.window.labels()
+    );
 
     pair.window.go_to("mending");
     pair.window.press(PLAIN, Key::F10);
@@ -228,6 +250,10 @@ fn take_me_there_sends_the_game_and_the_prover_answers_from_its_present_state() 
     assert_eq!(pair.session.is_locked("cellar_door"), Some(false));
     assert_eq!(pair.session.hud(HERO)[0].at, "mending");
     pair.pause();
+    pair.window.press(SHIFT, Key::F9);
+    assert!(pair.window.shows("Yes. From "));
+    pair.window.click("Stop");
+    assert!(!pair.window.shows("Yes. From "));
 }
 
 #[test]

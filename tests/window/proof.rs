@@ -146,7 +146,7 @@ fn the_progress_chart_keeps_what_is_out_of_reach_and_says_what_it_lacks() {
     window.command("Progress chart");
     assert!(window.shows("Node click toll, to blame") && window.shows("Needs at least 2 of coin"));
     window.click("Prove");
-    assert!(window.shows("click toll needs at least 2 of coin, which is not to be had."));
+    assert!(window.shows("click toll needs at least 2 of coin, and no play leads to that."));
 }
 
 #[test]

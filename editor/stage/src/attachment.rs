@@ -188,7 +188,12 @@ impl Attachment {
                     Some(recording) if save.now() == recording.now() && awaited != Some(Awaited::OtherRun) => {
                         recording.resume(save);
                     }
-                    _ => update.recording = Some(Recording::of_a_game(&project, &program, &worlds, save)),
+                    recording => {
+                        if recording.is_some() && awaited.is_none() {
+                            update.notes.push("the game has loaded another state, so the run begins anew".into());
+                        }
+                        update.recording = Some(Recording::of_a_game(&project, &program, &worlds, save));
+                    }
                 }
             }
             (_, None) => {}

@@ -14,11 +14,14 @@ use bevy::prelude::*;
 use throughline_bevy::runtime::PlayerId;
 use throughline_bevy::*;
 
-const HELP: &str = "W A S D walk   right-drag or arrows look   J journal   B board   F5 save   F9 load";
+const HELP: &str = "W A S D walk, arrows look\nJ journal, B board\nF5 save, F9 load";
 
 /// The bundle's path.
 #[derive(Resource)]
 struct Chosen(PathBuf);
+
+#[derive(Component)]
+struct Help;
 
 /// Where the camera is, around the player.
 #[derive(Component)]
@@ -54,12 +57,12 @@ fn begin(mut commands: Commands, assets: Res<AssetServer>, chosen: Res<Chosen>) 
     commands.spawn((Player(PlayerId(1)), PlayerModel, Walker::default()));
     commands.spawn((
         Camera3d::default(),
-        StoryCamera::default(),
+        (StoryCamera::default(), CutsWallsAway),
         Orbit { yaw: 0.0, pitch: -0.5, distance: 6.0, rise: 0.0 },
     ));
     let corner = Node { position_type: PositionType::Absolute, right: px(12), top: px(8), ..default() };
     commands.spawn((
-        Text::new(HELP),
+        (Help, Text::new(HELP)),
         TextFont::from_font_size(12.0),
         TextShadow { offset: Vec2::ONE, ..default() },
         corner,
@@ -82,34 +85,47 @@ fn steer(
     walker.heading = Quat::from_rotation_y(orbit.yaw) * way;
 }
 
-/// The camera rises to look over a wall, and where it cannot, comes closer.
+/// Rooms' walls are cut away. The camera rises to look over anything else, and where it cannot, comes closer.
 fn follow(
     player: Single<&Transform, With<Player>>,
     camera: Single<(&mut Orbit, &mut Transform), Without<Player>>,
-    solids: Solids,
+    (solids, walls): (Solids, Query<(), With<RoomWall>>),
     time: Res<Time<Real>>,
 ) {
     let ((mut orbit, mut camera), head) = (camera.into_inner(), player.translation + Vec3::Y * 1.5);
-    let (&Orbit { yaw, pitch, distance, .. }, around) = (&*orbit, solids.near(head, orbit.distance));
+    let Orbit { yaw, pitch, distance, .. } = *orbit;
+    let around = solids.near(head, distance).without(|solid| walls.contains(solid));
     let turn = |rise: f32| Quat::from_euler(EulerRot::YXZ, yaw, (pitch - rise).max(-1.4), 0.0);
-    let wall = |rise: f32| around.ray(head, head + turn(rise) * Vec3::Z * distance);
-    let clear = (0..9).map(|step| step as f32 * 0.1).find(|rise| wall(*rise).is_none() && wall(rise + 0.1).is_none());
+    let wall = |from: Vec3, rise: f32| around.ray(from, head + turn(rise) * Vec3::Z * distance);
+    let sees = |rise: &f32| [head, head - Vec3::Y].into_iter().all(|part| wall(part, *rise).is_none());
+    let clear = (0..10).map(|step| step as f32 * 0.1).find(sees);
     orbit.rise.smooth_nudge(&clear.map_or(0.0, |rise| rise + 0.05), 5.0, time.delta_secs());
     camera.rotation = turn(orbit.rise);
-    camera.translation = wall(orbit.rise).map_or(head + camera.back() * distance, |it| it.point + it.normal * 0.2);
+    camera.translation =
+        wall(head, orbit.rise).map_or(head + camera.back() * distance, |it| it.point + it.normal * 0.2);
 }
 
-fn save_or_load(keys: Res<ButtonInput<KeyCode>>, chosen: Res<Chosen>, mut story: ResMut<Story>) {
+fn save_or_load(
+    (keys, chosen, time): (Res<ButtonInput<KeyCode>>, Res<Chosen>, Res<Time<Real>>),
+    mut story: ResMut<Story>,
+    mut help: Single<&mut Text, With<Help>>,
+    mut told_at: Local<Option<f32>>,
+) {
     let file = chosen.0.with_extension("save");
-    let mut act = || -> Result {
-        if let Some(save) = keys.just_pressed(KeyCode::F5).then(|| story.save()).flatten() {
-            std::fs::write(&file, save)?;
-        } else if keys.just_pressed(KeyCode::F9) {
-            story.load(&std::fs::read_to_string(&file)?)?;
+    let news = if let Some(save) = keys.just_pressed(KeyCode::F5).then(|| story.save()).flatten() {
+        std::fs::write(&file, save).map_or_else(|error| format!("Not saved: {error}"), |()| "Saved".into())
+    } else if keys.just_pressed(KeyCode::F9) {
+        match std::fs::read_to_string(&file).map(|save| story.load(&save)) {
+            Ok(Ok(())) => "Loaded".into(),
+            Ok(Err(error)) => format!("Not loaded: {error}"),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => "No save yet".into(),
+            Err(error) => format!("Not loaded: {error}"),
         }
-        Ok(())
+    } else {
+        if told_at.take_if(|at| time.elapsed_secs() > *at + 3.0).is_some() {
+            help.0 = HELP.into();
+        }
+        return;
     };
-    if let Err(error) = act() {
-        warn!("{}: {error}", file.display());
-    }
+    (help.0, *told_at) = (format!("{HELP}\n\n{news}"), Some(time.elapsed_secs()));
 }

@@ -45,7 +45,7 @@ pub use crate::agents::AgentsPlugin;
 pub use crate::bundle::StoryBundle;
 pub use crate::calls::{Call, RepliesPlugin, StoryCalls};
 pub use crate::handling::{HandlingPlugin, Offer, Offers, TakeOffer};
-pub use crate::level::LevelPlugin;
+pub use crate::level::{CutsWallsAway, LevelPlugin, RoomWall};
 pub use crate::models::{Model, ModelsPlugin, PlayerModel};
 pub use crate::objects::{Attributes, Caption, MovedByGame, Objects, StoryObject, Tint};
 pub use crate::players::Player;

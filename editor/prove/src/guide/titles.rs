@@ -140,7 +140,7 @@ impl Titles<'_> {
                 Some(match (slot.role, &slot.domain) {
                     (Role::Item, _) if fact.least == 1 && fact.most == scale.most => format!("`{}`", slot.name),
                     (Role::Item, _) => format!("{amount} of `{}`", slot.name),
-                    (Role::Tag, _) => format!("{} tag `{}`", if is_set { "the" } else { "no" }, slot.name),
+                    (Role::Tag, _) => format!("the tag `{}`{}", slot.name, if is_set { "" } else { " to be gone" }),
                     (Role::Lock, _) => format!("`{}` {}", slot.name, if is_set { "locked" } else { "unlocked" }),
                     (Role::Variable, Domain::Bool) => format!("`{}` to be {is_set}", slot.name),
                     (Role::Variable, Domain::Text | Domain::Cases(_)) => format!("another value of `{}`", slot.name),
@@ -165,7 +165,7 @@ impl Titles<'_> {
     pub fn cause(&self, outlook: &Outlook, now: &Snapshot, targets: &[Id]) -> Option<String> {
         self.progression.shortfalls(outlook, now, targets).into_iter().find_map(|Shortfall { happening, fact }| {
             let (needed, (title, _)) = (self.needed(fact)?, self.of(self.owner(happening)?)?);
-            Some(format!("`{title}` needs {needed}, which is not to be had"))
+            Some(format!("`{title}` needs {needed}, and no play leads to that"))
         })
     }
 }

@@ -66,7 +66,7 @@ fn a_dead_end_at_the_far_end_of_a_long_game_is_found() {
     assert_eq!(trace(&verdict).last(), Some(&"click well"));
     assert_eq!(
         verdict.stuck().unwrap().cause.as_deref(),
-        Some("`click lock_28` needs `key_28`, which is not to be had")
+        Some("`click lock_28` needs `key_28`, and no play leads to that")
     );
 }
 
@@ -78,7 +78,7 @@ fn a_game_that_is_stuck_from_the_start_says_what_is_lacking() {
         ("exit", &exit_if("has_tag(a)")),
     ]);
     let verdict = proof(&game(r#"items: [(id: "coin")]"#, &level, &[])).verdict;
-    let cause = "`click stall` needs at least 5 of `coin`, which is not to be had";
+    let cause = "`click stall` needs at least 5 of `coin`, and no play leads to that";
     assert_eq!(verdict.stuck().unwrap().cause.as_deref(), Some(cause));
 }
 

@@ -1,11 +1,11 @@
 //! Makes a game's raw inputs, of which there are several in every frame, into a playtest that can be read.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use glam::Vec3;
 use throughline_runtime::internal::Action;
-use throughline_runtime::{Output, PlayerId, Time};
-use throughline_schemas::command::OwnedCommand;
+use throughline_runtime::{Event, Output, PlayerId, Time, Value};
+use throughline_schemas::command::{Command, OwnedCommand};
 use throughline_schemas::content::{CommandText, Playtest, PlaytestStep};
 use throughline_schemas::site::Site;
 
@@ -32,19 +32,52 @@ fn mover(action: &Action) -> Option<Mover> {
     }
 }
 
+fn moves_the_story(event: &Event) -> bool {
+    match event {
+        // A number may change in every frame.
+        Event::Variable { value, .. } => !matches!(value, Value::Int(_) | Value::Number(_)),
+        Event::Tag { .. } | Event::Item { .. } | Event::Door { .. } | Event::Section { .. } => true,
+        Event::QuestNode { .. } | Event::QuestEnded { .. } | Event::MissionStage { .. } => true,
+        Event::Arrived { .. } | Event::BoardWon { .. } | Event::Ending { .. } => true,
+        _ => false,
+    }
+}
+
+/// The stage refuses none of a game's steps, so without expectations its playtest could not fail.
+fn expecting(steps: Vec<PlaytestStep>, mut clock: Time, log: &[Output]) -> Vec<PlaytestStep> {
+    let mut said = HashSet::new();
+    let news = log.iter().filter(|it| moves_the_story(&it.event)).map(|it| (it.time, it.event.to_string()));
+    let mut news = news.filter(|(_, says)| said.insert(says.clone())).peekable();
+    let expect = |(_, says)| PlaytestStep::ExpectOutput { says, times: 1 };
+    let mut all = Vec::new();
+    for step in steps {
+        if let PlaytestStep::Do(line) = &step
+            && let Ok(Command::Wait(time)) = Command::parse(&line.0)
+        {
+            all.extend(std::iter::from_fn(|| news.next_if(|(at, _)| *at <= clock)).map(expect));
+            clock += time;
+        }
+        all.push(step);
+    }
+    all.extend(news.map(expect));
+    all
+}
+
 impl Recording {
-    /// The tidy form is taken only if it comes to the same log as the raw one does.
+    /// The tidy form is taken only if it comes to the same log as the raw one does. Either expects what the story did.
     pub(super) fn tidied(&self, raw: Playtest) -> Playtest {
         let Content { project, program, worlds } = &self.content;
         let log = |playtest: &Playtest| {
             // Its conditions are compiled only once it is in the project.
             let steps = playtest.steps.iter().filter(|step| matches!(step, PlaytestStep::Do(_))).cloned().collect();
             let playtest = Playtest { steps, ..playtest.clone() };
-            let outputs = run_playtest(project, program, worlds, &Site::of(&"".into()), &playtest).outputs;
-            Vec::from_iter(outputs.into_iter().map(|Output { time, event, .. }| (time, event.to_string())))
+            run_playtest(project, program, worlds, &Site::of(&"".into()), &playtest).outputs
         };
+        let words = |log: &[Output]| Vec::from_iter(log.iter().map(|it| (it.time, it.event.to_string())));
         let tidy = Playtest { steps: self.tidy_steps(), ..raw.clone() };
-        if log(&tidy) == log(&raw) { tidy } else { raw }
+        let told = log(&raw);
+        let playtest = if words(&log(&tidy)) == words(&told) { tidy } else { raw };
+        Playtest { steps: expecting(playtest.steps, self.first_moment(), &told), ..playtest }
     }
 
     fn tidy_steps(&self) -> Vec<PlaytestStep> {

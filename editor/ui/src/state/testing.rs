@@ -37,11 +37,13 @@ pub struct Finding {
     pub missed: Vec<throughline_prove::Content>,
     /// A play that bears it out.
     pub way: Option<Playtest>,
+    /// It is about the run, and goes if that is stopped or rewound to before this moment.
+    pub holds_from: Option<throughline_runtime::Time>,
 }
 
 impl Finding {
     pub fn text(text: String) -> Self {
-        Self { text, missed: Vec::new(), way: None }
+        Self { text, missed: Vec::new(), way: None, holds_from: None }
     }
 }
 

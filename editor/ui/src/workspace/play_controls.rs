@@ -21,7 +21,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     if let Some(Calling { address, code, .. }) = cx.calling {
         divider(ui);
         ui.spinner();
-        ui.label(format!("Waiting for a game at {address} with the code {code}"));
+        ui.label(format!("Waiting for a game at {address} with the code {code}"))
+            .on_hover_text("The game must turn its link on, and have a bundle that was not exported for release.");
         cx.calling.take_if(|_| ui.button("Cancel").clicked());
         return;
     }
@@ -52,6 +53,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
             let hint =
                 format!("{}. You can still read the run, rewind it and save it as a playtest.", capitalised(reason));
             ui.colored_label(palette(ui).warning, "Game gone").on_hover_text(hint);
+            let hint = "Start the game again first, or afterwards. A new run takes the place of this one.";
+            cx.actions.extend(
+                ui.button("Attach again").on_hover_text(hint).clicked().then_some(Action::Command(Command::Attach)),
+            );
         }
         None => {
             let speed = DragValue::new(&mut preview.speed).range(0.1..=16.0).speed(0.02).max_decimals(2).suffix("×");
@@ -97,7 +102,9 @@ fn rewind_slider(ui: &mut Ui, preview: &mut Preview) {
 }
 
 fn finding(ui: &Ui, cx: &mut Cx) {
-    let Some(Finding { text, missed, way }) = &cx.testing.scouting.finding else { return };
+    let now = cx.preview.as_ref().map(|preview| preview.recording.now());
+    cx.testing.scouting.finding.take_if(|finding| finding.holds_from > now);
+    let Some(Finding { text, missed, way, .. }) = &cx.testing.scouting.finding else { return };
     let below = ui.cursor().left_top() + egui::vec2(0.0, ROW + GAP);
     let card = egui::Area::new(ui.id().with("scouting")).order(egui::Order::Foreground).fixed_pos(below);
     let is_dismissed = card.show(ui.ctx(), |ui| {

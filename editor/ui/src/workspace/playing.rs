@@ -231,7 +231,8 @@ impl Workspace {
         }
         preview.language.clone_from(&self.state.remembered.play.language);
         if self.state.analysis.blockers().next().is_some() {
-            return self.notify("The preview goes on without your last edits until their errors are mended");
+            let run = if preview.is_attached() { "game" } else { "preview" };
+            return self.notify(format!("The {run} goes on without your last edits until their errors are mended"));
         }
         self.load_into_preview(&self.state.analysis.clone());
     }

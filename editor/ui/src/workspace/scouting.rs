@@ -26,7 +26,7 @@ fn finding(time: Time, prospect: Prospect) -> Finding {
         }
         Prospect::Unknown(reason) => (format!("There is no answer: {reason}."), None),
     };
-    Finding { way, ..Finding::text(text.replace('`', "")) }
+    Finding { way, holds_from: Some(time), ..Finding::text(text.replace('`', "")) }
 }
 
 impl Workspace {
@@ -103,7 +103,7 @@ impl Workspace {
     }
 
     fn fail(&mut self, text: String, missed: Vec<Content>) {
-        self.state.transient.testing.scouting.finding = Some(Finding { text, missed, way: None });
+        self.state.transient.testing.scouting.finding = Some(Finding { missed, ..Finding::text(text) });
     }
 
     /// Puts an attached game at the end of a play. `None` if no game is attached.

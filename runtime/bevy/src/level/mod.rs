@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use throughline_runtime::{Event, Scene, SceneObject};
 
 pub use self::looks::{Loading, OnScreen, Shapes};
+pub use self::rooms::{CutsWallsAway, RoomWall};
 use crate::objects::Home;
 use crate::{Attributes, Caption, Objects, Story, StoryObject, StoryOutput, StorySystems, Tint, colour};
 
@@ -26,6 +27,7 @@ impl Plugin for LevelPlugin {
             .add_systems(Update, (build, looks::add_meshes, wait_for_files).chain().in_set(StorySystems::Build))
             .add_systems(Update, (rooms::follow_locks, lighting::light_the_room).in_set(StorySystems::Show))
             .add_systems(Update, (looks::tint, lighting::tint_lights).after(StorySystems::Show))
+            .add_systems(Update, rooms::cut_away.after(StorySystems::Show).run_if(resource_exists::<Story>))
             .add_observer(looks::finish_model);
     }
 }

@@ -1,10 +1,11 @@
 //! The floors, walls and doors of a level's rooms, and its open ground.
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use throughline_runtime::Scene;
 
 use super::Shapes;
-use crate::Story;
+use crate::{Player, Story};
 
 const FLOOR: Color = Color::srgb(0.42, 0.43, 0.46);
 const WALL: Color = Color::srgb(0.62, 0.61, 0.58);
@@ -14,6 +15,18 @@ const FLOOR_THICKNESS: f32 = 0.1;
 /// How far a threshold reaches, to bridge rooms that do not quite touch.
 const THRESHOLD: f32 = 1.3;
 const GROUND_SIDE: f32 = 2000.0;
+/// What is left of a wall that is cut away.
+const SKIRTING: f32 = 0.25;
+
+/// A stretch of a room's wall.
+#[derive(Component)]
+#[require(RenderLayers)]
+#[non_exhaustive]
+pub struct RoomWall;
+
+/// Give it to a camera, and each [`RoomWall`] between that and the viewer is cut away, as in the editor. Shots show them all.
+#[derive(Component)]
+pub struct CutsWallsAway;
 
 /// It is there while the door with this id is locked.
 #[derive(Component)]
@@ -42,9 +55,12 @@ pub fn spawn(world: &mut World, root: Entity, scene: &Scene) {
     for room in scene.rooms.iter().filter(|room| room.solid) {
         world.spawn(slab(room.position.into(), room.size.into(), 0.0, &floor));
         for part in &room.walls {
-            let mut entity = world.spawn(block(part.position.into(), part.size.into(), &wall));
+            let (centre, size) = (Vec3::from(part.position), Vec3::from(part.size));
+            let mut entity = world.spawn((block(centre, size, &wall), RoomWall));
             if !part.lintel {
                 entity.insert(collider.clone());
+                let low = centre - Vec3::Y * (size.y - SKIRTING) / 2.0;
+                world.spawn(block(low, (size + 0.01).with_y(SKIRTING), &wall));
             }
         }
     }
@@ -60,6 +76,22 @@ pub fn spawn(world: &mut World, root: Entity, scene: &Scene) {
             // Between regions of a level's own art, that art shows the door.
             leaf.remove::<Mesh3d>();
         }
+    }
+}
+
+pub fn cut_away(
+    story: Res<Story>,
+    camera: Query<&Transform, With<CutsWallsAway>>,
+    players: Query<(&Player, &Transform)>,
+    mut walls: Query<(&Transform, &mut RenderLayers), With<RoomWall>>,
+) {
+    let viewer = story.view().filter(|(session, viewer)| session.cutscene(Some(*viewer)).shots.is_empty());
+    let seen = viewer.and_then(|(_, viewer)| players.iter().find(|(it, _)| it.0 == viewer));
+    let sight = camera.single().ok().zip(seen).map(|(camera, (_, seen))| [camera.translation, seen.translation]);
+    for (wall, mut layers) in &mut walls {
+        let across = if wall.scale.x < wall.scale.z { Vec3::X } else { Vec3::Z };
+        let sides = sight.map(|ends| ends.map(|end| (end - wall.translation).dot(across) > 0.0));
+        layers.set_if_neq(if sides.is_some_and(|[a, b]| a != b) { RenderLayers::none() } else { default() });
     }
 }
 

@@ -15,13 +15,16 @@ impl Plugin for JournalPlugin {
     }
 }
 
-fn or_id<'a>(title: &'a str, id: &'a str) -> &'a str {
-    if title.is_empty() { id } else { title }
+fn or_id(title: &str, id: &str) -> String {
+    let mut letters = id.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    if title.is_empty() { first.chain(letters).collect() } else { title.into() }
 }
 
-fn task(Counter { text: words, count, needed, .. }: &Counter) -> Item {
+fn task(Counter { text: words, count, needed, optional, .. }: &Counter) -> Item {
+    let optional = if *optional { "  (optional)" } else { "" };
     let tally = if *needed > 1 { format!("  {count}/{needed}") } else { String::new() };
-    text(format!("•  {words}{tally}"), 15.0, if count >= needed { WEAK } else { INK })
+    text(format!("•  {words}{tally}{optional}"), 15.0, if count >= needed { WEAK } else { INK })
 }
 
 fn show_tasks(story: Res<Story>, mut panel: Panel) {
@@ -35,13 +38,13 @@ fn show_tasks(story: Res<Story>, mut panel: Panel) {
             items.extend(heading.time_left.map(|left| text(format!("{} s left", left.seconds().ceil()), 15.0, ACCENT)));
         }
         let carried = session.inventory(viewer).into_iter().map(|it| match it.count {
-            1 => or_id(it.name, it.item).to_owned(),
+            1 => or_id(it.name, it.item),
             count => format!("{} × {count}", or_id(it.name, it.item)),
         });
         let carried = Vec::from_iter(carried).join(", ");
-        items.extend((!carried.is_empty()).then(|| text(carried, 14.0, WEAK)));
+        items.extend((!carried.is_empty()).then(|| text(format!("You have: {carried}"), 14.0, WEAK)));
     }
-    panel.show(Node { left: px(16), top: px(16), max_width: percent(35), ..default() }, items);
+    panel.show(Node { left: px(16), top: px(16), max_width: px(320), ..default() }, items);
 }
 
 fn show_journal(story: Res<Story>, keys: Res<ButtonInput<KeyCode>>, mut is_open: Local<bool>, mut panel: Panel) {

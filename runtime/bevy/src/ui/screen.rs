@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{ACCENT, INK, Panel, StoryFont, add_shared, in_the_middle, text};
+use super::{ACCENT, INK, Panel, StoryFont, above_the_bottom, add_shared, in_the_middle, text};
 use crate::level::OnScreen;
 use crate::{Caption, Story, StorySystems, Tint};
 
-/// Shows the level's titles and fades, and says so when the game has come to an ending.
+/// Shows the level's titles and fades, and says so when the game has come to an ending, or an editor has paused it.
 pub struct ScreenPlugin;
 
 /// The node that shows an object. It is despawned with that.
@@ -21,7 +21,7 @@ struct ShownBy(Vec<Entity>);
 impl Plugin for ScreenPlugin {
     fn build(&self, app: &mut App) {
         add_shared(app)
-            .add_systems(Update, show_ending.in_set(StorySystems::Show))
+            .add_systems(Update, (show_ending, show_pause).in_set(StorySystems::Show))
             .add_systems(Update, (add_nodes, follow_objects).chain().after(StorySystems::Show));
     }
 }
@@ -58,6 +58,11 @@ fn follow_objects(
             }
         }
     }
+}
+
+fn show_pause(story: Res<Story>, mut panel: Panel) {
+    let items = story.link_status.paused.then(|| text("Paused by the editor", 18.0, ACCENT));
+    panel.show(above_the_bottom(68.0), Vec::from_iter(items));
 }
 
 fn show_ending(story: Res<Story>, mut panel: Panel) {

@@ -1,5 +1,6 @@
 //! Samples, played with nothing but the plug-ins.
 
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 use throughline_bevy::runtime::{Input, Said};
 use throughline_bevy::*;
@@ -15,7 +16,7 @@ fn quarry_is_played_to_its_ending_with_a_save_and_a_load_between_its_levels() {
     assert!(game.story().level() == Some("quarry") && game.entity("chest").is_none());
     game.handle("crate");
     game.walk_near(Vec3::new(2.0, 0.0, 3.0), 0.7);
-    game.press(KeyCode::KeyE);
+    game.press(KeyCode::KeyQ);
     game.wait(0.2);
     game.handle("shed_door/leaf");
     game.handle("lever/body");
@@ -46,6 +47,19 @@ fn quarry_is_played_to_its_ending_with_a_save_and_a_load_between_its_levels() {
         game.handle(object);
     }
     assert!(game.has_said("ending bell_found") && game.shows("The end"));
+}
+
+#[test]
+fn only_the_walls_between_the_camera_and_the_player_are_cut_away() {
+    let mut game = Game::sample("quarry");
+    let camera = Transform::from_translation(game.feet() + Vec3::new(0.0, 4.0, 20.0));
+    game.app.world_mut().spawn((CutsWallsAway, camera));
+    game.wait(0.1);
+    let (feet, world) = (game.feet(), game.app.world_mut());
+    let mut walls = world.query_filtered::<(&Transform, &RenderLayers), With<RoomWall>>();
+    let (gone, shown): (Vec<_>, Vec<_>) = walls.iter(world).partition(|(_, layers)| **layers == RenderLayers::none());
+    assert!(!gone.is_empty() && gone.iter().all(|(wall, _)| wall.translation.z > feet.z));
+    assert!(shown.iter().any(|(wall, _)| wall.translation.z < feet.z));
 }
 
 #[test]
