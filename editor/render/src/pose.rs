@@ -1,12 +1,11 @@
 //! What a scrubbed timeline or a running preview lays over the level.
 
-use std::f64::consts::TAU;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
-use throughline_runtime::{Animated, Event, Output, Session, Time, Value};
+use throughline_runtime::{Animated, Output, Session, Time, Value};
 use throughline_schemas::content::{Object, Property, Room};
 
 use crate::{Gait, Staged};
@@ -62,14 +61,7 @@ impl Pose {
     /// Sets its time, and adds up the shakes among some outputs that have not died down by then.
     pub fn at<'a>(mut self, now: Time, outputs: impl Iterator<Item = &'a Output>) -> Self {
         self.time = now.seconds() as f32;
-        for output in outputs {
-            let Event::Shake { amplitude, frequency, sustain, fade_out, .. } = output.event else { continue };
-            let elapsed = (now - output.time).seconds();
-            let strength = (1.0 - (elapsed - sustain.seconds()) / fade_out.seconds().max(1e-3)).clamp(0.0, 1.0);
-            // Rates that share no period, so that the path does not look like a line or a circle.
-            let swing = DVec3::new(1.0, 1.37, 0.0).map(|rate| (elapsed * frequency * rate * TAU).sin());
-            self.shake += (swing * amplitude * strength).as_vec3();
-        }
+        self.shake += outputs.filter_map(|output| output.shake_at(now)).map(Vec3::from).sum::<Vec3>();
         self
     }
 

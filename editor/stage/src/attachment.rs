@@ -10,6 +10,7 @@ use throughline_schemas::command::Command;
 use throughline_world::Worlds;
 
 use crate::Recording;
+use crate::recording::Content;
 
 /// A long backlog is worked off over several frames.
 const LONGEST_UPDATE: Duration = Duration::from_millis(30);
@@ -31,9 +32,7 @@ pub struct Attachment {
 
 struct Version {
     number: u64,
-    project: Project,
-    program: Program,
-    worlds: Worlds,
+    content: Content,
 }
 
 enum Told {
@@ -81,14 +80,9 @@ impl Attachment {
     /// Sends content that has no errors. The recording gets it when the game has.
     pub fn edit(&mut self, project: &Project, program: &Program, worlds: &Worlds) {
         let number = self.versions.back().map_or(1, |last| last.number + 1);
-        if self.versions.back().is_none_or(|last| !std::ptr::eq(last.program.compiled(), program.compiled())) {
+        if self.versions.back().is_none_or(|last| !std::ptr::eq(last.content.program.compiled(), program.compiled())) {
             self.remote.send_content(number, project);
-            self.versions.push_back(Version {
-                number,
-                project: project.clone(),
-                program: program.clone(),
-                worlds: worlds.clone(),
-            });
+            self.versions.push_back(Version { number, content: Content::new(project, program, worlds) });
         }
     }
 
@@ -183,7 +177,7 @@ impl Attachment {
             (Told::Save { version, language, save }, recording) => {
                 let save: Save = save.parse().map_err(|error| format!("what it sent cannot be read: {error}"))?;
                 self.language = language;
-                let (awaited, (project, program, worlds)) = (self.awaited.take(), self.content(version)?);
+                let (awaited, content) = (self.awaited.take(), self.content(version)?);
                 match recording {
                     Some(recording) if save.now() == recording.now() && awaited != Some(Awaited::OtherRun) => {
                         recording.resume(save);
@@ -192,7 +186,7 @@ impl Attachment {
                         if recording.is_some() && awaited.is_none() {
                             update.notes.push("the game has loaded another state, so the run begins anew".into());
                         }
-                        update.recording = Some(Recording::of_a_game(&project, &program, &worlds, save));
+                        update.recording = Some(Recording::of_a_game(content, save));
                     }
                 }
             }
@@ -206,10 +200,7 @@ impl Attachment {
                     self.awaited = Some(Awaited::SameRun);
                 }
             }
-            (Told::Step(Step::Reload(version)), Some(recording)) => {
-                let (project, program, worlds) = self.content(version)?;
-                recording.follow_reload(&project, &program, &worlds);
-            }
+            (Told::Step(Step::Reload(version)), Some(recording)) => recording.follow_reload(self.content(version)?),
             (Told::Step(step), Some(recording)) => {
                 let left;
                 (update.met, left) = recording.follow(&step);
@@ -222,15 +213,15 @@ impl Attachment {
     }
 
     /// A version as the game has it, in its language. Older ones are forgotten.
-    fn content(&mut self, number: u64) -> Result<(Project, Program, Worlds), String> {
+    fn content(&mut self, number: u64) -> Result<Content, String> {
         let position = self.versions.iter().position(|it| it.number == number);
         self.versions.drain(..position.ok_or("it names content that it was never sent")?);
-        let Version { project, program, worlds, .. } = &self.versions[0];
+        let content @ Content { project, worlds, .. } = &self.versions[0].content;
         Ok(match project.translation(&self.language)? {
-            None => (project.clone(), program.clone(), worlds.clone()),
+            None => content.clone(),
             translation => {
                 let (project, (program, _)) = compile_translated(project, translation);
-                (project, program, worlds.clone())
+                Content { project, program, worlds: worlds.clone() }
             }
         })
     }

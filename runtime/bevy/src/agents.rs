@@ -3,11 +3,11 @@
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use throughline_runtime::{Activity, AgentBody, AgentChange, Event, Input, Session, Target};
+use throughline_runtime::{Activity, AgentBody, AgentChange, Body, Event, Input, Session, Target};
 
 use crate::handling::Bounds;
 use crate::objects::Places;
-use crate::{Objects, Solids, Story, StoryInput, StoryOutput, StorySystems};
+use crate::{Model, Nearby, Objects, Solids, Story, StoryInput, StoryOutput, StorySystems};
 
 /// In seconds.
 const BETWEEN_LOOKS: f32 = 0.2;
@@ -40,6 +40,8 @@ struct Surroundings<'w, 's> {
     objects: Res<'w, Objects>,
     solids: Solids<'w, 's>,
     bounds: Bounds<'w, 's>,
+    children: Query<'w, 's, &'static Children>,
+    models: Query<'w, 's, (), With<Model>>,
 }
 
 impl Surroundings<'_, '_> {
@@ -56,12 +58,17 @@ impl Surroundings<'_, '_> {
         }
     }
 
+    /// Those around a point that are no part of some entities.
+    fn solids_but(&self, own: [Option<Entity>; 2], point: Vec3, radius: f32) -> Nearby<'_> {
+        let is_own = |part| own.into_iter().flatten().any(|whole| self.bounds.is_within(part, whole));
+        self.solids.near(point, radius).without(is_own)
+    }
+
     /// How many walls stand between an agent's eyes and something. A wall has two sides.
     fn walls(&self, agent: Entity, mut from: Vec3, what: &Target, at: Vec3) -> usize {
         let seen = if let Target::Object(object) = what { self.objects.get(object) } else { None };
-        let is_own = |part| [Some(agent), seen].into_iter().flatten().any(|whole| self.bounds.is_within(part, whole));
-        let (around, to, mut sides) =
-            (self.solids.near(from, from.distance(at)).without(is_own), at + Vec3::Y * 0.3, 0_usize);
+        let around = self.solids_but([Some(agent), seen], from, from.distance(at));
+        let (to, mut sides) = (at + Vec3::Y * 0.3, 0_usize);
         while let Some(hit) = around.ray(from, to).filter(|_| sides < 16) {
             (from, sides) = (hit.point.move_towards(to, 0.01), sides + 1);
         }
@@ -71,19 +78,36 @@ impl Surroundings<'_, '_> {
     fn entity_of(&self, session: &Session, agent: &AgentBody) -> Option<Entity> {
         self.objects.get(agent.object.filter(|it| session.is_shown(it) != Some(false))?)
     }
-}
 
-/// A model's front is its +Z, and that of anything else its -Z.
-fn front(entity: Entity, children: &Query<&Children>, models: &Query<(), With<crate::Model>>) -> Vec3 {
-    let is_a_model =
-        models.contains(entity) || children.get(entity).is_ok_and(|own| own.iter().any(|it| models.contains(it)));
-    if is_a_model { Vec3::Z } else { Vec3::NEG_Z }
+    /// A model's front is its +Z, and that of anything else its -Z.
+    fn front(&self, entity: Entity) -> Vec3 {
+        let is_a_model = self.models.contains(entity)
+            || self.children.get(entity).is_ok_and(|own| own.iter().any(|it| self.models.contains(it)));
+        if is_a_model { Vec3::Z } else { Vec3::NEG_Z }
+    }
+
+    /// The spots on an agent's way, the last first, each as far above the floor as it is now.
+    fn way(
+        &self,
+        (agent, entity): (&AgentBody, Entity),
+        body: &Body,
+        [at, to]: [Vec3; 2],
+        is_there: impl Fn(Vec3) -> bool,
+    ) -> Option<Vec<Vec3>> {
+        if agent.speed <= 0.0 {
+            return None;
+        }
+        let carried = agent.carrying.and_then(|it| self.objects.get(it));
+        let nearby = self.solids_but([Some(entity), carried], at, at.distance(to) + DETOUR);
+        let feet = nearby.ray(at + Vec3::Y * body.step, at - Vec3::Y * DETOUR).map_or(at, |floor| floor.point);
+        let spots = nearby.route(body, feet, to, |spot| is_there(spot + at - feet))?;
+        Some(spots.into_iter().rev().map(|it| it + at - feet).collect())
+    }
 }
 
 fn act(
     around: Surroundings,
     time: Res<Time>,
-    (children, models): (Query<&Children>, Query<(), With<crate::Model>>),
     mut places: Places,
     mut outputs: MessageReader<StoryOutput>,
     mut inputs: MessageWriter<StoryInput>,
@@ -105,7 +129,7 @@ fn act(
                 let Some((thing, at)) = around.objects.get(object).map(|it| (it, places.of(it).translation())) else {
                     continue;
                 };
-                let below = around.solids.near(at, DETOUR).without(|part| around.bounds.is_within(part, thing));
+                let below = around.solids_but([Some(thing), None], at, DETOUR);
                 if let Some(floor) = below.ray(at + Vec3::Y * body.step, at - Vec3::Y * DETOUR) {
                     put(&mut places, &mut inputs, object, floor.point + Vec3::Y * around.bounds.rise(thing, at), None);
                 }
@@ -128,17 +152,8 @@ fn act(
             };
             if let Some(to) = to.filter(|to| !is_there(at, *to)) {
                 if task.way.as_ref().is_none_or(|(spots, aimed_at)| spots.is_empty() || aimed_at.distance(to) > DRIFT) {
-                    let is_loose = |part| {
-                        let carried = agent.carrying.and_then(|it| around.objects.get(it));
-                        [Some(entity), carried].into_iter().flatten().any(|whole| around.bounds.is_within(part, whole))
-                    };
-                    let nearby = around.solids.near(at, at.distance(to) + DETOUR).without(is_loose);
-                    let feet =
-                        nearby.ray(at + Vec3::Y * body.step, at - Vec3::Y * DETOUR).map_or(at, |floor| floor.point);
-                    let found = (agent.speed > 0.0)
-                        .then(|| nearby.route(&body, feet, to, |spot| is_there(spot + at - feet, to)));
-                    task.way =
-                        found.flatten().map(|spots| (spots.into_iter().rev().map(|it| it + at - feet).collect(), to));
+                    let spots = around.way((&agent, entity), &body, [at, to], |spot| is_there(spot, to));
+                    task.way = spots.map(|spots| (spots, to));
                 }
                 let Some((spots, _)) = task.way.as_mut().filter(|(spots, _)| !spots.is_empty()) else {
                     inputs.write(StoryInput(Input::finish(agent.id, false)));
@@ -152,7 +167,7 @@ fn act(
                 // It looks a few spots ahead, or it would turn at every step of the grid.
                 let ahead =
                     (spots.iter().rev().take(3).next_back().unwrap_or(&to) - next).with_y(0.0).normalize_or(Vec3::Z);
-                let front = front(entity, &children, &models);
+                let front = around.front(entity);
                 let mut turn = places.of(entity).rotation();
                 turn.smooth_nudge(
                     &Quat::from_rotation_y(ahead.x.atan2(ahead.z) - front.x.atan2(front.z)),
@@ -177,7 +192,6 @@ fn act(
 fn sense(
     around: Surroundings,
     time: Res<Time>,
-    (children, models): (Query<&Children>, Query<(), With<crate::Model>>),
     places: Query<&GlobalTransform>,
     mut outputs: MessageReader<StoryOutput>,
     mut inputs: MessageWriter<StoryInput>,
@@ -213,7 +227,7 @@ fn sense(
                     objects.iter().filter(|it| it.visible && it.tags.iter().copied().chain(it.template).any(is_wanted));
                 candidates = found.map(|it| Target::Object(it.id.into())).collect();
             }
-            let facing = (place.rotation() * front(entity, &children, &models)).xz();
+            let facing = (place.rotation() * around.front(entity)).xz();
             let is_seen = |(what, there): &(Target, Vec3)| {
                 let angle = (there - at).xz().try_normalize().map_or(0.0, |way| way.angle_to(facing).abs());
                 there.distance(at) <= eye.range as f32

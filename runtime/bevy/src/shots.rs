@@ -1,7 +1,5 @@
 //! Cutscenes' shots and shakes, laid over the game's own camera.
 
-use std::f32::consts::TAU;
-
 use bevy::camera::{CameraUpdateSystems, ScalingMode};
 use bevy::prelude::*;
 use throughline_runtime::{Event, Output, Shot};
@@ -43,9 +41,9 @@ fn take_over(
     let Some((session, viewer)) = story.view() else { return };
     let new = outputs.read().filter(|it| matches!(it.event, Event::Shake { .. }) && it.audience.includes(viewer));
     shakes.extend(new.map(|it| it.0.clone()));
-    let mut thrown = Vec3::ZERO;
-    shakes
-        .retain(|output| shake(output, (session.now() - output.time).seconds()).inspect(|by| thrown += *by).is_some());
+    // A load can go back to before one began.
+    shakes.retain(|output| output.time <= session.now() && output.shake_at(session.now()).is_some());
+    let thrown: Vec3 = shakes.iter().filter_map(|output| output.shake_at(session.now())).map(Vec3::from).sum();
 
     let shots = session.cutscene(Some(viewer)).shots;
     for (mut camera, mut transform, mut projection) in
@@ -75,12 +73,4 @@ fn blend(transform: &mut Transform, projection: &mut Projection, shot: &Shot, sh
             *projection = OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() }.into();
         }
     }
-}
-
-/// How far it throws the camera along that's own axes. `None` once it has died down.
-fn shake(output: &Output, elapsed: f64) -> Option<Vec3> {
-    let Event::Shake { amplitude, frequency, sustain, fade_out, .. } = output.event else { return None };
-    let strength = (1.0 - (elapsed - sustain.seconds()) / fade_out.seconds().max(1e-3)).min(1.0);
-    let swing = Vec3::new(1.0, 1.37, 0.0).map(|rate| ((elapsed * frequency) as f32 * rate * TAU).sin());
-    (elapsed >= 0.0 && strength > 0.0).then(|| swing * (amplitude * strength) as f32)
 }

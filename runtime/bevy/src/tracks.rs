@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 use throughline_runtime::{Event, Session, Value};
+use throughline_schemas::content::Property;
 
 use crate::objects::{Home, Places};
 use crate::{Attributes, Caption, Objects, Story, StoryObject, StoryOutput, StorySystems, Tint, colour};
@@ -77,37 +78,6 @@ struct Channel {
     last: Option<Value>,
 }
 
-#[derive(Clone, Copy)]
-enum Property {
-    Position,
-    Rotation,
-    Scale,
-    Colour,
-    Transparency,
-    Visible,
-    Text,
-    Intensity,
-    Range,
-    Attribute,
-}
-
-impl Property {
-    fn named(name: &str) -> Self {
-        match name {
-            "position" => Self::Position,
-            "rotation" => Self::Rotation,
-            "scale" => Self::Scale,
-            "colour" => Self::Colour,
-            "transparency" => Self::Transparency,
-            "visible" => Self::Visible,
-            "text" => Self::Text,
-            "light.intensity" => Self::Intensity,
-            "light.range" => Self::Range,
-            _ => Self::Attribute,
-        }
-    }
-}
-
 fn follow_tracks(
     story: Res<Story>,
     objects: Res<Objects>,
@@ -139,7 +109,7 @@ fn follow_tracks(
         let channel = &mut channels[position];
         let Some(entity) = channel.entity.filter(|_| channel.last.as_ref() != Some(&animated.value)) else { continue };
         let number = animated.value.as_number().unwrap_or_default() as f32;
-        match (channel.property, &animated.value, placed.get_mut(entity)) {
+        match (&channel.property, &animated.value, placed.get_mut(entity)) {
             (Property::Position, Value::Vector(parts), Ok((mut it, _))) => it.translation = (*parts).into(),
             (Property::Rotation, Value::Rotation(parts), Ok((mut it, _))) => it.rotation = Quat::from_array(*parts),
             (Property::Scale, Value::Vector(parts), Ok((mut it, _))) => it.scale = (*parts).into(),
@@ -159,7 +129,11 @@ fn follow_tracks(
                 (Property::Colour, Value::Colour(parts), Ok((Some(mut tint), ..))) => tint.colour = colour(*parts),
                 (Property::Transparency, _, Ok((Some(mut tint), ..))) => tint.transparency = number,
                 (Property::Text, Value::Text(text), Ok((_, Some(mut caption), _))) => caption.0 = text.clone(),
-                (Property::Attribute, _, Ok((.., Some(mut attributes)))) => {
+                (
+                    Property::Attribute(_) | Property::FieldOfView | Property::ViewHeight,
+                    _,
+                    Ok((.., Some(mut attributes))),
+                ) => {
                     attributes.0.insert(animated.property.into(), value.clone());
                 }
                 _ => {}

@@ -1,5 +1,6 @@
 //! A level's lights and cameras.
 
+use glam::{Quat, Vec3};
 use throughline_derive::content;
 
 use super::Colour;
@@ -23,6 +24,14 @@ pub struct Sun {
     pub sky: f64,
     #[field(default = true)]
     pub shadows: bool,
+}
+
+impl Sun {
+    /// The way that it shines.
+    pub fn direction(&self) -> Vec3 {
+        let [heading, elevation] = [self.heading, self.elevation].map(|it| it.to_radians() as f32);
+        Quat::from_rotation_y(heading) * Quat::from_rotation_x(-elevation) * Vec3::NEG_Z
+    }
 }
 
 /// It has its object's colour. A spot or a directional light shines along its object's -Z.

@@ -6,6 +6,7 @@ use std::{fmt, fs, io};
 
 use throughline_document::real_path;
 use throughline_model::Library;
+use throughline_schemas::problem::count;
 use throughline_schemas::text;
 
 use crate::gltf::{Link, Parts};
@@ -24,7 +25,7 @@ pub struct Gathered {
 
 impl fmt::Display for Gathered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} beside it", self.files, if self.files == 1 { "file" } else { "files" })?;
+        write!(f, "{} beside it", count(self.files, "file"))?;
         self.faults.iter().try_for_each(|fault| write!(f, "\nNot gathered: {fault}"))
     }
 }

@@ -9,6 +9,7 @@ use throughline_runtime::Program;
 use throughline_schemas::id::{self, Kind};
 use throughline_schemas::names::Namespace;
 use throughline_schemas::prefab::is_specimen;
+use throughline_schemas::summary::capitalised;
 
 use crate::{Output, OutputError};
 
@@ -80,13 +81,9 @@ impl Language {
 
     fn constant(self, id: &str) -> String {
         let words = Vec::from_iter(id::words(id).flat_map(|it| it.split('_')).filter(|it| !it.is_empty()));
-        let capitalised = |word: &&str| {
-            let mut letters = word.chars();
-            String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters))
-        };
         let name = match self {
             Self::Rust | Self::C => words.join("_").to_uppercase(),
-            Self::CSharp => words.iter().map(capitalised).collect(),
+            Self::CSharp => words.into_iter().map(capitalised).collect(),
         };
         if name.starts_with(id::starts_id) { name } else { format!("N{name}") }
     }

@@ -69,10 +69,9 @@ fn stops_at_lines(game: &Game) -> bool {
     [ConversationMode::Open, ConversationMode::Locked].into_iter().any(|mode| game.stops_at_lines(mode))
 }
 
-/// What makes the stage wait for the search at the game's commands and replies.
-fn waits(game: &Game) -> Vec<OwnedCommand> {
-    let players = game.analysis.first_players;
-    let mut commands = Vec::from_iter(game.stops_at_commands().then_some(OwnedCommand::Busy(true)));
+/// What makes the stage wait for the search at the game's replies.
+fn stalls(game: &Game) -> Vec<OwnedCommand> {
+    let (players, mut commands) = (game.analysis.first_players, Vec::new());
     for seat in (0..players).filter(|_| game.analysis.compiled.machines.awaits_replies) {
         commands.extend((players > 1).then_some(OwnedCommand::As(player_at(seat).0)));
         commands.push(OwnedCommand::Stall(true));
@@ -101,8 +100,10 @@ impl Replay {
         log.sort_by_key(|output| output.time);
         stage.take_outputs();
         let mut replay = Self { stage, log, acts: Vec::new(), seed: 0, paced: true, traced: true };
-        let paces = OwnedCommand::Pace(stops_at_lines(game));
-        replay.act(game, None, &Vec::from_iter([paces].into_iter().chain(waits(game))), &[])?;
+        let mut commands = vec![OwnedCommand::Pace(stops_at_lines(game))];
+        commands.extend(game.stops_at_commands().then_some(OwnedCommand::Busy(true)));
+        commands.extend(stalls(game));
+        replay.act(game, None, &commands, &[])?;
         Some(replay)
     }
 
@@ -168,10 +169,10 @@ impl Replay {
         let mut commands = settings.into_iter().map(set).collect::<Option<Vec<_>>>()?;
         let words = (!commands.is_empty()).then(|| Vec::from_iter(commands.iter().map(ToString::to_string)).join(", "));
         commands.extend(paces.then_some(OwnedCommand::Pace(true)));
-        let (mut waits, joins) = (waits(game), analysis.first_players.saturating_sub(replay.stage.players().count()));
-        // A player who joins may start a conversation, which must wait already.
-        commands.extend(waits.extract_if(.., |it| matches!(it, OwnedCommand::Busy(_))));
-        commands.extend(vec![OwnedCommand::Join; joins].into_iter().chain(waits));
+        commands.extend(game.stops_at_commands().then_some(OwnedCommand::Busy(true)));
+        commands
+            .extend(vec![OwnedCommand::Join; analysis.first_players.saturating_sub(replay.stage.players().count())]);
+        commands.extend(stalls(game));
         if let Some(opening) = program.dialogue.opening {
             commands.extend((analysis.first_players > 1).then_some(OwnedCommand::As(1)));
             commands.extend(attempts::presets(game, presets.into_iter()));

@@ -65,8 +65,7 @@ fn data(lamp: &Lamp) -> LampData {
 impl Picture {
     /// The way to the sun, and its light.
     pub(super) fn sunlight(&self) -> (Vec3, Vec3) {
-        let [heading, elevation] = [self.sun.heading, self.sun.elevation].map(|it| (it as f32).to_radians());
-        let way = Quat::from_rotation_y(heading) * Vec3::new(0.0, elevation.sin(), elevation.cos());
+        let way = -self.sun.direction();
         (way.normalize_or(Vec3::Y), linear(self.sun.colour.0) * DAYLIGHT * (self.sun.strength as f32).max(0.0))
     }
 

@@ -1,9 +1,8 @@
 //! A recording of a real game: its steps become commands, which the stage then takes as it takes any others.
 
 use throughline_runtime::internal::Step;
-use throughline_runtime::{Program, Project, Save, Time};
+use throughline_runtime::{Save, Time};
 use throughline_schemas::command::OwnedCommand;
-use throughline_world::Worlds;
 
 use super::{Content, Recorded, Recording, Walk};
 use crate::Stage;
@@ -13,10 +12,10 @@ const LONGEST_STEP: Time = Time::from_millis(1000);
 
 impl Recording {
     /// Begins at a game's save, and goes on only by [`Self::follow`].
-    pub fn of_a_game(project: &Project, program: &Program, worlds: &Worlds, save: Save) -> Self {
-        let mut stage = Stage::new(project, program, worlds, 0).traced().following(true);
+    pub(crate) fn of_a_game(content: Content, save: Save) -> Self {
+        let mut stage = Stage::new(&content.project, &content.program, &content.worlds, 0).traced().following(true);
         let notes = stage.resume(&save, &mut ());
-        Self { notes, save: Some(save), ..Self::on(stage, Content::new(project, program, worlds)) }
+        Self { notes, save: Some(save), ..Self::on(stage, content) }
     }
 
     /// Goes on from a save of this same moment, so that the run so far is kept.
@@ -26,8 +25,8 @@ impl Recording {
     }
 
     /// As the game has: even if the content is the same, or was edited at this very moment before.
-    pub(crate) fn follow_reload(&mut self, project: &Project, program: &Program, worlds: &Worlds) {
-        self.content = Content::new(project, program, worlds);
+    pub(crate) fn follow_reload(&mut self, content: Content) {
+        self.content = content;
         self.record_reload();
         self.forget_old_edits();
     }

@@ -45,14 +45,14 @@ pub struct Recording {
 }
 
 #[derive(Clone, Debug)]
-struct Content {
-    project: Project,
-    program: Program,
-    worlds: Worlds,
+pub(crate) struct Content {
+    pub project: Project,
+    pub program: Program,
+    pub worlds: Worlds,
 }
 
 impl Content {
-    fn new(project: &Project, program: &Program, worlds: &Worlds) -> Self {
+    pub fn new(project: &Project, program: &Program, worlds: &Worlds) -> Self {
         Self { project: project.clone(), program: program.clone(), worlds: worlds.clone() }
     }
 

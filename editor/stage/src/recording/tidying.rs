@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use glam::Vec3;
 use throughline_runtime::internal::Action;
 use throughline_runtime::{Event, Output, PlayerId, Time, Value};
 use throughline_schemas::command::{Command, OwnedCommand};
@@ -123,7 +122,7 @@ impl Recording {
 
     /// The ordinary command for an input, with the player who must be the current one. Renaming follows those.
     fn in_words(&self, action: &Action, has_jumped: bool) -> Option<(Option<PlayerId>, OwnedCommand)> {
-        let feet = |middle: [f32; 3]| (Vec3::from(middle) - self.stage.world().body().middle(Vec3::ZERO)).into();
+        let feet = |middle| self.stage.feet_below(middle).into();
         Some(match action.clone() {
             Action::Walk { player, to } if has_jumped => (Some(player), OwnedCommand::Teleport(feet(to))),
             Action::Walk { player, to } => (Some(player), OwnedCommand::Walk(feet(to))),

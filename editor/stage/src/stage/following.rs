@@ -1,6 +1,5 @@
 //! A stage that goes on from a real game's save, and one that only follows such a game.
 
-use glam::Vec3;
 use throughline_runtime::internal::{Action, Step};
 use throughline_runtime::{Input, Oracle, Save, Session};
 use throughline_schemas::command::Command;
@@ -36,10 +35,9 @@ impl Stage {
 
     /// Has each player's feet exactly where the session does.
     pub(super) fn place_walkers(&mut self) {
-        let below = Vec3::Y * self.world().body().height / 2.0;
         self.walkers.retain(|player, _| self.session.level(*player).is_some());
         for it in self.session.players() {
-            let footing = Footing { position: Vec3::from(it.position) - below, patch: None };
+            let footing = Footing { position: self.feet_below(it.position), patch: None };
             let walker = self.walkers.entry(it.player).or_insert_with(|| Walker::new(footing));
             walker.face(footing.position);
             walker.legs = Legs::new(footing);

@@ -89,6 +89,11 @@ impl Stage {
         self.world().body().middle(feet).into()
     }
 
+    /// The other way round.
+    pub(crate) fn feet_below(&self, middle: [f32; 3]) -> Vec3 {
+        Vec3::from(middle) - self.world().body().middle(Vec3::ZERO)
+    }
+
     /// Those of a player, or with none, of the start level.
     pub(super) fn around(&self, player: Option<PlayerId>) -> &Surroundings {
         let level = player.and_then(|player| self.session.logic().level(player));

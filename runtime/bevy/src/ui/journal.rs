@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use throughline_runtime::{Counter, Input};
+use throughline_schemas::summary::capitalised;
 
 use super::{ACCENT, INK, Item, Panel, WEAK, add_shared, in_the_middle, text};
 use crate::{Story, StorySystems};
@@ -16,9 +17,7 @@ impl Plugin for JournalPlugin {
 }
 
 fn or_id(title: &str, id: &str) -> String {
-    let mut letters = id.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    if title.is_empty() { first.chain(letters).collect() } else { title.into() }
+    if title.is_empty() { capitalised(&id.replace('_', " ")) } else { title.into() }
 }
 
 fn task(Counter { text: words, count, needed, optional, .. }: &Counter) -> Item {

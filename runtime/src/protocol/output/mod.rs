@@ -5,8 +5,10 @@ mod event;
 mod minigame;
 mod speech;
 
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
+use glam::DVec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use throughline_schemas::Time;
 use throughline_schemas::site::Site;
@@ -45,6 +47,17 @@ impl Output {
     /// For everyone, and with no cause.
     pub(crate) fn plain(event: Event, time: Time) -> Self {
         Self { event, time, audience: Audience::All, cause: None, link: None }
+    }
+
+    /// How far a shake throws a camera along that's own axes. `None` once it has died down, and for any other output.
+    #[doc(hidden)]
+    pub fn shake_at(&self, now: Time) -> Option<[f32; 3]> {
+        let Event::Shake { amplitude, frequency, sustain, fade_out, .. } = self.event else { return None };
+        let elapsed = (now - self.time).seconds();
+        let strength = (1.0 - (elapsed - sustain.seconds()) / fade_out.seconds().max(1e-3)).min(1.0);
+        // Rates that share no period, so that the path does not look like a line or a circle.
+        let swing = DVec3::new(1.0, 1.37, 0.0).map(|rate| (elapsed * frequency * rate * TAU).sin());
+        (strength > 0.0).then(|| (swing * amplitude * strength).as_vec3().into())
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod parts;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use throughline_schemas::content::{Camera, Level, LightKind, Look, Object, Property, Room, Sun, Volume, VolumeShape};
 use throughline_schemas::rooms::{DOOR_HEIGHT, Doorway, walls};
 
@@ -217,8 +217,6 @@ fn word(look: &Look) -> &'static str {
     }
 }
 
-fn sun(Sun { heading, elevation, colour, strength, sky, shadows }: Sun) -> SceneSun {
-    let turn =
-        Quat::from_rotation_y(heading.to_radians() as f32) * Quat::from_rotation_x(-elevation.to_radians() as f32);
-    SceneSun { direction: (turn * Vec3::NEG_Z).into(), colour: colour.0, strength, sky, shadows }
+fn sun(sun @ Sun { colour, strength, sky, shadows, .. }: Sun) -> SceneSun {
+    SceneSun { direction: sun.direction().into(), colour: colour.0, strength, sky, shadows }
 }
