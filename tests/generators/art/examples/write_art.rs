@@ -13,10 +13,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(folder.join("figure.glb"), throughline_art::figure())?;
     fs::write(folder.join("figure_under_scaled_armature.glb"), throughline_art::figure_under_scaled_armature())?;
     fs::write(folder.join("keep.glb"), throughline_art::keep())?;
-    for (path, png) in throughline_art::contract_pictures() {
-        let path = folder.join("contract").join(path);
-        fs::create_dir_all(path.parent().ok_or("a picture has no folder")?)?;
-        fs::write(path, png)?;
+    let contract =
+        throughline_art::contract_pictures().into_iter().map(|(path, png)| (format!("contract/{path}"), png));
+    let saltmarsh = throughline_art::saltmarsh().into_iter().map(|(path, file)| (format!("saltmarsh/{path}"), file));
+    for (path, file) in contract.chain(saltmarsh) {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().ok_or("a file has no folder")?)?;
+        fs::write(path, file)?;
     }
     Ok(())
 }

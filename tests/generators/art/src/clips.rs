@@ -10,7 +10,14 @@ use crate::skeleton;
 
 const KEYS: u16 = 16;
 
-struct Pose {
+/// A clip's name, its length in seconds, and its pose at a phase from 0 to 2π.
+pub type Motion = (&'static str, f32, fn(f32) -> Pose);
+
+pub const EVERYDAY: [Motion; 4] = [("Idle", 2.0, idle), ("Walk", 1.0, walk), ("Wave", 1.5, wave), ("Sit", 2.0, sit)];
+pub const DRAMATIC: [Motion; 4] =
+    [("Run", 0.62, run), ("Talk", 3.0, talk), ("Point", 2.0, point), ("Cheer", 0.8, cheer)];
+
+pub struct Pose {
     /// How far the hips are from their place at rest.
     shift: Vec3,
     /// Degrees about X, Y and Z. A later entry for a bone replaces an earlier one.
@@ -71,6 +78,42 @@ fn sit(phase: f32) -> Pose {
     pose
 }
 
+fn run(phase: f32) -> Pose {
+    let mut pose = walk(phase);
+    for (_, degrees) in &mut pose.turns {
+        degrees[0] *= 1.55;
+    }
+    pose.turns.extend([("Spine", [11.0, 9.0 * phase.sin(), 0.0]), ("Head", [-8.0, -9.0 * phase.sin(), 0.0])]);
+    pose.turns.extend(["LowerArm.L", "LowerArm.R"].map(|bone| (bone, [-75.0, 0.0, 0.0])));
+    pose.shift = vec3(0.0, -0.03 - 0.04 * (2.0 * phase).cos(), 0.0);
+    pose
+}
+
+fn talk(phase: f32) -> Pose {
+    let (mut pose, beat) = (idle(phase), (3.0 * phase).sin());
+    pose.turns.push(("Head", [4.0 * beat, 7.0 * phase.sin(), 3.0 * phase.cos()]));
+    pose.turns.push(("UpperArm.R", [-18.0, -20.0, -12.0]));
+    pose.turns.push(("LowerArm.R", [-62.0 + 16.0 * beat, 0.0, 0.0]));
+    pose.turns.push(("LowerArm.L", [-35.0 - 20.0 * phase.sin(), 0.0, 0.0]));
+    pose
+}
+
+fn point(phase: f32) -> Pose {
+    let mut pose = idle(phase);
+    pose.turns.extend([("UpperArm.R", [-105.0, 0.0, -8.0]), ("LowerArm.R", [-6.0, 0.0, 0.0])]);
+    pose.turns.push(("Head", [-10.0, 0.0, 0.0]));
+    pose
+}
+
+fn cheer(phase: f32) -> Pose {
+    let (mut pose, leap) = (idle(phase), (phase / 2.0).sin());
+    pose.turns.push(("UpperArm.L", [0.0, 0.0, 125.0 + 25.0 * leap]));
+    pose.turns.push(("UpperArm.R", [0.0, 0.0, -125.0 - 25.0 * leap]));
+    pose.turns.push(("Head", [-14.0, 0.0, 0.0]));
+    pose.shift = vec3(0.0, 0.16 * leap, 0.0);
+    pose
+}
+
 struct Clip {
     times: usize,
     samplers: Vec<Value>,
@@ -94,10 +137,8 @@ impl Clip {
     }
 }
 
-/// `body` is the node whose mesh has the morph target.
-pub fn add(glb: &mut Glb, body: usize, units: f32) {
-    let poses = [("Idle", 2.0, idle as fn(f32) -> Pose), ("Walk", 1.0, walk), ("Wave", 1.5, wave), ("Sit", 2.0, sit)];
-    for (name, seconds, pose) in poses {
+pub fn add(glb: &mut Glb, motions: &[Motion], units: f32) {
+    for &(name, seconds, pose) in motions {
         let mut clip = Clip::new(glb, seconds);
         clip.animate(glb, skeleton::index("Hips"), "translation", |phase| {
             ((skeleton::place("Hips") + pose(phase).shift) * units).to_array()
@@ -112,6 +153,10 @@ pub fn add(glb: &mut Glb, body: usize, units: f32) {
         }
         clip.finish(glb, name);
     }
+}
+
+/// `body` is the node whose mesh has the morph target.
+pub fn add_breathing(glb: &mut Glb, body: usize) {
     let mut clip = Clip::new(glb, 2.0);
     clip.animate(glb, body, "weights", |phase| [0.5 - 0.5 * phase.cos()]);
     clip.finish(glb, "Breathe");

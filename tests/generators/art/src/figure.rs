@@ -1,13 +1,12 @@
-//! A rigged figure: its body, how that is bound to the bones, and its hat.
+//! A rigged figure and its hat.
 
-use std::collections::BTreeMap;
-
-use glam::{Affine3A, Vec3, vec3};
+use glam::{Affine3A, vec3};
 use serde_json::json;
 
+use crate::body::Body;
 use crate::glb::Glb;
-use crate::material::Material::{self, Felt, Gold, Hair, Leather, Skin, Trousers, Tunic};
-use crate::mesh::{Mesh, Primitive};
+use crate::material::Material::{Felt, Gold, Hair, Leather, Skin, Trousers, Tunic};
+use crate::mesh::Mesh;
 use crate::{clips, skeleton};
 
 /// A skinned figure, 1.8 m tall, that faces +Z with its feet at the origin.
@@ -29,62 +28,18 @@ pub fn figure_under_scaled_armature() -> Vec<u8> {
 fn write(units: f32) -> Vec<u8> {
     let mut glb = Glb::default();
     let skin = skeleton::add(&mut glb, units);
-    let mesh = body().add_to(&mut glb);
+    let mesh = body().add_with_belly(&mut glb);
     let body = glb.push("nodes", json!({ "name": "Body", "mesh": mesh, "skin": skin }));
     let mesh = glb.mesh("Hat", hat);
     let (translation, scale) = ([0.0, (1.7 - skeleton::place("Head").y) * units, 0.0], [units; 3]);
     let hat = glb.push("nodes", json!({ "name": "Hat", "mesh": mesh, "translation": translation, "scale": scale }));
     glb.adopt(skeleton::index("Head"), hat);
-    clips::add(&mut glb, body, units);
+    clips::add(&mut glb, &clips::EVERYDAY, units);
+    clips::add_breathing(&mut glb, body);
 
     let (children, scale) = ([skeleton::index("Hips"), body], [1.0 / f64::from(units); 3]);
     let armature = glb.push("nodes", json!({ "name": "Armature", "children": children, "scale": scale }));
     glb.finish("figure", &[armature])
-}
-
-/// What a skinned vertex has beyond an ordinary one.
-#[derive(Default)]
-struct Bindings {
-    joints: Vec<[u8; 4]>,
-    weights: Vec<[f32; 4]>,
-    belly: Vec<Vec3>,
-}
-
-#[derive(Default)]
-struct Body {
-    mesh: Mesh,
-    bindings: BTreeMap<Material, Bindings>,
-}
-
-impl Body {
-    /// Binds what is not bound yet to two bones, which share it about the height of a joint.
-    fn bind(&mut self, above: &str, below: &str, joint: f32) {
-        for (material, Primitive { positions, .. }) in &self.mesh.primitives {
-            let bindings = self.bindings.entry(*material).or_default();
-            for at in &positions[bindings.joints.len()..] {
-                let share = (0.5 + (at.y - joint) / 0.12).clamp(0.0, 1.0);
-                let weights = [share, 1.0 - share, 0.0, 0.0];
-                // The specification wants joint 0 wherever the weight is 0.
-                let joint = |bone, weight| if weight > 0.0 { skeleton::index(bone) as u8 } else { 0 };
-                bindings.joints.push([joint(above, weights[0]), joint(below, weights[1]), 0, 0]);
-                bindings.weights.push(weights);
-                let swell = if above == "Spine" { (1.0 - (at.y - 1.12).abs() / 0.28).max(0.0) } else { 0.0 };
-                bindings.belly.push(vec3(0.25 * at.x, 0.0, 0.9 * at.z.max(0.0)) * swell);
-            }
-        }
-    }
-
-    fn add_to(&self, glb: &mut Glb) -> usize {
-        let mut primitives = Vec::new();
-        for (material, primitive) in &self.mesh.primitives {
-            let (mut described, bindings) = (glb.primitive(*material, primitive), &self.bindings[material]);
-            glb.bind(&mut described, &bindings.joints, &bindings.weights);
-            described["targets"] = json!([{ "POSITION": glb.vectors(&bindings.belly) }]);
-            primitives.push(described);
-        }
-        let extras = json!({ "targetNames": ["Belly"] });
-        glb.push("meshes", json!({ "name": "Body", "primitives": primitives, "weights": [0.0], "extras": extras }))
-    }
 }
 
 fn body() -> Body {
@@ -93,18 +48,7 @@ fn body() -> Body {
     body.bind("Spine", "Hips", 1.05);
     head(&mut body.mesh);
     body.bind("Head", "Spine", 1.0);
-    for side in ["L", "R"] {
-        let [upper_arm, lower_arm, upper_leg, lower_leg, foot] =
-            ["UpperArm", "LowerArm", "UpperLeg", "LowerLeg", "Foot"].map(|bone| format!("{bone}.{side}"));
-        body.mesh.placement = Affine3A::from_translation(skeleton::place(&upper_arm) * Vec3::X);
-        arm(&mut body.mesh);
-        body.bind(&upper_arm, &lower_arm, skeleton::place(&lower_arm).y);
-        body.mesh.placement = Affine3A::from_translation(skeleton::place(&upper_leg) * Vec3::X);
-        leg(&mut body.mesh);
-        body.bind(&upper_leg, &lower_leg, skeleton::place(&lower_leg).y);
-        body.mesh.block(Leather, [-0.07, 0.0, -0.085], [0.07, 0.11, 0.18], 0.03);
-        body.bind(&lower_leg, &foot, 1.0);
-    }
+    body.add_limbs(arm, leg, |mesh| mesh.block(Leather, [-0.07, 0.0, -0.085], [0.07, 0.11, 0.18], 0.03));
     body
 }
 

@@ -35,11 +35,13 @@ impl Glb {
     }
 
     pub fn uses(&mut self, extension: &str) {
-        self.push("extensionsUsed", json!(extension));
+        if !self.json["extensionsUsed"].as_array().is_some_and(|used| used.contains(&json!(extension))) {
+            self.push("extensionsUsed", json!(extension));
+        }
     }
 
     /// Builds a mesh the first time that its name is asked for, and shares it after that.
-    pub fn mesh(&mut self, name: &'static str, build: fn() -> Mesh) -> usize {
+    pub fn mesh(&mut self, name: &'static str, build: impl FnOnce() -> Mesh) -> usize {
         if !self.meshes.contains_key(name) {
             let primitives = Vec::from_iter(build().primitives.iter().map(|(of, it)| self.primitive(*of, it)));
             let index = self.push("meshes", json!({ "name": name, "primitives": primitives }));
@@ -49,10 +51,13 @@ impl Glb {
     }
 
     pub fn primitive(&mut self, material: Material, primitive: &Primitive) -> Value {
-        let mut attributes = json!({
-            "POSITION": self.vectors(&primitive.positions),
-            "NORMAL": self.vectors(&primitive.normals),
-        });
+        let mut attributes = json!({ "POSITION": self.vectors(&primitive.positions) });
+        // With no normals a mesh is shaded flat, which is all that painted ones need, and is a third smaller.
+        if primitive.colours.is_empty() {
+            attributes["NORMAL"] = json!(self.vectors(&primitive.normals));
+        } else {
+            attributes["COLOR_0"] = json!(self.colours(&primitive.colours));
+        }
         if material.surface().0.is_some() {
             let uvs = Vec::from_iter(primitive.uvs.iter().map(|uv| uv.to_array()));
             attributes["TEXCOORD_0"] = json!(self.floats(&uvs, Some(VERTICES)));
@@ -65,6 +70,15 @@ impl Glb {
     /// An accessor with a vector for each vertex.
     pub fn vectors(&mut self, vectors: &[Vec3]) -> usize {
         self.floats(&Vec::from_iter(vectors.iter().map(|vector| vector.to_array())), Some(VERTICES))
+    }
+
+    /// Bytes would show bands in the dark, since the colours are linear.
+    fn colours(&mut self, colours: &[Vec3]) -> usize {
+        let parts = colours.iter().flat_map(|colour| colour.extend(1.0).to_array());
+        let bytes = Vec::from_iter(parts.flat_map(|part| ((part * 65535.0) as u16).to_le_bytes()));
+        let index = self.accessor(&bytes, UNSIGNED_SHORT, "VEC4", colours.len(), Some(VERTICES));
+        self.json["accessors"][index]["normalized"] = json!(true);
+        index
     }
 
     /// Binds each vertex of a primitive to its joints.
@@ -109,7 +123,7 @@ impl Glb {
             let texture = material.surface().0.map(|texture| self.texture(texture));
             let index = self.push("materials", material.describe(texture));
             self.materials.insert(material, index);
-            if material == Material::Sign {
+            if material.is_unlit() {
                 self.uses("KHR_materials_unlit");
             }
         }

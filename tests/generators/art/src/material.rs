@@ -1,5 +1,6 @@
-//! The one palette that all of the art shares.
+//! What the art's surfaces are made of.
 
+use glam::Vec3;
 use serde_json::{Value, json};
 
 use crate::texture::Texture;
@@ -26,6 +27,26 @@ pub enum Material {
     Leather,
     Skin,
     Hair,
+    /// Matt, in the colours of its vertices.
+    Paint,
+    /// Unlit, in the colours of its vertices.
+    Glow,
+}
+
+/// What a face is covered with: a material, and perhaps a colour of its own.
+pub trait Coat: Copy {
+    fn material(self) -> Material;
+
+    /// In linear light.
+    fn colour(self) -> Option<Vec3> {
+        None
+    }
+}
+
+impl Coat for Material {
+    fn material(self) -> Material {
+        self
+    }
 }
 
 impl Material {
@@ -53,7 +74,12 @@ impl Material {
             Self::Leather => (None, [0.11, 0.05, 0.025]),
             Self::Skin => (None, [0.8, 0.47, 0.3]),
             Self::Hair => (None, [0.05, 0.025, 0.015]),
+            Self::Paint | Self::Glow => (None, white),
         }
+    }
+
+    pub fn is_unlit(self) -> bool {
+        matches!(self, Self::Sign | Self::Glow)
     }
 
     /// The glTF material, given the index of its texture.
@@ -78,7 +104,7 @@ impl Material {
         }
         match self {
             Self::Flame => material["emissiveFactor"] = json!([1.0, 0.45, 0.06]),
-            Self::Sign => material["extensions"] = json!({ "KHR_materials_unlit": {} }),
+            _ if self.is_unlit() => material["extensions"] = json!({ "KHR_materials_unlit": {} }),
             Self::Glass | Self::Banner | Self::Grate => {
                 material["alphaMode"] = json!(if self == Self::Glass { "BLEND" } else { "MASK" });
                 material["doubleSided"] = json!(true);

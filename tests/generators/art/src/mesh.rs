@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3, vec2, vec3};
 
-use crate::material::Material;
+use crate::material::{Coat, Material};
+use crate::texture::random;
 
 /// How far a texture reaches before it repeats.
 const TILE: f32 = 2.0;
@@ -15,6 +16,7 @@ pub struct Primitive {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
+    pub colours: Vec<Vec3>,
     pub indices: Vec<u16>,
 }
 
@@ -23,6 +25,8 @@ pub struct Mesh {
     pub primitives: BTreeMap<Material, Primitive>,
     /// Moves whatever is added from now on.
     pub placement: Affine3A,
+    /// By how much painted faces differ in brightness, as a share.
+    pub grain: f32,
 }
 
 fn normal(corners: &[Vec3]) -> Vec3 {
@@ -31,7 +35,7 @@ fn normal(corners: &[Vec3]) -> Vec3 {
 
 impl Mesh {
     /// A convex polygon, anticlockwise from its front. The texture is projected along the nearest axis.
-    pub fn face(&mut self, material: Material, corners: &[Vec3]) {
+    pub fn face(&mut self, material: impl Coat, corners: &[Vec3]) {
         let axis = normal(corners).abs();
         let project = |at: &Vec3| {
             if axis.y > axis.x.max(axis.z) {
@@ -52,20 +56,24 @@ impl Mesh {
         self.polygon(material, &corners, &[Vec2::Y, Vec2::ONE, Vec2::X, Vec2::ZERO]);
     }
 
-    fn polygon(&mut self, material: Material, corners: &[Vec3], uvs: &[Vec2]) {
+    fn polygon(&mut self, coat: impl Coat, corners: &[Vec3], uvs: &[Vec2]) {
         let corners: Vec<_> = corners.iter().map(|at| self.placement.transform_point3(*at)).collect();
-        let primitive = self.primitives.entry(material).or_default();
+        let primitive = self.primitives.entry(coat.material()).or_default();
         let first = u16::try_from(primitive.positions.len()).expect("the meshes are small");
         for next in 2..corners.len() as u16 {
             primitive.indices.extend([first, first + next - 1, first + next]);
         }
         primitive.normals.extend(vec![normal(&corners); corners.len()]);
+        if let Some(colour) = coat.colour() {
+            let tone = 1.0 + self.grain * (2.0 * random(first.into(), 7) - 1.0);
+            primitive.colours.extend(vec![colour * tone; corners.len()]);
+        }
         primitive.positions.extend(corners);
         primitive.uvs.extend(uvs);
     }
 
     /// A box between two corners, with `bevel` cut from each edge.
-    pub fn block(&mut self, material: Material, min: [f32; 3], max: [f32; 3], bevel: f32) {
+    pub fn block(&mut self, material: impl Coat, min: [f32; 3], max: [f32; 3], bevel: f32) {
         let (min, max) = (Vec3::from(min), Vec3::from(max));
         // Where the corner on those sides meets the face across `axis`.
         let corner = |sides: [bool; 3], axis: usize| {
@@ -105,7 +113,7 @@ impl Mesh {
     }
 
     /// Turns an outline of `(radius, height)`, from the bottom up, about Y. A flat side faces +Z.
-    pub fn lathe(&mut self, material: Material, sides: u16, outline: &[(f32, f32)]) {
+    pub fn lathe(&mut self, material: impl Coat, sides: u16, outline: &[(f32, f32)]) {
         let point = |(radius, y): (f32, f32), side: u16| {
             let (sin, cos) = ((f32::from(side % sides) + 0.5) * TAU / f32::from(sides)).sin_cos();
             vec3(radius * sin, y, radius * cos)
@@ -125,7 +133,7 @@ impl Mesh {
     }
 
     /// A solid that stands on y = 0, whose top follows an outline of `(z, height)` from front to back.
-    pub fn extrude(&mut self, top: Material, side: Material, half_width: f32, outline: &[(f32, f32)]) {
+    pub fn extrude<C: Coat>(&mut self, top: C, side: C, half_width: f32, outline: &[(f32, f32)]) {
         let [left, right] = [-half_width, half_width].map(|x| move |(z, y): (f32, f32)| vec3(x, y, z));
         for pair in outline.windows(2) {
             let (near, far) = (pair[0], pair[1]);

@@ -7,7 +7,7 @@ const PAPER: u32 = 0xf2ece0;
 const GOLD: u32 = 0xe0b24a;
 
 #[derive(Clone, Copy)]
-enum Mood {
+pub enum Mood {
     Plain,
     Cross,
     Amused,
@@ -29,14 +29,14 @@ pub fn contract_pictures() -> Vec<(&'static str, Vec<u8>)> {
     portraits.chain(icons.into_iter().map(|(path, drawing)| (path, drawing.png(64)))).collect()
 }
 
-fn backdrop(ground: u32, halo: u32) -> Drawing {
+pub fn backdrop(ground: u32, halo: u32) -> Drawing {
     let mut drawing = Drawing::default();
     drawing.fill(ground, disc([50.0, 50.0], 100.0));
     drawing.fill(halo, disc([50.0, 46.0], 40.0));
     drawing
 }
 
-fn bust(drawing: &mut Drawing, coat: u32, [skin, shade]: [u32; 2], breadth: f32) {
+pub fn bust(drawing: &mut Drawing, coat: u32, [skin, shade]: [u32; 2], breadth: f32) {
     drawing.fill(coat, oval([50.0, 106.0], [breadth * 2.1, 31.0]));
     drawing.fill(PAPER, polygon([[39.0, 75.0], [61.0, 75.0], [50.0, 98.0]]));
     drawing.fill(shade, stroke([[50.0, 62.0], [50.0, 74.0]], 15.0));
@@ -45,7 +45,7 @@ fn bust(drawing: &mut Drawing, coat: u32, [skin, shade]: [u32; 2], breadth: f32)
     drawing.fill(shade, stroke([[50.5, 48.0], [52.0, 55.0], [49.0, 55.5]], 1.8));
 }
 
-fn features(drawing: &mut Drawing, mood: Mood, brows: u32, lips: u32) {
+pub fn features(drawing: &mut Drawing, mood: Mood, brows: u32, lips: u32) {
     let (brow, eye, [corner, middle]) = match mood {
         Mood::Plain => ([39.5, 39.0], 2.1, [62.5, 62.8]),
         Mood::Cross => ([38.0, 42.0], 1.3, [64.0, 62.0]),

@@ -56,7 +56,7 @@ impl Texture {
 }
 
 /// A number from 0 to 1 that depends only on the two given.
-fn random(a: i32, b: i32) -> f32 {
+pub fn random(a: i32, b: i32) -> f32 {
     let mut bits = (a as u32).wrapping_mul(0x9e37_79b1) ^ (b as u32).wrapping_add(77).wrapping_mul(0x85eb_ca6b);
     bits = (bits ^ (bits >> 15)).wrapping_mul(0x2c1b_3c6d);
     ((bits ^ (bits >> 13)).wrapping_mul(0x297a_2d39) >> 24) as f32 / 255.0
