@@ -56,9 +56,9 @@ pub use crate::save::{Save, SaveError};
 pub use crate::session::{
     AgentBody, Animation, Attachment, BoardState, Body, Carried, CastMember, Client, ClipTime, Contestant,
     ConversationRules, Counter, Cutscene, Disabled, Ear, Ending, Eye, FileEntry, Grip, Heading, JournalEntry,
-    JournalQuest, Marker, ModelFile, Paint, Pinned, Playing, Prompt, Queue, Scene, SceneCamera, SceneDoor, SceneLight,
-    SceneLink, SceneObject, SceneRoom, SceneSpawnPoint, SceneSun, SceneVolume, SceneWall, Scoreboard, Session,
-    Settings, Shot, SoundFile, Sounding, Spawned, Subtitle, Whereabouts,
+    JournalQuest, Marker, ModelFile, Paint, Pinned, Playing, Prompt, Queue, Scene, SceneAtmosphere, SceneCamera,
+    SceneDoor, SceneLight, SceneLink, SceneObject, SceneRoom, SceneSpawnPoint, SceneSun, SceneVolume, SceneWall,
+    Scoreboard, Session, Settings, Shot, SoundFile, Sounding, Spawned, Subtitle, Whereabouts,
 };
 pub use crate::value::{PlayerId, RunId, Value};
 
@@ -79,8 +79,8 @@ pub mod internal {
     pub use crate::planner::Plan;
     pub use crate::presentation::{Casting, Curve, ease};
     pub use crate::program::{
-        Access, Act, Adjustment, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr,
-        Gate, Graph, Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals,
+        Access, Act, Adjustment, Aim, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr,
+        Gate, Goal, Graph, Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals,
         Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table,
         Target, Task, Timeline, Transition, Walk, Win, Winner,
     };

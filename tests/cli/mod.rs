@@ -18,6 +18,7 @@ mod reimport;
 mod render;
 mod running;
 mod safety;
+mod saltmarsh;
 mod strings;
 mod voice;
 mod walking;

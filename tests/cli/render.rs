@@ -313,3 +313,22 @@ fn a_timeline_is_seen_through_its_shots_and_its_fades() {
     }
     assert!(desk.picture("cut-4.png").0.pixels().all(|pixel| pixel.0 == [0; 3]));
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn an_atmosphere_is_a_sky_that_far_things_fade_into() {
+    let desk = Desk::with_game();
+    let eye = r#"(id: "eye", look: Camera(Perspective(field_of_view: 90)))"#;
+    let post = |id: &str, x: i32, z: i32, size: i32| {
+        format!(
+            r#"(id: "{id}", position: ({x}, 0, {z}), scale: ({size}, {size}, 0.1), look: Box, colour: (0, 0, 0, 1))"#
+        )
+    };
+    let sun = "open_ground: Off, sun: (strength: 0, sky: 0, atmosphere: (overhead: (0, 0, 1, 1), horizon: (1, 0, 0, 1), visibility: 100)),";
+    desk.set_level(sun, &[eye, &post("near", -1, -2, 1), &post("far", 25, -43, 20)]);
+    desk.run(0, &format!("render game --camera eye --size {SIDE}x{SIDE} --out shot.png"));
+    let shot = desk.picture("shot.png");
+    let ([near, ..], [far, ..], [red, _, blue]) = (shot.at(-1.0, 0.1), shot.at(1.1, 0.1), shot.at(0.0, 1.9));
+    assert!(near < 30 && (170..215).contains(&far) && red < 30 && blue > 245, "{near} {far} {red} {blue}");
+    assert!(shot.at(0.0, 0.0)[0] > 240);
+}

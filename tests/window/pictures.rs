@@ -2,8 +2,9 @@
 //!
 //! The manual's pictures are the expected images. `UPDATE_SNAPSHOTS=force` draws them anew.
 
-use egui::{Key, vec2};
+use egui::{Key, Rect, vec2};
 use egui_kittest::SnapshotOptions;
+use image::imageops::{FilterType, crop_imm, resize};
 use serde_json::json;
 use throughline_samples::Sample;
 
@@ -17,17 +18,23 @@ fn drawn(files: &[(&str, &[u8])]) -> Window {
     window
 }
 
-fn manor() -> Window {
-    drawn(&Sample::named("manor").unwrap().files())
+fn sample(name: &str) -> Window {
+    let mut window = drawn(&Sample::named(name).unwrap().files());
+    window.click("Close the notes");
+    window
+}
+
+fn options(folder: &str) -> SnapshotOptions {
+    let folder = format!("{}/../../{folder}", env!("CARGO_MANIFEST_DIR"));
+    // Adapters differ a little in how they smooth edges.
+    SnapshotOptions::new().output_path(folder).threshold(4.0).max_failed_pixels(1500)
 }
 
 impl Window {
     fn matches_picture(&mut self, name: &str) {
         self.harness.remove_cursor();
         self.wait(0.5);
-        // Adapters differ a little in how they smooth edges.
-        let options = SnapshotOptions::new().output_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/images"));
-        self.harness.snapshot_options(name, &options.threshold(4.0).max_failed_pixels(1500));
+        self.harness.snapshot_options(name, &options("docs/images"));
     }
 
     fn frame_in_level(&mut self, id: &str) {
@@ -43,19 +50,8 @@ impl Window {
 
 #[test]
 #[ignore = "needs a graphics adapter"]
-fn the_editor() {
-    let mut window = manor();
-    window.go_to("pantry_expands");
-    window.scrub_to(0.5);
-    window.frame_in_level("pantry");
-    window.go_to("pantry_entrance");
-    window.matches_picture("editor");
-}
-
-#[test]
-#[ignore = "needs a graphics adapter"]
 fn the_timeline() {
-    let mut window = manor();
+    let mut window = sample("manor");
     window.go_to("pantry_expands");
     window.frame_in_level("pantry");
     window.go_to("pantry_expands");
@@ -98,7 +94,7 @@ fn an_imported_mesh_hides_what_is_behind_it_whatever_their_order() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_level() {
-    let mut window = manor();
+    let mut window = sample("manor");
     window.click("Outliner tab");
     window.press(PLAIN, Key::Num2);
     window.frame_in_level("pantry");
@@ -110,7 +106,7 @@ fn the_level() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_preview() {
-    let mut window = manor();
+    let mut window = sample("manor");
     window.press(PLAIN, Key::F8);
     window.click("Open walk_to_the_jar in the preview");
     window.click("Log tab");
@@ -122,7 +118,7 @@ fn the_preview() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_graph() {
-    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    let mut window = sample("contract");
     window.press(PLAIN, Key::F8);
     window.click("Open honest_work in the preview");
     window.press(CTRL, Key::J);
@@ -133,7 +129,7 @@ fn the_graph() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_minigame() {
-    let mut window = drawn(&Sample::named("arena").unwrap().files());
+    let mut window = sample("arena");
     window.press(PLAIN, Key::F8);
     window.click("Open two_maps_at_once in the preview");
     window.matches_picture("match");
@@ -145,7 +141,7 @@ fn the_minigame() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_dialogue() {
-    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    let mut window = sample("contract");
     window.go_to("the_firm");
     window.click("Show the graph");
     window.press(PLAIN, Key::F5);
@@ -159,7 +155,7 @@ fn the_dialogue() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_script_the_story_and_the_variables() {
-    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    let mut window = sample("contract");
     window.go_to("the_firm");
     window.click("Section questions");
     window.matches_picture("script");
@@ -173,7 +169,7 @@ fn the_script_the_story_and_the_variables() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_progress_chart() {
-    let mut window = drawn(&Sample::named("locked-out").unwrap().files());
+    let mut window = sample("locked-out");
     window.command("Progress chart");
     window.matches_picture("chart");
 }
@@ -196,7 +192,7 @@ fn a_recipe() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_character_and_the_journal() {
-    let mut window = drawn(&Sample::named("contract").unwrap().files());
+    let mut window = sample("contract");
     window.go_to("senior_partner");
     window.matches_picture("character");
     window.press(PLAIN, Key::F8);
@@ -211,7 +207,7 @@ fn the_character_and_the_journal() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_agents() {
-    let mut window = drawn(&Sample::named("robots").unwrap().files());
+    let mut window = sample("robots");
     window.go_to("guard");
     window.click("Suppose sees_intruder");
     window.matches_picture("plan");
@@ -225,13 +221,15 @@ fn the_agents() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_board() {
-    drawn(&Sample::named("casefile").unwrap().files()).matches_picture("board");
+    let mut window = sample("casefile");
+    window.go_to("the_wreck");
+    window.matches_picture("board");
 }
 
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn a_proof() {
-    let mut window = drawn(&Sample::named("locked-out").unwrap().files());
+    let mut window = sample("locked-out");
     window.go_to("shed_lock");
     window.click("Prove");
     window.click("Replay The game");
@@ -241,7 +239,7 @@ fn a_proof() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_prefabs() {
-    let mut window = drawn(&Sample::named("quarry").unwrap().files());
+    let mut window = sample("quarry");
     window.command("browse the prefabs");
     window.go_to("chest/lid");
     window.fill("Scale Y", "0.3");
@@ -253,7 +251,7 @@ fn the_prefabs() {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn the_world() {
-    let mut window = drawn(&Sample::named("quarry").unwrap().files());
+    let mut window = sample("quarry");
     window.go_to("to_village");
     window.command("world map");
     window.matches_picture("world");
@@ -310,4 +308,78 @@ fn the_model() {
     window.click("Time in the clip");
     window.wait(6.0);
     window.matches_picture("models");
+}
+
+fn saltmarsh() -> Window {
+    let mut window = sample("saltmarsh");
+    window.wait(6.0);
+    window
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_editor_and_the_cinematic_designers_guide() {
+    let mut window = saltmarsh();
+    window.go_to("arrival");
+    window.hover(window.at("Level view"));
+    window.press(PLAIN, Key::Num0);
+    window.fill("Playhead time", "16");
+    window.click("Clip shots at 14.5 s");
+    window.matches_picture("editor");
+    window.fill("Playhead time", "11.5");
+    window.click("Clip lines at 10.4 s");
+    window.matches_picture("guide-scene");
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_other_guides() {
+    let mut window = saltmarsh();
+    window.go_to("point_ground");
+    window.hover(window.at("Level view"));
+    window.press(PLAIN, Key::G);
+    window.go_to("washed_up_chest");
+    window.wait(6.0);
+    window.matches_picture("guide-level");
+    window.go_to("hob_talk");
+    window.matches_picture("guide-script");
+    window.go_to("three_nights");
+    window.matches_picture("guide-quest");
+}
+
+impl Window {
+    /// The middle of a view, as the welcome screen shows it on a sample's card.
+    fn matches_card(&mut self, view: &str, sample: &str) {
+        self.harness.remove_cursor();
+        self.wait(0.5);
+        let (whole, view) = (self.harness.render().unwrap(), self.rect(view).shrink2(vec2(24.0, 0.0)));
+        let middle =
+            Rect::from_center_size(view.center(), vec2(16.0, 9.0) * (view.size() / vec2(16.0, 9.0)).min_elem());
+        let [left, top, width, height] =
+            [middle.left(), middle.top(), middle.width(), middle.height()].map(|it| it as u32);
+        let card = resize(&*crop_imm(&whole, left, top, width, height), 480, 270, FilterType::Lanczos3);
+        egui_kittest::image_snapshot_options(&card, sample, &options("samples/pictures"));
+    }
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn the_cards_of_the_samples() {
+    let mut window = saltmarsh();
+    window.go_to("postcard");
+    window.hover(window.at("Level view"));
+    window.press(PLAIN, Key::Num0);
+    window.matches_card("Level view", "saltmarsh");
+
+    for name in ["manor", "contract", "arena", "robots", "casefile", "quarry", "locked-out"] {
+        let mut window = sample(name);
+        window.press(PLAIN, Key::F5);
+        window.wait(4.5);
+        if name == "casefile" {
+            window.press(PLAIN, Key::B);
+            window.drag(window.at("Pin of oil"), window.at("Evidence lamp"));
+            window.drag(window.at("Pin of boots"), window.at("Evidence owner"));
+        }
+        window.matches_card(if name == "casefile" { "Board view" } else { "Level view" }, name);
+    }
 }

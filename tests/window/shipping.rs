@@ -47,7 +47,7 @@ fn a_project_with_an_error_is_not_exported() {
 #[test]
 fn the_sheet_lists_shortcuts_and_the_interface_scales() {
     let mut window = Window::welcome();
-    window.press(Modifiers::NONE, Key::F1);
+    window.press(Modifiers::SHIFT, Key::F1);
     assert!(window.shows("Prove that no player can get stuck") && window.shows("F9"));
     window.click("Close");
 

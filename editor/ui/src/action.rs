@@ -90,6 +90,8 @@ pub enum Action {
     KeepPlay(Box<Playtest>),
     /// Asks for a picture: a character's further portrait, one in place of a portrait's, or an item's icon.
     ChoosePicture(Site),
+    /// Opens the manual at a link.
+    Help(&'static str),
     /// A passing remark in the status bar.
     Notice(String),
 }

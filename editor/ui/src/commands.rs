@@ -206,6 +206,7 @@ commands! {
             ThirdPerson "Third person" PERSON_SIMPLE_WALK (PLAIN T),
             FirstPerson "First person" EYE (PLAIN P),
             Journal "Journal and inventory" NOTEBOOK (PLAIN J),
+            PlayBoard "Evidence board" DETECTIVE (PLAIN B),
         ]
         [
             SavePlaytest "Save the run as a playtest…" FLASK,
@@ -239,7 +240,10 @@ commands! {
             ActualSize "Interface at 100%" TEXT_AA (CTRL Num0),
         ]
         [LightTheme "Light theme" SUN, ResetLayout "Reset layout" LAYOUT,]
-        [Shortcuts "Shortcuts" KEYBOARD (PLAIN F1),]
+    }
+    "Help" {
+        [Help "Help on this panel" QUESTION (PLAIN F1), Manual "Manual" BOOK_OPEN,]
+        [Shortcuts "Shortcuts" KEYBOARD (SHIFT F1),]
     }
 }
 
@@ -321,7 +325,7 @@ impl Command {
             | LightTheme | ResetLayout | Shortcuts | StoryMap | Variables | Back | Forward | BuildLayout
             | AnimateLayout | WriteLayout | WireLayout | PlayLayout | Maximise | BottomPanel | ExportScript
             | ImportVoice | ExportBook | NewCharacter | MakeCast | Rejoin | Journal | SkipCutscene | ProgressChart
-            | WritePlaytests => Scope::Global,
+            | WritePlaytests | PlayBoard | Help | Manual => Scope::Global,
         }
     }
 
@@ -384,6 +388,7 @@ impl Command {
                 | Attach
                 | RunPlaytests
                 | Shortcuts
+                | Help
                 | ExportBundle
         )
     }

@@ -70,7 +70,7 @@ struct Attached(Option<Entity>, Transform);
 impl Plugin for ModelsPlugin {
     fn build(&self, app: &mut App) {
         app.add_systems(Update, (dress_players, spawn_models).chain().in_set(StorySystems::Build))
-            .add_systems(Update, (play_clips, attach).after(StorySystems::Show).run_if(resource_exists::<Story>))
+            .add_systems(Update, (play_clips, attach, hide_players).after(StorySystems::Show).run_if(resource_exists::<Story>))
             .add_observer(prepare);
     }
 }
@@ -110,6 +110,16 @@ fn dress_players(
         };
         let child = child.id();
         commands.entity(player).insert(Dressed(child, made_from));
+    }
+}
+
+fn hide_players(story: Res<Story>, players: Query<&Dressed>, mut figures: Query<&mut Visibility>) {
+    let Some((session, viewer)) = story.view() else { return };
+    let wanted = if session.cutscene(Some(viewer)).hides_players { Visibility::Hidden } else { Visibility::Inherited };
+    for Dressed(figure, _) in &players {
+        if let Ok(mut visibility) = figures.get_mut(*figure) {
+            visibility.set_if_neq(wanted);
+        }
     }
 }
 

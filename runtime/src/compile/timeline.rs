@@ -89,6 +89,7 @@ fn compile_timeline(compiler: &mut Compiler, timeline: &content::Timeline, takes
         root: compiler.resolve_optional(&timeline.root, &site.join("root")),
         only_triggered_player: timeline.only_triggered_player,
         takes_control: timeline.takes_control && !timeline.looping,
+        hides_players: timeline.hides_players,
         cooldown: timeline.cooldown,
         on_start: start_effects(compiler, &timeline.on_start, &site.join("on_start")),
         on_end: compiler.block(&timeline.on_end, &site.join("on_end")),

@@ -31,6 +31,12 @@ impl Boards {
     }
 }
 
+impl Logic {
+    pub fn is_tied(&self, pair: Pair) -> bool {
+        self.boards.connections.contains(&pair)
+    }
+}
+
 impl System for Boards {
     fn new(_: &Compiled) -> Self {
         Self::default()

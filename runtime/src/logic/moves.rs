@@ -98,7 +98,7 @@ impl Logic {
             moves.extend(self.machines.abandonable(program, player).map(|quest| Move::Abandon(player, quest)));
             self.talking_moves(program, player, &mut moves);
             for pair in program.boards.telling_pairs() {
-                moves.push(Move::Connect(player, pair, !self.boards.connections().contains(&pair)));
+                moves.push(Move::Connect(player, pair, !self.is_tied(pair)));
             }
             let awaited = self.machines.instances().iter().flat_map(|it| it.awaited(program, player));
             moves.extend(BTreeSet::from_iter(awaited).into_iter().map(|reply| Move::Reply(player, reply)));

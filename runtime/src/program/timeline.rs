@@ -36,6 +36,7 @@ pub struct Timeline {
     pub root: Option<Ix<Object>>,
     pub only_triggered_player: bool,
     pub takes_control: bool,
+    pub hides_players: bool,
     pub cooldown: Option<Cooldown>,
     pub parameters: Vec<Parameter>,
     pub on_start: Ix<Block>,

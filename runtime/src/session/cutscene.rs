@@ -28,6 +28,8 @@ pub struct Cutscene<'a> {
     pub lines: Vec<Subtitle<'a>>,
     /// One that is no longer listed is to stop.
     pub sounds: Vec<Sounding<'a>>,
+    /// Players' own figures are not to be drawn.
+    pub hides_players: bool,
 }
 
 /// A run of a cutscene.
@@ -185,6 +187,7 @@ impl Session {
                 let waiting = self.logic.runs.is_waiting(run.id);
                 scene.runs.push(Playing { run: run.id, timeline: &timeline.id, at, paused, waiting, takes_control });
             }
+            scene.hides_players |= timeline.hides_players && run.only_for.is_none_or(|only| Some(only) == viewer);
             let on = timeline.clips.iter().enumerate();
             let on = Vec::from_iter(on.filter(|(_, it)| it.is_on(at, timeline.duration) && is_for_viewer(it.side)));
             for track in

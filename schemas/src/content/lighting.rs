@@ -24,6 +24,22 @@ pub struct Sun {
     pub sky: f64,
     #[field(default = true)]
     pub shadows: bool,
+    /// A sky behind the level, and a haze in which far things fade. With none, the game draws its own.
+    pub atmosphere: Option<Atmosphere>,
+}
+
+#[content]
+#[derive(Copy)]
+pub struct Atmosphere {
+    /// The sky's colour straight up.
+    #[field(default = Colour([0.36, 0.56, 0.85, 1.0]))]
+    pub overhead: Colour,
+    /// The colour of the sky low down, and of the haze.
+    #[field(default = Colour([0.8, 0.87, 0.93, 1.0]))]
+    pub horizon: Colour,
+    /// How far one can see, in metres. At half of that, things are about half hidden.
+    #[field(default = 400.0, range = 1.0..=f64::INFINITY)]
+    pub visibility: f64,
 }
 
 impl Sun {

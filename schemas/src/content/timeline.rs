@@ -31,6 +31,8 @@ pub struct Timeline {
     pub only_triggered_player: bool,
     /// While it runs, the players who see it can neither walk nor handle things.
     pub takes_control: bool,
+    /// While it runs, the players who see it are not drawn, so that a figure of the level can act their part.
+    pub hides_players: bool,
     /// How long after one start the next is refused.
     pub cooldown: Option<Cooldown>,
     /// Values that each run can give differently.

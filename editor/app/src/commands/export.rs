@@ -69,6 +69,10 @@ pub fn run(kind: Kind) -> Outcome {
     };
     let (document, analysis) = super::analyse(&project)?;
     super::refuse_errors(&document, analysis.errors())?;
+    // What is gathered is a folder of files, so that folder is part of the export.
+    if gathers && let Some(folder) = out.parent() {
+        std::fs::create_dir_all(folder).map_err(|error| Stop::call(format!("{}: {error}", folder.display())))?;
+    }
     let output = Output { project: &analysis.project, folder: document.folder(), path: &out };
     let assets = export(output, format, release).map_err(|error| match error {
         ExportError::NeedsDebugObjects(_) => Stop::content(error),

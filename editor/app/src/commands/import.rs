@@ -163,7 +163,8 @@ fn spare_edited_copy(
 }
 
 fn model(arguments: &Arguments) -> Outcome {
-    let sources: Vec<_> = arguments.files.iter().map(|file| gltf::Source::read(file)).collect::<Result<_, _>>()?;
+    let files = gltf::files_at(&arguments.files)?;
+    let sources: Vec<_> = files.iter().map(|file| gltf::Source::read(file)).collect::<Result<_, _>>()?;
     let (document, sites) = arguments.change(|draft, folder, edited| {
         let mut sites = Vec::new();
         for source in &sources {

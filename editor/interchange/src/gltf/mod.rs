@@ -32,7 +32,7 @@ use self::matching::match_nodes;
 use self::namer::Namer;
 pub use self::rebind::{rebind, replacements, unlink};
 pub(crate) use self::source::Parts;
-pub use self::source::Source;
+pub use self::source::{EXTENSIONS, Source, files_at};
 pub use self::timelines::trim_to_first_key;
 use crate::{Edited, ImportError};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use throughline_document::real_path;
+use throughline_document::{has_extension, real_path};
 use throughline_model::{File, Gltf, path_of};
 use throughline_schemas::Project;
 use throughline_schemas::content::Level;
@@ -31,6 +31,28 @@ pub struct Source {
     pub left_out: Vec<String>,
     /// It looks like a character or a prop, rather than a place.
     pub is_likely_a_model: bool,
+}
+
+pub const EXTENSIONS: &[&str] = &["gltf", "glb"];
+
+/// Each file, and in place of each folder, the glTF files in it.
+pub fn files_at(paths: &[PathBuf]) -> Result<Vec<PathBuf>, ImportError> {
+    let mut all = Vec::new();
+    for path in paths {
+        let Ok(entries) = path.read_dir() else {
+            all.push(path.clone());
+            continue;
+        };
+        let mut files = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
+        files.retain(|file| has_extension(file, EXTENSIONS));
+        files.sort();
+        if files.is_empty() {
+            let reason = "this folder has no .gltf or .glb file".into();
+            return Err(ImportError::Invalid { path: path.clone(), reason });
+        }
+        all.extend(files);
+    }
+    Ok(all)
 }
 
 pub fn read_file(path: &Path) -> io::Result<Arc<[u8]>> {

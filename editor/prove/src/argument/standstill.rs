@@ -171,7 +171,7 @@ impl Clauses<'_, '_> {
             Drive::Step(trigger) => !matches!(trigger, Trigger::Abandon(_)),
             // Another may go first, which is as much of a change.
             Drive::Automatic(_) => progression.stability.is_final[index],
-            Drive::Caused | Drive::Stray | Drive::Switched | Drive::Restless => false,
+            Drive::Caused | Drive::Stray | Drive::Acted | Drive::Switched | Drive::Restless => false,
         };
         let steadily = [self.is_met(&happening.needs, None)];
         let steadily = self.argument.solver.all(&[&given[..], &steadily].concat());

@@ -15,7 +15,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
-use throughline_runtime::internal::{EarlyEnd, Ix, Table};
+use throughline_runtime::internal::{Compiled, EarlyEnd, Ix, Resource, Table};
 use throughline_schemas::content::Volume;
 
 pub use self::pilot::{Pilot, Pursuit};
@@ -27,7 +27,7 @@ use crate::Limit;
 use crate::analysis::{Slice, StaticAnalysis};
 use crate::game::{Game, SearchMode, placement};
 use crate::milestone::Milestone;
-use crate::progression::{Cascade, Happening, Outlook, Progression, Snapshot, Subject};
+use crate::progression::{Cascade, Drive, Effect, Happening, Outlook, Progression, Quantity, Snapshot, Subject};
 use crate::search::Goal;
 
 /// Of a volume's floor, only so many spots are looked at.
@@ -45,6 +45,8 @@ pub struct Guide<'a> {
     pub has_consequences: Table<Happening, bool>,
     /// Likewise, whether the game can end.
     can_end: Table<Happening, bool>,
+    /// Where an agent can send the player away, the lasting changes that agents go by, the soonest first.
+    ruses: Vec<Id>,
     /// What can never happen has been taken out of `progression`, along with what it needs. This still has it.
     unrefined: OnceCell<Progression>,
     /// Each happening that is some content, with that, and each place with the volumes in it.
@@ -73,6 +75,7 @@ impl<'a> Guide<'a> {
         Self {
             within_reach: milestones.iter().filter(|(it, _)| outlook.has(*it)).map(|(_, it)| it.clone()).collect(),
             seen: RefCell::default(),
+            ruses: ruses(program, &progression, &outlook),
             milestones,
             outlook,
             has_consequences: progression.leading_to(Cascade::Sequels, is_of_consequence),
@@ -113,6 +116,19 @@ impl<'a> Guide<'a> {
     pub fn rules_out(&self, milestone: &Milestone) -> bool {
         self.is_exhaustive() && !self.within_reach.contains(milestone) && !matches!(milestone, Milestone::Volume(_))
     }
+}
+
+fn ruses(program: &Compiled, progression: &Progression, outlook: &Outlook) -> Vec<Id> {
+    let place = progression.facts.find(Quantity::Place);
+    let teleports = progression.leading_to(Cascade::Sequels, |it| place.is_some_and(|place| it.changes(place)));
+    if !progression.happenings.iter().any(|(index, it)| it.drive == Drive::Acted && teleports[index]) {
+        return Vec::new();
+    }
+    let is_a_ruse = |effect: &Effect| {
+        let Quantity::Slot(slot) = progression.facts.scales[effect.quantity].quantity else { return false };
+        progression.stability.is_settled[effect.quantity] && program.agents.watched.contains(&Resource::Slot(slot))
+    };
+    outlook.order.iter().copied().filter(|it| progression[*it].effects.iter().any(is_a_ruse)).collect()
 }
 
 /// Each place that a volume can be entered from.

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use throughline_runtime::Time;
-use throughline_runtime::internal::{Logic, Move};
-use throughline_schemas::content::Verb;
+use throughline_runtime::internal::{Ix, Logic, Move};
+use throughline_schemas::content::{Question, Verb};
 use throughline_stage::Stage;
 
 use super::plan::{Next, Plan};
@@ -27,6 +27,7 @@ const MOST_TRIES: usize = 2;
 const MOST_WAITS: usize = 2_000;
 /// For what only may happen, such as an agent's action.
 const MOST_IDLE_WAITS: usize = 40;
+const MOST_RUSES: usize = 6;
 
 pub struct Pilot<'g, 'a> {
     guide: &'g Guide<'a>,
@@ -149,8 +150,30 @@ impl<'g, 'a> Pilot<'g, 'a> {
         self.seen.contains(milestone)
     }
 
+    /// On the stage, a guard may throw the player out every time. It then tries each of the guide's ruses first.
     pub fn pursue(&mut self, mut pursuit: Pursuit, budget: &Budget) -> bool {
-        let (start, acts, mut setbacks) = (self.replay.mark(), self.replay.acts.len(), Setbacks::default());
+        let mut setbacks = Setbacks::default();
+        if self.pursue_directly(&mut pursuit, &mut setbacks, budget) {
+            return true;
+        } else if setbacks.barred.is_empty() {
+            return false;
+        }
+        let is_open = |it: &Id| self.outlook.has(*it) && !self.has_reached(*it);
+        for ruse in Vec::from_iter(self.guide.ruses.iter().copied().filter(is_open).take(MOST_RUSES)) {
+            let start = self.replay.mark();
+            let mut first = Pursuit { targets: &[ruse], is_allowed: pursuit.is_allowed, is_over: &mut |_| false };
+            if self.pursue_directly(&mut first, &mut Setbacks::default(), budget) {
+                if self.pursue_directly(&mut pursuit, &mut Setbacks::default(), budget) {
+                    return true;
+                }
+                self.go_back_to(&start);
+            }
+        }
+        false
+    }
+
+    fn pursue_directly(&mut self, pursuit: &mut Pursuit, setbacks: &mut Setbacks, budget: &Budget) -> bool {
+        let (start, acts) = (self.replay.mark(), self.replay.acts.len());
         for _ in 0..MOST_STEPS {
             if pursuit.targets.iter().any(|target| self.has_reached(*target)) {
                 return true;
@@ -158,7 +181,7 @@ impl<'g, 'a> Pilot<'g, 'a> {
                 break;
             }
             self.steps += 1;
-            match self.advance(&mut pursuit, &mut setbacks) {
+            match self.advance(pursuit, setbacks) {
                 Some(true) => return true,
                 Some(false) => {}
                 None => break,
@@ -184,8 +207,12 @@ impl<'g, 'a> Pilot<'g, 'a> {
             setbacks.tries.entry((values, [&self.now.places[..], &self.now.pending].concat(), next)).or_default();
         *tries += 1;
         let most = match next {
-            Next::Wait(awaited) if self.guide.progression[awaited].drive == Drive::Restless => MOST_IDLE_WAITS,
+            Next::Wait(awaited) if matches!(self.guide.progression[awaited].drive, Drive::Restless | Drive::Acted) => {
+                MOST_IDLE_WAITS
+            }
             Next::Wait(_) => MOST_WAITS,
+            // It first has to sit a cutscene out.
+            Next::Do(..) if self.logic().is_held(player_at(0)) && !self.logic().is_talking() => MOST_WAITS,
             Next::Do(..) => MOST_TRIES,
         };
         let before = self.replay.mark();
@@ -265,6 +292,9 @@ impl<'g, 'a> Pilot<'g, 'a> {
         {
             return self.take(&self.choose(exit)?).map(|()| false);
         }
+        if let Trigger::Solve(question) = *trigger {
+            return self.solve(question).map(|()| true);
+        }
         let steps = self.guide.game.steps(&self.observed.state).into_iter().map(|(_, step)| step);
         let steps = Vec::from_iter(steps.filter(|step| is_step_for(step, trigger)));
         let is_laden =
@@ -279,6 +309,19 @@ impl<'g, 'a> Pilot<'g, 'a> {
             }
             count => self.take(steps.get(self.replay.acts.len() % count.max(1))?).map(|()| true),
         }
+    }
+
+    fn solve(&mut self, question: Ix<Question>) -> Option<()> {
+        let question = &self.guide.game.analysis.compiled.boards.questions[question];
+        for (pairs, tie) in [(&question.forbidden, false), (&question.necessary, true)] {
+            for &pair in pairs {
+                if self.logic().is_tied(pair) != tie {
+                    self.take(&Step::Play(Move::Connect(player_at(0), pair, tie)))?;
+                    self.look()?;
+                }
+            }
+        }
+        Some(())
     }
 
     /// Takes one step towards the end of a conversation or a cutscene.

@@ -74,6 +74,9 @@ impl Titles<'_> {
                 let site = site(object).map(|it| it.join("terminal").item("files", file.position()));
                 Some((format!("open {file_id} on {}", program.id(object)), site))
             }
+            Trigger::Solve(question) => {
+                Some((format!("solve {}", program.id(question)), Some(program.definition(question).site.clone())))
+            }
             Trigger::Game(ref help @ (Help::Raise(_) | Help::Set(_))) => {
                 let lean = lean(self.game, help, None);
                 Some((lean.condition.replace('`', ""), lean.site))

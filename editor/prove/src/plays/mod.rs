@@ -1,6 +1,6 @@
 //! Plays that come to some content: to one thing, or between them to all of it.
 //!
-//! The guide's pilot finds most of them. What that does not follow, such as a match or a board, is searched for.
+//! The guide's pilot finds most of them. What that does not follow, such as a match, is searched for.
 
 mod destination;
 mod seeking;

@@ -42,7 +42,7 @@ impl Progression {
             Drive::Switched => self.writers(self.facts[fact].quantity),
             Drive::Automatic(_) | Drive::Restless => self.achievers(fact),
             Drive::Caused if waits => self.achievers(fact),
-            Drive::Caused | Drive::Step(_) | Drive::Stray => &[],
+            Drive::Caused | Drive::Step(_) | Drive::Stray | Drive::Acted => &[],
         };
         happening.needs.facts().flat_map(wakers_of).copied().collect()
     }

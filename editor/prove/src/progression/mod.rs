@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use throughline_runtime::Time;
 use throughline_runtime::internal::{Beat, Compiled, Graph, Hook, Ix, Pending, State, Table};
-use throughline_schemas::content::{Ending, File, Object, Quest, Section, Verb};
+use throughline_schemas::content::{Ending, File, Object, Quest, Question, Section, Verb};
 use throughline_schemas::site::Site;
 
 pub use self::cascade::Cascade;
@@ -80,6 +80,8 @@ pub enum Drive {
     Automatic(Time),
     /// It may happen whenever it has what it needs, but not while players keep to what is sure.
     Stray,
+    /// An agent's action succeeds. That is stray, since any action may fail, but it is worth waiting for.
+    Acted,
     /// It may happen when anything changes that its needs ask about.
     Switched,
     /// It may happen whenever it has what it needs, whatever players do.
@@ -94,6 +96,8 @@ pub enum Trigger {
     /// By one of a sector's passages.
     Walk(Ix<Sector>, usize),
     Release,
+    /// By tying the strings that it needs, and untying those that it forbids.
+    Solve(Ix<Question>),
     Abandon(Ix<Quest>),
     Game(Help),
 }

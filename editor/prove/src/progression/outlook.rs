@@ -158,7 +158,7 @@ impl<A: Fn(Id) -> bool> Looking<'_, A> {
             Drive::Caused => (self.caused[index], 0),
             Drive::Step(_) => (0, 1),
             Drive::Automatic(_) => (0, 0),
-            Drive::Stray | Drive::Switched | Drive::Restless => (0, DOUBT),
+            Drive::Stray | Drive::Acted | Drive::Switched | Drive::Restless => (0, DOUBT),
         };
         if caused == NEVER {
             return;

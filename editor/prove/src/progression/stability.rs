@@ -99,7 +99,7 @@ impl Progression {
         };
         let has_no_cause = match happening.drive {
             Drive::Caused => happening.causes.iter().all(|cause| is_final(&cause.from)),
-            Drive::Stray | Drive::Step(Trigger::Abandon(_)) => true,
+            Drive::Stray | Drive::Acted | Drive::Step(Trigger::Abandon(_)) => true,
             Drive::Switched => happening.needs.facts().all(|it| self.stability.is_settled[self.facts[it].quantity]),
             Drive::Step(_) | Drive::Automatic(_) | Drive::Restless => happening.needs == Need::IMPOSSIBLE,
         };

@@ -280,3 +280,32 @@ fn not_proven_names_the_timeline_at_fault() {
     let Verdict::NotProven(doubt) = proof_with(&project, &only_searching(30)).verdict else { panic!() };
     assert!(doubt.suspects.iter().any(|it| it.name == "the runs of the timeline `drip`"), "{:?}", doubt.suspects);
 }
+
+/// A board of many questions, each with its own clue. With a `fire`, the last clue can be burnt before it is used.
+fn inquest(questions: usize, fire: bool) -> Project {
+    let (mut tags, mut objects, mut evidence, mut asked) = (String::new(), String::new(), String::new(), String::new());
+    let mut thing = |id: String, fields: String| {
+        objects += &format!(r#"(id: "{id}", interactions: [(id: "press", on: Click, {fields})]),"#);
+    };
+    for n in 0..questions {
+        tags += &format!(r#"(id: "seen_{n}"),"#);
+        thing(format!("clue_{n}"), format!(r#"once: true, effects: [AddTag("seen_{n}")]"#));
+        evidence += &format!(r#"(id: "e_{n}", found: HasTag("seen_{n}")),"#);
+        asked +=
+            &format!(r#"(id: "q_{n}", necessary: [(a: "e_{n}", b: "cook")], forbidden: [(a: "e_{n}", b: "butler")]),"#);
+    }
+    if fire {
+        thing("fire".into(), format!(r#"effects: [RemoveTag("seen_{}")]"#, questions - 1));
+    }
+    thing("exit".into(), r#"who: BoardWon("case"), effects: [EndGame("end")]"#.into());
+    let board =
+        format!(r#"Board(id: "case", evidence: [(id: "cook"), (id: "butler"), {evidence}], questions: [{asked}])"#);
+    game(&format!("tags: [{tags}]"), &format!(r#"rooms: [(id: "hall")], objects: [{objects}]"#), &[&board])
+}
+
+#[test]
+fn a_board_with_too_many_strings_to_search_is_argued() {
+    let settings = Settings { max_states: 3_000, ..Settings::default() };
+    assert_eq!(said(&proof_with(&inquest(14, false), &settings).verdict), "proven");
+    assert_eq!(trace(&proof_with(&inquest(14, true), &settings).verdict).last(), Some(&"click fire"));
+}

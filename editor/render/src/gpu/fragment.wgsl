@@ -198,10 +198,18 @@ fn shade(in: Fragment, colour: vec3<f32>) -> vec3<f32> {
     return tone_mapped(ambient(surface) * occlusion + sun + lamplight(surface, in.world) + glow) * globals.tint.rgb;
 }
 
+fn hazed(colour: vec3<f32>, world: vec3<f32>) -> vec3<f32> {
+    let depth = max(distance(world, globals.eye.xyz) - globals.overhead.w, 0.0);
+    return mix(globals.horizon.rgb, colour, exp(-globals.horizon.w * depth * depth));
+}
+
 fn finished(in: Fragment, base: vec4<f32>) -> vec4<f32> {
     let pixel = fwidth(in.world);
     let alpha = select(1.0, base.a, material.is_veiled != 0u) * in.instance_colour.a;
     var colour = vec4(shade(in, base.rgb * in.instance_colour.rgb), alpha);
+    if in.finish < FLAT || in.finish == FLOOR {
+        colour = vec4(hazed(colour.rgb, in.world), alpha);
+    }
     if in.finish >= FLOOR {
         let lines = max(0.55 * grid(in.world, pixel, in.normal), grid(in.world / 10.0, pixel / 10.0, in.normal));
         if in.finish == GRID_ONLY {

@@ -116,6 +116,10 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.globals(&frame.globals, &bends, &self.shadow_map), &[]);
+        if frame.globals.horizon.w > 0.0 {
+            pass.set_pipeline(self.pipelines.sky(&self.device.device));
+            pass.draw(0..3, 0..1);
+        }
         self.batches(&mut pass, &frame, instances.as_ref(), |mode| Some(Key::picture(mode)));
         drop(pass);
         self.device.queue.submit([encoder.finish()]);

@@ -10,7 +10,7 @@ pub const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub const SAMPLES: u32 = 4;
 
-const SHADER: &str = concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl"));
+const SHADER: &str = concat!(include_str!("vertex.wgsl"), include_str!("fragment.wgsl"), include_str!("sky.wgsl"));
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
@@ -48,6 +48,7 @@ pub struct Pipelines {
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
     made: FxHashMap<Key, wgpu::RenderPipeline>,
+    sky: Option<wgpu::RenderPipeline>,
 }
 
 fn bindings(device: &wgpu::Device, visibility: ShaderStages, types: &[BindingType]) -> BindGroupLayout {
@@ -81,12 +82,52 @@ impl Pipelines {
         });
         let source = wgpu::ShaderSource::Wgsl(SHADER.into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("level"), source });
-        Self { globals, material, morphs, layout, module, made: FxHashMap::default() }
+        Self { globals, material, morphs, layout, module, made: FxHashMap::default(), sky: None }
     }
 
     pub fn get(&mut self, device: &wgpu::Device, key: Key) -> &wgpu::RenderPipeline {
         self.made.entry(key).or_insert_with(|| make(device, &self.layout, &self.module, key))
     }
+
+    /// It is bound to the globals alone, and draws one triangle that covers the picture.
+    pub fn sky(&mut self, device: &wgpu::Device) -> &wgpu::RenderPipeline {
+        self.sky.get_or_insert_with(|| make_sky(device, &self.globals, &self.module))
+    }
+}
+
+fn depth_test(writes: bool) -> Option<wgpu::DepthStencilState> {
+    Some(wgpu::DepthStencilState {
+        format: DEPTH,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    })
+}
+
+fn make_sky(device: &wgpu::Device, globals: &BindGroupLayout, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
+    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(globals)], ..Default::default() };
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("sky"),
+        layout: Some(&device.create_pipeline_layout(&layout)),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("sky_corner"),
+            buffers: &[],
+            compilation_options: Default::default(),
+        },
+        primitive: Default::default(),
+        depth_stencil: depth_test(false),
+        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some("sky"),
+            targets: &[Some(COLOUR.into())],
+            compilation_options: Default::default(),
+        }),
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 fn make(
@@ -131,15 +172,14 @@ fn make(
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: fragment,
         layout: Some(layout),
-        vertex: wgpu::VertexState { module, entry_point: None, buffers, compilation_options: options.clone() },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some("vertex"),
+            buffers,
+            compilation_options: options.clone(),
+        },
         primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(!is_blended),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
+        depth_stencil: depth_test(!is_blended),
         multisample: wgpu::MultisampleState { count: if is_shadow { 1 } else { SAMPLES }, ..Default::default() },
         fragment: fragment.map(|name| wgpu::FragmentState {
             module,

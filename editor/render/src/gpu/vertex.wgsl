@@ -11,12 +11,17 @@ struct Lamp {
 
 struct Globals {
     to_clip: mat4x4<f32>,
+    from_clip: mat4x4<f32>,
     to_shadow: mat4x4<f32>,
     // With w = 1, where the eye is. With w = 0, the direction to an eye that is infinitely far.
     eye: vec4<f32>,
     to_sun: vec4<f32>,
     sunlight: vec4<f32>,
     tint: vec4<f32>,
+    // Its w is how far from the eye the haze begins.
+    overhead: vec4<f32>,
+    // Its w is how fast the haze thickens with the square of the distance, or 0 where there is no sky.
+    horizon: vec4<f32>,
     sky: f32,
     cut: f32,
     // In metres, or 0 where there are no shadows.

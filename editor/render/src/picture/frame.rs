@@ -69,16 +69,22 @@ impl Instance {
     }
 }
 
+/// In metres. From no further than this, a haze looks as it does in a game.
+const PLAYING_DISTANCE: f32 = 20.0;
+
 /// As `Globals` in the shader, which says what the lanes hold.
 #[repr(C)]
 #[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Globals {
     pub to_clip: Mat4,
+    pub from_clip: Mat4,
     pub to_shadow: Mat4,
     pub eye: Vec4,
     pub to_sun: Vec4,
     pub sunlight: Vec4,
     pub tint: Vec4,
+    pub overhead: Vec4,
+    pub horizon: Vec4,
     pub sky: f32,
     pub cut: f32,
     pub shadow_texel: f32,
@@ -115,6 +121,14 @@ impl Picture {
             cut: self.cut.unwrap_or(f32::MAX),
             ..bytemuck::Zeroable::zeroed()
         };
+        // A flat view is a plan, which has no distance for a haze to fill.
+        if let Some(air) = self.sun.atmosphere.filter(|_| !lens.is_flat()) {
+            globals.from_clip = lens.to_clip.inverse();
+            // An author who has pulled far back still has to see what they are looking at.
+            let clear = (lens.eye.distance(lens.focus.0) - PLAYING_DISTANCE).max(0.0);
+            globals.overhead = linear(air.overhead.0).extend(clear);
+            globals.horizon = linear(air.horizon.0).extend(3.0 / (air.visibility as f32).max(1.0).powi(2));
+        }
         self.light(&mut globals);
         let (batches, instances) = self.draws.finish();
         Frame { background: self.background, globals, files: self.files, batches, instances, bends: self.bends }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use egui::{ColorImage, TextureHandle, TextureOptions};
 use throughline_check::Analysis;
 use throughline_document::Document;
-use throughline_model::Library;
+use throughline_model::{Library, Picture};
 use throughline_render::ArtFile;
 use throughline_schemas::content::Sound;
 use throughline_schemas::id::Kind;
@@ -121,15 +121,7 @@ impl Media {
     /// A portrait or an icon. `None` while it is being read, and if it cannot be.
     pub fn picture(&mut self, file: &str) -> Option<TextureHandle> {
         let (library, ctx) = (self.library.clone(), self.ctx.clone());
-        let load = move |file: &str| {
-            let picture = library.picture(file, PICTURE_SIDE)?;
-            let image = ColorImage::from_rgba_unmultiplied(picture.size(), picture.pixels());
-            Ok(ctx.load_texture(
-                file,
-                image,
-                TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)),
-            ))
-        };
+        let load = move |file: &str| Ok(texture(&ctx, file, &library.picture(file, PICTURE_SIDE)?));
         self.pictures.get(&self.ctx, file, load)?.ok()
     }
 
@@ -162,4 +154,9 @@ impl Media {
             self.speaker.play(&clip, gain as f32, from_seconds as f32);
         }
     }
+}
+
+pub fn texture(ctx: &egui::Context, name: &str, picture: &Picture) -> TextureHandle {
+    let image = ColorImage::from_rgba_unmultiplied(picture.size(), picture.pixels());
+    ctx.load_texture(name, image, TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)))
 }

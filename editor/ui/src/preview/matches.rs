@@ -6,6 +6,7 @@ use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::Declarations;
 
 use super::Preview;
+use super::opponents::Opponent;
 use crate::theme;
 
 /// How long a message stays on the screen.
@@ -28,7 +29,10 @@ impl Preview {
         idle.sort_by_key(|player| Some(*player) != stage.current());
         let missing = (queue.needed as usize).saturating_sub(queue.players.len()).max(1);
         let players = idle.into_iter().map(Some).chain(std::iter::repeat(None)).take(missing);
+        let before = Vec::from_iter(stage.players().map(|(player, _)| player));
         self.direct(players.collect(), &OwnedCommand::Queue(minigame.into()));
+        let added = self.recording.stage().players().map(|(player, _)| player).filter(|it| !before.contains(it));
+        self.opponents.extend(added.map(Opponent::new));
     }
 
     /// Has each of some players give a command, where `None` is a new player. The current player stays so.

@@ -8,6 +8,7 @@ mod hud;
 mod journal;
 mod listening;
 mod matches;
+mod opponents;
 mod scoreboard;
 
 use glam::Vec3;
@@ -78,6 +79,7 @@ pub struct Preview {
     notices: Vec<String>,
     /// The level that the view was last taken to.
     followed: Option<Site>,
+    opponents: Vec<opponents::Opponent>,
 }
 
 fn level_of(recording: &Recording) -> Option<Site> {
@@ -112,6 +114,7 @@ impl Preview {
             heard,
             skipped_at: 0,
             notices: Vec::new(),
+            opponents: Vec::new(),
         }
     }
 
@@ -229,6 +232,7 @@ impl Preview {
             self.follow_the_game(ctx);
         } else if !self.paused {
             self.journal = None;
+            self.move_opponents();
             self.advance(Time::from_seconds(
                 f64::from(ctx.input(|input| input.stable_dt).min(LONGEST_FRAME)) * self.speed,
             ));

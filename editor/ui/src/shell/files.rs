@@ -14,7 +14,6 @@ use super::{Editor, Loaded};
 use crate::jobs::Job;
 use crate::widgets::count;
 
-pub const SCENE_EXTENSIONS: &[&str] = &["gltf", "glb"];
 pub const YARN_EXTENSIONS: &[&str] = &["yarn", "yarnproject"];
 pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 const WHOSE_PICTURE: &str = "Open the character or select the item that the picture is of, then drop it again.";
@@ -81,7 +80,7 @@ impl Editor {
         let dropped: Vec<PathBuf> =
             self.ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().into()).collect());
         let (scenes, others): (Vec<_>, Vec<_>) =
-            dropped.into_iter().partition(|path| has_extension(path, SCENE_EXTENSIONS));
+            dropped.into_iter().partition(|path| has_extension(path, throughline_interchange::gltf::EXTENSIONS));
         let (sounds, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
         let (scripts, others): (Vec<_>, Vec<_>) =

@@ -3,13 +3,10 @@
 use std::path::PathBuf;
 
 use egui::{ScrollArea, Ui};
-use throughline_document::has_extension;
-use throughline_interchange::ImportError;
-use throughline_interchange::gltf::{Import, Source};
+use throughline_interchange::gltf::{Import, Source, files_at};
 use throughline_schemas::id::Kind;
 
 use super::dialogs::Dialog;
-use super::files::SCENE_EXTENSIONS;
 use super::{Editor, Loaded};
 use crate::jobs::Job;
 use crate::theme::{GAP, ROW, kind_icon, palette};
@@ -26,23 +23,11 @@ pub struct Candidate {
     linked: Vec<(Kind, String)>,
 }
 
-/// A file, or the glTF files in a folder.
-fn files_at(path: PathBuf) -> Result<Vec<PathBuf>, ImportError> {
-    let Ok(entries) = path.read_dir() else { return Ok(vec![path]) };
-    let mut files = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
-    files.retain(|file| has_extension(file, SCENE_EXTENSIONS));
-    files.sort();
-    if files.is_empty() {
-        return Err(ImportError::Invalid { path, reason: "this folder has no .gltf or .glb file".into() });
-    }
-    Ok(files)
-}
-
 impl Editor {
     pub(super) fn import_gltf(&mut self, paths: Vec<PathBuf>, as_models: bool) {
         self.loading = Some(Job::spawn(&self.ctx, move |progress| {
             let read = || {
-                let files = paths.into_iter().map(files_at).collect::<Result<Vec<_>, _>>()?.concat();
+                let files = files_at(&paths)?;
                 progress.expect(files.len());
                 files.iter().take_while(|_| progress.step()).map(|file| Source::read(file)).collect()
             };

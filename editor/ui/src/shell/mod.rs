@@ -3,10 +3,12 @@
 mod dialogs;
 mod files;
 mod gltf;
+mod manual;
 mod menus;
 mod pairing;
 mod palette;
 mod paths;
+mod pictures;
 mod projects;
 mod shortcuts;
 mod story;
@@ -22,6 +24,7 @@ use throughline_document::{Document, FileError, Overwrite};
 use throughline_interchange::ImportError;
 use throughline_interchange::export::Format;
 use throughline_interchange::gltf::{Import, Source};
+use throughline_manual::CONTENTS;
 use throughline_runtime::Session;
 use throughline_schemas::id::Kind;
 
@@ -68,6 +71,8 @@ pub struct Editor {
     gpu: Option<Gpu>,
     workspace: Option<Workspace>,
     dialog: Option<Dialog>,
+    manual: manual::Manual,
+    pictures: pictures::Pictures,
     loading: Option<Job<Loaded>>,
     recent: Vec<PathBuf>,
     /// As the last project left it.
@@ -93,6 +98,8 @@ impl Editor {
             gpu: context.wgpu_render_state.clone().map(Gpu::new),
             workspace: None,
             dialog: None,
+            manual: manual::Manual::default(),
+            pictures: pictures::Pictures::default(),
             loading: None,
             recent: context.storage.and_then(|storage| eframe::get_value(storage, RECENT_KEY)).unwrap_or_default(),
             layout: context.storage.and_then(|storage| eframe::get_value(storage, LAYOUT_KEY)).unwrap_or_default(),
@@ -142,7 +149,9 @@ impl Editor {
     fn status(&self, command: Command) -> Status {
         match command {
             Command::NewProject | Command::OpenProject | Command::Quit | Command::Palette => Status::Available,
-            Command::Shortcuts | Command::Larger | Command::Smaller => Status::Available,
+            Command::Help | Command::Manual | Command::Shortcuts | Command::Larger | Command::Smaller => {
+                Status::Available
+            }
             Command::ActualSize => Status::when(self.ctx.zoom_factor() != 1.0),
             Command::LightTheme => Status::toggle(true, self.ctx.theme() == egui::Theme::Light),
             _ => self.workspace.as_ref().map_or(Status::Unavailable, |workspace| workspace.status(command)),
@@ -186,6 +195,8 @@ impl Editor {
             Command::Attach => self.dialog = Some(Dialog::Pairing),
             Command::Palette => self.dialog = Some(Dialog::Commands),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            Command::Help => self.manual.open(self.workspace.as_ref().and_then(Workspace::help).unwrap_or(CONTENTS)),
+            Command::Manual => self.manual.open(CONTENTS),
             Command::Larger => zoom_in(&self.ctx),
             Command::Smaller => zoom_out(&self.ctx),
             Command::ActualSize => self.ctx.set_zoom_factor(1.0),
@@ -212,6 +223,7 @@ impl Editor {
             match (action, &mut self.workspace) {
                 (Action::Command(command), _) => self.run(command),
                 (Action::ChoosePicture(target), _) => self.ask_for_path(Purpose::Picture(target)),
+                (Action::Help(link), _) => self.manual.open(link),
                 (action, Some(workspace)) => workspace.dispatch(action),
                 (_, None) => {}
             }
@@ -278,6 +290,7 @@ impl Editor {
             Some(workspace) => workspace.show(ui, self.gpu.as_mut(), &mut actions),
             None => self.welcome(ui),
         }
+        self.manual.show(ui.ctx(), &mut self.pictures);
         self.show_dialog(&mut actions);
         self.dispatch(actions);
         if let Some(workspace) = &mut self.workspace {

@@ -67,8 +67,8 @@ pub struct PlaySettings {
     pub starting_values: BTreeMap<String, Value>,
     /// The id of the translation that the preview is in.
     pub language: Option<String>,
-    /// The one that the last run ended in.
-    pub view: PlayView,
+    /// The one that the last run ended in, once there has been one.
+    pub view: Option<PlayView>,
 }
 
 /// What is running, or has been worked out or read. All of it can be made again.

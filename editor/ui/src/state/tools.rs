@@ -43,6 +43,8 @@ pub struct Tools {
     pub view: View,
     pub through: Option<Through>,
     pub shows_inset: bool,
+    /// The project's notes lie over the level.
+    pub shows_notes: bool,
     pub all_arrows: bool,
     /// Gizmos move and turn a thing along its own axes, rather than the world's.
     pub local_axes: bool,
@@ -65,6 +67,7 @@ impl Default for Tools {
             view: View::Perspective,
             through: None,
             shows_inset: true,
+            shows_notes: false,
             all_arrows: false,
             local_axes: false,
             shows_walkable: false,

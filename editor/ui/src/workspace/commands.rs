@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use throughline_document::edits::level::can_be_a_template;
 use throughline_document::edits::prefab::can_be_a_part;
 use throughline_document::{Document, edits};
-use throughline_schemas::content::{Dialogue, MANIFEST_FILE, Minigame, Playtest};
+use throughline_schemas::content::{Board, Dialogue, MANIFEST_FILE, Minigame, Playtest};
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
@@ -56,6 +56,10 @@ impl Workspace {
             Command::FillQueue => {
                 let is_a_game = self.state.transient.preview.as_ref().is_some_and(|preview| preview.game.is_some());
                 Status::when(project.all::<Minigame>().next().is_some() && !is_a_game)
+            }
+            Command::PlayBoard => {
+                let is_played = self.state.is_playing() && project.all::<Board>().next().is_some();
+                Status::toggle(is_played, is_played && self.asset_on_show::<Board>().is_some())
             }
             Command::MakeCast | Command::ExportScript | Command::ImportVoice => {
                 Status::when(project.all::<Dialogue>().next().is_some())
@@ -191,6 +195,7 @@ impl Workspace {
             Command::WorldMap => self.open_tab(Tab::World),
             Command::UseAsPlayer => self.toggle_player_model(),
             Command::Play if !self.state.is_playing() => self.play(None),
+            Command::PlayBoard => _ = self.turn_to_a_board(),
             Command::FillQueue => _ = self.fill_queue(),
             Command::RunPlaytests if self.is_runnable() => {
                 self.state.transient.testing.run_all(&self.ctx, &self.state.analysis);

@@ -13,9 +13,9 @@ use crate::action::Action;
 use crate::context::Cx;
 use crate::faults;
 use crate::panels::Tab;
-use crate::theme::{self, RADIUS, icon, kind_icon, palette};
+use crate::theme::{self, RADIUS, ROW, icon, kind_icon, palette};
 use crate::viewport::Gpu;
-use crate::widgets::{empty_state, landmark};
+use crate::widgets::{empty_state, icon_button, landmark};
 
 /// The tab that each part of a dock shows.
 pub fn in_front(dock: &DockState<Tab>) -> impl Iterator<Item = &Tab> {
@@ -72,9 +72,10 @@ impl Workspace {
             seen: Seen::default(),
         };
         egui::CentralPanel::default().frame(Frame::new().fill(palette(ui).window)).show(ui, |ui| {
-            let area = DockArea::new(alone.as_mut().unwrap_or(dock)).style(theme::dock_style(ui));
+            let area = DockArea::new(alone.as_mut().unwrap_or(&mut *dock)).style(theme::dock_style(ui));
             let area = area.tab_context_menus(false).show_leaf_collapse_buttons(false);
             area.show_leaf_close_all_buttons(false).show_inside(ui, &mut viewer);
+            viewer.help_buttons(ui, alone.as_ref().unwrap_or(dock));
         });
         let Seen { buttons, under_pointer, hints, clicked, pressed, closed } = viewer.seen;
         if alone.is_none() {
@@ -174,6 +175,20 @@ fn has_pointer(ui: &Ui) -> bool {
 }
 
 impl Viewer<'_> {
+    /// One at the end of each row of tabs that has room for it, for the tab in front.
+    fn help_buttons(&mut self, ui: &mut Ui, dock: &DockState<Tab>) {
+        for (_, leaf) in dock.iter_leaves().filter(|(_, leaf)| !leaf.collapsed) {
+            let room = Rect::from_min_size(leaf.rect.right_top() + egui::vec2(-ROW - 2.0, 2.0), egui::Vec2::splat(ROW));
+            let is_free = !self.seen.buttons.iter().any(|(_, button)| button.intersects(room));
+            if let Some(tab) = leaf.tabs.get(leaf.active.0).filter(|_| is_free) {
+                let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(("help", tab)).max_rect(room));
+                if icon_button(ui, icon::QUESTION, &format!("Help on {}", self.name(tab))).clicked() {
+                    self.cx.actions.push(Action::Help(tab.help(self.cx.project)));
+                }
+            }
+        }
+    }
+
     fn name(&self, tab: &Tab) -> String {
         match (tab, self.cx.analysis.problems.len()) {
             (Tab::Asset(file), _) => {

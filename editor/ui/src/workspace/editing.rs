@@ -43,7 +43,7 @@ impl Workspace {
             Action::ShowPlay(playtest) => self.show_play(&playtest),
             Action::KeepPlay(playtest) => self.keep_play(*playtest),
             // The shell asks for files.
-            Action::ChoosePicture(_) => {}
+            Action::ChoosePicture(_) | Action::Help(_) => {}
             Action::Notice(text) => self.notify(text),
         }
     }

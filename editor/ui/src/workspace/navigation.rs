@@ -16,19 +16,22 @@ impl Workspace {
         if let Some((timeline, _)) = project.all::<Timeline>().next() {
             self.state.remembered.animator.open(&timeline.file);
         }
-        let first = level.or_else(|| {
-            Some(project.all::<Dialogue>().max_by_key(|(_, it)| it.sections.iter().any(|it| &*it.id == "Start"))?.0)
-        });
+        self.state.remembered.tools.shows_notes = project.manifest().is_some_and(|it| !it.notes.is_empty());
+        let dialogue = project.all::<Dialogue>().max_by_key(|(_, it)| it.sections.iter().any(|it| &*it.id == "Start"));
+        let first = level.or(dialogue.map(|it| it.0)).or(project.all::<Board>().next().map(|it| it.0));
         if let Some(first) = first {
             self.open_tab(Tab::Asset(first.file));
-        }
-        if let Some((board, _)) = self.state.project().clone().all::<Board>().next() {
-            self.open_tab(Tab::Asset(board.file));
         }
         if self.state.analysis.errors().next().is_some() {
             self.open_tab(Tab::Problems);
         }
         self.extend_trail();
+    }
+
+    /// The page for the panel under the pointer, or else the one with the focus.
+    pub fn help(&self) -> Option<&'static str> {
+        let tab = self.focus.under_pointer.as_ref().or(self.focused().map(|it| it.tab))?;
+        Some(tab.help(self.state.project()))
     }
 
     pub(super) fn open_view(&mut self, site: &Site) {

@@ -80,6 +80,9 @@ pub fn show(ui: &mut Ui, cx: &mut Cx) {
     command_buttons(ui, cx, if is_a_game { &[Command::StillWin] } else { &[Command::AddPlayer, Command::DropPlayer] });
     divider(ui);
     command_buttons(ui, cx, &[Command::Overview, Command::ThirdPerson, Command::FirstPerson, Command::Journal]);
+    if cx.project.all::<throughline_schemas::content::Board>().next().is_some() {
+        command_buttons(ui, cx, &[Command::PlayBoard]);
+    }
     divider(ui);
     command_buttons(ui, cx, &[Command::SavePlaytest]);
 }

@@ -14,7 +14,7 @@ use throughline_stage::Recording;
 use super::Workspace;
 use super::layout::Layout;
 use crate::panels::Tab;
-use crate::preview::Preview;
+use crate::preview::{PlayView, Preview};
 use crate::widgets::count;
 use crate::{graph, jobs};
 
@@ -48,7 +48,9 @@ impl Workspace {
             self.begin_preview(Recording::new(&project, &program, &self.state.analysis.worlds, 0, from), false);
             if let Some(preview) = &mut self.state.transient.preview {
                 preview.language.clone_from(&self.state.remembered.play.language);
-                preview.look_from(self.state.remembered.play.view);
+                let has_a_figure = project.manifest().is_some_and(|it| it.player.model.is_some());
+                let usual = if has_a_figure { PlayView::ThirdPerson } else { PlayView::Overview };
+                preview.look_from(self.state.remembered.play.view.unwrap_or(usual));
             }
         }
     }
@@ -70,7 +72,7 @@ impl Workspace {
 
     pub(super) fn stop(&mut self) {
         if let Some(preview) = self.state.transient.preview.take() {
-            self.state.remembered.play.view = preview.view;
+            self.state.remembered.play.view = Some(preview.view);
         }
         if let Some(layout) = self.arrangement.before_play.take().filter(|_| self.arrangement.layout == Layout::Play) {
             self.choose_layout(layout);
@@ -128,6 +130,16 @@ impl Workspace {
         let awaited = preview.own_queue().and_then(|queue| project.find::<Minigame>(queue.minigame));
         let minigame = on_show.or(awaited.or(project.all().next()).map(|(_, minigame)| minigame))?;
         preview.fill_queue(&minigame.id);
+        Some(())
+    }
+
+    /// Goes from the level to each board in turn, and from the last back to the level.
+    pub(super) fn turn_to_a_board(&mut self) -> Option<()> {
+        let (on_show, level) =
+            (self.asset_on_show::<Board>().map(|(site, _)| site), self.state.transient.preview.as_ref()?.level());
+        let boards = Vec::from_iter(self.state.project().all::<Board>().map(|(site, _)| site));
+        let next = boards.iter().position(|it| Some(it) == on_show.as_ref()).map_or(0, |position| position + 1);
+        self.open_tab(Tab::Asset(boards.get(next).cloned().or(level)?.file));
         Some(())
     }
 

@@ -1,5 +1,6 @@
 //! Builds the viewer's level from the session's scene, and keeps it as that is.
 
+mod atmosphere;
 mod lighting;
 mod looks;
 mod rooms;
@@ -28,6 +29,7 @@ impl Plugin for LevelPlugin {
             .add_systems(Update, (rooms::follow_locks, lighting::light_the_room).in_set(StorySystems::Show))
             .add_systems(Update, (looks::tint, lighting::tint_lights).after(StorySystems::Show))
             .add_systems(Update, rooms::cut_away.after(StorySystems::Show).run_if(resource_exists::<Story>))
+            .add_systems(Update, atmosphere::surround_cameras.after(StorySystems::Show))
             .add_observer(looks::finish_model);
     }
 }
@@ -91,6 +93,9 @@ fn build_surroundings(world: &mut World, scene: &Scene) {
         let root = world.spawn((Name::new(scene.id.to_owned()), Transform::default(), Visibility::default())).id();
         rooms::spawn(world, root, scene);
         lighting::spawn_sun(world, root, &scene.sun);
+        if let Some(air) = &scene.sun.atmosphere {
+            atmosphere::spawn(world, root, air);
+        }
         world.resource_mut::<Built>().surroundings = Some((root, made_from));
     }
 }

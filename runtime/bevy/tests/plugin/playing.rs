@@ -136,3 +136,46 @@ fn an_agent_sees_the_player_and_walks_round_a_wall_to_act() {
     });
     assert!(widest.get() > 2.5 && game.get::<Transform>("guard").translation.x > 4.9);
 }
+
+/// Reads on, and makes each of some choices as it comes, counted from 1.
+fn converse(game: &mut Game, choices: &[usize]) {
+    let mut choices = choices.iter();
+    while let Some(said) = game.session().conversation(HERO) {
+        let digit = |choice: &usize| [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3][choice - 1];
+        let key = if let Said::Choices(_) = said { digit(choices.next().unwrap()) } else { KeyCode::Space };
+        game.press(key);
+    }
+}
+
+#[test]
+fn saltmarsh_has_its_sky_and_its_opening_and_is_walked_to_the_top_of_its_lighthouse() {
+    let mut game = Game::sample("saltmarsh");
+    let figure = game.app.world().get::<Children>(game.hero).unwrap()[0];
+    game.wait(2.0);
+    assert_eq!(game.app.world().get::<Visibility>(figure), Some(&Visibility::Hidden));
+    assert!(game.shows("The Saltmarsh Light"));
+    assert_eq!(game.app.world_mut().query::<&DistanceFog>().iter(game.app.world()).count(), 1);
+    game.press(KeyCode::Tab);
+    game.wait(1.0);
+    assert_eq!(game.app.world().get::<Visibility>(figure), Some(&Visibility::Inherited));
+
+    game.walk_near(Vec3::new(0.0, 0.0, 8.0), 0.5);
+    game.walk_near(Vec3::new(7.0, 0.0, 2.0), 0.4);
+    game.head(Vec3::NEG_Z * 0.01, 0.3);
+    game.press(KeyCode::KeyE);
+    converse(&mut game, &[1]);
+    game.walk_near(Vec3::new(17.0, 0.0, 4.0), 0.4);
+    game.until(|game| {
+        game.head(Vec3::X, 0.1);
+        game.story().level() == Some("point") && game.story().is_running()
+    });
+    for spot in [[-4.0, 0.0, 14.5], [-4.0, 3.0, 6.5], [4.5, 3.0, 4.5], [4.5, 6.0, -4.0]] {
+        game.walk_near(spot.into(), 0.4);
+    }
+    game.handle("lower_winch");
+    game.until(|game| game.feet().y > 15.0);
+    game.walk_near(Vec3::new(0.0, 16.0, -11.6), 0.3);
+    game.press(KeyCode::KeyE);
+    converse(&mut game, &[]);
+    assert!(game.shows("Find what the thief left behind"));
+}

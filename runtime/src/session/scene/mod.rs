@@ -217,6 +217,11 @@ fn word(look: &Look) -> &'static str {
     }
 }
 
-fn sun(sun @ Sun { colour, strength, sky, shadows, .. }: Sun) -> SceneSun {
-    SceneSun { direction: sun.direction().into(), colour: colour.0, strength, sky, shadows }
+fn sun(sun @ Sun { colour, strength, sky, shadows, atmosphere, .. }: Sun) -> SceneSun {
+    let atmosphere = atmosphere.map(|it| SceneAtmosphere {
+        overhead: it.overhead.0,
+        horizon: it.horizon.0,
+        visibility: it.visibility,
+    });
+    SceneSun { direction: sun.direction().into(), colour: colour.0, strength, sky, shadows, atmosphere }
 }

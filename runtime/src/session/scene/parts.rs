@@ -52,6 +52,18 @@ parts! {
         pub sky: f64,
         /// Whether it casts shadows.
         pub shadows: bool,
+        /// The level's sky and haze, if it has them.
+        pub atmosphere: Option<SceneAtmosphere>,
+    }
+
+    /// A sky behind a level, and a haze in which far things fade.
+    pub struct SceneAtmosphere {
+        /// The sky's colour straight up.
+        pub overhead: [f32; 4],
+        /// The colour of the sky low down, and of the haze.
+        pub horizon: [f32; 4],
+        /// In metres. The haze hides 95% of what is this far away, and thickens with the square of the distance.
+        pub visibility: f64,
     }
 
     /// A room.

@@ -43,6 +43,10 @@ fn onward(program: &Compiled, first: impl IntoIterator<Item = Ix<Section>>) -> B
 }
 
 impl Talks {
+    fn can_be_cut_short(&self, section: Ix<Section>) -> bool {
+        self.interruptible.contains(&section) || self.staged.contains(&section)
+    }
+
     pub fn of(program: &Compiled) -> Self {
         let dialogue = &program.dialogue;
         let talked =
@@ -223,7 +227,7 @@ impl Builder<'_> {
             }
             Act::Do(block) => {
                 let next = self.sequel(at, Link::Always, Need::NOTHING);
-                if program.changes_state(index) {
+                if program.changes_state(index) && self.talks.can_be_cut_short(beat.section) {
                     self.notes.fragile.push((next, Quantity::Attention));
                 }
                 self.go_to_row(next, Link::Always, beat.then);
@@ -244,7 +248,7 @@ impl Builder<'_> {
     /// The conversation stands at a row for a while. Returns its going on from there.
     fn pause(&mut self, at: Id, index: Ix<Beat>, is_sure_to_go_on: bool, time: Time) -> Id {
         let beat = &self.program.dialogue.beats[index];
-        let link = match [&self.talks.interruptible, &self.talks.staged].iter().any(|it| it.contains(&beat.section)) {
+        let link = match self.talks.can_be_cut_short(beat.section) {
             _ if !is_sure_to_go_on => Link::Maybe,
             true => Link::Unhindered,
             false => Link::Always,

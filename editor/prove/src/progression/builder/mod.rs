@@ -1,5 +1,7 @@
 //! Writes the happenings down, from the compiled content and the ground.
 
+mod agents;
+mod boards;
 mod conditions;
 mod dialogue;
 mod effects;

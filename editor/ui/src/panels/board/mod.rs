@@ -44,8 +44,9 @@ impl Panel for BoardView {
         let Some(board) = cx.project.get::<Board>(site) else { return };
 
         if cx.preview.as_deref_mut().and_then(|preview| self.play(ui, preview, board)).is_some() {
-            cx.hint =
-                Some("Drag from a pin to tie a string  ·  click a string to take it off  ·  drag evidence to move it");
+            cx.hint = Some(
+                "Drag from a pin to tie a string  ·  click a string to take it off  ·  drag evidence to move it  ·  B goes back",
+            );
             return;
         }
         let within = cx.selection.last().filter(|it| site.join("questions").contains(it));

@@ -76,6 +76,9 @@ impl Gaits {
 
     pub fn add_players(&self, picture: &mut Picture, palette: &Palette, preview: &Preview, art: &Art, with_own: bool) {
         let (stage, now) = (preview.recording.stage(), preview.session().now().seconds() as f32);
+        if preview.session().cutscene(stage.current()).hides_players {
+            return;
+        }
         let height = preview.recording.project().manifest().map_or(0.0, |it| it.player.height as f32);
         for (player, feet) in stage.players_here() {
             let (is_current, team) = (Some(player) == stage.current(), preview.colour_of(player));

@@ -10,6 +10,7 @@ mod drag;
 mod figures;
 mod flying;
 mod gizmo;
+mod introduction;
 mod overlay;
 mod picking;
 mod placing;
@@ -225,6 +226,7 @@ impl Panel for LevelView {
         self.take_dragged(ui, cx, &response, &sight);
         self.context_menu(cx, &response, &sight);
 
+        introduction::show(ui, cx, rect);
         if is_played && let Some(preview) = cx.preview.as_deref_mut() {
             preview.steer_by_keys(ui, &lens);
             preview.heads_up_display(ui, rect, cx.media);
