@@ -86,10 +86,10 @@ mod tests {
     #[test]
     fn every_link_and_every_picture_leads_somewhere() {
         let (folder, mut broken) = (Path::new(env!("CARGO_MANIFEST_DIR")), Vec::new());
-        let readme = std::fs::read_to_string(folder.join("../README.md")).unwrap().replace("](docs/", "](\0");
-        let readme = markdown::parse(&readme.replace("](", "](../").replace("../\0", ""));
+        let readme = std::fs::read_to_string(folder.join("../README.md")).unwrap();
+        let readme = markdown::parse(&readme.replace("](", "](../").replace("](../docs/", "]("));
         for (page, blocks) in PAGES.iter().chain([(&CONTENTS, &readme)]) {
-            for link in links(blocks) {
+            for link in links(blocks).filter(|link| !link.starts_with("https://")) {
                 let is_a_file = link.starts_with("../") && folder.join(link.split('#').next().unwrap()).exists();
                 if (Bookmark { page, block: 0 }).follow(link).is_none() && !is_a_file {
                     broken.push(format!("{page}: {link}"));

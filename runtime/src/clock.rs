@@ -41,3 +41,11 @@ impl Clock {
         }
     }
 }
+
+/// What moves by itself, such as a volume on an object or an agent's thinking, does so on this grid at any frame rate.
+pub const STEP: Time = Time::from_millis(20);
+
+/// The next instant of that grid.
+pub fn step_after(time: Time) -> Time {
+    Time::from_micros((time.micros() / STEP.micros() + 1) * STEP.micros())
+}

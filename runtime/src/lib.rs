@@ -65,7 +65,7 @@ pub use crate::value::{PlayerId, RunId, Value};
 /// What the editor's crates need beyond a game's API. It may change in any version.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::clock::Clock;
+    pub use crate::clock::{Clock, STEP, step_after};
     pub use crate::compile::{compile, compile_named, compile_translated};
     pub use crate::copy_id::CopyId;
     pub use crate::logic::agents::Judgement;
@@ -81,8 +81,8 @@ pub mod internal {
     pub use crate::program::{
         Access, Act, Adjustment, Aim, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr,
         Gate, Goal, Graph, Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals,
-        Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table,
-        Target, Task, Timeline, Transition, Walk, Win, Winner,
+        Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Shown, Slot, State,
+        Table, Target, Task, Timeline, Transition, Walk, Win, Winner,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

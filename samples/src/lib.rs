@@ -1,5 +1,7 @@
 //! The sample projects, embedded so that an installed `throughline` has them.
 
+use std::sync::Arc;
+
 use include_dir::{Dir, DirEntry, include_dir};
 
 pub struct Sample {
@@ -69,6 +71,11 @@ impl Sample {
     /// Its files, less its art and its sounds.
     pub fn assets(&self) -> Vec<(&'static str, &'static [u8])> {
         self.files().into_iter().filter(|(path, _)| path.ends_with(".ron")).collect()
+    }
+
+    /// One of its files, by its path under the project's folder.
+    pub fn read(&self, path: &str) -> Result<Arc<[u8]>, String> {
+        Ok(self.folder.get_file(path).ok_or_else(|| format!("{path} is missing"))?.contents().into())
     }
 
     /// Each file's path under the project's folder, and its bytes.

@@ -23,11 +23,13 @@ fn current_api() -> BTreeSet<String> {
     let target = Path::new(SCRATCH).join("api");
     run(Command::new(env!("CARGO"))
         .args(["doc", "--locked", "--no-deps", "--lib", "-p", "throughline-runtime", "-p", "throughline-schemas"])
+        .args(["-p", "throughline-link"])
         .arg("--target-dir")
         .arg(&target)
         .env("RUSTDOCFLAGS", JSON.join(" ")));
     let mut lines = listing::list(&target.join("doc/throughline_runtime.json"));
     lines.extend(listing::list(&target.join("doc/throughline_schemas.json")));
+    lines.extend(listing::list(&target.join("doc/throughline_link.json")));
     for name in lines.iter().filter_map(|line| line.strip_prefix("pub use throughline_runtime::")) {
         let impl_of_it = format!(" for throughline_schemas::{name}");
         let is_listed = lines.iter().any(|line| line.ends_with(&impl_of_it));

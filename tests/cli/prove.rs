@@ -140,7 +140,7 @@ fn the_chart_is_a_picture_and_a_part_of_the_book_in_which_authors_text_stays_tex
 fn playtests_that_reach_everything_pass_and_replace_only_the_last_ones() {
     let desk = with_sample("locked-out");
     let wrote = desk.run(1, "prove game --playtests game/playtests").err;
-    assert_has(&wrote, "wrote 1 playtest that comes to 10 pieces of content, which is all of it");
+    assert_has(&wrote, "wrote 1 playtest that comes to 11 pieces of content, which is all of it");
     assert_has(&desk.run(0, "test game tour_1").out, "1 passed");
     desk.run(0, "fmt game --check");
 

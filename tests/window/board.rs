@@ -34,6 +34,7 @@ fn a_duplicate_does_not_hide_its_original() {
 fn a_player_moves_connects_and_disconnects() {
     let mut window = Window::sample("casefile");
     window.press(PLAIN, Key::F5);
+    window.press(PLAIN, Key::B);
     assert!(window.shows("who is open") && !window.shows("Evidence cheque"));
     window.drag(window.at("Pin of boots"), window.at("Evidence pilot"));
     assert!(window.shows("who is solved"));

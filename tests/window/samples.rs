@@ -33,6 +33,8 @@ fn the_opponent_in_the_arena_scores() {
     let mut window = Window::sample("arena");
     window.press(PLAIN, Key::F5);
     window.command("fill the queue");
+    window.click("Vote for quarry");
+    window.click("Everyone else votes for quarry");
     let score = |window: &Window, player| {
         let game = window.session().scoreboard(PlayerId(player));
         game.and_then(|game| Some(game.players.iter().find(|it| it.player == PlayerId(player))?.score))

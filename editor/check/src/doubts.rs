@@ -3,9 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use throughline_schemas::Project;
+use throughline_schemas::content::TypedParameter;
 use throughline_schemas::id::{Kind, words};
 use throughline_schemas::problem::{Code, Problem};
 use throughline_schemas::reflect::{Leaf, Shape};
+use throughline_schemas::site::Site;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Doubts {
@@ -23,6 +25,10 @@ impl Doubts {
             let entry = error.site.ancestors().find(|site| site.index().is_some());
             entries.insert(entry.unwrap_or_else(|| error.site.clone()));
             doubts.names.extend(error.meant.clone());
+            // A parameter stands for whatever it is given.
+            let parameters = project.get::<Vec<TypedParameter>>(&Site::of(&error.site.file).join("parameters"));
+            let meant = parameters.into_iter().flatten().find(|it| error.meant.as_deref() == Some(&it.id));
+            doubts.kinds.extend(meant.and_then(|it| it.default.kind()));
             if error.code == Code::UNKNOWN_REFERENCE && error.meant.is_none() {
                 match project.at(&error.site).map(|it| it.shape()) {
                     Some(Shape::Leaf(Leaf::Id(kind, _))) => drop(doubts.kinds.insert(kind)),

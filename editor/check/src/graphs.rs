@@ -21,14 +21,8 @@ impl Analysis {
 
     /// The objects that players of a released game can come upon.
     pub(crate) fn shipped_objects(&self) -> impl Iterator<Item = &Object> {
-        let program = self.program.compiled();
-        let is_debug = |object| program.levels.lineage(object).any(|it| program.levels.objects[it].content.debug);
-        program
-            .levels
-            .objects
-            .iter()
-            .filter(move |(index, _)| program.levels.is_in_play(*index) && !is_debug(*index))
-            .map(|(_, it)| &*it.content)
+        let levels = &self.program.compiled().levels;
+        levels.objects.iter().filter(|(index, _)| levels.is_shipped(*index)).map(|(_, it)| &*it.content)
     }
 }
 

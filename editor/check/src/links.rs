@@ -112,7 +112,7 @@ impl Analysis {
         while let Some(holder) = pending.pop() {
             let Some(content) = project.at(&holder) else { continue };
             content.for_each_leaf(&mut |path, leaf| {
-                let site = || path.iter().fold(holder.clone(), |site, step| site.join(*step));
+                let site = || holder.extended(path);
                 match leaf {
                     Leaf::Id(kind, name) if acts(project, &site()) => match self.names().site(&kind.into(), &name) {
                         Some(relay) if RELAYS.contains(&kind) => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use throughline_schemas::content::{Level, SpawnPoint};
 use throughline_schemas::id::Kind;
 use throughline_schemas::prefab::is_specimen;
@@ -53,9 +53,7 @@ impl Analysis {
             .flat_map(|(_, groups)| groups);
         for &group in groups.filter(|group| program.definition(**group).site.file == site.file) {
             let poses = program.levels.objects[group].children.iter().copied().chain([group]);
-            arrivals.extend(
-                poses.map(|pose| Vec3::from(program.levels.placed_within(pose, Affine3A::IDENTITY).translation)),
-            );
+            arrivals.extend(poses.map(|pose| program.levels.position(pose)));
         }
         arrivals
     }

@@ -46,7 +46,9 @@ impl Studio {
         });
         let folder = self.folder.path();
         std::fs::write(folder.join("hall.gltf"), file.to_string()).unwrap();
-        let import = Import::read_linked(folder, self.draft.get(&self.level).unwrap(), &Progress::default()).unwrap();
+        let import =
+            Import::read(&folder.join(&self.draft.get::<Level>(&self.level).unwrap().scene), &Progress::default())
+                .unwrap();
         import.update(&mut self.draft, folder, &self.level, Edited::Keep).unwrap()
     }
 

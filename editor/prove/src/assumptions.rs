@@ -18,7 +18,7 @@ pub struct Assumptions<'a> {
     speed: f32,
 }
 
-fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> Option<String> {
+pub fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> Option<String> {
     let quoted = Vec::from_iter(names.into_iter().map(|name| format!("`{name}`")));
     if quoted.is_empty() { None } else { Some(quoted.join(", ")) }
 }

@@ -37,7 +37,7 @@ pub fn asset_name(analysis: &StaticAnalysis, file: &FilePath) -> String {
 }
 
 fn some_of(names: impl Iterator<Item = impl std::fmt::Display>) -> String {
-    Vec::from_iter(names.take(MOST_NAMED).map(|name| format!("`{name}`"))).join(", ")
+    crate::assumptions::listed(names.take(MOST_NAMED)).unwrap_or_default()
 }
 
 fn site_of(program: &Compiled, slot: Ix<Slot>) -> Option<Site> {

@@ -18,3 +18,6 @@ type Frame = [i16; 2];
 
 /// The size of the loudest sample in a [`Frame`].
 const FULL_SCALE: f32 = 32_768.0;
+
+/// The endings of the files that it can decode.
+pub const EXTENSIONS: &[&str] = &["wav", "ogg"];

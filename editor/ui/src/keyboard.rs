@@ -65,3 +65,21 @@ impl Backlog {
         }
     }
 }
+
+/// A field can have the focus for a frame in which it is not drawn, and AccessKit panics if it is told of such a focus.
+pub struct AnnouncedFocus;
+
+impl egui::Plugin for AnnouncedFocus {
+    fn debug_name(&self) -> &'static str {
+        "announced focus"
+    }
+
+    fn output_hook(&mut self, _: &egui::Context, output: &mut egui::FullOutput) {
+        if let Some(update) = &mut output.platform_output.accesskit_update
+            && let Some(tree) = &update.tree
+            && !update.nodes.iter().any(|(id, _)| *id == update.focus)
+        {
+            update.focus = tree.root;
+        }
+    }
+}

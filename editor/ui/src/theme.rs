@@ -228,7 +228,7 @@ impl Palette {
 
 /// A colour that the author chose.
 pub fn authored(parts: [f32; 4]) -> Color32 {
-    let [red, green, blue, alpha] = parts.map(|part| (part * 255.0) as u8);
+    let [red, green, blue, alpha] = parts.map(|part| (part * 255.0).round() as u8);
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 

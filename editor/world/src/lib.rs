@@ -18,6 +18,7 @@ pub use crate::bake::cache::Cache;
 pub use crate::body::Body;
 pub use crate::channels::{Channel, stops};
 pub use crate::floor::{Barrier, Crossing, Floor, Footing, Patch, PatchId, Portal, Reachable, Route, Waypoint};
+pub use crate::layout::bounds_at;
 pub use crate::legs::Legs;
 pub use crate::movers::{Mover, Movers};
 pub use crate::reach::Target;

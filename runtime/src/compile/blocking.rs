@@ -67,10 +67,6 @@ struct Path {
     rotations: Keys,
 }
 
-fn placed(levels: &Levels, object: Ix<Object>) -> Vec3 {
-    levels.placed_within(object, Affine3A::IDENTITY).translation.into()
-}
-
 impl Path {
     fn position(&self, point: Vec3) -> KeyValue {
         KeyValue::Vector(self.to_parent.transform_point3(point).into())
@@ -123,21 +119,22 @@ impl Blocking {
             Destination::Mark { to, .. } => Some(to),
             Destination::Facing(_) => None,
         });
-        placed(levels, marks.next_back().unwrap_or(object))
+        levels.position(marks.next_back().unwrap_or(object))
     }
 
     pub fn tracks(&self, compiler: &Compiler, duration: Time) -> (Vec<Track>, Vec<Walk>) {
         let (levels, mut tracks, mut walks) = (&compiler.program.levels, Vec::new(), Vec::new());
         for (&object, Actor { track, side, moves }) in &self.actors {
             let parent = levels.objects[object].parent.map(|it| levels.placed_within(it, Affine3A::IDENTITY));
-            let (to_parent, at) = (parent.unwrap_or_default().inverse(), placed(levels, object));
+            let (to_parent, at) = (parent.unwrap_or_default().inverse(), levels.position(object));
             let mut path = Path { to_parent, at, positions: Keys::default(), rotations: Keys::default() };
             for &Move { start, end, ref to } in moves.iter().filter(|it| it.start < duration) {
                 match to {
                     Destination::Facing(other) => path.turn([start, end], self.standing(levels, *other, end)),
                     Destination::Mark { clip, from, via, to } => {
-                        let corners = Vec::from_iter(via.iter().map(|it| Vec3::from(*it)).chain([placed(levels, *to)]));
-                        let from = from.map(|from| placed(levels, from));
+                        let corners =
+                            Vec::from_iter(via.iter().map(|it| Vec3::from(*it)).chain([levels.position(*to)]));
+                        let from = from.map(|from| levels.position(from));
                         let points = [from.unwrap_or(path.at)].into_iter().chain(corners.iter().copied()).collect();
                         walks.push(Walk { clip: clip.clone(), level: levels.objects[object].level, points });
                         path.walk([start, end], from, &corners);

@@ -213,5 +213,5 @@ impl Typer<'_, '_> {
 }
 
 pub fn wrong_count(callee: &str, takes: usize, given: usize) -> String {
-    format!("`{callee}` takes {takes} argument{}, and is given {given}", if takes == 1 { "" } else { "s" })
+    format!("`{callee}` takes {}, and is given {given}", throughline_schemas::problem::count(takes, "argument"))
 }

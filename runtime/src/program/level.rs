@@ -179,6 +179,16 @@ impl Levels {
         self.all[self.objects[object].level].in_play
     }
 
+    /// Whether players of a released game can come upon it.
+    pub fn is_shipped(&self, object: Ix<Object>) -> bool {
+        self.is_in_play(object) && !self.lineage(object).any(|it| self.objects[it].content.debug)
+    }
+
+    /// Where its level has it, in the world.
+    pub fn position(&self, object: Ix<Object>) -> glam::Vec3 {
+        self.placed_within(object, Affine3A::IDENTITY).translation.into()
+    }
+
     /// Whether players can be in a volume's level, or it can be spawned into theirs.
     pub fn is_volume_in_play(&self, volume: Ix<content::Volume>) -> bool {
         matches!(self.volumes[volume].mount, Mount::Template(_)) || self.all[self.volumes[volume].level].in_play

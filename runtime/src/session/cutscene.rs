@@ -1,6 +1,6 @@
 //! Which shots, animations, lines and sounds are on for a player, and at what time and weight.
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use serde::Serialize;
 use throughline_schemas::Time;
 use throughline_schemas::content::{Camera, Look, Object, Property, Target};
@@ -280,7 +280,7 @@ impl Session {
             return None;
         }
         let origin = |object: Ix<Object>| Vec3::from(self.world_at(object, viewer, self.now()).translation);
-        let moved = |object| origin(object) - Vec3::from(levels.placed_within(object, Affine3A::IDENTITY).translation);
+        let moved = |object| origin(object) - levels.position(object);
         let world = self.world_at(framing.camera, viewer, self.now());
         let position = Vec3::from(world.translation) + framing.follow.map_or(Vec3::ZERO, moved);
         let aim = framing.look_at.and_then(|it| (position - origin(it) - Vec3::Y * framing.aim_height).try_normalize());

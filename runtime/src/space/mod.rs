@@ -13,11 +13,10 @@ use throughline_schemas::content::{Level, Object, Trigger, Volume};
 use self::grid::{Bounds, Grid};
 pub use self::solid::Solid;
 use crate::PlayerId;
+use crate::clock::STEP;
 use crate::logic::players::Zone;
 use crate::program::{Compiled, Ix, Mount, Table};
 
-/// Volumes that ride on objects move in steps of this length, whatever the game's frame rate.
-const STEP: Time = Time::from_millis(20);
 /// How far, in metres, a player can go before the index is asked again.
 const MARGIN: f32 = 2.5;
 

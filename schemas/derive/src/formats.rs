@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 /// What each released format has, oldest first: a line for each struct and each variant, with its fields.
-const RELEASED: [&str; 1] = [include_str!("../formats/1.txt")];
+const RELEASED: [&str; 2] = [include_str!("../formats/1.txt"), include_str!("../formats/2.txt")];
 
 /// An expression for the first format that has a record, such as `Level` or `Look::Mesh`, and that field of it.
 pub fn since(record: &str, field: Option<&str>) -> TokenStream {

@@ -24,8 +24,9 @@ struct Variant {
 /// `record` is its name in the listings of formats.
 fn variant(path: &TokenStream, record: &str, attributes: &[Attribute], fields: &Fields) -> syn::Result<Variant> {
     let (mut described, mut defaults, mut children, mut formats) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut unstored = 0;
     for (index, (member, field)) in fields.members().zip(fields).enumerate() {
-        let Options { default, required, hidden, shown, derived: _, range } = Options::of(field)?;
+        let Options { default, required, hidden, shown, derived, range } = Options::of(field)?;
         let (name, docs) = (member.to_token_stream().to_string(), docs(&field.attrs));
         if name == "id" && index > 0 {
             return Err(syn::Error::new_spanned(field, "an id comes first, so that it is seen before what it owns"));
@@ -36,7 +37,10 @@ fn variant(path: &TokenStream, record: &str, attributes: &[Attribute], fields: &
 
         let (value, ty) = (format_ident!("field_{index}"), &field.ty);
         let first = since(record, field.ident.is_some().then_some(&name));
-        if required || field.ident.is_none() {
+        if derived {
+            formats.push(quote!(_ = #value;));
+            unstored += 1;
+        } else if required || field.ident.is_none() {
             formats.push(quote!(format = format.max(#first).max(#value.oldest_format());));
         } else {
             // A field that has its default is not written. Comparing is slower, so it is done only when it matters.
@@ -55,7 +59,8 @@ fn variant(path: &TokenStream, record: &str, attributes: &[Attribute], fields: &
     let walk = quote!(#path { #(#members: #bindings),* } => {
         #(path.push(crate::site::Step::Field(#names)); #bindings.walk(path, visit); path.pop();)*
     });
-    let first = since(record, None);
+    // A record with nothing but derived fields is in no file, and so in no format's listing.
+    let first = if unstored > 0 && unstored == fields.len() { quote!(1) } else { since(record, None) };
     let format = quote!(#path { #(#members: #bindings),* } => {
         let mut format: u32 = #first;
         #(#formats)*

@@ -63,13 +63,13 @@ impl PrefabInstance {
 
 #[content]
 pub struct Parts {
-    #[field(hidden)]
+    #[field(hidden, derived)]
     pub objects: Vec<Arc<Object>>,
-    #[field(hidden)]
+    #[field(hidden, derived)]
     pub volumes: Vec<Arc<Volume>>,
-    #[field(hidden)]
+    #[field(hidden, derived)]
     pub spawn_points: Vec<SpawnPoint>,
-    #[field(hidden)]
+    #[field(hidden, derived)]
     pub links: Vec<NavLink>,
 }
 
@@ -77,7 +77,7 @@ pub struct Parts {
 #[content]
 pub struct Override {
     #[field(required)]
-    pub part: PartId,
+    pub part: PartPath,
     /// The id of the part's interaction or hook that has the field. If empty, the part itself has it.
     pub within: String,
     #[field(required)]
@@ -86,14 +86,14 @@ pub struct Override {
 
 /// A part's id within its instance, such as `lid`, or in a nested prefab, `lock/bolt`.
 #[content]
-pub enum PartId {
+pub enum PartPath {
     Object(Id<Object>),
     Volume(Id<Volume>),
     SpawnPoint(Id<SpawnPoint>),
     Link(Id<NavLink>),
 }
 
-impl PartId {
+impl PartPath {
     /// For a part in one of [`PART_LISTS`].
     pub fn new(list: &str, path: &str) -> Self {
         match list {

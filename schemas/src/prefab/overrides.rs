@@ -1,6 +1,6 @@
 //! Between a part's fields and the overrides that stand for them.
 
-use crate::content::{Override, PartField, PartId};
+use crate::content::{Override, PartField, PartPath};
 use crate::reflect::{Change, Reflect, Shape};
 use crate::site::Step;
 
@@ -27,7 +27,7 @@ pub fn target(part: &dyn Reflect, overridden: &Override) -> Option<Vec<Step>> {
 }
 
 /// The overrides that make one part of another. `None` if they differ in what cannot be overridden, such as the id.
-pub fn differences(part: &PartId, from: &dyn Reflect, to: &dyn Reflect) -> Option<Vec<Override>> {
+pub fn differences(part: &PartPath, from: &dyn Reflect, to: &dyn Reflect) -> Option<Vec<Override>> {
     let mut found = Vec::new();
     for ((step, old), (_, new)) in from.children().zip(to.children()).filter(|(old, new)| !old.1.is_equal(new.1)) {
         let Step::Field(name) = step else { return None };
@@ -40,7 +40,7 @@ pub fn differences(part: &PartId, from: &dyn Reflect, to: &dyn Reflect) -> Optio
 }
 
 /// `None` unless the two lists have the same rules, with the same triggers.
-fn within_rules(part: &PartId, from: &dyn Reflect, to: &dyn Reflect) -> Option<Vec<Override>> {
+fn within_rules(part: &PartPath, from: &dyn Reflect, to: &dyn Reflect) -> Option<Vec<Override>> {
     if from.children().count() != to.children().count() {
         return None;
     }

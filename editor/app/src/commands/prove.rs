@@ -218,6 +218,7 @@ fn print_verdict(verdict: &Verdict, subject: &str, states: usize, indent: &str, 
     let reason = verdict.reason().map(|reason| format!(": {}", one_line(&reason))).unwrap_or_default();
     let how = match (states, verdict) {
         (0, Verdict::NotProven(_)) => String::new(),
+        (0, Verdict::Stuck(stuck)) if stuck.trace().next().is_none() && stuck.cause.is_none() => String::new(),
         (0, _) => " (by what unlocks what)".into(),
         _ => format!(" ({})", count(states, "state")),
     };

@@ -58,7 +58,7 @@ fn teleports<'a>(analysis: &'a Analysis, list: &Site) -> Vec<(Site, &'a str)> {
     let mut found = Vec::new();
     analysis.project.at(list).into_iter().for_each(|effects| {
         effects.for_each_leaf(&mut |path, _| {
-            let site = path.iter().fold(list.clone(), |site, step| site.join(*step));
+            let site = list.extended(path);
             if let Some(Effect::Teleport(spawn_point)) = analysis.project.get(&site.parent()) {
                 found.push((site, &**spawn_point));
             }

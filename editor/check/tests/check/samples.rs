@@ -1,11 +1,12 @@
 //! The samples are clean, and any one slip in them is one problem, at its line.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use throughline_check::{Analysis, Fix};
 use throughline_model::Library;
 use throughline_samples::{SAMPLES, Sample};
-use throughline_schemas::content::Translated;
+use throughline_schemas::content::{PartPath, Translated};
 use throughline_schemas::content::{WAIVERS, Waiver};
 use throughline_schemas::names::Names;
 use throughline_schemas::problem::Code;
@@ -16,12 +17,14 @@ use throughline_schemas::text::{self, Locator, Position};
 use throughline_schemas::{Project, id};
 use throughline_world::Worlds;
 
-/// Every reference, in fields, expressions and commands. Those of layouts and imports may dangle.
+/// Every reference, in fields, expressions and commands. Those of layouts and imports may dangle, and so may
+/// the part that an override is of.
 fn references(project: &Project) -> Vec<Usage> {
     let names = Names::of(project);
     let records: Vec<_> = names.namespaces().flat_map(|it| names.all(it)).map(|it| it.site.clone()).collect();
     let mut usages = usages_of(project, &names, &records);
     usages.retain(|usage| !matches!(usage.site.path.first(), Some(Step::Field("layout" | "link"))));
+    usages.retain(|usage| !usage.site.ancestors().any(|it| project.get::<PartPath>(&it).is_some()));
     usages
 }
 
@@ -49,11 +52,12 @@ fn lines(project: &Project, references: &[Usage]) -> BTreeMap<usize, usize> {
     lines
 }
 
-/// With the sample's pictures beside it.
-fn analysed(sample: &Sample, project: Project) -> Analysis {
-    let files = sample.files();
-    let library = Library::default().finding(move |file| files.iter().any(|(path, _)| *path == file));
-    Analysis::with_worlds(project, Worlds::default().with_library(library))
+/// With the sample's art beside it, which is read and baked only once.
+fn analysed(sample: &'static Sample, project: Project) -> Analysis {
+    static WORLDS: Mutex<BTreeMap<&str, Worlds>> = Mutex::new(BTreeMap::new());
+    let fresh = || Worlds::default().with_library(Library::new(|file| sample.read(file)));
+    let worlds = WORLDS.lock().unwrap().entry(sample.name).or_insert_with(fresh).clone();
+    Analysis::with_worlds(project, worlds)
 }
 
 #[test]

@@ -81,7 +81,7 @@ pub fn records_with_ids(project: &Project, root: &Site) -> Vec<Site> {
     project.at(root).into_iter().for_each(|content| {
         content.for_each_leaf(&mut |path, _| {
             if let [record @ .., Step::Field("id")] = path {
-                records.push(record.iter().fold(root.clone(), |site, step| site.join(*step)));
+                records.push(root.extended(record));
             }
         });
     });

@@ -19,7 +19,7 @@ mod timelines;
 use std::cmp::Reverse;
 use std::path::Path;
 
-use throughline_document::{Draft, Progress, is_inside_folder, start_in_first_real_level};
+use throughline_document::{Draft, Progress, start_in_first_real_level};
 use throughline_schemas::Project;
 use throughline_schemas::content::{Level, NodeLink, Object, OpenGround, Sun, Timeline};
 use throughline_schemas::id::Id;
@@ -76,15 +76,6 @@ impl Import {
             clips.push(animations::clip(file, animation, &mut keys).map_err(invalid)?);
         }
         Ok(Self { source, nodes, sun, clips })
-    }
-
-    /// Reads the file that a level of the project in `folder` is linked to, for [`Self::update`].
-    pub fn read_linked(folder: &Path, level: &Level, progress: &Progress) -> Result<Self, ImportError> {
-        if !is_inside_folder(&level.scene) {
-            let reason = "this is not a file under the project's folder".into();
-            return Err(ImportError::Invalid { path: level.scene.clone().into(), reason });
-        }
-        Self::read(&folder.join(&level.scene), progress)
     }
 
     /// The levels that are linked to this file, or to a copy of a file of its name. The most alike is first.

@@ -158,7 +158,7 @@ fn sort_out(
     let numbered = ids.with_numbered_takes(&stems);
     for (path, stem) in paths.into_iter().zip(&stems) {
         let reason = match ids.find(stem) {
-            _ if !has_extension(&path, &["wav", "ogg"]) => "it is no .wav or .ogg file".into(),
+            _ if !has_extension(&path, throughline_sound::EXTENSIONS) => "it is no .wav or .ogg file".into(),
             Match::None => "no line's id is in its name".into(),
             Match::Several(ids) => format!("its name fits several lines: {}", ids.join(", ")),
             Match::One(id) if let Some(other) = may_be_a_take_of(id, stem, &numbered) => {

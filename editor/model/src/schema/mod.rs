@@ -18,7 +18,6 @@ pub use self::materials::{Image, Material, Texture, TextureInfo, TextureSampler}
 #[serde(default, rename_all = "camelCase")]
 pub struct Root {
     pub asset: Option<Asset>,
-    pub extensions_used: Vec<String>,
     pub extensions_required: Vec<String>,
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use throughline_runtime::internal::{Compiled, Ix, Logic, Mount};
 use throughline_runtime::{AgentChange, Event, Output, Target};
 use throughline_schemas::content::{Agent, Movement, Object};
@@ -196,7 +196,7 @@ impl Game<'_> {
 
     /// The vicinity of an object that stays where it is.
     pub(super) fn vicinity(&self, object: Ix<Object>) -> Vicinity {
-        let centre = position(self.analysis.compiled, object);
+        let centre = self.analysis.compiled.levels.position(object);
         let sectors = |distance| {
             let sectors = self
                 .ground
@@ -230,7 +230,7 @@ impl Game<'_> {
                     .into_iter()
                     .flat_map(|it| it.target(program, part, part, placed).surroundings())
                 {
-                    farthest = farthest.max((corner - position(program, whole)).with_y(0.0).abs().max_element());
+                    farthest = farthest.max((corner - program.levels.position(whole)).with_y(0.0).abs().max_element());
                 }
             }
         }
@@ -276,10 +276,6 @@ impl Game<'_> {
             }
         }
     }
-}
-
-fn position(program: &Compiled, object: Ix<Object>) -> Vec3 {
-    program.levels.placed_within(object, Affine3A::IDENTITY).translation.into()
 }
 
 /// How far from an action's target a carried object can be, once the action has succeeded.

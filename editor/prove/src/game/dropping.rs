@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use throughline_runtime::internal::Ix;
 use throughline_schemas::content::{Object, Verb, Volume};
@@ -139,7 +139,7 @@ impl Game<'_> {
 
     fn stances_at(&self, [object, whole]: [Ix<Object>; 2], at: Spot) -> Arc<[Stance]> {
         let program = self.analysis.compiled;
-        let shift = at.position() - Vec3::from(program.levels.placed_within(whole, Affine3A::IDENTITY).translation);
+        let shift = at.position() - program.levels.position(whole);
         let work_out = || self.ground.around(at.sector).stances(program, object, shift).into();
         self.landings.stances.get((object, at), work_out)
     }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use glam::Affine3A;
 use throughline_runtime::internal::{Casting, Clock, Compiled, Curve, Ix, Logic};
 use throughline_runtime::{Event, Output, RunId, Time, Value};
 use throughline_schemas::content::{After, KeyValue, Level, Object, Property, PropertyTrack, Side, Timeline};
@@ -219,9 +218,7 @@ impl Motion {
             }
             Event::Posed { position, .. } => {
                 let levels = &program.levels;
-                let distance = |to: &Ix<Object>| {
-                    levels.placed_within(*to, Affine3A::IDENTITY).translation.distance_squared((*position).into())
-                };
+                let distance = |to: &Ix<Object>| levels.position(*to).distance_squared((*position).into());
                 let destinations = levels.objects[object].destinations.iter().map(distance).enumerate();
                 1 + destinations.min_by(|a, b| a.1.total_cmp(&b.1))?.0
             }

@@ -83,7 +83,7 @@ impl Game<'_> {
     /// For something that is put where the level has an object.
     pub(super) fn lying_at(&self, state: &GameState, place: Ix<Object>) -> Lying {
         let levels = &self.analysis.compiled.levels;
-        let position = levels.placed_within(place, Affine3A::IDENTITY).translation.into();
+        let position = levels.position(place);
         Lying::exactly(self.sector_at(state, levels.objects[place].level, position), position)
     }
 }

@@ -283,24 +283,25 @@ fn not_proven_names_the_timeline_at_fault() {
 
 /// A board of many questions, each with its own clue. With a `fire`, the last clue can be burnt before it is used.
 fn inquest(questions: usize, fire: bool) -> Project {
-    let (mut tags, mut objects, mut evidence, mut asked) = (String::new(), String::new(), String::new(), String::new());
+    let (mut clues, mut objects, mut evidence, mut asked) =
+        (String::new(), String::new(), String::new(), String::new());
     let mut thing = |id: String, fields: String| {
         objects += &format!(r#"(id: "{id}", interactions: [(id: "press", on: Click, {fields})]),"#);
     };
     for n in 0..questions {
-        tags += &format!(r#"(id: "seen_{n}"),"#);
-        thing(format!("clue_{n}"), format!(r#"once: true, effects: [AddTag("seen_{n}")]"#));
-        evidence += &format!(r#"(id: "e_{n}", found: HasTag("seen_{n}")),"#);
+        clues += &format!(r#"(id: "seen_{n}"),"#);
+        thing(format!("clue_{n}"), format!(r#"once: true, effects: [GiveItem(item: "seen_{n}")]"#));
+        evidence += &format!(r#"(id: "e_{n}", found: HasItem(item: "seen_{n}")),"#);
         asked +=
             &format!(r#"(id: "q_{n}", necessary: [(a: "e_{n}", b: "cook")], forbidden: [(a: "e_{n}", b: "butler")]),"#);
     }
     if fire {
-        thing("fire".into(), format!(r#"effects: [RemoveTag("seen_{}")]"#, questions - 1));
+        thing("fire".into(), format!(r#"effects: [TakeItem(item: "seen_{}")]"#, questions - 1));
     }
     thing("exit".into(), r#"who: BoardWon("case"), effects: [EndGame("end")]"#.into());
     let board =
         format!(r#"Board(id: "case", evidence: [(id: "cook"), (id: "butler"), {evidence}], questions: [{asked}])"#);
-    game(&format!("tags: [{tags}]"), &format!(r#"rooms: [(id: "hall")], objects: [{objects}]"#), &[&board])
+    game(&format!("items: [{clues}]"), &format!(r#"rooms: [(id: "hall")], objects: [{objects}]"#), &[&board])
 }
 
 #[test]

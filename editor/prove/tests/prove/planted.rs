@@ -163,7 +163,7 @@ fn a_key_left_behind_a_door_that_locks() {
 #[test]
 fn evidence_that_is_lost_by_solving_another_question() {
     let edits = [
-        (r#"id: "how","#, r#"id: "how", on_solved: [LockDoor("cloakroom_door"), AddTag("burnt")],"#),
+        (r#"text: "How did the light go out?","#, r#"on_solved: [LockDoor("cloakroom_door"), AddTag("burnt")],"#),
         (r#"prompt: "Search the pockets","#, r#"who: Not(HasTag("burnt")),"#),
         (r#"(id: "searched_the_coat"),"#, r#"(id: "searched_the_coat"), (id: "burnt"),"#),
     ];

@@ -153,6 +153,5 @@ pub fn corners(place: &Affine3A) -> [Vec3; 8] {
 }
 
 pub fn extent(place: &Affine3A, (centre, size): (Vec3, Vec3)) -> [Vec3; 2] {
-    let (centre, half) = (place.transform_point3(centre), place.matrix3.abs() * size.abs() / 2.0);
-    [centre - half, centre + half]
+    throughline_world::bounds_at([centre - size.abs() / 2.0, centre + size.abs() / 2.0], place)
 }

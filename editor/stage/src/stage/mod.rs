@@ -55,7 +55,7 @@ pub struct Stage {
 
 impl Stage {
     /// Players move on this grid, so a run is the same at any frame rate.
-    pub const STEP: Time = Time::from_millis(20);
+    pub const STEP: Time = throughline_runtime::internal::STEP;
     /// As long as the session lets pass at once.
     pub(crate) const LONGEST_WAIT: Time = Time::from_millis(24 * 60 * 60 * 1000);
 
@@ -279,7 +279,7 @@ impl Stage {
     }
 
     pub fn step_after(time: Time) -> Time {
-        Time::from_micros((time.micros() / STEP.micros() + 1) * STEP.micros())
+        throughline_runtime::internal::step_after(time)
     }
 
     /// Whether an order can come, or a player move, with nothing but time passing.

@@ -78,11 +78,6 @@ impl Stage {
         self.around_agent(agent).index == self.here().index
     }
 
-    /// Where something is in the current player's level.
-    pub fn whereabouts(&self, target: &Target) -> Option<Vec3> {
-        self.whereabouts_in(self.here(), target)
-    }
-
     /// `None` for what is in another level.
     pub(super) fn whereabouts_in(&self, here: &Surroundings, target: &Target) -> Option<Vec3> {
         match target {

@@ -166,11 +166,9 @@ fn the_samples_pass_their_playtests() {
         let project = Project::load(sample.assets());
         let program = Program::compile(&project).unwrap();
         assert!(project.all::<Playtest>().count() > 0);
+        let worlds = crate::samples::worlds(sample);
         for (site, playtest) in project.all::<Playtest>() {
-            assert_eq!(
-                run_playtest(&project, &program, &Default::default(), &site, playtest).failure.map(|it| it.message),
-                None
-            );
+            assert_eq!(run_playtest(&project, &program, &worlds, &site, playtest).failure.map(|it| it.message), None);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Quests, flows and missions on the stage, in the sample games.
 
+use throughline_model::Library;
 use throughline_runtime::{Event, Input, PlayerId, Program, Project, Session, Time};
 use throughline_samples::{SAMPLES, Sample};
 use throughline_schemas::command::Command;
@@ -7,11 +8,16 @@ use throughline_schemas::content::{Playtest, PlaytestStep};
 use throughline_schemas::id::Kind;
 use throughline_schemas::text;
 use throughline_stage::{Breakpoint, Coverage, Recording, Stage, run_playtest};
+use throughline_world::Worlds;
 
 fn load(name: &str) -> (Project, Program) {
     let project = Project::load(Sample::named(name).unwrap().assets());
     let program = Program::compile(&project).unwrap();
     (project, program)
+}
+
+pub fn worlds(sample: &'static Sample) -> Worlds {
+    Worlds::default().with_library(Library::new(|file| sample.read(file)))
 }
 
 fn manor() -> Recording {
@@ -40,10 +46,10 @@ fn the_samples_are_tidy() {
 
 #[test]
 fn the_samples_playtests_reach_every_node_state_mission_and_ending() {
-    for (project, program) in SAMPLES.iter().map(|sample| load(sample.name)) {
+    for ((project, program), worlds) in SAMPLES.iter().map(|sample| (load(sample.name), worlds(sample))) {
         let mut coverage = Coverage::default();
         for (site, playtest) in project.all::<Playtest>() {
-            coverage.add(&program, &run_playtest(&project, &program, &Default::default(), &site, playtest).outputs);
+            coverage.add(&program, &run_playtest(&project, &program, &worlds, &site, playtest).outputs);
         }
         for kind in [Kind::Node, Kind::FlowState, Kind::Mission, Kind::Ending] {
             let missed = |coverage: &Coverage| {
@@ -77,10 +83,9 @@ fn reloading_after_every_command_changes_nothing_that_happens() {
 
 /// The stage after each command of each of the samples' playtests, with all that it has said so far.
 fn for_each_moment(mut visit: impl FnMut(&Stage, &[throughline_runtime::Output])) {
-    for (project, program) in SAMPLES.iter().map(|sample| load(sample.name)) {
+    for ((project, program), worlds) in SAMPLES.iter().map(|sample| (load(sample.name), worlds(sample))) {
         for (_, playtest) in project.all::<Playtest>() {
-            let mut stage =
-                Stage::new(&project, &program, &Default::default(), playtest.seed.into()).paced(playtest.paced);
+            let mut stage = Stage::new(&project, &program, &worlds, playtest.seed.into()).paced(playtest.paced);
             let mut log = Vec::new();
             stage.open(&mut ()).unwrap();
             for step in &playtest.steps {

@@ -7,7 +7,6 @@ mod cast;
 mod chart;
 mod dialogue;
 mod graph;
-mod help;
 mod inspector;
 mod level;
 mod log;

@@ -65,9 +65,10 @@ impl Preview {
             if let Said::Choices(choices) = &said {
                 return self.choices(ui, choices);
             }
-            let mut goes_on = is_pressed(ui, Key::Space);
+            let mut goes_on = is_pressed(ui, Key::Space) || is_pressed(ui, Key::Enter);
             let mut button = |ui: &mut Ui| {
-                let button = |ui: &mut Ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space");
+                let button =
+                    |ui: &mut Ui| text_button(ui, icon::CARET_RIGHT, "Continue").on_hover_text("Space or Enter");
                 goes_on |= ui.horizontal(|ui| from_the_right(ui, button)).inner.clicked();
             };
             match &said {

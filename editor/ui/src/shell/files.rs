@@ -15,7 +15,6 @@ use crate::jobs::Job;
 use crate::widgets::count;
 
 pub const YARN_EXTENSIONS: &[&str] = &["yarn", "yarnproject"];
-pub const SOUND_EXTENSIONS: &[&str] = &["wav", "ogg"];
 const WHOSE_PICTURE: &str = "Open the character or select the item that the picture is of, then drop it again.";
 
 #[derive(Clone)]
@@ -82,7 +81,7 @@ impl Editor {
         let (scenes, others): (Vec<_>, Vec<_>) =
             dropped.into_iter().partition(|path| has_extension(path, throughline_interchange::gltf::EXTENSIONS));
         let (sounds, others): (Vec<_>, Vec<_>) =
-            others.into_iter().partition(|path| has_extension(path, SOUND_EXTENSIONS));
+            others.into_iter().partition(|path| has_extension(path, throughline_sound::EXTENSIONS));
         let (scripts, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|path| has_extension(path, YARN_EXTENSIONS));
         let (pictures, others): (Vec<_>, Vec<_>) =

@@ -92,6 +92,7 @@ impl Editor {
     pub fn new(context: &eframe::CreationContext, project: Option<PathBuf>) -> Self {
         theme::install(&context.egui_ctx);
         context.egui_ctx.add_plugin(crate::pointer::Pacing::default());
+        context.egui_ctx.add_plugin(keyboard::AnnouncedFocus);
         context.egui_ctx.options_mut(|options| options.fallback_theme = egui::Theme::Dark);
         let mut editor = Self {
             ctx: context.egui_ctx.clone(),

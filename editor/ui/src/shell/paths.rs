@@ -17,7 +17,7 @@ use throughline_schemas::id::{self, Kind};
 use throughline_schemas::site::Site;
 
 use super::dialogs::Dialog;
-use super::files::{ExportRequest, SOUND_EXTENSIONS};
+use super::files::ExportRequest;
 use super::story::ScriptRequest;
 use super::{Departure, Editor};
 use crate::jobs::Job;
@@ -140,7 +140,7 @@ impl Purpose {
             Self::Import | Self::ImportModel => {
                 chooser.add_filter("glTF", throughline_interchange::gltf::EXTENSIONS).pick_file()
             }
-            Self::ImportSound => chooser.add_filter("Sound", SOUND_EXTENSIONS).pick_file(),
+            Self::ImportSound => chooser.add_filter("Sound", throughline_sound::EXTENSIONS).pick_file(),
             Self::ExportStrings => chooser.add_filter("Excel", &["xlsx"]).add_filter("CSV", &["csv"]).save_file(),
             Self::ImportStrings => chooser.add_filter("Sheet", &["xlsx", "csv", "tsv", "txt"]).pick_file(),
             Self::Export(format) => chooser.add_filter(extension(format), &[extension(format)]).save_file(),

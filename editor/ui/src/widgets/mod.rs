@@ -139,6 +139,11 @@ pub fn text_edit(text: &mut String) -> egui::TextEdit<'_> {
     egui::TextEdit::singleline(text).margin(vec2(6.0, 3.5)).vertical_align(Align::Center)
 }
 
+pub fn distance_to_segment(point: Pos2, from: Pos2, to: Pos2) -> f32 {
+    let along = ((point - from).dot(to - from) / (to - from).length_sq().max(1e-6)).clamp(0.0, 1.0);
+    point.distance(from.lerp(to, along))
+}
+
 pub fn matches_filter(text: &str, filter: &str) -> bool {
     filter.is_empty() || {
         let text = text.to_lowercase();

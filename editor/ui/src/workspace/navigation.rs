@@ -1,6 +1,6 @@
 //! Going to a place in the project: opening the view that shows it, selecting it, and focusing its field.
 
-use throughline_schemas::content::{Asset, Board, Dialogue, Timeline};
+use throughline_schemas::content::{Asset, Board, ClipSource, Dialogue, Level, Target, Timeline};
 use throughline_schemas::prefab::PartSite;
 use throughline_schemas::site::Site;
 
@@ -38,7 +38,10 @@ impl Workspace {
         let (project, tab) = (self.state.document.project(), Tab::Asset(site.file.clone()));
         match project.assets.get(&site.file) {
             _ if self.panels.slot(project, &tab).is_some() => self.open_tab(tab),
-            Some(Asset::Timeline(_)) => self.state.remembered.animator.open(&site.file),
+            Some(Asset::Timeline(_)) => {
+                self.state.remembered.animator.open(&site.file);
+                self.show_level_of(site);
+            }
             Some(Asset::Declarations(_)) if site.path.is_empty() => self.open_tab(Tab::Variables),
             Some(Asset::Translation(translation)) if site.path.is_empty() => {
                 self.state.remembered.translation = Some(translation.id.to_string());
@@ -46,6 +49,25 @@ impl Workspace {
             }
             _ => {}
         }
+    }
+
+    /// A timeline is of no use over another level than that of its objects.
+    fn show_level_of(&mut self, timeline: &Site) -> Option<()> {
+        let (project, program) = (self.state.project(), self.state.analysis.program.compiled());
+        let tracks = &project.get::<Timeline>(&Site::of(&timeline.file))?.tracks;
+        let objects =
+            tracks.iter().filter_map(|track| match (track.target(), track.clips().first().map(|it| &it.plays)) {
+                (Some(Target::Object(object)), _) | (_, Some(ClipSource::Shot { camera: object, .. })) => {
+                    program.find(object)
+                }
+                _ => None,
+            });
+        let levels =
+            Vec::from_iter(objects.map(|object| &program.definition(program.levels.objects[object].level).site));
+        let shown = self.state.remembered.level.as_ref().filter(|it| project.get::<Level>(it).is_some())?;
+        let level = levels.first().filter(|_| !levels.contains(&shown) && !self.state.is_playing())?;
+        self.open_tab(Tab::Asset(level.file.clone()));
+        Some(())
     }
 
     pub(super) fn reveal(&mut self, site: &Site) {

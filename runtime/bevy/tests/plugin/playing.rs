@@ -174,7 +174,7 @@ fn saltmarsh_has_its_sky_and_its_opening_and_is_walked_to_the_top_of_its_lightho
     }
     game.handle("lower_winch");
     game.until(|game| game.feet().y > 15.0);
-    game.walk_near(Vec3::new(0.0, 16.0, -11.6), 0.3);
+    game.walk_near(Vec3::new(-0.6, 16.0, -11.8), 0.3);
     game.press(KeyCode::KeyE);
     converse(&mut game, &[]);
     assert!(game.shows("Find what the thief left behind"));

@@ -418,6 +418,7 @@ namespace Throughline.Answers
         public IReadOnlyList<Answers.Attachment> Attachments { get; }
         public IReadOnlyList<Answers.Subtitle> Lines { get; }
         public IReadOnlyList<Answers.Sounding> Sounds { get; }
+        public bool HidesPlayers { get; }
 
         internal Cutscene(Json json)
         {
@@ -427,6 +428,7 @@ namespace Throughline.Answers
             Attachments = json["attachments"].List(entry => new Answers.Attachment(entry));
             Lines = json["lines"].List(entry => new Answers.Subtitle(entry));
             Sounds = json["sounds"].List(entry => new Answers.Sounding(entry));
+            HidesPlayers = json["hides_players"].Bool;
         }
     }
 
@@ -985,6 +987,7 @@ namespace Throughline.Answers
         public double Strength { get; }
         public double Sky { get; }
         public bool Shadows { get; }
+        public Answers.SceneAtmosphere Atmosphere { get; }
 
         internal SceneSun(Json json)
         {
@@ -993,6 +996,22 @@ namespace Throughline.Answers
             Strength = json["strength"].Number;
             Sky = json["sky"].Number;
             Shadows = json["shadows"].Bool;
+            if (!json["atmosphere"].IsNull) Atmosphere = new Answers.SceneAtmosphere(json["atmosphere"]);
+        }
+    }
+
+    /// <summary>A sky behind a level, and a haze in which far things fade.</summary>
+    public sealed class SceneAtmosphere
+    {
+        public Vector4 Overhead { get; }
+        public Vector4 Horizon { get; }
+        public double Visibility { get; }
+
+        internal SceneAtmosphere(Json json)
+        {
+            Overhead = json["overhead"].Vector4;
+            Horizon = json["horizon"].Vector4;
+            Visibility = json["visibility"].Number;
         }
     }
 

@@ -293,7 +293,7 @@ impl Logic {
 /// One alarm serves for all that an agent waits for. It may go off early, as when something was sensed again.
 fn set_alarm(turn: &mut Turn, agent: Ix<Agent>) {
     let (mind, now) = (turn.logic.mind(agent), turn.logic.now);
-    let due = mind.next_expiry().into_iter().chain(mind.is_thinking().then(|| thinking::next_step(now))).min();
+    let due = mind.next_expiry().into_iter().chain(mind.is_thinking().then(|| crate::clock::step_after(now))).min();
     if let Some(due) = due.filter(|due| mind.alarm.is_none_or(|set| *due < set)) {
         if turn.logic.agents.mind_mut(agent).alarm.replace(due).is_some() {
             turn.logic.timers.cancel(|timer| matches!(timer.alarm, Alarm::Agent(it) if it == agent));

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use throughline_schemas::Time;
 use throughline_schemas::content::{Action, Agent, Goal};
 
 use super::{Mind, announce};
@@ -11,12 +10,6 @@ use crate::logic::{Context, Fault, Turn};
 use crate::planner::{Domain, Facts, Finding, Lack, Plan, Search};
 use crate::program::{Expr, Ix, Resource};
 use crate::{Activity, AgentChange, Value};
-
-const STEP: Time = Time::from_millis(20);
-
-pub fn next_step(now: Time) -> Time {
-    Time::from_micros((now.micros() / STEP.micros() + 1) * STEP.micros())
-}
 
 /// What an agent makes of one of its goals.
 #[doc(hidden)]

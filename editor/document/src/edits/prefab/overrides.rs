@@ -1,7 +1,7 @@
 //! Giving overrides up, and making them the prefab's own.
 
 use throughline_schemas::Project;
-use throughline_schemas::content::{Object, Override, PartId};
+use throughline_schemas::content::{Object, Override, PartPath};
 use throughline_schemas::prefab::{PartSite, target};
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
@@ -49,7 +49,7 @@ fn write(draft: &mut Draft, prefab: &Site, overridden: Override) -> Option<()> {
     // The nested prefab may be used elsewhere, so it is this one's instance of it that changes.
     if let Some((nested, rest)) = path.split_once('/') {
         let (nested, inner) =
-            (find("objects", nested)?, Override { part: PartId::new(list, rest), ..overridden.clone() });
+            (find("objects", nested)?, Override { part: PartPath::new(list, rest), ..overridden.clone() });
         let overrides = &mut instance_mut(draft, &nested)?.overrides;
         let is_same_field = |it: &Override| std::mem::discriminant(&it.set) == std::mem::discriminant(&inner.set);
         overrides.retain(|it| !(it.part == inner.part && it.within == inner.within && is_same_field(it)));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use throughline_schemas::Project;
-use throughline_schemas::content::{Level, Look, Object, PART_LISTS, PartField, PartId, Parts, PrefabInstance};
+use throughline_schemas::content::{Level, Look, Object, PART_LISTS, PartField, PartPath, Parts, PrefabInstance};
 use throughline_schemas::prefab::{ExpandedLevel, PartSite, Prefabs, differences, look_of};
 use throughline_schemas::reflect::Reflect;
 use throughline_schemas::site::Site;
@@ -85,9 +85,9 @@ fn close(instance: &mut PrefabInstance, shown: &Parts, plain: &ExpandedLevel) ->
                 continue;
             }
             let old = original?.child(index)?;
-            let part = PartId::new(list, old.identity()?.1.split_once('/')?.1);
+            let part = PartPath::new(list, old.identity()?.1.split_once('/')?.1);
             let mut overrides = differences(&part, old, new)?;
-            if matches!(part, PartId::SpawnPoint(_) | PartId::Link(_)) {
+            if matches!(part, PartPath::SpawnPoint(_) | PartPath::Link(_)) {
                 let placement = plain.origin(&[list.into(), position.into()])?.placement?;
                 let to_prefab = Some(plain.placements[placement].place.inverse()).filter(Affine3A::is_finite)?;
                 overrides.iter_mut().for_each(|it| carry(&mut it.set, to_prefab));

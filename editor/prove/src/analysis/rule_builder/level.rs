@@ -9,12 +9,6 @@ use super::RuleBuilder;
 use crate::analysis::{Origin, Rule, StateVar, StateVars, StepKind, Values};
 
 impl RuleBuilder<'_> {
-    fn is_released(&self, object: Ix<Object>) -> bool {
-        let program = self.program;
-        program.levels.is_in_play(object)
-            && !program.levels.lineage(object).any(|it| program.levels.objects[it].content.debug)
-    }
-
     fn on_object(&self, rule: &mut Rule, object: Ix<Object>) {
         rule.is_somewhere();
         if self.portable.has_object(self.program, object) {
@@ -43,7 +37,7 @@ impl RuleBuilder<'_> {
         for (index, hook) in program.levels.hooks.iter() {
             let mut rule = Rule::new(Origin::Hook(index), None);
             match hook.on {
-                Occasion::Object(object, _) if !self.is_released(object) => continue,
+                Occasion::Object(object, _) if !self.program.levels.is_shipped(object) => continue,
                 Occasion::Object(_, Verb::Release) => _ = rule.wakers.insert(StateVar::Hands),
                 Occasion::Object(object, verb) => {
                     rule.kind = Some(StepKind::Handle(object, verb as u8));
@@ -176,7 +170,7 @@ impl RuleBuilder<'_> {
         for (index, object) in self.program.levels.objects.iter() {
             let painted = object.surface.iter().flat_map(|it| [it.on_covered, it.on_uncovered]);
             let blocks = Vec::from_iter(painted.chain(object.files.values().copied()));
-            if !blocks.is_empty() && self.is_released(index) {
+            if !blocks.is_empty() && self.program.levels.is_shipped(index) {
                 let mut rule = Rule::new(Origin::Other, Some(StepKind::Operate(index)));
                 self.on_object(&mut rule, index);
                 for block in blocks {

@@ -1,6 +1,5 @@
 //! Places, and the walks and teleports between them.
 
-use glam::Affine3A;
 use throughline_runtime::Value;
 use throughline_runtime::internal::{Expr, Graph, Ix};
 use throughline_schemas::content::{Level, Object, Trigger as Crossing};
@@ -167,7 +166,7 @@ impl Builder<'_> {
     fn send_to(&mut self, at: Id, group: Ix<Object>, known: Known) {
         let levels = &self.program.levels;
         let pose = levels.objects[group].children.first().copied().unwrap_or(group);
-        let position = levels.placed_within(pose, Affine3A::IDENTITY).translation.into();
+        let position = levels.position(pose).into();
         self.teleport(at, (levels.objects[pose].level, position), known);
     }
 

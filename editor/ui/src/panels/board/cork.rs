@@ -6,7 +6,7 @@ use throughline_schemas::content::StringShape;
 
 use crate::graph::steer;
 use crate::theme::{self, GAP, RADIUS, palette};
-use crate::widgets::{landmark, named};
+use crate::widgets::{distance_to_segment, landmark, named};
 
 const CARD: Vec2 = vec2(176.0, 92.0);
 const PIN: f32 = 7.0;
@@ -76,10 +76,7 @@ fn add_string(mesh: &mut Mesh, points: &[Pos2], stroke: Stroke) {
 }
 
 fn passes(points: &[Pos2], point: Pos2) -> bool {
-    points.windows(2).any(|ends| {
-        let along = ends[1] - ends[0];
-        (ends[0] + along * ((point - ends[0]).dot(along) / along.length_sq()).clamp(0.0, 1.0)).distance(point) <= REACH
-    })
+    points.windows(2).any(|ends| distance_to_segment(point, ends[0], ends[1]) <= REACH)
 }
 
 fn paint_note(ui: &Ui, note: &Note, rect: Rect, zoom: f32) {

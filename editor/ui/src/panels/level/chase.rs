@@ -13,17 +13,21 @@ const LARGEST_STEP: f32 = 1.5;
 /// Nearer than this, the player's head would fill the view.
 const SHORTEST_WITH_BODY: f32 = 1.1;
 
+const SHOULDER: f32 = 1.8;
+
 pub struct Chase {
     /// How far behind the player it would like to be.
     wanted: f32,
     length: f32,
     /// Of the feet, smoothed over stairs.
     height: f32,
+    /// How far to the right it stands, so that the player does not hide whom they talk to.
+    aside: f32,
 }
 
 impl Default for Chase {
     fn default() -> Self {
-        Self { wanted: 4.5, length: f32::INFINITY, height: f32::INFINITY }
+        Self { wanted: 4.5, length: f32::INFINITY, height: f32::INFINITY, aside: 0.0 }
     }
 }
 
@@ -51,6 +55,11 @@ impl Chase {
             self.wanted = (self.wanted / wheel_factor(ui)).clamp(*LENGTHS.start(), *LENGTHS.end());
         }
         let (sight, reach, mut free) = (stage.sight(), self.wanted + CLEARANCE, self.wanted);
+        let right = rotation * Vec3::X;
+        let room = sight.first_stop(eyes, eyes + right * (SHOULDER + CLEARANCE)).unwrap_or(1.0);
+        let shoulder = if preview.said().is_some() { SHOULDER } else { 0.0 };
+        self.aside += (shoulder - self.aside) * ease(4.0);
+        let eyes = eyes + right * self.aside.min(room * (SHOULDER + CLEARANCE) - CLEARANCE).max(0.0);
         for aside in [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y] {
             let from = eyes + rotation * aside * CLEARANCE / 2.0;
             if let Some(share) = sight.first_stop(from, from + rotation * Vec3::Z * reach) {

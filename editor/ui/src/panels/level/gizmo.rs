@@ -10,6 +10,7 @@ use super::drag::Grip;
 use crate::state::{Mode, Tools};
 use crate::theme::palette;
 use crate::viewport::Lens;
+use crate::widgets::distance_to_segment;
 use crate::widgets::landmark;
 
 /// Points on the screen.
@@ -83,11 +84,6 @@ pub fn handles(selected: &[&Thing], tools: &Tools, lens: &Lens) -> Vec<Handle> {
         add(Grip::Stretch { axes: Vec3::ONE, along }, pivot - along * arm, None, vec![pivot]);
     }
     handles
-}
-
-fn distance_to_segment(point: Pos2, from: Pos2, to: Pos2) -> f32 {
-    let along = ((point - from).dot(to - from) / (to - from).length_sq().max(1e-6)).clamp(0.0, 1.0);
-    point.distance(from.lerp(to, along))
 }
 
 impl Handle {

@@ -72,9 +72,7 @@ impl Manual {
             if icon_button(ui, icon::LIST, "Contents").clicked() {
                 self.open(CONTENTS);
             }
-            ui.add(
-                egui::Label::new(egui::RichText::new(format!("Manual  ›  {}", here.title())).weak()).selectable(false),
-            );
+            ui.add(egui::Label::new(egui::RichText::new(here.title()).weak()).selectable(false));
             if from_the_right(ui, |ui| icon_button(ui, icon::X, "Close the manual")).clicked() {
                 self.trail.clear();
             }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::palette::{CHALK, INK, LAMP, NAVY, OCHRE, RED, ROCK, SAND, STONE, TAR, TEAL, WOOD};
+use super::palette::{CHALK, INK, NAVY, OCHRE, RED, ROCK, SAND, STONE, TAR, TEAL, WOOD};
 use crate::mesh::Mesh;
 
 /// The height of the gallery's floor above the tower's foot.
@@ -61,7 +61,4 @@ pub fn hoist(mesh: &mut Mesh) {
         mesh.beam(SAND, [x * 0.86, 0.3, 0.0], [x * 0.86, top, 0.0], 0.035);
     }
     mesh.slab(WOOD, [0.0, top, 0.0], [3.4, 0.28, 0.3]);
-    mesh.at([0.0, top - 0.45, 0.0], 0.0, |mesh| {
-        mesh.lathe(LAMP, 4, &[(0.0, 0.0), (0.13, 0.0), (0.2, 0.35), (0.0, 0.45)])
-    });
 }

@@ -1,5 +1,7 @@
 //! The tabs that there are, and the panel that each holds.
 
+mod help;
+
 use serde::{Deserialize, Serialize};
 use throughline_schemas::Project;
 use throughline_schemas::content::Asset;
