@@ -70,7 +70,10 @@ struct Attached(Option<Entity>, Transform);
 impl Plugin for ModelsPlugin {
     fn build(&self, app: &mut App) {
         app.add_systems(Update, (dress_players, spawn_models).chain().in_set(StorySystems::Build))
-            .add_systems(Update, (play_clips, attach, hide_players).after(StorySystems::Show).run_if(resource_exists::<Story>))
+            .add_systems(
+                Update,
+                (play_clips, attach, hide_players).after(StorySystems::Show).run_if(resource_exists::<Story>),
+            )
             .add_observer(prepare);
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
+use bevy::mesh::Indices;
 use bevy::prelude::*;
 use parry3d::math::Vector;
 use parry3d::query::{Ray, RayCast};
@@ -18,6 +19,11 @@ pub struct Collider(Arc<TriMesh>);
 impl Collider {
     /// `None` for a mesh that has no triangles.
     pub fn of(mesh: &Mesh) -> Option<Self> {
+        // Bevy lists only triangles that have indices, and it drops the indices of a file's mesh that has no normals.
+        if mesh.try_indices_option().ok()?.is_none() {
+            let in_order = Indices::U32((0..mesh.count_vertices() as u32).collect());
+            return Self::of(&mesh.clone().with_inserted_indices(in_order));
+        }
         let corners =
             Vec::from_iter(mesh.triangles().ok()?.flat_map(|it| it.vertices).map(|it| Vector::from_array(it.into())));
         let triangles = (0..corners.len() as u32 / 3).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect();

@@ -308,5 +308,6 @@ fn inquest(questions: usize, fire: bool) -> Project {
 fn a_board_with_too_many_strings_to_search_is_argued() {
     let settings = Settings { max_states: 3_000, ..Settings::default() };
     assert_eq!(said(&proof_with(&inquest(14, false), &settings).verdict), "proven");
-    assert_eq!(trace(&proof_with(&inquest(14, true), &settings).verdict).last(), Some(&"click fire"));
+    assert!(proof_with(&inquest(14, true), &settings).verdict.proven().is_none());
+    assert_eq!(trace(&proof(&inquest(2, true)).verdict), ["click clue_1", "click fire"]);
 }

@@ -21,7 +21,7 @@ const FRAME: Duration = Duration::from_millis(25);
 pub struct Game {
     pub app: App,
     pub folder: TempDir,
-    hero: Entity,
+    pub hero: Entity,
 }
 
 #[derive(Resource, Default)]

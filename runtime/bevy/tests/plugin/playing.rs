@@ -140,7 +140,7 @@ fn an_agent_sees_the_player_and_walks_round_a_wall_to_act() {
 /// Reads on, and makes each of some choices as it comes, counted from 1.
 fn converse(game: &mut Game, choices: &[usize]) {
     let mut choices = choices.iter();
-    while let Some(said) = game.session().conversation(HERO) {
+    while let Some(said) = game.session().conversation(Some(HERO)) {
         let digit = |choice: &usize| [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3][choice - 1];
         let key = if let Said::Choices(_) = said { digit(choices.next().unwrap()) } else { KeyCode::Space };
         game.press(key);

@@ -42,6 +42,20 @@ impl Body {
         }
     }
 
+    /// Lets what is bound so far, below a height, swing with the thigh on its side, so that the legs stay inside a coat.
+    pub fn drape(&mut self, waist: f32) {
+        let thighs = ["UpperLeg.L", "UpperLeg.R"];
+        for (material, Primitive { positions, .. }) in &self.mesh.primitives {
+            let bindings = self.bindings.entry(*material).or_default();
+            for (index, at) in positions.iter().enumerate().filter(|(_, at)| at.y < waist) {
+                if let Some(thigh) = thighs.into_iter().find(|thigh| skeleton::place(thigh).x * at.x > 1e-3) {
+                    bindings.joints[index] = [skeleton::index(thigh) as u8, skeleton::index("Hips") as u8, 0, 0];
+                    bindings.weights[index] = [0.75, 0.25, 0.0, 0.0];
+                }
+            }
+        }
+    }
+
     /// Each limb is built about x = 0, at its own height, and is put on both sides.
     pub fn add_limbs(&mut self, arm: impl Fn(&mut Mesh), leg: impl Fn(&mut Mesh), shoe: impl Fn(&mut Mesh)) {
         for side in ["L", "R"] {

@@ -67,6 +67,7 @@ impl Person {
         body.mesh.grain = 0.04;
         self.torso(&mut body.mesh);
         body.bind("Spine", "Hips", 1.05);
+        body.drape(0.9);
         body.mesh.at([0.0, 1.65, 0.01], 0.0, |mesh| {
             self.face(mesh);
             (self.head)(mesh, self);
@@ -113,7 +114,7 @@ impl Person {
 
 fn sou_wester(mesh: &mut Mesh, person: &Person) {
     mesh.along([0.0, 0.1, -0.01], vec3(0.0, 1.0, -0.28), |mesh| {
-        mesh.lathe(person.coat, 8, &[(0.0, 0.02), (0.31, -0.03), (0.21, 0.05), (0.15, 0.16), (0.0, 0.18)]);
+        mesh.lathe(person.coat, 8, &[(0.0, 0.02), (0.33, -0.03), (0.245, 0.045), (0.18, 0.17), (0.0, 0.2)]);
     });
     mesh.beam(person.hair, [0.0, -0.05, -0.19], [0.0, -0.36, -0.24], 0.07);
 }
