@@ -268,3 +268,14 @@ fn arrows_and_the_inspector_show_what_affects_what() {
     window.click("Fired by shop › mat › count");
     assert!(window.node("Hooks 1 Effects 2 Timeline").is_focused());
 }
+
+#[test]
+fn a_click_that_just_misses_a_small_thing_counts_and_one_further_off_does_not() {
+    let (mut window, floor) = playing();
+    // The jar's side is at x = -3.5.
+    for (x, coins) in [(-3.2, 0), (-3.4, 1)] {
+        window.click_at(floor(&window, x, 3.0));
+        window.wait(3.0);
+        assert_eq!(window.number("coins"), coins);
+    }
+}

@@ -1,6 +1,6 @@
 //! What a ray hits in a scene. Art is hit by its triangles, as it is posed.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use throughline_model::Assembly;
 use throughline_runtime::internal::Solid;
 use throughline_schemas::content::{Look, NavLink, Vector, VolumeShape};
@@ -8,6 +8,10 @@ use throughline_schemas::id::Kind;
 
 use super::{Body, LINK_RADIUS, Scene, Thing};
 use crate::{ArtFile, Form, Ray};
+
+/// A ray grazes an object that is no larger than `SMALL` if it passes within `GRAZE` of its box. Both are in metres.
+const SMALL: f32 = 2.0;
+const GRAZE: f32 = 0.15;
 
 /// A point on a surface.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +41,17 @@ impl Thing<'_> {
         };
         let (enter, exit) = Solid::new(shape, world).crossing(ray.origin, ray.at(1.0))?;
         (exit > 0.0).then_some((if enter > 0.0 { enter } else { exit }, Vec3::Y))
+    }
+
+    fn graze(&self, ray: &Ray) -> Option<f32> {
+        let (centre, radius) = self.ball();
+        if (centre - ray.origin).cross(ray.direction).length() > (radius + 2.0 * GRAZE) * ray.direction.length() {
+            return None;
+        }
+        let [low, high] = self.extent();
+        let around = VolumeShape::Box { size: (high - low + 2.0 * GRAZE).into() };
+        let (enter, _) = Solid::new(around, Affine3A::from_translation(centre)).crossing(ray.origin, ray.at(1.0))?;
+        (enter > 0.0 && (high - low).max_element() <= SMALL).then_some(enter)
     }
 
     fn hit_surface(&self, look: &Look, ray: &Ray) -> Option<(f32, Vec3)> {
@@ -91,6 +106,15 @@ impl<'a> Scene<'a> {
             (a.kind() == Kind::Room).cmp(&(b.kind() == Kind::Room)).then(near.total_cmp(far))
         });
         hits
+    }
+
+    /// The small objects that a ray passes through or just beside, nearest first, with how far along it they are.
+    pub fn grazed(&self, ray: &Ray) -> Vec<(&Thing<'a>, f32)> {
+        let objects = self.things.iter().filter(|it| it.kind() == Kind::Object && it.is_solid() && !it.is_mark());
+        let mut found = Vec::from_iter(objects.filter_map(|thing| Some((thing, thing.graze(ray)?))));
+        found.retain(|(_, distance)| self.cut.is_none_or(|cut| ray.at(*distance).y <= cut));
+        found.sort_by(|a, b| a.1.total_cmp(&b.1));
+        found
     }
 
     /// Whether art that is outside a thing hides its middle, along a ray through that.

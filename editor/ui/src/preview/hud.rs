@@ -39,11 +39,15 @@ pub(super) fn time_left(ui: &mut Ui, left: Option<Time>) {
 }
 
 impl Preview {
-    /// Whether the screen has the game's own tasks, lines or scores on it.
+    /// Whether the screen has the game's own tasks, lines, scores or ending on it.
     pub fn gives_directions(&self) -> bool {
         let is_occupied =
             |player| !self.session().hud(player).is_empty() || self.session().scoreboard(player).is_some();
-        !self.has_control() || self.said().is_some() || self.recording.stage().current().is_some_and(is_occupied)
+        let has_ended = self.session().logic().ending().is_some();
+        has_ended
+            || !self.has_control()
+            || self.said().is_some()
+            || self.recording.stage().current().is_some_and(is_occupied)
     }
 
     pub fn heads_up_display(&mut self, ui: &mut Ui, rect: Rect, media: &mut Media) {

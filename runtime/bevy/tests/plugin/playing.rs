@@ -177,5 +177,5 @@ fn saltmarsh_has_its_sky_and_its_opening_and_is_walked_to_the_top_of_its_lightho
     game.walk_near(Vec3::new(-0.6, 16.0, -11.8), 0.3);
     game.press(KeyCode::KeyE);
     converse(&mut game, &[]);
-    assert!(game.shows("Find what the thief left behind"));
+    assert!(game.shows("Search the gallery"));
 }

@@ -1,7 +1,7 @@
 //! What is drawn over the level for each agent while the game is played: what it senses, its way, and its action.
 
 use egui::{Stroke, Ui, vec2};
-use glam::{Quat, Vec3};
+use glam::Quat;
 use throughline_schemas::content::Sense;
 use throughline_schemas::id::Kind;
 use throughline_stage::Stage;
@@ -46,9 +46,10 @@ pub fn paint(ui: &Ui, stage: &Stage, lens: &Lens) {
         }
         let colour = palette.kind(Kind::Agent);
         polyline(ui, lens, [body.at].into_iter().chain(body.route.iter().copied()), Stroke::new(2.0, colour));
-        if let Some(head) = lens.project(body.at + Vec3::Y) {
+        // Under its feet, since a character has their name over their head.
+        if let Some(feet) = lens.project(body.at) {
             let doing = session.activity(&agent.id).map(|it| format!(": {}", it.action)).unwrap_or_default();
-            tag(ui, head - vec2(0.0, 10.0), &format!("{}{doing}", agent.id), colour);
+            tag(ui, feet + vec2(0.0, 20.0), &format!("{}{doing}", agent.id), colour);
         }
     }
 }

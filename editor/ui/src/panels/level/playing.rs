@@ -61,12 +61,7 @@ impl LevelView {
             return false;
         }
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
-        let aim = pointer.and_then(|pointer| {
-            let ray = sight.lens.ray(pointer);
-            let (thing, distance) =
-                sight.scene.under(&ray).into_iter().find(|(it, _)| it.kind() == Kind::Object && !it.is_mark())?;
-            preview.aim(thing.id, ray.at(distance))
-        });
+        let aim = pointer.and_then(|pointer| aim_at(preview, sight, pointer));
         if let (Some(aim), Some(pointer)) = (&aim, pointer) {
             highlight(ui, sight, aim, pointer);
         }
@@ -95,6 +90,14 @@ impl LevelView {
         }
         !selecting && !response.dragged() && !response.drag_stopped()
     }
+}
+
+/// A near miss counts, since a pointer falls between footprints and between the spokes of a wheel.
+fn aim_at(preview: &Preview, sight: &Sight, pointer: egui::Pos2) -> Option<Aim> {
+    let ray = sight.lens.ray(pointer);
+    let hit = sight.scene.under(&ray).into_iter().find(|(it, _)| it.kind() == Kind::Object && !it.is_mark());
+    let grazed = sight.scene.grazed(&ray).into_iter().filter(|(_, near)| hit.is_none_or(|(_, far)| *near < far));
+    hit.into_iter().chain(grazed).find_map(|(thing, distance)| preview.aim(thing.id, ray.at(distance)))
 }
 
 fn highlight(ui: &Ui, sight: &Sight, aim: &Aim, pointer: egui::Pos2) {
