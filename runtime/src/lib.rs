@@ -81,8 +81,8 @@ pub mod internal {
     pub use crate::program::{
         Access, Act, Adjustment, Aim, Awaited, Beat, Block, BuiltIn, Call, Compiled, CueAction, Domain, EarlyEnd, Expr,
         Gate, Goal, Graph, Guard, Hook, Ix, Levels, Machine, Map, MatchOp, Mount, Need, Occasion, Op, Phrase, Plurals,
-        Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Shown, Slot, State,
-        Table, Target, Task, Timeline, Transition, Walk, Win, Winner,
+        Purpose, QueueOp, Reading, Refit, Resource, Role, Script, Section, SectionReading, Serves, Slot, State, Table,
+        Target, Task, Timeline, Transition, Walk, Win, Winner,
     };
     pub use crate::protocol::{Action, Query};
     pub use crate::rehearsal::Rehearsal;

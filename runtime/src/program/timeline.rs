@@ -8,7 +8,7 @@ use throughline_schemas::content::{
     self, Cooldown, Line, Object, Property, PropertyTrack, Reach, Section, Shake, Side, Target, ValueType,
 };
 
-use super::{Block, Call, Clip, Compiled, Ix, Mount, Table, Walk};
+use super::{Block, Call, Clip, Compiled, Ix, Mount, Shown, Table, Walk};
 use crate::presentation::Curve;
 use crate::{Cause, Value};
 
@@ -132,6 +132,12 @@ pub struct Track {
 }
 
 impl Timeline {
+    /// Whether all that it does is to play animations.
+    pub(crate) fn is_a_gesture(&self) -> bool {
+        let only_acts = self.clips.iter().all(|it| matches!(it.shows, Shown::Animation(_)));
+        only_acts && !self.clips.is_empty() && self.tracks.is_empty()
+    }
+
     /// Whether its runs leave the logic's state alone.
     pub fn is_only_seen(&self) -> bool {
         self.cosmetic || self.only_moves

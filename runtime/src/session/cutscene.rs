@@ -49,6 +49,8 @@ pub struct Playing<'a> {
     pub waiting: bool,
     /// It keeps its players from walking and from handling things.
     pub takes_control: bool,
+    /// It is no scene to watch, to skip or to wait for: it loops, as music does, or it is only a gesture.
+    pub background: bool,
 }
 
 /// A camera, with its keys, its aim and what it follows worked out.
@@ -185,7 +187,16 @@ impl Session {
             if is_a_cutscene && !run.playhead.is_a_clip && run.only_for.is_none_or(|only| Some(only) == viewer) {
                 let (paused, takes_control) = (run.playhead.paused, run.controls.is_some());
                 let waiting = self.logic.runs.is_waiting(run.id);
-                scene.runs.push(Playing { run: run.id, timeline: &timeline.id, at, paused, waiting, takes_control });
+                let background = !takes_control && (timeline.looping || timeline.is_a_gesture());
+                scene.runs.push(Playing {
+                    run: run.id,
+                    timeline: &timeline.id,
+                    at,
+                    paused,
+                    waiting,
+                    takes_control,
+                    background,
+                });
             }
             scene.hides_players |= timeline.hides_players && run.only_for.is_none_or(|only| Some(only) == viewer);
             let on = timeline.clips.iter().enumerate();

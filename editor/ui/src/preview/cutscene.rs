@@ -5,9 +5,6 @@ use throughline_runtime::Time;
 use throughline_schemas::command::OwnedCommand;
 use throughline_schemas::content::Timeline;
 
-use throughline_runtime::Playing;
-use throughline_runtime::internal::Shown;
-
 use super::Preview;
 use crate::commands::Command;
 use crate::theme::{GAP, icon};
@@ -23,15 +20,8 @@ pub struct Watched {
 impl Preview {
     /// The latest that takes control, or else the latest that is neither a loop nor a mere gesture.
     pub fn cutscene(&self) -> Option<Watched> {
-        let (scene, program) =
-            (self.session().cutscene(self.recording.stage().current()), self.session().program().compiled());
-        let is_a_scene = |run: &&Playing| {
-            let Some(timeline) = program.find(run.timeline).map(|it| &program.timelines.all[it]) else { return false };
-            let only_acts = timeline.clips.iter().all(|it| matches!(it.shows, Shown::Animation(_)));
-            let is_a_gesture = only_acts && !timeline.clips.is_empty() && timeline.tracks.is_empty();
-            run.takes_control || !(timeline.looping || is_a_gesture)
-        };
-        let run = scene.runs.iter().filter(is_a_scene).max_by_key(|run| run.takes_control)?;
+        let scene = self.session().cutscene(self.recording.stage().current());
+        let run = scene.runs.iter().filter(|run| !run.background).max_by_key(|run| run.takes_control)?;
         Some(Watched { timeline: run.timeline.into(), at: run.at, paused: run.paused })
     }
 

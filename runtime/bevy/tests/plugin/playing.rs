@@ -160,6 +160,8 @@ fn saltmarsh_has_its_sky_and_its_opening_and_is_walked_to_the_top_of_its_lightho
     assert_eq!(game.app.world().get::<Visibility>(figure), Some(&Visibility::Inherited));
 
     game.walk_near(Vec3::new(0.0, 0.0, 8.0), 0.5);
+    game.walk_near(Vec3::new(-6.2, 0.0, 1.4), 0.25);
+    assert!(game.shows("Talk to Marit"), "across her counter");
     game.walk_near(Vec3::new(7.0, 0.0, 2.0), 0.4);
     game.head(Vec3::NEG_Z * 0.01, 0.3);
     game.press(KeyCode::KeyE);
@@ -178,4 +180,18 @@ fn saltmarsh_has_its_sky_and_its_opening_and_is_walked_to_the_top_of_its_lightho
     game.press(KeyCode::KeyE);
     converse(&mut game, &[]);
     assert!(game.shows("Search the gallery"));
+}
+
+#[test]
+fn an_ending_is_shown_after_its_cutscene_though_the_sea_plays_on() {
+    let mut game = Game::sample("saltmarsh");
+    game.story_mut().load(include_str!("../../../../tests/fixtures/format-2/saltmarsh.save")).unwrap();
+    game.until(|game| game.shows("Examine the lamp"));
+    game.press(KeyCode::KeyE);
+    converse(&mut game, &[2]);
+    game.wait(16.0);
+    assert!(game.shows("each paid sixpence") && !game.shows("The end"));
+    converse(&mut game, &[]);
+    game.wait(8.0);
+    assert!(game.shows("the company light") && !game.shows("Examine the lamp"));
 }

@@ -441,6 +441,7 @@ namespace Throughline.Answers
         public bool Paused { get; }
         public bool Waiting { get; }
         public bool TakesControl { get; }
+        public bool Background { get; }
 
         internal Playing(Json json)
         {
@@ -450,6 +451,7 @@ namespace Throughline.Answers
             Paused = json["paused"].Bool;
             Waiting = json["waiting"].Bool;
             TakesControl = json["takes_control"].Bool;
+            Background = json["background"].Bool;
         }
     }
 

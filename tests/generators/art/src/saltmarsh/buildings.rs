@@ -101,8 +101,9 @@ pub fn hall(mesh: &mut Mesh) {
 
 /// A counter under a striped awning. Its keeper stands 1 m behind its origin.
 pub fn stall(mesh: &mut Mesh) {
-    mesh.slab(TAR, [0.0; 3], [3.0, 0.8, 0.6]);
-    mesh.slab(WOOD, [0.0, 0.8, 0.0], [3.3, 0.1, 0.8]);
+    // The counter is lower than a body's middle, so that a player can reach over it.
+    mesh.slab(TAR, [0.0; 3], [3.0, 0.62, 0.6]);
+    mesh.slab(WOOD, [0.0, 0.62, 0.0], [3.3, 0.1, 0.8]);
     for x in [-1.65, 1.65] {
         mesh.slab(WOOD, [x, 0.0, 0.35], [0.12, 2.65, 0.12]);
         mesh.slab(WOOD, [x, 0.0, -1.7], [0.12, 3.2, 0.12]);
@@ -114,11 +115,11 @@ pub fn stall(mesh: &mut Mesh) {
         mesh.sheet(paint, &[[left, 2.62, 0.6], [left + 0.2, 2.36, 0.62], [right, 2.62, 0.6]]);
     }
     for x in [-1.35, -1.05] {
-        mesh.at([x, 0.9, 0.0], 0.0, |mesh| {
+        mesh.at([x, 0.72, 0.0], 0.0, |mesh| {
             mesh.lathe(OCHRE, 6, &[(0.11, 0.0), (0.14, 0.22), (0.04, 0.34), (0.0, 0.42)])
         });
     }
     for x in [-0.7, -0.5] {
-        mesh.ball(WOOD, [x, 0.96, 0.18], [0.1, 0.07, 0.1]);
+        mesh.ball(WOOD, [x, 0.78, 0.18], [0.1, 0.07, 0.1]);
     }
 }
