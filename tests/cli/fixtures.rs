@@ -1,19 +1,21 @@
-//! What users stored with format 1 must open, whole, in every later version. Never edit `tests/fixtures`.
+//! What users stored with each released format must open, whole, in every later version. Never edit `tests/fixtures`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use throughline_runtime::{Event, Input, PlayerId, Program, Project, Save, Session, Time};
+use throughline_runtime::{Event, Input, PlayerId, Program, Project, Said, Save, Session, Time};
 
 use super::{Desk, assert_has};
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/format-1").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures").join(name)
 }
 
 #[test]
-fn the_projects_of_format_1_have_no_errors_and_pass_their_playtests() {
-    for name in ["manor", "contract", "arena", "robots", "casefile", "locked-out"] {
+fn the_projects_of_each_format_have_no_errors_and_pass_their_playtests() {
+    let first = ["manor", "contract", "arena", "robots", "casefile", "locked-out"].map(|it| format!("format-1/{it}"));
+    let second = ["saltmarsh", "contract", "quarry"].map(|it| format!("format-2/{it}"));
+    for name in first.iter().chain(&second) {
         let (desk, stored) = (Desk::new(), fixture(name));
         for file in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap).filter(|it| it.path().is_file()) {
             let path = Path::new("game").join(file.path().strip_prefix(&stored).unwrap());
@@ -26,8 +28,8 @@ fn the_projects_of_format_1_have_no_errors_and_pass_their_playtests() {
 
 #[test]
 fn a_save_of_format_1_goes_on_in_its_bundle_and_finishes_the_mission() {
-    let project = Project::from_bundle(&fs::read(fixture("manor.bundle")).unwrap()).unwrap();
-    let save: Save = fs::read_to_string(fixture("manor.save")).unwrap().parse().unwrap();
+    let project = Project::from_bundle(&fs::read(fixture("format-1/manor.bundle")).unwrap()).unwrap();
+    let save: Save = fs::read_to_string(fixture("format-1/manor.save")).unwrap().parse().unwrap();
     let ((mut session, lost), player) = (Session::restore(&Program::compile(&project).unwrap(), &save), PlayerId(1));
     assert_eq!(lost, [""; 0]);
     assert_eq!(session.held(player), Some("kettle"));
@@ -44,4 +46,25 @@ fn a_save_of_format_1_goes_on_in_its_bundle_and_finishes_the_mission() {
     assert!(
         session.take_outputs().any(|it| matches!(it.event, Event::MissionStage { stage, .. } if &*stage == "solved"))
     );
+}
+
+#[test]
+fn a_save_of_format_2_goes_on_in_its_bundle_to_an_ending() {
+    let project = Project::from_bundle(&fs::read(fixture("format-2/saltmarsh.bundle")).unwrap()).unwrap();
+    let save: Save = fs::read_to_string(fixture("format-2/saltmarsh.save")).unwrap().parse().unwrap();
+    let ((mut session, lost), player) = (Session::restore(&Program::compile(&project).unwrap(), &save), PlayerId(1));
+    assert_eq!(lost, [""; 0]);
+    assert!(["lens", "oil"].iter().all(|item| session.inventory(player).iter().any(|it| it.item == *item)));
+    assert!(session.journal(player).iter().any(|quest| quest.id == "three_nights" && quest.entries.len() == 5));
+    assert!(!session.board("the_dark_light", Some(player)).unwrap().strings.is_empty());
+
+    session.apply(Input::click(player, "cradle")).unwrap();
+    for _ in 0..60 {
+        match session.conversation(Some(player)) {
+            Some(Said::Choices(_)) => _ = session.apply(Input::choose(1).by(player)).unwrap(),
+            Some(_) => _ = session.apply(Input::next().by(player)).unwrap(),
+            None => session.advance(Time::from_millis(1000)).unwrap(),
+        }
+    }
+    assert!(session.take_outputs().any(|it| it.event.to_string() == "ending the_company_light"));
 }
