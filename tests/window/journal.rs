@@ -37,6 +37,16 @@ fn a_quest_shows_its_markers_and_its_journal_and_can_be_abandoned() {
 }
 
 #[test]
+fn a_click_on_a_name_or_a_marker_is_one_on_what_it_stands_for() {
+    let mut window = shop();
+    assert!(!window.shows("Find the buttons"));
+    window.click("Odile");
+    window.wait_until(|window| window.shows("Find the buttons  0/2"));
+    window.click("Marker on first_button");
+    window.wait_until(|window| window.shows("Find the buttons  1/2"));
+}
+
+#[test]
 fn a_timed_choice_is_made_by_itself_and_a_closable_conversation_can_be_left() {
     let mut window = Window::with(&[r#"Dialogue(id: "d", mode: Closable, sections: [(id: "gate", entry: true, rows: [
         (is: Choice(id: "a", text: "A friend")), (is: Choice(id: "b", text: "Say nothing", timeout: 3)),

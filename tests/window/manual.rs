@@ -30,6 +30,10 @@ fn f1_goes_by_the_panel_under_the_pointer() {
         assert!(window.shows(&format!("Manual page {page}")), "{asset}");
         window.click("Close the manual");
     }
+    window.press(PLAIN, Key::F5);
+    window.hover(window.at("Panel of shop"));
+    window.press(PLAIN, Key::F1);
+    assert!(window.shows("Manual page The preview"));
 }
 
 #[test]

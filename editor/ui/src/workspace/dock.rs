@@ -183,7 +183,7 @@ impl Viewer<'_> {
             if let Some(tab) = leaf.tabs.get(leaf.active.0).filter(|_| is_free) {
                 let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(("help", tab)).max_rect(room));
                 if icon_button(ui, icon::QUESTION, &format!("Help on {}", self.name(tab))).clicked() {
-                    self.cx.actions.push(Action::Help(tab.help(self.cx.project)));
+                    self.cx.actions.push(Action::Help(tab.help(self.cx.project, self.cx.preview.is_some())));
                 }
             }
         }

@@ -11,19 +11,30 @@ use crate::preview::Preview;
 use crate::theme::{self, GAP, ROW, palette};
 use crate::widgets::{diamond, landmark};
 
-pub fn names_and_markers(ui: &Ui, preview: &Preview, sight: &Sight) {
+/// A name or a marker on the screen. A click on it is one on what it stands for.
+pub struct Sign {
+    pub area: Rect,
+    pub object: Option<String>,
+    pub place: Vec3,
+}
+
+pub fn names_and_markers(ui: &Ui, preview: &Preview, sight: &Sight) -> Vec<Sign> {
+    let mut signs = Vec::new();
     let (palette, session, stage) = (palette(ui), preview.session(), preview.recording.stage());
     for character in session.characters() {
         let name = if character.name.is_empty() { character.id } else { character.name };
-        if let Some(head) = character.body.and_then(|body| sight.lens.project(top_of(sight, body)?)) {
-            tag(ui, head - vec2(0.0, 14.0), name, palette.name(name, character.colour));
+        let Some(body) = character.body.and_then(|body| sight.scene.find(Kind::Object, body)) else { continue };
+        if let Some(head) = top_of(sight, body.id).and_then(|top| sight.lens.project(top)) {
+            let area = tag(ui, head - vec2(0.0, 14.0), name, palette.name(name, character.colour));
+            signs.push(Sign { area, object: Some(body.id.into()), place: body.origin() });
         }
     }
     let headings = stage.current().map(|player| session.hud(player)).unwrap_or_default();
     let markers = headings.iter().flat_map(|heading| &heading.counters).flat_map(|counter| &counter.markers);
     for marker in markers.filter(|marker| *marker.level == *stage.level().id) {
-        paint_marker(ui, preview, sight, marker);
+        signs.push(paint_marker(ui, preview, sight, marker));
     }
+    signs
 }
 
 /// Of an object with all that hangs from it. `None` while it is not seen.
@@ -35,14 +46,15 @@ fn top_of(sight: &Sight, object: &str) -> Option<Vec3> {
 }
 
 /// One that is out of view keeps to the edge, on the side that it lies on.
-fn paint_marker(ui: &Ui, preview: &Preview, sight: &Sight, marker: &Marker) {
+fn paint_marker(ui: &Ui, preview: &Preview, sight: &Sight, marker: &Marker) -> Sign {
     let (palette, lens, place) = (palette(ui), &sight.lens, Vec3::from(marker.position));
     let body = preview
         .session()
         .characters()
         .find(|it| marker.kind == "character" && it.id == marker.id)
         .and_then(|it| it.body);
-    let top = body.or((marker.kind == "object").then_some(marker.id)).and_then(|object| top_of(sight, object));
+    let object = body.or((marker.kind == "object").then_some(marker.id));
+    let top = object.and_then(|object| top_of(sight, object));
     let rise = vec2(0.0, if body.is_some() { 16.0 + ROW } else { 16.0 });
     let within = lens.rect.shrink(ROW);
     let point = lens.project(top.unwrap_or(place)).map_or_else(|| behind(sight, place), |point| point - rise);
@@ -57,6 +69,7 @@ fn paint_marker(ui: &Ui, preview: &Preview, sight: &Sight, marker: &Marker) {
     }
     let area = Rect::from_center_size(point, vec2(2.0, 2.0));
     landmark(ui, ("marker", marker.kind, marker.id), area, || format!("Marker on {}", marker.id));
+    Sign { area: area.expand(GAP), object: object.map(String::from), place }
 }
 
 /// Along the foot of the view.

@@ -215,12 +215,13 @@ fn label(
 }
 
 /// A word or two on a plate.
-pub fn tag(ui: &Ui, centre: egui::Pos2, text: &str, colour: Color32) {
+pub fn tag(ui: &Ui, centre: egui::Pos2, text: &str, colour: Color32) -> Rect {
     let galley = ui.painter().layout_no_wrap(text.into(), theme::bold(12.0), colour);
     let plate = Rect::from_center_size(centre, galley.size() + vec2(14.0, 6.0));
     ui.painter().rect_filled(plate, RADIUS, palette(ui).window.gamma_multiply(0.9));
     ui.painter().galley(plate.center() - galley.size() / 2.0, galley, colour);
     landmark(ui, ("tag", text), plate, || text.into());
+    plate
 }
 
 /// The way that each selected object and the shot's camera go in the open timeline, with a dot for each key.

@@ -5,6 +5,7 @@ use glam::Vec3;
 use throughline_schemas::id::Kind;
 
 use super::LevelView;
+use super::cast::Sign;
 use super::overlay::{outline, polyline, tag};
 use super::pointer::Sight;
 use crate::context::Cx;
@@ -55,13 +56,17 @@ impl LevelView {
     pub(super) fn play_by_pointer(&mut self, ui: &mut Ui, cx: &mut Cx, response: &Response, sight: &Sight) -> bool {
         let Some(preview) = cx.preview.as_deref_mut() else { return false };
         routes_and_names(ui, preview, &sight.lens);
-        super::cast::names_and_markers(ui, preview, sight);
+        let signs = super::cast::names_and_markers(ui, preview, sight);
         super::agents::paint(ui, preview.recording.stage(), &sight.lens);
         if preview.game.is_some() {
             return false;
         }
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
-        let aim = pointer.and_then(|pointer| aim_at(preview, sight, pointer));
+        let sign = pointer.and_then(|pointer| signs.iter().rfind(|sign| sign.area.contains(pointer)));
+        let aim = match sign {
+            Some(sign) => aim_by(preview, sight, sign),
+            None => pointer.and_then(|pointer| aim_at(preview, sight, pointer)),
+        };
         if let (Some(aim), Some(pointer)) = (&aim, pointer) {
             highlight(ui, sight, aim, pointer);
         }
@@ -71,7 +76,7 @@ impl LevelView {
             _ if !response.clicked() || selecting => {}
             (Some(aim), _) => preview.accept(&aim.offers[0].1),
             (None, pointer) => {
-                if let Some(spot) = pointer.and_then(|it| sight.floor(it, None)) {
+                if let Some(spot) = sign.map(|it| it.place).or_else(|| sight.floor(pointer?, None)) {
                     preview.walk_to(spot);
                 }
             }
@@ -90,6 +95,11 @@ impl LevelView {
         }
         !selecting && !response.dragged() && !response.drag_stopped()
     }
+}
+
+/// A marker may be on an instance, of which only a part can be handled.
+fn aim_by(preview: &Preview, sight: &Sight, sign: &Sign) -> Option<Aim> {
+    sight.scene.family(sign.object.as_deref()?).find_map(|part| preview.aim(part.id, part.origin()))
 }
 
 /// A near miss counts, since a pointer falls between footprints and between the spokes of a wheel.

@@ -7,8 +7,11 @@ use super::Tab;
 
 impl Tab {
     /// As a link from the manual's contents.
-    pub fn help(&self, project: &Project) -> &'static str {
+    pub fn help(&self, project: &Project, is_playing: bool) -> &'static str {
         match self {
+            Self::Asset(file) if is_playing && matches!(project.assets.get(file), Some(Asset::Level(_))) => {
+                "preview.md"
+            }
             Self::Asset(file) => project.assets.get(file).map_or("editor.md", help_for),
             Self::Assets | Self::Start => "editor.md",
             Self::Outliner => "levels.md#group-hide-and-lock-things",
