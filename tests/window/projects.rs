@@ -2,6 +2,7 @@
 
 use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 use serde_json::json;
+use throughline_samples::Sample;
 use throughline_schemas::content::{Level, Timeline};
 
 use super::driver::{CTRL, Window};
@@ -19,6 +20,19 @@ fn a_sample_opens_from_the_welcome_screen_as_a_copy_with_no_problems() {
     window.enter(window.path("game").to_str().unwrap());
     assert!(window.shows("room pantry") && window.shows("No problems"));
     assert_eq!(window.on_disk(), window.project());
+}
+
+#[test]
+fn panels_are_not_left_scrolled_by_the_project_before() {
+    let mut window = Window::sample("saltmarsh");
+    for (file, bytes) in Sample::named("saltmarsh").unwrap().files() {
+        window.write(&format!("other/{file}"), bytes);
+    }
+    window.go_to("three_nights");
+    assert!(!window.shows("Fold Levels"));
+    window.press(CTRL, Key::O);
+    window.enter(window.path("other").to_str().unwrap());
+    assert!(window.shows("Fold Levels"));
 }
 
 #[test]

@@ -206,7 +206,8 @@ impl TabViewer for Viewer<'_> {
     type Tab = Tab;
 
     fn id(&mut self, tab: &mut Tab) -> egui::Id {
-        egui::Id::new(&*tab)
+        // So that what egui remembers of a panel, such as its scrolling, is not passed on to the next project.
+        egui::Id::new((self.cx.document.folder(), &*tab))
     }
 
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
