@@ -30,6 +30,10 @@ use throughline_schemas::Project;
 use throughline_schemas::site::Site;
 use throughline_stage::run_playtest;
 
+/// The editor's own. With the system's, a fifth of these tests' time goes on allocating.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A sample with some text replaced. Runs of white space in its files count as one space.
 fn edited(sample: &str, edits: &[(&str, &str)]) -> Project {
     let files = Sample::named(sample).unwrap().assets().into_iter().filter(|(path, _)| !path.starts_with("playtests"));
