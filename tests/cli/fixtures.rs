@@ -11,6 +11,15 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures").join(name)
 }
 
+/// The save of that name, in the bundle of that name.
+fn restored_whole(name: &str) -> Session {
+    let project = Project::from_bundle(&fs::read(fixture(&format!("{name}.bundle"))).unwrap()).unwrap();
+    let save: Save = fs::read_to_string(fixture(&format!("{name}.save"))).unwrap().parse().unwrap();
+    let (session, lost) = Session::restore(&Program::compile(&project).unwrap(), &save);
+    assert_eq!(lost, [""; 0]);
+    session
+}
+
 #[test]
 fn the_projects_of_each_format_have_no_errors_and_pass_their_playtests() {
     let first = ["manor", "contract", "arena", "robots", "casefile", "locked-out"].map(|it| format!("format-1/{it}"));
@@ -28,10 +37,7 @@ fn the_projects_of_each_format_have_no_errors_and_pass_their_playtests() {
 
 #[test]
 fn a_save_of_format_1_goes_on_in_its_bundle_and_finishes_the_mission() {
-    let project = Project::from_bundle(&fs::read(fixture("format-1/manor.bundle")).unwrap()).unwrap();
-    let save: Save = fs::read_to_string(fixture("format-1/manor.save")).unwrap().parse().unwrap();
-    let ((mut session, lost), player) = (Session::restore(&Program::compile(&project).unwrap(), &save), PlayerId(1));
-    assert_eq!(lost, [""; 0]);
+    let (mut session, player) = (restored_whole("format-1/manor"), PlayerId(1));
     assert_eq!(session.held(player), Some("kettle"));
     let hud = session.hud(player);
     let counter = &hud.iter().find(|it| it.id == "the_kitchen").unwrap().counters[0];
@@ -50,10 +56,7 @@ fn a_save_of_format_1_goes_on_in_its_bundle_and_finishes_the_mission() {
 
 #[test]
 fn a_save_of_format_2_goes_on_in_its_bundle_to_an_ending() {
-    let project = Project::from_bundle(&fs::read(fixture("format-2/saltmarsh.bundle")).unwrap()).unwrap();
-    let save: Save = fs::read_to_string(fixture("format-2/saltmarsh.save")).unwrap().parse().unwrap();
-    let ((mut session, lost), player) = (Session::restore(&Program::compile(&project).unwrap(), &save), PlayerId(1));
-    assert_eq!(lost, [""; 0]);
+    let (mut session, player) = (restored_whole("format-2/saltmarsh"), PlayerId(1));
     assert!(["lens", "oil"].iter().all(|item| session.inventory(player).iter().any(|it| it.item == *item)));
     assert!(session.journal(player).iter().any(|quest| quest.id == "three_nights" && quest.entries.len() == 5));
     assert!(!session.board("the_dark_light", Some(player)).unwrap().strings.is_empty());

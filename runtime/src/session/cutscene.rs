@@ -32,6 +32,13 @@ pub struct Cutscene<'a> {
     pub hides_players: bool,
 }
 
+impl<'a> Cutscene<'a> {
+    /// The run to skip, to pause or to wait for: the latest that takes control, or else the latest that is not background.
+    pub fn foreground(&self) -> Option<&Playing<'a>> {
+        self.runs.iter().filter(|run| !run.background).max_by_key(|run| run.takes_control)
+    }
+}
+
 /// A run of a cutscene.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "json-schema", derive(schemars::JsonSchema))]

@@ -18,10 +18,9 @@ pub struct Watched {
 }
 
 impl Preview {
-    /// The latest that takes control, or else the latest that is neither a loop nor a mere gesture.
     pub fn cutscene(&self) -> Option<Watched> {
         let scene = self.session().cutscene(self.recording.stage().current());
-        let run = scene.runs.iter().filter(|run| !run.background).max_by_key(|run| run.takes_control)?;
+        let run = scene.foreground()?;
         Some(Watched { timeline: run.timeline.into(), at: run.at, paused: run.paused })
     }
 

@@ -43,8 +43,7 @@ impl Preview {
     pub fn gives_directions(&self) -> bool {
         let is_occupied =
             |player| !self.session().hud(player).is_empty() || self.session().scoreboard(player).is_some();
-        let has_ended = self.session().logic().ending().is_some();
-        has_ended
+        self.session().ending().is_some()
             || !self.has_control()
             || self.said().is_some()
             || self.recording.stage().current().is_some_and(is_occupied)

@@ -31,7 +31,7 @@ impl Workspace {
     /// The page for the panel under the pointer, or else the one with the focus.
     pub fn help(&self) -> Option<&'static str> {
         let tab = self.focus.under_pointer.as_ref().or(self.focused().map(|it| it.tab))?;
-        Some(tab.help(self.state.project(), self.state.transient.preview.is_some()))
+        Some(tab.help(self.state.project(), self.state.is_playing()))
     }
 
     pub(super) fn open_view(&mut self, site: &Site) {

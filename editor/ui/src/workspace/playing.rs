@@ -73,7 +73,8 @@ impl Workspace {
     pub(super) fn stop(&mut self) {
         if let Some(preview) = self.state.transient.preview.take() {
             self.state.remembered.play.view = Some(preview.view);
-            self.state.remembered.tools.shows_notes &= preview.paused; // A replay stops paused, and its notes may have further steps.
+            // A replay stops paused, and its notes may have further steps.
+            self.state.remembered.tools.shows_notes &= preview.paused;
         }
         if let Some(layout) = self.arrangement.before_play.take().filter(|_| self.arrangement.layout == Layout::Play) {
             self.choose_layout(layout);

@@ -28,12 +28,7 @@ fn answer(story: Res<Story>, keys: Res<ButtonInput<KeyCode>>, mut inputs: Messag
             Input::end_talk()
         }
         _ if keys.just_pressed(KeyCode::Tab)
-            && let Some(playing) = session
-                .cutscene(Some(viewer))
-                .runs
-                .iter()
-                .filter(|run| !run.background)
-                .max_by_key(|run| run.takes_control) =>
+            && let Some(playing) = session.cutscene(Some(viewer)).foreground() =>
         {
             Input::skip(playing.run)
         }

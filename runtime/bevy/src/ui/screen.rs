@@ -68,8 +68,7 @@ fn show_pause(story: Res<Story>, mut panel: Panel) {
 fn show_ending(story: Res<Story>, mut panel: Panel) {
     // An ending's own cutscene and last words come first.
     let ended = story.view().filter(|(session, viewer)| {
-        session.conversation(Some(*viewer)).is_none()
-            && session.cutscene(Some(*viewer)).runs.iter().all(|run| run.background)
+        session.conversation(Some(*viewer)).is_none() && session.cutscene(Some(*viewer)).foreground().is_none()
     });
     let items = ended.and_then(|(session, _)| session.ending()).map(|ending| {
         vec![

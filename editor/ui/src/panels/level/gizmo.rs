@@ -10,8 +10,7 @@ use super::drag::Grip;
 use crate::state::{Mode, Tools};
 use crate::theme::palette;
 use crate::viewport::Lens;
-use crate::widgets::distance_to_segment;
-use crate::widgets::landmark;
+use crate::widgets::{distance_to_segment, landmark};
 
 /// Points on the screen.
 const ARM: f32 = 72.0;
